@@ -1,0 +1,1 @@
+"""Reading what designers write: tables, settings and strategies. Every fault is reported with its place."""

@@ -1,0 +1,119 @@
+"""Conditions, amounts and scores as postfix steps, and laying them out for the kernel's stack machine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from sim.content.problems import Mistake
+from sim.engine.program import MAX_CODE, MAX_STACK, NO_PROGRAM, Op
+
+_TRUTHS = {Op.NOT, Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, Op.EQUAL, Op.UNEQUAL}
+
+
+@dataclass(frozen=True)
+class Step:
+    """A READ carries the designer's `word`, what it `needs` to mean anything, and perhaps a `label` to look up."""
+
+    op: Op
+    number: Fraction | None = None
+    feature: int = 0
+    who: int = 0
+    arg: int = 0
+    word: str = ""
+    label: str = ""
+    needs: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Expression:
+    steps: tuple[Step, ...]
+    is_truth: bool = False
+    depth: int = 1
+
+    @property
+    def constant(self) -> Fraction | None:
+        return self.steps[0].number if len(self.steps) == 1 else None
+
+    @property
+    def reads(self) -> list[Step]:
+        return [step for step in self.steps if step.op == Op.READ]
+
+    def with_reads(self, change: Callable[[Step], Step]) -> "Expression":
+        return replace(self, steps=tuple(change(step) if step.op == Op.READ else step for step in self.steps))
+
+
+def constant(value: Fraction | int) -> Expression:
+    return Expression((Step(Op.NUMBER, Fraction(value)),))
+
+
+def unary(op: Op, operand: Expression) -> Expression:
+    if op == Op.NEGATE and operand.constant is not None:
+        return constant(-operand.constant)
+    return Expression((*operand.steps, Step(op)), op in _TRUTHS, operand.depth)
+
+
+def binary(op: Op, left: Expression, right: Expression) -> Expression:
+    if op in (Op.AND, Op.OR):
+        left, right = _truth(left), _truth(right)
+        steps = (*left.steps, Step(op, arg=len(right.steps)), *right.steps)
+        return Expression(steps, True, max(left.depth, right.depth))
+    if right.constant is not None:
+        if op == Op.DIVIDE and right.constant == 0:
+            raise Mistake("it divides by 0. Change the number.")
+        return Expression((*left.steps, Step(op, right.constant)), op in _TRUTHS, left.depth)
+    if (depth := max(left.depth, right.depth + 1)) > MAX_STACK:
+        raise Mistake(f"it nests more than {MAX_STACK} deep. Write it with fewer brackets.")
+    return Expression((*left.steps, *right.steps, Step(op)), op in _TRUTHS, depth)
+
+
+def _truth(value: Expression) -> Expression:
+    return value if value.is_truth else binary(Op.UNEQUAL, value, constant(0))
+
+
+def as_weights(expression: Expression) -> dict[tuple[int, int], Fraction] | None:
+    """The weight of each (feature, who), if the expression is a plain weighted sum. Its constant term is dropped."""
+    one = (-1, -1)
+    stack: list[dict[tuple[int, int], Fraction]] = []
+    for step in expression.steps:
+        if step.number is not None:
+            stack.append({one: step.number})
+        if step.op == Op.READ:
+            stack.append({(step.feature, step.who): Fraction(1)})
+        elif step.op == Op.NEGATE:
+            stack.append({key: -weight for key, weight in stack.pop().items()})
+        elif step.op in (Op.ADD, Op.SUBTRACT):
+            b, a, sign = stack.pop(), stack.pop(), 1 if step.op == Op.ADD else -1
+            stack.append({key: a.get(key, Fraction(0)) + sign * b.get(key, 0) for key in a | b})
+        elif step.op == Op.MULTIPLY and {one} in (stack[-1].keys(), stack[-2].keys()):
+            b, a = stack.pop(), stack.pop()
+            terms, factor = (a, b[one]) if b.keys() == {one} else (b, a[one])
+            stack.append({key: weight * factor for key, weight in terms.items()})
+        elif step.op != Op.NUMBER:
+            return None
+    return {key: weight for key, weight in stack[0].items() if key != one}
+
+
+class Assembler:
+    """Writes expressions into a record's `Programs` fields, each distinct one once."""
+
+    def __init__(self, record: Any) -> None:
+        self._record, self._next = record, NO_PROGRAM + 1
+        self._placed: dict[Expression, int] = {}
+
+    def place(self, expression: Expression | None) -> int:
+        if expression is None:
+            return NO_PROGRAM
+        if expression not in self._placed:
+            if self._next + len(expression.steps) >= MAX_CODE:
+                raise Mistake(f"the conditions and amounts come to more than {MAX_CODE} steps. Simplify some.")
+            self._placed[expression] = self._next
+            for step in (*expression.steps, Step(Op.END)):
+                self._write(step)
+        return self._placed[expression]
+
+    def _write(self, step: Step) -> None:
+        s, i = self._record, self._next
+        s["op"][i], s["op_inline"][i], s["op_number"][i] = step.op, step.number is not None, step.number or 0
+        s["op_feature"][i], s["op_who"][i], s["op_arg"][i] = step.feature, step.who, step.arg
+        self._next += 1

@@ -1,0 +1,81 @@
+"""The kinds of value in a cell or a setting, as pydantic types whose complaints say what to write."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
+
+from sim.content.problems import Mistake, hint, quoted
+
+ID_PATTERN = r"\w+(?:-+\w+)*"
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{1,2}[-/. ][^\W\d]{3}\.?|[^\W\d]{3}[-/. ]\d{1,4}")
+BECAME_DATE = "has become a date. Format the column as text or numbers, and type the value again"
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+def whole(low: int, high: int, suffix: str = "") -> PlainValidator:
+    """Takes `3`, `+3`, `3.0` and `3,0`, and a trailing `suffix` such as the plus of `12+`."""
+
+    def validate(value: object) -> int:
+        text = str(value).strip().replace("−", "-").replace("–", "-")
+        if not (match := re.fullmatch(r"([-+]?[0-9]{1,18})(?:[.,]00?)?", text.removesuffix(suffix))):
+            if _DATE.fullmatch(text):
+                raise Mistake(f"{quoted(value)} {BECAME_DATE}.")
+            raise Mistake(f"{quoted(value)} is not a whole number. Write one from {low} to {high}.")
+        if not low <= int(match[1]) <= high:
+            raise Mistake(f"{int(match[1])} is out of range. Write a number from {low} to {high}.")
+        return int(match[1])
+
+    return PlainValidator(validate)
+
+
+def one_of(*choices: str) -> PlainValidator:
+    def validate(value: object) -> str:
+        if (word := str(value).strip().casefold()) not in choices:
+            raise Mistake(f"{quoted(value)} is not a choice here. {hint(word, choices)}")
+        return word
+
+    return PlainValidator(validate)
+
+
+def words(value: object) -> tuple[str, ...]:
+    """A list in a cell, separated by spaces or commas."""
+    items = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", str(value))
+    return tuple(str(item) for item in items if item != "")
+
+
+def _identifier(value: object) -> str:
+    if not re.fullmatch(ID_PATTERN, text := str(value)) or len(text) > 80:
+        example = "-".join(re.findall(r"\w+", text.casefold()))[:40] or "my-card"
+        raise Mistake(f"{quoted(text)} must be up to 80 letters, digits and inner hyphens, such as '{example}'.")
+    return text
+
+
+def _name(value: object) -> str:
+    if len(text := " ".join(str(value).split())) > 200:
+        raise Mistake(f"{quoted(text)} is longer than 200 characters. Shorten it.")
+    return text
+
+
+def _switch(value: object) -> bool:
+    if (word := str(value).strip().casefold()) not in ("true", "false"):
+        raise Mistake(f"{quoted(value)} is not a choice here. Write true or false.")
+    return word == "true"
+
+
+Id = Annotated[str, PlainValidator(_identifier)]
+Ids = Annotated[tuple[str, ...], PlainValidator(lambda value: tuple(map(_identifier, words(value))))]
+Name = Annotated[str, PlainValidator(_name)]
+Switch = Annotated[bool, PlainValidator(_switch)]
+
+
+def complaints(error: ValidationError) -> Iterator[tuple[str, str]]:
+    """Each faulty field, with what is wrong."""
+    for fault in error.errors():
+        context: Mapping[str, Any] = fault.get("ctx", {})
+        message = "is empty. Fill it in." if fault["type"] == "missing" else str(context.get("error", fault["msg"]))
+        yield str(fault["loc"][0]), message

@@ -1,0 +1,168 @@
+"""Finding a game's cards and settings, applying `--set`, and validating both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from sim.content.fields import Model, complaints
+from sim.content.problems import BadInput, Place, Problems, hint, quoted, refusal
+from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv, read_workbook
+from sim.content.tables import Row, Table, TableSpec, read_table
+from sim.content.text import read_toml, tidy
+from sim.files import bundled
+
+PathArg = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Schema:
+    tables: tuple[TableSpec, ...]
+    settings: type[Model]
+
+
+@dataclass(frozen=True)
+class Content:
+    """`source` says where the cards came from. `whole` is false if a table could not be read at all."""
+
+    source: str
+    tables: dict[str, Table]
+    settings: Any
+    setting_places: dict[str, Place]
+    changes: dict[str, str]
+    whole: bool
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for table in self.tables.values() for row in table.rows]
+
+
+def load_content(
+    game: str, schema: Schema, cards: PathArg | None, changes: Mapping[str, object], problems: Problems
+) -> Content:
+    path, source = _locate(game, cards)
+    shown = f"bundled cards/{game}" if source == "bundled" else source
+    tables = _read_tables(schema, path, shown, problems)
+    rows = [row for table in tables.values() for row in table.rows]
+    texts = {str(key).strip(): _as_text(value) for key, value in changes.items()}
+    whole = len(tables) == len(schema.tables)
+    for key, text in texts.items():
+        if "." in key and whole:
+            _change_card(rows, key, text, problems)
+    for table in tables.values():
+        for row in table.rows:
+            row.validate(problems, table.absent)
+    _check_ids(rows, problems)
+    rules = path / "rules.toml" if path.is_dir() else path.with_name("rules.toml")
+    rules_shown = f"{shown}/rules.toml" if path.is_dir() else str(rules)
+    settings, places = _read_settings(schema, rules, rules_shown, texts, problems)
+    if not path.is_dir() and rules.exists():
+        source += f" with {rules}"
+    return Content(source, tables, settings, places, texts, whole)
+
+
+def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:
+    if cards is None:
+        here = Path("cards", game)
+        return (here, here.as_posix()) if here.is_dir() else (bundled("cards", game), "bundled")
+    path = Path(cards).expanduser()
+    if not path.exists():
+        beside = [str(other) for other in sorted(path.parent.glob("*"))] if path.parent.is_dir() else []
+        guess = hint(str(path), beside)
+        raise refusal(path, f"there is no such folder or workbook. {guess if '?' in guess else 'Check the path.'}")
+    if not path.is_dir() and path.suffix.casefold() not in WORKBOOKS:
+        raise refusal(path, "is neither a folder nor an xlsx workbook. Give the folder that holds the tables.")
+    return path, path.as_posix() if path.as_posix() != "bundled" else "./bundled"
+
+
+def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, Table]:
+    book = None if path.is_dir() else read_workbook(path, shown)
+    tables = {}
+    for spec in schema.tables:
+        try:
+            sheet = _sheet_in_folder(spec, path, shown) if book is None else _sheet_in_book(spec, book, shown)
+        except BadInput as error:
+            problems.extend(error.problems)
+            continue
+        if table := read_table(spec, sheet, problems):
+            tables[spec.name] = table
+    return tables
+
+
+def _sheet_in_book(spec: TableSpec, book: dict[str, Sheet], shown: str) -> Sheet:
+    if spec.name not in book:
+        raise refusal(shown, f"has no sheet named '{spec.name}', only {', '.join(book)}. Add or rename one.")
+    return book[spec.name]
+
+
+def _sheet_in_folder(spec: TableSpec, folder: Path, shown: str) -> Sheet:
+    names = {spec.name + suffix for suffix in (".csv", *WORKBOOKS)}
+    found = sorted(path for path in folder.glob("*") if path.name.casefold() in names)
+    if not found:
+        deeper = next(iter(sorted([*folder.glob(f"*/{spec.name}.csv"), *folder.glob(f"*/*/{spec.name}.csv")])), None)
+        fix = f"Did you mean the folder '{deeper.parent}'?" if deeper else f"Its header: {','.join(spec.required)}"
+        raise refusal(f"{shown}/{spec.name}.csv", f"is missing, and the game needs this table. {fix}")
+    if len(found) > 1:
+        raise refusal(shown, f"has both {found[0].name} and {found[1].name}. Keep only the one that you edit.")
+    shown = f"{shown}/{found[0].name}"
+    if found[0].suffix.casefold() == ".csv":
+        return read_csv(found[0], shown, spec.model.model_fields)
+    book = read_workbook(found[0], shown)
+    return next(iter(book.values())) if len(book) == 1 else _sheet_in_book(spec, book, shown)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else tidy(str(value))
+
+
+def _change_card(rows: list[Row], key: str, text: str, problems: Problems) -> None:
+    place = Place(f"--set {key}")
+    card, _, field = key.rpartition(".")
+    row = next((row for row in rows if row.text("id").casefold() == card.casefold()), None)
+    if row is None:
+        problems.add(place, f"there is no card {quoted(card)}. {hint(card, (row.text('id') for row in rows))}")
+    elif (column := column_key(field)) not in (columns := row.spec.model.model_fields):
+        problems.add(place, f"this {row.spec.kind} has no field {quoted(field)}. {hint(field, columns)}")
+    else:
+        row.cells[column], row.set_by[column] = text, place
+
+
+def _check_ids(rows: list[Row], problems: Problems) -> None:
+    seen: dict[str, Row] = {}
+    for row in rows:
+        first = seen.setdefault(row.text("id").casefold(), row)
+        if first is not row and row.text("id"):
+            problems.add(row.at("id"), f"{quoted(row.text('id'))} is also the id at {first.place}. Change one.")
+
+
+def _read_settings(
+    schema: Schema, path: Path, shown: str, changes: dict[str, str], problems: Problems
+) -> tuple[Any, dict[str, Place]]:
+    """Faulty settings are reported and left at their defaults, so that the rest can still be checked."""
+    given: list[tuple[str, object, Place]] = []
+    if path.exists():
+        try:
+            file = read_toml(path, shown)
+            given += [(key, value, file.place(key)) for key, value in file.values.items()]
+        except BadInput as error:
+            problems.extend(error.problems)
+    given += [(key, text, Place(f"--set {key}")) for key, text in changes.items() if "." not in key]
+    known = schema.settings.model_fields
+    values, places = {}, {}
+    for key, value, place in given:
+        if (name := column_key(key)) in known:
+            values[name], places[name] = value, place
+        else:
+            problems.add(place, f"there is no setting {quoted(key)}. {hint(key, known)}")
+    try:
+        return schema.settings.model_validate(values), places
+    except ValidationError as error:
+        for name, message in complaints(error):
+            problems.add(places[name], message)
+            del values[name]
+        return schema.settings.model_validate(values), places

@@ -1,0 +1,91 @@
+"""Faults in what a user gave us, gathered so that all of them can be reported at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Place:
+    """A file or an option, and where in it. Rows are numbered as a spreadsheet numbers them."""
+
+    source: str
+    row: int | None = None
+    column: str | None = None
+    row_word: str = "row"
+
+    def at(self, column: str) -> "Place":
+        return replace(self, column=column)
+
+    def __str__(self) -> str:
+        parts = [self.source]
+        if self.row is not None:
+            parts.append(f"{self.row_word} {self.row}")
+        if self.column is not None:
+            parts.append(f"column {self.column}" if self.row_word == "row" else self.column)
+        return ", ".join(parts)
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class BadInput(ValueError):
+    """A fault in the files or the arguments. The message has a line for each, with its place and how to mend it."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        lines = [str(problem) for problem in self.problems[:_SHOWN]]
+        if len(self.problems) > _SHOWN:
+            lines.append(f"... and {len(self.problems) - _SHOWN} more.")
+        return "\n".join(lines)
+
+
+class Mistake(ValueError):
+    """A fault found by code that does not know where its text came from."""
+
+
+class Problems(list[Problem]):
+    def add(self, place: Place, message: object) -> None:
+        self.append(Problem(place, str(message)))
+
+    def raise_any(self) -> None:
+        """File by file, from the top down."""
+        if self:
+            sources = {source: i for i, source in enumerate(dict.fromkeys(p.place.source for p in self))}
+            raise BadInput(sorted(dict.fromkeys(self), key=lambda p: (sources[p.place.source], p.place.row or 0)))
+
+
+def refusal(source: object, message: object) -> BadInput:
+    return BadInput([Problem(Place(str(source)), str(message))])
+
+
+def quoted(text: object) -> str:
+    short = " ".join(str(text).split())
+    return f"'{short}'" if len(short) <= 60 else f"'{short[:57]}...'"
+
+
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    spellings = {name.casefold(): name for name in known}
+    matches = get_close_matches(word.casefold()[:80], spellings, n=1, cutoff=cutoff)
+    return spellings[matches[0]] if matches else None
+
+
+def hint(word: str, known: Iterable[str]) -> str:
+    """A sentence to follow a complaint about an unknown word."""
+    choices = list(dict.fromkeys(known))
+    if match := closest(word, choices):
+        return f"Did you mean '{match}'?"
+    if not choices:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(choices[:24])}{', ...' if len(choices) > 24 else '.'}"

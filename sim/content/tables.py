@@ -1,0 +1,116 @@
+"""A grid of text as the rows of a table, with columns found by name."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import ValidationError
+
+from sim.content.fields import BECAME_DATE, Id, Ids, Model, Name, complaints, whole, words
+from sim.content.problems import Place, Problems, closest, hint, quoted
+from sim.content.sheets import HEADER_WITHIN, Date, Sheet, column_key
+
+MAX_ROWS = 1000
+
+
+class Card(Model):
+    """The columns that every table has. `locked` names the fields whose values are not ours to change."""
+
+    id: Id
+    name: Name
+    name_ru: Name = ""
+    copies: Annotated[int, whole(0, MAX_ROWS)] = 1
+    locked: Ids = ()
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    name: str
+    kind: str
+    model: type[Card]
+
+    @property
+    def required(self) -> list[str]:
+        return [name for name, column in self.model.model_fields.items() if column.is_required()]
+
+
+@dataclass
+class Row:
+    """`cells` has the designer's own columns too. `card` stays None if a cell is faulty."""
+
+    spec: TableSpec
+    place: Place
+    cells: dict[str, str]
+    card: Any = None
+    set_by: dict[str, Place] = field(default_factory=dict)
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "") if column in self.spec.model.model_fields else ""
+
+    def at(self, column: str) -> Place:
+        return self.set_by.get(column) or self.place.at(column)
+
+    def validate(self, problems: Problems, absent: set[str]) -> None:
+        """Columns that are `absent` from the header have been reported once already."""
+        columns = self.spec.model.model_fields
+        try:
+            self.card = self.spec.model.model_validate({key: self.text(key) for key in columns if self.text(key)})
+        except ValidationError as error:
+            for column, message in complaints(error):
+                if column not in absent and not isinstance(self.text(column), Date):
+                    problems.add(self.at(column), message)
+        for column in columns:
+            if isinstance(self.text(column), Date):
+                problems.add(self.at(column), f"{quoted(self.text(column))} {BECAME_DATE}.")
+        for name in words(self.text("locked")):
+            if name.casefold() not in columns:
+                problems.add(self.at("locked"), f"there is no field {quoted(name)}. {hint(name, columns)}")
+
+
+@dataclass(frozen=True)
+class Table:
+    spec: TableSpec
+    shown: str
+    rows: list[Row]
+    absent: set[str]
+
+
+def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | None:
+    """None if there is no header to go by. Titles above the header and empty rows are passed over."""
+    known = spec.model.model_fields
+    scores = [sum(column_key(cell) in known for cell in row) for row in sheet.rows[:HEADER_WITHIN]]
+    if max(scores, default=0) < 2:
+        problems.add(Place(sheet.shown, 1), f"has no header. Begin with the columns {', '.join(spec.required)}.")
+        return None
+    top = scores.index(max(scores))
+    header = [column_key(cell) for cell in sheet.rows[top]]
+    absent = _check_header(spec, header, Place(sheet.shown, top + 1), problems)
+    filled = [(number, row) for number, row in enumerate(sheet.rows[top + 1 :], top + 2) if any(row)]
+    if len(filled) > MAX_ROWS:
+        problems.add(Place(sheet.shown), f"has {len(filled)} rows, and the limit is {MAX_ROWS}. Take some out.")
+        return None
+    rows = []
+    for number, cells in filled:
+        place = Place(sheet.shown, number)
+        if stray := next((cell for cell in cells[len(header) :] if cell), None):
+            problems.add(place, f"{quoted(stray)} lies past the last column. Put quotes round a cell that has a comma.")
+        rows.append(Row(spec, place, {key: cell for key, cell in zip(header, cells, strict=False) if key}))
+    return Table(spec, sheet.shown, rows, absent)
+
+
+def _check_header(spec: TableSpec, header: list[str], place: Place, problems: Problems) -> set[str]:
+    known = spec.model.model_fields
+    for name, count in Counter(header).items():
+        if count > 1 and name in known:
+            problems.add(place.at(name), "is in the header twice. Rename or remove one.")
+    absent = set(known) - set(header)
+    misspelt = {name: closest(name, sorted(absent), 0.75) for name in header if name and name not in known}
+    for name, meant in misspelt.items():
+        if meant and not name.startswith("name_"):
+            problems.add(place.at(name), f"is not a known column. Did you mean '{meant}'? If not, name it otherwise.")
+        elif meant:
+            misspelt[name] = None
+    for name in spec.required:
+        if name in absent and name not in misspelt.values():
+            problems.add(place.at(name), "is missing from the header. Add it.")
+    return absent

@@ -1,0 +1,75 @@
+"""Integer operations that Python and the processor spell differently. Words are signed 64-bit integers."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import config, types
+from numba.extending import intrinsic
+
+from sim.engine.jit import F
+
+_WORD = 2**64 - 1
+_MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+
+
+def _compiled_as(emit: Callable[..., Any]) -> Callable[[F], F]:
+    """In a kernel, `emit` builds the instructions. The function's own body runs only with the JIT off."""
+
+    def decorate(function: F) -> F:
+        def typed(count: int) -> Any:
+            return types.int64(*[types.int64] * count), lambda _c, builder, _s, args: emit(builder, *args)
+
+        if config.DISABLE_JIT:
+            return function
+        if function.__code__.co_argcount == 1:
+            return cast(F, intrinsic(lambda _context, a: typed(1)))
+        return cast(F, intrinsic(lambda _context, a, b: typed(2)))
+
+    return decorate
+
+
+def _signed(value: int) -> int:
+    return (value + 2**63 & _WORD) - 2**63
+
+
+def _emit_mix(builder: Any, z: Any) -> Any:
+    for shift, factor in _MIX:
+        z = builder.mul(builder.xor(z, builder.lshr(z, z.type(shift))), z.type(_signed(factor)))
+    return builder.xor(z, builder.lshr(z, z.type(31)))
+
+
+def _emit_scale(builder: Any, word: Any, n: Any) -> Any:
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(word, wide), builder.zext(n, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), word.type)
+
+
+@_compiled_as(_emit_mix)
+def mix(word: int) -> int:
+    """The splitmix64 finaliser: a one-to-one scramble of a word."""
+    z = int(word) & _WORD
+    for shift, factor in _MIX:
+        z = (z ^ z >> shift) * factor & _WORD
+    return _signed(z ^ z >> 31)
+
+
+@_compiled_as(_emit_scale)
+def scale(word: int, n: int) -> int:
+    """Map an evenly drawn word to 0..n-1. The bias is below n in 2**64."""
+    return (int(word) & _WORD) * int(n) >> 64
+
+
+@_compiled_as(lambda builder, a, b: builder.add(a, b))
+def wrapping_add(a: int, b: int) -> int:
+    return _signed(int(a) + int(b))
+
+
+@_compiled_as(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
+def lowest_bit(mask: int) -> int:
+    return int(mask & -mask).bit_length() - 1
+
+
+@_compiled_as(lambda builder, mask: builder.ctpop(mask))
+def count_bits(mask: int) -> int:
+    return int(mask).bit_count()

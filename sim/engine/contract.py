@@ -1,0 +1,87 @@
+"""What a game provides. The engine, the analysis, the report and the command line know games only by this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.content.loading import Content, Schema
+from sim.content.players import Player
+from sim.content.problems import Problems
+from sim.engine.cache import Kernel, compiled
+from sim.engine.dice import Dice
+from sim.engine.record import array, flag
+from sim.engine.views import Section
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from sim.engine.totals import Totals
+
+
+class Steppable(Dice):
+    """The base of every game's record. While `stepping`, the kernel logs what it does and returns after each step."""
+
+    stepping = flag()
+    under_way = flag()
+
+
+class Outcome:
+    """The base of what a kernel writes for each game."""
+
+    rounds = array(np.int32)
+    winner = array(np.int8)  # A player's place, or -1.
+    ending = array(np.int8)  # A place in `Game.endings`.
+    cut_short = flag()  # Effects that kept setting each other off were stopped.
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    summary: str
+    credit: str
+    schema: Schema
+    default_players: Callable[[Any], Sequence[str]]
+    endings: tuple[str, ...]
+    state: type[Steppable]
+    outcome: type[Outcome]
+    kernel: Kernel
+    match: type["Match"]
+    sections: tuple[Section, ...]
+
+    def compiled(self) -> Kernel:
+        return compiled(self.name, self.kernel, self.state, self.outcome)
+
+
+class Match(ABC):
+    """A game with its cards, settings and players. It is playable only if building it added no problems."""
+
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        self.game, self.content, self.players = game, content, tuple(players)
+
+    @abstractmethod
+    def check_seating(self, problems: Problems) -> None:
+        """Report what stops these players from playing together, though each file may be right."""
+
+    @abstractmethod
+    def pack(self) -> Any:
+        """An array of one `Game.state` record, ready for the kernel."""
+
+    @abstractmethod
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        """The record's fields that add up over games, each with the extent that this match uses."""
+
+    @abstractmethod
+    def tables(self, totals: "Totals") -> dict[str, "DataFrame"]:
+        """The tables of this game, beyond those that every game has."""
+
+    @abstractmethod
+    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+        """What a designer should know before trusting those tables."""
+
+    @abstractmethod
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        """Tell one game from its record after each step, as (depth of heading or line, text)."""

@@ -1,0 +1,104 @@
+"""Random streams. Each is a splitmix64 sequence that starts from a hash of the seed, the game's number and a purpose.
+
+So any game can be played alone, and a change in how one stream is used leaves the others as they were.
+"""
+
+import numpy as np
+
+from sim.engine.bits import count_bits, lowest_bit, mix, scale, wrapping_add
+from sim.engine.jit import routine, rule
+from sim.engine.record import array, flag, number
+
+MAX_STREAMS = 8
+MAX_SCRIPT = 256
+_STEP = 0x9E3779B97F4A7C15 - 2**64
+
+
+class Dice:
+    """The part of a game's record that rolls dice. A script, which tests set, is used up before the stream."""
+
+    seed = number()
+    game_key = number()
+    streams = array(np.int64, MAX_STREAMS)
+    scripted = flag()
+    script = array(np.int16, MAX_STREAMS, MAX_SCRIPT)
+    script_length = array(np.int64, MAX_STREAMS)
+    script_read = array(np.int64, MAX_STREAMS)
+
+
+@rule
+def key_game(s: Dice, game: int) -> None:
+    s.game_key = mix(wrapping_add(mix(wrapping_add(s.seed, _STEP)), mix(game)))
+
+
+@rule
+def game_hash(s: Dice, stream: int, point: int) -> int:
+    return mix(wrapping_add(s.game_key, point * MAX_STREAMS + stream))
+
+
+@rule
+def restart(s: Dice, stream: int, point: int) -> None:
+    """Start a stream afresh at a numbered point of the game, such as a turn.
+
+    Two versions of a game then roll alike at that point, however many dice each has used before it.
+    """
+    s.streams[stream] = game_hash(s, stream, point)
+
+
+@rule
+def in_script(s: Dice, stream: int) -> bool:
+    return s.scripted and s.script_read[stream] < s.script_length[stream]
+
+
+@routine
+def read_script(s: Dice, stream: int) -> int:
+    s.script_read[stream] += 1
+    return s.script[stream, s.script_read[stream] - 1]
+
+
+@rule
+def _drawn_below(s: Dice, stream: int, n: int) -> int:
+    state = wrapping_add(s.streams[stream], _STEP)
+    s.streams[stream] = state
+    return scale(mix(state), n)
+
+
+@rule
+def below(s: Dice, stream: int, n: int) -> int:
+    """0 to n-1, evenly. A script gives die faces, which count from 1."""
+    if in_script(s, stream):
+        return read_script(s, stream) - 1
+    return _drawn_below(s, stream, n)
+
+
+@rule
+def roll(s: Dice, stream: int, sides: int) -> int:
+    return below(s, stream, sides) + 1
+
+
+@rule
+def pick(s: Dice, stream: int, n: int) -> int:
+    """Like `below`, but with only one choice no line of a script is used."""
+    if n > 1 and in_script(s, stream):
+        return read_script(s, stream) - 1
+    return _drawn_below(s, stream, n)
+
+
+@routine
+def pick_bit(s: Dice, stream: int, mask: int) -> int:
+    """One member of a non-empty set, evenly."""
+    for _ in range(pick(s, stream, count_bits(mask))):
+        mask &= mask - 1
+    return lowest_bit(mask)
+
+
+@rule
+def three_dice(s: Dice, stream: int, used: int) -> int:
+    """Three d6 as the base-6 digits of one number, lowest first. A script supplies only the `used` ones."""
+    if not in_script(s, stream):
+        return _drawn_below(s, stream, 216)
+    faces, place = 0, 1
+    for _ in range(used):
+        faces += place * below(s, stream, 6)
+        place *= 6
+    return faces

@@ -1,0 +1,83 @@
+"""A hash of everything that ends up in a compiled kernel, found by following its functions' names.
+
+numba freezes globals and inlines callees, yet checks only the entry function's own file for changes.
+"""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from enum import EnumType
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+from numba.core.registry import cpu_target
+
+# These files build machine code in ways that no walk over names can see.
+_TOOLS = ("bits.py", "cache.py", "jit.py")
+_LIBRARIES = frozenset({"numba", "numpy"}) | sys.stdlib_module_names
+
+
+def fingerprint(function: Any, signature: Any) -> str:
+    """Changes with any rule or constant that the function reaches, but not with comments, paths or file times."""
+    settings = sorted((name, repr(getattr(numba.config, name))) for name in ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE"))
+    toolchain = sys.version, numba.__version__, llvmlite.__version__, cpu_target.target_context.codegen().magic_tuple()
+    digest = hashlib.sha256(repr((toolchain, settings, signature)).encode())
+    for name in _TOOLS:
+        digest.update(Path(__file__).with_name(name).read_bytes())
+    for part in _describe(function, (), set()):
+        digest.update(repr(part).encode())
+    return digest.hexdigest()[:24]
+
+
+def _describe(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[Any]:
+    """`names` are those that the calling code uses: the attributes of a module that it could be reading."""
+    if hasattr(value, "py_func"):
+        yield sorted(value.targetoptions.items())
+        value = value.py_func
+    if isinstance(value, FunctionType):
+        yield value.__qualname__
+        if value not in seen and value.__module__.partition(".")[0] not in _LIBRARIES:
+            seen.add(value)
+            yield from _describe_function(value, seen)
+    elif isinstance(value, ModuleType):
+        yield value.__name__
+        if (value, names) not in seen and value.__name__.partition(".")[0] not in _LIBRARIES:
+            seen.add((value, names))
+            yield from _describe_named(vars(value), names, seen)
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names, value.co_argcount
+        yield from _describe(value.co_consts, names, seen)
+    elif isinstance(value, tuple):
+        yield len(value), getattr(value, "_fields", None)
+        for item in value:
+            yield from _describe(item, names, seen)
+    elif isinstance(value, EnumType):
+        yield list(value.__members__.items())
+    elif isinstance(value, np.ndarray):
+        yield value.dtype, value.shape, value.tobytes()
+    else:
+        yield value
+
+
+def _describe_function(function: FunctionType, seen: set[Any]) -> Iterator[Any]:
+    names = tuple(_names(function.__code__))
+    cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
+    yield from _describe((function.__code__, function.__defaults__, cells), names, seen)
+    yield from _describe_named(function.__globals__, names, seen)
+
+
+def _describe_named(namespace: dict[str, Any], names: tuple[str, ...], seen: set[Any]) -> Iterator[Any]:
+    for name in names:
+        if name in namespace:
+            yield from _describe(namespace[name], names, seen)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _names(inner)

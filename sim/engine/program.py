@@ -1,0 +1,101 @@
+"""The stack machine that works out designers' conditions, amounts and scores inside a kernel."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from sim.engine.jit import routine, rule
+from sim.engine.record import array
+
+MAX_CODE = 65536
+MAX_STACK = 64
+NO_PROGRAM = 0
+
+
+class Op(IntEnum):
+    END = 0
+    NUMBER = 1
+    READ = 2
+    NOT = 3
+    NEGATE = 4
+    AND = 5
+    OR = 6
+    ADD = 7
+    SUBTRACT = 8
+    MULTIPLY = 9
+    DIVIDE = 10
+    MIN = 11
+    MAX = 12
+    LESS = 13
+    AT_MOST = 14
+    MORE = 15
+    AT_LEAST = 16
+    EQUAL = 17
+    UNEQUAL = 18
+
+
+class Programs:
+    """Postfix code. AND and OR skip `op_arg` steps when the left side decides.
+
+    A step of two operands with `op_inline` set has its right one in `op_number`, which saves a step.
+    """
+
+    op = array(np.int8, MAX_CODE)
+    op_inline = array(np.int8, MAX_CODE)
+    op_feature = array(np.int8, MAX_CODE)
+    op_who = array(np.int8, MAX_CODE)
+    op_arg = array(np.int16, MAX_CODE)
+    op_number = array(np.float64, MAX_CODE)
+    stack = array(np.float64, MAX_STACK)
+
+
+@rule
+def _combine(op: int, a: float, b: float) -> float:
+    if op >= Op.LESS:
+        # One bit each for less, equal and more, in three bits for each comparison.
+        order = int(a >= b) + int(a > b)
+        return float(0o526431 >> 3 * (op - Op.LESS) + order & 1)
+    if op == Op.ADD:
+        return a + b
+    if op == Op.SUBTRACT:
+        return a - b
+    if op == Op.MULTIPLY:
+        return a * b
+    if op == Op.DIVIDE:
+        return a / b if b != 0 else 0.0
+    return min(a, b) if op == Op.MIN else max(a, b)
+
+
+def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int], float]:
+    """Build a game's `evaluate(s, program)` round its `read(s, feature, who, arg)`. Truth is 1 and falsehood 0."""
+
+    @routine
+    def evaluate(s: Programs, at: int) -> float:
+        top, depth = 0.0, 0
+        while s.op[at] != Op.END:
+            op = s.op[at]
+            if op == Op.READ or op == Op.NUMBER:
+                s.stack[depth] = top
+                depth += 1
+                top = read(s, s.op_feature[at], s.op_who[at], s.op_arg[at]) if op == Op.READ else s.op_number[at]
+            elif op == Op.NOT:
+                top = 1.0 if top == 0 else 0.0
+            elif op == Op.NEGATE:
+                top = -top
+            elif op == Op.AND or op == Op.OR:
+                if (top != 0) == (op == Op.OR):
+                    at += s.op_arg[at]
+                else:
+                    depth -= 1
+                    top = s.stack[depth]
+            elif s.op_inline[at]:
+                top = _combine(op, top, s.op_number[at])
+            else:
+                depth -= 1
+                top = _combine(op, s.stack[depth], top)
+            at += 1
+        return top
+
+    return evaluate

@@ -1,0 +1,46 @@
+"""Declaring the one flat record in which a kernel keeps its cards, its state and its counts.
+
+Fields are signed: numba turns a mix of signed and unsigned 64-bit integers into a float.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numba import config
+
+
+@dataclass(frozen=True)
+class _Field:
+    dtype: Any
+    shape: tuple[int, ...]
+
+
+def number() -> int:
+    return array(np.int64)
+
+
+def flag() -> bool:
+    return array(np.bool_)
+
+
+def array(dtype: Any, *shape: int) -> Any:
+    """numba cannot nest an array of booleans in a record, so use int8 for one."""
+    if config.DISABLE_JIT and np.issubdtype(dtype, np.integer):
+        dtype = np.int64  # Compiled code widens small integers before it adds them, and numpy does not.
+    return _Field(dtype, shape)
+
+
+def dtype_of(layout: type) -> np.dtype[np.void]:
+    """The aligned numpy record for a class of fields, its bases' fields included."""
+    fields = [(name, f) for part in layout.__mro__ for name, f in vars(part).items() if isinstance(f, _Field)]
+    if taken := [name for name, _ in fields if hasattr(np.record, name)]:
+        raise TypeError(f"numpy records have attributes named {taken}; give these fields other names")
+    # Small fields go first, so that those used on every turn share a few cache lines.
+    fields.sort(key=lambda pair: np.prod(pair[1].shape))
+    return np.dtype([(name, f.dtype, f.shape) for name, f in fields], align=True)
+
+
+def blank(layout: type, count: int = 1) -> Any:
+    """Zeroed records, whose fields read as attributes in Python as they do in a kernel."""
+    return np.zeros(count, dtype_of(layout)).view(np.recarray)

@@ -1,0 +1,98 @@
+"""Playing games in chunks on a pool of threads, or one game step by step."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
+
+from sim.engine.contract import Match
+from sim.engine.record import blank
+from sim.engine.totals import Totals
+
+# A running kernel cannot be interrupted, so a chunk is sized to take about this long.
+_CHUNK_SECONDS = 0.05
+_FIRST_CHUNK, _LARGEST_CHUNK = 16, 1 << 18
+
+
+class Chunk(NamedTuple):
+    first: int
+    outcomes: Any
+    tallies: dict[str, Any]
+    seconds: float
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def seeded(match: Match, seed: int) -> Any:
+    states = match.pack()
+    states["seed"] = seed
+    return states
+
+
+def chunks(match: Match, seed: int, games: range, threads: int, size: int | None = None) -> Iterator[Chunk]:
+    """The games in order, with only a few chunks in flight, so that memory does not grow with their number."""
+    kernel = match.game.compiled()
+    template = seeded(match, seed)
+    extents = {name: (0, *map(slice, shape)) for name, shape in match.tally_shapes().items()}
+    idle: SimpleQueue[Any] = SimpleQueue()
+
+    def play_chunk(first: int, count: int) -> Chunk:
+        try:
+            states = idle.get_nowait()
+        except Empty:
+            states = template.copy()
+        outcomes = blank(match.game.outcome, count)
+        started = time.perf_counter()
+        kernel(states, outcomes, first)
+        seconds = time.perf_counter() - started
+        tallies = {name: states[name][extent].copy() for name, extent in extents.items()}
+        for name, extent in extents.items():
+            states[name][extent] = 0
+        idle.put(states)
+        return Chunk(first, outcomes, tallies, seconds)
+
+    pool = ThreadPoolExecutor(threads)
+    flying: deque[Future[Chunk]] = deque()
+    start, count = games.start, size or _FIRST_CHUNK
+    try:
+        while start < games.stop or flying:
+            while start < games.stop and len(flying) < 2 * threads:
+                flying.append(pool.submit(play_chunk, start, min(count, games.stop - start)))
+                start += count
+            chunk = flying.popleft().result()
+            fitting = int(len(chunk.outcomes) * _CHUNK_SECONDS / max(chunk.seconds, 1e-6))
+            count = size or max(1, min(fitting, 4 * count, _LARGEST_CHUNK))
+            yield chunk
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def play(
+    match: Match,
+    seed: int,
+    games: range,
+    threads: int,
+    size: int | None = None,
+    advance: Callable[[int], None] = lambda games: None,
+) -> Totals:
+    totals = Totals()
+    for chunk in chunks(match, seed, games, threads, size):
+        totals.add(chunk.first, chunk.outcomes, chunk.tallies)
+        advance(len(chunk.outcomes))
+    return totals
+
+
+def steps(match: Match, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
+    """Play one game on `states`, yielding its record after each step. At the end `outcomes[0]` is filled in."""
+    kernel = match.game.compiled()
+    states["stepping"] = True
+    while True:
+        kernel(states, outcomes, game)
+        yield states[0]
+        if not states[0].under_way:
+            return

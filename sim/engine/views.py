@@ -1,0 +1,59 @@
+"""How a game asks for its tables to be shown. The terminal and the report draw from these descriptions alone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Style = Literal["text", "count", "number", "rate", "interval"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """An `interval` column shows the table's `low` and `high`. Those marked `wide` are left out of the terminal."""
+
+    key: str
+    label: str
+    style: Style = "text"
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Each row's win rate with its interval, beside an equal share."""
+
+    label: str
+
+
+@dataclass(frozen=True)
+class Bars:
+    x: str
+    y: str
+    x_label: str
+    y_label: str
+
+
+@dataclass(frozen=True)
+class Bands:
+    """The `mean` and the bands from `p10` to `p90` of each `group`, over a strip with the `games` still running."""
+
+    x: str
+    groups: tuple[str, ...]
+    y_label: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """`name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them."""
+
+    name: str
+    title: str
+    about: str
+    table: str
+    columns: tuple[Column, ...]
+    chart: Intervals | Bars | Bands | None = None
+    only: tuple[str, str] | None = None
+    best_first: str | None = None
+    brief: int | None = None
+    folded: bool = False
+
+
+WIN_RATE = (Column("win_rate", "Win rate", "rate"), Column("low", "95% interval", "interval"))

@@ -1,0 +1,28 @@
+"""Where Brawlsim's own files are, and how it writes."""
+
+import os
+import uuid
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def bundled(*parts: str) -> Path:
+    """A path among the shipped cards and strategies: beside the package in a checkout, inside it in a wheel."""
+    package = Path(__file__).parent
+    return (package / "bundled" if (package / "bundled").is_dir() else package.parent).joinpath(*parts)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("BRAWLSIM_CACHE") or user_cache_path("brawlsim", appauthor=False))
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

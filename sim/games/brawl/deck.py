@@ -1,0 +1,70 @@
+"""The three tables as one deck, with the names that cards call each other by checked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sim.content.fields import words
+from sim.content.loading import Content
+from sim.content.problems import Place, Problems, hint, quoted
+from sim.content.tables import Row
+from sim.games.brawl.abilities import Ability, read_abilities
+from sim.games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+
+
+@dataclass(frozen=True)
+class Deck:
+    """`labels` numbers every tag and id. It is None if a table is unreadable, when no name can be called unknown."""
+
+    rows: list[Row]
+    abilities: list[list[Ability]]
+    labels: dict[str, int] | None
+
+    @cached_property
+    def copies(self) -> list[int]:
+        """The row of each physical card, in the kernel's numbering."""
+        return [i for i, row in enumerate(self.rows) for _ in range(row.card.copies)]
+
+    @cached_property
+    def all_abilities(self) -> list[tuple[int, Ability]]:
+        """Each ability with its row, in the kernel's numbering."""
+        return [(i, ability) for i, abilities in enumerate(self.abilities) for ability in abilities]
+
+    def count(self, kind: str) -> int:
+        return sum(row.card.copies for row in self.rows if row.card and row.spec.kind == kind)
+
+
+def names_in(row: Row, *columns: str) -> list[str]:
+    return [word.casefold() for column in columns for word in words(row.text(column))]
+
+
+def read_deck(content: Content, problems: Problems) -> Deck:
+    rows = content.rows
+    readable = content.whole and not any("id" in table.absent for table in content.tables.values())
+    names = dict.fromkeys(name for row in rows for name in names_in(row, "id", "tags"))
+    labels = {name: i for i, name in enumerate(names)} if readable else None
+    deck = Deck(rows, [read_abilities(row, labels, problems) for row in rows], labels)
+    if readable:
+        _check_names(rows, problems)
+    for table in content.tables.values():
+        if (count := deck.count(table.spec.kind)) > MAX_DECK:
+            problems.add(Place(table.shown), f"has {count} cards with their copies. The limit is {MAX_DECK}.")
+    sizes = (
+        ("tags and ids", len(names), MAX_LABELS),
+        ("abilities", len(deck.all_abilities), MAX_ABILITIES),
+        ("effects", sum(len(ability.deeds) for _, ability in deck.all_abilities), MAX_EFFECTS),
+    )
+    for what, size, limit in sizes:
+        if size > limit:
+            problems.add(Place(content.source), f"has {size} {what} in all. The limit is {limit}.")
+    return deck
+
+
+def _check_names(rows: list[Row], problems: Problems) -> None:
+    characters = [row for row in rows if row.spec.kind != "influence"]
+    ids = dict.fromkeys(name for row in characters for name in names_in(row, "id"))
+    labels = dict.fromkeys(name for row in characters for name in names_in(row, "tags")) | ids
+    for row in characters:
+        for column, known, what in (("friends", ids, "id"), ("refuses", labels, "tag or id")):
+            for name in names_in(row, column):
+                if name not in known:
+                    problems.add(row.at(column), f"no character has the {what} {quoted(name)}. {hint(name, known)}")

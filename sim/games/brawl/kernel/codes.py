@@ -1,0 +1,220 @@
+"""The numbers that stand for things in the kernel, and the sizes of its tables."""
+
+from enum import IntEnum
+
+MAX_GANGS = 8
+MAX_DECK = 1000
+MAX_CHARACTERS = 2 * MAX_DECK
+MAX_CARDS = 3 * MAX_DECK
+MAX_CARD_ABILITIES = 16
+MAX_ABILITIES = 8192
+MAX_EFFECTS = 16384
+MAX_LABELS = 4096
+MAX_DICE = 12
+MAX_DRAWS = 6
+MAX_BOT_LINES = 64
+MAX_AMOUNT = 999
+MAX_CHAIN = 200
+MAX_LOG = 8192
+CURVE_ROUNDS = 200
+CURVE_MANA = 256
+
+NOBODY = -1
+OPEN = -1
+
+# What a d6 can show. The first three are the kinds of attack.
+PUNCH, CHAIR, FORCE, BEER, LUCK = range(5)
+KINDS = 3
+ANY_KIND = 0b111
+
+# Random streams.
+DEAL, SEATS, TABLE, CHANCE, COIN, TIES = range(6)
+
+CLAIM, LAST_STANDING, DRAW, UNFINISHED = range(4)
+NO_DEFENCE, FORCE_DEFENCE, LUCK_DEFENCE = range(3)
+
+# Bits of `relation`: how an adventurer stands to another character.
+FRIEND, AT_ODDS = 1, 2
+
+
+class Event(IntEnum):
+    """Something that a subject does, perhaps to an object."""
+
+    TURN = 0
+    ATTACK = 1
+    DEFENCE = 2
+    HIT = 3
+    AFTER_ATTACK = 4
+    HURT = 5
+    KNOCKOUT = 6
+    JOIN = 7
+    BEER = 8
+    LUCK = 9
+    CLAIM = 10
+    ROUND_END = 11
+    INFLUENCE = 12
+    STANDING = 13  # No event: the ability shapes attacks for as long as its card is in play.
+
+
+# A card's part in an event, as a bit: its gang is the subject, it is the object, the object is in its gang,
+# or the subject is another gang. Event e owns bits 4e to 4e + 3 of a `listens` mask.
+OWN, ITSELF, MATE, RIVAL = 1, 2, 4, 8
+# Six more bits: a standing ability needs working out for a kind of attack; and for each target.
+SHAPES, SHAPES_BY_TARGET = 52, 55
+
+# Which objects a trigger cares for.
+LEADERS, HENCHMEN = 1, 2
+
+
+class Who(IntEnum):
+    SELF = 0
+    LEADER = 1
+    ATTACKER = 2
+    TARGET = 3
+    RIVAL = 4
+    LEFT = 5
+    RIGHT = 6
+    CHAMPION = 7
+    WEAKEST = 8
+    RIVALS = 9
+    NEIGHBOURS = 10
+    EVERYONE = 11
+
+
+class Effect(IntEnum):
+    BONUS = 0
+    SET_VALUES = 1
+    SKILL = 2
+    UNBLOCKABLE = 3
+    REROLL = 4
+    BLOCK = 5
+    CANCEL = 6
+    SPILL = 7
+    HURT = 8
+    HURT_FOR_MANA = 9
+    HEAL = 10
+    DESERT = 11
+    GAIN = 12
+    LOSE = 13
+    STEAL_MANA = 14
+    DRAW = 15
+    DISCARD = 16
+    STEAL_INFLUENCE = 17
+    STEAL_HENCHMAN = 18
+    SWAP_SEATS = 19
+
+
+class Feature(IntEnum):
+    # Of a character or his gang.
+    HEALTH = 0
+    VIGOR = 1
+    WOUNDS = 2
+    WISDOM = 3
+    PRIZE = 4
+    MANA = 5
+    HAND = 6
+    HENCHMEN = 7
+    LEAD = 8
+    IS = 9
+    WITH = 10
+    COUNT = 11
+    IS_LEADER = 12
+    IS_HENCHMAN = 13
+    IS_CHAMPION = 14
+    IS_SOLE_CHAMPION = 15
+    IS_CLAIMING = 16
+    IS_WOUNDED = 17
+    IS_FRIEND = 18
+    IS_RIVAL = 19
+    # Of the table.
+    BEER = 20
+    LUCK = 21
+    ROUND = 22
+    STANDING = 23
+    MANA_TO_WIN = 24
+    AMOUNT = 25
+    CAN_CLAIM = 26
+    # Of the attack under way.
+    KIND = 27
+    DICE = 28
+    ROLL = 29
+    DAMAGE = 30
+    MISS = 31
+    WEAK = 32
+    STRONG = 33
+    LETHAL = 34
+    DANGEROUS = 35
+    BLOCKED = 36
+    UNBLOCKABLE = 37
+    # For bots.
+    MEAN_VALUE = 38
+    MEAN_DAMAGE = 39
+    KNOCKOUT_CHANCE = 40
+    CAN_ATTACK = 41
+    ESCAPES = 42
+    CARD_IS = 43
+    CARD_DOES = 44
+    HOLDING = 45
+
+
+class Action(IntEnum):
+    """What a line of a strategy says to do."""
+
+    ATTACK = 0
+    LUCK = 1
+    DRINK = 2
+    ANYTHING = 3
+    HOLD = 4
+    PLAY = 5
+    FORCE_DEFENCE = 6
+    LUCK_DEFENCE = 7
+    SCORE = 8
+
+
+# The lists of a strategy.
+TURN_LINES, ATTACK_LINES, PAYER_LINES, INFLUENCE_LINES, DEFENCE_LINES = range(5)
+BOT_LISTS = 5
+
+
+class Note(IntEnum):
+    """A line of the log from which a replay is told."""
+
+    LEADER = 0
+    HENCHMAN = 1
+    INFLUENCE = 2
+    REFUSED = 3
+    HOMELESS = 4
+    RESHUFFLE = 5
+    NO_CARD = 6
+    NO_LEADER = 7
+    SEAT = 8
+    TURN = 9
+    DICE = 10
+    BANK = 11
+    LUCK = 12
+    DRINK = 13
+    NO_ATTACK = 14
+    ATTACK = 15
+    D20 = 16
+    CALLED_OFF = 17
+    VALUE = 18
+    BLOCK_ROLL = 19
+    BLOCKED = 20
+    WOUND = 21
+    KNOCKOUT = 22
+    HEAL = 23
+    MANA = 24
+    CLAIM = 25
+    CLAIM_VOID = 26
+    ABILITY = 27
+    CHANCE = 28
+    PLAY = 29
+    CANCELLED = 30
+    DISCARD = 31
+    STEAL_INFLUENCE = 32
+    LEAVES = 33
+    SWAP = 34
+    SPILL = 35
+    CHAIN_CUT = 36
+    ROUND_END = 37
+    STANDINGS = 38

@@ -1,0 +1,80 @@
+"""Telling the cards, and the replay, what happened."""
+
+from sim.engine.jit import routine, rule
+from sim.games.brawl.kernel.codes import ITSELF, MATE, MAX_CHAIN, MAX_LOG, NOBODY, OWN, RIVAL, Note
+from sim.games.brawl.kernel.state import State
+
+
+@routine
+def _write(s: State, what: int, a: int, b: int, c: int, d: int) -> None:
+    if s.log_count < MAX_LOG:
+        s.log[s.log_count, 0] = what
+        s.log[s.log_count, 1] = a
+        s.log[s.log_count, 2] = b
+        s.log[s.log_count, 3] = c
+        s.log[s.log_count, 4] = d
+    s.log_count += 1
+
+
+@rule
+def note(s: State, what: int, a: int, b: int, c: int, d: int) -> None:
+    if s.stepping:
+        _write(s, what, a, b, c, d)
+
+
+@rule
+def has_room(s: State) -> bool:
+    """Cards that set each other off are stopped, and the game is marked."""
+    if s.event_count <= MAX_CHAIN:
+        return True
+    if not s.chain_cut:
+        note(s, Note.CHAIN_CUT, 0, 0, 0, 0)
+    s.chain_cut = True
+    return False
+
+
+@rule
+def describe(s: State, e: int, subject: int, object_: int) -> None:
+    s.event_subject[e] = subject
+    s.event_subject_gang[e] = s.gang[subject]
+    s.event_object[e] = object_
+    s.event_object_gang[e] = s.gang[object_] if object_ != NOBODY else NOBODY
+
+
+@routine
+def enqueue(s: State, event: int, subject: int, object_: int, detail: int, amount: int) -> None:
+    if not has_room(s):
+        return
+    e = s.event_count
+    s.event_count += 1
+    s.serial += 1
+    s.event[e] = event
+    s.event_serial[e] = s.serial
+    s.event_detail[e] = detail
+    s.event_amount[e] = amount
+    describe(s, e, subject, object_)
+
+
+@rule
+def announce(s: State, event: int, subject: int) -> None:
+    """A character has done something to nobody in particular. It is queued only if some card may care."""
+    p = s.gang[subject]
+    own = s.gang_listens[p] | s.hand_listens[p]
+    if (own >> 4 * event & OWN) | (s.anyone_listens >> 4 * event & RIVAL):
+        enqueue(s, event, subject, NOBODY, 0, 0)
+
+
+@rule
+def announce_on(s: State, event: int, subject: int, object_: int, detail: int, amount: int) -> None:
+    p, q, at = s.gang[subject], s.gang[object_], 4 * event
+    own = s.gang_listens[p] | s.hand_listens[p]
+    mates = s.gang_listens[q] | s.hand_listens[q]
+    near = (own >> at & OWN) | (mates >> at & MATE) | (s.listens[object_] >> at & ITSELF)
+    if near | (s.anyone_listens >> at & RIVAL):
+        enqueue(s, event, subject, object_, detail, amount)
+
+
+@rule
+def look_from(s: State, p: int, card: int, e: int) -> None:
+    """Set whose `self`, `mana` or `target` the next program means."""
+    s.me, s.my_card, s.my_event = p, card, e

@@ -1,0 +1,198 @@
+"""A bot's choices, made by the lines of its strategy file."""
+
+import numpy as np
+
+from sim.engine.dice import below, pick, pick_bit
+from sim.engine.jit import routine, rule
+from sim.engine.program import NO_PROGRAM
+from sim.games.brawl.kernel.blows import total_value
+from sim.games.brawl.kernel.codes import (
+    ATTACK_LINES,
+    COIN,
+    DEFENCE_LINES,
+    FORCE_DEFENCE,
+    INFLUENCE_LINES,
+    LUCK_DEFENCE,
+    MAX_DICE,
+    NOBODY,
+    PAYER_LINES,
+    SHAPES_BY_TARGET,
+    TURN_LINES,
+    Action,
+)
+from sim.games.brawl.kernel.events import describe, look_from
+from sim.games.brawl.kernel.features import evaluate, holds, whole
+from sim.games.brawl.kernel.gangs import is_leader
+from sim.games.brawl.kernel.ring import champions
+from sim.games.brawl.kernel.shaping import shape_attack
+from sim.games.brawl.kernel.state import State
+from sim.games.brawl.kernel.targets import list_attacks
+
+_LOWEST = -(2**62)
+
+
+@rule
+def _applies(s: State, p: int, lines: int, i: int) -> bool:
+    if not holds(s, s.line_condition[p, lines, i]):
+        return False
+    out_of = s.line_chance[p, lines, i, 1]
+    if out_of == 0 or below(s, COIN, out_of) < s.line_chance[p, lines, i, 0]:
+        return True
+    s.coin_said_no = True
+    return False
+
+
+@rule
+def _consider(s: State, p: int, target: int) -> None:
+    describe(s, 0, s.leader[p], target)
+    look_from(s, p, s.leader[p], 0)
+
+
+@rule
+def _score(s: State, p: int, lines: int, i: int) -> float:
+    """Rounded, so that scores which are equal on paper tie here too."""
+    score = np.rint(evaluate(s, s.line_amount[p, lines, i]) * 1e9)
+    return score if score == score else 0.0
+
+
+@rule
+def _keep_if_best(s: State, i: int, kept: int, better: bool, as_good: bool) -> int:
+    kept *= not better
+    s.option_kind[kept], s.option_target[kept] = s.option_kind[i], s.option_target[i]
+    return kept + as_good
+
+
+@rule
+def _keep_best_folded(s: State, p: int) -> None:
+    best, kept, shaped, value = _LOWEST, 0, NOBODY, 0
+    for i in range(s.option_count):
+        kind, target = s.option_kind[i], s.option_target[i]
+        if kind != shaped or s.gang_listens[p] >> SHAPES_BY_TARGET + kind & 1:
+            shape_attack(s, p, kind, target, False)
+            shaped, value = kind, s.weights[p, 0] * total_value(s)
+        score = value + s.weights[p, 1] * is_leader(s, target) + s.weights[p, 2] * s.health[target]
+        kept = _keep_if_best(s, i, kept, score > best, score >= best)
+        best = max(best, score)
+    s.option_count = kept
+
+
+@routine
+def _keep_best(s: State, p: int) -> None:
+    """Each score after the first only breaks ties."""
+    for line in range(s.line_count[p, ATTACK_LINES]):
+        best, kept = -np.inf, 0
+        for i in range(s.option_count):
+            shape_attack(s, p, s.option_kind[i], s.option_target[i], False)
+            _consider(s, p, s.target)
+            score = _score(s, p, ATTACK_LINES, line)
+            kept = _keep_if_best(s, i, kept, score > best, score >= best)
+            best = max(best, score)
+        s.option_count = kept
+        if kept == 1:
+            return
+
+
+@routine
+def choose_attack(s: State, p: int) -> int:
+    """The place of the bot's choice among the legal attacks, or NOBODY if there is none."""
+    list_attacks(s, p)
+    s.can_attack = s.option_count > 0
+    if s.option_count <= 1:
+        return s.option_count - 1
+    if s.scores_folded[p]:
+        _keep_best_folded(s, p)
+    else:
+        _keep_best(s, p)
+    s.attacking = False
+    return pick(s, COIN, s.option_count)
+
+
+@rule
+def _anything(s: State, p: int, lucky: bool, thirsty: bool) -> int:
+    """Evenly among Luck, Beer and each attack."""
+    list_attacks(s, p)
+    drawn = pick(s, COIN, int(lucky) + int(thirsty) + s.option_count)
+    if lucky and drawn == 0:
+        return Action.LUCK.value
+    return Action.DRINK.value if thirsty and drawn == int(lucky) else Action.ATTACK.value
+
+
+@rule
+def _eye_attack(s: State, p: int) -> int:
+    """Let the turn's lines see the attack that the bot would make."""
+    option = choose_attack(s, p)
+    if option != NOBODY:
+        shape_attack(s, p, s.option_kind[option], s.option_target[option], False)
+    _consider(s, p, s.target if option != NOBODY else NOBODY)
+    return option
+
+
+@routine
+def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, int]:
+    """B8: the action, and with it the mugs to drink, or the attack if one has been settled on (else NOBODY)."""
+    option, eyed = NOBODY, s.looks_at_attack[p]
+    if eyed:
+        option = _eye_attack(s, p)
+    else:
+        _consider(s, p, NOBODY)
+    for i in range(s.line_count[p, TURN_LINES]):
+        action = s.line_action[p, TURN_LINES, i]
+        if (action == Action.LUCK and not lucky) or (action == Action.DRINK and not thirsty):
+            continue
+        if not _applies(s, p, TURN_LINES, i):
+            continue
+        if action == Action.ANYTHING:
+            action = _anything(s, p, lucky, thirsty)
+            return action, MAX_DICE if action == Action.DRINK else NOBODY
+        if action == Action.LUCK:
+            return action, NOBODY
+        if action == Action.DRINK:
+            amount = s.line_amount[p, TURN_LINES, i]
+            return action, MAX_DICE if amount == NO_PROGRAM else whole(s, amount)
+        if not eyed:
+            option, eyed = choose_attack(s, p), True
+        if option != NOBODY:
+            return Action.ATTACK.value, option
+    # No line fits, and passing is forbidden, but that a sole Champion may leave the Beer.
+    option = option if eyed else choose_attack(s, p)
+    if option == NOBODY and lucky:
+        return Action.LUCK.value, NOBODY
+    if option == NOBODY and champions(s) != 1 << p:
+        return Action.DRINK.value, MAX_DICE
+    return Action.ATTACK.value, option
+
+
+@rule
+def choose_payer(s: State, p: int, crowned: int) -> int:
+    """B10: which of the other Champions pays for the Beer."""
+    for line in range(s.line_count[p, PAYER_LINES]):
+        best, kept = -np.inf, 0
+        for q in range(s.players):
+            if crowned >> q & 1:
+                _consider(s, p, s.leader[q])
+                score = _score(s, p, PAYER_LINES, line)
+                kept = kept * (score <= best) | int(score >= best) << q
+                best = max(best, score)
+        crowned = kept
+    return pick_bit(s, COIN, crowned)
+
+
+@routine
+def _first_action(s: State, lines: int, otherwise: int) -> int:
+    for i in range(s.line_count[s.me, lines]):
+        if _applies(s, s.me, lines, i):
+            return s.line_action[s.me, lines, i]
+    return otherwise
+
+
+@rule
+def wants_to_play(s: State) -> bool:
+    return _first_action(s, INFLUENCE_LINES, Action.HOLD) == Action.PLAY
+
+
+@rule
+def choose_defence(s: State) -> int:
+    card, s.my_card = s.my_card, s.leader[s.me]
+    action = _first_action(s, DEFENCE_LINES, Action.FORCE_DEFENCE)
+    s.my_card = card
+    return FORCE_DEFENCE if action == Action.FORCE_DEFENCE else LUCK_DEFENCE

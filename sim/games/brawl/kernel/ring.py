@@ -1,0 +1,68 @@
+"""Who sits where, who goes when, and who is Champion."""
+
+from sim.engine.dice import pick, restart
+from sim.engine.jit import routine, rule
+from sim.games.brawl.kernel.codes import NOBODY, SEATS, Note
+from sim.games.brawl.kernel.events import note
+from sim.games.brawl.kernel.state import State
+
+LEFT, RIGHT = -1, 1
+
+
+@routine
+def seat_gangs(s: State) -> None:
+    """B1, B5: d20s with ties rerolled make every order equally likely, which is a shuffle."""
+    restart(s, SEATS, s.round_number)
+    for p in range(s.players):
+        seat = pick(s, SEATS, p + 1)
+        s.ring[p] = s.ring[seat]
+        s.ring[seat] = p
+    for seat in range(s.players):
+        s.seat[s.ring[seat]] = seat
+        note(s, Note.SEAT, s.ring[seat], seat, 0, 0)
+
+
+@rule
+def order_turns(s: State) -> None:
+    """B4: by the precedence of each gang's leader, standing or fallen."""
+    for p in range(s.players):
+        earlier = 0
+        for q in range(s.players):
+            earlier += s.precedence[q] < s.precedence[p]
+        s.order[earlier] = p
+
+
+@rule
+def champions(s: State) -> int:
+    """B6: the set of led gangs with the most mana, if that is above 0."""
+    most, found = 1, 0
+    for p in range(s.players):
+        most = max(most, s.mana[p] * s.stands[p])
+    for p in range(s.players):
+        found |= int(s.mana[p] * s.stands[p] == most) << p
+    return found
+
+
+@rule
+def next_seat(s: State, seat: int, step: int) -> int:
+    seat += step
+    return seat + s.players * (int(seat < 0) - int(seat == s.players))
+
+
+@rule
+def neighbour(s: State, p: int, step: int) -> int:
+    """B12, B13: the gang that a punch (to the left) or a chair (to the right) reaches, if any."""
+    seat = next_seat(s, s.seat[p], step)
+    while not s.stands[s.ring[seat]]:
+        if s.empty_gang_blocks or s.ring[seat] == p:
+            return NOBODY
+        seat = next_seat(s, seat, step)
+    return s.ring[seat] if s.ring[seat] != p else NOBODY
+
+
+@rule
+def swap_seats(s: State, p: int, q: int) -> None:
+    s.seat[p], s.seat[q] = s.seat[q], s.seat[p]
+    s.ring[s.seat[p]] = p
+    s.ring[s.seat[q]] = q
+    note(s, Note.SWAP, p, q, 0, 0)

@@ -1,0 +1,88 @@
+"""One gang's turn."""
+
+from sim.engine.dice import three_dice
+from sim.engine.jit import rule
+from sim.games.brawl.kernel.attack import attack
+from sim.games.brawl.kernel.blows import heal, take_mana
+from sim.games.brawl.kernel.codes import BEER, KINDS, LUCK, NOBODY, OPEN, TABLE, Action, Event, Note
+from sim.games.brawl.kernel.decks import draw_cards
+from sim.games.brawl.kernel.events import announce, announce_on, note
+from sim.games.brawl.kernel.policy import choose_action, choose_attack, choose_payer
+from sim.games.brawl.kernel.responses import settle
+from sim.games.brawl.kernel.ring import champions
+from sim.games.brawl.kernel.state import State
+
+
+@rule
+def _roll_free_dice(s: State) -> None:
+    """B7: Beer and Luck go to the bank, and stay there until someone rolls all six."""
+    free, shown = s.dice - s.beer - s.luck, 0
+    for group in range((s.dice + 2) // 3):
+        used = min(max(free - 3 * group, 0), 3)
+        faces = three_dice(s, TABLE, used)
+        note(s, Note.DICE, faces, used, 0, 0)
+        shown += s.symbols[used, faces]
+    for kind in range(KINDS):
+        s.rolled[kind] = shown >> 8 * kind & 255
+    s.beer += shown >> 8 * BEER & 255
+    s.luck += shown >> 8 * LUCK & 255
+    note(s, Note.BANK, s.beer, s.luck, 0, 0)
+
+
+@rule
+def _drink(s: State, p: int, mugs: int) -> None:
+    """B10: another Champion pays what he can; a sole Champion pays in full himself; with none, it is free."""
+    mugs, crowned, payer = min(max(mugs, 1), s.beer), champions(s), NOBODY
+    if crowned == 1 << p:
+        mugs, payer = min(mugs, s.mana[p]), p
+    elif crowned:
+        payer = choose_payer(s, p, crowned & ~(1 << p))
+    note(s, Note.DRINK, p, mugs, payer, 0)
+    heal(s, s.leader[p], mugs)
+    if payer != NOBODY:
+        take_mana(s, payer, mugs)
+    announce_on(s, Event.BEER, s.leader[p], s.leader[payer if payer != NOBODY else p], 0, mugs)
+
+
+@rule
+def _try_luck(s: State, p: int) -> None:
+    """B9."""
+    note(s, Note.LUCK, p, 0, 0, 0)
+    draw_cards(s, p, s.luck_cards)
+    announce(s, Event.LUCK, s.leader[p])
+
+
+@rule
+def _can_go_on(s: State, p: int) -> bool:
+    return s.stands[p] and s.ending == OPEN
+
+
+@rule
+def take_turn(s: State, p: int) -> None:
+    """B8, B11: Luck, Beer or an attack; after Luck or Beer, all six dice again and an attack."""
+    s.began_rich = s.mana[p] >= s.mana_to_win
+    announce(s, Event.TURN, s.leader[p])
+    settle(s)
+    if not _can_go_on(s, p):
+        return
+    _roll_free_dice(s)
+    lucky, thirsty, option = s.luck >= s.luck_needs, s.beer >= s.beer_needs, NOBODY
+    if lucky | thirsty:
+        action, option = choose_action(s, p, lucky, thirsty)
+        s.attacking = False
+        if action != Action.ATTACK:
+            if action == Action.LUCK:
+                _try_luck(s, p)
+            else:
+                _drink(s, p, option)
+            settle(s)
+            s.beer, s.luck, option = 0, 0, NOBODY
+            if not _can_go_on(s, p):
+                return
+            _roll_free_dice(s)
+    if option == NOBODY:
+        option = choose_attack(s, p)
+    if option == NOBODY:
+        note(s, Note.NO_ATTACK, p, 0, 0, 0)
+    else:
+        attack(s, p, s.option_kind[option], s.option_target[option])

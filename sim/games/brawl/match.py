@@ -1,0 +1,88 @@
+"""A brawl that is ready to play: the game's side of the contract."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.content.loading import Content
+from sim.content.players import Player
+from sim.content.problems import Mistake, Place, Problems, hint, quoted, refusal
+from sim.engine.contract import Game, Match
+from sim.engine.totals import Totals
+from sim.games.brawl.deck import read_deck
+from sim.games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
+from sim.games.brawl.narration import Narrator
+from sim.games.brawl.packing import pack
+from sim.games.brawl.strategy import read_strategy
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Brawl(Match):
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        super().__init__(game, content, players, problems)
+        self.deck = read_deck(content, problems)
+        self.strategies = [read_strategy(player.file, self.deck.labels, problems) for player in players]
+        settings, places = content.settings, content.setting_places
+        if settings.miss_up_to >= settings.attack_die:
+            problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
+
+    def check_seating(self, problems: Problems) -> None:
+        count, settings = len(self.players), self.content.settings
+        if not 2 <= count <= MAX_GANGS:
+            problems.add(Place("--player"), f"a brawl has 2 to {MAX_GANGS} players, not {count}. Give one for each.")
+        elif count != settings.players and "players" in self.content.changes:
+            problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
+        if self.deck.labels is None:
+            return
+        table = self.content.tables["adventurers"]
+        copies = {row.text("id").casefold(): row.card.copies if row.card else count for row in table.rows}
+        if sum(copies.values()) < count:
+            problems.add(Place(table.shown), f"has {sum(copies.values())} cards for {count} players. Add some.")
+        for player in self.players:
+            if (who := player.who.casefold()) and who not in copies:
+                problems.add(player.place, f"there is no adventurer {quoted(player.who)}. {hint(who, copies)}")
+            elif who and not copies[who]:
+                problems.add(player.place, f"no copy is left in the deck. Add some with --set {who}.copies={count}.")
+            elif who:
+                copies[who] -= 1
+
+    def pack(self) -> Any:
+        ids = [self.deck.rows[row].card.id.casefold() for row in self.deck.copies]
+        leaders = []
+        for player in self.players:
+            leaders.append(ids.index(player.who.casefold()) if player.who else NOBODY)
+            if player.who:
+                ids[leaders[-1]] = ""
+        try:
+            return pack(self.deck, self.content.settings, self.strategies, leaders)
+        except Mistake as mistake:
+            raise refusal(self.content.source, mistake) from None
+
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        cards, rows = len(self.deck.copies), len(self.deck.rows)
+        rounds = min(self.content.settings.max_rounds, CURVE_ROUNDS)
+        return {
+            **dict.fromkeys(("entered", "played", "knocked_out", "damage", "mana_brought"), (cards,)),
+            **dict.fromkeys(("dealt", "dealt_wins"), (rows,)),
+            **dict.fromkeys(("mana_sum", "mana_seen"), (rounds,)),
+            "attacks_with": (cards - self.deck.count("influence"),),
+            "fired": (len(self.deck.all_abilities),),
+            "order_wins": (len(self.players),),
+        }
+
+    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
+        from sim.games.brawl import tables
+
+        return tables.make_tables(self.deck, totals)
+
+    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+        abilities = tables["abilities"]
+        idle = list(dict.fromkeys(abilities.id[(abilities.fired == 0) & (abilities.entered > 0)]))
+        if not idle:
+            return []
+        listed = ", ".join(idle[:20]) + (f" and {len(idle) - 20} more" if len(idle) > 20 else "")
+        return [f"These cards have an ability that never fired, so the run says nothing about it: {listed}."]
+
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        return Narrator(self.deck, self.players, self.content.settings).tell(steps)
