@@ -1,0 +1,16 @@
+"""Brawlsim: a Monte-Carlo balance simulator for tabletop games. Only the names in `__all__` are public."""
+
+from importlib import import_module as _import_module
+
+# Two commands share a name with a subpackage. Python binds that name when it first imports the subpackage,
+# so that must happen before the functions take the names over. `from sim.games import ...` works as usual.
+_import_module("sim.games")
+_import_module("sim.report")
+
+from sim.commands.material import check, games, init  # noqa: E402
+from sim.commands.playing import replay, report, run  # noqa: E402
+from sim.content.problems import BadInput  # noqa: E402
+from sim.results import Result  # noqa: E402
+from sim.version import __version__  # noqa: E402
+
+__all__ = ["BadInput", "Result", "__version__", "check", "games", "init", "replay", "report", "run"]

@@ -26,9 +26,13 @@ class Schema:
 
 @dataclass(frozen=True)
 class Content:
-    """`source` says where the cards came from. `whole` is false if a table could not be read at all."""
+    """`source` says where the cards came from, and `path` is None for the bundled ones.
+
+    `whole` is false if a table could not be read at all.
+    """
 
     source: str
+    path: str | None
     tables: dict[str, Table]
     settings: Any
     setting_places: dict[str, Place]
@@ -61,7 +65,7 @@ def load_content(
     settings, places = _read_settings(schema, rules, rules_shown, texts, problems)
     if not path.is_dir() and rules.exists():
         source += f" with {rules}"
-    return Content(source, tables, settings, places, texts, whole)
+    return Content(source, None if source == "bundled" else shown, tables, settings, places, texts, whole)
 
 
 def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:

@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from sim.engine.fingerprint import fingerprint
-from sim.engine.jit import OPTIONS
+from sim.engine.jit import compile_kernel
 from sim.engine.record import dtype_of
 from sim.files import cache_folder, write_atomically
 from sim.notices import notice
@@ -43,8 +43,7 @@ def _load_or_compile(name: str, kernel: Kernel, records: tuple[Any, ...]) -> Any
     if (result := _load(path)) is not None:
         return result
     notice(f"Compiling the {name} kernel. This takes up to a minute, once; editing cards never repeats it.")
-    signature = (*(numba.from_dtype(record)[::1] for record in records), numba.int64)
-    result = numba.jit(signature, nogil=True, **OPTIONS)(kernel).overloads[signature]
+    result = compile_kernel(kernel, records)
     try:
         _save(path, result)
         _forget_oldest(path.parent, name)

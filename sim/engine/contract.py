@@ -62,6 +62,10 @@ class Match(ABC):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game, self.content, self.players = game, content, tuple(players)
 
+    def settings(self) -> dict[str, Any]:
+        """The settings in force."""
+        return dict(self.content.settings.model_dump())
+
     @abstractmethod
     def check_seating(self, problems: Problems) -> None:
         """Report what stops these players from playing together, though each file may be right."""

@@ -17,13 +17,13 @@ import numpy as np
 from numba.core.registry import cpu_target
 
 # These files build machine code in ways that no walk over names can see.
-_TOOLS = ("bits.py", "cache.py", "jit.py")
+_TOOLS = ("access.py", "bits.py", "cache.py", "jit.py")
 _LIBRARIES = frozenset({"numba", "numpy"}) | sys.stdlib_module_names
 
 
 def fingerprint(function: Any, signature: Any) -> str:
     """Changes with any rule or constant that the function reaches, but not with comments, paths or file times."""
-    settings = sorted((name, repr(getattr(numba.config, name))) for name in ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE"))
+    settings = sorted((name, repr(getattr(numba.config, name))) for name in ("BOUNDSCHECK", "OPT"))
     toolchain = sys.version, numba.__version__, llvmlite.__version__, cpu_target.target_context.codegen().magic_tuple()
     digest = hashlib.sha256(repr((toolchain, settings, signature)).encode())
     for name in _TOOLS:

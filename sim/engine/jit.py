@@ -7,15 +7,18 @@ With NUMBA_DISABLE_JIT=1 the functions stay plain Python, for a debugger.
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import config, types
+from llvmlite import binding as llvm
+from numba import config, jit, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
+from sim.engine.access import record_type
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing and guard their own divisions, so they need neither reference counts nor zero checks.
-OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):
@@ -35,6 +38,23 @@ class _LinkOnlyCompiler(Compiler):
         return super().compile_extra(func)
 
 
+class _KernelLibrary(JITCodeLibrary):
+    """A game's loops run over a few players or cards, so unrolling and vectorising them only adds branches."""
+
+    def _optimize_final_module(self) -> None:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
+        tuning.loop_unrolling = tuning.loop_interleaving = tuning.loop_vectorization = False
+        passes = llvm.create_pass_builder(self._codegen._tm, tuning)
+        passes.getModulePassManager().run(self._final_module, passes)
+
+
+class _KernelCompiler(Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(func)
+
+
 class Rule(CPUDispatcher):
     """Compiled once for all kinds of integer, where numba would compile it anew for each width and each literal."""
 
@@ -51,7 +71,7 @@ class Rule(CPUDispatcher):
 def _decorate(function: F, inline: bool) -> F:
     if config.DISABLE_JIT:
         return function
-    options = {**OPTIONS, "forceinline": inline, "no_cpython_wrapper": True}
+    options = {**_OPTIONS, "forceinline": inline, "no_cpython_wrapper": True}
     return cast(F, Rule(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler))
 
 
@@ -63,3 +83,9 @@ def rule(function: F) -> F:
 def routine(function: F) -> F:
     """Like `rule`, for a piece that is large or has many callers: the compiler may keep one copy of it."""
     return _decorate(function, inline=False)
+
+
+def compile_kernel(kernel: Callable[..., None], records: tuple[Any, ...]) -> Any:
+    """Compile a function that takes an array of each of these numpy records, and then an integer."""
+    signature = (*(record_type(record)[::1] for record in records), types.int64)
+    return jit(signature, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(kernel).overloads[signature]

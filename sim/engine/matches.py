@@ -49,5 +49,5 @@ def content_hash(match: Match) -> str:
     """Of the cards, settings and strategies as they were understood, whatever files they came in."""
     cards = [row.card.model_dump() for row in match.content.rows]
     players = [(player.who, player.file.values) for player in match.players]
-    described = json.dumps([cards, match.content.settings.model_dump(), players], sort_keys=True)
+    described = json.dumps([cards, match.settings(), players], sort_keys=True)
     return hashlib.sha256(described.encode()).hexdigest()[:12]

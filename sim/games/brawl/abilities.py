@@ -126,7 +126,7 @@ def _check_deed(deed: Deed, trigger: Trigger, kind: str) -> None:
     if effect == Effect.DESERT and not whom.henchmen:
         possible = (Who.TARGET, Who.ATTACKER, Who.SELF) if kind == "henchman" else (Who.TARGET, Who.ATTACKER)
         if whom.who not in possible:
-            raise Mistake("only henchmen desert. Say which, as in \"left's henchmen desert\".")
+            raise Mistake('only henchmen desert. Say which, as in "left\'s henchmen desert".')
     if effect in _ON_GANGS and whom.henchmen:
         raise Mistake("mana, cards and seats belong to a gang, not to its henchmen. Name its leader.")
     if effect in _FROM_ANOTHER and whom.who in (Who.SELF, Who.LEADER):

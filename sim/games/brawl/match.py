@@ -27,6 +27,9 @@ class Brawl(Match):
         if settings.miss_up_to >= settings.attack_die:
             problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
 
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"players": len(self.players)}
+
     def check_seating(self, problems: Problems) -> None:
         count, settings = len(self.players), self.content.settings
         if not 2 <= count <= MAX_GANGS:

@@ -163,7 +163,7 @@ def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> 
 
 
 def _folded(scores: list[Expression], attack_die: int) -> list[int] | None:
-    """Whole weights for `_FOLDABLE` whose one sum ranks attacks exactly as these scores do in turn, if there are any."""
+    """Whole weights for `_FOLDABLE` whose one sum ranks attacks just as these scores do in turn, or None."""
     folded, spans = [0, 0, 0], (_LARGEST_TOTAL, 1, MAX_AMOUNT)
     for score in reversed(scores):
         weights = as_weights(score)

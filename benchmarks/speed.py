@@ -1,0 +1,64 @@
+"""Speed beside the C yardstick. The contenders take turns, and each ratio is the median over those turns."""
+
+import argparse
+import statistics
+from concurrent.futures import ThreadPoolExecutor
+
+import sim
+from benchmarks.harness import PLAIN_DECK, yardstick, yardstick_program
+
+HIT_HARDEST = ["hit-hardest"] * 4
+# What is measured, what it is compared with, and the least ratio that we accept.
+RATIOS = (
+    ("plain deck", "C", 0.6),
+    ("bundled deck", "C", 0.35),
+    ("bundled deck, default table", "C", 0.35),
+    ("plain deck, two threads", "plain deck", 1.6),
+    ("two copies of C", "C", None),
+)
+
+
+def measure(games: int, seed: int) -> dict[str, float]:
+    """Games a second."""
+
+    def c(_: object = None) -> float:
+        return games / yardstick(games, seed, HIT_HARDEST, {})["seconds"]
+
+    def ours(threads: int = 1, **options: object) -> float:
+        return (
+            games
+            * threads
+            / sim.run("brawl", games * threads, seed=seed, threads=threads, **options).timing["play_seconds"]
+        )
+
+    with ThreadPoolExecutor(2) as pool:
+        return {
+            "bundled deck": ours(players=HIT_HARDEST),
+            "bundled deck, default table": ours(),
+            "C": c(),
+            "plain deck": ours(players=HIT_HARDEST, cards=PLAIN_DECK),
+            "plain deck, two threads": ours(2, players=HIT_HARDEST, cards=PLAIN_DECK),
+            "two copies of C": sum(pool.map(c, range(2))),
+        }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=200_000)
+    parser.add_argument("--turns", type=int, default=9)
+    options = parser.parse_args()
+    yardstick_program()
+    turns = [measure(options.games, seed) for seed in range(options.turns)]
+    print(f"C yardstick, one thread: {statistics.median(turn['C'] for turn in turns):,.0f} games a second")
+    short = False
+    for name, base, target in RATIOS:
+        ratios = sorted(turn[name] / turn[base] for turn in turns)
+        ratio, speed = statistics.median(ratios), statistics.median(turn[name] for turn in turns)
+        verdict = "" if target is None else f"target {target}: {'met' if ratio >= target else 'MISSED'}"
+        short |= target is not None and ratio < target
+        print(f"{name:28} {speed:9,.0f}/s  {ratio:.2f} x {base:10} ({ratios[0]:.2f} to {ratios[-1]:.2f})  {verdict}")
+    return int(short)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

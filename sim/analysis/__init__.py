@@ -1,0 +1,1 @@
+"""Statistics, and the tables that every game has. Knows no particular game."""

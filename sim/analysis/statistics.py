@@ -1,0 +1,38 @@
+"""Intervals and quantiles from counts."""
+
+from collections.abc import Mapping
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Z95 = NormalDist().inv_cdf(0.975)
+
+
+def wilson(successes: Any, trials: Any) -> tuple[Any, Any]:
+    """The 95% Wilson score interval, which stays honest for rare events. With no trials it is 0 to 1."""
+    k, n = np.asarray(successes, float), np.asarray(trials, float)
+    spread = Z95 * np.sqrt(k * (n - k) / np.maximum(n, 1) + Z95**2 / 4)
+    low, high = ((k + Z95**2 / 2 + sign * spread) / (n + Z95**2) for sign in (-1, 1))
+    return np.where(k == 0, 0.0, low), np.where(k == n, 1.0, high)
+
+
+def with_rate(table: pd.DataFrame, successes: str, trials: str, name: str = "win_rate") -> pd.DataFrame:
+    """Adds the rate, which is missing where there were no trials, and its `low` and `high`."""
+    low, high = wilson(table[successes], table[trials])
+    return table.assign(**{name: table[successes] / table[trials].where(table[trials] > 0)}, low=low, high=high)
+
+
+def mean_interval(counts: Mapping[int, int]) -> tuple[float, float, float]:
+    """The mean of counted values with its 95% normal interval, which is missing for a single value."""
+    n = sum(counts.values())
+    total, squares = (sum(value**power * count for value, count in counts.items()) for power in (1, 2))
+    margin = Z95 * ((n * squares - total**2) / (n * n * (n - 1))) ** 0.5 if n > 1 else float("nan")
+    return total / n, total / n - margin, total / n + margin
+
+
+def histogram_quantile(counts: Any, percent: int) -> Any:
+    """For each row of a histogram, the lowest bin at or below which `percent` of it lies."""
+    running = counts.cumsum(axis=-1)
+    return (100 * running < percent * running[..., -1:]).sum(axis=-1)

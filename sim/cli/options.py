@@ -1,0 +1,37 @@
+"""The options, the same wherever they apply. Numbers arrive as text, and the commands' functions check them."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sim.content.problems import quoted, refusal
+
+Game = Annotated[str, Argument(metavar="GAME", help="A game that `brawlsim games` lists.", show_default=False)]
+Games = Annotated[str, Option("--games", "-n", metavar="N", help="How many games: 1000000, 1e6, 1M or 250k.")]
+Seed = Annotated[str, Option(metavar="N", help="The same seed and inputs give the same games.")]
+Threads = Annotated[str | None, Option(metavar="N", help="Default: the cores that this process may use.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
+Players = Annotated[
+    list[str] | None,
+    Option(
+        "--player",
+        metavar="[WHO:]STRATEGY",
+        help="Once for each player: hit-hardest, billy-bones:random, or a strategy file's path.",
+    ),
+]
+Cards = Annotated[
+    str | None,
+    Option(metavar="PATH", help="A folder of tables, or a workbook. Default: cards/GAME here, else the bundled."),
+]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="For this run only: mana_to_win=25 or billy-bones.vigor=9."),
+]
+
+
+def as_mapping(changes: list[str] | None) -> dict[str, str]:
+    pairs = [change.partition("=") for change in changes or ()]
+    for key, equals, _ in pairs:
+        if not equals or not key.strip():
+            raise refusal("--set", f"{quoted(key + equals)} is not KEY=VALUE. Write it with no spaces, as in a=1.")
+    return {key: value for key, _, value in pairs}

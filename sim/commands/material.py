@@ -1,0 +1,96 @@
+"""The commands about a designer's material: `games`, `init` and `check`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sim.commands.playing import PathArg
+from sim.content.problems import BadInput, Problems, refusal
+from sim.files import bundled
+from sim.games import NAMES
+from sim.results import Catalogue, Checked, Workspace
+
+
+def games(game: str | None = None) -> Catalogue:
+    """What can be simulated, with the cards, strategies and settings that a run here would find."""
+    return Catalogue([_describe(name) for name in ([game] if game else NAMES)])
+
+
+def _describe(name: str) -> dict[str, Any]:
+    from sim.content.loading import load_content
+    from sim.content.players import strategy_files
+    from sim.content.text import read_toml
+    from sim.engine.matches import find_game
+
+    game, problems = find_game(name), Problems()
+    content = load_content(game.name, game.schema, None, {}, problems)
+    problems.raise_any()
+
+    def about(path: Path, shown: str) -> str:
+        try:
+            return str(read_toml(path, shown).values.get("about", ""))
+        except BadInput as error:
+            return str(error)
+
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "cards": content.source,
+        "tables": {key: [row.card.id for row in table.rows] for key, table in content.tables.items()},
+        "default_players": list(game.default_players(content.settings)),
+        "strategies": [{"name": key, "about": about(*file)} for key, file in strategy_files(game.name).items()],
+        "settings": [
+            {"name": key, "value": getattr(content.settings, key), "about": setting.description}
+            for key, setting in game.schema.settings.model_fields.items()
+        ],
+    }
+
+
+def init(folder: PathArg) -> Workspace:
+    """Copy the bundled cards and strategies into `folder`, to be edited. A file that is already there is kept."""
+    root = Path(folder).expanduser()
+    written: list[str] = []
+    kept: list[str] = []
+    for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
+        relative = source.relative_to(bundled())
+        target = root / relative
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # A table kept as a workbook must not get a rival CSV beside it.
+            if any(target.parent.glob(f"{target.stem}.*" if target.suffix == ".csv" else target.name)):
+                kept.append(relative.as_posix())
+                continue
+            with target.open("xb") as file:
+                file.write(source.read_bytes())
+        except OSError as error:
+            raise refusal(error.filename or target, f"cannot be written: {error.strerror}. Choose another.") from None
+        written.append(relative.as_posix())
+    return Workspace(str(root), written, kept)
+
+
+def check(
+    game: str,
+    /,
+    *,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+) -> Checked:
+    """Read the cards, the settings and the strategies, and raise `BadInput` with every fault found.
+
+    Without `players`, every strategy that a run here could name is checked.
+    """
+    from sim.content.players import read_players, strategy_files
+    from sim.engine.matches import build_match, find_game
+
+    rules, problems = find_game(game), Problems()
+    match = build_match(rules, cards, set, players, problems)
+    checked = match.players
+    if not players:
+        checked = tuple(read_players(rules.name, list(strategy_files(rules.name)), problems))
+        rules.match(rules, match.content, checked, problems)
+    problems.raise_any()
+    match.pack()
+    counts = {name: sum(row.card.copies for row in table.rows) for name, table in match.content.tables.items()}
+    return Checked(rules.name, match.content.source, counts, list(dict.fromkeys(p.strategy for p in checked)))

@@ -1,0 +1,126 @@
+"""The commands that play games: `run`, `replay` and `report`."""
+
+import time
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.arguments import MAX_GAMES, MAX_SEED, MAX_THREADS, number
+from sim.notices import progress
+from sim.results import Replay, Report, Result
+
+if TYPE_CHECKING:
+    from sim.engine.contract import Match
+
+PathArg = str | PathLike[str]
+DEFAULT_GAMES = 100_000
+DEFAULT_REPORT = "reports/latest"
+
+
+def run(
+    game: str,
+    /,
+    games: int | float | str = DEFAULT_GAMES,
+    *,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+    threads: int | str | None = None,
+) -> Result:
+    """Play many games, and find who wins, how, and how long it takes.
+
+    `players` has a "[WHO:]STRATEGY" for each seat. `cards` is a folder or a workbook; the default is `cards/GAME`
+    here if there is one, else the bundled. `set` changes rules ({"mana_to_win": 25}) or cards
+    ({"billy-bones.vigor": 9}) for this run. Only `timing` depends on `threads`. Raises `BadInput`.
+    """
+    from sim.engine import runner
+    from sim.engine.matches import content_hash, prepare
+
+    count, seed = number("--games", games, 1, MAX_GAMES), number("--seed", seed, 0, MAX_SEED)
+    threads = runner.usable_cores() if threads is None else number("--threads", threads, 1, MAX_THREADS)
+    match = prepare(game, cards, set, players)
+    match.game.compiled()
+    with progress(match.game.title, count) as advance:
+        started = time.perf_counter()
+        totals = runner.play(match, seed, range(count), threads, advance=advance)
+        seconds = time.perf_counter() - started
+
+    from sim.analysis import outcomes
+    from sim.analysis.statistics import mean_interval
+
+    seats = outcomes.players_table(match, totals)
+    tables = outcomes.common_tables(match, totals, seats) | match.tables(totals)
+    mean, low, high = mean_interval(totals.lengths)
+    return Result(
+        game=match.game.name,
+        games=count,
+        seed=seed,
+        cards=match.content.source,
+        content_hash=content_hash(match),
+        settings=match.settings(),
+        changes=match.content.changes,
+        timing={"play_seconds": seconds, "threads": threads},
+        players=seats,
+        endings={name: totals.endings[code] for code, name in enumerate(match.game.endings)},
+        mean_rounds=mean,
+        mean_rounds_low=low,
+        mean_rounds_high=high,
+        warnings=outcomes.common_warnings(match, totals) + match.warnings(tables),
+        tables=tables,
+        _match=match,
+        _sections=outcomes.SECTIONS + match.game.sections,
+    )
+
+
+def replay(
+    name: str,
+    /,
+    game: int | str = 0,
+    *,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+) -> Replay:
+    """Tell game number `game`, counting from 0, of the run that has these arguments."""
+    from sim.engine.matches import prepare
+
+    index, seed = number("--game", game, 0, MAX_GAMES - 1), number("--seed", seed, 0, MAX_SEED)
+    return tell(prepare(name, cards, set, players), seed, index)
+
+
+def tell(match: "Match", seed: int, index: int) -> Replay:
+    from sim.engine import runner
+    from sim.engine.record import blank
+
+    outcomes = blank(match.game.outcome)
+    told = match.narrate(runner.steps(match, runner.seeded(match, seed), index, outcomes))
+    lines = ["  " * depth + text for depth, text in told]
+    outcome = outcomes[0]
+    winner = match.players[outcome.winner].name if outcome.winner >= 0 else None
+    ending = match.game.endings[outcome.ending]
+    return Replay(match.game.name, index, seed, match.content.source, winner, ending, int(outcome.rounds), lines)
+
+
+def report(
+    game: str,
+    /,
+    games: int | float | str = DEFAULT_GAMES,
+    *,
+    out: PathArg = DEFAULT_REPORT,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+    threads: int | str | None = None,
+) -> Report:
+    """As `run`, and write `out/index.html`: one page that needs no other file. It replaces only an earlier report."""
+    from sim.report import page
+
+    path = Path(out).expanduser() / "index.html"
+    page.check_writable(path)
+    result = run(game, games, players=players, cards=cards, set=set, seed=seed, threads=threads)
+    page.write(path, result)
+    return Report(path, result)

@@ -1,0 +1,117 @@
+"""How compiled code reads and writes a record's fields.
+
+numba's own way tests each index for being negative, and assumes that a write to one array may change any other
+field. Here an index is never negative, and LLVM is told that fields do not overlap.
+"""
+
+import hashlib
+import operator
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel import models
+from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, register_model
+from numba.np.arrayobj import make_array, record_getattr, record_setattr
+
+
+class Fields(types.Record):
+    pass
+
+
+class FieldArray(types.NestedArray):
+    def __init__(self, field: str, plain: Any) -> None:
+        self.field = field
+        super().__init__(plain.dtype, plain.shape)
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        return self.field, self.dtype, self.shape
+
+    @property
+    def mangling_args(self) -> tuple[Any, ...]:
+        return f"field_{self.field}", (self.dtype, *self.shape)
+
+
+register_model(Fields)(models.RecordModel)
+register_model(FieldArray)(models.NestedArrayModel)
+
+
+def record_type(dtype: Any) -> Any:
+    plain = numba.from_dtype(dtype)
+    fields = [
+        (name, {"type": FieldArray(name, kind) if isinstance(kind, types.NestedArray) else kind, "offset": offset})
+        for name, (kind, offset, *_) in plain.fields.items()
+    ]
+    record = Fields(fields, plain.size, plain.aligned)
+    # The full name lists every field, and would bury any message from the compiler.
+    record.name = f"Record({hashlib.sha256(record.name.encode()).hexdigest()[:16]})"
+    return record
+
+
+def _tagged(builder: Any, instruction: Any, field: str) -> Any:
+    module, zero = builder.module, cgutils.intp_t(0)
+    kind = module.add_metadata([field, module.add_metadata(["record fields"]), zero])
+    instruction.set_metadata("tbaa", module.add_metadata([kind, kind, zero]))
+    return instruction
+
+
+def _load(context: Any, builder: Any, pointer: Any, kind: Any, field: str) -> Any:
+    return context.data_model_manager[kind].from_data(builder, _tagged(builder, builder.load(pointer), field))
+
+
+def _store(context: Any, builder: Any, pointer: Any, kind: Any, field: str, value: Any, given: Any) -> None:
+    data = context.data_model_manager[kind].as_data(builder, context.cast(builder, value, given, kind))
+    _tagged(builder, builder.store(data, pointer), field)
+
+
+def _member(context: Any, builder: Any, record: Any, value: Any, field: str) -> Any:
+    return cgutils.get_record_member(builder, value, record.offset(field), context.get_data_type(record.typeof(field)))
+
+
+@lower_getattr_generic(Fields)
+def _get_field(context: Any, builder: Any, record: Any, value: Any, field: str) -> Any:
+    if isinstance(record.typeof(field), FieldArray):
+        return record_getattr(context, builder, record, value, field)
+    return _load(context, builder, _member(context, builder, record, value, field), record.typeof(field), field)
+
+
+@lower_setattr_generic(Fields)
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str) -> None:
+    record, given = signature.args
+    if isinstance(record.typeof(field), FieldArray):
+        record_setattr(context, builder, signature, args, field)
+    else:
+        pointer = _member(context, builder, record, args[0], field)
+        _store(context, builder, pointer, record.typeof(field), field, args[1], given)
+
+
+def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array, index = signature.args[:2]
+    many = isinstance(index, types.BaseTuple)
+    indices = list(zip(cgutils.unpack_tuple(builder, args[1]), index, strict=True)) if many else [(args[1], index)]
+    if len(indices) != array.ndim or not all(isinstance(kind, types.Integer) for _, kind in indices):
+        raise numba.TypingError(f"give the field '{array.field}' {array.ndim} whole-number indices")
+    offset = cgutils.intp_t(0)
+    for (value, kind), extent in zip(indices, map(cgutils.intp_t, array.shape), strict=True):
+        position = context.cast(builder, value, kind, types.intp)
+        if context.enable_boundscheck:
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", position, extent)):
+                context.call_conv.return_user_exc(builder, IndexError, (f"index out of bounds for '{array.field}'",))
+        offset = builder.add(builder.mul(offset, extent, flags=["nsw"]), position, flags=["nsw"])
+    return builder.gep(make_array(array)(context, builder, args[0]).data, [offset], inbounds=True)
+
+
+@lower_builtin(operator.getitem, FieldArray, types.Integer)
+@lower_builtin(operator.getitem, FieldArray, types.BaseTuple)
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    return _load(context, builder, _item(context, builder, signature, args), array.dtype, array.field)
+
+
+@lower_builtin(operator.setitem, FieldArray, types.Integer, types.Any)
+@lower_builtin(operator.setitem, FieldArray, types.BaseTuple, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    array, _, given = signature.args
+    _store(context, builder, _item(context, builder, signature, args), array.dtype, array.field, args[2], given)

@@ -1,0 +1,1 @@
+"""Showing results: in the terminal, as charts and as a page."""

@@ -1,0 +1,48 @@
+"""A section's rows, and their cells as text. The terminal and the page show the same figures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from sim.engine.views import Column, Section
+from sim.results import Result
+
+
+def rows_of(result: Result, section: Section) -> pd.DataFrame:
+    table = result.players if section.table == "players" else result.tables[section.table]
+    if section.only:
+        table = table[table[section.only[0]].str.fullmatch(section.only[1])]
+    return table.sort_values(section.best_first, ascending=False, kind="stable") if section.best_first else table
+
+
+def cells_of(rows: pd.DataFrame, columns: Sequence[Column]) -> list[list[str]]:
+    return [[_cell(row, column) for column in columns] for row in rows.to_dict("records")]
+
+
+def _cell(row: dict[Any, Any], column: Column) -> str:
+    value = row[column.key]
+    if pd.isna(value):
+        return "–"
+    match column.style:
+        case "count":
+            return f"{int(value):,}"
+        case "number":
+            return f"{value:.2f}"
+        case "rate":
+            return f"{value:.2%}"
+        case "interval":
+            return f"{100 * row['low']:.2f}–{row['high']:.2%}"
+    return str(value)
+
+
+def summary_of(result: Result) -> list[str]:
+    seconds, threads = result.timing["play_seconds"], result.timing["threads"]
+    changes = ", ".join(f"{key}={value}" for key, value in result.changes.items())
+    interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
+    return [
+        f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}, played in {seconds:.2f} s "
+        f"on {threads} thread{'s' * (threads != 1)}.",
+        f"Cards: {result.cards}{f', with {changes}' if changes else ''}.",
+        f"A game lasts {result.mean_rounds:.2f} rounds on average{interval}.",
+    ]

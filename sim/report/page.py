@@ -1,0 +1,79 @@
+"""The report: one HTML page that needs no other file."""
+
+import base64
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sim.content.problems import refusal
+from sim.engine.views import Section
+from sim.files import write_atomically
+from sim.report.cells import cells_of, rows_of, summary_of
+from sim.results import Result
+from sim.version import __version__
+
+_MARK = '<meta name="generator" content="Brawlsim'
+_PAGES = Environment(
+    loader=PackageLoader("sim.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse before any game is played, rather than after a long run."""
+    try:
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise refusal(folder, "is not a folder that can be written to. Choose another with --out.")
+        if path.exists() and _MARK.encode() not in path.read_bytes()[:1000]:
+            raise refusal(path, "is not a Brawlsim report, so it is left alone. Choose another folder with --out.")
+    except OSError as error:
+        raise refusal(path, f"cannot be used: {error.strerror}. Choose another folder with --out.") from None
+
+
+def write(path: Path, result: Result) -> None:
+    page = _PAGES.get_template("report.html").render(
+        result=result,
+        game=result._match.game,
+        summary=summary_of(result),
+        sections=_sections(result, result._sections, charts=True),
+        command=_command(result),
+        version=__version__,
+    )
+    try:
+        write_atomically(path, page.encode(errors="replace"))
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another folder with --out.") from None
+
+
+def notebook_html(result: Result) -> str:
+    sections = _sections(result, tuple(section for section in result._sections if section.brief is None), charts=False)
+    return _PAGES.get_template("notebook.html").render(result=result, summary=summary_of(result), sections=sections)
+
+
+def _sections(result: Result, sections: tuple[Section, ...], charts: bool) -> list[dict[str, Any]]:
+    shown = []
+    for section in sections:
+        if cells := cells_of(rows_of(result, section), section.columns):
+            chart = _chart(result, section) if charts and section.chart else None
+            shown.append({"spec": section, "cells": cells, "chart": chart})
+    return shown
+
+
+def _chart(result: Result, section: Section) -> str:
+    from sim.report.charts import draw, render
+
+    return base64.b64encode(render(draw(result, section), "svg")).decode()
+
+
+def _command(result: Result) -> str:
+    match = result._match
+    words = ["brawlsim", "report", result.game, "-n", str(result.games), "--seed", str(result.seed)]
+    if match.content.path is not None:
+        words += ["--cards", match.content.path]
+    words += [word for key, value in result.changes.items() for word in ("--set", f"{key}={value}")]
+    if (specs := [player.spec for player in match.players]) != match.game.default_players(match.content.settings):
+        words += [word for spec in specs for word in ("--player", spec)]
+    return shlex.join(words)

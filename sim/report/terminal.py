@@ -1,0 +1,99 @@
+"""Answers for the terminal. Markup is off, so that users' text stays text."""
+
+import io
+import sys
+from collections.abc import Iterable, Sequence
+from typing import IO, TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from sim.notices import printable
+from sim.results import Catalogue, Checked, Replay, Report, Result, Workspace
+
+if TYPE_CHECKING:
+    from sim.engine.views import Section
+
+Answer = Catalogue | Checked | Replay | Report | Result | Workspace
+_PIPED_WIDTH = 120
+
+
+class _Screen(Console):
+    def __init__(self, file: IO[str]) -> None:
+        width = None if file.isatty() else _PIPED_WIDTH
+        super().__init__(file=file, width=width, markup=False, emoji=False, highlight=False, force_jupyter=False)
+
+    def say(self, text: str = "", style: str | None = None) -> None:
+        self.print(printable(text), style=style, soft_wrap=True)
+
+    def table(self, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]) -> None:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for header, right in zip(headers, numeric, strict=True):
+            table.add_column(header, justify="right" if right else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*map(printable, row))
+        self.say(f"\n{title}", "bold")
+        self.print(table)
+
+
+def show(answer: Answer, file: IO[str] | None = None) -> None:
+    screen = _Screen(file or sys.stdout)
+    match answer:
+        case Result():
+            _show_result(screen, answer, answer._sections)
+        case Report():
+            _show_result(screen, answer.result, answer.result._sections[:1])
+            screen.say(f"\nThe report is in {answer.path}", "bold")
+        case Replay():
+            screen.say(f"Game {answer.number} of {answer.game} with seed {answer.seed}. Cards: {answer.cards}.")
+            for line in answer.lines:
+                screen.say(*((line,) if line.startswith(" ") else (f"\n{line}", "bold")))
+        case Checked():
+            counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
+            screen.say(f"No faults found. Cards: {answer.cards} ({counts}).")
+            screen.say(f"Strategies: {', '.join(answer.strategies)}.")
+        case Workspace():
+            screen.say(f"Wrote {len(answer.written)} files in {answer.folder}.")
+            for path in answer.kept:
+                screen.say(f"Kept your {path}")
+            screen.say("Commands that you run in that folder use its cards and strategies.")
+        case Catalogue():
+            _show_catalogue(screen, answer)
+
+
+def as_text(answer: Answer) -> str:
+    text = io.StringIO()
+    show(answer, text)
+    return text.getvalue()
+
+
+def _show_result(screen: _Screen, result: Result, sections: Sequence["Section"]) -> None:
+    from sim.report.cells import cells_of, rows_of, summary_of
+
+    screen.say(result._match.game.title, "bold")
+    for line in summary_of(result):
+        screen.say(line)
+    for section in sections:
+        columns = [column for column in section.columns if not column.wide]
+        if section.brief == 0 or not (cells := cells_of(rows_of(result, section), columns)):
+            continue
+        title = section.title
+        if section.brief and len(cells) > section.brief:
+            half = section.brief // 2
+            title += f": the best and worst {half} of {len(cells)} (the report and --json have all)"
+            cells = [*cells[:half], ["…"], *cells[-half:]]
+        screen.table(title, [column.label for column in columns], cells, [c.style != "text" for c in columns])
+    for warning in result.warnings:
+        screen.say(f"\nWarning: {warning}", "yellow")
+
+
+def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:
+    for game in catalogue.games:
+        screen.say(f"{game['name']}: {game['title']}", "bold")
+        screen.say(f"{game['summary']}\nDefault table: {', '.join(game['default_players'])}.")
+        tables = [(f"{name} ({len(ids)})", ", ".join(ids)) for name, ids in game["tables"].items()]
+        screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)
+        screen.table("Strategies", ["Name", "Idea"], [(s["name"], s["about"]) for s in game["strategies"]], [False] * 2)
+        settings = [(s["name"], str(s["value"]).lower(), s["about"]) for s in game["settings"]]
+        screen.table("Settings", ["Name", "Value", "Meaning"], settings, [False] * 3)

@@ -1,0 +1,140 @@
+"""What the commands return."""
+
+import math
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.arguments import number
+from sim.content.problems import hint, quoted, refusal
+from sim.version import __version__
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from sim.engine.contract import Match
+    from sim.engine.views import Section
+
+
+class _Plain:
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints."""
+        return asdict(self)  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True)
+class Catalogue(_Plain):
+    """Each game with its cards, strategies and settings."""
+
+    games: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Workspace(_Plain):
+    """The files that `init` wrote, and those that it found there and left alone."""
+
+    folder: str
+    written: list[str]
+    kept: list[str]
+
+
+@dataclass(frozen=True)
+class Checked(_Plain):
+    """What `check` read and found right: the number of cards in each table, and the strategies."""
+
+    game: str
+    cards: str
+    tables: dict[str, int]
+    strategies: list[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Replay(_Plain):
+    """One game told as a story. `winner` is a player's name, or None."""
+
+    game: str
+    number: int
+    seed: int
+    cards: str
+    winner: str | None
+    ending: str
+    rounds: int
+    lines: list[str]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """What a run found. Rates are fractions, and `low` and `high` bound a 95% interval."""
+
+    game: str
+    games: int
+    seed: int
+    cards: str
+    content_hash: str
+    settings: dict[str, Any]
+    changes: dict[str, str]
+    timing: dict[str, float]
+    players: "DataFrame"
+    endings: dict[str, int]
+    mean_rounds: float
+    mean_rounds_low: float
+    mean_rounds_high: float
+    warnings: list[str]
+    tables: dict[str, "DataFrame"]
+    _match: "Match" = field(kw_only=True)
+    _sections: tuple["Section", ...] = field(kw_only=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints. A missing number is None."""
+        return {"version": __version__} | {k: _plain(v) for k, v in vars(self).items() if not k.startswith("_")}
+
+    def plot(self, name: str) -> "Figure":
+        """A chart by its name, such as "mana_curve". An unknown name's error lists the others."""
+        from sim.report.charts import draw
+
+        charted = {section.name: section for section in self._sections if section.chart}
+        if name not in charted:
+            raise refusal("plot", f"there is no chart {quoted(name)}. {hint(name, charted)}")
+        return draw(self, charted[name])
+
+    def replay(self, game: int) -> Replay:
+        """Tell a game of this run, from the cards as they were when it was played. Games count from 0."""
+        from sim.commands.playing import tell
+
+        return tell(self._match, self.seed, number("game", game, 0, self.games - 1))
+
+    def __repr__(self) -> str:
+        from sim.report.terminal import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from sim.report.page import notebook_html
+
+        return notebook_html(self)
+
+
+@dataclass(frozen=True)
+class Report:
+    """The page that was written, and the run that it shows."""
+
+    path: Path
+    result: Result = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints: the run's, with the page's `path`."""
+        return {"path": str(self.path)} | self.result.to_dict()
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "columns"):
+        value = value.to_dict("records")
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and math.isnan(value) else value
