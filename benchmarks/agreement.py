@@ -76,9 +76,7 @@ def main() -> int:
         RECORDED.write_text("".join(recorded))
     widest, limit = max(map(abs, every)), bound(len(every), 0.05)
     spread = sqrt(sum(gap * gap for gap in every) / len(every))
-    print(
-        f"{len(every)} figures. Root mean square gap {spread:.2f} (1 by chance), widest {widest:.2f} (limit {limit:.2f})."
-    )
+    print(f"{len(every)} figures. RMS gap {spread:.2f} (1 by chance), widest {widest:.2f} (limit {limit:.2f}).")
     return int(widest > limit)
 
 

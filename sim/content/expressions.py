@@ -8,7 +8,7 @@ from typing import Any
 from sim.content.problems import Mistake
 from sim.engine.program import MAX_CODE, MAX_STACK, NO_PROGRAM, Op
 
-_TRUTHS = {Op.NOT, Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, Op.EQUAL, Op.UNEQUAL}
+_COMPARISONS = {Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, Op.EQUAL, Op.UNEQUAL}
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Step:
 
     op: Op
     number: Fraction | None = None
+    test: tuple[Op, Fraction] | None = None
     feature: int = 0
     who: int = 0
     arg: int = 0
@@ -27,13 +28,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Expression:
+    """`requires` has features that must be true, or false, for the whole to hold."""
+
     steps: tuple[Step, ...]
     is_truth: bool = False
     depth: int = 1
+    ends_in_jump: bool = False
+    requires: frozenset[tuple[int, bool]] = frozenset()
 
     @property
     def constant(self) -> Fraction | None:
-        return self.steps[0].number if len(self.steps) == 1 else None
+        return self.steps[0].number if len(self.steps) == 1 and not self.is_truth else None
 
     @property
     def reads(self) -> list[Step]:
@@ -47,24 +52,34 @@ def constant(value: Fraction | int) -> Expression:
     return Expression((Step(Op.NUMBER, Fraction(value)),))
 
 
-def unary(op: Op, operand: Expression) -> Expression:
-    if op == Op.NEGATE and operand.constant is not None:
+def negative(operand: Expression) -> Expression:
+    if operand.constant is not None:
         return constant(-operand.constant)
-    return Expression((*operand.steps, Step(op)), op in _TRUTHS, operand.depth)
+    return Expression((*operand.steps, Step(Op.NEGATE)), False, operand.depth)
+
+
+def denial(operand: Expression) -> Expression:
+    flipped = frozenset((feature, not truth) for feature, truth in operand.requires if len(operand.steps) == 1)
+    return replace(binary(Op.EQUAL, operand, constant(0)), requires=flipped)
 
 
 def binary(op: Op, left: Expression, right: Expression) -> Expression:
     if op in (Op.AND, Op.OR):
         left, right = _truth(left), _truth(right)
         steps = (*left.steps, Step(op, arg=len(right.steps)), *right.steps)
-        return Expression(steps, True, max(left.depth, right.depth))
+        requires = left.requires | right.requires if op == Op.AND else frozenset()
+        return Expression(steps, True, max(left.depth, right.depth), True, requires)
+    if right.constant is not None and op in _COMPARISONS:
+        # The test rides on the last step, unless that has one already or may be jumped over.
+        *steps, last = (*left.steps, Step(Op.KEEP)) if left.steps[-1].test or left.ends_in_jump else left.steps
+        return Expression((*steps, replace(last, test=(op, right.constant))), True, left.depth)
     if right.constant is not None:
         if op == Op.DIVIDE and right.constant == 0:
             raise Mistake("it divides by 0. Change the number.")
-        return Expression((*left.steps, Step(op, right.constant)), op in _TRUTHS, left.depth)
+        return Expression((*left.steps, Step(op, right.constant)), False, left.depth)
     if (depth := max(left.depth, right.depth + 1)) > MAX_STACK:
         raise Mistake(f"it nests more than {MAX_STACK} deep. Write it with fewer brackets.")
-    return Expression((*left.steps, *right.steps, Step(op)), op in _TRUTHS, depth)
+    return Expression((*left.steps, *right.steps, Step(op)), op in _COMPARISONS, depth)
 
 
 def _truth(value: Expression) -> Expression:
@@ -76,6 +91,8 @@ def as_weights(expression: Expression) -> dict[tuple[int, int], Fraction] | None
     one = (-1, -1)
     stack: list[dict[tuple[int, int], Fraction]] = []
     for step in expression.steps:
+        if step.test:
+            return None
         if step.number is not None:
             stack.append({one: step.number})
         if step.op == Op.READ:
@@ -116,4 +133,5 @@ class Assembler:
         s, i = self._record, self._next
         s["op"][i], s["op_inline"][i], s["op_number"][i] = step.op, step.number is not None, step.number or 0
         s["op_feature"][i], s["op_who"][i], s["op_arg"][i] = step.feature, step.who, step.arg
+        s["op_test"][i], s["op_bound"][i] = step.test or (0, 0)
         self._next += 1

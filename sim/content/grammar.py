@@ -9,7 +9,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from sim.content.expressions import Expression, binary, constant, unary
+from sim.content.expressions import Expression, binary, constant, denial, negative
 from sim.content.fields import ID_PATTERN
 from sim.content.problems import Mistake, closest, quoted
 from sim.engine.program import Op
@@ -69,10 +69,10 @@ class Arithmetic(Transformer[Token, Any]):
         return binary(Op.AND, left, right)
 
     def denied(self, operand: Expression) -> Expression:
-        return unary(Op.NOT, operand)
+        return denial(operand)
 
     def negated(self, operand: Expression) -> Expression:
-        return unary(Op.NEGATE, operand)
+        return negative(operand)
 
     def extreme(self, name: Token, _open: Token, a: Expression, _comma: Token, b: Expression, _close: Token) -> Any:
         return binary(Op[name.upper()], a, b)

@@ -65,6 +65,11 @@ def wrapping_add(a: int, b: int) -> int:
     return _signed(int(a) + int(b))
 
 
+@_compiled_as(lambda builder, a, b: builder.mul(a, b))
+def wrapping_multiply(a: int, b: int) -> int:
+    return _signed(int(a) * int(b))
+
+
 @_compiled_as(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
 def lowest_bit(mask: int) -> int:
     return int(mask & -mask).bit_length() - 1

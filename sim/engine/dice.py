@@ -1,17 +1,19 @@
-"""Random streams. Each is a splitmix64 sequence that starts from a hash of the seed, the game's number and a purpose.
+"""Random streams. A game has a splitmix64 sequence, keyed by a hash of the seed and its number, cut up by purpose.
 
 So any game can be played alone, and a change in how one stream is used leaves the others as they were.
 """
 
 import numpy as np
 
-from sim.engine.bits import count_bits, lowest_bit, mix, scale, wrapping_add
+from sim.engine.bits import count_bits, lowest_bit, mix, scale, wrapping_add, wrapping_multiply
 from sim.engine.jit import routine, rule
 from sim.engine.record import array, flag, number
 
 MAX_STREAMS = 8
 MAX_SCRIPT = 256
 _STEP = 0x9E3779B97F4A7C15 - 2**64
+# Each stream at each point of a game has its own stretch of the game's sequence, this many words long.
+_STRETCH = 2**32
 
 
 class Dice:
@@ -32,8 +34,14 @@ def key_game(s: Dice, game: int) -> None:
 
 
 @rule
+def _stretch(s: Dice, stream: int, point: int) -> int:
+    return wrapping_add(s.game_key, wrapping_multiply(point * MAX_STREAMS + stream, wrapping_multiply(_STRETCH, _STEP)))
+
+
+@rule
 def game_hash(s: Dice, stream: int, point: int) -> int:
-    return mix(wrapping_add(s.game_key, point * MAX_STREAMS + stream))
+    """A random word that is the same whenever this game asks for it."""
+    return mix(_stretch(s, stream, point))
 
 
 @rule
@@ -42,7 +50,7 @@ def restart(s: Dice, stream: int, point: int) -> None:
 
     Two versions of a game then roll alike at that point, however many dice each has used before it.
     """
-    s.streams[stream] = game_hash(s, stream, point)
+    s.streams[stream] = _stretch(s, stream, point)
 
 
 @rule
@@ -84,7 +92,7 @@ def pick(s: Dice, stream: int, n: int) -> int:
     return _drawn_below(s, stream, n)
 
 
-@routine
+@rule
 def pick_bit(s: Dice, stream: int, mask: int) -> int:
     """One member of a non-empty set, evenly."""
     for _ in range(pick(s, stream, count_bits(mask))):

@@ -4,13 +4,15 @@ A rule is compiled only when a kernel that calls it is, so decorating costs noth
 With NUMBA_DISABLE_JIT=1 the functions stay plain Python, for a debugger.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from llvmlite import binding as llvm
 from numba import config, jit, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from sim.engine.access import record_type
@@ -43,7 +45,8 @@ class _KernelLibrary(JITCodeLibrary):
 
     def _optimize_final_module(self) -> None:
         tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
-        tuning.loop_unrolling = tuning.loop_interleaving = tuning.loop_vectorization = False
+        tuning.loop_interleaving = tuning.loop_vectorization = False
+        tuning.slp_vectorization = True
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
         passes.getModulePassManager().run(self._final_module, passes)
 
@@ -85,7 +88,20 @@ def routine(function: F) -> F:
     return _decorate(function, inline=False)
 
 
+@contextmanager
+def _switched_off(*options: str) -> Iterator[None]:
+    """LLVM's options belong to the process, which may compile other code with numba too."""
+    for option in options:
+        llvm.set_option("brawlsim", f"-{option}=false")
+    try:
+        yield
+    finally:
+        for option in options:
+            llvm.set_option("brawlsim", f"-{option}=true")
+
+
 def compile_kernel(kernel: Callable[..., None], records: tuple[Any, ...]) -> Any:
     """Compile a function that takes an array of each of these numpy records, and then an integer."""
     signature = (*(record_type(record)[::1] for record in records), types.int64)
-    return jit(signature, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(kernel).overloads[signature]
+    with global_compiler_lock, _switched_off("unroll-runtime", "x86-cmov-converter"):
+        return jit(signature, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(kernel).overloads[signature]

@@ -18,7 +18,7 @@ class Op(IntEnum):
     END = 0
     NUMBER = 1
     READ = 2
-    NOT = 3
+    KEEP = 3
     NEGATE = 4
     AND = 5
     OR = 6
@@ -37,9 +37,10 @@ class Op(IntEnum):
 
 
 class Programs:
-    """Postfix code. AND and OR skip `op_arg` steps when the left side decides.
+    """Postfix code, in few steps, since each step is a branch that cannot be predicted.
 
-    A step of two operands with `op_inline` set has its right one in `op_number`, which saves a step.
+    AND and OR skip `op_arg` steps when the left side decides. A step of two operands with `op_inline` set has its
+    right one in `op_number`. Any step with an `op_test` then compares its result with `op_bound`.
     """
 
     op = array(np.int8, MAX_CODE)
@@ -48,15 +49,22 @@ class Programs:
     op_who = array(np.int8, MAX_CODE)
     op_arg = array(np.int16, MAX_CODE)
     op_number = array(np.float64, MAX_CODE)
+    op_test = array(np.int8, MAX_CODE)
+    op_bound = array(np.float64, MAX_CODE)
     stack = array(np.float64, MAX_STACK)
+
+
+@rule
+def _compare(op: int, a: float, b: float) -> float:
+    # Three bits for each comparison: whether it holds when a is less, equal and more.
+    order = int(a >= b) + int(a > b)
+    return float(0o526431 >> 3 * (op - Op.LESS) + order & 1)
 
 
 @rule
 def _combine(op: int, a: float, b: float) -> float:
     if op >= Op.LESS:
-        # One bit each for less, equal and more, in three bits for each comparison.
-        order = int(a >= b) + int(a > b)
-        return float(0o526431 >> 3 * (op - Op.LESS) + order & 1)
+        return _compare(op, a, b)
     if op == Op.ADD:
         return a + b
     if op == Op.SUBTRACT:
@@ -68,6 +76,11 @@ def _combine(op: int, a: float, b: float) -> float:
     return min(a, b) if op == Op.MIN else max(a, b)
 
 
+@rule
+def is_constant(s: Programs, at: int) -> bool:
+    return (s.op[at] == Op.NUMBER) & (s.op[at + 1] == Op.END) & (s.op_test[at] == 0)
+
+
 def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int], float]:
     """Build a game's `evaluate(s, program)` round its `read(s, feature, who, arg)`. Truth is 1 and falsehood 0."""
 
@@ -75,13 +88,13 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
     def evaluate(s: Programs, at: int) -> float:
         top, depth = 0.0, 0
         while s.op[at] != Op.END:
-            op = s.op[at]
+            op, test, bound = s.op[at], s.op_test[at], s.op_bound[at]
             if op == Op.READ or op == Op.NUMBER:
                 s.stack[depth] = top
                 depth += 1
                 top = read(s, s.op_feature[at], s.op_who[at], s.op_arg[at]) if op == Op.READ else s.op_number[at]
-            elif op == Op.NOT:
-                top = 1.0 if top == 0 else 0.0
+            elif op == Op.KEEP:
+                pass
             elif op == Op.NEGATE:
                 top = -top
             elif op == Op.AND or op == Op.OR:
@@ -95,6 +108,8 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
             else:
                 depth -= 1
                 top = _combine(op, s.stack[depth], top)
+            tested = _compare(max(test, Op.LESS.value), top, bound)
+            top = tested if test else top
             at += 1
         return top
 

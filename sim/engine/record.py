@@ -4,10 +4,13 @@ Fields are signed: numba turns a mix of signed and unsigned 64-bit integers into
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numba import config
+
+_PAGE, _STAGGER = 4096, 5 * 64
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ def array(dtype: Any, *shape: int) -> Any:
     return _Field(dtype, shape)
 
 
+@cache
 def dtype_of(layout: type) -> np.dtype[np.void]:
     """The aligned numpy record for a class of fields, its bases' fields included."""
     fields = [(name, f) for part in layout.__mro__ for name, f in vars(part).items() if isinstance(f, _Field)]
@@ -38,7 +42,14 @@ def dtype_of(layout: type) -> np.dtype[np.void]:
         raise TypeError(f"numpy records have attributes named {taken}; give these fields other names")
     # Small fields go first, so that those used on every turn share a few cache lines.
     fields.sort(key=lambda pair: np.prod(pair[1].shape))
-    return np.dtype([(name, f.dtype, f.shape) for name, f in fields], align=True)
+    formats, offsets, end = [np.dtype((f.dtype, f.shape)) for _, f in fields], [], 0
+    for i, kind in enumerate(formats):
+        # Only the heads of big arrays are hot. At equal places in a page they would fight over one set of the cache.
+        end += (i * _STAGGER - end) % _PAGE if kind.itemsize >= _PAGE else -end % kind.alignment
+        offsets.append(end)
+        end += kind.itemsize
+    names = [name for name, _ in fields]
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": end + -end % 8}, align=True)
 
 
 def blank(layout: type, count: int = 1) -> Any:

@@ -47,7 +47,7 @@ class Ability:
     @property
     def is_flat(self) -> bool:
         """A fixed bonus, which is added up once for the gang and costs a turn nothing."""
-        fixed = all(deed.effect == Effect.BONUS and deed.amounts[0].constant is not None for deed in self.deeds)
+        fixed = all(d.effect in (Effect.BONUS, Effect.SKILL) and d.amounts[0].constant is not None for d in self.deeds)
         return self.is_standing and self.condition is None and fixed
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 
 from lark import Token, v_args
 
-from sim.content.expressions import Expression, Step, binary, constant, unary
+from sim.content.expressions import Expression, Step, binary, constant, denial, negative
 from sim.content.grammar import Arithmetic, Language
 from sim.content.problems import Mistake, closest, quoted
 from sim.engine.program import Op
@@ -97,7 +97,8 @@ class Deed:
 
 def _read(feature: Feature, word: str, truth: bool, who: Who = Who.SELF, need: str = "", **rest: Any) -> Expression:
     needs = needs_of(who) | ({need} if need else set())
-    return Expression((Step(Op.READ, feature=feature, who=who, word=word, needs=needs, **rest),), truth)
+    step = Step(Op.READ, feature=feature, who=who, word=word, needs=needs, **rest)
+    return Expression((step,), truth, requires=frozenset({(feature, True)} if truth else ()))
 
 
 def _on(effect: Effect) -> Any:
@@ -135,7 +136,7 @@ class _Builder(Arithmetic):
         return 1 << KIND_NAMES.index(word) if word in KIND_NAMES else ANY_KIND
 
     def signed(self, sign: Token, amount: Expression) -> Expression:
-        return amount if sign == "+" else unary(Op.NEGATE, amount)
+        return amount if sign == "+" else negative(amount)
 
     def bonus(self, kinds: int, amount: Expression) -> Deed:
         return Deed(Effect.BONUS, amounts=(amount,), detail=kinds)
@@ -191,7 +192,7 @@ class _Builder(Arithmetic):
         else:
             feature = Feature.WITH if len(words) > 1 else Feature.IS
             value = _read(feature, who.name.lower(), True, who, label=str(words[-1]))
-        return unary(Op.NOT, value) if negation else value
+        return denial(value) if negation else value
 
     def companion(self, label: Token) -> Expression:
         return _read(Feature.WITH, "with", True, label=str(label))
@@ -204,7 +205,7 @@ class _Builder(Arithmetic):
 
     def card_is(self, negation: Token | None, label: Token) -> Expression:
         value = _read(Feature.CARD_IS, "card", True, need="card", label=str(label))
-        return unary(Op.NOT, value) if negation else value
+        return denial(value) if negation else value
 
     def card_does(self, doing: Token) -> Expression:
         reads = (_read(Feature.CARD_DOES, "card", True, need="card", arg=effect) for effect in DOINGS[doing])

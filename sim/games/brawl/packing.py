@@ -10,19 +10,22 @@ import numpy as np
 
 from sim.content.expressions import Assembler, Expression, as_weights
 from sim.engine.record import blank
-from sim.games.brawl.abilities import Ability
+from sim.games.brawl.alerts import blow_bits, heeded, trigger_bits
 from sim.games.brawl.deck import Deck, names_in
 from sim.games.brawl.kernel.codes import (
     AT_ODDS,
     ATTACK_LINES,
     FRIEND,
+    IN_HAND,
     INFLUENCE_LINES,
+    ITSELF,
     KINDS,
     MAX_AMOUNT,
     MAX_CARDS,
-    SHAPES,
-    SHAPES_BY_TARGET,
+    NOBODY,
+    SKILL,
     TURN_LINES,
+    Effect,
     Feature,
     Who,
 )
@@ -101,27 +104,25 @@ def _pack_relations(s: Any, deck: Deck) -> None:
     answers = named("id", "tags")
     refuses, befriends = naming("refuses", answers), naming("friends", named("id"))
     s.relation[:adventurers, :characters] = (FRIEND * befriends + AT_ODDS * (refuses | refuses.T))[:adventurers]
+    faces = befriends[:adventurers] << (np.arange(characters) & 63)
+    s.faces_of_friends[:adventurers] = np.bitwise_or.reduce(faces, axis=1)
     padded = np.zeros((len(labels), 64 * (MAX_CARDS // 64 + 1)), bool)
     padded[:, : len(answers)] = answers.T
     s.labelled[: len(labels)] = np.packbits(padded, axis=1, bitorder="little").view("<i8")
 
 
-def _trigger_bits(ability: Ability) -> int:
-    if ability.is_flat:
-        return 0
-    if not ability.is_standing:
-        return ability.trigger.parts << 4 * ability.trigger.event
-    by_target = any(step.who in (Who.TARGET, Who.RIVAL) for e in ability.expressions for step in e.reads)
-    return ability.trigger.details << SHAPES | ability.trigger.details * by_target << SHAPES_BY_TARGET
-
-
 def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
     starts = np.cumsum([0, *map(len, deck.abilities)])
-    listens, flat = np.zeros(len(deck.rows), np.int64), np.zeros((len(deck.rows), KINDS), np.int64)
+    listens, wakes = np.zeros((2, len(deck.rows)), np.int64)
+    flat = np.zeros((len(deck.rows), KINDS + 1), np.int64)
     f = 0
     for a, (row, ability) in enumerate(deck.all_abilities):
-        s.trigger[a] = _trigger_bits(ability)
+        s.trigger[a] = trigger_bits(ability)
         listens[row] |= s.trigger[a]
+        wakes[row] |= blow_bits(ability)
+        in_hand = IN_HAND * (deck.rows[row].spec.kind == "influence")
+        unlisted = ability.is_standing or ability.trigger.parts == ITSELF
+        s.roster_of[a] = NOBODY if unlisted else ability.trigger.event + in_hand
         s.trigger_details[a], s.trigger_objects[a] = ability.trigger.details, ability.trigger.objects
         s.condition[a], s.once[a] = assembler.place(ability.condition), int(ability.once) << int(a - starts[row])
         if ability.chance:
@@ -133,12 +134,12 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
             s.effect_amounts[f, : len(deed.amounts)] = [assembler.place(amount) for amount in deed.amounts]
             f += 1
             if ability.is_flat:
-                flat[row] += [int(deed.amounts[0].constant or 0) * (deed.detail >> kind & 1) for kind in range(KINDS)]
+                kinds = [kind for kind in range(KINDS) if deed.detail >> kind & 1]
+                flat[row, [SKILL] if deed.effect == Effect.SKILL else kinds] += int(deed.amounts[0].constant or 0)
         s.effects_from[a + 1] = f
     rows = np.array(deck.copies)
     s.abilities_from[: len(rows)], s.abilities_to[: len(rows)] = starts[rows], starts[rows + 1]
-    s.listens[: len(rows)] = listens[rows]
-    s.flat_bonus[: s.character_count] = flat[rows[: s.character_count]]
+    s.listens[: len(rows)], s.wakes[: len(rows)], s.flat_bonus[: len(rows)] = listens[rows], wakes[rows], flat[rows]
 
 
 def _reads(lines: list[Line]) -> set[str]:
@@ -157,6 +158,7 @@ def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> 
                 s.line_chance[p, code, i] = line.chance.hits, line.chance.out_of
     s.looks_at_attack[p] = bool(_reads(strategy[TURN_LINES]) & {"attack", "prospect", "turn", "target", "rival"})
     s.looks_for_escape[p] = "escapes" in _reads(strategy[INFLUENCE_LINES])
+    s.heeds[p], s.heeds_blows[p] = heeded(strategy[INFLUENCE_LINES])
     weights = _folded([line.amount for line in strategy[ATTACK_LINES] if line.amount], s.attack_die)
     if weights and any(weights):
         s.scores_folded[p], s.weights[p] = True, weights

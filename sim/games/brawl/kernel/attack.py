@@ -12,13 +12,33 @@ from sim.games.brawl.kernel.blows import (
     knock_out,
     wound,
 )
-from sim.games.brawl.kernel.codes import FORCE_DEFENCE, LUCK_DEFENCE, NO_DEFENCE, OPEN, TABLE, Event, Note
-from sim.games.brawl.kernel.events import announce, announce_on, note
+from sim.games.brawl.kernel.codes import (
+    BLOWS,
+    FORCE_DEFENCE,
+    HARMLESS,
+    LUCK_DEFENCE,
+    NO_DEFENCE,
+    ON_HENCHMAN,
+    OPEN,
+    TABLE,
+    Event,
+    Note,
+)
+from sim.games.brawl.kernel.events import announce, announce_on, enqueue, note
 from sim.games.brawl.kernel.gangs import is_leader
 from sim.games.brawl.kernel.responses import attack_stands, settle
 from sim.games.brawl.kernel.shaping import shape_attack
 from sim.games.brawl.kernel.state import State
 from sim.games.brawl.kernel.tally import count_attack, credit_damage
+
+
+@rule
+def _wakes_anyone(s: State, p: int) -> bool:
+    """Whether any card might answer the attack as it now stands."""
+    value = attack_value(s, s.d20)
+    blow = HARMLESS + is_dangerous(s, value) + (value >= s.health[s.target]) if is_leader(s, s.target) else ON_HENCHMAN
+    wakes = s.gang_wakes[p] | s.wakes[s.target] >> 16 | s.gang_wakes[s.gang[s.target]] >> 32 | s.anyone_wakes >> 48
+    return wakes >> s.kind * BLOWS + blow * (s.d20 > s.miss_up_to) & 1 != 0
 
 
 @rule
@@ -47,7 +67,7 @@ def _land(s: State, p: int, value: int, may_claim: bool) -> int:
     announce_on(s, Event.HIT, s.attacker, s.target, s.kind, taken)
     prize = knock_out(s, s.attacker, s.target, taken) if s.health[s.target] == 0 else 0
     add_mana(s, p, taken + prize)
-    credit_damage(s, value, taken, prize)
+    credit_damage(s, p, value, taken, prize)
     if may_claim and is_leader(s, s.target):
         _make_claim(s, p)
     end_if_one_stands(s)
@@ -62,8 +82,9 @@ def attack(s: State, p: int, kind: int, target: int) -> None:
     count_attack(s, p)
     s.d20 = roll(s, TABLE, s.attack_die)
     note(s, Note.D20, 0, s.d20, 0, 0)
-    announce_on(s, Event.ATTACK, s.attacker, target, kind, 0)
-    settle(s)
+    if s.anyone_wakes and _wakes_anyone(s, p):
+        enqueue(s, Event.ATTACK, s.attacker, target, kind, 0)
+        settle(s)
     if s.ending != OPEN or not attack_stands(s):
         note(s, Note.CALLED_OFF, 0, 0, 0, 0)
         s.attacking = False

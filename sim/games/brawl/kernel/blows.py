@@ -4,7 +4,8 @@ from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.codes import DRAW, LAST_STANDING, NO_DEFENCE, Event, Note
 from sim.games.brawl.kernel.decks import discard
 from sim.games.brawl.kernel.events import announce_on, note
-from sim.games.brawl.kernel.gangs import is_leader, leave, muster
+from sim.games.brawl.kernel.gangs import dismiss, is_leader, leave
+from sim.games.brawl.kernel.ring import contend, crown
 from sim.games.brawl.kernel.state import State
 
 
@@ -59,6 +60,7 @@ def blocks_on(s: State, character: int) -> int:
 @rule
 def add_mana(s: State, p: int, amount: int) -> None:
     s.mana[p] += amount
+    contend(s, p)
     note(s, Note.MANA, p, amount, s.mana[p], 0)
 
 
@@ -66,7 +68,9 @@ def add_mana(s: State, p: int, amount: int) -> None:
 def take_mana(s: State, p: int, amount: int) -> int:
     """A gang loses at most what it has."""
     taken = min(amount, s.mana[p])
-    add_mana(s, p, -taken)
+    s.mana[p] -= taken
+    crown(s)
+    note(s, Note.MANA, p, -taken, s.mana[p], 0)
     return taken
 
 
@@ -100,7 +104,8 @@ def knock_out(s: State, by: int, victim: int, last_blow: int) -> int:
         return s.prize[victim] if q != s.gang[by] else 0
     s.stands[q] = False
     s.standing -= 1
-    muster(s, q)
+    dismiss(s, victim)
+    crown(s)
     if s.claim[q]:
         s.claim[q] = 0
         note(s, Note.CLAIM_VOID, q, 0, 0, 0)

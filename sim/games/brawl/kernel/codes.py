@@ -25,6 +25,7 @@ OPEN = -1
 # What a d6 can show. The first three are the kinds of attack.
 PUNCH, CHAIR, FORCE, BEER, LUCK = range(5)
 KINDS = 3
+SKILL = KINDS  # A fourth column of flat bonuses.
 ANY_KIND = 0b111
 
 # Random streams.
@@ -61,6 +62,16 @@ class Event(IntEnum):
 OWN, ITSELF, MATE, RIVAL = 1, 2, 4, 8
 # Six more bits: a standing ability needs working out for a kind of attack; and for each target.
 SHAPES, SHAPES_BY_TARGET = 52, 55
+
+# Attacks are the commonest event, so they are sifted further. A `wakes` mask has 16 bits for each of the four
+# parts: one for each kind of attack and each of these classes, the last three of which are blows at a leader.
+MISS, ON_HENCHMAN, HARMLESS, DANGEROUS, LETHAL = range(5)
+BLOWS = 5
+
+# Rosters: one for each event, the same again for influences, then one for each gang's standing abilities.
+IN_HAND = 13
+STANDING_ROSTERS = 2 * IN_HAND
+ROSTERS = STANDING_ROSTERS + MAX_GANGS
 
 # Which objects a trigger cares for.
 LEADERS, HENCHMEN = 1, 2

@@ -5,6 +5,7 @@ from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.codes import DEAL, MAX_DRAWS, NOBODY, TIES, Note
 from sim.games.brawl.kernel.events import note
 from sim.games.brawl.kernel.gangs import enlist, gets_on_with, homes, is_influence, join, leave, take_in_hand
+from sim.games.brawl.kernel.ring import contend
 from sim.games.brawl.kernel.state import State
 
 
@@ -122,6 +123,7 @@ def _take_lead(s: State, p: int, card: int) -> None:
     s.leader[p] = card
     s.stands[p] = True
     s.standing += 1
+    contend(s, p)
     s.health[card] = s.vigor[card]
     s.spent[card] = 0
     s.entered[card] += 1

@@ -75,7 +75,8 @@ def _steal_henchman(s: State, q: int) -> None:
 def _take_influences(s: State, q: int, count: int, steal: bool) -> None:
     """Drawn blind."""
     for _ in range(min(count, s.hand_count[q])):
-        card = take_from_hand(s, q, pick(s, CHANCE, s.hand_count[q]))
+        card = s.hand[q, pick(s, CHANCE, s.hand_count[q])]
+        take_from_hand(s, card)
         if steal:
             take_in_hand(s, s.me, card)
             note(s, Note.STEAL_INFLUENCE, s.me, card, q, 0)

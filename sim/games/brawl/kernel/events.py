@@ -58,17 +58,13 @@ def enqueue(s: State, event: int, subject: int, object_: int, detail: int, amoun
 @rule
 def announce(s: State, event: int, subject: int) -> None:
     """A character has done something to nobody in particular. It is queued only if some card may care."""
-    p = s.gang[subject]
-    own = s.gang_listens[p] | s.hand_listens[p]
-    if (own >> 4 * event & OWN) | (s.anyone_listens >> 4 * event & RIVAL):
+    if (s.gang_listens[s.gang[subject]] >> 4 * event & OWN) | (s.anyone_listens >> 4 * event & RIVAL):
         enqueue(s, event, subject, NOBODY, 0, 0)
 
 
 @rule
 def announce_on(s: State, event: int, subject: int, object_: int, detail: int, amount: int) -> None:
-    p, q, at = s.gang[subject], s.gang[object_], 4 * event
-    own = s.gang_listens[p] | s.hand_listens[p]
-    mates = s.gang_listens[q] | s.hand_listens[q]
+    own, mates, at = s.gang_listens[s.gang[subject]], s.gang_listens[s.gang[object_]], 4 * event
     near = (own >> at & OWN) | (mates >> at & MATE) | (s.listens[object_] >> at & ITSELF)
     if near | (s.anyone_listens >> at & RIVAL):
         enqueue(s, event, subject, object_, detail, amount)

@@ -1,7 +1,7 @@
 """What abilities and strategies can see. Nothing here reads a deck or a card in another gang's hand."""
 
 from sim.engine.jit import routine, rule
-from sim.engine.program import NO_PROGRAM, evaluator
+from sim.engine.program import NO_PROGRAM, evaluator, is_constant
 from sim.games.brawl.kernel.blows import (
     attack_value,
     blocks_on,
@@ -14,19 +14,19 @@ from sim.games.brawl.kernel.blows import (
 )
 from sim.games.brawl.kernel.codes import FRIEND, MAX_AMOUNT, NO_DEFENCE, NOBODY, Feature, Who
 from sim.games.brawl.kernel.gangs import is_influence, is_leader
-from sim.games.brawl.kernel.ring import LEFT, RIGHT, champions, neighbour, next_seat
+from sim.games.brawl.kernel.ring import LEFT, RIGHT, neighbour, next_seat
 from sim.games.brawl.kernel.state import State
 
 
 @rule
 def _nearest(s: State, who: int) -> int:
     """The rival Champion, or the rival leader with the least health. A tie goes to the nearest on the right."""
-    crowned, found, seat = champions(s), NOBODY, s.seat[s.me]
+    found, seat = NOBODY, s.seat[s.me]
     for _ in range(s.players - 1):
         seat = next_seat(s, seat, RIGHT)
         q = s.ring[seat]
         if who == Who.CHAMPION:
-            if crowned >> q & 1:
+            if s.champions >> q & 1:
                 return q
         elif s.stands[q] and (found == NOBODY or s.health[s.leader[q]] < s.health[s.leader[found]]):
             found = q
@@ -118,8 +118,7 @@ def _of_character(s: State, feature: int, who: int, label: int) -> int:
     if feature == Feature.IS_LEADER or feature == Feature.IS_HENCHMAN:
         return int(is_leader(s, who) == (feature == Feature.IS_LEADER))
     if feature == Feature.IS_CHAMPION or feature == Feature.IS_SOLE_CHAMPION:
-        crowned = champions(s)
-        return crowned >> p & 1 if feature == Feature.IS_CHAMPION else int(crowned == 1 << p)
+        return s.champions >> p & 1 if feature == Feature.IS_CHAMPION else int(s.champions == 1 << p)
     if feature == Feature.IS_CLAIMING:
         return int(s.claim[p] != 0)
     if feature == Feature.IS_WOUNDED:
@@ -227,8 +226,8 @@ def holds(s: State, condition: int) -> bool:
     return condition == NO_PROGRAM or evaluate(s, condition) != 0
 
 
-@routine
+@rule
 def whole(s: State, program: int) -> int:
     """An amount: fractions are dropped, and it stays within the limit either way."""
-    value = evaluate(s, program)
+    value = s.op_number[program] if is_constant(s, program) else evaluate(s, program)
     return int(min(max(value, -MAX_AMOUNT), MAX_AMOUNT)) if value == value else 0

@@ -12,10 +12,12 @@ from sim.games.brawl.kernel.codes import (
     DEFENCE_LINES,
     FORCE_DEFENCE,
     INFLUENCE_LINES,
+    KINDS,
     LUCK_DEFENCE,
     MAX_DICE,
     NOBODY,
     PAYER_LINES,
+    SHAPES,
     SHAPES_BY_TARGET,
     TURN_LINES,
     Action,
@@ -23,10 +25,9 @@ from sim.games.brawl.kernel.codes import (
 from sim.games.brawl.kernel.events import describe, look_from
 from sim.games.brawl.kernel.features import evaluate, holds, whole
 from sim.games.brawl.kernel.gangs import is_leader
-from sim.games.brawl.kernel.ring import champions
-from sim.games.brawl.kernel.shaping import shape_attack
+from sim.games.brawl.kernel.shaping import apply_standing, begin_attack, shape_attack
 from sim.games.brawl.kernel.state import State
-from sim.games.brawl.kernel.targets import list_attacks
+from sim.games.brawl.kernel.targets import kind_of, list_attacks, target_of
 
 _LOWEST = -(2**62)
 
@@ -56,55 +57,59 @@ def _score(s: State, p: int, lines: int, i: int) -> float:
 
 
 @rule
-def _keep_if_best(s: State, i: int, kept: int, better: bool, as_good: bool) -> int:
-    kept *= not better
-    s.option_kind[kept], s.option_target[kept] = s.option_kind[i], s.option_target[i]
-    return kept + as_good
-
-
-@rule
-def _keep_best_folded(s: State, p: int) -> None:
-    best, kept, shaped, value = _LOWEST, 0, NOBODY, 0
+def _best_by_weights(s: State, p: int) -> int:
+    """The best options, as a set of places. Unless an ability looks at the target, a kind has one value for all."""
+    by_target = s.gang_listens[p] >> SHAPES_BY_TARGET
+    for kind in range(KINDS):
+        begin_attack(s, p, kind, NOBODY)
+        if (s.gang_listens[p] >> SHAPES & ~by_target) >> kind & (s.rolled[kind] > 0):
+            apply_standing(s, p, False)
+        s.kind_score[kind] = s.weights[p, 0] * total_value(s)
+    best, places = _LOWEST, 0
     for i in range(s.option_count):
-        kind, target = s.option_kind[i], s.option_target[i]
-        if kind != shaped or s.gang_listens[p] >> SHAPES_BY_TARGET + kind & 1:
+        kind, target = kind_of(s.options[i]), target_of(s.options[i])
+        score = s.kind_score[kind]
+        if by_target >> kind & 1:
             shape_attack(s, p, kind, target, False)
-            shaped, value = kind, s.weights[p, 0] * total_value(s)
-        score = value + s.weights[p, 1] * is_leader(s, target) + s.weights[p, 2] * s.health[target]
-        kept = _keep_if_best(s, i, kept, score > best, score >= best)
+            score = s.weights[p, 0] * total_value(s)
+        score += s.weights[p, 1] * is_leader(s, target) + s.weights[p, 2] * s.health[target]
+        places = places * (score <= best) | int(score >= best) << i
         best = max(best, score)
-    s.option_count = kept
+    return places
 
 
 @routine
 def _keep_best(s: State, p: int) -> None:
     """Each score after the first only breaks ties."""
     for line in range(s.line_count[p, ATTACK_LINES]):
+        if s.option_count == 1:
+            return
         best, kept = -np.inf, 0
         for i in range(s.option_count):
-            shape_attack(s, p, s.option_kind[i], s.option_target[i], False)
+            option = s.options[i]
+            shape_attack(s, p, kind_of(option), target_of(option), False)
             _consider(s, p, s.target)
             score = _score(s, p, ATTACK_LINES, line)
-            kept = _keep_if_best(s, i, kept, score > best, score >= best)
-            best = max(best, score)
+            if score >= best:
+                kept = kept + 1 if score == best else 1
+                best, s.options[kept - 1] = score, option
         s.option_count = kept
-        if kept == 1:
-            return
 
 
 @routine
 def choose_attack(s: State, p: int) -> int:
-    """The place of the bot's choice among the legal attacks, or NOBODY if there is none."""
+    """The option that the bot chooses among the legal attacks, or NOBODY if there is none."""
     list_attacks(s, p)
     s.can_attack = s.option_count > 0
-    if s.option_count <= 1:
-        return s.option_count - 1
-    if s.scores_folded[p]:
-        _keep_best_folded(s, p)
+    if s.option_count == 0:
+        return NOBODY
+    if s.scores_folded[p] and s.option_count < 64:
+        place = pick_bit(s, COIN, _best_by_weights(s, p))
     else:
         _keep_best(s, p)
+        place = pick(s, COIN, s.option_count)
     s.attacking = False
-    return pick(s, COIN, s.option_count)
+    return s.options[place]
 
 
 @rule
@@ -122,7 +127,7 @@ def _eye_attack(s: State, p: int) -> int:
     """Let the turn's lines see the attack that the bot would make."""
     option = choose_attack(s, p)
     if option != NOBODY:
-        shape_attack(s, p, s.option_kind[option], s.option_target[option], False)
+        shape_attack(s, p, kind_of(option), target_of(option), False)
     _consider(s, p, s.target if option != NOBODY else NOBODY)
     return option
 
@@ -157,7 +162,7 @@ def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, in
     option = option if eyed else choose_attack(s, p)
     if option == NOBODY and lucky:
         return Action.LUCK.value, NOBODY
-    if option == NOBODY and champions(s) != 1 << p:
+    if option == NOBODY and s.champions != 1 << p:
         return Action.DRINK.value, MAX_DICE
     return Action.ATTACK.value, option
 

@@ -1,9 +1,9 @@
 """Cards answering events: first the abilities of characters, which need no choice, then influences (B20)."""
 
-from sim.engine.bits import lowest_bit
 from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.codes import (
     HENCHMEN,
+    IN_HAND,
     ITSELF,
     LEADERS,
     MATE,
@@ -22,6 +22,7 @@ from sim.games.brawl.kernel.events import enqueue, has_room, look_from, note
 from sim.games.brawl.kernel.features import holds
 from sim.games.brawl.kernel.gangs import is_leader, take_from_hand
 from sim.games.brawl.kernel.policy import wants_to_play
+from sim.games.brawl.kernel.rosters import ability_of, card_of, entry_of
 from sim.games.brawl.kernel.state import State
 
 
@@ -46,102 +47,90 @@ def _parts(s: State, e: int, q: int) -> int:
 
 
 @rule
-def _responders(s: State, e: int, in_hand: bool) -> int:
-    """The gangs with a card for event `e`, as a set of places: the target's, the attacker's, then by turn order."""
-    places = 0
-    for turn in range(s.players):
-        q = s.order[turn]
-        place = 0 if q == s.event_object_gang[e] else 1 if q == s.event_subject_gang[e] else 2 + turn
-        places |= int((s.hand_listens[q] if in_hand else s.gang_listens[q]) & _parts(s, e, q) != 0) << place
-    return places
-
-
-@rule
-def _responder(s: State, e: int, places: int) -> int:
-    place = lowest_bit(places)
-    return s.event_object_gang[e] if place == 0 else s.event_subject_gang[e] if place == 1 else s.order[place - 2]
-
-
-@rule
-def _is_triggered(s: State, a: int, e: int, parts: int) -> bool:
-    if not (s.trigger[a] & parts and s.trigger_details[a] >> s.event_detail[e] & 1):
-        return False
+def _answers(s: State, card: int, a: int, e: int, parts: int) -> bool:
     wanted = LEADERS if is_leader(s, s.event_object[e]) else HENCHMEN
-    return s.trigger_objects[a] & wanted != 0 and holds(s, s.condition[a])
+    fits = (s.trigger_details[a] >> s.event_detail[e] & 1 != 0) & (s.trigger_objects[a] & wanted != 0)
+    return fits & (s.trigger[a] & parts != 0) & (s.arrived[card] < s.event_serial[e])
 
 
 @rule
-def _list_listeners(s: State, e: int) -> int:
-    """Listed beforehand, since abilities move cards about. The object answers first, even if he has just fallen."""
-    object_, n = s.event_object[e], 0
-    if object_ != NOBODY and s.listens[object_] >> 4 * s.event[e] & ITSELF:
-        s.listeners[0], n = object_, 1
-    listed = object_ if n else NOBODY
-    places = _responders(s, e, False)
-    while places:
-        q = _responder(s, e, places)
-        places &= places - 1
-        parts = _parts(s, e, q)
-        for i in range(-int(s.stands[q]), s.henchman_count[q]):
-            card = s.leader[q] if i < 0 else s.henchmen[q, i]
-            if s.listens[card] & parts and card != listed:
-                s.listeners[n] = card
-                n += 1
-    return n
+def _rank(s: State, e: int, entry: int) -> int:
+    """B20: the target's gang, then the attacker's, then the others in turn order. In a gang the leader is first."""
+    q = s.gang[card_of(entry)]
+    place = 0 if q == s.event_object_gang[e] else 1 if q == s.event_subject_gang[e] else 2 + s.place[q]
+    return 2 * place + (not is_leader(s, card_of(entry)))
 
 
 @routine
-def _fire_abilities(s: State, e: int) -> None:
-    for i in range(_list_listeners(s, e)):
-        card = s.listeners[i]
-        itself = (ITSELF << 4 * s.event[e]) * (card == s.event_object[e])
-        for a in range(s.abilities_from[card], s.abilities_to[card]):
-            q = s.gang[card]
-            last_word = s.event[e] == Event.KNOCKOUT
-            parts = _parts(s, e, q) | itself if s.health[card] > 0 else itself * last_word
-            look_from(s, q, card, e)
-            if not s.spent[card] & s.once[a] and _is_open(s, e) and _is_triggered(s, a, e, parts):
-                perform(s, a)
+def _sort_listeners(s: State, e: int, first: int, n: int) -> None:
+    for i in range(first + 1, n):
+        while i > first and _rank(s, e, s.listeners[i]) < _rank(s, e, s.listeners[i - 1]):
+            s.listeners[i], s.listeners[i - 1] = s.listeners[i - 1], s.listeners[i]
+            i -= 1
 
 
 @rule
-def _choose_ability(s: State, q: int, card: int, e: int) -> int:
-    """The first way to play this influence that its text allows and its holder wants, or NOBODY."""
-    if s.declined[card] == s.event_serial[e]:
-        return NOBODY
-    s.coin_said_no = False
-    for a in range(s.abilities_from[card], s.abilities_to[card]):
-        look_from(s, q, card, e)
-        if _is_triggered(s, a, e, _parts(s, e, q)):
-            s.my_ability = a
-            s.escapes = s.looks_for_escape[q] and would_escape(s, a)
-            if wants_to_play(s):
-                return a
+def _list_listeners(s: State, e: int, in_hand: bool, first: int) -> int:
+    """After the `first` listeners, list the characters or the influences that answer event `e`, in their order."""
+    roster, n = s.event[e] + IN_HAND * in_hand, first
+    for i in range(s.roster_count[roster]):
+        s.listeners[n] = entry = s.rosters[i, roster]
+        q = s.gang[card_of(entry)]
+        n += _answers(s, card_of(entry), ability_of(entry), e, _parts(s, e, q) & (s.heeds[q] if in_hand else -1))
+    if n > first + 1:
+        _sort_listeners(s, e, first, n)
+    return n
+
+
+@rule
+def _fire_abilities(s: State, e: int) -> None:
+    """The object of the event answers first. Of the fallen, only he answers, and only his own knock-out."""
+    object_, itself, n = s.event_object[e], ITSELF << 4 * s.event[e], 0
+    if object_ != NOBODY and s.listens[object_] & itself:
+        for a in range(s.abilities_from[object_], s.abilities_to[object_]):
+            s.listeners[n] = entry_of(object_, a)
+            n += _answers(s, object_, a, e, itself)
+    own = n if s.event[e] == Event.KNOCKOUT else 0
+    for i in range(_list_listeners(s, e, False, n)):
+        card, a = card_of(s.listeners[i]), ability_of(s.listeners[i])
+        # An earlier answer may have knocked him out, or moved him to another gang.
+        able = ((i < own) | (s.health[card] > 0)) & (s.arrived[card] < s.event_serial[e])
+        look_from(s, s.gang[card], card, e)
+        if able and not s.spent[card] & s.once[a] and _is_open(s, e) and holds(s, s.condition[a]):
+            perform(s, a)
+
+
+@rule
+def _is_played(s: State, card: int, a: int, e: int) -> bool:
+    """Its text allows it, and its holder wants to."""
+    q = s.gang[card]
+    look_from(s, q, card, e)
+    if s.declined[card] == s.event_serial[e] or not holds(s, s.condition[a]):
+        return False
+    s.my_ability, s.coin_said_no = a, False
+    s.escapes = s.looks_for_escape[q] != 0 and would_escape(s, a)
+    if wants_to_play(s):
+        return True
     if s.coin_said_no:
         # Asking again when the chance comes round would raise a bot's odds above those in its file.
         s.declined[card] = s.event_serial[e]
-    return NOBODY
+    return False
 
 
 @rule
 def _offer(s: State, e: int) -> int:
-    """B20: ask each gang in turn. Returns the event of the first influence that is laid down, or NOBODY."""
-    places = _responders(s, e, True) if _is_open(s, e) else 0
-    while places:
-        q = _responder(s, e, places)
-        places &= places - 1
-        for i in range(s.hand_count[q]):
-            card = s.hand[q, i]
-            a = _choose_ability(s, q, card, e) if s.listens[card] & _parts(s, e, q) else NOBODY
-            if a != NOBODY and has_room(s):
-                played = s.event_count
-                enqueue(s, Event.INFLUENCE, s.leader[q], NOBODY, 0, 0)
-                s.event_card[played], s.event_ability[played], s.event_cause[played] = card, a, e
-                s.event_cancelled[played] = False
-                take_from_hand(s, q, i)
-                s.played[card] += 1
-                note(s, Note.PLAY, q, card, a, 0)
-                return played
+    """Ask the holder of each influence that answers `e`. Returns the event of the first one laid down, or NOBODY."""
+    for i in range(_list_listeners(s, e, True, 0) if _is_open(s, e) else 0):
+        card, a = card_of(s.listeners[i]), ability_of(s.listeners[i])
+        if _is_played(s, card, a, e) and has_room(s):
+            played = s.event_count
+            enqueue(s, Event.INFLUENCE, s.leader[s.gang[card]], NOBODY, 0, 0)
+            s.event_card[played], s.event_ability[played], s.event_cause[played] = card, a, e
+            s.event_cancelled[played] = False
+            take_from_hand(s, card)
+            s.played[card] += 1
+            note(s, Note.PLAY, s.gang[card], card, a, 0)
+            return played
     return NOBODY
 
 
@@ -159,14 +148,14 @@ def _resolve(s: State, played: int) -> None:
 @rule
 def _answer(s: State, first: int) -> None:
     """An influence may itself be answered. The last one laid down resolves first, and then all are asked again."""
-    e = first
-    _fire_abilities(s, e)
+    e = played = first
     while True:
-        cancelled = s.event[e] == Event.INFLUENCE and s.event_cancelled[e]
+        if played != NOBODY:
+            _fire_abilities(s, e)
+        cancelled = s.event[e] == Event.INFLUENCE and s.event_cancelled[e] != 0
         played = NOBODY if cancelled else _offer(s, e)
         if played != NOBODY:
             e = played
-            _fire_abilities(s, e)
         elif e == first:
             return
         else:

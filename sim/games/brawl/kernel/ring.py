@@ -29,18 +29,23 @@ def order_turns(s: State) -> None:
         earlier = 0
         for q in range(s.players):
             earlier += s.precedence[q] < s.precedence[p]
-        s.order[earlier] = p
+        s.order[earlier], s.place[p] = p, earlier
 
 
 @rule
-def champions(s: State) -> int:
-    """B6: the set of led gangs with the most mana, if that is above 0."""
-    most, found = 1, 0
+def contend(s: State, p: int) -> None:
+    """B6: the Champions are the led gangs with the most mana, if that is above 0. Call when a gang has risen."""
+    mana, most = s.mana[p] * s.stands[p], s.most_mana
+    s.champions = s.champions * (mana <= most) | int(mana >= most) << p
+    s.most_mana = max(most, mana)
+
+
+@routine
+def crown(s: State) -> None:
+    """Find the Champions anew, when a gang has lost mana or its leader."""
+    s.champions, s.most_mana = 0, 1
     for p in range(s.players):
-        most = max(most, s.mana[p] * s.stands[p])
-    for p in range(s.players):
-        found |= int(s.mana[p] * s.stands[p] == most) << p
-    return found
+        contend(s, p)
 
 
 @rule

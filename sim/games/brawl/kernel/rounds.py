@@ -13,6 +13,8 @@ from sim.games.brawl.kernel.codes import (
     MAX_GANGS,
     NOBODY,
     OPEN,
+    ROSTERS,
+    SKILL,
     TABLE,
     UNFINISHED,
     Event,
@@ -40,13 +42,17 @@ def _restart_dice(s: State, p: int) -> None:
 @rule
 def _clear_table(s: State) -> None:
     s.under_way, s.ending, s.winner, s.chain_cut, s.event_count = True, OPEN, NOBODY, False, 1
-    s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.anyone_listens = 0
+    s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.anyone_listens = s.anyone_wakes = 0
     s.attacking = s.began_rich = False
+    s.champions, s.most_mana = 0, 1
+    for roster in range(ROSTERS):
+        s.roster_count[roster] = 0
     for p in range(s.players):
         s.stands[p] = False
-        s.mana[p] = s.claim[p] = s.henchman_count[p] = s.hand_count[p] = s.gang_listens[p] = s.hand_listens[p] = 0
+        s.mana[p] = s.claim[p] = s.henchman_count[p] = s.hand_count[p] = s.gang_listens[p] = 0
+        s.gang_wakes[p] = s.faces_in_gang[p] = s.gang_bonus[p, SKILL] = 0
         for kind in range(KINDS):
-            s.gang_bonus[p, kind] = 0
+            s.gang_bonus[p, kind] = s.gang_attacks[p, kind] = 0
 
 
 @rule
@@ -59,8 +65,8 @@ def _set_up(s: State, game: int) -> None:
     deal(s)
     s.round_number = 1
     order_turns(s)
-    for turn in range(s.players):
-        s.first_place[s.order[turn]] = turn
+    for p in range(s.players):
+        s.first_place[p] = s.place[p]
     settle(s)
 
 

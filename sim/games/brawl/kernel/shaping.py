@@ -1,9 +1,10 @@
 """Working out an attack's values from the leader's card and the abilities that change them."""
 
 from sim.engine.jit import routine, rule
-from sim.games.brawl.kernel.codes import MAX_CHARACTERS, NO_DEFENCE, SHAPES, Effect, Note
+from sim.games.brawl.kernel.codes import MAX_CHARACTERS, NO_DEFENCE, SHAPES, SKILL, STANDING_ROSTERS, Effect, Note
 from sim.games.brawl.kernel.events import describe, look_from, note
 from sim.games.brawl.kernel.features import holds, whole
+from sim.games.brawl.kernel.rosters import ability_of, card_of
 from sim.games.brawl.kernel.state import State
 
 
@@ -31,32 +32,37 @@ def credit_help(s: State, card: int, bonus: int) -> None:
 
 
 @routine
-def _apply_standing(s: State, p: int, in_earnest: bool) -> None:
+def apply_standing(s: State, p: int, in_earnest: bool) -> None:
     """The leader's standing abilities, then his henchmen's in the order that they joined."""
     describe(s, 0, s.attacker, s.target)
-    for i in range(-1, s.henchman_count[p]):
-        card = s.attacker if i < 0 else s.henchmen[p, i]
-        if not s.listens[card] >> SHAPES + s.kind & 1:
-            continue
+    for i in range(s.roster_count[STANDING_ROSTERS + p]):
+        entry = s.rosters[i, STANDING_ROSTERS + p]
+        card, a = card_of(entry), ability_of(entry)
         look_from(s, p, card, 0)
-        for a in range(s.abilities_from[card], s.abilities_to[card]):
-            if s.trigger[a] >> SHAPES + s.kind & 1 and holds(s, s.condition[a]):
-                before = s.attack_bonus
-                for f in range(s.effects_from[a], s.effects_from[a + 1]):
-                    change_attack(s, f)
-                if in_earnest:
-                    s.fired[a] += 1
-                    credit_help(s, card, s.attack_bonus - before)
-                    note(s, Note.ABILITY, p, card, a, 0)
+        if s.trigger[a] >> SHAPES + s.kind & 1 and holds(s, s.condition[a]):
+            before = s.attack_bonus
+            for f in range(s.effects_from[a], s.effects_from[a + 1]):
+                change_attack(s, f)
+            if in_earnest:
+                s.fired[a] += 1
+                credit_help(s, card, s.attack_bonus - before)
+                note(s, Note.ABILITY, p, card, a, 0)
+
+
+@rule
+def begin_attack(s: State, p: int, kind: int, target: int) -> None:
+    """Make this the current attack, with the leader's values and the gang's flat bonuses."""
+    leader = s.leader[p]
+    s.attacking, s.attacker, s.kind, s.target = True, leader, kind, target
+    s.attack_weak, s.attack_strong = s.weak[leader, kind], s.strong[leader, kind]
+    s.attack_skill = s.skill[leader] + s.gang_bonus[p, SKILL]
+    s.attack_bonus, s.unblockable, s.defence, s.d20 = s.gang_bonus[p, kind], False, NO_DEFENCE, 0
+    s.helper_count, s.struck = 0, False
 
 
 @rule
 def shape_attack(s: State, p: int, kind: int, target: int, in_earnest: bool) -> None:
-    """Make this the current attack, as it stands before the d20. Only one made in earnest is counted and told."""
-    leader = s.leader[p]
-    s.attacking, s.attacker, s.kind, s.target = True, leader, kind, target
-    s.attack_weak, s.attack_strong, s.attack_skill = s.weak[leader, kind], s.strong[leader, kind], s.skill[leader]
-    s.attack_bonus, s.unblockable, s.defence, s.d20 = s.gang_bonus[p, kind], False, NO_DEFENCE, 0
-    s.helper_count, s.struck = 0, False
+    """The attack as it stands before the d20. Only one made in earnest is counted and told."""
+    begin_attack(s, p, kind, target)
     if s.gang_listens[p] >> SHAPES + kind & 1:
-        _apply_standing(s, p, in_earnest)
+        apply_standing(s, p, in_earnest)

@@ -16,6 +16,7 @@ from sim.games.brawl.kernel.codes import (
     KINDS,
     MAX_ABILITIES,
     MAX_BOT_LINES,
+    MAX_CARD_ABILITIES,
     MAX_CARDS,
     MAX_CHAIN,
     MAX_CHARACTERS,
@@ -25,6 +26,7 @@ from sim.games.brawl.kernel.codes import (
     MAX_GANGS,
     MAX_LABELS,
     MAX_LOG,
+    ROSTERS,
 )
 
 
@@ -70,10 +72,12 @@ class Cards:
     rank = array(np.int16, MAX_DECK)
     weak = array(np.int16, MAX_DECK, KINDS)
     strong = array(np.int16, MAX_DECK, KINDS)
-    flat_bonus = array(np.int32, MAX_CHARACTERS, KINDS)
+    flat_bonus = array(np.int32, MAX_CARDS, KINDS + 1)
     relation = array(np.int8, MAX_DECK, MAX_CHARACTERS)
+    faces_of_friends = array(np.int64, MAX_DECK)  # See `face_bit`.
     labelled = array(np.int64, MAX_LABELS, MAX_CARDS // 64 + 1)  # For each tag or id, a set of cards.
     listens = array(np.int64, MAX_CARDS)
+    wakes = array(np.int64, MAX_CARDS)
     abilities_from = array(np.int16, MAX_CARDS)
     abilities_to = array(np.int16, MAX_CARDS)
     # The decks before they are dealt.
@@ -86,6 +90,7 @@ class Abilities:
     trigger = array(np.int64, MAX_ABILITIES)
     trigger_details = array(np.int8, MAX_ABILITIES)  # A set of kinds of attack, or of defence.
     trigger_objects = array(np.int8, MAX_ABILITIES)
+    roster_of = array(np.int8, MAX_ABILITIES)
     condition = array(np.int32, MAX_ABILITIES)
     chance = array(np.int16, MAX_ABILITIES, 2)
     once = array(np.int32, MAX_ABILITIES)  # Its bit in `spent`, or 0.
@@ -105,6 +110,8 @@ class Bots:
     line_amount = array(np.int32, MAX_GANGS, BOT_LISTS, MAX_BOT_LINES)
     line_chance = array(np.int16, MAX_GANGS, BOT_LISTS, MAX_BOT_LINES, 2)
     looks_at_attack = array(np.int8, MAX_GANGS)
+    heeds = array(np.int64, MAX_GANGS)  # The trigger bits at which the bot could play an influence.
+    heeds_blows = array(np.int64, MAX_GANGS)
     looks_for_escape = array(np.int8, MAX_GANGS)
     # Simple scores fold into one sum, with a weight each for the attack's value, a leader, and his health.
     scores_folded = array(np.int8, MAX_GANGS)
@@ -120,6 +127,8 @@ class Table:
     turn = number()
     standing = number()
     claims_made = number()
+    champions = number()  # A set of gangs.
+    most_mana = number()
     rolled = array(np.int64, KINDS)
     beer = number()
     luck = number()
@@ -127,6 +136,7 @@ class Table:
     order = array(np.int8, MAX_GANGS)
 
     seat = array(np.int8, MAX_GANGS)
+    place = array(np.int8, MAX_GANGS)  # In the order of turns.
     leader = array(np.int16, MAX_GANGS)  # The fallen one, in a leaderless gang.
     stands = array(np.int8, MAX_GANGS)
     precedence = array(np.int64, MAX_GANGS)
@@ -138,8 +148,9 @@ class Table:
     hand_count = array(np.int16, MAX_GANGS)
     hand = array(np.int16, MAX_GANGS, MAX_DECK)
 
-    gang = array(np.int8, MAX_CHARACTERS)  # The gang that he is in, or was last in.
+    gang = array(np.int8, MAX_CARDS)  # The gang that the card is in, or was last in.
     health = array(np.int16, MAX_CHARACTERS)
+    arrived = array(np.int64, MAX_CARDS)  # A card answers only events with a later serial than this.
     spent = array(np.int32, MAX_CHARACTERS)
 
     leaders_left = number()
@@ -150,10 +161,14 @@ class Table:
     discards = array(np.int16, 2 * MAX_DECK)
 
     # Sums over a gang's cards, kept up to date so that a turn pays only for what can fire.
-    gang_bonus = array(np.int64, MAX_GANGS, KINDS)
+    gang_bonus = array(np.int32, MAX_GANGS, KINDS + 1)
+    faces_in_gang = array(np.int64, MAX_GANGS)
     gang_listens = array(np.int64, MAX_GANGS)
-    hand_listens = array(np.int64, MAX_GANGS)
+    gang_wakes = array(np.int64, MAX_GANGS)
     anyone_listens = number()
+    anyone_wakes = number()
+    roster_count = array(np.int32, ROSTERS)
+    rosters = array(np.int32, MAX_CHARACTERS * MAX_CARD_ABILITIES, ROSTERS)
 
 
 class Attack:
@@ -178,10 +193,10 @@ class Attack:
     helpers = array(np.int16, MAX_CARDS)
     help_given = array(np.int64, MAX_CARDS)
 
+    faces_in_reach = number()
     option_count = number()
-    option_kind = array(np.int8, KINDS * (MAX_DECK + MAX_GANGS) + 1)
-    option_target = array(np.int16, KINDS * (MAX_DECK + MAX_GANGS) + 1)
-    option_friendly = array(np.int8, KINDS * (MAX_DECK + MAX_GANGS) + 1)
+    options = array(np.int16, MAX_DECK * KINDS + 2 * MAX_GANGS)
+    kind_score = array(np.int64, KINDS)
 
 
 class Events:
@@ -213,7 +228,7 @@ class Events:
     my_ability = number()
     escapes = flag()
 
-    listeners = array(np.int16, MAX_CHARACTERS)
+    listeners = array(np.int64, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1)
     victims = array(np.int16, MAX_CHARACTERS)
     aside = array(np.int16, MAX_DECK)
     homeless = array(np.int16, MAX_DRAWS + 1)
@@ -235,6 +250,9 @@ class Tally:
     # By round, and by whether the gang went on to win. The last bin holds all mana beyond it.
     mana_sum = array(np.int64, CURVE_ROUNDS, 2)
     mana_seen = array(np.int64, CURVE_ROUNDS, 2, CURVE_MANA)
+
+    # A henchman's `attacks_with` is his gang's count here when he leaves it, less its count when he joined.
+    gang_attacks = array(np.int64, MAX_GANGS, KINDS)
 
     # This game's part in the above, held until the winner is known.
     opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1)

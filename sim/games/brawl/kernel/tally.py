@@ -1,33 +1,43 @@
 """Counting what the tables are made from."""
 
 from sim.engine.jit import rule
-from sim.games.brawl.kernel.codes import CURVE_MANA, CURVE_ROUNDS, MAX_DRAWS, NOBODY
+from sim.games.brawl.kernel.codes import CURVE_MANA, CURVE_ROUNDS, KINDS, MAX_DRAWS, NOBODY
 from sim.games.brawl.kernel.state import BrawlOutcome, State
 
 
 @rule
 def count_attack(s: State, p: int) -> None:
-    """Henchmen with a flat bonus are noted as helpers."""
     s.attacks_with[s.attacker, s.kind] += 1
-    for i in range(s.henchman_count[p]):
-        henchman = s.henchmen[p, i]
-        s.attacks_with[henchman, s.kind] += 1
-        s.helpers[s.helper_count], s.help_given[s.helper_count] = henchman, s.flat_bonus[henchman, s.kind]
-        s.helper_count += s.flat_bonus[henchman, s.kind] > 0
+    s.gang_attacks[p, s.kind] += 1
 
 
 @rule
-def credit_damage(s: State, value: int, taken: int, prize: int) -> None:
-    """The helpers get what the blow would not have taken without them; the leader gets the rest, and the prize."""
-    alone, left = value, taken
+def count_service(s: State, p: int, henchman: int, sign: int) -> None:
+    """Call with -1 when he joins, and 1 when he leaves or the game ends."""
+    for kind in range(KINDS):
+        s.attacks_with[henchman, kind] += sign * s.gang_attacks[p, kind]
+
+
+@rule
+def _credit(s: State, card: int, value: int, taken: int) -> int:
+    """The card gets what a blow of only `value` would not have taken. Returns the rest."""
+    rest = min(taken, max(value, 0))
+    s.damage[card] += taken - rest
+    s.mana_brought[card] += taken - rest
+    return rest
+
+
+@rule
+def credit_damage(s: State, p: int, value: int, taken: int, prize: int) -> None:
+    """Each card that raised the attack gets what the blow would not have taken without it; the leader, the rest."""
     for i in range(s.helper_count):
-        alone -= s.help_given[i]
-        share = left - min(left, max(alone, 0))
-        s.damage[s.helpers[i]] += share
-        s.mana_brought[s.helpers[i]] += share
-        left -= share
-    s.damage[s.attacker] += left
-    s.mana_brought[s.attacker] += left + prize
+        value -= s.help_given[i]
+        taken = _credit(s, s.helpers[i], value, taken)
+    for i in range(s.henchman_count[p] * (s.gang_bonus[p, s.kind] > s.flat_bonus[s.attacker, s.kind])):
+        value -= max(0, s.flat_bonus[s.henchmen[p, i], s.kind])
+        taken = _credit(s, s.henchmen[p, i], value, taken)
+    s.damage[s.attacker] += taken
+    s.mana_brought[s.attacker] += taken + prize
 
 
 @rule
@@ -58,6 +68,8 @@ def count_game(s: State, outcome: BrawlOutcome) -> None:
         won = int(p == s.winner)
         s.order_wins[s.first_place[p]] += won
         _count_deal(s, p)
+        for i in range(s.henchman_count[p]):
+            count_service(s, p, s.henchmen[p, i], 1)
         for i in range(MAX_DRAWS + 1):
             outcome.opening[p, i] = s.opening[p, i]
         for r in range(min(s.round_number, CURVE_ROUNDS)):

@@ -1,50 +1,72 @@
-"""Which attacks the dice allow."""
+"""Which attacks the dice allow. An option packs a kind of attack with its target."""
 
 from sim.engine.bits import lowest_bit
 from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.codes import CHAIR, FORCE, FRIEND, NOBODY, PUNCH
-from sim.games.brawl.kernel.ring import LEFT, RIGHT, champions, neighbour
+from sim.games.brawl.kernel.gangs import face_bit, is_leader
+from sim.games.brawl.kernel.ring import LEFT, RIGHT, neighbour
 from sim.games.brawl.kernel.state import State
 
-
-@rule
-def _add_gang(s: State, leader: int, kind: int, q: int) -> int:
-    """B12: one die reaches the henchmen, and two the leader too. Returns how many of them are friends (B14)."""
-    n, friends, dice = s.option_count, 0, s.rolled[kind]
-    for i in range(s.henchman_count[q] * (dice > 0)):
-        friendly = s.relation[leader, s.henchmen[q, i]] & FRIEND
-        s.option_kind[n], s.option_target[n], s.option_friendly[n] = kind, s.henchmen[q, i], friendly != 0
-        n += 1
-        friends += friendly
-    # The leader is always written, and kept only if he is in reach: that saves a branch which cannot be predicted.
-    friendly = (s.relation[leader, s.leader[q]] & FRIEND) | (friends > 0)
-    s.option_kind[n], s.option_target[n], s.option_friendly[n] = kind, s.leader[q], friendly != 0
-    in_reach = int(dice >= s.dice_for_leader)
-    s.option_count = n + in_reach
-    return friends + friendly * in_reach
+_USUAL_GANG = 8
 
 
 @rule
-def _spare_friends(s: State) -> None:
-    kept = 0
-    for i in range(s.option_count):
-        s.option_kind[kept], s.option_target[kept] = s.option_kind[i], s.option_target[i]
-        kept += not s.option_friendly[i]
-    s.option_count = kept
+def kind_of(option: int) -> int:
+    return option >> 12
+
+
+@rule
+def target_of(option: int) -> int:
+    return option & 0xFFF
+
+
+@rule
+def _add_gang(s: State, n: int, kind: int, q: int, dice: int) -> int:
+    """B12: one die reaches the henchmen, and two the leader too.
+
+    More is written than is kept, since how many there are is a branch that cannot be predicted.
+    """
+    for i in range(_USUAL_GANG):
+        s.options[n + i] = kind << 12 | s.henchmen[q, i]
+    for i in range(_USUAL_GANG, s.henchman_count[q]):
+        s.options[n + i] = kind << 12 | s.henchmen[q, i]
+    n += s.henchman_count[q] * (dice > 0)
+    s.faces_in_reach |= (s.faces_in_gang[q] | face_bit(s.leader[q])) * (dice > 0)
+    s.options[n] = kind << 12 | s.leader[q]
+    return n + (dice >= s.dice_for_leader)
+
+
+@rule
+def _add_if_any(s: State, n: int, kind: int, q: int) -> int:
+    return _add_gang(s, n, kind, max(q, 0), s.rolled[kind] * (q != NOBODY))
+
+
+@rule
+def _spare_friends(s: State, leader: int, n: int) -> int:
+    """B14: friends, and the leaders whom they serve, are attacked only if there is nobody else."""
+    kept, sheltered, first = 0, 0, s.options[0]
+    for i in range(n):
+        option = s.options[i]
+        target = target_of(option)
+        friendly = s.relation[leader, target] & FRIEND
+        # A gang's henchmen come before its leader in the list.
+        sheltered |= friendly << s.gang[target]
+        s.options[kept] = option
+        kept += 1 - (friendly | is_leader(s, target) & sheltered >> s.gang[target])
+    s.options[0] = s.options[0] if kept else first
+    return kept if kept else n
 
 
 @routine
 def list_attacks(s: State, p: int) -> None:
-    """B12 to B14: a punch to the left, a chair to the right, Force at any other Champion; friends only if need be."""
-    s.option_count, friends, leader = 0, 0, s.leader[p]
-    left, right = neighbour(s, p, LEFT), neighbour(s, p, RIGHT)
-    if left != NOBODY:
-        friends += _add_gang(s, leader, PUNCH, left)
-    if right != NOBODY:
-        friends += _add_gang(s, leader, CHAIR, right)
-    crowned = (champions(s) & ~(1 << p)) * (s.rolled[FORCE] > 0)
-    while crowned:
-        friends += _add_gang(s, leader, FORCE, lowest_bit(crowned))
+    """B12 to B14: a punch to the left, a chair to the right, Force at any other Champion."""
+    s.faces_in_reach = 0
+    n = _add_if_any(s, 0, PUNCH, neighbour(s, p, LEFT))
+    n = _add_if_any(s, n, CHAIR, neighbour(s, p, RIGHT))
+    crowned = s.champions & ~(1 << p)
+    while True:
+        n = _add_if_any(s, n, FORCE, lowest_bit(crowned) if crowned else NOBODY)
         crowned &= crowned - 1
-    if (friends > 0) & (friends < s.option_count):
-        _spare_friends(s)
+        if not crowned:
+            break
+    s.option_count = _spare_friends(s, s.leader[p], n) if s.faces_of_friends[s.leader[p]] & s.faces_in_reach else n

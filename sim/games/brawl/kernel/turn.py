@@ -9,8 +9,8 @@ from sim.games.brawl.kernel.decks import draw_cards
 from sim.games.brawl.kernel.events import announce, announce_on, note
 from sim.games.brawl.kernel.policy import choose_action, choose_attack, choose_payer
 from sim.games.brawl.kernel.responses import settle
-from sim.games.brawl.kernel.ring import champions
 from sim.games.brawl.kernel.state import State
+from sim.games.brawl.kernel.targets import kind_of, target_of
 
 
 @rule
@@ -32,7 +32,7 @@ def _roll_free_dice(s: State) -> None:
 @rule
 def _drink(s: State, p: int, mugs: int) -> None:
     """B10: another Champion pays what he can; a sole Champion pays in full himself; with none, it is free."""
-    mugs, crowned, payer = min(max(mugs, 1), s.beer), champions(s), NOBODY
+    mugs, crowned, payer = min(max(mugs, 1), s.beer), s.champions, NOBODY
     if crowned == 1 << p:
         mugs, payer = min(mugs, s.mana[p]), p
     elif crowned:
@@ -85,4 +85,4 @@ def take_turn(s: State, p: int) -> None:
     if option == NOBODY:
         note(s, Note.NO_ATTACK, p, 0, 0, 0)
     else:
-        attack(s, p, s.option_kind[option], s.option_target[option])
+        attack(s, p, kind_of(option), target_of(option))
