@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+# Before numba is imported: in tests a bad index must raise, and not overwrite the next field.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("BRAWLSIM_CACHE", str(Path(__file__).parents[1] / "build" / "kernels"))
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.helpers", "tests.games.brawl.stage")
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    """So that no test finds the checkout's `cards` by accident, or writes into the checkout."""
+    monkeypatch.chdir(tmp_path)

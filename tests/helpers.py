@@ -1,0 +1,61 @@
+import csv
+import os
+import subprocess
+import sys
+from math import sqrt
+from pathlib import Path
+
+import pytest
+
+import sim
+
+ROOT = Path(__file__).parents[1]
+# A right figure strays this many standard errors about once in 16,000 tries.
+SIGMAS = 4
+ADVENTURER = {
+    "wisdom": 5, "vigor": 10, "skill": 10, "prize": 3,
+    "punch_weak": 1, "punch_strong": 2, "chair_weak": 3, "chair_strong": 4, "force_weak": 5, "force_strong": 6,
+}  # fmt: skip
+
+
+def write_deck(adventurers, henchmen=None, influences=None, folder="deck"):
+    """Each table is {id: columns}. Plain text stands for the card's abilities."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    tables = (("adventurers", adventurers, ADVENTURER), ("henchmen", henchmen, {"vigor": 3}))
+    for name, cards, defaults in (*tables, ("influences", influences, {})):
+        rows = [{"id": key, "name": key.upper(), **defaults, **columns_of(card)} for key, card in (cards or {}).items()]
+        header = list(dict.fromkeys(["id", "name", *defaults, "abilities", *(key for row in rows for key in row)]))
+        with Path(folder, f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, header)
+            writer.writeheader()
+            writer.writerows(rows)
+    return folder
+
+
+def columns_of(card):
+    return {"abilities": card} if isinstance(card, str) else dict(card)
+
+
+def write_strategy(text, name="bot"):
+    Path(f"{name}.toml").write_text(text, encoding="utf-8")
+    return f"{name}.toml"
+
+
+def untimed(result):
+    return {key: value for key, value in result.to_dict().items() if key != "timing"}
+
+
+def assert_rate(count, trials, expected):
+    assert abs(count / trials - expected) <= SIGMAS * sqrt(expected * (1 - expected) / trials)
+
+
+def complaint(function, *args, **options):
+    with pytest.raises(sim.BadInput) as caught:
+        function(*args, **options)
+    return str(caught.value)
+
+
+def python(*arguments, **environment):
+    """A fresh interpreter in the test's folder."""
+    env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | environment
+    return subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8", env=env, check=False)
