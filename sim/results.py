@@ -47,6 +47,7 @@ class Checked(_Plain):
     cards: str
     tables: dict[str, int]
     strategies: list[str]
+    warnings: list[str]
 
 
 @dataclass(frozen=True, repr=False)

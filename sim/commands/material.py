@@ -93,4 +93,5 @@ def check(
     problems.raise_any()
     match.pack()
     counts = {name: sum(row.card.copies for row in table.rows) for name, table in match.content.tables.items()}
-    return Checked(rules.name, match.content.source, counts, list(dict.fromkeys(p.strategy for p in checked)))
+    strategies = list(dict.fromkeys(player.strategy for player in checked))
+    return Checked(rules.name, match.content.source, counts, strategies, match.doubts)

@@ -67,7 +67,7 @@ def run(
         mean_rounds=mean,
         mean_rounds_low=low,
         mean_rounds_high=high,
-        warnings=outcomes.common_warnings(match, totals) + match.warnings(tables),
+        warnings=match.doubts + outcomes.common_warnings(match, totals) + match.warnings(tables),
         tables=tables,
         _match=match,
         _sections=outcomes.SECTIONS + match.game.sections,

@@ -71,8 +71,8 @@ def binary(op: Op, left: Expression, right: Expression) -> Expression:
         return Expression(steps, True, max(left.depth, right.depth), True, requires)
     if right.constant is not None and op in _COMPARISONS:
         # The test rides on the last step, unless that has one already or may be jumped over.
-        *steps, last = (*left.steps, Step(Op.KEEP)) if left.steps[-1].test or left.ends_in_jump else left.steps
-        return Expression((*steps, replace(last, test=(op, right.constant))), True, left.depth)
+        *head, last = (*left.steps, Step(Op.KEEP)) if left.steps[-1].test or left.ends_in_jump else left.steps
+        return Expression((*head, replace(last, test=(op, right.constant))), True, left.depth)
     if right.constant is not None:
         if op == Op.DIVIDE and right.constant == 0:
             raise Mistake("it divides by 0. Change the number.")

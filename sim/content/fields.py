@@ -1,7 +1,9 @@
 """The kinds of value in a cell or a setting, as pydantic types whose complaints say what to write."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
@@ -18,17 +20,21 @@ class Model(BaseModel):
 
 
 def whole(low: int, high: int, suffix: str = "") -> PlainValidator:
-    """Takes `3`, `+3`, `3.0` and `3,0`, and a trailing `suffix` such as the plus of `12+`."""
+    """Takes `3`, `+3`, `3.0`, `3,0` and `3E+00`, and a trailing `suffix` such as the plus of `12+`."""
 
     def validate(value: object) -> int:
-        text = str(value).strip().replace("−", "-").replace("–", "-")
-        if not (match := re.fullmatch(r"([-+]?[0-9]{1,18})(?:[.,]00?)?", text.removesuffix(suffix))):
+        text = (
+            unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-").replace("–", "-").removesuffix(suffix)
+        )
+        # Three decimals are refused, since 1.000 may mean a thousand.
+        match = re.fullmatch(r"[-+]?[0-9]{1,18}([.,]00?|(\.[0-9]+)?[eE][-+]?[0-9]{1,2})?", text)
+        if not match or (number := Decimal(text.replace(",", "."))) != int(number):
             if _DATE.fullmatch(text):
                 raise Mistake(f"{quoted(value)} {BECAME_DATE}.")
             raise Mistake(f"{quoted(value)} is not a whole number. Write one from {low} to {high}.")
-        if not low <= int(match[1]) <= high:
-            raise Mistake(f"{int(match[1])} is out of range. Write a number from {low} to {high}.")
-        return int(match[1])
+        if not low <= number <= high:
+            raise Mistake(f"{int(number)} is out of range. Write a number from {low} to {high}.")
+        return int(number)
 
     return PlainValidator(validate)
 
@@ -44,7 +50,9 @@ def one_of(*choices: str) -> PlainValidator:
 
 def words(value: object) -> tuple[str, ...]:
     """A list in a cell, separated by spaces or commas."""
-    items = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", str(value))
+    items = (
+        value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", unicodedata.normalize("NFKC", str(value)))
+    )
     return tuple(str(item) for item in items if item != "")
 
 
@@ -68,7 +76,9 @@ def _switch(value: object) -> bool:
 
 
 Id = Annotated[str, PlainValidator(_identifier)]
-Ids = Annotated[tuple[str, ...], PlainValidator(lambda value: tuple(map(_identifier, words(value))))]
+Ids = Annotated[
+    tuple[str, ...], PlainValidator(lambda value: tuple(_identifier(word).casefold() for word in words(value)))
+]
 Name = Annotated[str, PlainValidator(_name)]
 Switch = Annotated[bool, PlainValidator(_switch)]
 

@@ -61,6 +61,7 @@ class Match(ABC):
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game, self.content, self.players = game, content, tuple(players)
+        self.doubts: list[str] = []  # About content that is valid, but probably not what was meant.
 
     def settings(self) -> dict[str, Any]:
         """The settings in force."""

@@ -13,7 +13,8 @@ MAX_STREAMS = 8
 MAX_SCRIPT = 256
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 # Each stream at each point of a game has its own stretch of the game's sequence, this many words long.
-_STRETCH = 2**32
+# The number is odd and irregular, so that the stretches' first states differ in all their bits.
+_STRETCH = 0x5851F42D
 
 
 class Dice:

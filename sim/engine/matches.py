@@ -48,6 +48,6 @@ def prepare(
 def content_hash(match: Match) -> str:
     """Of the cards, settings and strategies as they were understood, whatever files they came in."""
     cards = [row.card.model_dump() for row in match.content.rows]
-    players = [(player.who, player.file.values) for player in match.players]
+    players = [(player.who, player.file.values | {"about": ""}) for player in match.players]
     described = json.dumps([cards, match.settings(), players], sort_keys=True)
     return hashlib.sha256(described.encode()).hexdigest()[:12]

@@ -27,6 +27,10 @@ class _Screen(Console):
     def say(self, text: str = "", style: str | None = None) -> None:
         self.print(printable(text), style=style, soft_wrap=True)
 
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.say(f"\nWarning: {warning}", "yellow")
+
     def table(self, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]) -> None:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for header, right in zip(headers, numeric, strict=True):
@@ -53,6 +57,7 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
             counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
             screen.say(f"No faults found. Cards: {answer.cards} ({counts}).")
             screen.say(f"Strategies: {', '.join(answer.strategies)}.")
+            screen.warn(answer.warnings)
         case Workspace():
             screen.say(f"Wrote {len(answer.written)} files in {answer.folder}.")
             for path in answer.kept:
@@ -84,8 +89,7 @@ def _show_result(screen: _Screen, result: Result, sections: Sequence["Section"])
             title += f": the best and worst {half} of {len(cells)} (the report and --json have all)"
             cells = [*cells[:half], ["…"], *cells[-half:]]
         screen.table(title, [column.label for column in columns], cells, [c.style != "text" for c in columns])
-    for warning in result.warnings:
-        screen.say(f"\nWarning: {warning}", "yellow")
+    screen.warn(result.warnings)
 
 
 def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:

@@ -1,11 +1,12 @@
 """The three tables as one deck, with the names that cards call each other by checked."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from sim.content.fields import words
 from sim.content.loading import Content
-from sim.content.problems import Place, Problems, hint, quoted
+from sim.content.problems import Place, Problems, closest, hint, quoted
 from sim.content.tables import Row
 from sim.games.brawl.abilities import Ability, read_abilities
 from sim.games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
@@ -57,6 +58,20 @@ def read_deck(content: Content, problems: Problems) -> Deck:
         if size > limit:
             problems.add(Place(content.source), f"has {size} {what} in all. The limit is {limit}.")
     return deck
+
+
+def doubtful_tags(deck: Deck) -> list[str]:
+    """Any word is a valid tag, so a misspelt one shows only as a tag that nothing uses, near one that is used."""
+    used = {name for row in deck.rows for name in names_in(row, "refuses")}
+    used |= {step.label for _, ability in deck.all_abilities for e in ability.expressions for step in e.reads}
+    carried = Counter(tag for row in deck.rows for tag in names_in(row, "tags"))
+    tags = sorted(used & carried.keys())[:100]
+    return [
+        f"{row.at('tags')}: nothing refers to the tag {quoted(tag)}. Did you mean '{meant}'?"
+        for row in deck.rows
+        for tag in names_in(row, "tags")
+        if tag not in used and carried[tag] == 1 and (meant := closest(tag, tags, 0.75))
+    ]
 
 
 def _check_names(rows: list[Row], problems: Problems) -> None:

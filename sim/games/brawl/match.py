@@ -8,7 +8,7 @@ from sim.content.players import Player
 from sim.content.problems import Mistake, Place, Problems, hint, quoted, refusal
 from sim.engine.contract import Game, Match
 from sim.engine.totals import Totals
-from sim.games.brawl.deck import read_deck
+from sim.games.brawl.deck import doubtful_tags, read_deck
 from sim.games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
 from sim.games.brawl.narration import Narrator
 from sim.games.brawl.packing import pack
@@ -22,6 +22,7 @@ class Brawl(Match):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         self.deck = read_deck(content, problems)
+        self.doubts = doubtful_tags(self.deck)
         self.strategies = [read_strategy(player.file, self.deck.labels, problems) for player in players]
         settings, places = content.settings, content.setting_places
         if settings.miss_up_to >= settings.attack_die:

@@ -25,7 +25,7 @@ class Stage:
         self.match, self._states = match, runner.seeded(match, seed)
         self.s, self.outcomes = self._states[0], blank(match.game.outcome)
         self.ids = [match.deck.rows[row].card.id for row in match.deck.copies]
-        self._steps = runner.steps(match, self._states, 0, self.outcomes)
+        self.steps = runner.steps(match, self._states, 0, self.outcomes)
         self._mark = None
         self._step(deal=deal, chance=chance)
 
@@ -38,7 +38,7 @@ class Stage:
         s.scripted, s.log_count = True, 0
         for stream, script in scripts.items():
             s.script[stream, : len(script)], s.script_length[stream], s.script_read[stream] = script, len(script), 0
-        next(self._steps)
+        next(self.steps)
         assert not exactly or [s.script_read[stream] for stream in (TABLE, DEAL, CHANCE, COIN)] == [
             len(script) for script in (table, deal, chance, coin)
         ]

@@ -81,7 +81,9 @@ def test_a_trigger_fires_on_these_turns_and_no_others(owner, trigger, turns):
 
 
 def test_joining():
-    t = stage(a="when henchman joins: gain 1 mana", henchmen={"x": "on joining: gain 4 mana", "y": {}}, gangs={"a": "x"})
+    t = stage(
+        a="when henchman joins: gain 1 mana", henchmen={"x": "on joining: gain 4 mana", "y": {}}, gangs={"a": "x"}
+    )
     assert t.mana[0] == 5
     assert t.turn(LUCKS, *FORCES, deal=["y"]).mana[0] == 6
 
@@ -249,7 +251,9 @@ def test_mana_effects(effect, mana):
 
 def test_draw_discard_and_steal_influence():
     cards = dict.fromkeys("ijk", "on beer: heal 1")
-    t = stage(a="on turn start: draw 3", b="on turn start: left discards 1, steal influence from left", influences=cards)
+    t = stage(
+        a="on turn start: draw 3", b="on turn start: left discards 1, steal influence from left", influences=cards
+    )
     assert t.turn(PUNCHES, MISS, deal=["i", "j", "k"]).hands[0] == ["i", "j", "k"]
     t.turn(PUNCHES, MISS, chance=[2, 2])
     assert (t.hands[:2], t.discards) == ([["i"], ["k"]], ["j"])
@@ -259,11 +263,15 @@ def test_desert_goes_to_another_gang_that_will_have_him():
     bruiser = {"abilities": "chair +2; after chair: on 1 in 3: desert", "refuses": "b"}
     t = stage(henchmen={"x": bruiser}, gangs={"a": "x"}).turn(CHAIRS, WEAK, FAILS, chance=[1, 2])
     assert (t.health("b"), t.henchmen) == (5, [[], [], [], ["x"]])
-    assert stage(players=2, henchmen={"x": bruiser}, gangs={"a": "x"}).turn(CHAIRS, MISS, chance=[1]).henchmen[0] == ["x"]
+    assert stage(players=2, henchmen={"x": bruiser}, gangs={"a": "x"}).turn(CHAIRS, MISS, chance=[1]).henchmen[0] == [
+        "x"
+    ]
 
 
 def test_steal_henchman_takes_only_one_who_will_serve():
-    t = stage(a="on turn start: steal henchman from right", henchmen={"x": {"refuses": "a"}, "y": {}}, gangs={"b": "x y"})
+    t = stage(
+        a="on turn start: steal henchman from right", henchmen={"x": {"refuses": "a"}, "y": {}}, gangs={"b": "x y"}
+    )
     assert t.idle().henchmen[:2] == [["y"], ["x"]]
 
 
@@ -284,7 +292,9 @@ def test_cancel_and_cancelling_a_cancel(gangs, mana):
 
 
 def test_an_influence_has_one_use_among_its_abilities():
-    t = stage(influences={"i": "on beer: gain 1 mana; on attack: gain 2 mana; on attack: gain 4 mana"}, gangs={"a": "i"})
+    t = stage(
+        influences={"i": "on beer: gain 1 mana; on attack: gain 2 mana; on attack: gain 4 mana"}, gangs={"a": "i"}
+    )
     assert t.idle().mana[0] == 2
 
 

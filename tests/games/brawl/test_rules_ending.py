@@ -92,7 +92,15 @@ def test_b24_a_claimant_who_stands_at_the_end_of_the_next_round_wins():
         ({"mana": {"a": 20}, "henchmen": {"x": {}}, "gangs": {"d": "x"}}, [3, 5, 5, 5, 5, 5, WEAK]),
         ({"mana": {"a": 20}, "a": "on turn start: hurt left 1"}, [*PUNCHES, MISS]),
     ],
-    ids=["reaches it by the blow", "reaches it in the turn", "drinks it away", "miss", "block", "henchman", "no attack"],
+    ids=[
+        "reaches it by the blow",
+        "reaches it in the turn",
+        "drinks it away",
+        "miss",
+        "block",
+        "henchman",
+        "no attack",
+    ],
 )
 def test_b24_these_make_no_claim(options, rolls):
     assert not stage(**options).turn(rolls).s.claim.any()

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test bench agreement
+
+run: $(VENV)/.installed
+	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
+
+test: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+# These two need a C compiler, for the yardstick.
+bench: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.footprint
+	$(BIN)/python -m benchmarks.speed
+
+agreement: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.agreement
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Brawlsim needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(PIP) --editable '.[dev]'
+	@touch $@

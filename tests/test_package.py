@@ -1,0 +1,29 @@
+import json
+import re
+import zipfile
+
+from sim.games import NAMES
+from tests.helpers import ROOT, python
+
+
+def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
+    built = python("-m", "build", "--no-isolation", "--outdir", "dist", str(ROOT))
+    assert built.returncode == 0, built.stderr
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall("site")
+    script = "import sim, json; sim.report('brawl', 10); print(json.dumps([sim.__file__, sim.init('mine').written]))"
+    package, written = json.loads(python("-c", script, PYTHONPATH=str(tmp_path / "site")).stdout)
+    assert package == str(tmp_path / "site/sim/__init__.py")
+    assert written == [
+        path.relative_to(ROOT).as_posix()
+        for part in ("cards", "strategies")
+        for path in sorted(ROOT.glob(f"{part}/*/*"))
+    ]
+
+
+def test_only_a_games_own_folder_imports_it():
+    games = "|".join(NAMES)
+    shared = [path for path in ROOT.glob("sim/**/*.py") if not path.is_relative_to(ROOT / "sim/games")]
+    assert shared
+    assert [path for path in shared if re.search(rf"games\.({games})\b", path.read_text(encoding="utf-8"))] == []
