@@ -70,6 +70,19 @@ def wrapping_multiply(a: int, b: int) -> int:
     return _signed(int(a) * int(b))
 
 
+def _emit_rarely(builder: Any, value: Any) -> Any:
+    expect = builder.module.declare_intrinsic(
+        "llvm.expect", [value.type], ir.FunctionType(value.type, [value.type] * 2)
+    )
+    return builder.call(expect, [value, value.type(0)])
+
+
+@_compiled_as(_emit_rarely)
+def rarely(condition: int) -> int:
+    """The condition itself. The code that it guards is laid out of the way."""
+    return condition
+
+
 @_compiled_as(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
 def lowest_bit(mask: int) -> int:
     return int(mask & -mask).bit_length() - 1

@@ -5,7 +5,7 @@ So any game can be played alone, and a change in how one stream is used leaves t
 
 import numpy as np
 
-from sim.engine.bits import count_bits, lowest_bit, mix, scale, wrapping_add, wrapping_multiply
+from sim.engine.bits import count_bits, lowest_bit, mix, rarely, scale, wrapping_add, wrapping_multiply
 from sim.engine.jit import routine, rule
 from sim.engine.record import array, flag, number
 
@@ -56,7 +56,7 @@ def restart(s: Dice, stream: int, point: int) -> None:
 
 @rule
 def in_script(s: Dice, stream: int) -> bool:
-    return s.scripted and s.script_read[stream] < s.script_length[stream]
+    return rarely(s.scripted) != 0 and s.script_read[stream] < s.script_length[stream]
 
 
 @routine

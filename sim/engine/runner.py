@@ -13,7 +13,7 @@ from sim.engine.record import blank
 from sim.engine.totals import Totals
 
 # A running kernel cannot be interrupted, so a chunk is sized to take about this long.
-_CHUNK_SECONDS = 0.05
+_CHUNK_SECONDS = 0.1
 _FIRST_CHUNK, _LARGEST_CHUNK = 16, 1 << 18
 
 

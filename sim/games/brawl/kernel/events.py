@@ -1,5 +1,6 @@
 """Telling the cards, and the replay, what happened."""
 
+from sim.engine.bits import rarely
 from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.codes import ITSELF, MATE, MAX_CHAIN, MAX_LOG, NOBODY, OWN, RIVAL, Note
 from sim.games.brawl.kernel.state import State
@@ -18,7 +19,7 @@ def _write(s: State, what: int, a: int, b: int, c: int, d: int) -> None:
 
 @rule
 def note(s: State, what: int, a: int, b: int, c: int, d: int) -> None:
-    if s.stepping:
+    if rarely(s.stepping):
         _write(s, what, a, b, c, d)
 
 
@@ -38,7 +39,7 @@ def describe(s: State, e: int, subject: int, object_: int) -> None:
     s.event_subject[e] = subject
     s.event_subject_gang[e] = s.gang[subject]
     s.event_object[e] = object_
-    s.event_object_gang[e] = s.gang[object_] if object_ != NOBODY else NOBODY
+    s.event_object_gang[e] = s.gang[max(object_, 0)] | min(object_, 0)  # NOBODY is all ones.
 
 
 @routine

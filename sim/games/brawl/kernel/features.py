@@ -48,13 +48,11 @@ def _rival_leader(s: State, who: int) -> int:
 @rule
 def character(s: State, who: int) -> int:
     """The character that a word such as `target` means now, or NOBODY. On an influence, `self` is the leader."""
-    if who == Who.TARGET:
-        return s.event_object[s.my_event]
-    if who == Who.ATTACKER:
-        return s.event_subject[s.my_event]
-    if who == Who.SELF and not is_influence(s, s.my_card):
-        return s.my_card
-    return s.leader[s.me] if who <= Who.LEADER else _rival_leader(s, who)
+    if who > Who.TARGET:
+        return _rival_leader(s, who)
+    mine = s.my_card if (who == Who.SELF) & (not is_influence(s, s.my_card)) else s.leader[s.me]
+    subject, object_ = s.event_subject[s.my_event], s.event_object[s.my_event]
+    return mine * (who <= Who.LEADER) + subject * (who == Who.ATTACKER) + object_ * (who == Who.TARGET)
 
 
 @rule

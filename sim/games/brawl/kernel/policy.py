@@ -60,8 +60,9 @@ def _score(s: State, p: int, lines: int, i: int) -> float:
 def _best_by_weights(s: State, p: int) -> int:
     """The best options, as a set of places. Unless an ability looks at the target, a kind has one value for all."""
     by_target = s.gang_listens[p] >> SHAPES_BY_TARGET
-    for kind in range(KINDS):
-        begin_attack(s, p, kind, NOBODY)
+    # Options are listed kind by kind, and the value matters only between kinds.
+    for kind in range(KINDS if kind_of(s.options[0]) != kind_of(s.options[s.option_count - 1]) else 0):
+        begin_attack(s, p, kind, s.leader[p])  # No ability that looks at the target is applied here.
         if (s.gang_listens[p] >> SHAPES & ~by_target) >> kind & (s.rolled[kind] > 0):
             apply_standing(s, p, False)
         s.kind_score[kind] = s.weights[p, 0] * total_value(s)

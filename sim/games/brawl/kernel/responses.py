@@ -29,14 +29,12 @@ from sim.games.brawl.kernel.state import State
 @rule
 def attack_stands(s: State) -> bool:
     """An attack is called off if either side has fallen, or the target has come over to the attacker."""
-    return s.health[s.attacker] > 0 and s.health[s.target] > 0 and s.gang[s.target] != s.gang[s.attacker]
+    return (s.health[s.attacker] > 0) & (s.health[s.target] > 0) & (s.gang[s.target] != s.gang[s.attacker])
 
 
 @rule
 def _is_open(s: State, e: int) -> bool:
-    if s.ending != OPEN:
-        return False
-    return s.event[e] != Event.ATTACK or (s.defence == NO_DEFENCE and attack_stands(s))
+    return (s.ending == OPEN) & ((s.event[e] != Event.ATTACK) | ((s.defence == NO_DEFENCE) & attack_stands(s)))
 
 
 @rule
@@ -96,7 +94,7 @@ def _fire_abilities(s: State, e: int) -> None:
         # An earlier answer may have knocked him out, or moved him to another gang.
         able = ((i < own) | (s.health[card] > 0)) & (s.arrived[card] < s.event_serial[e])
         look_from(s, s.gang[card], card, e)
-        if able and not s.spent[card] & s.once[a] and _is_open(s, e) and holds(s, s.condition[a]):
+        if able & (s.spent[card] & s.once[a] == 0) & _is_open(s, e) and holds(s, s.condition[a]):
             perform(s, a)
 
 
