@@ -18,9 +18,11 @@ test: $(VENV)/.installed-dev
 bench: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.lanes
 
 agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.agreement
+	$(BIN)/python -m benchmarks.exactness
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Brawlsim needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -8,9 +8,9 @@ _import_module("sim.games")
 _import_module("sim.report")
 
 from sim.commands.material import check, games, init  # noqa: E402
-from sim.commands.playing import replay, report, run  # noqa: E402
+from sim.commands.playing import exact, replay, report, run  # noqa: E402
 from sim.content.problems import BadInput  # noqa: E402
 from sim.results import Result  # noqa: E402
 from sim.version import __version__  # noqa: E402
 
-__all__ = ["BadInput", "Result", "__version__", "check", "games", "init", "replay", "report", "run"]
+__all__ = ["BadInput", "Result", "__version__", "check", "exact", "games", "init", "replay", "report", "run"]

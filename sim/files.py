@@ -13,6 +13,11 @@ def bundled(*parts: str) -> Path:
     return (package / "bundled" if (package / "bundled").is_dir() else package.parent).joinpath(*parts)
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """Unlike `Path.expanduser`, this leaves a `~name` that is nobody's home as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("BRAWLSIM_CACHE") or user_cache_path("brawlsim", appauthor=False))
 

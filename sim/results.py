@@ -68,26 +68,21 @@ class Replay(_Plain):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Result:
-    """What a run found. Rates are fractions, and `low` and `high` bound a 95% interval."""
+class Findings:
+    """What `run` and `exact` both give. Rates are fractions."""
 
     game: str
-    games: int
-    seed: int
     cards: str
     content_hash: str
     settings: dict[str, Any]
     changes: dict[str, str]
-    timing: dict[str, float]
     players: "DataFrame"
-    endings: dict[str, int]
+    endings: dict[str, Any]
     mean_rounds: float
-    mean_rounds_low: float
-    mean_rounds_high: float
     warnings: list[str]
     tables: dict[str, "DataFrame"]
-    _match: "Match" = field(kw_only=True)
-    _sections: tuple["Section", ...] = field(kw_only=True)
+    _match: "Match"
+    _sections: tuple["Section", ...]
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints. A missing number is None."""
@@ -95,18 +90,13 @@ class Result:
 
     def plot(self, name: str) -> "Figure":
         """A chart by its name, such as "mana_curve". An unknown name's error lists the others."""
+        from sim.report.cells import sections_of
         from sim.report.charts import draw
 
-        charted = {section.name: section for section in self._sections if section.chart}
+        charted = {section.name: section for section in sections_of(self) if section.chart}
         if name not in charted:
             raise refusal("plot", f"there is no chart {quoted(name)}. {hint(name, charted)}")
         return draw(self, charted[name])
-
-    def replay(self, game: int) -> Replay:
-        """Tell a game of this run, from the cards as they were when it was played. Games count from 0."""
-        from sim.commands.playing import tell
-
-        return tell(self._match, self.seed, number("game", game, 0, self.games - 1))
 
     def __repr__(self) -> str:
         from sim.report.terminal import as_text
@@ -117,6 +107,28 @@ class Result:
         from sim.report.page import notebook_html
 
         return notebook_html(self)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Odds(Findings):
+    """What `exact` worked out. `endings` are probabilities, and nothing has an interval."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result(Findings):
+    """What a run found. `low` and `high` bound a 95% interval."""
+
+    games: int
+    seed: int
+    timing: dict[str, float]
+    mean_rounds_low: float
+    mean_rounds_high: float
+
+    def replay(self, game: int) -> Replay:
+        """Tell a game of this run, from the cards as they were when it was played. Games count from 0."""
+        from sim.commands.playing import tell
+
+        return tell(self._match, self.seed, number("game", game, 0, self.games - 1))
 
 
 @dataclass(frozen=True)

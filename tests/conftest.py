@@ -8,7 +8,7 @@ os.environ.setdefault("BRAWLSIM_CACHE", str(Path(__file__).parents[1] / "build" 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.helpers", "tests.games.brawl.stage")
+pytest.register_assert_rewrite("tests.helpers", "tests.games.brawl.stage", "tests.games.scripted")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 

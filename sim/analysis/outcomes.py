@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from sim.analysis.statistics import with_rate
-from sim.engine.contract import Match
+from sim.analysis.statistics import shares, with_rate
+from sim.engine.contract import Match, Solution
 from sim.engine.totals import CUT_SHORT, Totals
 from sim.engine.views import WIN_RATE, Bars, Column, Intervals, Section
 
@@ -54,20 +54,36 @@ SECTIONS = (
 )
 
 
+OPTIMAL = Section(
+    "optimal",
+    "Optimal play",
+    "The best choice in each situation against best play. Its value is the chooser's chance to win less his chance to "
+    "lose, and the margin is what the other choice would cost.",
+    "optimal",
+    (
+        *(Column(key, key.capitalize()) for key in ("player", "when", "situation", "choice")),
+        Column("value", "Value", "points"),
+        Column("margin", "Margin", "points"),
+    ),
+)
+
+
+def _seats(match: Match) -> pd.DataFrame:
+    rows = [(p.name, p.strategy, f"{p.who}:" * bool(p.who) + p.strategy) for p in match.players]
+    return pd.DataFrame(rows, columns=["name", "strategy", "spec"])
+
+
 def players_table(match: Match, totals: Totals) -> pd.DataFrame:
-    rows = [
-        (player.name, player.strategy, f"{player.who}:" * bool(player.who) + player.strategy, totals.wins[p])
-        for p, player in enumerate(match.players)
-    ]
-    table = pd.DataFrame(rows, columns=["name", "strategy", "spec", "wins"])
-    return with_rate(table.assign(games=totals.games), "wins", "games")
+    wins = [totals.wins[p] for p in range(len(match.players))]
+    return with_rate(_seats(match).assign(wins=wins, games=totals.games), "wins", "games")
 
 
 def common_tables(match: Match, totals: Totals, players: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    rounds, counts = zip(*sorted(totals.lengths.items()), strict=True)
     return {
         "strategies": _strategies(players),
         "endings": _endings(match, totals),
-        "length": _shares(pd.DataFrame(sorted(totals.lengths.items()), columns=["rounds", "count"]), totals),
+        "length": shares(pd.DataFrame({"rounds": rounds}), counts, totals.games),
     }
 
 
@@ -84,12 +100,21 @@ def _strategies(players: pd.DataFrame) -> pd.DataFrame:
 
 def _endings(match: Match, totals: Totals) -> pd.DataFrame:
     codes = range(len(match.game.endings))
-    table = pd.DataFrame({"ending": match.game.endings, "count": [totals.endings[code] for code in codes]})
-    return _shares(table, totals).assign(first_game=pd.array([totals.first_game.get(code) for code in codes], "Int64"))
+    table = shares(pd.DataFrame({"ending": match.game.endings}), [totals.endings[code] for code in codes], totals.games)
+    return table.assign(first_game=pd.array([totals.first_game.get(code) for code in codes], "Int64"))
 
 
-def _shares(table: pd.DataFrame, totals: Totals) -> pd.DataFrame:
-    return with_rate(table.assign(games=totals.games), "count", "games", "rate").drop(columns="games")
+def exact_tables(match: Match, solution: Solution) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
+    """The players' table, and the others."""
+    chances = pd.Series(solution.chances).rename_axis(["winner", "ending", "rounds"])
+    wins, endings, length = (chances.groupby(level).sum() for level in ("winner", "ending", "rounds"))
+    players = _seats(match).assign(win_rate=[wins.get(p, 0.0) for p in range(len(match.players))])
+    rates = [endings.get(code, 0.0) for code in range(len(match.game.endings))]
+    common = {
+        "endings": pd.DataFrame({"ending": match.game.endings, "rate": rates}),
+        "length": length.rename("rate").reset_index(),
+    }
+    return players, common | solution.tables
 
 
 def common_warnings(match: Match, totals: Totals) -> list[str]:

@@ -24,12 +24,29 @@ def with_rate(table: pd.DataFrame, successes: str, trials: str, name: str = "win
     return table.assign(**{name: table[successes] / table[trials].where(table[trials] > 0)}, low=low, high=high)
 
 
+def shares(table: pd.DataFrame, counts: Any, trials: int | None, independent: int | None = None) -> pd.DataFrame:
+    """Adds `count`, `rate`, `low` and `high`. With no `trials` the counts are exact chances, and become `rate`.
+
+    Where the trials come in groups that hang together, the interval trusts only that many `independent` ones.
+    """
+    if trials is None:
+        return table.assign(rate=counts)
+    rate, trusted = np.asarray(counts) / trials if trials else np.nan, min(trials, independent or trials)
+    low, high = wilson(np.nan_to_num(rate) * trusted, trusted)
+    return table.assign(count=counts, rate=rate, low=low, high=high)
+
+
 def mean_interval(counts: Mapping[int, int]) -> tuple[float, float, float]:
     """The mean of counted values with its 95% normal interval, which is missing for a single value."""
     n = sum(counts.values())
     total, squares = (sum(value**power * count for value, count in counts.items()) for power in (1, 2))
     margin = Z95 * ((n * squares - total**2) / (n * n * (n - 1))) ** 0.5 if n > 1 else float("nan")
     return total / n, total / n - margin, total / n + margin
+
+
+def percentiles(counts: Any) -> dict[str, Any]:
+    """The columns that a chart of bands needs, for each row of a histogram."""
+    return {f"p{percent}": histogram_quantile(counts, percent) for percent in (10, 25, 50, 75, 90)}
 
 
 def histogram_quantile(counts: Any, percent: int) -> Any:

@@ -82,6 +82,14 @@ def run(
 
 
 @app.command()
+def exact(
+    game: Game, players: Players = None, cards: Cards = None, changes: Changes = None, as_json: Json = False
+) -> None:
+    """What are the exact odds, and what is the best play?"""
+    _print(playing.exact(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
+
+
+@app.command()
 def replay(
     game: Game,
     number: Annotated[str, typer.Option("--game", metavar="N", help="The game's number in its run, from 0.")] = "0",

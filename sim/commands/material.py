@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.commands.playing import PathArg
 from sim.content.problems import BadInput, Problems, refusal
-from sim.files import bundled
+from sim.files import bundled, user_path
 from sim.games import NAMES
 from sim.results import Catalogue, Checked, Workspace
 
@@ -49,7 +49,7 @@ def _describe(name: str) -> dict[str, Any]:
 
 def init(folder: PathArg) -> Workspace:
     """Copy the bundled cards and strategies into `folder`, to be edited. A file that is already there is kept."""
-    root = Path(folder).expanduser()
+    root = user_path(folder)
     written: list[str] = []
     kept: list[str] = []
     for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
@@ -91,7 +91,7 @@ def check(
         checked = tuple(read_players(rules.name, list(strategy_files(rules.name)), problems))
         rules.match(rules, match.content, checked, problems)
     problems.raise_any()
-    match.pack()
+    match.verify()
     counts = {name: sum(row.card.copies for row in table.rows) for name, table in match.content.tables.items()}
     strategies = list(dict.fromkeys(player.strategy for player in checked))
     return Checked(rules.name, match.content.source, counts, strategies, match.doubts)

@@ -1,14 +1,14 @@
-"""The commands that play games: `run`, `replay` and `report`."""
+"""The commands that play games: `run`, `exact`, `replay` and `report`."""
 
 import time
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sim.arguments import MAX_GAMES, MAX_SEED, MAX_THREADS, number
+from sim.files import user_path
 from sim.notices import progress
-from sim.results import Replay, Report, Result
+from sim.results import Odds, Replay, Report, Result
 
 if TYPE_CHECKING:
     from sim.engine.contract import Match
@@ -36,12 +36,12 @@ def run(
     ({"billy-bones.vigor": 9}) for this run. Only `timing` depends on `threads`. Raises `BadInput`.
     """
     from sim.engine import runner
-    from sim.engine.matches import content_hash, prepare
+    from sim.engine.matches import prepare
 
     count, seed = number("--games", games, 1, MAX_GAMES), number("--seed", seed, 0, MAX_SEED)
     threads = runner.usable_cores() if threads is None else number("--threads", threads, 1, MAX_THREADS)
     match = prepare(game, cards, set, players)
-    match.game.compiled()
+    match.machine.compiled()
     with progress(match.game.title, count) as advance:
         started = time.perf_counter()
         totals = runner.play(match, seed, range(count), threads, advance=advance)
@@ -54,13 +54,9 @@ def run(
     tables = outcomes.common_tables(match, totals, seats) | match.tables(totals)
     mean, low, high = mean_interval(totals.lengths)
     return Result(
-        game=match.game.name,
+        **_described(match),
         games=count,
         seed=seed,
-        cards=match.content.source,
-        content_hash=content_hash(match),
-        settings=match.settings(),
-        changes=match.content.changes,
         timing={"play_seconds": seconds, "threads": threads},
         players=seats,
         endings={name: totals.endings[code] for code, name in enumerate(match.game.endings)},
@@ -69,9 +65,46 @@ def run(
         mean_rounds_high=high,
         warnings=match.doubts + outcomes.common_warnings(match, totals) + match.warnings(tables),
         tables=tables,
-        _match=match,
         _sections=outcomes.SECTIONS + match.game.sections,
     )
+
+
+def exact(
+    game: str,
+    /,
+    *,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+) -> Odds:
+    """The exact odds, and the optimal play, with no sampling. Raises `BadInput` where there is no exact answer."""
+    from sim.analysis import outcomes
+    from sim.engine.matches import prepare
+
+    match = prepare(game, cards, set, players)
+    seats, tables = outcomes.exact_tables(match, match.solve())
+    return Odds(
+        **_described(match),
+        players=seats,
+        endings=dict(zip(tables["endings"].ending, tables["endings"].rate.tolist(), strict=True)),
+        mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
+        warnings=match.doubts + match.warnings(tables),
+        tables=tables,
+        _sections=(*outcomes.SECTIONS, *match.game.sections, outcomes.OPTIMAL),
+    )
+
+
+def _described(match: "Match") -> dict[str, Any]:
+    from sim.engine.matches import content_hash
+
+    return {
+        "game": match.game.name,
+        "cards": match.content.source,
+        "content_hash": content_hash(match),
+        "settings": match.settings(),
+        "changes": match.content.changes,
+        "_match": match,
+    }
 
 
 def replay(
@@ -92,11 +125,10 @@ def replay(
 
 
 def tell(match: "Match", seed: int, index: int) -> Replay:
-    from sim.engine import runner
     from sim.engine.record import blank
 
-    outcomes = blank(match.game.outcome)
-    told = match.narrate(runner.steps(match, runner.seeded(match, seed), index, outcomes))
+    outcomes = blank(match.machine.outcome)
+    told = match.narrate(match.steps(match.seeded(seed), index, outcomes))
     lines = ["  " * depth + text for depth, text in told]
     outcome = outcomes[0]
     winner = match.players[outcome.winner].name if outcome.winner >= 0 else None
@@ -119,7 +151,7 @@ def report(
     """As `run`, and write `out/index.html`: one page that needs no other file. It replaces only an earlier report."""
     from sim.report import page
 
-    path = Path(out).expanduser() / "index.html"
+    path = user_path(out) / "index.html"
     page.check_writable(path)
     result = run(game, games, players=players, cards=cards, set=set, seed=seed, threads=threads)
     page.write(path, result)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from sim.content.problems import Mistake
+from sim.content.problems import Mistake, refusal
 from sim.engine.program import MAX_CODE, MAX_STACK, NO_PROGRAM, Op
 
 _COMPARISONS = {Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, Op.EQUAL, Op.UNEQUAL}
@@ -123,7 +123,10 @@ class Assembler:
             return NO_PROGRAM
         if expression not in self._placed:
             if self._next + len(expression.steps) >= MAX_CODE:
-                raise Mistake(f"the conditions and amounts come to more than {MAX_CODE} steps. Simplify some.")
+                raise refusal(
+                    "cards and strategies",
+                    f"the conditions and amounts come to more than {MAX_CODE} steps. Simplify some.",
+                )
             self._placed[expression] = self._next
             for step in (*expression.steps, Step(Op.END)):
                 self._write(step)

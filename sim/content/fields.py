@@ -39,13 +39,22 @@ def whole(low: int, high: int, suffix: str = "") -> PlainValidator:
     return PlainValidator(validate)
 
 
-def one_of(*choices: str) -> PlainValidator:
-    def validate(value: object) -> str:
-        if (word := str(value).strip().casefold()) not in choices:
-            raise Mistake(f"{quoted(value)} is not a choice here. {hint(word, choices)}")
-        return word
+def _choice(value: object, choices: tuple[str, ...]) -> str:
+    if (word := str(value).strip().casefold()) not in choices:
+        raise Mistake(f"{quoted(value)} is not a choice here. {hint(word, choices)}")
+    return word
 
-    return PlainValidator(validate)
+
+def one_of(*choices: str) -> PlainValidator:
+    return PlainValidator(lambda value: _choice(value, choices))
+
+
+def choices_in(value: object, choices: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_choice(word, choices) for word in words(value))
+
+
+def some_of(*choices: str) -> PlainValidator:
+    return PlainValidator(lambda value: choices_in(value, choices))
 
 
 def words(value: object) -> tuple[str, ...]:

@@ -52,6 +52,12 @@ class Chance:
     out_of: int
 
 
+def _joined(op: Op, left: Expression, right: Expression) -> Expression:
+    if left.constant is not None or right.constant is not None:
+        raise Mistake(f"a number alone beside '{op.name.lower()}' tests nothing. Write both out: 'a = 1 or a = 2'.")
+    return binary(op, left, right)
+
+
 @v_args(inline=True)
 class Arithmetic(Transformer[Token, Any]):
     def number(self, token: Token) -> Expression:
@@ -63,10 +69,10 @@ class Arithmetic(Transformer[Token, Any]):
         return binary(_INFIX[sign], left, right)
 
     def either(self, left: Expression, right: Expression) -> Expression:
-        return binary(Op.OR, left, right)
+        return _joined(Op.OR, left, right)
 
     def both(self, left: Expression, right: Expression) -> Expression:
-        return binary(Op.AND, left, right)
+        return _joined(Op.AND, left, right)
 
     def denied(self, operand: Expression) -> Expression:
         return denial(operand)
@@ -126,7 +132,9 @@ class Language:
         names = getattr(error, "expected", None) or getattr(error, "allowed", None) or ()
         expected = sorted({word for name in names for word in self._words.get(name, ())})
         ended = getattr(error, "token", None) is not None and error.token.type == "$END"
-        listed = ", ".join(word if word in _DESCRIBED.values() else f"'{word}'" for word in expected[:14])
+        # Signs can follow almost anything, so they are the least help.
+        expected.sort(key=lambda word: not (word[-1].isalpha() or word in ":,"))
+        listed = ", ".join(word if word.startswith("a ") else f"'{word}'" for word in expected[:14])
         choices = f"Next could come {listed}{' and others' if len(expected) > 14 else ''}."
         if ended:
             return f"it stops too soon. {choices}"
@@ -134,5 +142,5 @@ class Language:
         word = found[0] if found else text
         if "-" in word and word.partition("-")[0] in expected:
             return f"{quoted(word)} is not understood. Did you mean '{word.replace('-', ' - ')}'?"
-        guess = closest(word, [w for w in expected if w not in _DESCRIBED.values()])
+        guess = closest(word, [w for w in expected if not w.startswith("a ")])
         return f"{quoted(word)} is not understood. " + (f"Did you mean '{guess}'?" if guess else choices)

@@ -1,5 +1,6 @@
 """Finding a game's cards and settings, applying `--set`, and validating both."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -13,7 +14,7 @@ from sim.content.problems import BadInput, Place, Problems, hint, quoted, refusa
 from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv, read_workbook
 from sim.content.tables import Row, Table, TableSpec, read_table
 from sim.content.text import read_toml, tidy
-from sim.files import bundled
+from sim.files import bundled, user_path
 
 PathArg = str | PathLike[str]
 
@@ -72,9 +73,9 @@ def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:
     if cards is None:
         here = Path("cards", game)
         return (here, here.as_posix()) if here.is_dir() else (bundled("cards", game), "bundled")
-    path = Path(cards).expanduser()
-    if not path.exists():
-        beside = [str(other) for other in sorted(path.parent.glob("*"))] if path.parent.is_dir() else []
+    path = user_path(cards)
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        beside = [str(other) for other in sorted(path.parent.glob("*"))] if os.path.isdir(path.parent) else []  # noqa: PTH112
         guess = hint(str(path), beside)
         raise refusal(path, f"there is no such folder or workbook. {guess if '?' in guess else 'Check the path.'}")
     if not path.is_dir() and path.suffix.casefold() not in WORKBOOKS:

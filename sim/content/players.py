@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.content.problems import BadInput, Place, Problems, hint, quoted, refusal
+from sim.content.problems import BadInput, Place, Problems, closest, hint, quoted, refusal
 from sim.content.text import TomlFile, read_toml
-from sim.files import bundled
+from sim.files import bundled, user_path
 
 _NO_FILE = TomlFile("", "", {})
 
@@ -66,7 +66,8 @@ def _find(strategy: str, known: dict[str, tuple[Path, str]], spec: str) -> tuple
     for name, found in known.items():
         if name.casefold() == strategy.casefold():
             return found
-    path = Path(strategy).expanduser()
+    path = user_path(strategy)
     if path.suffix == ".toml" or len(path.parts) > 1:
         return path, strategy
-    raise refusal(f"--player {spec}", f"there is no strategy {quoted(strategy)}. {hint(strategy, known)}")
+    as_card = f" If it is a card, write {spec}:STRATEGY." * (spec == strategy and not closest(strategy, known))
+    raise refusal(f"--player {spec}", f"there is no strategy {quoted(strategy)}. {hint(strategy, known)}{as_card}")

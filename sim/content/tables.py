@@ -1,5 +1,6 @@
 """A grid of text as the rows of a table, with columns found by name."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Annotated, Any
@@ -94,7 +95,13 @@ def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | Non
         place = Place(sheet.shown, number)
         if stray := next((cell for cell in cells[len(header) :] if cell), None):
             problems.add(place, f"{quoted(stray)} lies past the last column. Put quotes round a cell that has a comma.")
-        rows.append(Row(spec, place, {key: cell for key, cell in zip(header, cells, strict=False) if key}))
+        rows.append(
+            Row(
+                spec,
+                place,
+                {key or f"number {i}": cell for i, (key, cell) in enumerate(zip(header, cells, strict=False), 1)},
+            )
+        )
     return Table(spec, sheet.shown, rows, absent)
 
 
@@ -104,7 +111,11 @@ def _check_header(spec: TableSpec, header: list[str], place: Place, problems: Pr
         if count > 1 and name in known:
             problems.add(place.at(name), "is in the header twice. Rename or remove one.")
     absent = set(known) - set(header)
-    misspelt = {name: closest(name, sorted(absent), 0.75) for name in header if name and name not in known}
+    misspelt = {
+        name: closest(re.sub(r"_?\(.*", "", name), sorted(absent), 0.75)
+        for name in header
+        if name and name not in known
+    }
     for name, meant in misspelt.items():
         if meant and not name.startswith("name_"):
             problems.add(place.at(name), f"is not a known column. Did you mean '{meant}'? If not, name it otherwise.")

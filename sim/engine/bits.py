@@ -83,6 +83,12 @@ def rarely(condition: int) -> int:
     return condition
 
 
+@_compiled_as(lambda builder, x: builder.asm(ir.FunctionType(x.type, [x.type]), "", "=r,0", [x], side_effect=False))
+def one_at_a_time(value: int) -> int:
+    """The value itself. A loop that holds this is not vectorised."""
+    return value
+
+
 @_compiled_as(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
 def lowest_bit(mask: int) -> int:
     return int(mask & -mask).bit_length() - 1
@@ -91,3 +97,33 @@ def lowest_bit(mask: int) -> int:
 @_compiled_as(lambda builder, mask: builder.ctpop(mask))
 def count_bits(mask: int) -> int:
     return int(mask).bit_count()
+
+
+def _byte(builder: Any, record: Any, offset: Any) -> Any:
+    return builder.gep(builder.bitcast(record, ir.IntType(8).as_pointer()), [offset])
+
+
+@intrinsic
+def _peek(_context: Any, record: Any, offset: Any) -> Any:
+    return types.int8(record, types.int64), lambda _c, builder, _s, args: builder.load(_byte(builder, *args))
+
+
+@intrinsic
+def _poke(_context: Any, record: Any, offset: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        builder.store(args[2], _byte(builder, *args[:2]))
+        return context.get_dummy_value()
+
+    return types.none(record, types.int64, types.int8), emit
+
+
+def _peek_in_python(record: Any, offset: int) -> int:
+    return int(record.base.view("i1")[offset])
+
+
+def _poke_in_python(record: Any, offset: int, value: int) -> None:
+    record.base.view("i1")[offset] = value
+
+
+# Read and write a byte of a record, whichever field it lies in.
+peek, poke = (_peek_in_python, _poke_in_python) if config.DISABLE_JIT else (_peek, _poke)

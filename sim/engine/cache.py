@@ -28,22 +28,23 @@ _loaded: dict[Kernel, Kernel] = {}
 _lock = threading.Lock()
 
 
-def compiled(name: str, kernel: Kernel, state: type, outcome: type) -> Kernel:
+def compiled(name: str, kernel: Kernel, state: type, outcome: type, vectorised: bool = False) -> Kernel:
     """The machine code of `kernel(states, outcomes, first_game)`. It releases the GIL, and checks no argument types."""
     if numba.config.DISABLE_JIT:
         return kernel
     with _lock:
         if kernel not in _loaded:
-            _loaded[kernel] = _load_or_compile(name, kernel, (dtype_of(state), dtype_of(outcome))).entry_point
+            records = dtype_of(state), dtype_of(outcome)
+            _loaded[kernel] = _load_or_compile(name, kernel, records, vectorised).entry_point
         return _loaded[kernel]
 
 
-def _load_or_compile(name: str, kernel: Kernel, records: tuple[Any, ...]) -> Any:
-    path = cache_folder() / f"{name}-{fingerprint(kernel, [record.descr for record in records])}.kernel"
+def _load_or_compile(name: str, kernel: Kernel, records: tuple[Any, ...], vectorised: bool) -> Any:
+    path = cache_folder() / f"{name}-{fingerprint(kernel, [vectorised, *(record.descr for record in records)])}.kernel"
     if (result := _load(path)) is not None:
         return result
     notice(f"Compiling the {name} kernel. This takes up to a minute, once; editing cards never repeats it.")
-    result = compile_kernel(kernel, records)
+    result = compile_kernel(kernel, records, vectorised)
     try:
         _save(path, result)
         _forget_oldest(path.parent, name)

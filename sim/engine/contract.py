@@ -9,9 +9,9 @@ import numpy as np
 
 from sim.content.loading import Content, Schema
 from sim.content.players import Player
-from sim.content.problems import Problems
+from sim.content.problems import BadInput, Problems, refusal
 from sim.engine.cache import Kernel, compiled
-from sim.engine.dice import Dice
+from sim.engine.log import Steppable
 from sim.engine.record import array, flag
 from sim.engine.views import Section
 
@@ -19,13 +19,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from sim.engine.totals import Totals
-
-
-class Steppable(Dice):
-    """The base of every game's record. While `stepping`, the kernel logs what it does and returns after each step."""
-
-    stepping = flag()
-    under_way = flag()
 
 
 class Outcome:
@@ -38,6 +31,28 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Machine:
+    """`kernel(states, outcomes, first)` plays the games numbered from `first` on `states[0]`, one for each outcome."""
+
+    name: str
+    kernel: Kernel
+    state: type[Steppable]
+    outcome: type[Outcome] = Outcome
+    vectorised: bool = False
+
+    def compiled(self) -> Kernel:
+        return compiled(self.name, self.kernel, self.state, self.outcome, self.vectorised)
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The exact chance of each (winner, ending, rounds), and the game's own tables."""
+
+    chances: Mapping[tuple[int, int, int], float]
+    tables: dict[str, "DataFrame"]
+
+
+@dataclass(frozen=True)
 class Game:
     name: str
     title: str
@@ -46,14 +61,8 @@ class Game:
     schema: Schema
     default_players: Callable[[Any], Sequence[str]]
     endings: tuple[str, ...]
-    state: type[Steppable]
-    outcome: type[Outcome]
-    kernel: Kernel
     match: type["Match"]
     sections: tuple[Section, ...]
-
-    def compiled(self) -> Kernel:
-        return compiled(self.name, self.kernel, self.state, self.outcome)
 
 
 class Match(ABC):
@@ -62,6 +71,11 @@ class Match(ABC):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game, self.content, self.players = game, content, tuple(players)
         self.doubts: list[str] = []  # About content that is valid, but probably not what was meant.
+
+    @property
+    @abstractmethod
+    def machine(self) -> Machine:
+        """The kernel that plays this match."""
 
     def settings(self) -> dict[str, Any]:
         """The settings in force."""
@@ -73,7 +87,29 @@ class Match(ABC):
 
     @abstractmethod
     def pack(self) -> Any:
-        """An array of one `Game.state` record, ready for the kernel."""
+        """An array of one `machine.state` record, ready for the kernel."""
+
+    def verify(self) -> None:
+        """Raise `BadInput` for what shows only when the content is packed, without compiling anything."""
+        self.pack()
+
+    def seeded(self, seed: int) -> Any:
+        states = self.pack()
+        states["seed"] = seed
+        return states
+
+    def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
+        """Play one game on `states`, yielding a record after each step. At the end `outcomes[0]` is filled in."""
+        kernel = self.machine.compiled()
+        states["stepping"] = True
+        while True:
+            kernel(states, outcomes, game)
+            yield states[0]
+            if not states[0].under_way:
+                return
+
+    def solve(self) -> Solution:
+        raise no_exact_answer(self.game.name, "it has too many positions")
 
     @abstractmethod
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
@@ -83,10 +119,14 @@ class Match(ABC):
     def tables(self, totals: "Totals") -> dict[str, "DataFrame"]:
         """The tables of this game, beyond those that every game has."""
 
-    @abstractmethod
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         """What a designer should know before trusting those tables."""
+        return []
 
     @abstractmethod
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
         """Tell one game from its record after each step, as (depth of heading or line, text)."""
+
+
+def no_exact_answer(game: str, reason: str) -> BadInput:
+    return refusal(game, f"there is no exact answer, since {reason}. Use `brawlsim run {game}`, which gives intervals.")

@@ -30,8 +30,19 @@ class Dice:
 
 
 @rule
+def key_of(seed: int, game: int) -> int:
+    return mix(wrapping_add(mix(wrapping_add(seed, _STEP)), mix(game)))
+
+
+@rule
+def word_at(key: int, place: int) -> int:
+    """A word of a game's sequence, for kernels that keep no stream."""
+    return mix(wrapping_add(key, wrapping_multiply(place, _STEP)))
+
+
+@rule
 def key_game(s: Dice, game: int) -> None:
-    s.game_key = mix(wrapping_add(mix(wrapping_add(s.seed, _STEP)), mix(game)))
+    s.game_key = key_of(s.seed, game)
 
 
 @rule

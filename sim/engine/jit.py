@@ -100,8 +100,9 @@ def _switched_off(*options: str) -> Iterator[None]:
             llvm.set_option("brawlsim", f"-{option}=true")
 
 
-def compile_kernel(kernel: Callable[..., None], records: tuple[Any, ...]) -> Any:
+def compile_kernel(kernel: Callable[..., None], records: tuple[Any, ...], vectorised: bool = False) -> Any:
     """Compile a function that takes an array of each of these numpy records, and then an integer."""
     signature = (*(record_type(record)[::1] for record in records), types.int64)
+    pipeline = Compiler if vectorised else _KernelCompiler
     with global_compiler_lock, _switched_off("unroll-runtime", "x86-cmov-converter"):
-        return jit(signature, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(kernel).overloads[signature]
+        return jit(signature, nogil=True, pipeline_class=pipeline, **_OPTIONS)(kernel).overloads[signature]

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from importlib import import_module
+from os import PathLike
 
 from sim.content.loading import PathArg, load_content
 from sim.content.players import read_players
@@ -27,7 +28,7 @@ def build_match(
     problems: Problems,
 ) -> Match:
     content = load_content(game.name, game.schema, cards, changes or {}, problems)
-    specs = [players] if isinstance(players, str) else players or game.default_players(content.settings)
+    specs = [players] if isinstance(players, str | PathLike) else players or game.default_players(content.settings)
     match = game.match(game, content, read_players(game.name, specs, problems), problems)
     match.check_seating(problems)
     return match

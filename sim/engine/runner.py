@@ -28,16 +28,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def seeded(match: Match, seed: int) -> Any:
-    states = match.pack()
-    states["seed"] = seed
-    return states
-
-
 def chunks(match: Match, seed: int, games: range, threads: int, size: int | None = None) -> Iterator[Chunk]:
     """The games in order, with only a few chunks in flight, so that memory does not grow with their number."""
-    kernel = match.game.compiled()
-    template = seeded(match, seed)
+    kernel = match.machine.compiled()
+    template = match.seeded(seed)
     extents = {name: (0, *map(slice, shape)) for name, shape in match.tally_shapes().items()}
     idle: SimpleQueue[Any] = SimpleQueue()
 
@@ -46,7 +40,7 @@ def chunks(match: Match, seed: int, games: range, threads: int, size: int | None
             states = idle.get_nowait()
         except Empty:
             states = template.copy()
-        outcomes = blank(match.game.outcome, count)
+        outcomes = blank(match.machine.outcome, count)
         started = time.perf_counter()
         kernel(states, outcomes, first)
         seconds = time.perf_counter() - started
@@ -80,19 +74,8 @@ def play(
     size: int | None = None,
     advance: Callable[[int], None] = lambda games: None,
 ) -> Totals:
-    totals = Totals()
+    totals = Totals(seed)
     for chunk in chunks(match, seed, games, threads, size):
         totals.add(chunk.first, chunk.outcomes, chunk.tallies)
         advance(len(chunk.outcomes))
     return totals
-
-
-def steps(match: Match, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
-    """Play one game on `states`, yielding its record after each step. At the end `outcomes[0]` is filled in."""
-    kernel = match.game.compiled()
-    states["stepping"] = True
-    while True:
-        kernel(states, outcomes, game)
-        yield states[0]
-        if not states[0].under_way:
-            return

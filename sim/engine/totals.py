@@ -11,6 +11,7 @@ CUT_SHORT = -1
 
 @dataclass
 class Totals:
+    seed: int
     games: int = 0
     wins: Counter[int] = field(default_factory=Counter)
     endings: Counter[int] = field(default_factory=Counter)

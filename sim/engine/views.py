@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Style = Literal["text", "count", "number", "rate", "interval"]
+Style = Literal["text", "count", "number", "rate", "points", "interval"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Intervals:
-    """Each row's win rate with its interval, beside an equal share."""
+    """Each row's win rate with its interval, beside the players' mean."""
 
     label: str
 
@@ -33,27 +33,43 @@ class Bars:
 
 @dataclass(frozen=True)
 class Bands:
-    """The `mean` and the bands from `p10` to `p90` of each `group`, over a strip with the `games` still running."""
+    """Each `group`'s `mean` and its `spread` from `p10` to `p90`, over a strip with the `games` still running."""
 
     x: str
     groups: tuple[str, ...]
     y_label: str
+    spread: bool = True
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A grid of rates for each of `panels`, which maps a column to its title."""
+
+    y: str
+    x: str
+    y_label: str
+    x_label: str
+    panels: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Section:
-    """`name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them."""
+    """`name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them.
+
+    A section whose table is missing or empty is left out, and so is a column that its table lacks.
+    """
 
     name: str
     title: str
     about: str
     table: str
     columns: tuple[Column, ...]
-    chart: Intervals | Bars | Bands | None = None
+    chart: Intervals | Bars | Bands | Matrix | None = None
     only: tuple[str, str] | None = None
     best_first: str | None = None
     brief: int | None = None
     folded: bool = False
 
 
+SHARE = (Column("count", "Count", "count"), Column("rate", "Share", "rate"), Column("low", "95% interval", "interval"))
 WIN_RATE = (Column("win_rate", "Win rate", "rate"), Column("low", "95% interval", "interval"))

@@ -1,15 +1,25 @@
 """A section's rows, and their cells as text. The terminal and the page show the same figures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from sim.engine.views import Column, Section
-from sim.results import Result
+from sim.results import Findings, Result
 
 
-def rows_of(result: Result, section: Section) -> pd.DataFrame:
+def sections_of(result: Findings) -> list[Section]:
+    """Those that have rows, each with the columns that its table has."""
+    shown = []
+    for section in result._sections:
+        if (section.table == "players" or section.table in result.tables) and len(rows := rows_of(result, section)):
+            shown.append(replace(section, columns=tuple(c for c in section.columns if c.key in rows.columns)))
+    return shown
+
+
+def rows_of(result: Findings, section: Section) -> pd.DataFrame:
     table = result.players if section.table == "players" else result.tables[section.table]
     if section.only:
         table = table[table[section.only[0]].str.fullmatch(section.only[1])]
@@ -31,18 +41,25 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
             return f"{value:.2f}"
         case "rate":
             return f"{value:.2%}"
+        case "points":
+            return f"{round(100 * value, 2) + 0:+.2f}"
         case "interval":
             return f"{100 * row['low']:.2f}–{row['high']:.2%}"
     return str(value)
 
 
-def summary_of(result: Result) -> list[str]:
-    seconds, threads = result.timing["play_seconds"], result.timing["threads"]
+def summary_of(result: Findings) -> list[str]:
     changes = ", ".join(f"{key}={value}" for key, value in result.changes.items())
-    interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
+    method, interval = "Exact odds, with no sampling.", ""
+    if isinstance(result, Result):
+        seconds, threads = result.timing["play_seconds"], result.timing["threads"]
+        method = (
+            f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}, played in {seconds:.2f} s "
+            f"on {threads} thread{'s' * (threads != 1)}."
+        )
+        interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
     return [
-        f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}, played in {seconds:.2f} s "
-        f"on {threads} thread{'s' * (threads != 1)}.",
+        method,
         f"Cards: {result.cards}{f', with {changes}' if changes else ''}.",
         f"A game lasts {result.mean_rounds:.2f} rounds on average{interval}.",
     ]

@@ -5,14 +5,15 @@ import warnings
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from sim.engine.views import Bands, Bars, Intervals, Section
+from sim.engine.views import Bands, Bars, Intervals, Matrix, Section
 from sim.notices import printable
 from sim.report.cells import rows_of
-from sim.results import Result
+from sim.results import Findings
 
 _BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#666666"
 _WIDTH = 7.5
@@ -24,7 +25,7 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
     "text.parse_math": False,
@@ -38,17 +39,19 @@ class _Chart(Figure):
         return render(self, "png")
 
 
-def draw(result: Result, section: Section) -> Figure:
+def draw(result: Findings, section: Section) -> Figure:
     rows, chart = rows_of(result, section), section.chart
     with mpl.rc_context(_STYLE):
         figure = _Chart(figsize=(_WIDTH, 3.2), layout="constrained")
         if isinstance(chart, Intervals):
-            _intervals(figure, rows, chart, 1 / len(result.players))
+            _intervals(figure, rows, chart, result.players.win_rate.mean())
         elif isinstance(chart, Bars):
             _bars(figure, rows, chart)
         elif isinstance(chart, Bands):
             _bands(figure, rows, chart)
-        figure.axes[0].set_title(section.title)
+        elif isinstance(chart, Matrix):
+            _matrix(figure, rows, chart)
+        figure.suptitle(section.title, x=0.01, horizontalalignment="left")
     return figure
 
 
@@ -60,10 +63,36 @@ def render(figure: Figure, kind: str) -> bytes:
     return image.getvalue()
 
 
+def _labels(values: Any, longest: int = _LONGEST_LABEL) -> list[str]:
+    texts = [printable(str(value)) for value in values]
+    return [text if len(text) <= longest else text[: longest - 1] + "…" for text in texts]
+
+
+def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
+    ys, xs = (sorted(set(rows[k])) if rows[k].dtype.kind == "i" else list(rows[k].unique()) for k in (chart.y, chart.x))
+    side_by_side = len(xs) <= 4
+    shape = (1, len(chart.panels)) if side_by_side else (len(chart.panels), 1)
+    figure.set_figheight((1.6 + 0.5 * len(ys)) * shape[0])
+    for axes, (key, title) in zip(
+        figure.subplots(*shape, sharey=True, squeeze=False).flat, chart.panels.items(), strict=True
+    ):
+        grid = rows.pivot_table(key, chart.y, chart.x).reindex(index=ys, columns=xs).to_numpy(float)
+        top = max(np.nanmax(grid), 1e-9)
+        axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.6 * top, aspect="auto")
+        for (y, x), rate in np.ndenumerate(grid):
+            axes.text(x, y, "" if np.isnan(rate) else f"{rate:.1%}", ha="center", va="center")
+        slant: Any = {"rotation": 25, "ha": "right"} if isinstance(xs[0], str) else {}
+        axes.set_xticks(range(len(xs)), _labels(xs, 18), **slant)
+        axes.set_yticks(range(len(ys)), _labels(ys, 18))
+        axes.set(
+            title=title, xlabel=chart.x_label, ylabel=chart.y_label if axes.get_subplotspec().is_first_col() else ""
+        )
+
+
 def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share: float) -> None:
     rows, caption = (
         rows.dropna(subset="win_rate"),
-        "Win rate, with its 95% interval. The dashed line is an equal share.",
+        "Win rate, with its 95% interval. The dashed line is the players' mean.",
     )
     if len(rows) > _MOST_ROWS:
         caption += f"\nOnly the best and worst {_MOST_ROWS // 2} of {len(rows)} are drawn."
@@ -71,10 +100,9 @@ def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share
     figure.set_figheight(1.2 + 0.21 * len(rows))
     axes, places = figure.subplots(), range(len(rows))
     axes.axvline(equal_share, color=_GREY, linestyle="--", linewidth=1)
-    axes.hlines(places, rows.low, rows.high, color=_BLUE, linewidth=1.5)
+    axes.hlines(places, rows.get("low", rows.win_rate), rows.get("high", rows.win_rate), color=_BLUE, linewidth=1.5)
     axes.plot(rows.win_rate, places, "o", color=_BLUE, markersize=4)
-    labels = [printable(str(label)) for label in rows[chart.label]]
-    axes.set_yticks(places, [t if len(t) <= _LONGEST_LABEL else t[: _LONGEST_LABEL - 1] + "…" for t in labels])
+    axes.set_yticks(places, _labels(rows[chart.label]))
     # At least two points each way, so that noise among equals does not look like a gap.
     low, high = axes.get_xlim()
     axes.set(xlim=(min(low, equal_share - 0.02), max(high, equal_share + 0.02)), xlabel=caption)
@@ -86,29 +114,33 @@ def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share
 
 
 def _bars(figure: Figure, rows: pd.DataFrame, chart: Bars) -> None:
-    axes = figure.subplots()
+    axes, rows = figure.subplots(), rows[rows[chart.y].abs() > 1e-7] if len(rows) > 12 else rows
     axes.bar(rows[chart.x], rows[chart.y], color=_BLUE, edgecolor=_BLUE, linewidth=0.5)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if pd.api.types.is_numeric_dtype(rows[chart.x]):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
 
 
 def _bands(figure: Figure, rows: pd.DataFrame, chart: Bands) -> None:
     figure.set_figheight(4.8)
-    axes, strip = figure.subplots(2, sharex=True, height_ratios=(4, 1))
     games = rows.games.max()
+    dwindles = rows.games.min() < games
+    axes, *strips = figure.subplots(2, sharex=True, height_ratios=(4, 1)) if dwindles else [figure.subplots()]
     rows = rows[rows.games >= _RARE * games]
     for group, colour, marker in zip(chart.groups, (_BLUE, _ORANGE), "os", strict=False):
         part = rows[rows.group == group]
-        for low, high in (("p10", "p90"), ("p25", "p75")):
+        for low, high in (("p10", "p90"), ("p25", "p75")) if chart.spread else ():
             axes.fill_between(part[chart.x], part[low], part[high], color=colour, alpha=0.14, linewidth=0)
         axes.plot(part[chart.x], part["mean"], color=colour, marker=marker, markersize=4, label=group.capitalize())
-    axes.legend(loc="upper left", title="Mean, with the middle 50% and 80%", alignment="left")
+    axes.legend(loc="best", title="Mean" + ", with the middle 50% and 80%" * chart.spread, alignment="left")
     axes.set(ylabel=chart.y_label, ylim=(0, None))
     axes.grid(axis="y")
-    running = rows.drop_duplicates(chart.x)
-    strip.bar(running[chart.x], running.games / games, color="#bbbbbb")
-    strip.set(xlabel=chart.x.capitalize(), ylabel="Games\nrunning", ylim=(0, 1))
-    strip.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    strip.yaxis.set_major_formatter(PercentFormatter(1))
+    for strip in strips:
+        running = rows.drop_duplicates(chart.x)
+        strip.bar(running[chart.x], running.games / games, color="#bbbbbb")
+        strip.set(ylabel="Games\nrunning", ylim=(0, 1))
+        strip.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.axes[-1].set_xlabel(chart.x.capitalize())
+    figure.axes[-1].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

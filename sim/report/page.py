@@ -11,8 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sim.content.problems import refusal
 from sim.engine.views import Section
 from sim.files import write_atomically
-from sim.report.cells import cells_of, rows_of, summary_of
-from sim.results import Result
+from sim.report.cells import cells_of, rows_of, sections_of, summary_of
+from sim.results import Findings, Result
 from sim.version import __version__
 
 _MARK = '<meta name="generator" content="Brawlsim'
@@ -38,7 +38,7 @@ def write(path: Path, result: Result) -> None:
         result=result,
         game=result._match.game,
         summary=summary_of(result),
-        sections=_sections(result, result._sections, charts=True),
+        sections=[_shown(result, section, charts=True) for section in sections_of(result)],
         command=_command(result),
         version=__version__,
     )
@@ -48,21 +48,17 @@ def write(path: Path, result: Result) -> None:
         raise refusal(path, f"cannot be written: {error.strerror}. Choose another folder with --out.") from None
 
 
-def notebook_html(result: Result) -> str:
-    sections = _sections(result, tuple(section for section in result._sections if section.brief is None), charts=False)
+def notebook_html(result: Findings) -> str:
+    sections = [_shown(result, section, charts=False) for section in sections_of(result) if section.brief is None]
     return _PAGES.get_template("notebook.html").render(result=result, summary=summary_of(result), sections=sections)
 
 
-def _sections(result: Result, sections: tuple[Section, ...], charts: bool) -> list[dict[str, Any]]:
-    shown = []
-    for section in sections:
-        if cells := cells_of(rows_of(result, section), section.columns):
-            chart = _chart(result, section) if charts and section.chart else None
-            shown.append({"spec": section, "cells": cells, "chart": chart})
-    return shown
+def _shown(result: Findings, section: Section, charts: bool) -> dict[str, Any]:
+    chart = _chart(result, section) if charts and section.chart else None
+    return {"spec": section, "cells": cells_of(rows_of(result, section), section.columns), "chart": chart}
 
 
-def _chart(result: Result, section: Section) -> str:
+def _chart(result: Findings, section: Section) -> str:
     from sim.report.charts import draw, render
 
     return base64.b64encode(render(draw(result, section), "svg")).decode()

@@ -3,19 +3,16 @@
 import io
 import sys
 from collections.abc import Iterable, Sequence
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from sim.notices import printable
-from sim.results import Catalogue, Checked, Replay, Report, Result, Workspace
+from sim.results import Catalogue, Checked, Findings, Replay, Report, Workspace
 
-if TYPE_CHECKING:
-    from sim.engine.views import Section
-
-Answer = Catalogue | Checked | Replay | Report | Result | Workspace
+Answer = Catalogue | Checked | Replay | Report | Findings | Workspace
 _PIPED_WIDTH = 120
 
 
@@ -44,10 +41,10 @@ class _Screen(Console):
 def show(answer: Answer, file: IO[str] | None = None) -> None:
     screen = _Screen(file or sys.stdout)
     match answer:
-        case Result():
-            _show_result(screen, answer, answer._sections)
+        case Findings():
+            _show_result(screen, answer, None)
         case Report():
-            _show_result(screen, answer.result, answer.result._sections[:1])
+            _show_result(screen, answer.result, 1)
             screen.say(f"\nThe report is in {answer.path}", "bold")
         case Replay():
             screen.say(f"Game {answer.number} of {answer.game} with seed {answer.seed}. Cards: {answer.cards}.")
@@ -73,17 +70,17 @@ def as_text(answer: Answer) -> str:
     return text.getvalue()
 
 
-def _show_result(screen: _Screen, result: Result, sections: Sequence["Section"]) -> None:
-    from sim.report.cells import cells_of, rows_of, summary_of
+def _show_result(screen: _Screen, result: Findings, sections: int | None) -> None:
+    from sim.report.cells import cells_of, rows_of, sections_of, summary_of
 
     screen.say(result._match.game.title, "bold")
     for line in summary_of(result):
         screen.say(line)
-    for section in sections:
+    for section in sections_of(result)[:sections]:
         columns = [column for column in section.columns if not column.wide]
-        if section.brief == 0 or not (cells := cells_of(rows_of(result, section), columns)):
+        if section.brief == 0:
             continue
-        title = section.title
+        title, cells = section.title, cells_of(rows_of(result, section), columns)
         if section.brief and len(cells) > section.brief:
             half = section.brief // 2
             title += f": the best and worst {half} of {len(cells)} (the report and --json have all)"
@@ -94,7 +91,7 @@ def _show_result(screen: _Screen, result: Result, sections: Sequence["Section"])
 
 def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:
     for game in catalogue.games:
-        screen.say(f"{game['name']}: {game['title']}", "bold")
+        screen.say(f"\n{game['name']}: {game['title']}", "bold")
         screen.say(f"{game['summary']}\nDefault table: {', '.join(game['default_players'])}.")
         tables = [(f"{name} ({len(ids)})", ", ".join(ids)) for name, ids in game["tables"].items()]
         screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)

@@ -41,6 +41,8 @@ def test_the_command_line_prints_what_the_function_returns(brawlsim):
         ("init mine", "files in mine", "written"),
         ("check brawl", "50 adventurers, 20 henchmen, 14 influences", "tables"),
         ("run brawl -n 10", "Cards: bundled.", "players"),
+        ("exact pillar", "Optimal play", "endings"),
+        ("run qi -n 10 --set scenario=day", "Encounters in a day", "players"),
         ("replay brawl --game 4711 -n 1M", "Round 1", "lines"),
         ("report brawl -n 10 --out page", "The report is in page/index.html", "path"),
     ],

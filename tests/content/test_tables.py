@@ -65,6 +65,14 @@ def test_a_tag_that_looks_misspelt_is_pointed_out():
     assert sim.check("brawl", cards=deck).warnings == sim.run("brawl", 1, cards=deck).warnings == [warning]
 
 
+@pytest.mark.parametrize(
+    "table", ["id,name,vigor,effect\nx,X,3,chair +1", "id,name,vigor,abilities,notes\nx,X,3,punch +1, chair +1"]
+)
+def test_card_text_in_another_column_is_pointed_out(table):
+    (warning,) = sim.check("brawl", cards=with_henchmen(table)).warnings
+    assert "'chair +1' reads as an ability" in warning
+
+
 def test_unknown_columns_are_kept():
     row = prepare("brawl", write_deck({"a": {"copies": 4, "art": "a.png", "name_de": "Ah"}})).content.rows[0]
     assert (row.cells["art"], row.cells["name_de"]) == ("a.png", "Ah")
@@ -103,6 +111,7 @@ def test_all_of_a_files_faults_come_at_once_with_the_spreadsheets_row_numbers():
             CLEAN.replace("abilities", "abilites"),
             "row 1, column abilites: is not a known column. Did you mean 'abilities'?",
         ),
+        (CLEAN.replace("abilities", "Abilities (text)"), "Did you mean 'abilities'?"),
         (CLEAN.replace("vigor", "life"), "row 1, column vigor: is missing from the header"),
         (CLEAN.replace("name_ru", "vigor"), "column vigor: is in the header twice"),
         (CLEAN.replace('"', ""), "row 3: 'chair +1' lies past the last column"),

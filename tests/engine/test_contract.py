@@ -1,6 +1,7 @@
 """What must hold for every registered game."""
 
 import json
+import os
 
 import numpy as np
 import pytest
@@ -9,9 +10,24 @@ import sim
 from sim.engine import runner
 from sim.engine.matches import prepare
 from sim.games import NAMES
-from tests.helpers import assert_rate, untimed
+from sim.report.cells import sections_of
+from tests.helpers import ROOT, assert_rate, untimed
 
 pytestmark = pytest.mark.parametrize("game", NAMES)
+# For each game, a table at which the players are equal. Then the tables whose game 0 is kept as a transcript.
+EQUALS = {"brawl": None, "pillar": ["blade:thrower"] * 2, "qi": ["always-attack"] * 2}
+TRANSCRIPTS = {
+    "brawl": [{"players": ["hoarder", "billy-bones:random", "finisher"]}],
+    "pillar": [{"players": ["shatterhand:closer", "blade:closer"]}, {"players": ["optimal", "wary"], "seed": 3}],
+    "qi": [
+        {"players": ["trickster:optimal", "veteran:survivor"]},
+        {"players": ["pack-mother:pack", "hothead+warden+hothead:pack"]},
+        {
+            "players": ["half-wolf+grey-beast:reader", "spent-scout+warden:survivor"],
+            "set": {"scenario": "day", "day_hours": 4},
+        },
+    ],
+}
 
 
 def outcomes_of(match, seed, games):
@@ -32,7 +48,10 @@ def test_threads_and_chunk_sizes_change_nothing(game):
 
 def test_seeds_1_and_2_have_no_game_in_common(game):
     match = prepare(game)
-    assert not set(outcomes_of(match, 1, range(2000))) & set(outcomes_of(match, 2, range(2000)))
+    # A small game has few outcomes, so what must not recur is a stretch of them.
+    runs = [outcomes_of(match, seed, range(2000)) for seed in (1, 2)]
+    first, second = ({tuple(run[i : i + 30]) for i in range(len(run) - 30)} for run in runs)
+    assert not first & second
 
 
 def test_a_game_alone_equals_that_game_in_a_batch(game):
@@ -56,8 +75,22 @@ def test_a_replay_ends_as_its_game_did_in_the_run(game):
     assert sim.replay(game, game=29, seed=3) == told
 
 
+def test_the_golden_transcript_is_unchanged(game):
+    """After a change that is meant, run with UPDATE_GOLDEN=1 and read the difference."""
+    path = ROOT / "tests" / "games" / game / "golden.txt"
+    told = "".join(f"{sim.replay(game, **options)!r}\n\n" for options in TRANSCRIPTS[game])
+    if os.environ.get("UPDATE_GOLDEN"):
+        path.write_text(told, encoding="utf-8")
+    assert told == path.read_text(encoding="utf-8")
+
+
+def test_it_checks_and_reports(game):
+    assert sim.check(game).warnings == []
+    assert "<img" in sim.report(game, 200).path.read_text(encoding="utf-8")
+
+
 def test_equal_players_win_equally_often(game):
-    wins = sim.run(game, 60_000).players.wins
+    wins = sim.run(game, 60_000, players=EQUALS[game]).players.wins
     for count in wins:
         assert_rate(count, wins.sum(), 1 / len(wins))
 
@@ -74,7 +107,7 @@ def test_the_json_document_adds_up(game):
 
 def test_every_chart_can_be_drawn_even_from_one_game(game):
     result = sim.run(game, 1)
-    for section in result._sections:
+    for section in sections_of(result):
         if section.chart:
             assert result.plot(section.name)._repr_png_().startswith(b"\x89PNG")
 

@@ -131,6 +131,9 @@ def _check_deed(deed: Deed, trigger: Trigger, kind: str) -> None:
         raise Mistake("mana, cards and seats belong to a gang, not to its henchmen. Name its leader.")
     if effect in _FROM_ANOTHER and whom.who in (Who.SELF, Who.LEADER):
         raise Mistake("that takes another gang. Name one, such as 'left' or 'champion'.")
+    if any(amount.constant is None and not amount.reads for amount in deed.amounts):
+        fix = "Write weak and strong values as '1 to 3'" if effect == Effect.SET_VALUES else "Write one whole number"
+        raise Mistake(f"'/' and '-' between numbers would be worked out as a sum. {fix}.")
     for amount in (a.constant for a in deed.amounts if a.constant is not None):
         low = -MAX_AMOUNT if effect <= Effect.UNBLOCKABLE else 0
         if amount.denominator != 1 or not low <= amount <= MAX_AMOUNT:

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from sim.content.strategies import Line
 from sim.games.brawl.abilities import Ability
 from sim.games.brawl.kernel.codes import (
     BLOWS,
@@ -24,7 +25,6 @@ from sim.games.brawl.kernel.codes import (
     Feature,
     Who,
 )
-from sim.games.brawl.strategy import Line
 
 _PARTS = (OWN, ITSELF, MATE, RIVAL)
 _OBJECTS = {MISS: LEADERS | HENCHMEN, ON_HENCHMAN: HENCHMEN, HARMLESS: LEADERS, DANGEROUS: LEADERS, LETHAL: LEADERS}

@@ -1,15 +1,17 @@
 """The three tables as one deck, with the names that cards call each other by checked."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from sim.content.fields import words
 from sim.content.loading import Content
-from sim.content.problems import Place, Problems, closest, hint, quoted
+from sim.content.problems import Mistake, Place, Problems, closest, hint, quoted
 from sim.content.tables import Row
 from sim.games.brawl.abilities import Ability, read_abilities
 from sim.games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+from sim.games.brawl.language import parse
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,26 @@ def read_deck(content: Content, problems: Problems) -> Deck:
         if size > limit:
             problems.add(Place(content.source), f"has {size} {what} in all. The limit is {limit}.")
     return deck
+
+
+def stray_abilities(deck: Deck) -> list[str]:
+    """Card text outside the `abilities` column: under another heading, or pushed along by a comma without quotes."""
+    doubts: dict[tuple[str, str], str] = {}
+    for row in deck.rows:
+        for column, text in row.cells.items():
+            if text and column not in row.spec.model.model_fields and _reads_as_ability(text.partition(";")[0]):
+                advice = "but only the column `abilities` is played. Move it there."
+                doubts.setdefault(
+                    (row.place.source, column), f"{row.at(column)}: {quoted(text)} reads as an ability, {advice}"
+                )
+    return list(doubts.values())
+
+
+def _reads_as_ability(text: str) -> bool:
+    try:
+        return bool(re.search(r"[:+=\d]", text) and parse(text, "ability"))
+    except Mistake:
+        return False
 
 
 def doubtful_tags(deck: Deck) -> list[str]:

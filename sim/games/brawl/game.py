@@ -2,8 +2,6 @@
 
 from sim.engine.contract import Game
 from sim.engine.views import WIN_RATE, Bands, Column, Intervals, Section
-from sim.games.brawl.kernel.rounds import play
-from sim.games.brawl.kernel.state import BrawlOutcome, State
 from sim.games.brawl.match import Brawl
 from sim.games.brawl.schema import SCHEMA
 
@@ -92,9 +90,6 @@ GAME = Game(
     schema=SCHEMA,
     default_players=lambda settings: ["influence-asap"] * settings.players,
     endings=("claim", "last_standing", "draw", "unfinished"),
-    state=State,
-    outcome=BrawlOutcome,
-    kernel=play,
     match=Brawl,
     sections=_SECTIONS,
 )

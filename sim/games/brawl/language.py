@@ -44,12 +44,13 @@ effect: kind change                                 -> bonus
       | [whom] ("desert" | "deserts")               -> desert
       | [whom] ("gain" | "gains") sum "mana"        -> gain
       | [whom] ("lose" | "loses") sum "mana"        -> lose
-      | [whom] ("draw" | "draws") sum               -> draw
-      | [whom] ("discard" | "discards") sum         -> discard
+      | [whom] ("draw" | "draws") sum _CARDS?       -> draw
+      | [whom] ("discard" | "discards") sum _CARDS? -> discard
       | "steal" sum "mana" "from" whom              -> steal_mana
       | "steal" "influence" "from" whom             -> steal_influence
       | "steal" "henchman" "from" whom              -> steal_henchman
       | "swap" "seats" "with" whom                  -> swap_seats
+_CARDS: /cards?\b/
 !kind: {_either([*KIND_NAMES, "attack"])}
 !?change: ("+" | "-") product -> signed | change ("+" | "-") product -> infix
 !defence: ("force" | "luck") ("defence" | "defense")

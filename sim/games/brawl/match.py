@@ -5,25 +5,33 @@ from typing import TYPE_CHECKING, Any
 
 from sim.content.loading import Content
 from sim.content.players import Player
-from sim.content.problems import Mistake, Place, Problems, hint, quoted, refusal
-from sim.engine.contract import Game, Match
+from sim.content.problems import Place, Problems, hint, quoted
+from sim.content.strategies import read_strategy
+from sim.engine.contract import Game, Machine, Match
 from sim.engine.totals import Totals
-from sim.games.brawl.deck import doubtful_tags, read_deck
+from sim.games.brawl.deck import doubtful_tags, read_deck, stray_abilities
 from sim.games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
+from sim.games.brawl.kernel.rounds import play
+from sim.games.brawl.kernel.state import BrawlOutcome, State
+from sim.games.brawl.language import parse
 from sim.games.brawl.narration import Narrator
 from sim.games.brawl.packing import pack
-from sim.games.brawl.strategy import read_strategy
+from sim.games.brawl.strategy import strategy_lists
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 class Brawl(Match):
+    machine = Machine("brawl", play, State, BrawlOutcome)
+
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         self.deck = read_deck(content, problems)
-        self.doubts = doubtful_tags(self.deck)
-        self.strategies = [read_strategy(player.file, self.deck.labels, problems) for player in players]
+        self.doubts = doubtful_tags(self.deck) + stray_abilities(self.deck)
+        self.strategies = [
+            read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems) for player in players
+        ]
         settings, places = content.settings, content.setting_places
         if settings.miss_up_to >= settings.attack_die:
             problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
@@ -58,10 +66,7 @@ class Brawl(Match):
             leaders.append(ids.index(player.who.casefold()) if player.who else NOBODY)
             if player.who:
                 ids[leaders[-1]] = ""
-        try:
-            return pack(self.deck, self.content.settings, self.strategies, leaders)
-        except Mistake as mistake:
-            raise refusal(self.content.source, mistake) from None
+        return pack(self.deck, self.content.settings, self.strategies, leaders)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         cards, rows = len(self.deck.copies), len(self.deck.rows)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim.content.players import Player
+from sim.engine.log import DETAIL, HEADING, TURN, Teller, Told, counted
 from sim.games.brawl.deck import Deck
 from sim.games.brawl.kernel.codes import (
     CLAIM,
@@ -11,39 +12,25 @@ from sim.games.brawl.kernel.codes import (
     FORCE_DEFENCE,
     LAST_STANDING,
     MAX_CHAIN,
-    MAX_LOG,
     NOBODY,
     Note,
 )
 from sim.games.brawl.schema import KIND_NAMES, Settings
 
-HEADING, TURN, DETAIL = range(3)
-Told = str | list[tuple[int, str]] | None
 
+class Narrator(Teller):
+    notes = Note
 
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
-
-
-class Narrator:
     def __init__(self, deck: Deck, players: Sequence[Player], settings: Settings) -> None:
         self._deck, self._players, self._settings = deck, players, settings
         self._names = [deck.rows[row].card.name for row in deck.copies]
         self._faces: list[int] = []
         self._ring: list[str] = []
         self._last_played = NOBODY
-        self._s: Any = None
 
     def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
         yield HEADING, "The deal"
-        for s in steps:
-            self._s = s
-            for what, *details in s.log[: s.log_count].tolist():
-                told: Told = getattr(self, Note(what).name.lower())(*details)
-                yield from [(DETAIL, told)] if isinstance(told, str) else told or ()
-            if s.log_count > MAX_LOG:
-                yield DETAIL, f"({s.log_count - MAX_LOG} more things happen in this turn, too many to tell.)"
-            s.log_count = 0
+        yield from self.told(steps)
         yield HEADING, "The end"
         yield from ((TURN, line) for line in (*self._standings(), self._ending()))
 
@@ -51,7 +38,7 @@ class Narrator:
         return self._players[p].name
 
     def _standings(self) -> Iterator[str]:
-        s = self._s
+        s = self.s
         for p, player in enumerate(self._players):
             members = [s.leader[p]] * int(s.stands[p]) + list(s.henchmen[p, : s.henchman_count[p]])
             listed = [f"{self._names[card]} {s.health[card]}/{s.vigor[card]}" for card in members]
@@ -60,11 +47,11 @@ class Narrator:
             yield f"{player.name}: {s.mana[p]} mana; {gang}{hand if s.hand_count[p] else ''}."
 
     def _ending(self) -> str:
-        s = self._s
+        s = self.s
         if s.ending == DRAW:
             return "Nobody is left standing. It is a draw."
         if s.ending not in (CLAIM, LAST_STANDING):
-            return f"After {_counted(s.round_number, 'round')} the brawl is still going. It is recorded as unfinished."
+            return f"After {counted(s.round_number, 'round')} the brawl is still going. It is recorded as unfinished."
         name = self._names[s.leader[s.winner]]
         how = f"{name}'s claim holds" if s.ending == CLAIM else f"{name} is the last one standing"
         # B26. The game's key is random, and no die of the game is spent on this.
@@ -72,7 +59,7 @@ class Narrator:
         return f"{how}: {self._gang(s.winner)} wins in round {s.round_number}. {fate}"
 
     def leader(self, p: int, card: int, health: int, _: int) -> Told:
-        return f"{self._names[card]} (health {health}, wisdom {self._s.wisdom[card]}) leads for {self._gang(p)}."
+        return f"{self._names[card]} (health {health}, wisdom {self.s.wisdom[card]}) leads for {self._gang(p)}."
 
     def henchman(self, p: int, card: int, health: int, _: int) -> Told:
         return f"{self._names[card]} (health {health}) joins {self._gang(p)}."
@@ -129,7 +116,7 @@ class Narrator:
         return "Has nobody to attack."
 
     def attack(self, _card: int, target: int, kind: int, dice: int) -> Told:
-        return f"Attacks {self._names[target]} with {KIND_NAMES[kind]} ({_counted(dice, 'die', 'dice')})."
+        return f"Attacks {self._names[target]} with {KIND_NAMES[kind]} ({counted(dice, 'die', 'dice')})."
 
     def d20(self, again: int, face: int, *_: int) -> Told:
         return f"The d{self._settings.attack_die} {'is rolled again and ' * again}shows {face}."
@@ -176,7 +163,7 @@ class Narrator:
         return f"{self._names[card]}: “{self._deck.all_abilities[a][1].text}”."
 
     def chance(self, face: int, card: int, a: int, _: int) -> Told:
-        hits, out_of = self._s.chance[a]
+        hits, out_of = self.s.chance[a]
         return f"{self._names[card]} needs {hits} or less on a d{out_of}, and rolls {face}."
 
     def play(self, p: int, card: int, a: int, _: int) -> Told:

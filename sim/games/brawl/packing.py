@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.content.expressions import Assembler, Expression, as_weights
+from sim.content.strategies import Line, Strategy, pack_lines
 from sim.engine.record import blank
 from sim.games.brawl.alerts import blow_bits, heeded, trigger_bits
 from sim.games.brawl.deck import Deck, names_in
@@ -31,7 +32,6 @@ from sim.games.brawl.kernel.codes import (
 )
 from sim.games.brawl.kernel.state import Rules, State
 from sim.games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer, Settings
-from sim.games.brawl.strategy import Line, Strategy
 
 _FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
 # More than any attack summed over its die's faces, with every effect of every card at its largest.
@@ -148,14 +148,7 @@ def _reads(lines: list[Line]) -> set[str]:
 
 
 def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> None:
-    for code, lines in strategy.items():
-        s.line_count[p, code] = len(lines)
-        for i, line in enumerate(lines):
-            s.line_action[p, code, i] = line.action
-            s.line_condition[p, code, i] = assembler.place(line.condition)
-            s.line_amount[p, code, i] = assembler.place(line.amount)
-            if line.chance:
-                s.line_chance[p, code, i] = line.chance.hits, line.chance.out_of
+    pack_lines(s, p, strategy, assembler)
     s.looks_at_attack[p] = bool(_reads(strategy[TURN_LINES]) & {"attack", "prospect", "turn", "target", "rival"})
     s.looks_for_escape[p] = "escapes" in _reads(strategy[INFLUENCE_LINES])
     s.heeds[p], s.heeds_blows[p] = heeded(strategy[INFLUENCE_LINES])

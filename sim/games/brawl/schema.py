@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, PlainValidator
 
-from sim.content.fields import Ids, Model, Switch, one_of, whole, words
+from sim.content.fields import Ids, Model, Switch, choices_in, one_of, whole
 from sim.content.loading import Schema
 from sim.content.problems import Mistake
 from sim.content.tables import Card, TableSpec
@@ -45,7 +45,7 @@ class Influence(Card):
 
 
 def _faces(value: object) -> str:
-    faces = [one_of(*SYMBOL_NAMES).func(face) for face in words(value)]  # type: ignore[call-arg]
+    faces = choices_in(value, SYMBOL_NAMES)
     if len(faces) != 6:
         raise Mistake(f"it names {len(faces)} faces. Name all six, as in 'beer chair punch punch force luck'.")
     return " ".join(faces)

@@ -5,12 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.statistics import histogram_quantile, with_rate
+from sim.analysis.statistics import percentiles, with_rate
 from sim.engine.totals import Totals
 from sim.games.brawl.deck import Deck
 from sim.games.brawl.kernel.codes import CURVE_MANA, KINDS
-
-_PERCENTILES = (10, 25, 50, 75, 90)
 
 
 def make_tables(deck: Deck, totals: Totals) -> dict[str, pd.DataFrame]:
@@ -47,9 +45,8 @@ def _mana_curve(tallies: dict[str, Any]) -> pd.DataFrame:
         gangs = counts.sum(axis=1)
         part = pd.DataFrame({"round": np.arange(1, len(games) + 1), "group": group, "games": games, "gangs": gangs})
         part["mean"] = sums[:, sides].sum(axis=1) / np.maximum(gangs, 1)
-        for percent in _PERCENTILES:
-            mana = histogram_quantile(counts, percent)
-            part[f"p{percent}"] = np.where(mana < CURVE_MANA - 1, mana, np.nan)
+        for name, mana in percentiles(counts).items():
+            part[name] = np.where(mana < CURVE_MANA - 1, mana, np.nan)
         parts.append(part[gangs > 0])
     return pd.concat(parts, ignore_index=True)
 

@@ -154,6 +154,8 @@ def resolve(expression: Expression, given: Set[str], labels: Mapping[str, int] |
 
     def resolved(step: Step) -> Step:
         require(step.word, step.needs, given)
+        if step.feature == Feature.DAMAGE and "bot" in given:
+            return replace(step, feature=Feature.ANSWERED_DAMAGE)
         if step.feature == Feature.DAMAGE and "blow" not in given:
             return replace(step, feature=Feature.AMOUNT)
         if not step.label or labels is None:

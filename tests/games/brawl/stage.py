@@ -4,7 +4,6 @@ Unless a test says otherwise there are four gangs, led by a, b, c and d, who sit
 reaches d and his chair b. Each has vigor 10, skill 10, prize 3, punch 1/2, chair 3/4 and Force 5/6.
 """
 
-from sim.engine import runner
 from sim.engine.matches import prepare
 from sim.engine.record import blank
 from sim.games.brawl.kernel.codes import CHANCE, COIN, DEAL, SEATS, TABLE
@@ -22,10 +21,10 @@ _CHANGING = [*(name for name in vars(Table) if not name.startswith("_")), "fired
 
 class Stage:
     def __init__(self, match, deal=(), chance=(), seed=0):
-        self.match, self._states = match, runner.seeded(match, seed)
-        self.s, self.outcomes = self._states[0], blank(match.game.outcome)
+        self.match, self._states = match, match.seeded(seed)
+        self.s, self.outcomes = self._states[0], blank(match.machine.outcome)
         self.ids = [match.deck.rows[row].card.id for row in match.deck.copies]
-        self.steps = runner.steps(match, self._states, 0, self.outcomes)
+        self.steps = match.steps(self._states, 0, self.outcomes)
         self._mark = None
         self._step(deal=deal, chance=chance)
 

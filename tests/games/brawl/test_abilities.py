@@ -309,3 +309,26 @@ def test_damage_and_mana_are_credited_to_the_cards_that_brought_them():
     assert [t.tally("damage", card) for card in "axi"] == [4, 2, 1]
     assert [t.tally("mana_brought", card) for card in "axi"] == [4 + 3, 2, 1]
     assert (t.tally("knocked_out", "b"), t.tally("played", "i")) == (1, 1)
+
+
+@pytest.mark.parametrize("refuses", ["", "a c d"])
+def test_a_henchman_is_not_drawn_again_while_his_fall_is_being_answered(refuses):
+    t = stage(a="on attack: hurt target 9, draw 1", henchmen={"x": {"refuses": refuses}}, gangs={"b": "x"})
+    t.turn(ONE_CHAIR, WEAK)
+    assert (t.mana[0], t.deck, t.discards, t.tally("knocked_out", "x")) == (3 + 2, [], ["x"], 1)
+
+
+@pytest.mark.parametrize("trigger", ["when leader hit", "when gang hurt"])
+def test_a_blow_that_knocks_out_is_no_hit_for_his_gang_to_answer(trigger):
+    t = stage(henchmen={"x": f"{trigger}: gain 5 mana"}, gangs={"b": "x"}).rewound()
+    assert [t.rewound().wound(b=health).turn(CHAIRS, WEAK, FAILS).mana[1] for health in (4, 3)] == [5, 0]
+
+
+def test_a_fallen_leader_has_no_values_of_his_own():
+    henchman = "on rival turn start: if leader is b or leader's wounds > 0: gain 7 mana"
+    cards = {
+        "i": "on rival turn start: if wounds >= 3: heal 5",
+        "j": "on rival turn start: if standing = 3: gain 1 mana",
+    }
+    t = stage(a="on joining: hurt right 99", henchmen={"x": henchman}, influences=cards, gangs={"b": "x i j"}).idle()
+    assert (t.mana[1], t.hands[1]) == (1, ["i"])

@@ -32,6 +32,7 @@ CONDITIONS = [
 EFFECTS = [
     "attack +2", "chair -1", "punch = 1 to 4", "skill -3", "unblockable", "reroll", "block", "cancel", "spill the bank",
     "hurt {} 1", "hurt {} 3 for mana", "heal {} 2", "{} desert", "{} gain 3 mana", "{} lose 2 mana", "{} draw 2",
+    "hurt target 9, draw 2", "target deserts, hurt {} 9",
     "{} discard 1", "steal 2 mana from {}", "steal influence from {}", "steal henchman from {}", "swap seats with {}",
 ]  # fmt: skip
 
@@ -90,10 +91,10 @@ def assert_sound(s, fallen):
 
 
 def assert_sound_throughout(match, games):
-    states = runner.seeded(match, 0)
+    states = match.seeded(0)
     for game in range(games):
         states["knocked_out"] = 0
-        for s in runner.steps(match, states, game, blank(match.game.outcome)):
+        for s in match.steps(states, game, blank(match.machine.outcome)):
             assert_sound(s, s.knocked_out[: s.adventurer_count])
             s.log_count = 0
 
@@ -107,7 +108,7 @@ def test_every_bundled_card_is_in_exactly_one_place_after_every_turn():
 def test_so_is_every_card_of_a_random_deck_and_its_games_replay(rng):
     match = random_match(rng)
     assert_sound_throughout(match, 2)
-    assert list(match.narrate(runner.steps(match, runner.seeded(match, 0), 0, blank(match.game.outcome))))
+    assert list(match.narrate(match.steps(match.seeded(0), 0, blank(match.machine.outcome))))
 
 
 @settings(max_examples=60)
@@ -159,9 +160,8 @@ def test_bots_that_cannot_score_stop_are_counted_and_replay():
     [
         {"adventurers": {"a": {"copies": 4, "abilities": "when hurt: heal 9, hurt attacker 1"}}},
         {"adventurers": {"a": {"copies": 4}}, "henchmen": {"x": "on joining: desert"}},
-        {"adventurers": {"a": {"copies": 4, "abilities": "on influence: draw 1"}},
-         "influences": {"i": {"copies": 9, "abilities": "on any influence: draw 2; on turn start: draw 2"}},
-         "henchmen": {"x": "on joining: hurt self 3; when knocked out: draw 9; on joining: desert"}},
+        {"adventurers": {"a": {"copies": 4, "abilities": "when henchman joins: draw 1"}},
+         "henchmen": {"x": {"copies": 900}}},
     ],
     ids=["wounds", "desertion", "draws"],
 )  # fmt: skip

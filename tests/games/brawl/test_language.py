@@ -30,6 +30,9 @@ LABELS = {"goblin-spy": 0, "evil": 1, "007": 2, "not-me": 3}
         ("punch +", "it stops too soon"),
         ("punch 2", "Next could come"),
         ("punch +1.5", "1.5 is not possible"),
+        ("punch = 1/3", "as '1 to 3'"),
+        ("on hit: hurt target 1-3", "Write one whole number"),
+        ("on attack: if roll = 19 or 20: attack +5", "tests nothing"),
         ("punch +1 / 0", "divides by 0"),
         ("on hit: heal self -1", "-1 is not possible"),
         ("on hit: on 3 in 2: heal 1", "is no chance"),
@@ -65,6 +68,7 @@ def test_an_influence_needs_a_trigger():
         ("on hit if beer>1:heal 1", "on hit: if beer > 1: heal 1"),
         ("punch −1", "punch - 1"),
         ("punch+2", "punch +2"),
+        ("on hit: draw 1 card, left discards 2 cards", "on hit: draw 1, left discards 2"),
     ],
 )
 def test_spelling_that_makes_no_difference(typed, plain):
@@ -97,7 +101,7 @@ def test_any_text_is_an_ability_or_a_mistake(text):
 def _joined(parts):
     (ours, python), sign, (other, other_python) = parts
     if sign in ("and", "or"):
-        return f"({ours} {sign} {other})", f"bool({python} {sign} {other_python})"
+        return f"({ours} + luck {sign} {other} + luck)", f"bool({python} {sign} {other_python})"
     if sign in ("min", "max"):
         return f"{sign}({ours}, {other})", f"{sign}({python}, {other_python})"
     return f"({ours} {sign} {other})", f"({python} {sign} {other_python})"
@@ -118,7 +122,8 @@ _EXPRESSIONS = st.recursive(
 @given(st.lists(_EXPRESSIONS, min_size=8, max_size=8))
 def test_the_kernel_works_out_expressions_as_python_does(pairs):
     cards = {
-        key: f"on any turn start: gain 500 + {ours} mana" for key, (ours, _) in zip("abcdefgh", pairs, strict=True)
+        key: f"on any turn start: gain 500 * round + {ours} mana"
+        for key, (ours, _) in zip("abcdefgh", pairs, strict=True)
     }
     assert stage(players=8, **cards).bank(beer=2).idle().mana == [500 + eval(python) for _, python in pairs]
 

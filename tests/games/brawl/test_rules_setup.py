@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 import sim
-from sim.engine import runner
 from sim.engine.matches import prepare
 from sim.engine.record import blank
 from tests.games.brawl.stage import CHAIRS, FAILS, STRONG, WEAK, stage
@@ -16,10 +15,10 @@ EVIL = {"tags": "evil"}
 
 
 def records_after(steps, match, games):
-    states = runner.seeded(match, 0)
+    states = match.seeded(0)
     for game in range(games):
         states["under_way"], states["log_count"] = False, 0
-        played = runner.steps(match, states, game, blank(match.game.outcome))
+        played = match.steps(states, game, blank(match.machine.outcome))
         yield [next(played) for _ in range(steps)][-1]
 
 

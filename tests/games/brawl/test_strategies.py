@@ -167,3 +167,18 @@ def test_scores_folded_into_weights_choose_as_the_plain_scores_do(scores):
         return untimed(sim.run("brawl", 2000, players=[write_strategy(f"attack = [{lines}]")] * 4))["tables"]
 
     assert played("{}") == played("max(-1000, ({}))")
+
+
+@pytest.mark.parametrize(
+    ("influence", "condition", "played"),
+    [
+        ("when hit: heal 3", "damage = 6", True),
+        ("when attacked: heal 3", "damage = 4", True),
+        ("on rival influence: cancel", "dangerous and target is b and damage = 4", True),
+        ("on rival turn start: heal 3", "attacker is rival or damage > 0", False),
+    ],
+)
+def test_influence_lines_see_what_is_being_answered(influence, condition, played):
+    cards, bot = {"i": influence, "sword": "on attack: attack +2"}, f'influences = ["if {condition}: play"]'
+    t = stage(bots={"b": bot}, influences=cards, gangs={"a": "sword", "b": "i"}).turn(CHAIRS, STRONG, FAILS)
+    assert t.tally("played", "i") == played

@@ -2,6 +2,7 @@
 
 from sim.engine.dice import roll
 from sim.engine.jit import rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.blows import (
     add_mana,
     attack_value,
@@ -24,7 +25,7 @@ from sim.games.brawl.kernel.codes import (
     Event,
     Note,
 )
-from sim.games.brawl.kernel.events import announce, announce_on, enqueue, note
+from sim.games.brawl.kernel.events import announce, announce_on, enqueue
 from sim.games.brawl.kernel.gangs import is_leader
 from sim.games.brawl.kernel.responses import attack_stands, settle
 from sim.games.brawl.kernel.shaping import shape_attack

@@ -1,9 +1,10 @@
 """What an attack is worth, and what damage does."""
 
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import DRAW, LAST_STANDING, NO_DEFENCE, Event, Note
 from sim.games.brawl.kernel.decks import discard
-from sim.games.brawl.kernel.events import announce_on, note
+from sim.games.brawl.kernel.events import announce_on
 from sim.games.brawl.kernel.gangs import dismiss, is_leader, leave
 from sim.games.brawl.kernel.ring import contend, crown
 from sim.games.brawl.kernel.state import State

@@ -12,10 +12,8 @@ MAX_EFFECTS = 16384
 MAX_LABELS = 4096
 MAX_DICE = 12
 MAX_DRAWS = 6
-MAX_BOT_LINES = 64
 MAX_AMOUNT = 999
 MAX_CHAIN = 200
-MAX_LOG = 8192
 CURVE_ROUNDS = 200
 CURVE_MANA = 256
 
@@ -166,6 +164,7 @@ class Feature(IntEnum):
     CARD_IS = 43
     CARD_DOES = 44
     HOLDING = 45
+    ANSWERED_DAMAGE = 46
 
 
 class Action(IntEnum):
@@ -179,12 +178,10 @@ class Action(IntEnum):
     PLAY = 5
     FORCE_DEFENCE = 6
     LUCK_DEFENCE = 7
-    SCORE = 8
 
 
 # The lists of a strategy.
 TURN_LINES, ATTACK_LINES, PAYER_LINES, INFLUENCE_LINES, DEFENCE_LINES = range(5)
-BOT_LISTS = 5
 
 
 class Note(IntEnum):

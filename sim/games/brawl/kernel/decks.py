@@ -2,8 +2,8 @@
 
 from sim.engine.dice import game_hash, in_script, pick, pick_bit, read_script
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import DEAL, MAX_DRAWS, NOBODY, TIES, Note
-from sim.games.brawl.kernel.events import note
 from sim.games.brawl.kernel.gangs import enlist, gets_on_with, homes, is_influence, join, leave, take_in_hand
 from sim.games.brawl.kernel.ring import contend
 from sim.games.brawl.kernel.state import State
@@ -42,15 +42,21 @@ def _shuffle_in(s: State, card: int) -> None:
 
 @routine
 def _draw_brawl_card(s: State, p: int) -> int:
-    """B22: an empty deck is refilled from the discards; with none, nothing is drawn."""
+    """B22: an empty deck is refilled from the discards; with none, nothing is drawn.
+
+    A card is not reshuffled while cards are still answering its fall, or the answers would find it back in play.
+    """
     if s.cards_left == 0:
-        if s.discard_count == 0:
+        if s.discards_settled == 0:
             note(s, Note.NO_CARD, p, 0, 0, 0)
             return NOBODY
         note(s, Note.RESHUFFLE, 0, 0, 0, 0)
         for i in range(s.discard_count):
-            _shuffle_in(s, s.discards[i])
-        s.discard_count = 0
+            if i < s.discards_settled:
+                _shuffle_in(s, s.discards[i])
+            else:
+                s.discards[i - s.discards_settled] = s.discards[i]
+        s.discard_count, s.discards_settled = s.discard_count - s.discards_settled, 0
     i = _stacked(s, False) if in_script(s, DEAL) else pick(s, DEAL, s.cards_left)
     card = s.brawl_deck[i]
     s.cards_left -= 1

@@ -2,10 +2,10 @@
 
 from sim.engine.dice import pick, roll
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.blows import add_mana, end_if_one_stands, heal, knock_out, pending_damage, take_mana, wound
 from sim.games.brawl.kernel.codes import CHANCE, LUCK_DEFENCE, NO_DEFENCE, NOBODY, OPEN, Effect, Note, Who
 from sim.games.brawl.kernel.decks import discard, draw_cards
-from sim.games.brawl.kernel.events import note
 from sim.games.brawl.kernel.features import character, whole
 from sim.games.brawl.kernel.gangs import desert, gets_on_with, go_over, is_leader, take_from_hand, take_in_hand
 from sim.games.brawl.kernel.policy import choose_defence

@@ -1,26 +1,9 @@
-"""Telling the cards, and the replay, what happened."""
+"""Telling the cards what happened."""
 
-from sim.engine.bits import rarely
 from sim.engine.jit import routine, rule
-from sim.games.brawl.kernel.codes import ITSELF, MATE, MAX_CHAIN, MAX_LOG, NOBODY, OWN, RIVAL, Note
+from sim.engine.log import note
+from sim.games.brawl.kernel.codes import ITSELF, MATE, MAX_CHAIN, NOBODY, OWN, RIVAL, Event, Note
 from sim.games.brawl.kernel.state import State
-
-
-@routine
-def _write(s: State, what: int, a: int, b: int, c: int, d: int) -> None:
-    if s.log_count < MAX_LOG:
-        s.log[s.log_count, 0] = what
-        s.log[s.log_count, 1] = a
-        s.log[s.log_count, 2] = b
-        s.log[s.log_count, 3] = c
-        s.log[s.log_count, 4] = d
-    s.log_count += 1
-
-
-@rule
-def note(s: State, what: int, a: int, b: int, c: int, d: int) -> None:
-    if rarely(s.stepping):
-        _write(s, what, a, b, c, d)
 
 
 @rule
@@ -54,6 +37,8 @@ def enqueue(s: State, event: int, subject: int, object_: int, detail: int, amoun
     s.event_detail[e] = detail
     s.event_amount[e] = amount
     describe(s, e, subject, object_)
+    if not Event.ATTACK <= event <= Event.KNOCKOUT:
+        s.event_subject[e] = NOBODY  # There is no `attacker`.
 
 
 @rule

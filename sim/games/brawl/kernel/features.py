@@ -12,7 +12,7 @@ from sim.games.brawl.kernel.blows import (
     total_value,
     weak_faces,
 )
-from sim.games.brawl.kernel.codes import FRIEND, MAX_AMOUNT, NO_DEFENCE, NOBODY, Feature, Who
+from sim.games.brawl.kernel.codes import FRIEND, MAX_AMOUNT, NO_DEFENCE, NOBODY, Event, Feature, Who
 from sim.games.brawl.kernel.gangs import is_influence, is_leader
 from sim.games.brawl.kernel.ring import LEFT, RIGHT, neighbour, next_seat
 from sim.games.brawl.kernel.state import State
@@ -186,7 +186,29 @@ def _prospect(s: State, feature: int) -> float:
 
 
 @rule
+def _answered_damage(s: State) -> int:
+    """`damage` for a bot, which may be answering anything."""
+    e = s.my_event
+    while s.event[e] == Event.INFLUENCE:
+        e = s.event_cause[e]
+    if s.event[e] == Event.ATTACK:
+        return pending_damage(s)
+    return s.event_amount[e] if s.event[e] != Event.BEER else 0
+
+
+@rule
+def _is_missing(s: State, feature: int, who: int, found: int) -> bool:
+    """A fallen leader still stands for his gang's mana and cards, but has nothing of his own."""
+    if found == NOBODY:
+        return True
+    personal = feature < Feature.MANA or feature == Feature.IS or feature == Feature.IS_LEADER
+    return not s.stands[s.me] and personal and (who == Who.LEADER or (who == Who.SELF and found != s.my_card))
+
+
+@rule
 def _of_choice(s: State, feature: int, arg: int) -> int:
+    if feature == Feature.ANSWERED_DAMAGE:
+        return _answered_damage(s)
     if feature == Feature.CAN_ATTACK:
         return int(s.can_attack)
     if feature == Feature.ESCAPES:
@@ -206,7 +228,7 @@ def _read(s: State, feature: int, who: int, arg: int) -> float:
     """What is not there, such as a missing Champion or an attack outside one, reads as 0."""
     if feature < Feature.BEER:
         found = character(s, who)
-        return float(_of_character(s, feature, found, arg)) if found != NOBODY else 0.0
+        return 0.0 if _is_missing(s, feature, who, found) else float(_of_character(s, feature, found, arg))
     if feature < Feature.KIND:
         return float(_of_table(s, feature))
     if feature >= Feature.CAN_ATTACK:

@@ -2,8 +2,9 @@
 
 from sim.engine.dice import pick_bit
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import AT_ODDS, CHANCE, KINDS, SHAPES, STANDING_ROSTERS, Event, Note
-from sim.games.brawl.kernel.events import announce_on, note
+from sim.games.brawl.kernel.events import announce_on
 from sim.games.brawl.kernel.rosters import add_entry, enrol, strike_off
 from sim.games.brawl.kernel.state import State
 from sim.games.brawl.kernel.tally import count_service

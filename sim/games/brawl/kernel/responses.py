@@ -1,6 +1,7 @@
 """Cards answering events: first the abilities of characters, which need no choice, then influences (B20)."""
 
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import (
     HENCHMEN,
     IN_HAND,
@@ -18,7 +19,7 @@ from sim.games.brawl.kernel.codes import (
 from sim.games.brawl.kernel.decks import discard
 from sim.games.brawl.kernel.effects import perform
 from sim.games.brawl.kernel.escapes import would_escape
-from sim.games.brawl.kernel.events import enqueue, has_room, look_from, note
+from sim.games.brawl.kernel.events import enqueue, has_room, look_from
 from sim.games.brawl.kernel.features import holds
 from sim.games.brawl.kernel.gangs import is_leader, take_from_hand
 from sim.games.brawl.kernel.policy import wants_to_play
@@ -38,10 +39,17 @@ def _is_open(s: State, e: int) -> bool:
 
 
 @rule
+def _object_counts(s: State, e: int) -> bool:
+    """`when hit` and `when hurt` are for one who still stands."""
+    wounding = (s.event[e] == Event.HIT) | (s.event[e] == Event.HURT)
+    return (not wounding) | (s.health[max(s.event_object[e], 0)] > 0)
+
+
+@rule
 def _parts(s: State, e: int, q: int) -> int:
     """The trigger bits that event `e` sets off in gang `q`."""
     parts = OWN if q == s.event_subject_gang[e] else RIVAL
-    return (parts | MATE * (q == s.event_object_gang[e])) << 4 * s.event[e]
+    return (parts | MATE * (q == s.event_object_gang[e]) * _object_counts(s, e)) << 4 * s.event[e]
 
 
 @rule
@@ -125,6 +133,7 @@ def _offer(s: State, e: int) -> int:
             enqueue(s, Event.INFLUENCE, s.leader[s.gang[card]], NOBODY, 0, 0)
             s.event_card[played], s.event_ability[played], s.event_cause[played] = card, a, e
             s.event_cancelled[played] = False
+            s.event_subject[played], s.event_object[played] = s.event_subject[e], s.event_object[e]
             take_from_hand(s, card)
             s.played[card] += 1
             note(s, Note.PLAY, s.gang[card], card, a, 0)
@@ -176,3 +185,4 @@ def settle(s: State) -> None:
     """Let the cards answer all that has happened, oldest first, and all that their answers cause."""
     if s.event_count > 1:
         _drain(s)
+    s.discards_settled = s.discard_count

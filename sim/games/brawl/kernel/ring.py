@@ -2,8 +2,8 @@
 
 from sim.engine.dice import pick, restart
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import NOBODY, SEATS, Note
-from sim.games.brawl.kernel.events import note
 from sim.games.brawl.kernel.state import State
 
 LEFT, RIGHT = -1, 1

@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.engine.dice import key_game, restart
 from sim.engine.jit import rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import (
     CHANCE,
     CLAIM,
@@ -21,7 +22,7 @@ from sim.games.brawl.kernel.codes import (
     Note,
 )
 from sim.games.brawl.kernel.decks import deal, replace_leader
-from sim.games.brawl.kernel.events import announce, note
+from sim.games.brawl.kernel.events import announce
 from sim.games.brawl.kernel.responses import settle
 from sim.games.brawl.kernel.ring import order_turns, seat_gangs
 from sim.games.brawl.kernel.state import State
@@ -42,7 +43,8 @@ def _restart_dice(s: State, p: int) -> None:
 @rule
 def _clear_table(s: State) -> None:
     s.under_way, s.ending, s.winner, s.chain_cut, s.event_count = True, OPEN, NOBODY, False, 1
-    s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.anyone_listens = s.anyone_wakes = 0
+    s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.discards_settled = 0
+    s.anyone_listens = s.anyone_wakes = 0
     s.attacking = s.began_rich = False
     s.champions, s.most_mana = 0, 1
     for roster in range(ROSTERS):

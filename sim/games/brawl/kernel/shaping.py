@@ -1,8 +1,9 @@
 """Working out an attack's values from the leader's card and the abilities that change them."""
 
 from sim.engine.jit import routine, rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.codes import MAX_CHARACTERS, NO_DEFENCE, SHAPES, SKILL, STANDING_ROSTERS, Effect, Note
-from sim.games.brawl.kernel.events import describe, look_from, note
+from sim.games.brawl.kernel.events import describe, look_from
 from sim.games.brawl.kernel.features import holds, whole
 from sim.games.brawl.kernel.rosters import ability_of, card_of
 from sim.games.brawl.kernel.state import State

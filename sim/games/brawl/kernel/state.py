@@ -6,16 +6,16 @@ Gangs are numbered as the players are.
 
 import numpy as np
 
-from sim.engine.contract import Outcome, Steppable
+from sim.engine.bots import Lines
+from sim.engine.contract import Outcome
+from sim.engine.log import Steppable
 from sim.engine.program import Programs
 from sim.engine.record import array, flag, number
 from sim.games.brawl.kernel.codes import (
-    BOT_LISTS,
     CURVE_MANA,
     CURVE_ROUNDS,
     KINDS,
     MAX_ABILITIES,
-    MAX_BOT_LINES,
     MAX_CARD_ABILITIES,
     MAX_CARDS,
     MAX_CHAIN,
@@ -25,7 +25,6 @@ from sim.games.brawl.kernel.codes import (
     MAX_EFFECTS,
     MAX_GANGS,
     MAX_LABELS,
-    MAX_LOG,
     ROSTERS,
 )
 
@@ -103,12 +102,7 @@ class Abilities:
     effect_amounts = array(np.int32, MAX_EFFECTS, 2)
 
 
-class Bots:
-    line_count = array(np.int8, MAX_GANGS, BOT_LISTS)
-    line_action = array(np.int8, MAX_GANGS, BOT_LISTS, MAX_BOT_LINES)
-    line_condition = array(np.int32, MAX_GANGS, BOT_LISTS, MAX_BOT_LINES)
-    line_amount = array(np.int32, MAX_GANGS, BOT_LISTS, MAX_BOT_LINES)
-    line_chance = array(np.int16, MAX_GANGS, BOT_LISTS, MAX_BOT_LINES, 2)
+class Bots(Lines):
     looks_at_attack = array(np.int8, MAX_GANGS)
     heeds = array(np.int64, MAX_GANGS)  # The trigger bits at which the bot could play an influence.
     heeds_blows = array(np.int64, MAX_GANGS)
@@ -156,6 +150,7 @@ class Table:
     leaders_left = number()
     cards_left = number()
     discard_count = number()
+    discards_settled = number()  # Those that no pending event can be about.
     leader_deck = array(np.int16, MAX_DECK)
     brawl_deck = array(np.int16, 2 * MAX_DECK)
     discards = array(np.int16, 2 * MAX_DECK)
@@ -260,12 +255,7 @@ class Tally:
     mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS)
 
 
-class Log:
-    log_count = number()
-    log = array(np.int64, MAX_LOG, 5)
-
-
-class State(Steppable, Programs, Rules, Cards, Abilities, Bots, Table, Attack, Events, Tally, Log):
+class State(Steppable, Programs, Rules, Cards, Abilities, Bots, Table, Attack, Events, Tally):
     pass
 
 

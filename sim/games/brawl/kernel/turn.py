@@ -2,11 +2,12 @@
 
 from sim.engine.dice import three_dice
 from sim.engine.jit import rule
+from sim.engine.log import note
 from sim.games.brawl.kernel.attack import attack
 from sim.games.brawl.kernel.blows import heal, take_mana
 from sim.games.brawl.kernel.codes import BEER, KINDS, LUCK, NOBODY, OPEN, TABLE, Action, Event, Note
 from sim.games.brawl.kernel.decks import draw_cards
-from sim.games.brawl.kernel.events import announce, announce_on, note
+from sim.games.brawl.kernel.events import announce, announce_on
 from sim.games.brawl.kernel.policy import choose_action, choose_attack, choose_payer
 from sim.games.brawl.kernel.responses import settle
 from sim.games.brawl.kernel.state import State

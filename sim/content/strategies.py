@@ -1,0 +1,88 @@
+"""A strategy file as checked lists of lines: rules that end in an action, or scores."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from sim.content.expressions import Assembler, Expression, binary
+from sim.content.grammar import Chance
+from sim.content.problems import Mistake, Problems, hint, quoted
+from sim.content.text import TomlFile
+from sim.engine.bots import MAX_LINES
+from sim.engine.program import Op
+
+
+@dataclass(frozen=True)
+class Line:
+    action: int = 0
+    condition: Expression | None = None
+    chance: Chance | None = None
+    amount: Expression | None = None
+
+
+@dataclass(frozen=True)
+class ListSpec:
+    """A list with no `actions` holds scores. `resolve` checks the words of an expression that stands in this list."""
+
+    code: int
+    actions: Mapping[str, int]
+    resolve: Callable[[Expression], Expression]
+
+
+Strategy = dict[int, list[Line]]
+Parser = Callable[[str, str], Any]
+
+
+def read_strategy(
+    file: TomlFile, lists: Mapping[str, ListSpec], parse: Parser, problems: Problems, others: Collection[str] = ()
+) -> Strategy:
+    """`parse` reads a "line" or a "score". `others` are keys that the caller reads itself."""
+    strategy: Strategy = {spec.code: [] for spec in lists.values()}
+    if file.shown and not file.values.keys() - {"about"}:
+        problems.add(file.place("about"), f"the file has no rules. Write some of these lists: {', '.join(lists)}.")
+    for key, value in file.values.items():
+        texts = [value] if isinstance(value, str) else value
+        if key == "about" or key in others:
+            continue
+        if key not in lists:
+            problems.add(file.place(key), f"a strategy has no part {quoted(key)}. {hint(key, ['about', *lists])}")
+        elif not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+            problems.add(file.place(key), f'must be a list of quoted lines, as in {key} = ["...", "..."].')
+        elif len(texts) > MAX_LINES:
+            problems.add(file.place(key), f"has {len(texts)} lines, and the limit is {MAX_LINES}. Merge some.")
+        else:
+            for text in texts:
+                try:
+                    strategy[lists[key].code].append(_read_line(text, lists[key], parse))
+                except Mistake as mistake:
+                    problems.add(file.place(key, text), f"in {quoted(text)}, {mistake}")
+    return strategy
+
+
+def _read_line(text: str, spec: ListSpec, parse: Parser) -> Line:
+    if not spec.actions:
+        return Line(amount=spec.resolve(parse(text, "score")))
+    *clauses, (word, *rest) = parse(text, "line")
+    if word not in spec.actions:
+        raise Mistake(f"{quoted(word)} does not belong in this list. {hint(word, spec.actions)}")
+    conditions = [spec.resolve(clause) for clause in clauses if isinstance(clause, Expression)]
+    chances = [clause for clause in clauses if isinstance(clause, Chance)]
+    if len(chances) > 1:
+        raise Mistake("there is more than one chance. Multiply them into one.")
+    return Line(
+        spec.actions[word],
+        reduce(lambda a, b: binary(Op.AND, a, b), conditions) if conditions else None,
+        chances[0] if chances else None,
+        spec.resolve(rest[0]) if rest and isinstance(rest[0], Expression) else None,
+    )
+
+
+def pack_lines(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> None:
+    for code, lines in strategy.items():
+        s.line_count[p, code] = len(lines)
+        for i, line in enumerate(lines):
+            s.line_action[p, code, i] = line.action
+            s.line_condition[p, code, i] = assembler.place(line.condition)
+            s.line_amount[p, code, i] = assembler.place(line.amount)
+            s.line_chance[p, code, i] = (line.chance.hits, line.chance.out_of) if line.chance else 0

@@ -1,0 +1,170 @@
+"""The vector kernel: many games walk a chain side by side, with one table look-up a step and no branch."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.content.problems import refusal
+from sim.engine.bits import one_at_a_time
+from sim.engine.chains.graph import MAX_POSITIONS, Chain, Key
+from sim.engine.contract import Machine
+from sim.engine.dice import key_of, word_at
+from sim.engine.jit import rule
+from sim.engine.log import Steppable
+from sim.engine.record import array, blank, number
+
+LANES = 64
+# When only this many games are left, finishing them one by one is quicker than another step of all the lanes.
+_STRAGGLERS = 2
+_TABLE = 1 << 19
+_LONGEST = 1 << 14
+_SCALE = 1 << 31
+
+
+class Lanes(Steppable):
+    """Positions are numbered from 0, the start, and those from `first_end` on are ends, which lead to themselves.
+
+    Each has 2**`column_bits` cells of Walker's alias method: a threshold, the position below it, the one above it.
+    """
+
+    first_end = number()
+    column_bits = number()
+    cells = array(np.int64, _TABLE)
+    end_outcome = array(np.int64, MAX_POSITIONS)  # Rounds, winner and ending, in one load.
+    ends = array(np.int64, MAX_POSITIONS)
+    keys = array(np.int64, LANES)
+    at = array(np.int64, LANES)
+    words = array(np.int64, LANES)
+    trail = array(np.int32, _LONGEST)  # Of the last game that walked alone, as a replay does.
+
+
+@rule
+def draw_for(key: int, step: int) -> int:
+    """31 random bits. A word lasts two steps."""
+    return word_at(key, step >> 1) >> 32 * (step & 1) & _SCALE - 1
+
+
+@rule
+def _cell_for(s: Lanes, at: int, draw: int) -> int:
+    return at << s.column_bits | draw >> 31 - s.column_bits
+
+
+@rule
+def _side_of(cell: int, draw: int) -> int:
+    return (cell >> 16 if draw < cell >> 32 else cell) & 0xFFFF
+
+
+@rule
+def advance(s: Lanes, at: int, draw: int) -> int:
+    """The draw picks a column, and a side of its threshold."""
+    return _side_of(s.cells[_cell_for(s, at, draw)], draw)
+
+
+@rule
+def _walk(s: Lanes, key: int, at: int, step: int) -> int:
+    """One game alone, to its end, from the step that it has come to."""
+    while at < s.first_end:
+        s.trail[step + 1] = at = advance(s, at, draw_for(key, step))
+        step += 1
+    return at
+
+
+@rule
+def _advance_all(s: Lanes, step: int) -> int:
+    """`advance` for every lane, as three loops. Returns how many are still running."""
+    if step & 1:
+        for lane in range(LANES):
+            s.words[lane] = word = s.words[lane] >> 32
+            s.at[lane] = _cell_for(s, s.at[lane], word & _SCALE - 1)
+    else:
+        for lane in range(LANES):
+            s.words[lane] = word = word_at(s.keys[lane], step >> 1)
+            s.at[lane] = _cell_for(s, s.at[lane], word & _SCALE - 1)
+    # Plain loads: on many processors the vector gather is several times slower.
+    for lane in range(0, LANES, 8):
+        for i in range(lane, lane + 8):
+            s.at[i] = s.cells[one_at_a_time(s.at[i])]
+    running = 0
+    for lane in range(LANES):
+        s.at[lane] = at = _side_of(s.at[lane], s.words[lane] & _SCALE - 1)
+        running += at < s.first_end
+    return running
+
+
+@rule
+def count_end(s: Lanes, at: int, outcome: Any) -> None:
+    end = at - s.first_end
+    s.ends[end] += 1
+    packed = s.end_outcome[end]
+    outcome.rounds, outcome.ending, outcome.winner = packed & 0xFFFFFFFF, packed >> 32 & 0xFF, packed >> 40
+
+
+def play(states: Any, outcomes: Any, first: int) -> None:
+    s = states[0]
+    for block in range(0, len(outcomes), LANES):
+        for lane in range(LANES):
+            s.keys[lane], s.at[lane] = key_of(s.seed, first + block + lane), 0
+        step, running = 0, LANES
+        while running > _STRAGGLERS and not s.stepping:
+            step, running = step + 1, _advance_all(s, step)
+        for lane in range(LANES if running else 0):
+            s.at[lane] = _walk(s, s.keys[lane], s.at[lane], step)
+            if s.stepping:
+                break
+        for lane in range(min(LANES, len(outcomes) - block)):
+            count_end(s, s.at[lane], outcomes[block + lane])
+
+
+MACHINE = Machine("lanes", play, Lanes, vectorised=True)
+
+
+class Track:
+    """A chain laid out for the lanes. Positions with only one way on take no step of their own."""
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        start = chain.explorer.start
+        self._forks = [start, *(key for key, (_, edges) in chain.moves.items() if len(edges) > 1 and key != start)]
+        self._numbers = {key: i for i, key in enumerate([*self._forks, *chain.ends])}
+        for key, (_, edges) in reversed(chain.moves.items()):
+            self._numbers.setdefault(key, self._numbers[edges[0][0]])
+
+    def pack(self) -> Any:
+        states, chain = blank(Lanes), self._chain
+        s, count = states[0], len(self._forks) + len(chain.ends)
+        s.first_end = len(self._forks)
+        s.column_bits = bits = (max(len(edges) for _, edges in chain.moves.values()) - 1).bit_length()
+        if count << bits > _TABLE:
+            raise refusal("settings", "they give the game too many positions. Shorten it.")
+        cells = [_cells([(self._numbers[to], w) for to, w in chain.moves[key][1]], 1 << bits) for key in self._forks]
+        s.cells[: len(cells) << bits] = np.ravel(cells)
+        s.cells[len(cells) << bits : count << bits] = np.repeat(np.arange(len(cells), count), 1 << bits)
+        outcomes = map(chain.explorer.outcome, chain.ends)
+        s.end_outcome[: len(chain.ends)] = [winner << 40 | ending << 32 | rounds for winner, ending, rounds in outcomes]
+        return states
+
+    def path(self, trail: Sequence[int], rng: random.Random) -> Iterator[tuple[Key, int, Key]]:
+        """The whole way that a lane went. Where several edges lead to its next number, one is drawn by their odds."""
+        key, step = self._chain.explorer.start, 0
+        while key in self._chain.moves:
+            choice, edges = self._chain.moves[key]
+            if len(edges) > 1 or step == 0:
+                step += 1
+                edges = [edge for edge in edges if self._numbers[edge[0]] == trail[step]]
+            following = rng.choices([to for to, _ in edges], [weight for _, weight in edges])[0]
+            yield key, choice, following
+            key = following
+
+
+def _cells(edges: list[tuple[int, float]], columns: int) -> list[int]:
+    """Fill each column from the lightest edge, and top it up from the heaviest. Odds are kept to one part in 2**31."""
+    loads = [(weight * columns, to) for to, weight in edges] + [(0.0, edges[0][0])] * (columns - len(edges))
+    cells = []
+    while len(loads) > 1:
+        (light, below), *loads, (heavy, above) = sorted(loads)
+        threshold = round((len(cells) + min(light, 1)) * _SCALE / columns)
+        cells.append(threshold << 32 | below << 16 | (above if light < 1 else below))
+        loads.append((heavy - (1 - light), above))
+    return [*cells, loads[0][1]]

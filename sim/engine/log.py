@@ -1,0 +1,62 @@
+"""The log that a kernel keeps while it is stepping, and the base of the narrators that tell it."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from sim.engine.bits import rarely
+from sim.engine.dice import Dice
+from sim.engine.jit import routine, rule
+from sim.engine.record import array, flag, number
+
+MAX_LOG = 8192
+HEADING, TURN, DETAIL = range(3)
+Told = str | list[tuple[int, str]] | None
+
+
+class Steppable(Dice):
+    """The base of every game's record. While `stepping`, the kernel logs what it does and returns after each step."""
+
+    stepping = flag()
+    under_way = flag()
+    log_count = number()
+    log = array(np.int64, MAX_LOG, 5)
+
+
+@routine
+def _write(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
+    if s.log_count < MAX_LOG:
+        s.log[s.log_count, 0] = what
+        s.log[s.log_count, 1] = a
+        s.log[s.log_count, 2] = b
+        s.log[s.log_count, 3] = c
+        s.log[s.log_count, 4] = d
+    s.log_count += 1
+
+
+@rule
+def note(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
+    if rarely(s.stepping):
+        _write(s, what, a, b, c, d)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+class Teller:
+    """A subclass has a method for each of its `notes`, named after it, that takes the note's four numbers."""
+
+    notes: type[IntEnum]
+    s: Any
+
+    def told(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        for self.s in steps:
+            for what, *details in self.s.log[: self.s.log_count].tolist():
+                told: Told = getattr(self, self.notes(what).name.lower())(*details)
+                yield from [(DETAIL, told)] if isinstance(told, str) else told or ()
+            if self.s.log_count > MAX_LOG:
+                yield DETAIL, f"({self.s.log_count - MAX_LOG} more things happen here, too many to tell.)"
+            self.s.log_count = 0

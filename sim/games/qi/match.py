@@ -1,0 +1,111 @@
+"""A bout or a day that is ready to play."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.content.problems import Problems
+from sim.engine.chains.graph import Decision, Explorer, Key
+from sim.engine.chains.match import ChainMatch, Side
+from sim.engine.chains.words import word_list, words_of
+from sim.engine.contract import Machine
+from sim.engine.totals import Totals
+from sim.games.qi.narration import Narrator
+from sim.games.qi.rules import play
+from sim.games.qi.schema import HARMS, UNSEEN_PATHS, WOUNDS
+from sim.games.qi.state import (
+    DECLARE_LINES,
+    ENGAGE_LINES,
+    MAX_TEAM,
+    NOBODY_ABOUT,
+    ORDER_LINES,
+    POSITION,
+    STOP_LINES,
+    TARGET_LINES,
+    Declare,
+    Engage,
+    Feature,
+    Numbers,
+    Order,
+    State,
+    Stop,
+)
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_WORDS = words_of(Feature, Feature.ROUND)
+_LISTS = {
+    "declare": word_list(DECLARE_LINES, Declare, _WORDS),
+    "target": word_list(TARGET_LINES, None, _WORDS),
+    "order": word_list(ORDER_LINES, Order, _WORDS),
+    "stop": word_list(STOP_LINES, Stop, _WORDS),
+    "engage": word_list(ENGAGE_LINES, Engage, _WORDS),
+}
+
+
+class Bout(ChainMatch):
+    rules = Machine("qi", play, State)
+    position = POSITION
+    lists = _LISTS
+    largest_team = MAX_TEAM
+
+    @property
+    def is_day(self) -> bool:
+        return bool(self.content.settings.scenario == "day")
+
+    @property
+    def unsolvable(self) -> str:
+        return "a day has too many positions" if self.is_day else super().unsolvable
+
+    def can_initiate(self, side: Side) -> bool:
+        """Q2, Q9, Q11, Q13."""
+        settings = self.content.settings
+        opening = [f for f in side.fighters if f.form != "beast" or settings.initiator_shield_percent == 100]
+        return any(fighter.qi_spent < settings.full_qi for fighter in opening)
+
+    def check_seating(self, problems: Problems) -> None:
+        super().check_seating(problems)
+        for row in self.content.rows:
+            if row.card and row.card.kind == "hunter" and row.card.form != "human":
+                problems.add(row.at("form"), "only an okami changes form. Leave it empty, or change the kind.")
+        if self.sides[0].fighters and not self.is_day and not self.can_initiate(self.sides[0]):
+            message = "the first player opens with an attack, which takes qi and a form that is not beast."
+            problems.add(self.players[0].place, f"{message} Name this side second.")
+
+    def fill(self, s: Any, sides: Sequence[Side]) -> None:
+        settings = self.content.settings
+        for name in vars(Numbers).keys() & type(settings).model_fields.keys():
+            s[name] = getattr(settings, name)
+        s.is_day, s.best_die = self.is_day, settings.two_dice == "best"
+        s.hitter_first, s.bout_rounds = settings.after_a_hit == "hitter_first", settings.rounds
+        s.feeding_harm = HARMS.index(settings.feeding_harm) + 1
+        s.penalty = [0, *(getattr(settings, f"{level}_penalty") for level in WOUNDS[1:])]
+        fighters = [(p, fighter) for p, side in enumerate(sides) for fighter in side.fighters]
+        s.fighter_count, s.side_from = len(fighters), [0, len(sides[0].fighters), len(fighters)]
+        for i, (p, fighter) in enumerate(fighters):
+            s.side[i], s.attack[i], s.defence[i], s.target[i] = p, fighter.attack, fighter.defence, s.side_from[1 - p]
+            s.dice[i], s.senior[i] = getattr(settings, f"{fighter.rank}_dice"), fighter.rank == "senior"
+            s.okami[i], s.beast[i] = fighter.kind == "okami", fighter.form == "beast"
+            s.unseen |= (fighter.path in UNSEEN_PATHS) << i
+            s.qi[i] = s.first_qi[i] = max(0, settings.full_qi - fighter.qi_spent)
+            s.wound[i] = s.first_wound[i] = WOUNDS.index(fighter.wound)
+
+    def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
+        return {**dict.fromkeys(("scores", "damage", "qi_seen"), (2,)), "meetings": (NOBODY_ABOUT + 1,)}
+
+    def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
+        from sim.games.qi import tables
+
+        return tables.make_tables(self, tallies, totals)
+
+    def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
+        from sim.games.qi import tables
+
+        return tables.lessons(self, explorer, decisions)
+
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        names = [fighter.name for side in self.sides for fighter in side.fighters]
+        counts = Counter(names)
+        names = [f"{name} #{names[: i + 1].count(name)}" if counts[name] > 1 else name for i, name in enumerate(names)]
+        return Narrator(names, [player.name for player in self.players]).tell(steps)
