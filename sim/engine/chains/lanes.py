@@ -161,7 +161,7 @@ class Track:
 def _cells(edges: list[tuple[int, float]], columns: int) -> list[int]:
     """Fill each column from the lightest edge, and top it up from the heaviest. Odds are kept to one part in 2**31."""
     loads = [(weight * columns, to) for to, weight in edges] + [(0.0, edges[0][0])] * (columns - len(edges))
-    cells = []
+    cells: list[int] = []
     while len(loads) > 1:
         (light, below), *loads, (heavy, above) = sorted(loads)
         threshold = round((len(cells) + min(light, 1)) * _SCALE / columns)
