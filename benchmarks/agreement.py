@@ -52,6 +52,15 @@ def bound(comparisons: int, false_alarms: float) -> float:
     return NormalDist().inv_cdf(1 - false_alarms / 2 / comparisons)
 
 
+def is_confirmed(players: list[str], switches: dict[str, str], name: str, games: int) -> bool:
+    """A gap past the limit is tried again on fresh seeds with four times the games, where a real one would double."""
+    fresh = len(CASES)
+    ours = sim.run("brawl", 4 * games, players=players, cards=PLAIN_DECK, set=switches, seed=fresh)
+    gap = gaps(ours, yardstick(4 * games, fresh, players, switches))[name]
+    print(f"{name} at {len(players)} players, again with {4 * games:,} games: {gap:+.2f}")
+    return abs(gap) > bound(1, 0.01)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
@@ -59,6 +68,7 @@ def main() -> int:
     options = parser.parse_args()
     yardstick_program()
     every: list[float] = []
+    figures = []
     recorded = []
     with ThreadPoolExecutor(1) as pool:
         for seed, (players, switches) in enumerate(CASES):
@@ -70,6 +80,7 @@ def main() -> int:
             table = f"{len(players)} x {'/'.join(dict.fromkeys(players))} {switches or ''}"
             print(f"{table:56} {rounds}, widest gap {found[worst]:+.2f} ({worst})", flush=True)
             every += [gap for gap in found.values() if gap]
+            figures += [(gap, players, switches, name) for name, gap in found.items()]
             results = {key: value for key, value in theirs.result().items() if key != "seconds"}
             recorded.append(json.dumps({"players": players, "switches": switches, "seed": seed, **results}) + "\n")
     if options.record:
@@ -77,7 +88,7 @@ def main() -> int:
     widest, limit = max(map(abs, every)), bound(len(every), 0.05)
     spread = sqrt(sum(gap * gap for gap in every) / len(every))
     print(f"{len(every)} figures. RMS gap {spread:.2f} (1 by chance), widest {widest:.2f} (limit {limit:.2f}).")
-    return int(widest > limit)
+    return int(any(is_confirmed(*case, options.games) for gap, *case in figures if abs(gap) > limit))
 
 
 if __name__ == "__main__":

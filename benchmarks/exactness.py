@@ -66,15 +66,15 @@ def gaps(match: Any, seed: int) -> Iterator[float]:
 
 
 def best_gain_over_optimal(game: str) -> float:
-    def edge(pair: tuple[str, ...], *bots: str) -> float:
-        first, second = match_of(game, pair, bots, {}).chain.win_rates()
+    def edge(pair: tuple[str, ...], rules: dict[str, Any], *bots: str) -> float:
+        first, second = match_of(game, pair, bots, rules).chain.win_rates()
         return first - second
 
     gains = []
-    for pair in pairs(game):
-        value = edge(pair, "optimal", "optimal")
+    for pair, rules in product(pairs(game), [{}, SWITCHES[game][-1]]):
+        value = edge(pair, rules, "optimal", "optimal")
         for bot in strategy_files(game).keys() - {"optimal"}:
-            gains += [edge(pair, bot, "optimal") - value, value - edge(pair, "optimal", bot)]
+            gains += [edge(pair, rules, bot, "optimal") - value, value - edge(pair, rules, "optimal", bot)]
     return max(gains)
 
 

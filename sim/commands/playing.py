@@ -83,12 +83,13 @@ def exact(
 
     match = prepare(game, cards, set, players)
     seats, tables = outcomes.exact_tables(match, match.solve())
+    too_large = "With every choice left open this game has too many positions, so optimal play is not shown."
     return Odds(
         **_described(match),
         players=seats,
         endings=dict(zip(tables["endings"].ending, tables["endings"].rate.tolist(), strict=True)),
         mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
-        warnings=match.doubts + match.warnings(tables),
+        warnings=match.doubts + match.warnings(tables) + [too_large] * ("optimal" not in tables),
         tables=tables,
         _sections=(*outcomes.SECTIONS, *match.game.sections, outcomes.OPTIMAL),
     )

@@ -136,6 +136,8 @@ class Language:
         expected.sort(key=lambda word: not (word[-1].isalpha() or word in ":,"))
         listed = ", ".join(word if word.startswith("a ") else f"'{word}'" for word in expected[:14])
         choices = f"Next could come {listed}{' and others' if len(expected) > 14 else ''}."
+        if not expected:
+            choices = "The line should end before it; a condition goes first, as in 'if round = 1: ...'."
         if ended:
             return f"it stops too soon. {choices}"
         found = re.match(r"\w+(-\w+)*|\S", text[error.pos_in_stream :])

@@ -1,5 +1,6 @@
 """Exact odds, optimal play and the lanes, for the games that have them."""
 
+import json
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -13,9 +14,10 @@ from scipy.stats import binom
 import sim
 from sim.content.players import strategy_files
 from sim.engine import runner
+from sim.engine.chains import graph
 from sim.engine.chains.lanes import _cells
 from sim.engine.matches import prepare
-from tests.helpers import complaint, write_strategy
+from tests.helpers import assert_rate, complaint, python, write_strategy
 
 SPECIAL = {"surprise_percent": 30, "initiator_shield_percent": 20, "target_shield_percent": 30}
 CASES = [
@@ -152,6 +154,7 @@ def test_optimal_qi_has_the_value_that_an_independent_minimax_gives(fighters, at
         ("qi", ("junior-hunter", "junior-okami"), {}),
         ("qi", ("hothead", "senior-okami"), {"after_a_hit": "hitter_first"}),
         ("qi", ("veteran", "grey-beast"), SPECIAL),
+        ("qi", ("hothead", "spent-scout"), SPECIAL),
     ],
 )
 def test_no_bundled_strategy_does_better_than_optimal_against_optimal(game, fighters, rules):
@@ -186,11 +189,31 @@ def test_where_there_is_no_exact_answer_it_points_to_run():
     assert "Use `brawlsim run brawl`" in complaint(sim.exact, "brawl")
 
 
+def test_a_game_with_too_many_positions_is_played_die_by_die(monkeypatch):
+    odds = sim.exact("qi").players.win_rate[0]
+    monkeypatch.setattr(graph, "MAX_POSITIONS", 100)
+    assert "optimal play is not shown" in sim.exact("qi").warnings[0]
+    assert "there is no optimal play" in complaint(sim.check, "qi", players=["optimal"] * 2)
+    monkeypatch.setattr(graph, "MAX_POSITIONS", 10)
+    assert "Use `brawlsim run qi`" in complaint(sim.exact, "qi")
+    result = sim.run("qi", 20_000)
+    assert_rate(result.players.wins[0], 20_000, odds)
+    assert result.replay(7).rounds == 3
+
+
+def test_with_the_jit_off_the_odds_are_the_same():
+    rules = ["max_exchanges=1", "laps=1", "max_moves=2", "shatterhand.copies=0", "blade.copies=0"]
+    done = python("-m", "sim", "exact", "pillar", "--json", *(f"--set={rule}" for rule in rules), NUMBA_DISABLE_JIT="1")
+    assert json.loads(done.stdout) == sim.exact("pillar", set=dict(rule.split("=") for rule in rules)).to_dict()
+
+
 def test_mistakes_in_a_strategy_of_words():
-    bot = write_strategy('declare = ["if led > 0: defend", "defnd"]\noptimal = true')
+    bot = write_strategy('declare = ["if led > 0: defend", "defnd", "flee if okami"]\noptimal = true')
     assert complaint(sim.check, "qi", players=[bot, "reader"]).splitlines() == [
         "bot.toml, line 1, declare: in 'if led > 0: defend', 'led' is not a word of this list. Did you mean 'lead'?",
         "bot.toml, line 1, declare: in 'defnd', 'defnd' does not belong in this list. Did you mean 'defend'?",
+        "bot.toml, line 1, declare: in 'flee if okami', 'if' is not understood. The line should end before it; "
+        "a condition goes first, as in 'if round = 1: ...'.",
         "bot.toml, line 2, optimal: can only be true, in a file with no lists. Take one or the other out.",
     ]
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from sim.content.problems import refusal
 from sim.engine.chains.steps import COUNT, EXPLORE, NOBODY, RETRACE, TABLE
 from sim.engine.contract import Machine
 from sim.engine.record import blank
@@ -22,6 +21,10 @@ _OUTCOME = (("ending", 0), ("winner", 0), ("rounds", 0))
 
 Key = bytes
 Edges = list[tuple[Key, float]]
+
+
+class TooManyPositions(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Explorer:
             width = kind.base.itemsize
             self._spans[name, index] = slice(len(offsets), len(offsets) + width)
             offsets += range(offset + width - 1, offset - 1, -1)
-        self.start = bytes(len(offsets))
+        self.start, self._over = bytes(len(offsets)), self._spans["over", 0].stop - 1
         self.s.key_length, self.s.key_offsets[: len(offsets)] = len(offsets), offsets
         self._fields = {
             name: np.asarray(states[name])[0] for name in ("origin", "edge_key", "edge_choice", "edge_weight")
@@ -80,7 +83,7 @@ class Explorer:
 
     def outcome(self, key: Key) -> tuple[int, int, int]:
         """(winner, ending, rounds) of a position that is not followed further."""
-        if not key[0]:
+        if not key[self._over]:
             return NOBODY, self._last_ending, self.read(key, "rounds")
         return self.read(key, "winner"), self.read(key, "ending"), self.read(key, "rounds")
 
@@ -101,7 +104,7 @@ class Explorer:
         reach, waiting = {start: 1.0}, [start]
         while waiting:
             key = heapq.heappop(waiting)
-            node = None if key[0] or reach[key] < NEGLIGIBLE else self._node(key)
+            node = None if key[self._over] or reach[key] < NEGLIGIBLE else self._node(key)
             if node and node.chooser != NOBODY and policy is not None:
                 best = policy[key].best
                 node = Node(node.chooser, {best: node.choices[best]})
@@ -113,7 +116,7 @@ class Explorer:
                     heapq.heappush(waiting, following)
                 reach[following] = reach.get(following, 0) + reach[key] * weight
             if len(reach) > MAX_POSITIONS:
-                raise refusal("settings", f"they give the game more than {MAX_POSITIONS:,} positions. Shorten it.")
+                raise TooManyPositions
 
     def chain(self, policy: Mapping[Key, Decision]) -> "Chain":
         walked = list(self._walk(self.start, policy))
@@ -137,7 +140,7 @@ class Explorer:
 
     def tally(self, key: Key, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Any]:
         """What one game that ends here adds to the tallies."""
-        if key[0]:
+        if key[self._over]:
             self._run(COUNT, key)
         found = {name: np.array(self._states[name][(0, *map(slice, shape))]) for name, shape in shapes.items()}
         for name in shapes:

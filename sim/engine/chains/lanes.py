@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.content.problems import refusal
 from sim.engine.bits import one_at_a_time
-from sim.engine.chains.graph import MAX_POSITIONS, Chain, Key
+from sim.engine.chains.graph import MAX_POSITIONS, Chain, Key, TooManyPositions
 from sim.engine.contract import Machine
 from sim.engine.dice import key_of, word_at
 from sim.engine.jit import rule
@@ -130,14 +129,15 @@ class Track:
         self._numbers = {key: i for i, key in enumerate([*self._forks, *chain.ends])}
         for key, (_, edges) in reversed(chain.moves.items()):
             self._numbers.setdefault(key, self._numbers[edges[0][0]])
+        self._bits = (max(len(edges) for _, edges in chain.moves.values()) - 1).bit_length()
+        if len(self._forks) + len(chain.ends) << self._bits > _TABLE:
+            raise TooManyPositions
 
     def pack(self) -> Any:
         states, chain = blank(Lanes), self._chain
         s, count = states[0], len(self._forks) + len(chain.ends)
         s.first_end = len(self._forks)
-        s.column_bits = bits = (max(len(edges) for _, edges in chain.moves.values()) - 1).bit_length()
-        if count << bits > _TABLE:
-            raise refusal("settings", "they give the game too many positions. Shorten it.")
+        s.column_bits = bits = self._bits
         cells = [_cells([(self._numbers[to], w) for to, w in chain.moves[key][1]], 1 << bits) for key in self._forks]
         s.cells[: len(cells) << bits] = np.ravel(cells)
         s.cells[len(cells) << bits : count << bits] = np.repeat(np.arange(len(cells), count), 1 << bits)

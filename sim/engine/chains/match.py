@@ -3,6 +3,7 @@
 import random
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,10 +13,10 @@ import numpy as np
 from sim.content.expressions import Assembler
 from sim.content.loading import Content
 from sim.content.players import Player
-from sim.content.problems import Place, Problems, hint, quoted
+from sim.content.problems import Place, Problems, hint, quoted, refusal
 from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
 from sim.engine.chains import lanes
-from sim.engine.chains.graph import BestPlay, Chain, Decision, Explorer, Key
+from sim.engine.chains.graph import MAX_POSITIONS, BestPlay, Chain, Decision, Explorer, Key, TooManyPositions
 from sim.engine.chains.words import parse
 from sim.engine.contract import Game, Machine, Match, Solution, no_exact_answer
 from sim.engine.record import blank
@@ -23,6 +24,8 @@ from sim.engine.totals import Totals
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_TOO_MANY = f"these settings and strategies give the game more than {MAX_POSITIONS:,} positions"
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,10 @@ class ChainMatch(Match):
         """Without `totals`, the tallies are exact means for one game."""
 
     @abstractmethod
+    def variations(self) -> dict[str, "DataFrame"]:
+        """Exact tables of this match with other fighters in it."""
+
+    @abstractmethod
     def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
         """Optimal play, as a table that a player could learn."""
 
@@ -124,30 +131,38 @@ class ChainMatch(Match):
         return self.chain_of(self.sides)
 
     @cached_property
-    def _track(self) -> lanes.Track:
-        return lanes.Track(self.chain)
+    def track(self) -> lanes.Track | None:
+        """What the lanes walk. With None, the rules kernel plays."""
+        try:
+            return None if self.unsolvable else lanes.Track(self.chain)
+        except TooManyPositions:
+            if player := next((p for p, side in zip(self.players, self.sides, strict=True) if side.optimal), None):
+                raise refusal(player.place, f"there is no optimal play, since {_TOO_MANY}. Shorten the game.") from None
+            return None
 
     @property
     def machine(self) -> Machine:
-        # Listing the positions here keeps it, and any compiling, out of the time spent playing.
-        return lanes.MACHINE if not self.unsolvable and self._track else self.rules
+        return lanes.MACHINE if self.track else self.rules
 
     def verify(self) -> None:
+        """Only solving can show whether there is optimal play."""
+        if any(side.optimal for side in self.sides):
+            self.pack()
         self.pack_rules(self.sides)
 
     def pack(self) -> Any:
-        return self.pack_rules(self.sides) if self.unsolvable else self._track.pack()
+        return self.track.pack() if self.track else self.pack_rules(self.sides)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
-        return self.rules_tallies() if self.unsolvable else {"ends": (len(self.chain.ends),)}
+        return {"ends": (len(self.chain.ends),)} if self.track else self.rules_tallies()
 
     def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
-        if self.unsolvable:
+        if not self.track:
             return super().steps(states, game, outcomes)
         states["stepping"] = True
         lanes.MACHINE.compiled()(states, outcomes, game)
         rng = random.Random(int(states[0].keys[0]))
-        path = list(self._track.path(states[0].trail, rng))
+        path = list(self.track.path(states[0].trail, rng))
         return self._explorer(self.sides).retrace(path, rng.getrandbits(63))
 
     def _weighted(self, weights: Any) -> dict[str, Any]:
@@ -156,15 +171,26 @@ class ChainMatch(Match):
         each = [self.chain.explorer.tally(key, shapes) for key in self.chain.ends]
         return {name: np.tensordot(weights, np.array([one[name] for one in each]), 1) for name in shapes}
 
+    def _with_variations(self, tables: dict[str, "DataFrame"], optimal: bool) -> dict[str, "DataFrame"]:
+        """These tables solve other games than this one, and are left out where those are too large."""
+        with suppress(TooManyPositions):
+            tables |= self.variations()
+        with suppress(TooManyPositions):
+            if optimal:
+                best = self._best_play(self.sides)
+                tables["optimal"] = _merged(self.lessons(best.explorer, best))
+        return tables
+
     def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        return self.tabulate(totals.tallies if self.unsolvable else self._weighted(totals.tallies["ends"]), totals)
+        if not self.track:
+            return self.tabulate(totals.tallies, totals)
+        return self._with_variations(self.tabulate(self._weighted(totals.tallies["ends"]), totals), optimal=False)
 
     def solve(self) -> Solution:
-        if self.unsolvable:
-            raise no_exact_answer(self.game.name, self.unsolvable)
+        if not self.track:
+            raise no_exact_answer(self.game.name, self.unsolvable or _TOO_MANY)
         tables = self.tabulate(self._weighted(list(self.chain.ends.values())), None)
-        best = self._best_play(self.sides)
-        return Solution(self.chain.chances(), tables | {"optimal": _merged(self.lessons(best.explorer, best))})
+        return Solution(self.chain.chances(), self._with_variations(tables, optimal=True))
 
 
 def _merged(lessons: "DataFrame") -> "DataFrame":

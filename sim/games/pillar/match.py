@@ -49,8 +49,12 @@ class Duel(ChainMatch):
     def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
         from sim.games.pillar import tables
 
-        games = totals.games if totals else None
-        return {"first_move": tables.first_move(tallies["mover_wins"], games), "matchups": tables.matchups(self)}
+        return {"first_move": tables.first_move(tallies["mover_wins"], totals.games if totals else None)}
+
+    def variations(self) -> dict[str, "DataFrame"]:
+        from sim.games.pillar import tables
+
+        return {"matchups": tables.matchups(self)}
 
     def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
         from sim.games.pillar import tables

@@ -141,8 +141,8 @@ def _declare(s: State) -> int:
     if s.out[i] == IN_BOUT:
         name_opponent(s, i)
         legal = _legal(s, i)
-        otherwise = lowest_bit(legal & ~(1 << Declare.FLEE.value))
-        s.action[i] = decide(s, s.side[i], DECLARE_LINES, legal, _EITHER, otherwise)
+        # `optimal` weighs fleeing only when it has no qi to fight with.
+        s.action[i] = decide(s, s.side[i], DECLARE_LINES, legal, _EITHER if s.qi[i] else legal, lowest_bit(legal))
         note(s, Note.DECLARES, i, s.action[i], s.target[i], 0)
         if s.action[i] == Declare.CONCEDE and _concede(s, i) != GOES_ON:
             return CONCESSION
@@ -183,16 +183,17 @@ def _settle_order(s: State, catcher: int) -> None:
 
 
 @rule
-def _anyone_attacks(s: State) -> bool:
+def _comes_to_blows(s: State) -> bool:
+    """A concession counts as hits, so it makes a bout too."""
     found = False
     for i in range(s.fighter_count):
-        found |= has_declared(s, i, Declare.ATTACK) or has_declared(s, i, Declare.AREA)
+        found |= has_declared(s, i, Declare.ATTACK) or has_declared(s, i, Declare.AREA) or s.out[i] == CONCEDED
     return found
 
 
 @rule
 def _fight_round(s: State) -> int:
-    if s.round_number == 1 and not _anyone_attacks(s):
+    if s.round_number == 1 and not _comes_to_blows(s):
         s.rounds -= 1
         for i in range(s.fighter_count):
             s.spent[i] = s.shield[i]  # Q9

@@ -20,7 +20,9 @@ from sim.games.qi.state import (
     NOBODY_ABOUT,
     OVER_LIMIT,
     SPARRED,
+    STARED,
     SURPRISE,
+    SURPRISED,
     UNCONSCIOUS,
     WAITING,
     Engage,
@@ -127,11 +129,11 @@ def wait(s: State) -> bool:
             _mark_qi(s)
         if meeting:
             outcome = _meet(s)
-            s.meetings[outcome] += 1
             note(s, Note.MEETING, s.minute, outcome, s.initiator, 0)
             if outcome == FOUGHT or outcome == SPARRED:
                 _note_conditions(s)
                 return True
+            s.meetings[outcome] += 1
             s.stage = WAITING
     return False
 
@@ -184,6 +186,8 @@ def aftermath(s: State, ending: int, winner: int) -> None:
             if not s.sparring:
                 _feed(s, i)
             _leave_for_canteen(s, i)
+    kind = SPARRED if s.sparring else FOUGHT
+    s.meetings[SURPRISED if ending == SURPRISE else STARED if ending == NO_BOUT else kind] += 1
     if winner >= 0 and not s.sparring:
         s.bouts_won[winner] += 1
     s.stage = WAITING

@@ -17,7 +17,7 @@ from sim.games.qi.state import (
     DECLARE_LINES,
     ENGAGE_LINES,
     MAX_TEAM,
-    NOBODY_ABOUT,
+    MEETINGS,
     ORDER_LINES,
     POSITION,
     STOP_LINES,
@@ -66,6 +66,10 @@ class Bout(ChainMatch):
 
     def check_seating(self, problems: Problems) -> None:
         super().check_seating(problems)
+        if (settings := self.content.settings).rounds < settings.light_from:
+            self.doubts.append(
+                "A bout has fewer `rounds` than `light_from`, so there are no light wounds and no feeding."
+            )
         for row in self.content.rows:
             if row.card and row.card.kind == "hunter" and row.card.form != "human":
                 problems.add(row.at("form"), "only an okami changes form. Leave it empty, or change the kind.")
@@ -92,12 +96,17 @@ class Bout(ChainMatch):
             s.wound[i] = s.first_wound[i] = WOUNDS.index(fighter.wound)
 
     def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
-        return {**dict.fromkeys(("scores", "damage", "qi_seen"), (2,)), "meetings": (NOBODY_ABOUT + 1,)}
+        return {**dict.fromkeys(("scores", "damage", "qi_seen"), (2,)), "meetings": (MEETINGS,)}
 
     def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
         from sim.games.qi import tables
 
         return tables.make_tables(self, tallies, totals)
+
+    def variations(self) -> dict[str, "DataFrame"]:
+        from sim.games.qi import tables
+
+        return {"worth": tables.worth(self)}
 
     def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
         from sim.games.qi import tables

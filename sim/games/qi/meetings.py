@@ -3,7 +3,7 @@
 from sim.engine.chains.steps import NOBODY, TABLE, die, happens
 from sim.engine.jit import rule
 from sim.engine.log import note
-from sim.games.qi.fighters import aims_at, in_bout
+from sim.games.qi.fighters import aims_at, has_declared, in_bout
 from sim.games.qi.state import FLED, IN_BOUT, Declare, Note, State
 
 
@@ -75,6 +75,14 @@ def _take_attacks(s: State, t: int) -> None:
 
 
 @rule
+def _yield_to_attacks(s: State, t: int) -> None:
+    """Q13: those who aimed at one who has just conceded win their meeting with him."""
+    for i in range(s.fighter_count):
+        aimed = has_declared(s, i, Declare.AREA) or (has_declared(s, i, Declare.ATTACK) and s.target[i] == t)
+        s.won |= int(aimed and s.side[i] != s.side[t]) << i
+
+
+@rule
 def _chase(s: State, t: int) -> int:
     """Q12, Q19: he must escape every opponent who has qi and stands his ground. Returns the catcher's side."""
     pursuers = in_bout(s, 1 - s.side[t])
@@ -104,6 +112,8 @@ def roll_round(s: State) -> int:
             _defend(s, t)
         elif s.out[t] == IN_BOUT:
             _take_attacks(s, t)
+        elif s.action[t] == Declare.CONCEDE:
+            _yield_to_attacks(s, t)
     for t in range(s.fighter_count):
         if s.out[t] == IN_BOUT and s.action[t] == Declare.FLEE:
             catcher = max(catcher, _chase(s, t))

@@ -8,7 +8,7 @@ from sim.games.qi.schema import WOUNDS
 from sim.games.qi.state import CONCEDED, FLED, NO_BOUT, SPARRED, Declare, Note, Order
 
 _HOW = ("on rounds", "as the other side has fled", "by concession", "as both agree to stop", "by surprise")
-_MEETINGS = ("a bout", "a sparring bout", "neither side starts a bout", "someone is out of bouts", "nobody is about")
+_MEETINGS = ("a fight", "sparring", "neither side starts a bout", "someone is out of bouts", "nobody is about")
 
 
 def _clock(minute: int) -> str:
@@ -27,7 +27,7 @@ class Narrator(Teller):
         if self.s.is_day:
             result = f"{self._players[self.s.winner]} wins the day" if self.s.winner >= 0 else "The day is drawn"
             yield HEADING, "The end of the day"
-            yield TURN, f"{result}, with bouts won {self.s.bouts_won[0]}:{self.s.bouts_won[1]}."
+            yield TURN, f"{result}, with fights won {self.s.bouts_won[0]}:{self.s.bouts_won[1]}."
 
     def shield(self, i: int, *_: int) -> Told:
         return [(TURN, f"{self._names[i]} has a shield raised.")]
@@ -40,7 +40,7 @@ class Narrator(Teller):
         return [(TURN if self.s.is_day else HEADING, f"Round {number}")]
 
     def declares(self, i: int, action: int, t: int, _: int) -> Told:
-        deeds = ("defends", f"attacks {self._names[t]}", "makes an area attack", "flees", "concedes")
+        deeds = ("defends", f"attacks {self._names[t]}", "makes an area attack", "concedes", "flees")
         return f"{self._names[i]} {deeds[Declare(action)]}."
 
     def die(self, face: int, *_: int) -> Told:

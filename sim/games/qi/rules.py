@@ -25,7 +25,7 @@ def _end_bout(s: State, ending: int) -> None:
         if s.out[i] != ABSENT and not s.sparring:
             note(s, Note.DAMAGE, i, damage_level(s, i), is_harmed_bodily(s, i), s.hits[i])
     if s.is_day:
-        if not s.sparring:
+        if not s.sparring and ending != NO_BOUT:
             _count_bout(s)
         aftermath(s, ending, winner)
         return

@@ -22,7 +22,8 @@ OPENING, FIGHTING, WAITING = range(3)
 STOPPING, DECLARING, ROLLING, ORDERING = range(4)
 IN_BOUT, FLED, CONCEDED, ABSENT = range(4)
 UNHARMED, MINIMAL, SIGNIFICANT, LIGHT, UNCONSCIOUS = range(5)
-FOUGHT, SPARRED, AVOIDED, OVER_LIMIT, NOBODY_ABOUT = range(5)
+FOUGHT, SPARRED, AVOIDED, OVER_LIMIT, NOBODY_ABOUT, SURPRISED, STARED = range(7)
+MEETINGS = 7
 DECLARE_LINES, TARGET_LINES, ORDER_LINES, STOP_LINES, ENGAGE_LINES = range(5)
 
 
@@ -30,8 +31,8 @@ class Declare(IntEnum):
     DEFEND = 0
     ATTACK = 1
     AREA = 2
-    FLEE = 3
-    CONCEDE = 4
+    CONCEDE = 3
+    FLEE = 4
 
 
 class Order(IntEnum):
@@ -185,7 +186,7 @@ class State(Explorable, Numbers):
     scores = array(np.int64, 2, MAX_ROUNDS + 1, MAX_ROUNDS + 1)
     damage = array(np.int64, 2, LIGHT + 1, 2)
     qi_seen = array(np.int64, 2, MAX_HOURS + 1, MAX_QI + 1)
-    meetings = array(np.int64, NOBODY_ABOUT + 1)
+    meetings = array(np.int64, MEETINGS)
 
 
 _EACH = ("action", "shield", "score", "against", "hits", "out", "spent", "hit_by")

@@ -23,14 +23,12 @@ _PLANS = {
     "defends": [Declare.DEFEND],
     "area, else defends": [Declare.AREA, Declare.DEFEND],
 }
-_MEETINGS = ("fought", "sparred", "avoided", "over the limit", "nobody about")
+_MEETINGS = ("fought", "sparred", "avoided", "over the limit", "nobody about", "surprise", "nobody attacks")
 
 
 def make_tables(match: Bout, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, pd.DataFrame]:
     games = totals.games if totals else None
     tables = {"scores": _scores(match, tallies["scores"], games), "damage": _damage(match, tallies["damage"], games)}
-    if not match.unsolvable:
-        tables["worth"] = _worth(match)
     if totals:
         studied = min(totals.games, STUDY_GAMES)
         tables["juniors"] = _juniors(match, totals.seed, studied)
@@ -65,7 +63,7 @@ def _damage(match: Bout, damage: Any, games: int | None) -> pd.DataFrame:
     return _by_player(match, pd.DataFrame(names, columns=["level", "harm"]), counts, games)
 
 
-def _worth(match: Bout) -> pd.DataFrame:
+def worth(match: Bout) -> pd.DataFrame:
     """Exact. Initiating is set against the same bout with the other initiating."""
     rows, base = [], match.chain.win_rates()
     swapped = match.chain_of(match.sides[::-1]).win_rates()[::-1] if match.can_initiate(match.sides[1]) else None

@@ -51,7 +51,7 @@ def test_q21_fleeing_uses_none():
 def test_q22_at_most_six_bouts_at_least_five_minutes_apart():
     after, s = day((STOPS, STOPS), rules={"full_qi": 9})
     assert column(after, "minute") == [1, 6, 11, 16, 21, 26]
-    assert s.meetings.tolist() == [6, 0, 0, 30, 24]
+    assert s.meetings.tolist() == [6, 0, 0, 30, 24, 0, 0]
 
 
 def test_q22_settings_max_bouts_and_minutes_apart():
@@ -66,6 +66,13 @@ def test_q22_a_bout_against_several_counts_once_for_each_opponent():
 def test_q22_sparring_costs_qi_but_does_no_harm_and_wins_nothing():
     after, s = day(rules={"sparring_percent": 100})
     assert (after[0]["qi"], after[0]["wound"], s.winner) == ([0, 0], [0, 0], -1)
+
+
+def test_q22_a_surprise_or_a_shield_that_nobody_attacks_is_no_bout():
+    _, s = day(rules={"surprise_percent": 100, "answer_percent": 0})
+    assert (s.meetings[[0, 5]].tolist(), s.bouts[:2].tolist()) == ([0, 6], [0, 0])
+    _, s = day((ATTACK, 'engage = ["avoid"]'), rules={"initiator_shield_percent": 100})
+    assert (s.meetings[[0, 6]].tolist(), s.scores.sum()) == ([0, 3], 0)
 
 
 def test_q23_hunters_regain_qi_by_resting():

@@ -86,6 +86,13 @@ def test_q20_the_higher_mean_wins_and_not_the_higher_sum():
     assert (t.scores, t.result) == ("0:1 0:1 0:0 0:1 0:1", ("decision", 0))
 
 
+def test_q13_in_a_group_a_concession_makes_a_bout_and_scores_for_whoever_aimed_at_him():
+    yielding = 'declare = ["if defence = 0: concede", "defend"]'
+    assert bout((NAMES_A, yielding), ("x", "a+b"), **DEFENCES).round([1]).scores == "1:0 0:3 0:0"
+    t = bout((DEFEND, yielding), ("x", "a+b"), {"initiator_shield_percent": 100}, **DEFENCES).play([])
+    assert t.result == ("decision", 0)
+
+
 def test_groups_have_no_exact_answer_and_no_optimal_play():
     assert "Use `brawlsim run qi`" in complaint(sim.exact, "qi", players=["hothead+warden:pack", "reader"])
     assert "there is no optimal play" in complaint(match_of, (ATTACK, "optimal"), MANY)
