@@ -19,6 +19,7 @@ bench: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.lanes
+	$(BIN)/python -m benchmarks.systems
 
 agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.agreement

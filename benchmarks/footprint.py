@@ -30,6 +30,8 @@ def main() -> None:
         figures["run of 1,000,000"] = measure(cache, "run", "brawl", "-n", "1M")
         figures["run of 10,000,000"] = measure(cache, "run", "brawl", "-n", "10M")
         figures["report of 1,000,000"] = measure(cache, "report", "brawl", "-n", "1M", "--out", cache)
+        for game in ("fudge", "uprising"):
+            figures[f"first run of {game}, compiling"] = measure(cache, "run", game, "-n", "1000")
     for name, (seconds, megabytes) in figures.items():
         print(f"{name:32} {seconds:6.1f} s {megabytes:5.0f} MB")
 

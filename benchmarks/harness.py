@@ -1,7 +1,8 @@
-"""Running the C yardstick and Brawlsim on the same job."""
+"""Running the C yardstick, and printing ratios."""
 
 import json
 import os
+import statistics
 import subprocess
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -25,3 +26,15 @@ def yardstick(games: int, seed: int, players: Sequence[str], switches: Mapping[s
     options = [f"{key}={value}" for key, value in switches.items()]
     command = [yardstick_program(), PLAIN_DECK, str(games), str(seed), ",".join(players), *options]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def report_ratios(turns: Sequence[Mapping[str, float]], wanted: Sequence[tuple[str, str, float | None]]) -> int:
+    """Print each (name, base, least ratio) from the speeds of some turns. Returns 1 if any falls short."""
+    short = False
+    for name, base, target in wanted:
+        ratios = sorted(turn[name] / turn[base] for turn in turns)
+        ratio, speed = statistics.median(ratios), statistics.median(turn[name] for turn in turns)
+        verdict = "" if target is None else f"target {target:.3g}: {'met' if ratio >= target else 'MISSED'}"
+        short |= target is not None and ratio < target
+        print(f"{name:30} {speed:10,.0f}/s  {ratio:.2f} x {base:16} ({ratios[0]:.2f} to {ratios[-1]:.2f})  {verdict}")
+    return int(short)

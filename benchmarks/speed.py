@@ -5,7 +5,7 @@ import statistics
 from concurrent.futures import ThreadPoolExecutor
 
 import sim
-from benchmarks.harness import PLAIN_DECK, yardstick, yardstick_program
+from benchmarks.harness import PLAIN_DECK, report_ratios, yardstick, yardstick_program
 
 HIT_HARDEST = ["hit-hardest"] * 4
 # What is measured, what it is compared with, and the least ratio that we accept.
@@ -50,14 +50,7 @@ def main() -> int:
     yardstick_program()
     turns = [measure(options.games, seed) for seed in range(options.turns)]
     print(f"C yardstick, one thread: {statistics.median(turn['C'] for turn in turns):,.0f} games a second")
-    short = False
-    for name, base, target in RATIOS:
-        ratios = sorted(turn[name] / turn[base] for turn in turns)
-        ratio, speed = statistics.median(ratios), statistics.median(turn[name] for turn in turns)
-        verdict = "" if target is None else f"target {target}: {'met' if ratio >= target else 'MISSED'}"
-        short |= target is not None and ratio < target
-        print(f"{name:28} {speed:9,.0f}/s  {ratio:.2f} x {base:10} ({ratios[0]:.2f} to {ratios[-1]:.2f})  {verdict}")
-    return int(short)
+    return report_ratios(turns, RATIOS)
 
 
 if __name__ == "__main__":

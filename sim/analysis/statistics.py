@@ -44,6 +44,15 @@ def mean_interval(counts: Mapping[int, int]) -> tuple[float, float, float]:
     return total / n, total / n - margin, total / n + margin
 
 
+def paired(total: float, squares: float, pairs: int, z: float = Z95) -> tuple[float, float, float]:
+    """The mean difference with its interval, from the sums of whole-number differences and of their squares.
+
+    As in Wilson's interval, z² is added to the squares, so that a few pairs which never differ do not look certain.
+    """
+    margin = z * (max(squares - total**2 / pairs, 0) + z**2) ** 0.5 / pairs
+    return total / pairs, total / pairs - margin, total / pairs + margin
+
+
 def percentiles(counts: Any) -> dict[str, Any]:
     """The columns that a chart of bands needs, for each row of a histogram."""
     return {f"p{percent}": histogram_quantile(counts, percent) for percent in (10, 25, 50, 75, 90)}

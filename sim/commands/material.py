@@ -38,7 +38,7 @@ def _describe(name: str) -> dict[str, Any]:
         "summary": game.summary,
         "cards": content.source,
         "tables": {key: [row.card.id for row in table.rows] for key, table in content.tables.items()},
-        "default_players": list(game.default_players(content.settings)),
+        "default_players": list(game.default_players(content)),
         "strategies": [{"name": key, "about": about(*file)} for key, file in strategy_files(game.name).items()],
         "settings": [
             {"name": key, "value": getattr(content.settings, key), "about": setting.description}

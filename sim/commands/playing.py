@@ -44,14 +44,16 @@ def run(
     match.machine.compiled()
     with progress(match.game.title, count) as advance:
         started = time.perf_counter()
-        totals = runner.play(match, seed, range(count), threads, advance=advance)
+        totals = runner.play(match.job(seed), range(count), threads, advance=advance)
         seconds = time.perf_counter() - started
 
     from sim.analysis import outcomes
     from sim.analysis.statistics import mean_interval
+    from sim.analysis.studies import Study
 
     seats = outcomes.players_table(match, totals)
     tables = outcomes.common_tables(match, totals, seats) | match.tables(totals)
+    tables |= match.studies(Study(seed, count, threads))
     mean, low, high = mean_interval(totals.lengths)
     return Result(
         **_described(match),
@@ -82,14 +84,14 @@ def exact(
     from sim.engine.matches import prepare
 
     match = prepare(game, cards, set, players)
-    seats, tables = outcomes.exact_tables(match, match.solve())
-    too_large = "With every choice left open this game has too many positions, so optimal play is not shown."
+    solution = match.solve()
+    seats, tables = outcomes.exact_tables(match, solution)
     return Odds(
         **_described(match),
         players=seats,
         endings=dict(zip(tables["endings"].ending, tables["endings"].rate.tolist(), strict=True)),
         mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
-        warnings=match.doubts + match.warnings(tables) + [too_large] * ("optimal" not in tables),
+        warnings=[*match.doubts, *match.warnings(tables), *solution.warnings],
         tables=tables,
         _sections=(*outcomes.SECTIONS, *match.game.sections, outcomes.OPTIMAL),
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -19,24 +20,35 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-def whole(low: int, high: int, suffix: str = "") -> PlainValidator:
+def whole_number(value: object, low: int, high: int, suffix: str = "") -> int:
     """Takes `3`, `+3`, `3.0`, `3,0` and `3E+00`, and a trailing `suffix` such as the plus of `12+`."""
+    text = unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-").replace("–", "-").removesuffix(suffix)
+    # Three decimals are refused, since 1.000 may mean a thousand.
+    match = re.fullmatch(r"[-+]?[0-9]{1,18}([.,]00?|(\.[0-9]+)?[eE][-+]?[0-9]{1,2})?", text)
+    if not match or (number := Decimal(text.replace(",", "."))) != int(number):
+        if _DATE.fullmatch(text):
+            raise Mistake(f"{quoted(value)} {BECAME_DATE}.")
+        raise Mistake(f"{quoted(value)} is not a whole number. Write one from {low} to {high}.")
+    if not low <= number <= high:
+        raise Mistake(f"{int(number)} is out of range. Write a number from {low} to {high}.")
+    return int(number)
 
-    def validate(value: object) -> int:
-        text = (
-            unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-").replace("–", "-").removesuffix(suffix)
-        )
-        # Three decimals are refused, since 1.000 may mean a thousand.
-        match = re.fullmatch(r"[-+]?[0-9]{1,18}([.,]00?|(\.[0-9]+)?[eE][-+]?[0-9]{1,2})?", text)
-        if not match or (number := Decimal(text.replace(",", "."))) != int(number):
-            if _DATE.fullmatch(text):
-                raise Mistake(f"{quoted(value)} {BECAME_DATE}.")
-            raise Mistake(f"{quoted(value)} is not a whole number. Write one from {low} to {high}.")
-        if not low <= number <= high:
-            raise Mistake(f"{int(number)} is out of range. Write a number from {low} to {high}.")
-        return int(number)
 
-    return PlainValidator(validate)
+@dataclass(frozen=True)
+class Whole(PlainValidator):
+    """Keeps its bounds, for commands that search among a field's values."""
+
+    low: int = 0
+    high: int = 0
+
+
+@dataclass(frozen=True)
+class OneOf(PlainValidator):
+    choices: tuple[str, ...] = ()
+
+
+def whole(low: int, high: int, suffix: str = "") -> Whole:
+    return Whole(lambda value: whole_number(value, low, high, suffix), low=low, high=high)
 
 
 def _choice(value: object, choices: tuple[str, ...]) -> str:
@@ -45,8 +57,8 @@ def _choice(value: object, choices: tuple[str, ...]) -> str:
     return word
 
 
-def one_of(*choices: str) -> PlainValidator:
-    return PlainValidator(lambda value: _choice(value, choices))
+def one_of(*choices: str) -> OneOf:
+    return OneOf(lambda value: _choice(value, choices), choices=choices)
 
 
 def choices_in(value: object, choices: tuple[str, ...]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim.content.fields import Model, complaints
-from sim.content.problems import BadInput, Place, Problems, hint, quoted, refusal
+from sim.content.problems import BadInput, Place, Problem, Problems, hint, quoted, refusal
 from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv, read_workbook
 from sim.content.tables import Row, Table, TableSpec, read_table
 from sim.content.text import read_toml, tidy
@@ -43,6 +43,14 @@ class Content:
     @property
     def rows(self) -> list[Row]:
         return [row for table in self.tables.values() for row in table.rows]
+
+    def rows_of(self, table: str) -> list[Row]:
+        return self.tables[table].rows if table in self.tables else []
+
+
+class _NoTable(BadInput):
+    def __init__(self, source: str, message: str) -> None:
+        super().__init__([Problem(Place(source), message)])
 
 
 def load_content(
@@ -90,7 +98,10 @@ def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> 
         try:
             sheet = _sheet_in_folder(spec, path, shown) if book is None else _sheet_in_book(spec, book, shown)
         except BadInput as error:
-            problems.extend(error.problems)
+            if spec.optional and isinstance(error, _NoTable):
+                tables[spec.name] = Table(spec, shown, [], set())
+            else:
+                problems.extend(error.problems)
             continue
         if table := read_table(spec, sheet, problems):
             tables[spec.name] = table
@@ -99,7 +110,7 @@ def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> 
 
 def _sheet_in_book(spec: TableSpec, book: dict[str, Sheet], shown: str) -> Sheet:
     if spec.name not in book:
-        raise refusal(shown, f"has no sheet named '{spec.name}', only {', '.join(book)}. Add or rename one.")
+        raise _NoTable(shown, f"has no sheet named '{spec.name}', only {', '.join(book)}. Add or rename one.")
     return book[spec.name]
 
 
@@ -109,7 +120,7 @@ def _sheet_in_folder(spec: TableSpec, folder: Path, shown: str) -> Sheet:
     if not found:
         deeper = next(iter(sorted([*folder.glob(f"*/{spec.name}.csv"), *folder.glob(f"*/*/{spec.name}.csv")])), None)
         fix = f"Did you mean the folder '{deeper.parent}'?" if deeper else f"Its header: {','.join(spec.required)}"
-        raise refusal(f"{shown}/{spec.name}.csv", f"is missing, and the game needs this table. {fix}")
+        raise _NoTable(f"{shown}/{spec.name}.csv", f"is missing, and the game needs this table. {fix}")
     if len(found) > 1:
         raise refusal(shown, f"has both {found[0].name} and {found[1].name}. Keep only the one that you edit.")
     shown = f"{shown}/{found[0].name}"

@@ -23,11 +23,15 @@ class Line:
 
 @dataclass(frozen=True)
 class ListSpec:
-    """A list with no `actions` holds scores. `resolve` checks the words of an expression that stands in this list."""
+    """A list with no `actions` holds scores. `resolve` checks the words of an expression that stands in this list.
+
+    The actions that are `counted` may be followed by an amount.
+    """
 
     code: int
     actions: Mapping[str, int]
     resolve: Callable[[Expression], Expression]
+    counted: Collection[str] = ()
 
 
 Strategy = dict[int, list[Line]]
@@ -66,6 +70,9 @@ def _read_line(text: str, spec: ListSpec, parse: Parser) -> Line:
     *clauses, (word, *rest) = parse(text, "line")
     if word not in spec.actions:
         raise Mistake(f"{quoted(word)} does not belong in this list. {hint(word, spec.actions)}")
+    amount = rest[0] if rest and isinstance(rest[0], Expression) else None
+    if amount and word not in spec.counted:
+        raise Mistake(f"nothing may follow {quoted(word)}. A condition goes first, as in 'if round = 1: {word}'.")
     conditions = [spec.resolve(clause) for clause in clauses if isinstance(clause, Expression)]
     chances = [clause for clause in clauses if isinstance(clause, Chance)]
     if len(chances) > 1:
@@ -74,7 +81,7 @@ def _read_line(text: str, spec: ListSpec, parse: Parser) -> Line:
         spec.actions[word],
         reduce(lambda a, b: binary(Op.AND, a, b), conditions) if conditions else None,
         chances[0] if chances else None,
-        spec.resolve(rest[0]) if rest and isinstance(rest[0], Expression) else None,
+        spec.resolve(amount) if amount else None,
     )
 
 

@@ -29,6 +29,7 @@ class TableSpec:
     name: str
     kind: str
     model: type[Card]
+    optional: bool = False
 
     @property
     def required(self) -> list[str]:

@@ -18,6 +18,7 @@ from sim.engine.views import Section
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from sim.analysis.studies import Study
     from sim.engine.totals import Totals
 
 
@@ -45,11 +46,21 @@ class Machine:
 
 
 @dataclass(frozen=True)
+class Job:
+    """All that playing takes: a seeded record, and its fields that add up over games, each with its extent."""
+
+    machine: Machine
+    states: Any
+    tallies: Mapping[str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
 class Solution:
     """The exact chance of each (winner, ending, rounds), and the game's own tables."""
 
     chances: Mapping[tuple[int, int, int], float]
     tables: dict[str, "DataFrame"]
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,7 @@ class Game:
     summary: str
     credit: str
     schema: Schema
-    default_players: Callable[[Any], Sequence[str]]
+    default_players: Callable[[Content], Sequence[str]]
     endings: tuple[str, ...]
     match: type["Match"]
     sections: tuple[Section, ...]
@@ -98,6 +109,9 @@ class Match(ABC):
         states["seed"] = seed
         return states
 
+    def job(self, seed: int) -> Job:
+        return Job(self.machine, self.seeded(seed), self.tally_shapes())
+
     def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
         """Play one game on `states`, yielding a record after each step. At the end `outcomes[0]` is filled in."""
         kernel = self.machine.compiled()
@@ -118,6 +132,10 @@ class Match(ABC):
     @abstractmethod
     def tables(self, totals: "Totals") -> dict[str, "DataFrame"]:
         """The tables of this game, beyond those that every game has."""
+
+    def studies(self, study: "Study") -> dict[str, "DataFrame"]:
+        """Tables that take further games, of this match with something changed. `study` has the run's size."""
+        return {}
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         """What a designer should know before trusting those tables."""

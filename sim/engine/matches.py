@@ -28,7 +28,7 @@ def build_match(
     problems: Problems,
 ) -> Match:
     content = load_content(game.name, game.schema, cards, changes or {}, problems)
-    specs = [players] if isinstance(players, str | PathLike) else players or game.default_players(content.settings)
+    specs = [players] if isinstance(players, str | PathLike) else players or game.default_players(content)
     match = game.match(game, content, read_players(game.name, specs, problems), problems)
     match.check_seating(problems)
     return match

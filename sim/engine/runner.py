@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from sim.engine.contract import Match
+from sim.engine.contract import Job
 from sim.engine.record import blank
 from sim.engine.totals import Totals
 
@@ -21,26 +21,29 @@ class Chunk(NamedTuple):
     first: int
     outcomes: Any
     tallies: dict[str, Any]
-    seconds: float
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def chunks(match: Match, seed: int, games: range, threads: int, size: int | None = None) -> Iterator[Chunk]:
-    """The games in order, with only a few chunks in flight, so that memory does not grow with their number."""
-    kernel = match.machine.compiled()
-    template = match.seeded(seed)
-    extents = {name: (0, *map(slice, shape)) for name, shape in match.tally_shapes().items()}
+def chunks(
+    job: Job, games: range, threads: int, size: int | None = None, digest: Callable[[Chunk], Any] = lambda chunk: chunk
+) -> Iterator[Any]:
+    """The games in order, with only a few chunks in flight, so that memory does not grow with their number.
+
+    `digest` turns a chunk into what is yielded, on the thread that played it.
+    """
+    kernel = job.machine.compiled()
+    extents = {name: (0, *map(slice, shape)) for name, shape in job.tallies.items()}
     idle: SimpleQueue[Any] = SimpleQueue()
 
-    def play_chunk(first: int, count: int) -> Chunk:
+    def play_chunk(first: int, count: int) -> tuple[Any, float]:
         try:
             states = idle.get_nowait()
         except Empty:
-            states = template.copy()
-        outcomes = blank(match.machine.outcome, count)
+            states = job.states.copy()
+        outcomes = blank(job.machine.outcome, count)
         started = time.perf_counter()
         kernel(states, outcomes, first)
         seconds = time.perf_counter() - started
@@ -48,34 +51,33 @@ def chunks(match: Match, seed: int, games: range, threads: int, size: int | None
         for name, extent in extents.items():
             states[name][extent] = 0
         idle.put(states)
-        return Chunk(first, outcomes, tallies, seconds)
+        return digest(Chunk(first, outcomes, tallies)), seconds / count
 
     pool = ThreadPoolExecutor(threads)
-    flying: deque[Future[Chunk]] = deque()
+    flying: deque[Future[tuple[Any, float]]] = deque()
     start, count = games.start, size or _FIRST_CHUNK
     try:
         while start < games.stop or flying:
             while start < games.stop and len(flying) < 2 * threads:
                 flying.append(pool.submit(play_chunk, start, min(count, games.stop - start)))
                 start += count
-            chunk = flying.popleft().result()
-            fitting = int(len(chunk.outcomes) * _CHUNK_SECONDS / max(chunk.seconds, 1e-6))
+            digested, seconds_a_game = flying.popleft().result()
+            fitting = int(_CHUNK_SECONDS / max(seconds_a_game, 1e-9))
             count = size or max(1, min(fitting, 4 * count, _LARGEST_CHUNK))
-            yield chunk
+            yield digested
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def play(
-    match: Match,
-    seed: int,
+    job: Job,
     games: range,
     threads: int,
     size: int | None = None,
     advance: Callable[[int], None] = lambda games: None,
 ) -> Totals:
-    totals = Totals(seed)
-    for chunk in chunks(match, seed, games, threads, size):
-        totals.add(chunk.first, chunk.outcomes, chunk.tallies)
-        advance(len(chunk.outcomes))
+    totals = Totals(int(job.states[0].seed))
+    for part in chunks(job, games, threads, size, lambda chunk: Totals.of(totals.seed, *chunk)):
+        totals.add(part)
+        advance(part.games)
     return totals

@@ -21,21 +21,29 @@ class Totals:
     first_game: dict[int, int] = field(default_factory=dict)
     tallies: dict[str, Any] = field(default_factory=dict)
 
-    def add(self, first: int, outcomes: Any, tallies: dict[str, Any]) -> None:
-        """Count a chunk in. Chunks must come in order."""
-        self.games += len(outcomes)
-        self.wins.update(_counted(outcomes.winner))
-        self.lengths.update(_counted(outcomes.rounds))
-        for ending, count in _counted(outcomes.ending).items():
-            self.endings[ending] += count
-            self.first_game.setdefault(ending, first + int(np.argmax(outcomes.ending == ending)))
-        if outcomes.cut_short.any():
-            self.cut_short += int(outcomes.cut_short.sum())
-            self.first_game.setdefault(CUT_SHORT, first + int(np.argmax(outcomes.cut_short)))
-        for name, counts in tallies.items():
+    @classmethod
+    def of(cls, seed: int, first: int, outcomes: Any, tallies: dict[str, Any]) -> "Totals":
+        """Of the games numbered from `first`."""
+        wins, endings, lengths = (_counted(outcomes[name]) for name in ("winner", "ending", "rounds"))
+        totals = cls(
+            seed, len(outcomes), wins, endings, lengths, int(np.count_nonzero(outcomes.cut_short)), {}, tallies
+        )
+        totals.first_game = {ending: first + int(np.argmax(outcomes.ending == ending)) for ending in endings}
+        if totals.cut_short:
+            totals.first_game[CUT_SHORT] = first + int(np.argmax(outcomes.cut_short))
+        return totals
+
+    def add(self, later: "Totals") -> None:
+        self.games += later.games
+        self.cut_short += later.cut_short
+        self.wins.update(later.wins)
+        self.endings.update(later.endings)
+        self.lengths.update(later.lengths)
+        self.first_game = later.first_game | self.first_game
+        for name, counts in later.tallies.items():
             self.tallies[name] = self.tallies.get(name, 0) + counts
 
 
-def _counted(values: Any) -> dict[int, int]:
+def _counted(values: Any) -> Counter[int]:
     counts = np.bincount(values + 1)
-    return {int(value) - 1: int(counts[value]) for value in np.flatnonzero(counts)}
+    return Counter({int(value) - 1: int(counts[value]) for value in np.flatnonzero(counts)})

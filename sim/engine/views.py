@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Style = Literal["text", "count", "number", "rate", "points", "interval"]
+Style = Literal["text", "count", "number", "rate", "points", "interval", "margins"]
 
 
 @dataclass(frozen=True)
 class Column:
-    """An `interval` column shows the table's `low` and `high`. Those marked `wide` are left out of the terminal."""
+    """An `interval` column shows the table's `low` and `high` as rates, and `margins` as points.
+
+    Those marked `wide` are left out of the terminal.
+    """
 
     key: str
     label: str
@@ -24,6 +27,15 @@ class Intervals:
 
 
 @dataclass(frozen=True)
+class Effects:
+    """Each row's `value` in points, with its interval, beside zero. Its `labels` are joined to name it."""
+
+    labels: tuple[str, ...]
+    value: str
+    caption: str
+
+
+@dataclass(frozen=True)
 class Bars:
     x: str
     y: str
@@ -33,7 +45,10 @@ class Bars:
 
 @dataclass(frozen=True)
 class Bands:
-    """Each `group`'s `mean` and its `spread` from `p10` to `p90`, over a strip with the `games` still running."""
+    """Each `group`'s `mean` and its `spread` from `p10` to `p90`, over a strip with the `games` still running.
+
+    With no `groups`, all are drawn. A mean that rests on only some of those games has their number as `observed`.
+    """
 
     x: str
     groups: tuple[str, ...]
@@ -64,7 +79,7 @@ class Section:
     about: str
     table: str
     columns: tuple[Column, ...]
-    chart: Intervals | Bars | Bands | Matrix | None = None
+    chart: Intervals | Effects | Bars | Bands | Matrix | None = None
     only: tuple[str, str] | None = None
     best_first: str | None = None
     brief: int | None = None
@@ -72,4 +87,5 @@ class Section:
 
 
 SHARE = (Column("count", "Count", "count"), Column("rate", "Share", "rate"), Column("low", "95% interval", "interval"))
+GAIN = (Column("gain", "Gain", "points"), Column("low", "95% interval", "margins"))
 WIN_RATE = (Column("win_rate", "Win rate", "rate"), Column("low", "95% interval", "interval"))

@@ -30,6 +30,10 @@ def cells_of(rows: pd.DataFrame, columns: Sequence[Column]) -> list[list[str]]:
     return [[_cell(row, column) for column in columns] for row in rows.to_dict("records")]
 
 
+def points(fraction: float) -> str:
+    return f"{round(100 * fraction, 2) + 0:+.2f}"
+
+
 def _cell(row: dict[Any, Any], column: Column) -> str:
     value = row[column.key]
     if pd.isna(value):
@@ -42,7 +46,9 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
         case "rate":
             return f"{value:.2%}"
         case "points":
-            return f"{round(100 * value, 2) + 0:+.2f}"
+            return points(value)
+        case "margins":
+            return f"{points(row['low'])} to {points(row['high'])}"
         case "interval":
             return f"{100 * row['low']:.2f}–{row['high']:.2%}"
     return str(value)

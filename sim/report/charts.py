@@ -2,20 +2,22 @@
 
 import io
 import warnings
+from itertools import cycle
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from sim.engine.views import Bands, Bars, Intervals, Matrix, Section
+from sim.engine.views import Bands, Bars, Effects, Intervals, Matrix, Section
 from sim.notices import printable
 from sim.report.cells import rows_of
 from sim.results import Findings
 
 _BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#666666"
+_COLOURS = (_BLUE, _ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _WIDTH = 7.5
 _MOST_ROWS, _LONGEST_LABEL = 120, 32
 # A curve stops where so few games are left that it would show only noise.
@@ -45,6 +47,8 @@ def draw(result: Findings, section: Section) -> Figure:
         figure = _Chart(figsize=(_WIDTH, 3.2), layout="constrained")
         if isinstance(chart, Intervals):
             _intervals(figure, rows, chart, result.players.win_rate.mean())
+        elif isinstance(chart, Effects):
+            _effects(figure, rows, chart)
         elif isinstance(chart, Bars):
             _bars(figure, rows, chart)
         elif isinstance(chart, Bands):
@@ -80,7 +84,7 @@ def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
         top = max(np.nanmax(grid), 1e-9)
         axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.6 * top, aspect="auto")
         for (y, x), rate in np.ndenumerate(grid):
-            axes.text(x, y, "" if np.isnan(rate) else f"{rate:.1%}", ha="center", va="center")
+            axes.text(x, y, "" if np.isnan(rate) else f"{rate:.{int(len(xs) < 10)}%}", ha="center", va="center")
         slant: Any = {"rotation": 25, "ha": "right"} if isinstance(xs[0], str) else {}
         axes.set_xticks(range(len(xs)), _labels(xs, 18), **slant)
         axes.set_yticks(range(len(ys)), _labels(ys, 18))
@@ -89,28 +93,35 @@ def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
         )
 
 
-def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share: float) -> None:
-    rows, caption = (
-        rows.dropna(subset="win_rate"),
-        "Win rate, with its 95% interval. The dashed line is the players' mean.",
-    )
+def _dots(figure: Figure, rows: pd.DataFrame, value: str, labels: list[str], centre: float, caption: str) -> Any:
+    rows = rows.dropna(subset=value)
     if len(rows) > _MOST_ROWS:
         caption += f"\nOnly the best and worst {_MOST_ROWS // 2} of {len(rows)} are drawn."
         rows = pd.concat([rows.head(_MOST_ROWS // 2), rows.tail(_MOST_ROWS // 2)])
     figure.set_figheight(1.2 + 0.21 * len(rows))
     axes, places = figure.subplots(), range(len(rows))
-    axes.axvline(equal_share, color=_GREY, linestyle="--", linewidth=1)
-    axes.hlines(places, rows.get("low", rows.win_rate), rows.get("high", rows.win_rate), color=_BLUE, linewidth=1.5)
-    axes.plot(rows.win_rate, places, "o", color=_BLUE, markersize=4)
-    axes.set_yticks(places, _labels(rows[chart.label]))
+    axes.axvline(centre, color=_GREY, linestyle="--", linewidth=1)
+    axes.hlines(places, rows.get("low", rows[value]), rows.get("high", rows[value]), color=_BLUE, linewidth=1.5)
+    axes.plot(rows[value], places, "o", color=_BLUE, markersize=4)
+    axes.set_yticks(places, [": ".join(parts) for parts in zip(*(_labels(rows[key]) for key in labels), strict=True)])
     # At least two points each way, so that noise among equals does not look like a gap.
     low, high = axes.get_xlim()
-    axes.set(xlim=(min(low, equal_share - 0.02), max(high, equal_share + 0.02)), xlabel=caption)
+    axes.set(xlim=(min(low, centre - 0.02), max(high, centre + 0.02)), xlabel=caption)
     axes.set_ylim(max(len(rows), 1) - 0.4, -0.6)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.tick_params(axis="x", labeltop=len(rows) > 25)
     axes.grid()
+    return axes
+
+
+def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share: float) -> None:
+    caption = "Win rate, with its 95% interval. The dashed line is the players' mean."
+    _dots(figure, rows, "win_rate", [chart.label], equal_share, caption).xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _effects(figure: Figure, rows: pd.DataFrame, chart: Effects) -> None:
+    axes = _dots(figure, rows, chart.value, list(chart.labels), 0, chart.caption)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 6):+g}" if abs(x) > 1e-9 else "0"))
 
 
 def _bars(figure: Figure, rows: pd.DataFrame, chart: Bars) -> None:
@@ -128,14 +139,20 @@ def _bands(figure: Figure, rows: pd.DataFrame, chart: Bands) -> None:
     games = rows.games.max()
     dwindles = rows.games.min() < games
     axes, *strips = figure.subplots(2, sharex=True, height_ratios=(4, 1)) if dwindles else [figure.subplots()]
-    rows = rows[rows.games >= _RARE * games]
-    for group, colour, marker in zip(chart.groups, (_BLUE, _ORANGE), "os", strict=False):
+    rows = rows[rows.get("observed", rows.games) >= _RARE * games]
+    groups = list(chart.groups or rows.group.unique())
+    lines: list[Any] = []
+    for group, colour, marker in zip(groups, cycle(_COLOURS), cycle("os^Dv")):
         part = rows[rows.group == group]
         for low, high in (("p10", "p90"), ("p25", "p75")) if chart.spread else ():
             axes.fill_between(part[chart.x], part[low], part[high], color=colour, alpha=0.14, linewidth=0)
-        axes.plot(part[chart.x], part["mean"], color=colour, marker=marker, markersize=4, label=group.capitalize())
-    axes.legend(loc="best", title="Mean" + ", with the middle 50% and 80%" * chart.spread, alignment="left")
-    axes.set(ylabel=chart.y_label, ylim=(0, None))
+        lines += axes.plot(part[chart.x], part["mean"], color=colour, marker=marker, markersize=4)
+    beside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if len(groups) > 2 else {"loc": "best"}
+    labels = _labels((group[:1].upper() + group[1:] for group in groups), 24)
+    axes.legend(
+        lines, labels, title="Mean" + ", with the middle 50% and 80%" * chart.spread, alignment="left", **beside
+    )
+    axes.set(ylabel=chart.y_label, ylim=(0 if rows["mean"].min() >= 0 else None, None))
     axes.grid(axis="y")
     for strip in strips:
         running = rows.drop_duplicates(chart.x)

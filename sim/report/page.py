@@ -70,6 +70,6 @@ def _command(result: Result) -> str:
     if match.content.path is not None:
         words += ["--cards", match.content.path]
     words += [word for key, value in result.changes.items() for word in ("--set", f"{key}={value}")]
-    if (specs := [player.spec for player in match.players]) != match.game.default_players(match.content.settings):
+    if (specs := [player.spec for player in match.players]) != match.game.default_players(match.content):
         words += [word for spec in specs for word in ("--player", spec)]
     return shlex.join(words)

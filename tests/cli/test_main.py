@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -97,7 +98,9 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_exits_130():
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "sim", "run", "brawl", "-n", "1e9"]
     environment = os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm", "COLUMNS": "120"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment) as process:
+    # A job that a shell put in the background ignores Ctrl-C, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment, preexec_fn=heed) as process:
         os.close(theirs)
         try:
             shown = b""

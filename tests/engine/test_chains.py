@@ -47,7 +47,7 @@ def assert_drawn_from(outcomes, chances):
 def test_the_lanes_agree_with_the_exact_odds(game, players, rules):
     match = prepare(game, None, rules, players)
     assert sum(match.chain.chances().values()) == pytest.approx(1, abs=1e-12)
-    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(match, 0, range(1_000_000), 2)])
+    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(match.job(0), range(1_000_000), 2)])
     assert_drawn_from(outcomes, match.chain.chances())
 
 
@@ -60,7 +60,7 @@ def test_so_do_the_rules_played_die_by_die(game, players, rules):
 @pytest.mark.parametrize(("game", "players", "rules"), CASES)
 def test_a_replay_ends_as_its_lane_did(game, players, rules):
     match = prepare(game, None, rules, players)
-    (chunk,) = runner.chunks(match, 0, range(100), 1, size=100)
+    (chunk,) = runner.chunks(match.job(0), range(100), 1, size=100)
     for number in range(0, 100, 4):
         outcomes = chunk.outcomes[:1].copy()
         *_, s = match.steps(match.seeded(0), number, outcomes)

@@ -15,7 +15,13 @@ from tests.helpers import ROOT, assert_rate, untimed
 
 pytestmark = pytest.mark.parametrize("game", NAMES)
 # For each game, a table at which the players are equal. Then the tables whose game 0 is kept as a transcript.
-EQUALS = {"brawl": None, "pillar": ["blade:thrower"] * 2, "qi": ["always-attack"] * 2}
+EQUALS = {
+    "brawl": None,
+    "pillar": ["blade:thrower"] * 2,
+    "qi": ["always-attack"] * 2,
+    "fudge": ["knight+duellist:opportunist"] * 4,
+    "uprising": ["star-maiden+smuggler:tactician"] * 2,
+}
 TRANSCRIPTS = {
     "brawl": [{"players": ["hoarder", "billy-bones:random", "finisher"]}],
     "pillar": [{"players": ["shatterhand:closer", "blade:closer"]}, {"players": ["optimal", "wary"], "seed": 3}],
@@ -27,11 +33,16 @@ TRANSCRIPTS = {
             "set": {"scenario": "day", "day_hours": 4},
         },
     ],
+    "fudge": [
+        {"players": ["rescuer", "opportunist"], "set": {"scenario": "ambush", "will_rolls": True}},
+        {"players": ["home-side:dug-in", "away-side:all-out"]},
+    ],
+    "uprising": [{"players": ["smuggler+slicer+star-maiden+void-witch:saboteur", "checkpoint:protector"]}],
 }
 
 
 def outcomes_of(match, seed, games):
-    chunks = list(runner.chunks(match, seed, games, threads=1))
+    chunks = list(runner.chunks(match.job(seed), games, threads=1))
     fields = chunks[0].outcomes.dtype.names
     return [json.dumps([row[name].tolist() for name in fields]) for chunk in chunks for row in chunk.outcomes]
 
@@ -39,7 +50,7 @@ def outcomes_of(match, seed, games):
 def test_threads_and_chunk_sizes_change_nothing(game):
     match = prepare(game)
     alone, *others = (
-        runner.play(match, 5, range(1001), threads, size) for threads, size in ((1, 1001), (2, 37), (7, 3))
+        runner.play(match.job(5), range(1001), threads, size) for threads, size in ((1, 1001), (2, 37), (7, 3))
     )
     for other in others:
         np.testing.assert_equal(vars(other), vars(alone))
@@ -63,7 +74,7 @@ def test_a_game_alone_equals_that_game_in_a_batch(game):
 
 def test_a_replay_ends_as_its_game_did_in_the_run(game):
     result = sim.run(game, 30, seed=3)
-    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(result._match, 3, range(30), 2)])
+    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(result._match.job(3), range(30), 2)])
     for number, outcome in enumerate(outcomes):
         told = result.replay(number)
         winner = result.players.name[outcome["winner"]] if outcome["winner"] >= 0 else None

@@ -11,14 +11,18 @@ YES, NO = 1, 100  # For a percentage.
 _SPARE = [1] * 60
 
 
-def write_fighters(fighters, **defaults):
+def write_fighters(fighters, table="fighters", **defaults):
     rows = [{"id": key, "name": key.upper(), **defaults, **columns} for key, columns in fighters.items()]
     Path("deck").mkdir(exist_ok=True)
-    with Path("deck/fighters.csv").open("w", newline="", encoding="utf-8") as file:
+    with Path(f"deck/{table}.csv").open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
         writer.writeheader()
         writer.writerows(rows)
     return "deck"
+
+
+def load_script(s, stream, script):
+    s.script[stream, : len(script)], s.script_length[stream], s.script_read[stream] = script, len(script), 0
 
 
 def specs(teams, bots):
@@ -37,7 +41,7 @@ class Scripted:
         """Step until the game ends or `until` holds. Exactly these dice must be rolled."""
         s = self.s
         for stream, script in ((TABLE, [*dice, *_SPARE]), (COIN, coin)):
-            s.script[stream, : len(script)], s.script_length[stream], s.script_read[stream] = script, len(script), 0
+            load_script(s, stream, script)
         while True:
             s.log_count = 0
             self.match.rules.compiled()(self.states, self._outcomes, 0)

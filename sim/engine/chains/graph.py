@@ -16,6 +16,7 @@ MAX_POSITIONS = 60_000
 # A position less likely than this is not followed up, and counts as the game's last ending. All of them together
 # weigh less than the rounding of a float.
 NEGLIGIBLE = 1e-24
+TOO_MANY = f"these settings and strategies give the game more than {MAX_POSITIONS:,} positions"
 _EQUAL = 1e-12
 _OUTCOME = (("ending", 0), ("winner", 0), ("rounds", 0))
 
@@ -56,8 +57,8 @@ class Decision:
 class Explorer:
     """Drives a packed rules kernel from position to position.
 
-    `fields` are the (name, index) of all that changes in a game. Read as one number, the first the most significant,
-    they must grow with every step: that is what lets each position be visited once.
+    `fields` are the (name, index) of all that changes in a game. For `chain` and `best_play` they must grow with
+    every step, read as one number with the first the most significant: that lets each position be visited once.
     """
 
     def __init__(self, machine: Machine, states: Any, fields: Sequence[tuple[str, int]], last_ending: int) -> None:
@@ -74,37 +75,45 @@ class Explorer:
             offsets += range(offset + width - 1, offset - 1, -1)
         self.start, self._over = bytes(len(offsets)), self._spans["over", 0].stop - 1
         self.s.key_length, self.s.key_offsets[: len(offsets)] = len(offsets), offsets
-        self._fields = {
-            name: np.asarray(states[name])[0] for name in ("origin", "edge_key", "edge_choice", "edge_weight")
-        }
+        names = ("task", "origin", "chooser", "edge_count", "edge_key", "edge_choice", "edge_weight")
+        self._fields = {name: np.asarray(states)[name] for name in names}
 
     def read(self, key: Key, name: str, index: int = 0) -> int:
         return int.from_bytes(key[self._spans[name, index]], "big", signed=True)
 
+    def without(self, key: Key, name: str) -> Key:
+        span = self._spans[name, 0]
+        return key[: span.start] + self.start[span] + key[span.stop :]
+
+    def is_over(self, key: Key) -> bool:
+        return bool(key[self._over])
+
     def outcome(self, key: Key) -> tuple[int, int, int]:
         """(winner, ending, rounds) of a position that is not followed further."""
-        if not key[self._over]:
+        if not self.is_over(key):
             return NOBODY, self._last_ending, self.read(key, "rounds")
         return self.read(key, "winner"), self.read(key, "ending"), self.read(key, "rounds")
 
     def _run(self, task: int, key: Key) -> None:
-        self._states["task"], self._fields["origin"][: len(key)] = task, np.frombuffer(key, np.int8)
+        self._fields["task"][0], self._fields["origin"][0, : len(key)] = task, np.frombuffer(key, np.int8)
         self._kernel(self._states, self._outcomes, 0)
 
-    def _node(self, key: Key) -> Node:
+    def node(self, key: Key) -> Node:
         self._run(EXPLORE, key)
         choices: dict[int, Edges] = defaultdict(list)
-        keys, made, weights = (self._fields[name] for name in ("edge_key", "edge_choice", "edge_weight"))
-        for e in range(self.s.edge_count):
-            choices[int(made[e])].append((keys[e, : len(key)].astype(np.int8).tobytes(), float(weights[e])))
-        return Node(int(self.s.chooser), choices)
+        fields, count, width = self._fields, self._fields["edge_count"][0], len(key)
+        keys = fields["edge_key"][0, :count, :width].astype(np.int8).tobytes()
+        made, weights = (fields[name][0, :count].tolist() for name in ("edge_choice", "edge_weight"))
+        for e in range(count):
+            choices[made[e]].append((keys[e * width : (e + 1) * width], weights[e]))
+        return Node(int(fields["chooser"][0]), choices)
 
     def _walk(self, start: Key, policy: Mapping[Key, Decision] | None) -> Iterator[tuple[Key, float, Node | None]]:
         """Each position in order, with its chance. With no policy every choice is followed, so that is a bound."""
         reach, waiting = {start: 1.0}, [start]
         while waiting:
             key = heapq.heappop(waiting)
-            node = None if key[self._over] or reach[key] < NEGLIGIBLE else self._node(key)
+            node = None if self.is_over(key) or reach[key] < NEGLIGIBLE else self.node(key)
             if node and node.chooser != NOBODY and policy is not None:
                 best = policy[key].best
                 node = Node(node.chooser, {best: node.choices[best]})
@@ -140,7 +149,7 @@ class Explorer:
 
     def tally(self, key: Key, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Any]:
         """What one game that ends here adds to the tallies."""
-        if key[self._over]:
+        if self.is_over(key):
             self._run(COUNT, key)
         found = {name: np.array(self._states[name][(0, *map(slice, shape))]) for name, shape in shapes.items()}
         for name in shapes:

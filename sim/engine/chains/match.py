@@ -4,62 +4,37 @@ import random
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from sim.content.expressions import Assembler
-from sim.content.loading import Content
 from sim.content.players import Player
-from sim.content.problems import Place, Problems, hint, quoted, refusal
-from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
+from sim.content.problems import Problems, refusal
+from sim.content.strategies import read_strategy
+from sim.content.words import parse
 from sim.engine.chains import lanes
-from sim.engine.chains.graph import MAX_POSITIONS, BestPlay, Chain, Decision, Explorer, Key, TooManyPositions
-from sim.engine.chains.words import parse
-from sim.engine.contract import Game, Machine, Match, Solution, no_exact_answer
+from sim.engine.chains.graph import TOO_MANY, BestPlay, Chain, Decision, Explorer, Key, TooManyPositions
+from sim.engine.contract import Machine, Solution, no_exact_answer
 from sim.engine.record import blank
+from sim.engine.teams import Side, TeamMatch, pack_strategies
 from sim.engine.totals import Totals
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_TOO_MANY = f"these settings and strategies give the game more than {MAX_POSITIONS:,} positions"
 
-
-@dataclass(frozen=True)
-class Side:
-    """A player's fighters and how he plays them. An `optimal` side leaves its choices to the solver."""
-
-    fighters: tuple[Any, ...]
-    strategy: Strategy
-    optimal: bool
-
-
-class ChainMatch(Match):
+class ChainMatch(TeamMatch):
     rules: ClassVar[Machine]
     position: ClassVar[Sequence[tuple[str, int]]]
-    lists: ClassVar[Mapping[str, ListSpec]]
-    largest_team: ClassVar[int] = 1
 
-    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
-        self._roster = {row.text("id").casefold(): row for row in content.rows if not row.card or row.card.copies}
-        ids = [row.text("id") for row in self._roster.values()]
-        named = [replace(p, who=ids[i % len(ids)]) if ids and not p.who else p for i, p in enumerate(players)]
-        super().__init__(game, content, named, problems)
-        self.sides = tuple(self._side(player, problems) for player in self.players)
-
-    def _side(self, player: Player, problems: Problems) -> Side:
-        file, rows = player.file, [self._roster.get(who) for who in _team(player)]
+    def read_side(self, player: Player, problems: Problems) -> Side:
+        file = player.file
         strategy = read_strategy(file, self.lists, parse, problems, others=["optimal"])
         if "optimal" in file.values and (file.values["optimal"] is not True or file.values.keys() & self.lists.keys()):
             problems.add(file.place("optimal"), "can only be true, in a file with no lists. Take one or the other out.")
-        return Side(tuple(row.card for row in rows if row and row.card), strategy, "optimal" in file.values)
-
-    @property
-    def fighters(self) -> list[Any]:
-        return [row.card for row in self._roster.values()]
+        return Side(self.cards_of(self.members(player)), strategy, "optimal" in file.values)
 
     @property
     def unsolvable(self) -> str:
@@ -67,17 +42,9 @@ class ChainMatch(Match):
         return "" if all(len(side.fighters) <= 1 for side in self.sides) else "it is not one against one"
 
     def check_seating(self, problems: Problems) -> None:
-        if len(self.players) != 2:
-            problems.add(Place("--player"), f"this game has 2 players, not {len(self.players)}. Give one for each.")
-        if self.content.whole and not self._roster:
-            problems.add(Place(self.content.source), "has no fighters. Add one.")
+        super().check_seating(problems)
         for player, side in zip(self.players, self.sides, strict=True):
-            for who in _team(player) if self._roster else ():
-                if who not in self._roster:
-                    problems.add(player.place, f"there is no fighter {quoted(who)}. {hint(who, self._roster)}")
-            if len(_team(player)) > self.largest_team:
-                problems.add(player.place, f"a side has at most {self.largest_team} of them. Name fewer fighters.")
-            elif side.optimal and self.unsolvable:
+            if side.optimal and self.unsolvable:
                 problems.add(player.place, f"there is no optimal play, since {self.unsolvable}. Pick another strategy.")
 
     @abstractmethod
@@ -103,10 +70,8 @@ class ChainMatch(Match):
     def pack_rules(self, sides: Sequence[Side]) -> Any:
         states = blank(self.rules.state)
         self.fill(states[0], sides)
-        assembler = Assembler(states[0])
-        for p, side in enumerate(sides):
-            pack_lines(states[0], p, side.strategy, assembler)
-            states[0].solved[p] = side.optimal
+        pack_strategies(states[0], sides)
+        states[0].solved[: len(sides)] = [side.optimal for side in sides]
         return states
 
     def _explorer(self, sides: Sequence[Side]) -> Explorer:
@@ -137,7 +102,7 @@ class ChainMatch(Match):
             return None if self.unsolvable else lanes.Track(self.chain)
         except TooManyPositions:
             if player := next((p for p, side in zip(self.players, self.sides, strict=True) if side.optimal), None):
-                raise refusal(player.place, f"there is no optimal play, since {_TOO_MANY}. Shorten the game.") from None
+                raise refusal(player.place, f"there is no optimal play, since {TOO_MANY}. Shorten the game.") from None
             return None
 
     @property
@@ -188,9 +153,11 @@ class ChainMatch(Match):
 
     def solve(self) -> Solution:
         if not self.track:
-            raise no_exact_answer(self.game.name, self.unsolvable or _TOO_MANY)
+            raise no_exact_answer(self.game.name, self.unsolvable or TOO_MANY)
         tables = self.tabulate(self._weighted(list(self.chain.ends.values())), None)
-        return Solution(self.chain.chances(), self._with_variations(tables, optimal=True))
+        tables = self._with_variations(tables, optimal=True)
+        too_large = "With every choice left open this game has too many positions, so optimal play is not shown."
+        return Solution(self.chain.chances(), tables, (too_large,) * ("optimal" not in tables))
 
 
 def _merged(lessons: "DataFrame") -> "DataFrame":
@@ -198,7 +165,3 @@ def _merged(lessons: "DataFrame") -> "DataFrame":
     rounded, same = lessons.round(9), [column for column in lessons.columns if column != "player"]
     merged = lessons.assign(player=lessons.player.mask(rounded.duplicated(same, keep=False), "either"))
     return merged[~rounded.duplicated(same)].sort_values("player", kind="stable", ignore_index=True)
-
-
-def _team(player: Player) -> list[str]:
-    return [who.strip() for who in player.who.casefold().split("+")]

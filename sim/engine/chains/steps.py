@@ -6,23 +6,22 @@ from typing import Any
 import numpy as np
 
 from sim.engine.bits import count_bits, lowest_bit, peek, poke, rarely
-from sim.engine.bots import Lines
+from sim.engine.bots import MAX_PLAYERS, Deciding
 from sim.engine.dice import below, key_game, restart
 from sim.engine.jit import routine, rule
-from sim.engine.log import Steppable
-from sim.engine.program import NO_PROGRAM, Programs
+from sim.engine.program import NO_PROGRAM
 from sim.engine.record import array, flag, number
 
 TABLE, COIN = 0, 1
 NOBODY = -1
 MAX_KEY = 256  # Far more than is needed, but with the JIT off every field has eight bytes.
-MAX_EDGES = 64
+MAX_EDGES = 512
 _MAX_BRANCHES = 160
 # What the kernel is asked to do.
 PLAY, EXPLORE, RETRACE, COUNT = range(4)
 
 
-class Explorable(Steppable, Programs, Lines):
+class Explorable(Deciding):
     """A position is the bytes of the record at `key_offsets`. All zeros is the start."""
 
     over = array(np.int8)
@@ -37,10 +36,9 @@ class Explorable(Steppable, Programs, Lines):
     goal = array(np.int8, MAX_KEY)
 
     # The players whose choices are left to the solver, and the choice made for one of them.
-    solved = array(np.int8, 2)
+    solved = array(np.int8, MAX_PLAYERS)
     chooser = number()
     choice = number()
-    me = number()
 
     # One way through a step's rolls and choices, counted like an odometer.
     exploring = flag()

@@ -21,7 +21,7 @@ _TURN = {"luck": Action.LUCK, "drink": Action.DRINK, "attack": Action.ATTACK, "a
 
 def strategy_lists(labels: Mapping[str, int] | None) -> dict[str, ListSpec]:
     def spec(code: int, given: set[str], **actions: int) -> ListSpec:
-        return ListSpec(code, actions, lambda expression: resolve(expression, given, labels))
+        return ListSpec(code, actions, lambda expression: resolve(expression, given, labels), counted=["drink"])
 
     return {
         "turn": spec(TURN_LINES, {"turn", *_WEIGHING}, **_TURN),

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.content.problems import Problems
+from sim.content.words import word_list, words_of
 from sim.engine.chains.graph import Decision, Explorer, Key
-from sim.engine.chains.match import ChainMatch, Side
-from sim.engine.chains.words import word_list, words_of
+from sim.engine.chains.match import ChainMatch
 from sim.engine.contract import Machine
+from sim.engine.teams import Side
 from sim.engine.totals import Totals
 from sim.games.pillar.narration import Narrator
 from sim.games.pillar.rules import play
@@ -17,7 +18,7 @@ from sim.games.pillar.state import DANCE_LINES, MOVE_LINES, POSITION, Dance, Fea
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_WORDS = words_of(Feature, Feature.LAP)
+_WORDS = words_of(Feature, Feature.LAP, "other")
 _LISTS = {"dance": word_list(DANCE_LINES, Dance, _WORDS), "move": word_list(MOVE_LINES, Move, _WORDS)}
 
 

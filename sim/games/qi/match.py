@@ -1,14 +1,14 @@
 """A bout or a day that is ready to play."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.content.problems import Problems
+from sim.content.words import word_list, words_of
 from sim.engine.chains.graph import Decision, Explorer, Key
-from sim.engine.chains.match import ChainMatch, Side
-from sim.engine.chains.words import word_list, words_of
+from sim.engine.chains.match import ChainMatch
 from sim.engine.contract import Machine
+from sim.engine.teams import Side, told_apart
 from sim.engine.totals import Totals
 from sim.games.qi.narration import Narrator
 from sim.games.qi.rules import play
@@ -34,7 +34,7 @@ from sim.games.qi.state import (
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_WORDS = words_of(Feature, Feature.ROUND)
+_WORDS = words_of(Feature, Feature.ROUND, "other")
 _LISTS = {
     "declare": word_list(DECLARE_LINES, Declare, _WORDS),
     "target": word_list(TARGET_LINES, None, _WORDS),
@@ -114,7 +114,5 @@ class Bout(ChainMatch):
         return tables.lessons(self, explorer, decisions)
 
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        names = [fighter.name for side in self.sides for fighter in side.fighters]
-        counts = Counter(names)
-        names = [f"{name} #{names[: i + 1].count(name)}" if counts[name] > 1 else name for i, name in enumerate(names)]
+        names = told_apart([fighter.name for side in self.sides for fighter in side.fighters])
         return Narrator(names, [player.name for player in self.players]).tell(steps)

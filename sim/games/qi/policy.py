@@ -1,10 +1,8 @@
 """What a bot can see, and whom it names."""
 
-import numpy as np
-
 from sim.engine.bits import count_bits, lowest_bit
+from sim.engine.bots import chooser
 from sim.engine.chains.steps import COIN, decider
-from sim.engine.dice import pick_bit
 from sim.engine.jit import routine, rule
 from sim.engine.program import evaluator
 from sim.games.qi.fighters import aims_at, has_declared, in_bout
@@ -70,7 +68,7 @@ def _read(s: State, feature: int, other: int, _: int) -> float:
 
 
 _evaluate = evaluator(_read)
-decide = decider(_evaluate)
+decide, _choose = decider(_evaluate), chooser(_evaluate, COIN)
 
 
 @rule
@@ -83,14 +81,4 @@ def speak_for(s: State, side: int) -> None:
 def name_opponent(s: State, i: int) -> None:
     """Q15: the one with the highest scores, and evenly among equals."""
     s.me, p = i, s.side[i]
-    candidates = in_bout(s, 1 - p)
-    for line in range(s.line_count[p, TARGET_LINES]):
-        best, kept = -np.inf, 0
-        for t in range(s.fighter_count):
-            if candidates >> t & 1:
-                s.other = t
-                score = np.rint(1e9 * _evaluate(s, s.line_amount[p, TARGET_LINES, line]))
-                if score >= best:
-                    kept, best = kept * (score == best) | 1 << t, score
-        candidates = kept if kept else candidates
-    s.target[i] = s.other = pick_bit(s, COIN, candidates)
+    s.target[i] = s.other = _choose(s, p, TARGET_LINES, in_bout(s, 1 - p))

@@ -169,7 +169,6 @@ class State(Explorable, Numbers):
     target = array(np.int8, MAX_FIGHTERS)
     area_barred = number()
 
-    other = number()
     roll = array(np.int64, MAX_FIGHTERS)
     won = number()
     lost = number()

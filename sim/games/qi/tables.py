@@ -11,7 +11,7 @@ import pandas as pd
 from sim.analysis.statistics import percentiles, shares, with_rate
 from sim.content.strategies import Line
 from sim.engine.chains.graph import Decision, Explorer, Key
-from sim.engine.chains.match import Side
+from sim.engine.teams import Side
 from sim.engine.totals import Totals
 from sim.games.qi.match import Bout
 from sim.games.qi.schema import WOUNDS, Fighter
@@ -85,7 +85,7 @@ def worth(match: Bout) -> pd.DataFrame:
 
 
 def _following(fighters: Sequence[Fighter], plan: Sequence[Declare]) -> Side:
-    return Side(tuple(fighters), {DECLARE_LINES: [Line(action) for action in plan]}, optimal=False)
+    return Side(tuple(fighters), {DECLARE_LINES: [Line(action) for action in plan]})
 
 
 def _juniors(match: Bout, seed: int, games: int) -> pd.DataFrame:

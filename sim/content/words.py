@@ -1,6 +1,6 @@
 """The strategy language of games whose bots need only plain words: `if lead > 0 and other_attacks: defend`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from enum import IntEnum
 from functools import cache
@@ -16,10 +16,10 @@ from sim.engine.program import Op
 
 _RULES = r"""
 line: ((condition | chance) ":")* action
-action: WORD
+action: WORD sum?
 score: expression
 value: WORD
-WORD.-1: /[^\W\d]\w*/
+WORD.-1: /(?!if\b)[^\W\d]\w*/
 """
 
 
@@ -46,7 +46,9 @@ def parse(text: str, start: str) -> Any:
     return _language().parse(text, start)
 
 
-def word_list(code: int, actions: type[IntEnum] | None, words: Mapping[str, tuple[int, int]]) -> ListSpec:
+def word_list(
+    code: int, actions: type[IntEnum] | None, words: Mapping[str, tuple[int, int]], counted: Collection[str] = ()
+) -> ListSpec:
     """`words` gives each word's feature and whose it is."""
 
     def resolved(step: Step) -> Step:
@@ -55,10 +57,13 @@ def word_list(code: int, actions: type[IntEnum] | None, words: Mapping[str, tupl
         return replace(step, feature=words[step.word][0], who=words[step.word][1])
 
     names = {action.name.lower(): action.value for action in actions or ()}
-    return ListSpec(code, names, lambda expression: expression.with_reads(resolved))
+    return ListSpec(code, names, lambda expression: expression.with_reads(resolved), counted)
 
 
-def words_of(features: type[IntEnum], first_shared: int) -> dict[str, tuple[int, int]]:
-    """Each feature before `first_shared` is a fighter's, and can be asked of the other as `other_…` (who = 1)."""
-    own = {feature.name.lower(): (feature.value, 0) for feature in features}
-    return own | {f"other_{word}": (feature, 1) for word, (feature, _) in own.items() if feature < first_shared}
+def words_of(features: type[IntEnum], first_shared: int, *others: str) -> dict[str, tuple[int, int]]:
+    """Each feature before `first_shared` is a fighter's, and can be asked of `others` too: `other_…` has who = 1."""
+    words = {feature.name.lower(): (feature.value, 0) for feature in features}
+    personal = [feature for feature in features if feature < first_shared]
+    for who, other in enumerate(others, 1):
+        words |= {f"{other}_{feature.name.lower()}": (feature.value, who) for feature in personal}
+    return words

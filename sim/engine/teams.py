@@ -1,0 +1,88 @@
+"""The part of a match that all games share in which each player brings named fighters: `a+b:STRATEGY`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from sim.content.expressions import Assembler
+from sim.content.loading import Content
+from sim.content.players import Player
+from sim.content.problems import Place, Problems, hint, quoted
+from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
+from sim.content.words import parse
+from sim.engine.contract import Game, Match
+
+
+@dataclass(frozen=True)
+class Side:
+    """A player's fighters and how he plays them. An `optimal` side leaves its choices to a solver."""
+
+    fighters: tuple[Any, ...]
+    strategy: Strategy
+    optimal: bool = False
+
+
+class TeamMatch(Match):
+    lists: ClassVar[Mapping[str, ListSpec]]
+    fighter_tables: ClassVar[tuple[str, ...]] = ("fighters",)
+    fighter_word: ClassVar[str] = "fighter"
+    largest_team: ClassVar[int] = 1
+    most_players: ClassVar[int] = 2
+
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        self.content = content
+        rows = [row for name in self.fighter_tables for row in content.rows_of(name)]
+        self.roster = {row.text("id").casefold(): row for row in rows if not row.card or row.card.copies}
+        named = [replace(player, who=player.who or self.default_team(p)) for p, player in enumerate(players)]
+        super().__init__(game, content, named, problems)
+        self.sides = tuple(self.read_side(player, problems) for player in self.players)
+
+    @property
+    def fighters(self) -> list[Any]:
+        return [row.card for row in self.roster.values()]
+
+    def default_team(self, p: int) -> str:
+        """Of a player who names no fighter: the row of his own number."""
+        ids = [row.text("id") for row in self.roster.values()]
+        return ids[p % len(ids)] if ids else ""
+
+    def members(self, player: Player) -> list[str]:
+        return [who.strip() for who in player.who.casefold().split("+")]
+
+    def cards_of(self, ids: Sequence[str]) -> tuple[Any, ...]:
+        """Those that are unknown or faulty are reported elsewhere."""
+        return tuple(self.roster[who].card for who in ids if who in self.roster and self.roster[who].card)
+
+    def read_side(self, player: Player, problems: Problems) -> Side:
+        return Side(self.cards_of(self.members(player)), read_strategy(player.file, self.lists, parse, problems))
+
+    def check_seating(self, problems: Problems) -> None:
+        word, count = self.fighter_word, len(self.players)
+        if not 2 <= count <= self.most_players:
+            allowed = "2" + f" to {self.most_players}" * (self.most_players > 2)
+            problems.add(Place("--player"), f"this game has {allowed} players, not {count}. Give one for each.")
+        if not self.content.whole:
+            return
+        if not self.roster:
+            problems.add(Place(self.content.source), f"has no {word}s. Add one.")
+        for player in self.players if self.roster else ():
+            for who in self.members(player):
+                if who not in self.roster:
+                    problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
+            if len(self.members(player)) > self.largest_team:
+                problems.add(player.place, f"a player has at most {self.largest_team} of them. Name fewer {word}s.")
+
+    def nameable(self) -> list[str]:
+        """What `--player` may name."""
+        return list(self.roster)
+
+
+def pack_strategies(s: Any, sides: Sequence[Side]) -> None:
+    assembler = Assembler(s)
+    for p, side in enumerate(sides):
+        pack_lines(s, p, side.strategy, assembler)
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """For a replay: namesakes get numbers."""
+    return [f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name for i, name in enumerate(names)]

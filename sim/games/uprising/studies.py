@@ -1,0 +1,93 @@
+"""The same fights with another build, one more point, or one spell, status or skill less."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim.analysis.studies import Study, gain_of, rate_of
+from sim.games.uprising.kernel.codes import Effect
+from sim.games.uprising.packing import Wave, cast_of
+from sim.games.uprising.schema import STATS, STATUS_NAMES, Fighter
+
+if TYPE_CHECKING:
+    from sim.games.uprising.match import Uprising
+
+MATRIX_ROWS = 12
+# There are about a hundred small runs, so each gets a part of the run's games.
+_PART, _FEWEST, _MOST = 50, 500, 50_000
+_GAINS = ["games", "before", "after", "gain", "low", "high"]
+Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
+
+
+def make_tables(match: "Uprising", study: Study) -> dict[str, pd.DataFrame]:
+    study, states = replace(study, games=min(study.games, max(study.games // _PART, _FEWEST), _MOST)), match.pack()
+
+    @cache
+    def winners(party: tuple[Fighter, ...], waves: tuple[Wave, ...]) -> Any:
+        match.packer.pack_cast(states[0], party, waves)
+        return study.winners(match.machine, states)
+
+    def play(party: Sequence[Fighter], waves: Sequence[Wave]) -> Any:
+        return winners(tuple(party), tuple(waves))
+
+    columns = ["build", "encounter", "build_name", "encounter_name", "games", "win_rate", "low", "high"]
+    return {
+        "builds": pd.DataFrame(_builds(match, play), columns=columns),
+        "stat_worth": pd.DataFrame(_stat_worth(match, play), columns=["stat", "fighters", *_GAINS]),
+        "worth": pd.DataFrame(_worth(match, play), columns=["player", "id", "kind", "name", *_GAINS]),
+    }
+
+
+def _builds(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    *kept, _ = match.sides[0].fighters
+    waves = [(who, wave) for who in match.encounters if (wave := match.wave_of([who])).fighters]
+    for build, (who, wave) in product(match.builds[:MATRIX_ROWS], waves[:MATRIX_ROWS]):
+        named = {"build": build.id, "encounter": who, "build_name": build.name, "encounter_name": wave.name}
+        yield named | rate_of(play([*kept, build], [wave]) == 0)
+
+
+def _with_a_point(fighter: Fighter, stat: str) -> Fighter:
+    """A point of magic adds a die but no spell. Where he has no such magic or skill, nothing changes."""
+    if stat not in STATS:
+        return fighter.model_copy(update={"skills": tuple((s, n + (s == stat and n > 0)) for s, n in fighter.skills)})
+    points = getattr(fighter, stat)
+    return fighter.model_copy(update={stat: points + (points > 0 or not stat.endswith("_magic"))})
+
+
+def _stat_worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    party, waves = match.sides[0].fighters, match.waves
+    for stat in (*STATS, *dict.fromkeys(name for fighter in party for name, _ in fighter.skills)):
+        better = [_with_a_point(fighter, stat) for fighter in party]
+        if given := sum(old != new for old, new in zip(party, better, strict=True)):
+            yield {"stat": stat, "fighters": given} | gain_of(play(party, waves) == 0, play(better, waves) == 0, given)
+
+
+def _without(fighters: Sequence[Fighter], ids: set[str]) -> tuple[Fighter, ...]:
+    def stripped(fighter: Fighter) -> Fighter:
+        lists = {key: getattr(fighter, key) for key in ("spells", "potions", "strong_potions")}
+        kept = {key: tuple(name for name in names if name not in ids) for key, names in lists.items()}
+        return fighter.model_copy(update=kept | {"skills": tuple(s for s in fighter.skills if s[0] not in ids)})
+
+    return tuple(map(stripped, fighters))
+
+
+def _worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    party, waves = match.sides[0].fighters, match.waves
+    for p, fighters in enumerate((party, cast_of((), waves))):
+        numbers = sorted({move for fighter in fighters for move, _ in match.packer.known_by(fighter)})
+        moves = [
+            move for m in numbers if (move := match.packer.moves[m]).form != "action" and move.effect != Effect.FLEE
+        ]
+        groups = {(move.id, "skill" if move.form == "skill" else "spell", move.name): {move.id} for move in moves}
+        for move in (move for move in moves if move.effect == Effect.STATUS):
+            status = STATUS_NAMES[move.subject]
+            groups.setdefault((status, "status", status.capitalize()), set()).add(move.id)
+        for (key, kind, name), ids in groups.items():
+            poorer = [replace(wave, fighters=_without(wave.fighters, ids)) for wave in waves] if p else waves
+            without = play(party if p else _without(party, ids), poorer)
+            named = {"player": match.players[p].name, "id": key, "kind": kind, "name": name}
+            yield named | gain_of(without == p, play(party, waves) == p)
