@@ -7,10 +7,30 @@ from importlib import import_module as _import_module
 _import_module("sim.games")
 _import_module("sim.report")
 
+from sim.commands.asking import compare, exploit, power, rulings, sweep, tournament, tune  # noqa: E402
 from sim.commands.material import check, games, init  # noqa: E402
 from sim.commands.playing import exact, replay, report, run  # noqa: E402
 from sim.content.problems import BadInput  # noqa: E402
-from sim.results import Result  # noqa: E402
+from sim.results import Analysis, Result  # noqa: E402
 from sim.version import __version__  # noqa: E402
 
-__all__ = ["BadInput", "Result", "__version__", "check", "exact", "games", "init", "replay", "report", "run"]
+__all__ = [
+    "Analysis",
+    "BadInput",
+    "Result",
+    "__version__",
+    "check",
+    "compare",
+    "exact",
+    "exploit",
+    "games",
+    "init",
+    "power",
+    "replay",
+    "report",
+    "rulings",
+    "run",
+    "sweep",
+    "tournament",
+    "tune",
+]

@@ -1,13 +1,20 @@
 """The numbers that commands take, from the command line or from Python."""
 
+import math
+import os
 import re
+from collections.abc import Mapping
 from decimal import Decimal
+from itertools import islice
+from typing import Any
 
 from sim.content.problems import quoted, refusal
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 256
+MAX_CELLS = 400
+TOO_FEW = "The games ran out before the precision was reached. Raise -n, or leave it out."
 
 
 def number(option: str, value: object, low: int, high: int) -> int:
@@ -20,3 +27,61 @@ def number(option: str, value: object, low: int, high: int) -> int:
     if amount is None or not low <= amount <= high or amount != int(amount):
         raise refusal(option, f"{quoted(value)} is not possible. Write a whole number from {low} to {high:,}.")
     return int(amount)
+
+
+def seed(value: object) -> int:
+    return number("--seed", value, 0, MAX_SEED)
+
+
+def threads(value: object) -> int:
+    if value is not None:
+        return number("--threads", value, 1, MAX_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _decimal(value: object) -> float:
+    text = str(value).strip().lstrip("±").removesuffix("%").strip()
+    plain = re.fullmatch(r"[0-9]{0,12}([.,][0-9]{1,20})?(e-?[0-9]{1,2})?", text) and text[:1] not in ("", "e")
+    return float(text.replace(",", ".")) if plain else math.nan
+
+
+def points(option: str, value: object, least: float) -> float:
+    """Points of win rate, as a fraction."""
+    if not least <= _decimal(value) <= 100:
+        raise refusal(option, f"{quoted(value)} is not possible. Write points of win rate from {least:g} to 100.")
+    return _decimal(value) / 100
+
+
+def games(count: object, precision: object, default: int) -> tuple[int, float | None]:
+    """The games to play; or, with a precision, the most to play."""
+    wanted = None if precision is None else points("--precision", precision, 0.001)
+    return (MAX_GAMES if wanted else default) if count is None else number("--games", count, 1, MAX_GAMES), wanted
+
+
+def target(value: object) -> float:
+    if math.isnan(_decimal(value)):
+        raise refusal("--target", f"{quoted(value)} is not a number. Write one such as 12 or 25%.")
+    return _decimal(value) / (100 if str(value).strip().endswith("%") else 1)
+
+
+def _values(key: str, given: Any) -> list[Any]:
+    if isinstance(given, str | int):
+        span = re.fullmatch(r"\s*([-+]?\d{1,9})\s*\.\.\s*([-+]?\d{1,9})\s*(?::\s*([1-9]\d{0,8})\s*)?", str(given))
+        if not span and ".." in str(given):
+            raise refusal(f"--vary {key}", f"{quoted(given)} is not a range. Write one such as 6..12 or 10..30:5.")
+        given = [part.strip() for part in str(given).split(",") if part.strip()]
+        if span:
+            low, high = sorted((int(span[1]), int(span[2])))
+            given = range(low, high + 1, int(span[3] or 1))
+    values = [str(value) for value in islice(given, MAX_CELLS + 1)]
+    whole = all(re.fullmatch(r"[-+]?\d{1,18}", value) for value in values)
+    return list(dict.fromkeys(map(int, values) if whole else values))
+
+
+def grid(vary: Mapping[str, object]) -> dict[str, list[Any]]:
+    values = {str(key).strip(): _values(key, given) for key, given in vary.items()}
+    if not 1 <= len(values) <= 2:
+        raise refusal("--vary", f"a sweep varies one number or two, not {len(values)}. Give it once or twice.")
+    if not 1 <= math.prod(map(len, values.values())) <= MAX_CELLS:
+        raise refusal("--vary", f"a sweep has from 1 to {MAX_CELLS} values in all. Use a step, as in 0..1000:50.")
+    return values

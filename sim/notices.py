@@ -16,7 +16,7 @@ def notice(text: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each number of games finished. The bar is drawn only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda games: None

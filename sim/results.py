@@ -69,16 +69,13 @@ class Replay(_Plain):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Findings:
-    """What `run` and `exact` both give. Rates are fractions."""
+    """What every command that plays games gives. Rates are fractions."""
 
     game: str
     cards: str
     content_hash: str
     settings: dict[str, Any]
     changes: dict[str, str]
-    players: "DataFrame"
-    endings: dict[str, Any]
-    mean_rounds: float
     warnings: list[str]
     tables: dict[str, "DataFrame"]
     _match: "Match"
@@ -88,12 +85,13 @@ class Findings:
         """The document that `--json` prints. A missing number is None."""
         return {"version": __version__} | {k: _plain(v) for k, v in vars(self).items() if not k.startswith("_")}
 
-    def plot(self, name: str) -> "Figure":
-        """A chart by its name, such as "mana_curve". An unknown name's error lists the others."""
+    def plot(self, name: str | None = None) -> "Figure":
+        """A chart by its name, such as "mana_curve", or the first. An unknown name's error lists the others."""
         from sim.report.cells import sections_of
         from sim.report.charts import draw
 
         charted = {section.name: section for section in sections_of(self) if section.chart}
+        name = next(iter(charted), "") if name is None else name
         if name not in charted:
             raise refusal("plot", f"there is no chart {quoted(name)}. {hint(name, charted)}")
         return draw(self, charted[name])
@@ -110,12 +108,45 @@ class Findings:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Odds(Findings):
+class Analysis(Findings):
+    """The answer to a question about balance. Each command's own `facts` are attributes too, and keys of the JSON."""
+
+    command: str
+    finding: str
+    notes: list[str]
+    games: int
+    seed: int
+    timing: dict[str, float]
+    facts: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("facts", ()):
+            raise AttributeError(f"this analysis has no attribute {name!r}")
+        return self.facts[name]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints. A missing number is None."""
+        document = super().to_dict()
+        facts = document.pop("facts")
+        return document | facts
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Outcomes(Findings):
+    """What `run` and `exact` both give."""
+
+    players: "DataFrame"
+    endings: dict[str, Any]
+    mean_rounds: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Odds(Outcomes):
     """What `exact` worked out. `endings` are probabilities, and nothing has an interval."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Result(Findings):
+class Result(Outcomes):
     """What a run found. `low` and `high` bound a 95% interval."""
 
     games: int
@@ -146,6 +177,8 @@ class Report:
 def _plain(value: Any) -> Any:
     if hasattr(value, "columns"):
         value = value.to_dict("records")
+    if hasattr(value, "dtype"):
+        value = value.item()
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):

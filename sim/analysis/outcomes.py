@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sim.analysis.statistics import shares, with_rate
+from sim.analysis.statistics import ratio_interval, shares, with_rate
 from sim.engine.contract import Match, Solution
 from sim.engine.totals import CUT_SHORT, Totals
 from sim.engine.views import WIN_RATE, Bars, Column, Intervals, Section
@@ -51,6 +51,20 @@ SECTIONS = (
         brief=0,
         folded=True,
     ),
+    Section(
+        "landmarks",
+        "Games to replay",
+        "The first game of the shortest, the median and the longest length.",
+        "landmarks",
+        (Column("length", "Length"), Column("rounds", "Rounds", "count"), Column("game", "Game")),
+    ),
+    Section(
+        "feel",
+        "The feel of the game",
+        "Each over all the games in which it could happen.",
+        "feel",
+        (Column("label", "What"), Column("value", "Value", "metric"), Column("low", "95% interval", "metrics")),
+    ),
 )
 
 
@@ -84,7 +98,26 @@ def common_tables(match: Match, totals: Totals, players: pd.DataFrame) -> dict[s
         "strategies": _strategies(players),
         "endings": _endings(match, totals),
         "length": shares(pd.DataFrame({"rounds": rounds}), counts, totals.games),
+        "landmarks": _landmarks(totals),
+        **({"feel": _feel(match, totals)} if match.game.design.measures else {}),
     }
+
+
+def _landmarks(totals: Totals) -> pd.DataFrame:
+    running = pd.Series(totals.lengths).sort_index().cumsum()
+    rounds = [running.index[0], running.index[2 * running >= totals.games][0], running.index[-1]]
+    games = [totals.first_of_length[length] for length in rounds]
+    return pd.DataFrame({"length": ["shortest", "median", "longest"], "rounds": rounds, "game": games})
+
+
+def _feel(match: Match, totals: Totals) -> pd.DataFrame:
+    rows = []
+    for measure in match.game.design.measures:
+        names = (measure.per or "", measure.of)
+        x, y = (totals.moments["", name] for name in names)
+        products = [[totals.moments[a, b] for a in names] for b in names]
+        rows.append((measure.name, measure.label, measure.is_rate, *ratio_interval(x, y, products, measure.is_rate)))
+    return pd.DataFrame(rows, columns=["metric", "label", "is_rate", "value", "low", "high"])
 
 
 def _strategies(players: pd.DataFrame) -> pd.DataFrame:

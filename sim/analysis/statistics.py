@@ -53,6 +53,37 @@ def paired(total: float, squares: float, pairs: int, z: float = Z95) -> tuple[fl
     return total / pairs, total / pairs - margin, total / pairs + margin
 
 
+def z_for(alpha: float, tests: int) -> float:
+    """Bonferroni's: the standard errors that chance passes, in any of so many tests, at most `alpha` of the time."""
+    return NormalDist().inv_cdf(1 - alpha / (2 * tests))
+
+
+def exact_interval(rate: Any, trials: Any, alpha: float) -> tuple[Any, Any]:
+    """Clopper and Pearson's. Far out in the tails, where corrected intervals are, the normal one is too narrow."""
+    from scipy.special import betaincinv
+
+    wins, losses = rate * trials, (1 - rate) * trials
+    low, high = (
+        betaincinv(np.maximum(wins, 1e-9), losses + 1, alpha / 2),
+        betaincinv(wins + 1, np.maximum(losses, 1e-9), 1 - alpha / 2),
+    )
+    return np.where(wins > 0, low, 0.0), np.where(losses > 0, high, 1.0)
+
+
+def ratio_interval(x: float, y: float, products: Any, is_rate: bool) -> tuple[float, float, float]:
+    """y / x with its 95% interval, from their sums over games and the 2 by 2 sums of their products."""
+    if not x:
+        return np.nan, np.nan, np.nan
+    ratio = y / x
+    variance = max(np.array([ratio, -1]) @ np.asarray(products, float) @ [ratio, -1], 0) / x**2
+    if not is_rate:
+        return ratio, ratio - Z95 * variance**0.5, ratio + Z95 * variance**0.5
+    # Wilson's, on as many independent trials as would vary that much.
+    trials = ratio * (1 - ratio) / variance if variance > 1e-30 and 0 < ratio < 1 else x * x / products[0][0]
+    low, high = wilson(ratio * trials, trials)
+    return ratio, float(low), float(high)
+
+
 def percentiles(counts: Any) -> dict[str, Any]:
     """The columns that a chart of bands needs, for each row of a histogram."""
     return {f"p{percent}": histogram_quantile(counts, percent) for percent in (10, 25, 50, 75, 90)}

@@ -27,8 +27,8 @@ def rate_of(won: Any) -> dict[str, float]:
     return {"games": len(won), "win_rate": won.mean(), "low": float(low), "high": float(high)}
 
 
-def gain_of(before: Any, after: Any, shared_by: int = 1) -> dict[str, float]:
+def gain_of(before: Any, after: Any) -> dict[str, float]:
     """From whether each game was won without and with a change."""
     gain, low, high = paired(int(after.sum()) - int(before.sum()), int((after != before).sum()), len(before))
     rates = {"games": len(before), "before": before.mean(), "after": after.mean()}
-    return rates | {"gain": gain / shared_by, "low": low / shared_by, "high": high / shared_by}
+    return rates | {"gain": gain, "low": low, "high": high}

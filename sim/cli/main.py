@@ -1,35 +1,20 @@
 """The `brawlsim` command."""
 
 import io
-import json
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sim.cli.options import Cards, Changes, Game, Games, Json, Players, Seed, Threads, as_mapping
+from sim.cli.app import answer, app
+from sim.cli.options import Cards, Changes, Game, Games, Json, Players, Precision, Seed, Threads, as_mapping
 from sim.commands import material, playing
 from sim.content.problems import BadInput
 from sim.notices import notice
-from sim.report.terminal import Answer, show
 from sim.version import __version__
 
 BAD_INPUT = 2
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-def _print(answer: Answer, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(answer.to_dict(), allow_nan=False))
-    else:
-        show(answer)
 
 
 def _print_version(asked: bool) -> None:
@@ -48,13 +33,13 @@ def _brawlsim(
 @app.command()
 def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, as_json: Json = False) -> None:
     """What can I simulate, with which cards, strategies and settings?"""
-    _print(material.games(game), as_json)
+    answer(material.games(game), as_json)
 
 
 @app.command()
 def init(folder: Annotated[str, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
     """Give me the cards and strategies to edit. Never overwrites."""
-    _print(material.init(folder), as_json)
+    answer(material.init(folder), as_json)
 
 
 @app.command()
@@ -62,13 +47,14 @@ def check(
     game: Game, players: Players = None, cards: Cards = None, changes: Changes = None, as_json: Json = False
 ) -> None:
     """Are my files right?"""
-    _print(material.check(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
+    answer(material.check(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
 
 
 @app.command()
 def run(
     game: Game,
-    games: Games = str(playing.DEFAULT_GAMES),
+    games: Games = None,
+    precision: Precision = None,
     players: Players = None,
     cards: Cards = None,
     changes: Changes = None,
@@ -77,8 +63,17 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Who wins, how, and how long does it take?"""
-    result = playing.run(game, games, players=players, cards=cards, set=as_mapping(changes), seed=seed, threads=threads)
-    _print(result, as_json)
+    result = playing.run(
+        game,
+        games,
+        precision=precision,
+        players=players,
+        cards=cards,
+        set=as_mapping(changes),
+        seed=seed,
+        threads=threads,
+    )
+    answer(result, as_json)
 
 
 @app.command()
@@ -86,7 +81,7 @@ def exact(
     game: Game, players: Players = None, cards: Cards = None, changes: Changes = None, as_json: Json = False
 ) -> None:
     """What are the exact odds, and what is the best play?"""
-    _print(playing.exact(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
+    answer(playing.exact(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
 
 
 @app.command()
@@ -103,14 +98,14 @@ def replay(
 ) -> None:
     """What happened in game N of the run with these options?"""
     # -n and --threads change no game. They are accepted so that a run's options can be pasted as they are.
-    _print(playing.replay(game, number, players=players, cards=cards, set=as_mapping(changes), seed=seed), as_json)
+    answer(playing.replay(game, number, players=players, cards=cards, set=as_mapping(changes), seed=seed), as_json)
 
 
 @app.command()
 def report(
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="The page is DIR/index.html.")] = playing.DEFAULT_REPORT,
-    games: Games = str(playing.DEFAULT_GAMES),
+    games: Games = None,
     players: Players = None,
     cards: Cards = None,
     changes: Changes = None,
@@ -120,13 +115,14 @@ def report(
 ) -> None:
     """Give me something to show the team."""
     edits = as_mapping(changes)
-    _print(
+    answer(
         playing.report(game, games, out=out, players=players, cards=cards, set=edits, seed=seed, threads=threads),
         as_json,
     )
 
 
 def main() -> None:
+    import_module("sim.cli.questions")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name that the terminal cannot spell must not end the run.
     try:

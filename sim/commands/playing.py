@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from sim.arguments import MAX_GAMES, MAX_SEED, MAX_THREADS, number
+from sim import arguments
 from sim.files import user_path
 from sim.notices import progress
 from sim.results import Odds, Replay, Report, Result
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sim.engine.contract import Match
 
 PathArg = str | PathLike[str]
+Count = int | float | str
 DEFAULT_GAMES = 100_000
 DEFAULT_REPORT = "reports/latest"
 
@@ -21,8 +22,9 @@ DEFAULT_REPORT = "reports/latest"
 def run(
     game: str,
     /,
-    games: int | float | str = DEFAULT_GAMES,
+    games: Count | None = None,
     *,
+    precision: int | float | str | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
@@ -33,18 +35,31 @@ def run(
 
     `players` has a "[WHO:]STRATEGY" for each seat. `cards` is a folder or a workbook; the default is `cards/GAME`
     here if there is one, else the bundled. `set` changes rules ({"mana_to_win": 25}) or cards
-    ({"billy-bones.vigor": 9}) for this run. Only `timing` depends on `threads`. Raises `BadInput`.
+    ({"billy-bones.vigor": 9}) for this run. With a `precision` in points, it plays until each player's win rate is
+    known that well, and `games` is the most to play. Only `timing` depends on `threads`. Raises `BadInput`.
     """
+    from sim.analysis.lab import play_until
     from sim.engine import runner
     from sim.engine.matches import prepare
+    from sim.engine.totals import Totals
 
-    count, seed = number("--games", games, 1, MAX_GAMES), number("--seed", seed, 0, MAX_SEED)
-    threads = runner.usable_cores() if threads is None else number("--threads", threads, 1, MAX_THREADS)
+    count, wanted = arguments.games(games, precision, DEFAULT_GAMES)
+    seed, workers = arguments.seed(seed), arguments.threads(threads)
     match = prepare(game, cards, set, players)
-    match.machine.compiled()
-    with progress(match.game.title, count) as advance:
+    job, totals = match.job(seed), Totals(seed)
+    job.machine.compiled()
+
+    def widest() -> float:
+        from sim.analysis.outcomes import players_table
+
+        seats = players_table(match, totals)
+        return float(max((seats.high - seats.win_rate).max(), (seats.win_rate - seats.low).max()))
+
+    with progress(match.game.title, None if wanted else count) as advance:
         started = time.perf_counter()
-        totals = runner.play(match.job(seed), range(count), threads, advance=advance)
+        precise = play_until(
+            lambda more: totals.add(runner.play(job, more, workers, advance=advance)), widest, wanted, count
+        )
         seconds = time.perf_counter() - started
 
     from sim.analysis import outcomes
@@ -53,19 +68,23 @@ def run(
 
     seats = outcomes.players_table(match, totals)
     tables = outcomes.common_tables(match, totals, seats) | match.tables(totals)
-    tables |= match.studies(Study(seed, count, threads))
+    tables |= match.studies(Study(seed, totals.games, workers))
     mean, low, high = mean_interval(totals.lengths)
     return Result(
-        **_described(match),
-        games=count,
+        **described(match),
+        games=totals.games,
         seed=seed,
-        timing={"play_seconds": seconds, "threads": threads},
+        timing={"play_seconds": seconds, "threads": workers},
         players=seats,
         endings={name: totals.endings[code] for code, name in enumerate(match.game.endings)},
         mean_rounds=mean,
         mean_rounds_low=low,
         mean_rounds_high=high,
-        warnings=match.doubts + outcomes.common_warnings(match, totals) + match.warnings(tables),
+        warnings=match.doubts
+        + outcomes.common_warnings(match, totals)
+        + match.warnings(tables)
+        + [arguments.TOO_FEW] * (not precise)
+        + list(match.game.caveats),
         tables=tables,
         _sections=outcomes.SECTIONS + match.game.sections,
     )
@@ -87,7 +106,7 @@ def exact(
     solution = match.solve()
     seats, tables = outcomes.exact_tables(match, solution)
     return Odds(
-        **_described(match),
+        **described(match),
         players=seats,
         endings=dict(zip(tables["endings"].ending, tables["endings"].rate.tolist(), strict=True)),
         mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
@@ -97,7 +116,7 @@ def exact(
     )
 
 
-def _described(match: "Match") -> dict[str, Any]:
+def described(match: "Match") -> dict[str, Any]:
     from sim.engine.matches import content_hash
 
     return {
@@ -123,7 +142,7 @@ def replay(
     """Tell game number `game`, counting from 0, of the run that has these arguments."""
     from sim.engine.matches import prepare
 
-    index, seed = number("--game", game, 0, MAX_GAMES - 1), number("--seed", seed, 0, MAX_SEED)
+    index, seed = arguments.number("--game", game, 0, arguments.MAX_GAMES - 1), arguments.seed(seed)
     return tell(prepare(name, cards, set, players), seed, index)
 
 
@@ -142,7 +161,7 @@ def tell(match: "Match", seed: int, index: int) -> Replay:
 def report(
     game: str,
     /,
-    games: int | float | str = DEFAULT_GAMES,
+    games: Count | None = None,
     *,
     out: PathArg = DEFAULT_REPORT,
     players: Sequence[PathArg] | None = None,

@@ -101,7 +101,12 @@ Ids = Annotated[
     tuple[str, ...], PlainValidator(lambda value: tuple(_identifier(word).casefold() for word in words(value)))
 ]
 Name = Annotated[str, PlainValidator(_name)]
-Switch = Annotated[bool, PlainValidator(_switch)]
+Switch = Annotated[bool, OneOf(_switch, choices=("false", "true"))]
+
+
+def kind_of(model: type[Model], name: str) -> Any:
+    """A field's validator, such as a `Whole` or a `OneOf`."""
+    return next((part for part in model.model_fields[name].metadata if isinstance(part, PlainValidator)), None)
 
 
 def complaints(error: ValidationError) -> Iterator[tuple[str, str]]:

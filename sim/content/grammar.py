@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -103,6 +104,7 @@ class Language:
     ) -> None:
         """`checks` vet a terminal as soon as it is read. `openers` are the words with which a terminal may begin."""
         self._words = {name: (text,) for name, text in _DESCRIBED.items()} | dict(openers)
+        self.parse = lru_cache(4096)(self._parse)  # An analysis reads the same deck many times over.
         self._parser = Lark(
             _SHARED + rules,
             start=starts,
@@ -119,7 +121,7 @@ class Language:
             if text[-1].isalpha():
                 terminal.pattern = PatternRE(rf"{text}(?![^\W\d]|-[^\W\d])")
 
-    def parse(self, text: str, start: str) -> Any:
+    def _parse(self, text: str, start: str) -> Any:
         if len(text) > MAX_LENGTH:
             raise Mistake(f"it is longer than {MAX_LENGTH} characters. Split it up.")
         text = text.translate(_SIGNS).casefold().strip().removesuffix(".")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from sim.content.fields import Model, complaints
 from sim.content.problems import BadInput, Place, Problem, Problems, hint, quoted, refusal
 from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv, read_workbook
 from sim.content.tables import Row, Table, TableSpec, read_table
-from sim.content.text import read_toml, tidy
+from sim.content.text import TomlFile, read_toml, tidy
 from sim.files import bundled, user_path
 
 PathArg = str | PathLike[str]
@@ -29,7 +29,7 @@ class Schema:
 class Content:
     """`source` says where the cards came from, and `path` is None for the bundled ones.
 
-    `whole` is false if a table could not be read at all.
+    `whole` is false if a table could not be read at all. A `what_if` may break the budgets that bind a real card.
     """
 
     source: str
@@ -39,6 +39,8 @@ class Content:
     setting_places: dict[str, Place]
     changes: dict[str, str]
     whole: bool
+    rules_text: str = ""
+    what_if: bool = False
 
     @property
     def rows(self) -> list[Row]:
@@ -64,17 +66,49 @@ def load_content(
     whole = len(tables) == len(schema.tables)
     for key, text in texts.items():
         if "." in key and whole:
-            _change_card(rows, key, text, problems)
+            _change_card(rows, key, text, Place(f"--set {key}"), problems)
     for table in tables.values():
         for row in table.rows:
             row.validate(problems, table.absent)
     _check_ids(rows, problems)
     rules = path / "rules.toml" if path.is_dir() else path.with_name("rules.toml")
     rules_shown = f"{shown}/rules.toml" if path.is_dir() else str(rules)
-    settings, places = _read_settings(schema, rules, rules_shown, texts, problems)
+    file = _read_rules(rules, rules_shown, problems)
+    given = [(key, value, file.place(key)) for key, value in file.values.items()]
+    settings, places = _settings_from(schema.settings, [*given, *_rules_among(texts, "--set")], problems)
     if not path.is_dir() and rules.exists():
         source += f" with {rules}"
-    return Content(source, None if source == "bundled" else shown, tables, settings, places, texts, whole)
+    return Content(source, None if source == "bundled" else shown, tables, settings, places, texts, whole, file.text)
+
+
+def changed(content: Content, changes: Mapping[str, object], option: str, problems: Problems) -> Content:
+    """A copy with these changes too, as `option` gave them. No file is read again."""
+    texts = {str(key).strip(): _as_text(value) for key, value in changes.items()}
+    tables = {
+        name: replace(table, rows=[replace(row, cells=dict(row.cells), set_by=dict(row.set_by)) for row in table.rows])
+        for name, table in content.tables.items()
+    }
+    rows = [row for table in tables.values() for row in table.rows]
+    for key in (key for key in texts if "." in key):
+        _change_card(rows, key, texts[key], Place(f"{option} {key}"), problems)
+    for row, old in zip(rows, content.rows, strict=True):
+        if row.cells != old.cells or not row.card:
+            row.validate(problems, set())
+    _check_ids(rows, problems)
+    given = [(name, getattr(content.settings, name), place) for name, place in content.setting_places.items()]
+    settings, places = _settings_from(type(content.settings), [*given, *_rules_among(texts, option)], problems)
+    return replace(content, tables=tables, settings=settings, setting_places=places, changes=content.changes | texts)
+
+
+def with_copy(content: Content, original: str, name: str) -> Content:
+    """With a card's row repeated at the foot of its table, under this id and name. Pass it through `changed`."""
+    row = next(row for row in content.rows if row.card.id == original)
+    table = content.tables[row.spec.name]
+    place = replace(row.place, row=max(len(table.sheet.rows), *(row.place.row or 0 for row in table.rows)) + 1)
+    cells = {key: row.text(key) for key in row.cells if row.text(key) and key not in ("name_ru", "locked")}
+    cells |= {"id": name, "name": name.capitalize()}
+    longer = replace(table, rows=[*table.rows, Row(row.spec, place, cells, None, dict.fromkeys(cells, place))])
+    return replace(content, tables=content.tables | {row.spec.name: longer})
 
 
 def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:
@@ -99,7 +133,7 @@ def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> 
             sheet = _sheet_in_folder(spec, path, shown) if book is None else _sheet_in_book(spec, book, shown)
         except BadInput as error:
             if spec.optional and isinstance(error, _NoTable):
-                tables[spec.name] = Table(spec, shown, [], set())
+                tables[spec.name] = Table(spec, Sheet(shown, []), [], set())
             else:
                 problems.extend(error.problems)
             continue
@@ -136,8 +170,7 @@ def _as_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else tidy(str(value))
 
 
-def _change_card(rows: list[Row], key: str, text: str, problems: Problems) -> None:
-    place = Place(f"--set {key}")
+def _change_card(rows: list[Row], key: str, text: str, place: Place, problems: Problems) -> None:
     card, _, field = key.rpartition(".")
     row = next((row for row in rows if row.text("id").casefold() == card.casefold()), None)
     if row is None:
@@ -156,19 +189,23 @@ def _check_ids(rows: list[Row], problems: Problems) -> None:
             problems.add(row.at("id"), f"{quoted(row.text('id'))} is also the id at {first.place}. Change one.")
 
 
-def _read_settings(
-    schema: Schema, path: Path, shown: str, changes: dict[str, str], problems: Problems
+def _read_rules(path: Path, shown: str, problems: Problems) -> TomlFile:
+    try:
+        return read_toml(path, shown) if path.exists() else TomlFile(shown, "", {})
+    except BadInput as error:
+        problems.extend(error.problems)
+        return TomlFile(shown, "", {})
+
+
+def _rules_among(changes: Mapping[str, str], option: str) -> list[tuple[str, object, Place]]:
+    return [(key, text, Place(f"{option} {key}")) for key, text in changes.items() if "." not in key]
+
+
+def _settings_from(
+    model: type[Model], given: list[tuple[str, object, Place]], problems: Problems
 ) -> tuple[Any, dict[str, Place]]:
     """Faulty settings are reported and left at their defaults, so that the rest can still be checked."""
-    given: list[tuple[str, object, Place]] = []
-    if path.exists():
-        try:
-            file = read_toml(path, shown)
-            given += [(key, value, file.place(key)) for key, value in file.values.items()]
-        except BadInput as error:
-            problems.extend(error.problems)
-    given += [(key, text, Place(f"--set {key}")) for key, text in changes.items() if "." not in key]
-    known = schema.settings.model_fields
+    known = model.model_fields
     values, places = {}, {}
     for key, value, place in given:
         if (name := column_key(key)) in known:
@@ -176,9 +213,9 @@ def _read_settings(
         else:
             problems.add(place, f"there is no setting {quoted(key)}. {hint(key, known)}")
     try:
-        return schema.settings.model_validate(values), places
+        return model.model_validate(values), places
     except ValidationError as error:
         for name, message in complaints(error):
             problems.add(places[name], message)
             del values[name]
-        return schema.settings.model_validate(values), places
+        return model.model_validate(values), places

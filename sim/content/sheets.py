@@ -23,6 +23,7 @@ class Date(str):
 class Sheet:
     shown: str
     rows: list[list[str]]
+    in_workbook: bool = False
 
 
 def column_key(header: str) -> str:
@@ -61,7 +62,7 @@ def read_workbook(path: Path, shown: str) -> dict[str, Sheet]:
     except CalamineError as error:
         raise refusal(shown, f"cannot be opened as a workbook ({error}). Save it again as xlsx.") from None
     return {
-        column_key(name): Sheet(f"{shown}, sheet {name}", [[_cell_text(cell) for cell in row] for row in grid])
+        column_key(name): Sheet(f"{shown}, sheet {name}", [[_cell_text(cell) for cell in row] for row in grid], True)
         for name, grid in grids.items()
     }
 

@@ -71,10 +71,21 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """`top` is the header's place among the sheet's rows."""
+
     spec: TableSpec
-    shown: str
+    sheet: Sheet
     rows: list[Row]
     absent: set[str]
+    top: int = 0
+
+    @property
+    def shown(self) -> str:
+        return self.sheet.shown
+
+    @property
+    def header(self) -> list[str]:
+        return [column_key(cell) for cells in self.sheet.rows[self.top : self.top + 1] for cell in cells]
 
 
 def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | None:
@@ -103,7 +114,7 @@ def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | Non
                 {key or f"number {i}": cell for i, (key, cell) in enumerate(zip(header, cells, strict=False), 1)},
             )
         )
-    return Table(spec, sheet.shown, rows, absent)
+    return Table(spec, sheet, rows, absent, top)
 
 
 def _check_header(spec: TableSpec, header: list[str], place: Place, problems: Problems) -> set[str]:

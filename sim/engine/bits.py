@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from llvmlite import ir
 from numba import config, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sim.engine.jit import F
@@ -117,6 +118,19 @@ def _poke(_context: Any, record: Any, offset: Any, value: Any) -> Any:
     return types.none(record, types.int64, types.int8), emit
 
 
+@intrinsic
+def _copy_bytes(_context: Any, record: Any, to: Any, source: Any, length: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, _byte(builder, *args[:2]), _byte(builder, args[0], args[2]), args[3], 1)
+        return context.get_dummy_value()
+
+    return types.none(record, types.int64, types.int64, types.int64), emit
+
+
+def _copy_bytes_in_python(record: Any, to: int, source: int, length: int) -> None:
+    record.base.view("i1")[to : to + length] = record.base.view("i1")[source : source + length]
+
+
 def _peek_in_python(record: Any, offset: int) -> int:
     return int(record.base.view("i1")[offset])
 
@@ -125,5 +139,6 @@ def _poke_in_python(record: Any, offset: int, value: int) -> None:
     record.base.view("i1")[offset] = value
 
 
-# Read and write a byte of a record, whichever field it lies in.
+# Read, write and copy the bytes of a record, whichever fields they lie in.
 peek, poke = (_peek_in_python, _poke_in_python) if config.DISABLE_JIT else (_peek, _poke)
+copy_bytes = _copy_bytes_in_python if config.DISABLE_JIT else _copy_bytes

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sim.content.loading import Content, Schema
 from sim.content.players import Player
 from sim.content.problems import BadInput, Problems, refusal
 from sim.engine.cache import Kernel, compiled
+from sim.engine.design import Design, Ideas, Lineup, Trial
 from sim.engine.log import Steppable
 from sim.engine.record import array, flag
 from sim.engine.views import Section
@@ -74,6 +76,8 @@ class Game:
     endings: tuple[str, ...]
     match: type["Match"]
     sections: tuple[Section, ...]
+    design: Design = field(default_factory=Design)
+    caveats: tuple[str, ...] = ()  # Given as warnings with every answer.
 
 
 class Match(ABC):
@@ -82,6 +86,7 @@ class Match(ABC):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game, self.content, self.players = game, content, tuple(players)
         self.doubts: list[str] = []  # About content that is valid, but probably not what was meant.
+        self.chosen: Sequence[Player] | None = None  # The players as they were named, unless they are the default.
 
     @property
     @abstractmethod
@@ -140,6 +145,36 @@ class Match(ABC):
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         """What a designer should know before trusting those tables."""
         return []
+
+    def unused(self, totals: "Totals") -> set[str]:
+        """The ids of cards that the bots had, but made no use of."""
+        return set()
+
+    def lineup(self) -> Lineup:
+        """This and the next two are for games whose cards are chosen rather than dealt."""
+        return ()
+
+    def trials(self) -> list[Trial]:
+        """The lineups in which each card shows its power. Cards of a kind must get like trials."""
+        return []
+
+    def fielding(self, lineup: Lineup) -> "Match":
+        return self
+
+    def ideas(self) -> Ideas:
+        return Ideas({})
+
+    def refit(self, rng: Random) -> dict[str, str]:
+        """Where players build their fighters: cells that make player 1's first into a like one, at random."""
+        return {}
+
+    def win_chance(self) -> float | None:
+        """Player 1's, where it can be worked out in a moment."""
+        return None
+
+    def best_reply(self) -> float | None:
+        """The most that he could make it, by any strategy."""
+        return None
 
     @abstractmethod
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:

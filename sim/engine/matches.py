@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from os import PathLike
 
-from sim.content.loading import PathArg, load_content
-from sim.content.players import read_players
+from sim.content.loading import Content, PathArg, changed, load_content
+from sim.content.players import Player, read_players
 from sim.content.problems import Problems, hint, quoted, refusal
 from sim.engine.contract import Game, Match
 from sim.games import NAMES
@@ -28,10 +30,55 @@ def build_match(
     problems: Problems,
 ) -> Match:
     content = load_content(game.name, game.schema, cards, changes or {}, problems)
-    specs = [players] if isinstance(players, str | PathLike) else players or game.default_players(content)
-    match = game.match(game, content, read_players(game.name, specs, problems), problems)
+    specs = [players] if isinstance(players, str | PathLike) else players
+    return _seated(game, content, read_players(game.name, specs, problems) if specs else None, problems)
+
+
+def _seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
+    seated = players or read_players(game.name, game.default_players(content), problems)
+    match = game.match(game, content, seated, problems)
+    match.chosen = players
     match.check_seating(problems)
     return match
+
+
+def varied(
+    match: Match,
+    changes: Mapping[str, object] | None = None,
+    *,
+    option: str = "--set",
+    players: Sequence[Player] | None = None,
+    content: Content | None = None,
+    what_if: bool = True,
+) -> Match:
+    """The match with further changes, or other players or content. Raises `BadInput`."""
+    problems = Problems()
+    content = replace(changed(content or match.content, changes or {}, option, problems), what_if=what_if)
+    problems.raise_any()
+    other = _seated(match.game, content, players or match.chosen, problems)
+    problems.raise_any()
+    return other
+
+
+def playing(match: Match, specs: Sequence[str]) -> list[Player]:
+    """A player for each seat. One that names no card keeps the seat's own."""
+    problems = Problems()
+    players = read_players(match.game.name, specs, problems)
+    problems.raise_any()
+    seats = [*match.players, *players[len(match.players) :]]
+    return [
+        replace(new, who=old.who, spec=f"{old.who}:{new.spec}") if old.who and not new.who else new
+        for new, old in zip(players, seats, strict=False)
+    ]
+
+
+def command_for(match: Match, command: str, *words: object) -> str:
+    """The command line that comes to this match."""
+    line = ["brawlsim", command, match.game.name, *map(str, words)]
+    if match.content.path is not None:
+        line += ["--cards", match.content.path]
+    line += [word for key, value in match.content.changes.items() for word in ("--set", f"{key}={value}")]
+    return shlex.join(line + [word for player in match.chosen or () for word in ("--player", player.spec)])
 
 
 def prepare(

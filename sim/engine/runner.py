@@ -1,6 +1,5 @@
 """Playing games in chunks on a pool of threads, or one game step by step."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -21,10 +20,6 @@ class Chunk(NamedTuple):
     first: int
     outcomes: Any
     tallies: dict[str, Any]
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def chunks(

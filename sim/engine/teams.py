@@ -1,7 +1,9 @@
 """The part of a match that all games share in which each player brings named fighters: `a+b:STRATEGY`."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
 from typing import Any, ClassVar
 
 from sim.content.expressions import Assembler
@@ -11,6 +13,9 @@ from sim.content.problems import Place, Problems, hint, quoted
 from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
 from sim.content.words import parse
 from sim.engine.contract import Game, Match
+from sim.engine.design import Lineup, Trial
+
+_FIELD, _PAIRED = 12, 16
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class TeamMatch(Match):
         self.roster = {row.text("id").casefold(): row for row in rows if not row.card or row.card.copies}
         named = [replace(player, who=player.who or self.default_team(p)) for p, player in enumerate(players)]
         super().__init__(game, content, named, problems)
+        if repeated := [row.card.id for row in rows if row.card and row.card.copies > 1]:
+            self.doubts.append(f"`copies` above 1 adds nobody here ({', '.join(repeated)}). Name one twice, as in a+a.")
         self.sides = tuple(self.read_side(player, problems) for player in self.players)
 
     @property
@@ -75,6 +82,40 @@ class TeamMatch(Match):
     def nameable(self) -> list[str]:
         """What `--player` may name."""
         return list(self.roster)
+
+    def lineup(self) -> Lineup:
+        return tuple(side.fighters for side in self.sides)
+
+    def can_field(self, lineup: Lineup) -> bool:
+        return True
+
+    def fielding(self, lineup: Lineup) -> "TeamMatch":
+        other = copy.copy(self)
+        other.sides = tuple(replace(side, fighters=team) for side, team in zip(self.sides, lineup, strict=True))
+        return other
+
+    def trials(self) -> list[Trial]:
+        """One against one, each fighter meets up to twelve of the table from both seats."""
+        fighters, kind = self.fighters, next(iter(self.roster.values())).spec.kind
+        if [len(team) for team in self.lineup()] != [1, 1]:
+            return self.trials_in_team(fighters, kind)
+        field = fighters[:: -(-len(fighters) // _FIELD)]
+        trials = []
+        for card in fighters:
+            plays = [(((card,), (foe,))[:: 1 - 2 * p], p) for foe in field for p in range(2)]
+            trials.append(Trial((card,), kind, tuple(play for play in plays if self.can_field(play[0]))))
+        return trials
+
+    def trials_in_team(self, cards: Sequence[Any], kind: str) -> list[Trial]:
+        """Each card takes each place of player 1's team. If there are few, each pair takes the first two."""
+        team, *others = self.lineup()
+
+        def trial(chosen: tuple[Any, ...], places: range) -> Trial:
+            lineups = [((*team[:i], *chosen, *team[i + len(chosen) :]), *others) for i in places]
+            return Trial(chosen, kind, tuple((lineup, 0) for lineup in lineups if self.can_field(lineup)))
+
+        pairs = combinations_with_replacement(cards, 2) if len(team) > 1 and len(cards) <= _PAIRED else ()
+        return [*(trial((card,), range(len(team))) for card in cards), *(trial(pair, range(1)) for pair in pairs)]
 
 
 def pack_strategies(s: Any, sides: Sequence[Side]) -> None:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 CUT_SHORT = -1
+_COMMON = ("rounds", "winner", "ending", "cut_short")
 
 
 @dataclass
@@ -20,6 +22,9 @@ class Totals:
     # The first game with each ending, and under CUT_SHORT the first that was.
     first_game: dict[int, int] = field(default_factory=dict)
     tallies: dict[str, Any] = field(default_factory=dict)
+    first_of_length: dict[int, int] = field(default_factory=dict)
+    # The sum of the product of each two of the outcomes' own numbers, with "" standing for 1.
+    moments: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, seed: int, first: int, outcomes: Any, tallies: dict[str, Any]) -> "Totals":
@@ -31,6 +36,13 @@ class Totals:
         totals.first_game = {ending: first + int(np.argmax(outcomes.ending == ending)) for ending in endings}
         if totals.cut_short:
             totals.first_game[CUT_SHORT] = first + int(np.argmax(outcomes.cut_short))
+        firsts = np.full(max(lengths) + 1, len(outcomes))
+        np.minimum.at(firsts, outcomes.rounds, np.arange(len(outcomes)))
+        totals.first_of_length = {rounds: first + int(firsts[rounds]) for rounds in lengths}
+        if own := [name for name in outcomes.dtype.names if name not in _COMMON and outcomes[name].ndim == 1]:
+            names, columns = ["", *own], np.array([np.ones(len(outcomes), np.int64), *(outcomes[name] for name in own)])
+            sums = (columns @ columns.T).ravel().tolist()
+            totals.moments = Counter(dict(zip(product(names, names), sums, strict=True)))
         return totals
 
     def add(self, later: "Totals") -> None:
@@ -40,6 +52,8 @@ class Totals:
         self.endings.update(later.endings)
         self.lengths.update(later.lengths)
         self.first_game = later.first_game | self.first_game
+        self.first_of_length = later.first_of_length | self.first_of_length
+        self.moments.update(later.moments)
         for name, counts in later.tallies.items():
             self.tallies[name] = self.tallies.get(name, 0) + counts
 

@@ -3,7 +3,21 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Style = Literal["text", "count", "number", "rate", "points", "interval", "margins"]
+# The last four go by the row's `is_rate`: a value, a change in it, and an interval of each.
+Style = Literal[
+    "text",
+    "count",
+    "number",
+    "signed",
+    "rate",
+    "points",
+    "interval",
+    "margins",
+    "metric",
+    "change",
+    "metrics",
+    "changes",
+]
 
 
 @dataclass(frozen=True)
@@ -28,11 +42,26 @@ class Intervals:
 
 @dataclass(frozen=True)
 class Effects:
-    """Each row's `value` in points, with its interval, beside zero. Its `labels` are joined to name it."""
+    """Each row's `value` in points, with its interval, beside zero. Its `labels` are joined to name it.
+
+    A `band` round zero is shaded, and an `earlier` value is drawn as a ring.
+    """
 
     labels: tuple[str, ...]
     value: str
     caption: str
+    interval: tuple[str, str] = ("low", "high")
+    band: float = 0
+    earlier: str | None = None
+
+
+@dataclass(frozen=True)
+class Curve:
+    """`value` with its interval over the column `x`."""
+
+    x: str
+    y_label: str
+    target: float | None
 
 
 @dataclass(frozen=True)
@@ -58,7 +87,7 @@ class Bands:
 
 @dataclass(frozen=True)
 class Matrix:
-    """A grid of rates for each of `panels`, which maps a column to its title."""
+    """A grid for each of `panels`, which maps a column to its title. It holds rates, unless `is_rate` says not."""
 
     y: str
     x: str
@@ -71,6 +100,8 @@ class Matrix:
 class Section:
     """`name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them.
 
+    Those are the `top` ones, or else some from each end. With a `grid` (row, column, rate) it shows that instead.
+
     A section whose table is missing or empty is left out, and so is a column that its table lacks.
     """
 
@@ -79,11 +110,13 @@ class Section:
     about: str
     table: str
     columns: tuple[Column, ...]
-    chart: Intervals | Effects | Bars | Bands | Matrix | None = None
+    chart: Intervals | Effects | Curve | Bars | Bands | Matrix | None = None
     only: tuple[str, str] | None = None
     best_first: str | None = None
     brief: int | None = None
     folded: bool = False
+    top: bool = False
+    grid: tuple[str, str, str] | None = None
 
 
 SHARE = (Column("count", "Count", "count"), Column("rate", "Share", "rate"), Column("low", "95% interval", "interval"))

@@ -7,7 +7,14 @@ from typing import Any
 import pandas as pd
 
 from sim.engine.views import Column, Section
-from sim.results import Findings, Result
+from sim.results import Analysis, Findings, Odds, Result
+
+_BY_ROW = {
+    "metric": ("rate", "number"),
+    "change": ("points", "signed"),
+    "metrics": ("interval", "numbers"),
+    "changes": ("margins", "signs"),
+}
 
 
 def sections_of(result: Findings) -> list[Section]:
@@ -20,9 +27,9 @@ def sections_of(result: Findings) -> list[Section]:
 
 
 def rows_of(result: Findings, section: Section) -> pd.DataFrame:
-    table = result.players if section.table == "players" else result.tables[section.table]
+    table = vars(result)["players"] if section.table == "players" else result.tables[section.table]
     if section.only:
-        table = table[table[section.only[0]].str.fullmatch(section.only[1])]
+        table = table[table[section.only[0]].astype(str).str.fullmatch(section.only[1])]
     return table.sort_values(section.best_first, ascending=False, kind="stable") if section.best_first else table
 
 
@@ -38,7 +45,16 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
     value = row[column.key]
     if pd.isna(value):
         return "–"
-    match column.style:
+    style: str = column.style
+    if style in _BY_ROW:
+        style = _BY_ROW[style][not row["is_rate"]]
+    match style:
+        case "signed":
+            return f"{round(value, 2) + 0:+.2f}"
+        case "numbers":
+            return f"{row['low']:.2f}–{row['high']:.2f}"
+        case "signs":
+            return f"{row['low']:+.2f} to {row['high']:+.2f}"
         case "count":
             return f"{int(value):,}"
         case "number":
@@ -56,16 +72,18 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
 
 def summary_of(result: Findings) -> list[str]:
     changes = ", ".join(f"{key}={value}" for key, value in result.changes.items())
-    method, interval = "Exact odds, with no sampling.", ""
-    if isinstance(result, Result):
-        seconds, threads = result.timing["play_seconds"], result.timing["threads"]
-        method = (
-            f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}, played in {seconds:.2f} s "
-            f"on {threads} thread{'s' * (threads != 1)}."
-        )
-        interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
+    cards = f"Cards: {result.cards}{f', with {changes}' if changes else ''}."
+    if isinstance(result, Odds):
+        return ["Exact odds, with no sampling.", cards, f"A game lasts {result.mean_rounds:.2f} rounds on average."]
+    assert isinstance(result, Result | Analysis)
+    seconds, threads = result.timing["play_seconds"], result.timing["threads"]
+    timing = f"{seconds:.2f} s on {threads} thread{'s' * (threads != 1)}."
+    games = f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}"
+    if isinstance(result, Analysis):
+        return [result.finding, *result.notes, f"{games}; {timing} {cards}"]
+    interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
     return [
-        method,
-        f"Cards: {result.cards}{f', with {changes}' if changes else ''}.",
+        f"{games}, played in {timing}",
+        cards,
         f"A game lasts {result.mean_rounds:.2f} rounds on average{interval}.",
     ]

@@ -11,10 +11,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from sim.engine.views import Bands, Bars, Effects, Intervals, Matrix, Section
+from sim.engine.views import Bands, Bars, Curve, Effects, Intervals, Matrix, Section
 from sim.notices import printable
 from sim.report.cells import rows_of
-from sim.results import Findings
+from sim.results import Findings, Outcomes
 
 _BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#666666"
 _COLOURS = (_BLUE, _ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -46,9 +46,11 @@ def draw(result: Findings, section: Section) -> Figure:
     with mpl.rc_context(_STYLE):
         figure = _Chart(figsize=(_WIDTH, 3.2), layout="constrained")
         if isinstance(chart, Intervals):
-            _intervals(figure, rows, chart, result.players.win_rate.mean())
+            _intervals(figure, rows, chart, _equal_share(result))
         elif isinstance(chart, Effects):
             _effects(figure, rows, chart)
+        elif isinstance(chart, Curve):
+            _curve(figure, rows, chart)
         elif isinstance(chart, Bars):
             _bars(figure, rows, chart)
         elif isinstance(chart, Bands):
@@ -57,6 +59,10 @@ def draw(result: Findings, section: Section) -> Figure:
             _matrix(figure, rows, chart)
         figure.suptitle(section.title, x=0.01, horizontalalignment="left")
     return figure
+
+
+def _equal_share(result: Findings) -> float:
+    return float(result.players.win_rate.mean()) if isinstance(result, Outcomes) else 1 / len(result._match.players)
 
 
 def render(figure: Figure, kind: str) -> bytes:
@@ -81,11 +87,13 @@ def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
         figure.subplots(*shape, sharey=True, squeeze=False).flat, chart.panels.items(), strict=True
     ):
         grid = rows.pivot_table(key, chart.y, chart.x).reindex(index=ys, columns=xs).to_numpy(float)
-        top = max(np.nanmax(grid), 1e-9)
-        axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.6 * top, aspect="auto")
+        least, most = np.nan_to_num([rows[key].min(), rows[key].max()])
+        axes.imshow(grid, cmap="Blues", vmin=least, vmax=least + 1.6 * max(most - least, 0.02), aspect="auto")
         for (y, x), rate in np.ndenumerate(grid):
-            axes.text(x, y, "" if np.isnan(rate) else f"{rate:.{int(len(xs) < 10)}%}", ha="center", va="center")
+            text = f"{rate:.{int(len(xs) < 10)}%}" if "is_rate" not in rows or rows.is_rate.all() else f"{rate:.1f}"
+            axes.text(x, y, "" if np.isnan(rate) else text, ha="center", va="center", fontsize=min(10, 130 / len(xs)))
         slant: Any = {"rotation": 25, "ha": "right"} if isinstance(xs[0], str) else {}
+        slant |= {"rotation": 60} if slant and len(xs) > 9 else {}
         axes.set_xticks(range(len(xs)), _labels(xs, 18), **slant)
         axes.set_yticks(range(len(ys)), _labels(ys, 18))
         axes.set(
@@ -93,7 +101,15 @@ def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
         )
 
 
-def _dots(figure: Figure, rows: pd.DataFrame, value: str, labels: list[str], centre: float, caption: str) -> Any:
+def _dots(
+    figure: Figure,
+    rows: pd.DataFrame,
+    value: str,
+    labels: list[str],
+    centre: float,
+    caption: str,
+    earlier: str | None = None,
+) -> Any:
     rows = rows.dropna(subset=value)
     if len(rows) > _MOST_ROWS:
         caption += f"\nOnly the best and worst {_MOST_ROWS // 2} of {len(rows)} are drawn."
@@ -103,6 +119,8 @@ def _dots(figure: Figure, rows: pd.DataFrame, value: str, labels: list[str], cen
     axes.axvline(centre, color=_GREY, linestyle="--", linewidth=1)
     axes.hlines(places, rows.get("low", rows[value]), rows.get("high", rows[value]), color=_BLUE, linewidth=1.5)
     axes.plot(rows[value], places, "o", color=_BLUE, markersize=4)
+    if earlier:
+        axes.plot(rows[earlier], places, "o", color=_ORANGE, markersize=4, markerfacecolor="none")
     axes.set_yticks(places, [": ".join(parts) for parts in zip(*(_labels(rows[key]) for key in labels), strict=True)])
     # At least two points each way, so that noise among equals does not look like a gap.
     low, high = axes.get_xlim()
@@ -115,13 +133,34 @@ def _dots(figure: Figure, rows: pd.DataFrame, value: str, labels: list[str], cen
 
 
 def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share: float) -> None:
-    caption = "Win rate, with its 95% interval. The dashed line is the players' mean."
+    caption = "Win rate, with its 95% interval. The dashed line is an equal share."
     _dots(figure, rows, "win_rate", [chart.label], equal_share, caption).xaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _effects(figure: Figure, rows: pd.DataFrame, chart: Effects) -> None:
-    axes = _dots(figure, rows, chart.value, list(chart.labels), 0, chart.caption)
+    rows = rows.assign(
+        **{end: rows[key] for end, key in zip(("low", "high"), chart.interval, strict=True) if key in rows}
+    )
+    axes = _dots(figure, rows, chart.value, list(chart.labels), 0, chart.caption, chart.earlier)
+    if chart.band:
+        axes.axvspan(-chart.band, chart.band, color="#eeeeee", zorder=0)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 6):+g}" if abs(x) > 1e-9 else "0"))
+
+
+def _curve(figure: Figure, rows: pd.DataFrame, chart: Curve) -> None:
+    axes, numeric = figure.subplots(), pd.api.types.is_numeric_dtype(rows[chart.x])
+    rows = rows.sort_values(chart.x) if numeric else rows
+    x = rows[chart.x] if numeric else _labels(rows[chart.x], 18)
+    axes.vlines(x, rows.low, rows.high, color=_BLUE, linewidth=1.5)
+    axes.plot(x, rows.value, "o-" if numeric else "o", color=_BLUE, markersize=4, linewidth=1)
+    if chart.target is not None:
+        axes.axhline(chart.target, color=_GREY, linestyle="--", linewidth=1)
+    axes.set(xlabel=_labels([chart.x], 60)[0], ylabel=_labels([chart.y_label], 36)[0])
+    if numeric:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if rows.is_rate.all():
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid()
 
 
 def _bars(figure: Figure, rows: pd.DataFrame, chart: Bars) -> None:

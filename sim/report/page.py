@@ -2,17 +2,17 @@
 
 import base64
 import os
-import shlex
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sim.content.problems import refusal
+from sim.engine.matches import command_for
 from sim.engine.views import Section
 from sim.files import write_atomically
 from sim.report.cells import cells_of, rows_of, sections_of, summary_of
-from sim.results import Findings, Result
+from sim.results import Analysis, Findings, Result
 from sim.version import __version__
 
 _MARK = '<meta name="generator" content="Brawlsim'
@@ -39,7 +39,7 @@ def write(path: Path, result: Result) -> None:
         game=result._match.game,
         summary=summary_of(result),
         sections=[_shown(result, section, charts=True) for section in sections_of(result)],
-        command=_command(result),
+        command=command_for(result._match, "report", "-n", result.games, "--seed", result.seed),
         version=__version__,
     )
     try:
@@ -49,7 +49,11 @@ def write(path: Path, result: Result) -> None:
 
 
 def notebook_html(result: Findings) -> str:
-    sections = [_shown(result, section, charts=False) for section in sections_of(result) if section.brief is None]
+    sections = [
+        _shown(result, section, charts=False)
+        for section in sections_of(result)
+        if section.brief is None or (section.brief and isinstance(result, Analysis))
+    ]
     return _PAGES.get_template("notebook.html").render(result=result, summary=summary_of(result), sections=sections)
 
 
@@ -62,14 +66,3 @@ def _chart(result: Findings, section: Section) -> str:
     from sim.report.charts import draw, render
 
     return base64.b64encode(render(draw(result, section), "svg")).decode()
-
-
-def _command(result: Result) -> str:
-    match = result._match
-    words = ["brawlsim", "report", result.game, "-n", str(result.games), "--seed", str(result.seed)]
-    if match.content.path is not None:
-        words += ["--cards", match.content.path]
-    words += [word for key, value in result.changes.items() for word in ("--set", f"{key}={value}")]
-    if (specs := [player.spec for player in match.players]) != match.game.default_players(match.content):
-        words += [word for spec in specs for word in ("--player", spec)]
-    return shlex.join(words)

@@ -3,14 +3,14 @@
 import io
 import sys
 from collections.abc import Iterable, Sequence
-from typing import IO
+from typing import IO, Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from sim.notices import printable
-from sim.results import Catalogue, Checked, Findings, Replay, Report, Workspace
+from sim.results import Analysis, Catalogue, Checked, Findings, Replay, Report, Workspace
 
 Answer = Catalogue | Checked | Replay | Report | Findings | Workspace
 _PIPED_WIDTH = 120
@@ -73,20 +73,35 @@ def as_text(answer: Answer) -> str:
 def _show_result(screen: _Screen, result: Findings, sections: int | None) -> None:
     from sim.report.cells import cells_of, rows_of, sections_of, summary_of
 
-    screen.say(result._match.game.title, "bold")
-    for line in summary_of(result):
+    lead, *lines = [result._match.game.title] * (not isinstance(result, Analysis)) + summary_of(result)
+    screen.say(lead, "bold")
+    for line in lines:
         screen.say(line)
     for section in sections_of(result)[:sections]:
         columns = [column for column in section.columns if not column.wide]
         if section.brief == 0:
             continue
         title, cells = section.title, cells_of(rows_of(result, section), columns)
-        if section.brief and len(cells) > section.brief:
+        if section.grid:
+            _show_grid(screen, title, rows_of(result, section), *section.grid)
+            continue
+        if section.brief and len(cells) > section.brief and section.top:
+            title, cells = f"{title}: {section.brief} of {len(cells)} (--json has all)", cells[: section.brief]
+        elif section.brief and len(cells) > section.brief:
             half = section.brief // 2
-            title += f": the best and worst {half} of {len(cells)} (the report and --json have all)"
+            title += f": the best and worst {half} of {len(cells)} (--json has all)"
             cells = [*cells[:half], ["…"], *cells[-half:]]
         screen.table(title, [column.label for column in columns], cells, [c.style != "text" for c in columns])
     screen.warn(result.warnings)
+
+
+def _show_grid(screen: _Screen, title: str, rows: Any, y: str, x: str, rate: str) -> None:
+    """The columns go by the rows' numbers, so that it stays narrow."""
+    names = list(rows[y].unique())
+    grid = rows.pivot_table(rate, y, x).reindex(index=names, columns=names).to_numpy()
+    cells = [[f"{i + 1} {name}", *(f"{100 * value:.0f}" for value in grid[i])] for i, name in enumerate(names)]
+    headers = ["In percent, against", *(str(i + 1) for i in range(len(names)))]
+    screen.table(title, headers, cells, [False] + [True] * len(names))
 
 
 def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:

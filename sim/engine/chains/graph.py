@@ -147,6 +147,17 @@ class Explorer:
             values[key] = worth[decisions[key].best if key in decisions else 0]
         return decisions
 
+    def best_chance(self, policy: Mapping[Key, Decision]) -> float:
+        """Player 1's chance to win if he makes the most of that alone. Another who is `solved` follows `policy`."""
+        values: dict[Key, float] = {}
+        for key, _, node in reversed(list(self._walk(self.start, None))):
+            if node is None:
+                values[key] = self.outcome(key)[0] == 0
+                continue
+            choices = [node.choices[policy[key].best]] if node.chooser == 1 else node.choices.values()
+            values[key] = max(sum(values[to] * weight for to, weight in edges) for edges in choices)
+        return values[self.start]
+
     def tally(self, key: Key, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Any]:
         """What one game that ends here adds to the tallies."""
         if self.is_over(key):

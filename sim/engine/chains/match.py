@@ -17,6 +17,7 @@ from sim.content.words import parse
 from sim.engine.chains import lanes
 from sim.engine.chains.graph import TOO_MANY, BestPlay, Chain, Decision, Explorer, Key, TooManyPositions
 from sim.engine.contract import Machine, Solution, no_exact_answer
+from sim.engine.design import Lineup
 from sim.engine.record import blank
 from sim.engine.teams import Side, TeamMatch, pack_strategies
 from sim.engine.totals import Totals
@@ -82,6 +83,25 @@ class ChainMatch(TeamMatch):
 
     def chain_of(self, sides: Sequence[Side]) -> Chain:
         return self._explorer(sides).chain(self._best_play(sides) if any(side.optimal for side in sides) else {})
+
+    def fielding(self, lineup: Lineup) -> TeamMatch:
+        other = super().fielding(lineup)
+        for worked_out in ("chain", "track"):
+            vars(other).pop(worked_out, None)
+        return other
+
+    def win_chance(self) -> float | None:
+        with suppress(TooManyPositions):
+            return None if self.unsolvable else self.chain.win_rates()[0]
+        return None
+
+    def best_reply(self) -> float | None:
+        with suppress(TooManyPositions):
+            if not self.unsolvable:
+                mine, other = self.sides
+                sides = [replace(mine, optimal=True, strategy={}), other]
+                return self._explorer(sides).best_chance(self._best_play(sides) if other.optimal else {})
+        return None
 
     def simulate(self, sides: Sequence[Side], seed: int, games: int, **fields: object) -> tuple[Any, dict[str, Any]]:
         """A small run on the rules kernel, with some of its fields changed. Returns the outcomes and the tallies."""

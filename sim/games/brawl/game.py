@@ -1,9 +1,10 @@
 """The brawl, as the engine knows it."""
 
 from sim.engine.contract import Game
+from sim.engine.design import Design, Measure, Stat
 from sim.engine.views import WIN_RATE, Bands, Column, Intervals, Section
 from sim.games.brawl.match import Brawl
-from sim.games.brawl.schema import SCHEMA
+from sim.games.brawl.schema import KIND_NAMES, SCHEMA
 
 
 def _cards(name: str, kind: str, used: str) -> Section:
@@ -92,4 +93,27 @@ GAME = Game(
     endings=("claim", "last_standing", "draw", "unfinished"),
     match=Brawl,
     sections=_SECTIONS,
+    design=Design(
+        stats=(
+            *(Stat(kind, "adventurers", (f"{kind}_weak", f"{kind}_strong")) for kind in KIND_NAMES),
+            *(Stat(f"{kind}_{power}", "adventurers", least=0) for kind in KIND_NAMES for power in ("weak", "strong")),
+            *(Stat(name, "adventurers") for name in ("vigor", "skill", "prize", "wisdom")),
+            Stat("henchman's vigor", "henchmen", ("vigor",)),
+        ),
+        ordered=tuple((f"{kind}_weak", f"{kind}_strong") for kind in KIND_NAMES),
+        styles=("influence-asap", "hit-hardest", "claim-stopper"),
+        measures=(
+            Measure("comebacks", "Games won by the gang that had the least mana at halfway", "comeback"),
+            Measure(
+                "early_champion_wins",
+                "Wins by the sole Champion of round 3",
+                "early_champion_won",
+                "had_early_champion",
+            ),
+            Measure("lead_changes", "Changes of sole Champion in a game", "lead_changes", is_rate=False),
+            Measure("wasted_turns", "Turns with no attack, Luck or Beer", "wasted_turns", "turns"),
+            Measure("broken_claims", "Claims that were broken", "broken_claims", "claims"),
+        ),
+        dealt=True,
+    ),
 )

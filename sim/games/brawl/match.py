@@ -8,8 +8,11 @@ from sim.content.players import Player
 from sim.content.problems import Place, Problems, hint, quoted
 from sim.content.strategies import read_strategy
 from sim.engine.contract import Game, Machine, Match
+from sim.engine.design import Ideas
 from sim.engine.totals import Totals
 from sim.games.brawl.deck import doubtful_tags, read_deck, stray_abilities
+from sim.games.brawl.foresight import KEYS, pack_spans, read_foresight
+from sim.games.brawl.ideas import IDEAS
 from sim.games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
 from sim.games.brawl.kernel.rounds import play
 from sim.games.brawl.kernel.state import BrawlOutcome, State
@@ -22,6 +25,10 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+def _idle(abilities: "DataFrame") -> list[str]:
+    return list(dict.fromkeys(abilities.id[(abilities.fired == 0) & (abilities.entered > 0)]))
+
+
 class Brawl(Match):
     machine = Machine("brawl", play, State, BrawlOutcome)
 
@@ -30,8 +37,9 @@ class Brawl(Match):
         self.deck = read_deck(content, problems)
         self.doubts = doubtful_tags(self.deck) + stray_abilities(self.deck)
         self.strategies = [
-            read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems) for player in players
+            read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems, KEYS) for player in players
         ]
+        self.foresight = [read_foresight(player.file, problems) for player in players]
         settings, places = content.settings, content.setting_places
         if settings.miss_up_to >= settings.attack_die:
             problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
@@ -66,7 +74,12 @@ class Brawl(Match):
             leaders.append(ids.index(player.who.casefold()) if player.who else NOBODY)
             if player.who:
                 ids[leaders[-1]] = ""
-        return pack(self.deck, self.content.settings, self.strategies, leaders)
+        states = pack(self.deck, self.content.settings, self.strategies, leaders)
+        s = states[0]
+        s.rollouts[: len(leaders)], s.horizon[: len(leaders)] = zip(*self.foresight, strict=True)
+        if s.rollouts.any():
+            pack_spans(states, len(self.deck.all_abilities))
+        return states
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         cards, rows = len(self.deck.copies), len(self.deck.rows)
@@ -86,12 +99,17 @@ class Brawl(Match):
         return tables.make_tables(self.deck, totals)
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
-        abilities = tables["abilities"]
-        idle = list(dict.fromkeys(abilities.id[(abilities.fired == 0) & (abilities.entered > 0)]))
+        idle = _idle(tables["abilities"])
         if not idle:
             return []
         listed = ", ".join(idle[:20]) + (f" and {len(idle) - 20} more" if len(idle) > 20 else "")
         return [f"These cards have an ability that never fired, so the run says nothing about it: {listed}."]
+
+    def unused(self, totals: Totals) -> set[str]:
+        return set(_idle(self.tables(totals)["abilities"]))
+
+    def ideas(self) -> Ideas:
+        return Ideas(IDEAS, scores=("attack", "payer"))
 
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
         return Narrator(self.deck, self.players, self.content.settings).tell(steps)

@@ -1,6 +1,7 @@
 """Fudge conflicts, as the engine knows them."""
 
 from sim.engine.contract import Game
+from sim.engine.design import Design, Stat
 from sim.engine.views import GAIN, SHARE, WIN_RATE, Bands, Column, Effects, Matrix, Section
 from sim.games.fudge.match import Conflict
 from sim.games.fudge.schema import SCHEMA, scenario_teams
@@ -84,4 +85,9 @@ GAME = Game(
     endings=("last_standing", "draw", "unfinished"),
     match=Conflict,
     sections=_SECTIONS,
+    design=Design(
+        stats=tuple(Stat(name, "sides") for name in ("level", "standing", "initiative", "will")),
+        styles=("balanced", "all-out", "opportunist"),
+        rulings={"terrible": (-3, -2)},
+    ),
 )

@@ -29,7 +29,7 @@ _STEPS = {_stem(word): step for step, names in _RUNGS.items() for word in names.
 
 
 def step_of(value: object) -> int:
-    if not (text := str(value)).isalpha():
+    if not (text := str(value))[:1].isalpha():
         return whole_number(text, -HIGHEST, HIGHEST)
     if _stem(text) not in _STEPS:
         guess = closest(text, " ".join(_RUNGS.values()).split())

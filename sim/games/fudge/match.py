@@ -12,6 +12,7 @@ from sim.engine.chains import cycles
 from sim.engine.chains.graph import Explorer, TooManyPositions
 from sim.engine.chains.steps import NOBODY
 from sim.engine.contract import Machine, Solution, no_exact_answer
+from sim.engine.design import Ideas
 from sim.engine.record import blank
 from sim.engine.teams import TeamMatch, pack_strategies, told_apart
 from sim.engine.totals import Totals
@@ -78,6 +79,8 @@ class Conflict(TeamMatch):
             for who in named.casefold().split("+") if named else ():
                 if who not in known:
                     problems.add(row.at(column), f"there is no side {quoted(who)}. {hint(who, known)}")
+                elif who == row.card.id.casefold():
+                    problems.add(row.at(column), "a side cannot aim at itself. Name an enemy.")
         self._check_scenario(problems)
         if len(problems) == earlier:
             super().check_seating(problems)
@@ -87,11 +90,15 @@ class Conflict(TeamMatch):
     def _check_scenario(self, problems: Problems) -> None:
         scenario, teams = self.content.settings.scenario, scenario_teams(self.content)
         known = [row.text("id").casefold() for row in self.content.rows_of("scenarios")]
+        sides = [row.text("id").casefold() for row in self.content.rows_of("sides")]
         if scenario and scenario.casefold() not in known:
             message = f"there is no scenario {quoted(scenario)}. {hint(scenario, known)}"
             problems.add(self.content.setting_places["scenario"], message)
-        elif len(self.players) < len(teams):
+        elif teams and len(self.players) != len(teams) and not all(player.who for player in self.chosen or ()):
             problems.add(Place("--player"), f"the scenario has {len(teams)} teams. Give one for each.")
+        elif out := [who for who in "+".join(teams).casefold().split("+") if who in sides and who not in self.roster]:
+            message = f"it needs the side {quoted(out[0])}, which is not in play. Give that side a copy."
+            problems.add(self.content.setting_places["scenario"], message)
 
     def _first_aim(self, p: int, party: Party) -> int:
         enemies = {i: other.id.casefold() for i, (q, other) in enumerate(self.parties) if q != p}
@@ -155,6 +162,19 @@ class Conflict(TeamMatch):
         except TooManyPositions:
             return Solution(chances, {}, ("Its variations would take too long to solve. `run` gives their tables.",))
 
+    def ideas(self) -> Ideas:
+        margins = [f"{whose}margin {test} {n}" for whose in ("", "target_") for test in ("<=", ">=") for n in (0, 2, 4)]
+        last = [f"enemies_to_act = 0 and {margin}" for margin in margins]
+        times = [*margins, *last, "level < target_level", "level < 0", "standing >= cap", "not improved"]
+        lines = {
+            "action": [f"if {when}: {deed}" for when in times for deed in ("attack", "defend", "ordinary")],
+            "spend": [f"if {when}: {whom}" for when in margins for whom in ("self", "enemy")],
+            "target": ["-target_margin", "target_level", "2 * target_aims_at_me", "9 * (target_margin > 0)"],
+            "ally": ["-ally_margin", "ally_level"],
+        }
+        lines["action"] += [f"if ally_margin <= {n} and margin > 1: rescue" for n in (0, 2)]
+        return Ideas(lines, scores=("target", "ally"))
+
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         sides = len(self.parties)
         return {
@@ -173,7 +193,9 @@ class Conflict(TeamMatch):
         return studies.sampled(self, study)
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
-        unfit = list(tables["sides"].name[tables["sides"].unfit]) if "sides" in tables else []
+        s = self.pack()[0]
+        unfit = tables["sides"].unfit if "sides" in tables else s.first_standing <= s.terrible
+        unfit = [name for name, cannot in zip(self.names, unfit, strict=False) if cannot]
         return [f"These start at Terrible or worse, and cannot fight (F5): {', '.join(unfit)}."] * bool(unfit)
 
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:

@@ -100,6 +100,16 @@ def _draw_order(s: State) -> None:
 
 
 @rule
+def _dismiss_unfit(s: State) -> None:
+    """F5. One who cannot fight even on a single front opens none."""
+    for i in range(s.side_count):
+        if _fights(s, i) and s.standing[i] <= s.terrible:
+            s.fighting ^= 1 << i
+            s.unfit[i] += 1
+            note(s, Note.UNFIT, i, 0, 0, 0)
+
+
+@rule
 def _open(s: State) -> None:
     s.begun, s.clock, s.fighting = 1, 0, (1 << s.side_count) - 1
     for i in range(s.side_count):
@@ -108,14 +118,12 @@ def _open(s: State) -> None:
         s.fronts[i], s.improved[i], s.wound[i], s.result[i] = 1, 0, 0, 0
         note(s, Note.START, i, s.level[i], s.standing[i], s.cover[i])
     _draw_order(s)
+    _dismiss_unfit(s)
     if s.has_flanks:
         _count_fronts(s)
+        _dismiss_unfit(s)
     for i in range(s.side_count):
         _mark_standing(s, i, 1)
-        if s.standing[i] <= s.terrible:  # F5
-            s.fighting ^= 1 << i
-            s.unfit[i] += 1
-            note(s, Note.UNFIT, i, 0, 0, 0)
     _go_on(s)
 
 

@@ -64,5 +64,6 @@ def _tables(
         {"player": match.players[p].name, "change": name} | gain(changed(p, **without), changed(p, **having))
         for p in range(2)
         for name, (without, having) in _CHANGES.items()
+        if "numbers" not in name or all(party.count > 1 for party in match.sides[p].fighters)
     ]
     return {"odds": pd.DataFrame(grid), "worth": pd.DataFrame(worth)}

@@ -1,6 +1,7 @@
 """The pillar duel, as the engine knows it."""
 
 from sim.engine.contract import Game
+from sim.engine.design import Design, Stat
 from sim.engine.views import SHARE, Bars, Column, Matrix, Section
 from sim.games.pillar.match import Duel
 from sim.games.pillar.schema import SCHEMA
@@ -42,4 +43,5 @@ GAME = Game(
     endings=("dance_throw", "clash_throw", "weapon", "bloodless", "peace", "standoff"),
     match=Duel,
     sections=_SECTIONS,
+    design=Design(stats=(Stat("modifier", "fighters"),), styles=("thrower", "closer", "optimal")),
 )

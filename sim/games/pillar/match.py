@@ -8,6 +8,7 @@ from sim.content.words import word_list, words_of
 from sim.engine.chains.graph import Decision, Explorer, Key
 from sim.engine.chains.match import ChainMatch
 from sim.engine.contract import Machine
+from sim.engine.design import Ideas
 from sim.engine.teams import Side
 from sim.engine.totals import Totals
 from sim.games.pillar.narration import Narrator
@@ -31,6 +32,17 @@ class Duel(ChainMatch):
         super().check_seating(problems)
         if self.content.settings.places % 2:
             problems.add(self.content.setting_places["places"], "the fighters start opposite. Write an even number.")
+
+    def ideas(self) -> Ideas:
+        times = ["moves_first", "not moves_first", "other_missed", "missed"]
+        laps = [f"lap = {lap}" for lap in range(1, min(self.content.settings.laps, 5) + 1)]
+        lists = {"dance": (Dance, times + laps), "move": (Move, times)}
+        return Ideas(
+            {
+                name: [f"{when}{deed.name.lower()}" for when in ("", *(f"if {t}: " for t in whens)) for deed in deeds]
+                for name, (deeds, whens) in lists.items()
+            }
+        )
 
     def fill(self, s: Any, sides: Sequence[Side]) -> None:
         settings = self.content.settings

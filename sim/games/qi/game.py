@@ -1,6 +1,7 @@
 """Qi bouts, as the engine knows them."""
 
 from sim.engine.contract import Game
+from sim.engine.design import Design, Stat
 from sim.engine.views import SHARE, Bands, Column, Matrix, Section
 from sim.games.qi.match import Bout
 from sim.games.qi.schema import SCHEMA
@@ -89,4 +90,9 @@ GAME = Game(
     endings=("decision", "flight", "concession", "agreement", "surprise", "day", "no_bout", "draw"),
     match=Bout,
     sections=_SECTIONS,
+    design=Design(
+        stats=(Stat("attack", "fighters"), Stat("defence", "fighters")),
+        styles=("reader", "always-attack", "protect-lead"),
+        rulings={"scenario": ()},
+    ),
 )

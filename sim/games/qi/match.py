@@ -8,6 +8,7 @@ from sim.content.words import word_list, words_of
 from sim.engine.chains.graph import Decision, Explorer, Key
 from sim.engine.chains.match import ChainMatch
 from sim.engine.contract import Machine
+from sim.engine.design import Ideas, Lineup
 from sim.engine.teams import Side, told_apart
 from sim.engine.totals import Totals
 from sim.games.qi.narration import Narrator
@@ -63,6 +64,26 @@ class Bout(ChainMatch):
         settings = self.content.settings
         opening = [f for f in side.fighters if f.form != "beast" or settings.initiator_shield_percent == 100]
         return any(fighter.qi_spent < settings.full_qi for fighter in opening)
+
+    def can_field(self, lineup: Lineup) -> bool:
+        return self.is_day or self.can_initiate(Side(lineup[0], {}))
+
+    def ideas(self) -> Ideas:
+        """A line for each round, lead and declaration that a fighter can face, after some broader ones."""
+        faced = ["other_attacks", "other_defends", "not other_attacks and not other_defends"]
+        rounds = range(1, self.content.settings.rounds + 1)
+        times = [f"round = {r} and lead = {lead}" for r in rounds for lead in range(1 - r, r)]
+        broad = ["lead > 0", "lead < 0", "rounds_left = 0", "attackers > 1", "other_flees", "other_shielded", *faced]
+        situations = [*broad, *times, *(f"{time} and {other}" for time in times for other in faced)]
+        breaks = [f"round = {r} and lead = {lead}" for r in rounds[:-1] for lead in range(-r, r + 1)]
+        lines = {
+            "declare": ["area", *(f"if {when}: {deed}" for when in situations for deed in ("attack", "defend"))],
+            "order": ["first", *(f"if {when}: {order}" for when in breaks for order in ("first", "second"))],
+            "stop": ["if lead > 0: stop"],
+            "target": ["-other_defence", "other_attackers", "other_attacks and not attacked_by_other", "other_against"],
+            "engage": ["if qi < 2: avoid", "if wound > 1: avoid"],
+        }
+        return Ideas(lines, scores=("target",))
 
     def check_seating(self, problems: Problems) -> None:
         super().check_seating(problems)

@@ -28,6 +28,7 @@ from sim.games.uprising.schema import (
 )
 
 UNLESS = "-unless-"
+_TYPE_LISTS = ("strong_against", "weak_against", "no_effect", "works_on")
 # (column, what it is, how much is spent, how much there is, and the setting or stat that says so)
 Budget = tuple[str, str, int, int, str]
 
@@ -51,8 +52,9 @@ def check_content(content: Content, problems: Problems) -> list[str]:
             _check_subject(row, ids["elements"], problems)
         elif isinstance(row.card, Fighter):
             _check_fighter(row, settings, problems)
+            doubts += _uncastable(row.card, spells)
             if row.spec.kind == "build" and spells.keys() >= set(row.card.spells):
-                doubts += _check_build(row, spells, settings, problems)
+                doubts += _check_build(row, spells, settings, Problems() if content.what_if else problems)
     return doubts + list(_unknown_types(content))
 
 
@@ -70,6 +72,9 @@ def _check_names(row: Row, ids: Mapping[str, list[str]], problems: Problems) -> 
         for name in dict(entries) if column == "skills" else entries:
             if name not in known:
                 problems.add(row.at(column), f"there is no {what} {quoted(name)}. {hint(name, known)}")
+    for column in _TYPE_LISTS:
+        if {"unless", "not"} & set(getattr(row.card, column, ())):
+            problems.add(row.at(column), "each word is a type. Join an exception up, as in 'water-unless-swimming'.")
     for column, most in (("monsters", MAX_PARTY), ("encounters", MAX_FIGHTS)):
         if hasattr(row.card, column) and not 1 <= len(getattr(row.card, column)) <= most:
             problems.add(row.at(column), f"it names {len(getattr(row.card, column))}. Name from 1 to {most}.")
@@ -99,6 +104,14 @@ def _check_fighter(row: Row, settings: Settings, problems: Problems) -> None:
     for column, most in (("spells", OWN_SPELLS), ("potions", OWN_POTIONS), ("skills", OWN_SKILLS)):
         if len(held[column]) > most:
             problems.add(row.at(column), f"a fighter has at most {most} {column}. Take some out.")
+
+
+def _uncastable(fighter: Fighter, spells: Mapping[str, Spell]) -> list[str]:
+    def magic_for(name: str) -> int:
+        return fighter.white_magic if spells[name].effect in WHITE_EFFECTS else fighter.black_magic
+
+    names = ", ".join(name for name in dict.fromkeys(fighter.spells) if name in spells and not magic_for(name))
+    return [f"{quoted(fighter.id)} has no magic of the colour to cast these: {names}."] * bool(names)
 
 
 def points_of(build: Fighter) -> int:
@@ -139,8 +152,9 @@ def _check_build(row: Row, spells: Mapping[str, Spell], settings: Settings, prob
 
 
 def _unknown_types(content: Content) -> Iterator[str]:
-    lists = ("strong_against", "weak_against", "no_effect", "works_on")
-    entries = [entry for row in content.rows if row.card for name in lists for entry in getattr(row.card, name, ())]
+    entries = [
+        entry for row in content.rows if row.card for name in _TYPE_LISTS for entry in getattr(row.card, name, ())
+    ]
     meant = {kind for entry in entries for kind in entry.split(UNLESS)}
     had = {kind for row in content.rows if isinstance(row.card, Fighter) for kind in row.card.all_types}
     for kind in sorted(had - meant):

@@ -1,9 +1,10 @@
 """The galactic uprising, as the engine knows it."""
 
 from sim.engine.contract import Game
+from sim.engine.design import Design, Stat
 from sim.engine.views import GAIN, WIN_RATE, Bands, Column, Effects, Matrix, Section
 from sim.games.uprising.match import Uprising
-from sim.games.uprising.schema import SCHEMA
+from sim.games.uprising.schema import SCHEMA, STATS
 
 _USE = (Column("per_game", "Uses a game", "number"), Column("land_rate", "Lands", "rate"))
 _CURVE = (Column("round", "Round", "count"), Column("group", "Side"), Column("games", "Fights running", "count"))
@@ -46,11 +47,11 @@ _SECTIONS = (
     Section(
         "stat_worth",
         "The worth of one more point",
-        "Each of player 1's fighters who can use the point gets it, and the gain in win rate is shared among them. "
-        "A point of magic adds a die, but no spell.",
+        "What player 1's win rate gains if one fighter has it. A point of magic adds a die, but no spell.",
         "stat_worth",
-        (Column("stat", "Stat"), Column("fighters", "Given to", "count"), *GAIN),
-        Effects(("stat",), "gain", "Points of win rate for one fighter's point, with the 95% interval"),
+        (Column("name", "Fighter"), Column("stat", "Stat"), *GAIN),
+        Effects(("name", "stat"), "gain", "Points of win rate, with the 95% interval"),
+        brief=12,
         best_first="gain",
     ),
     _worth("worth", "The worth of spells and skills", "spell|skill"),
@@ -58,7 +59,7 @@ _SECTIONS = (
     Section(
         "moves",
         "Actions, spells and skills",
-        "How often each is used, the share of its targets on whom it lands, and the health that a use takes or gives.",
+        "How often each is used, the share of targets on whom it lands, and the health that it moves at once.",
         "moves",
         (
             *(Column(key, key.capitalize()) for key in ("player", "name", "form")),
@@ -115,4 +116,17 @@ GAME = Game(
     endings=("wipeout", "rout", "draw", "unfinished"),
     match=Uprising,
     sections=_SECTIONS,
+    caveats=("The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's.",),
+    design=Design(
+        stats=tuple(Stat(name, "builds") for name in STATS if not name.endswith("_magic")),
+        budgeted=("builds",),
+        styles=("tactician", "protector", "saboteur"),
+        rulings={
+            **dict.fromkeys(("engaged_penalty", "behind_bonus", "story_tests"), (0, 2)),
+            **dict.fromkeys(("base_damage", "copy_dice", "poison_damage", "stat_step"), (1, 2, 3)),
+            **dict.fromkeys(("doom_margin", "great_margin"), (2, 3, 4)),
+            "success_from": (6, 7, 8),
+            "health_per_vitality": (3, 4, 5),
+        },
+    ),
 )

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.problems import Problems, quoted
 from sim.engine.contract import Game, Machine
+from sim.engine.design import Ideas, Trial
 from sim.engine.teams import TeamMatch
 from sim.engine.totals import Totals
 from sim.games.uprising.checks import check_content
+from sim.games.uprising.ideas import IDEAS, refitted
 from sim.games.uprising.kernel.codes import CURVE_ROUNDS, MAX_PARTY
 from sim.games.uprising.kernel.fights import play
 from sim.games.uprising.kernel.state import State
 from sim.games.uprising.narration import Narrator
 from sim.games.uprising.packing import Packer, Wave
-from sim.games.uprising.schema import Fighter
+from sim.games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.games.uprising.strategy import LISTS, pack_bots
 
 if TYPE_CHECKING:
@@ -31,7 +34,6 @@ class Uprising(TeamMatch):
     machine = Machine("uprising", play, State)
     lists = LISTS
     fighter_tables = ("builds", "monsters")
-    fighter_word = "build, monster or encounter"
     largest_team = MAX_PARTY
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
@@ -40,7 +42,7 @@ class Uprising(TeamMatch):
             for name in ("encounters", "chapters")
         )
         super().__init__(game, content, players, problems)
-        self.doubts = check_content(content, problems)
+        self.doubts += check_content(content, problems)
 
     @cached_property
     def packer(self) -> Packer:
@@ -129,8 +131,37 @@ class Uprising(TeamMatch):
         moves = tables["moves"]
         uses = moves[moves.form != "action"].groupby("id", sort=False).used.sum()
         idle = f"These were never used, so the run says nothing about them: {', '.join(uses.index[uses == 0])}."
-        ours = "The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's."
-        return [ours, *[idle] * bool((uses == 0).any())]
+        return [idle] * bool((uses == 0).any())
+
+    def unused(self, totals: Totals) -> set[str]:
+        moves = self.packer.moves
+        had = {moves[move].id for fighter in self.sides[0].fighters for move, _ in self.packer.known_by(fighter)}
+        return had - {move.id for move, uses in zip(moves, totals.tallies["used"][0], strict=True) if uses}
+
+    def trials(self) -> list[Trial]:
+        """The foes stay as they are. A spell is the only one of its colour that player 1's casters know."""
+        trials, (party, foes) = self.trials_in_team(self.builds, "build"), self.lineup()
+        spells = [row.card for row in self.content.rows_of("spells") if row.card.copies]
+        for colour, is_white in (("white", True), ("black", False)):
+            alike = {spell.id.casefold(): spell for spell in spells if (spell.effect in WHITE_EFFECTS) == is_white}
+            for who, spell in alike.items() if any(getattr(one, f"{colour}_magic") for one in party) else ():
+                taught = [(*(name for name in one.spells if name not in alike), who) for one in party]
+                team = tuple(one.model_copy(update={"spells": known}) for one, known in zip(party, taught, strict=True))
+                trials.append(Trial((spell,), f"{colour} spell", (((team, foes), 0),)))
+        return trials
+
+    def ideas(self) -> Ideas:
+        return Ideas(IDEAS, scores=("foe",))
+
+    def refit(self, rng: Random) -> dict[str, str]:
+        spells, skills = ([row.card for row in self.content.rows_of(name)] for name in ("spells", "skills"))
+        build = self.sides[0].fighters[0]
+        if (
+            self.roster[build.id.casefold()].spec.kind != "build"
+            or self.players[0].who.split("+")[0] in self.encounters
+        ):
+            return {}
+        return refitted(build, spells, [skill.id.casefold() for skill in skills], self.content.settings, rng)
 
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
         names = [player.name for player in self.players]

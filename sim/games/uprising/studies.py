@@ -16,7 +16,7 @@ from sim.games.uprising.schema import STATS, STATUS_NAMES, Fighter
 if TYPE_CHECKING:
     from sim.games.uprising.match import Uprising
 
-MATRIX_ROWS = 12
+MATRIX_ROWS, _STUDIED_FIGHTERS = 12, 8
 # There are about a hundred small runs, so each gets a part of the run's games.
 _PART, _FEWEST, _MOST = 50, 500, 50_000
 _GAINS = ["games", "before", "after", "gain", "low", "high"]
@@ -37,7 +37,7 @@ def make_tables(match: "Uprising", study: Study) -> dict[str, pd.DataFrame]:
     columns = ["build", "encounter", "build_name", "encounter_name", "games", "win_rate", "low", "high"]
     return {
         "builds": pd.DataFrame(_builds(match, play), columns=columns),
-        "stat_worth": pd.DataFrame(_stat_worth(match, play), columns=["stat", "fighters", *_GAINS]),
+        "stat_worth": pd.DataFrame(_stat_worth(match, play), columns=["id", "name", "stat", *_GAINS]),
         "worth": pd.DataFrame(_worth(match, play), columns=["player", "id", "kind", "name", *_GAINS]),
     }
 
@@ -50,20 +50,19 @@ def _builds(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
         yield named | rate_of(play([*kept, build], [wave]) == 0)
 
 
-def _with_a_point(fighter: Fighter, stat: str) -> Fighter:
-    """A point of magic adds a die but no spell. Where he has no such magic or skill, nothing changes."""
-    if stat not in STATS:
-        return fighter.model_copy(update={"skills": tuple((s, n + (s == stat and n > 0)) for s, n in fighter.skills)})
-    points = getattr(fighter, stat)
-    return fighter.model_copy(update={stat: points + (points > 0 or not stat.endswith("_magic"))})
-
-
 def _stat_worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    """A point of magic adds a die but no spell, so it goes only to those who have that magic."""
     party, waves = match.sides[0].fighters, match.waves
-    for stat in (*STATS, *dict.fromkeys(name for fighter in party for name, _ in fighter.skills)):
-        better = [_with_a_point(fighter, stat) for fighter in party]
-        if given := sum(old != new for old, new in zip(party, better, strict=True)):
-            yield {"stat": stat, "fighters": given} | gain_of(play(party, waves) == 0, play(better, waves) == 0, given)
+    for fighter in list(dict.fromkeys(party))[:_STUDIED_FIGHTERS]:
+        stats = [stat for stat in STATS if getattr(fighter, stat) or not stat.endswith("_magic")]
+        updates: dict[str, Any] = {stat: {stat: getattr(fighter, stat) + 1} for stat in stats}
+        for skill, _ in fighter.skills:
+            updates[skill] = {"skills": tuple((name, n + (name == skill)) for name, n in fighter.skills)}
+        for stat, update in updates.items():
+            better = list(party)
+            better[party.index(fighter)] = fighter.model_copy(update=update)
+            named = {"id": fighter.id, "name": fighter.name, "stat": stat}
+            yield named | gain_of(play(party, waves) == 0, play(better, waves) == 0)
 
 
 def _without(fighters: Sequence[Fighter], ids: set[str]) -> tuple[Fighter, ...]:

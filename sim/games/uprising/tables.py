@@ -14,6 +14,8 @@ from sim.games.uprising.schema import STATUS_NAMES
 if TYPE_CHECKING:
     from sim.games.uprising.match import Uprising
 
+_MOVING_HEALTH = (Effect.MELEE, Effect.RANGED, Effect.ELEMENT, Effect.HEAL, Effect.REVIVE)
+
 
 def make_tables(match: "Uprising", totals: Totals) -> dict[str, pd.DataFrame]:
     tallies, moves = totals.tallies, _moves(match, totals)
@@ -43,9 +45,9 @@ def _moves(match: "Uprising", totals: Totals) -> pd.DataFrame:
                 status = STATUS_NAMES[move.subject] if move.effect == Effect.STATUS else None
                 named = {"player": match.players[p].name, "id": move.id, "name": move.name, "form": move.form}
                 counts = {name: tallies[name][p, m] for name in ("used", "aimed", "landed", "health_moved")}
-                rows.append(named | counts | {"status": status})
+                rows.append(named | counts | {"status": status, "direct": move.effect in _MOVING_HEALTH})
     table = pd.DataFrame(rows)
-    return table.assign(health_per_use=table.health_moved / table.used.where(table.used > 0))
+    return table.assign(health_per_use=table.health_moved / table.used.where((table.used > 0) & table.pop("direct")))
 
 
 def _curves(match: "Uprising", totals: Totals) -> dict[str, pd.DataFrame]:

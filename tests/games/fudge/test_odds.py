@@ -71,7 +71,7 @@ def test_the_worth_of_each_change_is_that_of_making_it():
     worth = sim.exact("fudge").tables["worth"].set_index(["player", "change"]).after
     for change, (level, standing) in {
         "+1 level": (1, 0),
-        "a step in numbers": (1, 1),
+        "+1 standing": (0, 1),
         "a second front to face": (-1, -1),
     }.items():
         assert worth["player 2", change] == pytest.approx(

@@ -121,6 +121,12 @@ def test_f5_a_side_that_starts_at_terrible_cannot_fight():
     )
 
 
+def test_f4_f5_a_side_that_cannot_fight_opens_no_front():
+    stage = flanked(a={"standing": -2}, b={"direction": "north", "standing": -3})
+    assert (stage.result, stage.fronts[0], stage.standing[0]) == (None, 1, -2)
+    assert "cannot fight (F5): Knight" in sim.exact("fudge", set={"knight.standing": "terrible"}).warnings[0]
+
+
 def test_f6_the_quickest_acts_last_and_knows_the_results():
     bot = 'action = ["if target_acted and target_result = 2: defend"]'
     stage = Stage(bots=[bot], a={"initiative": 5}).play(2)

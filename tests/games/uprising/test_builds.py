@@ -81,6 +81,14 @@ def test_a_type_that_nothing_names_is_doubted():
     ]
 
 
+def test_what_would_be_passed_over_is_reported():
+    assert "Join an exception up" in fault(fire__strong_against="water unless swimming")
+    assert sim.check("uprising", set={"trooper.spells": "flare", "imp.copies": 3}).warnings == [
+        "`copies` above 1 adds nobody here (imp). Name one twice, as in a+a.",
+        "'trooper' has no magic of the colour to cast these: flare.",
+    ]
+
+
 def test_who_may_be_named():
     assert "Name it by itself, as the second player" in complaint(
         sim.check, "uprising", players=["wilds:plain", "imp:plain"]

@@ -74,6 +74,16 @@ def test_a_bot_picks_the_element_that_hurts_most():
     )
 
 
+def test_a_bot_leaves_the_immune_out_of_its_targets():
+    stage = Stage("a x+y", a=mage("quake", 3), y={"types": "flying"})
+    assert stage.turn("a", "attack 2", "+++ -", on="x").health("x") == 19
+
+
+def test_a_bot_drinks_its_stronger_potion_first():
+    stage = Stage(a={"potions": "heal", "strong_potions": "heal"}).turn("x", "melee", "+ -")
+    assert stage.turn("a", "if dice >= 7: heal", "-------").health("a") == 23
+
+
 def test_u7_u17_sleep_lasts_one_more_than_the_difference():
     stage = afflicted("sleep", margin=2).turn("x").turn("x")
     assert stage.conditions("x") == {"asleep"}

@@ -73,7 +73,7 @@ def test_the_studies_equal_runs_with_the_same_change():
     tables = sim.run("uprising", 500, seed=3).tables
     cell = tables["builds"].query("build == 'slicer' and encounter == 'factory'").win_rate.item()
     assert cell == wins(["vanguard+gunslinger+star-maiden+slicer:tactician", "factory:tactician"])
-    point = tables["stat_worth"].set_index("stat").loc["white_magic"]
+    point = tables["stat_worth"].set_index(["id", "stat"]).loc["star-maiden", "white_magic"]
     assert (point.before, point.after) == (wins(), wins(**{"build_points": 28, "star-maiden.white_magic": 7}))
     assert tables["worth"].query("id == 'radiance'").before.item() == wins(**{"radiance.copies": 0})
 

@@ -2,7 +2,7 @@
 
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
-from sim.games.brawl.kernel.codes import DRAW, LAST_STANDING, NO_DEFENCE, Event, Note
+from sim.games.brawl.kernel.codes import BROKEN_CLAIMS, DRAW, LAST_STANDING, NO_DEFENCE, Event, Note
 from sim.games.brawl.kernel.decks import discard
 from sim.games.brawl.kernel.events import announce_on
 from sim.games.brawl.kernel.gangs import dismiss, is_leader, leave
@@ -109,6 +109,7 @@ def knock_out(s: State, by: int, victim: int, last_blow: int) -> int:
     crown(s)
     if s.claim[q]:
         s.claim[q] = 0
+        s.feel[BROKEN_CLAIMS] += 1
         note(s, Note.CLAIM_VOID, q, 0, 0, 0)
     if q == s.gang[by]:
         return 0

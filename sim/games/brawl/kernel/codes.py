@@ -16,6 +16,7 @@ MAX_AMOUNT = 999
 MAX_CHAIN = 200
 CURVE_ROUNDS = 200
 CURVE_MANA = 256
+EARLY_ROUND = 3
 
 NOBODY = -1
 OPEN = -1
@@ -31,6 +32,9 @@ DEAL, SEATS, TABLE, CHANCE, COIN, TIES = range(6)
 
 CLAIM, LAST_STANDING, DRAW, UNFINISHED = range(4)
 NO_DEFENCE, FORCE_DEFENCE, LUCK_DEFENCE = range(3)
+
+# Counts that go into a game's outcome.
+TURNS, WASTED_TURNS, BROKEN_CLAIMS = range(3)
 
 # Bits of `relation`: how an adventurer stands to another character.
 FRIEND, AT_ODDS = 1, 2

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from sim.engine.bits import rarely
 from sim.engine.dice import key_game, restart
-from sim.engine.jit import rule
+from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.codes import (
+    BROKEN_CLAIMS,
     CHANCE,
     CLAIM,
     COIN,
@@ -17,12 +19,15 @@ from sim.games.brawl.kernel.codes import (
     ROSTERS,
     SKILL,
     TABLE,
+    TURNS,
     UNFINISHED,
+    WASTED_TURNS,
     Event,
     Note,
 )
 from sim.games.brawl.kernel.decks import deal, replace_leader
 from sim.games.brawl.kernel.events import announce
+from sim.games.brawl.kernel.lookahead import move_table, prospects
 from sim.games.brawl.kernel.responses import settle
 from sim.games.brawl.kernel.ring import order_turns, seat_gangs
 from sim.games.brawl.kernel.state import State
@@ -44,7 +49,7 @@ def _restart_dice(s: State, p: int) -> None:
 def _clear_table(s: State) -> None:
     s.under_way, s.ending, s.winner, s.chain_cut, s.event_count = True, OPEN, NOBODY, False, 1
     s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.discards_settled = 0
-    s.anyone_listens = s.anyone_wakes = 0
+    s.anyone_listens = s.anyone_wakes = s.feel[TURNS] = s.feel[WASTED_TURNS] = s.feel[BROKEN_CLAIMS] = 0
     s.attacking = s.began_rich = False
     s.champions, s.most_mana = 0, 1
     for roster in range(ROSTERS):
@@ -80,6 +85,7 @@ def _honour_claims(s: State) -> None:
             continue
         if s.claim_needs_mana and s.mana[p] < s.mana_to_win:
             s.claim[p] = 0
+            s.feel[BROKEN_CLAIMS] += 1
             note(s, Note.CLAIM_VOID, p, 1, 0, 0)
         elif s.winner == NOBODY or s.claim[p] < s.claim[s.winner]:
             s.ending, s.winner = CLAIM, p
@@ -106,7 +112,7 @@ def _end_round(s: State) -> None:
         s.round_number, s.turn = s.round_number + 1, 0
 
 
-@rule
+@routine
 def _step(s: State) -> None:
     """One gang's turn, or the end of the round."""
     if s.turn == s.players:
@@ -115,13 +121,60 @@ def _step(s: State) -> None:
     p = s.order[s.turn]
     note(s, Note.TURN, p, s.leader[p] if s.stands[p] else NOBODY, s.round_number, s.turn)
     _restart_dice(s, p)
+    s.feel[TURNS] += 1
+    s.feel[WASTED_TURNS] += not s.stands[p]
     if s.stands[p]:
         take_turn(s, p)
     else:
         replace_leader(s, p)
         settle(s)
-    s.began_rich = False
+    s.began_rich = s.planning = False
     s.turn += 1
+
+
+@rule
+def _imagine(s: State, p: int, choice: int) -> float:
+    """One rollout. It leaves `choices` at 0 if the turn does not come to the decision."""
+    last_round = s.round_number + s.horizon[p]
+    s.plan[s.deciding], s.planning, s.decision, s.choices = choice, True, 0, 0
+    _step(s)
+    while s.choices and s.ending == OPEN and s.round_number <= last_round:
+        _step(s)
+    worth = prospects(s, p)
+    move_table(s, False)
+    return worth
+
+
+@rule
+def _best_choice(s: State, p: int) -> int:
+    """All options meet the same luck. The lines' choice stands unless another beats it by its standard error."""
+    count = s.rollouts[p]
+    for rollout in range(count):
+        s.rollout = rollout
+        usual = _imagine(s, p, 0)
+        if s.choices <= 2:
+            return 0
+        for choice in range(1, s.choices):
+            gain = _imagine(s, p, choice) - usual
+            s.gains[choice, 0] = s.gains[choice, 0] * (rollout > 0) + gain
+            s.gains[choice, 1] = s.gains[choice, 1] * (rollout > 0) + gain * gain
+    best, most = 0, 0.0
+    for choice in range(1, s.choices):
+        total = s.gains[choice, 0]
+        assured = total - max(s.gains[choice, 1] - total * total / count, 0.0) ** 0.5
+        if assured > most:
+            best, most = choice, assured
+    return best
+
+
+@routine
+def _plan_turn(s: State, p: int) -> None:
+    stepping, s.stepping = s.stepping, False
+    move_table(s, True)
+    for decision in range(2):
+        s.deciding = decision
+        s.plan[decision] = _best_choice(s, p)
+    s.stepping, s.planning, s.decision, s.deciding = stepping, True, 0, 2
 
 
 def play(states: Any, outcomes: Any, first: int) -> None:
@@ -130,6 +183,8 @@ def play(states: Any, outcomes: Any, first: int) -> None:
     for i in range(len(outcomes)):
         while True:
             if s.under_way:
+                if rarely(s.span_count) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
+                    _plan_turn(s, s.order[s.turn])
                 _step(s)
             else:
                 _set_up(s, first + i)

@@ -253,11 +253,41 @@ class Tally:
     opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1)
     first_place = array(np.int8, MAX_GANGS)
     mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS)
+    champion_trail = array(np.int64, CURVE_ROUNDS)
+    feel = array(np.int64, 3)
 
 
-class State(Steppable, Programs, Rules, Cards, Abilities, Bots, Table, Attack, Events, Tally):
+class Foresight:
+    rollouts = array(np.int64, MAX_GANGS)
+    horizon = array(np.int64, MAX_GANGS)
+    # A turn has two decisions at most. Those before `deciding` are settled, and it is the one being tried.
+    planning = flag()
+    decision = number()
+    deciding = number()
+    plan = array(np.int64, 2)
+    choices = number()
+    rollout = number()
+    gains = array(np.float64, 2 + MAX_DECK * KINDS + 2 * MAX_GANGS, 2)  # Over the lines' choice: sums, and of squares.
+    gang_worth = array(np.float64, MAX_GANGS)
+    unseen = array(np.int8, MAX_CARDS)
+    hidden_count = array(np.int64, MAX_GANGS)
+    span_count = number()
+    spans = array(np.int64, 96, 2)
+    saved_at = number()
+    saved = array(np.int8, 1 << 20)
+
+
+class State(Steppable, Programs, Rules, Cards, Abilities, Bots, Table, Attack, Events, Tally, Foresight):
     pass
 
 
 class BrawlOutcome(Outcome):
     opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1)  # The rows that each gang drew in B2, padded with -1.
+    turns = array(np.int32)
+    wasted_turns = array(np.int32)
+    claims = array(np.int32)
+    broken_claims = array(np.int32)
+    lead_changes = array(np.int16)
+    had_early_champion = array(np.int8)
+    early_champion_won = array(np.int8)
+    comeback = array(np.int8)

@@ -1,7 +1,17 @@
 """Counting what the tables are made from."""
 
 from sim.engine.jit import rule
-from sim.games.brawl.kernel.codes import CURVE_MANA, CURVE_ROUNDS, KINDS, MAX_DRAWS, NOBODY
+from sim.games.brawl.kernel.codes import (
+    BROKEN_CLAIMS,
+    CURVE_MANA,
+    CURVE_ROUNDS,
+    EARLY_ROUND,
+    KINDS,
+    MAX_DRAWS,
+    NOBODY,
+    TURNS,
+    WASTED_TURNS,
+)
 from sim.games.brawl.kernel.state import BrawlOutcome, State
 
 
@@ -43,6 +53,7 @@ def credit_damage(s: State, p: int, value: int, taken: int, prize: int) -> None:
 @rule
 def mark_mana(s: State) -> None:
     if s.round_number <= CURVE_ROUNDS:
+        s.champion_trail[s.round_number - 1] = s.champions
         for p in range(s.players):
             s.mana_trail[s.round_number - 1, p] = s.mana[p]
 
@@ -61,9 +72,32 @@ def _count_deal(s: State, p: int) -> None:
 
 
 @rule
+def _sole(champions: int) -> int:
+    return champions * (champions & champions - 1 == 0)
+
+
+@rule
+def _describe_feel(s: State, outcome: BrawlOutcome) -> None:
+    rounds, leading, changes = min(s.round_number, CURVE_ROUNDS), 0, 0
+    for r in range(rounds):
+        sole = _sole(s.champion_trail[r])
+        changes += (sole != 0) & (leading != 0) & (sole != leading)
+        leading = sole if sole else leading
+    early = _sole(s.champion_trail[EARLY_ROUND - 1]) * (s.round_number > EARLY_ROUND)
+    halfway, winner, last = min((s.round_number - 1) // 2, CURVE_ROUNDS - 1), max(s.winner, 0), s.winner != NOBODY
+    for p in range(s.players):
+        last &= (p == winner) | (s.mana_trail[halfway, p] > s.mana_trail[halfway, winner])
+    outcome.lead_changes, outcome.comeback, outcome.had_early_champion = changes, last, early != 0
+    outcome.early_champion_won = (s.winner != NOBODY) & (early == 1 << winner)
+    outcome.turns, outcome.wasted_turns = s.feel[TURNS], s.feel[WASTED_TURNS]
+    outcome.claims, outcome.broken_claims = s.claims_made, s.feel[BROKEN_CLAIMS]
+
+
+@rule
 def count_game(s: State, outcome: BrawlOutcome) -> None:
     outcome.winner, outcome.ending, outcome.rounds, outcome.cut_short = s.winner, s.ending, s.round_number, s.chain_cut
     mark_mana(s)
+    _describe_feel(s, outcome)
     for p in range(s.players):
         won = int(p == s.winner)
         s.order_wins[s.first_place[p]] += won

@@ -1,13 +1,15 @@
 """One gang's turn."""
 
+from sim.engine.bits import rarely
 from sim.engine.dice import three_dice
 from sim.engine.jit import rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.attack import attack
 from sim.games.brawl.kernel.blows import heal, take_mana
-from sim.games.brawl.kernel.codes import BEER, KINDS, LUCK, NOBODY, OPEN, TABLE, Action, Event, Note
+from sim.games.brawl.kernel.codes import BEER, KINDS, LUCK, NOBODY, OPEN, TABLE, WASTED_TURNS, Action, Event, Note
 from sim.games.brawl.kernel.decks import draw_cards
 from sim.games.brawl.kernel.events import announce, announce_on
+from sim.games.brawl.kernel.lookahead import planned
 from sim.games.brawl.kernel.policy import choose_action, choose_attack, choose_payer
 from sim.games.brawl.kernel.responses import settle
 from sim.games.brawl.kernel.state import State
@@ -67,9 +69,12 @@ def take_turn(s: State, p: int) -> None:
     if not _can_go_on(s, p):
         return
     _roll_free_dice(s)
-    lucky, thirsty, option = s.luck >= s.luck_needs, s.beer >= s.beer_needs, NOBODY
+    lucky, thirsty, action, option = s.luck >= s.luck_needs, s.beer >= s.beer_needs, NOBODY, NOBODY
+    if rarely(s.planning):
+        action, option = planned(s, p, lucky, thirsty)
     if lucky | thirsty:
-        action, option = choose_action(s, p, lucky, thirsty)
+        if action == NOBODY:
+            action, option = choose_action(s, p, lucky, thirsty)
         s.attacking = False
         if action != Action.ATTACK:
             if action == Action.LUCK:
@@ -81,9 +86,12 @@ def take_turn(s: State, p: int) -> None:
             if not _can_go_on(s, p):
                 return
             _roll_free_dice(s)
+            if rarely(s.planning):
+                option = planned(s, p, False, False)[1]
     if option == NOBODY:
         option = choose_attack(s, p)
     if option == NOBODY:
+        s.feel[WASTED_TURNS] += not (lucky | thirsty) or action == Action.ATTACK
         note(s, Note.NO_ATTACK, p, 0, 0, 0)
     else:
         attack(s, p, kind_of(option), target_of(option))

@@ -15,18 +15,20 @@ from sim.games.uprising.kernel.codes import (
     DISABLED,
     FOE_LINES,
     GUARD_LINES,
+    NO_EFFECT,
     NOBODY,
     Deed,
     Effect,
 )
 from sim.games.uprising.kernel.features import chance_of, evaluate, mean_damage
 from sim.games.uprising.kernel.fighters import allies_of, foes_of
-from sim.games.uprising.kernel.moves import dice_for, effect_of, within_reach
+from sim.games.uprising.kernel.moves import affinity_of, dice_for, effect_of, within_reach
 from sim.games.uprising.kernel.state import State
 
 _choose = chooser(evaluate, COIN)
 _LARGEST_AMOUNT = 1000.0
 _NO_POTION = 2.0  # More than any chance, so that a potion is kept while a spell will do.
+_PER_DIE = 1e-6  # Of two that cannot fail, the stronger.
 
 
 @rule
@@ -70,7 +72,7 @@ def _worth(s: State, i: int, move: int, dice: int, target: int) -> float:
     if effect == Effect.STEAL and not s.potions[target] and weapon_to_steal(s, target) < 0:
         return 0.0
     chance = chance_of(s, i, move, dice, target)
-    return chance + _NO_POTION * (chance > 0 and not s.move_potion[move])
+    return (chance + _NO_POTION * (not s.move_potion[move]) + _PER_DIE * dice) * (chance > 0)
 
 
 @routine
@@ -126,6 +128,9 @@ def _aim(s: State, i: int, candidates: int, line: int) -> None:
     wanted = amount_of(s, p, ACTION_LINES, line)
     if wanted > 1:
         candidates &= _of_use_on(s, i, s.option)
+        move = s.known[i, s.option]
+        for t in range(s.slot_count if s.move_effect[move] == Effect.ELEMENT else 0):
+            candidates &= ~(int(affinity_of(s, t, s.move_subject[move]) == NO_EFFECT) << t)
         if count_bits(candidates) <= wanted:
             s.targets = candidates
         while s.targets != candidates and count_bits(s.targets) < wanted:

@@ -1,0 +1,126 @@
+"""The power of cards that are dealt at random: the deal is the experiment."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.lab import Lab, blocks
+from sim.analysis.statistics import exact_interval, ratio_interval
+from sim.content.fields import kind_of
+from sim.engine.contract import Match
+from sim.engine.design import Stat
+from sim.engine.matches import varied
+from sim.engine.runner import Chunk
+from sim.engine.totals import Totals
+
+
+def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
+    """From each gang's codes, padded with -1: the codes, and for each its count, its wins and its squared repeats."""
+    there = codes >= 0
+    repeats = (codes[:, :, None] == codes[:, None, :]).sum(axis=2)[there]
+    numbers, keys = pd.factorize(codes[there])
+    weights = (None, np.broadcast_to(won[:, None], codes.shape)[there], repeats)
+    return keys, np.transpose([np.bincount(numbers, weight, len(keys)) for weight in weights]).astype(np.int64)
+
+
+def _interval(counts: Any, alpha: float) -> tuple[Any, Any, Any]:
+    """The win rate and its bounds. A gang that drew a card twice counts twice, but is trusted as one."""
+    dealt, wins, repeats = counts.T.astype(float)
+    return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha / max(len(dealt), 1))
+
+
+class Deals:
+    def __init__(self, match: Match, lab: Lab, pairs: bool = True) -> None:
+        self._match, self._lab, self._rows, self._players = match, lab, match.content.rows, len(match.players)
+        self._totals, self._job = Totals(lab.seed), match.job(lab.seed)
+        self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
+        self._pairs = np.zeros((len(self._rows) ** 2 * pairs, 3), np.int64)
+        self._second_deck = np.zeros(len(self._rows), bool)
+
+    @property
+    def games(self) -> int:
+        return self._totals.games
+
+    def _digest(self, chunk: Chunk) -> tuple[Any, ...]:
+        players, rows = self._players, len(self._rows)
+        opening = np.asarray(chunk.outcomes)["opening"][:, :players].astype(np.int64)
+        opening[:, [bool(player.who) for player in self._match.players], 0] = -1  # He was chosen, not dealt.
+        second = np.unique(opening[:, :, 1:])
+        opening = opening[:, :, (opening >= 0).any(axis=(0, 1))]
+        won = (chunk.outcomes.winner[:, None] == np.arange(players)).ravel()
+        by_seat = np.where(opening >= 0, opening + rows * np.arange(players)[:, None], -1).reshape(len(won), -1)
+        dealt = np.sort(opening.reshape(len(won), -1))
+        places = list(combinations(range(dealt.shape[1]), 2)) if len(self._pairs) else []
+        low, high = (dealt[:, [pair[side] for pair in places]] for side in range(2))
+        pairs = np.where(low >= 0, low * rows + high, -1)
+        return Totals.of(self._lab.seed, *chunk), second[second >= 0], _tallied(by_seat, won), _tallied(pairs, won)
+
+    def extend(self, games: range) -> None:
+        for totals, second, singles, pairs in self._lab.digests(self._job, games, self._digest):
+            self._totals.add(totals)
+            self._second_deck[second] = True
+            self._singles[singles[0]] += singles[1]
+            self._pairs[pairs[0]] += pairs[1]
+
+    def _by_card(self) -> tuple[Any, Any]:
+        """Each card's counts, and what the seats that were dealt it win on average."""
+        counts = self._singles.reshape(self._players, -1, 3)
+        seats = np.array([self._totals.wins[p] for p in range(self._players)]) / self.games
+        return counts.sum(axis=0), seats @ counts[:, :, 0] / np.maximum(counts[:, :, 0].sum(axis=0), 1)
+
+    def effects(self, alpha: float) -> pd.DataFrame:
+        counts, usual = self._by_card()
+        seen = np.flatnonzero(counts[:, 0])
+        rate, low, high = _interval(counts[seen], alpha)
+        named = [(self._rows[i].card.id, self._rows[i].spec.kind, self._rows[i].card.name) for i in seen]
+        error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[seen, 2]) / counts[seen, 0]
+        bounds = {"effect": rate - usual[seen], "low": low - usual[seen], "high": high - usual[seen], "error": error}
+        return pd.DataFrame(named, columns=["id", "kind", "name"]).assign(
+            games=counts[seen, 0], win_rate=rate, **bounds
+        )
+
+    def combos(self, alpha: float) -> pd.DataFrame:
+        counts, usual = self._by_card()
+        effect = counts[:, 1] / np.maximum(counts[:, 0], 1) - usual
+        size = sum(row.card.copies for row, second in zip(self._rows, self._second_deck, strict=True) if second)
+        a, b = np.divmod(np.flatnonzero(self._pairs[:, 0]), len(self._rows))
+        one_deck = self._second_deck[a] & self._second_deck[b]
+        a, b, one_deck = (values[~one_deck | (size > 2)] for values in (a, b, one_deck))
+        # A card's effect counts its not being drawn again, which must not be counted twice for a pair from one deck.
+        apart = (effect[a] + effect[b]) * np.where(one_deck, (size - 1) / max(size - 2, 1), 1)
+        expected = np.where(self._second_deck[a], usual[b], usual[a]) + apart
+        pairs = self._pairs[a * len(self._rows) + b]
+        rate, low, high = _interval(pairs, alpha)
+        cards = [row.card for row in self._rows]
+        named = [(cards[i].id, cards[j].id, cards[i].name, cards[j].name) for i, j in zip(a, b, strict=True)]
+        bounds = {"effect": rate - expected, "low": low - expected, "high": high - expected}
+        table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
+        return table.assign(games=pairs[:, 0], win_rate=rate, **bounds)
+
+    def unused(self) -> set[str]:
+        return self._match.unused(self._totals)
+
+    def stat_worth(self, stat: Stat, games: int) -> tuple[float, float, float]:
+        """In one match every other card has a point more and the rest a point less. A second has it the other way."""
+        signs = np.zeros(len(self._rows) + 1, np.int64)
+        arms: tuple[dict[str, int], ...] = ({}, {})
+        rows = [(i, row) for i, row in enumerate(self._rows) if row.spec.name == stat.table and row.card.copies]
+        for number, (i, row) in enumerate(rows):
+            values = {f"{row.card.id}.{name}": getattr(row.card, name) for name in stat.columns}
+            kind = kind_of(row.spec.model, stat.columns[0])
+            up, down = int(max(values.values()) < kind.high), int(min(values.values()) > max(kind.low, 0))
+            signs[i] = (up + down) * (1 - 2 * (number % 2))
+            arms[number % 2].update({key: value + up for key, value in values.items()})
+            arms[1 - number % 2].update({key: value - down for key, value in values.items()})
+        matches, players = [varied(self._match, arm) for arm in arms], self._players
+        sums, products = np.zeros(2), np.zeros((2, 2))
+        for block in blocks(range(games if signs.any() else 0)):
+            first, second = (self._lab.outcomes(match, block) for match in matches)
+            held = signs[first["opening"][:, :players]].sum(axis=2)
+            ahead = np.pad(players * held - held.sum(axis=1, keepdims=True), ((0, 0), (0, 1)))
+            won = [ahead[np.arange(len(block)), outcomes["winner"]] for outcomes in (first, second)]
+            columns = np.array([(ahead**2).sum(axis=1), (won[0] - won[1]) * (players - 1)], float)
+            sums, products = sums + columns.sum(axis=1), products + columns @ columns.T
+        return ratio_interval(sums[0], sums[1], products, False)

@@ -1,0 +1,176 @@
+"""Which cards, and which pairs, are too strong or dead?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.deals import Deals
+from sim.analysis.lab import Found, Lab, listed, play_until
+from sim.analysis.lineups import Lineups
+from sim.content.problems import BadInput
+from sim.engine.contract import Match
+from sim.engine.design import Stat
+from sim.engine.matches import playing, varied
+from sim.engine.views import Column, Effects, Section
+
+# The cards and the pairs share the one chance in twenty of a false finding.
+ALPHA = 0.025
+Gauge = Deals | Lineups
+_EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
+
+
+def gauge_of(match: Match, lab: Lab, pairs: bool = True) -> Gauge:
+    return Deals(match, lab, pairs) if match.game.design.dealt else Lineups(match, lab, pairs)
+
+
+def with_verdicts(effects: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """A verdict needs the whole interval on one side of the tolerance."""
+    low, high = effects.low, effects.high
+    tests = [low > tolerance, high < -tolerance, (low >= -tolerance) & (high <= tolerance)]
+    table = effects.assign(verdict=np.select(tests, ["strong", "weak", "fair"], "unclear"))
+    return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def stat_table(gauge: Gauge, stats: Sequence[Stat], games: int) -> pd.DataFrame:
+    """The first is the unit, so it gets more games."""
+    rows = [(stat.name, *gauge.stat_worth(stat, games * (1 if i else 4))) for i, stat in enumerate(stats)]
+    return pd.DataFrame(rows, columns=["stat", "gain", "low", "high"])
+
+
+def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tuple[str, Match]]:
+    """Those that the user names must be playable. The game's own are passed over where they are not."""
+    present = {player.strategy for player in match.players}
+    usual = [name for name in match.game.design.styles if {name} != present][:2]
+    for name in usual if strategies is None else strategies:
+        try:
+            players = playing(match, [name] * len(match.players))
+            other = varied(match, players=players)
+            other.verify()
+            yield players[0].strategy, other
+        except BadInput:
+            if strategies is not None:
+                raise
+
+
+def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[str | None]:
+    """`yes` if each other strategy gives the verdict too, and `no` if one rules it out."""
+    bounds = {"strong": (tolerance, np.inf), "weak": (-np.inf, -tolerance), "fair": (-tolerance, tolerance)}
+    by_card, answers = dict(iter(others.groupby("id"))), list[str | None]()
+    for card, verdict in zip(power.id, power.verdict, strict=True):
+        if verdict not in bounds or card not in by_card:
+            answers.append(None)
+            continue
+        rows, (least, most) = by_card[card], bounds[verdict]
+        ruled_out = ((rows.high < least) | (rows.low > most)).any()
+        answers.append("no" if ruled_out else "yes" if (rows.verdict == verdict).all() else "unclear")
+    return answers
+
+
+def power(
+    match: Match, lab: Lab, games: int, precision: float | None, tolerance: float, strategies: Sequence[str] | None
+) -> Found:
+    others, gauge = dict(_other_tables(match, strategies)), gauge_of(match, lab)
+
+    def widest() -> float:
+        effects = gauge.effects(ALPHA)
+        return float(np.maximum(effects.high - effects.effect, effects.effect - effects.low).max())
+
+    precise = play_until(gauge.extend, widest, precision, games)
+    cards, parts = with_verdicts(gauge.effects(ALPHA), tolerance), []
+    for name, other in others.items():
+        second = gauge_of(other, lab, pairs=False)
+        second.extend(range(-(-gauge.games // 2)))
+        parts.append(with_verdicts(second.effects(ALPHA), tolerance).assign(strategy=name))
+    columns = ["id", "name", "strategy", "effect", "low", "high", "verdict"]
+    by_strategy = pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
+    stats = stat_table(gauge, match.game.design.stats, max(gauge.games // 20, min(gauge.games, 1000)))
+    # A stat that is not clearly worth anything is no unit.
+    unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
+    cards = cards.drop(columns="error").assign(
+        worth=cards.effect / unit["gain"] if unit else np.nan,
+        holds=pd.Series(_holds(cards, by_strategy, tolerance)),
+        unused=cards.id.isin(gauge.unused()),
+    )
+    combos = gauge.combos(ALPHA).drop(columns="error", errors="ignore")
+    tested, real = len(combos), ((combos.low > 0) | (combos.high < 0)) & (combos.effect.abs() >= tolerance)
+    combos = combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+    unit_name = unit["stat"] if unit else None
+    finding, notes = _told(cards, combos, tolerance, unit_name, list(others))
+    tables = {"power": cards, "combos": combos, "stats": stats, "by_strategy": by_strategy}
+    facts = {
+        "games": gauge.games,
+        "tolerance": tolerance,
+        "unit": unit_name,
+        "pairs_tested": tested,
+        "precise": precise,
+    }
+    return Found(finding, notes, tables, sections(unit_name, tolerance), facts)
+
+
+def _told(
+    cards: pd.DataFrame, combos: pd.DataFrame, tolerance: float, unit: str | None, others: list[str]
+) -> tuple[str, list[str]]:
+    def named(verdict: str) -> Any:
+        return cards[cards.verdict == verdict].sort_values("effect", key=abs, ascending=False).name
+
+    within, off = f"±{100 * tolerance:g} points", cards[cards.verdict.isin(["strong", "weak"])]
+    finding = f"No card is shown to be more than {within} from fair."
+    if len(off):
+        worst = off.iloc[int(off.effect.abs().argmax())]
+        worth = f", which is worth {worst.worth:+.1f} of {unit}" if unit else ""
+        finding = f"{worst['name']} is too {worst.verdict}, at {100 * worst.effect:+.1f} points of win rate{worth}."
+    elif len(cards) and (cards.verdict == "fair").all():
+        finding = f"Every card is within {within} of fair."
+    notes = [f"Too {verdict}: {listed(named(verdict))}." for verdict in ("strong", "weak") if len(named(verdict))]
+    if len(named("unclear")):
+        notes.append(f"{len(named('unclear'))} of {len(cards)} are too near {within} to tell without more games.")
+    for pair in combos.sort_values("effect", ascending=False).head(1).query("effect > 0").to_dict("records"):
+        both = f"{pair['first_name']} with {pair['second_name']}"
+        notes.append(f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards.")
+    if len(fickle := off[off.holds == "no"].name):
+        notes.append(f"It may be the bot and not the card: {listed(others)} play differently with {listed(fickle)}.")
+    if len(unused := cards[cards.unused].name):
+        notes.append(f"The bots never use {listed(unused)}, or some ability there, so that part is untested.")
+    return finding, notes
+
+
+def sections(unit: str | None, tolerance: float) -> tuple[Section, ...]:
+    worth = (Column("worth", f"In {unit}", "signed"),) * bool(unit)
+    verdict = (Column("verdict", "Verdict"), Column("holds", "Under other bots"))
+    return (
+        Section(
+            "power",
+            "Card power",
+            "What having the card does to the chance of winning, in points, against an average card of its deck. "
+            "The intervals are corrected so that all hold together.",
+            "power",
+            (Column("name", "Card"), Column("kind", "Kind"), *_EFFECT, *worth, *verdict),
+            Effects(("name",), "effect", "Points of win rate. The shaded band is the tolerance.", band=tolerance),
+            brief=16,
+        ),
+        Section(
+            "combos",
+            "Combos and anti-combos",
+            "What a pair adds beyond its two cards, where that is not chance and is at least the tolerance.",
+            "combos",
+            (
+                Column("first_name", "Card"),
+                Column("second_name", "With"),
+                Column("win_rate", "Win rate", "rate"),
+                *_EFFECT,
+            ),
+            Effects(("first_name", "second_name"), "effect", "Points of win rate beyond the two cards'"),
+            brief=12,
+        ),
+        Section(
+            "stats",
+            "What one more point of each stat is worth",
+            "To the chance of whoever has the card, on average.",
+            "stats",
+            (Column("stat", "Stat"), Column("gain", "Points", "points"), Column("low", "95% interval", "margins")),
+            Effects(("stat",), "gain", "Points of win rate, with the 95% interval"),
+            best_first="gain",
+        ),
+    )

@@ -1,0 +1,75 @@
+"""Which unclear rules actually matter?"""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from sim.analysis.lab import Found, Lab, blocks, listed
+from sim.analysis.metrics import Pairing, shown, size_of
+from sim.content.fields import OneOf, kind_of
+from sim.content.problems import BadInput
+from sim.engine.contract import Match
+from sim.engine.matches import varied
+from sim.engine.views import Column, Effects, Section
+
+SECTION = Section(
+    "rulings",
+    "Rulings, by how much they change the game",
+    "Each switch flipped in turn, with the metric that it moves most. Its impact is that change: in points for a "
+    "rate, and else in percent. It is 0 where chance explains every change.",
+    "rulings",
+    (
+        Column("flip", "Flip"),
+        Column("impact", "Impact", "points"),
+        Column("label", "Moves most"),
+        Column("before", "Before", "metric"),
+        Column("after", "After", "metric"),
+        Column("low", "95% interval of the change", "changes"),
+    ),
+    Effects(("flip",), "impact", "Impact, in points or percent", interval=("impact_low", "impact_high")),
+)
+
+
+def _flips(match: Match) -> Iterator[tuple[str, str, str]]:
+    """Each setting with its present value, and another."""
+    settings = match.content.settings
+    for name in type(settings).model_fields:
+        kind, now = kind_of(type(settings), name), str(getattr(settings, name)).lower()
+        values = match.game.design.rulings.get(name, kind.choices if isinstance(kind, OneOf) else ())
+        yield from ((name, now, str(value)) for value in values if str(value) != now)
+
+
+def rulings(match: Match, lab: Lab, games: int) -> Found:
+    others, warnings = {}, []
+    for name, now, value in _flips(match):
+        try:
+            others[name, now, value] = varied(match, {name: value})
+        except BadInput as error:
+            warnings.append(f"{name}={value} cannot be played here. {error}")
+    pairings = {flip: Pairing(lab, match, other) for flip, other in others.items()}
+    for block in blocks(range(games)):
+        usual = lab.outcomes(match, block)
+        for flip, pairing in pairings.items():
+            pairing.add(block, usual, lab.outcomes(others[flip], block))
+    rows = []
+    for (name, now, value), pairing in pairings.items():
+        changes = pairing.changes(0.05 / len(pairings))
+        sizes = size_of(changes).where(changes.moved, 0)
+        top = changes.iloc[int(sizes.argmax())]
+        reach = (top.high - top.low) / 2 * (sizes.max() / abs(top.difference) if sizes.max() else 0)
+        named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}", "impact": sizes.max()}
+        spread = {"impact_low": sizes.max() - reach, "impact_high": sizes.max() + reach}
+        counts = {"moved": int(changes.moved.sum()), "winners_changed": pairing.winners_changed / games}
+        rows.append(named | spread | top.drop(["main", "moved"]).to_dict() | counts)
+    if not rows:
+        return Found("This game has no switches to flip.", [], {}, (), {"games": games}, warnings)
+    table = pd.DataFrame(rows).sort_values("impact", ascending=False, kind="stable", ignore_index=True)
+    top, idle = table.iloc[0], table.groupby("setting", sort=False).impact.max().loc[lambda impact: impact == 0].index
+    finding = f"No switch changes this table's games by more than chance explains in {games:,} of them."
+    if top.impact:
+        change = f"from {shown(top.before, top.is_rate)} to {shown(top.after, top.is_rate)}"
+        finding = f"Settle {top.setting} first: with {top.value} for {top.present}, '{top.label}' goes {change}."
+    notes = [f"Nothing measurable hangs on {listed(idle, 8)}, at least for these players."] * bool(
+        top.impact and len(idle)
+    )
+    return Found(finding, notes, {"rulings": table}, (SECTION,), {"games": games}, warnings)

@@ -1,0 +1,74 @@
+"""What should this number be?"""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.lab import Found, Lab
+from sim.analysis.metrics import Metric, Pairing, metrics_of, shown
+from sim.content.problems import hint, quoted, refusal
+from sim.engine.contract import Match
+from sim.engine.matches import varied
+from sim.engine.views import Column, Curve, Matrix, Section
+
+
+def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
+    """By default: the first card that is varied, if it is dealt; else what the game's players would notice."""
+    metrics = metrics_of(match)
+    cards = [f"{key.rpartition('.')[0].casefold()}.win_rate" for key in keys]
+    usual = "mean_rounds" if match.game.design.dealt and not match.chosen else "player_1.win_rate"
+    name = name.strip().casefold() if name else next((card for card in cards if card in metrics), usual)
+    if name not in metrics:
+        raise refusal("--metric", f"there is no metric {quoted(name)}. {hint(name, metrics)}")
+    return metrics[name]
+
+
+def _measured(match: Match, lab: Lab, metric: Metric, games: int) -> dict[str, float]:
+    pairing = Pairing(lab, match, only=(metric.name, "mean_rounds"))
+    pairing.extend(range(games))
+    values = pairing.values()
+    return {**values.reindex([metric.name]).iloc[0].to_dict(), "mean_rounds": values.value["mean_rounds"]}  # type: ignore[dict-item]
+
+
+def sweep(
+    match: Match, lab: Lab, games: int, vary: Mapping[str, Sequence[Any]], name: str | None, target: float | None
+) -> Found:
+    metric, keys = _metric(match, list(vary), name), list(vary)
+    if target is None and metric.name.endswith(".win_rate"):
+        target = 1 / len(match.players)
+    elif target is not None and metric.is_rate and target > 1:
+        target /= 100
+    cells = [dict(zip(keys, values, strict=True)) for values in product(*vary.values())]
+    for cell in cells:
+        varied(match, cell, option="--vary")  # Any value that is refused is refused before a game is played.
+    table = pd.DataFrame([cell | _measured(varied(match, cell), lab, metric, games) for cell in cells])
+    table["is_rate"] = metric.is_rate
+    least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
+    span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
+    facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
+    finding, notes = span, ["Give a --target to find the value that comes nearest to it."] * (target is None)
+    if target is not None and table.value.notna().any() and table.value.nunique() > 1:
+        nearest, fresh = cells[(table.value - target).abs().argmin()], lab.fresh()
+        confirmed = _measured(varied(match, nearest), fresh, metric, games)
+        value, low, high = (shown(confirmed[key], metric.is_rate) for key in ("value", "low", "high"))
+        setting = " with ".join(f"{key}={value}" for key, value in nearest.items())
+        finding = (
+            f"{setting} comes nearest to {shown(target, metric.is_rate)}: {value} on fresh games ({low} to {high})."
+        )
+        notes = [
+            span,
+            *["The target lies outside this range."] * (not table.value.min() <= target <= table.value.max()),
+        ]
+        facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
+    return Found(finding, notes, {"sweep": table}, (_section(keys, metric, target),), facts)
+
+
+def _section(keys: list[str], metric: Metric, target: float | None) -> Section:
+    columns = (Column("value", metric.label, "metric"), Column("low", "95% interval", "metrics"))
+    rounds = (Column("mean_rounds", "Rounds", "number"),) * (metric.name != "mean_rounds")
+    y, x = keys[0], keys[-1]
+    chart = Curve(keys[0], metric.label, target) if len(keys) == 1 else Matrix(y, x, y, x, {"value": metric.label})
+    about = "Every value is played on the same games."
+    return Section("sweep", "Sweep", about, "sweep", (*(Column(key, key) for key in keys), *columns, *rounds), chart)

@@ -1,0 +1,190 @@
+"""Which strategy or fighter beats which?"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linprog
+
+from sim.analysis.lab import Found, Lab, blocks, listed
+from sim.analysis.statistics import paired, z_for
+from sim.content.players import strategy_files
+from sim.content.problems import BadInput, quoted, refusal
+from sim.engine.contract import Match
+from sim.engine.matches import playing, varied
+from sim.engine.views import Column, Effects, Matrix, Section
+
+MAX_ENTRANTS = 24
+_ELO, _RESAMPLES = 400 / np.log(10), 400
+_SECTIONS = (
+    Section(
+        "ratings",
+        "Ratings",
+        "A score is a win, or half of one when nobody wins. Ratings are on the Elo scale, round 0. "
+        "The mix is how often to pick each so that no pick does better than even against you.",
+        "ratings",
+        (
+            Column("name", "Entrant"),
+            Column("score", "Mean score", "rate"),
+            Column("rating", "Rating", "count"),
+            Column("rating_low", "From", "count"),
+            Column("rating_high", "To", "count"),
+            Column("mix", "Mix", "rate"),
+        ),
+        Effects(("name",), "edge", "Mean score, in points above 50%"),
+    ),
+    Section(
+        "matrix",
+        "Head to head",
+        "The first's score against the second, over both seatings. At a larger table each has every other seat.",
+        "matrix",
+        (
+            Column("first", "Entrant"),
+            Column("second", "Against"),
+            Column("score", "Score", "rate"),
+            Column("low", "95% interval", "interval"),
+        ),
+        Matrix("first", "second", "Entrant", "Against", {"score": "Score"}),
+        grid=("first", "second", "score"),
+        folded=True,
+    ),
+    Section(
+        "cycles",
+        "Cycles",
+        "Each clearly beats the next, and the last beats the first.",
+        "cycles",
+        tuple(Column(key, key.capitalize()) for key in ("first", "second", "third")),
+        brief=10,
+        top=True,
+    ),
+)
+
+
+def entrants_of(match: Match, among: str) -> list[str]:
+    """The strategies that can play here, but for those with rollouts, which are slow; or the fighters."""
+    if among == "fighters":
+        rows, strategy = next(iter(match.content.tables.values())).rows, match.players[0].spec.rpartition(":")[2]
+        return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
+    names = []
+    for name in strategy_files(match.game.name):
+        with suppress(BadInput):
+            players = playing(match, [name] * len(match.players))
+            varied(match, players=players).verify()
+            names += [name] * ("rollouts" not in players[0].file.values)
+    return names
+
+
+def _seatings(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
+    """Each way round that the rules allow, with 1 for the first's seats, -1 for the second's, and 0 for no winner."""
+    named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
+    seats, errors = 2 if named else len(match.players), []
+    for turn in range(2):
+        signs = [1 - 2 * ((p + turn) % 2) for p in range(seats)]
+        try:
+            yield (
+                varied(match, players=playing(match, [first if s > 0 else second for s in signs])),
+                np.array([*signs, 0]),
+            )
+        except BadInput as error:
+            errors.append(error)
+    if len(errors) == 2 and not all(_can_play(match, spec) for spec in (first, second)):
+        raise errors[0]
+
+
+def _can_play(match: Match, spec: str) -> bool:
+    """In the second seat, which asks the least of a fighter."""
+    with suppress(BadInput):
+        return bool(varied(match, players=playing(match, [match.players[0].spec, spec])))
+    return False
+
+
+def _lead(seatings: list[tuple[Match, Any]], lab: Lab, games: int) -> tuple[int, int]:
+    """The sum over games of the first's wins less the second's in all seatings, and of its square."""
+    total = squares = 0
+    for block in blocks(range(games)):
+        lead: Any = sum(signs[lab.outcomes(match, block)["winner"]] for match, signs in seatings)
+        total, squares = total + int(np.sum(lead)), squares + int(np.sum(lead**2))
+    return total, squares
+
+
+def _ratings(scores: Any, weight: float) -> Any:
+    """Bradley and Terry's, for a stack of matrices, by Newton's method. A drawn game is added to keep them finite."""
+    size = scores.shape[-1]
+    scores, strength = (scores * weight + 0.5) / (weight + 1), np.zeros(scores.shape[:-1])
+    for _ in range(40):
+        expected = 1 / (1 + np.exp(strength[..., None, :] - strength[..., None]))
+        slope = expected * (1 - expected)
+        curvature = np.eye(size) * slope.sum(axis=-1, keepdims=True) - slope + 1 / size
+        strength += np.clip(np.linalg.solve(curvature, (scores - expected).sum(axis=-1, keepdims=True))[..., 0], -1, 1)
+    return _ELO * (strength - strength.mean(axis=-1, keepdims=True))
+
+
+def equilibrium(scores: Any) -> Any:
+    """A mix against which no entrant scores above one half."""
+    size = len(scores)
+    solved = linprog(np.zeros(size), scores - 0.5, np.zeros(size), np.ones((1, size)), [1])
+    return np.maximum(solved.x, 0)
+
+
+def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Found:
+    if not 2 <= len(specs := list(dict.fromkeys(specs))) <= MAX_ENTRANTS:
+        fix = "Name some with --player, or use `power` for a whole deck."
+        raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
+    one_bot = len({spec.rpartition(":")[2] for spec in specs}) == 1
+    names = [spec.rpartition(":")[0] or spec if one_bot else spec for spec in specs]
+    pairs = {pair: list(_seatings(match, *(specs[i] for i in pair))) for pair in combinations(range(len(specs)), 2)}
+    each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
+    scores, margins, beats = np.full((len(specs),) * 2, 0.5), np.zeros((len(specs),) * 2), set()
+    for (a, b), seatings in pairs.items():
+        if seatings:
+            sums = _lead(seatings, lab, each)
+            (lead, _, high), (_, least, most) = paired(*sums, each), paired(*sums, each, z)
+            scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
+            margins[a, b] = margins[b, a] = (high - lead) / (2 * len(seatings))
+            beats |= {(a, b)} if least > 0 else {(b, a)} if most < 0 else set()
+    noise = np.triu(np.random.default_rng(lab.seed).normal(size=(_RESAMPLES, *scores.shape)) * margins / z_for(0.05, 1))
+    low, high = np.percentile(
+        _ratings(np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1), 2 * each), [2.5, 97.5], axis=0
+    )
+    mean = (scores.sum(axis=1) - 0.5) / (len(specs) - 1)
+    ratings = pd.DataFrame(
+        {"name": names, "spec": specs, "score": mean, "edge": mean - 0.5, "rating": _ratings(scores, 2 * each)}
+    )
+    ratings = ratings.assign(rating_low=low, rating_high=high, mix=equilibrium(scores)).sort_values(
+        "rating", ascending=False, kind="stable"
+    )
+    order = ratings.index.tolist()
+    rows = [
+        (
+            names[a],
+            names[b],
+            scores[a, b],
+            max(scores[a, b] - margins[a, b], 0),
+            min(scores[a, b] + margins[a, b], 1),
+            (a, b) in beats,
+        )
+        for a in order
+        for b in order
+    ]
+    rings = [
+        ring
+        for ring in permutations(order, 3)
+        if ring[0] == min(ring) and set(zip(ring, ring[1:] + ring[:1], strict=True)) <= beats
+    ]
+    tables = {
+        "ratings": ratings.reset_index(drop=True),
+        "matrix": pd.DataFrame(rows, columns=["first", "second", "score", "low", "high", "beats"]),
+        "cycles": pd.DataFrame([[names[i] for i in ring] for ring in rings], columns=["first", "second", "third"]),
+    }
+    best = order[0]
+    unbeaten = [names[other] for other in order[1:] if (best, other) not in beats]
+    finding = f"{names[best]} beats every other entrant, with a mean score of {mean[best]:.1%}."
+    if unbeaten:
+        finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
+    notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
+    unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
+    warnings = [f"These cannot meet, and count as even: {'; '.join(unmet)}."] * bool(unmet)
+    return Found(finding, notes, tables, _SECTIONS, {"games": each * sum(map(len, pairs.values()))}, warnings)

@@ -1,0 +1,101 @@
+"""Writing a game's content, as it was played, into a new folder. The designer's own rows and columns are kept."""
+
+import csv
+import io
+import json
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sim.content.loading import Content
+from sim.content.problems import refusal
+from sim.content.tables import Table
+
+
+def check_new(path: Path) -> None:
+    """Refuse before any game is played, rather than after a long search."""
+    try:
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise refusal(path, "is there already, and is left alone. Choose a new name with --out.")
+        with tempfile.TemporaryFile(dir=next(parent for parent in path.absolute().parents if parent.exists())):
+            pass
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+
+
+def csv_bytes(grid: Sequence[Sequence[object]]) -> bytes:
+    """Excel needs a byte-order mark for anything but ASCII."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(grid)
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def _workbook_bytes(name: str, grid: Sequence[Sequence[str]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(name)
+        for y, cells in enumerate(grid):
+            for x, cell in enumerate(cells):
+                if cell.removeprefix("-").isdecimal() and len(cell) < 16 and str(int(cell)) == cell:
+                    sheet.write_number(y, x, int(cell))
+                elif cell:
+                    sheet.write_string(y, x, cell)
+    return file.getvalue()
+
+
+def _grid_of(table: Table) -> list[list[str]]:
+    grid, header = [list(cells) for cells in table.sheet.rows], list(table.header)
+    for row in table.rows:
+        grid += [[] for _ in range((row.place.row or 0) - len(grid))]
+        cells = grid[(row.place.row or 0) - 1]
+        for column in row.set_by:
+            if column not in header:
+                header.append(column)
+                grid[table.top].append(column)
+            cells += [""] * (len(header) - len(cells))
+            cells[header.index(column)] = row.cells[column]
+    return grid
+
+
+def files_of(content: Content) -> dict[str, bytes]:
+    """A table from a workbook goes into a workbook, where no text can turn into a date or a formula."""
+    files = {}
+    for name, table in content.tables.items():
+        if table.sheet.in_workbook:
+            files[f"{name}.xlsx"] = _workbook_bytes(name, _grid_of(table))
+        elif table.sheet.rows:
+            files[f"{name}.csv"] = csv_bytes(_grid_of(table))
+    if any("." not in key for key in content.changes):
+        lines = (f"{name} = {json.dumps(getattr(content.settings, name))}\n" for name in content.setting_places)
+        files["rules.toml"] = "".join(lines).encode()
+    elif content.rules_text:
+        files["rules.toml"] = content.rules_text.encode()
+    return files
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """It appears whole, or not at all."""
+    check_new(folder)
+    try:
+        folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.absolute().parent, prefix=".") as scratch:
+            draft = Path(scratch, "draft")
+            draft.mkdir()
+            for name, content in files.items():
+                (draft / name).write_bytes(content)
+            for source in list(draft.iterdir()) if folder.exists() else [draft]:
+                shutil.move(source, folder)
+    except OSError as error:
+        raise refusal(folder, f"cannot be written: {error.strerror}. Choose another with --out.") from None

@@ -1,0 +1,63 @@
+"""What a game tells the analyses about its design: what can be turned, what can be measured, and how to test a card."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Lineup = tuple[tuple[Any, ...], ...]  # Each player's fighters.
+
+
+@dataclass(frozen=True)
+class Stat:
+    """A number on the cards of a table, or several that move together. `tune` takes none below `least`."""
+
+    name: str
+    table: str
+    fields: tuple[str, ...] = ()
+    least: int | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.fields or (self.name,)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The sum of one field of the outcomes, over the sum of another or else over the games."""
+
+    name: str
+    label: str
+    of: str
+    per: str | None = None
+    is_rate: bool = True
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A card, or a pair of them, put into some lineups. Each play is a lineup and the player who has it there."""
+
+    cards: tuple[Any, ...]
+    kind: str
+    plays: tuple[tuple[Lineup, int], ...]
+
+
+@dataclass(frozen=True)
+class Ideas:
+    """For each list of a strategy, lines that might be worth adding. Those of `scores` are terms to add to a sum."""
+
+    lines: Mapping[str, Sequence[str]]
+    scores: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Design:
+    stats: tuple[Stat, ...] = ()  # Power is also given in points of the first.
+    ordered: tuple[tuple[str, str], ...] = ()  # Fields of which the first should not pass the second.
+    budgeted: tuple[str, ...] = ()  # Tables in which a card's stats must keep their sum.
+    styles: tuple[str, ...] = ()  # Strategies under which a verdict is checked.
+    # Every setting that has choices is a ruling. This adds numbers with their other values, or takes one out with none.
+    rulings: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
+    measures: tuple[Measure, ...] = ()
+    # The cards are dealt at random. Outcomes then have `opening[player, place]`: rows of the content, padded with -1.
+    # Place 0 has one deck, and the others share a second.
+    dealt: bool = False
