@@ -28,7 +28,6 @@ class Lineups:
         wanted = (trial for trial in match.trials() if trial.plays and (pairs or len(trial.cards) == 1))
         self._trials = [trial for trial in wanted if not only or trial.cards[0].id in only]
         lineups = dict.fromkeys(lineup for trial in self._trials for lineup, _ in trial.plays)
-        self._matches = {lineup: match.fielding(lineup) for lineup in lineups}
         self._totals = {lineup: Totals(lab.seed) for lineup in lineups}
         self._scale = np.array([1 / (2 * len(trial.plays)) for trial in self._trials])
         self._sums, self._products = np.zeros(len(self._trials)), np.zeros((len(self._trials),) * 2)
@@ -36,11 +35,11 @@ class Lineups:
 
     @property
     def games(self) -> int:
-        return self._each * len(self._matches)
+        return self._each * len(self._totals)
 
     def _winners(self, lineup: Any, games: range) -> Any:
         parts, seed = [], self._lab.seed
-        job = self._matches[lineup].job(seed)
+        job = self._match.fielding(lineup).job(seed)
         for totals, winners in self._lab.digests(job, games, lambda c: (Totals.of(seed, *c), c.outcomes.winner.copy())):
             self._totals[lineup].add(totals)
             parts.append(winners)
@@ -48,8 +47,8 @@ class Lineups:
 
     def extend(self, games: range) -> None:
         """They are shared among the lineups."""
-        for block in blocks(range(self._each, -(-games.stop // max(len(self._matches), 1)))):
-            winners = {lineup: self._winners(lineup, block) for lineup in self._matches}
+        for block in blocks(range(self._each, -(-games.stop // max(len(self._totals), 1)))):
+            winners = {lineup: self._winners(lineup, block) for lineup in self._totals}
             for part in (slice(start, start + _AT_ONCE) for start in range(0, len(block), _AT_ONCE)):
                 points = [sum(_half_points(winners[one][part], p) for one, p in trial.plays) for trial in self._trials]
                 columns = np.array(points, float).reshape(len(points), -1)
@@ -101,7 +100,7 @@ class Lineups:
     def unused(self) -> set[str]:
         def idle(trial: Any) -> bool:
             key = trial.cards[0].id.casefold()
-            return all(key in self._matches[one].unused(self._totals[one]) for one, _ in trial.plays)
+            return all(key in self._match.fielding(one).unused(self._totals[one]) for one, _ in trial.plays)
 
         return {trial.cards[0].id for trial in self._trials if len(trial.cards) == 1 and idle(trial)}
 

@@ -119,7 +119,7 @@ def _told(
     finding = f"No card is shown to be more than {within} from fair."
     if len(off):
         worst = off.iloc[int(off.effect.abs().argmax())]
-        worth = f", which is worth {worst.worth:+.1f} of {unit}" if unit else ""
+        worth = f", which is worth {abs(worst.worth):.1f} points of {unit}" if unit else ""
         finding = f"{worst['name']} is too {worst.verdict}, at {100 * worst.effect:+.1f} points of win rate{worth}."
     elif len(cards) and (cards.verdict == "fair").all():
         finding = f"Every card is within {within} of fair."

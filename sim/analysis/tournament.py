@@ -80,25 +80,12 @@ def entrants_of(match: Match, among: str) -> list[str]:
 def _seatings(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
     """Each way round that the rules allow, with 1 for the first's seats, -1 for the second's, and 0 for no winner."""
     named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
-    seats, errors = 2 if named else len(match.players), []
+    seats = 2 if named else len(match.players)
     for turn in range(2):
         signs = [1 - 2 * ((p + turn) % 2) for p in range(seats)]
-        try:
-            yield (
-                varied(match, players=playing(match, [first if s > 0 else second for s in signs])),
-                np.array([*signs, 0]),
-            )
-        except BadInput as error:
-            errors.append(error)
-    if len(errors) == 2 and not all(_can_play(match, spec) for spec in (first, second)):
-        raise errors[0]
-
-
-def _can_play(match: Match, spec: str) -> bool:
-    """In the second seat, which asks the least of a fighter."""
-    with suppress(BadInput):
-        return bool(varied(match, players=playing(match, [match.players[0].spec, spec])))
-    return False
+        with suppress(BadInput):
+            players = playing(match, [first if sign > 0 else second for sign in signs])
+            yield varied(match, players=players), np.array([*signs, 0])
 
 
 def _lead(seatings: list[tuple[Match, Any]], lab: Lab, games: int) -> tuple[int, int]:
@@ -135,11 +122,15 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
         raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
     one_bot = len({spec.rpartition(":")[2] for spec in specs}) == 1
     names = [spec.rpartition(":")[0] or spec if one_bot else spec for spec in specs]
-    pairs = {pair: list(_seatings(match, *(specs[i] for i in pair))) for pair in combinations(range(len(specs)), 2)}
+    for spec in specs:
+        # In the second seat, which asks the least of a fighter.
+        varied(match, players=playing(match, [match.players[0].spec, spec]))
+    pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
     each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
     scores, margins, beats = np.full((len(specs),) * 2, 0.5), np.zeros((len(specs),) * 2), set()
-    for (a, b), seatings in pairs.items():
-        if seatings:
+    for a, b in pairs:
+        if seatings := list(_seatings(match, specs[a], specs[b])):
+            pairs[a, b] = len(seatings)
             sums = _lead(seatings, lab, each)
             (lead, _, high), (_, least, most) = paired(*sums, each), paired(*sums, each, z)
             scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
@@ -187,4 +178,4 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
     notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
     unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
     warnings = [f"These cannot meet, and count as even: {'; '.join(unmet)}."] * bool(unmet)
-    return Found(finding, notes, tables, _SECTIONS, {"games": each * sum(map(len, pairs.values()))}, warnings)
+    return Found(finding, notes, tables, _SECTIONS, {"games": each * sum(pairs.values())}, warnings)

@@ -24,7 +24,7 @@ DEFAULT_GAMES = {
     "rulings": 100_000,
     "tournament": 500_000,
     "exploit": 4_000_000,
-    "tune": 500_000,
+    "tune": 1_000_000,
 }
 DEFAULT_TOLERANCE = 2
 Points = int | float | str
@@ -244,7 +244,7 @@ def tune(
     seed: int | str = 0,
     threads: int | str | None = None,
 ) -> Analysis:
-    """Few whole-number edits that bring every card within `tolerance`, found in up to twelve rounds of `games`.
+    """Few whole-number edits that bring every card within `tolerance`, found in up to sixteen rounds of `games`.
 
     The edited cards and `edits.csv` are written to `out`, a new folder. The input is never touched.
     """

@@ -80,7 +80,7 @@ def summary_of(result: Findings) -> list[str]:
     timing = f"{seconds:.2f} s on {threads} thread{'s' * (threads != 1)}."
     games = f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}"
     if isinstance(result, Analysis):
-        return [result.finding, *result.notes, f"{games}; {timing} {cards}"]
+        return [result.finding, *result.notes, f"{games if result.games else 'No games'}; {timing} {cards}"]
     interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
     return [
         f"{games}, played in {timing}",
