@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench agreement
+.PHONY: run test bench agreement calibration
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
@@ -14,7 +14,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-# These two need a C compiler, for the yardstick.
+# These three need a C compiler, for the yardstick.
 bench: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.speed
@@ -24,6 +24,9 @@ bench: $(VENV)/.installed
 agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.agreement
 	$(BIN)/python -m benchmarks.exactness
+
+calibration: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.calibration
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Brawlsim needs Python 3.11 or later: make PYTHON=python3.11")'

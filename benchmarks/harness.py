@@ -22,9 +22,11 @@ def yardstick_program() -> Path:
     return program
 
 
-def yardstick(games: int, seed: int, players: Sequence[str], switches: Mapping[str, str]) -> dict[str, Any]:
+def yardstick(
+    games: int, seed: int, players: Sequence[str], switches: Mapping[str, str], deck: Path = PLAIN_DECK
+) -> dict[str, Any]:
     options = [f"{key}={value}" for key, value in switches.items()]
-    command = [yardstick_program(), PLAIN_DECK, str(games), str(seed), ",".join(players), *options]
+    command = [yardstick_program(), deck, str(games), str(seed), ",".join(players), *options]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 

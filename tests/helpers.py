@@ -16,6 +16,9 @@ ADVENTURER = {
     "wisdom": 5, "vigor": 10, "skill": 10, "prize": 3,
     "punch_weak": 1, "punch_strong": 2, "chair_weak": 3, "chair_strong": 4, "force_weak": 5, "force_strong": 6,
 }  # fmt: skip
+EVEN = {"name": "Hero"} | {
+    f"{kind}_{power}": value for kind in ("punch", "chair", "force") for power, value in (("weak", 2), ("strong", 4))
+}
 
 
 def write_deck(adventurers, henchmen=None, influences=None, folder="deck"):

@@ -244,7 +244,7 @@ def tune(
     seed: int | str = 0,
     threads: int | str | None = None,
 ) -> Analysis:
-    """Few whole-number edits that bring every card within `tolerance`, found in up to sixteen rounds of `games`.
+    """Few whole-number edits that bring every card within `tolerance`, found in rounds of `games`.
 
     The edited cards and `edits.csv` are written to `out`, a new folder. The input is never touched.
     """

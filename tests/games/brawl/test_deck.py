@@ -66,6 +66,13 @@ def test_every_ability_fires():
 
 
 @pytest.mark.parametrize("bot", ["influence-asap", "hit-hardest"])
+def test_each_adventurer_of_ours_wins_a_quarter_to_within_3_points(bot):
+    cards = sim.run("brawl", 400_000, players=[bot] * 4).tables["cards"]
+    ours = cards[(cards.kind == "adventurer") & (cards.locked == "")]
+    assert len(ours) == 46 and ours.low.min() > 0.22 and ours.high.max() < 0.28
+
+
+@pytest.mark.parametrize("bot", ["influence-asap", "hit-hardest"])
 def test_evil_sorcerer_with_goblin_spy_is_the_strongest_pair(bot):
     match = prepare("brawl", players=[bot] * 4)
     outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(match.job(0), range(250_000), 2)])

@@ -1,6 +1,10 @@
+from collections import Counter
+from itertools import pairwise
+
 import pytest
 
 import sim
+from sim.engine.record import blank
 from tests.helpers import SIGMAS, assert_rate, write_deck
 
 PEACEFUL = "attack -99"
@@ -68,3 +72,45 @@ def test_a_flat_bonus_fires_with_each_attack_of_its_kind_while_its_card_serves()
     tables = sim.run("brawl", 300, cards=deck).tables
     flat, worked_out = tables["abilities"].query("id == 'x'").fired
     assert flat == worked_out > 0
+
+
+def test_the_feel_of_the_game_and_the_games_to_replay():
+    """Counted again from each game's steps and its story."""
+    games = 150
+    result, counts, lengths = sim.run("brawl", games), Counter(), []
+    match = result._match
+    for game in range(games):
+        manas, champions = {}, {}
+        for s in match.steps(match.seeded(0), game, blank(match.machine.outcome)):
+            s.log_count = 0
+            if s.turn == 0 or not s.under_way:
+                ended = s.round_number - bool(s.under_way)
+                led = {p: s.mana[p] for p in range(4) if s.stands[p] and s.mana[p]}
+                manas[ended], champions[ended] = s.mana[:4].tolist(), [p for p in led if led[p] == max(led.values())]
+        lengths.append(s.round_number)
+        sole = [top[0] for number, top in champions.items() if number and len(top) == 1]
+        counts["lead_changes"] += sum(a != b for a, b in pairwise(sole))
+        if s.round_number > 3 and len(champions[3]) == 1:
+            counts.update(early=1, early_won=champions[3] == [s.winner])
+        halfway = manas[(s.round_number + 1) // 2]
+        counts["comebacks"] += s.winner >= 0 and sorted(halfway)[1] > halfway[s.winner]
+        story = repr(result.replay(game))
+        counts.update(claims=s.claims_made, broken=story.count("is void"))
+    feel = result.tables["feel"].set_index("metric").value
+    assert feel[["lead_changes", "comebacks", "early_champion_wins", "broken_claims"]].tolist() == pytest.approx(
+        [
+            counts["lead_changes"] / games,
+            counts["comebacks"] / games,
+            counts["early_won"] / counts["early"],
+            counts["broken"] / counts["claims"],
+        ]
+    )
+    wanted = [min(lengths), sorted(lengths)[games // 2 - 1], max(lengths)]
+    assert result.tables["landmarks"].game.tolist() == [lengths.index(length) for length in wanted]
+
+
+def test_a_turn_with_nothing_to_do_is_wasted():
+    cards = write_deck({"a": {}, "b": {}})
+    for faces, wasted in (("force " * 6, 1), ("luck " * 6, 0)):
+        result = sim.run("brawl", 5, cards=cards, set={"faces": faces, "players": 2, "max_rounds": 3})
+        assert result.tables["feel"].set_index("metric").value["wasted_turns"] == wasted

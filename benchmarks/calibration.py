@@ -1,0 +1,123 @@
+"""Whether the analyses keep their promises, over many seeds. Each part prints its figures, and may be named alone."""
+
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+
+import sim
+from benchmarks.harness import PLAIN_DECK, yardstick
+from sim.engine.matches import prepare
+
+SEEDS = range(400)
+DUEL = {"players": ["winnetou:thrower", "winnetou:closer"], "set": {"shatterhand.copies": 0, "blade.copies": 0}}
+
+
+def coverage() -> bool:
+    exact = sim.exact("pillar", **DUEL).players.win_rate[0]
+    change = {"laps": 2}
+    gain = sim.exact("pillar", players=DUEL["players"], set=DUEL["set"] | change).players.win_rate[0] - exact
+
+    def run(**size: object) -> float:
+        rows = (sim.run("pillar", seed=seed, **DUEL, **size).players.iloc[0] for seed in SEEDS)
+        return statistics.mean(int(row.low <= exact <= row.high) for row in rows)
+
+    def compare(**size: object) -> float:
+        tables = (sim.compare("pillar", change=change, seed=seed, **DUEL, **size).tables["changes"] for seed in SEEDS)
+        rows = (table.set_index("metric").loc["player_1.win_rate"] for table in tables)
+        return statistics.mean(int(row.low <= gain <= row.high) for row in rows)
+
+    rates = {
+        (f.__name__, *size): f(**dict([size])) for f in (run, compare) for size in (("games", 5000), ("precision", 1))
+    }
+    for name, rate in rates.items():
+        print(f"{' '.join(map(str, name))}: {rate:.1%} of {len(SEEDS)} intervals cover the exact answer")
+    return all(0.93 <= rate <= 0.98 for rate in rates.values())
+
+
+def false_findings() -> bool:
+    """With no tolerance, so that any finding counts."""
+    with tempfile.TemporaryDirectory() as deck:
+        for name, count in (("adventurers", 50), ("henchmen", 34), ("influences", 0)):
+            header = (PLAIN_DECK / f"{name}.csv").read_text().splitlines()[0]
+            cells = {"adventurers": "Hero,10,10,11,5,2,4,2,4,2,4,,,,", "henchmen": "Thug,3,,,punch +1"}.get(name)
+            Path(deck, f"{name}.csv").write_text("\n".join([header, *(f"{name}-{i},{cells}" for i in range(count))]))
+        results = (sim.power("brawl", 10_000, cards=deck, tolerance=0, strategies=[], seed=seed) for seed in range(200))
+        found = [r.tables["power"].verdict.isin(["strong", "weak"]).any() or len(r.tables["combos"]) for r in results]
+    print(f"power on 84 identical cards: a finding in {sum(map(bool, found))} of {len(found)} seeds")
+    return sum(map(bool, found)) <= 0.05 * len(found)
+
+
+def pairing() -> bool:
+    """For every seventh adventurer."""
+    met = True
+    for deck in (PLAIN_DECK, None):
+        base, ratios = sim.run("brawl", 50_000, cards=deck), {"mean_rounds": [], "player_1.win_rate": [], "his own": []}
+        for card in (row.card for row in prepare("brawl", deck).content.rows_of("adventurers")[::7]):
+            result = sim.compare("brawl", 50_000, cards=deck, change={f"{card.id}.vigor": card.vigor + 1})
+            changes, own = (
+                result.tables["changes"].set_index("metric"),
+                base.tables["cards"].set_index("id").loc[card.id],
+            )
+            alone = (
+                base.mean_rounds_high - base.mean_rounds_low,
+                base.players.high[0] - base.players.low[0],
+                own.high - own.low,
+            )
+            for name, width in zip(ratios, alone, strict=True):
+                row = changes.loc[f"{card.id}.win_rate" if name == "his own" else name]
+                ratios[name].append((row.high - row.low) ** 2 / (2 * width**2))
+        for name, found in ratios.items():
+            spread = f"{statistics.median(found):.2f} ({min(found):.2f} to {max(found):.2f})"
+            print(f"+1 vigor on the {'plain' if deck else 'bundled'} deck, {name}: {spread} of the games of two runs")
+            met &= statistics.median(found) <= 0.25
+    return met
+
+
+def tuning() -> bool:
+    folder, started = Path(tempfile.mkdtemp(), "tuned"), time.perf_counter()
+    result = sim.tune("brawl", cards=PLAIN_DECK, tolerance=2, out=folder)
+    seconds, judged = time.perf_counter() - started, yardstick(3_000_000, 1, ["hit-hardest"] * 4, {}, folder)
+    rates = [card["dealt_wins"] / card["dealt"] for card in judged["cards"] if card["id"].startswith("hero")]
+    print(
+        f"tune: {result.steps} steps in {seconds:.0f} s; by the yardstick they win {min(rates):.2%} to {max(rates):.2%}"
+    )
+    shutil.rmtree(folder.parent)
+    return result.steps <= 120 and all(abs(rate - 0.25) <= 0.02 for rate in rates)
+
+
+def skill() -> bool:
+    field = ["hit-hardest"] * 3
+    found = sim.exploit("brawl", players=["hit-hardest"])
+    ahead = sim.run("brawl", 20_000, players=["lookahead", *field], seed=1).players.iloc[0]
+    for name, row in (("exploit", found), ("lookahead", ahead)):
+        print(f"{name} against three hit-hardest: {row.win_rate:.1%} ({row.low:.1%} to {row.high:.1%})")
+    pairs = (
+        ("junior-hunter", "junior-okami"),
+        ("hothead", "warden"),
+        ("warden", "senior-hunter"),
+        ("senior-okami", "trickster"),
+    )
+    bots = ("reader", "always-attack", "always-defend", "protect-lead", "survivor", "gentle", "optimal")
+    replies = [sim.exploit("qi", players=[f"{a}:always-attack", f"{b}:{bot}"]) for (a, b), bot in product(pairs, bots)]
+    short = max(reply.best_reply - reply.win_rate for reply in replies)
+    print(f"exploit in qi: at most {100 * short:.2f} points short of the exact best reply, in {len(replies)} bouts")
+    return min(found.low, ahead.low) >= 0.3 and short <= 0.01
+
+
+def main() -> int:
+    parts = [
+        part
+        for part in (coverage, false_findings, pairing, tuning, skill)
+        if part.__name__ in (sys.argv[1:] or [part.__name__])
+    ]
+    missed = [part.__name__ for part in parts if not part()]
+    print(f"MISSED: {', '.join(missed)}" if missed else "All met.")
+    return int(bool(missed))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,136 @@
+"""For `tune`: a linear model of each card's power, and the cheapest edits that those models promise."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.content.fields import kind_of
+from sim.content.tables import Row
+from sim.engine.design import Design, Stat
+
+PROBED, _KNOBS, _REACH = 7, 5, 2
+_SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.
+# In steps: what it is worth to get within the tolerance, and to get a whole tolerance nearer to it.
+ARRIVING, NEARING = 6, 4
+_PRICES = (0, -0.3, 0.3, -0.6, 0.6, -0.9, 0.9)
+
+
+class Fit:
+    """One card's power, as its own level plus a slope for each step of its open fields."""
+
+    def __init__(self, row: Row, stats: list[Stat], worth: pd.DataFrame, design: Design) -> None:
+        stats = [stat for stat in stats if stat.table == row.spec.name and stat.columns[0] not in row.card.locked]
+        self._keeps_sum = row.spec.name in design.budgeted
+        moving = [stat for stat in stats if worth.low[stat.name] > 0 or worth.high[stat.name] < 0]
+        stats = sorted(stats if self._keeps_sum else moving or stats, key=lambda stat: -abs(worth.gain[stat.name]))[
+            :PROBED
+        ]
+        self.row, self.fields, self._ordered = row, [stat.columns[0] for stat in stats], design.ordered
+        self._values = np.array([getattr(row.card, name) for name in self.fields], int)
+        kinds = [kind_of(row.spec.model, name) for name in self.fields]
+        least = [kind.low if stat.least is None else stat.least for stat, kind in zip(stats, kinds, strict=True)]
+        self._least, self._most = np.minimum(least, self._values), np.array([kind.high for kind in kinds])
+        known = worth.loc[[stat.name for stat in stats]]
+        self.slopes = known.gain.to_numpy(float)
+        spread = _SLOPE_SPREAD * (np.abs(self.slopes) + np.abs(self.slopes).max(initial=0)) / 2
+        self._spread = np.hypot(spread, (known.high - known.low).to_numpy(float) / 4) + 1e-6
+        self.steps = np.zeros(len(stats), int)
+        self.seen: list[tuple[Any, float, float]] = []  # Steps, level and standard error.
+
+    def _posterior(self, drift: float) -> tuple[Any, Any]:
+        """A round counts for less as it ages, since other cards change; and from afar, since win rates bend."""
+        precision = np.diag([1e-2, *self._spread**-2])
+        pull = precision @ [0, *self.slopes]
+        for age, (steps, level, error) in enumerate(reversed(self.seen)):
+            bend = (level - self.seen[-1][1]) ** 2
+            x, weight = np.array([1, *steps]), 1 / (error**2 + age * drift**2 + bend**2)
+            precision, pull = precision + weight * np.outer(x, x), pull + weight * level * x
+        covariance = np.linalg.inv(precision)
+        return covariance @ pull, covariance
+
+    def _options(self, slopes: Any) -> Any:
+        """Near the card as it was, and as it is now, in its steepest fields. A budget takes from the flattest."""
+        order = np.argsort(-np.abs(slopes))
+        knobs = [*order[: _KNOBS - 1], *order[_KNOBS - 1 :][-1:]] if self._keeps_sum else order[:_KNOBS]
+        near = np.zeros(((2 * _REACH + 1) ** len(knobs), len(slopes)), int)
+        near[:, knobs] = list(product(range(-_REACH, _REACH + 1), repeat=len(knobs)))
+        return self.allowed(np.concatenate([near, near + self.steps]))
+
+    def allowed(self, steps: Any) -> Any:
+        values = self._values + steps
+        legal = ((values >= self._least) & (values <= self._most)).all(axis=1)
+        edited = dict(zip(self.fields, values.T, strict=True))
+        for names in (names for names in self._ordered if edited.keys() & names):
+            old = [getattr(self.row.card, name) for name in names]
+            legal &= np.subtract(*(edited.get(name, was) for name, was in zip(names, old, strict=True))) <= max(
+                old[0] - old[1], 0
+            )
+        return steps[legal & ((steps.sum(axis=1) == 0) | (not self._keeps_sum))]
+
+    def probe(self, field: int, tolerance: float) -> None:
+        """If it is out, try two steps of one field towards fair, to learn this card's own slope."""
+        level, steps = self.seen[0][1], np.zeros((3, len(self.fields)), int)
+        if field < len(self.fields) and abs(level) > tolerance:
+            steps[:, field] = -np.sign(level * self.slopes[field]) * np.array([2, 1, 0])
+        self.steps = self.allowed(steps)[0]
+
+    def weigh(self, tolerance: float, caution: float) -> None:
+        """List what is worth considering in this round: for each level that the card could have, the cheapest way."""
+        mean, covariance = self._posterior(tolerance / 20)
+        steps = self._options(mean[1:])
+        x, error = np.column_stack([np.ones(len(steps)), steps]), self.seen[-1][2]
+        if abs(mean[0]) < 2 * error and error > tolerance / 4:
+            steps, x = 0 * steps[:1], x[:1] * np.eye(x.shape[1])[0]  # So few games cannot tell that anything is wrong.
+        level, doubt = x @ mean, caution * np.sqrt(((x @ covariance) * x).sum(axis=1))
+        cost = np.abs(steps).sum(axis=1) + 0.02 * (steps**2).sum(axis=1) + 0.2 * (steps != self.steps).any(axis=1)
+        order = np.argsort(cost, kind="stable")
+        kept = order[np.unique(np.rint((level + 1j * doubt)[order] * 20 / tolerance), return_index=True)[1]]
+        self._menu = steps[kept], level[kept], doubt[kept] - max(tolerance - 1.5 * error, tolerance / 2), cost[kept]
+
+    def costs(self, centre: Any, tolerance: float) -> Any:
+        """Of each thing on its menu, if the average card is at `centre`."""
+        _, level, slack, cost = self._menu
+        over = np.maximum(np.abs(level - centre) + slack, 0) / tolerance
+        return cost + ARRIVING * (over > 0) + NEARING * over + 0.1 * np.abs(level - centre) / tolerance
+
+    @property
+    def options(self) -> Any:
+        return self._menu[0]
+
+    def edits(self) -> list[dict[str, Any]]:
+        card = self.row.card
+        return [
+            {"id": card.id, "name": card.name, "field": name, "before": int(value), "after": int(value + step)}
+            for name, value, step in zip(self.fields, self._values, self.steps, strict=True)
+            if step
+        ]
+
+
+def centres_of(fits: list[Fit], sizes: dict[str, int]) -> dict[str, float]:
+    """How far the edits move the average card of each kind, against which power is measured."""
+    moved = dict.fromkeys(sizes, 0.0)
+    for fit in fits:
+        moved[fit.row.spec.kind] += float(fit.slopes @ fit.steps) / sizes[fit.row.spec.kind]
+    return moved
+
+
+def plan(fits: list[Fit], size: int, tolerance: float) -> None:
+    """For the cards of one kind. Each edit also moves their average, and so all the others.
+
+    The cards choose in turn, at a price for moving it. Several prices are tried, and the cheapest plan is kept.
+    """
+    pulls, plans = [fit.options @ fit.slopes / size for fit in fits], []
+    biggest_first = sorted(range(len(fits)), key=lambda i: -abs(fits[i].seen[0][1]))
+    for price in _PRICES:
+        picks, pulled = [0] * len(fits), np.zeros(len(fits))
+        for i in biggest_first * 4:
+            centres = pulled.sum() - pulled[i] + pulls[i]
+            picks[i] = int(np.argmin(fits[i].costs(centres, tolerance) + price * size * pulls[i] / tolerance))
+            pulled[i] = pulls[i][picks[i]]
+        plans.append(
+            (sum(fit.costs(pulled.sum(), tolerance)[pick] for fit, pick in zip(fits, picks, strict=True)), picks)
+        )
+    for fit, pick in zip(fits, min(plans)[1], strict=True):
+        fit.steps = fit.options[pick]

@@ -1,0 +1,183 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sim
+from sim.analysis.lab import Lab, play_until
+from sim.analysis.metrics import Pairing
+from sim.analysis.tournament import equilibrium
+from sim.engine.matches import prepare, varied
+from sim.games import NAMES
+from sim.report.cells import sections_of
+from tests.games.scripted import write_fighters
+from tests.helpers import ROOT, assert_rate, complaint, python, untimed
+
+EDITS = {
+    "brawl": ("billy-bones.vigor", 9),
+    "pillar": ("winnetou.modifier", 3),
+    "qi": ("junior-hunter.attack", 1),
+    "fudge": ("knight.level", 1),
+    "uprising": ("vanguard.melee", 8),
+}
+
+
+def changes_of(result):
+    return result.tables["changes"].set_index("metric")
+
+
+@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("command", ["power", "compare", "sweep", "rulings", "tournament", "exploit", "tune"])
+def test_every_question_of_every_game_even_on_a_handful_of_games(game, command):
+    key, value = EDITS[game]
+    options = {
+        "compare": {"change": {key: value}},
+        "sweep": {"vary": {key: [value, value + 1]}},
+        "power": {"strategies": []},
+    }
+    if game == "qi":
+        options[command] = options.get(command, {}) | {
+            "set": dict.fromkeys(("warden.copies", "hothead.copies", "veteran.copies"), 0)
+        }
+    result = getattr(sim, command)(game, 3, **options.get(command, {}))
+    document = json.loads(json.dumps(result.to_dict(), allow_nan=False))
+    assert repr(result).startswith(document["finding"]) and document["finding"].endswith(".")
+    assert result._repr_html_().count("<table>") <= len(result._sections)
+    charts = [section.name for section in sections_of(result) if section.chart]
+    assert charts and all(result.plot(name)._repr_png_().startswith(b"\x89PNG") for name in charts)
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_a_deck_against_itself_differs_by_exactly_0(game):
+    changes = changes_of(sim.compare(game, 2000, against=ROOT / "cards" / game))
+    assert (changes[["difference", "low", "high"]].dropna() == 0).all(axis=None) and not changes.moved.any()
+
+
+def test_an_edit_that_changes_no_game_is_played_and_differs_by_0():
+    changes = changes_of(sim.compare("brawl", 2000, change={"max_rounds": 199}))
+    assert (changes.difference == 0).all() and (changes.high > 0).all()
+
+
+def test_compare_gives_the_figures_of_two_runs_and_a_game_whose_winner_changed():
+    change = {"billy-bones.vigor": 14, "parrot.copies": 3}
+    result = sim.compare("brawl", 20_000, change=change, seed=2)
+    changes = changes_of(result)
+    for column, run in (
+        ("before", sim.run("brawl", 20_000, seed=2)),
+        ("after", sim.run("brawl", 20_000, set=change, seed=2)),
+    ):
+        cards, feel = run.tables["cards"].set_index("id"), run.tables["feel"].set_index("metric")
+        figures = [run.mean_rounds, *cards.win_rate[["billy-bones", "parrot"]], feel.value["broken_claims"]]
+        assert changes[column][
+            ["mean_rounds", "billy-bones.win_rate", "parrot.win_rate", "broken_claims"]
+        ].tolist() == pytest.approx(figures)
+    winners = [
+        json.loads(python("-m", "sim", *shlex.split(line)[1:], "--json").stdout)["winner"] for line in result.replays
+    ]
+    assert winners[0] != winners[1]
+    assert untimed(result) == untimed(sim.compare("brawl", 20_000, change=change, seed=2, threads=1))
+
+
+def test_pairing_needs_under_a_quarter_of_the_games():
+    cards = ROOT / "benchmarks" / "yardstick" / "plain-deck"
+    changes = changes_of(sim.compare("brawl", 60_000, cards=cards, change={"hero-01.vigor": 11}))
+    own, row = sim.run("brawl", 60_000, cards=cards).tables["cards"].iloc[0], changes.loc["hero-01.win_rate"]
+    assert (row.high - row.low) ** 2 < 2 * (own.high - own.low) ** 2 / 4
+
+
+@pytest.mark.parametrize("precision", [None, 0.015])
+def test_intervals_cover_exact_answers(precision):
+    before = prepare("fudge")
+    after, seeds = varied(before, {"duellist.standing": 2}), 300
+    old, new = (sum(c for (winner, *_), c in m.chances(m.pack()).items() if winner == 0) for m in (before, after))
+    covered = np.zeros(2)
+    for seed in range(seeds):
+        pairing = Pairing(Lab(seed, 1, lambda games: None), before, after, only=["player_1.win_rate"])
+        play_until(
+            pairing.extend,
+            lambda p=pairing: np.ptp(p.values().iloc[0, 1:]) / 2,
+            precision,
+            10**6 if precision else 2000,
+        )
+        value, change = pairing.values().iloc[0], pairing.changes().iloc[0]
+        covered += [value.low <= old <= value.high, change.low <= new - old <= change.high]
+    for count in covered:
+        assert_rate(count, seeds, 0.95)
+
+
+def test_run_to_a_precision():
+    result = sim.run("fudge", precision=0.5)
+    assert 0.0045 < (result.players.high - result.players.win_rate).max() <= 0.005
+    assert untimed(result) == untimed(sim.run("fudge", result.games, threads=1))
+    assert "before the precision was reached" in sim.run("fudge", 2000, precision=0.5).warnings[0]
+    assert "--precision: '0' is not possible" in complaint(sim.run, "fudge", precision=0)
+
+
+def test_a_sweep_finds_the_even_duel():
+    result = sim.sweep("fudge", 20_000, vary={"knight.level": "-1..2", "knight.standing": range(4)})
+    assert (result.nearest, len(result.tables["sweep"])) == ({"knight.level": 1, "knight.standing": 1}, 16)
+    assert result.confirmed["seed"] != result.seed
+    assert_rate(result.confirmed["value"] * 20_000, 20_000, 0.5)
+    assert sim.sweep("fudge", 2000, vary={"max_rounds": "1,2,3"}, metric="mean_rounds", target=1).nearest == {
+        "max_rounds": 1
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"vary": {"laps": "1...3"}}, "--vary laps: '1...3' is not a range"),
+        ({"vary": {"laps": "1..999999999"}}, "from 1 to 400 values"),
+        ({"vary": {"laps": "49..51"}}, "--vary laps: 51 is out of range"),
+        ({"vary": {"lap": "1..2"}}, "--vary lap: there is no setting 'lap'. Did you mean 'laps'?"),
+        ({"vary": {"laps": "1..2"}, "metric": "rounds"}, "Did you mean 'mean_rounds'?"),
+        ({"vary": {"laps": "1..2"}, "target": "half"}, "--target: 'half' is not a number"),
+    ],
+)
+def test_mistakes_in_a_sweep(options, message):
+    assert message in complaint(sim.sweep, "pillar", **options)
+
+
+def test_rulings_flips_every_switch_and_ranks_them_as_the_exact_odds_do():
+    table = sim.rulings("pillar").tables["rulings"].set_index("flip")
+    assert len(table) == 4 + 1 + 1 + 1 and table.impact.is_monotonic_decreasing
+    assert table.impact["master_knives_vs_both=both"] == 0
+    usual, flipped = (sim.exact("pillar", set=rules).endings for rules in ({}, {"sixth_face": "tomahawk"}))
+    assert table.index[0] == "sixth_face=tomahawk"
+    assert table.impact.iloc[0] == pytest.approx(max(abs(flipped[key] - usual[key]) for key in usual), abs=0.008)
+
+
+def test_a_tournament_finds_a_cycle_and_its_even_mix():
+    """Each one's element is strong against the next."""
+    from tests.games.uprising.stage import mage, write_cards
+
+    kinds = {"a": ("flare", "robot"), "b": ("gale", "furry"), "c": ("bolt", "flying")}
+    write_cards({who: mage(spell, 6, types=kind) for who, (spell, kind) in kinds.items()})
+    result = sim.tournament("uprising", 12_000, cards="deck", players=["a:plain", "b:plain", "c:plain"])
+    assert result.tables["cycles"].to_numpy().tolist() == [["a", "b", "c"]]
+    assert result.tables["ratings"].mix.tolist() == pytest.approx([1 / 3] * 3, abs=0.02)
+
+
+def test_a_tournaments_scores_and_ratings():
+    cards = write_fighters({"a": {"level": 1, "standing": 1}, "b": {"level": 0, "standing": 2}}, "sides")
+    result = sim.tournament("fudge", 100_000, among="fighters", cards=cards)
+    score = result.tables["matrix"].query("first == 'a' and second == 'b'").score.item()
+    assert_rate(score * 50_000, 50_000, 0.7941)
+    assert np.ptp(result.tables["ratings"].rating) == pytest.approx(400 * np.log10(score / (1 - score)), abs=0.1)
+    assert "2 to 24 different entrants, not 50" in complaint(sim.tournament, "brawl", among="fighters")
+    assert "there is no fighter 'nobody'" in complaint(sim.tournament, "qi", players=["reader", "nobody:reader"])
+
+
+def test_the_equilibrium_of_a_lopsided_cycle():
+    scores = 0.5 + np.array([[0, 1, -2], [-1, 0, 3], [2, -3, 0]]) / 10
+    assert equilibrium(scores) == pytest.approx([3 / 6, 2 / 6, 1 / 6])
+
+
+def test_the_command_line():
+    words = ["sweep", "fudge", "-n", "100", "--vary", "knight.level=0..1", "--target", "50%", "--json"]
+    assert json.loads(python("-m", "sim", *words).stdout)["target"] == 0.5
+    done = python("-m", "sim", "compare", "fudge")
+    assert (done.returncode, done.stdout) == (2, "") and "--change KEY=VALUE or --against PATH" in done.stderr
+    assert list(Path().iterdir()) == []
