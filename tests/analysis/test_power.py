@@ -19,7 +19,7 @@ def planted(tmp_path_factory):
         "dwarf": EVEN | {"vigor": 7, "punch_strong": 2},
     }
     thugs = THUGS | {"squire": "if with hero-3: attack +5", "sleeper": "on round end: if round > 150: gain 1 mana"}
-    cards = write_deck(heroes, thugs, {"bomb": "on turn start: gain 6 mana"}, tmp_path_factory.mktemp("planted"))
+    cards = write_deck(heroes, thugs, {"bomb": "on turn start: gain 11 mana"}, tmp_path_factory.mktemp("planted"))
     return sim.power("brawl", 80_000, cards=cards, strategies=["hit-hardest"])
 
 
