@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench agreement calibration
+.PHONY: run test bench agreement calibration nightly notebooks sample
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
@@ -13,6 +13,17 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest
+
+# The report is written whatever the gate says, and the gate's verdict is then passed on.
+nightly: $(VENV)/.installed
+	$(BIN)/brawlsim gate; verdict=$$?; $(BIN)/brawlsim report all --out reports/latest && exit $$verdict
+
+sample: $(VENV)/.installed
+	$(BIN)/brawlsim report pillar --out reports/sample --history none
+
+notebooks: $(VENV)/.installed
+	$(PIP) --editable '.[notebooks]'
+	$(BIN)/jupyter lab notebooks
 
 # These three need a C compiler, for the yardstick.
 bench: $(VENV)/.installed

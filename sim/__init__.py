@@ -8,8 +8,10 @@ _import_module("sim.games")
 _import_module("sim.report")
 
 from sim.commands.asking import compare, exploit, power, rulings, sweep, tournament, tune  # noqa: E402
+from sim.commands.guarding import gate  # noqa: E402
 from sim.commands.material import check, games, init  # noqa: E402
-from sim.commands.playing import exact, replay, report, run  # noqa: E402
+from sim.commands.playing import exact, replay, run  # noqa: E402
+from sim.commands.reporting import report  # noqa: E402
 from sim.content.problems import BadInput  # noqa: E402
 from sim.results import Analysis, Result  # noqa: E402
 from sim.version import __version__  # noqa: E402
@@ -24,6 +26,7 @@ __all__ = [
     "exact",
     "exploit",
     "games",
+    "gate",
     "init",
     "power",
     "replay",

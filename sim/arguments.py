@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -58,14 +58,17 @@ def games(count: object, precision: object, default: int) -> tuple[int, float | 
     return (MAX_GAMES if wanted else default) if count is None else number("--games", count, 1, MAX_GAMES), wanted
 
 
-def target(value: object) -> float:
-    if math.isnan(_decimal(value)):
-        raise refusal("--target", f"{quoted(value)} is not a number. Write one such as 12 or 25%.")
-    return _decimal(value) / (100 if str(value).strip().endswith("%") else 1)
+def target(value: object, is_rate: bool) -> float:
+    """A rate is a percentage if it has the sign or is above 1."""
+    aim, percent = _decimal(value), str(value).strip().endswith("%")
+    if math.isnan(aim) or (percent and not is_rate) or (is_rate and (aim > 100 or (aim == 1 and not percent))):
+        example = "25% or 0.25" if is_rate else "12, with no percent sign"
+        raise refusal("--target", f"{quoted(value)} is no clear value of this metric. Write one such as {example}.")
+    return aim / 100 if is_rate and (percent or aim > 1) else aim
 
 
 def _values(key: str, given: Any) -> list[Any]:
-    if isinstance(given, str | int):
+    if isinstance(given, str) or not isinstance(given, Iterable):
         span = re.fullmatch(r"\s*([-+]?\d{1,9})\s*\.\.\s*([-+]?\d{1,9})\s*(?::\s*([1-9]\d{0,8})\s*)?", str(given))
         if not span and ".." in str(given):
             raise refusal(f"--vary {key}", f"{quoted(given)} is not a range. Write one such as 6..12 or 10..30:5.")

@@ -12,9 +12,11 @@ from sim.version import __version__
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
+    from polars import LazyFrame
 
     from sim.engine.contract import Match
     from sim.engine.views import Section
+    from sim.report.dossier import Dossier
 
 
 class _Plain:
@@ -154,6 +156,13 @@ class Result(Outcomes):
     timing: dict[str, float]
     mean_rounds_low: float
     mean_rounds_high: float
+    _wins_by_order: list[int]
+
+    def records(self) -> "LazyFrame":
+        """A row for each game, for polars. The games are played again, so this takes as long as the run did."""
+        from sim.commands.playing import records_of
+
+        return records_of(self)
 
     def replay(self, game: int) -> Replay:
         """Tell a game of this run, from the cards as they were when it was played. Games count from 0."""
@@ -164,14 +173,42 @@ class Result(Outcomes):
 
 @dataclass(frozen=True)
 class Report:
-    """The page that was written, and the run that it shows."""
+    """The page that was written."""
 
     path: Path
-    result: Result = field(repr=False)
+    _dossiers: dict[str, "Dossier"] = field(repr=False)
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """Each game's run."""
+        return {name: dossier.run for name, dossier in self._dossiers.items()}
+
+    @property
+    def result(self) -> Result:
+        """The first game's."""
+        return next(iter(self.results.values()))
 
     def to_dict(self) -> dict[str, Any]:
-        """The document that `--json` prints: the run's, with the page's `path`."""
-        return {"path": str(self.path)} | self.result.to_dict()
+        """The document that `--json` prints: `path` with a game's `report.json`, or with `reports` for all."""
+        reports = {name: dossier.to_dict() for name, dossier in self._dossiers.items()}
+        return {"path": str(self.path)} | ({"reports": reports} if len(reports) > 1 else reports[self.result.game])
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(_Plain):
+    """What the gate found. `status` is "passed", "failed", "unclear" or "accepted", and `checks` are worst first."""
+
+    status: str
+    finding: str
+    checks: list[dict[str, Any]]
+    edits: list[dict[str, Any]]
+    warnings: list[str]
+    written: list[str]
+
+    def __repr__(self) -> str:
+        from sim.report.terminal import as_text
+
+        return as_text(self)
 
 
 def _plain(value: Any) -> Any:

@@ -1,5 +1,7 @@
 """What does this edit change?"""
 
+import hashlib
+import json
 from typing import Any
 
 import pandas as pd
@@ -42,19 +44,29 @@ _SECTIONS = (
 )
 
 
-def edits_between(before: Match, after: Match) -> list[dict[str, object]]:
-    """Settings and cards' fields that differ. A card that only one has differs in its `copies`."""
+def fields_of(match: Match) -> dict[str, dict[str, Any]]:
+    """All that can be edited, as plain values: the settings under "", each card under its id, and each player."""
 
-    def fields(match: Match) -> dict[str, dict[str, object]]:
-        return {"": match.settings()} | {row.card.id.casefold(): row.card.model_dump() for row in match.content.rows}
+    def plain(value: Any) -> Any:
+        return " ".join(str(plain(item)) for item in value) if isinstance(value, tuple) else value
 
-    old, new = fields(before), fields(after)
+    fields = {"": match.settings()} | {row.card.id.casefold(): row.card.model_dump() for row in match.content.rows}
+    for player in match.players:
+        lines = json.dumps(player.file.values | {"about": ""}, sort_keys=True, default=str).encode()
+        fields[player.name] = {
+            "who": player.who,
+            "strategy": f"{player.strategy} ({hashlib.sha256(lines).hexdigest()[:6]})",
+        }
+    return {key: {name: plain(value) for name, value in values.items()} for key, values in fields.items()}
+
+
+def edits_between(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """Between two of those. A card that only one has differs in its `copies`."""
     edits = []
     for card in old | new:
         was, is_ = (side.get(card, {"copies": 0}) for side in (old, new))
         for name in (name for name in was if name in is_ and was[name] != is_[name]):
-            values = (" ".join(map(str, v)) if isinstance(v, tuple) else v for v in (was[name], is_[name]))
-            edits.append(dict(zip(("id", "field", "before", "after"), (card, name, *values), strict=True)))
+            edits.append({"id": card, "field": name, "before": was[name], "after": is_[name]})
     return edits
 
 
@@ -84,12 +96,13 @@ def _told(changes: pd.DataFrame, suspects: set[str], pairing: Pairing) -> tuple[
 
 
 def compare(before: Match, after: Match, lab: Lab, games: int, precision: float | None) -> Found:
-    pairing, edits = Pairing(lab, before, after), edits_between(before, after)
+    pairing, edits = Pairing(lab, before, after), edits_between(fields_of(before), fields_of(after))
     suspects = {f"{edit['id']}.win_rate" for edit in edits}
 
     def widest() -> float:
         changes = pairing.changes(suspects=suspects).query("main and metric.str.endswith('.win_rate')")
-        return float((changes.high - changes.low).fillna(2).max() / 2)
+        # A card that has not been dealt in so many games never will be.
+        return float((changes.high - changes.low).fillna(2 * (pairing.games < 10_000)).max() / 2)
 
     precise = play_until(pairing.extend, widest, precision, games)
     changes = pairing.changes(suspects=suspects)

@@ -34,14 +34,14 @@ def _interval(counts: Any, alpha: float) -> tuple[Any, Any, Any]:
 class Deals:
     def __init__(self, match: Match, lab: Lab, pairs: bool = True) -> None:
         self._match, self._lab, self._rows, self._players = match, lab, match.content.rows, len(match.players)
-        self._totals, self._job = Totals(lab.seed), match.job(lab.seed)
+        self.totals, self._job = Totals(lab.seed), match.job(lab.seed)
         self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
         self._pairs = np.zeros((len(self._rows) ** 2 * pairs, 3), np.int64)
         self._second_deck = np.zeros(len(self._rows), bool)
 
     @property
     def games(self) -> int:
-        return self._totals.games
+        return self.totals.games
 
     def _digest(self, chunk: Chunk) -> tuple[Any, ...]:
         players, rows = self._players, len(self._rows)
@@ -59,7 +59,7 @@ class Deals:
 
     def extend(self, games: range) -> None:
         for totals, second, singles, pairs in self._lab.digests(self._job, games, self._digest):
-            self._totals.add(totals)
+            self.totals.add(totals)
             self._second_deck[second] = True
             self._singles[singles[0]] += singles[1]
             self._pairs[pairs[0]] += pairs[1]
@@ -67,7 +67,7 @@ class Deals:
     def _by_card(self) -> tuple[Any, Any]:
         """Each card's counts, and what the seats that were dealt it win on average."""
         counts = self._singles.reshape(self._players, -1, 3)
-        seats = np.array([self._totals.wins[p] for p in range(self._players)]) / self.games
+        seats = np.array([self.totals.wins[p] for p in range(self._players)]) / self.games
         return counts.sum(axis=0), seats @ counts[:, :, 0] / np.maximum(counts[:, :, 0].sum(axis=0), 1)
 
     def effects(self, alpha: float) -> pd.DataFrame:
@@ -100,7 +100,7 @@ class Deals:
         return table.assign(games=pairs[:, 0], win_rate=rate, **bounds)
 
     def unused(self) -> set[str]:
-        return self._match.unused(self._totals)
+        return self._match.unused(self.totals)
 
     def stat_worth(self, stat: Stat, games: int) -> tuple[float, float, float]:
         """In one match every other card has a point more and the rest a point less. A second has it the other way."""

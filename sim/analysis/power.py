@@ -9,7 +9,7 @@ import pandas as pd
 from sim.analysis.deals import Deals
 from sim.analysis.lab import Found, Lab, listed, play_until
 from sim.analysis.lineups import Lineups
-from sim.content.problems import BadInput
+from sim.content.problems import BadInput, refusal
 from sim.engine.contract import Match
 from sim.engine.design import Stat
 from sim.engine.matches import playing, varied
@@ -23,6 +23,12 @@ _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interv
 
 def gauge_of(match: Match, lab: Lab, pairs: bool = True) -> Gauge:
     return Deals(match, lab, pairs) if match.game.design.dealt else Lineups(match, lab, pairs)
+
+
+def some_of(effects: pd.DataFrame) -> pd.DataFrame:
+    if effects.empty:
+        raise refusal("--player", "no card is left to chance at this table, so none can be measured. Name fewer.")
+    return effects
 
 
 def with_verdicts(effects: pd.DataFrame, tolerance: float) -> pd.DataFrame:
@@ -48,7 +54,7 @@ def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tu
             players = playing(match, [name] * len(match.players))
             other = varied(match, players=players)
             other.verify()
-            yield players[0].strategy, other
+            yield name, other
         except BadInput:
             if strategies is not None:
                 raise
@@ -74,11 +80,11 @@ def power(
     others, gauge = dict(_other_tables(match, strategies)), gauge_of(match, lab)
 
     def widest() -> float:
-        effects = gauge.effects(ALPHA)
+        effects = some_of(gauge.effects(ALPHA))
         return float(np.maximum(effects.high - effects.effect, effects.effect - effects.low).max())
 
     precise = play_until(gauge.extend, widest, precision, games)
-    cards, parts = with_verdicts(gauge.effects(ALPHA), tolerance), []
+    cards, parts = with_verdicts(some_of(gauge.effects(ALPHA)), tolerance), []
     for name, other in others.items():
         second = gauge_of(other, lab, pairs=False)
         second.extend(range(-(-gauge.games // 2)))
@@ -125,14 +131,14 @@ def _told(
         finding = f"Every card is within {within} of fair."
     notes = [f"Too {verdict}: {listed(named(verdict))}." for verdict in ("strong", "weak") if len(named(verdict))]
     if len(named("unclear")):
-        notes.append(f"{len(named('unclear'))} of {len(cards)} are too near {within} to tell without more games.")
+        notes.append(f"{len(named('unclear'))} of {len(cards)} cannot be told yet: their intervals cross {within}.")
     for pair in combos.sort_values("effect", ascending=False).head(1).query("effect > 0").to_dict("records"):
         both = f"{pair['first_name']} with {pair['second_name']}"
         notes.append(f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards.")
     if len(fickle := off[off.holds == "no"].name):
         notes.append(f"It may be the bot and not the card: {listed(others)} play differently with {listed(fickle)}.")
     if len(unused := cards[cards.unused].name):
-        notes.append(f"The bots never use {listed(unused)}, or some ability there, so that part is untested.")
+        notes.append(f"In these games the bots never used {listed(unused)}, or some ability there.")
     return finding, notes
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from sim import arguments
 from sim.analysis.lab import Found, Lab
 from sim.analysis.metrics import Metric, Pairing, metrics_of, shown
 from sim.content.problems import hint, quoted, refusal
@@ -33,20 +34,20 @@ def _measured(match: Match, lab: Lab, metric: Metric, games: int) -> dict[str, f
 
 
 def sweep(
-    match: Match, lab: Lab, games: int, vary: Mapping[str, Sequence[Any]], name: str | None, target: float | None
+    match: Match, lab: Lab, games: int, vary: Mapping[str, Sequence[Any]], name: str | None, aim: object
 ) -> Found:
     metric, keys = _metric(match, list(vary), name), list(vary)
-    if target is None and metric.name.endswith(".win_rate"):
-        target = 1 / len(match.players)
-    elif target is not None and metric.is_rate and target > 1:
-        target /= 100
+    target = None if aim is None else arguments.target(aim, metric.is_rate)
     cells = [dict(zip(keys, values, strict=True)) for values in product(*vary.values())]
-    for cell in cells:
-        varied(match, cell, option="--vary")  # Any value that is refused is refused before a game is played.
+    # Any value that is refused is refused before a game is played.
+    seats = {len(varied(match, cell, option="--vary").players) for cell in cells}
+    if target is None and metric.name.endswith(".win_rate") and len(seats) == 1:
+        target = 1 / seats.pop()
     table = pd.DataFrame([cell | _measured(varied(match, cell), lab, metric, games) for cell in cells])
     table["is_rate"] = metric.is_rate
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
+    span += " At the other values there is none." * bool(table.value.isna().any())
     facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
     finding, notes = span, ["Give a --target to find the value that comes nearest to it."] * (target is None)
     if target is not None and table.value.notna().any() and table.value.nunique() > 1:
@@ -59,7 +60,7 @@ def sweep(
         )
         notes = [
             span,
-            *["The target lies outside this range."] * (not table.value.min() <= target <= table.value.max()),
+            *["The target lies outside this range."] * (not table.low.min() <= target <= table.high.max()),
         ]
         facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
     return Found(finding, notes, {"sweep": table}, (_section(keys, metric, target),), facts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any
 
@@ -77,35 +78,42 @@ def entrants_of(match: Match, among: str) -> list[str]:
     return names
 
 
-def _seatings(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
+def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
     """Each way round that the rules allow, with 1 for the first's seats, -1 for the second's, and 0 for no winner."""
     named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
-    seats = 2 if named else len(match.players)
+    seats, errors = 2 if named else len(match.players), []
+    content = replace(match.content, changes={k: v for k, v in match.content.changes.items() if k != "players"})
     for turn in range(2):
         signs = [1 - 2 * ((p + turn) % 2) for p in range(seats)]
-        with suppress(BadInput):
+        try:
             players = playing(match, [first if sign > 0 else second for sign in signs])
-            yield varied(match, players=players), np.array([*signs, 0])
+            yield varied(match, players=players, content=content), np.array([*signs, 0])
+        except BadInput as error:
+            errors.append(error)
+    if len(errors) == 2:
+        raise errors[0]
 
 
-def _lead(seatings: list[tuple[Match, Any]], lab: Lab, games: int) -> tuple[int, int]:
+def lead_of(seatings: list[tuple[Match, Any]], lab: Lab, games: range) -> tuple[int, int]:
     """The sum over games of the first's wins less the second's in all seatings, and of its square."""
     total = squares = 0
-    for block in blocks(range(games)):
+    for block in blocks(games):
         lead: Any = sum(signs[lab.outcomes(match, block)["winner"]] for match, signs in seatings)
         total, squares = total + int(np.sum(lead)), squares + int(np.sum(lead**2))
     return total, squares
 
 
-def _ratings(scores: Any, weight: float) -> Any:
+def _ratings(scores: Any, met: Any, weight: float) -> Any:
     """Bradley and Terry's, for a stack of matrices, by Newton's method. A drawn game is added to keep them finite."""
     size = scores.shape[-1]
     scores, strength = (scores * weight + 0.5) / (weight + 1), np.zeros(scores.shape[:-1])
     for _ in range(40):
         expected = 1 / (1 + np.exp(strength[..., None, :] - strength[..., None]))
-        slope = expected * (1 - expected)
-        curvature = np.eye(size) * slope.sum(axis=-1, keepdims=True) - slope + 1 / size
-        strength += np.clip(np.linalg.solve(curvature, (scores - expected).sum(axis=-1, keepdims=True))[..., 0], -1, 1)
+        slope = met * expected * (1 - expected)
+        curvature = np.eye(size) * slope.sum(axis=-1, keepdims=True) - slope + 1 / size + 1e-9 * np.eye(size)
+        strength += np.clip(
+            np.linalg.solve(curvature, (met * (scores - expected)).sum(axis=-1, keepdims=True))[..., 0], -1, 1
+        )
     return _ELO * (strength - strength.mean(axis=-1, keepdims=True))
 
 
@@ -122,27 +130,32 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
         raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
     one_bot = len({spec.rpartition(":")[2] for spec in specs}) == 1
     names = [spec.rpartition(":")[0] or spec if one_bot else spec for spec in specs]
-    for spec in specs:
-        # In the second seat, which asks the least of a fighter.
-        varied(match, players=playing(match, [match.players[0].spec, spec]))
     pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
     each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
     scores, margins, beats = np.full((len(specs),) * 2, 0.5), np.zeros((len(specs),) * 2), set()
+    met, refusals = np.zeros(scores.shape), {}
     for a, b in pairs:
-        if seatings := list(_seatings(match, specs[a], specs[b])):
-            pairs[a, b] = len(seatings)
-            sums = _lead(seatings, lab, each)
+        try:
+            seatings = list(seatings_of(match, specs[a], specs[b]))
+        except BadInput as error:
+            refusals[a, b] = error
+        else:
+            pairs[a, b], met[a, b], met[b, a] = len(seatings), 1, 1
+            sums = lead_of(seatings, lab, range(each))
             (lead, _, high), (_, least, most) = paired(*sums, each), paired(*sums, each, z)
             scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
             margins[a, b] = margins[b, a] = (high - lead) / (2 * len(seatings))
             beats |= {(a, b)} if least > 0 else {(b, a)} if most < 0 else set()
+    for pair, reason in refusals.items():
+        if not met[list(pair)].any(axis=1).all():
+            raise reason
     noise = np.triu(np.random.default_rng(lab.seed).normal(size=(_RESAMPLES, *scores.shape)) * margins / z_for(0.05, 1))
     low, high = np.percentile(
-        _ratings(np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1), 2 * each), [2.5, 97.5], axis=0
+        _ratings(np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1), met, 2 * each), [2.5, 97.5], axis=0
     )
-    mean = (scores.sum(axis=1) - 0.5) / (len(specs) - 1)
+    mean = (scores * met).sum(axis=1) / met.sum(axis=1)
     ratings = pd.DataFrame(
-        {"name": names, "spec": specs, "score": mean, "edge": mean - 0.5, "rating": _ratings(scores, 2 * each)}
+        {"name": names, "spec": specs, "score": mean, "edge": mean - 0.5, "rating": _ratings(scores, met, 2 * each)}
     )
     ratings = ratings.assign(rating_low=low, rating_high=high, mix=equilibrium(scores)).sort_values(
         "rating", ascending=False, kind="stable"
@@ -159,6 +172,7 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
         )
         for a in order
         for b in order
+        if met[a, b] or a == b
     ]
     rings = [
         ring
@@ -177,5 +191,5 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
         finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
     notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
     unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
-    warnings = [f"These cannot meet, and count as even: {'; '.join(unmet)}."] * bool(unmet)
+    warnings = [f"These cannot meet, which only the mix counts, as even: {'; '.join(unmet)}."] * bool(unmet)
     return Found(finding, notes, tables, _SECTIONS, {"games": each * sum(pairs.values())}, warnings)

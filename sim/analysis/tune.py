@@ -11,7 +11,7 @@ from sim.analysis.deals import Deals
 from sim.analysis.fits import ARRIVING, NEARING, PROBED, Fit, centres_of, plan
 from sim.analysis.lab import Found, Lab, listed
 from sim.analysis.lineups import Lineups
-from sim.analysis.power import ALPHA, Gauge, stat_table, with_verdicts
+from sim.analysis.power import ALPHA, Gauge, some_of, stat_table, with_verdicts
 from sim.engine.contract import Match
 from sim.engine.matches import varied
 from sim.engine.views import Column, Effects, Section
@@ -149,7 +149,10 @@ def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, M
         return gauge
 
     gauge = measure(match)
-    before, worth = gauge.effects(ALPHA), stat_table(gauge, stats, max(games // 8, min(games, 1000))).set_index("stat")
+    before, worth = (
+        some_of(gauge.effects(ALPHA)),
+        stat_table(gauge, stats, max(games // 8, min(games, 1000))).set_index("stat"),
+    )
     fits = [fit for key in before.id if (fit := Fit(rows[key], stats, worth, design)).fields]
     Search(match, fits, max(tolerance, 1e-3), lambda deck: measure(deck).effects(ALPHA)).run(before)
     tuned, last = _edited(match, fits), gauges
@@ -161,9 +164,8 @@ def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, M
         f"within ±{100 * tolerance:g} points",
         f"{steps} one-step edit{'s' * (steps != 1)} to {edits.id.nunique()} of the cards",
     )
-    finding = (
-        f"With {made}, all {len(after)} are {within}." if steps else f"All {len(after)} cards are {within} as they are."
-    )
+    are = "are estimated to be" if (after.verdict == "unclear").any() else "are"
+    finding = f"{f'With {made}' if steps else 'With no edits'}, all {len(after)} cards {are} {within}."
     notes = []
     if len(outside):
         worst = outside.sort_values("effect", key=abs, ascending=False)
@@ -172,7 +174,7 @@ def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, M
         )
         named = (f"{name} ({100 * effect:+.1f})" for name, effect in zip(worst.name, worst.effect, strict=True))
         notes.append(f"Still outside: {listed(named)}.")
-        if len(stuck := worst[~worst.id.isin([fit.row.card.id for fit in fits])].name):
+        if len(stuck := worst[worst.id.isin(before.id) & ~worst.id.isin([fit.row.card.id for fit in fits])].name):
             notes.append(f"There is no open number on {listed(stuck)}. Edit the text, or unlock a field.")
     if unclear := int((after.verdict == "unclear").sum()):
         notes.append(f"For {unclear} the interval crosses the edge of the tolerance. More games would settle those.")

@@ -9,12 +9,13 @@ import typer
 
 from sim.cli.app import answer, app
 from sim.cli.options import Cards, Changes, Game, Games, Json, Players, Precision, Seed, Threads, as_mapping
-from sim.commands import material, playing
+from sim.commands import guarding, material, playing, reporting
 from sim.content.problems import BadInput
 from sim.notices import notice
 from sim.version import __version__
 
 BAD_INPUT = 2
+_GATE_STATUS = {"failed": 1, "unclear": 3}
 
 
 def _print_version(asked: bool) -> None:
@@ -38,7 +39,7 @@ def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, 
 
 @app.command()
 def init(folder: Annotated[str, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
-    """Give me the cards and strategies to edit. Never overwrites."""
+    """Give me the cards, strategies and nightly job to edit. Never overwrites."""
     answer(material.init(folder), as_json)
 
 
@@ -104,7 +105,8 @@ def replay(
 @app.command()
 def report(
     game: Game,
-    out: Annotated[str, typer.Option(metavar="DIR", help="The page is DIR/index.html.")] = playing.DEFAULT_REPORT,
+    out: Annotated[str, typer.Option(metavar="DIR", help="The page is DIR/index.html.")] = reporting.DEFAULT_REPORT,
+    history: Annotated[str, typer.Option(metavar="FILE", help="The gate's, for trends.")] = reporting.DEFAULT_HISTORY,
     games: Games = None,
     players: Players = None,
     cards: Cards = None,
@@ -113,12 +115,51 @@ def report(
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
-    """Give me something to show the team."""
+    """Give me something to show the team. GAME may be all."""
     edits = as_mapping(changes)
     answer(
-        playing.report(game, games, out=out, players=players, cards=cards, set=edits, seed=seed, threads=threads),
+        reporting.report(
+            game, games, out=out, history=history, players=players, cards=cards, set=edits, seed=seed, threads=threads
+        ),
         as_json,
     )
+
+
+@app.command()
+def gate(
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Default: all that have targets.")] = None,
+    targets: Annotated[
+        str, typer.Option(metavar="FILE", help="The baseline and the history lie beside it.")
+    ] = guarding.DEFAULT_TARGETS,
+    accept: Annotated[bool, typer.Option("--accept", help="Make the games as they are now the baseline.")] = False,
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="For summary.md and junit.xml. Default: gate, beside the targets.")
+    ] = None,
+    games: Annotated[
+        str | None, typer.Option("--games", "-n", metavar="N", help="The budget, in place of the file's.")
+    ] = None,
+    players: Players = None,
+    cards: Cards = None,
+    changes: Changes = None,
+    seed: Seed = "0",
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Did last night's commits break the balance? Exits 0 if not, 1 if so, and 3 if it cannot tell."""
+    verdict = guarding.gate(
+        game,
+        games,
+        targets=targets,
+        accept=accept,
+        out=out,
+        players=players,
+        cards=cards,
+        set=as_mapping(changes),
+        seed=seed,
+        threads=threads,
+    )
+    answer(verdict, as_json)
+    raise typer.Exit(_GATE_STATUS.get(verdict.status, 0))
 
 
 def main() -> None:

@@ -44,4 +44,6 @@ def as_mapping(changes: list[str] | None, option: str = "--set") -> dict[str, st
     for key, equals, _ in pairs:
         if not equals or not key.strip():
             raise refusal(option, f"{quoted(key + equals)} is not KEY=VALUE. Write it with no spaces, as in a=1.")
+    if option == "--vary" and len({key for key, _, _ in pairs}) < len(pairs):
+        raise refusal(option, "it names one number twice. Give one range, or a list such as 6,7,10.")
     return {key: value for key, _, value in pairs}

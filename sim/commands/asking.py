@@ -140,8 +140,8 @@ def sweep(
     from sim.analysis import sweep as analysis
 
     count, grid = arguments.games(games, None, DEFAULT_GAMES["sweep"])[0], arguments.grid(vary)
-    aim, match = None if target is None else arguments.target(target), _prepare(game, cards, set, players)
-    return _answer("sweep", match, seed, threads, lambda lab: analysis.sweep(match, lab, count, grid, metric, aim))
+    match = _prepare(game, cards, set, players)
+    return _answer("sweep", match, seed, threads, lambda lab: analysis.sweep(match, lab, count, grid, metric, target))
 
 
 def rulings(
@@ -209,6 +209,8 @@ def exploit(
     if players and len(_many(players)) == 1:
         players = _many(players) * len(_prepare(game, cards, set, None).players)
     match, path = _prepare(game, cards, set, players), user_path("." if out is None else out)
+    if path.suffix not in ("", ".toml") and not path.is_dir():
+        raise refusal(path, "a strategy is a TOML file. End its name with .toml.")
     path = path if path.suffix == ".toml" else path / "exploit.toml"
     folder = path.with_name(f"{path.stem}-cards")
     for new in (path, folder) if out is not None else ():
@@ -225,7 +227,7 @@ def exploit(
             content = replace(content, path=str(folder), changes={})
         first, *others = best.players
         best.content, best.chosen = content, [replace(first, spec=f"{first.who}:{path}".lstrip(":")), *others]
-        told = [f"It is written in {path}. To play it:", f"  {command_for(best, 'run')}"]
+        told = [f"The best that it tried is in {path}. To play it:", f"  {command_for(best, 'run')}"]
         return replace(found, notes=found.notes + told, facts=found.facts | {"path": str(path), "text": text})
 
     return _answer("exploit", match, seed, threads, analyse)

@@ -10,6 +10,13 @@ from sim.files import bundled, user_path
 from sim.games import NAMES
 from sim.results import Catalogue, Checked, Workspace
 
+_NIGHTLY = {
+    "reports/balance.toml": "reports/balance.toml",
+    "reports/baseline.json": "reports/baseline.json",
+    "templates/nightly.yml": ".github/workflows/nightly.yml",
+    "templates/gitignore": "reports/.gitignore",
+}
+
 
 def games(game: str | None = None) -> Catalogue:
     """What can be simulated, with the cards, strategies and settings that a run here would find."""
@@ -48,12 +55,13 @@ def _describe(name: str) -> dict[str, Any]:
 
 
 def init(folder: PathArg) -> Workspace:
-    """Copy the bundled cards and strategies into `folder`, to be edited. A file that is already there is kept."""
+    """Copy the bundled cards, strategies, targets and nightly job into `folder`. A file that is there is kept."""
     root = user_path(folder)
     written: list[str] = []
     kept: list[str] = []
-    for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
-        relative = source.relative_to(bundled())
+    sources = sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*"))
+    copies = {source: source.relative_to(bundled()) for source in sources}
+    for source, relative in (copies | {bundled(source): Path(target) for source, target in _NIGHTLY.items()}).items():
         target = root / relative
         try:
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The commands that play games: `run`, `exact`, `replay` and `report`."""
+"""The commands that play games: `run`, `exact`, and `replay`."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -6,9 +6,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from sim import arguments
-from sim.files import user_path
 from sim.notices import progress
-from sim.results import Odds, Replay, Report, Result
+from sim.results import Odds, Replay, Result
 
 if TYPE_CHECKING:
     from sim.engine.contract import Match
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 PathArg = str | PathLike[str]
 Count = int | float | str
 DEFAULT_GAMES = 100_000
-DEFAULT_REPORT = "reports/latest"
 
 
 def run(
@@ -80,6 +78,7 @@ def run(
         mean_rounds=mean,
         mean_rounds_low=low,
         mean_rounds_high=high,
+        _wins_by_order=match.wins_by_order(totals),
         warnings=match.doubts
         + outcomes.common_warnings(match, totals)
         + match.warnings(tables)
@@ -158,23 +157,31 @@ def tell(match: "Match", seed: int, index: int) -> Replay:
     return Replay(match.game.name, index, seed, match.content.source, winner, ending, int(outcome.rounds), lines)
 
 
-def report(
-    game: str,
-    /,
-    games: Count | None = None,
-    *,
-    out: PathArg = DEFAULT_REPORT,
-    players: Sequence[PathArg] | None = None,
-    cards: PathArg | None = None,
-    set: Mapping[str, object] | None = None,
-    seed: int | str = 0,
-    threads: int | str | None = None,
-) -> Report:
-    """As `run`, and write `out/index.html`: one page that needs no other file. It replaces only an earlier report."""
-    from sim.report import page
+def records_of(result: Result) -> Any:
+    import numpy as np
+    import polars as pl
 
-    path = user_path(out) / "index.html"
-    page.check_writable(path)
-    result = run(game, games, players=players, cards=cards, set=set, seed=seed, threads=threads)
-    page.write(path, result)
-    return Report(path, result)
+    from sim.analysis.lab import Lab, blocks
+
+    match, parts = result._match, []
+    names = {"winner": [player.name for player in match.players], "ending": list(match.game.endings)}
+    ids = [row.card.id for row in match.content.rows]
+
+    def labelled(name: str, codes: Any, labels: list[str]) -> Any:
+        return pl.Series(name, [*labels, None], pl.Enum(labels)).gather(np.where(codes < 0, len(labels), codes))
+
+    with progress(f"{match.game.title}: records", result.games) as advance:
+        for block in blocks(range(result.games)):
+            outcomes = Lab(result.seed, int(result.timing["threads"]), advance).outcomes(match, block)
+            columns = [pl.Series("game", np.arange(block.start, block.stop))]
+            for name in (name for name in outcomes.dtype.names if outcomes[name].ndim == 1):
+                values = np.ascontiguousarray(outcomes[name])
+                columns.append(labelled(name, values, names[name]) if name in names else pl.Series(name, values))
+            for p in range(len(match.players) * match.game.design.dealt):
+                for place in range(outcomes["opening"].shape[2]):
+                    columns.append(labelled(f"player_{p + 1}_card_{place}", outcomes["opening"][:, p, place], ids))
+            parts.append(pl.DataFrame(columns))
+    table = pl.concat(parts)
+    return table.drop(
+        name for name in table.columns if "_card_" in name and table[name].null_count() == len(table)
+    ).lazy()

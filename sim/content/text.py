@@ -61,9 +61,10 @@ class TomlFile:
     text: str
     values: dict[str, Any]
 
-    def place(self, key: str, item: str = "") -> Place:
+    def place(self, key: str, item: str = "", under: str = "") -> Place:
         """tomllib keeps no positions, so the line is found by searching for the key, and then for the item."""
-        found = re.search(rf"^[ \t\[]*[\"']?{re.escape(key)}[\"']?\s*[=\].]", self.text, re.MULTILINE)
+        start = max(self.text.find(f"[{under}"), 0) if under else 0
+        found = re.compile(rf"^[ \t\[]*[\"']?{re.escape(key)}[\"']?\s*[=\].]", re.MULTILINE).search(self.text, start)
         if not found:
             return Place(self.shown, None, key, "line")
         within = re.compile(rf"[\"']{re.escape(item)}[\"']").search(self.text, found.start()) if item else None

@@ -146,6 +146,10 @@ class Match(ABC):
         """What a designer should know before trusting those tables."""
         return []
 
+    def wins_by_order(self, totals: "Totals") -> list[int]:
+        """The wins of whoever went first, second and so on, in a game where that should not matter."""
+        return []
+
     def unused(self, totals: "Totals") -> set[str]:
         """The ids of cards that the bots had, but made no use of."""
         return set()

@@ -1,6 +1,7 @@
 """Charts, drawn from a section's description. The colours are Okabe and Ito's, which colour-blind readers can tell."""
 
 import io
+import textwrap
 import warnings
 from itertools import cycle
 from typing import Any
@@ -18,7 +19,7 @@ from sim.results import Findings, Outcomes
 
 _BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#666666"
 _COLOURS = (_BLUE, _ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_WIDTH = 7.5
+_WIDTH, _NARROW = 7.5, 4.0
 _MOST_ROWS, _LONGEST_LABEL = 120, 32
 # A curve stops where so few games are left that it would show only noise.
 _RARE = 0.005
@@ -32,6 +33,9 @@ _STYLE: Any = {
     "legend.frameon": False,
     "text.parse_math": False,
     "svg.hashsalt": "brawlsim",
+    # Text stays text, which is small. It is laid out in DejaVu Sans, and a browser's stand-in is narrower.
+    "svg.fonttype": "none",
+    "font.sans-serif": ["DejaVu Sans"],
 }
 
 
@@ -41,10 +45,11 @@ class _Chart(Figure):
         return render(self, "png")
 
 
-def draw(result: Findings, section: Section) -> Figure:
+def draw(result: Findings, section: Section, narrow: bool = False, titled: bool = True) -> Figure:
+    """A `narrow` one is for a phone."""
     rows, chart = rows_of(result, section), section.chart
     with mpl.rc_context(_STYLE):
-        figure = _Chart(figsize=(_WIDTH, 3.2), layout="constrained")
+        figure = _Chart(figsize=(_NARROW if narrow else _WIDTH, 3.2), layout="constrained")
         if isinstance(chart, Intervals):
             _intervals(figure, rows, chart, _equal_share(result))
         elif isinstance(chart, Effects):
@@ -57,8 +62,17 @@ def draw(result: Findings, section: Section) -> Figure:
             _bands(figure, rows, chart)
         elif isinstance(chart, Matrix):
             _matrix(figure, rows, chart)
-        figure.suptitle(section.title, x=0.01, horizontalalignment="left")
+        if titled:
+            figure.suptitle(section.title, x=0.01, horizontalalignment="left")
     return figure
+
+
+def _is_narrow(figure: Figure) -> bool:
+    return figure.get_figwidth() < _WIDTH
+
+
+def _wrapped(figure: Figure, text: str) -> str:
+    return textwrap.fill(text, 46 if _is_narrow(figure) else 90)
 
 
 def _equal_share(result: Findings) -> float:
@@ -78,11 +92,19 @@ def _labels(values: Any, longest: int = _LONGEST_LABEL) -> list[str]:
     return [text if len(text) <= longest else text[: longest - 1] + "…" for text in texts]
 
 
+def _in_cell(value: float, is_rate: bool, room: float) -> str:
+    if not is_rate:
+        return f"{value:.1f}" if room > 24 else f"{value:.0f}"
+    return f"{value:.1%}" if room > 44 else f"{value:.0%}" if room > 34 else f"{100 * value:.0f}"
+
+
 def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
     ys, xs = (sorted(set(rows[k])) if rows[k].dtype.kind == "i" else list(rows[k].unique()) for k in (chart.y, chart.x))
-    side_by_side = len(xs) <= 4
+    narrow = _is_narrow(figure)
+    side_by_side, longest = len(xs) <= 4 and not narrow, 12 if narrow else 18
+    room = (2.5 if narrow else 5.5) * 72 / len(xs) / (len(chart.panels) if side_by_side else 1)  # A cell's, in points.
     shape = (1, len(chart.panels)) if side_by_side else (len(chart.panels), 1)
-    figure.set_figheight((1.6 + 0.5 * len(ys)) * shape[0])
+    figure.set_figheight((1.9 + (0.3 if narrow else 0.45) * len(ys)) * shape[0])
     for axes, (key, title) in zip(
         figure.subplots(*shape, sharey=True, squeeze=False).flat, chart.panels.items(), strict=True
     ):
@@ -90,12 +112,11 @@ def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
         least, most = np.nan_to_num([rows[key].min(), rows[key].max()])
         axes.imshow(grid, cmap="Blues", vmin=least, vmax=least + 1.6 * max(most - least, 0.02), aspect="auto")
         for (y, x), rate in np.ndenumerate(grid):
-            text = f"{rate:.{int(len(xs) < 10)}%}" if "is_rate" not in rows or rows.is_rate.all() else f"{rate:.1f}"
-            axes.text(x, y, "" if np.isnan(rate) else text, ha="center", va="center", fontsize=min(10, 130 / len(xs)))
-        slant: Any = {"rotation": 25, "ha": "right"} if isinstance(xs[0], str) else {}
-        slant |= {"rotation": 60} if slant and len(xs) > 9 else {}
-        axes.set_xticks(range(len(xs)), _labels(xs, 18), **slant)
-        axes.set_yticks(range(len(ys)), _labels(ys, 18))
+            text = _in_cell(rate, "is_rate" not in rows or bool(rows.is_rate.all()), room)
+            axes.text(x, y, "" if np.isnan(rate) else text, ha="center", va="center", fontsize=min(10, room / 2.1))
+        slant: Any = {"rotation": 90} if room < 40 else {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        axes.set_xticks(range(len(xs)), _labels(xs, longest), **slant if isinstance(xs[0], str) or room < 16 else {})
+        axes.set_yticks(range(len(ys)), _labels(ys, longest))
         axes.set(
             title=title, xlabel=chart.x_label, ylabel=chart.y_label if axes.get_subplotspec().is_first_col() else ""
         )
@@ -112,21 +133,24 @@ def _dots(
 ) -> Any:
     rows = rows.dropna(subset=value)
     if len(rows) > _MOST_ROWS:
-        caption += f"\nOnly the best and worst {_MOST_ROWS // 2} of {len(rows)} are drawn."
+        caption += f" Only the best and worst {_MOST_ROWS // 2} of {len(rows)} are drawn."
         rows = pd.concat([rows.head(_MOST_ROWS // 2), rows.tail(_MOST_ROWS // 2)])
-    figure.set_figheight(1.2 + 0.21 * len(rows))
+    narrow, stacked = _is_narrow(figure), _is_narrow(figure) and len(labels) > 1
+    figure.set_figheight(1.2 + 0.2 * narrow + (0.37 if stacked else 0.21) * len(rows))
+    figure.supxlabel(_wrapped(figure, caption), fontsize=10)
     axes, places = figure.subplots(), range(len(rows))
     axes.axvline(centre, color=_GREY, linestyle="--", linewidth=1)
     axes.hlines(places, rows.get("low", rows[value]), rows.get("high", rows[value]), color=_BLUE, linewidth=1.5)
     axes.plot(rows[value], places, "o", color=_BLUE, markersize=4)
     if earlier:
         axes.plot(rows[earlier], places, "o", color=_ORANGE, markersize=4, markerfacecolor="none")
-    axes.set_yticks(places, [": ".join(parts) for parts in zip(*(_labels(rows[key]) for key in labels), strict=True)])
+    parts = zip(*(_labels(rows[key], 22 if narrow else _LONGEST_LABEL) for key in labels), strict=True)
+    axes.set_yticks(places, [(":\n" if stacked else ": ").join(names) for names in parts], fontsize=10 - narrow)
     # At least two points each way, so that noise among equals does not look like a gap.
     low, high = axes.get_xlim()
-    axes.set(xlim=(min(low, centre - 0.02), max(high, centre + 0.02)), xlabel=caption)
+    axes.set(xlim=(min(low, centre - 0.02), max(high, centre + 0.02)))
     axes.set_ylim(max(len(rows), 1) - 0.4, -0.6)
-    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(3 if narrow else 7, steps=[1, 2, 5, 10]))
     axes.tick_params(axis="x", labeltop=len(rows) > 25)
     axes.grid()
     return axes
@@ -157,7 +181,7 @@ def _curve(figure: Figure, rows: pd.DataFrame, chart: Curve) -> None:
         axes.axhline(chart.target, color=_GREY, linestyle="--", linewidth=1)
     axes.set(xlabel=_labels([chart.x], 60)[0], ylabel=_labels([chart.y_label], 36)[0])
     if numeric:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     if rows.is_rate.all():
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
@@ -168,7 +192,9 @@ def _bars(figure: Figure, rows: pd.DataFrame, chart: Bars) -> None:
     axes.bar(rows[chart.x], rows[chart.y], color=_BLUE, edgecolor=_BLUE, linewidth=0.5)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     if pd.api.types.is_numeric_dtype(rows[chart.x]):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    elif _is_narrow(figure):
+        axes.tick_params(axis="x", labelsize=9)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
 
@@ -186,11 +212,10 @@ def _bands(figure: Figure, rows: pd.DataFrame, chart: Bands) -> None:
         for low, high in (("p10", "p90"), ("p25", "p75")) if chart.spread else ():
             axes.fill_between(part[chart.x], part[low], part[high], color=colour, alpha=0.14, linewidth=0)
         lines += axes.plot(part[chart.x], part["mean"], color=colour, marker=marker, markersize=4)
-    beside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if len(groups) > 2 else {"loc": "best"}
-    labels = _labels((group[:1].upper() + group[1:] for group in groups), 24)
-    axes.legend(
-        lines, labels, title="Mean" + ", with the middle 50% and 80%" * chart.spread, alignment="left", **beside
-    )
+    labels = _labels((group[:1].upper() + group[1:] for group in groups), 19 if _is_narrow(figure) else 24)
+    title, across = "Mean" + ", with the middle 50% and 80%" * chart.spread, 2 if _is_narrow(figure) else 3
+    figure.legend(lines, labels, title=title, loc="outside lower center", ncols=across, columnspacing=1)
+    figure.set_figheight(4.8 + 0.25 * -(-len(groups) // across))
     axes.set(ylabel=chart.y_label, ylim=(0 if rows["mean"].min() >= 0 else None, None))
     axes.grid(axis="y")
     for strip in strips:
@@ -199,4 +224,4 @@ def _bands(figure: Figure, rows: pd.DataFrame, chart: Bands) -> None:
         strip.set(ylabel="Games\nrunning", ylim=(0, 1))
         strip.yaxis.set_major_formatter(PercentFormatter(1))
     figure.axes[-1].set_xlabel(chart.x.capitalize())
-    figure.axes[-1].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    figure.axes[-1].xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))

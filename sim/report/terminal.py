@@ -10,10 +10,11 @@ from rich.console import Console
 from rich.table import Table
 
 from sim.notices import printable
-from sim.results import Analysis, Catalogue, Checked, Findings, Replay, Report, Workspace
+from sim.results import Analysis, Catalogue, Checked, Findings, Replay, Report, Verdict, Workspace
 
-Answer = Catalogue | Checked | Replay | Report | Findings | Workspace
+Answer = Catalogue | Checked | Replay | Report | Findings | Verdict | Workspace
 _PIPED_WIDTH = 120
+_FINDINGS, _CHECKS = 5, 30
 
 
 class _Screen(Console):
@@ -42,10 +43,22 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
     screen = _Screen(file or sys.stdout)
     match answer:
         case Findings():
-            _show_result(screen, answer, None)
+            _show_result(screen, answer)
         case Report():
-            _show_result(screen, answer.result, 1)
-            screen.say(f"\nThe report is in {answer.path}", "bold")
+            for dossier in answer._dossiers.values():
+                screen.say(f"{dossier.run._match.game.title}, from {dossier.run.games:,} games", "bold")
+                for finding in dossier.findings[:_FINDINGS]:
+                    screen.say(f"- {finding.sentence} {finding.evidence}")
+                screen.warn(dossier.run.warnings)
+                screen.say()
+            screen.say(f"The report is in {answer.path}", "bold")
+        case Verdict():
+            screen.say(answer.finding, "bold")
+            for status in ("failed", "unclear", "excepted"):
+                for check in [check for check in answer.checks if check["status"] == status][:_CHECKS]:
+                    screen.say(f"{status}, {check['game']}: {check['sentence']}")
+            screen.warn(answer.warnings)
+            screen.say(f"Wrote {' and '.join(answer.written)}")
         case Replay():
             screen.say(f"Game {answer.number} of {answer.game} with seed {answer.seed}. Cards: {answer.cards}.")
             for line in answer.lines:
@@ -70,14 +83,14 @@ def as_text(answer: Answer) -> str:
     return text.getvalue()
 
 
-def _show_result(screen: _Screen, result: Findings, sections: int | None) -> None:
+def _show_result(screen: _Screen, result: Findings) -> None:
     from sim.report.cells import cells_of, rows_of, sections_of, summary_of
 
     lead, *lines = [result._match.game.title] * (not isinstance(result, Analysis)) + summary_of(result)
     screen.say(lead, "bold")
     for line in lines:
         screen.say(line)
-    for section in sections_of(result)[:sections]:
+    for section in sections_of(result):
         columns = [column for column in section.columns if not column.wide]
         if section.brief == 0:
             continue
@@ -99,7 +112,10 @@ def _show_grid(screen: _Screen, title: str, rows: Any, y: str, x: str, rate: str
     """The columns go by the rows' numbers, so that it stays narrow."""
     names = list(rows[y].unique())
     grid = rows.pivot_table(rate, y, x).reindex(index=names, columns=names).to_numpy()
-    cells = [[f"{i + 1} {name}", *(f"{100 * value:.0f}" for value in grid[i])] for i, name in enumerate(names)]
+    cells = [
+        [f"{i + 1} {name}", *(f"{100 * value:.0f}".replace("nan", "–") for value in grid[i])]
+        for i, name in enumerate(names)
+    ]
     headers = ["In percent, against", *(str(i + 1) for i in range(len(names)))]
     screen.table(title, headers, cells, [False] + [True] * len(names))
 

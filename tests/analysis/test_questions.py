@@ -133,7 +133,10 @@ def test_a_sweep_finds_the_even_duel():
         ({"vary": {"laps": "49..51"}}, "--vary laps: 51 is out of range"),
         ({"vary": {"lap": "1..2"}}, "--vary lap: there is no setting 'lap'. Did you mean 'laps'?"),
         ({"vary": {"laps": "1..2"}, "metric": "rounds"}, "Did you mean 'mean_rounds'?"),
-        ({"vary": {"laps": "1..2"}, "target": "half"}, "--target: 'half' is not a number"),
+        ({"vary": {"laps": "1..2"}, "target": 1}, "Write one such as 25% or 0.25"),
+        ({"vary": {"laps": "1..2"}, "metric": "mean_rounds", "target": "3%"}, "with no percent sign"),
+        ({"vary": {"laps": 1.5}}, "'1.5' is not a whole number"),
+        ({"vary": {"laps": "1..2"}, "target": "half"}, "--target: 'half' is no clear value"),
     ],
 )
 def test_mistakes_in_a_sweep(options, message):
@@ -168,6 +171,24 @@ def test_a_tournaments_scores_and_ratings():
     assert np.ptp(result.tables["ratings"].rating) == pytest.approx(400 * np.log10(score / (1 - score)), abs=0.1)
     assert "2 to 24 different entrants, not 50" in complaint(sim.tournament, "brawl", among="fighters")
     assert "there is no fighter 'nobody'" in complaint(sim.tournament, "qi", players=["reader", "nobody:reader"])
+
+
+def test_a_tournament_invents_no_result():
+    assert "no copy is left" in complaint(
+        sim.tournament, "brawl", players=["billy-bones:random", "billy-bones:finisher"]
+    )
+    result = sim.tournament("qi", 600, players=[f"{who}:reader" for who in ("grey-beast", "spent-scout", "warden")])
+    assert len(result.tables["matrix"]) == 9 - 2 and "cannot meet" in result.warnings[0]
+    assert len(sim.tournament("brawl", 100, set={"players": 3}).tables["ratings"]) == 7
+
+
+def test_what_is_never_dealt_does_not_hold_up_a_precision():
+    assert sim.compare("brawl", set={"opening_cards": 0}, change={"golem.vigor": 5}, precision=5).games <= 16_000
+    players = ["loki:random", "thor:random"]
+    assert "none can be measured" in complaint(
+        sim.power, "brawl", set={"opening_cards": 0}, players=players, precision=3
+    )
+    assert sim.sweep("brawl", 10, vary={"players": "2..3", "thor.vigor": [9]}).target is None
 
 
 def test_the_equilibrium_of_a_lopsided_cycle():

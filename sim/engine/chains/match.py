@@ -166,10 +166,13 @@ class ChainMatch(TeamMatch):
                 tables["optimal"] = _merged(self.lessons(best.explorer, best))
         return tables
 
+    def tallies_of(self, totals: Totals) -> Mapping[str, Any]:
+        """As the rules kernel would have kept them."""
+        return self._weighted(totals.tallies["ends"]) if self.track else totals.tallies
+
     def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        if not self.track:
-            return self.tabulate(totals.tallies, totals)
-        return self._with_variations(self.tabulate(self._weighted(totals.tallies["ends"]), totals), optimal=False)
+        tables = self.tabulate(self.tallies_of(totals), totals)
+        return self._with_variations(tables, optimal=False) if self.track else tables
 
     def solve(self) -> Solution:
         if not self.track:

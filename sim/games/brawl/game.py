@@ -71,16 +71,6 @@ _SECTIONS = (
         brief=0,
         folded=True,
     ),
-    Section(
-        "locked",
-        "Locked values",
-        "On the bundled cards, these fields hold the values that the game's author gave. All others are ours.",
-        "cards",
-        (Column("name", "Card"), Column("locked", "Locked fields")),
-        only=("locked", ".+"),
-        brief=0,
-        folded=True,
-    ),
 )
 
 GAME = Game(

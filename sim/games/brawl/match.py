@@ -105,6 +105,9 @@ class Brawl(Match):
         listed = ", ".join(idle[:20]) + (f" and {len(idle) - 20} more" if len(idle) > 20 else "")
         return [f"These cards have an ability that never fired, so the run says nothing about it: {listed}."]
 
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        return list(totals.tallies["order_wins"].tolist())
+
     def unused(self, totals: Totals) -> set[str]:
         return set(_idle(self.tables(totals)["abilities"]))
 

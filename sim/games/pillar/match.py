@@ -64,6 +64,9 @@ class Duel(ChainMatch):
 
         return {"first_move": tables.first_move(tallies["mover_wins"], totals.games if totals else None)}
 
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        return [int(wins) for wins in self.tallies_of(totals)["mover_wins"][:2]]
+
     def variations(self) -> dict[str, "DataFrame"]:
         from sim.games.pillar import tables
 

@@ -124,6 +124,14 @@ class Bout(ChainMatch):
 
         return tables.make_tables(self, tallies, totals)
 
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        """The first initiates. That can be told from the fighters only if they are alike, as are their bots."""
+        first, second = (
+            [(f.rank, f.attack, f.defence, f.wound, f.qi_spent) for f in side.fighters] for side in self.sides
+        )
+        alike = first == second and self.sides[0].strategy == self.sides[1].strategy
+        return [totals.wins[0], totals.wins[1]] if alike and not self.is_day else []
+
     def variations(self) -> dict[str, "DataFrame"]:
         from sim.games.qi import tables
 

@@ -1,0 +1,161 @@
+"""The command `gate`."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from sim import arguments
+from sim.commands.playing import Count, PathArg
+from sim.content.problems import BadInput, Problem, hint, quoted, refusal
+from sim.files import user_path
+from sim.notices import progress
+from sim.results import Verdict
+
+if TYPE_CHECKING:
+    from sim.gating.judging import Check
+    from sim.gating.targets import GameTargets, Targets
+
+DEFAULT_TARGETS = "reports/balance.toml"
+BASELINE, HISTORY, OUT = "baseline.json", "history.jsonl", "gate"
+
+
+def gate(
+    game: str | None = None,
+    /,
+    games: Count | None = None,
+    *,
+    targets: PathArg = DEFAULT_TARGETS,
+    accept: bool = False,
+    out: PathArg | None = None,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+    threads: int | str | None = None,
+) -> Verdict:
+    """Check one game, or all that have `targets`, playing until each passes or fails or `games` are spent.
+
+    The baseline and the history lie beside `targets`, and so does the folder `gate`, unless `out` names another for
+    `summary.md` and `junit.xml`. With `accept`, the games as they are now become the baseline, and nothing is judged.
+    """
+    from sim.analysis.compare import edits_between, fields_of
+    from sim.analysis.lab import Lab
+    from sim.engine.matches import content_hash, prepare
+    from sim.gating import judging, memory, summary
+    from sim.gating.targets import read_targets
+
+    path, seed, threads = user_path(targets), arguments.seed(seed), arguments.threads(threads)
+    every = read_targets(path)
+    chosen = _chosen(every, game, games, players, cards, set)
+    matches = {own.game: prepare(own.game, own.cards, own.changes, own.players) for own in chosen}
+    baselines, folder = (
+        memory.read_baseline(path.with_name(BASELINE)),
+        path.with_name(OUT) if out is None else user_path(out),
+    )
+    checks: list[Check] = []
+    edits, warnings, history = list[dict[str, Any]](), list[str](), []
+    for own in chosen:
+        match, baseline = matches[own.game], baselines.get(own.game, {"readings": {}, "fields": None})
+        with progress(match.game.title, None) as advance:
+            lab = Lab(seed, threads, advance)
+            if accept:
+                # On other games than the gate's own, since the two are compared as independent.
+                readings = judging.baseline_of(match, lab.fresh(), own.budget)
+                baselines[own.game] = {
+                    "content_hash": content_hash(match),
+                    "readings": readings,
+                    "fields": fields_of(match),
+                }
+                continue
+            try:
+                found = judging.judge(match, own, baseline["readings"], lab, every.false_alarms / len(every.games))
+            except judging.UnknownCheck as error:
+                raise BadInput([Problem(every.file.place(own.game), str(error))]) from None
+            changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
+            found = judging.with_causes(match, found, changed, lab)
+        checks += found
+        edits += [{"game": own.game} | edit for edit in changed]
+        warnings += [f"{own.game}: {text}" for text in (*match.doubts, *_notes(own, found, baseline, changed))]
+        history.append(_entry(own.game, content_hash(match), found))
+    if accept:
+        memory.write_baseline(path.with_name(BASELINE), baselines)
+        return Verdict(
+            "accepted",
+            f"The baseline of {', '.join(matches)} is accepted.",
+            [],
+            [],
+            [],
+            [str(path.with_name(BASELINE))],
+        )
+    checks.sort(key=lambda check: -check.excess)
+    files = {
+        folder / "summary.md": summary.markdown(checks, edits, warnings),
+        folder / "junit.xml": summary.junit(checks),
+    }
+    for file, text in files.items():
+        memory.save(file, text)
+    if not (players or cards or set):  # A what-if is no part of the record.
+        memory.add_history(path.with_name(HISTORY), history)
+    rows = [summary.as_row(check) for check in checks]
+    return Verdict(
+        summary.status_of(checks), summary.finding(checks), rows, edits, warnings, [str(file) for file in files]
+    )
+
+
+def _chosen(
+    every: "Targets", game: str | None, games: Count | None, players: Any, cards: Any, changes: Any
+) -> list["GameTargets"]:
+    if game in (None, "all") and len(every.games) > 1 and (players or cards or changes):
+        raise refusal("gate", "--player, --cards and --set are about one game. Name it, as in `brawlsim gate brawl`.")
+    if game not in (None, "all", *every.games):
+        raise refusal(every.file.shown, f"has no targets for {quoted(game)}. {hint(str(game), every.games)}")
+    return [
+        replace(
+            own,
+            budget=arguments.games(games, None, own.budget)[0],
+            players=players or own.players,
+            cards=cards or own.cards,
+            changes=own.changes | dict(changes or {}),
+        )
+        for own in every.games.values()
+        if game in (None, "all", own.game)
+    ]
+
+
+def _notes(
+    own: "GameTargets", checks: list["Check"], baseline: dict[str, Any], edits: list[dict[str, Any]]
+) -> list[str]:
+    names = {name for check in checks for name in (check.name, check.name.partition(".")[0])}
+    notes = [
+        f"the exception {quoted(name)} is no check's name. {hint(name, sorted(names))}"
+        for name in own.exceptions
+        if name not in names
+    ]
+    notes += [
+        f"the exception {quoted(c.name)} is no longer needed."
+        for c in checks
+        if c.name in own.exceptions and c.status == "passed"
+    ]
+    idle = [name for name in own.bands if name not in names]
+    if not baseline["fields"] and (drifts := [name for name in idle if "drift" in name]):
+        notes.append("drift is not checked, since there is no baseline. `brawlsim gate --accept` makes one.")
+        idle = [name for name in idle if name not in drifts]
+    notes += [f"this game has nothing to measure for the target {quoted(name)}." for name in idle]
+    if baseline["fields"] and not edits and any(check.status == "failed" for check in checks):
+        notes.append("no card, setting or strategy has been edited since the baseline.")
+    return notes
+
+
+def _entry(game: str, content_hash: str, checks: list["Check"]) -> dict[str, Any]:
+    """For each kind of target, the check that is nearest to failing."""
+    from sim.gating.summary import status_of
+
+    worst = {check.name.partition(".")[0]: check.reading for check in sorted(checks, key=lambda check: check.excess)}
+    return {
+        "date": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        "game": game,
+        "content_hash": content_hash,
+        "status": status_of(checks),
+        "readings": {kind: [round(value, 5) for value in (r.value, r.low, r.high)] for kind, r in worst.items()},
+    }

@@ -1,0 +1,1 @@
+"""The nightly gate: targets, measuring against them, baselines, and what it writes."""

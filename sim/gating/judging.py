@@ -1,0 +1,169 @@
+"""Playing until each target passes or fails, and finding the edits behind a failure."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.analysis.lab import Lab
+from sim.analysis.statistics import z_for
+from sim.content.problems import BadInput, hint, quoted
+from sim.engine.contract import Match
+from sim.engine.matches import varied
+from sim.gating.readings import Dominance, Reading, Source, sources_of
+from sim.gating.targets import Band, GameTargets
+
+PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
+_LOOKS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
+_FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
+_MOST_SUSPECTS, _SUSPECT_GAMES = 8, 100_000
+
+
+class UnknownCheck(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Check:
+    """`source` is the reading's name. For drift, `reading` is the change in it since the baseline."""
+
+    game: str
+    name: str
+    source: str
+    reading: Reading
+    band: Band
+    games: int
+    reason: str | None = None
+    causes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        (least, most), low, high = self.band, self.reading.low, self.reading.high
+        return FAILED if low > most or high < least else PASSED if least <= low and high <= most else UNCLEAR
+
+    @property
+    def status(self) -> str:
+        return EXCEPTED if self.reason and self.verdict != PASSED else self.verdict
+
+    @property
+    def excess(self) -> float:
+        """How far it is outside its band, in a measure that ranks unlike checks."""
+        beyond = max(self.reading.value - self.band[1], self.band[0] - self.reading.value)
+        return beyond / max(abs(self.reading.value), 1) if self.reading.unit == "number" else beyond
+
+
+def drifts(name: str) -> bool:
+    return name == "rounds" or name.startswith(("card_power.", "metrics.player_"))
+
+
+def _drift(name: str, now: Reading, then: list[float], z: float) -> Reading:
+    """Rounds drift by a share of themselves, and rates by points."""
+    scale = max(then[0], 1e-9) if name == "rounds" else 1
+    change, error = (now.value - then[0]) / scale, math.hypot(now.error, then[1]) / scale
+    # Neither side of the interval is narrower than the reading's own, which allows for skew.
+    low, high = (math.hypot(end - now.value, z * then[1]) / scale for end in (now.low, now.high))
+    return Reading(
+        f"Drift in {now.label[0].lower()}{now.label[1:]}", "points", change, change - low, change + high, error
+    )
+
+
+def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float]], alpha: float) -> Iterator[Check]:
+    def check(name: str, of: str, reading: Reading, band: Band) -> Check:
+        reason = targets.exceptions.get(name) or targets.exceptions.get(name.partition(".")[0])
+        return Check(targets.game, name, of, reading, band, source.games, reason)
+
+    for name, reading in source.read(alpha).items():
+        if band := targets.band_of(name):
+            percent = name.startswith("metrics.") and reading.unit == "rate"
+            yield check(name, name, reading, (band[0] / 100, band[1] / 100) if percent else band)
+        drift = "rounds_drift" if name == "rounds" else f"drift.{name.removeprefix('metrics.')}"
+        if drifts(name) and name in baseline and (band := targets.band_of(drift)):
+            yield check(drift, name, _drift(name, reading, baseline[name], z_for(alpha, 1)), band)
+
+
+def _wanted(targets: GameTargets, kind: type[Source], baseline: dict[str, list[float]]) -> bool:
+    named = {name.partition(".")[0] for name in targets.bands}
+    drifting = bool(baseline) and ("drift" in named or ("rounds_drift" in named and "rounds" in kind.kinds))
+    return bool(named & set(kind.kinds)) or (drifting and kind is not Dominance)
+
+
+def judge(match: Match, targets: GameTargets, baseline: dict[str, list[float]], lab: Lab, alpha: float) -> list[Check]:
+    """Chance alone fails any check, at any look, at most `alpha` of the time. A check that is settled stays so."""
+    most_checks = 2 * (len(match.content.rows) + len(match.players)) + 64
+    each, checks, known = alpha / (most_checks * len(_LOOKS)), dict[str, Check](), set[str]()
+    for kind in (kind for kind in sources_of(match) if _wanted(targets, kind, baseline)):
+        source = kind(match, lab)
+        for games in sorted({math.ceil(targets.budget * part) for part in _LOOKS}):
+            source.play_to(games)
+            strict, loose = (
+                _checks(targets, source, baseline, a) for a in (each, max(each, _FALSE_PASS / len(_LOOKS)))
+            )
+            fresh = [easy if easy.verdict == PASSED else hard for hard, easy in zip(strict, loose, strict=True)]
+            checks |= {c.name: c for c in fresh if c.name not in checks or checks[c.name].verdict == UNCLEAR}
+            # So few games may not have dealt every card yet.
+            if games >= 100 * len(match.content.rows) and all(checks[c.name].status != UNCLEAR for c in fresh):
+                break
+        known |= set(source.read(each))
+    for name in (name for name in targets.bands if name.startswith("metrics.") and name not in known):
+        metrics = [other.removeprefix("metrics.") for other in sorted(known) if other.startswith("metrics.")]
+        raise UnknownCheck(f"there is no metric {quoted(name := name.removeprefix('metrics.'))}. {hint(name, metrics)}")
+    return list(checks.values())
+
+
+def baseline_of(match: Match, lab: Lab, games: int) -> dict[str, list[float]]:
+    readings: dict[str, Reading] = {}
+    for kind in (kind for kind in sources_of(match) if kind is not Dominance):
+        source = kind(match, lab)
+        source.play_to(games)
+        readings |= source.read(1e-4)
+    return {name: [round(r.value, 6), round(r.error, 6)] for name, r in readings.items() if drifts(name)}
+
+
+def _key(edit: dict[str, Any]) -> str:
+    return f"{edit['id']}.{edit['field']}".lstrip(".")
+
+
+def _described(edits: list[dict[str, Any]]) -> str:
+    return ", ".join(f"{_key(edit)} from {edit['before']} to {edit['after']}" for edit in edits)
+
+
+def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], lab: Lab) -> list[Check]:
+    """Each card's or setting's edits are undone in turn, on the same games. Those that help a check are blamed."""
+    failed = [check for check in checks if check.status == FAILED]
+    groups: dict[str, list[dict[str, Any]]] = {}
+    for edit in edits:
+        groups.setdefault(edit["id"] or edit["field"], []).append(edit)
+    if not failed or not groups:
+        return checks
+    kinds = [
+        kind for kind in sources_of(match) if any(check.source.partition(".")[0] in kind.kinds for check in failed)
+    ]
+
+    def read(deck: Match) -> dict[str, Reading]:
+        sources = [kind(deck, lab) for kind in kinds]
+        for source in sources:
+            source.play_to(min(_SUSPECT_GAMES, max(check.games for check in failed)))
+        return {name: reading for source in sources for name, reading in source.read(1e-4).items()}
+
+    own, undone = {check.source.partition(".")[2] for check in failed}, {}
+    for key in sorted(groups, key=lambda key: (key not in own, bool(groups[key][0]["id"])))[:_MOST_SUSPECTS]:
+        with suppress(BadInput):  # A card that is gone, or a strategy, cannot be put back.
+            changes = {_key(edit): edit["before"] for edit in groups[key]}
+            undone[key] = read(varied(match, changes))
+    now = read(match) if undone else {}
+
+    def causes(check: Check) -> tuple[str, ...]:
+        name, sign = check.source, 1 if check.reading.value > check.band[1] else -1
+        helps = {
+            key: sign * (now[name].value - then[name].value)
+            for key, then in undone.items()
+            if name in then and name in now
+        }
+        enough = max([0.25 * max(helps.values(), default=0), 2 * now[name].error if name in now else 0])
+        blamed = sorted((key for key in helps if helps[key] > enough), key=lambda key: -helps[key])
+        untried = [key for key in groups if key not in undone]
+        keys = blamed or [key for key in groups if key == name.partition(".")[2]] or untried[:_MOST_SUSPECTS]
+        return tuple(_described(groups[key]) for key in keys)
+
+    return [replace(check, causes=causes(check)) if check.status == FAILED else check for check in checks]

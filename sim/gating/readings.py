@@ -1,0 +1,164 @@
+"""Measuring what the targets are about. Each source plays its own games, and can be asked to play more."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol, cast
+
+import numpy as np
+
+from sim.analysis.deals import Deals
+from sim.analysis.lab import Lab
+from sim.analysis.power import gauge_of
+from sim.analysis.statistics import exact_interval, paired, z_for
+from sim.analysis.tournament import entrants_of, lead_of, seatings_of
+from sim.engine.contract import Match
+from sim.engine.totals import Totals
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`unit` is "rate", "points" or "number"."""
+
+    label: str
+    unit: str
+    value: float
+    low: float
+    high: float
+    error: float
+
+
+class Source(Protocol):
+    kinds: tuple[str, ...]
+    games: int
+
+    def __init__(self, match: Match, lab: Lab) -> None: ...
+
+    def play_to(self, games: int) -> None: ...
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        """Each interval misses at most `alpha` of the time."""
+
+
+def _share(label: str, count: int, games: int, alpha: float, less: float = 0) -> Reading:
+    rate = count / max(games, 1)
+    low, high = exact_interval(np.array(rate), games, alpha)
+    error = (max(rate * (1 - rate), 1 / max(games, 1)) / max(games, 1)) ** 0.5
+    return Reading(label, "points" if less else "rate", rate - less, float(low) - less, float(high) - less, error)
+
+
+class Run:
+    kinds: tuple[str, ...] = ("rounds", "unfinished", "turn_order", "metrics")
+
+    def __init__(self, match: Match, lab: Lab) -> None:
+        self._match, self._lab, self._totals, self.games = match, lab, Totals(lab.seed), 0
+
+    def play_to(self, games: int) -> None:
+        seed = self._lab.seed
+        for part in self._lab.digests(self._match.job(seed), range(self.games, games), lambda c: Totals.of(seed, *c)):
+            self._totals.add(part)
+        self.games = games
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        return dict(self._readings(alpha))
+
+    def _readings(self, alpha: float) -> Iterator[tuple[str, Reading]]:
+        match, totals, z = self._match, self._totals, z_for(alpha, 1)
+        sums = (sum(rounds**power * count for rounds, count in totals.lengths.items()) for power in (1, 2))
+        mean, low, high = paired(next(sums), next(sums), self.games, z)
+        yield "rounds", Reading("Rounds in a game", "number", mean, low, high, (high - mean) / z)
+        for code, ending in enumerate(match.game.endings):
+            name = "unfinished" if ending == "unfinished" else f"metrics.endings.{ending}"
+            yield name, _share(f"Ending: {ending}", totals.endings[code], self.games, alpha)
+        for p, player in enumerate(match.players):
+            yield (
+                f"metrics.player_{p + 1}.win_rate",
+                _share(f"Wins of {player.name}", totals.wins[p], self.games, alpha),
+            )
+        wins = match.wins_by_order(totals)
+        for place, count in enumerate(wins, 1):
+            yield (
+                f"turn_order.{place}",
+                _share(f"Place {place} in the turn order", count, sum(wins), alpha, 1 / len(wins)),
+            )
+        for measure in match.game.design.measures:
+            per, of = measure.per or "", measure.of
+            if x := totals.moments["", per]:
+                ratio, m = totals.moments["", of] / x, totals.moments
+                spread = max(m[of, of] - 2 * ratio * m[of, per] + ratio**2 * m[per, per], 0)
+                error, unit = (spread + z**2) ** 0.5 / x, "rate" if measure.is_rate else "number"
+                yield (
+                    f"metrics.{measure.name}",
+                    Reading(measure.label, unit, ratio, ratio - z * error, ratio + z * error, error),
+                )
+
+
+class Power:
+    kinds: tuple[str, ...] = ("card_power",)
+
+    def __init__(self, match: Match, lab: Lab) -> None:
+        self.gauge, self.games = gauge_of(match, lab, pairs=False), 0
+
+    def play_to(self, games: int) -> None:
+        self.gauge.extend(range(self.games, games))
+        self.games = games
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        effects = self.gauge.effects(alpha * len(self.gauge.effects(alpha)))
+        return {
+            f"card_power.{row['id'].casefold()}": Reading(
+                f"Power of {row['name']}", "points", row["effect"], row["low"], row["high"], row["error"]
+            )
+            for row in effects.to_dict("records")
+        }
+
+
+class Dealt(Run):
+    """Where cards are dealt, the same games show their power."""
+
+    kinds: tuple[str, ...] = (*Run.kinds, *Power.kinds)
+
+    def __init__(self, match: Match, lab: Lab) -> None:
+        super().__init__(match, lab)
+        self._power = Power(match, lab)
+        self._totals = cast(Deals, self._power.gauge).totals
+
+    def play_to(self, games: int) -> None:
+        self._power.play_to(games)
+        self.games = games
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        return super().read(alpha) | self._power.read(alpha)
+
+
+class Dominance:
+    """Each strategy's score against the one that does best against it. It dominates if even that is high."""
+
+    kinds: tuple[str, ...] = ("dominance",)
+
+    def __init__(self, match: Match, lab: Lab) -> None:
+        self._match, self._lab, self._names, self.games = match, lab, entrants_of(match, "strategies"), 0
+        pairs = [(a, b) for i, a in enumerate(self._names) for b in self._names[:i]]
+        self._sums, self._each = {pair: np.zeros(2, np.int64) for pair in pairs}, 0
+
+    def play_to(self, games: int) -> None:
+        more = range(self._each, -(-games // max(2 * len(self._sums), 1)))
+        for (a, b), sums in self._sums.items():
+            sums += lead_of(list(seatings_of(self._match, a, b)), self._lab, more)
+        self.games, self._each = games, more.stop
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        z, scores = z_for(alpha, max(len(self._names) - 1, 1)), {name: [] for name in self._names}  # type: ignore[var-annotated]
+        for (a, b), (total, squares) in self._sums.items():
+            for name, sign in ((a, 1), (b, -1)):
+                scores[name].append([0.5 + lead / 4 for lead in paired(sign * int(total), int(squares), self._each, z)])
+        worst = {name: np.min(rows, axis=0).tolist() for name, rows in scores.items() if rows}
+        return {
+            f"dominance.{name.casefold()}": Reading(
+                f"Worst score of {name}", "rate", mean, low, high, (high - low) / (2 * z)
+            )
+            for name, (mean, low, high) in worst.items()
+        }
+
+
+def sources_of(match: Match) -> tuple[type[Source], ...]:
+    return (Dealt, Dominance) if match.game.design.dealt else (Run, Power, Dominance)

@@ -1,0 +1,115 @@
+"""The designer's targets, from `balance.toml`. Points and percentages there become fractions here."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.arguments import MAX_GAMES, number
+from sim.content.problems import BadInput, Mistake, Problems, hint, quoted, refusal
+from sim.content.text import TomlFile, read_toml
+from sim.games import NAMES
+
+Band = tuple[float, float]
+DEFAULT_BUDGET, DEFAULT_FALSE_ALARMS = 2_000_000, 0.005
+_TABLE = ("players", "cards", "set", "budget")
+_AROUND_ZERO = ("card_power", "turn_order", "drift", "rounds_drift")
+_AT_MOST = ("unfinished", "dominance")
+_KEYS = (*_TABLE, *_AROUND_ZERO, *_AT_MOST, "rounds", "metrics", "exceptions")
+
+
+@dataclass
+class GameTargets:
+    """`bands` goes by a check's name, or by the part of it before the first dot."""
+
+    game: str
+    budget: int
+    players: list[str] | None = None
+    cards: str | None = None
+    changes: dict[str, object] = field(default_factory=dict)
+    bands: dict[str, Band] = field(default_factory=dict)
+    exceptions: dict[str, str] = field(default_factory=dict)
+
+    def band_of(self, check: str) -> Band | None:
+        return self.bands.get(check) or self.bands.get(check.partition(".")[0])
+
+
+@dataclass(frozen=True)
+class Targets:
+    file: TomlFile
+    false_alarms: float
+    games: dict[str, GameTargets]
+
+
+def _amount(value: Any, most: float = 100) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        raise Mistake(f"{quoted(value)} is not possible. Write a number from 0 to {most:g}, with no quotes.")
+    return float(value)
+
+
+def _band(value: Any) -> Band:
+    if not isinstance(value, list) or len(value) != 2 or _amount(value[0], 1e6) > _amount(value[1], 1e6):
+        raise Mistake(f"{quoted(value)} is not a band. Write the least and the most, as in [10, 14].")
+    return float(value[0]), float(value[1])
+
+
+def _flat(table: Any) -> dict[str, Any]:
+    """TOML reads `a.b = 1` as a table within a table."""
+    if not isinstance(table, dict):
+        raise Mistake("must be a table of `name = value` lines.")
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= {f"{key}.{k}": v for k, v in _flat(value).items()} if isinstance(value, dict) else {key: value}
+    return flat
+
+
+def _read_key(targets: GameTargets, key: str, value: Any) -> None:
+    if key in _AROUND_ZERO:
+        targets.bands[key] = -_amount(value) / 100, _amount(value) / 100
+    elif key in _AT_MOST:
+        targets.bands[key] = -1, _amount(value) / 100
+    elif key == "rounds":
+        targets.bands[key] = _band(value)
+    elif key == "metrics":
+        targets.bands |= {f"metrics.{name.casefold()}": _band(band) for name, band in _flat(value).items()}
+    elif key == "exceptions":
+        if not all(isinstance(reason, str) and reason.strip() for reason in _flat(value).values()):
+            raise Mistake('each needs its reason, as in card_power.billy-bones = "The author\'s own card."')
+        targets.exceptions = {name.casefold(): reason for name, reason in _flat(value).items()}
+    elif key == "set":
+        targets.changes = _flat(value)
+    elif key == "budget":
+        targets.budget = number("budget", value, 1, MAX_GAMES)
+    elif key == "cards" and isinstance(value, str):
+        targets.cards = value
+    elif key == "players" and isinstance(value, list) and all(isinstance(spec, str) for spec in value):
+        targets.players = value
+    elif key in _KEYS:
+        raise Mistake('is not of the right kind. Write as in cards = "my-deck" and players = ["random", "random"].')
+    else:
+        raise Mistake(f"there is no target {quoted(key)}. {hint(key, _KEYS)}")
+
+
+def read_targets(path: Path) -> Targets:
+    if not path.exists():
+        raise refusal(path, "is missing. `brawlsim init .` writes one to start from, or name yours with --targets.")
+    file, problems = read_toml(path, str(path)), Problems()
+    shared, false_alarms, games = GameTargets("", DEFAULT_BUDGET), DEFAULT_FALSE_ALARMS, dict[str, GameTargets]()
+    for name, table in sorted(file.values.items(), key=lambda item: isinstance(item[1], dict)):
+        if name not in (known := (*NAMES, "budget", "false_alarms")) or (name in NAMES) != isinstance(table, dict):
+            problems.add(file.place(name), f"targets go under a game's name, such as [brawl]. {hint(name, known)}")
+            continue
+        targets = games.setdefault(name, GameTargets(name, shared.budget)) if name in NAMES else shared
+        for key, value in table.items() if name in NAMES else [(name, table)]:
+            try:
+                if key == "false_alarms" and targets is shared:
+                    false_alarms = max(_amount(value, 50) / 100, 1e-9)
+                else:
+                    _read_key(targets, key, value)
+            except (Mistake, BadInput) as error:
+                problems.add(
+                    file.place(key, under=name), error.problems[0].message if isinstance(error, BadInput) else error
+                )
+    problems.raise_any()
+    if not games:
+        raise refusal(path, "has no targets. Write some under a game's name, such as [brawl] and card_power = 3.")
+    return Targets(file, false_alarms, games)
