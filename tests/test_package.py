@@ -12,10 +12,11 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     (wheel,) = tmp_path.glob("dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
-    script = "import sim, json; sim.report('brawl', 10); print(json.dumps([sim.__file__, sim.init('mine').written]))"
+    script = "import sim, json; sim.report('pillar', 10); print(json.dumps([sim.__file__, sim.init('mine').written]))"
     package, written = json.loads(python("-c", script, PYTHONPATH=str(tmp_path / "site")).stdout)
     assert package == str(tmp_path / "site/sim/__init__.py")
-    assert written == [
+    assert written[-4:-1] == ["reports/balance.toml", "reports/baseline.json", ".github/workflows/nightly.yml"]
+    assert written[:-4] == [
         path.relative_to(ROOT).as_posix()
         for part in ("cards", "strategies")
         for path in sorted(ROOT.glob(f"{part}/*/*"))

@@ -35,7 +35,7 @@ _SECTIONS = (
             Column("rating_high", "To", "count"),
             Column("mix", "Mix", "rate"),
         ),
-        Effects(("name",), "edge", "Mean score, in points above 50%"),
+        Effects(("name",), "edge", "Mean score, in points above 50%", interval=("edge_low", "edge_high")),
     ),
     Section(
         "matrix",
@@ -160,6 +160,9 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
     ratings = ratings.assign(rating_low=low, rating_high=high, mix=equilibrium(scores)).sort_values(
         "rating", ascending=False, kind="stable"
     )
+    # The mean of the margins is never less than the margin of the mean.
+    reach = pd.Series(margins.sum(axis=1) / met.sum(axis=1))
+    ratings = ratings.assign(edge_low=ratings.edge - reach, edge_high=ratings.edge + reach)
     order = ratings.index.tolist()
     rows = [
         (

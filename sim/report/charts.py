@@ -92,6 +92,14 @@ def _labels(values: Any, longest: int = _LONGEST_LABEL) -> list[str]:
     return [text if len(text) <= longest else text[: longest - 1] + "…" for text in texts]
 
 
+def _folded(values: Any, width: int) -> list[str]:
+    """On two lines where one is too short."""
+    lines = (
+        textwrap.wrap(label.replace("=", "= "), width, max_lines=2, placeholder="…") for label in _labels(values, 99)
+    )
+    return ["\n".join(parts).replace("= ", "=") for parts in lines]
+
+
 def _in_cell(value: float, is_rate: bool, room: float) -> str:
     if not is_rate:
         return f"{value:.1f}" if room > 24 else f"{value:.0f}"
@@ -101,10 +109,10 @@ def _in_cell(value: float, is_rate: bool, room: float) -> str:
 def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
     ys, xs = (sorted(set(rows[k])) if rows[k].dtype.kind == "i" else list(rows[k].unique()) for k in (chart.y, chart.x))
     narrow = _is_narrow(figure)
-    side_by_side, longest = len(xs) <= 4 and not narrow, 12 if narrow else 18
+    side_by_side = len(xs) <= 4 and not narrow
     room = (2.5 if narrow else 5.5) * 72 / len(xs) / (len(chart.panels) if side_by_side else 1)  # A cell's, in points.
     shape = (1, len(chart.panels)) if side_by_side else (len(chart.panels), 1)
-    figure.set_figheight((1.9 + (0.3 if narrow else 0.45) * len(ys)) * shape[0])
+    figure.set_figheight((2.2 + (0.38 if narrow else 0.45) * len(ys)) * shape[0])
     for axes, (key, title) in zip(
         figure.subplots(*shape, sharey=True, squeeze=False).flat, chart.panels.items(), strict=True
     ):
@@ -115,8 +123,8 @@ def _matrix(figure: Figure, rows: pd.DataFrame, chart: Matrix) -> None:
             text = _in_cell(rate, "is_rate" not in rows or bool(rows.is_rate.all()), room)
             axes.text(x, y, "" if np.isnan(rate) else text, ha="center", va="center", fontsize=min(10, room / 2.1))
         slant: Any = {"rotation": 90} if room < 40 else {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-        axes.set_xticks(range(len(xs)), _labels(xs, longest), **slant if isinstance(xs[0], str) or room < 16 else {})
-        axes.set_yticks(range(len(ys)), _labels(ys, longest))
+        axes.set_xticks(range(len(xs)), _labels(xs, 22), **slant if isinstance(xs[0], str) or room < 16 else {})
+        axes.set_yticks(range(len(ys)), _folded(ys, 13 if narrow else 22))
         axes.set(
             title=title, xlabel=chart.x_label, ylabel=chart.y_label if axes.get_subplotspec().is_first_col() else ""
         )
@@ -135,7 +143,11 @@ def _dots(
     if len(rows) > _MOST_ROWS:
         caption += f" Only the best and worst {_MOST_ROWS // 2} of {len(rows)} are drawn."
         rows = pd.concat([rows.head(_MOST_ROWS // 2), rows.tail(_MOST_ROWS // 2)])
-    narrow, stacked = _is_narrow(figure), _is_narrow(figure) and len(labels) > 1
+    narrow = _is_narrow(figure)
+    width = 24 if narrow else _LONGEST_LABEL
+    parts = zip(*((_labels if len(labels) > 1 else _folded)(rows[key], width) for key in labels), strict=True)
+    names = [(":\n" if narrow else ": ").join(name) for name in parts]
+    stacked = any("\n" in name for name in names)
     figure.set_figheight(1.2 + 0.2 * narrow + (0.37 if stacked else 0.21) * len(rows))
     figure.supxlabel(_wrapped(figure, caption), fontsize=10)
     axes, places = figure.subplots(), range(len(rows))
@@ -144,8 +156,7 @@ def _dots(
     axes.plot(rows[value], places, "o", color=_BLUE, markersize=4)
     if earlier:
         axes.plot(rows[earlier], places, "o", color=_ORANGE, markersize=4, markerfacecolor="none")
-    parts = zip(*(_labels(rows[key], 22 if narrow else _LONGEST_LABEL) for key in labels), strict=True)
-    axes.set_yticks(places, [(":\n" if stacked else ": ").join(names) for names in parts], fontsize=10 - narrow)
+    axes.set_yticks(places, names, fontsize=10 - narrow)
     # At least two points each way, so that noise among equals does not look like a gap.
     low, high = axes.get_xlim()
     axes.set(xlim=(min(low, centre - 0.02), max(high, centre + 0.02)))
@@ -192,6 +203,7 @@ def _bars(figure: Figure, rows: pd.DataFrame, chart: Bars) -> None:
     axes.bar(rows[chart.x], rows[chart.y], color=_BLUE, edgecolor=_BLUE, linewidth=0.5)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     if pd.api.types.is_numeric_dtype(rows[chart.x]):
+        axes.set_xlim(*(np.array(axes.get_xlim()) + np.array([-2, 2]) * (len(rows) < 3)))
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     elif _is_narrow(figure):
         axes.tick_params(axis="x", labelsize=9)

@@ -95,9 +95,16 @@ def test_the_golden_transcript_is_unchanged(game):
     assert told == path.read_text(encoding="utf-8")
 
 
-def test_it_checks_and_reports(game):
+def test_its_records_are_its_games(game):
+    result = sim.run(game, 200, seed=5)
+    records = result.records().collect()
+    assert [(records["winner"] == name).sum() for name in result.players.name] == result.players.wins.tolist()
+    told = result.replay(199)
+    assert records["winner", "ending", "rounds"].row(199) == (told.winner, told.ending, told.rounds)
+
+
+def test_it_checks(game):
     assert sim.check(game).warnings == []
-    assert "<img" in sim.report(game, 200).path.read_text(encoding="utf-8")
 
 
 def test_equal_players_win_equally_often(game):

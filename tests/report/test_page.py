@@ -1,34 +1,64 @@
 import base64
+import csv
+import html
+import json
 import re
 import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
+from python_calamine import CalamineWorkbook
 
 import sim
-from tests.helpers import complaint, write_deck
+from tests.helpers import complaint, python, write_deck
 
-HOSTILE = ["<script>alert(1)</script>", "[bold]x[/b]", "$x_$", ":smile: \x1b[31m", "Кощей 孙悟空"]
+HOSTILE = ["<script>alert(1)</script>", "=1+1", "[bold]x[/b]", "$x_$", "a|b", ":smile: \x1b[31m", "Кощей 孙悟空"]
 
 
-def test_the_report_is_one_page_with_its_charts_inside():
-    report = sim.report("brawl", 500, out="team", set={"mana_to_win": 15}, seed=4)
-    assert list(Path("team").iterdir()) == [report.path] == [Path("team/index.html")]
-    page = report.path.read_text(encoding="utf-8")
-    assert set(re.findall(r'(?:src|href)="(#|data:|.)', page)) == {"#", "data:"}
-    charts = re.findall(r'base64,([^"]+)', page)
-    assert [ElementTree.fromstring(base64.b64decode(chart)).tag[-3:] for chart in charts] == ["svg"] * 7
-    assert all(name in page for name in report.result.tables["cards"].name_ru if "'" not in name)
-    assert f"{report.result.players.win_rate[0]:.2%}" in page
-    assert shlex.split(re.search("<code>(.*?)</code>", page)[1]) == [
-        *("brawlsim", "report", "brawl", "-n", "500", "--seed", "4", "--set", "mana_to_win=15")
-    ]
+def test_a_report_has_its_findings_first_and_the_same_in_every_form():
+    report = sim.report("qi", 3000, out="team", set={"rounds": 4}, seed=4)
+    page, document = report.path.read_text(encoding="utf-8"), json.loads(Path("team/report.json").read_text())
+    findings = document["findings"]
+    assert (
+        findings[0]["sentence"] == "Spent Scout is too weak."
+        and {"path": "team/index.html"} | document == report.to_dict()
+    )
+    assert [one["level"] for one in findings] == sorted(
+        (one["level"] for one in findings), key=["problem", "question", "note"].index
+    )
+    sheet = CalamineWorkbook.from_path("team/report.xlsx").get_sheet_by_name("findings").to_python()
+    assert [dict(zip(sheet[0], row, strict=True)) for row in sheet[1:]] == findings == rows_of("team/csv/findings.csv")
+    markdown = Path("team/findings.md").read_text(encoding="utf-8")
+    assert page.index(findings[0]["evidence"]) < page.index("<h2") and findings[0]["evidence"] in markdown
+    assert all(
+        fact in text for fact in (report.result.content_hash, sim.__version__, "seed 4") for text in (page, markdown)
+    )
+    assert re.search('"again">(.*?)<', page)[1] == "brawlsim report qi -n 3000 --seed 4 --set rounds=4"
+    again = json.loads(python("-m", "sim", *shlex.split(findings[0]["command"])[1:], "--json").stdout)
+    assert again["tables"]["power"] == document["power"]["tables"]["power"]
+
+
+def test_cards_show_their_text_and_what_is_locked():
+    page = sim.report("brawl", 20).path.read_text(encoding="utf-8")
+    billy = page[page.rindex("Billy Bones", 0, page.index('id="replay"')) :].partition("</tr>")[0]
+    assert '"value locked">vigor: 8<' in billy and '"value">punch weak: 3<' in billy
+    assert 'class="locked"><i>if beer &gt;= 1: punch = 1 to 3' in billy
+
+
+def rows_of(path):
+    return list(csv.DictReader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
 
 
 def test_it_replaces_an_earlier_report_but_no_other_file():
-    for games in (10, 20):
-        assert f"{games} games" in sim.report("brawl", games, out="team").path.read_text(encoding="utf-8")
+    for game in ("fudge", "pillar"):
+        assert f"report {game}" in sim.report(game, 10, out="team").path.read_text(encoding="utf-8")
+    assert not Path("team/csv/wounds.csv").exists()
+    Path("mine").mkdir()
+    Path("mine/findings.md").write_text("my own notes")
+    assert "mine/findings.md: is not a Brawlsim report" in complaint(sim.report, "pillar", 10, out="mine")
+    assert "are about one game" in complaint(sim.report, "all", set={"laps": 1})
     Path("team/index.html").write_text("my own page")
     assert "is not a Brawlsim report" in complaint(sim.report, "brawl", 10, out="team")
     assert "is not a folder" in complaint(sim.report, "brawl", 10, out="team/index.html/deeper")
@@ -39,11 +69,19 @@ def test_users_text_stays_text():
     deck = write_deck({f"a{i}": {"name": name} for i, name in enumerate(HOSTILE)})
     report = sim.report("brawl", 50, cards=deck)
     page = report.path.read_text(encoding="utf-8")
-    assert "<script" not in page
-    assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page
-    shown = [name.replace("\x1b", "\ufffd") for name in HOSTILE]
+    assert page.count("<script") == 1 and "&lt;script&gt;alert(1)&lt;/script&gt;" in page
+    shown = {name.replace("\x1b", "\ufffd") for name in HOSTILE}
     assert all(name in repr(report.result) for name in shown)
-    assert {label.get_text() for label in report.result.plot("adventurers").axes[0].get_yticklabels()} == set(shown)
+    charts = (
+        ElementTree.fromstring(base64.b64decode(chart)) for chart in re.findall(r'<img [^>]*base64,([^"]+)', page)
+    )
+    assert sum(shown <= set(chart.itertext()) for chart in charts) == 2
+    folder = report.path.parent
+    rendered = MarkdownIt("commonmark").enable("table").render((folder / "findings.md").read_text(encoding="utf-8"))
+    assert all(f"<td>{html.escape(name)}</td>" in rendered for name in shown)
+    assert [row["name"] for row in rows_of(folder / "csv/cards.csv")] == [name.replace("=", "'=") for name in HOSTILE]
+    sheet = CalamineWorkbook.from_path(folder / "report.xlsx").get_sheet_by_name("cards").to_python()
+    assert [row[2] for row in sheet[1:6]] == HOSTILE[:5]
 
 
 def test_a_result_shows_itself_in_a_notebook():

@@ -1,0 +1,92 @@
+"""Every notebook, and every command and example in the README and the manual, at a small size."""
+
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import sim
+from sim import arguments
+from sim.cli.main import main
+from sim.engine.matches import content_hash, prepare
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SMALL = """
+import sim.arguments
+
+def _small(*given, _games=sim.arguments.games):
+    count, precision = _games(*given)
+    return min(count, 300), precision
+
+sim.arguments.games = _small
+"""
+
+
+def blocks_of(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks_of(page, "(?:sh|python)")], ids=lambda page: page.name
+)
+def test_the_commands_of_a_page(page, monkeypatch):
+    monkeypatch.setattr(arguments, "games", arguments.games)
+    exec(SMALL, {})
+    if page.name == "gate.md":
+        sim.init(".")
+    commands = [part for block in blocks_of(page, "sh") for line in block.splitlines() for part in line.split("&&")]
+    for program, *words in (shlex.split(command, comments=True) for command in commands):
+        if program == "cd":
+            monkeypatch.chdir(*words)
+        elif program == "make":
+            assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()
+        else:
+            assert program == "brawlsim"
+            monkeypatch.setattr(sys, "argv", [program, *words])
+            with pytest.raises(SystemExit) as stopped:
+                main()
+            assert stopped.value.code in ((0, 1, 3) if words[0] == "gate" else (0,)), words
+    for block in blocks_of(page, "python"):
+        exec(block, {})
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook(path):
+    book = nbformat.read(path, 4)
+    code = "\n".join(cell.source for cell in book.cells if cell.cell_type == "code")
+    assert re.match(r"# .*\?\n", book.cells[0].source)
+    assert set(re.findall(r"\bsim\.(\w+)", code)) <= set(sim.__all__) and not re.search(r"\._|from sim", code)
+    book.cells.insert(0, nbformat.v4.new_code_cell(SMALL))
+    updates = []
+    client = NotebookClient(book, timeout=300, kernel_name="python3")
+    tell = client.process_message
+    client.process_message = lambda message, *more: (updates.append(str(message["content"])), tell(message, *more))[1]
+    client.execute(env=os.environ | {"PYTHONPATH": str(ROOT)})
+    assert any("<progress" in update for update in updates)
+    assert any(
+        {"text/html", "image/png"} & output.get("data", {}).keys() and "execution_count" in output
+        for cell in book.cells
+        for output in cell.get("outputs", ())
+    )
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text(encoding="utf-8")):
+            path = page.parent / target if target else page
+            assert path.exists(), (page.name, target)
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
+            assert not anchor or anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_sample_report_and_the_baseline_are_of_todays_cards():
+    """`make sample` and `brawlsim gate --accept` renew them."""
+    assert content_hash(prepare("pillar")) in Path(ROOT, "reports/sample/findings.md").read_text(encoding="utf-8")
+    baseline = Path(ROOT, "reports/baseline.json").read_text(encoding="utf-8")
+    assert [game["name"] for game in sim.games().games if content_hash(prepare(game["name"])) not in baseline] == []
