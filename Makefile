@@ -19,7 +19,7 @@ nightly: $(VENV)/.installed
 	$(BIN)/brawlsim gate; verdict=$$?; $(BIN)/brawlsim report all --out reports/latest && exit $$verdict
 
 sample: $(VENV)/.installed
-	$(BIN)/brawlsim report pillar --out reports/sample --history none
+	$(BIN)/brawlsim report pillar --out reports/sample --history /dev/null
 
 notebooks: $(VENV)/.installed
 	$(PIP) --editable '.[notebooks]'

@@ -68,7 +68,7 @@ def rulings(match: Match, lab: Lab, games: int) -> Found:
     finding = f"No switch changes this table's games by more than chance explains in {games:,} of them."
     if top.impact:
         change = f"from {shown(top.before, top.is_rate)} to {shown(top.after, top.is_rate)}"
-        finding = f"Settle {top.setting} first: with {top.value} for {top.present}, '{top.label}' goes {change}."
+        finding = f"Settle {top.setting} first: with {top.value} instead of {top.present}, '{top.label}' goes {change}."
     notes = [f"Nothing measurable hangs on {listed(idle, 8)}, at least for these players."] * bool(
         top.impact and len(idle)
     )

@@ -13,7 +13,7 @@ from scipy.optimize import linprog
 from sim.analysis.lab import Found, Lab, blocks, listed
 from sim.analysis.statistics import paired, z_for
 from sim.content.players import strategy_files
-from sim.content.problems import BadInput, quoted, refusal
+from sim.content.problems import BadInput, Problems, quoted, refusal
 from sim.engine.contract import Match
 from sim.engine.matches import playing, varied
 from sim.engine.views import Column, Effects, Matrix, Section
@@ -65,16 +65,20 @@ _SECTIONS = (
 
 
 def entrants_of(match: Match, among: str) -> list[str]:
-    """The strategies that can play here, but for those with rollouts, which are slow; or the fighters."""
+    """The fighters; or the strategies that can play here, but for copies and those with rollouts, which are slow."""
     if among == "fighters":
         rows, strategy = next(iter(match.content.tables.values())).rows, match.players[0].spec.rpartition(":")[2]
         return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
-    names = []
+    names, seen = [], []
     for name in strategy_files(match.game.name):
+        players, problems = playing(match, [name] * len(match.players)), Problems()
+        match.game.match(match.game, match.content, players, problems)
+        problems.raise_any()  # A file with a fault must not just drop out.
         with suppress(BadInput):
-            players = playing(match, [name] * len(match.players))
             varied(match, players=players).verify()
-            names += [name] * ("rollouts" not in players[0].file.values)
+            if "rollouts" not in (lines := players[0].file.values | {"about": ""}) and lines not in seen:
+                names.append(name)
+                seen.append(lines)
     return names
 
 

@@ -106,7 +106,7 @@ def replay(
 def report(
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="The page is DIR/index.html.")] = reporting.DEFAULT_REPORT,
-    history: Annotated[str, typer.Option(metavar="FILE", help="The gate's, for trends.")] = reporting.DEFAULT_HISTORY,
+    history: Annotated[str | None, typer.Option(metavar="FILE", help="The gate's, for trends.")] = None,
     games: Games = None,
     players: Players = None,
     cards: Cards = None,

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from sim import arguments
 from sim.commands.playing import Count, PathArg
 from sim.content.problems import BadInput, Problem, hint, quoted, refusal
+from sim.content.text import read_bytes
 from sim.files import user_path
 from sim.notices import progress
 from sim.results import Verdict
 
 if TYPE_CHECKING:
+    from sim.engine.contract import Match
     from sim.gating.judging import Check
     from sim.gating.targets import GameTargets, Targets
 
@@ -41,19 +43,27 @@ def gate(
     """
     from sim.analysis.compare import edits_between, fields_of
     from sim.analysis.lab import Lab
-    from sim.engine.matches import content_hash, prepare
+    from sim.engine.matches import content_hash
     from sim.gating import judging, memory, summary
     from sim.gating.targets import read_targets
 
     path, seed, threads = user_path(targets), arguments.seed(seed), arguments.threads(threads)
     every = read_targets(path)
-    chosen = _chosen(every, game, games, players, cards, set)
-    matches = {own.game: prepare(own.game, own.cards, own.changes, own.players) for own in chosen}
+    chosen = _chosen(every, game and game.casefold(), games, players, cards, set)
+    matches = {own.game: _prepared(every, own) for own in chosen}
     baselines, folder = (
         memory.read_baseline(path.with_name(BASELINE)),
         path.with_name(OUT) if out is None else user_path(out),
     )
+    if accept and (players or cards or set):
+        raise refusal(
+            "--accept", f"--player, --cards and --set are for one run. Write them in {path}, or in the cards."
+        )
+    for name, mark in summary.MARKS.items():
+        if (folder / name).is_file() and mark.encode() not in read_bytes(folder / name, name)[:200]:
+            raise refusal(folder / name, "is not the gate's, so it is left alone. Choose another folder with --out.")
     checks: list[Check] = []
+    unmeasured = 0
     edits, warnings, history = list[dict[str, Any]](), list[str](), []
     for own in chosen:
         match, baseline = matches[own.game], baselines.get(own.game, {"readings": {}, "fields": None})
@@ -67,6 +77,7 @@ def gate(
                     "readings": readings,
                     "fields": fields_of(match),
                 }
+                warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
                 continue
             try:
                 found = judging.judge(match, own, baseline["readings"], lab, every.false_alarms / len(every.games))
@@ -75,6 +86,7 @@ def gate(
             changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
             found = judging.with_causes(match, found, changed, lab)
         checks += found
+        unmeasured += len(_unmeasured(own, found))
         edits += [{"game": own.game} | edit for edit in changed]
         warnings += [f"{own.game}: {text}" for text in (*match.doubts, *_notes(own, found, baseline, changed))]
         history.append(_entry(own.game, content_hash(match), found))
@@ -85,21 +97,22 @@ def gate(
             f"The baseline of {', '.join(matches)} is accepted.",
             [],
             [],
-            [],
+            warnings,
             [str(path.with_name(BASELINE))],
         )
     checks.sort(key=lambda check: -check.excess)
+    headline = summary.finding(checks, unmeasured)
     files = {
-        folder / "summary.md": summary.markdown(checks, edits, warnings),
+        folder / "summary.md": summary.markdown(headline, checks, edits, warnings),
         folder / "junit.xml": summary.junit(checks),
     }
     for file, text in files.items():
         memory.save(file, text)
-    if not (players or cards or set):  # A what-if is no part of the record.
+    if not (players or cards or set or games):  # A trial is no part of the record.
         memory.add_history(path.with_name(HISTORY), history)
     rows = [summary.as_row(check) for check in checks]
     return Verdict(
-        summary.status_of(checks), summary.finding(checks), rows, edits, warnings, [str(file) for file in files]
+        summary.status_of(checks, unmeasured), headline, rows, edits, warnings, [str(file) for file in files]
     )
 
 
@@ -123,6 +136,31 @@ def _chosen(
     ]
 
 
+def _prepared(every: "Targets", own: "GameTargets") -> "Match":
+    """A fault in an option that the file gave is shown at its line."""
+    from sim.engine.matches import prepare
+
+    try:
+        return prepare(own.game, own.cards, own.changes, own.players)
+    except BadInput as error:
+        written = every.games[own.game]
+        keys = {f"--player {spec}": "players" for spec in written.players or ()} | {written.cards or "": "cards"}
+        keys |= {f"--set {key}": "set" for key in written.changes}
+        places = {source: every.file.place(key, under=own.game) for source, key in keys.items()}
+        raise BadInput(replace(one, place=places.get(one.place.source, one.place)) for one in error.problems) from None
+
+
+def _unmeasured(own: "GameTargets", checks: list["Check"]) -> list[str]:
+    names = {name for check in checks for name in (check.name, check.name.partition(".")[0])}
+    return [name for name in own.bands if name not in names]
+
+
+def _too_rough(own: "GameTargets", readings: dict[str, list[float]]) -> list[str]:
+    errors = [error for name, (_, error) in readings.items() if name != "rounds"]
+    rough = "drift" in own.bands and 6 * max(errors, default=0) > own.bands["drift"][1]
+    return ["the baseline has too few games for this drift. Run `brawlsim gate --accept` with a larger -n."] * rough
+
+
 def _notes(
     own: "GameTargets", checks: list["Check"], baseline: dict[str, Any], edits: list[dict[str, Any]]
 ) -> list[str]:
@@ -137,7 +175,11 @@ def _notes(
         for c in checks
         if c.name in own.exceptions and c.status == "passed"
     ]
-    idle = [name for name in own.bands if name not in names]
+    idle = _unmeasured(own, checks)
+    if any(check.status == "unclear" for check in checks):
+        notes += _too_rough(own, baseline["readings"])
+    if "drift" in own.bands and (new := [e["id"] for e in edits if e["field"] == "copies" and not e["before"]]):
+        notes.append(f"these are not in the baseline, so their drift is not checked: {', '.join(new[:20])}.")
     if not baseline["fields"] and (drifts := [name for name in idle if "drift" in name]):
         notes.append("drift is not checked, since there is no baseline. `brawlsim gate --accept` makes one.")
         idle = [name for name in idle if name not in drifts]

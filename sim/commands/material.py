@@ -45,6 +45,10 @@ def _describe(name: str) -> dict[str, Any]:
         "summary": game.summary,
         "cards": content.source,
         "tables": {key: [row.card.id for row in table.rows] for key, table in content.tables.items()},
+        "russian_columns": {
+            spec.name: {word.replace("_", " "): name for word, name in spec.spellings.items() if word != name}
+            for spec in game.schema.tables
+        },
         "default_players": list(game.default_players(content)),
         "strategies": [{"name": key, "about": about(*file)} for key, file in strategy_files(game.name).items()],
         "settings": [

@@ -1,7 +1,6 @@
 """The command `report`."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +30,11 @@ def _dossier(game: str, games: Count | None, history: Path, options: dict[str, A
     run = playing.run(game, games, **options)
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
     analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in ("power", "rulings")}
-    with suppress(BadInput):  # There may be too many strategies.
+    try:
         table = {key: value for key, value in options.items() if key != "players"}
         analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
+    except BadInput as error:
+        run.warnings.append(f"The strategies are not compared. {error}")
     return Dossier(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))
 
 
@@ -43,7 +44,7 @@ def report(
     games: Count | None = None,
     *,
     out: PathArg = DEFAULT_REPORT,
-    history: PathArg = DEFAULT_HISTORY,
+    history: PathArg | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
@@ -61,6 +62,8 @@ def report(
     root, is_site = user_path(out), str(game).casefold() == "all"
     if is_site and (players or cards or set):
         raise refusal("report all", "--player, --cards and --set are about one game. Name it, as in `report brawl`.")
+    if history is not None and not user_path(history).exists():
+        raise refusal(history, "is missing, so there are no trends to draw. Check the path, or leave --history out.")
     folders = {name: root / name for name in NAMES} if is_site else {game: root}
     page.check_writable(root)
     for name, folder in folders.items():
@@ -70,7 +73,7 @@ def report(
     for name, folder in folders.items():
         if is_site:
             notice(f"Reporting on {name}.")
-        dossier = dossiers[name] = _dossier(name, games, user_path(history), options)
+        dossier = dossiers[name] = _dossier(name, games, user_path(history or DEFAULT_HISTORY), options)
         files = exports.files_of(dossier)
         page.write(folder, page.game_page(dossier, list(files), is_site), files)
     if is_site:

@@ -11,9 +11,10 @@ from pydantic import ValidationError
 
 from sim.content.fields import Model, complaints
 from sim.content.problems import BadInput, Place, Problem, Problems, hint, quoted, refusal
-from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv, read_workbook
+from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv
 from sim.content.tables import Row, Table, TableSpec, read_table
 from sim.content.text import TomlFile, read_toml, tidy
+from sim.content.workbooks import read_workbook
 from sim.files import bundled, user_path
 
 PathArg = str | PathLike[str]
@@ -126,7 +127,7 @@ def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:
 
 
 def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, Table]:
-    book = None if path.is_dir() else read_workbook(path, shown)
+    book = None if path.is_dir() else read_workbook(path, shown, [spec.name for spec in schema.tables])
     tables = {}
     for spec in schema.tables:
         try:
@@ -159,8 +160,8 @@ def _sheet_in_folder(spec: TableSpec, folder: Path, shown: str) -> Sheet:
         raise refusal(shown, f"has both {found[0].name} and {found[1].name}. Keep only the one that you edit.")
     shown = f"{shown}/{found[0].name}"
     if found[0].suffix.casefold() == ".csv":
-        return read_csv(found[0], shown, spec.model.model_fields)
-    book = read_workbook(found[0], shown)
+        return read_csv(found[0], shown, spec.spellings)
+    book = read_workbook(found[0], shown, [spec.name])
     return next(iter(book.values())) if len(book) == 1 else _sheet_in_book(spec, book, shown)
 
 

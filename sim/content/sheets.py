@@ -1,22 +1,29 @@
-"""A CSV file or a workbook's sheet as a grid of text. No type is guessed, so `NA` and `007` stay as they are."""
+"""A CSV file as a grid of text. No type is guessed, so `NA` and `007` stay as they are."""
 
 import csv
-import datetime
 import io
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.content.problems import BadInput, Place, Problem, refusal
-from sim.content.text import read_bytes, read_text, tidy
+from sim.content.problems import BadInput, Place, Problem
+from sim.content.text import read_text, tidy
 
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 HEADER_WITHIN = 30
 
 
-class Date(str):
-    """A cell that the spreadsheet holds as a date or a time."""
+class Unreadable(str):
+    """A cell that holds something other than it seems to, such as a date or an error."""
+
+    reason = ""
+
+    @classmethod
+    def because(cls, text: str, reason: str) -> "Unreadable":
+        cell = cls(text or "?")
+        cell.reason = reason
+        return cell
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,7 @@ class Sheet:
 
 
 def column_key(header: str) -> str:
-    return re.sub(r"[\s-]+", "_", tidy(header).casefold())
+    return re.sub(r"[\s-]+", "_", tidy(header).casefold().replace("ё", "е"))
 
 
 def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
@@ -50,24 +57,3 @@ def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
         message = f"cannot be read as CSV ({error}). Look for a quotation mark that is not closed or not doubled."
         raise BadInput([Problem(Place(shown, len(rows) + 1), message)]) from None
     return Sheet(shown, rows)
-
-
-def read_workbook(path: Path, shown: str) -> dict[str, Sheet]:
-    """Its sheets, by name. A formula gives the value that was stored with it."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path, shown)))
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except CalamineError as error:
-        raise refusal(shown, f"cannot be opened as a workbook ({error}). Save it again as xlsx.") from None
-    return {
-        column_key(name): Sheet(f"{shown}, sheet {name}", [[_cell_text(cell) for cell in row] for row in grid], True)
-        for name, grid in grids.items()
-    }
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
-        return Date(cell)
-    return f"{cell:.15g}" if isinstance(cell, float) else tidy(str(cell))

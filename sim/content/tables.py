@@ -2,16 +2,25 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import ValidationError
 
-from sim.content.fields import BECAME_DATE, Id, Ids, Model, Name, complaints, whole, words
+from sim.content.fields import Id, Ids, Model, Name, complaints, whole, words
 from sim.content.problems import Place, Problems, closest, hint, quoted
-from sim.content.sheets import HEADER_WITHIN, Date, Sheet, column_key
+from sim.content.sheets import HEADER_WITHIN, Sheet, Unreadable, column_key
 
 MAX_ROWS = 1000
+_RUSSIAN = {
+    "id": "ид, код, идентификатор",
+    "name": "имя, название",
+    "name_ru": "русское имя, русское название",
+    "copies": "копии, копий",
+    "locked": "закреплено",
+}
 
 
 class Card(Model):
@@ -30,6 +39,16 @@ class TableSpec:
     kind: str
     model: type[Card]
     optional: bool = False
+    russian: Mapping[str, str] = field(default_factory=dict)  # For a column, its Russian names, with commas between.
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each way to head a column, with the column."""
+        columns, russian = self.model.model_fields, {**_RUSSIAN, **self.russian}
+        translated = {
+            column_key(word): name for name in columns if name in russian for word in russian[name].split(",")
+        }
+        return translated | {name: name for name in columns}
 
     @property
     def required(self) -> list[str]:
@@ -59,11 +78,11 @@ class Row:
             self.card = self.spec.model.model_validate({key: self.text(key) for key in columns if self.text(key)})
         except ValidationError as error:
             for column, message in complaints(error):
-                if column not in absent and not isinstance(self.text(column), Date):
+                if column not in absent and not isinstance(self.text(column), Unreadable):
                     problems.add(self.at(column), message)
         for column in columns:
-            if isinstance(self.text(column), Date):
-                problems.add(self.at(column), f"{quoted(self.text(column))} {BECAME_DATE}.")
+            if isinstance(cell := self.text(column), Unreadable):
+                problems.add(self.at(column), f"{quoted(cell)} {cell.reason}.")
         for name in words(self.text("locked")):
             if name.casefold() not in columns:
                 problems.add(self.at("locked"), f"there is no field {quoted(name)}. {hint(name, columns)}")
@@ -78,25 +97,21 @@ class Table:
     rows: list[Row]
     absent: set[str]
     top: int = 0
+    header: tuple[str, ...] = ()
 
     @property
     def shown(self) -> str:
         return self.sheet.shown
 
-    @property
-    def header(self) -> list[str]:
-        return [column_key(cell) for cells in self.sheet.rows[self.top : self.top + 1] for cell in cells]
-
 
 def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | None:
     """None if there is no header to go by. Titles above the header and empty rows are passed over."""
-    known = spec.model.model_fields
-    scores = [sum(column_key(cell) in known for cell in row) for row in sheet.rows[:HEADER_WITHIN]]
+    scores = [sum(column_key(cell) in spec.spellings for cell in row) for row in sheet.rows[:HEADER_WITHIN]]
     if max(scores, default=0) < 2:
         problems.add(Place(sheet.shown, 1), f"has no header. Begin with the columns {', '.join(spec.required)}.")
         return None
     top = scores.index(max(scores))
-    header = [column_key(cell) for cell in sheet.rows[top]]
+    header = _columns_in(spec, [column_key(cell) for cell in sheet.rows[top]])
     absent = _check_header(spec, header, Place(sheet.shown, top + 1), problems)
     filled = [(number, row) for number, row in enumerate(sheet.rows[top + 1 :], top + 2) if any(row)]
     if len(filled) > MAX_ROWS:
@@ -114,7 +129,14 @@ def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | Non
                 {key or f"number {i}": cell for i, (key, cell) in enumerate(zip(header, cells, strict=False), 1)},
             )
         )
-    return Table(spec, sheet, rows, absent, top)
+    return Table(spec, sheet, rows, absent, top, tuple(header))
+
+
+def _columns_in(spec: TableSpec, keys: list[str]) -> list[str]:
+    """Beside `name`, a Russian word for it heads the Russian names."""
+    columns = [spec.spellings.get(key, key) for key in keys]
+    in_russian = "name" if "name" not in keys else "name_ru" if "name_ru" not in columns else None
+    return [in_russian or key if column == "name" != key else column for key, column in zip(keys, columns, strict=True)]
 
 
 def _check_header(spec: TableSpec, header: list[str], place: Place, problems: Problems) -> set[str]:
@@ -124,7 +146,9 @@ def _check_header(spec: TableSpec, header: list[str], place: Place, problems: Pr
             problems.add(place.at(name), "is in the header twice. Rename or remove one.")
     absent = set(known) - set(header)
     misspelt = {
-        name: closest(re.sub(r"_?\(.*", "", name), sorted(absent), 0.75)
+        name: closest(
+            re.sub(r"_?\(.*", "", name), sorted(key for key, column in spec.spellings.items() if column in absent), 0.75
+        )
         for name in header
         if name and name not in known
     }
@@ -134,6 +158,6 @@ def _check_header(spec: TableSpec, header: list[str], place: Place, problems: Pr
         elif meant:
             misspelt[name] = None
     for name in spec.required:
-        if name in absent and name not in misspelt.values():
+        if name in absent and name not in map(spec.spellings.get, filter(None, misspelt.values())):
             problems.add(place.at(name), "is missing from the header. Add it.")
     return absent

@@ -17,6 +17,7 @@ from sim.gating.targets import Band, GameTargets
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
 _LOOKS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
 _FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
+_LABELS = ("name", "name_ru", "locked")  # Seldom a cause, though the alphabet can set an order of turns.
 _MOST_SUSPECTS, _SUSPECT_GAMES = 8, 100_000
 
 
@@ -64,7 +65,12 @@ def _drift(name: str, now: Reading, then: list[float], z: float) -> Reading:
     # Neither side of the interval is narrower than the reading's own, which allows for skew.
     low, high = (math.hypot(end - now.value, z * then[1]) / scale for end in (now.low, now.high))
     return Reading(
-        f"Drift in {now.label[0].lower()}{now.label[1:]}", "points", change, change - low, change + high, error
+        f"Drift in {now.label[0].lower()}{now.label[1:]}",
+        "percent" if name == "rounds" else "points",
+        change,
+        change - low,
+        change + high,
+        error,
     )
 
 
@@ -147,7 +153,14 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
         return {name: reading for source in sources for name, reading in source.read(1e-4).items()}
 
     own, undone = {check.source.partition(".")[2] for check in failed}, {}
-    for key in sorted(groups, key=lambda key: (key not in own, bool(groups[key][0]["id"])))[:_MOST_SUSPECTS]:
+    for key in sorted(
+        groups,
+        key=lambda key: (
+            all(edit["field"] in _LABELS for edit in groups[key]),
+            key not in own,
+            bool(groups[key][0]["id"]),
+        ),
+    )[:_MOST_SUSPECTS]:
         with suppress(BadInput):  # A card that is gone, or a strategy, cannot be put back.
             changes = {_key(edit): edit["before"] for edit in groups[key]}
             undone[key] = read(varied(match, changes))
@@ -163,7 +176,7 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
         enough = max([0.25 * max(helps.values(), default=0), 2 * now[name].error if name in now else 0])
         blamed = sorted((key for key in helps if helps[key] > enough), key=lambda key: -helps[key])
         untried = [key for key in groups if key not in undone]
-        keys = blamed or [key for key in groups if key == name.partition(".")[2]] or untried[:_MOST_SUSPECTS]
+        keys = blamed or [key for key in untried if key == name.partition(".")[2]] or untried[:_MOST_SUSPECTS]
         return tuple(_described(groups[key]) for key in keys)
 
     return [replace(check, causes=causes(check)) if check.status == FAILED else check for check in checks]

@@ -17,7 +17,7 @@ from sim.engine.totals import Totals
 
 @dataclass(frozen=True)
 class Reading:
-    """`unit` is "rate", "points" or "number"."""
+    """`unit` is "rate", "points", "percent" or "number"."""
 
     label: str
     unit: str

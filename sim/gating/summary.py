@@ -10,11 +10,14 @@ from sim.gating.judging import EXCEPTED, FAILED, PASSED, UNCLEAR, Check
 from sim.report.markdown import escaped, table
 
 _LISTED = 100  # A summary of over 1 MiB is dropped by GitHub.
+MARKS = {"summary.md": "# The gate ", "junit.xml": '<testsuites name="balance"'}
 _HEADINGS = {FAILED: "Failed", UNCLEAR: "Could not tell", EXCEPTED: "Known exceptions"}
 
 
 def _shown(value: float, unit: str) -> str:
-    return {"rate": f"{value:.2%}", "points": f"{100 * value:+.2f}"}.get(unit, f"{value:.2f}")
+    return {"rate": f"{min(max(value, 0), 1):.2%}", "points": f"{100 * value:+.2f}", "percent": f"{value:+.2%}"}.get(
+        unit, f"{value:.2f}"
+    )
 
 
 def sentence(check: Check) -> str:
@@ -42,17 +45,19 @@ def as_row(check: Check) -> dict[str, Any]:
     )
 
 
-def status_of(checks: Sequence[Check]) -> str:
-    statuses = {check.status for check in checks}
+def status_of(checks: Sequence[Check], unmeasured: int = 0) -> str:
+    statuses = {check.status for check in checks} | ({UNCLEAR} if unmeasured else set())
     return next((status for status in (FAILED, UNCLEAR) if status in statuses), PASSED)
 
 
-def finding(checks: Sequence[Check]) -> str:
+def finding(checks: Sequence[Check], unmeasured: int) -> str:
     counts = Counter(check.status for check in checks)
     if counts[FAILED]:
         return f"The gate failed: {counts[FAILED]} of {len(checks)} checks missed their targets."
     if counts[UNCLEAR]:
         return f"The gate could not tell: {counts[UNCLEAR]} of {len(checks)} checks outlasted the budget."
+    if unmeasured:
+        return f"The gate could not tell: {unmeasured} of the targets could not be measured."
     return (
         f"The gate passed: {counts[PASSED]} checks met their targets"
         + f", and {counts[EXCEPTED]} are excepted" * bool(counts[EXCEPTED])
@@ -60,12 +65,12 @@ def finding(checks: Sequence[Check]) -> str:
     )
 
 
-def markdown(checks: Sequence[Check], edits: Sequence[dict[str, Any]], warnings: Sequence[str]) -> str:
+def markdown(headline: str, checks: Sequence[Check], edits: Sequence[dict[str, Any]], warnings: Sequence[str]) -> str:
     games = list(dict.fromkeys(check.game for check in checks))
     counts = Counter((check.game, check.status) for check in checks)
     statuses = (PASSED, FAILED, UNCLEAR, EXCEPTED)
     rows = [[game, *(str(counts[game, status]) for status in statuses)] for game in games]
-    parts = [f"# {finding(checks)}", table(["Game", *(status.capitalize() for status in statuses)], rows)]
+    parts = [f"# {headline}", table(["Game", *(status.capitalize() for status in statuses)], rows)]
     for status, heading in _HEADINGS.items():
         if lines := [f"- **{c.game}**: {escaped(sentence(c)[:1500])}" for c in checks if c.status == status]:
             parts += [

@@ -109,6 +109,8 @@ def read_targets(path: Path) -> Targets:
                 problems.add(
                     file.place(key, under=name), error.problems[0].message if isinstance(error, BadInput) else error
                 )
+    for name in (name for name, targets in games.items() if not targets.bands and not problems):
+        problems.add(file.place(name), "has no target. Write one, such as drift = 2, or take the game out.")
     problems.raise_any()
     if not games:
         raise refusal(path, "has no targets. Write some under a game's name, such as [brawl] and card_power = 3.")

@@ -104,7 +104,7 @@ def _of_rulings(rulings: Analysis, games: int) -> Iterator[Finding]:
     table = rulings.tables["rulings"].drop_duplicates("setting") if rulings.tables else None
     for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND // 2).to_dict("records"):
         before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
-        evidence = f"With {row['value']} for {row['present']}, '{row['label']}' goes from {before} to {after}."
+        evidence = f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
         command = command_for(rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed)
         yield Finding("question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command)
 

@@ -92,13 +92,45 @@ def test_exceptions_dominance_and_notes():
         f"[fudge]\nrounds = [3, 4]\ndominance = 55\ndrift = 2\nturn_order = 2\n[fudge.exceptions]\n{exceptions}"
     )
     verdict = sim.gate()
-    assert (verdict.status, checks_of(verdict)["dominance.all-out"]["status"]) == ("passed", "excepted")
+    assert (verdict.status, checks_of(verdict)["dominance.all-out"]["status"]) == ("unclear", "excepted")
     assert verdict.warnings == [
         "fudge: the exception 'runds' is no check's name. Did you mean 'rounds'?",
         "fudge: the exception 'rounds' is no longer needed.",
         "fudge: drift is not checked, since there is no baseline. `brawlsim gate --accept` makes one.",
         "fudge: this game has nothing to measure for the target 'turn_order'.",
     ]
+
+
+def test_what_must_not_turn_the_gate_green():
+    sim.init(".")
+    write_targets("[fudge]\nbudget = 100000\ndominance = 55\n")
+    bot = Path("strategies/fudge/all-out.toml")
+    shutil.copy(bot, bot.with_stem("twin"))
+    assert sim.gate().status == "failed"
+    bot.write_text('action = ["atack"]')
+    assert "Did you mean 'attack'?" in complaint(sim.gate)
+    write_targets("[pillar]\n")
+    assert "has no target" in complaint(sim.gate)
+    write_targets("[pillar]\ndrift = 2\n")
+    assert "their drift is not checked: new." in sim.gate(set={"blade.id": "new"}).warnings[0]
+    assert "too few games" in sim.gate(None, 10, accept=True).warnings[0]
+    Path("reports/baseline.json").unlink()
+    assert sim.gate().status == "unclear"
+
+
+def test_a_name_is_not_blamed_for_what_a_strategy_did():
+    sim.init(".")
+    shutil.copy("strategies/pillar/evader.toml", "strategies/pillar/thrower.toml")
+    causes = checks_of(sim.gate("pillar", set={"blade.name": "B"}))["drift.card_power.blade"]["causes"]
+    assert causes and all(".strategy from thrower" in cause for cause in causes)
+
+
+def test_a_users_files_and_the_baseline_are_safe():
+    write_targets("[pillar]\nrounds = [1, 9]\n[qi]\nrounds = [1, 9]\nset.rouds = 4\n")
+    Path("summary.md").write_text("mine")
+    assert "summary.md: is not the gate's" in complaint(sim.gate, "pillar", out=".")
+    assert "are for one run" in complaint(sim.gate, "pillar", accept=True, set={"laps": 4})
+    assert complaint(sim.gate, "qi").startswith("reports/balance.toml, line 5, set: there is no setting 'rouds'")
 
 
 def test_faults_in_the_targets_and_the_baseline():

@@ -86,11 +86,27 @@ class Settings(Model):
     henchman_prize: Amount = Field(2, description="B17: mana for knocking out a henchman")
 
 
+_RUSSIAN = {
+    "wisdom": "мудрость",
+    "vigor": "бодрость",
+    "skill": "навык, умение",
+    "prize": "приз, награда",
+    "punch_weak": "удар слабый, слабый удар",
+    "punch_strong": "удар сильный, сильный удар",
+    "chair_weak": "стул слабый, слабый стул",
+    "chair_strong": "стул сильный, сильный стул",
+    "force_weak": "сила слабая, слабая сила",
+    "force_strong": "сила сильная, сильная сила",
+    "tags": "метки, теги",
+    "refuses": "отказы",
+    "friends": "друзья",
+    "abilities": "способности",
+}
 SCHEMA = Schema(
     tables=(
-        TableSpec("adventurers", "adventurer", Adventurer),
-        TableSpec("henchmen", "henchman", Character),
-        TableSpec("influences", "influence", Influence),
+        TableSpec("adventurers", "adventurer", Adventurer, russian=_RUSSIAN),
+        TableSpec("henchmen", "henchman", Character, russian=_RUSSIAN),
+        TableSpec("influences", "influence", Influence, russian=_RUSSIAN),
     ),
     settings=Settings,
 )

@@ -84,6 +84,24 @@ def scenario_teams(content: Content) -> tuple[str, ...]:
     return next((card.teams for card in cards if card.id.casefold() == content.settings.scenario.casefold()), ())
 
 
+_RUSSIAN = {
+    "level": "уровень",
+    "standing": "положение",
+    "initiative": "инициатива",
+    "will": "воля",
+    "count": "численность",
+    "cover": "укрытие",
+    "level_circumstances": "поправка к уровню",
+    "standing_circumstances": "поправка к положению",
+    "direction": "направление",
+    "target": "цель",
+    "ratings": "оценки",
+    "teams": "команды",
+}
 SCHEMA = Schema(
-    (TableSpec("sides", "side", Party), TableSpec("scenarios", "scenario", Scenario, optional=True)), Settings
+    (
+        TableSpec("sides", "side", Party, russian=_RUSSIAN),
+        TableSpec("scenarios", "scenario", Scenario, optional=True, russian=_RUSSIAN),
+    ),
+    Settings,
 )

@@ -35,4 +35,5 @@ class Settings(Model):
     max_exchanges: Annotated[int, whole(1, 10_000)] = Field(1000, description="P15: exchanges before a standoff")
 
 
-SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter),), Settings)
+_RUSSIAN = {"modifier": "модификатор", "traits": "черты, особенности"}
+SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),), Settings)

@@ -72,4 +72,14 @@ class Settings(Model):
     unconscious_minutes: Minutes = Field(30, description="Q23: how long an unconscious hunter is out")
 
 
-SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter),), Settings)
+_RUSSIAN = {
+    "kind": "вид",
+    "rank": "ранг",
+    "attack": "атака",
+    "defence": "защита",
+    "path": "путь",
+    "form": "облик, форма",
+    "wound": "рана",
+    "qi_spent": "потрачено ци",
+}
+SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),), Settings)
