@@ -38,9 +38,13 @@ def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, 
 
 
 @app.command()
-def init(folder: Annotated[str, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
+def init(
+    folder: Annotated[str, typer.Argument(metavar="DIR")],
+    form: Annotated[str, typer.Option("--format", metavar="KIND", help="csv, or xlsx for a workbook a game.")] = "csv",
+    as_json: Json = False,
+) -> None:
     """Give me the cards, strategies and nightly job to edit. Never overwrites."""
-    answer(material.init(folder), as_json)
+    answer(material.init(folder, format=form), as_json)
 
 
 @app.command()

@@ -1,11 +1,11 @@
 """The commands about a designer's material: `games`, `init` and `check`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from sim.commands.playing import PathArg
-from sim.content.problems import BadInput, Problems, refusal
+from sim.content.problems import BadInput, Problems, hint, quoted, refusal
 from sim.files import bundled, user_path
 from sim.games import NAMES
 from sim.results import Catalogue, Checked, Workspace
@@ -58,27 +58,48 @@ def _describe(name: str) -> dict[str, Any]:
     }
 
 
-def init(folder: PathArg) -> Workspace:
-    """Copy the bundled cards, strategies, targets and nightly job into `folder`. A file that is there is kept."""
+def _material(in_workbooks: bool) -> Iterator[tuple[str, bytes, list[str]]]:
+    """Each file's path and bytes, and the patterns of files beside it that it must not come to rival."""
+    from sim.content.loading import load_content
+    from sim.content.writing import workbook_bytes
+    from sim.engine.matches import find_game
+
+    for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
+        is_table, game = source.suffix == ".csv", source.parent.name
+        if not (is_table and in_workbooks):
+            rivals = [f"{source.stem}.*", f"{game}.xls[xm]", f"{game}.ods"] * is_table
+            yield source.relative_to(bundled()).as_posix(), source.read_bytes(), rivals
+    for game in NAMES if in_workbooks else ():
+        tables = load_content(game, find_game(game).schema, bundled("cards", game), {}, Problems()).tables
+        book = workbook_bytes({name: table.sheet.rows for name, table in tables.items()})
+        yield f"cards/{game}/{game}.xlsx", book, [f"{name}.*" for name in (game, *tables)]
+    for original, target in _NIGHTLY.items():
+        yield target, bundled(original).read_bytes(), []
+
+
+def init(folder: PathArg, *, format: str = "csv") -> Workspace:
+    """Copy the bundled cards, strategies, targets and nightly job into `folder`. A file that is there is kept.
+
+    With the `format` "xlsx", each game's tables are one workbook.
+    """
+    if format not in (formats := ("csv", "xlsx")):
+        raise refusal("--format", f"{quoted(format)} is not a choice here. {hint(format, formats)}")
     root = user_path(folder)
     written: list[str] = []
     kept: list[str] = []
-    sources = sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*"))
-    copies = {source: source.relative_to(bundled()) for source in sources}
-    for source, relative in (copies | {bundled(source): Path(target) for source, target in _NIGHTLY.items()}).items():
+    for relative, content, rivals in _material(format == "xlsx"):
         target = root / relative
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            # A table kept as a workbook must not get a rival CSV beside it.
-            if any(target.parent.glob(f"{target.stem}.*" if target.suffix == ".csv" else target.name)):
-                kept.append(relative.as_posix())
+            if there := [path for pattern in (target.name, *rivals) for path in target.parent.glob(pattern)]:
+                kept.append(there[0].relative_to(root).as_posix())
                 continue
             with target.open("xb") as file:
-                file.write(source.read_bytes())
+                file.write(content)
         except OSError as error:
             raise refusal(error.filename or target, f"cannot be written: {error.strerror}. Choose another.") from None
-        written.append(relative.as_posix())
-    return Workspace(str(root), written, kept)
+        written.append(relative)
+    return Workspace(str(root), written, list(dict.fromkeys(kept)))
 
 
 def check(

@@ -59,7 +59,7 @@ class _NoTable(BadInput):
 def load_content(
     game: str, schema: Schema, cards: PathArg | None, changes: Mapping[str, object], problems: Problems
 ) -> Content:
-    path, source = _locate(game, cards)
+    path, source = _workbook_within(game, schema, *_locate(game, cards))
     shown = f"bundled cards/{game}" if source == "bundled" else source
     tables = _read_tables(schema, path, shown, problems)
     rows = [row for table in tables.values() for row in table.rows]
@@ -124,6 +124,18 @@ def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:
     if not path.is_dir() and path.suffix.casefold() not in WORKBOOKS:
         raise refusal(path, "is neither a folder nor an xlsx workbook. Give the folder that holds the tables.")
     return path, path.as_posix() if path.as_posix() != "bundled" else "./bundled"
+
+
+def _workbook_within(game: str, schema: Schema, path: Path, source: str) -> tuple[Path, str]:
+    """A folder may hold its tables as one workbook, named after the game."""
+    files = {file.name.casefold(): file for file in sorted(path.glob("*"))} if path.is_dir() else {}
+    books = [files[game + suffix] for suffix in WORKBOOKS if game + suffix in files]
+    tables = [file for name, file in files.items() if Path(name).stem in {spec.name for spec in schema.tables}]
+    if not books:
+        return path, source
+    if rivals := [file for file in books[1:] + tables if file.suffix.casefold() in (".csv", *WORKBOOKS)]:
+        raise refusal(source, f"has both {books[0].name} and {rivals[0].name}. Keep only the one that you edit.")
+    return books[0], f"{source}/{books[0].name}"
 
 
 def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, Table]:

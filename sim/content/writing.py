@@ -31,18 +31,23 @@ def csv_bytes(grid: Sequence[Sequence[object]]) -> bytes:
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
 
-def _workbook_bytes(name: str, grid: Sequence[Sequence[str]]) -> bytes:
+def workbook_bytes(grids: Mapping[str, Sequence[Sequence[str]]]) -> bytes:
+    """Text cells are formatted as text, so that a spreadsheet makes no date or formula of an edit either."""
     from xlsxwriter import Workbook
 
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        sheet = book.add_worksheet(name)
-        for y, cells in enumerate(grid):
-            for x, cell in enumerate(cells):
-                if cell.removeprefix("-").isdecimal() and len(cell) < 16 and str(int(cell)) == cell:
-                    sheet.write_number(y, x, int(cell))
-                elif cell:
-                    sheet.write_string(y, x, cell)
+        text = book.add_format({"num_format": "@"})
+        for name, grid in grids.items():
+            sheet = book.add_worksheet(name)
+            for y, cells in enumerate(grid):
+                for x, cell in enumerate(cells):
+                    if cell.removeprefix("-").isdecimal() and len(cell) < 16 and str(int(cell)) == cell:
+                        sheet.write_number(y, x, int(cell))
+                    elif cell:
+                        sheet.write_string(y, x, cell, text)
+            sheet.freeze_panes(1, 1)
+            sheet.autofit()
     return file.getvalue()
 
 
@@ -65,7 +70,7 @@ def files_of(content: Content) -> dict[str, bytes]:
     files = {}
     for name, table in content.tables.items():
         if table.sheet.in_workbook:
-            files[f"{name}.xlsx"] = _workbook_bytes(name, _grid_of(table))
+            files[f"{name}.xlsx"] = workbook_bytes({name: _grid_of(table)})
         elif table.sheet.rows:
             files[f"{name}.csv"] = csv_bytes(_grid_of(table))
     if any("." not in key for key in content.changes):

@@ -76,6 +76,16 @@ def test_a_workbook_of_formulas_reads_as_its_stored_values(game):
     assert content_hash(prepare(game, "book.xlsx")) == content_hash(prepare(game))
 
 
+def test_init_gives_workbooks_that_are_found_and_never_rivalled():
+    bundled = [content_hash(prepare(game)) for game in NAMES]
+    assert "cards/qi/qi.xlsx" in sim.init(".", format="xlsx").written
+    assert [content_hash(prepare(game)) for game in NAMES] == bundled
+    assert sim.check("qi").cards == "cards/qi/qi.xlsx with cards/qi/rules.toml"
+    assert sim.init(".").written == []
+    Path("cards/qi/fighters.csv").touch()
+    assert "has both qi.xlsx and fighters.csv" in complaint(sim.check, "qi")
+
+
 def write_sides(change):
     with xlsxwriter.Workbook("book.xlsx") as book:
         sheet = book.add_worksheet("sides")
