@@ -138,12 +138,12 @@ class Language:
         expected.sort(key=lambda word: not (word[-1].isalpha() or word in ":,"))
         listed = ", ".join(word if word.startswith("a ") else f"'{word}'" for word in expected[:14])
         choices = f"Next could come {listed}{' and others' if len(expected) > 14 else ''}."
-        if not expected:
-            choices = "The line should end before it; a condition goes first, as in 'if round = 1: ...'."
         if ended:
             return f"it stops too soon. {choices}"
         found = re.match(r"\w+(-\w+)*|\S", text[error.pos_in_stream :])
         word = found[0] if found else text
+        if not expected or (word == "if" and "if" not in expected and ":" not in text[error.pos_in_stream :]):
+            choices = "The line should end before it; a condition goes first, as in 'if round = 1: ...'."
         if "-" in word and word.partition("-")[0] in expected:
             return f"{quoted(word)} is not understood. Did you mean '{word.replace('-', ' - ')}'?"
         guess = closest(word, [w for w in expected if not w.startswith("a ")])

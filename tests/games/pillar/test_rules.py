@@ -175,7 +175,7 @@ def test_a_fourth_fighter_is_a_new_row():
     [
         ({"set": {"blade.traits": "iron_fsit"}}, "Did you mean 'iron_fist'?"),
         ({"set": {"places": 5}}, "Write an even number"),
-        ({"players": ["blade+winnetou:thrower", "thrower"]}, "a side has at most 1"),
+        ({"players": ["blade+winnetou:thrower", "thrower"]}, "a player has at most 1"),
         ({"players": ["blad:thrower", "thrower"]}, "Did you mean 'blade'?"),
         ({"players": ["thrower"]}, "has 2 players, not 1"),
     ],
