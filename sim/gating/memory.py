@@ -26,7 +26,7 @@ def read_baseline(path: Path) -> dict[str, Any]:
     text = read_text(path, str(path))
     try:
         stored = json.loads(text)
-        if stored["format"] != FORMAT:
+        if stored["format"] > FORMAT:
             raise refusal(path, f"has format {stored['format']}, and this Brawlsim reads {FORMAT}. Upgrade Brawlsim.")
         if all(map(_is_whole, stored["games"].values())):
             return dict(stored["games"])
