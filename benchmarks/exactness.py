@@ -54,7 +54,7 @@ def cases(game: str) -> Iterator[Any]:
 
 def gaps(match: Any, seed: int) -> Iterator[float]:
     """Of each player's wins and each ending, in standard errors. Those expected under 25 times are only bounded."""
-    totals, chances = runner.play(match.job(seed), range(GAMES), 1), match.chain.chances().items()
+    totals, chances = runner.play(match.job(seed), range(GAMES), runner.Threads(1)), match.chain.chances().items()
     figures = [(0, p, totals.wins[p]) for p in (0, 1)]
     figures += [(1, code, totals.endings[code]) for code in range(len(match.game.endings))]
     for part, value, count in figures:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.engine.chains import lanes
+from sim.engine.compiler.pipeline import compile_entry
 from sim.engine.contract import Machine, Outcome
 from sim.engine.dice import key_of, word_at
-from sim.engine.jit import compile_kernel
 from sim.engine.matches import prepare
 from sim.engine.record import blank, dtype_of
 
@@ -83,7 +83,7 @@ def measure(game: str, players: list[str]) -> bool:
 
 def vector_instructions() -> list[str]:
     """Those on wide x86 registers, or on Arm's vector registers."""
-    compiled = compile_kernel(lanes.play, (dtype_of(lanes.Lanes), dtype_of(Outcome)), vectorised=True)
+    compiled = compile_entry(lanes.play, (dtype_of(lanes.Lanes), dtype_of(Outcome)), "vector")
     return re.findall(r"^\s+(\w+)\s.*(?:%[yz]mm|\bv\d+\.2d)", compiled.library.get_asm_str(), re.MULTILINE)
 
 

@@ -54,7 +54,7 @@ def measure(seed: int) -> dict[str, float]:
         job = prepare(game, **options).job(seed)
         job.machine.compiled()
         started = time.perf_counter()
-        totals = runner.play(job, range(games * threads), threads)
+        totals = runner.play(job, range(games * threads), runner.Threads(threads))
         return totals, time.perf_counter() - started
 
     def turns(**options: object) -> float:

@@ -10,8 +10,9 @@ _import_module("sim.report")
 from sim.commands.asking import compare, exploit, power, rulings, sweep, tournament, tune  # noqa: E402
 from sim.commands.guarding import gate  # noqa: E402
 from sim.commands.material import check, games, init  # noqa: E402
-from sim.commands.playing import exact, replay, run  # noqa: E402
+from sim.commands.playing import exact, replay  # noqa: E402
 from sim.commands.reporting import report  # noqa: E402
+from sim.commands.running import load, run  # noqa: E402
 from sim.content.problems import BadInput  # noqa: E402
 from sim.results import Analysis, Result  # noqa: E402
 from sim.version import __version__  # noqa: E402
@@ -28,6 +29,7 @@ __all__ = [
     "games",
     "gate",
     "init",
+    "load",
     "power",
     "replay",
     "report",

@@ -8,8 +8,11 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from sim.content.problems import quoted, refusal
+from sim.content.problems import hint, quoted, refusal
 
+PathArg = str | os.PathLike[str]
+Count = int | float | str
+RECORDS = ("games", "rounds")
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 256
@@ -37,6 +40,17 @@ def threads(value: object) -> int:
     if value is not None:
         return number("--threads", value, 1, MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def choice(option: str, value: object, choices: tuple[str, ...]) -> str:
+    if value not in choices:
+        raise refusal(option, f"{quoted(value)} is not a choice here. {hint(str(value), choices)}")
+    return str(value)
+
+
+def records(value: object) -> tuple[str, ...] | None:
+    """Records of rounds come with those of games."""
+    return None if value is None else RECORDS[: RECORDS.index(choice("--records", value, RECORDS)) + 1]
 
 
 def _decimal(value: object) -> float:

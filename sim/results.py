@@ -1,7 +1,7 @@
 """What the commands return."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from polars import LazyFrame
 
     from sim.engine.contract import Match
+    from sim.engine.saving.folder import SavedRun
     from sim.engine.views import Section
     from sim.report.dossier import Dossier
 
@@ -157,18 +158,24 @@ class Result(Outcomes):
     mean_rounds_low: float
     mean_rounds_high: float
     _wins_by_order: list[int]
+    _saved: "SavedRun | None" = None
 
-    def records(self) -> "LazyFrame":
-        """A row for each game, for polars. The games are played again, so this takes as long as the run did."""
-        from sim.commands.playing import records_of
+    def records(self, kind: str = "games") -> "LazyFrame":
+        """A row for each of the "games", or for each fighter in each of their "rounds", for polars.
 
-        return records_of(self)
+        Those that a saved run kept are scanned lazily. Others are played again, and held in memory.
+        """
+        from sim.commands.stored import records_of
+
+        return records_of(self, kind)
 
     def replay(self, game: int) -> Replay:
         """Tell a game of this run, from the cards as they were when it was played. Games count from 0."""
         from sim.commands.playing import tell
 
-        return tell(self._match, self.seed, number("game", game, 0, self.games - 1))
+        index = number("--game", game, 0, self.games - 1)
+        caveats, told = self._saved.check_replayable() if self._saved else [], tell(self._match, self.seed, index)
+        return replace(told, cards=self.cards, lines=caveats + told.lines)
 
 
 @dataclass(frozen=True)

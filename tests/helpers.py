@@ -1,7 +1,10 @@
 import csv
 import os
+import signal
 import subprocess
 import sys
+import time
+from functools import partial
 from math import sqrt
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import pytest
 import sim
 
 ROOT = Path(__file__).parents[1]
+PIG, SKIRMISH = (str(ROOT / "docs" / "examples" / name) for name in ("pig.py", "skirmish.py"))
 # A right figure strays this many standard errors about once in 16,000 tries.
 SIGMAS = 4
 ADVENTURER = {
@@ -62,3 +66,19 @@ def python(*arguments, **environment):
     """A fresh interpreter in the test's folder."""
     env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | environment
     return subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8", env=env, check=False)
+
+
+def started(*arguments, **options):
+    """A fresh interpreter that goes on running. A job that a shell put in the background would ignore Ctrl-C."""
+    env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | options.pop("env", {})
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen([sys.executable, *arguments], env=env, encoding="utf-8", preexec_fn=heed, **pipes)
+
+
+def wait_for(condition):
+    for _ in range(12_000):
+        if condition():
+            return
+        time.sleep(0.01)
+    raise AssertionError("it never happened")

@@ -51,6 +51,8 @@ def fields_of(match: Match) -> dict[str, dict[str, Any]]:
         return " ".join(str(plain(item)) for item in value) if isinstance(value, tuple) else value
 
     fields = {"": match.settings()} | {row.card.id.casefold(): row.card.model_dump() for row in match.content.rows}
+    if match.game.source:
+        fields["the rules"] = {"code": match.game.source.digest[:6]}
     for player in match.players:
         lines = json.dumps(player.file.values | {"about": ""}, sort_keys=True, default=str).encode()
         fields[player.name] = {

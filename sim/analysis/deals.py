@@ -1,5 +1,6 @@
 """The power of cards that are dealt at random: the deal is the experiment."""
 
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -31,6 +32,22 @@ def _interval(counts: Any, alpha: float) -> tuple[Any, Any, Any]:
     return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha / max(len(dealt), 1))
 
 
+def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tuple[Any, ...]:
+    """`chosen` says of each player whether he named his first card, which was then not dealt."""
+    players = len(chosen)
+    opening = np.asarray(chunk.outcomes)["opening"][:, :players].astype(np.int64)
+    opening[:, chosen, 0] = -1
+    second = np.unique(opening[:, :, 1:])
+    opening = opening[:, :, (opening >= 0).any(axis=(0, 1))]
+    won = (chunk.outcomes.winner[:, None] == np.arange(players)).ravel()
+    by_seat = np.where(opening >= 0, opening + rows * np.arange(players)[:, None], -1).reshape(len(won), -1)
+    dealt = np.sort(opening.reshape(len(won), -1))
+    places = list(combinations(range(dealt.shape[1]), 2)) if with_pairs else []
+    low, high = (dealt[:, [pair[side] for pair in places]] for side in range(2))
+    pairs = np.where(low >= 0, low * rows + high, -1)
+    return chunk.totals(), second[second >= 0], _tallied(by_seat, won), _tallied(pairs, won)
+
+
 class Deals:
     def __init__(self, match: Match, lab: Lab, pairs: bool = True) -> None:
         self._match, self._lab, self._rows, self._players = match, lab, match.content.rows, len(match.players)
@@ -43,22 +60,9 @@ class Deals:
     def games(self) -> int:
         return self.totals.games
 
-    def _digest(self, chunk: Chunk) -> tuple[Any, ...]:
-        players, rows = self._players, len(self._rows)
-        opening = np.asarray(chunk.outcomes)["opening"][:, :players].astype(np.int64)
-        opening[:, [bool(player.who) for player in self._match.players], 0] = -1  # He was chosen, not dealt.
-        second = np.unique(opening[:, :, 1:])
-        opening = opening[:, :, (opening >= 0).any(axis=(0, 1))]
-        won = (chunk.outcomes.winner[:, None] == np.arange(players)).ravel()
-        by_seat = np.where(opening >= 0, opening + rows * np.arange(players)[:, None], -1).reshape(len(won), -1)
-        dealt = np.sort(opening.reshape(len(won), -1))
-        places = list(combinations(range(dealt.shape[1]), 2)) if len(self._pairs) else []
-        low, high = (dealt[:, [pair[side] for pair in places]] for side in range(2))
-        pairs = np.where(low >= 0, low * rows + high, -1)
-        return Totals.of(self._lab.seed, *chunk), second[second >= 0], _tallied(by_seat, won), _tallied(pairs, won)
-
     def extend(self, games: range) -> None:
-        for totals, second, singles, pairs in self._lab.digests(self._job, games, self._digest):
+        digest = partial(_digest, [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs)))
+        for totals, second, singles, pairs in self._lab.digests(self._job, games, digest):
             self.totals.add(totals)
             self._second_deck[second] = True
             self._singles[singles[0]] += singles[1]

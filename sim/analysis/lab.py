@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sim.arguments import MAX_SEED
 from sim.engine import runner
-from sim.engine.contract import Job, Match
+from sim.engine.contract import Job, Machine, Match
+from sim.engine.totals import Totals
 from sim.engine.views import Section
 
 if TYPE_CHECKING:
@@ -24,21 +26,36 @@ class Lab:
     """Game N is the same game for every match that is played here, which is what pairs them."""
 
     seed: int
-    threads: int
-    advance: Callable[[int], None]
+    crew: runner.Crew
+    advance: Callable[[int], None] = lambda games: None
 
     def fresh(self, step: int = 1) -> "Lab":
         """On a seed that a search has not seen."""
         return replace(self, seed=(self.seed + 1_000_003 * step) % MAX_SEED)
 
-    def digests(self, job: Job, games: range, digest: Callable[[runner.Chunk], Any]) -> Iterator[Any]:
-        for count, digested in runner.chunks(job, games, self.threads, digest=lambda c: (len(c.outcomes), digest(c))):
+    def digests(self, job: Job, games: range, digest: runner.Digest) -> Iterator[Any]:
+        for count, digested in runner.chunks(job, games, self.crew, digest=partial(_counted, digest)):
             self.advance(count)
             yield digested
 
+    def totals(self, job: Job, games: range) -> Iterator[Totals]:
+        return self.digests(job, games, runner.Chunk.totals)
+
     def outcomes(self, match: Match, games: range) -> Any:
-        job = replace(match.job(self.seed), tallies={})
-        return np.concatenate(list(self.digests(job, games, lambda chunk: np.asarray(chunk.outcomes))))
+        return self.outcomes_of(match.machine, match.pack(), games)
+
+    def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any:
+        """For a study, which changes the packed record itself."""
+        states["seed"] = self.seed
+        return np.concatenate(list(self.digests(Job(machine, states, {}), games, _outcomes)))
+
+
+def _counted(digest: runner.Digest, chunk: runner.Chunk) -> tuple[int, Any]:
+    return len(chunk.outcomes), digest(chunk)
+
+
+def _outcomes(chunk: runner.Chunk) -> Any:
+    return np.asarray(chunk.outcomes)
 
 
 def blocks(games: range) -> Iterator[range]:
@@ -46,20 +63,28 @@ def blocks(games: range) -> Iterator[range]:
 
 
 def play_until(
-    extend: Callable[[range], None], widest: Callable[[], float], precision: float | None, most: int
+    extend: Callable[[range], None],
+    widest: Callable[[], float],
+    precision: float | None,
+    most: int,
+    played: int = 0,
+    look: int = 0,
+    aim: Callable[[int], None] = lambda look: None,
 ) -> bool:
     """Play `most` games, or stop once the widest half of an interval is within `precision`. Returns whether it is.
 
     It looks only at numbers of games that earlier widths have set, never at an estimate's size or at the clock.
+    `aim` is told each such `look`, so that a run which was stopped after `played` games can go on to it.
     """
-    played, wanted = 0, min(most, _FIRST_LOOK if precision else most)
+    look = most if precision is None else look or _FIRST_LOOK
     while True:
-        extend(range(played, wanted))
+        aim(look)
+        extend(range(played, played := min(look, most)))
         if precision is None or (width := widest()) <= precision:
             return True
-        if wanted == most:
+        if played == most:
             return False
-        played, wanted = wanted, min(most, math.ceil(wanted * min(1.05 * (width / precision) ** 2, 16)))
+        look = math.ceil(played * min(1.05 * (width / precision) ** 2, 16))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from sim.analysis.lab import Lab, blocks
 from sim.analysis.statistics import paired, z_for
 from sim.engine.contract import Match
 from sim.engine.design import Stat
+from sim.engine.runner import Chunk
 from sim.engine.totals import Totals
 
 _AT_ONCE = 10_000
@@ -20,6 +21,10 @@ _AT_ONCE = 10_000
 
 def _half_points(winners: Any, p: int) -> Any:
     return 2 * (winners == p).astype(np.int16) + (winners < 0)
+
+
+def _digest(chunk: Chunk) -> tuple[Totals, Any]:
+    return chunk.totals(), np.array(chunk.outcomes.winner)
 
 
 class Lineups:
@@ -38,9 +43,8 @@ class Lineups:
         return self._each * len(self._totals)
 
     def _winners(self, lineup: Any, games: range) -> Any:
-        parts, seed = [], self._lab.seed
-        job = self._match.fielding(lineup).job(seed)
-        for totals, winners in self._lab.digests(job, games, lambda c: (Totals.of(seed, *c), c.outcomes.winner.copy())):
+        parts = []
+        for totals, winners in self._lab.digests(self._match.fielding(lineup).job(self._lab.seed), games, _digest):
             self._totals[lineup].add(totals)
             parts.append(winners)
         return np.concatenate(parts)

@@ -92,6 +92,11 @@ def players_table(match: Match, totals: Totals) -> pd.DataFrame:
     return with_rate(_seats(match).assign(wins=wins, games=totals.games), "wins", "games")
 
 
+def widest_margin(match: Match, totals: Totals) -> float:
+    seats = players_table(match, totals)
+    return float(max((seats.high - seats.win_rate).max(), (seats.win_rate - seats.low).max()))
+
+
 def common_tables(match: Match, totals: Totals, players: pd.DataFrame) -> dict[str, pd.DataFrame]:
     rounds, counts = zip(*sorted(totals.lengths.items()), strict=True)
     return {

@@ -21,8 +21,10 @@ Gauge = Deals | Lineups
 _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 
 
-def gauge_of(match: Match, lab: Lab, pairs: bool = True) -> Gauge:
-    return Deals(match, lab, pairs) if match.game.design.dealt else Lineups(match, lab, pairs)
+def gauge_of(match: Match, lab: Lab, pairs: bool = True, only: Sequence[str] = ()) -> Gauge:
+    if not match.game.has_power:
+        raise refusal(match.game.address, "deals no cards, so none can be measured. Give it `Cards` and `DEALT`.")
+    return Deals(match, lab, pairs) if match.game.design.dealt else Lineups(match, lab, pairs, only)
 
 
 def some_of(effects: pd.DataFrame) -> pd.DataFrame:

@@ -1,25 +1,8 @@
 """Small runs beside a run: the same games with one thing changed in the packed record."""
 
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from sim.analysis.statistics import paired, wilson
-from sim.engine import runner
-from sim.engine.contract import Job, Machine
-
-
-@dataclass(frozen=True)
-class Study:
-    seed: int
-    games: int
-    threads: int
-
-    def winners(self, machine: Machine, states: Any) -> Any:
-        states["seed"] = self.seed
-        chunks = runner.chunks(Job(machine, states, {}), range(self.games), self.threads)
-        return np.concatenate([chunk.outcomes.winner for chunk in chunks])
 
 
 def rate_of(won: Any) -> dict[str, float]:

@@ -12,7 +12,6 @@ from scipy.optimize import linprog
 
 from sim.analysis.lab import Found, Lab, blocks, listed
 from sim.analysis.statistics import paired, z_for
-from sim.content.players import strategy_files
 from sim.content.problems import BadInput, Problems, quoted, refusal
 from sim.engine.contract import Match
 from sim.engine.matches import playing, varied
@@ -67,10 +66,12 @@ _SECTIONS = (
 def entrants_of(match: Match, among: str) -> list[str]:
     """The fighters; or the strategies that can play here, but for copies and those with rollouts, which are slow."""
     if among == "fighters":
+        if not match.game.schema.tables or match.game.source:
+            raise refusal("--among", "this game's players choose no fighters. Leave it out.")
         rows, strategy = next(iter(match.content.tables.values())).rows, match.players[0].spec.rpartition(":")[2]
         return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
     names, seen = [], []
-    for name in strategy_files(match.game.name):
+    for name in match.game.shelf().strategies:
         players, problems = playing(match, [name] * len(match.players)), Problems()
         match.game.match(match.game, match.content, players, problems)
         problems.raise_any()  # A file with a fault must not just drop out.

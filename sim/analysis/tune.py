@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.deals import Deals
 from sim.analysis.fits import ARRIVING, NEARING, PROBED, Fit, centres_of, plan
 from sim.analysis.lab import Found, Lab, listed
-from sim.analysis.lineups import Lineups
-from sim.analysis.power import ALPHA, Gauge, some_of, stat_table, with_verdicts
+from sim.analysis.power import ALPHA, Gauge, gauge_of, some_of, stat_table, with_verdicts
 from sim.engine.contract import Match
 from sim.engine.matches import varied
 from sim.engine.views import Column, Effects, Section
@@ -143,7 +141,7 @@ def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, M
     def measure(deck: Match, size: int = games) -> Gauge:
         nonlocal gauges, played
         where = lab.fresh(gauges)
-        gauge = Deals(deck, where, pairs=False) if design.dealt else Lineups(deck, where, pairs=False, only=tunable)
+        gauge = gauge_of(deck, where, pairs=False, only=tunable)
         gauge.extend(range(size))
         gauges, played = gauges + 1, played + gauge.games
         return gauge

@@ -1,11 +1,18 @@
-"""The one application to which the commands add themselves."""
+"""Making a command of a function. Its options are the function's parameters, so the two cannot drift apart."""
 
+import inspect
 import json
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
 
 import typer
 
-from sim.report.terminal import Answer, show
+from sim.cli.options import MAPPINGS, SHARED, Json, NoJit, Watch, as_mapping
+from sim.results import Verdict
 
+_GATE_STATUS = {"failed": 1, "unclear": 3}
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -15,8 +22,48 @@ app = typer.Typer(
 )
 
 
-def answer(result: Answer, as_json: bool) -> None:
+def _answer(result: Any, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(result.to_dict(), allow_nan=False))
+        print(json.dumps(result.to_dict(), allow_nan=False), flush=True)
     else:
+        from sim.report.terminal import show
+
         show(result)
+        sys.stdout.flush()
+    if isinstance(result, Verdict):
+        raise typer.Exit(_GATE_STATUS.get(result.status, 0))
+
+
+def command(
+    function: Callable[..., Any], question: str, *, needs: tuple[str, ...] = (), watches: bool = False, **own: Any
+) -> None:
+    """`own` has the annotations of options that are not `SHARED`. One that the function lacks is read and dropped."""
+    taken = inspect.signature(function).parameters
+    kinds = {name: own.get(name) or SHARED[name] for name in (*taken, *own)} | {"as_json": Json}
+    kinds |= ({"watch": Watch} if watches else {}) | ({"no_jit": NoJit} if "players" in taken else {})
+    first = next(iter(taken))
+
+    def default(name: str) -> Any:
+        value = taken[name].default if name in taken else None if name in own else False
+        return inspect.Parameter.empty if name in needs else str(value) if type(value) is int else value
+
+    def call(as_json: bool, watch: bool = False, no_jit: bool = False, **given: Any) -> None:
+        from sim.engine import jit
+
+        subject, options = given.pop(first), {name: value for name, value in given.items() if name in taken}
+        options |= {name: as_mapping(options[name], f"--{name}") for name in MAPPINGS if name in options}
+        with jit.no_jit() if no_jit else nullcontext():
+            if watch:
+                from sim.cli.watching import watch as keep_running
+
+                keep_running(
+                    lambda crew: _answer(function(subject, **options | {"cluster": crew}), as_json), subject, options
+                )
+            _answer(function(subject, **options), as_json)
+
+    parameters = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default(name), annotation=kind)
+        for name, kind in kinds.items()
+    ]
+    call.__signature__, call.__annotations__ = inspect.Signature(parameters), kinds  # type: ignore[attr-defined]
+    app.command(function.__name__, help=question)(call)

@@ -1,26 +1,25 @@
 """The `brawlsim` command."""
 
 import io
+import os
 import sys
-from importlib import import_module
-from typing import Annotated
+import threading
+from typing import Annotated, Any
 
 import typer
 
-from sim.cli.app import answer, app
-from sim.cli.options import Cards, Changes, Game, Games, Json, Players, Precision, Seed, Threads, as_mapping
-from sim.commands import guarding, material, playing, reporting
-from sim.content.problems import BadInput
+import sim
+from sim.cli.app import app, command
+from sim.cli.options import argument, games_of, switch, text, texts
+from sim.commands import asking, running
 from sim.notices import notice
-from sim.version import __version__
 
-BAD_INPUT = 2
-_GATE_STATUS = {"failed": 1, "unclear": 3}
+BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"brawlsim {__version__}")
+        print(f"brawlsim {sim.__version__}")
         raise typer.Exit
 
 
@@ -31,147 +30,114 @@ def _brawlsim(
     """A Monte-Carlo balance simulator for tabletop games. To begin: brawlsim run brawl"""
 
 
-@app.command()
-def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, as_json: Json = False) -> None:
-    """What can I simulate, with which cards, strategies and settings?"""
-    answer(material.games(game), as_json)
+def _question(function: Any, question: str, games: str, **own: Any) -> None:
+    command(function, question, games=games_of(games, asking.DEFAULT_GAMES[function.__name__]), **own)
 
 
-@app.command()
-def init(
-    folder: Annotated[str, typer.Argument(metavar="DIR")],
-    form: Annotated[str, typer.Option("--format", metavar="KIND", help="csv, or xlsx for a workbook a game.")] = "csv",
-    as_json: Json = False,
-) -> None:
-    """Give me the cards, strategies and nightly job to edit. Never overwrites."""
-    answer(material.init(folder, format=form), as_json)
-
-
-@app.command()
-def check(
-    game: Game, players: Players = None, cards: Cards = None, changes: Changes = None, as_json: Json = False
-) -> None:
-    """Are my files right?"""
-    answer(material.check(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
-
-
-@app.command()
-def run(
-    game: Game,
-    games: Games = None,
-    precision: Precision = None,
-    players: Players = None,
-    cards: Cards = None,
-    changes: Changes = None,
-    seed: Seed = "0",
-    threads: Threads = None,
-    as_json: Json = False,
-) -> None:
-    """Who wins, how, and how long does it take?"""
-    result = playing.run(
-        game,
-        games,
-        precision=precision,
-        players=players,
-        cards=cards,
-        set=as_mapping(changes),
-        seed=seed,
-        threads=threads,
-    )
-    answer(result, as_json)
-
-
-@app.command()
-def exact(
-    game: Game, players: Players = None, cards: Cards = None, changes: Changes = None, as_json: Json = False
-) -> None:
-    """What are the exact odds, and what is the best play?"""
-    answer(playing.exact(game, players=players, cards=cards, set=as_mapping(changes)), as_json)
-
-
-@app.command()
-def replay(
-    game: Game,
-    number: Annotated[str, typer.Option("--game", metavar="N", help="The game's number in its run, from 0.")] = "0",
-    players: Players = None,
-    cards: Cards = None,
-    changes: Changes = None,
-    seed: Seed = "0",
-    games: Annotated[str | None, typer.Option("--games", "-n", hidden=True)] = None,
-    threads: Annotated[str | None, typer.Option(hidden=True)] = None,
-    as_json: Json = False,
-) -> None:
-    """What happened in game N of the run with these options?"""
-    # -n and --threads change no game. They are accepted so that a run's options can be pasted as they are.
-    answer(playing.replay(game, number, players=players, cards=cards, set=as_mapping(changes), seed=seed), as_json)
-
-
-@app.command()
-def report(
-    game: Game,
-    out: Annotated[str, typer.Option(metavar="DIR", help="The page is DIR/index.html.")] = reporting.DEFAULT_REPORT,
-    history: Annotated[str | None, typer.Option(metavar="FILE", help="The gate's, for trends.")] = None,
-    games: Games = None,
-    players: Players = None,
-    cards: Cards = None,
-    changes: Changes = None,
-    seed: Seed = "0",
-    threads: Threads = None,
-    as_json: Json = False,
-) -> None:
-    """Give me something to show the team. GAME may be all."""
-    edits = as_mapping(changes)
-    answer(
-        reporting.report(
-            game, games, out=out, history=history, players=players, cards=cards, set=edits, seed=seed, threads=threads
-        ),
-        as_json,
-    )
-
-
-@app.command()
-def gate(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Default: all that have targets.")] = None,
-    targets: Annotated[
-        str, typer.Option(metavar="FILE", help="The baseline and the history lie beside it.")
-    ] = guarding.DEFAULT_TARGETS,
-    accept: Annotated[bool, typer.Option("--accept", help="Make the games as they are now the baseline.")] = False,
-    out: Annotated[
-        str | None, typer.Option(metavar="DIR", help="For summary.md and junit.xml. Default: gate, beside the targets.")
-    ] = None,
-    games: Annotated[
-        str | None, typer.Option("--games", "-n", metavar="N", help="The budget, in place of the file's.")
-    ] = None,
-    players: Players = None,
-    cards: Cards = None,
-    changes: Changes = None,
-    seed: Seed = "0",
-    threads: Threads = None,
-    as_json: Json = False,
-) -> None:
-    """Did last night's commits break the balance? Exits 0 if not, 1 if so, and 3 if it cannot tell."""
-    verdict = guarding.gate(
-        game,
-        games,
-        targets=targets,
-        accept=accept,
-        out=out,
-        players=players,
-        cards=cards,
-        set=as_mapping(changes),
-        seed=seed,
-        threads=threads,
-    )
-    answer(verdict, as_json)
-    raise typer.Exit(_GATE_STATUS.get(verdict.status, 0))
+_GAMES = games_of("How many games", running.DEFAULT_GAMES)
+command(
+    sim.games,
+    "What can I simulate, with which cards, strategies and settings?",
+    game=argument("[GAME]", "Default: all."),
+)
+command(
+    sim.init,
+    "Give me the cards, strategies and nightly job to edit. Never overwrites.",
+    folder=argument("DIR", "The folder to write them in."),
+    format=text("--format", "KIND", "csv, or xlsx for a workbook a game."),
+)
+command(sim.check, "Are my files right?")
+command(
+    sim.run,
+    "Who wins, how, and how long does it take?",
+    watches=True,
+    games=_GAMES,
+    out=text("--out", "DIR", "Save the run in this new folder."),
+    resume=switch("--resume", "Go on with the saved run; with a larger -n, top it up."),
+    records=text("--records", "KIND", "Keep a Parquet row for each game (games), or for each round too (rounds)."),
+)
+command(sim.exact, "What are the exact odds, and what is the best play?")
+command(
+    sim.replay,
+    "What happened in game N of a saved run, or of the run with these options?",
+    name=argument("GAME", "A game, or a saved run."),
+    game=text("--game", "N", "The game's number in its run, from 0."),
+    # These change no game. They are accepted so that a run's options can be pasted as they are.
+    games=text("--games -n", "", "", hidden=True),
+    threads=text("--threads", "", "", hidden=True),
+    cluster=text("--cluster", "", "", hidden=True),
+)
+_question(
+    sim.power,
+    "Which cards, and which pairs, are too strong or dead?",
+    "Games for the verdicts",
+    strategies=texts("--strategy", "NAME", "Check the verdicts under this one too; or none."),
+)
+_question(
+    sim.compare,
+    "What does this edit change?",
+    "Pairs of games",
+    watches=True,
+    change=texts("--change", "KEY=VALUE", "The edit, written as for --set."),
+    against=text("--against", "PATH", "The edited deck."),
+)
+_question(
+    sim.sweep,
+    "What should this number be?",
+    "Games at each value",
+    vary=texts("--vary", "KEY=6..12", "Once or twice. Also 10..30:5, or a,b,c."),
+    metric=text("--metric", "NAME", "mean_rounds, ID.win_rate, and others."),
+    target=text("--target", "X", "Such as 25% or 12. Default: a fair share."),
+)
+_question(sim.rulings, "Which unclear rules actually matter?", "Games for each switch")
+_question(
+    sim.tournament,
+    "Which strategy or fighter beats which? Each --player is an entrant.",
+    "Games in all",
+    among=text("--among", "KIND", "With no --player: strategies or fighters."),
+)
+_question(
+    sim.exploit,
+    "Is there a dominant strategy or build that I missed? It plays as player 1.",
+    "Games that the search may play",
+    needs=("out",),
+    out=text("--out", "PATH", "A new .toml file for the strategy."),
+)
+_question(
+    sim.tune,
+    "What is the smallest fix?",
+    "Games in each round of the search",
+    needs=("out",),
+    out=text("--out", "DIR", "A new folder for the edited cards."),
+)
+command(
+    sim.report,
+    "Give me something to show the team. GAME may be all.",
+    games=_GAMES,
+    out=text("--out", "DIR", "The page is DIR/index.html."),
+    history=text("--history", "FILE", "The gate's, for trends."),
+)
+command(
+    sim.gate,
+    "Did last night's commits break the balance? Exits 0 if not, 1 if so, and 3 if it cannot tell.",
+    game=argument("[GAME]", "Default: all that have targets."),
+    games=text("--games -n", "N", "The budget, in place of the file's."),
+    targets=text("--targets", "FILE", "The baseline and the history lie beside it."),
+    accept=switch("--accept", "Make the games as they are now the baseline."),
+    out=text("--out", "DIR", "For summary.md and junit.xml. Default: gate, beside the targets."),
+)
 
 
 def main() -> None:
-    import_module("sim.cli.questions")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name that the terminal cannot spell must not end the run.
     try:
         app(prog_name="brawlsim")
-    except BadInput as error:
+    except sim.BadInput as error:
         notice(str(error))
         sys.exit(BAD_INPUT)
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED and threading.active_count() > 1:
+            sys.stdout.flush()
+            os._exit(INTERRUPTED)  # Python would wait for any kernel or compiler that is still running.
+        raise

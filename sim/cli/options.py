@@ -4,42 +4,48 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sim.commands.playing import DEFAULT_GAMES
 from sim.content.problems import quoted, refusal
+
+MAPPINGS = ("set", "change", "vary")
+
+
+def text(flag: str, metavar: str, about: str, **more: Any) -> Any:
+    return Annotated[str | None, Option(*flag.split(), metavar=metavar, help=about, **more)]
+
+
+def texts(flag: str, metavar: str, about: str) -> Any:
+    return Annotated[list[str] | None, Option(flag, metavar=metavar, help=about)]
+
+
+def switch(flag: str, about: str) -> Any:
+    return Annotated[bool, Option(flag, help=about)]
+
+
+def argument(metavar: str, about: str) -> Any:
+    return Annotated[str | None, Argument(metavar=metavar, help=about, show_default=False)]
 
 
 def games_of(what: str, default: int) -> Any:
-    return Option("--games", "-n", metavar="N", help=f"{what}: 1000000, 1e6, 1M or 250k. Default {default:,}.")
+    return text("--games -n", "N", f"{what}: 1000000, 1e6, 1M or 250k. Default {default:,}.")
 
 
-Game = Annotated[str, Argument(metavar="GAME", help="A game that `brawlsim games` lists.", show_default=False)]
-Games = Annotated[str | None, games_of("How many games", DEFAULT_GAMES)]
-Precision = Annotated[
-    str | None, Option(metavar="P", help="Play until each win rate is known to ±P points. -n is then the most to play.")
-]
-Tolerance = Annotated[str, Option(metavar="P", help="How many points from fair a card may be.")]
-Seed = Annotated[str, Option(metavar="N", help="The same seed and inputs give the same games.")]
-Threads = Annotated[str | None, Option(metavar="N", help="Default: the cores that this process may use.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
-Players = Annotated[
-    list[str] | None,
-    Option(
-        "--player",
-        metavar="[WHO:]STRATEGY",
-        help="Once for each player: hit-hardest, billy-bones:random, or a strategy file's path.",
-    ),
-]
-Cards = Annotated[
-    str | None,
-    Option(metavar="PATH", help="A folder of tables, or a workbook. Default: cards/GAME here, else the bundled."),
-]
-Changes = Annotated[
-    list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="For this run only: mana_to_win=25 or billy-bones.vigor=9."),
-]
+Json = switch("--json", "Print one JSON document and nothing else.")
+Watch = switch("--watch", "Run again whenever a card, a setting or a strategy is saved.")
+NoJit = switch("--no-jit", "Play in plain Python, slowly, where a debugger can stop.")
+SHARED = {
+    "game": argument("GAME", "A game that `brawlsim games` lists, your own game's .py file, or a saved run."),
+    "precision": text("--precision", "P", "Play until each win rate is known to ±P points. -n is then the most."),
+    "tolerance": text("--tolerance", "P", "How many points from fair a card may be."),
+    "players": texts("--player", "[WHO:]STRATEGY", "Once for each player: hit-hardest, billy-bones:random, or a path."),
+    "cards": text("--cards", "PATH", "A folder of tables, or a workbook. Default: cards/GAME here, else the bundled."),
+    "set": texts("--set", "KEY=VALUE", "For this run only: mana_to_win=25 or billy-bones.vigor=9."),
+    "seed": text("--seed", "N", "The same seed and inputs give the same games."),
+    "threads": text("--threads", "N", "Default: the cores that this process may use."),
+    "cluster": text("--cluster", "ADDRESS", "Play on this Dask scheduler's workers; or local, to start some here."),
+}
 
 
-def as_mapping(changes: list[str] | None, option: str = "--set") -> dict[str, str]:
+def as_mapping(changes: list[str] | None, option: str) -> dict[str, str]:
     pairs = [change.partition("=") for change in changes or ()]
     for key, equals, _ in pairs:
         if not equals or not key.strip():

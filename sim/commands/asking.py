@@ -7,10 +7,11 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from sim import arguments
-from sim.commands.playing import Count, PathArg, described
-from sim.content.problems import hint, quoted, refusal
+from sim.arguments import Count, PathArg
+from sim.commands.crews import lab_for
+from sim.commands.playing import described
+from sim.content.problems import refusal
 from sim.files import user_path
-from sim.notices import progress
 from sim.results import Analysis
 
 if TYPE_CHECKING:
@@ -27,25 +28,20 @@ DEFAULT_GAMES = {
     "tune": 1_000_000,
 }
 DEFAULT_TOLERANCE = 2
-Points = int | float | str
 
 
-def _prepare(game: str, cards: PathArg | None, set: Mapping[str, object] | None, players: Any) -> "Match":
+def _prepare(game: PathArg, cards: PathArg | None, set: Mapping[str, object] | None, players: Any) -> "Match":
     from sim.engine.matches import prepare
 
     return prepare(game, cards, set, players)
 
 
 def _answer(
-    command: str, match: "Match", seed: int | str, threads: int | str | None, analyse: Callable[["Lab"], "Found"]
+    command: str, match: "Match", seed: int | str, threads: object, cluster: Any, analyse: Callable[["Lab"], "Found"]
 ) -> Analysis:
-    from sim.analysis.lab import Lab
-
-    seed, threads = arguments.seed(seed), arguments.threads(threads)
-    match.machine.compiled()
-    with progress(f"{match.game.title}: {command}", None) as advance:
+    with lab_for(match, arguments.seed(seed), threads, cluster) as lab:
         started = time.perf_counter()
-        found = analyse(Lab(seed, threads, advance))
+        found = analyse(lab)
         seconds = time.perf_counter() - started
     facts = dict(found.facts)
     return Analysis(
@@ -62,25 +58,26 @@ def _answer(
         finding=found.finding,
         notes=found.notes,
         games=facts.pop("games"),
-        seed=seed,
-        timing={"play_seconds": seconds, "threads": threads},
+        seed=lab.seed,
+        timing={"play_seconds": seconds, "threads": lab.crew.size},
         facts=facts,
     )
 
 
 def power(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
-    precision: Points | None = None,
-    tolerance: Points = DEFAULT_TOLERANCE,
+    precision: Count | None = None,
+    tolerance: Count = DEFAULT_TOLERANCE,
     strategies: Sequence[PathArg] | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """Each card's effect on winning, with a verdict against `tolerance` points; combos; and the worth of each stat.
 
@@ -92,23 +89,24 @@ def power(
     allowed, match = arguments.points("--tolerance", tolerance, 0), _prepare(game, cards, set, players)
     others = None if strategies is None else [str(one) for one in _many(strategies) if str(one) != "none"]
     return _answer(
-        "power", match, seed, threads, lambda lab: analysis.power(match, lab, count, wanted, allowed, others)
+        "power", match, seed, threads, cluster, lambda lab: analysis.power(match, lab, count, wanted, allowed, others)
     )
 
 
 def compare(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
     change: Mapping[str, object] | None = None,
     against: PathArg | None = None,
-    precision: Points | None = None,
+    precision: Count | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """What an edit does, on paired games. Before is `cards`. After is the deck `against`, or `change`, or both."""
     from sim.analysis import compare as analysis
@@ -119,33 +117,38 @@ def compare(
     count, wanted = arguments.games(games, precision, DEFAULT_GAMES["compare"])
     before = _prepare(game, cards, set, players)
     after = varied(before if against is None else _prepare(game, against, set, players), change, option="--change")
-    return _answer("compare", before, seed, threads, lambda lab: analysis.compare(before, after, lab, count, wanted))
+    return _answer(
+        "compare", before, seed, threads, cluster, lambda lab: analysis.compare(before, after, lab, count, wanted)
+    )
 
 
 def sweep(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
     vary: Mapping[str, object],
     metric: str | None = None,
-    target: Points | None = None,
+    target: Count | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """Play `games` at each value of one or two numbers: {"billy-bones.vigor": range(6, 13)}, or "6..12"."""
     from sim.analysis import sweep as analysis
 
     count, grid = arguments.games(games, None, DEFAULT_GAMES["sweep"])[0], arguments.grid(vary)
     match = _prepare(game, cards, set, players)
-    return _answer("sweep", match, seed, threads, lambda lab: analysis.sweep(match, lab, count, grid, metric, target))
+    return _answer(
+        "sweep", match, seed, threads, cluster, lambda lab: analysis.sweep(match, lab, count, grid, metric, target)
+    )
 
 
 def rulings(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
@@ -154,16 +157,17 @@ def rulings(
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """Flip every switch in turn, for `games` each, and rank them by how much they change the game."""
     from sim.analysis import rulings as analysis
 
     count, match = arguments.games(games, None, DEFAULT_GAMES["rulings"])[0], _prepare(game, cards, set, players)
-    return _answer("rulings", match, seed, threads, lambda lab: analysis.rulings(match, lab, count))
+    return _answer("rulings", match, seed, threads, cluster, lambda lab: analysis.rulings(match, lab, count))
 
 
 def tournament(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
@@ -173,20 +177,22 @@ def tournament(
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """Every pair of entrants, with `games` shared among them. The entrants are `players`, or else all those `among`
     the "strategies" or the "fighters"."""
     from sim.analysis import tournament as analysis
 
-    if among not in (kinds := ("strategies", "fighters")):
-        raise refusal("--among", f"{quoted(among)} is not a choice here. {hint(among, kinds)}")
+    arguments.choice("--among", among, ("strategies", "fighters"))
     count, match = arguments.games(games, None, DEFAULT_GAMES["tournament"])[0], _prepare(game, cards, set, None)
     specs = [str(spec) for spec in _many(players)] if players else analysis.entrants_of(match, among)
-    return _answer("tournament", match, seed, threads, lambda lab: analysis.tournament(match, lab, count, specs))
+    return _answer(
+        "tournament", match, seed, threads, cluster, lambda lab: analysis.tournament(match, lab, count, specs)
+    )
 
 
 def exploit(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
@@ -196,6 +202,7 @@ def exploit(
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """Search, in about `games` games, for what player 1 should play against the others. One player stands for all.
 
@@ -230,21 +237,22 @@ def exploit(
         told = [f"The best that it tried is in {path}. To play it:", f"  {command_for(best, 'run')}"]
         return replace(found, notes=found.notes + told, facts=found.facts | {"path": str(path), "text": text})
 
-    return _answer("exploit", match, seed, threads, analyse)
+    return _answer("exploit", match, seed, threads, cluster, analyse)
 
 
 def tune(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
     out: PathArg | None = None,
-    tolerance: Points = DEFAULT_TOLERANCE,
+    tolerance: Count = DEFAULT_TOLERANCE,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Analysis:
     """Few whole-number edits that bring every card within `tolerance`, found in rounds of `games`.
 
@@ -270,7 +278,7 @@ def tune(
         told = [f"The cards are written in {folder}, with the edits in edits.csv."] * bool(folder)
         return replace(found, notes=found.notes + told, facts=found.facts | {"path": folder and str(folder)})
 
-    return _answer("tune", match, seed, threads, analyse)
+    return _answer("tune", match, seed, threads, cluster, analyse)
 
 
 def _many(values: Any) -> list[PathArg]:

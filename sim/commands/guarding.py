@@ -1,29 +1,35 @@
 """The command `gate`."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim import arguments
-from sim.commands.playing import Count, PathArg
+from sim.arguments import Count, PathArg
+from sim.commands.crews import crew_of, lab_for
 from sim.content.problems import BadInput, Problem, hint, quoted, refusal
 from sim.content.text import read_bytes
 from sim.files import user_path
-from sim.notices import progress
 from sim.results import Verdict
 
 if TYPE_CHECKING:
+    from sim.analysis.lab import Lab
     from sim.engine.contract import Match
     from sim.gating.judging import Check
     from sim.gating.targets import GameTargets, Targets
 
 DEFAULT_TARGETS = "reports/balance.toml"
 BASELINE, HISTORY, OUT = "baseline.json", "history.jsonl", "gate"
+Chosen = list[tuple["GameTargets", "Match"]]
+Labs = Callable[["Match"], AbstractContextManager["Lab"]]
 
 
 def gate(
-    game: str | None = None,
+    game: PathArg | None = None,
     /,
     games: Count | None = None,
     *,
@@ -35,54 +41,70 @@ def gate(
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Verdict:
     """Check one game, or all that have `targets`, playing until each passes or fails or `games` are spent.
 
     The baseline and the history lie beside `targets`, and so does the folder `gate`, unless `out` names another for
     `summary.md` and `junit.xml`. With `accept`, the games as they are now become the baseline, and nothing is judged.
     """
-    from sim.analysis.compare import edits_between, fields_of
-    from sim.analysis.lab import Lab
-    from sim.engine.matches import content_hash
-    from sim.gating import judging, memory, summary
+    from sim.gating import memory, summary
     from sim.gating.targets import read_targets
 
-    path, seed, threads = user_path(targets), arguments.seed(seed), arguments.threads(threads)
-    every = read_targets(path)
-    chosen = _chosen(every, game and game.casefold(), games, players, cards, set)
-    matches = {own.game: _prepared(every, own) for own in chosen}
-    baselines, folder = (
-        memory.read_baseline(path.with_name(BASELINE)),
-        path.with_name(OUT) if out is None else user_path(out),
-    )
+    path, seed = user_path(targets), arguments.seed(seed)
+    every, folder = read_targets(path), path.with_name(OUT) if out is None else user_path(out)
+    chosen = [(own, _prepared(every, own)) for own in _chosen(every, game, games, players, cards, set)]
+    baselines = memory.read_baseline(path.with_name(BASELINE))
     if accept and (players or cards or set):
-        raise refusal(
-            "--accept", f"--player, --cards and --set are for one run. Write them in {path}, or in the cards."
-        )
+        fix = f"Write them in {path}, or in the cards."
+        raise refusal("--accept", f"--player, --cards and --set are for one run. {fix}")
     for name, mark in summary.MARKS.items():
         if (folder / name).is_file() and mark.encode() not in read_bytes(folder / name, name)[:200]:
             raise refusal(folder / name, "is not the gate's, so it is left alone. Choose another folder with --out.")
+    with crew_of(threads, cluster) as crew:
+        labs = partial(lab_for, seed=seed, threads=threads, cluster=crew)
+        if accept:
+            return _accept(chosen, labs, baselines, path.with_name(BASELINE))
+        verdict, history = _judge(every, chosen, labs, baselines, folder)
+    if not (players or cards or set or games):  # A trial is no part of the record.
+        memory.add_history(path.with_name(HISTORY), history)
+    return verdict
+
+
+def _accept(chosen: Chosen, labs: Labs, baselines: dict[str, Any], path: Path) -> Verdict:
+    from sim.analysis.compare import fields_of
+    from sim.engine.matches import content_hash
+    from sim.gating import judging, memory
+
+    warnings = []
+    for own, match in chosen:
+        with labs(match) as lab:
+            # On other games than the gate's own, since the two are compared as independent.
+            readings = judging.baseline_of(match, lab.fresh(), own.budget)
+        baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
+        warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
+    memory.write_baseline(path, baselines)
+    finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
+    return Verdict("accepted", finding, [], [], warnings, [str(path)])
+
+
+def _judge(
+    every: "Targets", chosen: Chosen, labs: Labs, baselines: dict[str, Any], folder: Path
+) -> tuple[Verdict, list[dict[str, Any]]]:
+    """Also returns the entries for the history."""
+    from sim.analysis.compare import edits_between, fields_of
+    from sim.engine.matches import content_hash
+    from sim.gating import judging, memory, summary
+
     checks: list[Check] = []
-    unmeasured = 0
-    edits, warnings, history = list[dict[str, Any]](), list[str](), []
-    for own in chosen:
-        match, baseline = matches[own.game], baselines.get(own.game, {"readings": {}, "fields": None})
-        with progress(match.game.title, None) as advance:
-            lab = Lab(seed, threads, advance)
-            if accept:
-                # On other games than the gate's own, since the two are compared as independent.
-                readings = judging.baseline_of(match, lab.fresh(), own.budget)
-                baselines[own.game] = {
-                    "content_hash": content_hash(match),
-                    "readings": readings,
-                    "fields": fields_of(match),
-                }
-                warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
-                continue
+    unmeasured, edits, warnings, history = 0, list[dict[str, Any]](), list[str](), []
+    for own, match in chosen:
+        baseline = baselines.get(own.game, {"readings": {}, "fields": None})
+        with labs(match) as lab:
             try:
                 found = judging.judge(match, own, baseline["readings"], lab, every.false_alarms / len(every.games))
             except judging.UnknownCheck as error:
-                raise BadInput([Problem(every.file.place(own.game), str(error))]) from None
+                raise BadInput([Problem(every.file.place(own.address), str(error))]) from None
             changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
             found = judging.with_causes(match, found, changed, lab)
         checks += found
@@ -90,16 +112,6 @@ def gate(
         edits += [{"game": own.game} | edit for edit in changed]
         warnings += [f"{own.game}: {text}" for text in (*match.doubts, *_notes(own, found, baseline, changed))]
         history.append(_entry(own.game, content_hash(match), found))
-    if accept:
-        memory.write_baseline(path.with_name(BASELINE), baselines)
-        return Verdict(
-            "accepted",
-            f"The baseline of {', '.join(matches)} is accepted.",
-            [],
-            [],
-            warnings,
-            [str(path.with_name(BASELINE))],
-        )
     checks.sort(key=lambda check: -check.excess)
     headline = summary.finding(checks, unmeasured)
     files = {
@@ -108,17 +120,16 @@ def gate(
     }
     for file, text in files.items():
         memory.save(file, text)
-    if not (players or cards or set or games):  # A trial is no part of the record.
-        memory.add_history(path.with_name(HISTORY), history)
-    rows = [summary.as_row(check) for check in checks]
-    return Verdict(
-        summary.status_of(checks, unmeasured), headline, rows, edits, warnings, [str(file) for file in files]
-    )
+    rows, written = [summary.as_row(check) for check in checks], [str(file) for file in files]
+    return Verdict(summary.status_of(checks, unmeasured), headline, rows, edits, warnings, written), history
 
 
 def _chosen(
-    every: "Targets", game: str | None, games: Count | None, players: Any, cards: Any, changes: Any
+    every: "Targets", named: PathArg | None, games: Count | None, players: Any, cards: Any, changes: Any
 ) -> list["GameTargets"]:
+    from sim.gating.targets import name_of
+
+    game = name_of(named) if named else None
     if game in (None, "all") and len(every.games) > 1 and (players or cards or changes):
         raise refusal("gate", "--player, --cards and --set are about one game. Name it, as in `brawlsim gate brawl`.")
     if game not in (None, "all", *every.games):
@@ -141,18 +152,21 @@ def _prepared(every: "Targets", own: "GameTargets") -> "Match":
     from sim.engine.matches import prepare
 
     try:
-        return prepare(own.game, own.cards, own.changes, own.players)
+        return prepare(own.address, own.cards, own.changes, own.players)
     except BadInput as error:
         written = every.games[own.game]
         keys = {f"--player {spec}": "players" for spec in written.players or ()} | {written.cards or "": "cards"}
         keys |= {f"--set {key}": "set" for key in written.changes}
-        places = {source: every.file.place(key, under=own.game) for source, key in keys.items()}
+        places = {source: every.file.place(key, under=own.address) for source, key in keys.items()}
         raise BadInput(replace(one, place=places.get(one.place.source, one.place)) for one in error.problems) from None
 
 
+def _names(checks: list["Check"]) -> set[str]:
+    return {name for check in checks for name in (check.name, check.name.partition(".")[0])}
+
+
 def _unmeasured(own: "GameTargets", checks: list["Check"]) -> list[str]:
-    names = {name for check in checks for name in (check.name, check.name.partition(".")[0])}
-    return [name for name in own.bands if name not in names]
+    return [name for name in own.bands if name not in _names(checks)]
 
 
 def _too_rough(own: "GameTargets", readings: dict[str, list[float]]) -> list[str]:
@@ -164,7 +178,7 @@ def _too_rough(own: "GameTargets", readings: dict[str, list[float]]) -> list[str
 def _notes(
     own: "GameTargets", checks: list["Check"], baseline: dict[str, Any], edits: list[dict[str, Any]]
 ) -> list[str]:
-    names = {name for check in checks for name in (check.name, check.name.partition(".")[0])}
+    names = _names(checks)
     notes = [
         f"the exception {quoted(name)} is no check's name. {hint(name, sorted(names))}"
         for name in own.exceptions

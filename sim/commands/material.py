@@ -1,11 +1,11 @@
 """The commands about a designer's material: `games`, `init` and `check`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from sim.commands.playing import PathArg
-from sim.content.problems import BadInput, Problems, hint, quoted, refusal
+from sim import arguments
+from sim.arguments import PathArg
+from sim.content.problems import Problems, refusal
 from sim.files import bundled, user_path
 from sim.games import NAMES
 from sim.results import Catalogue, Checked, Workspace
@@ -18,26 +18,20 @@ _NIGHTLY = {
 }
 
 
-def games(game: str | None = None) -> Catalogue:
+def games(game: PathArg | None = None) -> Catalogue:
     """What can be simulated, with the cards, strategies and settings that a run here would find."""
-    return Catalogue([_describe(name) for name in ([game] if game else NAMES)])
+    from sim.engine.finding import game_names
+
+    return Catalogue([_describe(name) for name in ([game] if game else game_names())])
 
 
-def _describe(name: str) -> dict[str, Any]:
+def _describe(name: PathArg) -> dict[str, Any]:
     from sim.content.loading import load_content
-    from sim.content.players import strategy_files
-    from sim.content.text import read_toml
-    from sim.engine.matches import find_game
+    from sim.engine.finding import find_game
 
     game, problems = find_game(name), Problems()
-    content = load_content(game.name, game.schema, None, {}, problems)
+    content = load_content(game.name, game.schema, None, {}, problems, game.home)
     problems.raise_any()
-
-    def about(path: Path, shown: str) -> str:
-        try:
-            return str(read_toml(path, shown).values.get("about", ""))
-        except BadInput as error:
-            return str(error)
 
     return {
         "name": game.name,
@@ -50,7 +44,7 @@ def _describe(name: str) -> dict[str, Any]:
             for spec in game.schema.tables
         },
         "default_players": list(game.default_players(content)),
-        "strategies": [{"name": key, "about": about(*file)} for key, file in strategy_files(game.name).items()],
+        "strategies": [{"name": key, "about": shelved.about()} for key, shelved in game.shelf().strategies.items()],
         "settings": [
             {"name": key, "value": getattr(content.settings, key), "about": setting.description}
             for key, setting in game.schema.settings.model_fields.items()
@@ -62,7 +56,7 @@ def _material(in_workbooks: bool) -> Iterator[tuple[str, bytes, list[str]]]:
     """Each file's path and bytes, and the patterns of files beside it that it must not come to rival."""
     from sim.content.loading import load_content
     from sim.content.writing import workbook_bytes
-    from sim.engine.matches import find_game
+    from sim.engine.finding import find_game
 
     for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
         is_table, game = source.suffix == ".csv", source.parent.name
@@ -82,8 +76,7 @@ def init(folder: PathArg, *, format: str = "csv") -> Workspace:
 
     With the `format` "xlsx", each game's tables are one workbook.
     """
-    if format not in (formats := ("csv", "xlsx")):
-        raise refusal("--format", f"{quoted(format)} is not a choice here. {hint(format, formats)}")
+    arguments.choice("--format", format, ("csv", "xlsx"))
     root = user_path(folder)
     written: list[str] = []
     kept: list[str] = []
@@ -103,7 +96,7 @@ def init(folder: PathArg, *, format: str = "csv") -> Workspace:
 
 
 def check(
-    game: str,
+    game: PathArg,
     /,
     *,
     players: Sequence[PathArg] | None = None,
@@ -112,19 +105,27 @@ def check(
 ) -> Checked:
     """Read the cards, the settings and the strategies, and raise `BadInput` with every fault found.
 
-    Without `players`, every strategy that a run here could name is checked.
+    Without `players`, every strategy that a run here could name is checked. Python is compiled and tried, and
+    a game of your own must pass the tests that every game does.
     """
-    from sim.content.players import read_players, strategy_files
-    from sim.engine.matches import build_match, find_game
+    from sim.content.players import read_players
+    from sim.engine.conformance import conformance
+    from sim.engine.finding import find_game
+    from sim.engine.matches import build_match, is_saved_run, prepare
 
-    rules, problems = find_game(game), Problems()
-    match = build_match(rules, cards, set, players, problems)
-    checked = match.players
+    problems = Problems()
+    match = (
+        prepare(game, cards, set, players)
+        if is_saved_run(game)
+        else build_match(find_game(game), cards, set, players, problems)
+    )
+    rules, checked = match.game, match.players
     if not players:
-        checked = tuple(read_players(rules.name, list(strategy_files(rules.name)), problems))
+        checked = tuple(read_players(rules.shelf(), list(rules.shelf().strategies), problems))
         rules.match(rules, match.content, checked, problems)
     problems.raise_any()
     match.verify()
+    doubts = match.doubts + conformance(match, () if players else checked)
     counts = {name: sum(row.card.copies for row in table.rows) for name, table in match.content.tables.items()}
     strategies = list(dict.fromkeys(player.strategy for player in checked))
-    return Checked(rules.name, match.content.source, counts, strategies, match.doubts)
+    return Checked(rules.name, match.content.source, counts, strategies, doubts)

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.commands import asking, playing
+from sim import arguments
+from sim.arguments import Count, PathArg
+from sim.commands import asking, playing, running
+from sim.commands.crews import crew_of
 from sim.commands.guarding import DEFAULT_TARGETS, HISTORY
-from sim.commands.playing import Count, PathArg
 from sim.content.problems import BadInput, refusal
 from sim.files import user_path
-from sim.games import NAMES
 from sim.notices import notice
-from sim.results import Report
+from sim.results import Report, Result
 
 if TYPE_CHECKING:
     from sim.report.dossier import Dossier
@@ -22,24 +23,26 @@ DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
 _SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200_000)}
 
 
-def _dossier(game: str, games: Count | None, history: Path, options: dict[str, Any]) -> "Dossier":
+def _dossier(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "Dossier":
     from sim.gating.memory import read_history
     from sim.report.dossier import Dossier
     from sim.report.findings import findings_of
 
-    run = playing.run(game, games, **options)
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
-    analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in ("power", "rulings")}
+    asked = ["power"] * run._match.game.has_power + ["rulings"]
+    analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in asked}
     try:
         table = {key: value for key, value in options.items() if key != "players"}
         analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
+    if run._saved and not run._saved.has_our_code:
+        run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
     return Dossier(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))
 
 
 def report(
-    game: str,
+    game: PathArg,
     /,
     games: Count | None = None,
     *,
@@ -50,12 +53,14 @@ def report(
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
     threads: int | str | None = None,
+    cluster: Any = None,
 ) -> Report:
     """Write `out/index.html` from `run`, `power`, `rulings` and `tournament`; also as Markdown, JSON, CSV and xlsx.
 
     For "all", each game gets a folder, and `out/index.html` leads to them. Trends are drawn from the gate's `history`.
-    It replaces only an earlier report.
+    For a saved run, the analyses play its own cards. It replaces only an earlier report.
     """
+    from sim.engine.finding import game_names
     from sim.engine.matches import prepare
     from sim.report import exports, page
 
@@ -64,18 +69,23 @@ def report(
         raise refusal("report all", "--player, --cards and --set are about one game. Name it, as in `report brawl`.")
     if history is not None and not user_path(history).exists():
         raise refusal(history, "is missing, so there are no trends to draw. Check the path, or leave --history out.")
-    folders = {name: root / name for name in NAMES} if is_site else {game: root}
+    folders: dict[PathArg, Path] = {name: root / name for name in game_names()} if is_site else {game: root}
     page.check_writable(root)
     for name, folder in folders.items():
         page.check_writable(folder)
         prepare(name, cards, set, players)
-    options, dossiers = {"players": players, "cards": cards, "set": set, "seed": seed, "threads": threads}, {}
-    for name, folder in folders.items():
-        if is_site:
-            notice(f"Reporting on {name}.")
-        dossier = dossiers[name] = _dossier(name, games, user_path(history or DEFAULT_HISTORY), options)
-        files = exports.files_of(dossier)
-        page.write(folder, page.game_page(dossier, list(files), is_site), files)
+    saved = playing.saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
+    dossiers = {}
+    with crew_of(threads, cluster) as crew:
+        options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": crew}
+        options["seed"] = saved.seed if saved else seed
+        for name, folder in folders.items():
+            if is_site:
+                notice(f"Reporting on {name}.")
+            run = saved or running.run(name, games, **options)
+            dossier = dossiers[run.game] = _dossier(name, run, user_path(history or DEFAULT_HISTORY), options)
+            files = exports.files_of(dossier)
+            page.write(folder, page.game_page(dossier, list(files), is_site), files)
     if is_site:
         page.write(root, page.index_page(dossiers), {})
-    return Report(root / "index.html", {dossier.run.game: dossier for dossier in dossiers.values()})
+    return Report(root / "index.html", dossiers)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from sim.arguments import PathArg
 from sim.content.fields import Model, complaints
 from sim.content.problems import BadInput, Place, Problem, Problems, hint, quoted, refusal
 from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv
@@ -16,8 +16,6 @@ from sim.content.tables import Row, Table, TableSpec, read_table
 from sim.content.text import TomlFile, read_toml, tidy
 from sim.content.workbooks import read_workbook
 from sim.files import bundled, user_path
-
-PathArg = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -57,9 +55,15 @@ class _NoTable(BadInput):
 
 
 def load_content(
-    game: str, schema: Schema, cards: PathArg | None, changes: Mapping[str, object], problems: Problems
+    game: str,
+    schema: Schema,
+    cards: PathArg | None,
+    changes: Mapping[str, object],
+    problems: Problems,
+    home: Path | None = None,
 ) -> Content:
-    path, source = _workbook_within(game, schema, *_locate(game, cards))
+    """Without `cards`, they are those of `cards/GAME` here, else in the game's `home`, which None makes the bundled."""
+    path, source = _workbook_within(game, schema, *_locate(game, cards, home))
     shown = f"bundled cards/{game}" if source == "bundled" else source
     tables = _read_tables(schema, path, shown, problems)
     rows = [row for table in tables.values() for row in table.rows]
@@ -72,14 +76,17 @@ def load_content(
         for row in table.rows:
             row.validate(problems, table.absent)
     _check_ids(rows, problems)
-    rules = path / "rules.toml" if path.is_dir() else path.with_name("rules.toml")
-    rules_shown = f"{shown}/rules.toml" if path.is_dir() else str(rules)
+    rules = path / "rules.toml" if not path.is_file() else path.with_name("rules.toml")
+    rules_shown = f"{shown}/rules.toml" if not path.is_file() else str(rules)
     file = _read_rules(rules, rules_shown, problems)
     given = [(key, value, file.place(key)) for key, value in file.values.items()]
     settings, places = _settings_from(schema.settings, [*given, *_rules_among(texts, "--set")], problems)
-    if not path.is_dir() and rules.exists():
+    if path.is_file() and rules.exists():
         source += f" with {rules}"
-    return Content(source, None if source == "bundled" else shown, tables, settings, places, texts, whole, file.text)
+    source = source if path.exists() else "none"
+    return Content(
+        source, None if source in ("bundled", "none") else shown, tables, settings, places, texts, whole, file.text
+    )
 
 
 def changed(content: Content, changes: Mapping[str, object], option: str, problems: Problems) -> Content:
@@ -112,10 +119,10 @@ def with_copy(content: Content, original: str, name: str) -> Content:
     return replace(content, tables=content.tables | {row.spec.name: longer})
 
 
-def _locate(game: str, cards: PathArg | None) -> tuple[Path, str]:
+def _locate(game: str, cards: PathArg | None, home: Path | None) -> tuple[Path, str]:
     if cards is None:
-        here = Path("cards", game)
-        return (here, here.as_posix()) if here.is_dir() else (bundled("cards", game), "bundled")
+        here = Path("cards", game) if Path("cards", game).is_dir() else home and home / "cards" / game
+        return (here, here.as_posix()) if here else (bundled("cards", game), "bundled")
     path = user_path(cards)
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         beside = [str(other) for other in sorted(path.parent.glob("*"))] if os.path.isdir(path.parent) else []  # noqa: PTH112
@@ -139,7 +146,7 @@ def _workbook_within(game: str, schema: Schema, path: Path, source: str) -> tupl
 
 
 def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, Table]:
-    book = None if path.is_dir() else read_workbook(path, shown, [spec.name for spec in schema.tables])
+    book = None if not path.is_file() else read_workbook(path, shown, [spec.name for spec in schema.tables])
     tables = {}
     for spec in schema.tables:
         try:
@@ -221,7 +228,9 @@ def _settings_from(
     known = model.model_fields
     values, places = {}, {}
     for key, value, place in given:
-        if (name := column_key(key)) in known:
+        if (name := column_key(key)) in places and place.row and places[name].row:
+            problems.add(place, f"this setting is also on line {places[name].row}. Take one out.")
+        elif name in known:
             values[name], places[name] = value, place
         else:
             problems.add(place, f"there is no setting {quoted(key)}. {hint(key, known)}")

@@ -1,14 +1,18 @@
 """`[WHO:]STRATEGY`, and the strategy files that it names."""
 
-from collections.abc import Sequence
+import ast
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from sim.content.bots import PythonFile, read_bot
 from sim.content.problems import BadInput, Place, Problems, closest, hint, quoted, refusal
-from sim.content.text import TomlFile, read_toml
+from sim.content.sources import Source, read_source
+from sim.content.text import TomlFile, read_text, read_toml
 from sim.files import bundled, user_path
 
 _NO_FILE = TomlFile("", "", {})
+_SUFFIXES = (".toml", ".py")
 
 
 @dataclass(frozen=True)
@@ -20,54 +24,92 @@ class Player:
     who: str
     strategy: str
     file: TomlFile
+    file_name: str = ""
 
     @property
     def place(self) -> Place:
         return Place(f"--player {self.spec}")
 
+    @property
+    def asked(self) -> str:
+        """The strategy as the option names it."""
+        return split_spec(self.spec)[1]
 
-def strategy_files(game: str) -> dict[str, tuple[Path, str]]:
-    """Each strategy's path, and how to show it. One in `strategies/GAME` here replaces a bundled one of its name."""
-    found = {}
-    for folder, prefix in ((bundled("strategies", game), "bundled "), (Path("strategies", game), "")):
-        for path in sorted(folder.glob("[!.]*.toml")):
-            found[path.stem] = path, f"{prefix}strategies/{game}/{path.name}"
+
+@dataclass(frozen=True)
+class Shelved:
+    """A strategy that can be named. One that a designer's game has in its own file is there as `values`."""
+
+    path: Path
+    shown: str
+    values: dict[str, str] | None = None
+
+    def read(self, game: Source | None) -> TomlFile:
+        if self.values is not None:
+            return TomlFile(self.shown, "", self.values)
+        if self.path.suffix.casefold() != ".py":
+            return read_toml(self.path, self.shown)
+        source = read_source(self.path, self.shown, game)
+        return PythonFile(self.shown, source.text, {"code": source.digest}, source) if game else read_bot(source)
+
+    def about(self) -> str:
+        """Without running anything."""
+        try:
+            if self.values is None and self.path.suffix == ".py":
+                return ast.get_docstring(ast.parse(read_text(self.path, self.shown))) or ""
+            return str(self.read(None).values.get("about", ""))
+        except (BadInput, SyntaxError) as error:
+            return str(error)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    strategies: Mapping[str, Shelved]
+    game: Source | None = None
+
+
+def strategy_files(game: str, home: Path | None = None) -> dict[str, Shelved]:
+    """Those of `strategies/GAME` here replace any of their names in the game's `home`, which None makes the bundled."""
+    found: dict[str, Shelved] = {}
+    for root in (home or bundled(), Path()):
+        for path in sorted(root.joinpath("strategies", game).glob("[!._]*")):
+            shown = f"bundled strategies/{game}/{path.name}" if root == bundled() else path.as_posix()
+            found |= {path.stem: Shelved(path, shown)} if path.suffix in _SUFFIXES else {}
     return dict(sorted(found.items()))
 
 
-def read_players(game: str, specs: Sequence[object], problems: Problems) -> list[Player]:
-    known = strategy_files(game)
+def read_players(shelf: Shelf, specs: Sequence[object], problems: Problems) -> list[Player]:
     paths: dict[str, Path] = {}
     players = []
     for number, spec in enumerate(map(str, specs), 1):
-        who, strategy = _split(spec)
+        who, strategy = split_spec(spec)
         try:
-            path, shown = _find(strategy, known, spec)
-            file = read_toml(path, shown)
+            found = _find(strategy, shelf.strategies, spec)
+            file, path = found.read(shelf.game), found.path
             # Two files of one name must not be pooled in the table of strategies.
             if paths.setdefault(path.stem, path.resolve()) == path.resolve():
                 strategy = path.stem
             elif strategy == path.stem:
-                strategy = shown
+                strategy = found.shown
         except BadInput as error:
             problems.extend(error.problems)
-            file = _NO_FILE
-        players.append(Player(f"player {number}", spec, who, strategy, file))
+            file, path = _NO_FILE, Path()
+        players.append(Player(f"player {number}", spec, who, strategy, file, path.name))
     return players
 
 
-def _split(spec: str) -> tuple[str, str]:
+def split_spec(spec: str) -> tuple[str, str]:
     who, colon, strategy = spec.partition(":")
     is_path = not colon or Path(spec).drive or "/" in who or "\\" in who
     return ("", spec.strip()) if is_path else (who.strip(), strategy.strip())
 
 
-def _find(strategy: str, known: dict[str, tuple[Path, str]], spec: str) -> tuple[Path, str]:
-    for name, found in known.items():
+def _find(strategy: str, known: Mapping[str, Shelved], spec: str) -> Shelved:
+    for name, found in sorted(known.items(), key=lambda item: item[0] != strategy):
         if name.casefold() == strategy.casefold():
             return found
     path = user_path(strategy)
-    if path.suffix == ".toml" or len(path.parts) > 1:
-        return path, strategy
+    if path.suffix in _SUFFIXES or len(path.parts) > 1:
+        return Shelved(path, strategy)
     as_card = f" If it is a card, write {spec}:STRATEGY." * (spec == strategy and not closest(strategy, known))
     raise refusal(f"--player {spec}", f"there is no strategy {quoted(strategy)}. {hint(strategy, known)}{as_card}")

@@ -1,11 +1,12 @@
 """A strategy file as checked lists of lines: rules that end in an action, or scores."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
-from sim.content.expressions import Assembler, Expression, binary
+from sim.content.bots import MEMORY_WORD, Function
+from sim.content.expressions import Assembler, Expression, binary, call, constant
 from sim.content.grammar import Chance
 from sim.content.problems import Mistake, Problems, hint, quoted
 from sim.content.text import TomlFile
@@ -51,6 +52,8 @@ def read_strategy(
             continue
         if key not in lists:
             problems.add(file.place(key), f"a strategy has no part {quoted(key)}. {hint(key, ['about', *lists])}")
+        elif isinstance(value, Function):
+            strategy[lists[key].code] = _lines_of(value, lists[key], parse, problems)
         elif not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
             problems.add(file.place(key), f'must be a list of quoted lines, as in {key} = ["...", "..."].')
         elif len(texts) > MAX_LINES:
@@ -62,6 +65,30 @@ def read_strategy(
                 except Mistake as mistake:
                     problems.add(file.place(key, text), f"in {quoted(text)}, {mistake}")
     return strategy
+
+
+def _lines_of(function: Function, spec: ListSpec, parse: Parser, problems: Problems) -> list[Line]:
+    """A score is the function's value. In a list of actions, each text that it can return is a line."""
+    lines, place, text = [], function.source.place(function.python.__code__.co_firstlineno), function.name
+    try:
+        given = []
+        for parameter in (parameter for parameter in function.parameters if parameter.name != MEMORY_WORD):
+            text = parameter.name if parameter.default is parameter.empty else str(parameter.default)
+            given.append(spec.resolve(parse(text, "score")))
+        text, value, answers = function.name, call(function, given), list(function.answers())
+        if bool(answers) != bool(spec.actions) or len(answers) > MAX_LINES:
+            wanted = (
+                f'one of up to {MAX_LINES} lines, such as "{next(iter(spec.actions))}"' if spec.actions else "a number"
+            )
+            raise Mistake(f"the function must return {wanted}.")
+        for number, text, row in answers:
+            place = function.source.place(row)
+            line, chosen = _read_line(text, spec, parse), binary(Op.EQUAL, value, constant(number))
+            lines.append(replace(line, condition=binary(Op.AND, chosen, line.condition) if line.condition else chosen))
+        return lines if spec.actions else [Line(amount=value)]
+    except Mistake as mistake:
+        problems.add(place, f"in {quoted(text)}, {mistake}")
+        return []
 
 
 def _read_line(text: str, spec: ListSpec, parse: Parser) -> Line:
@@ -90,6 +117,6 @@ def pack_lines(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> None
         s.line_count[p, code] = len(lines)
         for i, line in enumerate(lines):
             s.line_action[p, code, i] = line.action
-            s.line_condition[p, code, i] = assembler.place(line.condition)
-            s.line_amount[p, code, i] = assembler.place(line.amount)
+            s.line_condition[p, code, i] = assembler.place(line.condition, p)
+            s.line_amount[p, code, i] = assembler.place(line.amount, p)
             s.line_chance[p, code, i] = (line.chance.hits, line.chance.out_of) if line.chance else 0

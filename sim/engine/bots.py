@@ -8,11 +8,10 @@ import numpy as np
 from sim.engine.bits import lowest_bit
 from sim.engine.dice import pick_bit
 from sim.engine.jit import routine, rule
-from sim.engine.log import Steppable
+from sim.engine.log import MAX_PLAYERS, Steppable
 from sim.engine.program import Programs
 from sim.engine.record import array, number
 
-MAX_PLAYERS = 12
 MAX_LISTS = 6
 MAX_LINES = 64
 

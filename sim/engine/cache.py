@@ -1,59 +1,74 @@
-"""Compiling a kernel, or loading it from the cache: one file for each fingerprint, so no entry can be stale."""
+"""Compiling a function, or loading it from the cache: one file for each fingerprint, so no entry can be stale."""
 
 import hashlib
 import os
-import pickle
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import numba
-from numba.core import serialize
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-
 from sim.engine.fingerprint import fingerprint
-from sim.engine.jit import compile_kernel
+from sim.engine.native import Code, address_of
 from sim.engine.record import dtype_of
 from sim.files import cache_folder, write_atomically
 from sim.notices import notice
 
-Kernel = Callable[[Any, Any, int], None]
-
-_KEPT = 12
-_loaded: dict[Kernel, Kernel] = {}
+_KEPT, _PATIENCE_SECONDS = 12, 120
+_loaded: dict[tuple[Any, ...], int] = {}
 _lock = threading.Lock()
 
 
-def compiled(name: str, kernel: Kernel, state: type, outcome: type, vectorised: bool = False) -> Kernel:
-    """The machine code of `kernel(states, outcomes, first_game)`. It releases the GIL, and checks no argument types."""
-    if numba.config.DISABLE_JIT:
-        return kernel
+def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> int:
+    """The address of its machine code. `compiler.pipeline.compile_entry` says what the rest mean."""
     with _lock:
-        if kernel not in _loaded:
-            records = dtype_of(state), dtype_of(outcome)
-            _loaded[kernel] = _load_or_compile(name, kernel, records, vectorised).entry_point
-        return _loaded[kernel]
+        if (key := (function, layouts)) not in _loaded:
+            _loaded[key] = address_of(_load_or_compile(name, function, tuple(map(dtype_of, layouts)), style))
+        return _loaded[key]
 
 
-def _load_or_compile(name: str, kernel: Kernel, records: tuple[Any, ...], vectorised: bool) -> Any:
-    path = cache_folder() / f"{name}-{fingerprint(kernel, [vectorised, *(record.descr for record in records)])}.kernel"
-    if (result := _load(path)) is not None:
-        return result
-    notice(f"Compiling the {name} kernel. This takes up to a minute, once; editing cards never repeats it.")
-    result = compile_kernel(kernel, records, vectorised)
+def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Code:
+    path = cache_folder() / f"{name}-{fingerprint(function, [style, *map(repr, records)])}.kernel"
+    if (code := _load(path)) is not None:
+        return code
+    wait = "once for each edit of its code" if style == "plain" else "which takes up to a minute, once"
+    notice(f"Compiling {name}, {wait}. Editing cards never repeats it.")
+    with _turn_at(path.with_name(f".{name}.lock")):
+        return _load(path) or _compile(name, function, records, style, path)
+
+
+@contextmanager
+def _turn_at(path: Path) -> Iterator[None]:
+    """Of processes that start together, one compiles for all. That only saves work, so a lock that fails is no harm."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            stack.enter_context(FileLock(path, timeout=_PATIENCE_SECONDS))
+        yield
+
+
+def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str, path: Path) -> Code:
+    from sim.engine.compiler.pipeline import code_of, compile_entry
+
+    # On a thread of its own, so that Ctrl-C need not wait for LLVM.
+    pool = ThreadPoolExecutor(1)
+    compiling = pool.submit(compile_entry, function, records, style)
+    pool.shutdown(wait=False)
+    result = compiling.result()
+    code = code_of(result)
     try:
-        _save(path, result)
-        _forget_oldest(path.parent, name)
+        if not result.library.has_dynamic_globals:  # Or else the code holds addresses of this process.
+            payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)
+            write_atomically(path, hashlib.sha256(payload).digest() + payload)
+            _forget_oldest(path.parent, name)
     except OSError as error:
         notice(f"Cannot keep the kernel in {path.parent} ({error.strerror}). Set BRAWLSIM_CACHE to a writable folder.")
-    return result
+    return code
 
 
-def _load(path: Path) -> Any:
+def _load(path: Path) -> Code | None:
     try:
         stored = path.read_bytes()
     except OSError:
@@ -63,18 +78,11 @@ def _load(path: Path) -> Any:
         return None
     with suppress(OSError):
         os.utime(path)
-    with global_compiler_lock:
-        return CompileResult._rebuild(cpu_target.target_context.subtarget(enable_nrt=False), *pickle.loads(payload))
-
-
-def _save(path: Path, result: Any) -> None:
-    if result.library.has_dynamic_globals:
-        return  # The code holds addresses of this process.
-    payload = serialize.dumps(result._reduce())
-    write_atomically(path, hashlib.sha256(payload).digest() + payload)
+    head, _, content = payload.partition(b"\n")
+    return Code(content, head[2:].decode(), head.startswith(b"1"))
 
 
 def _forget_oldest(folder: Path, name: str) -> None:
     with suppress(FileNotFoundError):  # Another process may be tidying too.
-        for path in sorted(folder.glob(f"{name}-*.kernel"), key=lambda p: p.stat().st_mtime)[:-_KEPT]:
+        for path in sorted(folder.glob(f"{name}-{'?' * 24}.kernel"), key=lambda p: p.stat().st_mtime)[:-_KEPT]:
             path.unlink()

@@ -3,24 +3,31 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sim.content.loading import Content, Schema
-from sim.content.players import Player
+from sim.content.mistakes import explained
+from sim.content.players import Player, Shelf, Shelved, strategy_files
 from sim.content.problems import BadInput, Problems, refusal
-from sim.engine.cache import Kernel, compiled
+from sim.content.sources import Source
+from sim.engine.cache import compiled
+from sim.engine.callouts import linked
 from sim.engine.design import Design, Ideas, Lineup, Trial
+from sim.engine.failures import guarded
+from sim.engine.jit import jit_is_off
 from sim.engine.log import Steppable
-from sim.engine.record import array, flag
+from sim.engine.native import Kernel, kernel_at
+from sim.engine.record import array, dtype_of, flag
 from sim.engine.views import Section
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sim.analysis.studies import Study
+    from sim.analysis.lab import Lab
     from sim.engine.totals import Totals
 
 
@@ -41,10 +48,18 @@ class Machine:
     kernel: Kernel
     state: type[Steppable]
     outcome: type[Outcome] = Outcome
-    vectorised: bool = False
+    style: str = "scalar"  # See `compile_entry`.
+    source: Source | None = None  # If a designer wrote it.
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dtype_of(self.state).names or ())
 
     def compiled(self) -> Kernel:
-        return compiled(self.name, self.kernel, self.state, self.outcome, self.vectorised)
+        if jit_is_off():
+            return guarded(self, None)
+        with explained([*filter(None, [self.source])], self.fields):
+            return guarded(self, kernel_at(compiled(self.name, self.kernel, (self.state, self.outcome), self.style)))
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,7 @@ class Job:
     machine: Machine
     states: Any
     tallies: Mapping[str, tuple[int, ...]]
+    marked: bool = False  # Per-round records are wanted.
 
 
 @dataclass(frozen=True)
@@ -78,6 +94,20 @@ class Game:
     sections: tuple[Section, ...]
     design: Design = field(default_factory=Design)
     caveats: tuple[str, ...] = ()  # Given as warnings with every answer.
+    # A designer's own game has its file, that file's folder, and bots within it.
+    source: Source | None = None
+    home: Path | None = None
+    bots: Mapping[str, Shelved] = field(default_factory=dict)
+    address: str = ""  # What is typed as GAME, if that is not the name.
+    kept: Mapping[str, Shelved] = field(default_factory=dict)  # A saved run's strategies, which replace any others.
+
+    @property
+    def has_power(self) -> bool:
+        """Whether its cards can be measured: a game of a designer's own must deal them."""
+        return self.design.dealt or not self.source
+
+    def shelf(self) -> Shelf:
+        return Shelf({**strategy_files(self.name, self.home), **self.bots, **self.kept}, self.source)
 
 
 class Match(ABC):
@@ -109,6 +139,12 @@ class Match(ABC):
         """Raise `BadInput` for what shows only when the content is packed, without compiling anything."""
         self.pack()
 
+    def warm_up(self) -> None:
+        """Compile all that playing takes."""
+        self.machine.compiled()
+        if any(player.file_name.endswith(".py") for player in self.players):
+            linked(self.machine, self.pack())
+
     def seeded(self, seed: int) -> Any:
         states = self.pack()
         states["seed"] = seed
@@ -119,7 +155,7 @@ class Match(ABC):
 
     def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
         """Play one game on `states`, yielding a record after each step. At the end `outcomes[0]` is filled in."""
-        kernel = self.machine.compiled()
+        kernel, states = self.machine.compiled(), linked(self.machine, states)
         states["stepping"] = True
         while True:
             kernel(states, outcomes, game)
@@ -138,8 +174,8 @@ class Match(ABC):
     def tables(self, totals: "Totals") -> dict[str, "DataFrame"]:
         """The tables of this game, beyond those that every game has."""
 
-    def studies(self, study: "Study") -> dict[str, "DataFrame"]:
-        """Tables that take further games, of this match with something changed. `study` has the run's size."""
+    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+        """Tables that take further games, of this match with something changed. `games` is the run's size."""
         return {}
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
@@ -153,6 +189,10 @@ class Match(ABC):
     def unused(self, totals: "Totals") -> set[str]:
         """The ids of cards that the bots had, but made no use of."""
         return set()
+
+    def opening_places(self) -> range:
+        """Those of the outcomes' `opening` that are dealt."""
+        return range(0)
 
     def lineup(self) -> Lineup:
         """This and the next two are for games whose cards are chosen rather than dealt."""

@@ -61,3 +61,4 @@ class Design:
     # The cards are dealt at random. Outcomes then have `opening[player, place]`: rows of the content, padded with -1.
     # Place 0 has one deck, and the others share a second.
     dealt: bool = False
+    curve: str = ""  # What the kernel gives to `mark`.

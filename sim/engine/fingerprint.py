@@ -4,30 +4,39 @@ numba freezes globals and inlines callees, yet checks only the entry function's 
 """
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from enum import EnumType
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import llvmlite
-import numba
 import numpy as np
-from numba.core.registry import cpu_target
 
-# These files build machine code in ways that no walk over names can see.
-_TOOLS = ("access.py", "bits.py", "cache.py", "jit.py")
+from sim.engine.jit import BODIES, INLINE, body_of
+from sim.engine.native import processor
+
+_SETTINGS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 _LIBRARIES = frozenset({"numba", "numpy"}) | sys.stdlib_module_names
+
+
+@cache
+def _toolchain() -> bytes:
+    """The compiler's own files build machine code in ways that no walk over names can see."""
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
+    tools = [path.read_bytes() for path in sorted(Path(__file__).with_name("compiler").glob("*.py"))]
+    return b"".join(
+        [repr((sys.version, version("numba"), llvmlite.__version__, processor(), settings)).encode(), *tools]
+    )
 
 
 def fingerprint(function: Any, signature: Any) -> str:
     """Changes with any rule or constant that the function reaches, but not with comments, paths or file times."""
-    settings = sorted((name, repr(getattr(numba.config, name))) for name in ("BOUNDSCHECK", "OPT"))
-    toolchain = sys.version, numba.__version__, llvmlite.__version__, cpu_target.target_context.codegen().magic_tuple()
-    digest = hashlib.sha256(repr((toolchain, settings, signature)).encode())
-    for name in _TOOLS:
-        digest.update(Path(__file__).with_name(name).read_bytes())
+    digest = hashlib.sha256(_toolchain() + repr(signature).encode())
     for part in _describe(function, (), set()):
         digest.update(repr(part).encode())
     return digest.hexdigest()[:24]
@@ -35,12 +44,10 @@ def fingerprint(function: Any, signature: Any) -> str:
 
 def _describe(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[Any]:
     """`names` are those that the calling code uses: the attributes of a module that it could be reading."""
-    if hasattr(value, "py_func"):
-        yield sorted(value.targetoptions.items())
-        value = value.py_func
+    value = getattr(value, "py_func", value)
     if isinstance(value, FunctionType):
-        yield value.__qualname__
-        if value not in seen and value.__module__.partition(".")[0] not in _LIBRARIES:
+        yield value.__qualname__, getattr(value, INLINE, None)
+        if value not in seen and (BODIES in value.__globals__ or str(value.__module__).split(".")[0] not in _LIBRARIES):
             seen.add(value)
             yield from _describe_function(value, seen)
     elif isinstance(value, ModuleType):
@@ -64,9 +71,9 @@ def _describe(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[An
 
 
 def _describe_function(function: FunctionType, seen: set[Any]) -> Iterator[Any]:
-    names = tuple(_names(function.__code__))
     cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
-    yield from _describe((function.__code__, function.__defaults__, cells), names, seen)
+    names = tuple(_names(body := body_of(function)))
+    yield from _describe((body, function.__defaults__, cells), names, seen)
     yield from _describe_named(function.__globals__, names, seen)
 
 

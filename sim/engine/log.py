@@ -1,4 +1,4 @@
-"""The log that a kernel keeps while it is stepping, and the base of the narrators that tell it."""
+"""The base of every game's record, what a kernel writes down on request, and the base of the narrators."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -6,12 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.bits import rarely
+from sim.engine.bits import rarely, store_word
 from sim.engine.dice import Dice
 from sim.engine.jit import routine, rule
 from sim.engine.record import array, flag, number
 
 MAX_LOG = 8192
+MAX_PLAYERS = 12
+MAX_CALLOUTS = 72
+MEMORY = 16
+MARK = ("game", "round", "player", "fighter", "value")
 HEADING, TURN, DETAIL = range(3)
 Told = str | list[tuple[int, str]] | None
 
@@ -23,6 +27,16 @@ class Steppable(Dice):
     under_way = flag()
     log_count = number()
     log = array(np.int64, MAX_LOG, 5)
+    game = number()
+    # Where per-round records go, if they are wanted, and how many fit there.
+    marks_at = number()
+    marks_room = number()
+    mark_count = number()
+    # Users' Python bots: a key to each function, its address in this process, and each player's own notes.
+    callout_count = number()
+    callout_key = array(np.int64, MAX_CALLOUTS)
+    callout_address = array(np.int64, MAX_CALLOUTS)
+    memory = array(np.float64, MAX_PLAYERS, MEMORY)
 
 
 @routine
@@ -40,6 +54,21 @@ def _write(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
 def note(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
     if rarely(s.stepping):
         _write(s, what, a, b, c, d)
+
+
+@routine
+def _write_mark(s: Steppable, round_number: int, p: int, fighter: int, value: int) -> None:
+    if s.mark_count < s.marks_room:
+        for i, word in enumerate((s.game, round_number, p, fighter, value)):
+            store_word(s.marks_at + 8 * (len(MARK) * s.mark_count + i), word)
+    s.mark_count += 1
+
+
+@rule
+def mark(s: Steppable, round_number: int, p: int, fighter: int, value: int) -> None:
+    """A row of the per-round records: where a player, or one of his fighters, stands at the end of a round."""
+    if rarely(s.marks_at):
+        _write_mark(s, round_number, p, fighter, value)
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -2,24 +2,28 @@
 
 import hashlib
 import json
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from os import PathLike
 
-from sim.content.loading import Content, PathArg, changed, load_content
+from sim.arguments import PathArg
+from sim.content.loading import Content, changed, load_content
 from sim.content.players import Player, read_players
-from sim.content.problems import Problems, hint, quoted, refusal
+from sim.content.problems import Problems, refusal
 from sim.engine.contract import Game, Match
+from sim.engine.finding import find_game
+from sim.files import user_path
 from sim.games import NAMES
 
 
-def find_game(name: str) -> Game:
-    if (key := str(name).casefold()) not in NAMES:
-        raise refusal("GAME", f"there is no game {quoted(name)}. {hint(key, NAMES)}")
-    game: Game = import_module(f"sim.games.{key}.game").GAME
-    return game
+def is_saved_run(game: PathArg) -> bool:
+    return str(game).casefold() not in NAMES and os.path.isfile(user_path(game) / "manifest.json")  # noqa: PTH113
+
+
+def _specs(players: Sequence[PathArg] | None) -> Sequence[PathArg] | None:
+    return [players] if isinstance(players, str | PathLike) else players
 
 
 def build_match(
@@ -29,14 +33,13 @@ def build_match(
     players: Sequence[PathArg] | None,
     problems: Problems,
 ) -> Match:
-    content = load_content(game.name, game.schema, cards, changes or {}, problems)
-    specs = [players] if isinstance(players, str | PathLike) else players
-    return _seated(game, content, read_players(game.name, specs, problems) if specs else None, problems)
+    content, specs = load_content(game.name, game.schema, cards, changes or {}, problems, game.home), _specs(players)
+    return seated(game, content, read_players(game.shelf(), specs, problems) if specs else None, problems)
 
 
-def _seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
-    seated = players or read_players(game.name, game.default_players(content), problems)
-    match = game.match(game, content, seated, problems)
+def seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
+    seats = players or read_players(game.shelf(), game.default_players(content), problems)
+    match = game.match(game, content, seats, problems)
     match.chosen = players
     match.check_seating(problems)
     return match
@@ -55,7 +58,7 @@ def varied(
     problems = Problems()
     content = replace(changed(content or match.content, changes or {}, option, problems), what_if=what_if)
     problems.raise_any()
-    other = _seated(match.game, content, players or match.chosen, problems)
+    other = seated(match.game, content, players or match.chosen, problems)
     problems.raise_any()
     return other
 
@@ -63,7 +66,7 @@ def varied(
 def playing(match: Match, specs: Sequence[str]) -> list[Player]:
     """A player for each seat. One that names no card keeps the seat's own."""
     problems = Problems()
-    players = read_players(match.game.name, specs, problems)
+    players = read_players(match.game.shelf(), specs, problems)
     problems.raise_any()
     seats = [*match.players, *players[len(match.players) :]]
     return [
@@ -74,7 +77,7 @@ def playing(match: Match, specs: Sequence[str]) -> list[Player]:
 
 def command_for(match: Match, command: str, *words: object) -> str:
     """The command line that comes to this match."""
-    line = ["brawlsim", command, match.game.name, *map(str, words)]
+    line = ["brawlsim", command, match.game.address or match.game.name, *map(str, words)]
     if match.content.path is not None:
         line += ["--cards", match.content.path]
     line += [word for key, value in match.content.changes.items() for word in ("--set", f"{key}={value}")]
@@ -82,12 +85,21 @@ def command_for(match: Match, command: str, *words: object) -> str:
 
 
 def prepare(
-    name: str,
+    name: PathArg,
     cards: PathArg | None = None,
     changes: Mapping[str, object] | None = None,
     players: Sequence[PathArg] | None = None,
 ) -> Match:
     problems = Problems()
+    if is_saved_run(name):
+        from sim.engine.saving.folder import SavedRun
+
+        if cards is not None:
+            raise refusal("--cards", f"{name} is a saved run, with cards of its own. Name the game instead.")
+        match, specs = SavedRun(name).match, _specs(players)
+        chosen = read_players(match.game.shelf(), specs, problems) if specs else None
+        problems.raise_any()
+        return varied(match, changes, players=chosen, what_if=False) if changes or chosen else match
     match = build_match(find_game(name), cards, changes, players, problems)
     problems.raise_any()
     return match
@@ -97,5 +109,6 @@ def content_hash(match: Match) -> str:
     """Of the cards, settings and strategies as they were understood, whatever files they came in."""
     cards = [row.card.model_dump() for row in match.content.rows]
     players = [(player.who, player.file.values | {"about": ""}) for player in match.players]
-    described = json.dumps([cards, match.settings(), players], sort_keys=True)
+    rules = [match.game.source.digest] if match.game.source else []
+    described = json.dumps([cards, match.settings(), players, *rules], sort_keys=True, default=str)
     return hashlib.sha256(described.encode()).hexdigest()[:12]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.bits import call_out, rarely
 from sim.engine.jit import routine, rule
 from sim.engine.record import array
 
@@ -34,6 +35,7 @@ class Op(IntEnum):
     AT_LEAST = 16
     EQUAL = 17
     UNEQUAL = 18
+    CALL = 19
 
 
 class Programs:
@@ -41,6 +43,7 @@ class Programs:
 
     AND and OR skip `op_arg` steps when the left side decides. A step of two operands with `op_inline` set has its
     right one in `op_number`. Any step with an `op_test` then compares its result with `op_bound`.
+    CALL gives the top `op_feature` values, and the player `op_who`, to the callout in slot `op_arg`.
     """
 
     op = array(np.int8, MAX_CODE)
@@ -51,7 +54,7 @@ class Programs:
     op_number = array(np.float64, MAX_CODE)
     op_test = array(np.int8, MAX_CODE)
     op_bound = array(np.float64, MAX_CODE)
-    stack = array(np.float64, MAX_STACK)
+    stack = array(np.float64, MAX_STACK + 1)
 
 
 @rule
@@ -85,7 +88,7 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
     """Build a game's `evaluate(s, program)` round its `read(s, feature, who, arg)`. Truth is 1 and falsehood 0."""
 
     @routine
-    def evaluate(s: Programs, at: int) -> float:
+    def evaluate(s: Any, at: int) -> float:
         top, depth = 0.0, 0
         while s.op[at] != Op.END:
             op, test, bound = s.op[at], s.op_test[at], s.op_bound[at]
@@ -95,6 +98,10 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
                 top = read(s, s.op_feature[at], s.op_who[at], s.op_arg[at]) if op == Op.READ else s.op_number[at]
             elif op == Op.KEEP:
                 pass
+            elif rarely(op == Op.CALL):
+                s.stack[depth] = top
+                depth -= s.op_feature[at] - 1
+                top = call_out(s, s.callout_address[s.op_arg[at]], depth << 8 | s.op_who[at])
             elif op == Op.NEGATE:
                 top = -top
             elif op == Op.AND or op == Op.OR:

@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import config
+
+from sim.engine.jit import jit_is_off
 
 _PAGE, _STAGGER = 4096, 5 * 64
 
@@ -29,15 +30,20 @@ def flag() -> bool:
 
 def array(dtype: Any, *shape: int) -> Any:
     """numba cannot nest an array of booleans in a record, so use int8 for one."""
-    if config.DISABLE_JIT and np.issubdtype(dtype, np.integer):
-        dtype = np.int64  # Compiled code widens small integers before it adds them, and numpy does not.
     return _Field(dtype, shape)
 
 
-@cache
 def dtype_of(layout: type) -> np.dtype[np.void]:
     """The aligned numpy record for a class of fields, its bases' fields included."""
+    return _dtype_of(layout, jit_is_off())
+
+
+@cache
+def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
+    """Compiled code widens small integers before it adds them, and numpy does not."""
     fields = [(name, f) for part in layout.__mro__ for name, f in vars(part).items() if isinstance(f, _Field)]
+    if widened:
+        fields = [(name, _Field(np.int64, f.shape) if np.issubdtype(f.dtype, np.integer) else f) for name, f in fields]
     if taken := [name for name, _ in fields if hasattr(np.record, name)]:
         raise TypeError(f"numpy records have attributes named {taken}; give these fields other names")
     # Small fields go first, so that those used on every turn share a few cache lines.

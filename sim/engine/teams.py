@@ -48,6 +48,13 @@ class TeamMatch(Match):
     def fighters(self) -> list[Any]:
         return [row.card for row in self.roster.values()]
 
+    @property
+    def remembers(self) -> bool:
+        """Whether a bot's choices may hang on more than the position."""
+        return any(
+            getattr(value, "remembers", False) for player in self.players for value in player.file.values.values()
+        )
+
     def default_team(self, p: int) -> str:
         """Of a player who names no fighter: the row of his own number."""
         ids = [row.text("id") for row in self.roster.values()]

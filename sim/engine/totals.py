@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import product
+from operator import index
 from typing import Any
 
 import numpy as np
 
 CUT_SHORT = -1
+_COUNTERS, _FIRSTS = ("wins", "endings", "lengths"), ("first_game", "first_of_length")
 _COMMON = ("rounds", "winner", "ending", "cut_short")
 
 
@@ -56,6 +58,30 @@ class Totals:
         self.moments.update(later.moments)
         for name, counts in later.tallies.items():
             self.tallies[name] = self.tallies.get(name, 0) + counts
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "cut_short": self.cut_short,
+            **{name: sorted(getattr(self, name).items()) for name in (*_COUNTERS, *_FIRSTS)},
+            "moments": [[*names, total] for names, total in self.moments.items()],
+            "tallies": {name: {"shape": a.shape, "counts": a.ravel().tolist()} for name, a in self.tallies.items()},
+        }
+
+    @classmethod
+    def from_json(cls, seed: int, stored: dict[str, Any]) -> "Totals":
+        def pairs(name: str) -> dict[int, int]:
+            return {index(key): index(count) for key, count in stored[name]}
+
+        totals = cls(seed, index(stored["games"]), cut_short=index(stored["cut_short"]))
+        vars(totals).update(
+            {name: Counter(pairs(name)) for name in _COUNTERS} | {name: pairs(name) for name in _FIRSTS}
+        )
+        totals.moments = Counter({(a, b): index(total) for a, b, total in stored["moments"]})
+        totals.tallies = {k: np.array(a["counts"], np.int64).reshape(a["shape"]) for k, a in stored["tallies"].items()}
+        if any(getattr(totals, name).total() != totals.games for name in _COUNTERS):
+            raise ValueError("the counts do not add up to the games")
+        return totals
 
 
 def _counted(values: Any) -> Counter[int]:

@@ -53,8 +53,7 @@ class Run:
         self._match, self._lab, self._totals, self.games = match, lab, Totals(lab.seed), 0
 
     def play_to(self, games: int) -> None:
-        seed = self._lab.seed
-        for part in self._lab.digests(self._match.job(seed), range(self.games, games), lambda c: Totals.of(seed, *c)):
+        for part in self._lab.totals(self._match.job(self._lab.seed), range(self.games, games)):
             self._totals.add(part)
         self.games = games
 
@@ -161,4 +160,6 @@ class Dominance:
 
 
 def sources_of(match: Match) -> tuple[type[Source], ...]:
+    if not match.game.has_power:
+        return Run, Dominance
     return (Dealt, Dominance) if match.game.design.dealt else (Run, Power, Dominance)

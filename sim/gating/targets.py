@@ -4,30 +4,39 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sim.arguments import MAX_GAMES, number
+from sim.arguments import MAX_GAMES, PathArg, number
 from sim.content.problems import BadInput, Mistake, Problems, hint, quoted, refusal
 from sim.content.text import TomlFile, read_toml
-from sim.games import NAMES
+from sim.engine.finding import game_names, is_game_file
 
 Band = tuple[float, float]
 DEFAULT_BUDGET, DEFAULT_FALSE_ALARMS = 2_000_000, 0.005
 _TABLE = ("players", "cards", "set", "budget")
 _AROUND_ZERO = ("card_power", "turn_order", "drift", "rounds_drift")
+_SHARED = ("budget", "false_alarms")
 _AT_MOST = ("unfinished", "dominance")
 _KEYS = (*_TABLE, *_AROUND_ZERO, *_AT_MOST, "rounds", "metrics", "exceptions")
+
+
+def name_of(game: PathArg) -> str:
+    return Path(game).stem if is_game_file(game) else str(game).casefold()
 
 
 @dataclass
 class GameTargets:
     """`bands` goes by a check's name, or by the part of it before the first dot."""
 
-    game: str
+    address: str
     budget: int
     players: list[str] | None = None
     cards: str | None = None
     changes: dict[str, object] = field(default_factory=dict)
     bands: dict[str, Band] = field(default_factory=dict)
     exceptions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def game(self) -> str:
+        return name_of(self.address)
 
     def band_of(self, check: str) -> Band | None:
         return self.bands.get(check) or self.bands.get(check.partition(".")[0])
@@ -93,13 +102,18 @@ def read_targets(path: Path) -> Targets:
     if not path.exists():
         raise refusal(path, "is missing. `brawlsim init .` writes one to start from, or name yours with --targets.")
     file, problems = read_toml(path, str(path)), Problems()
+    names = game_names()
     shared, false_alarms, games = GameTargets("", DEFAULT_BUDGET), DEFAULT_FALSE_ALARMS, dict[str, GameTargets]()
     for name, table in sorted(file.values.items(), key=lambda item: isinstance(item[1], dict)):
-        if name not in (known := (*NAMES, "budget", "false_alarms")) or (name in NAMES) != isinstance(table, dict):
-            problems.add(file.place(name), f"targets go under a game's name, such as [brawl]. {hint(name, known)}")
+        is_game = name in names or is_game_file(name)
+        if (not is_game and name not in _SHARED) or is_game != isinstance(table, dict):
+            message = 'targets go under a game\'s name, such as [brawl], or its file in quotes, such as ["pig.py"].'
+            problems.add(file.place(name), f"{message} {hint(name, (*names, *_SHARED))}")
             continue
-        targets = games.setdefault(name, GameTargets(name, shared.budget)) if name in NAMES else shared
-        for key, value in table.items() if name in NAMES else [(name, table)]:
+        if is_game and name_of(name) in games:
+            problems.add(file.place(name), f"another game here is named {quoted(name_of(name))}. Rename one file.")
+        targets = games.setdefault(name_of(name), GameTargets(name, shared.budget)) if is_game else shared
+        for key, value in table.items() if is_game else [(name, table)]:
             try:
                 if key == "false_alarms" and targets is shared:
                     false_alarms = max(_amount(value, 50) / 100, 1e-9)

@@ -1,10 +1,12 @@
 """All that a report shows of one game."""
 
+import shlex
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
 
+from sim.content.problems import BadInput
 from sim.engine.matches import command_for
 from sim.engine.views import Column, Curve, Section
 from sim.report.cells import sections_of
@@ -30,11 +32,19 @@ class Dossier:
 
     @property
     def command(self) -> str:
+        if self.run._saved:
+            return shlex.join(["brawlsim", "report", str(self.run._saved.path)])
         return command_for(self.run._match, "report", "-n", self.run.games, "--seed", self.run.seed)
 
     @property
-    def replay(self) -> Replay:
-        return self.run.replay(int(self.run.tables["landmarks"].game[1]))
+    def replay(self) -> Replay | None:
+        """None for a saved run whose games today's rules would not play."""
+        try:
+            return self.run.replay(int(self.run.tables["landmarks"].game[1]))
+        except BadInput:
+            if self.run._saved is None:
+                raise
+            return None
 
     def trends(self) -> Findings:
         tables, sections = {}, []

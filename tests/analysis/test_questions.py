@@ -10,6 +10,7 @@ from sim.analysis.lab import Lab, play_until
 from sim.analysis.metrics import Pairing
 from sim.analysis.tournament import equilibrium
 from sim.engine.matches import prepare, varied
+from sim.engine.runner import Threads
 from sim.games import NAMES
 from sim.report.cells import sections_of
 from tests.games.scripted import write_fighters
@@ -94,7 +95,7 @@ def test_intervals_cover_exact_answers(precision):
     old, new = (sum(c for (winner, *_), c in m.chances(m.pack()).items() if winner == 0) for m in (before, after))
     covered = np.zeros(2)
     for seed in range(seeds):
-        pairing = Pairing(Lab(seed, 1, lambda games: None), before, after, only=["player_1.win_rate"])
+        pairing = Pairing(Lab(seed, Threads(1)), before, after, only=["player_1.win_rate"])
         play_until(
             pairing.extend,
             lambda p=pairing: np.ptp(p.values().iloc[0, 1:]) / 2,

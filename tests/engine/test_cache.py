@@ -21,18 +21,18 @@ def score(s, game):
 import sys
 import numpy as np
 from rules_ import score
-from sim.engine.cache import compiled
-from sim.engine.contract import Outcome
+from sim.engine.contract import Machine, Outcome
+from sim.engine.log import Steppable
 from sim.engine.record import array, blank
 
-class State:
+class State(Steppable):
     cells = array(np.int16, 4)
 
 def play(states, outcomes, first):
     outcomes[0].rounds = score(states[0], first)
 
 outcomes = blank(Outcome)
-compiled("toy", play, State, Outcome)(blank(State), outcomes, int(sys.argv[1]))
+Machine("toy", play, State).compiled()(blank(State), outcomes, int(sys.argv[1]))
 print(outcomes[0].rounds)
 """,
 }
@@ -68,7 +68,7 @@ def test_an_edit_in_another_file_is_never_stale_and_a_comment_costs_no_compile()
 
 def test_a_damaged_cache_file_is_replaced():
     play()
-    (path,) = Path("cache").iterdir()
+    (path,) = Path("cache").glob("*.kernel")
     path.write_bytes(path.read_bytes()[:-9])
     assert [play(), play()] == [("11", True), ("11", False)]
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 import sim
+from sim.analysis.lab import Lab
 from sim.content.players import strategy_files
 from sim.engine import runner
 from sim.engine.chains import graph
@@ -47,20 +48,23 @@ def assert_drawn_from(outcomes, chances):
 def test_the_lanes_agree_with_the_exact_odds(game, players, rules):
     match = prepare(game, None, rules, players)
     assert sum(match.chain.chances().values()) == pytest.approx(1, abs=1e-12)
-    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(match.job(0), range(1_000_000), 2)])
+    outcomes = np.concatenate(
+        [chunk.outcomes for chunk in runner.chunks(match.job(0), range(1_000_000), runner.Threads(2))]
+    )
     assert_drawn_from(outcomes, match.chain.chances())
 
 
 @pytest.mark.parametrize(("game", "players", "rules"), [case for case in CASES if "optimal" not in str(case)])
 def test_so_do_the_rules_played_die_by_die(game, players, rules):
     match = prepare(game, None, rules, players)
-    assert_drawn_from(match.simulate(match.sides, 0, 300_000)[0], match.chain.chances())
+    outcomes = Lab(0, runner.Threads(2)).outcomes_of(match.rules, match.pack_rules(match.sides), range(300_000))
+    assert_drawn_from(outcomes.view(np.recarray), match.chain.chances())
 
 
 @pytest.mark.parametrize(("game", "players", "rules"), CASES)
 def test_a_replay_ends_as_its_lane_did(game, players, rules):
     match = prepare(game, None, rules, players)
-    (chunk,) = runner.chunks(match.job(0), range(100), 1, size=100)
+    (chunk,) = runner.chunks(match.job(0), range(100), runner.Threads(1), size=100)
     for number in range(0, 100, 4):
         outcomes = chunk.outcomes[:1].copy()
         *_, s = match.steps(match.seeded(0), number, outcomes)

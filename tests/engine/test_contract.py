@@ -42,7 +42,7 @@ TRANSCRIPTS = {
 
 
 def outcomes_of(match, seed, games):
-    chunks = list(runner.chunks(match.job(seed), games, threads=1))
+    chunks = list(runner.chunks(match.job(seed), games, runner.Threads(1)))
     fields = chunks[0].outcomes.dtype.names
     return [json.dumps([row[name].tolist() for name in fields]) for chunk in chunks for row in chunk.outcomes]
 
@@ -50,7 +50,8 @@ def outcomes_of(match, seed, games):
 def test_threads_and_chunk_sizes_change_nothing(game):
     match = prepare(game)
     alone, *others = (
-        runner.play(match.job(5), range(1001), threads, size) for threads, size in ((1, 1001), (2, 37), (7, 3))
+        runner.play(match.job(5), range(1001), runner.Threads(threads), size)
+        for threads, size in ((1, 1001), (2, 37), (7, 3))
     )
     for other in others:
         np.testing.assert_equal(vars(other), vars(alone))
@@ -74,7 +75,9 @@ def test_a_game_alone_equals_that_game_in_a_batch(game):
 
 def test_a_replay_ends_as_its_game_did_in_the_run(game):
     result = sim.run(game, 30, seed=3)
-    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(result._match.job(3), range(30), 2)])
+    outcomes = np.concatenate(
+        [chunk.outcomes for chunk in runner.chunks(result._match.job(3), range(30), runner.Threads(2))]
+    )
     for number, outcome in enumerate(outcomes):
         told = result.replay(number)
         winner = result.players.name[outcome["winner"]] if outcome["winner"] >= 0 else None

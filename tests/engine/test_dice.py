@@ -7,6 +7,7 @@ import sim
 from sim.engine.bits import mix
 from sim.engine.cache import compiled
 from sim.engine.dice import Dice, below, key_game, restart
+from sim.engine.native import kernel_at
 from sim.engine.record import array, blank
 from tests.helpers import python, untimed
 
@@ -29,7 +30,7 @@ def roll_four(states, outcomes, first):
 
 def rolled(first, games):
     outcomes = blank(Rolls, games)
-    compiled("dice-test", roll_four, Dice, Rolls)(blank(Dice), outcomes, first)
+    kernel_at(compiled("dice-test", roll_four, (Dice, Rolls), "scalar"))(blank(Dice), outcomes, first)
     return outcomes
 
 

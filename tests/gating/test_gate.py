@@ -140,7 +140,8 @@ def test_faults_in_the_targets_and_the_baseline():
         "reports/balance.toml, line 4, card_powr: there is no target 'card_powr'. Did you mean 'card_power'?",
         "reports/balance.toml, line 5, rounds: '[14, 10]' is not a band. Write the least and the most, as in [10, 14].",
         "reports/balance.toml, line 6, drift: '2' is not possible. Write a number from 0 to 100, with no quotes.",
-        "reports/balance.toml, line 7, brwal: targets go under a game's name, such as [brawl]. Did you mean 'brawl'?",
+        "reports/balance.toml, line 7, brwal: targets go under a game's name, such as [brawl], "
+        "or its file in quotes, such as [\"pig.py\"]. Did you mean 'brawl'?",
     ]
     write_targets("[pillar.metrics]\nendings.peice = [1, 2]")
     assert "Did you mean 'endings.peace'?" in complaint(sim.gate)

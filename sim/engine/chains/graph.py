@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.callouts import linked
 from sim.engine.chains.steps import COUNT, EXPLORE, NOBODY, RETRACE, TABLE
 from sim.engine.contract import Machine
 from sim.engine.record import blank
@@ -62,7 +63,7 @@ class Explorer:
     """
 
     def __init__(self, machine: Machine, states: Any, fields: Sequence[tuple[str, int]], last_ending: int) -> None:
-        self._kernel, self._states, self._outcomes = machine.compiled(), states, blank(machine.outcome)
+        self._kernel, self._states, self._outcomes = machine.compiled(), linked(machine, states), blank(machine.outcome)
         self._last_ending = last_ending
         self.s = states[0]
         offsets: list[int] = []

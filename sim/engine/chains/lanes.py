@@ -10,8 +10,8 @@ from sim.engine.bits import one_at_a_time
 from sim.engine.chains.graph import MAX_POSITIONS, Chain, Key, TooManyPositions
 from sim.engine.contract import Machine
 from sim.engine.dice import key_of, word_at
-from sim.engine.jit import rule
-from sim.engine.log import Steppable
+from sim.engine.jit import routine, rule
+from sim.engine.log import Steppable, mark
 from sim.engine.record import array, blank, number
 
 LANES = 64
@@ -33,6 +33,7 @@ class Lanes(Steppable):
     cells = array(np.int64, _TABLE)
     end_outcome = array(np.int64, MAX_POSITIONS)  # Rounds, winner and ending, in one load.
     ends = array(np.int64, MAX_POSITIONS)
+    standing = array(np.int16, MAX_POSITIONS, 3)  # Rounds begun, and what is marked of each player.
     keys = array(np.int64, LANES)
     at = array(np.int64, LANES)
     words = array(np.int64, LANES)
@@ -100,6 +101,18 @@ def count_end(s: Lanes, at: int, outcome: Any) -> None:
     outcome.rounds, outcome.ending, outcome.winner = packed & 0xFFFFFFFF, packed >> 32 & 0xFF, packed >> 40
 
 
+@routine
+def _mark_rounds(s: Lanes, game: int) -> None:
+    """Where a player stood at a round's end is seen in the first position of a later round, or in the last of all."""
+    s.game, step, marked, at = game, 0, 0, 0
+    while at < s.first_end:
+        at, step = advance(s, at, draw_for(key_of(s.seed, game), step)), step + 1
+        while marked < s.standing[at, 0] - (at < s.first_end):
+            marked += 1
+            for p in range(2):
+                mark(s, marked, p, 0, s.standing[at, 1 + p])
+
+
 def play(states: Any, outcomes: Any, first: int) -> None:
     s = states[0]
     for block in range(0, len(outcomes), LANES):
@@ -114,24 +127,33 @@ def play(states: Any, outcomes: Any, first: int) -> None:
                 break
         for lane in range(min(LANES, len(outcomes) - block)):
             count_end(s, s.at[lane], outcomes[block + lane])
+    for i in range(len(outcomes) if s.marks_at else 0):
+        _mark_rounds(s, first + i)
 
 
-MACHINE = Machine("lanes", play, Lanes, vectorised=True)
+MACHINE = Machine("lanes", play, Lanes, style="vector")
 
 
 class Track:
-    """A chain laid out for the lanes. Positions with only one way on take no step of their own."""
+    """A chain laid out for the lanes. A position with one way on takes no step, unless `curve` changes on that way."""
 
-    def __init__(self, chain: Chain) -> None:
-        self._chain = chain
+    def __init__(self, chain: Chain, curve: str) -> None:
+        self._chain, self._curve = chain, curve
         start = chain.explorer.start
-        self._forks = [start, *(key for key, (_, edges) in chain.moves.items() if len(edges) > 1 and key != start)]
+        self._forks = [start, *(key for key in chain.moves if key != start and self._takes_a_step(key))]
         self._numbers = {key: i for i, key in enumerate([*self._forks, *chain.ends])}
         for key, (_, edges) in reversed(chain.moves.items()):
             self._numbers.setdefault(key, self._numbers[edges[0][0]])
         self._bits = (max(len(edges) for _, edges in chain.moves.values()) - 1).bit_length()
         if len(self._forks) + len(chain.ends) << self._bits > _TABLE:
             raise TooManyPositions
+
+    def _marked(self, key: Key) -> list[int]:
+        return [self._chain.explorer.read(key, self._curve, p) for p in range(2 * bool(self._curve))]
+
+    def _takes_a_step(self, key: Key) -> bool:
+        edges = self._chain.moves[key][1]
+        return len(edges) > 1 or self._marked(key) != self._marked(edges[0][0])
 
     def pack(self) -> Any:
         states, chain = blank(Lanes), self._chain
@@ -143,6 +165,10 @@ class Track:
         s.cells[len(cells) << bits : count << bits] = np.repeat(np.arange(len(cells), count), 1 << bits)
         outcomes = map(chain.explorer.outcome, chain.ends)
         s.end_outcome[: len(chain.ends)] = [winner << 40 | ending << 32 | rounds for winner, ending, rounds in outcomes]
+        if self._curve:
+            s.standing[:count] = [
+                [chain.explorer.read(k, "rounds"), *self._marked(k)] for k in (*self._forks, *chain.ends)
+            ]
         return states
 
     def path(self, trail: Sequence[int], rng: random.Random) -> Iterator[tuple[Key, int, Key]]:
@@ -150,7 +176,7 @@ class Track:
         key, step = self._chain.explorer.start, 0
         while key in self._chain.moves:
             choice, edges = self._chain.moves[key]
-            if len(edges) > 1 or step == 0:
+            if step == 0 or self._takes_a_step(key):
                 step += 1
                 edges = [edge for edge in edges if self._numbers[edge[0]] == trail[step]]
             following = rng.choices([to for to, _ in edges], [weight for _, weight in edges])[0]

@@ -40,6 +40,8 @@ class ChainMatch(TeamMatch):
     @property
     def unsolvable(self) -> str:
         """Why the positions cannot be listed, or nothing if they can."""
+        if self.remembers:
+            return "a bot has a memory"
         return "" if all(len(side.fighters) <= 1 for side in self.sides) else "it is not one against one"
 
     def check_seating(self, problems: Problems) -> None:
@@ -103,14 +105,6 @@ class ChainMatch(TeamMatch):
                 return self._explorer(sides).best_chance(self._best_play(sides) if other.optimal else {})
         return None
 
-    def simulate(self, sides: Sequence[Side], seed: int, games: int, **fields: object) -> tuple[Any, dict[str, Any]]:
-        """A small run on the rules kernel, with some of its fields changed. Returns the outcomes and the tallies."""
-        states, outcomes = self.pack_rules(sides), blank(self.rules.outcome, games)
-        for name, value in {"seed": seed, **fields}.items():
-            states[name] = value
-        self.rules.compiled()(states, outcomes, 0)
-        return outcomes, {name: np.asarray(states[name][0]) for name in self.rules_tallies()}
-
     @cached_property
     def chain(self) -> Chain:
         return self.chain_of(self.sides)
@@ -119,7 +113,7 @@ class ChainMatch(TeamMatch):
     def track(self) -> lanes.Track | None:
         """What the lanes walk. With None, the rules kernel plays."""
         try:
-            return None if self.unsolvable else lanes.Track(self.chain)
+            return None if self.unsolvable else lanes.Track(self.chain, self.game.design.curve)
         except TooManyPositions:
             if player := next((p for p, side in zip(self.players, self.sides, strict=True) if side.optimal), None):
                 raise refusal(player.place, f"there is no optimal play, since {TOO_MANY}. Shorten the game.") from None

@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 
 from sim.engine.bits import count_bits, lowest_bit, peek, poke, rarely
-from sim.engine.bots import MAX_PLAYERS, Deciding
-from sim.engine.dice import below, key_game, restart
+from sim.engine.bots import Deciding
+from sim.engine.dice import below, restart
 from sim.engine.jit import routine, rule
+from sim.engine.log import MAX_PLAYERS
+from sim.engine.loop import kernel_of, named_play
+from sim.engine.native import Kernel
 from sim.engine.program import NO_PROGRAM
 from sim.engine.record import array, flag, number
 
@@ -160,8 +163,29 @@ def _next_path(s: Explorable) -> bool:
     return False
 
 
-def kernel_of(clear: Callable[[Any], None], step: Callable[[Any], None], count: Callable[[Any], None]) -> Any:
+def explorable_kernel(
+    clear: Callable[[Any], None], step: Callable[[Any], None], count: Callable[[Any], None]
+) -> Kernel:
     """`clear` zeroes a game's position, `step` moves it on, and `count` tallies a finished game."""
+
+    @rule
+    def start(s: Explorable) -> None:
+        s.over, s.ending, s.winner, s.rounds = 0, 0, 0, 0
+        clear(s)
+        restart(s, TABLE, 0)
+        restart(s, COIN, 0)
+
+    @rule
+    def go_on(s: Explorable) -> bool:
+        step(s)
+        return not s.over
+
+    @rule
+    def end(s: Explorable, outcome: Any) -> None:
+        count(s)
+        outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.rounds
+
+    play = kernel_of(start, go_on, end)
 
     def kernel(states: Any, outcomes: Any, first: int) -> None:
         s = states[0]
@@ -183,19 +207,7 @@ def kernel_of(clear: Callable[[Any], None], step: Callable[[Any], None], count: 
         elif s.task == COUNT:
             _go_to_origin(s)
             count(s)
-        for i in range(len(outcomes) if s.task == PLAY else 0):
-            if not s.under_way:
-                s.under_way, s.over, s.ending, s.winner, s.rounds = True, 0, 0, 0, 0
-                clear(s)
-                key_game(s, first + i)
-                restart(s, TABLE, 0)
-                restart(s, COIN, 0)
-            while not s.over:
-                step(s)
-                if s.stepping and not s.over:
-                    return
-            count(s)
-            outcomes[i].winner, outcomes[i].ending, outcomes[i].rounds = s.winner, s.ending, s.rounds
-            s.under_way = False
+        else:
+            play(states, outcomes, first)
 
-    return kernel
+    return named_play(kernel, clear)

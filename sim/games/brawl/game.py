@@ -84,6 +84,7 @@ GAME = Game(
     match=Brawl,
     sections=_SECTIONS,
     design=Design(
+        curve="mana",
         stats=(
             *(Stat(kind, "adventurers", (f"{kind}_weak", f"{kind}_strong")) for kind in KIND_NAMES),
             *(Stat(f"{kind}_{power}", "adventurers", least=0) for kind in KIND_NAMES for power in ("weak", "strong")),

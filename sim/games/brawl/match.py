@@ -111,6 +111,9 @@ class Brawl(Match):
     def unused(self, totals: Totals) -> set[str]:
         return set(_idle(self.tables(totals)["abilities"]))
 
+    def opening_places(self) -> range:
+        return range(self.content.settings.opening_cards + 1)
+
     def ideas(self) -> Ideas:
         return Ideas(IDEAS, scores=("attack", "payer"))
 

@@ -86,6 +86,7 @@ GAME = Game(
     match=Conflict,
     sections=_SECTIONS,
     design=Design(
+        curve="standing",
         stats=tuple(Stat(name, "sides") for name in ("level", "standing", "initiative", "will")),
         styles=("balanced", "all-out", "opportunist"),
         rulings={"terrible": (-3, -2)},

@@ -37,7 +37,7 @@ from sim.games.fudge.state import (
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sim.analysis.studies import Study
+    from sim.analysis.lab import Lab
 
 _UNBOUNDED = 2**30
 _MOST_POSITIONS = 400_000
@@ -153,6 +153,8 @@ class Conflict(TeamMatch):
 
         if len(self.parties) > 2:
             raise no_exact_answer(self.game.name, "it is not one against one")
+        if self.remembers:
+            raise no_exact_answer(self.game.name, "a bot has a memory")
         try:
             chances = self.chances(self.pack())
         except TooManyPositions:
@@ -187,10 +189,10 @@ class Conflict(TeamMatch):
 
         return tables.make_tables(self, totals)
 
-    def studies(self, study: "Study") -> dict[str, "DataFrame"]:
+    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
         from sim.games.fudge import studies
 
-        return studies.sampled(self, study)
+        return studies.sampled(self, lab, games)
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         s = self.pack()[0]

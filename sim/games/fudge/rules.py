@@ -1,10 +1,10 @@
 """F4 to F17. A step is one side's action, and the last one of a round ends that round too."""
 
 from sim.engine.bits import count_bits, lowest_bit, rarely
-from sim.engine.chains.steps import COIN, NOBODY, TABLE, die, finish, kernel_of
+from sim.engine.chains.steps import COIN, NOBODY, TABLE, die, explorable_kernel, finish
 from sim.engine.dice import restart
 from sim.engine.jit import routine, rule
-from sim.engine.log import note
+from sim.engine.log import mark, note
 from sim.games.fudge.policy import declare, enemies_of, spends_on_itself
 from sim.games.fudge.state import (
     CURVE_ROUNDS,
@@ -204,6 +204,8 @@ def _end_round(s: State) -> None:
             note(s, Note.CAPPED, i, s.cap[i], 0, 0)
         s.standing[i], s.result[i] = min(s.standing[i], s.cap[i]), 0  # F14
         _mark_standing(s, i, int(_fights(s, i)))
+        if rarely(s.marks_at) and _fights(s, i):
+            mark(s, s.rounds, s.team[i], i - lowest_bit(s.teammates[i]), s.standing[i])
         falling |= int(s.standing[i] <= s.terrible) << i
     falling &= s.fighting
     while falling:
@@ -239,4 +241,4 @@ def _count(s: State) -> None:
         s.wound_sum[i] += s.wound[i]
 
 
-play = kernel_of(_clear, _step, _count)
+play = explorable_kernel(_clear, _step, _count)

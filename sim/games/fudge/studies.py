@@ -1,14 +1,14 @@
 """What level, standing, initiative, numbers and a second front are worth: the same conflict with one changed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sim.analysis.studies import Study, gain_of, rate_of
+from sim.analysis.lab import Lab
+from sim.analysis.studies import gain_of, rate_of
 
 if TYPE_CHECKING:
     from sim.games.fudge.match import Conflict
@@ -27,9 +27,11 @@ _CHANGES: dict[str, tuple[dict[str, int], dict[str, int]]] = {
 }
 
 
-def sampled(match: "Conflict", study: Study) -> dict[str, pd.DataFrame]:
-    study = replace(study, games=min(study.games, STUDY_GAMES))
-    return _tables(match, lambda states, p: study.winners(match.machine, states) == p, rate_of, gain_of)
+def sampled(match: "Conflict", lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+    studied = range(min(games, STUDY_GAMES))
+    return _tables(
+        match, lambda states, p: lab.outcomes_of(match.machine, states, studied)["winner"] == p, rate_of, gain_of
+    )
 
 
 def exact(match: "Conflict") -> dict[str, pd.DataFrame]:

@@ -1,6 +1,6 @@
 """P1 to P15, a step at a time. A round is a lap of the dance or an exchange of the clash."""
 
-from sim.engine.chains.steps import NOBODY, decider, die, finish, kernel_of
+from sim.engine.chains.steps import NOBODY, decider, die, explorable_kernel, finish
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.engine.program import evaluator
@@ -210,4 +210,4 @@ def _count(s: State) -> None:
     s.mover_wins[2 if s.winner == NOBODY else s.winner ^ s.first] += 1
 
 
-play = kernel_of(_clear, _step, _count)
+play = explorable_kernel(_clear, _step, _count)

@@ -3,7 +3,7 @@
 from sim.engine.bits import count_bits, lowest_bit
 from sim.engine.chains.steps import NOBODY, TABLE, die, happens
 from sim.engine.jit import rule
-from sim.engine.log import note
+from sim.engine.log import mark, note
 from sim.games.qi.fighters import can_attack, declarer, has_declared, in_bout
 from sim.games.qi.meetings import hit, roll_round
 from sim.games.qi.policy import decide, name_opponent, speak_for
@@ -145,11 +145,19 @@ def _declare(s: State) -> int:
         s.action[i] = decide(s, s.side[i], DECLARE_LINES, legal, _EITHER if s.qi[i] else legal, lowest_bit(legal))
         note(s, Note.DECLARES, i, s.action[i], s.target[i], 0)
         if s.action[i] == Declare.CONCEDE and _concede(s, i) != GOES_ON:
+            _mark_scores(s)
             return CONCESSION
     s.declared += 1
     if s.declared == s.fighter_count:
         s.phase = ROLLING
     return GOES_ON
+
+
+@rule
+def _mark_scores(s: State) -> None:
+    for i in range(s.fighter_count if s.marks_at else 0):
+        if s.out[i] != ABSENT:
+            mark(s, s.rounds, s.side[i], i - s.side_from[s.side[i]], s.score[i])
 
 
 @rule
@@ -202,6 +210,7 @@ def _fight_round(s: State) -> int:
     for i in range(s.fighter_count):
         if s.out[i] != ABSENT:
             note(s, Note.SCORES, i, s.score[i], s.against[i], s.out[i])
+    _mark_scores(s)
     if not (in_bout(s, 0) and in_bout(s, 1)):
         return FLIGHT
     if s.round_number == s.bout_rounds:

@@ -91,6 +91,7 @@ GAME = Game(
     match=Bout,
     sections=_SECTIONS,
     design=Design(
+        curve="score",
         stats=(Stat("attack", "fighters"), Stat("defence", "fighters")),
         styles=("reader", "always-attack", "protect-lead"),
         rulings={"scenario": ()},

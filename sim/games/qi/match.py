@@ -35,6 +35,8 @@ from sim.games.qi.state import (
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from sim.analysis.lab import Lab
+
 _WORDS = words_of(Feature, Feature.ROUND, "other")
 _LISTS = {
     "declare": word_list(DECLARE_LINES, Declare, _WORDS),
@@ -123,6 +125,11 @@ class Bout(ChainMatch):
         from sim.games.qi import tables
 
         return tables.make_tables(self, tallies, totals)
+
+    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+        from sim.games.qi import tables
+
+        return tables.studies(self, lab, games)
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         """The first initiates. That can be told from the fighters only if they are alike, as are their bots."""

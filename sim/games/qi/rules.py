@@ -1,6 +1,6 @@
 """The kernel: one bout, or a day of them."""
 
-from sim.engine.chains.steps import NOBODY, finish, kernel_of
+from sim.engine.chains.steps import NOBODY, explorable_kernel, finish
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.games.qi.bout import GOES_ON, bout_winner, clear_bout, step_bout
@@ -62,4 +62,4 @@ def _count(s: State) -> None:
         _count_bout(s)
 
 
-play = kernel_of(_clear, _step, _count)
+play = explorable_kernel(_clear, _step, _count)

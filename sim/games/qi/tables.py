@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.lab import Lab
 from sim.analysis.statistics import percentiles, shares, with_rate
 from sim.content.strategies import Line
 from sim.engine.chains.graph import Decision, Explorer, Key
+from sim.engine.contract import Job
+from sim.engine.runner import play
 from sim.engine.teams import Side
 from sim.engine.totals import Totals
 from sim.games.qi.match import Bout
@@ -29,16 +32,25 @@ _MEETINGS = ("fought", "sparred", "avoided", "over the limit", "nobody about", "
 def make_tables(match: Bout, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, pd.DataFrame]:
     games = totals.games if totals else None
     tables = {"scores": _scores(match, tallies["scores"], games), "damage": _damage(match, tallies["damage"], games)}
-    if totals:
-        studied = min(totals.games, STUDY_GAMES)
-        tables["juniors"] = _juniors(match, totals.seed, studied)
-        if not match.is_day:
-            sides = [_following(side.fighters, [Declare.ATTACK]) if side.optimal else side for side in match.sides]
-            tallies = match.simulate(sides, totals.seed, studied, is_day=True)[1]
-        tables["qi_curve"] = _qi_curve(match, tallies["qi_seen"])
-        per_day = tallies["meetings"] / (totals.games if match.is_day else studied)
-        tables["meetings"] = pd.DataFrame({"outcome": _MEETINGS, "per_day": per_day})
+    return tables | (_days(match, tallies, totals.games) if totals and match.is_day else {})
+
+
+def studies(match: Bout, lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+    studied = range(min(games, STUDY_GAMES))
+    tables = {"juniors": _juniors(match, lab, studied)}
+    if not match.is_day:
+        sides = [_following(side.fighters, [Declare.ATTACK]) if side.optimal else side for side in match.sides]
+        states = match.pack_rules(sides)
+        states["seed"], states["is_day"] = lab.seed, True
+        tables |= _days(
+            match, play(Job(match.rules, states, match.rules_tallies()), studied, lab.crew).tallies, len(studied)
+        )
     return tables
+
+
+def _days(match: Bout, tallies: Mapping[str, Any], days: int) -> dict[str, pd.DataFrame]:
+    meetings = pd.DataFrame({"outcome": _MEETINGS, "per_day": tallies["meetings"] / days})
+    return {"qi_curve": _qi_curve(match, tallies["qi_seen"]), "meetings": meetings}
 
 
 def _by_player(match: Bout, labels: pd.DataFrame, counts: Any, games: int | None) -> pd.DataFrame:
@@ -88,15 +100,17 @@ def _following(fighters: Sequence[Fighter], plan: Sequence[Declare]) -> Side:
     return Side(tuple(fighters), {DECLARE_LINES: [Line(action) for action in plan]})
 
 
-def _juniors(match: Bout, seed: int, games: int) -> pd.DataFrame:
+def _juniors(match: Bout, lab: Lab, games: range) -> pd.DataFrame:
     """Plain juniors, who initiate and always attack, against a plain senior."""
     junior = Fighter(id="plain", name="Plain", kind="hunter", rank="junior", attack=0, defence=0)
     senior = junior.model_copy(update={"rank": "senior"})
     rows = []
     for (name, plan), count in product(_PLANS.items(), range(1, MAX_TEAM + 1)):
         sides = [_following([junior] * count, [Declare.ATTACK]), _following([senior], plan)]
-        winners = match.simulate(sides, seed, games, is_day=False)[0].winner
-        rows.append((name, count, games, (winners == 1).sum(), (winners == 0).mean()))
+        states = match.pack_rules(sides)
+        states["is_day"] = False
+        winners = lab.outcomes_of(match.rules, states, games)["winner"]
+        rows.append((name, count, len(games), (winners == 1).sum(), (winners == 0).mean()))
     table = pd.DataFrame(rows, columns=["senior", "juniors", "games", "wins", "loss_rate"])
     return with_rate(table, "wins", "games")
 

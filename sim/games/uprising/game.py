@@ -118,6 +118,7 @@ GAME = Game(
     sections=_SECTIONS,
     caveats=("The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's.",),
     design=Design(
+        curve="health",
         stats=tuple(Stat(name, "builds") for name in ("vitality", *STATS[:5], "limit")),
         budgeted=("builds",),
         styles=("tactician", "protector", "saboteur"),

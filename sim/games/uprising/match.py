@@ -25,7 +25,7 @@ from sim.games.uprising.strategy import LISTS, pack_bots
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sim.analysis.studies import Study
+    from sim.analysis.lab import Lab
 
 _USUAL_PARTY = 4
 
@@ -122,10 +122,10 @@ class Uprising(TeamMatch):
 
         return tables.make_tables(self, totals)
 
-    def studies(self, study: "Study") -> dict[str, "DataFrame"]:
+    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
         from sim.games.uprising import studies
 
-        return studies.make_tables(self, study)
+        return studies.make_tables(self, lab, games)
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         moves = tables["moves"]

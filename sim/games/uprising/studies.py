@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sim.analysis.studies import Study, gain_of, rate_of
+from sim.analysis.lab import Lab
+from sim.analysis.studies import gain_of, rate_of
 from sim.games.uprising.kernel.codes import Effect
 from sim.games.uprising.packing import Wave, cast_of
 from sim.games.uprising.schema import STATS, STATUS_NAMES, Fighter
@@ -23,13 +24,13 @@ _GAINS = ["games", "before", "after", "gain", "low", "high"]
 Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
 
 
-def make_tables(match: "Uprising", study: Study) -> dict[str, pd.DataFrame]:
-    study, states = replace(study, games=min(study.games, max(study.games // _PART, _FEWEST), _MOST)), match.pack()
+def make_tables(match: "Uprising", lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+    studied, states = range(min(games, max(games // _PART, _FEWEST), _MOST)), match.pack()
 
     @cache
     def winners(party: tuple[Fighter, ...], waves: tuple[Wave, ...]) -> Any:
         match.packer.pack_cast(states[0], party, waves)
-        return study.winners(match.machine, states)
+        return lab.outcomes_of(match.machine, states, studied)["winner"]
 
     def play(party: Sequence[Fighter], waves: Sequence[Wave]) -> Any:
         return winners(tuple(party), tuple(waves))

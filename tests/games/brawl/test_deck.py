@@ -75,7 +75,9 @@ def test_each_adventurer_of_ours_wins_a_quarter_to_within_3_points(bot):
 @pytest.mark.parametrize("bot", ["influence-asap", "hit-hardest"])
 def test_evil_sorcerer_with_goblin_spy_is_the_strongest_pair(bot):
     match = prepare("brawl", players=[bot] * 4)
-    outcomes = np.concatenate([chunk.outcomes for chunk in runner.chunks(match.job(0), range(250_000), 2)])
+    outcomes = np.concatenate(
+        [chunk.outcomes for chunk in runner.chunks(match.job(0), range(250_000), runner.Threads(2))]
+    )
     dealt = np.sort(outcomes["opening"][:, :4, :3].reshape(-1, 3))
     won = (outcomes["winner"][:, None] == np.arange(4)).ravel()
     pairs = pd.concat(

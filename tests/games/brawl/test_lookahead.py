@@ -36,8 +36,8 @@ def test_rollouts_leave_no_trace():
 
 def test_its_counts_are_those_of_the_games_that_were_played():
     match = prepare("brawl", players=["lookahead"] * 3)
-    totals = runner.play(match.job(0), range(40), 2, size=7)
-    np.testing.assert_equal(vars(totals), vars(runner.play(match.job(0), range(40), 1, size=1)))
+    totals = runner.play(match.job(0), range(40), runner.Threads(2), size=7)
+    np.testing.assert_equal(vars(totals), vars(runner.play(match.job(0), range(40), runner.Threads(1), size=1)))
     result = sim.run("brawl", 40, players=["lookahead"] * 3)
     told = "\n".join(repr(result.replay(game)) for game in range(40))
     assert totals.tallies["attacks_with"][:50].sum() == told.count("    Attacks ")

@@ -38,7 +38,7 @@ def test_hit_and_status_chances_are_binomial(mine, his, face, move, holds):
     )
     players = [f"a:{write_strategy(f'action = [{move!r}]')}", "x:plain"]
     match = prepare("uprising", "deck", {"max_rounds": 1, "success_from": face}, players)
-    moves = match.tables(runner.play(match.job(0), range(100_000), 2))["moves"]
+    moves = match.tables(runner.play(match.job(0), range(100_000), runner.Threads(2)))["moves"]
     landed = moves.landed[(moves.player == "player 1") & (moves.id == move)].item()
     assert_rate(landed, 100_000, chance(mine, his, holds, (11 - face) / 10))
 
@@ -47,7 +47,7 @@ def test_in_the_bundled_scenarios_everything_occurs_and_fights_end():
     used, counts, statuses = Counter(), 0, Counter()
     for party, foes, bot, other in product(PARTIES, [*BUNDLED.encounters, *BUNDLED.chapters, *PARTIES], BOTS, BOTS):
         match = prepare("uprising", players=[f"{party}:{bot}", f"{foes}:{other}"])
-        totals = runner.play(match.job(0), range(1000), 2)
+        totals = runner.play(match.job(0), range(1000), runner.Threads(2))
         assert totals.endings[UNFINISHED] < 10, (party, foes, bot, other)
         counts += totals.tallies["counts"].sum(axis=0)
         for move, uses, landed in zip(
@@ -68,7 +68,9 @@ def test_the_bestiary_has_every_type():
 
 def test_the_studies_equal_runs_with_the_same_change():
     def wins(players=None, **changes):
-        return runner.play(prepare("uprising", None, changes, players).job(3), range(500), 2).wins[0] / 500
+        return (
+            runner.play(prepare("uprising", None, changes, players).job(3), range(500), runner.Threads(2)).wins[0] / 500
+        )
 
     tables = sim.run("uprising", 500, seed=3).tables
     cell = tables["builds"].query("build == 'slicer' and encounter == 'factory'").win_rate.item()

@@ -1,11 +1,10 @@
 """A game from the deal to its end, and the kernel that plays many."""
 
-from typing import Any
-
 from sim.engine.bits import rarely
-from sim.engine.dice import key_game, restart
+from sim.engine.dice import restart
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
+from sim.engine.loop import kernel_of
 from sim.games.brawl.kernel.codes import (
     BROKEN_CLAIMS,
     CHANCE,
@@ -47,7 +46,7 @@ def _restart_dice(s: State, p: int) -> None:
 
 @rule
 def _clear_table(s: State) -> None:
-    s.under_way, s.ending, s.winner, s.chain_cut, s.event_count = True, OPEN, NOBODY, False, 1
+    s.ending, s.winner, s.chain_cut, s.event_count = OPEN, NOBODY, False, 1
     s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.discards_settled = 0
     s.anyone_listens = s.anyone_wakes = s.feel[TURNS] = s.feel[WASTED_TURNS] = s.feel[BROKEN_CLAIMS] = 0
     s.attacking = s.began_rich = False
@@ -63,10 +62,8 @@ def _clear_table(s: State) -> None:
 
 
 @rule
-def _set_up(s: State, game: int) -> None:
+def _set_up(s: State) -> None:
     """B1 to B3. Abilities that answer a card's joining wait until the deal is over."""
-    _clear_table(s)
-    key_game(s, game)
     _restart_dice(s, MAX_GANGS)
     seat_gangs(s)
     deal(s)
@@ -169,28 +166,23 @@ def _best_choice(s: State, p: int) -> int:
 
 @routine
 def _plan_turn(s: State, p: int) -> None:
-    stepping, s.stepping = s.stepping, False
+    stepping, marks_at, s.stepping, s.marks_at = s.stepping, s.marks_at, False, 0
     move_table(s, True)
     for decision in range(2):
         s.deciding = decision
         s.plan[decision] = _best_choice(s, p)
-    s.stepping, s.planning, s.decision, s.deciding = stepping, True, 0, 2
+    s.stepping, s.marks_at, s.planning, s.decision, s.deciding = stepping, marks_at, True, 0, 2
 
 
-def play(states: Any, outcomes: Any, first: int) -> None:
-    """Play the games numbered from `first`, one for each outcome; or, when stepping, one step of that game."""
-    s = states[0]
-    for i in range(len(outcomes)):
-        while True:
-            if s.under_way:
-                if rarely(s.span_count) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
-                    _plan_turn(s, s.order[s.turn])
-                _step(s)
-            else:
-                _set_up(s, first + i)
-            if s.ending != OPEN:
-                break
-            if s.stepping:
-                return
-        count_game(s, outcomes[i])
-        s.under_way = False
+@rule
+def _go_on(s: State) -> bool:
+    if s.round_number == 0:
+        _set_up(s)
+    else:
+        if rarely(s.span_count) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
+            _plan_turn(s, s.order[s.turn])
+        _step(s)
+    return s.ending == OPEN
+
+
+play = kernel_of(_clear_table, _go_on, count_game)

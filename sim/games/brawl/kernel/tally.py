@@ -1,6 +1,7 @@
 """Counting what the tables are made from."""
 
 from sim.engine.jit import rule
+from sim.engine.log import mark
 from sim.games.brawl.kernel.codes import (
     BROKEN_CLAIMS,
     CURVE_MANA,
@@ -52,6 +53,8 @@ def credit_damage(s: State, p: int, value: int, taken: int, prize: int) -> None:
 
 @rule
 def mark_mana(s: State) -> None:
+    for p in range(s.players if s.marks_at else 0):
+        mark(s, s.round_number, p, 0, s.mana[p])
     if s.round_number <= CURVE_ROUNDS:
         s.champion_trail[s.round_number - 1] = s.champions
         for p in range(s.players):

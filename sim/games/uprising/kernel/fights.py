@@ -1,10 +1,10 @@
 """A chapter of fights from its start to its end (U8, U13), and the kernel that plays many."""
 
-from typing import Any
-
-from sim.engine.dice import below, key_game, restart
+from sim.engine.contract import Outcome
+from sim.engine.dice import below, restart
 from sim.engine.jit import routine, rule
-from sim.engine.log import note
+from sim.engine.log import mark, note
+from sim.engine.loop import kernel_of
 from sim.games.uprising.kernel.codes import (
     COIN,
     CONDITIONS,
@@ -65,6 +65,9 @@ def _enter(s: State, i: int, role: int) -> None:
 @rule
 def _mark_curves(s: State) -> None:
     """One who has left the fight, or his side, has no health in it."""
+    for i in range(s.slot_count if s.marks_at and s.round_number else 0):
+        p = s.own[1] >> i & 1
+        mark(s, s.rounds, p, i - p * s.cast_from[1], s.health[i] * ((s.standing & s.fighting_for[p]) >> i & 1))
     if s.round_number > CURVE_ROUNDS:
         return
     s.fights_seen[s.round_number] += 1
@@ -137,11 +140,11 @@ def _end_fight(s: State) -> None:
 
 
 @rule
-def _step(s: State) -> None:
+def _step(s: State) -> bool:
     """The start of a fight, or a turn."""
     if s.round_number == 0:
         _begin_fight(s)
-        return
+        return True
     i = s.order[s.turn]
     s.turn += 1
     if s.standing >> i & 1:
@@ -151,18 +154,17 @@ def _step(s: State) -> None:
         _end_fight(s)
     elif s.turn == s.slot_count:
         _begin_round(s)
+    return s.ending == OPEN
 
 
-def play(states: Any, outcomes: Any, first: int) -> None:
-    """Play the chapters numbered from `first`, one for each outcome; or, when stepping, one step of that chapter."""
-    s = states[0]
-    for i in range(len(outcomes)):
-        if not s.under_way:
-            s.under_way, s.ending, s.winner, s.rounds, s.fight, s.round_number = True, OPEN, NOBODY, 0, 0, 0
-            key_game(s, first + i)
-        while s.ending == OPEN:
-            _step(s)
-            if s.stepping and s.ending == OPEN:
-                return
-        outcomes[i].winner, outcomes[i].ending, outcomes[i].rounds = s.winner, s.ending, s.rounds
-        s.under_way = False
+@rule
+def _start(s: State) -> None:
+    s.ending, s.winner, s.rounds, s.fight, s.round_number = OPEN, NOBODY, 0, 0, 0
+
+
+@rule
+def _count(s: State, outcome: Outcome) -> None:
+    outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.rounds
+
+
+play = kernel_of(_start, _step, _count)

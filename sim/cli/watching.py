@@ -1,0 +1,62 @@
+"""`--watch`: running a command again whenever the designer saves a file that it reads."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sim.commands.crews import crew_of
+from sim.content.problems import BadInput, refusal
+from sim.files import user_path
+from sim.notices import notice
+
+_LOOK_SECONDS = 0.2
+_READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
+
+
+def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
+    """Found without reading anything, so that a file with a fault is watched too."""
+    from sim.content.players import split_spec
+    from sim.engine.finding import is_game_file
+
+    path = user_path(game)
+    name = path.stem if is_game_file(game) else game.casefold()
+    yield from [path] * is_game_file(game)
+    yield from (root / part / name for root in (Path(), path.parent) for part in ("cards", "strategies"))
+    for deck in map(user_path, filter(None, (options.get("cards"), options.get("against")))):
+        yield from (deck,) if deck.is_dir() else (deck, deck.parent / "rules.toml")
+    yield from (user_path(split_spec(spec)[1]) for spec in options.get("players") or ())
+
+
+def _stamps(places: Iterable[Path]) -> dict[Path, tuple[int, int, int]]:
+    """A spreadsheet's lock files begin with ~ or a dot."""
+    stamps = {}
+    for place in places:
+        with suppress(OSError):
+            for path in place.glob("[!.~]*") if place.is_dir() else [place]:
+                with suppress(OSError):
+                    if path.suffix.casefold() in _READ:
+                        stamps[path] = (stat := path.stat()).st_mtime_ns, stat.st_size, stat.st_ino
+    return stamps
+
+
+def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any]) -> None:
+    """`work` takes the cluster. Files are polled, which also works on network drives. Only Ctrl-C ends it."""
+    if options.get("out") or options.get("resume"):
+        raise refusal("--watch", "a saved run is of one deck only. Leave out --watch, or --out and --resume.")
+    with crew_of(options.get("threads"), options.get("cluster")) as crew:
+        while True:
+            seen = now = _stamps(_places(game, options))
+            try:
+                work(crew)
+            except BadInput as error:
+                notice(str(error))
+            notice("\nWatching the cards and strategies. Save one to run again, or press Ctrl-C to stop.")
+            # A save may take several writes, so wait for the files to stand still.
+            earlier = None
+            while now == seen or now != earlier:
+                time.sleep(_LOOK_SECONDS)
+                earlier, now = now, _stamps(_places(game, options))
+            changed = sorted(str(path) for path in seen.keys() | now.keys() if seen.get(path) != now.get(path))
+            notice(f"\n{time.strftime('%H:%M:%S')} Changed: {', '.join(changed)}")

@@ -1,0 +1,69 @@
+"""A result in a saved run, and the records of any result."""
+
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim import arguments
+from sim.analysis.lab import blocks
+from sim.analysis.outcomes import SECTIONS
+from sim.commands.crews import lab_for
+from sim.content.problems import refusal
+from sim.engine.records import Recorder
+from sim.engine.runner import whole
+from sim.engine.saving.folder import RESULT, SavedRun, part_name
+from sim.results import Result
+
+if TYPE_CHECKING:
+    from polars import LazyFrame
+
+
+def as_saved(result: Result, saved: SavedRun) -> Result:
+    """It names the cards and the players as the run was begun, however they were named to go on with it."""
+    return replace(result, cards=saved.manifest.cards, changes=saved.manifest.changes, _saved=saved)
+
+
+def document_of(result: Result) -> dict[str, Any]:
+    """The JSON, and what it takes to make the same tables of it again, whatever a later release would count."""
+    tables = {"players": result.players} | result.tables
+    columns = {name: {key: str(kind) for key, kind in table.dtypes.items()} for name, table in tables.items()}
+    return result.to_dict() | {"columns": columns, "wins_by_order": [int(wins) for wins in result._wins_by_order]}
+
+
+def stored_result(saved: SavedRun) -> Result | None:
+    if not (saved.path / RESULT).exists():
+        return None
+    document, match = saved.document(RESULT), saved.match
+
+    def table(name: str, rows: list[Any]) -> pd.DataFrame:
+        kinds = document["columns"][name]
+        return pd.DataFrame({key: pd.Series([row[key] for row in rows], dtype=kind) for key, kind in kinds.items()})
+
+    try:
+        plain = {f.name: document[f.name] for f in fields(Result) if not f.name.startswith("_")}
+        plain |= {key: float("nan") for key, value in plain.items() if value is None}
+        plain["players"] = table("players", document["players"])
+        plain["tables"] = {name: table(name, rows) for name, rows in document["tables"].items()}
+        order = list(document["wins_by_order"])
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise saved.damaged(RESULT, repr(error)) from None
+    return Result(**plain, _wins_by_order=order, _match=match, _sections=SECTIONS + match.game.sections)
+
+
+def records_of(result: Result, kind: str) -> "LazyFrame":
+    import polars as pl
+
+    arguments.choice("records", kind, arguments.RECORDS)
+    if (saved := result._saved) and kind in saved.manifest.records:
+        names = [part_name(kind, first) for first in saved.progress()[0].parts if first < result.games]
+        if missing := next((name for name in names if not (saved.path / name).is_file()), None):
+            raise saved.damaged(missing, "it is missing")
+        return pl.scan_parquet([(saved.path / name).absolute() for name in names], glob=False, hive_partitioning=False)
+    if saved and not saved.has_our_code:
+        raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")
+    recorder = Recorder(result._match, [kind])
+    job = replace(result._match.job(result.seed), tallies={}, marked=recorder.marked)
+    with lab_for(result._match, result.seed, None, None, result.games) as lab:
+        parts = [recorder.frame(kind, list(lab.digests(job, block, whole))) for block in blocks(range(result.games))]
+    return pl.concat(parts).lazy()

@@ -1,0 +1,1 @@
+"""Saved runs. `docs/runs.md` describes the folder."""

@@ -1,0 +1,155 @@
+"""A saved run's folder, and reading it."""
+
+import hashlib
+import json
+import shlex
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, ValidationError
+
+from sim.arguments import PathArg
+from sim.content.fields import Model
+from sim.content.loading import load_content
+from sim.content.players import Shelved, read_players
+from sim.content.problems import Problems, quoted, refusal
+from sim.content.sources import check_known
+from sim.content.text import read_bytes
+from sim.engine import runner
+from sim.engine.codehash import code_hash
+from sim.engine.contract import Game, Match
+from sim.engine.finding import find_game, own_game
+from sim.engine.matches import seated
+from sim.engine.totals import Totals
+from sim.files import user_path
+from sim.games import NAMES
+
+FORMAT = 1
+MANIFEST, TALLIES, RESULT, CARDS = "manifest.json", "tallies.json", "result.json", "cards"
+_WITNESSES = 64
+_Inside = Annotated[str, Field(pattern=r"^(cards|strategies/[0-9]+|game)/[^/\\]+$")]
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+M = TypeVar("M", bound=Model)
+
+
+class Manifest(Model):
+    """What is being played. It is written once."""
+
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
+    version: str
+    game: str
+    game_file: _Inside | None
+    code_hash: str
+    content_hash: str
+    seed: _Count
+    cards: str
+    changes: dict[str, str]
+    players: list[str] | None
+    strategies: dict[str, _Inside]
+    records: list[Annotated[str, Field(pattern="^(games|rounds)$")]]
+    files: dict[_Inside, str]
+    witness: str
+
+
+class Progress(Model):
+    """How far it has come. Replacing this file is what commits games and their records."""
+
+    most: _Count
+    precision: float | None
+    look: _Count  # With a precision, the number of games at which it is next checked.
+    play_seconds: float
+    parts: list[_Count]  # The first game of each file of records.
+    totals: dict[str, Any]
+
+
+def checksum(content: bytes) -> str:
+    """Git may change a file's line ends."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def rules_hash(game: Game) -> str:
+    ours = code_hash("content", "engine", "kit", *[f"games/{game.name}"] * (game.name in NAMES))
+    return checksum(f"{ours}{game.source.text if game.source else ''}".encode())
+
+
+def witness_of(match: Match, seed: int) -> str:
+    """How the first games end. It shows whether other code still plays the same games."""
+    played = runner.chunks(match.job(seed), range(_WITNESSES), runner.Threads(1))
+    ends = [end for chunk in played for end in chunk.outcomes[["winner", "ending", "rounds"]].tolist()]
+    return checksum(json.dumps(ends).encode())
+
+
+def part_name(kind: str, first: int) -> str:
+    return f"records/{kind}/{first:013}.parquet"
+
+
+class SavedRun:
+    def __init__(self, path: PathArg) -> None:
+        self.path = user_path(path)
+        if not (self.path / MANIFEST).is_file():
+            raise refusal(self.path, f"is not a saved run, since it has no {MANIFEST}. Give a folder that --out made.")
+        written = self.document(MANIFEST).get("format")
+        if isinstance(written, int) and written > FORMAT:
+            raise refusal(self.path, f"has format {written}, and this Brawlsim reads up to {FORMAT}. Upgrade it.")
+        self.manifest = self._read(MANIFEST, Manifest)
+
+    def damaged(self, name: str, how: object) -> Exception:
+        return refusal(self.path / name, f"is damaged or was edited ({how}). Put it back, or run again elsewhere.")
+
+    def document(self, name: str) -> dict[str, Any]:
+        try:
+            return dict(json.loads(read_bytes(self.path / name, str(self.path / name)).decode("utf-8-sig")))
+        except (json.JSONDecodeError, UnicodeError, TypeError, RecursionError) as error:
+            raise self.damaged(name, error) from None
+
+    def _read(self, name: str, model: type[M]) -> M:
+        try:
+            return model.model_validate(self.document(name))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise self.damaged(name, f"{fault['loc'][0]}: {fault['msg']}") from None
+
+    def progress(self) -> tuple[Progress, Totals]:
+        progress = self._read(TALLIES, Progress)
+        try:
+            return progress, Totals.from_json(self.manifest.seed, progress.totals)
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise self.damaged(TALLIES, error) from None
+
+    @cached_property
+    def match(self) -> Match:
+        """From the run's own copies of the cards and the strategies."""
+        manifest, problems = self.manifest, Problems()
+        for name, expected in manifest.files.items():
+            if checksum(read_bytes(self.path / name, str(self.path / name))) != expected:
+                raise self.damaged(name, "it is not what was played")
+        if manifest.game_file:
+            check_known(file := self.path / manifest.game_file, shlex.join(["brawlsim", "check", str(file)]))
+            game = own_game(file, str(file), manifest.game)
+        elif manifest.game in NAMES:
+            game = find_game(manifest.game)
+        else:
+            raise self.damaged(MANIFEST, f"there is no game {quoted(manifest.game)}")
+        for file in (self.path / name for name in manifest.strategies.values() if name.casefold().endswith(".py")):
+            check_known(file, shlex.join(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
+        kept = {key: Shelved(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
+        game = replace(game, address=str(self.path), kept=kept)
+        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems)
+        players = read_players(game.shelf(), manifest.players, problems) if manifest.players else None
+        match = seated(game, replace(content, path=None), players, problems)
+        problems.raise_any()
+        return match
+
+    @property
+    def has_our_code(self) -> bool:
+        return self.manifest.code_hash == rules_hash(self.match.game)
+
+    def check_replayable(self) -> list[str]:
+        """Raises `BadInput` unless its games can be played again. Returns what should be said of them."""
+        if self.has_our_code:
+            return []
+        other = f"was played by other rules code (Brawlsim {self.manifest.version})"
+        if witness_of(self.match, self.manifest.seed) != self.manifest.witness:
+            raise refusal(self.path, f"{other}, whose games this one cannot play again. Use that, or run it anew.")
+        return [f"This run {other}. Its first {_WITNESSES} games end alike today, but a later one might not."]

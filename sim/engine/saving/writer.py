@@ -1,0 +1,179 @@
+"""Writing a saved run, so that it can be stopped at any moment and go on."""
+
+import io
+import json
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from sim.content.problems import refusal
+from sim.content.writing import files_of
+from sim.engine.contract import Match
+from sim.engine.matches import content_hash
+from sim.engine.records import Recorder
+from sim.engine.runner import Chunk
+from sim.engine.saving import folder
+from sim.engine.saving.folder import CARDS, MANIFEST, RESULT, TALLIES, Manifest, Progress, SavedRun, part_name
+from sim.engine.totals import Totals
+from sim.files import write_atomically
+from sim.version import __version__
+
+_LOCK = ".brawlsim-run"
+_PART_ROWS = 500_000
+# Saves come quickly at first, and then ever more seldom, so that a long run leaves few files.
+_SOONEST, _LATEST = 0.5, 30.0
+
+
+class Writer:
+    def __init__(self, path: Path, match: Match, seed: int, records: Sequence[str] | None) -> None:
+        self.path, self._match = path, match
+        self.progress = Progress(most=0, precision=None, look=0, play_seconds=0, parts=[], totals={})
+        self.totals = Totals(seed)
+        if not (path / MANIFEST).exists():
+            self._begin(records or ())
+        self.saved = SavedRun(path)
+        self._check_same(seed, records)
+        self.progress, self.totals = self.saved.progress()
+        self._sweep()
+        self.recorder = Recorder(match, self.saved.manifest.records)
+        self._waiting: list[Chunk] = []
+        self._safe = self.totals.games
+        self._started = self._saved_at = time.monotonic()
+        self._whole = True
+
+    def _write(self, name: str, content: bytes) -> None:
+        try:
+            write_atomically(self.path / name, content)
+        except OSError as error:
+            fix = "What was saved before is safe. Make room, and go on with --resume."
+            raise refusal(self.path / name, f"cannot be written: {error.strerror}. {fix}") from None
+
+    def _begin(self, records: Sequence[str]) -> None:
+        """The manifest comes last: without it the folder is no run yet."""
+        match, game, seed = self._match, self._match.game, self.totals.seed
+        files = {f"{CARDS}/rules.toml": b""} | {
+            f"{CARDS}/{name}": data for name, data in files_of(match.content).items()
+        }
+        copies: dict[tuple[str, str], str] = {}
+        strategies = {}
+        for player in (player for player in match.players if player.file.text):
+            name, text = player.file_name, player.file.text
+            strategies[player.asked] = copies.setdefault((name, text), f"strategies/{len(copies) + 1}/{name}")
+            files[strategies[player.asked]] = text.encode()
+        game_file = f"game/{Path(game.source.path).name}" if game.source else None
+        if game.source and game_file:
+            files[game_file] = game.source.text.encode()
+        manifest = Manifest(
+            format=folder.FORMAT,
+            version=__version__,
+            game=game.name,
+            game_file=game_file,
+            code_hash=folder.rules_hash(game),
+            content_hash=content_hash(match),
+            seed=seed,
+            cards=match.content.source,
+            changes=match.content.changes,
+            players=[player.spec for player in match.chosen] if match.chosen else None,
+            strategies=strategies,
+            records=list(records),
+            files={name: folder.checksum(content) for name, content in files.items()},
+            witness=folder.witness_of(match, seed),
+        )
+        for name, content in files.items():
+            self._write(name, content)
+        self._write_progress()
+        self._write(MANIFEST, json.dumps(manifest.model_dump(), indent=1).encode())
+
+    def _check_same(self, seed: int, records: Sequence[str] | None) -> None:
+        was, anew = self.saved.manifest, "Choose a new folder with --out"
+        if was.game != self._match.game.name:
+            raise refusal(self.path, f"is a run of {was.game}. {anew}.")
+        if was.code_hash != folder.rules_hash(self._match.game):
+            raise refusal(self.path, f"was played by other rules code (Brawlsim {was.version}). {anew}.")
+        if was.content_hash != content_hash(self._match):
+            fix = f"{anew}, or go on with its own: brawlsim run {self.path} --resume"
+            raise refusal(self.path, f"was played with other cards, settings or strategies. {fix}")
+        if was.seed != seed:
+            raise refusal(self.path, f"was played with another seed. Add --seed {was.seed}.")
+        if records is not None and list(records) != was.records:
+            fix = f"Give --records {was.records[-1]}" if was.records else "Leave out --records"
+            raise refusal(self.path, f"was begun with other records. {fix}, or choose a new folder.")
+
+    def _sweep(self) -> None:
+        """Take away what a stopped run wrote, but never committed."""
+        drafts = (path for path in self.path.rglob(".*") if re.fullmatch(r"\..+\.[0-9a-f]{32}", path.name))
+        parts = (path for path in self.path.glob("records/*/*.parquet") if re.fullmatch("[0-9]{13}", path.stem))
+        for path in [*drafts, *(part for part in parts if int(part.stem) >= self.totals.games)]:
+            path.unlink()
+
+    def _write_progress(self) -> None:
+        document = self.progress.model_dump() | {"totals": self.totals.to_json()}
+        self._write(TALLIES, json.dumps(document, separators=(",", ":")).encode())
+
+    def note(self, **fields: Any) -> None:
+        self.progress = self.progress.model_copy(update=fields)
+
+    def add(self, totals: Totals, chunk: Chunk | None, play_seconds: float) -> None:
+        self._whole = False
+        self.totals.add(totals)
+        self._waiting += [chunk] if chunk else []
+        self.note(play_seconds=play_seconds)
+        self._whole, now = True, time.monotonic()
+        rows = sum(max(len(one.outcomes), 0 if one.marks is None else len(one.marks)) for one in self._waiting)
+        if rows >= _PART_ROWS or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
+            self.save()
+
+    def save(self) -> None:
+        if not self._whole:
+            return
+        self._whole = False
+        for kind in self.recorder.kinds if self._waiting else ():
+            self.recorder.frame(kind, self._waiting).write_parquet(file := io.BytesIO())
+            self._write(part_name(kind, self._safe), file.getvalue())
+        self.note(parts=self.progress.parts + [self._safe] * bool(self._waiting))
+        self._write_progress()
+        self._waiting, self._safe, self._saved_at, self._whole = [], self.totals.games, time.monotonic(), True
+
+    def finish(self, document: dict[str, Any]) -> None:
+        self._write(RESULT, json.dumps(document, allow_nan=False).encode())
+
+
+def check_usable(path: Path, resume: bool) -> None:
+    try:
+        if (path / MANIFEST).exists() and (resume or (path / TALLIES).exists()):
+            if not resume:
+                raise refusal(path, "holds a run already. Add --resume to go on with it, or choose a new folder.")
+            SavedRun(path)
+        elif path.exists() and not (path / _LOCK).exists() and (not path.is_dir() or any(path.iterdir())):
+            raise refusal(path, "is there already, and is not a saved run. Choose a new folder with --out.")
+    except OSError as error:
+        raise refusal(path, f"cannot be used: {error.strerror}. Choose another with --out.") from None
+
+
+@contextmanager
+def writing(path: Path, resume: bool, match: Match, seed: int, records: Sequence[str] | None) -> Iterator[Writer]:
+    """The system holds the lock, so it goes with the process, however that ends."""
+    lock = FileLock(path / _LOCK, blocking=False)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise refusal(path, "another process is writing this run. Wait for it, or stop it and --resume.") from None
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+    try:
+        check_usable(path, resume)  # Another may have begun and ended here since the first look.
+        writer = Writer(path, match, seed, records)
+        try:
+            yield writer
+        except BaseException:
+            with suppress(ValueError):
+                writer.save()
+            raise
+    finally:
+        lock.release()

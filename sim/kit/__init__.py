@@ -1,0 +1,25 @@
+"""All that a game of your own is written with. `docs/own-game.md` is the tutorial, and `docs/kit.md` the reference."""
+
+from sim.engine.jit import no_jit
+from sim.kit.declaring import array, bot, column, measure, number, setting
+from sim.kit.table import NO_CARD, card_name, choose, discard, draw, pick, roll, say, tie, win
+
+__all__ = [
+    "NO_CARD",
+    "array",
+    "bot",
+    "card_name",
+    "choose",
+    "column",
+    "discard",
+    "draw",
+    "measure",
+    "no_jit",
+    "number",
+    "pick",
+    "roll",
+    "say",
+    "setting",
+    "tie",
+    "win",
+]

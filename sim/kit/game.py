@@ -1,0 +1,231 @@
+"""A designer's file as a `Game` and its `Match`: the contract that the bundled games also keep."""
+
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from pydantic import Field, create_model
+
+from sim.content.bots import PythonFile
+from sim.content.fields import Model, Switch, whole
+from sim.content.loading import Content, Schema
+from sim.content.players import Player, Shelved
+from sim.content.problems import Place, Problems, refusal
+from sim.content.sources import Source
+from sim.content.tables import Card, TableSpec
+from sim.engine.callouts import slot_for
+from sim.engine.contract import Game, Machine, Match, Solution, no_exact_answer
+from sim.engine.design import Design, Measure, Stat
+from sim.engine.jit import jit_is_off, no_jit
+from sim.engine.log import DETAIL, HEADING, TURN
+from sim.engine.record import blank
+from sim.engine.totals import Totals
+from sim.engine.views import WIN_RATE, Bands, Column, Intervals, Section
+from sim.kit.machine import OwnBot, machine_of
+from sim.kit.reading import Declared, declared_in
+from sim.kit.table import CURVE_ROUNDS, MAX_CARDS, Story, story
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_NO_BOT = "plain"
+_MAX_ROUNDS = 1000
+
+
+class OwnMatch(Match):
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        super().__init__(game, content, players, problems)
+        assert game.source
+        self._source, self._declared = game.source, declared_in(game.source)
+        self._deck = [i for i, row in enumerate(content.rows) for _ in range(row.card.copies if row.card else 1)]
+        for player in players:
+            if player.who:
+                problems.add(player.place, "this game's players choose no card. Give only the strategy.")
+            elif player.file.shown and not isinstance(player.file, PythonFile) and player.file.text:
+                problems.add(player.place, "this game's bots are Python. Name one of its own, or a .py file.")
+
+    @property
+    def machine(self) -> Machine:
+        return machine_of(self._source)
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"players": len(self.players)}
+
+    def check_seating(self, problems: Problems) -> None:
+        allowed, count = self._declared.players, len(self.players)
+        if count not in allowed:
+            counts = f"{allowed[0]}" + f" to {allowed[-1]}" * (len(allowed) > 1)
+            problems.add(Place("--player"), f"this game has {counts} players, not {count}. Give one for each.")
+        elif count != self.content.settings.players and "players" in self.content.changes:
+            problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
+        least = max(count * self._declared.dealt, 1)
+        for table in self.content.tables.values():
+            if not least <= len(self._deck) <= MAX_CARDS:
+                problems.add(Place(table.shown), f"has {len(self._deck)} cards. Make that {least} to {MAX_CARDS:,}.")
+
+    def pack(self) -> Any:
+        states, declared, settings = blank(self.machine.state), self._declared, self.content.settings
+        s, cards = states[0], [row.card for row in self.content.rows]
+        s.players, s.max_rounds, s.own_endings = len(self.players), settings.max_rounds, len(declared.endings)
+        for name in declared.settings.keys() - {"max_rounds"}:
+            s[f"printed_{name}"] = getattr(settings, name)
+        for name in declared.columns:
+            s[f"printed_{name}"][: len(cards)] = [getattr(card, name) for card in cards]
+        s.card_count, s.fresh_count, s.fresh_cards[: len(self._deck)] = len(cards), len(self._deck), self._deck
+        for p, file in enumerate(player.file for player in self.players):
+            if isinstance(file, PythonFile):
+                OwnBot(file.source).function()
+                s.bot_of[p] = len(declared.bots) + slot_for(s, OwnBot(file.source))
+            else:
+                s.bot_of[p] = list(declared.bots).index(file.values["bot"]) if declared.bots else -1
+        return states
+
+    def solve(self) -> Solution:
+        raise no_exact_answer(self.game.address, "the positions of a game of your own are not listed")
+
+    def opening_places(self) -> range:
+        return range(1, 1 + self._declared.dealt)
+
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        rows, rounds = len(self.content.rows), min(self.content.settings.max_rounds, CURVE_ROUNDS)
+        return {"dealt_count": (rows,), "dealt_wins": (rows,), "curve_games": (rounds,), "curve_sum": (rounds,)}
+
+    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
+        import pandas as pd
+
+        from sim.analysis.statistics import with_rate
+
+        tables, tallies = {}, totals.tallies
+        if self._declared.curve:
+            games = tallies["curve_games"][tallies["curve_games"] > 0]
+            running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
+            means = tallies["curve_sum"][: len(games)] / games[:, None]
+            parts = [running.assign(group=player.name, mean=means[:, p]) for p, player in enumerate(self.players)]
+            tables["curve"] = pd.concat(parts, ignore_index=True)
+        if self._declared.dealt:
+            named = pd.DataFrame(
+                [(row.card.id, "card", row.card.name) for row in self.content.rows], columns=["id", "kind", "name"]
+            )
+            counted = named.assign(dealt=tallies["dealt_count"], dealt_wins=tallies["dealt_wins"])
+            tables["cards"] = with_rate(counted, "dealt_wins", "dealt")
+        return tables
+
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        alike = all(player.file.values == self.players[0].file.values for player in self.players)
+        return [totals.wins[p] for p in range(len(self.players))] if alike and len(self.players) > 1 else []
+
+    def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
+        """In plain Python, where `say` can put any text together. Yields the round, the player, and what was said."""
+        told, compiled, found = Story([], [row.card.name for row in self.content.rows]), outcomes.copy(), []
+        if not jit_is_off():
+            for _ in super().steps(states.copy(), game, compiled):
+                pass
+        token, whose = story.set(told), (1, 0)
+        try:
+            with no_jit():
+                for s in super().steps(states, game, outcomes):
+                    found.append((*whose, told.lines.copy()))
+                    whose = int(s.round_number), int(s.seat)
+                    told.lines.clear()
+        finally:
+            story.reset(token)
+        if not jit_is_off() and (compiled != outcomes).any():
+            causes = (
+                "a `say` that rolls or changes something, a number past 2⁶³, or an array outside State that changes"
+            )
+            raise refusal(
+                self._source.path, f"game {game} ends otherwise in plain Python than compiled. Look for {causes}."
+            )
+        winner, ending = outcomes[0].winner, self.game.endings[outcomes[0].ending]
+        yield from found
+        yield f"The end ({ending}): {self.players[winner].name if winner >= 0 else 'nobody'} wins"
+
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        *turns, end = steps
+        for number, p, lines in turns:
+            yield from [(HEADING, f"Round {number}")] * (p == 0)
+            yield TURN, f"{self.players[p].name} ({self.players[p].strategy})"
+            yield from ((DETAIL, line) for line in lines)
+        yield HEADING, end
+
+
+def _schema(game: Declared) -> Schema:
+    settings: dict[str, Any] = {
+        "players": (
+            Annotated[int, whole(game.players[0], game.players[-1])],
+            Field(game.players[0], description="Players, when no --player is given"),
+        ),
+    }
+    for name, one in game.settings.items():
+        kind = Switch if isinstance(one.default, bool) else Annotated[int, whole(one.low, one.high)]
+        settings[name] = kind, Field(one.default, description=one.about)
+    limit = game.settings["max_rounds"].default if "max_rounds" in game.settings else _MAX_ROUNDS
+    settings["max_rounds"] = (
+        Annotated[int, whole(1, 100_000)],
+        Field(limit, description="Rounds before a game is unfinished"),
+    )
+    columns: dict[str, Any] = {name: (Annotated[int, whole(c.low, c.high)], ...) for name, c in game.columns.items()}
+    tables = (TableSpec("cards", "card", create_model("OwnCard", __base__=Card, **columns)),) if columns else ()
+    return Schema(tables, create_model("OwnSettings", __base__=Model, **settings))
+
+
+def _sections(curve: str) -> tuple[Section, ...]:
+    label = curve.replace("_", " ").capitalize()
+    counts = Column("round", "Round", "count"), Column("group", "Player"), Column("games", "Games running", "count")
+    return (
+        Section(
+            "curve",
+            f"{label} by round",
+            "Each player's at the end of each round, among the games that reached that round.",
+            "curve",
+            (*counts, Column("mean", "Mean", "number")),
+            Bands("round", (), label, spread=False),
+            brief=0,
+            folded=True,
+        ),
+        Section(
+            "cards",
+            "Cards",
+            "The win rate of the players who were dealt each card.",
+            "cards",
+            (Column("name", "Card"), Column("dealt", "Dealt", "count"), *WIN_RATE),
+            Intervals("name"),
+            best_first="win_rate",
+            brief=12,
+        ),
+    )
+
+
+@cache
+def game_of(source: Source, name: str, address: str, home: Path) -> Game:
+    game = declared_in(source)
+    about = " ".join(inspect.cleandoc(game.module.__doc__ or "").split())
+    title, colon, summary = about.partition(": ")
+    title, summary = (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)
+    ideas = {key: inspect.getdoc(bot) or "" for key, bot in game.bots.items()} or {_NO_BOT: "Makes no choices."}
+    bots = {key: Shelved(Path(f"{key}.bot"), source.path, {"about": idea, "bot": key}) for key, idea in ideas.items()}
+    return Game(
+        name=name,
+        title=title,
+        summary=summary,
+        credit=f"The rules are those of {Path(source.path).name}.",
+        schema=_schema(game),
+        default_players=lambda content: [next(iter(bots))] * content.settings.players,
+        endings=(*game.endings, "draw", "unfinished"),
+        match=OwnMatch,
+        sections=_sections(game.curve),
+        design=Design(
+            stats=tuple(Stat(column, "cards") for column in game.columns),
+            styles=tuple(game.bots),
+            measures=tuple(Measure(key, label, key, is_rate=False) for key, label in game.measures.items()),
+            dealt=game.dealt > 0,
+            curve=game.curve,
+        ),
+        source=source,
+        home=home,
+        bots=bots,
+        address=address,
+    )
