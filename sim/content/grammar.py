@@ -1,7 +1,7 @@
 """What the small languages share: arithmetic, `if` and chance clauses, and errors that point at the word."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -51,6 +51,11 @@ _DESCRIBED = {"NUMBER": "a number", "LABEL": "a tag or an id"}
 class Chance:
     hits: int
     out_of: int
+
+
+def words_and_signs(texts: Iterable[str]) -> int:
+    """What it would cost to parse them, which is slow enough to be checked first."""
+    return sum(len(re.findall(r"\w+|\S", text)) for text in set(texts) if len(text) <= MAX_LENGTH)
 
 
 def _joined(op: Op, left: Expression, right: Expression) -> Expression:

@@ -6,11 +6,13 @@ from functools import reduce
 from typing import Any
 
 from sim.content.expressions import Assembler, Expression, binary
-from sim.content.grammar import Chance
+from sim.content.grammar import Chance, words_and_signs
 from sim.content.problems import Mistake, Problems, hint, quoted
 from sim.content.text import TomlFile
 from sim.engine.bots import MAX_LINES
 from sim.engine.program import Op
+
+MAX_WORDS = 5000  # In one list.
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def read_strategy(
             problems.add(file.place(key), f'must be a list of quoted lines, as in {key} = ["...", "..."].')
         elif len(texts) > MAX_LINES:
             problems.add(file.place(key), f"has {len(texts)} lines, and the limit is {MAX_LINES}. Merge some.")
+        elif (size := words_and_signs(texts)) > MAX_WORDS:
+            problems.add(file.place(key), f"has {size} words and signs, and the limit is {MAX_WORDS}. Simplify it.")
         else:
             for text in texts:
                 try:
