@@ -1,10 +1,12 @@
 """Faults in what a user gave us, gathered so that all of them can be reported at once."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 _SHOWN = 200
+_NEIGHBOURS = 5
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class BadInput(ValueError):
     def __str__(self) -> str:
         lines = [str(problem) for problem in self.problems[:_SHOWN]]
         if len(self.problems) > _SHOWN:
-            lines.append(f"... and {len(self.problems) - _SHOWN} more.")
+            lines.append("... and more. Mend these first.")
         return "\n".join(lines)
 
 
@@ -57,7 +59,10 @@ class Mistake(ValueError):
 
 class Problems(list[Problem]):
     def add(self, place: Place, message: object) -> None:
+        """Reading stops once there are more than can be shown, since each hint takes a search."""
         self.append(Problem(place, str(message)))
+        if len(self) > _SHOWN and (len(set(self)) > _SHOWN or len(self) > 4 * _SHOWN):
+            self.raise_any()
 
     def raise_any(self) -> None:
         """File by file, from the top down."""
@@ -71,13 +76,23 @@ def refusal(source: object, message: object) -> BadInput:
 
 
 def quoted(text: object) -> str:
-    short = " ".join(str(text).split())
+    short = " ".join(str(text)[:1000].split())
     return f"'{short}'" if len(short) <= 60 else f"'{short[:57]}...'"
 
 
+def _beside(word: str, names: Iterable[str]) -> list[str]:
+    in_order = sorted(names)
+    at = bisect(in_order, word)
+    return in_order[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+
+
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    spellings = {name.casefold(): name for name in known}
-    matches = get_close_matches(word.casefold()[:80], spellings, n=1, cutoff=cutoff)
+    spellings, word = {name.casefold(): name for name in known}, word[:80].casefold()
+    near = list(spellings)
+    if len(near) > 150 or sum(map(len, near)) > 2500:
+        # Comparing is slow, and a slip leaves either the start or the end of a word as it was.
+        near = _beside(word, near) + [name[::-1] for name in _beside(word[::-1], (name[::-1] for name in near))]
+    matches = get_close_matches(word, near, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
 

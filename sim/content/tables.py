@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from sim.content.fields import Id, Ids, Model, Name, complaints, whole, words
 from sim.content.problems import Place, Problems, closest, hint, quoted
-from sim.content.sheets import HEADER_WITHIN, Sheet, Unreadable, column_key
+from sim.content.sheets import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, Sheet, Unreadable, column_key
 
-MAX_ROWS = 1000
+MAX_CHARACTERS = 500_000
 _RUSSIAN = {
     "id": "ид, код, идентификатор",
     "name": "имя, название",
@@ -50,6 +50,11 @@ class TableSpec:
         }
         return translated | {name: name for name in columns}
 
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        """pydantic is slow to give these."""
+        return self.model.model_fields
+
     @property
     def required(self) -> list[str]:
         return [name for name, column in self.model.model_fields.items() if column.is_required()]
@@ -66,14 +71,14 @@ class Row:
     set_by: dict[str, Place] = field(default_factory=dict)
 
     def text(self, column: str) -> str:
-        return self.cells.get(column, "") if column in self.spec.model.model_fields else ""
+        return self.cells.get(column, "") if column in self.spec.columns else ""
 
     def at(self, column: str) -> Place:
         return self.set_by.get(column) or self.place.at(column)
 
     def validate(self, problems: Problems, absent: set[str]) -> None:
         """Columns that are `absent` from the header have been reported once already."""
-        columns = self.spec.model.model_fields
+        columns = self.spec.columns
         try:
             self.card = self.spec.model.model_validate({key: self.text(key) for key in columns if self.text(key)})
         except ValidationError as error:
@@ -106,12 +111,16 @@ class Table:
 
 def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | None:
     """None if there is no header to go by. Titles above the header and empty rows are passed over."""
-    scores = [sum(column_key(cell) in spec.spellings for cell in row) for row in sheet.rows[:HEADER_WITHIN]]
+    early = [[cell for cell in row[:MAX_COLUMNS] if 0 < len(cell) < 80] for row in sheet.rows[:HEADER_WITHIN]]
+    scores = [sum(column_key(cell) in spec.spellings for cell in row) for row in early]
     if max(scores, default=0) < 2:
         problems.add(Place(sheet.shown, 1), f"has no header. Begin with the columns {', '.join(spec.required)}.")
         return None
     top = scores.index(max(scores))
-    header = _columns_in(spec, [column_key(cell) for cell in sheet.rows[top]])
+    if any(sheet.rows[top][MAX_COLUMNS:]):
+        problems.add(Place(sheet.shown, top + 1), f"has more than {MAX_COLUMNS} columns. Take some out.")
+        return None
+    header = _columns_in(spec, [column_key(cell[:200]) for cell in sheet.rows[top][:MAX_COLUMNS]])
     absent = _check_header(spec, header, Place(sheet.shown, top + 1), problems)
     filled = [(number, row) for number, row in enumerate(sheet.rows[top + 1 :], top + 2) if any(row)]
     if len(filled) > MAX_ROWS:
@@ -129,6 +138,10 @@ def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | Non
                 {key or f"number {i}": cell for i, (key, cell) in enumerate(zip(header, cells, strict=False), 1)},
             )
         )
+    if (size := sum(len(row.text(column)) for row in rows for column in spec.columns)) > MAX_CHARACTERS:
+        message = f"has {size:,} characters in the game's columns, and the limit is {MAX_CHARACTERS:,}. Take some out."
+        problems.add(Place(sheet.shown), message)
+        return None
     return Table(spec, sheet, rows, absent, top, tuple(header))
 
 

@@ -4,13 +4,20 @@ import codecs
 import re
 import tomllib
 import unicodedata
+from collections.abc import ValuesView
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.content.problems import BadInput, Place, Problem, refusal
+from sim.content.problems import Place, refusal
 
 MAX_FILE_BYTES = 20 * 2**20
+MAX_TOML_LENGTH = 500_000
+MAX_TOML_KEYS = 200
+MAX_TOML_DEPTH = 16
+_TOO_DEEP = f"is nested more than {MAX_TOML_DEPTH} deep. Write plain `name = value` lines."
+# tomllib's time and memory grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 
 
 def read_bytes(path: Path, shown: str) -> bytes:
@@ -32,7 +39,7 @@ def read_text(path: Path, shown: str) -> str:
         text = "\0"
     if "\0" in text:
         raise refusal(shown, "is not text in an encoding that can be told. Save it as UTF-8.")
-    return re.sub("\r\n?", "\n", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _encoding(content: bytes) -> str:
@@ -40,19 +47,22 @@ def _encoding(content: bytes) -> str:
         return "utf-16"
     try:
         content.decode("utf-8")
-    except UnicodeDecodeError:
-        if re.search(rb"^\xef\xbb\xbf|(?:[\xd0\xd1][\x80-\xbf]){4}", content):
+    except UnicodeDecodeError as error:
+        sample = content[max(error.start - 2**18, 0) : error.start + 2**18]
+        if content.startswith(codecs.BOM_UTF8) or re.search(rb"(?:[\xd0\xd1][\x80-\xbf]){4}", sample):
             return "utf-8"  # Damaged UTF-8, which a code page would turn into nonsense.
         # Russian words are runs of high bytes, while a Western accent stands among plain letters.
-        russian = len(re.findall(rb"[\xc0-\xff]{3}", content))
-        western = len(re.findall(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", content))
+        russian = len(re.findall(rb"[\xc0-\xff]{3}|(?<![A-Za-z])[\xa8\xb8\xc0-\xff]{2}(?![A-Za-z])", sample))
+        western = len(re.findall(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample))
         return "cp1251" if russian > western else "cp1252"
     return "utf-8-sig"
 
 
 def tidy(text: str) -> str:
     """Without stray, non-breaking or invisible spaces, and with accents composed."""
-    return unicodedata.normalize("NFC", re.sub(r"[^\S\n]+", " ", re.sub("[\u200b\ufeff\xad]", "", text))).strip()
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
+    return unicodedata.normalize("NFC", re.sub(r"[^\S\n]{2,}|[^\S\n ]", " ", re.sub("[\u200b\ufeff\xad]", "", text))).strip()
 
 
 @dataclass(frozen=True)
@@ -71,10 +81,32 @@ class TomlFile:
         return Place(self.shown, self.text.count("\n", 0, (within or found).start()) + 1, key, "line")
 
 
+def _check_values(values: dict[str, Any], shown: str) -> None:
+    """Python can print neither a deep list nor a huge number, and a complaint would have to."""
+    if len(values) > MAX_TOML_KEYS:
+        raise refusal(shown, f"sets {len(values):,} names, and the limit is {MAX_TOML_KEYS}. Take some out.")
+    level: list[Any] = list(values.values())
+    for _ in range(MAX_TOML_DEPTH + 1):
+        if any(isinstance(value, int) and abs(value) > 2**64 for value in level):
+            raise refusal(shown, "has a number that is too large for TOML. Write a smaller one.")
+        groups = (value.values() if isinstance(value, dict) else value for value in level)
+        level = [value for group in groups if isinstance(group, list | ValuesView) for value in group]
+    if level:
+        raise refusal(shown, _TOO_DEEP)
+
+
 def read_toml(path: Path, shown: str) -> TomlFile:
     text = read_text(path, shown)
+    if len(text) > MAX_TOML_LENGTH:
+        raise refusal(shown, f"is longer than {MAX_TOML_LENGTH:,} characters. Take out comments or lines.")
+    if _LONG_KEY.search(text):
+        raise refusal(shown, _TOO_DEEP)
     try:
-        return TomlFile(shown, text, tomllib.loads(text))
-    except (ValueError, RecursionError) as error:
+        values = tomllib.loads(text)
+    except RecursionError:
+        raise refusal(shown, _TOO_DEEP) from None
+    except ValueError as error:
         message = f"is not valid TOML: {error}. Text goes in straight double quotes, and a list has commas."
-        raise BadInput([Problem(Place(shown), message)]) from None
+        raise refusal(shown, message) from None
+    _check_values(values, shown)
+    return TomlFile(shown, text, values)

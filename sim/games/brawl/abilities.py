@@ -1,7 +1,6 @@
 """A card's `abilities` cell as checked abilities."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -24,7 +23,7 @@ from sim.games.brawl.kernel.codes import (
     Who,
 )
 from sim.games.brawl.language import ONCE, Deed, parse
-from sim.games.brawl.vocabulary import GIVEN_BY, Trigger, needs_of, require, resolve
+from sim.games.brawl.vocabulary import GIVEN_BY, Labels, Trigger, needs_of, require, resolve
 
 _STANDING = Trigger(Event.STANDING, OWN)
 _ON_GANGS = {effect for effect in Effect if effect > Effect.DESERT}
@@ -55,8 +54,12 @@ class Ability:
         return [*([self.condition] if self.condition else []), *(a for deed in self.deeds for a in deed.amounts)]
 
 
-def read_abilities(row: Row, labels: Mapping[str, int] | None, problems: Problems) -> list[Ability]:
-    texts = [text.strip() for text in re.split("[;\n]", row.text("abilities")) if text.strip()]
+def ability_texts(row: Row) -> list[str]:
+    return [text.strip() for text in re.split("[;\n]", row.text("abilities")) if text.strip()]
+
+
+def read_abilities(row: Row, labels: Labels | None, problems: Problems) -> list[Ability]:
+    texts = ability_texts(row)
     if len(texts) > MAX_CARD_ABILITIES:
         problems.add(row.at("abilities"), f"has {len(texts)} abilities. The limit is {MAX_CARD_ABILITIES} a card.")
         return []
@@ -71,7 +74,7 @@ def read_abilities(row: Row, labels: Mapping[str, int] | None, problems: Problem
     return abilities
 
 
-def read_ability(text: str, kind: str, labels: Mapping[str, int] | None) -> Ability:
+def read_ability(text: str, kind: str, labels: Labels | None) -> Ability:
     clauses, *deeds = parse(text, "ability")
     triggers = [clause for clause in clauses if isinstance(clause, Trigger)]
     chances = [clause for clause in clauses if isinstance(clause, Chance)]

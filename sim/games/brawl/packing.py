@@ -88,7 +88,7 @@ def _pack_cards(s: Any, deck: Deck, settings: Settings) -> None:
 
 
 def _pack_relations(s: Any, deck: Deck) -> None:
-    labels, adventurers, characters = deck.labels or {}, s.adventurer_count, s.character_count
+    labels, adventurers, characters = dict(deck.labels or {}), s.adventurer_count, s.character_count
 
     def named(*columns: str) -> Any:
         """For each card, the labels that these columns of its row hold."""

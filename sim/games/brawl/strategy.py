@@ -1,7 +1,5 @@
 """The lists of a brawl strategy, and the words that make sense in each."""
 
-from collections.abc import Mapping
-
 from sim.content.strategies import ListSpec
 from sim.games.brawl.kernel.codes import (
     ATTACK_LINES,
@@ -12,14 +10,14 @@ from sim.games.brawl.kernel.codes import (
     Action,
     Event,
 )
-from sim.games.brawl.vocabulary import GIVEN_BY, resolve
+from sim.games.brawl.vocabulary import GIVEN_BY, Labels, resolve
 
 _WEIGHING = {"bot", "prospect", *GIVEN_BY[Event.STANDING]}
 _ANSWERING = {"bot", *GIVEN_BY[Event.ATTACK]}
 _TURN = {"luck": Action.LUCK, "drink": Action.DRINK, "attack": Action.ATTACK, "anything": Action.ANYTHING}
 
 
-def strategy_lists(labels: Mapping[str, int] | None) -> dict[str, ListSpec]:
+def strategy_lists(labels: Labels | None) -> dict[str, ListSpec]:
     def spec(code: int, given: set[str], **actions: int) -> ListSpec:
         return ListSpec(code, actions, lambda expression: resolve(expression, given, labels), counted=["drink"])
 

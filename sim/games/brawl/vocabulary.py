@@ -1,6 +1,6 @@
 """The words of abilities and strategies: what each means to the kernel, and where it makes sense."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Set
 from dataclasses import dataclass, replace
 
 from sim.content.expressions import Expression, Step
@@ -140,6 +140,14 @@ DOINGS = {
 }
 
 
+class Labels(dict[str, int]):
+    """Numbers every tag and id, and knows which kinds of card have it."""
+
+    def __init__(self, characters: Collection[str], influences: Collection[str] = ()) -> None:
+        super().__init__((name, i) for i, name in enumerate(dict.fromkeys([*characters, *influences])))
+        self.characters, self.influences = dict.fromkeys(characters), dict.fromkeys(influences)
+
+
 def needs_of(who: Who) -> frozenset[str]:
     return frozenset({who.name.lower()} & NEEDS.keys())
 
@@ -149,7 +157,7 @@ def require(word: str, needs: Set[str], given: Set[str]) -> None:
         raise Mistake(f"{quoted(word)} means nothing here. It needs {NEEDS[need]}.")
 
 
-def resolve(expression: Expression, given: Set[str], labels: Mapping[str, int] | None) -> Expression:
+def resolve(expression: Expression, given: Set[str], labels: Labels | None) -> Expression:
     """Check that each word makes sense here, and look up tags and ids, unless the deck could not be read."""
 
     def resolved(step: Step) -> Step:
@@ -160,9 +168,16 @@ def resolve(expression: Expression, given: Set[str], labels: Mapping[str, int] |
             return replace(step, feature=Feature.AMOUNT)
         if not step.label or labels is None:
             return step
+        of_influences = step.feature in (Feature.HOLDING, Feature.CARD_IS)
+        known, name = labels.influences if of_influences else labels.characters, quoted(step.label)
         if step.label not in labels:
-            known = [*labels, *STATUSES] if step.feature == Feature.IS else list(labels)
-            raise Mistake(f"no card has the tag or id {quoted(step.label)}. {hint(step.label, known)}")
+            choices = [*known, *STATUSES] if step.feature == Feature.IS else known
+            raise Mistake(f"no card has the tag or id {name}. {hint(step.label, choices)}")
+        if step.label not in known and of_influences:
+            raise Mistake(f"no influence has the tag or id {name}, so this is never true. Of a character, ask 'with'.")
+        if step.label not in known:
+            fix = "Name a character. Only a strategy can ask about an influence, with 'holding'."
+            raise Mistake(f"only influences have the tag or id {name}, so this is never true. {fix}")
         return replace(step, arg=labels[step.label])
 
     return expression.with_reads(resolved)

@@ -35,7 +35,8 @@ class Party(Card):
 
 
 def _teams(value: object) -> tuple[str, ...]:
-    teams = tuple(re.sub(r"\s*\+\s*", "+", team) for team in re.split(r"(?i)\s+vs\.?\s+", str(value)))
+    text = " ".join(str(value).split())
+    teams = tuple(re.sub(r" ?\+ ?", "+", team) for team in re.split(r"(?i) vs\.? ", text))
     if len(teams) < 2 or any(" " in team for team in teams):
         raise Mistake(f"{quoted(value)} is not two or more teams. Write them as in 'squad + dragon vs garrison'.")
     return teams

@@ -28,6 +28,8 @@ from sim.games.uprising.schema import (
 )
 
 UNLESS = "-unless-"
+MAX_TYPES = 4096
+_MOST_DOUBTS = 50  # About types, since each takes a search.
 _TYPE_LISTS = ("strong_against", "weak_against", "no_effect", "works_on")
 # (column, what it is, how much is spent, how much there is, and the setting or stat that says so)
 Budget = tuple[str, str, int, int, str]
@@ -36,6 +38,9 @@ Budget = tuple[str, str, int, int, str]
 def check_content(content: Content, problems: Problems) -> list[str]:
     """Returns doubts about what is legal, but probably not meant."""
     if not content.whole:
+        return []
+    if (types := len({kind for row in content.rows for kind in _types_in(row)})) > MAX_TYPES:
+        problems.add(Place(content.source), f"names {types} types in all, and the limit is {MAX_TYPES}. Merge some.")
         return []
     for name, most in (("spells", MAX_SPELLS), ("elements", MAX_ELEMENTS), ("skills", MAX_SKILLS)):
         if len(content.rows_of(name)) > most:
@@ -58,6 +63,11 @@ def check_content(content: Content, problems: Problems) -> list[str]:
     return doubts + list(_unknown_types(content))
 
 
+def _types_in(row: Row) -> list[str]:
+    entries = (entry for name in ("types", *_TYPE_LISTS) for entry in getattr(row.card, name, ()))
+    return [kind for entry in entries for kind in entry.split(UNLESS)]
+
+
 def _check_names(row: Row, ids: Mapping[str, list[str]], problems: Problems) -> None:
     named = {
         "spells": ("spell", ids["spells"]),
@@ -69,7 +79,7 @@ def _check_names(row: Row, ids: Mapping[str, list[str]], problems: Problems) -> 
     }
     for column, (what, known) in named.items():
         entries = getattr(row.card, column, ())
-        for name in dict(entries) if column == "skills" else entries:
+        for name in dict(entries) if column == "skills" else dict.fromkeys(entries):
             if name not in known:
                 problems.add(row.at(column), f"there is no {what} {quoted(name)}. {hint(name, known)}")
     for column in _TYPE_LISTS:
@@ -157,9 +167,9 @@ def _unknown_types(content: Content) -> Iterator[str]:
     ]
     meant = {kind for entry in entries for kind in entry.split(UNLESS)}
     had = {kind for row in content.rows if isinstance(row.card, Fighter) for kind in row.card.all_types}
-    for kind in sorted(had - meant):
+    for kind in sorted(had - meant)[:_MOST_DOUBTS]:
         guess = f" Did you mean '{match}'?" if (match := closest(kind, meant)) else ""
         yield f"No element and no skill names the type {quoted(kind)}, so it does nothing.{guess}"
-    for kind in sorted(meant - had - {"petrified"}):
+    for kind in sorted(meant - had - {"petrified"})[:_MOST_DOUBTS]:
         if match := closest(kind, had | {"petrified"}, 0.8):
             yield f"No fighter has the type {quoted(kind)}. Did you mean '{match}'?"

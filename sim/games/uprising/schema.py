@@ -32,7 +32,7 @@ Start = Annotated[str, one_of(*STARTS)]
 
 def _skill_points(value: object) -> tuple[tuple[str, int], ...]:
     pair = rf"[\s,;]*({ID_PATTERN})[\s:=]+([-+−]?\d[\d.]*)[\s,;]*"
-    if re.sub(pair, "", text := str(value).casefold()):
+    if not re.fullmatch(f"(?>{pair})*", text := str(value).casefold()):
         raise Mistake(f"{quoted(value)} is not a list of skills with points. Write it as in 'steal 3, vanish 2'.")
     points = [(name, whole_number(number, 0, MAX_STAT)) for name, number in re.findall(pair, text)]
     if len(dict(points)) < len(points):

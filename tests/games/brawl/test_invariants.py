@@ -13,7 +13,7 @@ from sim.engine.matches import prepare
 from sim.engine.record import blank
 from sim.games.brawl.abilities import read_ability
 from sim.games.brawl.kernel.codes import AT_ODDS, SHAPES, SHAPES_BY_TARGET
-from sim.games.brawl.vocabulary import MANY, ONE, TRIGGERS
+from sim.games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
 from tests.games.brawl.stage import Stage
 from tests.helpers import write_deck, write_strategy
 
@@ -44,7 +44,7 @@ def random_ability(rng, kind):
         effects = [rng.choice(EFFECTS).format(rng.choice(WHOM)) for _ in range(rng.randint(1, 2))]
         text = ": ".join([*kept, ", ".join(effects)])
         try:
-            read_ability(text, kind, {"red": 0})
+            read_ability(text, kind, Labels(["red"]))
         except Mistake:
             continue
         return text

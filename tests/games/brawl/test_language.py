@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 import sim
 from sim.content.problems import Mistake
 from sim.games.brawl.abilities import read_ability
+from sim.games.brawl.vocabulary import Labels
 from tests.games.brawl.stage import stage
 from tests.helpers import complaint, write_strategy
 
-LABELS = {"goblin-spy": 0, "evil": 1, "007": 2, "not-me": 3}
+LABELS = Labels(["goblin-spy", "evil", "007", "not-me"], ["dodge"])
 
 
 @pytest.mark.parametrize(
