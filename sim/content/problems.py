@@ -103,4 +103,5 @@ def hint(word: str, known: Iterable[str]) -> str:
         return f"Did you mean '{match}'?"
     if not choices:
         return "There are none to choose from."
-    return f"Choose from: {', '.join(choices[:24])}{', ...' if len(choices) > 24 else '.'}"
+    count = 24 if sum(map(len, choices[:24])) < 400 else 3
+    return f"Choose from: {', '.join(choices[:count])}{', ...' if len(choices) > count else '.'}"

@@ -15,6 +15,8 @@ MAX_FILE_BYTES = 20 * 2**20
 MAX_TOML_LENGTH = 500_000
 MAX_TOML_KEYS = 200
 MAX_TOML_DEPTH = 16
+# With a terminal's colour codes, which a name would carry into a replay.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 _TOO_DEEP = f"is nested more than {MAX_TOML_DEPTH} deep. Write plain `name = value` lines."
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
@@ -62,7 +64,7 @@ def tidy(text: str) -> str:
     """Without stray, non-breaking or invisible spaces, and with accents composed."""
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
-    return unicodedata.normalize("NFC", re.sub(r"[^\S\n]{2,}|[^\S\n ]", " ", re.sub("[\u200b\ufeff\xad]", "", text))).strip()
+    return unicodedata.normalize("NFC", re.sub(r"[^\S\n]{2,}|[^\S\n ]", " ", _INVISIBLE.sub("", text))).strip()
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def _check_values(values: dict[str, Any], shown: str) -> None:
 
 
 def read_toml(path: Path, shown: str) -> TomlFile:
-    text = read_text(path, shown)
+    text = read_text(path, shown).replace("\N{NO-BREAK SPACE}", " ")
     if len(text) > MAX_TOML_LENGTH:
         raise refusal(shown, f"is longer than {MAX_TOML_LENGTH:,} characters. Take out comments or lines.")
     if _LONG_KEY.search(text):
