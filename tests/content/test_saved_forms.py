@@ -32,6 +32,12 @@ def numbers(grid, spell):
     return [[spell(cell) if re.fullmatch(r"-?\d+", cell) else cell for cell in row] for row in grid]
 
 
+def in_capitals(grid):
+    """But for the cells that are kept as they were typed."""
+    kept = ("id", "name", "name_ru", "abilities", "direction", "target", "subject", "teams")
+    return [[cell if name in kept else cell.upper() for name, cell in zip(grid[0], row, strict=True)] for row in grid]
+
+
 def in_russian(grid, spec):
     words = {name: word.replace("_", " ").capitalize() for word, name in spec.spellings.items() if word != name}
     return [[words[name] if name in spec.model.model_fields else name for name in grid[0]], *grid[1:]]
@@ -41,6 +47,12 @@ FORMS = {
     "russian excel": lambda grid, spec: saved(in_russian(numbers(grid, "{},0".format), spec), ";", "\r\n", "cp1251"),
     "unicode text": lambda grid, spec: saved(grid, "\t", "\r\n", "utf-16"),
     "a sep line": lambda grid, spec: saved(numbers(grid, "{}.0".format), ";", "\r", "utf-8-sig", "sep=;\r"),
+    "bare utf-8": lambda grid, spec: saved(grid, "\t"),
+    "big-endian utf-16": lambda grid, spec: saved(grid, ";", "\r", "utf-16-be", "\ufeff"),
+    "bars and a quoted sep line": lambda grid, spec: saved(grid, "|", first='"sep=|"\n'),
+    "mixed line ends": lambda grid, spec: saved(grid[:2], end="\r") + saved(grid[2:3], end="\r\n") + saved(grid[3:]),
+    "values in capitals": lambda grid, spec: saved(in_capitals(grid)),
+    "a whole sheet's empty cells": lambda grid, spec: saved([[*row, *[""] * 2000] for row in grid]) + b",,\n" * 10**6,
     "titles and gaps": lambda grid, spec: saved(
         [["Our cards"], [], *(r for row in grid for r in ([*row, "", ""], []))]
     ),
@@ -60,6 +72,46 @@ def test_a_form_reads_as_the_clean_table_does(game, form):
     for spec in find_game(game).schema.tables:
         Path(f"{spec.name}.csv").write_bytes(FORMS[form](grids[spec.name], spec))
     assert content_hash(prepare(game, ".")) == content_hash(prepare(game))
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Née Müller’s €"), ("cp1251", "Ёж"), ("cp1251", "Ян Гус")])
+@pytest.mark.parametrize("game", NAMES)
+def test_a_code_page_is_told_by_its_letters(game, encoding, name):
+    for table, (header, *rows) in grids_of(game).items():
+        plain = [[row[0], name, "", *(cell if cell.isascii() else "" for cell in row[3:])] for row in rows]
+        Path(f"{table}.csv").write_bytes(saved([header, *plain], ";", "\r\n", encoding))
+    assert {row.card.name for row in prepare(game, ".").content.rows} == {name}
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_ids_and_abilities_in_capitals_play_the_same_games(game):
+    for table, grid in grids_of(game).items():
+        Path(f"{table}.csv").write_bytes(saved([[cell.upper() for cell in row] for row in grid]))
+    loud, plain = sim.run(game, 300, cards="."), sim.run(game, 300)
+    assert (loud.players.wins.tolist(), loud.mean_rounds) == (plain.players.wins.tolist(), plain.mean_rounds)
+
+
+def test_every_skill_may_have_its_plus():
+    grids = grids_of("brawl")
+    header, *rows = grids["adventurers"]
+    for row in rows:
+        row[header.index("skill")] += "+"
+    for table, grid in grids.items():
+        Path(f"{table}.csv").write_bytes(saved(grid))
+    assert content_hash(prepare("brawl", ".")) == content_hash(prepare("brawl"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("game", NAMES)
+def test_settings_and_strategies_as_windows_saves_them(game, encoding):
+    setting = {"pillar": "laps", "qi": "rounds"}.get(game, "max_rounds")
+    expected = content_hash(prepare(game, changes={setting: 4}))
+    sim.init(".")
+    Path("cards", game, "rules.toml").write_text(f"# Моё\n{setting} = 4\n", encoding="utf-8")
+    for path in (*Path("strategies", game).iterdir(), Path("cards", game, "rules.toml")):
+        text = re.sub(r"(?m)^(\w+) = ", rf"\1{NBSP}={NBSP}", path.read_text(encoding="utf-8"))
+        path.write_text(text, encoding=encoding, newline="\r\n")
+    assert content_hash(prepare(game)) == expected
 
 
 @pytest.mark.parametrize("game", NAMES)

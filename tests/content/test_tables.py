@@ -42,7 +42,10 @@ def separated(separator):
         "sep=;\n" + separated(";"),
         "My henchmen,,,,\n\n" + CLEAN,
         CLEAN.replace(HEADER, " ID ,Name,Name RU,\xa0VIGOR,Abilities"),
-        *(CLEAN.replace(",3,", f",{three},") for three in ("3.0", '"3,0"', "+3", "3E+00", "３", " 3\xa0")),
+        *(
+            CLEAN.replace(",3,", f",{three},")
+            for three in ("3.0", '"3,0"', "+3", "3E+00", "３", "\x1b[1m3\x1b[0m", " 3\xa0")
+        ),
         'notes,abilities,vigor,name_ru,name,id\nx,punch +1,3,Ёжик,NA,NA\n,"punch +1, chair +1",12,Шпион,007,007',
     ],
 )
@@ -117,6 +120,7 @@ def test_all_of_a_files_faults_come_at_once_with_the_spreadsheets_row_numbers():
         (CLEAN.replace('"', ""), "row 3: 'chair +1' lies past the last column"),
         (CLEAN.replace('+1"', "+1"), "row 3: cannot be read as CSV"),
         (CLEAN.replace(",3,", ",1.000,"), "'1.000' is not a whole number"),
+        (CLEAN.replace("Ёжик", "#ССЫЛКА!"), "row 2, column name_ru: '#ССЫЛКА!' is a formula's error"),
         (CLEAN.replace(",3,", ",2026-01-05,"), "has become a date"),
         ("", "row 1: has no header"),
         (b"\x89PNG\0\0", "is not text"),

@@ -11,7 +11,7 @@ from sim.content.problems import Mistake
 from sim.games.brawl.abilities import read_ability
 from sim.games.brawl.vocabulary import Labels
 from tests.games.brawl.stage import stage
-from tests.helpers import complaint, write_strategy
+from tests.helpers import complaint, write_deck, write_strategy
 
 LABELS = Labels(["goblin-spy", "evil", "007", "not-me"], ["dodge"])
 
@@ -139,3 +139,29 @@ def test_all_the_mistakes_of_a_strategy_come_with_their_lines():
         "bot.toml, line 7, attack: in 'escapes', 'escapes' means nothing here. It needs a strategy's influences list.",
         'bot.toml, line 8, payer: must be a list of quoted lines, as in payer = ["...", "..."].',
     ]
+
+
+@pytest.mark.parametrize(
+    ("condition", "message"),
+    [
+        ("holding spy", "no influence has the tag or id 'spy'"),
+        ("card is evil", "no influence has the tag or id 'evil'"),
+        ("card is not a", "no influence has the tag or id 'a'"),
+        ("with dodge", "only influences have the tag or id 'dodge'"),
+        ("count dodge > 0", "only influences have the tag or id 'dodge'"),
+        ("left is dodge", "only influences have the tag or id 'dodge'"),
+        ("left is with dodge", "only influences have the tag or id 'dodge'"),
+    ],
+)
+def test_a_name_of_the_wrong_kind_of_card_is_refused(condition, message):
+    deck = write_deck({"a": {"copies": 4}}, {"spy": {"tags": "evil"}}, {"dodge": "when attacked: block"})
+    bot = write_strategy(f'influences = ["if {condition}: play"]')
+    assert message in complaint(sim.check, "brawl", cards=deck, players=[bot] * 2)
+    if "only" in message:
+        assert message in complaint(sim.check, "brawl", cards=deck, set={"spy.abilities": f"if {condition}: punch +1"})
+
+
+def test_a_tag_may_be_the_id_of_an_influence_too():
+    deck = write_deck({"a": {"copies": 4, "tags": "dodge"}}, {}, {"dodge": "when attacked: if with dodge: block"})
+    bot = write_strategy('influences = ["if holding dodge and left is dodge: play"]')
+    assert sim.check("brawl", cards=deck, players=[bot] * 2).warnings == []
