@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.helpers", "tests.games.brawl.stage", "tests.games.scripted")
-pytest.register_assert_rewrite("tests.games.fudge.stage", "tests.games.uprising.stage")
+pytest.register_assert_rewrite("tests.games.fudge.stage", "tests.games.uprising.stage", "tests.fuzz.invariants")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 

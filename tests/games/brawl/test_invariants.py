@@ -12,8 +12,9 @@ from sim.engine import runner
 from sim.engine.matches import prepare
 from sim.engine.record import blank
 from sim.games.brawl.abilities import read_ability
-from sim.games.brawl.kernel.codes import AT_ODDS, SHAPES, SHAPES_BY_TARGET
+from sim.games.brawl.kernel.codes import SHAPES, SHAPES_BY_TARGET
 from sim.games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
+from tests.fuzz.invariants import assert_sound_brawl
 from tests.games.brawl.stage import Stage
 from tests.helpers import write_deck, write_strategy
 
@@ -71,31 +72,12 @@ def random_match(rng):
     return prepare("brawl", deck, rules, [rng.choice(BOTS) for _ in range(players)])
 
 
-def assert_sound(s, fallen):
-    gangs = range(s.players)
-    serving = [s.henchmen[p, : s.henchman_count[p]].tolist() for p in gangs]
-    leaders = [int(s.leader[p]) for p in gangs if s.stands[p]]
-    places = [s.leader_deck[: s.leaders_left], s.brawl_deck[: s.cards_left], s.discards[: s.discard_count], leaders]
-    places += [*serving, *(s.hand[p, : s.hand_count[p]] for p in gangs), np.flatnonzero(fallen)]
-    assert sorted(card for place in places for card in place) == list(range(s.card_count))
-    assert fallen.max() <= 1
-    assert all(0 < s.health[card] <= s.vigor[card] for group in (leaders, *serving) for card in group)
-    assert not any(s.relation[s.leader[p], card] & AT_ODDS for p in gangs for card in serving[p])
-    assert s.standing == len(leaders)
-    assert s.standing > 1 or not s.under_way
-    assert s.mana.min() >= 0
-    assert 0 <= s.beer + s.luck <= s.dice
-    assert [s.seat[p] for p in s.ring[: s.players]] == list(gangs)
-    most = max([1] + [s.mana[p] for p in gangs if s.stands[p]])
-    assert s.champions == sum(1 << p for p in gangs if s.stands[p] and s.mana[p] == most)
-
-
 def assert_sound_throughout(match, games):
     states = match.seeded(0)
     for game in range(games):
         states["knocked_out"] = 0
         for s in match.steps(states, game, blank(match.machine.outcome)):
-            assert_sound(s, s.knocked_out[: s.adventurer_count])
+            assert_sound_brawl(s, s.knocked_out[: s.adventurer_count])
             s.log_count = 0
 
 

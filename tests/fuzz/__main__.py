@@ -1,0 +1,49 @@
+"""`python -m tests.fuzz [COUNT] [--first NUMBER]` runs many cases, and counts them by kind and outcome."""
+
+import argparse
+import os
+import sys
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+# Before numba is imported.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("BRAWLSIM_CACHE", str(BUILD / "kernels"))
+
+
+def main():
+    from tests.fuzz.cases import named, run_case
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("count", type=int, nargs="?", default=100_000)
+    parser.add_argument("--first", type=int, default=0)
+    options = parser.parse_args()
+    (BUILD / "fuzz").mkdir(parents=True, exist_ok=True)
+    os.chdir(BUILD / "fuzz")
+    counts, faults, slowest, started = Counter(), Counter(), (0, 0), time.perf_counter()
+    for number in range(options.first, options.first + options.count):
+        began = time.perf_counter()
+        try:
+            outcome = run_case(number)
+        except Exception as error:
+            outcome, where = "FAILED", traceback.extract_tb(error.__traceback__)[-1]
+            faults[where.filename, where.lineno] += 1
+            if faults[where.filename, where.lineno] <= 2:
+                print(*named(number), *traceback.format_exception(error, limit=-2), flush=True)
+        counts[named(number)[1], outcome] += 1
+        slowest = max(slowest, (time.perf_counter() - began, number))
+        if counts.total() % 10_000 == 0:
+            print(f"{counts.total():,} cases, {faults.total()} failed", flush=True)
+    for (kind, outcome), count in sorted(counts.items()):
+        print(f"{kind:10}{outcome:10}{count:8,}")
+    seconds = time.perf_counter() - started
+    print(f"{counts.total():,} cases in {seconds:.0f} s. The slowest, number {slowest[1]}, took {slowest[0]:.1f} s.")
+    print(f"The last one's files are in {BUILD / 'fuzz' / 'deck'}.")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
