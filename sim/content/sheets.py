@@ -33,7 +33,7 @@ class Unreadable(str):
 
     @classmethod
     def because(cls, text: str, reason: str) -> "Unreadable":
-        cell = cls(text or "?")
+        cell = cls(text)
         cell.reason = reason
         return cell
 
@@ -52,7 +52,7 @@ def column_key(header: str) -> str:
 
 def cell_text(cell: str) -> str:
     if len(cell) > MAX_CELL_LENGTH:
-        return Unreadable.because(cell[:80], _TOO_LONG)
+        return Unreadable.because(cell, _TOO_LONG)
     return Unreadable.because(cell, FORMULA_ERROR) if cell in _ERRORS else tidy(cell)
 
 

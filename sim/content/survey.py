@@ -177,8 +177,8 @@ class Survey:
                 cell, spaces = attributes, 0
                 texts.clear()
             elif name == "s":
-                spaces += _count(attributes.get("text:c", "1"))
-                self._fill(sheet, 0, 0, spaces)
+                spaces += (more := _count(attributes.get("text:c", "1")))
+                self._fill(sheet, 0, 0, more)
             elif name == "table-row":
                 x, height = 0, _count(attributes.get("table:number-rows-repeated", "1"))
             elif name == "table" and (title := attributes.get("table:name")) is not None:
@@ -207,7 +207,7 @@ class Survey:
 def _note_ods_cell(sheet: Outline, cell: Attributes, texts: list[str], rows: range, columns: range) -> None:
     fault = None
     if cell.get("calcext:value-type") == "error":
-        fault = Unreadable.because("".join(texts), FORMULA_ERROR)
+        fault = Unreadable.because("".join(texts) or "#", FORMULA_ERROR)
     elif "table:formula" in cell and "office:value-type" not in cell and not texts:
         fault = Unreadable.because(cell["table:formula"].removeprefix("of:"), _NO_VALUE)
     if fault:

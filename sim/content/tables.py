@@ -87,7 +87,7 @@ class Row:
                     problems.add(self.at(column), message)
         for column in columns:
             if isinstance(cell := self.text(column), Unreadable):
-                problems.add(self.at(column), f"{quoted(cell)} {cell.reason}.")
+                problems.add(self.at(column), f"{quoted(cell)} {cell.reason}." if cell else f"{cell.reason}.")
         for name in words(self.text("locked")):
             if name.casefold() not in columns:
                 problems.add(self.at("locked"), f"there is no field {quoted(name)}. {hint(name, columns)}")

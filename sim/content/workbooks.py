@@ -15,7 +15,7 @@ from sim.content.sheets import MAX_CELLS, Sheet, Unreadable, cell_text, column_k
 from sim.content.survey import Outline, Survey
 from sim.content.text import read_bytes
 
-_MERGED = Unreadable.because("(merged)", "is merged with another cell. Unmerge them, and fill in each")
+_MERGED = Unreadable.because("", "is merged with another cell. Unmerge them, and fill in each")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, LookupError, ValueError, RuntimeError, EOFError, OverflowError)
 
 

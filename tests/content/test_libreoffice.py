@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.content.workbooks import read_workbook
 from sim.games import NAMES
 from tests.helpers import complaint, untimed
 
@@ -22,11 +23,16 @@ def test_a_workbook_gives_the_same_json_as_its_csv(game, suffix):
     assert book == tables
 
 
+def test_a_merged_title_gains_no_text_that_a_copy_would_keep(suffix):
+    title = read_workbook(SAVED / f"pillar.{suffix}", "", ["fighters"])["fighters"].rows[0]
+    assert "".join(title) == "Our cards"
+
+
 def test_what_a_spreadsheet_hides_is_refused(suffix):
     lines = complaint(sim.check, "fudge", cards=SAVED / f"faults.{suffix}").splitlines()
     assert [line.partition(", sheet sides, ")[2].partition(". ")[0] for line in lines] == [
         "row 3, column level: '2026-01-05' has become a date",
         "row 5, column will: '#DIV/0!' is a formula's error",
-        "row 7, column will: '(merged)' is merged with another cell",
+        "row 7, column will: is merged with another cell",
         "row 8, column level: '2.5' is not a whole number",
     ]
