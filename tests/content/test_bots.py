@@ -24,14 +24,14 @@ def games_of(game, bot, other, games=400):
         (
             "brawl",
             "hoarder",
-            'turn = ["if health < 5: drink 2", "if health >= 5: luck"]\nattack = ["value - target health"]',
+            'turn = ["if health < 5: drink 2", "if health >= 5: luck"]\nattack = ["mean_damage - target\'s health"]',
             """
 def _thirsty(health):
     return health < 5
 def turn(health):
     return "drink 2" if _thirsty(health) else "luck"
-def attack(value="value", left="target health"):
-    return value - left
+def attack(mean_damage, left="target's health"):
+    return mean_damage - left
 """,
         ),
         (
