@@ -18,7 +18,7 @@ from sim.content.text import read_text
 from sim.engine.jit import BODIES
 from sim.files import cache_folder
 
-MAX_LOOPS = 10_000_000
+MAX_LOOPS = 1_000_000
 ANSWERS = "__answers__"
 _GUARD = f"""
 {{0}} += 1

@@ -54,10 +54,9 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
 
     # On a thread of its own, so that Ctrl-C need not wait for LLVM.
     pool = ThreadPoolExecutor(1)
-    compiling = pool.submit(compile_entry, function, records, style)
+    compiling = pool.submit(lambda: (result := compile_entry(function, records, style), code_of(result)))
     pool.shutdown(wait=False)
-    result = compiling.result()
-    code = code_of(result)
+    result, code = compiling.result()
     try:
         if not result.library.has_dynamic_globals:  # Or else the code holds addresses of this process.
             payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)

@@ -51,7 +51,8 @@ def address_of(code: Code) -> int:
         from sim.engine.compiler.pipeline import start_runtime
 
         start_runtime()
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target().create_target_machine(jit=True))
+    # With `use_lmm` its sections lie together, within reach of short jumps.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target().create_target_machine(jit=True), use_lmm=True)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
     engine.finalize_object()
     _engines.append((engine, code))

@@ -101,7 +101,7 @@ def test_results_equal_the_local_ones(client, command, game, options):
 
 
 def test_by_address_with_a_python_bot_and_records(client):
-    Path("bot.py").write_text('def turn(beer):\n    return "drink" if beer > 3 else "attack"\n')
+    Path("bot.py").write_text('def turn(beer):\n    return "drink all" if beer > 3 else "attack"\n')
     options = {"players": ["bot.py", "random"], "records": "rounds"}
     there, here = (
         sim.run("brawl", 500, out=f"{i}", cluster=c, **options) for i, c in enumerate((client.scheduler.address, None))
@@ -109,7 +109,7 @@ def test_by_address_with_a_python_bot_and_records(client):
     assert untimed(there) == untimed(here) and there.records("rounds").collect().equals(
         here.records("rounds").collect()
     )
-    Path("bot.py").write_text('def turn(beer):\n    return "drink" if 1 / (beer - 3) else "attack"\n')
+    Path("bot.py").write_text('def turn(beer):\n    return "drink all" if 1 / (beer - 3) else "attack"\n')
     assert "bot.py, line 2" in complaint(sim.run, "brawl", 500, players=options["players"], cluster=client)
 
 

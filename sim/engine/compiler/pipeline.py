@@ -46,10 +46,33 @@ class _LinkOnlyCompiler(Compiler):
         return super().compile_extra(func)
 
 
-class _KernelLibrary(JITCodeLibrary):
-    """A game's loops run over a few players or cards, so unrolling and vectorising them only adds branches."""
+class _EntryLibrary(JITCodeLibrary):
+    """It is never run from here: `code_of` makes an object file of it."""
+
+    entry = ""
 
     def _optimize_final_module(self) -> None:
+        # LLVM may then change how the parts call each other, and drop the checks for errors that cannot happen.
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.name != self.entry:
+                function.linkage = "internal"
+        self._optimize()
+
+    def _optimize(self) -> None:
+        super()._optimize_final_module()
+
+    def add_ir_module(self, module: Any) -> None:
+        self.entry = self.entry or next(function.name for function in module.functions if not function.is_declaration)
+        super().add_ir_module(module)
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _ScalarLibrary(_EntryLibrary):
+    """A game's loops run over a few players or cards, so unrolling and vectorising them only adds branches."""
+
+    def _optimize(self) -> None:
         tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
         tuning.loop_interleaving = tuning.loop_vectorization = False
         tuning.slp_vectorization = True
@@ -58,17 +81,16 @@ class _KernelLibrary(JITCodeLibrary):
 
 
 class _EntryCompiler(Compiler):
-    library: Any = JITCodeLibrary
+    library: Any = _EntryLibrary
 
     def compile_extra(self, func: Any) -> Any:
         self.state.flags.no_compile = True
         self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
-        self.state.library.enable_object_caching()
         return super().compile_extra(func)
 
 
-class _KernelCompiler(_EntryCompiler):
-    library = _KernelLibrary
+class _ScalarCompiler(_EntryCompiler):
+    library = _ScalarLibrary
 
 
 class Rule(CPUDispatcher):
@@ -127,8 +149,8 @@ def compile_entry(function: Callable[..., Any], records: tuple[Any, ...], style:
     """
     kinds = [(from_dtype if style == "plain" else record_type)(record) for record in records]
     signature = types.float64(*kinds, types.int64) if len(kinds) == 1 else (*(k[::1] for k in kinds), types.int64)
-    pipeline = _KernelCompiler if style == "scalar" else _EntryCompiler
-    with global_compiler_lock, _switched_off("unroll-runtime", "x86-cmov-converter"):
+    pipeline = _ScalarCompiler if style == "scalar" else _EntryCompiler
+    with global_compiler_lock, _switched_off("unroll-runtime"):
         entry = Rule(function, targetoptions=dict(_OURS), pipeline_class=pipeline)
         entry.compile(signature)
         (result,) = entry.overloads.values()
@@ -141,7 +163,15 @@ def code_of(result: Any) -> Code:
     outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
     # Outside Linux, numba also supplies the functions of the C library.
     needs_numba = sys.platform != "linux" or any(not name.startswith("llvm.") for name in outside)
-    return Code(result.library._get_compiled_object(), result.fndesc.llvm_func_name, needs_numba)
+    codegen = result.library.codegen
+    machine = codegen._tm
+    if machine.triple.startswith("x86_64") and sys.platform == "linux":
+        # numba's own makes every call through a register, in case the callee lies far away.
+        options = {"cpu": codegen._get_host_cpu_name(), "features": codegen._tm_features, "opt": int(config.OPT)}
+        machine = llvm.Target.from_triple(machine.triple).create_target_machine(**options, reloc="pic", codemodel="small", jit=True)
+    with global_compiler_lock, _switched_off("x86-cmov-converter"):
+        content = machine.emit_object(module)
+    return Code(content, result.fndesc.llvm_func_name, needs_numba)
 
 
 @cache
