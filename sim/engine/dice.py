@@ -84,6 +84,12 @@ def _drawn_below(s: Dice, stream: int, n: int) -> int:
 
 
 @rule
+def pass_over(s: Dice, stream: int) -> None:
+    """Use up a draw, as a choice among one thing does."""
+    s.streams[stream] = wrapping_add(s.streams[stream], _STEP)
+
+
+@rule
 def below(s: Dice, stream: int, n: int) -> int:
     """0 to n-1, evenly. A script gives die faces, which count from 1."""
     if in_script(s, stream):
@@ -99,7 +105,7 @@ def roll(s: Dice, stream: int, sides: int) -> int:
 @rule
 def pick(s: Dice, stream: int, n: int) -> int:
     """Like `below`, but with only one choice no line of a script is used."""
-    if n > 1 and in_script(s, stream):
+    if in_script(s, stream) and n > 1:
         return read_script(s, stream) - 1
     return _drawn_below(s, stream, n)
 
@@ -107,16 +113,24 @@ def pick(s: Dice, stream: int, n: int) -> int:
 @rule
 def pick_bit(s: Dice, stream: int, mask: int) -> int:
     """One member of a non-empty set, evenly."""
-    for _ in range(pick(s, stream, count_bits(mask))):
+    skipped = pick(s, stream, count_bits(mask))
+    mask &= mask - (skipped > 0)  # Most sets have one member or two, and then there is no branch to guess.
+    for _ in range(1, skipped):
         mask &= mask - 1
     return lowest_bit(mask)
+
+
+@rule
+def any_three_dice(s: Dice, stream: int) -> int:
+    """`three_dice`, where there is no script."""
+    return _drawn_below(s, stream, 216)
 
 
 @rule
 def three_dice(s: Dice, stream: int, used: int) -> int:
     """Three d6 as the base-6 digits of one number, lowest first. A script supplies only the `used` ones."""
     if not in_script(s, stream):
-        return _drawn_below(s, stream, 216)
+        return any_three_dice(s, stream)
     faces, place = 0, 1
     for _ in range(used):
         faces += place * below(s, stream, 6)

@@ -52,7 +52,9 @@ def address_of(code: Code) -> int:
 
         start_runtime()
     # With `use_lmm` its sections lie together, within reach of short jumps.
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target().create_target_machine(jit=True), use_lmm=True)
+    engine = llvm.create_mcjit_compiler(
+        llvm.parse_assembly(""), _target().create_target_machine(jit=True), use_lmm=True
+    )
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
     engine.finalize_object()
     _engines.append((engine, code))

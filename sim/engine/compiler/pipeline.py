@@ -168,7 +168,9 @@ def code_of(result: Any) -> Code:
     if machine.triple.startswith("x86_64") and sys.platform == "linux":
         # numba's own makes every call through a register, in case the callee lies far away.
         options = {"cpu": codegen._get_host_cpu_name(), "features": codegen._tm_features, "opt": int(config.OPT)}
-        machine = llvm.Target.from_triple(machine.triple).create_target_machine(**options, reloc="pic", codemodel="small", jit=True)
+        machine = llvm.Target.from_triple(machine.triple).create_target_machine(
+            **options, reloc="pic", codemodel="small", jit=True
+        )
     with global_compiler_lock, _switched_off("x86-cmov-converter"):
         content = machine.emit_object(module)
     return Code(content, result.fndesc.llvm_func_name, needs_numba)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import lcm
 from typing import Any
@@ -30,6 +31,7 @@ from sim.games.brawl.kernel.codes import (
     Feature,
     Who,
 )
+from sim.games.brawl.kernel.ring import LEFT, RIGHT
 from sim.games.brawl.kernel.state import Rules, State
 from sim.games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer, Settings
 
@@ -49,6 +51,7 @@ def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders
     for p, strategy in enumerate(strategies):
         _pack_strategy(s, p, strategy, assembler)
     s.players = len(strategies)
+    s.seat_reached[: 1 << s.players, : s.players] = _seats_reached(len(strategies), bool(s.empty_gang_blocks))
     s.first_leader[: len(leaders)] = leaders
     undealt = [card for card in range(s.adventurer_count) if card not in leaders]
     s.fresh_leader_count, s.fresh_leaders[: len(undealt)] = len(undealt), undealt
@@ -63,6 +66,19 @@ def _pack_rules(s: Any, settings: Settings) -> None:
     s.knockout_takes_damage = settings.knockout_takes == "prize_and_damage"
     units = [1 << 8 * SYMBOL_NAMES.index(face) for face in settings.faces.split()]
     s.symbols = [[sum(shown[::-1][:used]) for shown in product(units, repeat=3)] for used in range(4)]
+
+
+@cache
+def _seats_reached(players: int, empty_gang_blocks: bool) -> Any:
+    """B13: the next seat whose gang has a leader, unless a leaderless one blocks the way."""
+
+    def reached(led: int, seat: int, step: int) -> int:
+        others = [(seat + step * far) % players for far in range(1, 2 if empty_gang_blocks else players)]
+        return next((other for other in others if led >> other & 1), NOBODY)
+
+    return [
+        [[reached(led, seat, step) for step in (LEFT, RIGHT)] for seat in range(players)] for led in range(1 << players)
+    ]
 
 
 def precedence(adventurer: Adventurer) -> tuple[int, list[float]]:
@@ -137,7 +153,7 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
                 kinds = [kind for kind in range(KINDS) if deed.detail >> kind & 1]
                 flat[row, [SKILL] if deed.effect == Effect.SKILL else kinds] += int(deed.amounts[0].constant or 0)
         s.effects_from[a + 1] = f
-    rows = np.array(deck.copies)
+    rows, s.deck_listens = np.array(deck.copies), np.bitwise_or.reduce(listens)
     s.abilities_from[: len(rows)], s.abilities_to[: len(rows)] = starts[rows], starts[rows + 1]
     s.listens[: len(rows)], s.wakes[: len(rows)], s.flat_bonus[: len(rows)] = listens[rows], wakes[rows], flat[rows]
 
@@ -155,6 +171,8 @@ def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> 
     weights = _folded([line.amount for line in strategy[ATTACK_LINES] if line.amount], s.attack_die)
     if weights and any(weights):
         s.scores_folded[p], s.weights[p] = True, weights
+        value, leader, health = weights
+        s.hits_hardest[p] = health < 0 < leader + health * MAX_AMOUNT and value > leader - health * MAX_AMOUNT
 
 
 def _folded(scores: list[Expression], attack_die: int) -> list[int] | None:

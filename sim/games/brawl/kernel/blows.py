@@ -36,10 +36,17 @@ def weak_faces(s: State) -> int:
 
 
 @rule
+def summed_value(s: State, weak: int, strong: int, needed: int) -> int:
+    """Over the d20's faces, for an attack of these values that is strong from a roll of `needed`."""
+    faces = max(0, s.attack_die - max(s.miss_up_to + 1, needed))
+    critical = (strong if s.attack_die >= needed else weak) + s.critical_bonus
+    return faces * max(0, strong) + (s.attack_die - 1 - s.miss_up_to - faces) * max(0, weak) + max(0, critical)
+
+
+@rule
 def total_value(s: State) -> int:
-    """The attack's value summed over the d20's faces."""
-    strong = strong_faces(s) * max(0, s.attack_strong + s.attack_bonus)
-    return strong + weak_faces(s) * max(0, s.attack_weak + s.attack_bonus) + attack_value(s, s.attack_die)
+    weak, strong = s.attack_weak + s.attack_bonus, s.attack_strong + s.attack_bonus
+    return summed_value(s, weak, strong, s.attack_skill - s.rolled[s.kind])
 
 
 @rule
@@ -70,7 +77,8 @@ def take_mana(s: State, p: int, amount: int) -> int:
     """A gang loses at most what it has."""
     taken = min(amount, s.mana[p])
     s.mana[p] -= taken
-    crown(s)
+    if s.champions >> p & 1:
+        crown(s)
     note(s, Note.MANA, p, -taken, s.mana[p], 0)
     return taken
 
@@ -105,8 +113,10 @@ def knock_out(s: State, by: int, victim: int, last_blow: int) -> int:
         return s.prize[victim] if q != s.gang[by] else 0
     s.stands[q] = False
     s.standing -= 1
+    s.led_seats &= ~(1 << s.seat[q])
     dismiss(s, victim)
-    crown(s)
+    if s.champions >> q & 1:
+        crown(s)
     if s.claim[q]:
         s.claim[q] = 0
         s.feel[BROKEN_CLAIMS] += 1

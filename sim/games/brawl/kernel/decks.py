@@ -129,6 +129,7 @@ def _take_lead(s: State, p: int, card: int) -> None:
     s.leader[p] = card
     s.stands[p] = True
     s.standing += 1
+    s.led_seats, s.reordered = s.led_seats | 1 << s.seat[p], True
     contend(s, p)
     s.health[card] = s.vigor[card]
     s.spent[card] = 0

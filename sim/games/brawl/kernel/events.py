@@ -44,15 +44,19 @@ def enqueue(s: State, event: int, subject: int, object_: int, detail: int, amoun
 @rule
 def announce(s: State, event: int, subject: int) -> None:
     """A character has done something to nobody in particular. It is queued only if some card may care."""
-    if (s.gang_listens[s.gang[subject]] >> 4 * event & OWN) | (s.anyone_listens >> 4 * event & RIVAL):
+    if s.deck_listens >> 4 * event & 15 and (s.gang_listens[s.gang[subject]] & OWN << 4 * event) | (
+        s.anyone_listens & RIVAL << 4 * event
+    ):
         enqueue(s, event, subject, NOBODY, 0, 0)
 
 
 @rule
 def announce_on(s: State, event: int, subject: int, object_: int, detail: int, amount: int) -> None:
+    if not s.deck_listens >> 4 * event & 15:
+        return
     own, mates, at = s.gang_listens[s.gang[subject]], s.gang_listens[s.gang[object_]], 4 * event
-    near = (own >> at & OWN) | (mates >> at & MATE) | (s.listens[object_] >> at & ITSELF)
-    if near | (s.anyone_listens >> at & RIVAL):
+    near = (own & OWN << at) | (mates & MATE << at) | (s.listens[object_] & ITSELF << at)
+    if near | (s.anyone_listens & RIVAL << at):
         enqueue(s, event, subject, object_, detail, amount)
 
 

@@ -81,7 +81,7 @@ def enlist(s: State, p: int, character: int) -> None:
         _count_in(s, p, character)
     if s.listens[character]:
         _share(s, p)
-        enrol(s, character)
+        enrol(s, character, -1)
     announce_on(s, Event.JOIN, s.leader[p], character, 0, 0)
 
 
@@ -107,6 +107,7 @@ def join(s: State, p: int, henchman: int) -> None:
     s.henchmen[p, s.henchman_count[p]] = henchman
     s.henchman_count[p] += 1
     s.faces_in_gang[p] |= face_bit(henchman)
+    s.manned |= 1 << p
     count_service(s, p, henchman, -1)
     note(s, Note.HENCHMAN, p, henchman, s.health[henchman], 0)
     enlist(s, p, henchman)
@@ -121,6 +122,7 @@ def leave(s: State, henchman: int) -> None:
         kept += other != henchman
         faces |= face_bit(other) * (other != henchman)
     s.henchman_count[p], s.faces_in_gang[p] = kept, faces
+    s.manned &= ~(int(kept == 0) << p)
     count_service(s, p, henchman, 1)
     dismiss(s, henchman)
 
@@ -156,7 +158,7 @@ def take_in_hand(s: State, p: int, influence: int) -> None:
     s.gang[influence], s.arrived[influence] = p, s.serial
     _count_in_hand(s, p, influence)
     _share(s, p)
-    enrol(s, influence)
+    enrol(s, influence, s.heeds[p])
 
 
 @routine

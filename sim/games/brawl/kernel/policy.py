@@ -25,6 +25,7 @@ from sim.games.brawl.kernel.codes import (
 from sim.games.brawl.kernel.events import describe, look_from
 from sim.games.brawl.kernel.features import evaluate, holds, whole
 from sim.games.brawl.kernel.gangs import is_leader
+from sim.games.brawl.kernel.hardest import UNSURE, hardest_attack
 from sim.games.brawl.kernel.shaping import apply_standing, begin_attack, shape_attack
 from sim.games.brawl.kernel.state import State
 from sim.games.brawl.kernel.targets import kind_of, list_attacks, target_of
@@ -98,10 +99,8 @@ def _keep_best(s: State, p: int) -> None:
 
 
 @routine
-def choose_attack(s: State, p: int) -> int:
-    """The option that the bot chooses among the legal attacks, or NOBODY if there is none."""
+def _choose_among_all(s: State, p: int) -> int:
     list_attacks(s, p)
-    s.can_attack = s.option_count > 0
     if s.option_count == 0:
         return NOBODY
     if s.scores_folded[p] and s.option_count < 64:
@@ -111,6 +110,15 @@ def choose_attack(s: State, p: int) -> int:
         place = pick(s, COIN, s.option_count)
     s.attacking = False
     return s.options[place]
+
+
+@routine
+def choose_attack(s: State, p: int) -> int:
+    """The option that the bot chooses among the legal attacks, or NOBODY if there is none."""
+    option = hardest_attack(s, p) if s.hits_hardest[p] and not s.stepping else UNSURE
+    option = _choose_among_all(s, p) if option == UNSURE else option
+    s.can_attack = option != NOBODY
+    return option
 
 
 @rule

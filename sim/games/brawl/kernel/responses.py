@@ -126,7 +126,7 @@ def _is_played(s: State, card: int, a: int, e: int) -> bool:
 @rule
 def _offer(s: State, e: int) -> int:
     """Ask the holder of each influence that answers `e`. Returns the event of the first one laid down, or NOBODY."""
-    for i in range(_list_listeners(s, e, True, 0) if _is_open(s, e) else 0):
+    for i in range(_list_listeners(s, e, True, 0) if s.roster_count[s.event[e] + IN_HAND] and _is_open(s, e) else 0):
         card, a = card_of(s.listeners[i]), ability_of(s.listeners[i])
         if _is_played(s, card, a, e) and has_room(s):
             played = s.event_count

@@ -1,5 +1,6 @@
 """Who sits where, who goes when, and who is Champion."""
 
+from sim.engine.bits import lowest_bit
 from sim.engine.dice import pick, restart
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
@@ -17,14 +18,17 @@ def seat_gangs(s: State) -> None:
         seat = pick(s, SEATS, p + 1)
         s.ring[p] = s.ring[seat]
         s.ring[seat] = p
+    s.led_seats = 0
     for seat in range(s.players):
         s.seat[s.ring[seat]] = seat
+        s.led_seats |= s.stands[s.ring[seat]] << seat
         note(s, Note.SEAT, s.ring[seat], seat, 0, 0)
 
 
 @rule
 def order_turns(s: State) -> None:
     """B4: by the precedence of each gang's leader, standing or fallen."""
+    s.reordered = False
     for p in range(s.players):
         earlier = 0
         for q in range(s.players):
@@ -55,14 +59,15 @@ def next_seat(s: State, seat: int, step: int) -> int:
 
 
 @rule
+def beside(s: State, p: int, step: int) -> int:
+    """B12, B13: the gang that a punch (to the left) or a chair (to the right) reaches, as a set of one or none."""
+    seat = s.seat_reached[s.led_seats, s.seat[p], int(step == RIGHT)]
+    return int(seat != NOBODY) << s.ring[seat & 7]
+
+
+@rule
 def neighbour(s: State, p: int, step: int) -> int:
-    """B12, B13: the gang that a punch (to the left) or a chair (to the right) reaches, if any."""
-    seat = next_seat(s, s.seat[p], step)
-    while not s.stands[s.ring[seat]]:
-        if s.empty_gang_blocks or s.ring[seat] == p:
-            return NOBODY
-        seat = next_seat(s, seat, step)
-    return s.ring[seat] if s.ring[seat] != p else NOBODY
+    return lowest_bit(beside(s, p, step)) if beside(s, p, step) else NOBODY
 
 
 @rule
@@ -70,4 +75,5 @@ def swap_seats(s: State, p: int, q: int) -> None:
     s.seat[p], s.seat[q] = s.seat[q], s.seat[p]
     s.ring[s.seat[p]] = p
     s.ring[s.seat[q]] = q
+    s.led_seats ^= (s.stands[p] ^ s.stands[q]) * (1 << s.seat[p] | 1 << s.seat[q])
     note(s, Note.SWAP, p, q, 0, 0)

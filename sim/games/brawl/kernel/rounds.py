@@ -50,7 +50,7 @@ def _clear_table(s: State) -> None:
     s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.discards_settled = 0
     s.anyone_listens = s.anyone_wakes = s.feel[TURNS] = s.feel[WASTED_TURNS] = s.feel[BROKEN_CLAIMS] = 0
     s.attacking = s.began_rich = False
-    s.champions, s.most_mana = 0, 1
+    s.champions, s.most_mana, s.manned = 0, 1, 0
     for roster in range(ROSTERS):
         s.roster_count[roster] = 0
     for p in range(s.players):
@@ -105,7 +105,8 @@ def _end_round(s: State) -> None:
         note(s, Note.STANDINGS, 0, 0, 0, 0)
         mark_mana(s)
         seat_gangs(s)
-        order_turns(s)
+        if s.reordered:
+            order_turns(s)
         s.round_number, s.turn = s.round_number + 1, 0
 
 

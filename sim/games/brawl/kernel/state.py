@@ -57,6 +57,8 @@ class Rules:
     claim_needs_mana = flag()
     # For so many dice showing these faces, how many there are of each symbol, a byte each.
     symbols = array(np.int64, 4, 216)
+    # By the set of seats whose gangs have leaders, and one's own seat: the seat that is reached to the left and right.
+    seat_reached = array(np.int8, 1 << MAX_GANGS, MAX_GANGS, 2)
 
 
 class Cards:
@@ -75,6 +77,7 @@ class Cards:
     relation = array(np.int8, MAX_DECK, MAX_CHARACTERS)
     faces_of_friends = array(np.int64, MAX_DECK)  # See `face_bit`.
     labelled = array(np.int64, MAX_LABELS, MAX_CARDS // 64 + 1)  # For each tag or id, a set of cards.
+    deck_listens = number()  # All cards' `listens` together.
     listens = array(np.int64, MAX_CARDS)
     wakes = array(np.int64, MAX_CARDS)
     abilities_from = array(np.int16, MAX_CARDS)
@@ -110,6 +113,7 @@ class Bots(Lines):
     # Simple scores fold into one sum, with a weight each for the attack's value, a leader, and his health.
     scores_folded = array(np.int8, MAX_GANGS)
     weights = array(np.int64, MAX_GANGS, 3)
+    hits_hardest = array(np.int8, MAX_GANGS)
 
 
 class Table:
@@ -122,6 +126,9 @@ class Table:
     standing = number()
     claims_made = number()
     champions = number()  # A set of gangs.
+    manned = number()  # The gangs that have henchmen.
+    led_seats = number()
+    reordered = flag()  # A leader has come since the turns were put in order.
     most_mana = number()
     rolled = array(np.int64, KINDS)
     beer = number()

@@ -11,6 +11,11 @@ _USUAL_GANG = 8
 
 
 @rule
+def option_of(kind: int, target: int) -> int:
+    return kind << 12 | target
+
+
+@rule
 def kind_of(option: int) -> int:
     return option >> 12
 
@@ -27,12 +32,12 @@ def _add_gang(s: State, n: int, kind: int, q: int, dice: int) -> int:
     More is written than is kept, since how many there are is a branch that cannot be predicted.
     """
     for i in range(_USUAL_GANG):
-        s.options[n + i] = kind << 12 | s.henchmen[q, i]
+        s.options[n + i] = option_of(kind, s.henchmen[q, i])
     for i in range(_USUAL_GANG, s.henchman_count[q]):
-        s.options[n + i] = kind << 12 | s.henchmen[q, i]
+        s.options[n + i] = option_of(kind, s.henchmen[q, i])
     n += s.henchman_count[q] * (dice > 0)
     s.faces_in_reach |= (s.faces_in_gang[q] | face_bit(s.leader[q])) * (dice > 0)
-    s.options[n] = kind << 12 | s.leader[q]
+    s.options[n] = option_of(kind, s.leader[q])
     return n + (dice >= s.dice_for_leader)
 
 

@@ -1,8 +1,8 @@
 """One gang's turn."""
 
 from sim.engine.bits import rarely
-from sim.engine.dice import three_dice
-from sim.engine.jit import rule
+from sim.engine.dice import any_three_dice, three_dice
+from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.attack import attack
 from sim.games.brawl.kernel.blows import heal, take_mana
@@ -16,15 +16,26 @@ from sim.games.brawl.kernel.state import State
 from sim.games.brawl.kernel.targets import kind_of, target_of
 
 
-@rule
-def _roll_free_dice(s: State) -> None:
-    """B7: Beer and Luck go to the bank, and stay there until someone rolls all six."""
-    free, shown = s.dice - s.beer - s.luck, 0
+@routine
+def _roll_in_threes(s: State, free: int) -> int:
+    shown = 0
     for group in range((s.dice + 2) // 3):
         used = min(max(free - 3 * group, 0), 3)
         faces = three_dice(s, TABLE, used)
         note(s, Note.DICE, faces, used, 0, 0)
         shown += s.symbols[used, faces]
+    return shown
+
+
+@rule
+def _roll_free_dice(s: State) -> None:
+    """B7: Beer and Luck go to the bank, and stay there until someone rolls all six."""
+    free = s.dice - s.beer - s.luck
+    if rarely(s.stepping | (s.dice != 6)):
+        shown = _roll_in_threes(s, free)
+    else:
+        shown = s.symbols[min(free, 3), any_three_dice(s, TABLE)]
+        shown += s.symbols[max(free - 3, 0), any_three_dice(s, TABLE)]
     for kind in range(KINDS):
         s.rolled[kind] = shown >> 8 * kind & 255
     s.beer += shown >> 8 * BEER & 255
