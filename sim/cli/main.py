@@ -129,9 +129,8 @@ command(
 
 
 def main() -> None:
-    if (
-        sys.getfilesystemencoding() == "ascii" and not sys.flags.utf8_mode
-    ):  # It would garble any other letter of a path.
+    # Python would then garble any other letter of a path.
+    if sys.getfilesystemencoding() == "ascii" and not sys.flags.utf8_mode:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name that the terminal cannot spell must not end the run.
