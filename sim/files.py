@@ -1,5 +1,6 @@
 """Where Brawlsim's own files are, and how it writes."""
 
+import hashlib
 import os
 import uuid
 from pathlib import Path
@@ -20,6 +21,19 @@ def user_path(path: str | os.PathLike[str]) -> Path:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("BRAWLSIM_CACHE") or user_cache_path("brawlsim", appauthor=False))
+
+
+def read_checked(path: Path) -> bytes | None:
+    """What `write_checked` put in the cache, unless it is missing or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
+
+
+def write_checked(path: Path, content: bytes) -> None:
+    write_atomically(path, hashlib.sha256(content).digest() + content)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,5 +1,6 @@
 """The `brawlsim` command."""
 
+import gc
 import io
 import os
 import sys
@@ -132,6 +133,8 @@ def main() -> None:
     # Python would then garble any other letter of a path.
     if sys.getfilesystemencoding() == "ascii" and not sys.flags.utf8_mode:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.set_threshold(100_000)  # Importing makes many objects, and none is garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the cores that play.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name that the terminal cannot spell must not end the run.
     try:
@@ -143,4 +146,5 @@ def main() -> None:
         if stop.code == INTERRUPTED and threading.active_count() > 1:
             sys.stdout.flush()
             os._exit(INTERRUPTED)  # Python would wait for any kernel or compiler that is still running.
+        gc.freeze()  # Or the last collection would go through every module.
         raise

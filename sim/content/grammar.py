@@ -1,12 +1,17 @@
 """What the small languages share: arithmetic, `if` and chance clauses, and errors that point at the word."""
 
+import hashlib
+import io
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+import lark
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
@@ -14,12 +19,14 @@ from sim.content.expressions import Expression, binary, constant, denial, negati
 from sim.content.fields import ID_PATTERN
 from sim.content.problems import Mistake, closest, quoted
 from sim.engine.program import Op
+from sim.files import cache_folder, read_checked, write_checked
 
 MAX_LENGTH = 1000
 MAX_NUMBER = 1_000_000
 MAX_SIDES = 1000
 
 # A game adds `value`, and its own start rules.
+_WORD_ENDS = r"(?![^\W\d]|-[^\W\d])"
 _SHARED = rf"""
 condition: "if" expression
 chance: "on" NUMBER "in" NUMBER
@@ -98,6 +105,24 @@ class Arithmetic(Transformer[Token, Any]):
         return Chance(int(hits), int(out_of))
 
 
+def _as_whole_word(terminal: TerminalDef) -> None:
+    if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value[-1].isalpha():
+        terminal.pattern = PatternRE(terminal.pattern.value + _WORD_ENDS)
+
+
+def _parser_of(grammar: str, starts: list[str], **options: Any) -> Lark:
+    """Its tables are cached, since building them would be a fifth of a small run."""
+    key = hashlib.sha256(repr((grammar, starts, _WORD_ENDS, lark.__version__, sys.version)).encode()).hexdigest()[:24]
+    path = cache_folder() / f"{key}.grammar"
+    if (tables := read_checked(path)) is None:
+        parser = Lark(grammar, start=starts, parser="lalr", edit_terminals=_as_whole_word)
+        parser.save(file := io.BytesIO(), ["edit_terminals"])
+        with suppress(OSError):
+            write_checked(path, file.getvalue())
+        tables = file.getvalue()
+    return Lark.__new__(Lark)._load(io.BytesIO(tables), **options)  # The public `load` takes no transformer.
+
+
 class Language:
     def __init__(
         self,
@@ -110,21 +135,10 @@ class Language:
         """`checks` vet a terminal as soon as it is read. `openers` are the words with which a terminal may begin."""
         self._words = {name: (text,) for name, text in _DESCRIBED.items()} | dict(openers)
         self.parse = lru_cache(4096)(self._parse)  # An analysis reads the same deck many times over.
-        self._parser = Lark(
-            _SHARED + rules,
-            start=starts,
-            parser="lalr",
-            transformer=builder,
-            lexer_callbacks=checks,
-            edit_terminals=self._as_whole_word,
-        )
-
-    def _as_whole_word(self, terminal: TerminalDef) -> None:
-        if isinstance(terminal.pattern, PatternStr):
-            text = terminal.pattern.value
-            self._words[terminal.name] = (text,)
-            if text[-1].isalpha():
-                terminal.pattern = PatternRE(rf"{text}(?![^\W\d]|-[^\W\d])")
+        self._parser = _parser_of(_SHARED + rules, starts, transformer=builder, lexer_callbacks=checks)
+        for terminal in self._parser.terminals:
+            if terminal.pattern.type == "str" or terminal.pattern.value.endswith(_WORD_ENDS):
+                self._words[terminal.name] = (terminal.pattern.value.removesuffix(_WORD_ENDS),)
 
     def _parse(self, text: str, start: str) -> Any:
         if len(text) > MAX_LENGTH:

@@ -1,6 +1,5 @@
 """Compiling a function, or loading it from the cache: one file for each fingerprint, so no entry can be stale."""
 
-import hashlib
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -12,7 +11,7 @@ from typing import Any
 from sim.engine.fingerprint import fingerprint
 from sim.engine.native import Code, address_of
 from sim.engine.record import dtype_of
-from sim.files import cache_folder, write_atomically
+from sim.files import cache_folder, read_checked, write_checked
 from sim.notices import notice
 
 _KEPT, _PATIENCE_SECONDS = 12, 120
@@ -60,7 +59,7 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
     try:
         if not result.library.has_dynamic_globals:  # Or else the code holds addresses of this process.
             payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)
-            write_atomically(path, hashlib.sha256(payload).digest() + payload)
+            write_checked(path, payload)
             _forget_oldest(path.parent, name)
     except OSError as error:
         notice(f"Cannot keep the kernel in {path.parent} ({error.strerror}). Set BRAWLSIM_CACHE to a writable folder.")
@@ -68,12 +67,7 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
 
 
 def _load(path: Path) -> Code | None:
-    try:
-        stored = path.read_bytes()
-    except OSError:
-        return None
-    checksum, payload = stored[:32], stored[32:]
-    if hashlib.sha256(payload).digest() != checksum:
+    if (payload := read_checked(path)) is None:
         return None
     with suppress(OSError):
         os.utime(path)

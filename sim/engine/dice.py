@@ -23,6 +23,7 @@ class Dice:
     seed = number()
     game_key = number()
     streams = array(np.int64, MAX_STREAMS)
+    cup = number()
     scripted = flag()
     script = array(np.int16, MAX_STREAMS, MAX_SCRIPT)
     script_length = array(np.int64, MAX_STREAMS)
@@ -121,18 +122,33 @@ def pick_bit(s: Dice, stream: int, mask: int) -> int:
 
 
 @rule
-def any_three_dice(s: Dice, stream: int) -> int:
-    """`three_dice`, where there is no script."""
-    return _drawn_below(s, stream, 216)
+def shake(s: Dice, stream: int) -> None:
+    """Draw one word for `take` to make several dice of. Keep the product of their sides below 2**30."""
+    s.streams[stream] = wrapping_add(s.streams[stream], _STEP)
+    s.cup = mix(s.streams[stream])
+
+
+@rule
+def take_unscripted(s: Dice, n: int) -> int:
+    value, s.cup = scale(s.cup, n), wrapping_multiply(s.cup, n)
+    return value
+
+
+@rule
+def take(s: Dice, stream: int, n: int) -> int:
+    """As `pick`, from what is left of the word in the cup."""
+    if in_script(s, stream) and n > 1:
+        return read_script(s, stream) - 1
+    return take_unscripted(s, n)
 
 
 @rule
 def three_dice(s: Dice, stream: int, used: int) -> int:
-    """Three d6 as the base-6 digits of one number, lowest first. A script supplies only the `used` ones."""
+    """Three d6 from the cup, as the base-6 digits of one number, lowest first. A script supplies only those `used`."""
     if not in_script(s, stream):
-        return any_three_dice(s, stream)
+        return take_unscripted(s, 216)
     faces, place = 0, 1
     for _ in range(used):
-        faces += place * below(s, stream, 6)
+        faces += place * take(s, stream, 6)
         place *= 6
     return faces

@@ -64,7 +64,7 @@ class Dealer:
         try:
             states = self._idle.get_nowait()
         except Empty:
-            states = self._states.copy()
+            states = self._states.view(np.uint8, np.ndarray).copy().view(self._states.dtype, np.recarray)
         fields, outcomes = np.asarray(states), blank(self._job.machine.outcome, count)
         marks = np.empty((self._marks_a_game * count, len(MARK)), np.int64) if self._job.marked else None
         if marks is not None:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations_with_replacement
 from operator import index
 from typing import Any
 
 import numpy as np
 
 CUT_SHORT = -1
+_EARLY = 4096
 _COUNTERS, _FIRSTS = ("wins", "endings", "lengths"), ("first_game", "first_of_length")
 _COMMON = ("rounds", "winner", "ending", "cut_short")
 
@@ -31,20 +32,17 @@ class Totals:
     @classmethod
     def of(cls, seed: int, first: int, outcomes: Any, tallies: dict[str, Any]) -> "Totals":
         """Of the games numbered from `first`."""
-        wins, endings, lengths = (_counted(outcomes[name]) for name in ("winner", "ending", "rounds"))
-        totals = cls(
-            seed, len(outcomes), wins, endings, lengths, int(np.count_nonzero(outcomes.cut_short)), {}, tallies
-        )
-        totals.first_game = {ending: first + int(np.argmax(outcomes.ending == ending)) for ending in endings}
+        outcomes = np.asarray(outcomes)
+        totals = cls(seed, len(outcomes), cut_short=int(np.count_nonzero(outcomes["cut_short"])), tallies=tallies)
+        totals.wins = Counter({winner - 1: count for winner, count in _counted(outcomes["winner"] + 1).items()})
+        totals.endings, totals.first_game = _with_firsts(outcomes["ending"], first)
+        totals.lengths, totals.first_of_length = _with_firsts(outcomes["rounds"], first)
         if totals.cut_short:
-            totals.first_game[CUT_SHORT] = first + int(np.argmax(outcomes.cut_short))
-        firsts = np.full(max(lengths) + 1, len(outcomes))
-        np.minimum.at(firsts, outcomes.rounds, np.arange(len(outcomes)))
-        totals.first_of_length = {rounds: first + int(firsts[rounds]) for rounds in lengths}
+            totals.first_game[CUT_SHORT] = first + int(np.argmax(outcomes["cut_short"]))
         if own := [name for name in outcomes.dtype.names if name not in _COMMON and outcomes[name].ndim == 1]:
-            names, columns = ["", *own], np.array([np.ones(len(outcomes), np.int64), *(outcomes[name] for name in own)])
-            sums = (columns @ columns.T).ravel().tolist()
-            totals.moments = Counter(dict(zip(product(names, names), sums, strict=True)))
+            columns = {"": np.ones(len(outcomes), np.int64)} | {name: outcomes[name].astype(np.int64) for name in own}
+            for a, b in combinations_with_replacement(columns, 2):
+                totals.moments[a, b] = totals.moments[b, a] = int(columns[a] @ columns[b])
         return totals
 
     def add(self, later: "Totals") -> None:
@@ -85,5 +83,14 @@ class Totals:
 
 
 def _counted(values: Any) -> Counter[int]:
-    counts = np.bincount(values + 1)
-    return Counter({int(value) - 1: int(counts[value]) for value in np.flatnonzero(counts)})
+    counts = np.bincount(values)
+    return Counter({int(value): int(counts[value]) for value in np.flatnonzero(counts)})
+
+
+def _with_firsts(values: Any, first: int) -> tuple[Counter[int], dict[int, int]]:
+    """How often each value occurs, and in which game it first does. Only a rare one takes a long search."""
+    values = np.ascontiguousarray(values)
+    counts = _counted(values)
+    early, places = np.unique(values[:_EARLY], return_index=True)
+    firsts = dict(zip(early.tolist(), (first + places).tolist(), strict=True))
+    return counts, firsts | {value: first + int(np.argmax(values == value)) for value in counts.keys() - firsts.keys()}

@@ -8,7 +8,7 @@ from sim.content.fields import Ids, Model, Switch, choices_in, one_of, whole
 from sim.content.loading import Schema
 from sim.content.problems import Mistake
 from sim.content.tables import Card, TableSpec
-from sim.games.brawl.kernel.codes import MAX_AMOUNT, MAX_DICE, MAX_DRAWS, MAX_GANGS
+from sim.games.brawl.kernel.codes import MAX_AMOUNT, MAX_ATTACK_DIE, MAX_DICE, MAX_DRAWS, MAX_GANGS
 
 KIND_NAMES = ("punch", "chair", "force")
 SYMBOL_NAMES = (*KIND_NAMES, "beer", "luck")
@@ -77,7 +77,7 @@ class Settings(Model):
     luck_needs: DiceCount = Field(3, description="B8: banked dice needed for Luck")
     beer_needs: DiceCount = Field(3, description="B8: banked dice needed for Beer")
     dice_for_leader: DiceCount = Field(2, description="B12: dice of a kind needed to attack a leader")
-    attack_die: Annotated[int, whole(2, 100)] = Field(20, description="B15: sides of the attack die")
+    attack_die: Annotated[int, whole(2, MAX_ATTACK_DIE)] = Field(20, description="B15: sides of the attack die")
     miss_up_to: Annotated[int, whole(0, 99)] = Field(1, description="B15: natural rolls up to this miss")
     critical_bonus: Amount = Field(1, description="B15: what the attack die's top face adds")
     block_from: Amount = Field(3, description="B16: the size of attack that must be blocked")

@@ -1,6 +1,6 @@
 """One attack, from the d20 to the mana."""
 
-from sim.engine.dice import roll
+from sim.engine.dice import take
 from sim.engine.jit import rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.blows import (
@@ -46,7 +46,7 @@ def _wakes_anyone(s: State, p: int) -> bool:
 def _roll_to_block(s: State, value: int) -> None:
     """B16. A natural 20 cannot be blocked (B15)."""
     if is_dangerous(s, value) & (s.defence == NO_DEFENCE) & (s.d20 != s.attack_die) & (not s.unblockable):
-        face = roll(s, TABLE, 6)
+        face = take(s, TABLE, 6) + 1
         note(s, Note.BLOCK_ROLL, 0, s.target, face, 0)
         defence = FORCE_DEFENCE if (face < 6) & is_leader(s, s.target) else LUCK_DEFENCE
         s.defence = defence * (face >= blocks_on(s, s.target))
@@ -81,7 +81,7 @@ def attack(s: State, p: int, kind: int, target: int) -> None:
     note(s, Note.ATTACK, s.leader[p], target, kind, s.rolled[kind])
     shape_attack(s, p, kind, target, True)
     count_attack(s, p)
-    s.d20 = roll(s, TABLE, s.attack_die)
+    s.d20 = take(s, TABLE, s.attack_die) + 1
     note(s, Note.D20, 0, s.d20, 0, 0)
     if s.anyone_wakes and _wakes_anyone(s, p):
         enqueue(s, Event.ATTACK, s.attacker, target, kind, 0)

@@ -3,11 +3,11 @@
 It lists no options, and gives up wherever the choice is not plain. A replay never takes it, and must end alike.
 """
 
-from sim.engine.bits import lowest_bit
+from sim.engine.bits import lowest_bit, rarely
 from sim.engine.dice import pass_over, pick_bit
 from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.blows import summed_value, total_value
-from sim.games.brawl.kernel.codes import CHAIR, COIN, FORCE, NOBODY, PUNCH, SHAPES, SHAPES_BY_TARGET, SKILL
+from sim.games.brawl.kernel.codes import CHAIR, COIN, FORCE, KINDS, NOBODY, PUNCH, SHAPES, SHAPES_BY_TARGET, SKILL
 from sim.games.brawl.kernel.gangs import face_bit
 from sim.games.brawl.kernel.ring import LEFT, RIGHT, beside
 from sim.games.brawl.kernel.shaping import shape_attack
@@ -25,11 +25,22 @@ def _open_to(s: State, kind: int, gangs: int) -> int:
     return gangs & (s.manned & -int(dice > 0) | -int(dice >= s.dice_for_leader))
 
 
+@routine
+def _work_out(s: State, leader: int) -> None:
+    """His bare attacks, summed over the d20, for each roll that a strong one might need. It holds for all games."""
+    least = 0
+    for kind in range(KINDS):
+        least = min(least, s.weak[leader, kind], s.strong[leader, kind])
+        for needed in range(s.attack_die + 2):
+            s.bare_worth[leader, needed, kind] = summed_value(s, s.weak[leader, kind], s.strong[leader, kind], needed)
+    s.worked_out[leader] = 1 if least == 0 else -1
+
+
 @rule
 def _plain_worth(s: State, p: int, kind: int) -> int:
-    leader, bonus = s.leader[p], s.gang_bonus[p, kind]
-    needed = s.skill[leader] + s.gang_bonus[p, SKILL] - s.rolled[kind]
-    return summed_value(s, s.weak[leader, kind] + bonus, s.strong[leader, kind] + bonus, needed)
+    """While no value is below 0, a bonus just adds itself on each face that hits."""
+    needed = min(max(s.skill[s.leader[p]] + s.gang_bonus[p, SKILL] - s.rolled[kind], 0), s.attack_die + 1)
+    return s.bare_worth[s.leader[p], needed, kind] + (s.attack_die - s.miss_up_to) * s.gang_bonus[p, kind]
 
 
 @routine
@@ -58,8 +69,11 @@ def hardest_attack(s: State, p: int) -> int:
     punched, chaired = _open_to(s, PUNCH, beside(s, p, LEFT)), _open_to(s, CHAIR, beside(s, p, RIGHT))
     forced = _open_to(s, FORCE, s.champions & ~(1 << p))
     kinds = int(punched != 0) << PUNCH | int(chaired != 0) << CHAIR | int(forced != 0) << FORCE
+    if rarely(s.worked_out[s.leader[p]] == 0):
+        _work_out(s, s.leader[p])
     punch, chair, force = _plain_worth(s, p, PUNCH), _plain_worth(s, p, CHAIR), _plain_worth(s, p, FORCE)
-    shaped = s.gang_listens[p] >> SHAPES & kinds
+    signs = s.worked_out[s.leader[p]] | s.gang_bonus[p, PUNCH] | s.gang_bonus[p, CHAIR] | s.gang_bonus[p, FORCE]
+    shaped = (s.gang_listens[p] >> SHAPES | -int(signs < 0)) & kinds
     if shaped:
         if s.gang_listens[p] >> SHAPES_BY_TARGET & kinds:
             return UNSURE

@@ -7,7 +7,7 @@ what it may not know, takes one option, and goes on for some rounds with every b
 import numpy as np
 
 from sim.engine.bits import copy_bytes, mix, wrapping_add
-from sim.engine.dice import pick, restart
+from sim.engine.dice import pick, restart, shake
 from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.codes import CHANCE, COIN, DEAL, MAX_DICE, NOBODY, OPEN, TABLE, Action
 from sim.games.brawl.kernel.gangs import is_influence, take_from_hand, take_in_hand
@@ -37,6 +37,7 @@ def _forget(s: State, p: int) -> None:
     s.game_key = mix(wrapping_add(s.game_key, mix((s.round_number << 8 | p << 4 | s.deciding) << 20 | s.rollout)))
     for stream in (DEAL, TABLE, CHANCE, COIN):
         restart(s, stream, 0)
+    shake(s, TABLE)
     for card in range(s.card_count):
         s.unseen[card] = 0
     for i in range(s.leaders_left):

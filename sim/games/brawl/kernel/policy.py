@@ -112,13 +112,19 @@ def _choose_among_all(s: State, p: int) -> int:
     return s.options[place]
 
 
-@routine
-def choose_attack(s: State, p: int) -> int:
+@rule
+def quick_attack(s: State, p: int) -> int:
     """The option that the bot chooses among the legal attacks, or NOBODY if there is none."""
     option = hardest_attack(s, p) if s.hits_hardest[p] and not s.stepping else UNSURE
     option = _choose_among_all(s, p) if option == UNSURE else option
     s.can_attack = option != NOBODY
     return option
+
+
+@routine
+def choose_attack(s: State, p: int) -> int:
+    """One copy of it for all the rarer callers."""
+    return quick_attack(s, p)
 
 
 @rule

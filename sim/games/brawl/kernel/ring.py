@@ -1,7 +1,7 @@
 """Who sits where, who goes when, and who is Champion."""
 
 from sim.engine.bits import lowest_bit
-from sim.engine.dice import pick, restart
+from sim.engine.dice import restart, shake, take
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.codes import NOBODY, SEATS, Note
@@ -14,8 +14,9 @@ LEFT, RIGHT = -1, 1
 def seat_gangs(s: State) -> None:
     """B1, B5: d20s with ties rerolled make every order equally likely, which is a shuffle."""
     restart(s, SEATS, s.round_number)
+    shake(s, SEATS)
     for p in range(s.players):
-        seat = pick(s, SEATS, p + 1)
+        seat = take(s, SEATS, p + 1)
         s.ring[p] = s.ring[seat]
         s.ring[seat] = p
     s.led_seats = 0

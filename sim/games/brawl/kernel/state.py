@@ -16,6 +16,7 @@ from sim.games.brawl.kernel.codes import (
     CURVE_ROUNDS,
     KINDS,
     MAX_ABILITIES,
+    MAX_ATTACK_DIE,
     MAX_CARD_ABILITIES,
     MAX_CARDS,
     MAX_CHAIN,
@@ -114,6 +115,8 @@ class Bots(Lines):
     scores_folded = array(np.int8, MAX_GANGS)
     weights = array(np.int64, MAX_GANGS, 3)
     hits_hardest = array(np.int8, MAX_GANGS)
+    worked_out = array(np.int8, MAX_DECK)  # 0 until his `bare_worth` is, and then -1 if he has a value below 0.
+    bare_worth = array(np.int32, MAX_DECK, MAX_ATTACK_DIE + 2, KINDS)
 
 
 class Table:
@@ -170,7 +173,7 @@ class Table:
     anyone_listens = number()
     anyone_wakes = number()
     roster_count = array(np.int32, ROSTERS)
-    rosters = array(np.int32, MAX_CHARACTERS * MAX_CARD_ABILITIES, ROSTERS)
+    rosters = array(np.int32, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1, ROSTERS)
 
 
 class Attack:

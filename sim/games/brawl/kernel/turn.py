@@ -1,7 +1,7 @@
 """One gang's turn."""
 
 from sim.engine.bits import rarely
-from sim.engine.dice import any_three_dice, three_dice
+from sim.engine.dice import shake, take_unscripted, three_dice
 from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.attack import attack
@@ -10,7 +10,7 @@ from sim.games.brawl.kernel.codes import BEER, KINDS, LUCK, NOBODY, OPEN, TABLE,
 from sim.games.brawl.kernel.decks import draw_cards
 from sim.games.brawl.kernel.events import announce, announce_on
 from sim.games.brawl.kernel.lookahead import planned
-from sim.games.brawl.kernel.policy import choose_action, choose_attack, choose_payer
+from sim.games.brawl.kernel.policy import choose_action, choose_payer, quick_attack
 from sim.games.brawl.kernel.responses import settle
 from sim.games.brawl.kernel.state import State
 from sim.games.brawl.kernel.targets import kind_of, target_of
@@ -20,6 +20,8 @@ from sim.games.brawl.kernel.targets import kind_of, target_of
 def _roll_in_threes(s: State, free: int) -> int:
     shown = 0
     for group in range((s.dice + 2) // 3):
+        if group == 2:
+            shake(s, TABLE)
         used = min(max(free - 3 * group, 0), 3)
         faces = three_dice(s, TABLE, used)
         note(s, Note.DICE, faces, used, 0, 0)
@@ -31,11 +33,12 @@ def _roll_in_threes(s: State, free: int) -> int:
 def _roll_free_dice(s: State) -> None:
     """B7: Beer and Luck go to the bank, and stay there until someone rolls all six."""
     free = s.dice - s.beer - s.luck
+    shake(s, TABLE)  # The d20 and the block roll come from this word too.
     if rarely(s.stepping | (s.dice != 6)):
         shown = _roll_in_threes(s, free)
     else:
-        shown = s.symbols[min(free, 3), any_three_dice(s, TABLE)]
-        shown += s.symbols[max(free - 3, 0), any_three_dice(s, TABLE)]
+        shown = s.symbols[min(free, 3), take_unscripted(s, 216)]
+        shown += s.symbols[max(free - 3, 0), take_unscripted(s, 216)]
     for kind in range(KINDS):
         s.rolled[kind] = shown >> 8 * kind & 255
     s.beer += shown >> 8 * BEER & 255
@@ -100,7 +103,7 @@ def take_turn(s: State, p: int) -> None:
             if rarely(s.planning):
                 option = planned(s, p, False, False)[1]
     if option == NOBODY:
-        option = choose_attack(s, p)
+        option = quick_attack(s, p)
     if option == NOBODY:
         s.feel[WASTED_TURNS] += not (lucky | thirsty) or action == Action.ATTACK
         note(s, Note.NO_ATTACK, p, 0, 0, 0)
