@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench agreement calibration fuzz nightly notebooks sample
+.PHONY: run test bench scale agreement calibration fuzz nightly notebooks sample
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
@@ -25,12 +25,15 @@ notebooks: $(VENV)/.installed
 	$(PIP) --editable '.[notebooks]'
 	$(BIN)/jupyter lab notebooks
 
-# These three need a C compiler, for the yardstick.
+# bench, agreement and calibration need a C compiler, for the yardstick. Every benchmark runs, whichever falls short.
 bench: $(VENV)/.installed
-	$(BIN)/python -m benchmarks.footprint
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.lanes
-	$(BIN)/python -m benchmarks.systems
+	$(PIP) --editable '.[bench]'
+	status=0; for name in speed rivals footprint lanes systems; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+
+scale: $(VENV)/.installed
+	$(PIP) --editable '.[cluster]'
+	$(BIN)/python -m benchmarks.oversized
+	$(BIN)/python -m benchmarks.scale
 
 agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.agreement

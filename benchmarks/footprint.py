@@ -6,35 +6,46 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
-def measure(cache: str, *arguments: str) -> tuple[float, float]:
+_LEAST = "import numba\n@numba.njit(cache=True)\ndef one_more(x):\n    return x + 1\none_more(1)\n"
+
+
+def measure(cache: str | None, *arguments: str, program: tuple[str, ...] = ("-m", "sim")) -> tuple[float, float]:
     """Seconds and megabytes."""
-    command = [sys.executable, "-m", "sim", *arguments]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | {"BRAWLSIM_CACHE": cache}, stdout=subprocess.DEVNULL)
+    command, started = [sys.executable, *program, *arguments], time.perf_counter()
+    environment = os.environ | ({"BRAWLSIM_CACHE": cache} if cache else {})
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(command)} failed")
     return time.perf_counter() - started, usage.ru_maxrss / _MEGABYTE
 
 
-def main() -> None:
+def main() -> int:
     with tempfile.TemporaryDirectory() as cache:
         small = ("run", "brawl", "-n", "1000")
         figures = {"first run, compiling": measure(cache, *small)}
-        warm = [measure(cache, *small) for _ in range(7)]
-        figures["warm run of 1,000 (median of 7)"] = tuple(map(statistics.median, zip(*warm, strict=True)))
+        (script := Path(cache, "least.py")).write_text(_LEAST)
+        measure(cache, program=(str(script),))
+        warm, least = zip(
+            *((measure(cache, *small), measure(cache, program=(str(script),))) for _ in range(15)), strict=True
+        )
+        for name, runs in (("warm run of 1,000", warm), ("numba and one cached function", least)):
+            figures[name] = tuple(map(statistics.median, zip(*runs, strict=True)))
         figures["run of 1,000,000"] = measure(cache, "run", "brawl", "-n", "1M")
-        figures["run of 10,000,000"] = measure(cache, "run", "brawl", "-n", "10M")
-        figures["report of 1,000,000"] = measure(cache, "report", "brawl", "-n", "1M", "--out", cache)
+        figures["report of 1,000,000"] = measure(cache, "report", "brawl", "-n", "1M", "--out", f"{cache}/report")
         for game in ("fudge", "uprising"):
             figures[f"first run of {game}, compiling"] = measure(cache, "run", game, "-n", "1000")
     for name, (seconds, megabytes) in figures.items():
         print(f"{name:32} {seconds:6.1f} s {megabytes:5.0f} MB")
+    ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in zip(warm, least, strict=True))
+    print(f"The warm run takes {ratio:.2f} x the script's time, target 1.5: {'met' if ratio <= 1.5 else 'MISSED'}")
+    return int(ratio > 1.5)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

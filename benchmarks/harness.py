@@ -4,7 +4,8 @@ import json
 import os
 import statistics
 import subprocess
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,10 @@ PLAIN_DECK = HERE / "yardstick" / "plain-deck"
 
 
 @cache
-def yardstick_program() -> Path:
-    program = HERE.parent / "build" / "brawl"
+def yardstick_program(name: str = "brawl") -> Path:
+    program = HERE.parent / "build" / name
     program.parent.mkdir(exist_ok=True)
-    source = HERE / "yardstick" / "brawl.c"
+    source = HERE / "yardstick" / f"{name}.c"
     subprocess.run([os.environ.get("CC", "cc"), "-O3", "-march=native", "-o", program, source], check=True)
     return program
 
@@ -28,6 +29,12 @@ def yardstick(
     options = [f"{key}={value}" for key, value in switches.items()]
     command = [yardstick_program(), deck, str(games), str(seed), ",".join(players), *options]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
 
 
 def report_ratios(turns: Sequence[Mapping[str, float]], wanted: Sequence[tuple[str, str, float | None]]) -> int:

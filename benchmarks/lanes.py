@@ -2,10 +2,9 @@
 
 import re
 import statistics
-import time
-from collections.abc import Callable
 from typing import Any
 
+from benchmarks.harness import seconds
 from sim.engine.chains import lanes
 from sim.engine.compiler.pipeline import compile_entry
 from sim.engine.contract import Machine, Outcome
@@ -45,12 +44,6 @@ def plain_python(cells: list[int], bits: int, first_end: int, winners: list[int]
                 at = (cell >> 16 if draw < cell >> 32 else cell) & 0xFFFF
         found.append(winners[at - first_end])
     return found
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
 
 
 def measure(game: str, players: list[str]) -> bool:

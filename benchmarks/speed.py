@@ -10,10 +10,10 @@ from benchmarks.harness import PLAIN_DECK, report_ratios, yardstick, yardstick_p
 HIT_HARDEST = ["hit-hardest"] * 4
 # What is measured, what it is compared with, and the least ratio that we accept.
 RATIOS = (
-    ("plain deck", "C", 0.6),
-    ("bundled deck", "C", 0.35),
-    ("bundled deck, default table", "C", 0.35),
-    ("plain deck, two threads", "plain deck", 1.6),
+    ("plain deck", "C", 1.0),
+    ("bundled deck", "plain deck", 0.6),
+    ("bundled deck", "C", None),
+    ("bundled deck, default table", "C", None),
     ("two copies of C", "C", None),
 )
 
@@ -45,12 +45,13 @@ def measure(games: int, seed: int) -> dict[str, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200_000)
-    parser.add_argument("--turns", type=int, default=9)
+    parser.add_argument("--turns", type=int, default=15)
     options = parser.parse_args()
     yardstick_program()
     turns = [measure(options.games, seed) for seed in range(options.turns)]
     print(f"C yardstick, one thread: {statistics.median(turn['C'] for turn in turns):,.0f} games a second")
-    return report_ratios(turns, RATIOS)
+    shared = statistics.median(turn["two copies of C"] / turn["C"] for turn in turns)
+    return report_ratios(turns, [*RATIOS, ("plain deck, two threads", "plain deck", min(1.8, 0.95 * shared))])
 
 
 if __name__ == "__main__":

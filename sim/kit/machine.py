@@ -11,17 +11,17 @@ from sim import kit
 from sim.content.mistakes import explained
 from sim.content.problems import refusal
 from sim.content.sources import Source, beside, module_of
-from sim.engine.bits import call_out
+from sim.engine.bits import call_out, rarely
 from sim.engine.cache import compiled
 from sim.engine.contract import Machine, Outcome
 from sim.engine.dice import restart
 from sim.engine.jit import rule
-from sim.engine.log import MAX_PLAYERS, mark
+from sim.engine.log import mark
 from sim.engine.loop import kernel_of
 from sim.engine.record import array
 from sim.kit.declaring import MAX_VALUE
 from sim.kit.reading import Declared, bots_in, declared_in
-from sim.kit.table import COIN, CURVE_ROUNDS, DECK, DICE, MAX_CARDS, NO_CARD, NOBODY, Table, draw
+from sim.kit.table import CURVE_ROUNDS, DECK, MAX_CARDS, NO_CARD, NOBODY, Table, draw, next_turn
 
 _TOO_LARGE = f"a measure must stay within ±{MAX_VALUE:,}"
 
@@ -90,14 +90,6 @@ def _nothing(s: Table, outcome: Any = None) -> None:
     pass
 
 
-@rule
-def _restart_dice(s: Table, point: int) -> None:
-    """Each turn has dice of its own, so that an edit which changes one turn leaves later rolls alone."""
-    restart(s, DICE, point)
-    restart(s, COIN, point)
-    restart(s, DECK, point)
-
-
 def _dealing(dealt: int) -> tuple[Any, Any]:
     @rule
     def deal(s: Any) -> None:
@@ -120,23 +112,27 @@ def _dealing(dealt: int) -> tuple[Any, Any]:
     return (deal, count_deal) if dealt else (_nothing, _nothing)
 
 
-def _marking(curve: str) -> Any:
+def _marking(curve: str, players: Any) -> Any:
     value_of = rule(_written(["def value_of(s, p):", f"return s.{curve or 'bot_of'}[p]"]))
 
     @rule
     def mark_round(s: Table) -> None:
-        for p in range(s.players):
+        for p in range(players(s) if rarely(s.marks_at) else 0):
             mark(s, s.round_number, p, 0, value_of(s, p))
         if s.round_number <= CURVE_ROUNDS:
             s.curve_games[s.round_number - 1] += 1
-            for p in range(s.players):
+            for p in range(players(s)):
                 s.curve_sum[s.round_number - 1, p] += value_of(s, p)
 
     return mark_round if curve else _nothing
 
 
 def _kernel(game: Declared) -> Any:
-    clear, (deal, count_deal), mark_round = _clearing(game), _dealing(game.dealt), _marking(game.curve)
+    players = rule(
+        _written(["def players(s):", f"return {game.players[0] if len(game.players) == 1 else 's.players'}"])
+    )
+    clear, (deal, count_deal), mark_round = _clearing(game), _dealing(game.dealt), _marking(game.curve, players)
+    has_cards = bool(game.columns)
     own_start, turn, end_round = (game.hooks.get(name, _nothing) for name in ("start", "turn", "end_round"))
     lines = [
         f"if abs(s.{name}) > {MAX_VALUE}: raise ValueError({f'{_TOO_LARGE}, and {name} has not'!r})"
@@ -151,7 +147,10 @@ def _kernel(game: Declared) -> Any:
         s.cards_left, s.discard_count = s.fresh_count, 0
         for i in range(s.fresh_count):
             s.draw_pile[i] = s.fresh_cards[i]
-        _restart_dice(s, 0)
+        s.turn_number = 0
+        next_turn(s)
+        next_turn(s)
+        restart(s, DECK, 0)
         deal(s)
         own_start(s)
 
@@ -159,10 +158,12 @@ def _kernel(game: Declared) -> Any:
     def step(s: Table) -> bool:
         """A player's turn, and after the last player's the end of the round."""
         if not s.over:
-            _restart_dice(s, s.round_number * MAX_PLAYERS + s.seat)
+            next_turn(s)
+            if has_cards:
+                restart(s, DECK, s.turn_number)
             turn(s, s.seat)
             s.seat += 1
-        if s.seat == s.players and not s.over:
+        if s.seat == players(s) and not s.over:
             end_round(s)
             if s.round_number >= s.max_rounds and not s.over:
                 s.over, s.winner, s.ending = True, NOBODY, s.own_endings + 1

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.engine.dice import below
+from sim.engine.bits import mix, rarely, scale, wrapping_add, wrapping_multiply
+from sim.engine.dice import below, word_at
 from sim.engine.jit import rule
 from sim.engine.log import MAX_PLAYERS, Steppable
 from sim.engine.record import array, flag, number
 
 DICE, COIN, DECK = range(3)
+_FRESH = 1 << 28  # A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
 NOBODY = NO_CARD = -1
 MAX_CARDS, MAX_DEALT, CURVE_ROUNDS = 1000, 12, 200
 
@@ -30,6 +32,11 @@ class Table(Steppable):
     winner = number()
     ending = number()
     own_endings = number()
+    # For the dice and for the bots' coin: what is left of a word, how much was used, and the next turn's word.
+    turn_number = number()
+    cups = array(np.int64, 2)
+    used = array(np.int64, 2)
+    next_cups = array(np.int64, 2)
     bot_of = array(np.int64, MAX_PLAYERS)
     fresh_count = number()
     fresh_cards = array(np.int64, MAX_CARDS)
@@ -53,19 +60,40 @@ story: ContextVar[Story | None] = ContextVar("story", default=None)
 
 
 @rule
+def next_turn(s: Table) -> None:
+    """Each turn has dice of its own, so that an edit which changes one turn leaves later rolls alone.
+
+    They are drawn a turn ahead. A choice by chance is a branch that cannot be predicted, so it should not wait too.
+    """
+    s.turn_number += 1
+    for stream in (DICE, COIN):
+        s.cups[stream], s.used[stream] = s.next_cups[stream], 1
+        s.next_cups[stream] = word_at(s.game_key, -2 * s.turn_number - stream)
+
+
+@rule
+def _take(s: Table, stream: int, n: int) -> int:
+    s.used[stream] *= n
+    if rarely(s.used[stream] > _FRESH):
+        s.cups[stream], s.used[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n
+    value, s.cups[stream] = scale(s.cups[stream], n), wrapping_multiply(s.cups[stream], n)
+    return value
+
+
+@rule
 def roll(s: Any, sides: int) -> int:
     """A die, from 1 to `sides`."""
-    if sides < 1 or sides != int(sides):
-        raise ValueError("a die needs a whole number of sides, at least 1")
-    return below(s, DICE, int(sides)) + 1
+    if sides < 1 or sides > _FRESH or sides != int(sides):
+        raise ValueError("a die needs a whole number of sides, from 1 to 268,435,456")
+    return _take(s, DICE, int(sides)) + 1
 
 
 @rule
 def pick(s: Any, count: int) -> int:
     """For a bot: 0 to `count` - 1, evenly. It leaves the dice alone, so that two bots meet the same luck."""
-    if count < 1 or count != int(count):
-        raise ValueError("there must be a whole number of things to pick from, at least 1")
-    return below(s, COIN, int(count))
+    if count < 1 or count > _FRESH or count != int(count):
+        raise ValueError("there must be a whole number of things to pick from, from 1 to 268,435,456")
+    return _take(s, COIN, int(count))
 
 
 @rule
