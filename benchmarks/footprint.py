@@ -5,24 +5,29 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
+# A process starts with its parent's peak memory, so a small one stands between.
+_WATCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 _LEAST = "import numba\n@numba.njit(cache=True)\ndef one_more(x):\n    return x + 1\none_more(1)\n"
 
 
 def measure(cache: str | None, *arguments: str, program: tuple[str, ...] = ("-m", "sim")) -> tuple[float, float]:
     """Seconds and megabytes."""
-    command, started = [sys.executable, *program, *arguments], time.perf_counter()
     environment = os.environ | ({"BRAWLSIM_CACHE": cache} if cache else {})
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / _MEGABYTE
+    said = subprocess.check_output(
+        [sys.executable, "-c", _WATCHER, sys.executable, *program, *arguments], env=environment
+    )
+    seconds, memory = map(float, said.split())
+    return seconds, memory / _MEGABYTE
 
 
 def main() -> int:

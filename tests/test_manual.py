@@ -32,6 +32,21 @@ def blocks_of(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def files_in(page):
+    """Blocks that have a file's name after their language."""
+    files = {}
+    for name, text in re.findall(
+        r"^```\w+ (\S+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    ):
+        files[name] = f"{files[name]}\n\n{text}" if name in files else text
+    return files
+
+
+def test_the_tutorial_shows_the_examples_whole():
+    files = files_in(ROOT / "docs/own-game.md")
+    assert len(files) == 3 and files == {name: (ROOT / "docs/examples" / name).read_text("utf-8") for name in files}
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks_of(page, "(?:sh|python)")], ids=lambda page: page.name
 )
@@ -40,6 +55,9 @@ def test_the_commands_of_a_page(page, monkeypatch):
     exec(SMALL, {})
     if page.name == "gate.md":
         sim.init(".")
+    for name, text in files_in(page).items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, encoding="utf-8")
     commands = [part for block in blocks_of(page, "sh") for line in block.splitlines() for part in line.split("&&")]
     for program, *words in (shlex.split(command, comments=True) for command in commands):
         if program == "cd":

@@ -1,7 +1,8 @@
-"""What must hold for every registered game."""
+"""What must hold for every bundled game, and for the tutorial's."""
 
 import json
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,12 +12,12 @@ from sim.engine import runner
 from sim.engine.matches import prepare
 from sim.games import NAMES
 from sim.report.cells import sections_of
-from tests.helpers import ROOT, assert_rate, untimed
+from tests.helpers import PIG, ROOT, SKIRMISH, assert_rate, untimed
 
-pytestmark = pytest.mark.parametrize("game", NAMES)
 # For each game, a table at which the players are equal. Then the tables whose game 0 is kept as a transcript.
 EQUALS = {
     "brawl": None,
+    SKIRMISH: None,
     "pillar": ["blade:thrower"] * 2,
     "qi": ["always-attack"] * 2,
     "fudge": ["knight+duellist:opportunist"] * 4,
@@ -39,6 +40,15 @@ TRANSCRIPTS = {
     ],
     "uprising": [{"players": ["smuggler+slicer+star-maiden+void-witch:saboteur", "checkpoint:protector"]}],
 }
+
+
+def name_of(game):
+    return Path(game).stem
+
+
+@pytest.fixture(params=[*NAMES, PIG, SKIRMISH], ids=name_of)
+def game(request):
+    return request.param
 
 
 def outcomes_of(match, seed, games):
@@ -89,6 +99,7 @@ def test_a_replay_ends_as_its_game_did_in_the_run(game):
     assert sim.replay(game, game=29, seed=3) == told
 
 
+@pytest.mark.parametrize("game", NAMES, ids=name_of)
 def test_the_golden_transcript_is_unchanged(game):
     """After a change that is meant, run with UPDATE_GOLDEN=1 and read the difference."""
     path = ROOT / "tests" / "games" / game / "golden.txt"
@@ -110,6 +121,7 @@ def test_it_checks(game):
     assert sim.check(game).warnings == []
 
 
+@pytest.mark.parametrize("game", EQUALS, ids=name_of)
 def test_equal_players_win_equally_often(game):
     wins = sim.run(game, 60_000, players=EQUALS[game]).players.wins
     for count in wins:
@@ -118,7 +130,7 @@ def test_equal_players_win_equally_often(game):
 
 def test_the_json_document_adds_up(game):
     document = json.loads(json.dumps(sim.run(game, 500, seed=7).to_dict(), allow_nan=False))
-    assert (document["game"], document["games"], document["seed"]) == (game, 500, 7)
+    assert (document["game"], document["games"], document["seed"]) == (name_of(game), 500, 7)
     assert set(document["timing"]) == {"play_seconds", "threads"}
     assert sum(document["endings"].values()) == 500
     assert document["mean_rounds"] == sum(row["rounds"] * row["count"] for row in document["tables"]["length"]) / 500
@@ -133,6 +145,7 @@ def test_every_chart_can_be_drawn_even_from_one_game(game):
             assert result.plot(section.name)._repr_png_().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("game", NAMES, ids=name_of)
 def test_the_bundled_rules_file_lists_every_setting_at_its_default(game):
     content = prepare(game).content
     assert content.settings == type(content.settings)()

@@ -23,7 +23,7 @@ from sim.engine.totals import Totals
 from sim.files import write_atomically
 from sim.version import __version__
 
-_LOCK = ".brawlsim-run"
+_MARK, _LOCK = ".brawlsim-run", ".lock"
 _PART_ROWS = 500_000
 # Saves come quickly at first, and then ever more seldom, so that a long run leaves few files.
 _SOONEST, _LATEST = 0.5, 30.0
@@ -149,7 +149,7 @@ def check_usable(path: Path, resume: bool) -> None:
             if not resume:
                 raise refusal(path, "holds a run already. Add --resume to go on with it, or choose a new folder.")
             SavedRun(path)
-        elif path.exists() and not (path / _LOCK).exists() and (not path.is_dir() or any(path.iterdir())):
+        elif path.exists() and not (path / _MARK).exists() and (not path.is_dir() or any(path.iterdir())):
             raise refusal(path, "is there already, and is not a saved run. Choose a new folder with --out.")
     except OSError as error:
         raise refusal(path, f"cannot be used: {error.strerror}. Choose another with --out.") from None
@@ -161,6 +161,8 @@ def writing(path: Path, resume: bool, match: Match, seed: int, records: Sequence
     lock = FileLock(path / _LOCK, blocking=False)
     try:
         path.mkdir(parents=True, exist_ok=True)
+        if not (path / _MARK).exists():
+            (path / _MARK).touch()  # The folder is ours, even if we are stopped before it has a manifest.
         lock.acquire()
     except Timeout:
         raise refusal(path, "another process is writing this run. Wait for it, or stop it and --resume.") from None
