@@ -23,8 +23,8 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     ]
 
 
-def test_only_a_games_own_folder_imports_it():
+def test_only_a_games_own_folder_names_it():
     games = "|".join(NAMES)
     shared = [path for path in ROOT.glob("sim/**/*.py") if not path.is_relative_to(ROOT / "sim/games")]
     assert shared
-    assert [path for path in shared if re.search(rf"games\.({games})\b", path.read_text(encoding="utf-8"))] == []
+    assert [path for path in shared if re.search(rf"\b({games})\b", path.read_text(encoding="utf-8"))] == []

@@ -18,7 +18,7 @@ from sim.engine.totals import Totals
 
 
 def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
-    """From each gang's codes, padded with -1: the codes, and for each its count, its wins and its squared repeats."""
+    """From each player's codes, padded with -1: the codes, and for each its count, its wins and its squared repeats."""
     there = codes >= 0
     repeats = (codes[:, :, None] == codes[:, None, :]).sum(axis=2)[there]
     numbers, keys = pd.factorize(codes[there])
@@ -27,7 +27,7 @@ def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
 
 
 def _interval(counts: Any, alpha: float) -> tuple[Any, Any, Any]:
-    """The win rate and its bounds. A gang that drew a card twice counts twice, but is trusted as one."""
+    """The win rate and its bounds. A player who drew a card twice counts twice, but is trusted as one."""
     dealt, wins, repeats = counts.T.astype(float)
     return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha / max(len(dealt), 1))
 
@@ -74,10 +74,11 @@ class Deals:
         seats = np.array([self.totals.wins[p] for p in range(self._players)]) / self.games
         return counts.sum(axis=0), seats @ counts[:, :, 0] / np.maximum(counts[:, :, 0].sum(axis=0), 1)
 
-    def effects(self, alpha: float) -> pd.DataFrame:
+    def effects(self, alpha: float, together: bool = True) -> pd.DataFrame:
+        """The intervals miss `alpha` of the time all `together`, or else each."""
         counts, usual = self._by_card()
         seen = np.flatnonzero(counts[:, 0])
-        rate, low, high = _interval(counts[seen], alpha)
+        rate, low, high = _interval(counts[seen], alpha * (1 if together else len(seen)))
         named = [(self._rows[i].card.id, self._rows[i].spec.kind, self._rows[i].card.name) for i in seen]
         error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[seen, 2]) / counts[seen, 0]
         bounds = {"effect": rate - usual[seen], "low": low - usual[seen], "high": high - usual[seen], "error": error}

@@ -74,7 +74,7 @@ class Lineups:
         games = [self._each * len(self._trials[i].plays) for i in chosen]
         return {"games": games, "win_rate": (self._sums * self._scale / self._each)[chosen]}
 
-    def effects(self, alpha: float) -> pd.DataFrame:
+    def effects(self, alpha: float, together: bool = True) -> pd.DataFrame:
         kinds = np.array([trial.kind if len(trial.cards) == 1 else "" for trial in self._trials])
         singles = np.flatnonzero(kinds != "").tolist()
         alike = kinds[singles, None] == kinds
@@ -83,7 +83,9 @@ class Lineups:
             (trial.cards[0].id, trial.kind, trial.cards[0].name) for trial in self._trials if len(trial.cards) == 1
         ]
         table = pd.DataFrame(named, columns=["id", "kind", "name"])
-        return table.assign(**self._scores(singles), **self._contrasts(weights, alpha))
+        return table.assign(
+            **self._scores(singles), **self._contrasts(weights, alpha * (1 if together else len(singles)))
+        )
 
     def combos(self, alpha: float) -> pd.DataFrame:
         """In the square of all pairs: a pair's score, less its row's and its column's means, plus the whole's."""

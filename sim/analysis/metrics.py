@@ -46,13 +46,13 @@ def metrics_of(match: Match) -> dict[str, Metric]:
 
 
 def _deal_counts(match: Match, outcomes: Any, rows: list[int]) -> list[Any]:
-    """By game and card: the gangs that were dealt it, and those of them that won."""
+    """By game and card: the players that were dealt it, and those of them that won."""
     from scipy.sparse import csc_array
 
     opening = np.sort(outcomes["opening"][:, : len(match.players)], axis=2)
     counted = (opening >= 0) & (np.diff(opening, axis=2, append=-1) != 0)
-    game, gang, _ = np.nonzero(counted)
-    shape, won = (len(outcomes), len(match.content.rows)), outcomes["winner"][game] == gang
+    game, seat, _ = np.nonzero(counted)
+    shape, won = (len(outcomes), len(match.content.rows)), outcomes["winner"][game] == seat
     counts = (np.ones(len(game), np.int64), won.astype(np.int64))
     return [csc_array((count, (game, opening[counted])), shape)[:, rows] for count in counts]
 

@@ -28,7 +28,7 @@ def _print_version(asked: bool) -> None:
 def _brawlsim(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """A Monte-Carlo balance simulator for tabletop games. To begin: brawlsim run brawl"""
+    """A Monte-Carlo balance simulator for tabletop games. To begin: brawlsim games, then brawlsim run GAME."""
 
 
 def _question(function: Any, question: str, games: str, **own: Any) -> None:

@@ -36,9 +36,11 @@ SHARED = {
     "game": argument("GAME", "A game that `brawlsim games` lists, your own game's .py file, or a saved run."),
     "precision": text("--precision", "P", "Play until each win rate is known to ±P points. -n is then the most."),
     "tolerance": text("--tolerance", "P", "How many points from fair a card may be."),
-    "players": texts("--player", "[WHO:]STRATEGY", "Once for each player: hit-hardest, billy-bones:random, or a path."),
+    "players": texts(
+        "--player", "[WHO:]STRATEGY", "Once for each player: a strategy's name or path, perhaps after a card's id."
+    ),
     "cards": text("--cards", "PATH", "A folder of tables, or a workbook. Default: cards/GAME here, else the bundled."),
-    "set": texts("--set", "KEY=VALUE", "For this run only: mana_to_win=25 or billy-bones.vigor=9."),
+    "set": texts("--set", "KEY=VALUE", "For this run only: SETTING=25, or CARD.FIELD=9."),
     "seed": text("--seed", "N", "The same seed and inputs give the same games."),
     "threads": text("--threads", "N", "Default: the cores that this process may use."),
     "cluster": text("--cluster", "ADDRESS", "Play on this Dask scheduler's workers; or local, to start some here."),

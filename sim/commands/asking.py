@@ -137,7 +137,7 @@ def sweep(
     threads: int | str | None = None,
     cluster: Any = None,
 ) -> Analysis:
-    """Play `games` at each value of one or two numbers: {"billy-bones.vigor": range(6, 13)}, or "6..12"."""
+    """Play `games` at each value of one or two numbers: {"CARD.FIELD": range(6, 13)}, or "6..12"."""
     from sim.analysis import sweep as analysis
 
     count, grid = arguments.games(games, None, DEFAULT_GAMES["sweep"])[0], arguments.grid(vary)

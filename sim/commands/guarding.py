@@ -131,7 +131,7 @@ def _chosen(
 
     game = name_of(named) if named else None
     if game in (None, "all") and len(every.games) > 1 and (players or cards or changes):
-        raise refusal("gate", "--player, --cards and --set are about one game. Name it, as in `brawlsim gate brawl`.")
+        raise refusal("gate", "--player, --cards and --set are about one game. Name it: brawlsim gate GAME.")
     if game not in (None, "all", *every.games):
         raise refusal(every.file.shown, f"has no targets for {quoted(game)}. {hint(str(game), every.games)}")
     return [

@@ -66,7 +66,7 @@ def report(
 
     root, is_site = user_path(out), str(game).casefold() == "all"
     if is_site and (players or cards or set):
-        raise refusal("report all", "--player, --cards and --set are about one game. Name it, as in `report brawl`.")
+        raise refusal("report all", "--player, --cards and --set are about one game. Name it in place of all.")
     if history is not None and not user_path(history).exists():
         raise refusal(history, "is missing, so there are no trends to draw. Check the path, or leave --history out.")
     folders: dict[PathArg, Path] = {name: root / name for name in game_names()} if is_site else {game: root}

@@ -43,8 +43,8 @@ def run(
 
     `game` is a name, the path of your own game's file, or a saved run, whose content is then played.
     `players` has a "[WHO:]STRATEGY" for each seat. `cards` is a folder or a workbook; the default is `cards/GAME`
-    here if there is one, else the bundled. `set` changes rules ({"mana_to_win": 25}) or cards
-    ({"billy-bones.vigor": 9}) for this run. With a `precision` in points, it plays until each player's win rate is
+    here if there is one, else the bundled. `set` changes rules ({"SETTING": 25}) or cards
+    ({"CARD.FIELD": 9}) for this run. With a `precision` in points, it plays until each player's win rate is
     known that well, and `games` is the most to play.
 
     `out` is a new folder to save the run in, with `records` of its "games", or of its "rounds" too. `resume` goes on

@@ -226,7 +226,7 @@ def _settings_from(
 ) -> tuple[Any, dict[str, Place]]:
     """Faulty settings are reported and left at their defaults, so that the rest can still be checked."""
     known = model.model_fields
-    values, places = {}, {}
+    values, places = {}, dict[str, Place]()
     for key, value, place in given:
         if (name := column_key(key)) in places and place.row and places[name].row:
             problems.add(place, f"this setting is also on line {places[name].row}. Take one out.")

@@ -40,6 +40,7 @@ class TableSpec:
     model: type[Card]
     optional: bool = False
     russian: Mapping[str, str] = field(default_factory=dict)  # For a column, its Russian names, with commas between.
+    text_column: str = ""  # The one that a report shows as a card's text.
 
     @cached_property
     def spellings(self) -> dict[str, str]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol, cast
+from typing import Protocol
 
 import numpy as np
 
 from sim.analysis.deals import Deals
 from sim.analysis.lab import Lab
-from sim.analysis.power import gauge_of
+from sim.analysis.power import Gauge, gauge_of
 from sim.analysis.statistics import exact_interval, paired, z_for
 from sim.analysis.tournament import entrants_of, lead_of, seatings_of
 from sim.engine.contract import Match
@@ -94,15 +94,15 @@ class Run:
 class Power:
     kinds: tuple[str, ...] = ("card_power",)
 
-    def __init__(self, match: Match, lab: Lab) -> None:
-        self.gauge, self.games = gauge_of(match, lab, pairs=False), 0
+    def __init__(self, match: Match, lab: Lab, gauge: Gauge | None = None) -> None:
+        self.gauge, self.games = gauge or gauge_of(match, lab, pairs=False), 0
 
     def play_to(self, games: int) -> None:
         self.gauge.extend(range(self.games, games))
         self.games = games
 
     def read(self, alpha: float) -> dict[str, Reading]:
-        effects = self.gauge.effects(alpha * len(self.gauge.effects(alpha)))
+        effects = self.gauge.effects(alpha, together=False)
         return {
             f"card_power.{row['id'].casefold()}": Reading(
                 f"Power of {row['name']}", "points", row["effect"], row["low"], row["high"], row["error"]
@@ -118,8 +118,8 @@ class Dealt(Run):
 
     def __init__(self, match: Match, lab: Lab) -> None:
         super().__init__(match, lab)
-        self._power = Power(match, lab)
-        self._totals = cast(Deals, self._power.gauge).totals
+        deals = Deals(match, lab, pairs=False)
+        self._power, self._totals = Power(match, lab, deals), deals.totals
 
     def play_to(self, games: int) -> None:
         self._power.play_to(games)

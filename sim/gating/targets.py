@@ -82,7 +82,7 @@ def _read_key(targets: GameTargets, key: str, value: Any) -> None:
         targets.bands |= {f"metrics.{name.casefold()}": _band(band) for name, band in _flat(value).items()}
     elif key == "exceptions":
         if not all(isinstance(reason, str) and reason.strip() for reason in _flat(value).values()):
-            raise Mistake('each needs its reason, as in card_power.billy-bones = "The author\'s own card."')
+            raise Mistake('each needs its reason, as in card_power.my-card = "The author\'s own card."')
         targets.exceptions = {name.casefold(): reason for name, reason in _flat(value).items()}
     elif key == "set":
         targets.changes = _flat(value)
@@ -107,7 +107,9 @@ def read_targets(path: Path) -> Targets:
     for name, table in sorted(file.values.items(), key=lambda item: isinstance(item[1], dict)):
         is_game = name in names or is_game_file(name)
         if (not is_game and name not in _SHARED) or is_game != isinstance(table, dict):
-            message = 'targets go under a game\'s name, such as [brawl], or its file in quotes, such as ["pig.py"].'
+            message = (
+                f'targets go under a game\'s name, such as [{names[0]}], or its file in quotes, such as ["pig.py"].'
+            )
             problems.add(file.place(name), f"{message} {hint(name, (*names, *_SHARED))}")
             continue
         if is_game and name_of(name) in games:
@@ -127,5 +129,5 @@ def read_targets(path: Path) -> Targets:
         problems.add(file.place(name), "has no target. Write one, such as drift = 2, or take the game out.")
     problems.raise_any()
     if not games:
-        raise refusal(path, "has no targets. Write some under a game's name, such as [brawl] and card_power = 3.")
+        raise refusal(path, f"has no targets. Write some under a game's name, such as [{names[0]}] and card_power = 3.")
     return Targets(file, false_alarms, games)

@@ -20,7 +20,7 @@ _TRENDS = {
     "dominance": "The best strategy's worst score",
 }
 _TREND_RUNS = 90
-_NOT_VALUES = ("id", "name", "name_ru", "locked", "abilities")
+_NOT_VALUES = ("id", "name", "name_ru", "locked")
 
 
 @dataclass(frozen=True)
@@ -95,9 +95,12 @@ class Dossier:
             {
                 "card": row.card,
                 "kind": row.spec.kind,
-                "text": row.text("abilities"),
+                "text": row.text(row.spec.text_column),
+                "text_locked": row.spec.text_column in row.card.locked,
                 "fields": [
-                    (k, row.text(k), k in row.card.locked) for k in row.cells if row.text(k) and k not in _NOT_VALUES
+                    (k, row.text(k), k in row.card.locked)
+                    for k in row.cells
+                    if row.text(k) and k not in (*_NOT_VALUES, row.spec.text_column)
                 ],
             }
             for row in self.run._match.content.rows

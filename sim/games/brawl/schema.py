@@ -104,9 +104,9 @@ _RUSSIAN = {
 }
 SCHEMA = Schema(
     tables=(
-        TableSpec("adventurers", "adventurer", Adventurer, russian=_RUSSIAN),
-        TableSpec("henchmen", "henchman", Character, russian=_RUSSIAN),
-        TableSpec("influences", "influence", Influence, russian=_RUSSIAN),
+        TableSpec("adventurers", "adventurer", Adventurer, russian=_RUSSIAN, text_column="abilities"),
+        TableSpec("henchmen", "henchman", Character, russian=_RUSSIAN, text_column="abilities"),
+        TableSpec("influences", "influence", Influence, russian=_RUSSIAN, text_column="abilities"),
     ),
     settings=Settings,
 )

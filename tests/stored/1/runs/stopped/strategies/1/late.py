@@ -1,0 +1,2 @@
+def dance(lap):
+    return "throw" if lap > 1 else "hold"

@@ -1,0 +1,55 @@
+"""What users stored in each format must open, whole, for good. Never regenerate a numbered folder here."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.games import NAMES
+from tests.helpers import untimed
+
+
+@pytest.fixture(autouse=True, params=["1"])
+def stored(request):
+    shutil.copytree(Path(__file__).parent / request.param, ".", dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_a_deck_and_its_strategies(game):
+    checked = sim.check(game)
+    rows = {path.stem: len(path.read_bytes().splitlines()) - 1 for path in Path("cards", game).glob("*.csv")}
+    assert checked.cards == f"cards/{game}" and checked.warnings == []
+    assert {name: len(ids) for name, ids in sim.games(game).games[0]["tables"].items()} == rows
+    assert {path.stem for path in Path("strategies", game).iterdir()} <= set(checked.strategies)
+
+
+@pytest.mark.parametrize("name", ["brawl", "pig"])
+def test_a_saved_run(name):
+    sim.check("runs/pig/game/pig.py")
+    result, stored = sim.load(f"runs/{name}"), json.loads(Path(f"runs/{name}/result.json").read_bytes())
+    shown = untimed(result)
+    assert all(shown[key] == stored[key] for key in stored.keys() - {"version", "timing", "columns", "wins_by_order"})
+    winners = result.records().collect()["winner"]
+    assert [(winners == player["name"]).sum() for player in stored["players"]] == result.players.wins.tolist()
+    assert "Win rate" in repr(result) and result.plot()
+
+
+def test_its_rounds_and_its_report():
+    result = sim.load("runs/brawl")
+    assert result.records("rounds").collect().height == 2 * round(60 * result.mean_rounds)
+    assert sim.report("runs/brawl").result.players.equals(result.players)
+
+
+def test_a_run_that_was_stopped():
+    sim.check("pillar", players=["runs/stopped/strategies/1/late.py", "wary"])
+    result, totals = sim.load("runs/stopped"), json.loads(Path("runs/stopped/tallies.json").read_bytes())["totals"]
+    assert result.games == 60 and result.players.wins.tolist() == [dict(totals["wins"])[p] for p in range(2)]
+
+
+def test_a_baseline_and_its_history():
+    verdict = sim.gate()
+    assert verdict.status == "passed" and verdict.edits == []
+    assert any(check["name"].startswith("drift.") for check in verdict.checks)
+    assert len(Path("reports/history.jsonl").read_bytes().splitlines()) == 2
