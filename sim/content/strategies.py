@@ -65,7 +65,7 @@ def read_strategy(
         else:
             for text in texts:
                 try:
-                    strategy[lists[key].code].append(_read_line(text, lists[key], parse))
+                    strategy[lists[key].code].append(read_line(text, lists[key], parse))
                 except Mistake as mistake:
                     problems.add(file.place(key, text), f"in {quoted(text)}, {mistake}")
     return strategy
@@ -87,7 +87,7 @@ def _lines_of(function: Function, spec: ListSpec, parse: Parser, problems: Probl
             raise Mistake(f"the function must return {wanted}.")
         for number, text, row in answers:
             place = function.source.place(row)
-            line, chosen = _read_line(text, spec, parse), binary(Op.EQUAL, value, constant(number))
+            line, chosen = read_line(text, spec, parse), binary(Op.EQUAL, value, constant(number))
             lines.append(replace(line, condition=binary(Op.AND, chosen, line.condition) if line.condition else chosen))
         return lines if spec.actions else [Line(amount=value)]
     except Mistake as mistake:
@@ -95,7 +95,7 @@ def _lines_of(function: Function, spec: ListSpec, parse: Parser, problems: Probl
         return []
 
 
-def _read_line(text: str, spec: ListSpec, parse: Parser) -> Line:
+def read_line(text: str, spec: ListSpec, parse: Parser) -> Line:
     if not spec.actions:
         return Line(amount=spec.resolve(parse(text, "score")))
     *clauses, (word, *rest) = parse(text, "line")

@@ -34,6 +34,7 @@ from sim.games.brawl.kernel.codes import (
 from sim.games.brawl.kernel.ring import LEFT, RIGHT
 from sim.games.brawl.kernel.state import Rules, State
 from sim.games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer, Settings
+from sim.games.brawl.strategy import greedy_lines
 
 _FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
 # More than any attack summed over its die's faces, with every effect of every card at its largest.
@@ -166,6 +167,7 @@ def _reads(lines: list[Line]) -> set[str]:
 def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> None:
     pack_lines(s, p, strategy, assembler)
     s.looks_at_attack[p] = bool(_reads(strategy[TURN_LINES]) & {"attack", "prospect", "turn", "target", "rival"})
+    s.greedy[p] = strategy[TURN_LINES][:2] == greedy_lines() and not s.looks_at_attack[p]
     s.looks_for_escape[p] = "escapes" in _reads(strategy[INFLUENCE_LINES])
     s.heeds[p], s.heeds_blows[p] = heeded(strategy[INFLUENCE_LINES])
     weights = _folded([line.amount for line in strategy[ATTACK_LINES] if line.amount], s.attack_die)

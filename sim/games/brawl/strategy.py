@@ -1,6 +1,6 @@
 """The lists of a brawl strategy, and the words that make sense in each."""
 
-from sim.content.strategies import ListSpec
+from sim.content.strategies import Line, ListSpec, read_line
 from sim.games.brawl.kernel.codes import (
     ATTACK_LINES,
     DEFENCE_LINES,
@@ -10,6 +10,7 @@ from sim.games.brawl.kernel.codes import (
     Action,
     Event,
 )
+from sim.games.brawl.language import parse
 from sim.games.brawl.vocabulary import GIVEN_BY, Labels, resolve
 
 _WEIGHING = {"bot", "prospect", *GIVEN_BY[Event.STANDING]}
@@ -28,3 +29,10 @@ def strategy_lists(labels: Labels | None) -> dict[str, ListSpec]:
         "influences": spec(INFLUENCE_LINES, {"card", *_ANSWERING}, play=Action.PLAY, hold=Action.HOLD),
         "defence": spec(DEFENCE_LINES, _ANSWERING, force=Action.FORCE_DEFENCE, luck=Action.LUCK_DEFENCE),
     }
+
+
+def greedy_lines() -> list[Line]:
+    """What the kernel's `greedy_action` stands for."""
+    return [
+        read_line(text, strategy_lists(None)["turn"], parse) for text in ("luck", "if not sole champion: drink all")
+    ]

@@ -102,7 +102,7 @@ def test_the_masks_that_spare_work_change_no_game(rng):
     spared = runner.play(match.job(0), range(100), runner.Threads(1))
     s = packed[0]
     s.heeds = s.heeds_blows = s.faces_of_friends = s.deck_listens = -1
-    s.hits_hardest = 0
+    s.hits_hardest = s.greedy = 0
     s.wakes = s.wakes | (s.wakes != 0) * (2**15 - 1)
     s.listens = s.listens | (s.listens >> SHAPES & 7) << SHAPES_BY_TARGET
     # Events that nobody answers count towards a chain's limit, so endless chains may stop elsewhere.

@@ -1,8 +1,11 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import sim
+from sim.engine import runner
+from sim.engine.matches import prepare
 from tests.games.brawl.stage import CHAIRS, FAILS, FORCES, MISS, PUNCHES, STRONG, WEAK, stage
 from tests.helpers import SIGMAS, assert_rate, untimed, write_strategy
 
@@ -182,3 +185,15 @@ def test_influence_lines_see_what_is_being_answered(influence, condition, played
     cards, bot = {"i": influence, "sword": "on attack: attack +2"}, f'influences = ["if {condition}: play"]'
     t = stage(bots={"b": bot}, influences=cards, gangs={"a": "sword", "b": "i"}).turn(CHAIRS, STRONG, FAILS)
     assert t.tally("played", "i") == played
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"players": 7, "empty_gang": "blocks", "attack_die": 7, "miss_up_to": 2, "dice": 9}]
+)
+def test_the_shortcuts_are_taken_and_change_no_game(rules):
+    negative = {"bruiser.abilities": "attack -3", "loki.punch_weak": -2, "viy.skill": 99, "thor.skill": 0}
+    match = prepare("brawl", None, rules | negative)
+    quick, slow = match.job(0), match.job(0)
+    assert quick.states[0].greedy[0] == quick.states[0].hits_hardest[0] == 1
+    slow.states["greedy"] = slow.states["hits_hardest"] = 0
+    np.testing.assert_equal(*(vars(runner.play(job, range(5000), runner.Threads(1))) for job in (quick, slow)))

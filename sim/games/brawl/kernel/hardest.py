@@ -1,13 +1,24 @@
-"""A shortcut for the commonest bots: the highest mean value, then a leader, then the least health.
+"""Shortcuts for the commonest bots, which read no lines and list no options, and give up where a choice is not plain.
 
-It lists no options, and gives up wherever the choice is not plain. A replay never takes it, and must end alike.
+A replay never takes them, and must end alike.
 """
 
 from sim.engine.bits import lowest_bit, rarely
 from sim.engine.dice import pass_over, pick_bit
 from sim.engine.jit import routine, rule
 from sim.games.brawl.kernel.blows import summed_value, total_value
-from sim.games.brawl.kernel.codes import CHAIR, COIN, FORCE, KINDS, NOBODY, PUNCH, SHAPES, SHAPES_BY_TARGET, SKILL
+from sim.games.brawl.kernel.codes import (
+    CHAIR,
+    COIN,
+    FORCE,
+    KINDS,
+    NOBODY,
+    PUNCH,
+    SHAPES,
+    SHAPES_BY_TARGET,
+    SKILL,
+    Action,
+)
 from sim.games.brawl.kernel.gangs import face_bit
 from sim.games.brawl.kernel.ring import LEFT, RIGHT, beside
 from sim.games.brawl.kernel.shaping import shape_attack
@@ -16,6 +27,13 @@ from sim.games.brawl.kernel.targets import option_of
 
 UNSURE = -2
 _FEW = 4
+
+
+@rule
+def greedy_action(s: State, p: int, lucky: bool) -> int:
+    """Luck, else all the Beer unless he is sole Champion; or NOBODY."""
+    drinks = Action.DRINK.value if s.champions != 1 << p else NOBODY
+    return Action.LUCK.value if lucky else drinks
 
 
 @rule
@@ -65,7 +83,7 @@ def _weakest_henchman(s: State, q: int) -> int:
 
 @rule
 def hardest_attack(s: State, p: int) -> int:
-    """An option, NOBODY if there is none, or UNSURE."""
+    """The highest mean value, then a leader, then the least health. An option, NOBODY if there is none, or UNSURE."""
     punched, chaired = _open_to(s, PUNCH, beside(s, p, LEFT)), _open_to(s, CHAIR, beside(s, p, RIGHT))
     forced = _open_to(s, FORCE, s.champions & ~(1 << p))
     kinds = int(punched != 0) << PUNCH | int(chaired != 0) << CHAIR | int(forced != 0) << FORCE

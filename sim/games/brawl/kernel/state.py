@@ -114,6 +114,7 @@ class Bots(Lines):
     # Simple scores fold into one sum, with a weight each for the attack's value, a leader, and his health.
     scores_folded = array(np.int8, MAX_GANGS)
     weights = array(np.int64, MAX_GANGS, 3)
+    greedy = array(np.int8, MAX_GANGS)
     hits_hardest = array(np.int8, MAX_GANGS)
     worked_out = array(np.int8, MAX_DECK)  # 0 until his `bare_worth` is, and then -1 if he has a value below 0.
     bare_worth = array(np.int32, MAX_DECK, MAX_ATTACK_DIE + 2, KINDS)

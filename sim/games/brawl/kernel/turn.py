@@ -6,9 +6,22 @@ from sim.engine.jit import routine, rule
 from sim.engine.log import note
 from sim.games.brawl.kernel.attack import attack
 from sim.games.brawl.kernel.blows import heal, take_mana
-from sim.games.brawl.kernel.codes import BEER, KINDS, LUCK, NOBODY, OPEN, TABLE, WASTED_TURNS, Action, Event, Note
+from sim.games.brawl.kernel.codes import (
+    BEER,
+    KINDS,
+    LUCK,
+    MAX_DICE,
+    NOBODY,
+    OPEN,
+    TABLE,
+    WASTED_TURNS,
+    Action,
+    Event,
+    Note,
+)
 from sim.games.brawl.kernel.decks import draw_cards
 from sim.games.brawl.kernel.events import announce, announce_on
+from sim.games.brawl.kernel.hardest import greedy_action
 from sim.games.brawl.kernel.lookahead import planned
 from sim.games.brawl.kernel.policy import choose_action, choose_payer, quick_attack
 from sim.games.brawl.kernel.responses import settle
@@ -87,6 +100,8 @@ def take_turn(s: State, p: int) -> None:
     if rarely(s.planning):
         action, option = planned(s, p, lucky, thirsty)
     if lucky | thirsty:
+        if action == NOBODY and s.greedy[p] and not s.stepping:
+            action, option = greedy_action(s, p, lucky), MAX_DICE
         if action == NOBODY:
             action, option = choose_action(s, p, lucky, thirsty)
         s.attacking = False
