@@ -9,6 +9,7 @@ import pandas as pd
 from sim.analysis.lab import Found, Lab, listed, play_until
 from sim.analysis.metrics import Pairing, shown, size_of
 from sim.engine.contract import Match
+from sim.engine.ledger import Goal
 from sim.engine.matches import command_for
 from sim.engine.views import Column, Effects, Section
 
@@ -106,7 +107,7 @@ def compare(before: Match, after: Match, lab: Lab, games: int, precision: float 
         # A card that has not been dealt in so many games never will be.
         return float((changes.high - changes.low).fillna(2 * (pairing.games < 10_000)).max() / 2)
 
-    precise = play_until(pairing.extend, widest, precision, games)
+    precise = play_until(pairing.extend, widest, Goal(games, precision))
     changes = pairing.changes(suspects=suspects)
     changes = changes.assign(size=size_of(changes), charted=changes.is_rate & (changes.main | changes.moved))
     changes = changes.sort_values(["moved", "size"], ascending=False, kind="stable", ignore_index=True)

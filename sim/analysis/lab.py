@@ -11,6 +11,7 @@ import numpy as np
 from sim.arguments import MAX_SEED
 from sim.engine import runner
 from sim.engine.contract import Job, Machine, Match
+from sim.engine.ledger import Goal
 from sim.engine.totals import Totals
 from sim.engine.views import Section
 
@@ -62,29 +63,19 @@ def blocks(games: range) -> Iterator[range]:
     return (games[start : start + BLOCK] for start in range(0, len(games), BLOCK))
 
 
-def play_until(
-    extend: Callable[[range], None],
-    widest: Callable[[], float],
-    precision: float | None,
-    most: int,
-    played: int = 0,
-    look: int = 0,
-    aim: Callable[[int], None] = lambda look: None,
-) -> bool:
-    """Play `most` games, or stop once the widest half of an interval is within `precision`. Returns whether it is.
+def play_until(extend: Callable[[range], None], widest: Callable[[], float], goal: Goal, played: int = 0) -> bool:
+    """Play the goal's games, or stop once the widest half of an interval is within its precision. Returns if it is.
 
     It looks only at numbers of games that earlier widths have set, never at an estimate's size or at the clock.
-    `aim` is told each such `look`, so that a run which was stopped after `played` games can go on to it.
     """
-    look = most if precision is None else look or _FIRST_LOOK
+    goal.look = goal.most if goal.precision is None else goal.look or _FIRST_LOOK
     while True:
-        aim(look)
-        extend(range(played, played := min(look, most)))
-        if precision is None or (width := widest()) <= precision:
+        extend(range(played, played := min(goal.look, goal.most)))
+        if goal.precision is None or (width := widest()) <= goal.precision:
             return True
-        if played == most:
+        if played == goal.most:
             return False
-        look = math.ceil(played * min(1.05 * (width / precision) ** 2, 16))
+        goal.look = math.ceil(played * min(1.05 * (width / goal.precision) ** 2, 16))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from sim.analysis.lineups import Lineups
 from sim.content.problems import BadInput, refusal
 from sim.engine.contract import Match
 from sim.engine.design import Stat
+from sim.engine.ledger import Goal
 from sim.engine.matches import playing, varied
 from sim.engine.views import Column, Effects, Section
 
@@ -85,7 +86,7 @@ def power(
         effects = some_of(gauge.effects(ALPHA))
         return float(np.maximum(effects.high - effects.effect, effects.effect - effects.low).max())
 
-    precise = play_until(gauge.extend, widest, precision, games)
+    precise = play_until(gauge.extend, widest, Goal(games, precision))
     cards, parts = with_verdicts(some_of(gauge.effects(ALPHA)), tolerance), []
     for name, other in others.items():
         second = gauge_of(other, lab, pairs=False)

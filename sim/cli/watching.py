@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from sim.files import user_path
 from sim.notices import notice
 
 _LOOK_SECONDS = 0.2
+_PAST_SAVING = ("GAME", "compare", "--games", "--precision", "--seed", "--threads", "--records", "--cluster")
 _READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
 
 
@@ -45,12 +46,16 @@ def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any]) ->
     """`work` takes the cluster. Files are polled, which also works on network drives. Only Ctrl-C ends it."""
     if options.get("out") or options.get("resume"):
         raise refusal("--watch", "a saved run is of one deck only. Leave out --watch, or --out and --resume.")
-    with crew_of(options.get("threads"), options.get("cluster")) as crew:
+    # Our own workers are kept between runs. A scheduler is called anew each time, so that it may be restarted.
+    where = options.get("cluster")
+    with crew_of(options.get("threads"), where) if str(where).casefold() == "local" else nullcontext(where) as crew:
         while True:
             seen = now = _stamps(_places(game, options))
             try:
                 work(crew)
             except BadInput as error:
+                if any(problem.place.source in _PAST_SAVING for problem in error.problems):
+                    raise
                 notice(str(error))
             notice("\nWatching the cards and strategies. Save one to run again, or press Ctrl-C to stop.")
             # A save may take several writes, so wait for the files to stand still.

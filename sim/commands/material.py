@@ -28,11 +28,14 @@ def games(game: PathArg | None = None) -> Catalogue:
 def _describe(name: PathArg) -> dict[str, Any]:
     from sim.content.loading import load_content
     from sim.engine.finding import find_game
+    from sim.engine.matches import is_saved_run, prepare
 
-    game, problems = find_game(name), Problems()
-    content = load_content(game.name, game.schema, None, {}, problems, game.home)
-    problems.raise_any()
-
+    if is_saved_run(name):
+        game, content = (match := prepare(name)).game, match.content
+    else:
+        game, problems = find_game(name), Problems()
+        content = load_content(game.name, game.schema, None, {}, problems, game.home)
+        problems.raise_any()
     return {
         "name": game.name,
         "title": game.title,

@@ -33,7 +33,8 @@ def _dossier(game: PathArg, run: Result, history: Path, options: dict[str, Any])
     analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in asked}
     try:
         table = {key: value for key, value in options.items() if key != "players"}
-        analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
+        if len(run._match.game.shelf().strategies) > 1:
+            analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
     if run._saved and not run._saved.has_our_code:

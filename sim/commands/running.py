@@ -1,9 +1,9 @@
 """The commands `run` and `load`."""
 
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sim import arguments
@@ -16,7 +16,7 @@ from sim.results import Result
 if TYPE_CHECKING:
     from sim.analysis.lab import Lab
     from sim.engine.contract import Match
-    from sim.engine.saving.folder import SavedRun
+    from sim.engine.ledger import Goal, Ledger
     from sim.engine.saving.writer import Writer
     from sim.engine.totals import Totals
 
@@ -51,80 +51,62 @@ def run(
     with the run there, or tops it up. `cluster` is a Dask scheduler's address, "local", or a `distributed.Client`.
     Only `timing` depends on `threads`, `cluster` or interruptions. Raises `BadInput`.
     """
+    from sim.engine.ledger import Goal, Ledger
     from sim.engine.matches import is_saved_run, prepare
+    from sim.engine.totals import Totals
 
-    count, wanted = arguments.games(games, precision, DEFAULT_GAMES)
-    seed, kinds, match = arguments.seed(seed), arguments.records(records), prepare(game, cards, set, players)
-    if resume and out is None and is_saved_run(game):
-        out, seed = game, seed or load_folder(game).manifest.seed
-    if out is None and (resume or kinds):
-        raise refusal("--resume" if resume else "--records", "is about a saved run. Name its folder with --out.")
-    with ExitStack() as stack:
-        writer = None if out is None else _writer(stack, match, out, resume, seed, kinds)
-        if writer:
-            count, wanted = _goal(writer, None if games is None else count, count, wanted)
-        left = None if wanted else count - (writer.totals.games if writer else 0)
-        lab = stack.enter_context(lab_for(match, seed, threads, cluster, left))
-        result = _played(match, lab, count, wanted, writer)
-        if writer:
-            from sim.commands.stored import as_saved, document_of
+    goal, seed = Goal(*arguments.games(games, precision, DEFAULT_GAMES)), arguments.seed(seed)
+    kinds, match = arguments.records(records), prepare(game, cards, set, players)
+    out = game if resume and out is None and is_saved_run(game) else out
+    if out is None:
+        if resume or kinds:
+            raise refusal("--resume" if resume else "--records", "is about a saved run. Name its folder with --out.")
+        return _played(match, Ledger(Totals(seed), goal), threads, cluster)
 
-            writer.finish(document_of(result := as_saved(result, writer.saved)))
+    from sim.commands.stored import as_saved, document_of
+    from sim.engine.saving.folder import SavedRun
+    from sim.engine.saving.writer import writing
+
+    if out is game:
+        seed = seed or SavedRun(out).manifest.seed
+    with writing(user_path(out), resume, match, seed, goal, kinds) as writer:
+        _aim(writer, match, goal, capped=games is not None)
+        result = as_saved(_played(match, writer, threads, cluster), writer.saved)
+        writer.finish(document_of(result))
     return result
 
 
-def _writer(
-    stack: ExitStack, match: "Match", out: PathArg, resume: bool, seed: int, kinds: Sequence[str] | None
-) -> "Writer":
-    from sim.engine.records import Recorder
-    from sim.engine.saving.writer import check_usable, writing
+def _aim(writer: "Writer", match: "Match", asked: "Goal", capped: bool) -> None:
+    """What is not said again stays as it was; but more games top up a run that has reached its precision."""
+    from sim.analysis.outcomes import widest_margin
 
-    Recorder(match, kinds or ())
-    check_usable(user_path(out), resume)
-    match.warm_up()
-    return stack.enter_context(writing(user_path(out), resume, match, seed, kinds))
-
-
-def _goal(writer: "Writer", asked: int | None, count: int, wanted: float | None) -> tuple[int, float | None]:
-    """What is not said again stays as the run was begun."""
-    was, played = writer.progress, writer.totals.games
-    if was.most and asked is None and wanted in (None, was.precision):
-        count, wanted = was.most, was.precision
-    elif wanted is None and was.precision and asked == was.most:
-        wanted = was.precision
-    if count < played:
+    goal, played = writer.goal, writer.totals.games
+    reached = goal.precision and played >= goal.look > 0 and widest_margin(match, writer.totals) <= goal.precision
+    most = asked.most if capped or (asked.precision and not goal.precision) else goal.most
+    precision = asked.precision or (None if reached and most != goal.most else goal.precision)
+    if most < played:
         raise refusal("--games", f"{writer.path} has {played:,} games already. Ask for at least so many.")
-    writer.note(most=count, precision=wanted, look=was.look if wanted == was.precision else played)
+    goal.most, goal.precision, goal.look = most, precision, goal.look if precision == goal.precision else played
     writer.save()
-    return count, wanted
 
 
-def _played(match: "Match", lab: "Lab", most: int, precision: float | None, writer: "Writer | None") -> Result:
+def _played(match: "Match", ledger: "Ledger", threads: object, cluster: Any) -> Result:
     from sim.analysis.lab import play_until
     from sim.analysis.outcomes import widest_margin
-    from sim.engine.runner import with_totals
-    from sim.engine.totals import Totals
+    from sim.engine.runner import counted
 
-    totals, earlier = (writer.totals, writer.progress.play_seconds) if writer else (Totals(lab.seed), 0)
-    job = replace(match.job(lab.seed), marked=bool(writer and writer.recorder.marked))
-    started = time.perf_counter()
+    totals, goal = ledger.totals, ledger.goal
+    with lab_for(match, totals.seed, threads, cluster, None if goal.precision else goal.most - totals.games) as lab:
+        job = replace(match.job(lab.seed), marked="rounds" in ledger.records)
 
-    def extend(games: range) -> None:
-        if writer and writer.recorder.kinds:
-            for part, chunk in lab.digests(job, games, with_totals):
-                writer.add(part, chunk, earlier + time.perf_counter() - started)
-            return
-        for part in lab.totals(job, games):
-            writer.add(part, None, earlier + time.perf_counter() - started) if writer else totals.add(part)
+        def extend(games: range) -> None:
+            for digested in lab.digests(job, games, partial(counted, bool(ledger.records))):
+                ledger.add(*digested)
 
-    resumed: dict[str, Any] = {}
-    if writer:
-        resumed = {"played": totals.games, "look": writer.progress.look, "aim": lambda look: writer.note(look=look)}
-    precise = play_until(extend, lambda: widest_margin(match, totals), precision, most, **resumed)
-    seconds = earlier + time.perf_counter() - started
-    if writer:
-        writer.save()
-    return result_of(match, totals, lab, seconds, [arguments.TOO_FEW] * (not precise))
+        ledger.start_clock()
+        precise = play_until(extend, lambda: widest_margin(match, totals), goal, totals.games)
+        ledger.save()
+        return result_of(match, totals, lab, ledger.play_seconds, [arguments.TOO_FEW] * (not precise))
 
 
 def result_of(match: "Match", totals: "Totals", lab: "Lab | None", seconds: float, warnings: list[str]) -> Result:
@@ -156,27 +138,21 @@ def result_of(match: "Match", totals: "Totals", lab: "Lab | None", seconds: floa
     )
 
 
-def load_folder(path: PathArg) -> "SavedRun":
-    from sim.engine.saving.folder import SavedRun
-
-    return SavedRun(path)
-
-
 def load(path: PathArg) -> Result:
     """A run that `out` saved, as it was played, whatever has become of the deck since. Raises `BadInput`.
 
     Of one that was stopped, it gives the games so far, with a warning.
     """
     from sim.commands.stored import as_saved, stored_result
+    from sim.engine.saving.folder import SavedRun
 
-    saved = load_folder(path)
+    saved = SavedRun(path)
     (progress, totals), finished = saved.progress(), stored_result(saved)
     if finished and finished.games == totals.games:
         return as_saved(finished, saved)
-    going_on = f"brawlsim run {saved.path} --resume"
     if not totals.games:
-        raise refusal(saved.path, f"was stopped before any game was saved. Go on with: {going_on}")
-    warnings = [f"This run was stopped after {totals.games:,} games. Go on with: {going_on}"]
+        raise refusal(saved.path, f"was stopped before any game was saved. Go on with: {saved.going_on}")
+    warnings = [f"This run was stopped after {totals.games:,} games. Go on with: {saved.going_on}"]
     with ExitStack() as stack:
         lab = stack.enter_context(lab_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
         warnings += ["Other rules code counted its games, so the game's own tables are left out."] * (not lab)

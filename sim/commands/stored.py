@@ -10,9 +10,9 @@ from sim.analysis.lab import blocks
 from sim.analysis.outcomes import SECTIONS
 from sim.commands.crews import lab_for
 from sim.content.problems import refusal
-from sim.engine.records import Recorder
+from sim.engine.records import check_kinds, frame_of
 from sim.engine.runner import whole
-from sim.engine.saving.folder import RESULT, SavedRun, part_name
+from sim.engine.saving.folder import RESULT, SavedRun
 from sim.results import Result
 
 if TYPE_CHECKING:
@@ -56,14 +56,13 @@ def records_of(result: Result, kind: str) -> "LazyFrame":
 
     arguments.choice("records", kind, arguments.RECORDS)
     if (saved := result._saved) and kind in saved.manifest.records:
-        names = [part_name(kind, first) for first in saved.progress()[0].parts if first < result.games]
-        if missing := next((name for name in names if not (saved.path / name).is_file()), None):
-            raise saved.damaged(missing, "it is missing")
-        return pl.scan_parquet([(saved.path / name).absolute() for name in names], glob=False, hive_partitioning=False)
+        return pl.scan_parquet(saved.parts(kind, result.games), glob=False, hive_partitioning=False)
     if saved and not saved.has_our_code:
         raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")
-    recorder = Recorder(result._match, [kind])
-    job = replace(result._match.job(result.seed), tallies={}, marked=recorder.marked)
+    check_kinds(result._match, [kind])
+    job = replace(result._match.job(result.seed), tallies={}, marked=kind == "rounds")
     with lab_for(result._match, result.seed, None, None, result.games) as lab:
-        parts = [recorder.frame(kind, list(lab.digests(job, block, whole))) for block in blocks(range(result.games))]
+        parts = [
+            frame_of(result._match, kind, list(lab.digests(job, block, whole))) for block in blocks(range(result.games))
+        ]
     return pl.concat(parts).lazy()

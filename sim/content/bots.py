@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from sim.content.mistakes import explained
 from sim.content.problems import Place
-from sim.content.sources import ANSWERS, Source, beside, module_of
+from sim.content.sources import ANSWERS, FIRST_ANSWER, Source, beside, module_of
 from sim.content.text import TomlFile
+from sim.engine.jit import rule
 
 if TYPE_CHECKING:
     from sim.engine.contract import Machine
@@ -57,7 +58,7 @@ class Function:
             for node in ast.walk(statement)
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in texts
         }
-        return ((texts.index(text), text, line) for text, line in found.items())
+        return ((FIRST_ANSWER + texts.index(text), text, line) for text, line in found.items())
 
     def function(self) -> Callable[[Any, int], float]:
         return _wrapper(self)
@@ -77,8 +78,15 @@ def _wrapper(function: Function) -> Any:
         words += parameter.name != MEMORY_WORD
         value = f"int({value})" if parameter.annotation in (int, "int") else value
         given.append("s.memory[at & 255]" if parameter.name == MEMORY_WORD else value)
-    answer = f"answer = bot({', '.join(given)})"
-    return beside(function.python, f"def ask(s, at): {answer}; return -1.0 if answer is None else answer + 0.0")
+    line = f"def ask(s, at): answer = bot({', '.join(given)}); return -1.0 if answer is None else vet(answer + 0.0)"
+    return beside(function.python, line, vet=_a_line if any(function.answers()) else float)
+
+
+@rule
+def _a_line(answer: float) -> float:
+    if answer < FIRST_ANSWER:
+        raise ValueError("it returned a number, where this list needs a line in quotes, or None")
+    return answer
 
 
 def _functions(source: Source) -> dict[str, ast.FunctionDef]:

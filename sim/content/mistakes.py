@@ -13,9 +13,17 @@ from sim.content.problems import BadInput, Place, Problem, closest, quoted
 if TYPE_CHECKING:
     from sim.content.sources import Source
 
+_LINE_MARK = r" \[[0-9a-f]{32}:\d+\]"
 _ALLOWED = "Compiled code has numbers, arrays, lists, tuples and the functions of this file; --no-jit runs any Python."
 # What the compiler or Python says, and what we say. `{0}` is the first group, and `{near}` a name that is like it.
 _HINTS = {
+    r"Hint: (.*)": "{0}",
+    r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
+    r"No module named '(\w+)": "there is no module '{0}'. A game is one file, so copy in what it needs.",
+    r"[Yy]ield|generator": "put square brackets round it, as in sum([roll(s, 6) for _ in range(3)]).",
+    r"getitem\(Tuple\(": "a tuple that is looked up must hold one kind of thing. Write (1.0, 1.5) for (1, 1.5).",
+    r"(?<!Int)Enum<": "use an IntEnum, or plain numbers.",
+    r"or_\(.*float|for \|: .*float|ufunc 'bitwise_or'": "a bot must return a whole number. Use int(...).",
     r"name '(\w+)' is not defined": "nothing is named '{0}'. {near}Define it, or import it from sim.kit.",
     r"local variable '(\w+)|liveness of (\w+)": "a name is used before it has a value. Give it one above.",
     r"global name 'breakpoint'": "this works only with --no-jit. To tell a replay what happens, use `say`.",
@@ -37,13 +45,13 @@ _HINTS = {
         "a function is called with the wrong number of arguments. Compare the call with its `def`."
     ),
     r"Cannot unify .*? for '([a-zA-Z]\w*)": "'{0}' holds one kind of thing here and another elsewhere. Use two names.",
-    r"unify return type|got None|'NoneType'|\(none[,)]|OptionalType": (
+    r"unify return type|got None|'NoneType'|[( ]none[,)]|OptionalType": (
         "a function must return a number here, on every path. Add a `return`."
     ),
     r"[gs]etitem\((?:int|float|bool)|index to scalar|not subscriptable|support item assignment": (
         "this is one number, so it takes no [index]. Declare it with array(...)."
     ),
-    r"[gs]etitem\(.*, float|only integers, slices|indices must be": "an index must be whole. Use // or int(...).",
+    r"[gs]etitem\(.*, float64[,)]|only integers, slices|indices must be": "an index must be whole. Use // or int(...).",
     r"index (-?\d+) is out of bounds for axis \d+ with size (\d+)": (
         "there is no place {0} in an array of {1}, whose places count from 0. Check the index, or enlarge the array."
     ),
@@ -59,7 +67,7 @@ def _hint(said: str, names: Iterable[str]) -> str | None:
             words = [word for word in found.groups() if word]
             meant = closest(words[0], names) if words else None
             if "no field" not in hint or meant != words[0]:
-                return hint.format(*words, near=f"Did you mean '{meant}'? " if meant else "")
+                return hint.format(*words, near=f"Did you mean '{meant}'? " if meant and meant != words[0] else "")
     return None
 
 
@@ -80,14 +88,33 @@ def _place(error: BaseException, sources: list["Source"]) -> Place:
     return sources[0].place(None)
 
 
-def _first_use(name: str, sources: list["Source"]) -> Place | None:
+def _uses(name: str, is_field: bool, tree: ast.AST) -> Iterator[int]:
+    """The lines that use a field; or a name, in a function that never gives it a value."""
+    if is_field:
+        yield from (node.lineno for node in ast.walk(tree) if isinstance(node, ast.Attribute) and node.attr == name)
+    for scope in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and not is_field):
+        found = [node for node in ast.walk(scope) if getattr(node, "id", getattr(node, "arg", "")) == name]
+        if all(isinstance(getattr(node, "ctx", None), ast.Load) for node in found):
+            yield from (node.lineno for node in found)  # type: ignore[attr-defined]
+
+
+def _told_place(said: str, sources: list["Source"]) -> Place | None:
+    """Where the error has no line of its own, but says enough to find one."""
+    unknown = re.search(r"(name|Field) '(\w+)' (?:is not defined|was not found)", said)
     for source in sources:
-        nodes = ast.walk(ast.parse(source.text))
-        if lines := [
-            node.lineno for node in nodes if isinstance(node, ast.Name | ast.Attribute) and name in vars(node).values()
-        ]:
+        lines = [int(line) for line in re.findall(rf"\[{source.digest}:(\d+)\]", said)]
+        if unknown or said.startswith("calls itself"):
+            tree = ast.parse(source.text)
+            functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+            lines += _uses(unknown[2], unknown[1] == "Field", tree) if unknown else ()
+            lines += (node.lineno for node in functions if f"{len(node.name)}{node.name}B" in said)
+        if lines:
             return source.place(min(lines))
     return None
+
+
+def knows_its_line(error: BaseException) -> bool:
+    return bool(re.search(_LINE_MARK, str(error)))
 
 
 def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str] = (), when: str = "") -> BadInput:
@@ -95,13 +122,18 @@ def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str]
     place, said = _place(error, sources), re.sub(r"\x1b\[\d*m", "", str(error))
     if type(error) is KeyError and str(error.args[0]).isidentifier() and fields:
         said = f"Field {said} was not found in Record"  # Which is all that numba says of a write to one.
-    if unknown := re.search(r"(?:name|Field) '(\w+)' (?:is not defined|was not found)", said):
-        place = _first_use(unknown[1], sources) or place
+    if place.row is None or type(error).__module__.startswith("numba"):
+        place = _told_place(said, sources) or place
+    said = re.sub(_LINE_MARK, "", said)
     if isinstance(error, SyntaxError):
         return BadInput([Problem(place, f"this is not valid Python: {error.msg}.")])
     text = next(source.text for source in sources if source.path == place.source)
     defined, lines = re.findall(r"^(?:def |class | *)(\w+)(?:\(| =|,)", text, re.MULTILINE), text.splitlines()
-    names = list(fields) if re.search("Record|'record'", said) else [*defined, *dir(builtins)]
+    names = (
+        [field for field in fields if field in text]
+        if re.search("Record|'record'", said)
+        else [*defined, *dir(builtins)]
+    )
     compiling = type(error).__module__.startswith("numba")
     usual = (
         f"this cannot be compiled. {_ALLOWED}"

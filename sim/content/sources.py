@@ -12,18 +12,20 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from sim.content.mistakes import explained
 from sim.content.problems import Place, Problems, refusal
 from sim.content.text import read_text
-from sim.engine.jit import BODIES
+from sim.engine.jit import BODIES, rule
 from sim.files import cache_folder
 
 MAX_LOOPS = 1_000_000
-ANSWERS = "__answers__"
+ANSWERS, FIRST_ANSWER = "__answers__", 1 << 40
 _GUARD = f"""
 {{0}} += 1
 if {{0}} > {MAX_LOOPS}:
-    raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it")
+    raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it{{1}}")
 """
 
 
@@ -71,14 +73,27 @@ def _called(node: ast.Expr) -> str:
     return str(getattr(function, "id", getattr(function, "attr", "")))
 
 
+def _truth(value: Any) -> Any:
+    """numpy's truths do not add up, as Python's and the compiler's do."""
+    return bool(value) if isinstance(value, np.bool_) else value
+
+
+@rule
+def _power(base: Any, exponent: Any) -> Any:
+    if isinstance(base, int) and isinstance(exponent, int) and exponent < 0:
+        raise ValueError("a whole number to a negative power would be 0. Write it as 2.0 rather than 2")
+    return base**exponent
+
+
 class _Rewriter(ast.NodeTransformer):
     """Within functions, it bounds each `while`, since a kernel cannot be interrupted.
 
-    With `answers`, each text becomes its place in that list. The code to be compiled is `silent`: it has no `say`.
+    With `answers`, each text becomes a number, by its place in that list. The code to be compiled is `silent`:
+    it has no `say`.
     """
 
-    def __init__(self, answers: list[str] | None, silent: bool) -> None:
-        self._answers, self._silent, self._depth = answers, silent, 0
+    def __init__(self, digest: str, answers: list[str] | None, silent: bool) -> None:
+        self._digest, self._answers, self._silent, self._depth = digest, answers, silent, 0
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         self._depth += 1
@@ -99,18 +114,31 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         if self._depth and self._answers is not None and isinstance(node.value, str):
             self._answers += [node.value] * (node.value not in self._answers)
-            return ast.copy_location(ast.Constant(self._answers.index(node.value)), node)
+            return ast.copy_location(ast.Constant(FIRST_ANSWER + self._answers.index(node.value)), node)
         return node
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         return node
+
+    def _through(self, helper: str, node: ast.expr, *given: ast.expr) -> ast.AST:
+        return ast.copy_location(ast.Call(ast.copy_location(ast.Name(helper, ast.Load()), node), [*given], []), node)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        return self._through("__truth__", node, node) if self._depth and not self._silent else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        checked = self._depth and isinstance(node.op, ast.Pow) and not isinstance(node.right, ast.Constant)
+        return self._through("__power__", node, node.left, node.right) if checked else node
 
     def visit_While(self, node: ast.While) -> Any:
         self.generic_visit(node)
         if not self._depth:
             return node
         counter = f"_loops{self._depth}_{node.col_offset}"
-        start, *guard = ast.parse(f"{counter} = 0{_GUARD.format(counter)}").body
+        mark = f" [{self._digest}:{node.lineno}]"
+        start, *guard = ast.parse(f"{counter} = 0{_GUARD.format(counter, mark)}").body
         for part in (part for statement in (start, *guard) for part in ast.walk(statement)):
             ast.copy_location(part, node.test)
         node.body[:0] = guard
@@ -125,7 +153,7 @@ def _check_chance(source: Source, tree: ast.AST) -> None:
         if {"random", "secrets"} & {
             part for name in (*names, getattr(node, "module", "")) for part in str(name).split(".")
         }:
-            fix = "A game rolls with `roll` and `pick`, and a bot can return a line such as 'on 1 in 3: ...'."
+            fix = "Use `roll` and `pick`; or, in a bot for a bundled game, return a line such as 'on 1 in 3: ...'."
             problems.add(
                 source.place(node.lineno), f"games with other chance than the seed's cannot be replayed. {fix}"
             )
@@ -139,9 +167,9 @@ def _bodies(code: CodeType) -> Iterator[tuple[tuple[str, int], CodeType]]:
         yield from _bodies(inner)
 
 
-def beside(function: Callable[..., Any], line: str) -> Any:
+def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
     """The function that this one line defines, in which `function` is `bot`. Its faults are shown at the bot."""
-    code, names = function.__code__, {"bot": function, BODIES: {}}
+    code, names = function.__code__, {**more, "bot": function, BODIES: {}}
     exec(
         compile("\n" * (code.co_firstlineno - 1 + hasattr(function, "is_bot")) + line, code.co_filename, "exec"), names
     )
@@ -158,9 +186,15 @@ def module_of(source: Source, numbered: bool = False) -> ModuleType:
     with explained([source]):
         _check_chance(source, ast.parse(source.text, source.path))
         told, silent = (
-            compile(_Rewriter(answers, silent).visit(ast.parse(source.text)), source.path, "exec", dont_inherit=True)
+            compile(
+                _Rewriter(source.digest, answers, silent).visit(ast.parse(source.text)),
+                source.path,
+                "exec",
+                dont_inherit=True,
+            )
             for silent in (False, True)
         )
+        vars(module).update(__truth__=_truth, __power__=_power)
         vars(module).update({"__file__": source.path, BODIES: dict(_bodies(silent)), ANSWERS: answers})
         sys.modules.update(lent)
         try:

@@ -82,7 +82,9 @@ def _lines_of(function: Function, spec: ListSpec, parse: Parser, problems: Probl
         text, value, answers = function.name, call(function, given), list(function.answers())
         if bool(answers) != bool(spec.actions) or len(answers) > MAX_LINES:
             wanted = (
-                f'one of up to {MAX_LINES} lines, such as "{next(iter(spec.actions))}"' if spec.actions else "a number"
+                f'one of up to {MAX_LINES} lines, written out in quotes as in "{next(iter(spec.actions))}"'
+                if spec.actions
+                else "a number"
             )
             raise Mistake(f"the function must return {wanted}.")
         for number, text, row in answers:

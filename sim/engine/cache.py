@@ -31,8 +31,12 @@ def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any
     path = cache_folder() / f"{name}-{fingerprint(function, [style, *map(repr, records)])}.kernel"
     if (code := _load(path)) is not None:
         return code
-    wait = "once for each edit of its code" if style == "plain" else "which takes up to a minute, once"
-    notice(f"Compiling {name}, {wait}. Editing cards never repeats it.")
+    wait = (
+        "once for each edit of its code"
+        if style == "plain"
+        else "once: editing cards never repeats it. It takes up to a minute"
+    )
+    notice(f"Compiling {name}, {wait}.")
     with _turn_at(path.with_name(f".{name}.lock")):
         return _load(path) or _compile(name, function, records, style, path)
 

@@ -15,18 +15,18 @@ from distributed import Client, KilledWorker, LocalCluster
 from sim.content.problems import BadInput, refusal
 from sim.engine.codehash import code_hash
 from sim.engine.contract import Job
-from sim.engine.parcels import OtherCode, parcel_of, play_parcel
+from sim.engine.parcels import OTHER_BRAWLSIM, SAME_CODE, OtherCode, parcel_of, play_parcel
 from sim.engine.runner import Digest, Submit
 from sim.notices import notice
 
-CONNECT_SECONDS, UNMANNED_SECONDS = 8, 60
+CONNECT_SECONDS, SILENT_SECONDS, UNMANNED_SECONDS = 8, 30, 60
 _LOOK_SECONDS = 2
-_SAME_CODE = "Install this very version there and restart it, or stop it."
+_DEAF = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"  # A terminal sends Ctrl-C to our workers too.
 
 
 class Cluster:
     # Longer than a thread's, since each chunk costs some milliseconds of messages.
-    chunk_seconds = 0.5
+    chunk_seconds, first_chunk = 0.5, 512
 
     def __init__(self, client: Client, shown: str) -> None:
         self._client, self._shown = client, shown
@@ -40,7 +40,10 @@ class Cluster:
 
     def _look(self) -> int:
         """Workers come and go. Returns their threads."""
-        threads, self._looked_at = sum(self._client.nthreads().values()), time.monotonic()
+        threads, self._looked_at = (
+            sum(self._client.nthreads(callback_timeout=SILENT_SECONDS).values()),
+            time.monotonic(),
+        )
         if threads:
             self.size, self._manned_at = threads, self._looked_at
         elif self._looked_at > self._manned_at + UNMANNED_SECONDS:
@@ -56,31 +59,33 @@ class Cluster:
                 return dask_worker.name, None
             return dask_worker.name, theirs()
 
-        for name, code in self._client.run(identify, on_error="ignore").values():
+        for name, code in self._client.run(identify, on_error="ignore", callback_timeout=UNMANNED_SECONDS).values():
             if code != code_hash():
-                raise self._other_code(name, "other code than this Brawlsim" if code else "no Brawlsim")
+                raise self._other_code(name, OTHER_BRAWLSIM if code else f"no Brawlsim. {SAME_CODE}")
 
     def _refusal(self, message: str) -> BadInput:
         return refusal(f"--cluster {self._shown}", message)
 
     def _other_code(self, worker: object, has: str) -> BadInput:
-        return self._refusal(f"the worker '{worker}' has {has}. {_SAME_CODE}")
+        return self._refusal(f"the worker '{worker}' has {has}.")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except OtherCode as error:
-            raise self._other_code(error.args[0], "other code than this Brawlsim") from None
+            raise self._other_code(*error.args) from None
         except KilledWorker as error:
             name = error.last_worker.name
             raise self._refusal(f"workers keep dying at one chunk, the last being '{name}'. See its log.") from None
         except (CancelledError, OSError):
-            raise self._refusal("the scheduler has gone. Start it again; a saved run goes on with --resume.") from None
+            raise self._refusal(
+                "the scheduler has gone, or is silent. Start it again; a saved run goes on with --resume."
+            ) from None
         except RuntimeError as error:
             if "deserializ" not in str(error):
                 raise
-            raise self._refusal(f"the scheduler cannot read our tasks. {_SAME_CODE}") from None
+            raise self._refusal(f"the scheduler cannot read our tasks. {SAME_CODE}.") from None
 
     def _wait(self, future: Any, flying: set[Any]) -> tuple[Any, float]:
         while True:
@@ -123,10 +128,17 @@ def _main_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
+def _close(client: Client) -> None:
+    with suppress(TimeoutError):
+        client.close(timeout=1)
+
+
 @contextmanager
 def cluster_at(where: Any, workers: int) -> Iterator[Cluster]:
     """`where` is a user's client, which is left open; an address; or "local", for so many processes on loopback."""
     if isinstance(where, Client):
+        if where.status != "running" or where.asynchronous:
+            raise refusal("--cluster", "this client is closed, or asynchronous. Make a plain new one.")
         yield Cluster(where, where.scheduler.address if where.scheduler else "client")
         return
     if not isinstance(where, str) or not where.strip():
@@ -134,20 +146,21 @@ def cluster_at(where: Any, workers: int) -> Iterator[Cluster]:
     with ExitStack() as stack:
         target: Any = where.strip()
         if target.casefold() == "local":
-            with _main_hidden():
-                local = LocalCluster(
-                    n_workers=workers,
-                    threads_per_worker=1,
-                    host="127.0.0.1",
-                    dashboard_address="127.0.0.1:0",
-                    scheduler_kwargs={"dashboard": False},
-                    silence_logs=logging.CRITICAL,
-                )
+            stack.enter_context(_main_hidden())  # All along, since a worker that dies is started again.
+            local = LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                silence_logs=logging.CRITICAL,
+                preload=[_DEAF],
+            )
             target = stack.enter_context(local)
         try:
             client = Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError, AssertionError, OverflowError):
             fix = "Check the address, such as tcp://HOST:8786, and that `dask scheduler` runs there."
             raise refusal(f"--cluster {where}", f"no scheduler answers. {fix}") from None
-        stack.callback(client.close, timeout=1)
+        stack.callback(_close, client)
         yield Cluster(client, where)

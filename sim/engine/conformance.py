@@ -13,7 +13,8 @@ from sim.engine.jit import jit_is_off
 from sim.engine.matches import playing, varied
 from sim.engine.record import blank
 
-_GAMES, _REPLAYS = 1000, 10
+_GAMES, _UNCOMPILED = 1000, 10
+_REPLAYS, _REPLAYED_ROUNDS = 200, 2000
 
 
 def _ends(match: Match, seed: int, games: range, threads: int = 1, size: int | None = None) -> np.ndarray:
@@ -23,7 +24,7 @@ def _ends(match: Match, seed: int, games: range, threads: int = 1, size: int | N
 
 
 def _tried(match: Match, table: str) -> list[str]:
-    games, name = range(_REPLAYS if jit_is_off() else _GAMES), match.game.address or match.game.name
+    games, name = range(_UNCOMPILED if jit_is_off() else _GAMES), match.game.address or match.game.name
     ends = _ends(match, 0, games, size=len(games))
     if not match.game.source:
         return []
@@ -31,7 +32,8 @@ def _tried(match: Match, table: str) -> list[str]:
         fix = "Change only your own fields of `s`."
         raise refusal(name, f"with {table}, a game alone ends otherwise than it does after others. {fix}")
     finished = np.flatnonzero(ends["ending"] != match.game.endings.index("unfinished"))
-    for number in finished[:_REPLAYS] if len(finished) else [0]:
+    affordable = finished[np.cumsum(ends["rounds"][finished]) <= _REPLAYED_ROUNDS]
+    for number in affordable[:_REPLAYS] if len(affordable) else [0]:
         list(match.narrate(match.steps(match.seeded(0), int(number), blank(match.machine.outcome))))
     stuck = f"With {table}, {len(games) - len(finished)} of {len(games)} games reach max_rounds with no `win` or `tie`."
     alike = len(finished) and (np.concatenate([ends, _ends(match, 1, games)]) == ends[0]).all()

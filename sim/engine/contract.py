@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sim.content.bots import Function
 from sim.content.loading import Content, Schema
 from sim.content.mistakes import explained
 from sim.content.players import Player, Shelf, Shelved, strategy_files
@@ -99,7 +100,7 @@ class Game:
     home: Path | None = None
     bots: Mapping[str, Shelved] = field(default_factory=dict)
     address: str = ""  # What is typed as GAME, if that is not the name.
-    kept: Mapping[str, Shelved] = field(default_factory=dict)  # A saved run's strategies, which replace any others.
+    kept: Mapping[str, Shelved] | None = None  # A saved run's strategies, in place of any folder's.
 
     @property
     def has_power(self) -> bool:
@@ -107,7 +108,8 @@ class Game:
         return self.design.dealt or not self.source
 
     def shelf(self) -> Shelf:
-        return Shelf({**strategy_files(self.name, self.home), **self.bots, **self.kept}, self.source)
+        files = strategy_files(self.name, self.home) if self.kept is None else dict(sorted(self.kept.items()))
+        return Shelf({**files, **self.bots}, self.source)
 
 
 class Match(ABC):
@@ -139,10 +141,15 @@ class Match(ABC):
         """Raise `BadInput` for what shows only when the content is packed, without compiling anything."""
         self.pack()
 
+    def python(self) -> list[Callable[..., Any]]:
+        """The functions of a designer's that playing it calls."""
+        values = (value for player in self.players for value in player.file.values.values())
+        return [value.function() for value in values if isinstance(value, Function)]
+
     def warm_up(self) -> None:
         """Compile all that playing takes."""
         self.machine.compiled()
-        if any(player.file_name.endswith(".py") for player in self.players):
+        if self.python():
             linked(self.machine, self.pack())
 
     def seeded(self, seed: int) -> Any:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.content.mistakes import is_mistake, mistake
+from sim.content.mistakes import is_mistake, knows_its_line, mistake
 from sim.engine.callouts import callouts_in, linked
 from sim.engine.jit import no_jit
 from sim.engine.native import Kernel
@@ -48,7 +48,7 @@ def guarded(machine: "Machine", compiled: Kernel | None) -> Kernel:
             if not sources or not is_mistake(error):
                 raise
             exploring = bool(np.any(getattr(states, "exploring", False)))
-            cause = (compiled and _in_python(machine, states, exploring)) or error
+            cause = (compiled and not knows_its_line(error) and _in_python(machine, states, exploring)) or error
             when = "" if exploring else f" That was in game {states['game'][0]}."
             raise mistake(cause, sources, machine.fields, when) from cause
 

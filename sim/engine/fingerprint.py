@@ -6,7 +6,7 @@ numba freezes globals and inlines callees, yet checks only the entry function's 
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import EnumType
 from functools import cache
 from importlib.metadata import version
@@ -36,10 +36,15 @@ def _toolchain() -> bytes:
 
 def fingerprint(function: Any, signature: Any) -> str:
     """Changes with any rule or constant that the function reaches, but not with comments, paths or file times."""
-    digest = hashlib.sha256(_toolchain() + repr(signature).encode())
-    for part in _describe(function, (), set()):
+    return hashlib.sha256(_toolchain() + repr((signature, meaning_of([function]))).encode()).hexdigest()[:24]
+
+
+def meaning_of(functions: Sequence[Any]) -> str:
+    """The same on any machine that has the same Python."""
+    digest = hashlib.sha256()
+    for part in _describe(tuple(functions), (), set()):
         digest.update(repr(part).encode())
-    return digest.hexdigest()[:24]
+    return digest.hexdigest()
 
 
 def _describe(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[Any]:

@@ -11,7 +11,7 @@ from os import PathLike
 from sim.arguments import PathArg
 from sim.content.loading import Content, changed, load_content
 from sim.content.players import Player, read_players
-from sim.content.problems import Problems, refusal
+from sim.content.problems import Problems
 from sim.engine.contract import Game, Match
 from sim.engine.finding import find_game
 from sim.files import user_path
@@ -94,12 +94,14 @@ def prepare(
     if is_saved_run(name):
         from sim.engine.saving.folder import SavedRun
 
-        if cards is not None:
-            raise refusal("--cards", f"{name} is a saved run, with cards of its own. Name the game instead.")
-        match, specs = SavedRun(name).match, _specs(players)
-        chosen = read_players(match.game.shelf(), specs, problems) if specs else None
+        match = SavedRun(name).match
+        if cards is None and not changes and not players:
+            return match
+        specs, game = _specs(players), match.game
+        chosen = read_players(game.shelf(), specs, problems) if specs else None
+        content = None if cards is None else load_content(game.name, game.schema, cards, {}, problems)
         problems.raise_any()
-        return varied(match, changes, players=chosen, what_if=False) if changes or chosen else match
+        return varied(match, changes, players=chosen, content=content, what_if=False)
     match = build_match(find_game(name), cards, changes, players, problems)
     problems.raise_any()
     return match

@@ -19,7 +19,7 @@ from sim.engine.log import MARK
 from sim.engine.record import blank
 from sim.engine.totals import Totals
 
-_FIRST_CHUNK, _GROWTH = 16, 8
+_GROWTH = 8
 _LARGEST_CHUNK, _LARGEST_MARKED = 1 << 18, 1 << 14
 
 
@@ -46,8 +46,8 @@ def whole(chunk: Chunk) -> Chunk:
     return chunk
 
 
-def with_totals(chunk: Chunk) -> tuple[Totals, Chunk]:
-    return chunk.totals(), chunk._replace(tallies={})
+def counted(keep: bool, chunk: Chunk) -> tuple[Totals, Chunk | None]:
+    return chunk.totals(), chunk._replace(tallies={}) if keep else None
 
 
 class Dealer:
@@ -91,6 +91,9 @@ class Crew(Protocol):
     @property
     def chunk_seconds(self) -> float: ...
 
+    @property
+    def first_chunk(self) -> int: ...
+
     def at_work(self, job: Job, digest: Digest) -> AbstractContextManager[Submit]: ...
 
 
@@ -98,6 +101,7 @@ class Crew(Protocol):
 class Threads:
     size: int
     chunk_seconds: float = 0.1
+    first_chunk: int = 16
 
     @contextmanager
     def at_work(self, job: Job, digest: Digest) -> Iterator[Submit]:
@@ -118,7 +122,7 @@ def chunks(job: Job, games: range, crew: Crew, size: int | None = None, digest: 
     `digest` turns a chunk into what is yielded, where it was played.
     """
     flying: deque[tuple[Callable[[], tuple[Any, float]], int]] = deque()
-    start, count, largest = games.start, size or _FIRST_CHUNK, _LARGEST_MARKED if job.marked else _LARGEST_CHUNK
+    start, count, largest = games.start, size or crew.first_chunk, _LARGEST_MARKED if job.marked else _LARGEST_CHUNK
     fitting = largest
     with crew.at_work(job, digest) as submit:
         while start < games.stop or flying:

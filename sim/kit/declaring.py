@@ -35,11 +35,15 @@ class Column:
 
 def _check_range(*values: object) -> None:
     if not all(type(value) is int and abs(value) <= MAX_VALUE for value in values) or [*values] != sorted(values):  # type: ignore[type-var]
-        raise ValueError(f"give whole numbers within ±{MAX_VALUE:,}, with the least first and any default between")
+        raise ValueError(
+            f"give whole numbers (or percents) within ±{MAX_VALUE:,}, the least first, any default between"
+        )
 
 
 def array(*shape: int, of: type = int) -> Any:
     """Numbers in `State`, as in `array(2)` or `array(4, 10)`. Each game begins with all of them at 0."""
+    if any(isinstance(size, range) for size in shape):
+        raise ValueError("make it large enough for the most players, as in array(max(PLAYERS))")
     if of not in (int, float) or not all(type(n) is int and n > 0 for n in shape) or math.prod(shape) > MAX_CELLS:
         raise ValueError(f"give its sizes, as in array(2) or array(4, 10, of=float), for up to {MAX_CELLS:,} numbers")
     return Held(of, shape)

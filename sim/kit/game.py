@@ -1,7 +1,7 @@
 """A designer's file as a `Game` and its `Match`: the contract that the bundled games also keep."""
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -82,6 +82,13 @@ class OwnMatch(Match):
             else:
                 s.bot_of[p] = list(declared.bots).index(file.values["bot"]) if declared.bots else -1
         return states
+
+    def python(self) -> list[Callable[..., Any]]:
+        files = (player.file for player in self.players)
+        return [
+            self.machine.kernel,
+            *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
+        ]
 
     def solve(self) -> Solution:
         raise no_exact_answer(self.game.address, "the positions of a game of your own are not listed")

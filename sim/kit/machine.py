@@ -63,12 +63,12 @@ def _clearing(game: Declared) -> Any:
 
 def _asking(function: Callable[..., Any], parameters: str, given: str, result: str) -> Any:
     given = ", ".join(given.split(", ")[: function.__code__.co_argcount])
-    return beside(function, f"def ask({parameters}): return {result}(bot({given}))")
+    return beside(function, f"def ask({parameters}): return {result}(0 | bot({given}))")
 
 
 def _choosing(game: Declared) -> Any:
     """The file's own bots are compiled in. Any other is a callout."""
-    bots = [_asking(function, "s, p, question", "s, p, question", "int") for function in game.bots.values()]
+    bots = [_asking(function, "s, p, question", "s, p, question", "") for function in game.bots.values()]
     lines = [
         "def choose(s, p, question=0):",
         "if p < 0 or p >= s.players: raise ValueError('only a player can choose, counted from 0')",
@@ -212,4 +212,4 @@ class OwnBot:
 def _callout(source: Source) -> Any:
     if len(bots := bots_in(module_of(source))) != 1:
         raise refusal(source.path, f"has {len(bots)} functions marked @bot. A bot's own file has just one.")
-    return _asking(next(iter(bots.values())), "s, at", "s, at & 255, at >> 8", "1.0 * int")
+    return _asking(next(iter(bots.values())), "s, at", "s, at & 255, at >> 8", "float")

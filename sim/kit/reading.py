@@ -27,6 +27,7 @@ _CLASSES = {
     "Cards": (Column, "column(0, 9)"),
 }
 _KNOWN = (*HOOKS, *_CLASSES, "PLAYERS", "ENDINGS", "DEALT", "CURVE")
+_KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds", "card_count", "cards_left")
 _TAKEN = {*dir(Table), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields, "hand", "opening"}
 
 
@@ -106,6 +107,12 @@ class _Reader:
                 self.fault(name, f"it must begin `def {name}({HOOKS[name]}):`.")
         return hooks
 
+    def check_writes(self) -> None:
+        for node in ast.walk(ast.parse(self.source.text)):
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and node.attr in _KEPT_BY_US:
+                fix = "End a game with `win` or `tie`, and keep counts of your own in State."
+                self.problems.add(self.source.place(node.lineno), f"'{node.attr}' is Brawlsim's to set. {fix}")
+
     def check_spelling(self) -> None:
         """A misspelt hook would just never be called."""
         tree = ast.parse(self.source.text)
@@ -145,6 +152,7 @@ def declared_in(source: Source) -> Declared:
         reader.fault("max_rounds", "its default must be from 1 to 100,000.")
     hooks, endings = reader.hooks(), reader.endings()
     reader.check_spelling()
+    reader.check_writes()
     reader.problems.raise_any()
     if "turn" not in hooks:
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")

@@ -99,6 +99,8 @@ def pick(s: Any, count: int) -> int:
 @rule
 def draw(s: Any) -> int:
     """The next card, as its row of the table from 0. The discards refill an empty deck; with none it is `NO_CARD`."""
+    if s.fresh_count == 0:
+        raise ValueError("there is no deck to draw from. Declare `Cards`")
     if s.cards_left == 0:
         for i in range(s.discard_count):
             s.draw_pile[i] = s.discard_pile[i]

@@ -52,7 +52,7 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
         case "signed":
             return f"{round(value, 2) + 0:+.2f}"
         case "numbers":
-            return f"{row['low']:.2f}–{row['high']:.2f}"
+            return f"{row['low']:.2f}{' to ' if row['low'] < 0 else '–'}{row['high']:.2f}"
         case "signs":
             return f"{row['low']:+.2f} to {row['high']:+.2f}"
         case "count":

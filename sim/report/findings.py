@@ -44,14 +44,14 @@ def _of_run(run: Result, wins: list[int]) -> Iterator[Finding]:
             replay,
         )
     if sum(wins):
-        best, fair, z = wins.index(max(wins)), 1 / len(wins), z_for(0.05, len(wins))
-        share, error = wins[best] / sum(wins), (fair * (1 - fair) / sum(wins)) ** 0.5
-        low, high = wilson(wins[best], sum(wins))
-        if share - z * error > fair + _UNFAIR:
+        fair, z = 1 / len(wins), z_for(0.05, len(wins))
+        place = max(range(len(wins)), key=lambda p: (abs(len(wins) * wins[p] - sum(wins)), wins[p]))
+        share, error = wins[place] / sum(wins), (fair * (1 - fair) / sum(wins)) ** 0.5
+        low, high = wilson(wins[place], sum(wins))
+        if abs(share - fair) - z * error > _UNFAIR:
             evidence = f"It takes {share:.1%} of the wins ({low:.1%} to {high:.1%}), where {fair:.1%} would be even."
-            yield Finding(
-                "problem", share - fair, f"Place {best + 1} in the turn order has an edge.", evidence, command
-            )
+            sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
+            yield Finding("problem", abs(share - fair), sentence, evidence, command)
     shortest, median, longest = run.tables["landmarks"].rounds
     evidence = f"The median is {median}, and they ran from {shortest} to {longest}."
     yield Finding("note", 0, f"A game lasts {run.mean_rounds:.1f} rounds on average.", evidence, command)
@@ -119,7 +119,9 @@ def _of_tournament(tournament: Analysis, games: int) -> Iterator[Finding]:
     if hardest.beats and hardest.low > _DOMINANT:
         yield Finding("question", hardest.score - 0.5, f"The strategy {best} beats all the others.", evidence, command)
     else:
-        yield Finding("note", 0.1, f"{best} is the best strategy, but is not shown to dominate.", evidence, command)
+        yield Finding(
+            "note", 0.1, f"{best} rates highest among the strategies, but is not shown to dominate.", evidence, command
+        )
 
 
 def findings_of(run: Result, analyses: dict[str, Analysis], sizes: dict[str, int]) -> list[Finding]:

@@ -65,7 +65,7 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
                 screen.say(*((line,) if line.startswith(" ") else (f"\n{line}", "bold")))
         case Checked():
             counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
-            screen.say(f"No faults found. Cards: {answer.cards} ({counts}).")
+            screen.say(f"No faults found. Cards: {answer.cards}{f' ({counts})' * bool(counts)}.")
             screen.say(f"Strategies: {', '.join(answer.strategies)}.")
             screen.warn(answer.warnings)
         case Workspace():
@@ -125,7 +125,8 @@ def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:
         screen.say(f"\n{game['name']}: {game['title']}", "bold")
         screen.say(f"{game['summary']}\nDefault table: {', '.join(game['default_players'])}.")
         tables = [(f"{name} ({len(ids)})", ", ".join(ids)) for name, ids in game["tables"].items()]
-        screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)
+        if tables:
+            screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)
         screen.table("Strategies", ["Name", "Idea"], [(s["name"], s["about"]) for s in game["strategies"]], [False] * 2)
         settings = [(s["name"], str(s["value"]).lower(), s["about"]) for s in game["settings"]]
         screen.table("Settings", ["Name", "Value", "Meaning"], settings, [False] * 3)

@@ -89,12 +89,13 @@ def test_a_memory_is_a_players_own_and_lasts_one_game():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("def dance(lap):\n    return 'throw' if lap > 1 else 0", "line 1: in 'def dance(lap):', it returned a number"),
         ("def danse(lap):\n    return 'throw'", "line 1: a strategy has no part 'danse'. Did you mean 'dance'?"),
         ("def dance(lapp):\n    return 'throw'", "line 1: in 'lapp', 'lapp' is not a word of this list."),
         ("def dance(lap):\n    return 'thro'", "line 2: in 'thro', 'thro' does not belong in this list."),
         (
             "def dance(lap):\n    return 1",
-            "line 1: in 'dance', the function must return one of up to 64 lines, such as \"throw\".",
+            "line 1: in 'dance', the function must return one of up to 64 lines, written out",
         ),
         (
             "def dance(lap):\n    return 'throw' if lop else 'hold'",

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import socket
 import subprocess
 import threading
@@ -115,7 +116,7 @@ def test_by_address_with_a_python_bot_and_records(client):
 
 def test_a_worker_killed_halfway_changes_nothing(client, tmp_path):
     def kill_when_busy():
-        wait_for(lambda: len(client.get_task_stream()) > begun + 30 and client.processing()[address])
+        wait_for(lambda: len(client.get_task_stream()) > begun + 12 and client.processing()[address])
         worker.kill()
 
     with worker_for(client, "doomed", tmp_path / "doomed") as worker:
@@ -139,6 +140,13 @@ def test_a_worker_with_other_code_is_refused_by_name(client, tmp_path, monkeypat
     wait_for(lambda: len(client.nthreads()) == 2)
 
 
+def test_so_is_one_on_which_a_games_file_reads_other_numbers(client, monkeypatch):
+    monkeypatch.setenv("LIMIT", "3")
+    limit = "import os\nLIMIT = int(os.environ.get('LIMIT', 20))"
+    Path("pig.py").write_text(Path(PIG).read_text().replace(">= 20", ">= LIMIT") + limit)
+    assert "has other numbers or code behind your Python" in complaint(sim.run, "pig.py", 9, cluster=client)
+
+
 def test_no_scheduler_and_no_worker_are_clear_errors(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
     monkeypatch.setattr(cluster, "UNMANNED_SECONDS", 0.5)
@@ -147,8 +155,13 @@ def test_no_scheduler_and_no_worker_are_clear_errors(tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{unheeded.getsockname()[1]}"
         assert complaint(sim.run, "qi", cluster=address).startswith(f"--cluster {address}: no scheduler answers.")
     assert "takes a scheduler's address" in complaint(sim.run, "qi", cluster=5)
-    with scheduler_in(tmp_path) as (address, _):
+    with scheduler_in(tmp_path) as (address, scheduler), Client(address, set_as_default=False) as client:
         assert "has had no worker" in complaint(sim.run, "qi", cluster=address)
+        monkeypatch.setattr(cluster, "SILENT_SECONDS", 0.5)
+        scheduler.send_signal(signal.SIGSTOP)
+        assert "or is silent" in complaint(sim.run, "qi", cluster=client)
+        scheduler.send_signal(signal.SIGCONT)
+    assert "is closed" in complaint(sim.run, "qi", cluster=client)
 
 
 def test_a_local_cluster_from_a_script_without_a_guard():

@@ -12,7 +12,7 @@ import pytest
 import sim
 from sim.engine.saving import folder, writer
 from sim.games import NAMES
-from tests.helpers import PIG, complaint, started, untimed, wait_for, write_strategy
+from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
 
 def saved_games(path="run"):
@@ -87,7 +87,7 @@ def test_a_precision_is_reached_at_the_same_game_however_it_was_stopped(monkeypa
     whole = sim.run("qi", precision=0.3)
     for _ in range(100):
         with monkeypatch.context() as patch:
-            failing_after(patch, 9, KeyboardInterrupt())
+            failing_after(patch, 9 if Path("run/manifest.json").exists() else 25, KeyboardInterrupt())
             try:
                 resumed = sim.run("qi", precision=0.3, out="run", resume=True)
                 break
@@ -124,8 +124,8 @@ def test_what_it_refuses_it_leaves_alone(monkeypatch):
     assert "is not a saved run" in complaint(sim.run, "pillar", out="mine")
     assert "manifest.json: is damaged" in complaint(sim.run, "pillar", out="mine", resume=True)
     assert "is a run of pillar" in complaint(sim.run, "qi", **again)
-    assert "other cards, settings or strategies" in complaint(sim.run, "pillar", set={"laps": 2}, **again)
-    assert "other cards, settings or strategies" in complaint(sim.run, "pillar", players=["wary"] * 2, **again)
+    assert "other cards, settings, strategies" in complaint(sim.run, "pillar", set={"laps": 2}, **again)
+    assert "other cards, settings, strategies" in complaint(sim.run, "pillar", players=["wary"] * 2, **again)
     assert "Add --seed 1" in complaint(sim.run, "pillar", out="run", resume=True)
     assert "has 50 games already" in complaint(sim.run, "pillar", 49, **again)
     assert "Leave out --records" in complaint(sim.run, "pillar", records="games", **again)
@@ -208,3 +208,49 @@ def test_every_round_of_every_game_has_its_rows(game):
     result = sim.run(game, 200)
     rounds = result.records("rounds").group_by("game").agg(pl.col("round").n_unique()).sort("game").collect()
     assert rounds["round"].to_list() == result.records().collect()["rounds"].to_list()
+
+
+def test_a_run_that_has_lost_its_manifest_or_a_part_is_not_written_over():
+    sim.run("qi", 50, out="run", records="games")
+    (part,) = Path("run/records/games").iterdir()
+    part.write_bytes(part.read_bytes()[:-9])
+    assert "it is cut short" in complaint(sim.load("run").records) == complaint(sim.run, "run", 99, resume=True)
+    Path("run/manifest.json").unlink()
+    before = files_in("run")
+    assert "is not a saved run" in complaint(sim.run, "pillar", out="run") and files_in("run") == before
+
+
+def test_an_edited_seed_is_not_mixed_in():
+    sim.run("qi", 50, out="run", seed=5)
+    Path("run/manifest.json").write_text(Path("run/manifest.json").read_text().replace('"seed": 5', '"seed": 6'))
+    assert "do not end as they did" in complaint(sim.run, "run", 99, resume=True)
+
+
+def test_what_a_resume_does_not_say_again_stays():
+    fresh = sim.run("qi", precision=1)
+    sim.run("qi", 2000, precision=1, out="run")
+    assert sim.run("run", precision=0.9, resume=True).games == 2000
+    sim.run("qi", 2000, precision=1, out="other")
+    assert untimed(sim.run("other", "500k", resume=True)) == untimed(fresh)
+    assert sim.run("other", "20k", resume=True).games == 20_000
+
+
+def test_its_players_keep_their_names_and_it_reads_no_strategy_of_today():
+    sim.init(".")
+    Path("mine").mkdir()
+    players = [shutil.copy("strategies/qi/gentle.toml", "mine"), "gentle"]
+    whole = sim.run("qi", 99, players=players)
+    sim.run("qi", 50, players=players, out="run")
+    Path("strategies/qi/reader.toml").write_text("broken")
+    assert untimed(sim.run("run", 99, resume=True)) == untimed(whole)
+    assert "reader" in sim.check("run").strategies and sim.games("run").games[0]["name"] == "qi"
+    assert sim.compare("run", 99, against="cards/qi").edits == []
+
+
+def test_a_number_that_a_game_reads_from_elsewhere_is_part_of_its_rules():
+    Path("pig.py").write_text(
+        Path(PIG).read_text().replace(">= 20", ">= LIMIT") + "import os\nLIMIT = int(os.environ['LIMIT'])"
+    )
+    command = ("-m", "sim", "run", "pig.py", "--out", "run", "--resume", "--no-jit", "-n")
+    assert python(*command, "2", LIMIT="20").returncode == python(*command, "3", LIMIT="20").returncode == 0
+    assert "other rules code" in python(*command, "4", LIMIT="19").stderr

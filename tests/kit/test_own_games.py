@@ -88,7 +88,16 @@ def test_with_the_jit_off_the_games_are_the_same_and_a_debugger_can_stop():
     assert untimed(plain) == untimed(sim.run(SKIRMISH, 50))
     write(COINS.replace("s.flips += 1", "s.flips += 1; breakpoint()"))
     done = python("-m", "sim", "run", "coins.py", "-n", "1", "--no-jit", PYTHONBREAKPOINT="traceback.print_stack")
-    assert done.returncode == 0 and 'File "coins.py", line 15, in turn' in done.stderr and "thread" not in done.stderr
+    assert (
+        done.returncode == 0 and 'File "coins.py", line 15, in turn' in done.stderr and "thread.py" not in done.stderr
+    )
+
+
+def test_truths_add_up_alike_compiled_and_not():
+    write(COINS.replace("roll(s, 2) == 1", "(roll(s, 2) == 1) + (s.flips > 0) + (s.stake > 0) == 3"))
+    with kit.no_jit():
+        plain = sim.run("coins.py", 40)
+    assert untimed(plain) == untimed(sim.run("coins.py", 40)) and plain.endings["heads"] == 40
 
 
 def test_a_replay_tells_what_was_said():
@@ -193,6 +202,21 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
         ("return HOLD if s.pot >= 20 or", "HOLD if s.pot >= 20 or", 38, "must return a number"),
         ("s.score[p] += s.pot", "s.score[p + 1] += s.pot", 31, "no place 2 in an array of 2"),
         ("s.pot += die", "s.pot += 6 // (die - 2)", 29, "divides by 0. Test for that first. That was in game 0"),
+        ("s.pot += die", "s.pot += die / 2", 29, "a fraction would be lost"),
+        ("s.score[p] += s.pot", "s.score[p] *= 1.5", 31, "a fraction would be lost"),
+        ("else ROLL", "else 0.9", 38, "a bot must return a whole number"),
+        ("s.pot += die", "if die > 2: gain = die\n        s.pot += gain", 30, "'gain' may have no value yet"),
+        (
+            "s.pot += die",
+            "s.pot += f(die)\ndef f(n):\n    return n if n < 2 else f(n - 1)\ndef g(s, p):\n    if p:",
+            30,
+            "call itself",
+        ),
+        ("s.pot += die", "s.pot += sum(n for n in range(die))", 29, "square brackets"),
+        ("s.pot += die", "s.pot += int((1, 1.5)[die % 2])", 29, "one kind of thing"),
+        ("s.pot += die", "s.pot += int(2 ** (2 - die))", 29, "negative"),
+        ("else ROLL", "else die", 40, "nothing is named 'die'. Define"),
+        ("win(s, p)", "s.over = True", 34, "Brawlsim's to set"),
         ("win(s, p)", "win(s, p + 2)", 34, "the winner must be a player"),
         ("s.pot += die", "while s.sides: pass", 29, "this loop went round"),
     ],

@@ -70,7 +70,7 @@ def test_users_text_stays_text():
     report = sim.report("brawl", 50, cards=deck)
     page = report.path.read_text(encoding="utf-8")
     assert page.count("<script") == 1 and "&lt;script&gt;alert(1)&lt;/script&gt;" in page
-    shown = {name.replace("\x1b", "\ufffd") for name in HOSTILE}
+    shown = {name.removesuffix(" \x1b[31m") for name in HOSTILE}  # A colour code is dropped as it is read.
     assert all(name in repr(report.result) for name in shown)
     charts = (
         ElementTree.fromstring(base64.b64decode(chart)) for chart in re.findall(r'<img [^>]*base64,([^"]+)', page)
@@ -79,7 +79,9 @@ def test_users_text_stays_text():
     folder = report.path.parent
     rendered = MarkdownIt("commonmark").enable("table").render((folder / "findings.md").read_text(encoding="utf-8"))
     assert all(f"<td>{html.escape(name)}</td>" in rendered for name in shown)
-    assert [row["name"] for row in rows_of(folder / "csv/cards.csv")] == [name.replace("=", "'=") for name in HOSTILE]
+    assert [row["name"] for row in rows_of(folder / "csv/cards.csv")] == [
+        name.replace("=", "'=").removesuffix(" \x1b[31m") for name in HOSTILE
+    ]
     sheet = CalamineWorkbook.from_path(folder / "report.xlsx").get_sheet_by_name("cards").to_python()
     assert [row[2] for row in sheet[1:6]] == HOSTILE[:5]
 

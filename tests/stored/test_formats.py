@@ -51,5 +51,5 @@ def test_a_run_that_was_stopped():
 def test_a_baseline_and_its_history():
     verdict = sim.gate()
     assert verdict.status == "passed" and verdict.edits == []
-    assert any(check["name"].startswith("drift.") for check in verdict.checks)
+    assert any(check["check"].startswith("drift.") for check in verdict.checks)
     assert len(Path("reports/history.jsonl").read_bytes().splitlines()) == 2

@@ -17,6 +17,7 @@ from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.typeof import typeof_impl
 
 from sim.engine.compiler.access import record_type
+from sim.engine.compiler.scrutiny import check_fractions, check_names
 from sim.engine.jit import BODIES, INLINE, body_of
 from sim.engine.native import Code
 
@@ -106,6 +107,12 @@ class Rule(CPUDispatcher):
         self.overloads[tuple(cres.signature.args)] = cres._replace(entry_point=cres.fndesc)
 
 
+class _UsersRule(Rule):
+    def add_overload(self, cres: Any) -> None:
+        check_fractions(cres)
+        super().add_overload(cres)
+
+
 @cache
 def _rule_of(function: FunctionType) -> Rule:
     if BODIES not in function.__globals__:
@@ -115,8 +122,8 @@ def _rule_of(function: FunctionType) -> Rule:
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
     closure = tuple(cells[name] for name in body.co_freevars)
     twin = FunctionType(body, function.__globals__, function.__name__, function.__defaults__, closure)
-    options = _USERS | {"forceinline": code.co_name not in code.co_names}
-    return Rule(twin, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
+    check_names(twin)
+    return _UsersRule(twin, targetoptions=_USERS | {"forceinline": True}, pipeline_class=_LinkOnlyCompiler)
 
 
 _typeof_other = typeof_impl.dispatch(FunctionType)
@@ -155,6 +162,9 @@ def compile_entry(function: Callable[..., Any], records: tuple[Any, ...], style:
         entry.compile(signature)
         (result,) = entry.overloads.values()
         result.library.finalize()
+        for part in result.library._final_module.global_variables:
+            if part.name.startswith(".numba.unresolved"):  # It would also have no limit on its depth.
+                raise RecursionError(f"calls itself: {part.name}")
         return result
 
 

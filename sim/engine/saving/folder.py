@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import os
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, ValidationError
@@ -12,14 +15,15 @@ from pydantic import Field, ValidationError
 from sim.arguments import PathArg
 from sim.content.fields import Model
 from sim.content.loading import load_content
-from sim.content.players import Shelved, read_players
-from sim.content.problems import Problems, quoted, refusal
+from sim.content.players import Player, Shelved, read_players
+from sim.content.problems import BadInput, Problems, quoted, refusal
 from sim.content.sources import check_known
 from sim.content.text import read_bytes
 from sim.engine import runner
 from sim.engine.codehash import code_hash
-from sim.engine.contract import Game, Match
+from sim.engine.contract import Match
 from sim.engine.finding import find_game, own_game
+from sim.engine.fingerprint import meaning_of
 from sim.engine.matches import seated
 from sim.engine.totals import Totals
 from sim.files import user_path
@@ -46,6 +50,7 @@ class Manifest(Model):
     cards: str
     changes: dict[str, str]
     players: list[str] | None
+    labels: list[str]  # What each player's strategy was called.
     strategies: dict[str, _Inside]
     records: list[Annotated[str, Field(pattern="^(games|rounds)$")]]
     files: dict[_Inside, str]
@@ -68,9 +73,10 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def rules_hash(game: Game) -> str:
-    ours = code_hash("content", "engine", "kit", *[f"games/{game.name}"] * (game.name in NAMES))
-    return checksum(f"{ours}{game.source.text if game.source else ''}".encode())
+def rules_hash(match: Match) -> str:
+    """A designer's Python counts with all that it reaches, since it may take numbers from other files."""
+    ours = code_hash("content", "engine", "kit", *[f"games/{match.game.name}"] * (match.game.name in NAMES))
+    return checksum(f"{ours}{meaning_of(match.python())}".encode())
 
 
 def witness_of(match: Match, seed: int) -> str:
@@ -86,7 +92,8 @@ def part_name(kind: str, first: int) -> str:
 
 class SavedRun:
     def __init__(self, path: PathArg) -> None:
-        self.path = user_path(path)
+        self.path, self._anchored = user_path(path), user_path(path).absolute()
+        self.going_on = shlex.join(["brawlsim", "run", str(self.path), "--resume"])
         if not (self.path / MANIFEST).is_file():
             raise refusal(self.path, f"is not a saved run, since it has no {MANIFEST}. Give a folder that --out made.")
         written = self.document(MANIFEST).get("format")
@@ -99,8 +106,10 @@ class SavedRun:
 
     def document(self, name: str) -> dict[str, Any]:
         try:
-            return dict(json.loads(read_bytes(self.path / name, str(self.path / name)).decode("utf-8-sig")))
-        except (json.JSONDecodeError, UnicodeError, TypeError, RecursionError) as error:
+            return dict(json.loads(read_bytes(self._anchored / name, str(self.path / name)).decode("utf-8-sig")))
+        except (ValueError, TypeError, RecursionError) as error:
+            if isinstance(error, BadInput):
+                raise
             raise self.damaged(name, error) from None
 
     def _read(self, name: str, model: type[M]) -> M:
@@ -116,6 +125,28 @@ class SavedRun:
             return progress, Totals.from_json(self.manifest.seed, progress.totals)
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise self.damaged(TALLIES, error) from None
+
+    def parts(self, kind: str, games: int) -> list[Path]:
+        """The files with the records of the first so many games."""
+        names = [part_name(kind, first) for first in self.progress()[0].parts if first < games]
+        for name in names:
+            try:
+                with (self._anchored / name).open("rb") as file:
+                    if file.seek(-4, os.SEEK_END) and file.read() != b"PAR1":
+                        raise self.damaged(name, "it is cut short")
+            except OSError as error:
+                raise self.damaged(name, error.strerror) from None
+        return [self._anchored / name for name in names]
+
+    def relabel(self, match: Match) -> None:
+        """The players keep the names that they began with, whichever copy of a strategy they now play."""
+
+        def labelled(players: Sequence[Player]) -> tuple[Player, ...]:
+            return tuple(
+                replace(one, strategy=label) for one, label in zip(players, self.manifest.labels, strict=False)
+            )
+
+        match.players, match.chosen = labelled(match.players), match.chosen and labelled(match.chosen)
 
     @cached_property
     def match(self) -> Match:
@@ -139,11 +170,12 @@ class SavedRun:
         players = read_players(game.shelf(), manifest.players, problems) if manifest.players else None
         match = seated(game, replace(content, path=None), players, problems)
         problems.raise_any()
+        self.relabel(match)
         return match
 
     @property
     def has_our_code(self) -> bool:
-        return self.manifest.code_hash == rules_hash(self.match.game)
+        return self.manifest.code_hash == rules_hash(self.match)
 
     def check_replayable(self) -> list[str]:
         """Raises `BadInput` unless its games can be played again. Returns what should be said of them."""

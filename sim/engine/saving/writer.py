@@ -6,19 +6,22 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from sim.content.problems import refusal
+from sim.content.problems import BadInput, refusal
+from sim.content.text import read_text
 from sim.content.writing import files_of
 from sim.engine.contract import Match
+from sim.engine.ledger import Goal, Ledger
 from sim.engine.matches import content_hash
-from sim.engine.records import Recorder
+from sim.engine.records import check_kinds, frame_of
 from sim.engine.runner import Chunk
 from sim.engine.saving import folder
-from sim.engine.saving.folder import CARDS, MANIFEST, RESULT, TALLIES, Manifest, Progress, SavedRun, part_name
+from sim.engine.saving.folder import CARDS, MANIFEST, RESULT, TALLIES, Manifest, SavedRun, part_name
 from sim.engine.totals import Totals
 from sim.files import write_atomically
 from sim.version import __version__
@@ -29,28 +32,30 @@ _PART_ROWS = 500_000
 _SOONEST, _LATEST = 0.5, 30.0
 
 
-class Writer:
-    def __init__(self, path: Path, match: Match, seed: int, records: Sequence[str] | None) -> None:
-        self.path, self._match = path, match
-        self.progress = Progress(most=0, precision=None, look=0, play_seconds=0, parts=[], totals={})
-        self.totals = Totals(seed)
+class Writer(Ledger):
+    def __init__(self, path: Path, match: Match, seed: int, goal: Goal, records: Sequence[str] | None) -> None:
+        super().__init__(Totals(seed), goal)
+        self.path, self._match, self._parts = path, match, list[int]()
         if not (path / MANIFEST).exists():
             self._begin(records or ())
         self.saved = SavedRun(path)
         self._check_same(seed, records)
-        self.progress, self.totals = self.saved.progress()
+        self.saved.relabel(match)
+        progress, totals = self.saved.progress()
+        super().__init__(totals, Goal(progress.most, progress.precision, progress.look), progress.play_seconds)
+        self.records, self._parts = tuple(self.saved.manifest.records), progress.parts
+        for kind in self.records:
+            self.saved.parts(kind, totals.games)
         self._sweep()
-        self.recorder = Recorder(match, self.saved.manifest.records)
         self._waiting: list[Chunk] = []
-        self._safe = self.totals.games
+        self._safe, self._whole = totals.games, True
         self._started = self._saved_at = time.monotonic()
-        self._whole = True
 
     def _write(self, name: str, content: bytes) -> None:
         try:
             write_atomically(self.path / name, content)
         except OSError as error:
-            fix = "What was saved before is safe. Make room, and go on with --resume."
+            fix = "What was saved before is safe. Make room, and give the same command with --resume."
             raise refusal(self.path / name, f"cannot be written: {error.strerror}. {fix}") from None
 
     def _begin(self, records: Sequence[str]) -> None:
@@ -61,10 +66,9 @@ class Writer:
         }
         copies: dict[tuple[str, str], str] = {}
         strategies = {}
-        for player in (player for player in match.players if player.file.text):
-            name, text = player.file_name, player.file.text
-            strategies[player.asked] = copies.setdefault((name, text), f"strategies/{len(copies) + 1}/{name}")
-            files[strategies[player.asked]] = text.encode()
+        for key, (name, text) in self._strategies().items():
+            strategies[key] = copies.setdefault((name, text), f"strategies/{len(copies) + 1}/{name}")
+            files[strategies[key]] = text.encode()
         game_file = f"game/{Path(game.source.path).name}" if game.source else None
         if game.source and game_file:
             files[game_file] = game.source.text.encode()
@@ -73,12 +77,13 @@ class Writer:
             version=__version__,
             game=game.name,
             game_file=game_file,
-            code_hash=folder.rules_hash(game),
+            code_hash=folder.rules_hash(match),
             content_hash=content_hash(match),
             seed=seed,
             cards=match.content.source,
             changes=match.content.changes,
             players=[player.spec for player in match.chosen] if match.chosen else None,
+            labels=[player.strategy for player in match.players],
             strategies=strategies,
             records=list(records),
             files={name: folder.checksum(content) for name, content in files.items()},
@@ -89,17 +94,30 @@ class Writer:
         self._write_progress()
         self._write(MANIFEST, json.dumps(manifest.model_dump(), indent=1).encode())
 
+    def _strategies(self) -> dict[str, tuple[str, str]]:
+        """Each file's name and text: those that play, and the others that a report would set against them."""
+        found = {
+            player.asked: (player.file_name, player.file.text) for player in self._match.players if player.file.text
+        }
+        for key, shelved in self._match.game.shelf().strategies.items():
+            if shelved.path.suffix == ".toml" and key.casefold() not in map(str.casefold, found):
+                with suppress(BadInput):
+                    found[key] = shelved.path.name, read_text(shelved.path, shelved.shown)
+        return found
+
     def _check_same(self, seed: int, records: Sequence[str] | None) -> None:
         was, anew = self.saved.manifest, "Choose a new folder with --out"
         if was.game != self._match.game.name:
             raise refusal(self.path, f"is a run of {was.game}. {anew}.")
-        if was.code_hash != folder.rules_hash(self._match.game):
-            raise refusal(self.path, f"was played by other rules code (Brawlsim {was.version}). {anew}.")
         if was.content_hash != content_hash(self._match):
-            fix = f"{anew}, or go on with its own: brawlsim run {self.path} --resume"
-            raise refusal(self.path, f"was played with other cards, settings or strategies. {fix}")
+            fix = f"{anew}, or go on with its own: {self.saved.going_on}"
+            raise refusal(self.path, f"was played with other cards, settings, strategies or rules. {fix}")
+        if was.code_hash != folder.rules_hash(self._match):
+            raise refusal(self.path, f"was played by other rules code (Brawlsim {was.version}). {anew}.")
         if was.seed != seed:
             raise refusal(self.path, f"was played with another seed. Add --seed {was.seed}.")
+        if was.witness != folder.witness_of(self._match, seed):
+            raise self.saved.damaged(MANIFEST, "its first games do not end as they did")
         if records is not None and list(records) != was.records:
             fix = f"Give --records {was.records[-1]}" if was.records else "Leave out --records"
             raise refusal(self.path, f"was begun with other records. {fix}, or choose a new folder.")
@@ -112,17 +130,13 @@ class Writer:
             path.unlink()
 
     def _write_progress(self) -> None:
-        document = self.progress.model_dump() | {"totals": self.totals.to_json()}
-        self._write(TALLIES, json.dumps(document, separators=(",", ":")).encode())
+        counts = {"play_seconds": self.play_seconds, "parts": self._parts, "totals": self.totals.to_json()}
+        self._write(TALLIES, json.dumps(asdict(self.goal) | counts, separators=(",", ":")).encode())
 
-    def note(self, **fields: Any) -> None:
-        self.progress = self.progress.model_copy(update=fields)
-
-    def add(self, totals: Totals, chunk: Chunk | None, play_seconds: float) -> None:
-        self._whole = False
-        self.totals.add(totals)
+    def add(self, totals: Totals, chunk: Chunk | None) -> None:
+        self._whole = False  # Ctrl-C may come between any two lines, and half a chunk must not be saved.
+        super().add(totals, chunk)
         self._waiting += [chunk] if chunk else []
-        self.note(play_seconds=play_seconds)
         self._whole, now = True, time.monotonic()
         rows = sum(max(len(one.outcomes), 0 if one.marks is None else len(one.marks)) for one in self._waiting)
         if rows >= _PART_ROWS or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
@@ -132,10 +146,10 @@ class Writer:
         if not self._whole:
             return
         self._whole = False
-        for kind in self.recorder.kinds if self._waiting else ():
-            self.recorder.frame(kind, self._waiting).write_parquet(file := io.BytesIO())
+        for kind in self.records if self._waiting else ():
+            frame_of(self._match, kind, self._waiting).write_parquet(file := io.BytesIO())
             self._write(part_name(kind, self._safe), file.getvalue())
-        self.note(parts=self.progress.parts + [self._safe] * bool(self._waiting))
+        self._parts += [self._safe] * bool(self._waiting)
         self._write_progress()
         self._waiting, self._safe, self._saved_at, self._whole = [], self.totals.games, time.monotonic(), True
 
@@ -143,21 +157,32 @@ class Writer:
         self._write(RESULT, json.dumps(document, allow_nan=False).encode())
 
 
-def check_usable(path: Path, resume: bool) -> None:
+def _holds_only_a_beginning(path: Path) -> bool:
+    """A run that was stopped before it had a manifest had played nothing. One that has lost it may have."""
+    played = (path / TALLIES).exists() and b'"totals":{"games":0,' not in (path / TALLIES).read_bytes()
+    return (path / _MARK).exists() and not (played or (path / RESULT).exists() or (path / "records").exists())
+
+
+def _check_usable(path: Path, resume: bool) -> None:
     try:
         if (path / MANIFEST).exists() and (resume or (path / TALLIES).exists()):
             if not resume:
                 raise refusal(path, "holds a run already. Add --resume to go on with it, or choose a new folder.")
             SavedRun(path)
-        elif path.exists() and not (path / _MARK).exists() and (not path.is_dir() or any(path.iterdir())):
+        elif path.exists() and not _holds_only_a_beginning(path) and (not path.is_dir() or any(path.iterdir())):
             raise refusal(path, "is there already, and is not a saved run. Choose a new folder with --out.")
     except OSError as error:
         raise refusal(path, f"cannot be used: {error.strerror}. Choose another with --out.") from None
 
 
 @contextmanager
-def writing(path: Path, resume: bool, match: Match, seed: int, records: Sequence[str] | None) -> Iterator[Writer]:
+def writing(
+    path: Path, resume: bool, match: Match, seed: int, goal: Goal, records: Sequence[str] | None
+) -> Iterator[Writer]:
     """The system holds the lock, so it goes with the process, however that ends."""
+    check_kinds(match, records or ())
+    _check_usable(path, resume)
+    match.warm_up()
     lock = FileLock(path / _LOCK, blocking=False)
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -169,12 +194,12 @@ def writing(path: Path, resume: bool, match: Match, seed: int, records: Sequence
     except OSError as error:
         raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
     try:
-        check_usable(path, resume)  # Another may have begun and ended here since the first look.
-        writer = Writer(path, match, seed, records)
+        _check_usable(path, resume)  # Another may have begun and ended here since the first look.
+        writer = Writer(path, match, seed, goal, records)
         try:
             yield writer
         except BaseException:
-            with suppress(ValueError):
+            with suppress(BadInput):
                 writer.save()
             raise
     finally:
