@@ -27,7 +27,7 @@ from sim.files import write_atomically
 from sim.version import __version__
 
 _MARK, _LOCK = ".brawlsim-run", ".lock"
-_PART_ROWS = 500_000
+_PART_BYTES = 16 << 20
 # Saves come quickly at first, and then ever more seldom, so that a long run leaves few files.
 _SOONEST, _LATEST = 0.5, 30.0
 
@@ -138,8 +138,8 @@ class Writer(Ledger):
         super().add(totals, chunk)
         self._waiting += [chunk] if chunk else []
         self._whole, now = True, time.monotonic()
-        rows = sum(max(len(one.outcomes), 0 if one.marks is None else len(one.marks)) for one in self._waiting)
-        if rows >= _PART_ROWS or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
+        held = sum(one.outcomes.nbytes + (0 if one.marks is None else one.marks.nbytes) for one in self._waiting)
+        if held >= _PART_BYTES or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
             self.save()
 
     def save(self) -> None:
