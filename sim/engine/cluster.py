@@ -40,10 +40,8 @@ class Cluster:
 
     def _look(self) -> int:
         """Workers come and go. Returns their threads."""
-        threads, self._looked_at = (
-            sum(self._client.nthreads(callback_timeout=SILENT_SECONDS).values()),
-            time.monotonic(),
-        )
+        threads = sum(self._client.nthreads(callback_timeout=SILENT_SECONDS).values())
+        self._looked_at = time.monotonic()
         if threads:
             self.size, self._manned_at = threads, self._looked_at
         elif self._looked_at > self._manned_at + UNMANNED_SECONDS:

@@ -9,6 +9,7 @@ import sim
 from sim.analysis.lab import Lab, play_until
 from sim.analysis.metrics import Pairing
 from sim.analysis.tournament import equilibrium
+from sim.engine.ledger import Goal
 from sim.engine.matches import prepare, varied
 from sim.engine.runner import Threads
 from sim.games import NAMES
@@ -99,8 +100,7 @@ def test_intervals_cover_exact_answers(precision):
         play_until(
             pairing.extend,
             lambda p=pairing: np.ptp(p.values().iloc[0, 1:]) / 2,
-            precision,
-            10**6 if precision else 2000,
+            Goal(10**6 if precision else 2000, precision),
         )
         value, change = pairing.values().iloc[0], pairing.changes().iloc[0]
         covered += [value.low <= old <= value.high, change.low <= new - old <= change.high]

@@ -99,6 +99,8 @@ def hardest_attack(s: State, p: int) -> int:
             punch = _shaped_worth(s, p, PUNCH) if shaped >> PUNCH & 1 else punch
             chair = _shaped_worth(s, p, CHAIR) if shaped >> CHAIR & 1 else chair
             force = _shaped_worth(s, p, FORCE) if shaped >> FORCE & 1 else force
+        else:
+            punch = chair = force = 0  # With one kind in reach its worth is no matter, but must not be below 0.
     punch, chair, force = punch | -int(punched == 0), chair | -int(chaired == 0), force | -int(forced == 0)
     best = max(punch, chair, force)
     # A byte for each kind, with the gangs that it reaches if it is among the best.
