@@ -6,10 +6,10 @@ from math import sqrt
 from typing import Any
 
 from benchmarks.agreement import bound
+from sim.base.errors import BadInput
 from sim.content.players import strategy_files
-from sim.content.problems import BadInput
-from sim.engine import runner
-from sim.engine.matches import prepare
+from sim.loading.matches import prepare
+from sim.running import runner
 
 GAMES = 1_000_000
 SWITCHES = {

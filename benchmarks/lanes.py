@@ -5,12 +5,12 @@ import statistics
 from typing import Any
 
 from benchmarks.harness import seconds
-from sim.engine.chains import lanes
-from sim.engine.compiler.pipeline import compile_entry
-from sim.engine.contract import Machine, Outcome
-from sim.engine.dice import key_of, word_at
-from sim.engine.matches import prepare
-from sim.engine.record import blank, dtype_of
+from sim.compile.backend.pipeline import compile_entry
+from sim.compile.layout import blank, dtype_of
+from sim.contract.game import Machine, Outcome
+from sim.core.dice import key_of, word_at
+from sim.loading.matches import prepare
+from sim.solving import lanes
 
 GAMES, PYTHON_GAMES, TURNS = 250_000, 5_000, 21
 CASES = (("pillar", ["shatterhand:thrower", "blade:thrower"]), ("qi", ["reader", "reader"]))

@@ -6,8 +6,8 @@ import time
 from collections import Counter
 
 from benchmarks.harness import PLAIN_DECK, report_ratios
-from sim.engine import runner
-from sim.engine.matches import prepare
+from sim.loading.matches import prepare
+from sim.running import runner
 
 TURNS = 25
 FACES, TERRIBLE, SUPERB = (-1, 0, 1), -3, 3

@@ -11,20 +11,20 @@ import pytest
 from nbclient import NotebookClient
 
 import sim
-from sim import arguments
+from sim.base import arguments
 from sim.cli.main import main
-from sim.engine.matches import content_hash, prepare
+from sim.loading.matches import content_hash, prepare
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = """
-import sim.arguments
+import sim.base.arguments
 
-def _small(*given, _games=sim.arguments.games):
+def _small(*given, _games=sim.base.arguments.games):
     count, precision = _games(*given)
     return min(count, 300), precision
 
-sim.arguments.games = _small
+sim.base.arguments.games = _small
 """
 
 

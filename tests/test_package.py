@@ -2,7 +2,7 @@ import json
 import re
 import zipfile
 
-from sim.games import NAMES
+from sim.bundled_games import NAMES
 from tests.helpers import ROOT, python
 
 
@@ -25,6 +25,6 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
 
 def test_only_a_games_own_folder_names_it():
     games = "|".join(NAMES)
-    shared = [path for path in ROOT.glob("sim/**/*.py") if not path.is_relative_to(ROOT / "sim/games")]
+    shared = [path for path in ROOT.glob("sim/**/*.py") if not path.is_relative_to(ROOT / "sim/bundled_games")]
     assert shared
     assert [path for path in shared if re.search(rf"\b({games})\b", path.read_text(encoding="utf-8"))] == []

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.lab import Found, Lab, listed, play_until
 from sim.analysis.metrics import Pairing, shown, size_of
-from sim.engine.contract import Match
-from sim.engine.ledger import Goal
-from sim.engine.matches import command_for
-from sim.engine.views import Column, Effects, Section
+from sim.contract.game import Match
+from sim.contract.sections import Column, Effects, Section
+from sim.loading.matches import command_for
+from sim.running.progress import Goal
+from sim.running.sampler import Found, Lab, listed, play_until
 
 _SLIGHT = 0.001  # A change can be real, and yet no news.
 _COLUMNS = (

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.lab import Lab, blocks
-from sim.analysis.statistics import exact_interval, ratio_interval
+from sim.base.statistics import exact_interval, ratio_interval
 from sim.content.fields import kind_of
-from sim.engine.contract import Match
-from sim.engine.design import Stat
-from sim.engine.matches import varied
-from sim.engine.runner import Chunk
-from sim.engine.totals import Totals
+from sim.contract.design import Stat
+from sim.contract.game import Match
+from sim.contract.totals import Totals
+from sim.loading.matches import varied
+from sim.running.runner import Chunk
+from sim.running.sampler import Lab, blocks
 
 
 def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.content.fields import kind_of
 from sim.content.tables import Row
-from sim.engine.design import Design, Stat
+from sim.contract.design import Design, Stat
 
 PROBED, _KNOBS, _REACH = 7, 5, 2
 _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.

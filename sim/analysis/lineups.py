@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.lab import Lab, blocks
-from sim.analysis.statistics import paired, z_for
-from sim.engine.contract import Match
-from sim.engine.design import Stat
-from sim.engine.runner import Chunk
-from sim.engine.totals import Totals
+from sim.base.statistics import paired, z_for
+from sim.contract.design import Stat
+from sim.contract.game import Match
+from sim.contract.totals import Totals
+from sim.running.runner import Chunk
+from sim.running.sampler import Lab, blocks
 
 _AT_ONCE = 10_000
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.lab import Lab, blocks
-from sim.analysis.statistics import Z95, ratio_interval, z_for
-from sim.engine.contract import Match
+from sim.base.statistics import Z95, ratio_interval, z_for
+from sim.contract.game import Match
+from sim.running.sampler import Lab, blocks
 
 
 @dataclass(frozen=True)

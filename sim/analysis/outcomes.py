@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from sim.analysis.statistics import ratio_interval, shares, with_rate
-from sim.engine.contract import Match, Solution
-from sim.engine.totals import CUT_SHORT, Totals
-from sim.engine.views import WIN_RATE, Bars, Column, Intervals, Section
+from sim.base.statistics import ratio_interval, shares, with_rate
+from sim.contract.game import Match, Solution
+from sim.contract.sections import WIN_RATE, Bars, Column, Intervals, Section
+from sim.contract.totals import CUT_SHORT, Totals
 
 SECTIONS = (
     Section(

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.deals import Deals
-from sim.analysis.lab import Found, Lab, listed, play_until
 from sim.analysis.lineups import Lineups
-from sim.content.problems import BadInput, refusal
-from sim.engine.contract import Match
-from sim.engine.design import Stat
-from sim.engine.ledger import Goal
-from sim.engine.matches import playing, varied
-from sim.engine.views import Column, Effects, Section
+from sim.base.errors import BadInput, refusal
+from sim.contract.design import Stat
+from sim.contract.game import Match
+from sim.contract.sections import Column, Effects, Section
+from sim.loading.matches import playing, varied
+from sim.running.progress import Goal
+from sim.running.sampler import Found, Lab, listed, play_until
 
 # The cards and the pairs share the one chance in twenty of a false finding.
 ALPHA = 0.025

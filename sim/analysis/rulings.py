@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from sim.analysis.lab import Found, Lab, blocks, listed
 from sim.analysis.metrics import Pairing, shown, size_of
+from sim.base.errors import BadInput
 from sim.content.fields import OneOf, kind_of
-from sim.content.problems import BadInput
-from sim.engine.contract import Match
-from sim.engine.matches import varied
-from sim.engine.views import Column, Effects, Section
+from sim.contract.game import Match
+from sim.contract.sections import Column, Effects, Section
+from sim.loading.matches import varied
+from sim.running.sampler import Found, Lab, blocks, listed
 
 SECTION = Section(
     "rulings",

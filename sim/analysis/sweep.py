@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from sim import arguments
-from sim.analysis.lab import Found, Lab
 from sim.analysis.metrics import Metric, Pairing, metrics_of, shown
-from sim.content.problems import hint, quoted, refusal
-from sim.engine.contract import Match
-from sim.engine.matches import varied
-from sim.engine.views import Column, Curve, Matrix, Section
+from sim.base import arguments
+from sim.base.errors import hint, quoted, refusal
+from sim.contract.game import Match
+from sim.contract.sections import Column, Curve, Matrix, Section
+from sim.loading.matches import varied
+from sim.running.sampler import Found, Lab
 
 
 def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linprog
 
-from sim.analysis.lab import Found, Lab, blocks, listed
-from sim.analysis.statistics import paired, z_for
-from sim.content.problems import BadInput, Problems, quoted, refusal
-from sim.engine.contract import Match
-from sim.engine.matches import playing, varied
-from sim.engine.views import Column, Effects, Matrix, Section
+from sim.base.errors import BadInput, Problems, quoted, refusal
+from sim.base.statistics import paired, z_for
+from sim.contract.game import Match
+from sim.contract.sections import Column, Effects, Matrix, Section
+from sim.loading.matches import playing, varied
+from sim.running.sampler import Found, Lab, blocks, listed
 
 MAX_ENTRANTS = 24
 _ELO, _RESAMPLES = 400 / np.log(10), 400

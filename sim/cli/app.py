@@ -9,8 +9,8 @@ from typing import Any
 
 import typer
 
+from sim.api.results import Verdict
 from sim.cli.options import MAPPINGS, SHARED, Json, NoJit, Watch, as_mapping
-from sim.results import Verdict
 
 _GATE_STATUS = {"failed": 1, "unclear": 3}
 app = typer.Typer(
@@ -26,7 +26,7 @@ def _answer(result: Any, as_json: bool) -> None:
     if as_json:
         print(json.dumps(result.to_dict(), allow_nan=False), flush=True)
     else:
-        from sim.report.terminal import show
+        from sim.rendering.terminal import show
 
         show(result)
         sys.stdout.flush()
@@ -48,7 +48,7 @@ def command(
         return inspect.Parameter.empty if name in needs else str(value) if type(value) is int else value
 
     def call(as_json: bool, watch: bool = False, no_jit: bool = False, **given: Any) -> None:
-        from sim.engine import jit
+        from sim.compile import jit
 
         subject, options = given.pop(first), {name: value for name, value in given.items() if name in taken}
         options |= {name: as_mapping(options[name], f"--{name}") for name in MAPPINGS if name in options}

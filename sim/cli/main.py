@@ -10,10 +10,11 @@ from typing import Annotated, Any
 import typer
 
 import sim
+from sim.api import questions as asking
+from sim.api import run as running
+from sim.base.notices import notice
 from sim.cli.app import app, command
 from sim.cli.options import argument, games_of, switch, text, texts
-from sim.commands import asking, running
-from sim.notices import notice
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

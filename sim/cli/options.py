@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sim.content.problems import quoted, refusal
+from sim.base.errors import quoted, refusal
 
 MAPPINGS = ("set", "change", "vary")
 

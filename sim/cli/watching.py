@@ -6,10 +6,10 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from sim.commands.crews import crew_of
-from sim.content.problems import BadInput, refusal
-from sim.files import user_path
-from sim.notices import notice
+from sim.api.executors import crew_of
+from sim.base.errors import BadInput, refusal
+from sim.base.files import user_path
+from sim.base.notices import notice
 
 _LOOK_SECONDS = 0.2
 _PAST_SAVING = ("GAME", "compare", "--games", "--precision", "--seed", "--threads", "--records", "--cluster")
@@ -19,7 +19,7 @@ _READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
 def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
     """Found without reading anything, so that a file with a fault is watched too."""
     from sim.content.players import split_spec
-    from sim.engine.finding import is_game_file
+    from sim.loading.registry import is_game_file
 
     path = user_path(game)
     name = path.stem if is_game_file(game) else game.casefold()

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 
-from sim.content.problems import refusal
+from sim.base.errors import refusal
 
 MAX_UNPACKED = 50 * 2**20
 MAX_PARTS = 10_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from sim.content.problems import Mistake, refusal
-from sim.engine.callouts import Callout, slot_for
-from sim.engine.program import MAX_CODE, MAX_STACK, NO_PROGRAM, Op
+from sim.base.errors import Mistake, refusal
+from sim.content.callbacks import Callout, slot_for
+from sim.core.expression_machine import MAX_CODE, MAX_STACK, NO_PROGRAM, Op
 
 _COMPARISONS = {Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, Op.EQUAL, Op.UNEQUAL}
 

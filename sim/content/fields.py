@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 
-from sim.content.problems import Mistake, hint, quoted
+from sim.base.errors import Mistake, hint, quoted
 
 ID_PATTERN = r"\w+(?:-+\w+)*"
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{1,2}[-/. ][^\W\d]{3}\.?|[^\W\d]{3}[-/. ]\d{1,4}")

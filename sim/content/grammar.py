@@ -15,11 +15,11 @@ import lark
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
+from sim.base.errors import Mistake, closest, quoted
+from sim.base.files import cache_folder, read_checked, write_checked
 from sim.content.expressions import Expression, binary, constant, denial, negative
 from sim.content.fields import ID_PATTERN
-from sim.content.problems import Mistake, closest, quoted
-from sim.engine.program import Op
-from sim.files import cache_folder, read_checked, write_checked
+from sim.core.expression_machine import Op
 
 MAX_LENGTH = 1000
 MAX_NUMBER = 1_000_000

@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sim.arguments import PathArg
+from sim.base.arguments import PathArg
+from sim.base.errors import BadInput, Place, Problem, Problems, hint, quoted, refusal
+from sim.base.files import bundled, user_path
+from sim.content.csv_file import WORKBOOKS, Sheet, column_key, read_csv
 from sim.content.fields import Model, complaints
-from sim.content.problems import BadInput, Place, Problem, Problems, hint, quoted, refusal
-from sim.content.sheets import WORKBOOKS, Sheet, column_key, read_csv
 from sim.content.tables import Row, Table, TableSpec, read_table
 from sim.content.text import TomlFile, read_toml, tidy
 from sim.content.workbooks import read_workbook
-from sim.files import bundled, user_path
 
 
 @dataclass(frozen=True)

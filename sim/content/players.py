@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.content.bots import PythonFile, read_bot
-from sim.content.problems import BadInput, Place, Problems, closest, hint, quoted, refusal
-from sim.content.sources import Source, read_source
+from sim.base.errors import BadInput, Place, Problems, closest, hint, quoted, refusal
+from sim.base.files import bundled, user_path
+from sim.content.python_bots import PythonFile, read_bot
+from sim.content.python_files import Source, read_source
 from sim.content.text import TomlFile, read_text, read_toml
-from sim.files import bundled, user_path
 
 _NO_FILE = TomlFile("", "", {})
 _SUFFIXES = (".toml", ".py")

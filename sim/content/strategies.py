@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
-from sim.content.bots import MEMORY_WORD, Function
+from sim.base.errors import Mistake, Problems, hint, quoted
 from sim.content.expressions import Assembler, Expression, binary, call, constant
 from sim.content.grammar import Chance, words_and_signs
-from sim.content.problems import Mistake, Problems, hint, quoted
+from sim.content.python_bots import MEMORY_WORD, Function
 from sim.content.text import TomlFile
-from sim.engine.bots import MAX_LINES
-from sim.engine.program import Op
+from sim.core.expression_machine import Op
+from sim.core.lines import MAX_LINES
 
 MAX_WORDS = 5000  # In one list.
 

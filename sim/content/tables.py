@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import ValidationError
 
+from sim.base.errors import Place, Problems, closest, hint, quoted
+from sim.content.csv_file import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, Sheet, Unreadable, column_key
 from sim.content.fields import Id, Ids, Model, Name, complaints, whole, words
-from sim.content.problems import Place, Problems, closest, hint, quoted
-from sim.content.sheets import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, Sheet, Unreadable, column_key
 
 MAX_CHARACTERS = 500_000
 _RUSSIAN = {

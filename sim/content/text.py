@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.content.problems import Place, refusal
+from sim.base.errors import Place, refusal
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_TOML_LENGTH = 500_000

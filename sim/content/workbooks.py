@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
+from sim.base.errors import BadInput, refusal
 from sim.content.archives import repack, unpack
+from sim.content.csv_file import MAX_CELLS, Sheet, Unreadable, cell_text, column_key
 from sim.content.fields import BECAME_DATE
-from sim.content.problems import BadInput, refusal
-from sim.content.sheets import MAX_CELLS, Sheet, Unreadable, cell_text, column_key
-from sim.content.survey import Outline, Survey
 from sim.content.text import read_bytes
+from sim.content.workbook_scan import Outline, Survey
 
 _MERGED = Unreadable.because("", "is merged with another cell. Unmerge them, and fill in each")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, LookupError, ValueError, RuntimeError, EOFError, OverflowError)

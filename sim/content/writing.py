@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from sim.base.errors import refusal
 from sim.content.loading import Content
-from sim.content.problems import refusal
 from sim.content.tables import Table
 
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.analysis.lab import Lab
-from sim.analysis.statistics import z_for
-from sim.content.problems import BadInput, hint, quoted
-from sim.engine.contract import Match
-from sim.engine.matches import varied
+from sim.base.errors import BadInput, hint, quoted
+from sim.base.statistics import z_for
+from sim.contract.game import Match
 from sim.gating.readings import Dominance, Reading, Source, sources_of
 from sim.gating.targets import Band, GameTargets
+from sim.loading.matches import varied
+from sim.running.sampler import Lab
 
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
 _LOOKS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)

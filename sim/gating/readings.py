@@ -7,12 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from sim.analysis.deals import Deals
-from sim.analysis.lab import Lab
 from sim.analysis.power import Gauge, gauge_of
-from sim.analysis.statistics import exact_interval, paired, z_for
 from sim.analysis.tournament import entrants_of, lead_of, seatings_of
-from sim.engine.contract import Match
-from sim.engine.totals import Totals
+from sim.base.statistics import exact_interval, paired, z_for
+from sim.contract.game import Match
+from sim.contract.totals import Totals
+from sim.running.sampler import Lab
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from sim.gating.judging import EXCEPTED, FAILED, PASSED, UNCLEAR, Check
-from sim.report.markdown import escaped, table
+from sim.rendering.markdown import escaped, table
 
 _LISTED = 100  # A summary of over 1 MiB is dropped by GitHub.
 MARKS = {"summary.md": "# The gate ", "junit.xml": '<testsuites name="balance"'}

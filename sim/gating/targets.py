@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sim.arguments import MAX_GAMES, PathArg, number
-from sim.content.problems import BadInput, Mistake, Problems, hint, quoted, refusal
+from sim.base.arguments import MAX_GAMES, PathArg, number
+from sim.base.errors import BadInput, Mistake, Problems, hint, quoted, refusal
 from sim.content.text import TomlFile, read_toml
-from sim.engine.finding import game_names, is_game_file
+from sim.loading.registry import game_names, is_game_file
 
 Band = tuple[float, float]
 DEFAULT_BUDGET, DEFAULT_FALSE_ALARMS = 2_000_000, 0.005

@@ -1,8 +1,8 @@
 """All that a game of your own is written with. `docs/own-game.md` is the tutorial, and `docs/kit.md` the reference."""
 
-from sim.engine.jit import no_jit
+from sim.compile.jit import no_jit
+from sim.kit.actions import NO_CARD, card_name, choose, discard, draw, pick, roll, say, tie, win
 from sim.kit.declaring import array, bot, column, measure, number, setting
-from sim.kit.table import NO_CARD, card_name, choose, discard, draw, pick, roll, say, tie, win
 
 __all__ = [
     "NO_CARD",

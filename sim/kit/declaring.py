@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from inspect import isfunction
 from typing import Any
 
-from sim.engine.jit import F
+from sim.compile.jit import F
 
 MAX_CELLS, MAX_VALUE = 100_000, 1_000_000
 

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from pydantic import Field, create_model
 
-from sim.content.bots import PythonFile
+from sim.base.errors import Place, Problems, refusal
+from sim.compile.jit import jit_is_off, no_jit
+from sim.compile.layout import blank
+from sim.content.callbacks import slot_for
 from sim.content.fields import Model, Switch, whole
 from sim.content.loading import Content, Schema
 from sim.content.players import Player, Shelved
-from sim.content.problems import Place, Problems, refusal
-from sim.content.sources import Source
+from sim.content.python_bots import PythonFile
+from sim.content.python_files import Source
 from sim.content.tables import Card, TableSpec
-from sim.engine.callouts import slot_for
-from sim.engine.contract import Game, Machine, Match, Solution, no_exact_answer
-from sim.engine.design import Design, Measure, Stat
-from sim.engine.jit import jit_is_off, no_jit
-from sim.engine.log import DETAIL, HEADING, TURN
-from sim.engine.record import blank
-from sim.engine.totals import Totals
-from sim.engine.views import WIN_RATE, Bands, Column, Intervals, Section
+from sim.contract.design import Design, Measure, Stat
+from sim.contract.game import Game, Machine, Match, Solution, no_exact_answer
+from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
+from sim.contract.totals import Totals
+from sim.core.log import DETAIL, HEADING, TURN
+from sim.kit.actions import CURVE_ROUNDS, MAX_CARDS, Story, story
 from sim.kit.machine import OwnBot, machine_of
 from sim.kit.reading import Declared, declared_in
-from sim.kit.table import CURVE_ROUNDS, MAX_CARDS, Story, story
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -103,7 +103,7 @@ class OwnMatch(Match):
     def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
         import pandas as pd
 
-        from sim.analysis.statistics import with_rate
+        from sim.base.statistics import with_rate
 
         tables, tallies = {}, totals.tallies
         if self._declared.curve:

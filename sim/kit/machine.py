@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 
 from sim import kit
-from sim.content.mistakes import explained
-from sim.content.problems import refusal
-from sim.content.sources import Source, beside, module_of
-from sim.engine.bits import call_out, rarely
-from sim.engine.cache import compiled
-from sim.engine.contract import Machine, Outcome
-from sim.engine.dice import restart
-from sim.engine.jit import rule
-from sim.engine.log import mark
-from sim.engine.loop import kernel_of
-from sim.engine.record import array
+from sim.base.errors import refusal
+from sim.compile.bits import call_out, rarely
+from sim.compile.cache import compiled
+from sim.compile.jit import rule
+from sim.compile.layout import array
+from sim.content.python_errors import explained
+from sim.content.python_files import Source, beside, module_of
+from sim.contract.game import Machine, Outcome
+from sim.core.dice import restart
+from sim.core.log import mark
+from sim.core.loop import kernel_of
+from sim.kit.actions import CURVE_ROUNDS, DECK, MAX_CARDS, NO_CARD, NOBODY, Table, draw, next_turn
 from sim.kit.declaring import MAX_VALUE
 from sim.kit.reading import Declared, bots_in, declared_in
-from sim.kit.table import CURVE_ROUNDS, DECK, MAX_CARDS, NO_CARD, NOBODY, Table, draw, next_turn
 
 _TOO_LARGE = f"a measure must stay within ±{MAX_VALUE:,}"
 

@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.content.problems import Problems, closest, quoted, refusal
-from sim.content.sources import Source, module_of
+from sim.base.errors import Problems, closest, quoted, refusal
+from sim.content.python_files import Source, module_of
 from sim.content.tables import Card
-from sim.engine.contract import Outcome
-from sim.engine.log import MAX_PLAYERS
+from sim.contract.game import Outcome
+from sim.core.log import MAX_PLAYERS
+from sim.kit.actions import MAX_DEALT, Table
 from sim.kit.declaring import Column, Held, Setting
-from sim.kit.table import MAX_DEALT, Table
 
 # The functions that the kit calls, with their parameters.
 HOOKS = {"start": "s", "turn": "s, p", "end_round": "s"}

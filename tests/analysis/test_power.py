@@ -2,10 +2,10 @@ import pytest
 
 import sim
 from sim.analysis.deals import Deals
-from sim.analysis.lab import Lab
 from sim.analysis.power import ALPHA
-from sim.engine.matches import prepare
-from sim.engine.runner import Threads
+from sim.loading.matches import prepare
+from sim.running.runner import Threads
+from sim.running.sampler import Lab
 from tests.games.scripted import write_fighters
 from tests.helpers import EVEN, SIGMAS, complaint, write_deck, write_strategy
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import sim
-from sim.analysis.lab import Lab, play_until
 from sim.analysis.metrics import Pairing
 from sim.analysis.tournament import equilibrium
-from sim.engine.ledger import Goal
-from sim.engine.matches import prepare, varied
-from sim.engine.runner import Threads
-from sim.games import NAMES
-from sim.report.cells import sections_of
+from sim.bundled_games import NAMES
+from sim.loading.matches import prepare, varied
+from sim.rendering.cells import sections_of
+from sim.running.progress import Goal
+from sim.running.runner import Threads
+from sim.running.sampler import Lab, play_until
 from tests.games.scripted import write_fighters
 from tests.helpers import ROOT, assert_rate, complaint, python, untimed
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import sim
-from sim.analysis.statistics import histogram_quantile, mean_interval, wilson
+from sim.base.statistics import histogram_quantile, mean_interval, wilson
 from tests.helpers import assert_rate, write_deck
 
 

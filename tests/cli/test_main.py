@@ -90,7 +90,9 @@ def test_a_replay_tells_every_die():
 
 def test_importing_sim_loads_nothing_heavy_and_commands_keep_their_names():
     script = "import sim, sys; print({'numba', 'pandas', 'matplotlib'} & set(sys.modules));"
-    script += "import sim.report.charts, sim.games.brawl.game; print(callable(sim.report), callable(sim.games))"
+    script += (
+        "import sim.rendering.charts, sim.bundled_games.brawl.game; print(callable(sim.report), callable(sim.games))"
+    )
     assert python("-c", script).stdout.split() == ["set()", "True", "True"]
 
 

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import sim
-from sim.games import NAMES
+from sim.bundled_games import NAMES
 from tests.fuzz.saving import csv_text, ods_parts, xlsx_parts, zipped
 from tests.helpers import ROOT, complaint
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.bundled_games import NAMES
 from sim.content.workbooks import read_workbook
-from sim.games import NAMES
 from tests.helpers import complaint, untimed
 
 SAVED = Path(__file__).with_name("libreoffice")

@@ -10,8 +10,8 @@ import pytest
 import xlsxwriter
 
 import sim
-from sim.engine.matches import content_hash, find_game, prepare
-from sim.games import NAMES
+from sim.bundled_games import NAMES
+from sim.loading.matches import content_hash, find_game, prepare
 from tests.helpers import ROOT, complaint
 
 NBSP = "\N{NO-BREAK SPACE}"

@@ -11,7 +11,7 @@ FILES = {
     "numbers_.py": "BONUS = 1\n",
     "rules_.py": """
 import numbers_
-from sim.engine.jit import rule
+from sim.compile.jit import rule
 
 @rule
 def score(s, game):
@@ -21,9 +21,9 @@ def score(s, game):
 import sys
 import numpy as np
 from rules_ import score
-from sim.engine.contract import Machine, Outcome
-from sim.engine.log import Steppable
-from sim.engine.record import array, blank
+from sim.contract.game import Machine, Outcome
+from sim.core.log import Steppable
+from sim.compile.layout import array, blank
 
 class State(Steppable):
     cells = array(np.int16, 4)

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 import sim
-from sim.analysis.lab import Lab
 from sim.content.players import strategy_files
-from sim.engine import runner
-from sim.engine.chains import graph
-from sim.engine.chains.lanes import _cells
-from sim.engine.matches import prepare
+from sim.loading.matches import prepare
+from sim.running import runner
+from sim.running.sampler import Lab
+from sim.solving import graph
+from sim.solving.lanes import _cells
 from tests.helpers import assert_rate, complaint, python, write_strategy
 
 SPECIAL = {"surprise_percent": 30, "initiator_shield_percent": 20, "target_shield_percent": 30}

@@ -13,7 +13,7 @@ import pytest
 from distributed import Client
 
 import sim
-from sim.engine import cluster
+from sim.running import cluster
 from tests.helpers import PIG, ROOT, SKIRMISH, complaint, python, started, untimed, wait_for
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -131,7 +131,7 @@ def test_a_worker_killed_halfway_changes_nothing(client, tmp_path):
 
 def test_a_worker_with_other_code_is_refused_by_name(client, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "sim", "other/sim", ignore=shutil.ignore_patterns("__pycache__"))
-    with Path("other/sim/games/qi/bout.py").open("a") as file:
+    with Path("other/sim/bundled_games/qi/bout.py").open("a") as file:
         file.write("EDITED = True\n")
     with worker_for(client, "stale", tmp_path / "stale", env={"PYTHONPATH": str(tmp_path / "other")}):
         assert "the worker 'stale' has other code" in complaint(sim.run, "qi", cluster=client)

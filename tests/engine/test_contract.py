@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine import runner
-from sim.engine.matches import prepare
-from sim.games import NAMES
-from sim.report.cells import sections_of
+from sim.bundled_games import NAMES
+from sim.loading.matches import prepare
+from sim.rendering.cells import sections_of
+from sim.running import runner
 from tests.helpers import PIG, ROOT, SKIRMISH, assert_rate, untimed
 
 # For each game, a table at which the players are equal. Then the tables whose game 0 is kept as a transcript.

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.stats import chisquare
 
 import sim
-from sim.engine.bits import mix
-from sim.engine.cache import compiled
-from sim.engine.dice import Dice, below, key_game, restart
-from sim.engine.native import kernel_at
-from sim.engine.record import array, blank
+from sim.compile.bits import mix
+from sim.compile.cache import compiled
+from sim.compile.layout import array, blank
+from sim.compile.native import kernel_at
+from sim.core.dice import Dice, below, key_game, restart
 from tests.helpers import python, untimed
 
 

@@ -10,8 +10,9 @@ import polars as pl
 import pytest
 
 import sim
-from sim.engine.saving import folder, writer
-from sim.games import NAMES
+from sim.bundled_games import NAMES
+from sim.loading import run_writer as writer
+from sim.loading import saved_run as folder
 from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
 
@@ -197,7 +198,7 @@ def test_a_bouts_rounds_are_the_scores_that_its_replay_shows(game, players):
     rounds, match = result.records("rounds").collect(), result._match
     for number in range(60):
         shown = {}
-        for s in match.steps(match.seeded(0), number, sim.engine.record.blank(match.machine.outcome)):
+        for s in match.steps(match.seeded(0), number, sim.compile.layout.blank(match.machine.outcome)):
             shown[int(s.rounds)] = s.score[: s.fighter_count].tolist()
         expected = [(r, score) for r, scores in shown.items() if 0 < r <= s.rounds for score in scores]
         assert rounds.filter(game=number)["round", "score"].rows() == expected

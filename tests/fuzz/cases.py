@@ -7,8 +7,8 @@ from pathlib import Path
 from random import Random
 
 import sim
-from sim.engine.matches import find_game, prepare
-from sim.games import NAMES
+from sim.bundled_games import NAMES
+from sim.loading.matches import find_game, prepare
 from tests.fuzz import decks, invariants, lines, mangling, saving
 
 PATIENCE = 300  # Seconds, enough to compile a kernel.

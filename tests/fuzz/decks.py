@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from sim.base.errors import Mistake
+from sim.bundled_games.brawl import language
+from sim.bundled_games.brawl.strategy import strategy_lists
+from sim.bundled_games.fudge import state as fudge
+from sim.bundled_games.pillar import state as pillar
+from sim.bundled_games.qi import state as qi
+from sim.bundled_games.uprising.kernel import codes as uprising
+from sim.bundled_games.uprising.schema import CHANGEABLE_STATS, STATUS_NAMES
 from sim.content.fields import OneOf, Whole, kind_of
-from sim.content.problems import Mistake
-from sim.content.words import parse, words_of
-from sim.engine.matches import find_game
-from sim.games.brawl import language
-from sim.games.brawl.strategy import strategy_lists
-from sim.games.fudge import state as fudge
-from sim.games.pillar import state as pillar
-from sim.games.qi import state as qi
-from sim.games.uprising.kernel import codes as uprising
-from sim.games.uprising.schema import CHANGEABLE_STATS, STATUS_NAMES
+from sim.content.strategy_grammar import parse, words_of
+from sim.loading.matches import find_game
 from tests.fuzz import lines
 
 WORDS = {

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
-from sim.engine.chains.match import ChainMatch
-from sim.engine.record import blank
-from sim.games.brawl.kernel.codes import AT_ODDS
+from sim.bundled_games.brawl.kernel.codes import AT_ODDS
+from sim.compile.layout import blank
+from sim.solving.match import ChainMatch
 
 GAMES = 4
 

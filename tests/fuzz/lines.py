@@ -1,8 +1,8 @@
 """Valid abilities and strategies, made at random from the languages' own words."""
 
-from sim.content.problems import Mistake
-from sim.games.brawl.abilities import read_ability
-from sim.games.brawl.vocabulary import DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, Labels
+from sim.base.errors import Mistake
+from sim.bundled_games.brawl.abilities import read_ability
+from sim.bundled_games.brawl.vocabulary import DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, Labels
 
 LABELS = Labels(["red", "adventurer0"], ["influence0"])
 WHOM = [*ONE, *MANY, "henchmen", "target's henchmen", "rivals' henchmen"]

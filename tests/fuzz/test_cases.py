@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.games import NAMES
+from sim.bundled_games import NAMES
 from tests.fuzz.cases import named, run_case
 
 SHARE = 1000

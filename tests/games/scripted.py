@@ -3,8 +3,8 @@
 import csv
 from pathlib import Path
 
-from sim.engine.chains.steps import COIN, TABLE
-from sim.engine.record import blank
+from sim.compile.layout import blank
+from sim.solving.steps import COIN, TABLE
 from tests.helpers import write_strategy
 
 YES, NO = 1, 100  # For a percentage.

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.games import NAMES
+from sim.bundled_games import NAMES
 from tests.helpers import untimed
 
 

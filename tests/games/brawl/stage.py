@@ -4,11 +4,11 @@ Unless a test says otherwise there are four gangs, led by a, b, c and d, who sit
 reaches d and his chair b. Each has vigor 10, skill 10, prize 3, punch 1/2, chair 3/4 and Force 5/6.
 """
 
-from sim.engine.matches import prepare
-from sim.engine.record import blank
-from sim.games.brawl.kernel.codes import CHANCE, COIN, DEAL, SEATS, TABLE
-from sim.games.brawl.kernel.state import Table
-from sim.games.brawl.schema import KIND_NAMES
+from sim.bundled_games.brawl.kernel.codes import CHANCE, COIN, DEAL, SEATS, TABLE
+from sim.bundled_games.brawl.kernel.state import Table
+from sim.bundled_games.brawl.schema import KIND_NAMES
+from sim.compile.layout import blank
+from sim.loading.matches import prepare
 from tests.helpers import columns_of, write_deck, write_strategy
 
 # Six dice that allow one kind of attack, and leave the bank alone.

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.engine import runner
-from sim.engine.matches import prepare
-from sim.games.brawl.kernel.codes import AT_ODDS
+from sim.bundled_games.brawl.kernel.codes import AT_ODDS
+from sim.loading.matches import prepare
+from sim.running import runner
 from tests.helpers import SIGMAS
 
 NAMED = {"name", "name_ru"}

@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.base.errors import Mistake
+from sim.bundled_games.brawl.abilities import read_ability
+from sim.bundled_games.brawl.kernel.codes import SHAPES, SHAPES_BY_TARGET
+from sim.bundled_games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
+from sim.compile.layout import blank
 from sim.content.players import strategy_files
-from sim.content.problems import Mistake
-from sim.engine import runner
-from sim.engine.matches import prepare
-from sim.engine.record import blank
-from sim.games.brawl.abilities import read_ability
-from sim.games.brawl.kernel.codes import SHAPES, SHAPES_BY_TARGET
-from sim.games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
+from sim.loading.matches import prepare
+from sim.running import runner
 from tests.fuzz.invariants import assert_sound_brawl
 from tests.games.brawl.stage import Stage
 from tests.helpers import write_deck, write_strategy

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.content.problems import Mistake
-from sim.games.brawl.abilities import read_ability
-from sim.games.brawl.vocabulary import Labels
+from sim.base.errors import Mistake
+from sim.bundled_games.brawl.abilities import read_ability
+from sim.bundled_games.brawl.vocabulary import Labels
 from tests.games.brawl.stage import stage
 from tests.helpers import complaint, write_deck, write_strategy
 

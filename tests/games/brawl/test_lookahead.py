@@ -1,9 +1,9 @@
 import numpy as np
 
 import sim
-from sim.engine import runner
-from sim.engine.matches import prepare
-from sim.engine.record import blank
+from sim.compile.layout import blank
+from sim.loading.matches import prepare
+from sim.running import runner
 from tests.helpers import ROOT, complaint, untimed, write_deck, write_strategy
 
 LINES = (ROOT / "strategies" / "brawl" / "lookahead.toml").read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import sim
-from sim.engine.matches import prepare
-from sim.engine.record import blank
+from sim.compile.layout import blank
+from sim.loading.matches import prepare
 from tests.games.brawl.stage import CHAIRS, FAILS, STRONG, WEAK, stage
 from tests.helpers import assert_rate, write_deck
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine import runner
-from sim.engine.matches import prepare
+from sim.loading.matches import prepare
+from sim.running import runner
 from tests.games.brawl.stage import CHAIRS, FAILS, FORCES, MISS, PUNCHES, STRONG, WEAK, stage
 from tests.helpers import SIGMAS, assert_rate, untimed, write_strategy
 

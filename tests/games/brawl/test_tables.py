@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 import sim
-from sim.engine.record import blank
+from sim.compile.layout import blank
 from tests.helpers import SIGMAS, assert_rate, write_deck
 
 PEACEFUL = "attack -99"

@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from sim.engine.chains.steps import TABLE
-from sim.engine.matches import prepare
-from sim.engine.record import blank
+from sim.compile.layout import blank
+from sim.loading.matches import prepare
+from sim.solving.steps import TABLE
 from tests.games.scripted import load_script, specs, write_fighters
 
 ATTACK, DEFEND, RESCUE = (f'action = ["{action}"]' for action in ("attack", "defend", "rescue"))

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 import sim
-from sim.engine.matches import prepare
-from sim.games.pillar.state import CIRCLING, CLASH, FACES, THROW
+from sim.bundled_games.pillar.state import CIRCLING, CLASH, FACES, THROW
+from sim.loading.matches import prepare
 from tests.games.scripted import Scripted, specs, write_fighters
 from tests.helpers import complaint
 

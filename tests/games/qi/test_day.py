@@ -3,8 +3,8 @@
 import pytest
 
 import sim
-from sim.engine.record import blank
-from sim.games.qi.state import WAITING
+from sim.bundled_games.qi.state import WAITING
+from sim.compile.layout import blank
 from tests.games.qi.bouts import ATTACK, FLEE, match_of
 from tests.helpers import SIGMAS, complaint
 

@@ -3,16 +3,16 @@
 import shutil
 from pathlib import Path
 
-from sim.content.problems import Problems
+from sim.base.errors import Problems
+from sim.bundled_games.uprising.kernel.codes import FATE, TABLE, VIRTUE, Count
+from sim.bundled_games.uprising.narration import CONDITION_NAMES
+from sim.bundled_games.uprising.strategy import LISTS, pack_bots
+from sim.compile.layout import blank
 from sim.content.strategies import read_strategy
+from sim.content.strategy_grammar import parse
 from sim.content.text import TomlFile
-from sim.content.words import parse
-from sim.engine.matches import prepare
-from sim.engine.record import blank
-from sim.engine.teams import Side
-from sim.games.uprising.kernel.codes import FATE, TABLE, VIRTUE, Count
-from sim.games.uprising.narration import CONDITION_NAMES
-from sim.games.uprising.strategy import LISTS, pack_bots
+from sim.contract.teams import Side
+from sim.loading.matches import prepare
 from tests.games.scripted import load_script, write_fighters
 from tests.helpers import ROOT
 

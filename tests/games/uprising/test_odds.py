@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.engine import runner
-from sim.engine.matches import prepare
-from sim.engine.record import blank
-from sim.games.uprising.kernel.codes import UNFINISHED, Count
+from sim.bundled_games.uprising.kernel.codes import UNFINISHED, Count
+from sim.compile.layout import blank
+from sim.loading.matches import prepare
+from sim.running import runner
 from tests.games.uprising.stage import mage, write_cards
 from tests.helpers import ROOT, assert_rate, write_strategy
 

@@ -1,0 +1,132 @@
+"""What a team should know about a game, in plain sentences, worst first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sim.analysis.metrics import shown
+from sim.api.results import Analysis, Result
+from sim.base.statistics import wilson, z_for
+from sim.loading.matches import command_for
+from sim.running.sampler import listed
+
+LEVELS = ("problem", "question", "note")
+_EACH_KIND = 6
+# In points: what an order of turns, a ruling and a strategy's worst matchup must be worth to be news.
+_UNFAIR, _MATTERS, _DOMINANT = 0.02, 0.02, 0.55
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A `problem` is shown by the figures, a `question` is for the author to settle, and a `note` is good to know."""
+
+    level: str
+    size: float
+    sentence: str
+    evidence: str
+    command: str
+
+
+def _command(result: Result | Analysis, command: str, games: int) -> str:
+    return command_for(result._match, command, "-n", games, "--seed", result.seed)
+
+
+def _of_run(run: Result, wins: list[int]) -> Iterator[Finding]:
+    command, endings = _command(run, "run", run.games), run.tables["endings"].set_index("ending")
+    if stuck := run.endings.get("unfinished", 0):
+        replay = command_for(run._match, "replay", "--game", endings.first_game["unfinished"], "--seed", run.seed)
+        level, share = "problem" if stuck > run.games / 100 else "note", stuck / run.games
+        yield Finding(
+            level,
+            share,
+            f"{share:.2%} of games never finish.",
+            f"{stuck:,} of {run.games:,} reach the limit on rounds.",
+            replay,
+        )
+    if sum(wins):
+        fair, z = 1 / len(wins), z_for(0.05, len(wins))
+        place = max(range(len(wins)), key=lambda p: (abs(len(wins) * wins[p] - sum(wins)), wins[p]))
+        share, error = wins[place] / sum(wins), (fair * (1 - fair) / sum(wins)) ** 0.5
+        low, high = wilson(wins[place], sum(wins))
+        if abs(share - fair) - z * error > _UNFAIR:
+            evidence = f"It takes {share:.1%} of the wins ({low:.1%} to {high:.1%}), where {fair:.1%} would be even."
+            sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
+            yield Finding("problem", abs(share - fair), sentence, evidence, command)
+    shortest, median, longest = run.tables["landmarks"].rounds
+    evidence = f"The median is {median}, and they ran from {shortest} to {longest}."
+    yield Finding("note", 0, f"A game lasts {run.mean_rounds:.1f} rounds on average.", evidence, command)
+
+
+def _of_power(power: Analysis, games: int) -> Iterator[Finding]:
+    command, cards = _command(power, "power", games), power.tables["power"]
+    off = cards[cards.verdict.isin(["strong", "weak"])].sort_values("effect", key=abs, ascending=False)
+    for row in off.head(_EACH_KIND).to_dict("records"):
+        evidence = f"It moves the chance of winning by {_points(row)}."
+        evidence += {"yes": " Other bots agree.", "no": " Other bots disagree, so it may be the bot."}.get(
+            row["holds"], ""
+        )
+        yield Finding("problem", abs(row["effect"]), f"{row['name']} is too {row['verdict']}.", evidence, command)
+    if len(rest := off.iloc[_EACH_KIND:]):
+        yield Finding(
+            "problem",
+            0,
+            f"{len(rest)} more cards are too strong or too weak.",
+            f"They are {listed(rest.name, 12)}.",
+            command,
+        )
+    elif off.empty:
+        unclear = f"For {(cards.verdict == 'unclear').sum()} of {len(cards)} cards it takes more games to be sure."
+        yield Finding(
+            "note",
+            1,
+            power.finding,
+            unclear if (cards.verdict == "unclear").any() else "Every interval is inside.",
+            command,
+        )
+    combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
+    for row in combos.head(_EACH_KIND // 2).to_dict("records"):
+        sentence = (
+            f"{row['first_name']} with {row['second_name']} is {'a combo' if row['effect'] > 0 else 'an anti-combo'}."
+        )
+        yield Finding(
+            "question", abs(row["effect"]), sentence, f"Beyond its two cards the pair is worth {_points(row)}.", command
+        )
+    if len(unused := cards[cards.unused]):
+        sentence = f"The bots leave {len(unused)} of the cards unused, wholly or in part."
+        yield Finding("note", 0.5, sentence, f"So these are not really tested: {listed(unused.name, 12)}.", command)
+
+
+def _points(row: dict[Any, Any]) -> str:
+    return f"{100 * row['effect']:+.1f} points ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})"
+
+
+def _of_rulings(rulings: Analysis, games: int) -> Iterator[Finding]:
+    table = rulings.tables["rulings"].drop_duplicates("setting") if rulings.tables else None
+    for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND // 2).to_dict("records"):
+        before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
+        evidence = f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
+        command = command_for(rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed)
+        yield Finding("question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command)
+
+
+def _of_tournament(tournament: Analysis, games: int) -> Iterator[Finding]:
+    best, matrix = tournament.tables["ratings"].name[0], tournament.tables["matrix"]
+    hardest = matrix[(matrix["first"] == best) & (matrix.second != best)].sort_values("score").iloc[0]
+    evidence = (
+        f"Its lowest score is {hardest.score:.1%} ({hardest.low:.1%} to {hardest.high:.1%}), against {hardest.second}."
+    )
+    command = command_for(tournament._match, "tournament", "-n", games, "--seed", tournament.seed)
+    if hardest.beats and hardest.low > _DOMINANT:
+        yield Finding("question", hardest.score - 0.5, f"The strategy {best} beats all the others.", evidence, command)
+    else:
+        yield Finding(
+            "note", 0.1, f"{best} rates highest among the strategies, but is not shown to dominate.", evidence, command
+        )
+
+
+def findings_of(run: Result, analyses: dict[str, Analysis], sizes: dict[str, int]) -> list[Finding]:
+    """`sizes` has the `-n` that each analysis was given."""
+    makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament}
+    found = list(_of_run(run, run._wins_by_order))
+    found += [one for name, analysis in analyses.items() for one in makers[name](analysis, sizes[name])]
+    return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.size))

@@ -1,0 +1,220 @@
+"""The command `gate`."""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.api.executors import crew_of, lab_for
+from sim.api.results import Verdict
+from sim.base import arguments
+from sim.base.arguments import Count, PathArg
+from sim.base.errors import BadInput, Problem, hint, quoted, refusal
+from sim.base.files import user_path
+from sim.content.text import read_bytes
+
+if TYPE_CHECKING:
+    from sim.contract.game import Match
+    from sim.gating.judging import Check
+    from sim.gating.targets import GameTargets, Targets
+    from sim.running.sampler import Lab
+
+DEFAULT_TARGETS = "reports/balance.toml"
+BASELINE, HISTORY, OUT = "baseline.json", "history.jsonl", "gate"
+Chosen = list[tuple["GameTargets", "Match"]]
+Labs = Callable[["Match"], AbstractContextManager["Lab"]]
+
+
+def gate(
+    game: PathArg | None = None,
+    /,
+    games: Count | None = None,
+    *,
+    targets: PathArg = DEFAULT_TARGETS,
+    accept: bool = False,
+    out: PathArg | None = None,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+    threads: int | str | None = None,
+    cluster: Any = None,
+) -> Verdict:
+    """Check one game, or all that have `targets`, playing until each passes or fails or `games` are spent.
+
+    The baseline and the history lie beside `targets`, and so does the folder `gate`, unless `out` names another for
+    `summary.md` and `junit.xml`. With `accept`, the games as they are now become the baseline, and nothing is judged.
+    """
+    from sim.gating import baseline as memory
+    from sim.gating import summary
+    from sim.gating.targets import read_targets
+
+    path, seed = user_path(targets), arguments.seed(seed)
+    every, folder = read_targets(path), path.with_name(OUT) if out is None else user_path(out)
+    chosen = [(own, _prepared(every, own)) for own in _chosen(every, game, games, players, cards, set)]
+    baselines = memory.read_baseline(path.with_name(BASELINE))
+    if accept and (players or cards or set):
+        fix = f"Write them in {path}, or in the cards."
+        raise refusal("--accept", f"--player, --cards and --set are for one run. {fix}")
+    for name, mark in summary.MARKS.items():
+        if (folder / name).is_file() and mark.encode() not in read_bytes(folder / name, name)[:200]:
+            raise refusal(folder / name, "is not the gate's, so it is left alone. Choose another folder with --out.")
+    with crew_of(threads, cluster) as crew:
+        labs = partial(lab_for, seed=seed, threads=threads, cluster=crew)
+        if accept:
+            return _accept(chosen, labs, baselines, path.with_name(BASELINE))
+        verdict, history = _judge(every, chosen, labs, baselines, folder)
+    if not (players or cards or set or games):  # A trial is no part of the record.
+        memory.add_history(path.with_name(HISTORY), history)
+    return verdict
+
+
+def _accept(chosen: Chosen, labs: Labs, baselines: dict[str, Any], path: Path) -> Verdict:
+    from sim.analysis.compare import fields_of
+    from sim.gating import baseline as memory
+    from sim.gating import judging
+    from sim.loading.matches import content_hash
+
+    warnings = []
+    for own, match in chosen:
+        with labs(match) as lab:
+            # On other games than the gate's own, since the two are compared as independent.
+            readings = judging.baseline_of(match, lab.fresh(), own.budget)
+        baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
+        warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
+    memory.write_baseline(path, baselines)
+    finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
+    return Verdict("accepted", finding, [], [], warnings, [str(path)])
+
+
+def _judge(
+    every: "Targets", chosen: Chosen, labs: Labs, baselines: dict[str, Any], folder: Path
+) -> tuple[Verdict, list[dict[str, Any]]]:
+    """Also returns the entries for the history."""
+    from sim.analysis.compare import edits_between, fields_of
+    from sim.gating import baseline as memory
+    from sim.gating import judging, summary
+    from sim.loading.matches import content_hash
+
+    checks: list[Check] = []
+    unmeasured, edits, warnings, history = 0, list[dict[str, Any]](), list[str](), []
+    for own, match in chosen:
+        baseline = baselines.get(own.game, {"readings": {}, "fields": None})
+        with labs(match) as lab:
+            try:
+                found = judging.judge(match, own, baseline["readings"], lab, every.false_alarms / len(every.games))
+            except judging.UnknownCheck as error:
+                raise BadInput([Problem(every.file.place(own.address), str(error))]) from None
+            changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
+            found = judging.with_causes(match, found, changed, lab)
+        checks += found
+        unmeasured += len(_unmeasured(own, found))
+        edits += [{"game": own.game} | edit for edit in changed]
+        warnings += [f"{own.game}: {text}" for text in (*match.doubts, *_notes(own, found, baseline, changed))]
+        history.append(_entry(own.game, content_hash(match), found))
+    checks.sort(key=lambda check: -check.excess)
+    headline = summary.finding(checks, unmeasured)
+    files = {
+        folder / "summary.md": summary.markdown(headline, checks, edits, warnings),
+        folder / "junit.xml": summary.junit(checks),
+    }
+    for file, text in files.items():
+        memory.save(file, text)
+    rows, written = [summary.as_row(check) for check in checks], [str(file) for file in files]
+    return Verdict(summary.status_of(checks, unmeasured), headline, rows, edits, warnings, written), history
+
+
+def _chosen(
+    every: "Targets", named: PathArg | None, games: Count | None, players: Any, cards: Any, changes: Any
+) -> list["GameTargets"]:
+    from sim.gating.targets import name_of
+
+    game = name_of(named) if named else None
+    if game in (None, "all") and len(every.games) > 1 and (players or cards or changes):
+        raise refusal("gate", "--player, --cards and --set are about one game. Name it: brawlsim gate GAME.")
+    if game not in (None, "all", *every.games):
+        raise refusal(every.file.shown, f"has no targets for {quoted(game)}. {hint(str(game), every.games)}")
+    return [
+        replace(
+            own,
+            budget=arguments.games(games, None, own.budget)[0],
+            players=players or own.players,
+            cards=cards or own.cards,
+            changes=own.changes | dict(changes or {}),
+        )
+        for own in every.games.values()
+        if game in (None, "all", own.game)
+    ]
+
+
+def _prepared(every: "Targets", own: "GameTargets") -> "Match":
+    """A fault in an option that the file gave is shown at its line."""
+    from sim.loading.matches import prepare
+
+    try:
+        return prepare(own.address, own.cards, own.changes, own.players)
+    except BadInput as error:
+        written = every.games[own.game]
+        keys = {f"--player {spec}": "players" for spec in written.players or ()} | {written.cards or "": "cards"}
+        keys |= {f"--set {key}": "set" for key in written.changes}
+        places = {source: every.file.place(key, under=own.address) for source, key in keys.items()}
+        raise BadInput(replace(one, place=places.get(one.place.source, one.place)) for one in error.problems) from None
+
+
+def _names(checks: list["Check"]) -> set[str]:
+    return {name for check in checks for name in (check.name, check.name.partition(".")[0])}
+
+
+def _unmeasured(own: "GameTargets", checks: list["Check"]) -> list[str]:
+    return [name for name in own.bands if name not in _names(checks)]
+
+
+def _too_rough(own: "GameTargets", readings: dict[str, list[float]]) -> list[str]:
+    errors = [error for name, (_, error) in readings.items() if name != "rounds"]
+    rough = "drift" in own.bands and 6 * max(errors, default=0) > own.bands["drift"][1]
+    return ["the baseline has too few games for this drift. Run `brawlsim gate --accept` with a larger -n."] * rough
+
+
+def _notes(
+    own: "GameTargets", checks: list["Check"], baseline: dict[str, Any], edits: list[dict[str, Any]]
+) -> list[str]:
+    names = _names(checks)
+    notes = [
+        f"the exception {quoted(name)} is no check's name. {hint(name, sorted(names))}"
+        for name in own.exceptions
+        if name not in names
+    ]
+    notes += [
+        f"the exception {quoted(c.name)} is no longer needed."
+        for c in checks
+        if c.name in own.exceptions and c.status == "passed"
+    ]
+    idle = _unmeasured(own, checks)
+    if any(check.status == "unclear" for check in checks):
+        notes += _too_rough(own, baseline["readings"])
+    if "drift" in own.bands and (new := [e["id"] for e in edits if e["field"] == "copies" and not e["before"]]):
+        notes.append(f"these are not in the baseline, so their drift is not checked: {', '.join(new[:20])}.")
+    if not baseline["fields"] and (drifts := [name for name in idle if "drift" in name]):
+        notes.append("drift is not checked, since there is no baseline. `brawlsim gate --accept` makes one.")
+        idle = [name for name in idle if name not in drifts]
+    notes += [f"this game has nothing to measure for the target {quoted(name)}." for name in idle]
+    if baseline["fields"] and not edits and any(check.status == "failed" for check in checks):
+        notes.append("no card, setting or strategy has been edited since the baseline.")
+    return notes
+
+
+def _entry(game: str, content_hash: str, checks: list["Check"]) -> dict[str, Any]:
+    """For each kind of target, the check that is nearest to failing."""
+    from sim.gating.summary import status_of
+
+    worst = {check.name.partition(".")[0]: check.reading for check in sorted(checks, key=lambda check: check.excess)}
+    return {
+        "date": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        "game": game,
+        "content_hash": content_hash,
+        "status": status_of(checks),
+        "readings": {kind: [round(value, 5) for value in (r.value, r.low, r.high)] for kind, r in worst.items()},
+    }

@@ -1,0 +1,94 @@
+"""The command `report`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.api import questions as asking
+from sim.api import replay as playing
+from sim.api import run as running
+from sim.api.executors import crew_of
+from sim.api.gate import DEFAULT_TARGETS, HISTORY
+from sim.api.results import Report, Result
+from sim.base import arguments
+from sim.base.arguments import Count, PathArg
+from sim.base.errors import BadInput, refusal
+from sim.base.files import user_path
+from sim.base.notices import notice
+
+if TYPE_CHECKING:
+    from sim.rendering.report_data import Dossier
+
+DEFAULT_REPORT = "reports/latest"
+DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
+# For each analysis: its games for each one of the run's, and the most.
+_SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200_000)}
+
+
+def _dossier(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "Dossier":
+    from sim.analysis.findings import findings_of
+    from sim.gating.baseline import read_history
+    from sim.rendering.report_data import Dossier
+
+    sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
+    asked = ["power"] * run._match.game.has_power + ["rulings"]
+    analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in asked}
+    try:
+        table = {key: value for key, value in options.items() if key != "players"}
+        if len(run._match.game.shelf().strategies) > 1:
+            analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
+    except BadInput as error:
+        run.warnings.append(f"The strategies are not compared. {error}")
+    if run._saved and not run._saved.has_our_code:
+        run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
+    return Dossier(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))
+
+
+def report(
+    game: PathArg,
+    /,
+    games: Count | None = None,
+    *,
+    out: PathArg = DEFAULT_REPORT,
+    history: PathArg | None = None,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+    threads: int | str | None = None,
+    cluster: Any = None,
+) -> Report:
+    """Write `out/index.html` from `run`, `power`, `rulings` and `tournament`; also as Markdown, JSON, CSV and xlsx.
+
+    For "all", each game gets a folder, and `out/index.html` leads to them. Trends are drawn from the gate's `history`.
+    For a saved run, the analyses play its own cards. It replaces only an earlier report.
+    """
+    from sim.loading.matches import prepare
+    from sim.loading.registry import game_names
+    from sim.rendering import exports, page
+
+    root, is_site = user_path(out), str(game).casefold() == "all"
+    if is_site and (players or cards or set):
+        raise refusal("report all", "--player, --cards and --set are about one game. Name it in place of all.")
+    if history is not None and not user_path(history).exists():
+        raise refusal(history, "is missing, so there are no trends to draw. Check the path, or leave --history out.")
+    folders: dict[PathArg, Path] = {name: root / name for name in game_names()} if is_site else {game: root}
+    page.check_writable(root)
+    for name, folder in folders.items():
+        page.check_writable(folder)
+        prepare(name, cards, set, players)
+    saved = playing.saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
+    dossiers = {}
+    with crew_of(threads, cluster) as crew:
+        options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": crew}
+        options["seed"] = saved.seed if saved else seed
+        for name, folder in folders.items():
+            if is_site:
+                notice(f"Reporting on {name}.")
+            run = saved or running.run(name, games, **options)
+            dossier = dossiers[run.game] = _dossier(name, run, user_path(history or DEFAULT_HISTORY), options)
+            files = exports.files_of(dossier)
+            page.write(folder, page.game_page(dossier, list(files), is_site), files)
+    if is_site:
+        page.write(root, page.index_page(dossiers), {})
+    return Report(root / "index.html", dossiers)

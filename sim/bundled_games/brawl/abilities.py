@@ -1,0 +1,143 @@
+"""A card's `abilities` cell as checked abilities."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from sim.base.errors import Mistake, Problems, quoted
+from sim.bundled_games.brawl.kernel.codes import (
+    ANY_KIND,
+    ITSELF,
+    LEADERS,
+    MATE,
+    MAX_AMOUNT,
+    MAX_CARD_ABILITIES,
+    OWN,
+    RIVAL,
+    Effect,
+    Event,
+    Who,
+)
+from sim.bundled_games.brawl.language import ONCE, Deed, parse
+from sim.bundled_games.brawl.vocabulary import GIVEN_BY, Labels, Trigger, needs_of, require, resolve
+from sim.content.expressions import Expression, binary
+from sim.content.grammar import Chance
+from sim.content.tables import Row
+from sim.core.expression_machine import Op
+
+_STANDING = Trigger(Event.STANDING, OWN)
+_ON_GANGS = {effect for effect in Effect if effect > Effect.DESERT}
+_FROM_ANOTHER = {Effect.STEAL_MANA, Effect.STEAL_INFLUENCE, Effect.STEAL_HENCHMAN, Effect.SWAP_SEATS}
+
+
+@dataclass(frozen=True)
+class Ability:
+    text: str
+    trigger: Trigger
+    condition: Expression | None
+    chance: Chance | None
+    once: bool
+    deeds: tuple[Deed, ...]
+
+    @property
+    def is_standing(self) -> bool:
+        return self.trigger.event == Event.STANDING
+
+    @property
+    def is_flat(self) -> bool:
+        """A fixed bonus, which is added up once for the gang and costs a turn nothing."""
+        fixed = all(d.effect in (Effect.BONUS, Effect.SKILL) and d.amounts[0].constant is not None for d in self.deeds)
+        return self.is_standing and self.condition is None and fixed
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [*([self.condition] if self.condition else []), *(a for deed in self.deeds for a in deed.amounts)]
+
+
+def ability_texts(row: Row) -> list[str]:
+    return [text.strip() for text in re.split("[;\n]", row.text("abilities")) if text.strip()]
+
+
+def read_abilities(row: Row, labels: Labels | None, problems: Problems) -> list[Ability]:
+    texts = ability_texts(row)
+    if len(texts) > MAX_CARD_ABILITIES:
+        problems.add(row.at("abilities"), f"has {len(texts)} abilities. The limit is {MAX_CARD_ABILITIES} a card.")
+        return []
+    if not texts and row.text("abilities") and row.spec.kind == "influence":
+        problems.add(row.at("abilities"), "has no ability, so the card could never be played. Write one.")
+    abilities = []
+    for text in texts:
+        try:
+            abilities.append(read_ability(text, row.spec.kind, labels))
+        except Mistake as mistake:
+            problems.add(row.at("abilities"), f"in {quoted(text)}, {mistake}")
+    return abilities
+
+
+def read_ability(text: str, kind: str, labels: Labels | None) -> Ability:
+    clauses, *deeds = parse(text, "ability")
+    triggers = [clause for clause in clauses if isinstance(clause, Trigger)]
+    chances = [clause for clause in clauses if isinstance(clause, Chance)]
+    if len(triggers) > 1 or len(chances) > 1:
+        raise Mistake("there is more than one trigger or chance. Write two abilities, with ';' between them.")
+    trigger = _for_kind(triggers[0] if triggers else _STANDING, kind)
+    if trigger.event == Event.STANDING and (chances or ONCE in clauses):
+        raise Mistake("a chance or 'once' needs a trigger. Begin with one, such as 'on attack:'.")
+    if kind == "influence" and ONCE in clauses:
+        raise Mistake("an influence is discarded after one use anyway. Take 'once' out.")
+    given = GIVEN_BY.get(trigger.event, set()) | ({"rival"} if trigger.parts & RIVAL else set())
+    conditions = [resolve(clause, given, labels) for clause in clauses if isinstance(clause, Expression)]
+    for deed in deeds:
+        _check_deed(deed, trigger, kind)
+        require(deed.whom.who.name.lower(), needs_of(deed.whom.who), given)
+    return Ability(
+        text,
+        _narrowed(trigger, deeds),
+        reduce(lambda a, b: binary(Op.AND, a, b), conditions) if conditions else None,
+        chances[0] if chances else None,
+        ONCE in clauses,
+        tuple(replace(deed, amounts=tuple(resolve(a, given, labels) for a in deed.amounts)) for deed in deeds),
+    )
+
+
+def _for_kind(trigger: Trigger, kind: str) -> Trigger:
+    if kind != "influence":
+        return trigger
+    if trigger.event == Event.STANDING:
+        raise Mistake("an influence must say when it is played. Begin with a trigger, such as 'on attack:'.")
+    # An influence is nobody, so what befalls "itself" befalls its holder's leader.
+    return replace(trigger, parts=MATE, objects=LEADERS) if trigger.parts == ITSELF else trigger
+
+
+def _narrowed(trigger: Trigger, deeds: list[Deed]) -> Trigger:
+    """An ability that only changes chairs does not answer a punch."""
+    if any(deed.effect > Effect.UNBLOCKABLE for deed in deeds):
+        return trigger
+    return replace(trigger, details=trigger.details & ANY_KIND & reduce(int.__or__, (d.detail for d in deeds)))
+
+
+def _check_deed(deed: Deed, trigger: Trigger, kind: str) -> None:
+    effect, event, whom = deed.effect, trigger.event, deed.whom
+    if event == Event.STANDING and effect > Effect.UNBLOCKABLE:
+        raise Mistake("with no trigger an ability can only change attacks. Begin with one, such as 'on turn start:'.")
+    if effect <= Effect.BLOCK and event not in (Event.STANDING, Event.ATTACK):
+        raise Mistake("an attack can be changed only before it lands. Use 'on attack' or 'when attacked'.")
+    if effect <= Effect.UNBLOCKABLE and not deed.detail & trigger.details:
+        raise Mistake("the trigger is for one kind of attack and the effect for another. Make them agree.")
+    if effect == Effect.CANCEL and event != Event.INFLUENCE:
+        raise Mistake("only an influence can be cancelled. Begin with 'on rival influence:'.")
+    if effect == Effect.DESERT and not whom.henchmen:
+        possible = (Who.TARGET, Who.ATTACKER, Who.SELF) if kind == "henchman" else (Who.TARGET, Who.ATTACKER)
+        if whom.who not in possible:
+            raise Mistake('only henchmen desert. Say which, as in "left\'s henchmen desert".')
+    if effect in _ON_GANGS and whom.henchmen:
+        raise Mistake("mana, cards and seats belong to a gang, not to its henchmen. Name its leader.")
+    if effect in _FROM_ANOTHER and whom.who in (Who.SELF, Who.LEADER):
+        raise Mistake("that takes another gang. Name one, such as 'left' or 'champion'.")
+    if any(amount.constant is None and not amount.reads for amount in deed.amounts):
+        fix = "Write weak and strong values as '1 to 3'" if effect == Effect.SET_VALUES else "Write one whole number"
+        raise Mistake(f"'/' and '-' between numbers would be worked out as a sum. {fix}.")
+    for amount in (a.constant for a in deed.amounts if a.constant is not None):
+        low = -MAX_AMOUNT if effect <= Effect.UNBLOCKABLE else 0
+        if amount.denominator != 1 or not low <= amount <= MAX_AMOUNT:
+            raise Mistake(f"{float(amount):g} is not possible. Write a whole number from {low} to {MAX_AMOUNT}.")

@@ -1,0 +1,127 @@
+"""The three tables as one deck, with the names that cards call each other by checked."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from sim.base.errors import Mistake, Place, Problems, closest, hint, quoted
+from sim.bundled_games.brawl.abilities import Ability, ability_texts, read_abilities
+from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_CARD_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+from sim.bundled_games.brawl.language import parse
+from sim.bundled_games.brawl.vocabulary import Labels
+from sim.content.fields import words
+from sim.content.grammar import words_and_signs
+from sim.content.loading import Content
+from sim.content.tables import Row
+
+MAX_WORDS = 80_000
+_ABILITY_SIGNS = re.compile(r"^[^\W\d].*[:+=\d]")
+_MOST_NOTES = 1000  # That are tried as abilities.
+
+
+@dataclass(frozen=True)
+class Deck:
+    """`labels` numbers every tag and id. It is None if a table is unreadable, when no name can be called unknown."""
+
+    rows: list[Row]
+    abilities: list[list[Ability]]
+    labels: Labels | None
+
+    @cached_property
+    def copies(self) -> list[int]:
+        """The row of each physical card, in the kernel's numbering."""
+        return [i for i, row in enumerate(self.rows) for _ in range(row.card.copies)]
+
+    @cached_property
+    def all_abilities(self) -> list[tuple[int, Ability]]:
+        """Each ability with its row, in the kernel's numbering."""
+        return [(i, ability) for i, abilities in enumerate(self.abilities) for ability in abilities]
+
+    def count(self, kind: str) -> int:
+        return sum(row.card.copies for row in self.rows if row.card and row.spec.kind == kind)
+
+
+def names_in(row: Row, *columns: str) -> list[str]:
+    return [word.casefold() for column in columns for word in words(row.text(column))]
+
+
+def _fits(content: Content, what: str, size: int, limit: int, problems: Problems) -> bool:
+    if size > limit:
+        problems.add(Place(content.source), f"has {size} {what} in all. The limit is {limit}. Take some out.")
+    return size <= limit
+
+
+def read_deck(content: Content, problems: Problems) -> Deck:
+    rows = content.rows
+    labels = Labels(
+        [name for row in rows if row.spec.kind != "influence" for name in names_in(row, "id", "tags")],
+        [name for row in rows if row.spec.kind == "influence" for name in names_in(row, "id", "tags")],
+    )
+    readable = content.whole and not any("id" in table.absent for table in content.tables.values())
+    readable &= _fits(content, "tags and ids", len(labels), MAX_LABELS, problems)
+    known = labels if readable else None
+    # Parsing is slow, so sizes are checked before it. A card with too many abilities is refused by itself.
+    texts = [text for row in rows for text in ability_texts(row)[:MAX_CARD_ABILITIES]]
+    small = _fits(content, "abilities", len(texts), MAX_ABILITIES, problems)
+    small &= _fits(content, "words and signs of abilities", words_and_signs(texts), MAX_WORDS, problems)
+    deck = Deck(rows, [read_abilities(row, known, problems) if small else [] for row in rows], known)
+    if readable:
+        _check_names(rows, problems)
+    for table in content.tables.values():
+        if (count := deck.count(table.spec.kind)) > MAX_DECK:
+            message = f"has {count} cards with their copies. The limit is {MAX_DECK}. Take some out."
+            problems.add(Place(table.shown), message)
+    _fits(content, "effects", sum(len(ability.deeds) for _, ability in deck.all_abilities), MAX_EFFECTS, problems)
+    return deck
+
+
+def stray_abilities(deck: Deck) -> list[str]:
+    """Card text outside the `abilities` column: under another heading, or pushed along by a comma without quotes."""
+    doubts: dict[tuple[str, str], str] = {}
+    notes = (
+        (row, column, text)
+        for row in deck.rows
+        for column, text in row.cells.items()
+        if column not in row.spec.columns and _ABILITY_SIGNS.search(text[:100].partition(";")[0])
+    )
+    for row, column, text in islice(notes, _MOST_NOTES):
+        if (row.place.source, column) not in doubts and _reads_as_ability(text.partition(";")[0]):
+            advice = "but only the column `abilities` is played. Move it there."
+            doubts[row.place.source, column] = f"{row.at(column)}: {quoted(text)} reads as an ability, {advice}"
+    return list(doubts.values())
+
+
+def _reads_as_ability(text: str) -> bool:
+    try:
+        return bool(parse(text, "ability"))
+    except Mistake:
+        return False
+
+
+def doubtful_tags(deck: Deck) -> list[str]:
+    """Any word is a valid tag, so a misspelt one shows only as a tag that nothing uses, near one that is used."""
+    if deck.labels is None:
+        return []
+    used = {name for row in deck.rows for name in names_in(row, "refuses")}
+    used |= {step.label for _, ability in deck.all_abilities for e in ability.expressions for step in e.reads}
+    carried = Counter(tag for row in deck.rows for tag in names_in(row, "tags"))
+    tags = sorted(used & carried.keys())[:100]
+    return [
+        f"{row.at('tags')}: nothing refers to the tag {quoted(tag)}. Did you mean '{meant}'?"
+        for row in deck.rows
+        for tag in names_in(row, "tags")
+        if tag not in used and carried[tag] == 1 and (meant := closest(tag, tags, 0.75))
+    ]
+
+
+def _check_names(rows: list[Row], problems: Problems) -> None:
+    characters = [row for row in rows if row.spec.kind != "influence"]
+    ids = dict.fromkeys(name for row in characters for name in names_in(row, "id"))
+    labels = dict.fromkeys(name for row in characters for name in names_in(row, "tags")) | ids
+    for row in characters:
+        for column, known, what in (("friends", ids, "id"), ("refuses", labels, "tag or id")):
+            for name in dict.fromkeys(names_in(row, column)):
+                if name not in known:
+                    problems.add(row.at(column), f"no character has the {what} {quoted(name)}. {hint(name, known)}")

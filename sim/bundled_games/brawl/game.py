@@ -1,0 +1,110 @@
+"""The brawl, as the engine knows it."""
+
+from sim.bundled_games.brawl.match import Brawl
+from sim.bundled_games.brawl.schema import KIND_NAMES, SCHEMA
+from sim.contract.design import Design, Measure, Stat
+from sim.contract.game import Game
+from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
+
+
+def _cards(name: str, kind: str, used: str) -> Section:
+    knocked_out = [Column("knocked_out_per_entry", "Out", "rate")] * (kind != "influence")
+    return Section(
+        name,
+        name.capitalize(),
+        f"The win rate of the gangs that drew each {kind} in the opening deal. The last columns are means for each "
+        f"time that it entered play: {used}, and the damage and mana that it brought.",
+        "cards",
+        (
+            Column("name", "Card"),
+            Column("name_ru", "In Russian", wide=True),
+            Column("dealt", "Dealt", "count"),
+            *WIN_RATE,
+            Column("used_per_entry", "Used", "number"),
+            *knocked_out,
+            Column("damage_per_entry", "Damage", "number"),
+            Column("mana_per_entry", "Mana", "number"),
+        ),
+        Intervals("name"),
+        only=("kind", kind),
+        best_first="win_rate",
+        brief=8,
+    )
+
+
+_SECTIONS = (
+    Section(
+        "turn_order",
+        "Turn order",
+        "Win rate by place in the first round. Wisdom sets that place, so this mixes the order with the cards.",
+        "turn_order",
+        (Column("position", "Place"), Column("wins", "Wins", "count"), *WIN_RATE),
+        Intervals("position"),
+    ),
+    Section(
+        "mana_curve",
+        "Mana curve",
+        "A gang's mana at the end of each round, among the games that reached that round.",
+        "mana_curve",
+        (
+            Column("round", "Round", "count"),
+            Column("group", "Gangs"),
+            Column("games", "Games running", "count"),
+            Column("mean", "Mean", "number"),
+            Column("p10", "10th percentile", "count"),
+            Column("p50", "Median", "count"),
+            Column("p90", "90th percentile", "count"),
+        ),
+        Bands("round", ("winners", "losers"), "Mana"),
+        brief=0,
+        folded=True,
+    ),
+    _cards("adventurers", "adventurer", "attacks made, how often it was knocked out"),
+    _cards("henchmen", "henchman", "abilities used, how often it was knocked out"),
+    _cards("influences", "influence", "how often it was played"),
+    Section(
+        "abilities",
+        "Abilities",
+        "How often each ability fired. One that never did is untested by this run.",
+        "abilities",
+        (Column("name", "Card"), Column("ability", "Ability"), Column("fired", "Fired", "count")),
+        brief=0,
+        folded=True,
+    ),
+)
+
+GAME = Game(
+    name="brawl",
+    title="Tavern brawl",
+    summary="Gangs of adventurers and henchmen fight for mana with fists, chairs and the Force.",
+    credit="The rules and ten of the bundled cards are the game's author's. The rulings and the other cards are ours.",
+    schema=SCHEMA,
+    default_players=lambda content: ["influence-asap"] * content.settings.players,
+    endings=("claim", "last_standing", "draw", "unfinished"),
+    match=Brawl,
+    sections=_SECTIONS,
+    design=Design(
+        curve="mana",
+        stats=(
+            *(Stat(kind, "adventurers", (f"{kind}_weak", f"{kind}_strong")) for kind in KIND_NAMES),
+            *(Stat(f"{kind}_{power}", "adventurers", least=0) for kind in KIND_NAMES for power in ("weak", "strong")),
+            *(Stat(name, "adventurers") for name in ("vigor", "skill", "prize", "wisdom")),
+            Stat("henchman's vigor", "henchmen", ("vigor",)),
+        ),
+        ordered=tuple((f"{kind}_weak", f"{kind}_strong") for kind in KIND_NAMES),
+        styles=("influence-asap", "hit-hardest", "claim-stopper"),
+        measures=(
+            Measure("comebacks", "Games won by the gang that had the least mana at halfway", "comeback"),
+            Measure(
+                "early_champion_wins",
+                "Wins by the sole Champion of round 3",
+                "early_champion_won",
+                "had_early_champion",
+            ),
+            Measure("lead_changes", "Changes of sole Champion in a game", "lead_changes", is_rate=False),
+            Measure("wasted_turns", "Turns with no attack, Luck or Beer", "wasted_turns", "turns"),
+            Measure("broken_claims", "Claims that were broken", "broken_claims", "claims"),
+        ),
+        dealt=True,
+    ),
+)

@@ -1,0 +1,218 @@
+"""A bot's choices, made by the lines of its strategy file."""
+
+import numpy as np
+
+from sim.bundled_games.brawl.kernel.blows import total_value
+from sim.bundled_games.brawl.kernel.codes import (
+    ATTACK_LINES,
+    COIN,
+    DEFENCE_LINES,
+    FORCE_DEFENCE,
+    INFLUENCE_LINES,
+    KINDS,
+    LUCK_DEFENCE,
+    MAX_DICE,
+    NOBODY,
+    PAYER_LINES,
+    SHAPES,
+    SHAPES_BY_TARGET,
+    TURN_LINES,
+    Action,
+)
+from sim.bundled_games.brawl.kernel.events import describe, look_from
+from sim.bundled_games.brawl.kernel.fast_paths import UNSURE, hardest_attack
+from sim.bundled_games.brawl.kernel.features import evaluate, holds, whole
+from sim.bundled_games.brawl.kernel.gangs import is_leader
+from sim.bundled_games.brawl.kernel.shaping import apply_standing, begin_attack, shape_attack
+from sim.bundled_games.brawl.kernel.state import State
+from sim.bundled_games.brawl.kernel.targets import kind_of, list_attacks, target_of
+from sim.compile.jit import routine, rule
+from sim.core.dice import below, pick, pick_bit
+from sim.core.expression_machine import NO_PROGRAM
+
+_LOWEST = -(2**62)
+
+
+@rule
+def _applies(s: State, p: int, lines: int, i: int) -> bool:
+    if not holds(s, s.line_condition[p, lines, i]):
+        return False
+    out_of = s.line_chance[p, lines, i, 1]
+    if out_of == 0 or below(s, COIN, out_of) < s.line_chance[p, lines, i, 0]:
+        return True
+    s.coin_said_no = True
+    return False
+
+
+@rule
+def _consider(s: State, p: int, target: int) -> None:
+    describe(s, 0, s.leader[p], target)
+    look_from(s, p, s.leader[p], 0)
+
+
+@rule
+def _score(s: State, p: int, lines: int, i: int) -> float:
+    """Rounded, so that scores which are equal on paper tie here too."""
+    score = np.rint(evaluate(s, s.line_amount[p, lines, i]) * 1e9)
+    return score if score == score else 0.0
+
+
+@rule
+def _best_by_weights(s: State, p: int) -> int:
+    """The best options, as a set of places. Unless an ability looks at the target, a kind has one value for all."""
+    by_target = s.gang_listens[p] >> SHAPES_BY_TARGET
+    # Options are listed kind by kind, and the value matters only between kinds.
+    for kind in range(KINDS if kind_of(s.options[0]) != kind_of(s.options[s.option_count - 1]) else 0):
+        begin_attack(s, p, kind, s.leader[p])  # No ability that looks at the target is applied here.
+        if (s.gang_listens[p] >> SHAPES & ~by_target) >> kind & (s.rolled[kind] > 0):
+            apply_standing(s, p, False)
+        s.kind_score[kind] = s.weights[p, 0] * total_value(s)
+    best, places = _LOWEST, 0
+    for i in range(s.option_count):
+        kind, target = kind_of(s.options[i]), target_of(s.options[i])
+        score = s.kind_score[kind]
+        if by_target >> kind & 1:
+            shape_attack(s, p, kind, target, False)
+            score = s.weights[p, 0] * total_value(s)
+        score += s.weights[p, 1] * is_leader(s, target) + s.weights[p, 2] * s.health[target]
+        places = places * (score <= best) | int(score >= best) << i
+        best = max(best, score)
+    return places
+
+
+@routine
+def _keep_best(s: State, p: int) -> None:
+    """Each score after the first only breaks ties."""
+    for line in range(s.line_count[p, ATTACK_LINES]):
+        if s.option_count == 1:
+            return
+        best, kept = -np.inf, 0
+        for i in range(s.option_count):
+            option = s.options[i]
+            shape_attack(s, p, kind_of(option), target_of(option), False)
+            _consider(s, p, s.target)
+            score = _score(s, p, ATTACK_LINES, line)
+            if score >= best:
+                kept = kept + 1 if score == best else 1
+                best, s.options[kept - 1] = score, option
+        s.option_count = kept
+
+
+@routine
+def _choose_among_all(s: State, p: int) -> int:
+    list_attacks(s, p)
+    if s.option_count == 0:
+        return NOBODY
+    if s.scores_folded[p] and s.option_count < 64:
+        place = pick_bit(s, COIN, _best_by_weights(s, p))
+    else:
+        _keep_best(s, p)
+        place = pick(s, COIN, s.option_count)
+    s.attacking = False
+    return s.options[place]
+
+
+@rule
+def quick_attack(s: State, p: int) -> int:
+    """The option that the bot chooses among the legal attacks, or NOBODY if there is none."""
+    option = hardest_attack(s, p) if s.hits_hardest[p] and not s.stepping else UNSURE
+    option = _choose_among_all(s, p) if option == UNSURE else option
+    s.can_attack = option != NOBODY
+    return option
+
+
+@routine
+def choose_attack(s: State, p: int) -> int:
+    """One copy of it for all the rarer callers."""
+    return quick_attack(s, p)
+
+
+@rule
+def _anything(s: State, p: int, lucky: bool, thirsty: bool) -> int:
+    """Evenly among Luck, Beer and each attack."""
+    list_attacks(s, p)
+    drawn = pick(s, COIN, int(lucky) + int(thirsty) + s.option_count)
+    if lucky and drawn == 0:
+        return Action.LUCK.value
+    return Action.DRINK.value if thirsty and drawn == int(lucky) else Action.ATTACK.value
+
+
+@rule
+def _eye_attack(s: State, p: int) -> int:
+    """Let the turn's lines see the attack that the bot would make."""
+    option = choose_attack(s, p)
+    if option != NOBODY:
+        shape_attack(s, p, kind_of(option), target_of(option), False)
+    _consider(s, p, s.target if option != NOBODY else NOBODY)
+    return option
+
+
+@routine
+def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, int]:
+    """B8: the action, and with it the mugs to drink, or the attack if one has been settled on (else NOBODY)."""
+    option, eyed = NOBODY, s.looks_at_attack[p]
+    if eyed:
+        option = _eye_attack(s, p)
+    else:
+        _consider(s, p, NOBODY)
+    for i in range(s.line_count[p, TURN_LINES]):
+        action = s.line_action[p, TURN_LINES, i]
+        if (action == Action.LUCK and not lucky) or (action == Action.DRINK and not thirsty):
+            continue
+        if not _applies(s, p, TURN_LINES, i):
+            continue
+        if action == Action.ANYTHING:
+            action = _anything(s, p, lucky, thirsty)
+            return action, MAX_DICE if action == Action.DRINK else NOBODY
+        if action == Action.LUCK:
+            return action, NOBODY
+        if action == Action.DRINK:
+            amount = s.line_amount[p, TURN_LINES, i]
+            return action, MAX_DICE if amount == NO_PROGRAM else whole(s, amount)
+        if not eyed:
+            option, eyed = choose_attack(s, p), True
+        if option != NOBODY:
+            return Action.ATTACK.value, option
+    # No line fits, and passing is forbidden, but that a sole Champion may leave the Beer.
+    option = option if eyed else choose_attack(s, p)
+    if option == NOBODY and lucky:
+        return Action.LUCK.value, NOBODY
+    if option == NOBODY and s.champions != 1 << p:
+        return Action.DRINK.value, MAX_DICE
+    return Action.ATTACK.value, option
+
+
+@rule
+def choose_payer(s: State, p: int, crowned: int) -> int:
+    """B10: which of the other Champions pays for the Beer."""
+    for line in range(s.line_count[p, PAYER_LINES]):
+        best, kept = -np.inf, 0
+        for q in range(s.players):
+            if crowned >> q & 1:
+                _consider(s, p, s.leader[q])
+                score = _score(s, p, PAYER_LINES, line)
+                kept = kept * (score <= best) | int(score >= best) << q
+                best = max(best, score)
+        crowned = kept
+    return pick_bit(s, COIN, crowned)
+
+
+@routine
+def _first_action(s: State, lines: int, otherwise: int) -> int:
+    for i in range(s.line_count[s.me, lines]):
+        if _applies(s, s.me, lines, i):
+            return s.line_action[s.me, lines, i]
+    return otherwise
+
+
+@rule
+def wants_to_play(s: State) -> bool:
+    return _first_action(s, INFLUENCE_LINES, Action.HOLD) == Action.PLAY
+
+
+@rule
+def choose_defence(s: State) -> int:
+    card, s.my_card = s.my_card, s.leader[s.me]
+    action = _first_action(s, DEFENCE_LINES, Action.FORCE_DEFENCE)
+    s.my_card = card
+    return FORCE_DEFENCE if action == Action.FORCE_DEFENCE else LUCK_DEFENCE

@@ -1,0 +1,189 @@
+"""A game from the deal to its end, and the kernel that plays many."""
+
+from sim.bundled_games.brawl.kernel.codes import (
+    BROKEN_CLAIMS,
+    CHANCE,
+    CLAIM,
+    COIN,
+    DEAL,
+    KINDS,
+    MAX_GANGS,
+    NOBODY,
+    OPEN,
+    ROSTERS,
+    SKILL,
+    TABLE,
+    TURNS,
+    UNFINISHED,
+    WASTED_TURNS,
+    Event,
+    Note,
+)
+from sim.bundled_games.brawl.kernel.decks import deal, replace_leader
+from sim.bundled_games.brawl.kernel.events import announce
+from sim.bundled_games.brawl.kernel.lookahead import move_table, prospects
+from sim.bundled_games.brawl.kernel.responses import settle
+from sim.bundled_games.brawl.kernel.ring import order_turns, seat_gangs
+from sim.bundled_games.brawl.kernel.state import State
+from sim.bundled_games.brawl.kernel.tally import count_game, mark_mana
+from sim.bundled_games.brawl.kernel.turn import take_turn
+from sim.compile.bits import rarely
+from sim.compile.jit import routine, rule
+from sim.core.dice import restart
+from sim.core.log import note
+from sim.core.loop import kernel_of
+
+
+@rule
+def _restart_dice(s: State, p: int) -> None:
+    """Each gang's turn has dice of its own, so that an edit which changes one turn leaves later rolls alone."""
+    point = s.round_number * (MAX_GANGS + 1) + p
+    restart(s, TABLE, point)
+    restart(s, CHANCE, point)
+    restart(s, COIN, point)
+    restart(s, DEAL, point)
+
+
+@rule
+def _clear_table(s: State) -> None:
+    s.ending, s.winner, s.chain_cut, s.event_count = OPEN, NOBODY, False, 1
+    s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.discards_settled = 0
+    s.anyone_listens = s.anyone_wakes = s.feel[TURNS] = s.feel[WASTED_TURNS] = s.feel[BROKEN_CLAIMS] = 0
+    s.attacking = s.began_rich = False
+    s.champions, s.most_mana, s.manned = 0, 1, 0
+    for roster in range(ROSTERS):
+        s.roster_count[roster] = 0
+    for p in range(s.players):
+        s.stands[p] = False
+        s.mana[p] = s.claim[p] = s.henchman_count[p] = s.hand_count[p] = s.gang_listens[p] = 0
+        s.gang_wakes[p] = s.faces_in_gang[p] = s.gang_bonus[p, SKILL] = 0
+        for kind in range(KINDS):
+            s.gang_bonus[p, kind] = s.gang_attacks[p, kind] = 0
+
+
+@rule
+def _set_up(s: State) -> None:
+    """B1 to B3. Abilities that answer a card's joining wait until the deal is over."""
+    _restart_dice(s, MAX_GANGS)
+    seat_gangs(s)
+    deal(s)
+    s.round_number = 1
+    order_turns(s)
+    for p in range(s.players):
+        s.first_place[p] = s.place[p]
+    settle(s)
+
+
+@rule
+def _honour_claims(s: State) -> None:
+    """B24: the earliest claim that falls due wins."""
+    for p in range(s.players):
+        if not s.claim[p] or s.claim_due[p] != s.round_number:
+            continue
+        if s.claim_needs_mana and s.mana[p] < s.mana_to_win:
+            s.claim[p] = 0
+            s.feel[BROKEN_CLAIMS] += 1
+            note(s, Note.CLAIM_VOID, p, 1, 0, 0)
+        elif s.winner == NOBODY or s.claim[p] < s.claim[s.winner]:
+            s.ending, s.winner = CLAIM, p
+
+
+@rule
+def _end_round(s: State) -> None:
+    """Cards have their say before claims fall due. Then B25, B5 and B4."""
+    note(s, Note.ROUND_END, s.round_number, 0, 0, 0)
+    if s.anyone_listens >> 4 * Event.ROUND_END & 15:
+        _restart_dice(s, MAX_GANGS)
+        for turn in range(s.players):
+            announce(s, Event.ROUND_END, s.leader[s.order[turn]])
+        settle(s)
+    if s.ending == OPEN and s.claims_made:
+        _honour_claims(s)
+    if s.ending == OPEN and s.round_number == s.max_rounds:
+        s.ending = UNFINISHED
+    if s.ending == OPEN:
+        note(s, Note.STANDINGS, 0, 0, 0, 0)
+        mark_mana(s)
+        seat_gangs(s)
+        if s.reordered:
+            order_turns(s)
+        s.round_number, s.turn = s.round_number + 1, 0
+
+
+@routine
+def _step(s: State) -> None:
+    """One gang's turn, or the end of the round."""
+    if s.turn == s.players:
+        _end_round(s)
+        return
+    p = s.order[s.turn]
+    note(s, Note.TURN, p, s.leader[p] if s.stands[p] else NOBODY, s.round_number, s.turn)
+    _restart_dice(s, p)
+    s.feel[TURNS] += 1
+    s.feel[WASTED_TURNS] += not s.stands[p]
+    if s.stands[p]:
+        take_turn(s, p)
+    else:
+        replace_leader(s, p)
+        settle(s)
+    s.began_rich = s.planning = False
+    s.turn += 1
+
+
+@rule
+def _imagine(s: State, p: int, choice: int) -> float:
+    """One rollout. It leaves `choices` at 0 if the turn does not come to the decision."""
+    last_round = s.round_number + s.horizon[p]
+    s.plan[s.deciding], s.planning, s.decision, s.choices = choice, True, 0, 0
+    _step(s)
+    while s.choices and s.ending == OPEN and s.round_number <= last_round:
+        _step(s)
+    worth = prospects(s, p)
+    move_table(s, False)
+    return worth
+
+
+@rule
+def _best_choice(s: State, p: int) -> int:
+    """All options meet the same luck. The lines' choice stands unless another beats it by its standard error."""
+    count = s.rollouts[p]
+    for rollout in range(count):
+        s.rollout = rollout
+        usual = _imagine(s, p, 0)
+        if s.choices <= 2:
+            return 0
+        for choice in range(1, s.choices):
+            gain = _imagine(s, p, choice) - usual
+            s.gains[choice, 0] = s.gains[choice, 0] * (rollout > 0) + gain
+            s.gains[choice, 1] = s.gains[choice, 1] * (rollout > 0) + gain * gain
+    best, most = 0, 0.0
+    for choice in range(1, s.choices):
+        total = s.gains[choice, 0]
+        assured = total - max(s.gains[choice, 1] - total * total / count, 0.0) ** 0.5
+        if assured > most:
+            best, most = choice, assured
+    return best
+
+
+@routine
+def _plan_turn(s: State, p: int) -> None:
+    stepping, marks_at, s.stepping, s.marks_at = s.stepping, s.marks_at, False, 0
+    move_table(s, True)
+    for decision in range(2):
+        s.deciding = decision
+        s.plan[decision] = _best_choice(s, p)
+    s.stepping, s.marks_at, s.planning, s.decision, s.deciding = stepping, marks_at, True, 0, 2
+
+
+@rule
+def _go_on(s: State) -> bool:
+    if s.round_number == 0:
+        _set_up(s)
+    else:
+        if rarely(s.span_count) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
+            _plan_turn(s, s.order[s.turn])
+        _step(s)
+    return s.ending == OPEN
+
+
+play = kernel_of(_clear_table, _go_on, count_game)

@@ -1,0 +1,77 @@
+"""Working out an attack's values from the leader's card and the abilities that change them."""
+
+from sim.bundled_games.brawl.kernel.codes import (
+    MAX_CHARACTERS,
+    NO_DEFENCE,
+    SHAPES,
+    SKILL,
+    STANDING_ROSTERS,
+    Effect,
+    Note,
+)
+from sim.bundled_games.brawl.kernel.events import describe, look_from
+from sim.bundled_games.brawl.kernel.features import holds, whole
+from sim.bundled_games.brawl.kernel.rosters import ability_of, card_of
+from sim.bundled_games.brawl.kernel.state import State
+from sim.compile.jit import routine, rule
+from sim.core.log import note
+
+
+@routine
+def change_attack(s: State, f: int) -> None:
+    """Apply effect `f`, one of those that change an attack, if it is for this kind."""
+    if not s.effect_detail[f] >> s.kind & 1:
+        return
+    if s.effect[f] == Effect.BONUS:
+        s.attack_bonus += whole(s, s.effect_amounts[f, 0])
+    elif s.effect[f] == Effect.SKILL:
+        s.attack_skill += whole(s, s.effect_amounts[f, 0])
+    elif s.effect[f] == Effect.UNBLOCKABLE:
+        s.unblockable = True
+    else:
+        s.attack_weak, s.attack_strong = whole(s, s.effect_amounts[f, 0]), whole(s, s.effect_amounts[f, 1])
+
+
+@rule
+def credit_help(s: State, card: int, bonus: int) -> None:
+    if bonus > 0 and s.helper_count < MAX_CHARACTERS:
+        s.helpers[s.helper_count] = card
+        s.help_given[s.helper_count] = bonus
+        s.helper_count += 1
+
+
+@routine
+def apply_standing(s: State, p: int, in_earnest: bool) -> None:
+    """The leader's standing abilities, then his henchmen's in the order that they joined."""
+    describe(s, 0, s.attacker, s.target)
+    for i in range(s.roster_count[STANDING_ROSTERS + p]):
+        entry = s.rosters[i, STANDING_ROSTERS + p]
+        card, a = card_of(entry), ability_of(entry)
+        look_from(s, p, card, 0)
+        if s.trigger[a] >> SHAPES + s.kind & 1 and holds(s, s.condition[a]):
+            before = s.attack_bonus
+            for f in range(s.effects_from[a], s.effects_from[a + 1]):
+                change_attack(s, f)
+            if in_earnest:
+                s.fired[a] += 1
+                credit_help(s, card, s.attack_bonus - before)
+                note(s, Note.ABILITY, p, card, a, 0)
+
+
+@rule
+def begin_attack(s: State, p: int, kind: int, target: int) -> None:
+    """Make this the current attack, with the leader's values and the gang's flat bonuses."""
+    leader = s.leader[p]
+    s.attacking, s.attacker, s.kind, s.target = True, leader, kind, target
+    s.attack_weak, s.attack_strong = s.weak[leader, kind], s.strong[leader, kind]
+    s.attack_skill = s.skill[leader] + s.gang_bonus[p, SKILL]
+    s.attack_bonus, s.unblockable, s.defence, s.d20 = s.gang_bonus[p, kind], False, NO_DEFENCE, 0
+    s.helper_count, s.struck = 0, False
+
+
+@rule
+def shape_attack(s: State, p: int, kind: int, target: int, in_earnest: bool) -> None:
+    """The attack as it stands before the d20. Only one made in earnest is counted and told."""
+    begin_attack(s, p, kind, target)
+    if s.gang_listens[p] >> SHAPES + kind & 1:
+        apply_standing(s, p, in_earnest)

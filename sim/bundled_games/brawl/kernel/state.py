@@ -1,0 +1,304 @@
+"""The brawl's record.
+
+Cards are numbered through all decks, one number for each physical copy: adventurers, henchmen, influences.
+Gangs are numbered as the players are.
+"""
+
+import numpy as np
+
+from sim.bundled_games.brawl.kernel.codes import (
+    CURVE_MANA,
+    CURVE_ROUNDS,
+    KINDS,
+    MAX_ABILITIES,
+    MAX_ATTACK_DIE,
+    MAX_CARD_ABILITIES,
+    MAX_CARDS,
+    MAX_CHAIN,
+    MAX_CHARACTERS,
+    MAX_DECK,
+    MAX_DRAWS,
+    MAX_EFFECTS,
+    MAX_GANGS,
+    MAX_LABELS,
+    ROSTERS,
+)
+from sim.compile.layout import array, flag, number
+from sim.contract.game import Outcome
+from sim.core.expression_machine import Programs
+from sim.core.lines import Lines
+from sim.core.log import Steppable
+
+
+class Rules:
+    """The fields of `Settings`, under the same names or as flags."""
+
+    players = number()
+    mana_to_win = number()
+    max_rounds = number()
+    opening_cards = number()
+    replacement_cards = number()
+    luck_cards = number()
+    extra_tries = number()
+    dice = number()
+    luck_needs = number()
+    beer_needs = number()
+    dice_for_leader = number()
+    attack_die = number()
+    miss_up_to = number()
+    critical_bonus = number()
+    block_from = number()
+    adventurer_blocks_on = number()
+    henchman_blocks_on = number()
+    henchman_prize = number()
+    claim_rounds = number()
+    empty_gang_blocks = flag()
+    shortfall_paid = flag()
+    knockout_takes_damage = flag()
+    claim_needs_mana = flag()
+    # For so many dice showing these faces, how many there are of each symbol, a byte each.
+    symbols = array(np.int64, 4, 216)
+    # By the set of seats whose gangs have leaders, and one's own seat: the seat that is reached to the left and right.
+    seat_reached = array(np.int8, 1 << MAX_GANGS, MAX_GANGS, 2)
+
+
+class Cards:
+    adventurer_count = number()
+    character_count = number()
+    card_count = number()
+    row = array(np.int16, MAX_CARDS)  # Copies share a row.
+    vigor = array(np.int16, MAX_CHARACTERS)
+    wisdom = array(np.int16, MAX_CHARACTERS)
+    prize = array(np.int16, MAX_CHARACTERS)
+    skill = array(np.int16, MAX_DECK)
+    rank = array(np.int16, MAX_DECK)
+    weak = array(np.int16, MAX_DECK, KINDS)
+    strong = array(np.int16, MAX_DECK, KINDS)
+    flat_bonus = array(np.int32, MAX_CARDS, KINDS + 1)
+    relation = array(np.int8, MAX_DECK, MAX_CHARACTERS)
+    faces_of_friends = array(np.int64, MAX_DECK)  # See `face_bit`.
+    labelled = array(np.int64, MAX_LABELS, MAX_CARDS // 64 + 1)  # For each tag or id, a set of cards.
+    deck_listens = number()  # All cards' `listens` together.
+    listens = array(np.int64, MAX_CARDS)
+    wakes = array(np.int64, MAX_CARDS)
+    abilities_from = array(np.int16, MAX_CARDS)
+    abilities_to = array(np.int16, MAX_CARDS)
+    # The decks before they are dealt.
+    first_leader = array(np.int16, MAX_GANGS)
+    fresh_leader_count = number()
+    fresh_leaders = array(np.int16, MAX_DECK)
+
+
+class Abilities:
+    trigger = array(np.int64, MAX_ABILITIES)
+    trigger_details = array(np.int8, MAX_ABILITIES)  # A set of kinds of attack, or of defence.
+    trigger_objects = array(np.int8, MAX_ABILITIES)
+    roster_of = array(np.int8, MAX_ABILITIES)
+    condition = array(np.int32, MAX_ABILITIES)
+    chance = array(np.int16, MAX_ABILITIES, 2)
+    once = array(np.int32, MAX_ABILITIES)  # Its bit in `spent`, or 0.
+    does = array(np.int32, MAX_ABILITIES)  # A set of effects.
+    effects_from = array(np.int16, MAX_ABILITIES + 1)
+    effect = array(np.int8, MAX_EFFECTS)
+    effect_who = array(np.int8, MAX_EFFECTS)
+    effect_on_henchmen = array(np.int8, MAX_EFFECTS)
+    effect_detail = array(np.int8, MAX_EFFECTS)  # A set of kinds of attack, or one defence.
+    effect_amounts = array(np.int32, MAX_EFFECTS, 2)
+
+
+class Bots(Lines):
+    looks_at_attack = array(np.int8, MAX_GANGS)
+    heeds = array(np.int64, MAX_GANGS)  # The trigger bits at which the bot could play an influence.
+    heeds_blows = array(np.int64, MAX_GANGS)
+    looks_for_escape = array(np.int8, MAX_GANGS)
+    # Simple scores fold into one sum, with a weight each for the attack's value, a leader, and his health.
+    scores_folded = array(np.int8, MAX_GANGS)
+    weights = array(np.int64, MAX_GANGS, 3)
+    greedy = array(np.int8, MAX_GANGS)
+    hits_hardest = array(np.int8, MAX_GANGS)
+    worked_out = array(np.int8, MAX_DECK)  # 0 until his `bare_worth` is, and then -1 if he has a value below 0.
+    bare_worth = array(np.int32, MAX_DECK, MAX_ATTACK_DIE + 2, KINDS)
+
+
+class Table:
+    """What a player could point at."""
+
+    ending = number()
+    winner = number()
+    round_number = number()
+    turn = number()
+    standing = number()
+    claims_made = number()
+    champions = number()  # A set of gangs.
+    manned = number()  # The gangs that have henchmen.
+    led_seats = number()
+    reordered = flag()  # A leader has come since the turns were put in order.
+    most_mana = number()
+    rolled = array(np.int64, KINDS)
+    beer = number()
+    luck = number()
+    ring = array(np.int8, MAX_GANGS)
+    order = array(np.int8, MAX_GANGS)
+
+    seat = array(np.int8, MAX_GANGS)
+    place = array(np.int8, MAX_GANGS)  # In the order of turns.
+    leader = array(np.int16, MAX_GANGS)  # The fallen one, in a leaderless gang.
+    stands = array(np.int8, MAX_GANGS)
+    precedence = array(np.int64, MAX_GANGS)
+    mana = array(np.int64, MAX_GANGS)
+    claim = array(np.int64, MAX_GANGS)  # Its place among the game's claims, or 0.
+    claim_due = array(np.int64, MAX_GANGS)
+    henchman_count = array(np.int16, MAX_GANGS)
+    henchmen = array(np.int16, MAX_GANGS, MAX_DECK)
+    hand_count = array(np.int16, MAX_GANGS)
+    hand = array(np.int16, MAX_GANGS, MAX_DECK)
+
+    gang = array(np.int8, MAX_CARDS)  # The gang that the card is in, or was last in.
+    health = array(np.int16, MAX_CHARACTERS)
+    arrived = array(np.int64, MAX_CARDS)  # A card answers only events with a later serial than this.
+    spent = array(np.int32, MAX_CHARACTERS)
+
+    leaders_left = number()
+    cards_left = number()
+    discard_count = number()
+    discards_settled = number()  # Those that no pending event can be about.
+    leader_deck = array(np.int16, MAX_DECK)
+    brawl_deck = array(np.int16, 2 * MAX_DECK)
+    discards = array(np.int16, 2 * MAX_DECK)
+
+    # Sums over a gang's cards, kept up to date so that a turn pays only for what can fire.
+    gang_bonus = array(np.int32, MAX_GANGS, KINDS + 1)
+    faces_in_gang = array(np.int64, MAX_GANGS)
+    gang_listens = array(np.int64, MAX_GANGS)
+    gang_wakes = array(np.int64, MAX_GANGS)
+    anyone_listens = number()
+    anyone_wakes = number()
+    roster_count = array(np.int32, ROSTERS)
+    rosters = array(np.int32, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1, ROSTERS)
+
+
+class Attack:
+    """The attack that is being weighed or made."""
+
+    began_rich = flag()
+    can_attack = flag()
+    attacking = flag()
+    struck = flag()  # The blow has landed or failed, and only the cards that answer it are left.
+    attacker = number()
+    target = number()
+    kind = number()
+    attack_weak = number()
+    attack_strong = number()
+    attack_skill = number()
+    attack_bonus = number()
+    unblockable = flag()
+    d20 = number()
+    defence = number()
+    # The cards that have raised this attack, who share the credit for its damage.
+    helper_count = number()
+    helpers = array(np.int16, MAX_CARDS)
+    help_given = array(np.int64, MAX_CARDS)
+
+    faces_in_reach = number()
+    option_count = number()
+    options = array(np.int16, MAX_DECK * KINDS + 2 * MAX_GANGS)
+    kind_score = array(np.int64, KINDS)
+
+
+class Events:
+    """The queue of events that cards have yet to answer. Slot 0 stands for the attack or choice being weighed."""
+
+    event_count = number()
+    chain_cut = flag()
+    event = array(np.int8, MAX_CHAIN + 1)
+    event_subject = array(np.int16, MAX_CHAIN + 1)
+    event_subject_gang = array(np.int8, MAX_CHAIN + 1)
+    event_object = array(np.int16, MAX_CHAIN + 1)
+    event_object_gang = array(np.int8, MAX_CHAIN + 1)
+    event_detail = array(np.int8, MAX_CHAIN + 1)
+    event_amount = array(np.int64, MAX_CHAIN + 1)
+    # For an influence that was played: which, for which ability, in answer to which event, and whether in vain.
+    event_card = array(np.int16, MAX_CHAIN + 1)
+    event_ability = array(np.int16, MAX_CHAIN + 1)
+    event_cause = array(np.int16, MAX_CHAIN + 1)
+    event_cancelled = array(np.int8, MAX_CHAIN + 1)
+    event_serial = array(np.int64, MAX_CHAIN + 1)
+    serial = number()
+    declined = array(np.int64, MAX_CARDS)  # The serial of the event at which a bot's coin said no to this card.
+    coin_said_no = flag()
+
+    # Whose eyes an ability or a strategy is read with.
+    me = number()
+    my_card = number()
+    my_event = number()
+    my_ability = number()
+    escapes = flag()
+
+    listeners = array(np.int64, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1)
+    victims = array(np.int16, MAX_CHARACTERS)
+    aside = array(np.int16, MAX_DECK)
+    homeless = array(np.int16, MAX_DRAWS + 1)
+
+
+class Tally:
+    """Counts over many games. Those by card are kept at the card's own number, but `dealt` at its row."""
+
+    dealt = array(np.int64, MAX_CARDS)
+    dealt_wins = array(np.int64, MAX_CARDS)
+    entered = array(np.int64, MAX_CARDS)
+    played = array(np.int64, MAX_CARDS)
+    knocked_out = array(np.int64, MAX_CARDS)
+    damage = array(np.int64, MAX_CARDS)
+    mana_brought = array(np.int64, MAX_CARDS)
+    attacks_with = array(np.int64, MAX_CHARACTERS, KINDS)
+    fired = array(np.int64, MAX_ABILITIES)
+    order_wins = array(np.int64, MAX_GANGS)
+    # By round, and by whether the gang went on to win. The last bin holds all mana beyond it.
+    mana_sum = array(np.int64, CURVE_ROUNDS, 2)
+    mana_seen = array(np.int64, CURVE_ROUNDS, 2, CURVE_MANA)
+
+    # A henchman's `attacks_with` is his gang's count here when he leaves it, less its count when he joined.
+    gang_attacks = array(np.int64, MAX_GANGS, KINDS)
+
+    # This game's part in the above, held until the winner is known.
+    opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1)
+    first_place = array(np.int8, MAX_GANGS)
+    mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS)
+    champion_trail = array(np.int64, CURVE_ROUNDS)
+    feel = array(np.int64, 3)
+
+
+class Foresight:
+    rollouts = array(np.int64, MAX_GANGS)
+    horizon = array(np.int64, MAX_GANGS)
+    # A turn has two decisions at most. Those before `deciding` are settled, and it is the one being tried.
+    planning = flag()
+    decision = number()
+    deciding = number()
+    plan = array(np.int64, 2)
+    choices = number()
+    rollout = number()
+    gains = array(np.float64, 2 + MAX_DECK * KINDS + 2 * MAX_GANGS, 2)  # Over the lines' choice: sums, and of squares.
+    gang_worth = array(np.float64, MAX_GANGS)
+    unseen = array(np.int8, MAX_CARDS)
+    hidden_count = array(np.int64, MAX_GANGS)
+    span_count = number()
+    spans = array(np.int64, 96, 2)
+    saved_at = number()
+    saved = array(np.int8, 1 << 20)
+
+
+class State(Steppable, Programs, Rules, Cards, Abilities, Bots, Table, Attack, Events, Tally, Foresight):
+    pass
+
+
+class BrawlOutcome(Outcome):
+    opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1)  # The rows that each gang drew in B2, padded with -1.
+    turns = array(np.int32)
+    wasted_turns = array(np.int32)
+    claims = array(np.int32)
+    broken_claims = array(np.int32)
+    lead_changes = array(np.int16)
+    had_early_champion = array(np.int8)
+    early_champion_won = array(np.int8)
+    comeback = array(np.int8)

@@ -1,0 +1,121 @@
+"""A brawl that is ready to play: the game's side of the contract."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.base.errors import Place, Problems, hint, quoted
+from sim.bundled_games.brawl.deck import doubtful_tags, read_deck, stray_abilities
+from sim.bundled_games.brawl.foresight import KEYS, pack_spans, read_foresight
+from sim.bundled_games.brawl.ideas import IDEAS
+from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
+from sim.bundled_games.brawl.kernel.rounds import play
+from sim.bundled_games.brawl.kernel.state import BrawlOutcome, State
+from sim.bundled_games.brawl.language import parse
+from sim.bundled_games.brawl.narration import Narrator
+from sim.bundled_games.brawl.packing import pack
+from sim.bundled_games.brawl.strategy import strategy_lists
+from sim.content.loading import Content
+from sim.content.players import Player
+from sim.content.strategies import read_strategy
+from sim.contract.design import Ideas
+from sim.contract.game import Game, Machine, Match
+from sim.contract.totals import Totals
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def _idle(abilities: "DataFrame") -> list[str]:
+    return list(dict.fromkeys(abilities.id[(abilities.fired == 0) & (abilities.entered > 0)]))
+
+
+class Brawl(Match):
+    machine = Machine("brawl", play, State, BrawlOutcome)
+
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        super().__init__(game, content, players, problems)
+        self.deck = read_deck(content, problems)
+        self.doubts = doubtful_tags(self.deck) + stray_abilities(self.deck)
+        self.strategies = [
+            read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems, KEYS) for player in players
+        ]
+        self.foresight = [read_foresight(player.file, problems) for player in players]
+        settings, places = content.settings, content.setting_places
+        if settings.miss_up_to >= settings.attack_die:
+            problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"players": len(self.players)}
+
+    def check_seating(self, problems: Problems) -> None:
+        count, settings = len(self.players), self.content.settings
+        if not 2 <= count <= MAX_GANGS:
+            problems.add(Place("--player"), f"a brawl has 2 to {MAX_GANGS} players, not {count}. Give one for each.")
+        elif count != settings.players and "players" in self.content.changes:
+            problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
+        if self.deck.labels is None:
+            return
+        table = self.content.tables["adventurers"]
+        copies = {row.text("id").casefold(): row.card.copies if row.card else count for row in table.rows}
+        if sum(copies.values()) < count:
+            problems.add(Place(table.shown), f"has {sum(copies.values())} cards for {count} players. Add some.")
+        for player in self.players:
+            if (who := player.who.casefold()) and who not in copies:
+                problems.add(player.place, f"there is no adventurer {quoted(player.who)}. {hint(who, copies)}")
+            elif who and not copies[who]:
+                problems.add(player.place, f"no copy is left in the deck. Add some with --set {who}.copies={count}.")
+            elif who:
+                copies[who] -= 1
+
+    def pack(self) -> Any:
+        ids = [self.deck.rows[row].card.id.casefold() for row in self.deck.copies]
+        leaders = []
+        for player in self.players:
+            leaders.append(ids.index(player.who.casefold()) if player.who else NOBODY)
+            if player.who:
+                ids[leaders[-1]] = ""
+        states = pack(self.deck, self.content.settings, self.strategies, leaders)
+        s = states[0]
+        s.rollouts[: len(leaders)], s.horizon[: len(leaders)] = zip(*self.foresight, strict=True)
+        if s.rollouts.any():
+            pack_spans(states, len(self.deck.all_abilities))
+        return states
+
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        cards, rows = len(self.deck.copies), len(self.deck.rows)
+        rounds = min(self.content.settings.max_rounds, CURVE_ROUNDS)
+        return {
+            **dict.fromkeys(("entered", "played", "knocked_out", "damage", "mana_brought"), (cards,)),
+            **dict.fromkeys(("dealt", "dealt_wins"), (rows,)),
+            **dict.fromkeys(("mana_sum", "mana_seen"), (rounds,)),
+            "attacks_with": (cards - self.deck.count("influence"),),
+            "fired": (len(self.deck.all_abilities),),
+            "order_wins": (len(self.players),),
+        }
+
+    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
+        from sim.bundled_games.brawl import tables
+
+        return tables.make_tables(self.deck, totals)
+
+    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+        idle = _idle(tables["abilities"])
+        if not idle:
+            return []
+        listed = ", ".join(idle[:20]) + (f" and {len(idle) - 20} more" if len(idle) > 20 else "")
+        return [f"These cards have an ability that never fired, so the run says nothing about it: {listed}."]
+
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        return list(totals.tallies["order_wins"].tolist())
+
+    def unused(self, totals: Totals) -> set[str]:
+        return set(_idle(self.tables(totals)["abilities"]))
+
+    def opening_places(self) -> range:
+        return range(self.content.settings.opening_cards + 1)
+
+    def ideas(self) -> Ideas:
+        return Ideas(IDEAS, scores=("attack", "payer"))
+
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        return Narrator(self.deck, self.players, self.content.settings).tell(steps)

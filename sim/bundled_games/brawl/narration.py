@@ -1,0 +1,198 @@
+"""Telling a brawl from the kernel's log. Each kind of note has a method of the same name."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim.bundled_games.brawl.deck import Deck
+from sim.bundled_games.brawl.kernel.codes import (
+    CLAIM,
+    DRAW,
+    FORCE_DEFENCE,
+    LAST_STANDING,
+    MAX_CHAIN,
+    NOBODY,
+    Note,
+)
+from sim.bundled_games.brawl.schema import KIND_NAMES, Settings
+from sim.content.players import Player
+from sim.core.log import DETAIL, HEADING, TURN, Teller, Told, counted
+
+
+class Narrator(Teller):
+    notes = Note
+
+    def __init__(self, deck: Deck, players: Sequence[Player], settings: Settings) -> None:
+        self._deck, self._players, self._settings = deck, players, settings
+        self._names = [deck.rows[row].card.name for row in deck.copies]
+        self._faces: list[int] = []
+        self._ring: list[str] = []
+        self._last_played = NOBODY
+
+    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        yield HEADING, "The deal"
+        yield from self.told(steps)
+        yield HEADING, "The end"
+        yield from ((TURN, line) for line in (*self._standings(), self._ending()))
+
+    def _gang(self, p: int) -> str:
+        return self._players[p].name
+
+    def _standings(self) -> Iterator[str]:
+        s = self.s
+        for p, player in enumerate(self._players):
+            members = [s.leader[p]] * int(s.stands[p]) + list(s.henchmen[p, : s.henchman_count[p]])
+            listed = [f"{self._names[card]} {s.health[card]}/{s.vigor[card]}" for card in members]
+            hand = f"; holds {', '.join(self._names[card] for card in s.hand[p, : s.hand_count[p]])}"
+            gang = ", ".join(listed if s.stands[p] else ["no leader", *listed])
+            yield f"{player.name}: {s.mana[p]} mana; {gang}{hand if s.hand_count[p] else ''}."
+
+    def _ending(self) -> str:
+        s = self.s
+        if s.ending == DRAW:
+            return "Nobody is left standing. It is a draw."
+        if s.ending not in (CLAIM, LAST_STANDING):
+            return f"After {counted(s.round_number, 'round')} the brawl is still going. It is recorded as unfinished."
+        name = self._names[s.leader[s.winner]]
+        how = f"{name}'s claim holds" if s.ending == CLAIM else f"{name} is the last one standing"
+        # B26. The game's key is random, and no die of the game is spent on this.
+        fate = "The watch arrives and makes an arrest." if s.game_key & 1 else "The winner teleports home."
+        return f"{how}: {self._gang(s.winner)} wins in round {s.round_number}. {fate}"
+
+    def leader(self, p: int, card: int, health: int, _: int) -> Told:
+        return f"{self._names[card]} (health {health}, wisdom {self.s.wisdom[card]}) leads for {self._gang(p)}."
+
+    def henchman(self, p: int, card: int, health: int, _: int) -> Told:
+        return f"{self._names[card]} (health {health}) joins {self._gang(p)}."
+
+    def influence(self, p: int, card: int, *_: int) -> Told:
+        return f"{self._names[card]} goes to the hand of {self._gang(p)}."
+
+    def refused(self, p: int, card: int, *_: int) -> Told:
+        return f"{self._names[card]} is drawn by {self._gang(p)}, but cannot join that gang."
+
+    def homeless(self, _p: int, card: int, *_: int) -> Told:
+        return f"{self._names[card]} finds no leader to serve, and goes back in the deck."
+
+    def reshuffle(self, *_: int) -> Told:
+        return "The discards are shuffled into a new brawl deck."
+
+    def no_card(self, p: int, *_: int) -> Told:
+        return f"There is no brawl card left for {self._gang(p)} to draw."
+
+    def no_leader(self, *_: int) -> Told:
+        return "No adventurer is left to take over."
+
+    def seat(self, p: int, seat: int, *_: int) -> Told:
+        self._ring = [*self._ring[:seat], self._gang(p)]
+        if len(self._ring) < len(self._players):
+            return None
+        return [(TURN, f"Seats, from left to right: {', '.join(self._ring)}.")]
+
+    def turn(self, p: int, card: int, round_: int, turn: int) -> Told:
+        self._last_played = NOBODY
+        heading = [(HEADING, f"Round {round_}")] if turn == 0 else []
+        who = self._names[card] if card != NOBODY else "The leaderless gang"
+        return [*heading, (TURN, f"{who} ({self._gang(p)}, {self._players[p].strategy})")]
+
+    def dice(self, faces: int, used: int, *_: int) -> Told:
+        self._faces += [faces // 6**i % 6 + 1 for i in range(used)]
+        return None
+
+    def bank(self, beer: int, luck: int, *_: int) -> Told:
+        faces, self._faces = self._faces, []
+        symbols = [self._settings.faces.split()[face - 1] for face in faces]
+        attacks = ", ".join(f"{kind} {symbols.count(kind)}" for kind in KIND_NAMES if kind in symbols) or "no attack"
+        rolls = f"Rolls {' '.join(map(str, faces))}: {attacks}." if faces else "No die is free to roll."
+        return f"{rolls} The bank has {beer} Beer and {luck} Luck."
+
+    def luck(self, *_: int) -> Told:
+        return "Takes the Luck."
+
+    def drink(self, p: int, mugs: int, payer: int, _: int) -> Told:
+        bill = "on the house" if payer == NOBODY else "and pays" if payer == p else f"on {self._gang(payer)}"
+        return f"Drinks {mugs} Beer, {bill}."
+
+    def no_attack(self, *_: int) -> Told:
+        return "Has nobody to attack."
+
+    def attack(self, _card: int, target: int, kind: int, dice: int) -> Told:
+        return f"Attacks {self._names[target]} with {KIND_NAMES[kind]} ({counted(dice, 'die', 'dice')})."
+
+    def d20(self, again: int, face: int, *_: int) -> Told:
+        return f"The d{self._settings.attack_die} {'is rolled again and ' * again}shows {face}."
+
+    def called_off(self, *_: int) -> Told:
+        return "The attack comes to nothing."
+
+    def value(self, value: int, face: int, skill: int, flags: int) -> Told:
+        if face <= self._settings.miss_up_to:
+            return "A miss."
+        size = f"{'strong' if flags & 1 else 'weak'} attack (skill {skill}+) of {value}"
+        if face == self._settings.attack_die:
+            return f"A natural {face}: an unblockable {size}."
+        return f"An unblockable {size}." if flags & 2 else f"A {size}."
+
+    def block_roll(self, _p: int, card: int, face: int, _: int) -> Told:
+        return f"{self._names[card]} rolls {face} to block."
+
+    def blocked(self, _p: int, card: int, defence: int, _: int) -> Told:
+        return f"{self._names[card]} blocks with the {'Force' if defence == FORCE_DEFENCE else 'Luck'} defence."
+
+    def wound(self, _p: int, card: int, taken: int, left: int) -> Told:
+        return f"{self._names[card]} loses {taken} health and has {left}."
+
+    def knockout(self, _p: int, card: int, *_: int) -> Told:
+        return f"{self._names[card]} is knocked out."
+
+    def heal(self, _p: int, card: int, healed: int, health: int) -> Told:
+        return f"{self._names[card]} heals {healed} and has {health}." if healed else None
+
+    def mana(self, p: int, change: int, mana: int, _: int) -> Told:
+        verb = "gains" if change > 0 else "loses"
+        return f"{self._gang(p).capitalize()} {verb} {abs(change)} mana and has {mana}." if change else None
+
+    def claim(self, p: int, due: int, *_: int) -> Told:
+        return f"{self._gang(p).capitalize()} makes a claim, which falls due at the end of round {due}."
+
+    def claim_void(self, p: int, for_mana: int, *_: int) -> Told:
+        return f"The claim of {self._gang(p)} is void{', for want of mana' * for_mana}."
+
+    def ability(self, _p: int, card: int, a: int, _: int) -> Told:
+        if card == self._last_played:
+            return None
+        return f"{self._names[card]}: “{self._deck.all_abilities[a][1].text}”."
+
+    def chance(self, face: int, card: int, a: int, _: int) -> Told:
+        hits, out_of = self.s.chance[a]
+        return f"{self._names[card]} needs {hits} or less on a d{out_of}, and rolls {face}."
+
+    def play(self, p: int, card: int, a: int, _: int) -> Told:
+        self._last_played = card
+        return f"{self._gang(p).capitalize()} plays {self._names[card]}: “{self._deck.all_abilities[a][1].text}”."
+
+    def cancelled(self, _p: int, card: int, *_: int) -> Told:
+        return f"{self._names[card]} is cancelled."
+
+    def discard(self, p: int, card: int, *_: int) -> Told:
+        return f"{self._gang(p).capitalize()} discards {self._names[card]}."
+
+    def steal_influence(self, p: int, card: int, q: int, _: int) -> Told:
+        return f"{self._gang(p).capitalize()} takes {self._names[card]} from {self._gang(q)}."
+
+    def leaves(self, p: int, card: int, *_: int) -> Told:
+        return f"{self._names[card]} leaves {self._gang(p)}."
+
+    def swap(self, p: int, q: int, *_: int) -> Told:
+        return f"{self._gang(p).capitalize()} and {self._gang(q)} swap seats."
+
+    def spill(self, *_: int) -> Told:
+        return "The bank is emptied."
+
+    def chain_cut(self, *_: int) -> Told:
+        return f"Cards keep setting each other off. The chain is stopped after {MAX_CHAIN} events."
+
+    def round_end(self, round_: int, *_: int) -> Told:
+        return [(TURN, f"End of round {round_}")]
+
+    def standings(self, *_: int) -> Told:
+        return [(DETAIL, line) for line in self._standings()]

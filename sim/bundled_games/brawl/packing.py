@@ -1,0 +1,193 @@
+"""Writing the deck, the settings and the bots into the kernel's record."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import lcm
+from typing import Any
+
+import numpy as np
+
+from sim.bundled_games.brawl.deck import Deck, names_in
+from sim.bundled_games.brawl.kernel.codes import (
+    AT_ODDS,
+    ATTACK_LINES,
+    FRIEND,
+    IN_HAND,
+    INFLUENCE_LINES,
+    ITSELF,
+    KINDS,
+    MAX_AMOUNT,
+    MAX_CARDS,
+    NOBODY,
+    SKILL,
+    TURN_LINES,
+    Effect,
+    Feature,
+    Who,
+)
+from sim.bundled_games.brawl.kernel.ring import LEFT, RIGHT
+from sim.bundled_games.brawl.kernel.state import Rules, State
+from sim.bundled_games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer, Settings
+from sim.bundled_games.brawl.strategy import greedy_lines
+from sim.bundled_games.brawl.trigger_masks import blow_bits, heeded, trigger_bits
+from sim.compile.layout import blank
+from sim.content.expressions import Assembler, Expression, as_weights
+from sim.content.strategies import Line, Strategy, pack_lines
+
+_FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
+# More than any attack summed over its die's faces, with every effect of every card at its largest.
+_LARGEST_TOTAL = 2**41
+
+
+def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders: Sequence[int]) -> Any:
+    states = blank(State)
+    s = states[0]
+    assembler = Assembler(s)
+    _pack_rules(s, settings)
+    _pack_cards(s, deck, settings)
+    _pack_relations(s, deck)
+    _pack_abilities(s, deck, assembler)
+    for p, strategy in enumerate(strategies):
+        _pack_strategy(s, p, strategy, assembler)
+    s.players = len(strategies)
+    s.seat_reached[: 1 << s.players, : s.players] = _seats_reached(len(strategies), bool(s.empty_gang_blocks))
+    s.first_leader[: len(leaders)] = leaders
+    undealt = [card for card in range(s.adventurer_count) if card not in leaders]
+    s.fresh_leader_count, s.fresh_leaders[: len(undealt)] = len(undealt), undealt
+    return states
+
+
+def _pack_rules(s: Any, settings: Settings) -> None:
+    for name in vars(Rules).keys() & Settings.model_fields.keys():
+        s[name] = getattr(settings, name)
+    s.empty_gang_blocks = settings.empty_gang == "blocks"
+    s.shortfall_paid = settings.prize_shortfall == "paid"
+    s.knockout_takes_damage = settings.knockout_takes == "prize_and_damage"
+    units = [1 << 8 * SYMBOL_NAMES.index(face) for face in settings.faces.split()]
+    s.symbols = [[sum(shown[::-1][:used]) for shown in product(units, repeat=3)] for used in range(4)]
+
+
+@cache
+def _seats_reached(players: int, empty_gang_blocks: bool) -> Any:
+    """B13: the next seat whose gang has a leader, unless a leaderless one blocks the way."""
+
+    def reached(led: int, seat: int, step: int) -> int:
+        others = [(seat + step * far) % players for far in range(1, 2 if empty_gang_blocks else players)]
+        return next((other for other in others if led >> other & 1), NOBODY)
+
+    return [
+        [[reached(led, seat, step) for step in (LEFT, RIGHT)] for seat in range(players)] for led in range(1 << players)
+    ]
+
+
+def precedence(adventurer: Adventurer) -> tuple[int, list[float]]:
+    """B4: by wisdom, then by the Russian alphabet, in which ё comes after е."""
+    name = (adventurer.name_ru or adventurer.name).casefold()
+    return adventurer.wisdom, [ord("е") + 0.5 if letter == "ё" else ord(letter) for letter in name]
+
+
+def _pack_cards(s: Any, deck: Deck, settings: Settings) -> None:
+    s.adventurer_count = adventurers = deck.count("adventurer")
+    s.character_count = characters = adventurers + deck.count("henchman")
+    s.card_count, s.row[: len(deck.copies)] = len(deck.copies), deck.copies
+    cards = [deck.rows[row].card for row in deck.copies]
+    s.vigor[:characters] = [card.vigor for card in cards[:characters]]
+    s.prize[adventurers:characters] = settings.henchman_prize
+    for field in ("wisdom", "prize", "skill"):
+        s[field][:adventurers] = [getattr(card, field) for card in cards[:adventurers]]
+    for field, (kind, name) in product(("weak", "strong"), enumerate(KIND_NAMES)):
+        s[field][:adventurers, kind] = [getattr(card, f"{name}_{field}") for card in cards[:adventurers]]
+    keys = [precedence(card) for card in cards[:adventurers]]
+    in_order = sorted(keys)
+    s.rank[:adventurers] = [in_order.index(key) for key in keys]
+
+
+def _pack_relations(s: Any, deck: Deck) -> None:
+    labels, adventurers, characters = dict(deck.labels or {}), s.adventurer_count, s.character_count
+
+    def named(*columns: str) -> Any:
+        """For each card, the labels that these columns of its row hold."""
+        found = np.zeros((len(deck.rows), len(labels)), bool)
+        for i, row in enumerate(deck.rows):
+            found[i, [labels[name] for name in names_in(row, *columns)]] = True
+        return found[deck.copies]
+
+    def naming(column: str, answers: Any) -> Any:
+        """For each pair of characters, whether the first's column names the second."""
+        return np.array([answers[:characters, wanted].any(axis=1) for wanted in named(column)[:characters]])
+
+    answers = named("id", "tags")
+    refuses, befriends = naming("refuses", answers), naming("friends", named("id"))
+    s.relation[:adventurers, :characters] = (FRIEND * befriends + AT_ODDS * (refuses | refuses.T))[:adventurers]
+    faces = befriends[:adventurers] << (np.arange(characters) & 63)
+    s.faces_of_friends[:adventurers] = np.bitwise_or.reduce(faces, axis=1)
+    padded = np.zeros((len(labels), 64 * (MAX_CARDS // 64 + 1)), bool)
+    padded[:, : len(answers)] = answers.T
+    s.labelled[: len(labels)] = np.packbits(padded, axis=1, bitorder="little").view("<i8")
+
+
+def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
+    starts = np.cumsum([0, *map(len, deck.abilities)])
+    listens, wakes = np.zeros((2, len(deck.rows)), np.int64)
+    flat = np.zeros((len(deck.rows), KINDS + 1), np.int64)
+    f = 0
+    for a, (row, ability) in enumerate(deck.all_abilities):
+        s.trigger[a] = trigger_bits(ability)
+        listens[row] |= s.trigger[a]
+        wakes[row] |= blow_bits(ability)
+        in_hand = IN_HAND * (deck.rows[row].spec.kind == "influence")
+        unlisted = ability.is_standing or ability.trigger.parts == ITSELF
+        s.roster_of[a] = NOBODY if unlisted else ability.trigger.event + in_hand
+        s.trigger_details[a], s.trigger_objects[a] = ability.trigger.details, ability.trigger.objects
+        s.condition[a], s.once[a] = assembler.place(ability.condition), int(ability.once) << int(a - starts[row])
+        if ability.chance:
+            s.chance[a] = ability.chance.hits, ability.chance.out_of
+        for deed in ability.deeds:
+            s.does[a] |= 1 << deed.effect
+            s.effect[f], s.effect_detail[f] = deed.effect, deed.detail
+            s.effect_who[f], s.effect_on_henchmen[f] = deed.whom.who, deed.whom.henchmen
+            s.effect_amounts[f, : len(deed.amounts)] = [assembler.place(amount) for amount in deed.amounts]
+            f += 1
+            if ability.is_flat:
+                kinds = [kind for kind in range(KINDS) if deed.detail >> kind & 1]
+                flat[row, [SKILL] if deed.effect == Effect.SKILL else kinds] += int(deed.amounts[0].constant or 0)
+        s.effects_from[a + 1] = f
+    rows, s.deck_listens = np.array(deck.copies), np.bitwise_or.reduce(listens)
+    s.abilities_from[: len(rows)], s.abilities_to[: len(rows)] = starts[rows], starts[rows + 1]
+    s.listens[: len(rows)], s.wakes[: len(rows)], s.flat_bonus[: len(rows)] = listens[rows], wakes[rows], flat[rows]
+
+
+def _reads(lines: list[Line]) -> set[str]:
+    expressions = [e for line in lines for e in (line.condition, line.amount) if e]
+    return {name for e in expressions for step in e.reads for name in (step.word, *step.needs)}
+
+
+def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> None:
+    pack_lines(s, p, strategy, assembler)
+    s.looks_at_attack[p] = bool(_reads(strategy[TURN_LINES]) & {"attack", "prospect", "turn", "target", "rival"})
+    s.greedy[p] = strategy[TURN_LINES][:2] == greedy_lines() and not s.looks_at_attack[p]
+    s.looks_for_escape[p] = "escapes" in _reads(strategy[INFLUENCE_LINES])
+    s.heeds[p], s.heeds_blows[p] = heeded(strategy[INFLUENCE_LINES])
+    weights = _folded([line.amount for line in strategy[ATTACK_LINES] if line.amount], s.attack_die)
+    if weights and any(weights):
+        s.scores_folded[p], s.weights[p] = True, weights
+        value, leader, health = weights
+        s.hits_hardest[p] = health < 0 < leader + health * MAX_AMOUNT and value > leader - health * MAX_AMOUNT
+
+
+def _folded(scores: list[Expression], attack_die: int) -> list[int] | None:
+    """Whole weights for `_FOLDABLE` whose one sum ranks attacks just as these scores do in turn, or None."""
+    folded, spans = [0, 0, 0], (_LARGEST_TOTAL, 1, MAX_AMOUNT)
+    for score in reversed(scores):
+        weights = as_weights(score)
+        if weights is None or weights.keys() - set(_FOLDABLE):
+            return None
+        exact = [weights.get(key, Fraction(0)) for key in _FOLDABLE]
+        exact[0] /= int(attack_die)
+        # One step of this score must outweigh all that the later ones can add up to.
+        step = 1 + sum(abs(weight) * span for weight, span in zip(folded, spans, strict=True))
+        scale = step * lcm(*(weight.denominator for weight in exact))
+        folded = [later + int(weight * scale) for later, weight in zip(folded, exact, strict=True)]
+    return folded if sum(abs(weight) * span for weight, span in zip(folded, spans, strict=True)) < 2**62 else None

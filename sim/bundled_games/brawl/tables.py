@@ -1,0 +1,93 @@
+"""The brawl's tables, from the kernel's counts."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.base.statistics import percentiles, with_rate
+from sim.bundled_games.brawl.deck import Deck
+from sim.bundled_games.brawl.kernel.codes import CURVE_MANA, KINDS
+from sim.contract.totals import Totals
+
+
+def make_tables(deck: Deck, totals: Totals) -> dict[str, pd.DataFrame]:
+    abilities = _abilities(deck, totals.tallies)
+    return {
+        "turn_order": _turn_order(totals),
+        "mana_curve": _mana_curve(totals.tallies),
+        "cards": _cards(deck, totals.tallies, abilities),
+        "abilities": abilities.drop(columns="row"),
+    }
+
+
+def _by_row(deck: Deck, counts: Any) -> Any:
+    """Copies of a card are counted together."""
+    summed = np.zeros((len(deck.rows), *counts.shape[1:]), np.int64)
+    np.add.at(summed, deck.copies[: len(counts)], counts)
+    return summed
+
+
+def _turn_order(totals: Totals) -> pd.DataFrame:
+    wins = totals.tallies["order_wins"]
+    table = pd.DataFrame({"position": np.arange(1, len(wins) + 1), "games": totals.games, "wins": wins})
+    return with_rate(table, "wins", "games")
+
+
+def _mana_curve(tallies: dict[str, Any]) -> pd.DataFrame:
+    """Mana at the end of each round, over the games that reached it. A game's last round counts as it ended."""
+    seen, sums = tallies["mana_seen"], tallies["mana_sum"]
+    players = len(tallies["order_wins"])
+    games = seen.sum(axis=(1, 2)) // players
+    parts = []
+    for group, sides in (("all", [0, 1]), ("winners", [1]), ("losers", [0])):
+        counts = seen[:, sides].sum(axis=1)
+        gangs = counts.sum(axis=1)
+        part = pd.DataFrame({"round": np.arange(1, len(games) + 1), "group": group, "games": games, "gangs": gangs})
+        part["mean"] = sums[:, sides].sum(axis=1) / np.maximum(gangs, 1)
+        for name, mana in percentiles(counts).items():
+            part[name] = np.where(mana < CURVE_MANA - 1, mana, np.nan)
+        parts.append(part[gangs > 0])
+    return pd.concat(parts, ignore_index=True)
+
+
+def _abilities(deck: Deck, tallies: dict[str, Any]) -> pd.DataFrame:
+    """A flat bonus has no step of its own in the kernel: it fires with each attack of its kind."""
+    attacks, entered = _by_row(deck, tallies["attacks_with"]), _by_row(deck, tallies["entered"])
+    rows = []
+    for fired, (row, ability) in zip(tallies["fired"], deck.all_abilities, strict=True):
+        if ability.is_flat:
+            fired = sum(attacks[row, kind] for kind in range(KINDS) if ability.trigger.details >> kind & 1)
+        card = deck.rows[row].card
+        rows.append((row, card.id, card.name, ability.text, entered[row], fired))
+    table = pd.DataFrame(rows, columns=["row", "id", "name", "ability", "entered", "fired"])
+    return table.astype(dict.fromkeys(("row", "entered", "fired"), "int64"))
+
+
+def _cards(deck: Deck, tallies: dict[str, Any], abilities: pd.DataFrame) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {
+            "id": [row.card.id for row in deck.rows],
+            "kind": [row.spec.kind for row in deck.rows],
+            "name": [row.card.name for row in deck.rows],
+            "name_ru": [row.card.name_ru for row in deck.rows],
+            "dealt": tallies["dealt"],
+            "dealt_wins": tallies["dealt_wins"],
+        }
+    ).pipe(with_rate, "dealt_wins", "dealt")
+    fired = abilities.groupby("row").fired.sum().reindex(table.index, fill_value=0)
+    uses = [_by_row(deck, tallies["attacks_with"]).sum(axis=1), _by_row(deck, tallies["played"])]
+    table = table.assign(
+        entered=_by_row(deck, tallies["entered"]),
+        used=np.select([table.kind == "adventurer", table.kind == "influence"], uses, fired),
+        knocked_out=_by_row(deck, tallies["knocked_out"]),
+        damage=_by_row(deck, tallies["damage"]),
+        mana=_by_row(deck, tallies["mana_brought"]),
+    )
+    entries = table.entered.where(table.entered > 0)
+    per_entry = {f"{name}_per_entry": table[name] / entries for name in ("used", "knocked_out", "damage", "mana")}
+    return table.assign(
+        **per_entry,
+        abilities=["; ".join(ability.text for ability in abilities) for abilities in deck.abilities],
+        locked=[" ".join(row.card.locked) for row in deck.rows],
+    )

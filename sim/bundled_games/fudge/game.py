@@ -1,0 +1,94 @@
+"""Fudge conflicts, as the engine knows them."""
+
+from sim.bundled_games.fudge.match import Conflict
+from sim.bundled_games.fudge.schema import SCHEMA, scenario_teams
+from sim.contract.design import Design, Stat
+from sim.contract.game import Game
+from sim.contract.sections import GAIN, SHARE, WIN_RATE, Bands, Column, Effects, Matrix, Section
+
+_SECTIONS = (
+    Section(
+        "sides",
+        "Sides",
+        "Level and standing count circumstances and numbers, but not fronts. The last columns are actions a conflict.",
+        "sides",
+        (
+            Column("name", "Side"),
+            Column("player", "Player"),
+            Column("level", "Level", "count"),
+            Column("standing", "Standing", "count"),
+            Column("drop_rate", "Drops out", "rate"),
+            Column("low", "95% interval", "interval"),
+            Column("mean_wound", "Wound", "number"),
+            *(Column(key, key.capitalize(), "number") for key in ("ordinary", "attack", "defend", "rescue")),
+        ),
+    ),
+    Section(
+        "worth",
+        "What each change is worth",
+        "The same conflicts with all of one player's sides changed: his chance to win, and the gain in points.",
+        "worth",
+        (
+            Column("player", "Player"),
+            Column("change", "Change"),
+            Column("before", "Without", "rate"),
+            Column("after", "With", "rate"),
+            *GAIN,
+        ),
+        Effects(("player", "change"), "gain", "Points of win rate"),
+    ),
+    Section(
+        "odds",
+        "Win chance by level and standing",
+        "Player 1's chance with all his sides moved up or down together. The steps shown are his first side's.",
+        "odds",
+        (Column("level", "Level", "count"), Column("standing", "Standing", "count"), *WIN_RATE),
+        Matrix("level", "standing", "Level", "Standing", {"win_rate": "Player 1 wins"}),
+        brief=0,
+        folded=True,
+    ),
+    Section(
+        "standing_curve",
+        "Standing curve",
+        "A side's standing at the end of each round, among the conflicts in which it fought that round.",
+        "standing_curve",
+        (
+            Column("round", "Round", "count"),
+            Column("group", "Side"),
+            Column("games", "Games running", "count"),
+            Column("observed", "With this side", "count"),
+            Column("mean", "Mean", "number"),
+        ),
+        Bands("round", (), "Standing", spread=False),
+        brief=0,
+        folded=True,
+    ),
+    Section(
+        "wounds",
+        "Wounds",
+        "The wound with which each side ends, blows included. 12 stands for 12 or more.",
+        "wounds",
+        (Column("side", "Side"), Column("wound", "Wound", "count"), *SHARE),
+        Matrix("side", "wound", "Side", "Wound", {"rate": "Share of conflicts"}),
+        brief=0,
+        folded=True,
+    ),
+)
+
+GAME = Game(
+    name="fudge",
+    title="Fudge conflict",
+    summary="Sides in any conflict, from a fist fight to a war, wear down each other's standing with Fudge dice.",
+    credit="The house rule is its author's. The rulings, the sides, the scenarios and the strategies are ours.",
+    schema=SCHEMA,
+    default_players=lambda content: ["balanced"] * max(2, len(scenario_teams(content))),
+    endings=("last_standing", "draw", "unfinished"),
+    match=Conflict,
+    sections=_SECTIONS,
+    design=Design(
+        curve="standing",
+        stats=tuple(Stat(name, "sides") for name in ("level", "standing", "initiative", "will")),
+        styles=("balanced", "all-out", "opportunist"),
+        rulings={"terrible": (-3, -2)},
+    ),
+)

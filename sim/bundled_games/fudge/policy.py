@@ -1,0 +1,86 @@
+"""What a bot can see, and what it declares."""
+
+from sim.bundled_games.fudge.state import (
+    ACTION_LINES,
+    ALLY_LINES,
+    SPEND_LINES,
+    TARGET_LINES,
+    Action,
+    Feature,
+    Spend,
+    State,
+)
+from sim.compile.bits import count_bits
+from sim.compile.jit import rule
+from sim.core.expression_machine import NO_PROGRAM, evaluator
+from sim.core.lines import chooser
+from sim.solving.steps import COIN, decider
+
+
+@rule
+def enemies_of(s: State, i: int) -> int:
+    return s.fighting & ~s.teammates[i]
+
+
+@rule
+def _allies_of(s: State, i: int) -> int:
+    return s.fighting & s.teammates[i] & ~(1 << i)
+
+
+@rule
+def _of_side(s: State, feature: int, i: int) -> int:
+    if feature <= Feature.MARGIN:
+        return s.standing[i] - s.terrible * (feature == Feature.MARGIN)
+    if feature == Feature.CAP:
+        return s.cap[i]
+    if feature == Feature.LEVEL:
+        return s.level[i]
+    if feature == Feature.INITIATIVE:
+        return s.initiative[i]
+    if feature == Feature.WILL:
+        return s.will[i]
+    if feature == Feature.COVER:
+        return s.cover[i]
+    if feature == Feature.FRONTS:
+        return s.fronts[i]
+    if feature == Feature.IMPROVED:
+        return s.improved[i]
+    if feature == Feature.AIMS_AT_ME:
+        return int(s.aim[i] == s.me)
+    return (s.acted >> i & 1) * (s.result[i] if feature == Feature.RESULT else 1)
+
+
+@rule
+def _read(s: State, feature: int, who: int, _: int) -> float:
+    if feature < Feature.ROUND:
+        return float(_of_side(s, feature, s.me if who == 0 else s.other if who == 1 else s.ally))
+    if feature == Feature.ROUND:
+        return float(s.clock)
+    if feature == Feature.ALLIES:
+        return float(count_bits(_allies_of(s, s.me)))
+    return float(count_bits(enemies_of(s, s.me) & ~(s.acted * (feature == Feature.ENEMIES_TO_ACT))))
+
+
+_evaluate = evaluator(_read)
+_decide, _choose = decider(_evaluate), chooser(_evaluate, COIN)
+
+
+@rule
+def declare(s: State, i: int) -> int:
+    """The side's action. Its target is left in `s.other`, and its ally, or itself if it has none, in `s.ally`."""
+    p, allies = s.team[i], _allies_of(s, i)
+    s.me = i
+    s.ally = _choose(s, p, ALLY_LINES, allies) if allies else i
+    s.other = _choose(s, p, TARGET_LINES, enemies_of(s, i))
+    pure = 0 if s.either else 1 << Action.ATTACK.value | 1 << Action.DEFEND.value
+    legal = 1 << Action.ORDINARY.value | pure | int(allies != 0) << Action.RESCUE.value
+    first = s.line_action[p, ACTION_LINES, 0]
+    asks = (s.line_condition[p, ACTION_LINES, 0] != NO_PROGRAM) | (s.line_chance[p, ACTION_LINES, 0, 1] != 0)
+    if legal >> first & 1 and not asks:
+        return first  # This saves the plainest bots a call.
+    return _decide(s, p, ACTION_LINES, legal, 0, Action.ORDINARY)
+
+
+@rule
+def spends_on_itself(s: State, i: int) -> bool:
+    return _decide(s, s.team[i], SPEND_LINES, 0b11, 0, Spend.ENEMY) == Spend.SELF

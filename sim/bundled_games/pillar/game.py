@@ -1,0 +1,47 @@
+"""The pillar duel, as the engine knows it."""
+
+from sim.bundled_games.pillar.match import Duel
+from sim.bundled_games.pillar.schema import SCHEMA
+from sim.contract.design import Design, Stat
+from sim.contract.game import Game
+from sim.contract.sections import SHARE, Bars, Column, Matrix, Section
+
+_SECTIONS = (
+    Section(
+        "first_move",
+        "Moving first",
+        "Who wins, by who won the opening roll. The first mover throws first in each lap, and the second attacks.",
+        "first_move",
+        (Column("winner", "Winner"), *SHARE),
+        Bars("winner", "rate", "Winner", "Share of games"),
+    ),
+    Section(
+        "matchups",
+        "Matchups (exact)",
+        "Each fighter with player 1's strategy against each with player 2's, for up to eight fighters. "
+        "Peace is nobody's win.",
+        "matchups",
+        (
+            Column("first_name", "Player 1"),
+            Column("second_name", "Player 2"),
+            Column("first_wins", "1 wins", "rate"),
+            Column("second_wins", "2 wins", "rate"),
+            Column("peace", "Peace", "rate"),
+            Column("standoff", "Standoff", "rate"),
+        ),
+        Matrix("first_name", "second_name", "Player 1", "Player 2", {"first_wins": "Player 1 wins", "peace": "Peace"}),
+    ),
+)
+
+GAME = Game(
+    name="pillar",
+    title="Pillar duel",
+    summary="Two fighters circle a pillar with tomahawks, then clash with fists, knives or the pipe of peace.",
+    credit="The game and its three fighters are Sergei Marchenko's. The rulings and the strategies are ours.",
+    schema=SCHEMA,
+    default_players=lambda content: ["thrower"] * 2,
+    endings=("dance_throw", "clash_throw", "weapon", "bloodless", "peace", "standoff"),
+    match=Duel,
+    sections=_SECTIONS,
+    design=Design(stats=(Stat("modifier", "fighters"),), styles=("thrower", "closer", "optimal")),
+)

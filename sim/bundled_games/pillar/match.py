@@ -1,0 +1,92 @@
+"""A duel that is ready to play."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.base.errors import Problems
+from sim.bundled_games.pillar.narration import Narrator
+from sim.bundled_games.pillar.rules import play
+from sim.bundled_games.pillar.schema import FACE_NAMES, TRAITS
+from sim.bundled_games.pillar.state import DANCE_LINES, MOVE_LINES, POSITION, Dance, Feature, Move, State
+from sim.content.strategy_grammar import word_list, words_of
+from sim.contract.design import Ideas
+from sim.contract.game import Machine
+from sim.contract.teams import Side
+from sim.contract.totals import Totals
+from sim.solving.graph import Decision, Explorer, Key
+from sim.solving.match import ChainMatch
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_WORDS = words_of(Feature, Feature.LAP, "other")
+_LISTS = {"dance": word_list(DANCE_LINES, Dance, _WORDS), "move": word_list(MOVE_LINES, Move, _WORDS)}
+
+
+class Duel(ChainMatch):
+    rules = Machine("pillar", play, State)
+    position = POSITION
+    lists = _LISTS
+
+    def check_seating(self, problems: Problems) -> None:
+        super().check_seating(problems)
+        if self.content.settings.places % 2:
+            problems.add(self.content.setting_places["places"], "the fighters start opposite. Write an even number.")
+
+    def ideas(self) -> Ideas:
+        times = ["moves_first", "not moves_first", "other_missed", "missed"]
+        laps = [f"lap = {lap}" for lap in range(1, min(self.content.settings.laps, 5) + 1)]
+        lists = {"dance": (Dance, times + laps), "move": (Move, times)}
+        return Ideas(
+            {
+                name: [f"{when}{deed.name.lower()}" for when in ("", *(f"if {t}: " for t in whens)) for deed in deeds]
+                for name, (deeds, whens) in lists.items()
+            }
+        )
+
+    def fill(self, s: Any, sides: Sequence[Side]) -> None:
+        settings = self.content.settings
+        for name in ("places", "laps", "throw_die", "max_moves", "max_exchanges"):
+            s[name] = getattr(settings, name)
+        s.faces = [*range(len(FACE_NAMES)), FACE_NAMES.index(settings.sixth_face)]
+        s.disarms = settings.lost_tomahawk == "disarms"
+        s.pipe_stops_iron_fist = settings.pipe_vs_iron_fist == "peace"
+        s.both_beats_master = settings.master_knives_vs_both == "both"
+        s.modifier = [side.fighters[0].modifier for side in sides]
+        for trait in TRAITS:
+            s[trait] = [trait in side.fighters[0].traits for side in sides]
+
+    def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
+        return {"mover_wins": (3,)}
+
+    def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
+        from sim.bundled_games.pillar import tables
+
+        return {"first_move": tables.first_move(tallies["mover_wins"], totals.games if totals else None)}
+
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        return [int(wins) for wins in self.tallies_of(totals)["mover_wins"][:2]]
+
+    def variations(self) -> dict[str, "DataFrame"]:
+        from sim.bundled_games.pillar import tables
+
+        return {"matchups": tables.matchups(self)}
+
+    def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
+        from sim.bundled_games.pillar import tables
+
+        return tables.lessons(self, explorer, decisions)
+
+    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+        places = self.content.settings.places
+        mover = "first" if places % 4 else "second"
+        return [
+            f"A flaw in rule P6: with {places} places only the {mover} mover can ever attack, "
+            "so he alone decides whether there is a clash."
+        ]
+
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        names = [side.fighters[0].name for side in self.sides]
+        if names[0] == names[1]:
+            names = [f"{name} ({player.name})" for name, player in zip(names, self.players, strict=True)]
+        return Narrator(names).tell(steps)

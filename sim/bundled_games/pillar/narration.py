@@ -1,0 +1,53 @@
+"""Telling a duel from the kernel's log."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim.bundled_games.pillar.schema import FACE_NAMES
+from sim.bundled_games.pillar.state import PEACE, STANDOFF, TOMAHAWK, Move, Note
+from sim.core.log import DETAIL, HEADING, TURN, Teller, Told
+
+_WEAPONS = (*FACE_NAMES, "an iron fist", "a master's knives")
+_WINS = ("with a throw in the dance", "with a throw in the clash", "with the better weapon", "without bloodshed")
+
+
+class Narrator(Teller):
+    notes = Note
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        yield from self.told(steps)
+        yield HEADING, "The end"
+        if self.s.ending == PEACE:
+            yield TURN, "The pipe is smoked, and the duel ends in peace."
+        elif self.s.ending == STANDOFF or not self.s.over:
+            yield TURN, "Neither can end it. It is a standoff."
+        else:
+            yield TURN, f"{self._names[self.s.winner]} wins {_WINS[self.s.ending]}."
+
+    def first(self, p: int, *_: int) -> Told:
+        return [(HEADING, "The dance"), (TURN, f"{self._names[p]} rolls higher and moves first.")]
+
+    def lap(self, lap: int, *_: int) -> Told:
+        return [(TURN, f"Lap {lap}")]
+
+    def declares(self, p: int, face: int, *_: int) -> Told:
+        return f"{self._names[p]} declares a throw and rolls {FACE_NAMES[face]}{': no throw' * (face != TOMAHAWK)}."
+
+    def throw(self, p: int, his: int, others: int, kills: int) -> Told:
+        mine, theirs = self.s.modifier[p], self.s.modifier[1 - p]
+        return f"{self._names[p]} throws: {his}{mine:+} against {others}{theirs:+}. {'A kill' if kills else 'A miss'}."
+
+    def move(self, p: int, move: int, gap: int, earlier: int) -> Told:
+        closer = "steps next to the other" if gap == 1 else "steps closer"
+        deed = {Move.ATTACK: "attacks", Move.APPROACH: closer, Move.RETREAT: "steps away"}[Move(move)]
+        return [(HEADING, "After the dance")] * (earlier == 0) + [(TURN, f"{self._names[p]} {deed}.")]
+
+    def exchange(self, p: int, mine: int, his: int, number: int) -> Told:
+        lines = [(HEADING, "The clash")] * (number == 1) + [(TURN, f"Exchange {number}")]
+        for who, (face, weapon) in ((p, divmod(mine, 8)), (1 - p, divmod(his, 8))):
+            counts = f", which counts as {_WEAPONS[weapon]}" * (weapon != face)
+            lines.append((DETAIL, f"{self._names[who]} rolls {FACE_NAMES[face]}{counts}."))
+        return lines

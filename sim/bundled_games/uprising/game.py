@@ -1,0 +1,133 @@
+"""The galactic uprising, as the engine knows it."""
+
+from sim.bundled_games.uprising.match import Uprising
+from sim.bundled_games.uprising.schema import SCHEMA, STATS
+from sim.contract.design import Design, Stat
+from sim.contract.game import Game
+from sim.contract.sections import GAIN, WIN_RATE, Bands, Column, Effects, Matrix, Section
+
+_USE = (Column("per_game", "Uses a game", "number"), Column("land_rate", "Lands", "rate"))
+_CURVE = (Column("round", "Round", "count"), Column("group", "Side"), Column("games", "Fights running", "count"))
+_SIDES = ("player 1", "player 2")
+
+
+def _worth(name: str, title: str, kinds: str) -> Section:
+    return Section(
+        name,
+        title,
+        "What a player's win rate gains from having it, as spells and potions together, against the same fights "
+        "without it. Below 0, his bot would do better to leave it alone.",
+        "worth",
+        (Column("player", "Player"), Column("name", "Name"), *GAIN),
+        Effects(("player", "name"), "gain", "Points of win rate, with the 95% interval"),
+        only=("kind", kinds),
+        best_first="gain",
+        brief=8,
+    )
+
+
+_SECTIONS = (
+    Section(
+        "fights",
+        "Fights",
+        "Player 1's chance in each fight, among the games that reached it.",
+        "fights",
+        (Column("fight", "Fight", "count"), Column("name", "Against"), Column("games", "Reached", "count"), *WIN_RATE),
+    ),
+    Section(
+        "builds",
+        "Win rate by build and encounter",
+        "Player 1's party with each build in its last place, against each encounter: up to twelve of each.",
+        "builds",
+        (Column("build_name", "Build"), Column("encounter_name", "Encounter"), *WIN_RATE),
+        Matrix("build_name", "encounter_name", "Build", "Encounter", {"win_rate": "Player 1 wins"}),
+        brief=0,
+        folded=True,
+    ),
+    Section(
+        "stat_worth",
+        "The worth of one more point",
+        "What player 1's win rate gains if one fighter has it. A point of magic adds a die, but no spell.",
+        "stat_worth",
+        (Column("name", "Fighter"), Column("stat", "Stat"), *GAIN),
+        Effects(("name", "stat"), "gain", "Points of win rate, with the 95% interval"),
+        brief=12,
+        best_first="gain",
+    ),
+    _worth("worth", "The worth of spells and skills", "spell|skill"),
+    _worth("status_worth", "The worth of statuses", "status"),
+    Section(
+        "moves",
+        "Actions, spells and skills",
+        "How often each is used, the share of targets on whom it lands, and the health that it moves at once.",
+        "moves",
+        (
+            *(Column(key, key.capitalize()) for key in ("player", "name", "form")),
+            *_USE,
+            Column("health_per_use", "Health", "number"),
+        ),
+        brief=0,
+    ),
+    Section(
+        "statuses",
+        "Statuses",
+        "From spells and potions together.",
+        "statuses",
+        (Column("player", "Cast by"), Column("status", "Status"), *_USE),
+    ),
+    Section(
+        "events",
+        "In a game",
+        "Means for each side. One who was won over counts for his new side.",
+        "events",
+        (Column("event", "Event"), Column("first", "Player 1", "number"), Column("second", "Player 2", "number")),
+    ),
+    Section(
+        "health_curve",
+        "Health curve",
+        "The share of a side's full health that is still in the fight after each round, among the fights that reached "
+        "it. A chapter's fights are pooled.",
+        "health_curve",
+        (*_CURVE, Column("mean", "Health", "rate")),
+        Bands("round", _SIDES, "Share of full health", spread=False),
+        brief=0,
+        folded=True,
+    ),
+    Section(
+        "limit_curve",
+        "Limit curve",
+        "A fighter's two counts towards a limit break, in the same fights.",
+        "limit_curve",
+        (*_CURVE, Column("mean", "Limit points", "number"), Column("wounds", "Wounds", "number")),
+        Bands("round", _SIDES, "Limit points", spread=False),
+        brief=0,
+        folded=True,
+    ),
+)
+
+GAME = Game(
+    name="uprising",
+    title="Galactic uprising",
+    summary="A party of 27-point heroes fights monsters or another party, with elements, statuses and limit breaks.",
+    credit="The builds' rules, the actions, the elements and the statuses are the game's author's. The hit formula "
+    "(U14 to U18), the rulings, the heroes, the monsters and the strategies are ours.",
+    schema=SCHEMA,
+    default_players=lambda content: ["tactician"] * 2,
+    endings=("wipeout", "rout", "draw", "unfinished"),
+    match=Uprising,
+    sections=_SECTIONS,
+    caveats=("The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's.",),
+    design=Design(
+        curve="health",
+        stats=tuple(Stat(name, "builds") for name in ("vitality", *STATS[:5], "limit")),
+        budgeted=("builds",),
+        styles=("tactician", "protector", "saboteur"),
+        rulings={
+            **dict.fromkeys(("engaged_penalty", "behind_bonus", "story_tests"), (0, 2)),
+            **dict.fromkeys(("base_damage", "copy_dice", "poison_damage", "stat_step"), (1, 2, 3)),
+            **dict.fromkeys(("doom_margin", "great_margin"), (2, 3, 4)),
+            "success_from": (6, 7, 8),
+            "health_per_vitality": (3, 4, 5),
+        },
+    ),
+)

@@ -1,0 +1,188 @@
+"""A bot's choices: its action and targets, its stance, whom it guards, and when it calls a limit break."""
+
+from sim.bundled_games.uprising.kernel.actions import weapon_to_steal
+from sim.bundled_games.uprising.kernel.codes import (
+    ACTION_LINES,
+    ALLY_LINES,
+    BEHIND,
+    CALM,
+    COIN,
+    DISABLED,
+    FOE_LINES,
+    GUARD_LINES,
+    NO_EFFECT,
+    NOBODY,
+    Deed,
+    Effect,
+)
+from sim.bundled_games.uprising.kernel.features import chance_of, evaluate, mean_damage
+from sim.bundled_games.uprising.kernel.fighters import allies_of, foes_of
+from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, effect_of, within_reach
+from sim.bundled_games.uprising.kernel.state import State
+from sim.compile.bits import count_bits, lowest_bit
+from sim.compile.jit import routine, rule
+from sim.core.dice import below
+from sim.core.expression_machine import NO_PROGRAM
+from sim.core.lines import chooser
+
+_choose = chooser(evaluate, COIN)
+_LARGEST_AMOUNT = 1000.0
+_NO_POTION = 2.0  # More than any chance, so that a potion is kept while a spell will do.
+_PER_DIE = 1e-6  # Of two that cannot fail, the stronger.
+
+
+@rule
+def _afflicted(s: State) -> int:
+    afflicted = 0
+    for status in range(DISABLED):
+        afflicted |= s.having[status]
+    return afflicted
+
+
+@rule
+def _needless(s: State, p: int) -> int:
+    """Deeds that nobody needs, which saves weighing them."""
+    side = s.fighting_for[p]
+    needless = int(s.dead & side == 0) << Deed.REVIVE.value | int(s.hurt & s.standing & side == 0) << Deed.HEAL.value
+    return needless | int(_afflicted(s) & side == 0) << Deed.CLEANSE.value
+
+
+@rule
+def _of_use_on(s: State, i: int, option: int) -> int:
+    """Those within reach, on the side that the move is meant for, whom it could change."""
+    move, reached = s.known[i, option], within_reach(s, i, option)
+    effect, subject = s.move_effect[move], s.move_subject[move]
+    if effect <= Effect.LOWER:
+        return reached & foes_of(s, i) & ~(s.having[subject] if effect > Effect.ELEMENT else 0)
+    if effect <= Effect.CLEANSE:
+        reached &= s.fighting_for[s.side[i]]
+        if effect == Effect.CLEANSE:
+            return reached & _afflicted(s)
+        return reached & (s.hurt if effect == Effect.HEAL else ~s.having[subject] if effect == Effect.RAISE else -1)
+    if effect <= Effect.TAME:
+        return reached & foes_of(s, i) & (-1 if effect == Effect.STEAL else ~(s.having[DISABLED] | s.having[CALM]))
+    return reached & ~(s.having[BEHIND] * (effect == Effect.VANISH))
+
+
+@rule
+def _worth(s: State, i: int, move: int, dice: int, target: int) -> float:
+    effect = s.move_effect[move]
+    if effect <= Effect.ELEMENT:
+        return mean_damage(s, move, dice, target)
+    if effect == Effect.STEAL and not s.potions[target] and weapon_to_steal(s, target) < 0:
+        return 0.0
+    chance = chance_of(s, i, move, dice, target)
+    return (chance + _NO_POTION * (not s.move_potion[move]) + _PER_DIE * dice) * (chance > 0)
+
+
+@routine
+def _weigh(s: State, i: int, deed: int) -> int:
+    """Find the best of the deed's moves for each target, and return the targets."""
+    options = candidates = 0
+    for option in range(s.known_count[i]):
+        options |= (s.move_deeds[s.known[i, option]] >> deed & 1) << option
+    while options:
+        option = lowest_bit(options)
+        move, targets = s.known[i, option], _of_use_on(s, i, option)
+        dice = dice_for(s, i, option, 0) if s.move_effect[move] < Effect.DEFEND else 0
+        while targets:
+            t = lowest_bit(targets)
+            worth = _worth(s, i, move, dice, t)
+            better = worth > (s.worth[t] if candidates >> t & 1 else 0.0)
+            s.best[t], s.worth[t] = option if better else s.best[t], worth if better else s.worth[t]
+            candidates |= int(better) << t
+            targets &= targets - 1
+        options &= options - 1
+    return candidates
+
+
+@rule
+def _meeting(s: State, p: int, lines: int, line: int, candidates: int) -> int:
+    """Those of whom the line's condition holds, or nobody if its coin says no."""
+    condition, left = s.line_condition[p, lines, line], candidates
+    while left and condition != NO_PROGRAM:
+        s.other = lowest_bit(left)
+        candidates ^= int(evaluate(s, condition) == 0) << s.other
+        left &= left - 1
+    out_of = s.line_chance[p, lines, line, 1]
+    return 0 if candidates and out_of and below(s, COIN, out_of) >= s.line_chance[p, lines, line, 0] else candidates
+
+
+@rule
+def amount_of(s: State, p: int, lines: int, line: int) -> int:
+    """Rounded down, and 1 if the line gives none."""
+    program = s.line_amount[p, lines, line]
+    amount = evaluate(s, program) if program != NO_PROGRAM else 1.0
+    return int(min(amount, _LARGEST_AMOUNT)) if amount > 0 else 0
+
+
+@routine
+def _aim(s: State, i: int, candidates: int, line: int) -> None:
+    """At the best of the candidates, and at as many of the next best as the line asks for."""
+    p = s.side[i]
+    scores = FOE_LINES if candidates & foes_of(s, i) else ALLY_LINES
+    first = s.other = _choose(s, p, scores, candidates)
+    s.option, s.targets = s.best[first], 1 << first
+    if line == NOBODY or effect_of(s, i, s.option) > Effect.CLEANSE or s.move_potion[s.known[i, s.option]]:
+        return
+    wanted = amount_of(s, p, ACTION_LINES, line)
+    if wanted > 1:
+        candidates &= _of_use_on(s, i, s.option)
+        move = s.known[i, s.option]
+        for t in range(s.slot_count if s.move_effect[move] == Effect.ELEMENT else 0):
+            candidates &= ~(int(affinity_of(s, t, s.move_subject[move]) == NO_EFFECT) << t)
+        if count_bits(candidates) <= wanted:
+            s.targets = candidates
+        while s.targets != candidates and count_bits(s.targets) < wanted:
+            s.targets |= 1 << _choose(s, p, scores, candidates & ~s.targets, True)
+        s.other = first
+
+
+@rule
+def plan_action(s: State, i: int) -> None:
+    """Sets `option` and `targets`, which are none if he can do nothing."""
+    p, s.me, s.targets = s.side[i], i, 0
+    weighed, useful, deeds = NOBODY, 0, s.deeds[i] & ~_needless(s, p)
+    for line in range(s.line_count[p, ACTION_LINES]):
+        deed = s.line_action[p, ACTION_LINES, line]
+        if deeds >> deed & 1:
+            # A condition that is not about the target or the move is cheaper to ask first, and once.
+            plain = s.line_plain[p, ACTION_LINES, line]
+            if plain and not _meeting(s, p, ACTION_LINES, line, 1 << i):
+                continue
+            if deed != weighed:
+                weighed, useful = deed, _weigh(s, i, deed)
+            candidates = useful if plain else _meeting(s, p, ACTION_LINES, line, useful)
+            if candidates:
+                _aim(s, i, candidates, line)
+                return
+    for deed in (Deed.ATTACK.value, Deed.CLOSE.value, Deed.DEFEND_PHYSICAL.value):
+        candidates = _weigh(s, i, deed)
+        if candidates:
+            _aim(s, i, candidates, NOBODY)
+            return
+
+
+@rule
+def first_line(s: State, i: int, lines: int) -> int:
+    """Of a list that has no target to choose, or -1."""
+    p, s.me = s.side[i], i
+    for line in range(s.line_count[p, lines]):
+        if _meeting(s, p, lines, line, 1 << s.other):
+            return line
+    return NOBODY
+
+
+@rule
+def choose_ward(s: State, i: int) -> tuple[int, int]:
+    """Whom he guards, or -1, and on which side."""
+    p, s.me = s.side[i], i
+    others = allies_of(s, i) & ~(1 << i) & (s.distant if s.distant >> i & 1 else ~s.distant)
+    for line in range(s.line_count[p, GUARD_LINES]):
+        if s.line_plain[p, GUARD_LINES, line]:
+            candidates = others * (_meeting(s, p, GUARD_LINES, line, 1 << i) != 0)
+        else:
+            candidates = _meeting(s, p, GUARD_LINES, line, others)
+        if candidates:
+            return _choose(s, p, ALLY_LINES, candidates), int(s.line_action[p, GUARD_LINES, line])
+    return NOBODY, 0

@@ -1,0 +1,168 @@
+"""A fight, or a chapter of them, that is ready to play."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from sim.base.errors import Problems, quoted
+from sim.bundled_games.uprising.checks import check_content
+from sim.bundled_games.uprising.ideas import IDEAS, refitted
+from sim.bundled_games.uprising.kernel.codes import CURVE_ROUNDS, MAX_PARTY
+from sim.bundled_games.uprising.kernel.fights import play
+from sim.bundled_games.uprising.kernel.state import State
+from sim.bundled_games.uprising.narration import Narrator
+from sim.bundled_games.uprising.packing import Packer, Wave
+from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
+from sim.bundled_games.uprising.strategy import LISTS, pack_bots
+from sim.content.loading import Content
+from sim.content.players import Player
+from sim.contract.design import Ideas, Trial
+from sim.contract.game import Game, Machine
+from sim.contract.teams import TeamMatch
+from sim.contract.totals import Totals
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from sim.running.sampler import Lab
+
+_USUAL_PARTY = 4
+
+
+class Uprising(TeamMatch):
+    machine = Machine("uprising", play, State)
+    lists = LISTS
+    fighter_tables = ("builds", "monsters")
+    largest_team = MAX_PARTY
+
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        self.encounters, self.chapters = (
+            {row.text("id").casefold(): row.card for row in content.rows_of(name) if not row.card or row.card.copies}
+            for name in ("encounters", "chapters")
+        )
+        super().__init__(game, content, players, problems)
+        self.doubts += check_content(content, problems)
+
+    @cached_property
+    def packer(self) -> Packer:
+        return Packer(self.content)
+
+    @property
+    def builds(self) -> list[Fighter]:
+        return [row.card for row in self.roster.values() if row.spec.kind == "build"]
+
+    def default_team(self, p: int) -> str:
+        """The first four builds, against the first encounter or else against their like."""
+        builds = [who for who, row in self.roster.items() if row.spec.kind == "build"] or list(self.roster)
+        return next(iter(self.encounters)) if p and self.encounters else "+".join(builds[:_USUAL_PARTY])
+
+    def nameable(self) -> list[str]:
+        return [*self.roster, *self.encounters, *self.chapters]
+
+    def _fights_of(self, player: Player) -> list[list[str]]:
+        """For each fight, the fighters and encounters that he named."""
+        named = super().members(player)
+        if len(named) > 1 or named[0] not in self.chapters:
+            return [named]
+        chapter = self.chapters[named[0]]
+        return [[who] for who in chapter.encounters if who in self.encounters] if chapter else []
+
+    def _spelt_out(self, named: Sequence[str]) -> list[str]:
+        def monsters(who: str) -> list[str]:
+            return [one for one in getattr(self.encounters[who], "monsters", ()) if one in self.roster]
+
+        return [one for who in named for one in (monsters(who) if who in self.encounters else [who])]
+
+    def members(self, player: Player) -> list[str]:
+        """Of his first fight."""
+        return [who for named in self._fights_of(player)[:1] for who in self._spelt_out(named)]
+
+    def wave_of(self, named: Sequence[str]) -> Wave:
+        encounters = [self.encounters[who] for who in named if self.encounters.get(who)]
+        name = encounters[0].name if len(named) == 1 and encounters else "+".join(named)
+        return Wave(name, self.cards_of(self._spelt_out(named)), next((e.start for e in encounters if e.start), ""))
+
+    @property
+    def waves(self) -> list[Wave]:
+        """An encounter keeps its start, whichever player it is."""
+        start = self.wave_of(self._fights_of(self.players[0])[0]).start
+        waves = map(self.wave_of, self._fights_of(self.players[1]))
+        return [Wave(wave.name, wave.fighters, wave.start or start) for wave in waves]
+
+    def check_seating(self, problems: Problems) -> None:
+        earlier = len(problems)
+        for p, player in enumerate(self.players):
+            named = super().members(player)
+            if (chapter := next((who for who in named if who in self.chapters), None)) and (p != 1 or len(named) > 1):
+                problems.add(player.place, f"{quoted(chapter)} is a chapter. Name it by itself, as the second player.")
+        if len(problems) == earlier:
+            super().check_seating(problems)
+        for player in self.players if not problems else ():
+            if not all(self.wave_of(named).fighters for named in self._fights_of(player) or [[]]):
+                problems.add(player.place, "one of its fights has no fighter with any copies. Give one some.")
+
+    def pack(self) -> Any:
+        states = self.packer.pack_rules()
+        s = states[0]
+        self.packer.pack_cast(s, self.sides[0].fighters, self.waves)
+        pack_bots(s, self.sides)
+        return states
+
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        return {
+            **dict.fromkeys(("used", "aimed", "landed", "health_moved"), (2, len(self.packer.moves))),
+            **dict.fromkeys(("fights_fought", "fights_won"), (len(self.waves),)),
+            **dict.fromkeys(("fights_seen", "curves"), (CURVE_ROUNDS + 1,)),
+            "counts": (2,),
+        }
+
+    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
+        from sim.bundled_games.uprising import tables
+
+        return tables.make_tables(self, totals)
+
+    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+        from sim.bundled_games.uprising import studies
+
+        return studies.make_tables(self, lab, games)
+
+    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+        moves = tables["moves"]
+        uses = moves[moves.form != "action"].groupby("id", sort=False).used.sum()
+        idle = f"These were never used, so the run says nothing about them: {', '.join(uses.index[uses == 0])}."
+        return [idle] * bool((uses == 0).any())
+
+    def unused(self, totals: Totals) -> set[str]:
+        moves = self.packer.moves
+        had = {moves[move].id for fighter in self.sides[0].fighters for move, _ in self.packer.known_by(fighter)}
+        return had - {move.id for move, uses in zip(moves, totals.tallies["used"][0], strict=True) if uses}
+
+    def trials(self) -> list[Trial]:
+        """The foes stay as they are. A spell is the only one of its colour that player 1's casters know."""
+        trials, (party, foes) = self.trials_in_team(self.builds, "build"), self.lineup()
+        spells = [row.card for row in self.content.rows_of("spells") if row.card.copies]
+        for colour, is_white in (("white", True), ("black", False)):
+            alike = {spell.id.casefold(): spell for spell in spells if (spell.effect in WHITE_EFFECTS) == is_white}
+            for who, spell in alike.items() if any(getattr(one, f"{colour}_magic") for one in party) else ():
+                taught = [(*(name for name in one.spells if name not in alike), who) for one in party]
+                team = tuple(one.model_copy(update={"spells": known}) for one, known in zip(party, taught, strict=True))
+                trials.append(Trial((spell,), f"{colour} spell", (((team, foes), 0),)))
+        return trials
+
+    def ideas(self) -> Ideas:
+        return Ideas(IDEAS, scores=("foe",))
+
+    def refit(self, rng: Random) -> dict[str, str]:
+        spells, skills = ([row.card for row in self.content.rows_of(name)] for name in ("spells", "skills"))
+        build = self.sides[0].fighters[0]
+        if (
+            self.roster[build.id.casefold()].spec.kind != "build"
+            or self.players[0].who.split("+")[0] in self.encounters
+        ):
+            return {}
+        return refitted(build, spells, [skill.id.casefold() for skill in skills], self.content.settings, rng)
+
+    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+        names = [player.name for player in self.players]
+        return Narrator(self.sides[0].fighters, self.waves, self.packer.moves, names).tell(steps)

@@ -1,0 +1,32 @@
+"""The lists of an uprising strategy, and the words that make sense in each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sim.bundled_games.uprising.kernel import codes
+from sim.bundled_games.uprising.kernel.codes import Deed, Feature, Guard, Limit, Stance
+from sim.content.strategy_grammar import word_list, words_of
+from sim.contract.teams import Side, pack_strategies
+
+_ALL = words_of(Feature, Feature.ROUND, "target")
+_OF_FIGHTERS = {word: meaning for word, meaning in _ALL.items() if meaning[0] < Feature.MEAN_DAMAGE}
+_OWN = {word: meaning for word, meaning in _OF_FIGHTERS.items() if not meaning[1]}
+_SPREADING = [deed.name.lower() for deed in Deed if deed <= Deed.CLEANSE and deed != Deed.THROW]
+
+LISTS = {
+    "action": word_list(codes.ACTION_LINES, Deed, _ALL, counted=_SPREADING),
+    "foe": word_list(codes.FOE_LINES, None, _ALL),
+    "ally": word_list(codes.ALLY_LINES, None, _OF_FIGHTERS),
+    "stance": word_list(codes.STANCE_LINES, Stance, _ALL, counted=["offensive", "physical", "magic"]),
+    "guard": word_list(codes.GUARD_LINES, Guard, _OF_FIGHTERS),
+    "limit": word_list(codes.LIMIT_LINES, Limit, _OWN),
+}
+
+
+def pack_bots(s: Any, sides: Sequence[Side]) -> None:
+    pack_strategies(s, sides)
+    for p, side in enumerate(sides):
+        for code, lines in side.strategy.items():
+            for i, line in enumerate(lines):
+                reads = line.condition.reads if line.condition else ()
+                s.line_plain[p, code, i] = not any(step.who or step.feature >= Feature.MEAN_DAMAGE for step in reads)

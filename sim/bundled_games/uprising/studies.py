@@ -1,0 +1,93 @@
+"""The same fights with another build, one more point, or one spell, status or skill less."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim.bundled_games.uprising.kernel.codes import Effect
+from sim.bundled_games.uprising.packing import Wave, cast_of
+from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
+from sim.running.sampler import Lab
+from sim.running.studies import gain_of, rate_of
+
+if TYPE_CHECKING:
+    from sim.bundled_games.uprising.match import Uprising
+
+MATRIX_ROWS, _STUDIED_FIGHTERS = 12, 8
+# There are about a hundred small runs, so each gets a part of the run's games.
+_PART, _FEWEST, _MOST = 50, 500, 50_000
+_GAINS = ["games", "before", "after", "gain", "low", "high"]
+Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
+
+
+def make_tables(match: "Uprising", lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+    studied, states = range(min(games, max(games // _PART, _FEWEST), _MOST)), match.pack()
+
+    @cache
+    def winners(party: tuple[Fighter, ...], waves: tuple[Wave, ...]) -> Any:
+        match.packer.pack_cast(states[0], party, waves)
+        return lab.outcomes_of(match.machine, states, studied)["winner"]
+
+    def play(party: Sequence[Fighter], waves: Sequence[Wave]) -> Any:
+        return winners(tuple(party), tuple(waves))
+
+    columns = ["build", "encounter", "build_name", "encounter_name", "games", "win_rate", "low", "high"]
+    return {
+        "builds": pd.DataFrame(_builds(match, play), columns=columns),
+        "stat_worth": pd.DataFrame(_stat_worth(match, play), columns=["id", "name", "stat", *_GAINS]),
+        "worth": pd.DataFrame(_worth(match, play), columns=["player", "id", "kind", "name", *_GAINS]),
+    }
+
+
+def _builds(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    *kept, _ = match.sides[0].fighters
+    waves = [(who, wave) for who in match.encounters if (wave := match.wave_of([who])).fighters]
+    for build, (who, wave) in product(match.builds[:MATRIX_ROWS], waves[:MATRIX_ROWS]):
+        named = {"build": build.id, "encounter": who, "build_name": build.name, "encounter_name": wave.name}
+        yield named | rate_of(play([*kept, build], [wave]) == 0)
+
+
+def _stat_worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    """A point of magic adds a die but no spell, so it goes only to those who have that magic."""
+    party, waves = match.sides[0].fighters, match.waves
+    for fighter in list(dict.fromkeys(party))[:_STUDIED_FIGHTERS]:
+        stats = [stat for stat in STATS if getattr(fighter, stat) or not stat.endswith("_magic")]
+        updates: dict[str, Any] = {stat: {stat: getattr(fighter, stat) + 1} for stat in stats}
+        for skill, _ in fighter.skills:
+            updates[skill] = {"skills": tuple((name, n + (name == skill)) for name, n in fighter.skills)}
+        for stat, update in updates.items():
+            better = list(party)
+            better[party.index(fighter)] = fighter.model_copy(update=update)
+            named = {"id": fighter.id, "name": fighter.name, "stat": stat}
+            yield named | gain_of(play(party, waves) == 0, play(better, waves) == 0)
+
+
+def _without(fighters: Sequence[Fighter], ids: set[str]) -> tuple[Fighter, ...]:
+    def stripped(fighter: Fighter) -> Fighter:
+        lists = {key: getattr(fighter, key) for key in ("spells", "potions", "strong_potions")}
+        kept = {key: tuple(name for name in names if name not in ids) for key, names in lists.items()}
+        return fighter.model_copy(update=kept | {"skills": tuple(s for s in fighter.skills if s[0] not in ids)})
+
+    return tuple(map(stripped, fighters))
+
+
+def _worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+    party, waves = match.sides[0].fighters, match.waves
+    for p, fighters in enumerate((party, cast_of((), waves))):
+        numbers = sorted({move for fighter in fighters for move, _ in match.packer.known_by(fighter)})
+        moves = [
+            move for m in numbers if (move := match.packer.moves[m]).form != "action" and move.effect != Effect.FLEE
+        ]
+        groups = {(move.id, "skill" if move.form == "skill" else "spell", move.name): {move.id} for move in moves}
+        for move in (move for move in moves if move.effect == Effect.STATUS):
+            status = STATUS_NAMES[move.subject]
+            groups.setdefault((status, "status", status.capitalize()), set()).add(move.id)
+        for (key, kind, name), ids in groups.items():
+            poorer = [replace(wave, fighters=_without(wave.fighters, ids)) for wave in waves] if p else waves
+            without = play(party if p else _without(party, ids), poorer)
+            named = {"player": match.players[p].name, "id": key, "kind": kind, "name": name}
+            yield named | gain_of(without == p, play(party, waves) == p)

@@ -1,0 +1,1 @@
+"""Turning plain functions over one record into machine code, and keeping it."""

@@ -1,0 +1,107 @@
+"""The instructions that stand for the functions of `bits.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from sim.compile import bits
+
+Emit = Callable[..., Any]
+_BYTE, _WORD, _WIDE = (ir.IntType(width) for width in (8, 64, 128))
+
+
+def _define(function: Any, result: Any, lower: Emit) -> None:
+    """It takes records as they are, and any other argument as a word."""
+
+    @infer_global(function)
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+            return result(*(arg if isinstance(arg, types.Record) else types.int64 for arg in args))
+
+    lower_builtin(function, *[types.Any] * function.__code__.co_argcount)(lower)
+
+
+def _emits(function: Any, result: Any = types.int64) -> Callable[[Emit], None]:
+    def define(emit: Emit) -> None:
+        def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            value = emit(builder, *args)
+            return context.get_dummy_value() if result == types.none else value
+
+        _define(function, result, lower)
+
+    return define
+
+
+_emits(bits.wrapping_add)(lambda builder, a, b: builder.add(a, b))
+_emits(bits.wrapping_multiply)(lambda builder, a, b: builder.mul(a, b))
+_emits(bits.lowest_bit)(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
+_emits(bits.count_bits)(lambda builder, mask: builder.ctpop(mask))
+
+
+@_emits(bits.mix)
+def _mix(builder: Any, z: Any) -> Any:
+    for shift, factor in bits.MIX:
+        z = builder.mul(builder.xor(z, builder.lshr(z, _WORD(shift))), _WORD(bits.signed(factor)))
+    return builder.xor(z, builder.lshr(z, _WORD(31)))
+
+
+@_emits(bits.scale)
+def _scale(builder: Any, word: Any, n: Any) -> Any:
+    product = builder.mul(builder.zext(word, _WIDE), builder.zext(n, _WIDE))
+    return builder.trunc(builder.lshr(product, _WIDE(64)), _WORD)
+
+
+@_emits(bits.rarely)
+def _rarely(builder: Any, value: Any) -> Any:
+    expect = builder.module.declare_intrinsic("llvm.expect", [_WORD], ir.FunctionType(_WORD, [_WORD] * 2))
+    return builder.call(expect, [value, _WORD(0)])
+
+
+@_emits(bits.one_at_a_time)
+def _one_at_a_time(builder: Any, value: Any) -> Any:
+    return builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [value], side_effect=False)
+
+
+def _byte(builder: Any, record: Any, offset: Any) -> Any:
+    return builder.gep(builder.bitcast(record, _BYTE.as_pointer()), [offset])
+
+
+@_emits(bits.peek, types.int8)
+def _peek(builder: Any, record: Any, offset: Any) -> Any:
+    return builder.load(_byte(builder, record, offset))
+
+
+@_emits(bits.poke, types.none)
+def _poke(builder: Any, record: Any, offset: Any, value: Any) -> None:
+    builder.store(builder.trunc(value, _BYTE), _byte(builder, record, offset))
+
+
+@_emits(bits.copy_bytes, types.none)
+def _copy_bytes(builder: Any, record: Any, to: Any, source: Any, length: Any) -> None:
+    cgutils.raw_memcpy(builder, _byte(builder, record, to), _byte(builder, record, source), length, 1)
+
+
+@_emits(bits.store_word, types.none)
+def _store_word(builder: Any, address: Any, word: Any) -> None:
+    builder.store(word, builder.inttoptr(address, _WORD.as_pointer()))
+
+
+def _call_out(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kinds, convention = (signature.args[0], types.int64), context.call_conv
+    kind = convention.get_function_type(types.float64, kinds)
+    function = builder.inttoptr(args[1], kind.as_pointer())
+    function.args = [ir.Argument(builder.function, part) for part in kind.args]  # numba reads the result's type here.
+    status, answer = convention.call_function(builder, function, types.float64, kinds, (args[0], args[2]))
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return answer
+
+
+_define(bits.call_out, types.float64, _call_out)

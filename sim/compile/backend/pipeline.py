@@ -1,0 +1,192 @@
+"""From plain functions to an object file. A rule is compiled only when a kernel that calls it is."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from types import FunctionType
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba import config, from_dtype, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.typing.typeof import typeof_impl
+
+from sim.compile.backend.access import record_type
+from sim.compile.backend.user_checks import check_fractions, check_names
+from sim.compile.jit import BODIES, INLINE, body_of
+from sim.compile.native import Code
+
+import_module("sim.compile.backend.intrinsics")
+
+_BARE = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# Our kernels allocate nothing and guard their own divisions, so they need neither reference counts nor zero checks.
+_OURS = _BARE | {"_nrt": False, "error_model": "numpy"}
+# A user's functions mean what they mean in Python.
+_USERS = _BARE | {"_nrt": True, "error_model": "python", "boundscheck": True}
+
+
+class _LinkOnlyLibrary(JITCodeLibrary):
+    """Code that only ever runs inside a kernel. Optimising it once, there, cuts the compile time severalfold."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _LinkOnlyCompiler(Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.flags.no_compile = True
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), func.__qualname__)
+        return super().compile_extra(func)
+
+
+class _EntryLibrary(JITCodeLibrary):
+    """It is never run from here: `code_of` makes an object file of it."""
+
+    entry = ""
+
+    def _optimize_final_module(self) -> None:
+        # LLVM may then change how the parts call each other, and drop the checks for errors that cannot happen.
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.name != self.entry:
+                function.linkage = "internal"
+        self._optimize()
+
+    def _optimize(self) -> None:
+        super()._optimize_final_module()
+
+    def add_ir_module(self, module: Any) -> None:
+        self.entry = self.entry or next(function.name for function in module.functions if not function.is_declaration)
+        super().add_ir_module(module)
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _ScalarLibrary(_EntryLibrary):
+    """A game's loops run over a few players or cards, so unrolling and vectorising them only adds branches."""
+
+    def _optimize(self) -> None:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
+        tuning.loop_interleaving = tuning.loop_vectorization = False
+        tuning.slp_vectorization = True
+        passes = llvm.create_pass_builder(self._codegen._tm, tuning)
+        passes.getModulePassManager().run(self._final_module, passes)
+
+
+class _EntryCompiler(Compiler):
+    library: Any = _EntryLibrary
+
+    def compile_extra(self, func: Any) -> Any:
+        self.state.flags.no_compile = True
+        self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
+        return super().compile_extra(func)
+
+
+class _ScalarCompiler(_EntryCompiler):
+    library = _ScalarLibrary
+
+
+class Rule(CPUDispatcher):
+    """Compiled once for all kinds of integer, where numba would compile it anew for each width and each literal."""
+
+    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        whole = (types.Integer, types.IntEnumMember)
+        widened = tuple(types.int64 if isinstance(arg, whole) else types.unliteral(arg) for arg in args)
+        return super().get_call_template(widened, kws)
+
+    def add_overload(self, cres: Any) -> None:
+        self.targetctx.insert_user_function(cres.fndesc, cres.fndesc, [cres.library])
+        self.overloads[tuple(cres.signature.args)] = cres._replace(entry_point=cres.fndesc)
+
+
+class _UsersRule(Rule):
+    def add_overload(self, cres: Any) -> None:
+        check_fractions(cres)
+        super().add_overload(cres)
+
+
+@cache
+def _rule_of(function: FunctionType) -> Rule:
+    if BODIES not in function.__globals__:
+        options = _OURS | {"forceinline": getattr(function, INLINE)}
+        return Rule(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
+    code, body = function.__code__, body_of(function)
+    cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+    closure = tuple(cells[name] for name in body.co_freevars)
+    twin = FunctionType(body, function.__globals__, function.__name__, function.__defaults__, closure)
+    check_names(twin)
+    return _UsersRule(twin, targetoptions=_USERS | {"forceinline": True}, pipeline_class=_LinkOnlyCompiler)
+
+
+_typeof_other = typeof_impl.dispatch(FunctionType)
+
+
+@typeof_impl.register(FunctionType)
+def _typeof_function(function: FunctionType, context: Any) -> Any:
+    if hasattr(function, INLINE) or BODIES in function.__globals__:
+        return types.Dispatcher(_rule_of(function))
+    return _typeof_other(function, context)
+
+
+@contextmanager
+def _switched_off(*options: str) -> Iterator[None]:
+    """LLVM's options belong to the process, which may compile other code with numba too."""
+    for option in options:
+        llvm.set_option("brawlsim", f"-{option}=false")
+    try:
+        yield
+    finally:
+        for option in options:
+            llvm.set_option("brawlsim", f"-{option}=true")
+
+
+def compile_entry(function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Any:
+    """With two numpy records it is a kernel, which takes an array of each and then an integer. With one it is a
+    callout, which takes that record and an integer, and gives a float.
+
+    The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record.
+    """
+    kinds = [(from_dtype if style == "plain" else record_type)(record) for record in records]
+    signature = types.float64(*kinds, types.int64) if len(kinds) == 1 else (*(k[::1] for k in kinds), types.int64)
+    pipeline = _ScalarCompiler if style == "scalar" else _EntryCompiler
+    with global_compiler_lock, _switched_off("unroll-runtime"):
+        entry = Rule(function, targetoptions=dict(_OURS), pipeline_class=pipeline)
+        entry.compile(signature)
+        (result,) = entry.overloads.values()
+        result.library.finalize()
+        for part in result.library._final_module.global_variables:
+            if part.name.startswith(".numba.unresolved"):  # It would also have no limit on its depth.
+                raise RecursionError(f"calls itself: {part.name}")
+        return result
+
+
+def code_of(result: Any) -> Code:
+    module = result.library._final_module
+    outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
+    # Outside Linux, numba also supplies the functions of the C library.
+    needs_numba = sys.platform != "linux" or any(not name.startswith("llvm.") for name in outside)
+    codegen = result.library.codegen
+    machine = codegen._tm
+    if machine.triple.startswith("x86_64") and sys.platform == "linux":
+        # numba's own makes every call through a register, in case the callee lies far away.
+        options = {"cpu": codegen._get_host_cpu_name(), "features": codegen._tm_features, "opt": int(config.OPT)}
+        machine = llvm.Target.from_triple(machine.triple).create_target_machine(
+            **options, reloc="pic", codemodel="small", jit=True
+        )
+    with global_compiler_lock, _switched_off("x86-cmov-converter"):
+        content = machine.emit_object(module)
+    return Code(content, result.fndesc.llvm_func_name, needs_numba)
+
+
+@cache
+def start_runtime() -> None:
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()

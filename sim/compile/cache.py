@@ -1,0 +1,85 @@
+"""Compiling a function, or loading it from the cache: one file for each fingerprint, so no entry can be stale."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sim.base.files import cache_folder, read_checked, write_checked
+from sim.base.notices import notice
+from sim.compile.fingerprint import fingerprint
+from sim.compile.layout import dtype_of
+from sim.compile.native import Code, address_of
+
+_KEPT, _PATIENCE_SECONDS = 12, 120
+_loaded: dict[tuple[Any, ...], int] = {}
+_lock = threading.Lock()
+
+
+def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> int:
+    """The address of its machine code. `compiler.pipeline.compile_entry` says what the rest mean."""
+    with _lock:
+        if (key := (function, layouts)) not in _loaded:
+            _loaded[key] = address_of(_load_or_compile(name, function, tuple(map(dtype_of, layouts)), style))
+        return _loaded[key]
+
+
+def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Code:
+    path = cache_folder() / f"{name}-{fingerprint(function, [style, *map(repr, records)])}.kernel"
+    if (code := _load(path)) is not None:
+        return code
+    wait = (
+        "once for each edit of its code"
+        if style == "plain"
+        else "once: editing cards never repeats it. It takes up to a minute"
+    )
+    notice(f"Compiling {name}, {wait}.")
+    with _turn_at(path.with_name(f".{name}.lock")):
+        return _load(path) or _compile(name, function, records, style, path)
+
+
+@contextmanager
+def _turn_at(path: Path) -> Iterator[None]:
+    """Of processes that start together, one compiles for all. That only saves work, so a lock that fails is no harm."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            stack.enter_context(FileLock(path, timeout=_PATIENCE_SECONDS))
+        yield
+
+
+def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str, path: Path) -> Code:
+    from sim.compile.backend.pipeline import code_of, compile_entry
+
+    # On a thread of its own, so that Ctrl-C need not wait for LLVM.
+    pool = ThreadPoolExecutor(1)
+    compiling = pool.submit(lambda: (result := compile_entry(function, records, style), code_of(result)))
+    pool.shutdown(wait=False)
+    result, code = compiling.result()
+    try:
+        if not result.library.has_dynamic_globals:  # Or else the code holds addresses of this process.
+            payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)
+            write_checked(path, payload)
+            _forget_oldest(path.parent, name)
+    except OSError as error:
+        notice(f"Cannot keep the kernel in {path.parent} ({error.strerror}). Set BRAWLSIM_CACHE to a writable folder.")
+    return code
+
+
+def _load(path: Path) -> Code | None:
+    if (payload := read_checked(path)) is None:
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    head, _, content = payload.partition(b"\n")
+    return Code(content, head[2:].decode(), head.startswith(b"1"))
+
+
+def _forget_oldest(folder: Path, name: str) -> None:
+    with suppress(FileNotFoundError):  # Another process may be tidying too.
+        for path in sorted(folder.glob(f"{name}-{'?' * 24}.kernel"), key=lambda p: p.stat().st_mtime)[:-_KEPT]:
+            path.unlink()

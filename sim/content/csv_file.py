@@ -1,0 +1,96 @@
+"""A CSV file as a grid of text. No type is guessed, so `NA` and `007` stay as they are."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress, count
+from pathlib import Path
+
+from sim.base.errors import BadInput, Place, Problem, refusal
+from sim.content.text import read_text, tidy
+
+WORKBOOKS = (".xlsx", ".xlsm", ".ods")
+HEADER_WITHIN = 30
+MAX_ROWS, MAX_COLUMNS = 1000, 200
+MAX_CELLS = 500_000
+MAX_CELL_LENGTH = 32_767  # As in Excel.
+FORMULA_ERROR = "is a formula's error. Mend the formula, or type the value"
+_TOO_LONG = f"is longer than {MAX_CELL_LENGTH:,} characters. Shorten it"
+# As a spreadsheet writes them into a CSV file, in English and in Russian.
+_ERRORS = frozenset(
+    ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!", "#ДЕЛ/0!", "#Н/Д", "#ИМЯ?",
+     "#ПУСТО!", "#ЧИСЛО!", "#ССЫЛКА!", "#ЗНАЧ!")
+)  # fmt: skip
+
+
+class Unreadable(str):
+    """A cell that holds something other than it seems to, such as a date or an error."""
+
+    reason = ""
+
+    @classmethod
+    def because(cls, text: str, reason: str) -> "Unreadable":
+        cell = cls(text)
+        cell.reason = reason
+        return cell
+
+
+@dataclass(frozen=True)
+class Sheet:
+    shown: str
+    rows: list[list[str]]
+    in_workbook: bool = False
+
+
+@lru_cache(1024)
+def column_key(header: str) -> str:
+    return re.sub(r"[\s-]+", "_", tidy(header).casefold().replace("ё", "е"))
+
+
+def cell_text(cell: str) -> str:
+    if len(cell) > MAX_CELL_LENGTH:
+        return Unreadable.because(cell, _TOO_LONG)
+    return Unreadable.because(cell, FORMULA_ERROR) if cell in _ERRORS else tidy(cell)
+
+
+def too_wide(shown: str, row: int) -> BadInput:
+    return refusal(shown, f"spans more than {MAX_CELLS:,} cells, at row {row}. Clear what lies far from the table.")
+
+
+def _separator(text: str, columns: Collection[str]) -> str:
+    """The one under which some early line names the most of `columns`."""
+    lines = [line[:MAX_CELL_LENGTH] for line in text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]]
+
+    def columns_named(separator: str) -> int:
+        rows = (line.split(separator, MAX_COLUMNS)[:MAX_COLUMNS] for line in lines)
+        return max(sum(column_key(cell.strip('" ')) in columns for cell in row if 0 < len(cell) < 80) for row in rows)
+
+    return max(",;\t|", key=columns_named)
+
+
+def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
+    text = read_text(path, shown)
+    if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text, re.IGNORECASE):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = _separator(text, columns)
+    # A spreadsheet may write out a million empty rows, or thousands of empty columns.
+    lines, cells, filled = io.StringIO(text.rstrip(f"{separator}\n")), 0, 0
+    rows: list[list[str]] = []
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True):
+            used = len(row) if len(rows) < HEADER_WITHIN or not row else max(compress(count(1), row), default=0)
+            if (cells := cells + (used or 1)) > MAX_CELLS:
+                raise too_wide(shown, len(rows) + 1)
+            rows.append([cell and cell_text(cell) for cell in row[:used]] if used else [])
+            if (filled := filled + any(rows[-1])) > MAX_ROWS + HEADER_WITHIN:
+                raise refusal(shown, f"has more rows than the limit of {MAX_ROWS}. Take some out.")
+    except csv.Error as error:
+        message = f"cannot be read as CSV ({error}). Look for a quotation mark that is not closed or not doubled."
+        if "field limit" in str(error):
+            message = f"a cell {_TOO_LONG}, or close its quotation mark."
+        raise BadInput([Problem(Place(shown, len(rows) + 1), message)]) from None
+    return Sheet(shown, rows)

@@ -1,0 +1,206 @@
+"""A designer's Python file: a game or a bot. It is kept as text, so that it can be saved, and sent to a cluster."""
+
+import ast
+import hashlib
+import linecache
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim.base.errors import Place, Problems, refusal
+from sim.base.files import cache_folder
+from sim.compile.jit import BODIES, rule
+from sim.content.python_errors import explained
+from sim.content.text import read_text
+
+MAX_LOOPS = 1_000_000
+ANSWERS, FIRST_ANSWER = "__answers__", 1 << 40
+_GUARD = f"""
+{{0}} += 1
+if {{0}} > {MAX_LOOPS}:
+    raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it{{1}}")
+"""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A bot for a designer's own game has that as its `game`, and may import from it."""
+
+    path: str
+    text: str
+    game: "Source | None" = None
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:32]
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).stem
+
+    def place(self, line: int | None) -> Place:
+        return Place(self.path, line, None, "line")
+
+
+def read_source(path: Path, shown: str, game: Source | None = None) -> Source:
+    """For a file that the user has named, which shows that he means it to run."""
+    source = Source(shown, read_text(path, shown), game)
+    with suppress(OSError):
+        _mark_of(source).parent.mkdir(parents=True, exist_ok=True)
+        _mark_of(source).touch()
+    return source
+
+
+def _mark_of(source: Source) -> Path:
+    return cache_folder() / "known" / source.digest
+
+
+def check_known(path: Path, command: str) -> None:
+    """A saved run may come from anyone, so Python in it runs only if this user has run that very text before."""
+    if not _mark_of(Source("", read_text(path, str(path)))).exists():
+        raise refusal(path, f"is Python that you have never run here. Read it, and if you trust it, run: {command}")
+
+
+def _called(node: ast.Expr) -> str:
+    function = node.value.func if isinstance(node.value, ast.Call) else None
+    return str(getattr(function, "id", getattr(function, "attr", "")))
+
+
+def _truth(value: Any) -> Any:
+    """numpy's truths do not add up, as Python's and the compiler's do."""
+    return bool(value) if isinstance(value, np.bool_) else value
+
+
+@rule
+def _power(base: Any, exponent: Any) -> Any:
+    if isinstance(base, int) and isinstance(exponent, int) and exponent < 0:
+        raise ValueError("a whole number to a negative power would be 0. Write it as 2.0 rather than 2")
+    return base**exponent
+
+
+class _Rewriter(ast.NodeTransformer):
+    """Within functions, it bounds each `while`, since a kernel cannot be interrupted.
+
+    With `answers`, each text becomes a number, by its place in that list. The code to be compiled is `silent`:
+    it has no `say`.
+    """
+
+    def __init__(self, digest: str, answers: list[str] | None, silent: bool) -> None:
+        self._digest, self._answers, self._silent, self._depth = digest, answers, silent, 0
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self._depth += 1
+        node.body = self.generic_visit(ast.Module(node.body, [])).body  # type: ignore[attr-defined]
+        self._depth -= 1
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        if self._silent and _called(node) == "print":  # It would need the interpreter. The hint is breakpoint's.
+            return ast.copy_location(ast.Expr(ast.copy_location(ast.Name("breakpoint", ast.Load()), node)), node)
+        return ast.copy_location(ast.Pass(), node) if self._silent and _called(node) == "say" else node
+
+    def visit_Raise(self, node: ast.stmt) -> ast.AST:
+        return node
+
+    visit_Assert = visit_Raise
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        if self._depth and self._answers is not None and isinstance(node.value, str):
+            self._answers += [node.value] * (node.value not in self._answers)
+            return ast.copy_location(ast.Constant(FIRST_ANSWER + self._answers.index(node.value)), node)
+        return node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        return node
+
+    def _through(self, helper: str, node: ast.expr, *given: ast.expr) -> ast.AST:
+        return ast.copy_location(ast.Call(ast.copy_location(ast.Name(helper, ast.Load()), node), [*given], []), node)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        return self._through("__truth__", node, node) if self._depth and not self._silent else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        checked = self._depth and isinstance(node.op, ast.Pow) and not isinstance(node.right, ast.Constant)
+        return self._through("__power__", node, node.left, node.right) if checked else node
+
+    def visit_While(self, node: ast.While) -> Any:
+        self.generic_visit(node)
+        if not self._depth:
+            return node
+        counter = f"_loops{self._depth}_{node.col_offset}"
+        mark = f" [{self._digest}:{node.lineno}]"
+        start, *guard = ast.parse(f"{counter} = 0{_GUARD.format(counter, mark)}").body
+        for part in (part for statement in (start, *guard) for part in ast.walk(statement)):
+            ast.copy_location(part, node.test)
+        node.body[:0] = guard
+        return [start, node]
+
+
+def _check_chance(source: Source, tree: ast.AST) -> None:
+    problems = Problems()
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    for node in (*imports, *(node for node in ast.walk(tree) if isinstance(node, ast.Attribute))):
+        names = [node.attr] if isinstance(node, ast.Attribute) else [alias.name for alias in node.names]
+        if {"random", "secrets"} & {
+            part for name in (*names, getattr(node, "module", "")) for part in str(name).split(".")
+        }:
+            fix = "Use `roll` and `pick`; or, in a bot for a bundled game, return a line such as 'on 1 in 3: ...'."
+            problems.add(
+                source.place(node.lineno), f"games with other chance than the seed's cannot be replayed. {fix}"
+            )
+    problems.raise_any()
+
+
+def _bodies(code: CodeType) -> Iterator[tuple[tuple[str, int], CodeType]]:
+    for inner in (constant for constant in code.co_consts if isinstance(constant, CodeType)):
+        if inner.co_name.isidentifier():
+            yield (inner.co_name, inner.co_firstlineno), inner
+        yield from _bodies(inner)
+
+
+def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
+    """The function that this one line defines, in which `function` is `bot`. Its faults are shown at the bot."""
+    code, names = function.__code__, {**more, "bot": function, BODIES: {}}
+    exec(
+        compile("\n" * (code.co_firstlineno - 1 + hasattr(function, "is_bot")) + line, code.co_filename, "exec"), names
+    )
+    return next(reversed(names.values()))
+
+
+@cache
+def module_of(source: Source, numbered: bool = False) -> ModuleType:
+    """Run the file. If its texts are `numbered`, their list is under `ANSWERS`. Raises `BadInput`."""
+    linecache.cache[source.path] = len(source.text), None, source.text.splitlines(True), source.path
+    module, answers = ModuleType(f"{source.name}_{source.digest}"), list[str]() if numbered else None
+    lent = {module.__name__: module} | ({source.game.name: module_of(source.game)} if source.game else {})
+    earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
+    with explained([source]):
+        _check_chance(source, ast.parse(source.text, source.path))
+        told, silent = (
+            compile(
+                _Rewriter(source.digest, answers, silent).visit(ast.parse(source.text)),
+                source.path,
+                "exec",
+                dont_inherit=True,
+            )
+            for silent in (False, True)
+        )
+        vars(module).update(__truth__=_truth, __power__=_power)
+        vars(module).update({"__file__": source.path, BODIES: dict(_bodies(silent)), ANSWERS: answers})
+        sys.modules.update(lent)
+        try:
+            exec(told, vars(module))
+        finally:
+            for name in lent:
+                del sys.modules[name]
+            sys.modules.update(earlier)
+    return module

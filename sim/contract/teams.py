@@ -1,0 +1,136 @@
+"""The part of a match that all games share in which each player brings named fighters: `a+b:STRATEGY`."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+from typing import Any, ClassVar
+
+from sim.base.errors import Place, Problems, hint, quoted
+from sim.content.expressions import Assembler
+from sim.content.loading import Content
+from sim.content.players import Player
+from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
+from sim.content.strategy_grammar import parse
+from sim.contract.design import Lineup, Trial
+from sim.contract.game import Game, Match
+
+_FIELD, _PAIRED = 12, 16
+
+
+@dataclass(frozen=True)
+class Side:
+    """A player's fighters and how he plays them. An `optimal` side leaves its choices to a solver."""
+
+    fighters: tuple[Any, ...]
+    strategy: Strategy
+    optimal: bool = False
+
+
+class TeamMatch(Match):
+    lists: ClassVar[Mapping[str, ListSpec]]
+    fighter_tables: ClassVar[tuple[str, ...]] = ("fighters",)
+    fighter_word: ClassVar[str] = "fighter"
+    largest_team: ClassVar[int] = 1
+    most_players: ClassVar[int] = 2
+
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        self.content = content
+        rows = [row for name in self.fighter_tables for row in content.rows_of(name)]
+        self.roster = {row.text("id").casefold(): row for row in rows if not row.card or row.card.copies}
+        named = [replace(player, who=player.who or self.default_team(p)) for p, player in enumerate(players)]
+        super().__init__(game, content, named, problems)
+        if repeated := [row.card.id for row in rows if row.card and row.card.copies > 1]:
+            self.doubts.append(f"`copies` above 1 adds nobody here ({', '.join(repeated)}). Name one twice, as in a+a.")
+        self.sides = tuple(self.read_side(player, problems) for player in self.players)
+
+    @property
+    def fighters(self) -> list[Any]:
+        return [row.card for row in self.roster.values()]
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a bot's choices may hang on more than the position."""
+        return any(
+            getattr(value, "remembers", False) for player in self.players for value in player.file.values.values()
+        )
+
+    def default_team(self, p: int) -> str:
+        """Of a player who names no fighter: the row of his own number."""
+        ids = [row.text("id") for row in self.roster.values()]
+        return ids[p % len(ids)] if ids else ""
+
+    def members(self, player: Player) -> list[str]:
+        return [who.strip() for who in player.who.casefold().split("+")]
+
+    def cards_of(self, ids: Sequence[str]) -> tuple[Any, ...]:
+        """Those that are unknown or faulty are reported elsewhere."""
+        return tuple(self.roster[who].card for who in ids if who in self.roster and self.roster[who].card)
+
+    def read_side(self, player: Player, problems: Problems) -> Side:
+        return Side(self.cards_of(self.members(player)), read_strategy(player.file, self.lists, parse, problems))
+
+    def check_seating(self, problems: Problems) -> None:
+        word, count = self.fighter_word, len(self.players)
+        if not 2 <= count <= self.most_players:
+            allowed = "2" + f" to {self.most_players}" * (self.most_players > 2)
+            problems.add(Place("--player"), f"this game has {allowed} players, not {count}. Give one for each.")
+        if not self.content.whole:
+            return
+        if not self.roster:
+            problems.add(Place(self.content.source), f"has no {word}s. Add one.")
+        for player in self.players if self.roster else ():
+            for who in self.members(player):
+                if who not in self.roster:
+                    problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
+            if len(self.members(player)) > self.largest_team:
+                problems.add(player.place, f"a player has at most {self.largest_team} of them. Name fewer {word}s.")
+
+    def nameable(self) -> list[str]:
+        """What `--player` may name."""
+        return list(self.roster)
+
+    def lineup(self) -> Lineup:
+        return tuple(side.fighters for side in self.sides)
+
+    def can_field(self, lineup: Lineup) -> bool:
+        return True
+
+    def fielding(self, lineup: Lineup) -> "TeamMatch":
+        other = copy.copy(self)
+        other.sides = tuple(replace(side, fighters=team) for side, team in zip(self.sides, lineup, strict=True))
+        return other
+
+    def trials(self) -> list[Trial]:
+        """One against one, each fighter meets up to twelve of the table from both seats."""
+        fighters, kind = self.fighters, next(iter(self.roster.values())).spec.kind
+        if [len(team) for team in self.lineup()] != [1, 1]:
+            return self.trials_in_team(fighters, kind)
+        field = fighters[:: -(-len(fighters) // _FIELD)]
+        trials = []
+        for card in fighters:
+            plays = [(((card,), (foe,))[:: 1 - 2 * p], p) for foe in field for p in range(2)]
+            trials.append(Trial((card,), kind, tuple(play for play in plays if self.can_field(play[0]))))
+        return trials
+
+    def trials_in_team(self, cards: Sequence[Any], kind: str) -> list[Trial]:
+        """Each card takes each place of player 1's team. If there are few, each pair takes the first two."""
+        team, *others = self.lineup()
+
+        def trial(chosen: tuple[Any, ...], places: range) -> Trial:
+            lineups = [((*team[:i], *chosen, *team[i + len(chosen) :]), *others) for i in places]
+            return Trial(chosen, kind, tuple((lineup, 0) for lineup in lineups if self.can_field(lineup)))
+
+        pairs = combinations_with_replacement(cards, 2) if len(team) > 1 and len(cards) <= _PAIRED else ()
+        return [*(trial((card,), range(len(team))) for card in cards), *(trial(pair, range(1)) for pair in pairs)]
+
+
+def pack_strategies(s: Any, sides: Sequence[Side]) -> None:
+    assembler = Assembler(s)
+    for p, side in enumerate(sides):
+        pack_lines(s, p, side.strategy, assembler)
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """For a replay: namesakes get numbers."""
+    return [f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name for i, name in enumerate(names)]

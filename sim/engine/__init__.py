@@ -1,1 +1,0 @@
-"""What a game must provide, and the machinery that plays it. Knows no particular game."""

@@ -1,0 +1,76 @@
+"""What the gate keeps between runs: the accepted baseline, and a line of history for each game and run."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from sim.base.errors import refusal
+from sim.base.files import write_atomically
+from sim.base.version import __version__
+from sim.content.text import read_text
+
+FORMAT = 1
+_KEPT_LINES = 5000
+
+
+def _is_whole(game: Any) -> bool:
+    readings, fields = game["readings"].values(), game["fields"].values()
+    numbers = all(len(pair) == 2 and all(isinstance(number, int | float) for number in pair) for pair in readings)
+    return numbers and all(isinstance(card, dict) for card in fields)
+
+
+def read_baseline(path: Path) -> dict[str, Any]:
+    """By game. It is empty if there is no file."""
+    if not path.exists():
+        return {}
+    text = read_text(path, str(path))
+    try:
+        stored = json.loads(text)
+        if stored["format"] > FORMAT:
+            raise refusal(path, f"has format {stored['format']}, and this Brawlsim reads {FORMAT}. Upgrade Brawlsim.")
+        if all(map(_is_whole, stored["games"].values())):
+            return dict(stored["games"])
+    except (json.JSONDecodeError, RecursionError, KeyError, TypeError, AttributeError):
+        pass
+    raise refusal(path, "is not a whole baseline. Restore it, or delete it and run `brawlsim gate --accept`.")
+
+
+def _lines(value: Any, depth: int) -> str:
+    """A line for each card and reading, so that a change reads well in a diff."""
+    if depth == 4 or not isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    items = (
+        f"{' ' * (depth + 1)}{json.dumps(key, ensure_ascii=False)}: {_lines(item, depth + 1)}"
+        for key, item in value.items()
+    )
+    return "{\n" + ",\n".join(items) + f"\n{' ' * depth}}}"
+
+
+def save(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, text.encode(errors="replace"))
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another place.") from None
+
+
+def write_baseline(path: Path, games: dict[str, Any]) -> None:
+    save(path, _lines({"format": FORMAT, "version": __version__, "games": games}, 0) + "\n")
+
+
+def read_history(path: Path, game: str) -> list[dict[str, Any]]:
+    """Lines that are damaged are passed over."""
+    entries = []
+    for line in read_text(path, str(path)).splitlines() if path.is_file() else ():
+        try:
+            entry = json.loads(line)
+            if entry["format"] == FORMAT and entry["game"] == game and entry.keys() >= {"date", "status", "readings"}:
+                entries.append(entry | {"readings": {k: [*map(float, v[:3])] for k, v in entry["readings"].items()}})
+        except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+            continue
+    return entries
+
+
+def add_history(path: Path, entries: list[dict[str, Any]]) -> None:
+    earlier = read_text(path, str(path)).splitlines() if path.is_file() else []
+    lines = [*earlier, *(json.dumps({"format": FORMAT} | entry) for entry in entries)]
+    save(path, "".join(f"{line}\n" for line in lines[-_KEPT_LINES:]))

@@ -1,0 +1,1 @@
+"""Finding a game, preparing a match, and saved runs."""

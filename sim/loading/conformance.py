@@ -1,0 +1,57 @@
+"""What `check` tries on a designer's Python: the tests that every bundled game passes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from sim.base.errors import BadInput, refusal
+from sim.compile.jit import jit_is_off
+from sim.compile.layout import blank
+from sim.content.players import Player
+from sim.contract.game import Match
+from sim.loading.matches import playing, varied
+from sim.running import runner
+
+_GAMES, _UNCOMPILED = 1000, 10
+_REPLAYS, _REPLAYED_ROUNDS = 200, 2000
+
+
+def _ends(match: Match, seed: int, games: range, threads: int = 1, size: int | None = None) -> np.ndarray:
+    return np.concatenate(
+        [one.outcomes for one in runner.chunks(match.job(seed), games, runner.Threads(threads), size)]
+    )
+
+
+def _tried(match: Match, table: str) -> list[str]:
+    games, name = range(_UNCOMPILED if jit_is_off() else _GAMES), match.game.address or match.game.name
+    ends = _ends(match, 0, games, size=len(games))
+    if not match.game.source:
+        return []
+    if (ends != _ends(match, 0, games, 3, 1)).any():
+        fix = "Change only your own fields of `s`."
+        raise refusal(name, f"with {table}, a game alone ends otherwise than it does after others. {fix}")
+    finished = np.flatnonzero(ends["ending"] != match.game.endings.index("unfinished"))
+    affordable = finished[np.cumsum(ends["rounds"][finished]) <= _REPLAYED_ROUNDS]
+    for number in affordable[:_REPLAYS] if len(affordable) else [0]:
+        list(match.narrate(match.steps(match.seeded(0), int(number), blank(match.machine.outcome))))
+    stuck = f"With {table}, {len(games) - len(finished)} of {len(games)} games reach max_rounds with no `win` or `tie`."
+    alike = len(finished) and (np.concatenate([ends, _ends(match, 1, games)]) == ends[0]).all()
+    return [stuck] * (len(finished) < len(games)) + [f"With {table}, every game ends alike, whatever the seed."] * bool(
+        alike
+    )
+
+
+def conformance(match: Match, others: Sequence[Player]) -> list[str]:
+    """Plays the match, and each of the `others` in every seat, wherever Python is involved. Returns warnings."""
+
+    def is_python(players: Sequence[Player]) -> bool:
+        return bool(match.game.source) or any(player.file_name.endswith(".py") for player in players)
+
+    tables = {}
+    for other in (other for other in others if is_python([other])):
+        with suppress(BadInput):  # Its faults are known by now, so it only cannot sit at this table.
+            tables[other.strategy] = varied(match, players=playing(match, [other.spec] * len(match.players)))
+    if is_python(match.players) and not tables:
+        tables["these players"] = match
+    return [warning for name, table in tables.items() for warning in _tried(table, name)]

@@ -1,0 +1,206 @@
+"""Writing a saved run, so that it can be stopped at any moment and go on."""
+
+import io
+import json
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from sim.base.errors import BadInput, refusal
+from sim.base.files import write_atomically
+from sim.base.version import __version__
+from sim.content.text import read_text
+from sim.content.writing import files_of
+from sim.contract.game import Match
+from sim.contract.totals import Totals
+from sim.loading import saved_run as folder
+from sim.loading.matches import content_hash
+from sim.loading.saved_run import CARDS, MANIFEST, RESULT, TALLIES, Manifest, SavedRun, part_name
+from sim.running.game_rows import check_kinds, frame_of
+from sim.running.progress import Goal, Ledger
+from sim.running.runner import Chunk
+
+_MARK, _LOCK = ".brawlsim-run", ".lock"
+_PART_BYTES = 16 << 20
+# Saves come quickly at first, and then ever more seldom, so that a long run leaves few files.
+_SOONEST, _LATEST = 0.5, 30.0
+
+
+class Writer(Ledger):
+    def __init__(self, path: Path, match: Match, seed: int, goal: Goal, records: Sequence[str] | None) -> None:
+        super().__init__(Totals(seed), goal)
+        self.path, self._match, self._parts = path, match, list[int]()
+        if not (path / MANIFEST).exists():
+            self._begin(records or ())
+        self.saved = SavedRun(path)
+        self._check_same(seed, records)
+        self.saved.relabel(match)
+        progress, totals = self.saved.progress()
+        super().__init__(totals, Goal(progress.most, progress.precision, progress.look), progress.play_seconds)
+        self.records, self._parts = tuple(self.saved.manifest.records), progress.parts
+        for kind in self.records:
+            self.saved.parts(kind, totals.games)
+        self._sweep()
+        self._waiting: list[Chunk] = []
+        self._safe, self._whole = totals.games, True
+        self._started = self._saved_at = time.monotonic()
+
+    def _write(self, name: str, content: bytes) -> None:
+        try:
+            write_atomically(self.path / name, content)
+        except OSError as error:
+            fix = "What was saved before is safe. Make room, and give the same command with --resume."
+            raise refusal(self.path / name, f"cannot be written: {error.strerror}. {fix}") from None
+
+    def _begin(self, records: Sequence[str]) -> None:
+        """The manifest comes last: without it the folder is no run yet."""
+        match, game, seed = self._match, self._match.game, self.totals.seed
+        files = {f"{CARDS}/rules.toml": b""} | {
+            f"{CARDS}/{name}": data for name, data in files_of(match.content).items()
+        }
+        copies: dict[tuple[str, str], str] = {}
+        strategies = {}
+        for key, (name, text) in self._strategies().items():
+            strategies[key] = copies.setdefault((name, text), f"strategies/{len(copies) + 1}/{name}")
+            files[strategies[key]] = text.encode()
+        game_file = f"game/{Path(game.source.path).name}" if game.source else None
+        if game.source and game_file:
+            files[game_file] = game.source.text.encode()
+        manifest = Manifest(
+            format=folder.FORMAT,
+            version=__version__,
+            game=game.name,
+            game_file=game_file,
+            code_hash=folder.rules_hash(match),
+            content_hash=content_hash(match),
+            seed=seed,
+            cards=match.content.source,
+            changes=match.content.changes,
+            players=[player.spec for player in match.chosen] if match.chosen else None,
+            labels=[player.strategy for player in match.players],
+            strategies=strategies,
+            records=list(records),
+            files={name: folder.checksum(content) for name, content in files.items()},
+            witness=folder.witness_of(match, seed),
+        )
+        for name, content in files.items():
+            self._write(name, content)
+        self._write_progress()
+        self._write(MANIFEST, json.dumps(manifest.model_dump(), indent=1).encode())
+
+    def _strategies(self) -> dict[str, tuple[str, str]]:
+        """Each file's name and text: those that play, and the others that a report would set against them."""
+        found = {
+            player.asked: (player.file_name, player.file.text) for player in self._match.players if player.file.text
+        }
+        for key, shelved in self._match.game.shelf().strategies.items():
+            if shelved.path.suffix == ".toml" and key.casefold() not in map(str.casefold, found):
+                with suppress(BadInput):
+                    found[key] = shelved.path.name, read_text(shelved.path, shelved.shown)
+        return found
+
+    def _check_same(self, seed: int, records: Sequence[str] | None) -> None:
+        was, anew = self.saved.manifest, "Choose a new folder with --out"
+        if was.game != self._match.game.name:
+            raise refusal(self.path, f"is a run of {was.game}. {anew}.")
+        if was.content_hash != content_hash(self._match):
+            fix = f"{anew}, or go on with its own: {self.saved.going_on}"
+            raise refusal(self.path, f"was played with other cards, settings, strategies or rules. {fix}")
+        if was.code_hash != folder.rules_hash(self._match):
+            raise refusal(self.path, f"was played by other rules code (Brawlsim {was.version}). {anew}.")
+        if was.seed != seed:
+            raise refusal(self.path, f"was played with another seed. Add --seed {was.seed}.")
+        if was.witness != folder.witness_of(self._match, seed):
+            raise self.saved.damaged(MANIFEST, "its first games do not end as they did")
+        if records is not None and list(records) != was.records:
+            fix = f"Give --records {was.records[-1]}" if was.records else "Leave out --records"
+            raise refusal(self.path, f"was begun with other records. {fix}, or choose a new folder.")
+
+    def _sweep(self) -> None:
+        """Take away what a stopped run wrote, but never committed."""
+        drafts = (path for path in self.path.rglob(".*") if re.fullmatch(r"\..+\.[0-9a-f]{32}", path.name))
+        parts = (path for path in self.path.glob("records/*/*.parquet") if re.fullmatch("[0-9]{13}", path.stem))
+        for path in [*drafts, *(part for part in parts if int(part.stem) >= self.totals.games)]:
+            path.unlink()
+
+    def _write_progress(self) -> None:
+        counts = {"play_seconds": self.play_seconds, "parts": self._parts, "totals": self.totals.to_json()}
+        self._write(TALLIES, json.dumps(asdict(self.goal) | counts, separators=(",", ":")).encode())
+
+    def add(self, totals: Totals, chunk: Chunk | None) -> None:
+        self._whole = False  # Ctrl-C may come between any two lines, and half a chunk must not be saved.
+        super().add(totals, chunk)
+        self._waiting += [chunk] if chunk else []
+        self._whole, now = True, time.monotonic()
+        held = sum(one.outcomes.nbytes + (0 if one.marks is None else one.marks.nbytes) for one in self._waiting)
+        if held >= _PART_BYTES or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
+            self.save()
+
+    def save(self) -> None:
+        if not self._whole:
+            return
+        self._whole = False
+        for kind in self.records if self._waiting else ():
+            frame_of(self._match, kind, self._waiting).write_parquet(file := io.BytesIO())
+            self._write(part_name(kind, self._safe), file.getvalue())
+        self._parts += [self._safe] * bool(self._waiting)
+        self._write_progress()
+        self._waiting, self._safe, self._saved_at, self._whole = [], self.totals.games, time.monotonic(), True
+
+    def finish(self, document: dict[str, Any]) -> None:
+        self._write(RESULT, json.dumps(document, allow_nan=False).encode())
+
+
+def _holds_only_a_beginning(path: Path) -> bool:
+    """A run that was stopped before it had a manifest had played nothing. One that has lost it may have."""
+    played = (path / TALLIES).exists() and b'"totals":{"games":0,' not in (path / TALLIES).read_bytes()
+    return (path / _MARK).exists() and not (played or (path / RESULT).exists() or (path / "records").exists())
+
+
+def _check_usable(path: Path, resume: bool) -> None:
+    try:
+        if (path / MANIFEST).exists() and (resume or (path / TALLIES).exists()):
+            if not resume:
+                raise refusal(path, "holds a run already. Add --resume to go on with it, or choose a new folder.")
+            SavedRun(path)
+        elif path.exists() and not _holds_only_a_beginning(path) and (not path.is_dir() or any(path.iterdir())):
+            raise refusal(path, "is there already, and is not a saved run. Choose a new folder with --out.")
+    except OSError as error:
+        raise refusal(path, f"cannot be used: {error.strerror}. Choose another with --out.") from None
+
+
+@contextmanager
+def writing(
+    path: Path, resume: bool, match: Match, seed: int, goal: Goal, records: Sequence[str] | None
+) -> Iterator[Writer]:
+    """The system holds the lock, so it goes with the process, however that ends."""
+    check_kinds(match, records or ())
+    _check_usable(path, resume)
+    match.warm_up()
+    lock = FileLock(path / _LOCK, blocking=False)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if not (path / _MARK).exists():
+            (path / _MARK).touch()  # The folder is ours, even if we are stopped before it has a manifest.
+        lock.acquire()
+    except Timeout:
+        raise refusal(path, "another process is writing this run. Wait for it, or stop it and --resume.") from None
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+    try:
+        _check_usable(path, resume)  # Another may have begun and ended here since the first look.
+        writer = Writer(path, match, seed, goal, records)
+        try:
+            yield writer
+        except BaseException:
+            with suppress(BadInput):
+                writer.save()
+            raise
+    finally:
+        lock.release()

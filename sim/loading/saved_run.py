@@ -1,0 +1,187 @@
+"""A saved run's folder, and reading it."""
+
+import hashlib
+import json
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, ValidationError
+
+from sim.base.arguments import PathArg
+from sim.base.errors import BadInput, Problems, quoted, refusal
+from sim.base.files import user_path
+from sim.bundled_games import NAMES
+from sim.compile.fingerprint import meaning_of
+from sim.content.fields import Model
+from sim.content.loading import load_content
+from sim.content.players import Player, Shelved, read_players
+from sim.content.python_files import check_known
+from sim.content.text import read_bytes
+from sim.contract.game import Match
+from sim.contract.totals import Totals
+from sim.loading.matches import seated
+from sim.loading.registry import find_game, own_game
+from sim.running import runner
+from sim.running.code_hash import code_hash
+
+FORMAT = 1
+MANIFEST, TALLIES, RESULT, CARDS = "manifest.json", "tallies.json", "result.json", "cards"
+_WITNESSES = 64
+_Inside = Annotated[str, Field(pattern=r"^(cards|strategies/[0-9]+|game)/[^/\\]+$")]
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+M = TypeVar("M", bound=Model)
+
+
+class Manifest(Model):
+    """What is being played. It is written once."""
+
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
+    version: str
+    game: str
+    game_file: _Inside | None
+    code_hash: str
+    content_hash: str
+    seed: _Count
+    cards: str
+    changes: dict[str, str]
+    players: list[str] | None
+    labels: list[str]  # What each player's strategy was called.
+    strategies: dict[str, _Inside]
+    records: list[Annotated[str, Field(pattern="^(games|rounds)$")]]
+    files: dict[_Inside, str]
+    witness: str
+
+
+class Progress(Model):
+    """How far it has come. Replacing this file is what commits games and their records."""
+
+    most: _Count
+    precision: float | None
+    look: _Count  # With a precision, the number of games at which it is next checked.
+    play_seconds: float
+    parts: list[_Count]  # The first game of each file of records.
+    totals: dict[str, Any]
+
+
+def checksum(content: bytes) -> str:
+    """Git may change a file's line ends."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def rules_hash(match: Match) -> str:
+    """A designer's Python counts with all that it reaches, since it may take numbers from other files."""
+    ours = code_hash()
+    return checksum(f"{ours}{meaning_of(match.python())}".encode())
+
+
+def witness_of(match: Match, seed: int) -> str:
+    """How the first games end. It shows whether other code still plays the same games."""
+    played = runner.chunks(match.job(seed), range(_WITNESSES), runner.Threads(1))
+    ends = [end for chunk in played for end in chunk.outcomes[["winner", "ending", "rounds"]].tolist()]
+    return checksum(json.dumps(ends).encode())
+
+
+def part_name(kind: str, first: int) -> str:
+    return f"records/{kind}/{first:013}.parquet"
+
+
+class SavedRun:
+    def __init__(self, path: PathArg) -> None:
+        self.path, self._anchored = user_path(path), user_path(path).absolute()
+        self.going_on = shlex.join(["brawlsim", "run", str(self.path), "--resume"])
+        if not (self.path / MANIFEST).is_file():
+            raise refusal(self.path, f"is not a saved run, since it has no {MANIFEST}. Give a folder that --out made.")
+        written = self.document(MANIFEST).get("format")
+        if isinstance(written, int) and written > FORMAT:
+            raise refusal(self.path, f"has format {written}, and this Brawlsim reads up to {FORMAT}. Upgrade it.")
+        self.manifest = self._read(MANIFEST, Manifest)
+
+    def damaged(self, name: str, how: object) -> Exception:
+        return refusal(self.path / name, f"is damaged or was edited ({how}). Put it back, or run again elsewhere.")
+
+    def document(self, name: str) -> dict[str, Any]:
+        try:
+            return dict(json.loads(read_bytes(self._anchored / name, str(self.path / name)).decode("utf-8-sig")))
+        except (ValueError, TypeError, RecursionError) as error:
+            if isinstance(error, BadInput):
+                raise
+            raise self.damaged(name, error) from None
+
+    def _read(self, name: str, model: type[M]) -> M:
+        try:
+            return model.model_validate(self.document(name))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise self.damaged(name, f"{fault['loc'][0]}: {fault['msg']}") from None
+
+    def progress(self) -> tuple[Progress, Totals]:
+        progress = self._read(TALLIES, Progress)
+        try:
+            return progress, Totals.from_json(self.manifest.seed, progress.totals)
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise self.damaged(TALLIES, error) from None
+
+    def parts(self, kind: str, games: int) -> list[Path]:
+        """The files with the records of the first so many games."""
+        names = [part_name(kind, first) for first in self.progress()[0].parts if first < games]
+        for name in names:
+            try:
+                with (self._anchored / name).open("rb") as file:
+                    if file.seek(-4, os.SEEK_END) and file.read() != b"PAR1":
+                        raise self.damaged(name, "it is cut short")
+            except OSError as error:
+                raise self.damaged(name, error.strerror) from None
+        return [self._anchored / name for name in names]
+
+    def relabel(self, match: Match) -> None:
+        """The players keep the names that they began with, whichever copy of a strategy they now play."""
+
+        def labelled(players: Sequence[Player]) -> tuple[Player, ...]:
+            return tuple(
+                replace(one, strategy=label) for one, label in zip(players, self.manifest.labels, strict=False)
+            )
+
+        match.players, match.chosen = labelled(match.players), match.chosen and labelled(match.chosen)
+
+    @cached_property
+    def match(self) -> Match:
+        """From the run's own copies of the cards and the strategies."""
+        manifest, problems = self.manifest, Problems()
+        for name, expected in manifest.files.items():
+            if checksum(read_bytes(self.path / name, str(self.path / name))) != expected:
+                raise self.damaged(name, "it is not what was played")
+        if manifest.game_file:
+            check_known(file := self.path / manifest.game_file, shlex.join(["brawlsim", "check", str(file)]))
+            game = own_game(file, str(file), manifest.game)
+        elif manifest.game in NAMES:
+            game = find_game(manifest.game)
+        else:
+            raise self.damaged(MANIFEST, f"there is no game {quoted(manifest.game)}")
+        for file in (self.path / name for name in manifest.strategies.values() if name.casefold().endswith(".py")):
+            check_known(file, shlex.join(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
+        kept = {key: Shelved(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
+        game = replace(game, address=str(self.path), kept=kept)
+        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems)
+        players = read_players(game.shelf(), manifest.players, problems) if manifest.players else None
+        match = seated(game, replace(content, path=None), players, problems)
+        problems.raise_any()
+        self.relabel(match)
+        return match
+
+    @property
+    def has_our_code(self) -> bool:
+        return self.manifest.code_hash == rules_hash(self.match)
+
+    def check_replayable(self) -> list[str]:
+        """Raises `BadInput` unless its games can be played again. Returns what should be said of them."""
+        if self.has_our_code:
+            return []
+        other = f"was played by other rules code (Brawlsim {self.manifest.version})"
+        if witness_of(self.match, self.manifest.seed) != self.manifest.witness:
+            raise refusal(self.path, f"{other}, whose games this one cannot play again. Use that, or run it anew.")
+        return [f"This run {other}. Its first {_WITNESSES} games end alike today, but a later one might not."]

@@ -1,0 +1,82 @@
+"""A game's findings and tables as Markdown, JSON, CSV and a workbook."""
+
+import io
+import json
+from typing import Any
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+from sim.base.version import __version__
+from sim.content.writing import csv_bytes
+from sim.rendering import markdown
+from sim.rendering.cells import cells_of, rows_of, summary_of
+from sim.rendering.report_data import Dossier
+
+_FORMULA_STARTS = tuple("=+-@\t\r")
+
+
+def _grid(table: pd.DataFrame) -> list[list[Any]]:
+    return [list(table.columns), *table.astype(object).where(table.notna(), None).to_numpy().tolist()]
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet would run such text as a formula. It shows what follows an apostrophe as it is."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _workbook(tables: dict[str, pd.DataFrame]) -> bytes:
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in tables.items():
+            sheet, grid = book.add_worksheet(name[:31]), _grid(table)
+            for y, cells in enumerate(grid):
+                for x, cell in enumerate(cells):
+                    write = sheet.write_string if isinstance(cell, str) else sheet.write
+                    write(y, x, cell, None if y else bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(grid) - 1, len(grid[0]) - 1)
+            sheet.autofit()
+    return file.getvalue()
+
+
+def _markdown(dossier: Dossier) -> str:
+    run, text = dossier.run, markdown.escaped
+    findings = [
+        f"{n}. **{text(one.sentence)}** {text(one.evidence)}\\\n   {markdown.code(one.command)}"
+        for n, one in enumerate(dossier.findings, 1)
+    ]
+    parts = [f"# {text(run._match.game.title)}: balance report", "## Findings, worst first", "\n".join(findings)]
+    parts += [f"> {text(warning)}" for warning in run.warnings]
+    for _, result, section in dossier.parts():
+        if not section.folded:
+            cells = cells_of(rows_of(result, section), section.columns)
+            parts += [
+                f"## {text(section.title)}",
+                text(section.about),
+                markdown.table([c.label for c in section.columns], cells),
+            ]
+    settings = ", ".join(f"{name} = {str(value).lower()}" for name, value in run.settings.items())
+    record = f"Brawlsim {__version__}, content hash {run.content_hash}. {run._match.game.credit}"
+    parts += [
+        "## This run",
+        text(" ".join(summary_of(run))),
+        markdown.code(dossier.command),
+        text(record),
+        text(f"Settings: {settings}."),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def files_of(dossier: Dossier) -> dict[str, bytes]:
+    tables = dossier.tables()
+    return {
+        "findings.md": _markdown(dossier).encode(errors="replace"),
+        "report.json": json.dumps(dossier.to_dict(), allow_nan=False).encode(),
+        "report.xlsx": _workbook(tables),
+        **{
+            f"csv/{name}.csv": csv_bytes([[*map(_inert, cells)] for cells in _grid(table)])
+            for name, table in tables.items()
+        },
+    }

@@ -1,0 +1,132 @@
+"""Answers for the terminal. Markup is off, so that users' text stays text."""
+
+import io
+import sys
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from sim.api.results import Analysis, Catalogue, Checked, Findings, Replay, Report, Verdict, Workspace
+from sim.base.notices import printable
+
+Answer = Catalogue | Checked | Replay | Report | Findings | Verdict | Workspace
+_PIPED_WIDTH = 120
+_FINDINGS, _CHECKS = 5, 30
+
+
+class _Screen(Console):
+    def __init__(self, file: IO[str]) -> None:
+        width = None if file.isatty() else _PIPED_WIDTH
+        super().__init__(file=file, width=width, markup=False, emoji=False, highlight=False, force_jupyter=False)
+
+    def say(self, text: str = "", style: str | None = None) -> None:
+        self.print(printable(text), style=style, soft_wrap=True)
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.say(f"\nWarning: {warning}", "yellow")
+
+    def table(self, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]) -> None:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for header, right in zip(headers, numeric, strict=True):
+            table.add_column(header, justify="right" if right else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*map(printable, row))
+        self.say(f"\n{title}", "bold")
+        self.print(table)
+
+
+def show(answer: Answer, file: IO[str] | None = None) -> None:
+    screen = _Screen(file or sys.stdout)
+    match answer:
+        case Findings():
+            _show_result(screen, answer)
+        case Report():
+            for dossier in answer._dossiers.values():
+                screen.say(f"{dossier.run._match.game.title}, from {dossier.run.games:,} games", "bold")
+                for finding in dossier.findings[:_FINDINGS]:
+                    screen.say(f"- {finding.sentence} {finding.evidence}")
+                screen.warn(dossier.run.warnings)
+                screen.say()
+            screen.say(f"The report is in {answer.path}", "bold")
+        case Verdict():
+            screen.say(answer.finding, "bold")
+            for status in ("failed", "unclear", "excepted"):
+                for check in [check for check in answer.checks if check["status"] == status][:_CHECKS]:
+                    screen.say(f"{status}, {check['game']}: {check['sentence']}")
+            screen.warn(answer.warnings)
+            screen.say(f"Wrote {' and '.join(answer.written)}")
+        case Replay():
+            screen.say(f"Game {answer.number} of {answer.game} with seed {answer.seed}. Cards: {answer.cards}.")
+            for line in answer.lines:
+                screen.say(*((line,) if line.startswith(" ") else (f"\n{line}", "bold")))
+        case Checked():
+            counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
+            screen.say(f"No faults found. Cards: {answer.cards}{f' ({counts})' * bool(counts)}.")
+            screen.say(f"Strategies: {', '.join(answer.strategies)}.")
+            screen.warn(answer.warnings)
+        case Workspace():
+            screen.say(f"Wrote {len(answer.written)} files in {answer.folder}.")
+            for path in answer.kept:
+                screen.say(f"Kept your {path}")
+            screen.say("Commands that you run in that folder use its cards and strategies.")
+        case Catalogue():
+            _show_catalogue(screen, answer)
+
+
+def as_text(answer: Answer) -> str:
+    text = io.StringIO()
+    show(answer, text)
+    return text.getvalue()
+
+
+def _show_result(screen: _Screen, result: Findings) -> None:
+    from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
+
+    lead, *lines = [result._match.game.title] * (not isinstance(result, Analysis)) + summary_of(result)
+    screen.say(lead, "bold")
+    for line in lines:
+        screen.say(line)
+    for section in sections_of(result):
+        columns = [column for column in section.columns if not column.wide]
+        if section.brief == 0:
+            continue
+        title, cells = section.title, cells_of(rows_of(result, section), columns)
+        if section.grid:
+            _show_grid(screen, title, rows_of(result, section), *section.grid)
+            continue
+        if section.brief and len(cells) > section.brief and section.top:
+            title, cells = f"{title}: {section.brief} of {len(cells)} (--json has all)", cells[: section.brief]
+        elif section.brief and len(cells) > section.brief:
+            half = section.brief // 2
+            title += f": the best and worst {half} of {len(cells)} (--json has all)"
+            cells = [*cells[:half], ["…"], *cells[-half:]]
+        screen.table(title, [column.label for column in columns], cells, [c.style != "text" for c in columns])
+    screen.warn(result.warnings)
+
+
+def _show_grid(screen: _Screen, title: str, rows: Any, y: str, x: str, rate: str) -> None:
+    """The columns go by the rows' numbers, so that it stays narrow."""
+    names = list(rows[y].unique())
+    grid = rows.pivot_table(rate, y, x).reindex(index=names, columns=names).to_numpy()
+    cells = [
+        [f"{i + 1} {name}", *(f"{100 * value:.0f}".replace("nan", "–") for value in grid[i])]
+        for i, name in enumerate(names)
+    ]
+    headers = ["In percent, against", *(str(i + 1) for i in range(len(names)))]
+    screen.table(title, headers, cells, [False] + [True] * len(names))
+
+
+def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:
+    for game in catalogue.games:
+        screen.say(f"\n{game['name']}: {game['title']}", "bold")
+        screen.say(f"{game['summary']}\nDefault table: {', '.join(game['default_players'])}.")
+        tables = [(f"{name} ({len(ids)})", ", ".join(ids)) for name, ids in game["tables"].items()]
+        if tables:
+            screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)
+        screen.table("Strategies", ["Name", "Idea"], [(s["name"], s["about"]) for s in game["strategies"]], [False] * 2)
+        settings = [(s["name"], str(s["value"]).lower(), s["about"]) for s in game["settings"]]
+        screen.table("Settings", ["Name", "Value", "Meaning"], settings, [False] * 3)

@@ -1,0 +1,1 @@
+"""Playing many games: in chunks, on threads or on a cluster."""

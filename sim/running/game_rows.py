@@ -1,0 +1,64 @@
+"""Per-game and per-round records, as polars frames."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.base.errors import refusal
+from sim.contract.game import Match
+from sim.core.log import MARK
+from sim.running.runner import Chunk
+
+if TYPE_CHECKING:
+    from polars import DataFrame
+
+
+def check_kinds(match: Match, kinds: Sequence[str]) -> None:
+    if "rounds" in kinds and not match.game.design.curve:
+        raise refusal("--records", f"{match.game.name} keeps no count from round to round. Ask for games.")
+
+
+def frame_of(match: Match, kind: str, chunks: Sequence[Chunk]) -> "DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(_games(match, chunks) if kind == "games" else _rounds(match, chunks))
+
+
+def _games(match: Match, chunks: Sequence[Chunk]) -> dict[str, Any]:
+    outcomes = np.concatenate([np.asarray(chunk.outcomes) for chunk in chunks])
+    names = [name for name in outcomes.dtype.names or () if outcomes[name].ndim == 1]
+    columns = {
+        "game": chunks[0].first + np.arange(len(outcomes)),
+        **{name: np.ascontiguousarray(outcomes[name]) for name in names},
+        "winner": _players(match, outcomes["winner"]),
+        "ending": _labelled(outcomes["ending"], match.game.endings),
+    }
+    ids = [row.card.id for row in match.content.rows]
+    for p, place in product(range(len(match.players)), match.opening_places()):
+        columns[f"player_{p + 1}_card_{place}"] = _labelled(outcomes["opening"][:, p, place], ids)
+    return columns
+
+
+def _rounds(match: Match, chunks: Sequence[Chunk]) -> dict[str, Any]:
+    game, number, player, fighter, value = (
+        np.concatenate([chunk.marks[:, i] for chunk in chunks]) for i in range(len(MARK))
+    )
+    return {
+        "game": game,
+        "round": number.astype(np.int32),
+        "player": _players(match, player),
+        "fighter": fighter.astype(np.int8),
+        match.game.design.curve: value,
+    }
+
+
+def _players(match: Match, codes: Any) -> Any:
+    return _labelled(codes, [player.name for player in match.players])
+
+
+def _labelled(codes: Any, labels: Sequence[str]) -> Any:
+    import polars as pl
+
+    return pl.Series([*labels, None], dtype=pl.Enum(labels)).gather(np.where(codes < 0, len(labels), codes))

@@ -1,0 +1,184 @@
+"""The part of a match that all two-sided games with explorable rules share."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from sim.base.errors import Problems, refusal
+from sim.compile.layout import blank
+from sim.content.players import Player
+from sim.content.strategies import read_strategy
+from sim.content.strategy_grammar import parse
+from sim.contract.design import Lineup
+from sim.contract.game import Machine, Solution, no_exact_answer
+from sim.contract.teams import Side, TeamMatch, pack_strategies
+from sim.contract.totals import Totals
+from sim.solving import lanes
+from sim.solving.graph import TOO_MANY, BestPlay, Chain, Decision, Explorer, Key, TooManyPositions
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class ChainMatch(TeamMatch):
+    rules: ClassVar[Machine]
+    position: ClassVar[Sequence[tuple[str, int]]]
+
+    def read_side(self, player: Player, problems: Problems) -> Side:
+        file = player.file
+        strategy = read_strategy(file, self.lists, parse, problems, others=["optimal"])
+        if "optimal" in file.values and (file.values["optimal"] is not True or file.values.keys() & self.lists.keys()):
+            problems.add(file.place("optimal"), "can only be true, in a file with no lists. Take one or the other out.")
+        return Side(self.cards_of(self.members(player)), strategy, "optimal" in file.values)
+
+    @property
+    def unsolvable(self) -> str:
+        """Why the positions cannot be listed, or nothing if they can."""
+        if self.remembers:
+            return "a bot has a memory"
+        return "" if all(len(side.fighters) <= 1 for side in self.sides) else "it is not one against one"
+
+    def check_seating(self, problems: Problems) -> None:
+        super().check_seating(problems)
+        for player, side in zip(self.players, self.sides, strict=True):
+            if side.optimal and self.unsolvable:
+                problems.add(player.place, f"there is no optimal play, since {self.unsolvable}. Pick another strategy.")
+
+    @abstractmethod
+    def fill(self, s: Any, sides: Sequence[Side]) -> None:
+        """Write the settings and these sides' fighters into the rules kernel's record."""
+
+    @abstractmethod
+    def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
+        """As `tally_shapes`, for the rules kernel."""
+
+    @abstractmethod
+    def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
+        """Without `totals`, the tallies are exact means for one game."""
+
+    @abstractmethod
+    def variations(self) -> dict[str, "DataFrame"]:
+        """Exact tables of this match with other fighters in it."""
+
+    @abstractmethod
+    def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
+        """Optimal play, as a table that a player could learn."""
+
+    def pack_rules(self, sides: Sequence[Side]) -> Any:
+        states = blank(self.rules.state)
+        self.fill(states[0], sides)
+        pack_strategies(states[0], sides)
+        states[0].solved[: len(sides)] = [side.optimal for side in sides]
+        return states
+
+    def _explorer(self, sides: Sequence[Side]) -> Explorer:
+        return Explorer(self.rules, self.pack_rules(sides), self.position, len(self.game.endings) - 1)
+
+    def _best_play(self, sides: Sequence[Side]) -> BestPlay:
+        return BestPlay(self._explorer([replace(side, optimal=True, strategy={}) for side in sides]))
+
+    def chain_of(self, sides: Sequence[Side]) -> Chain:
+        return self._explorer(sides).chain(self._best_play(sides) if any(side.optimal for side in sides) else {})
+
+    def fielding(self, lineup: Lineup) -> TeamMatch:
+        other = super().fielding(lineup)
+        for worked_out in ("chain", "track"):
+            vars(other).pop(worked_out, None)
+        return other
+
+    def win_chance(self) -> float | None:
+        with suppress(TooManyPositions):
+            return None if self.unsolvable else self.chain.win_rates()[0]
+        return None
+
+    def best_reply(self) -> float | None:
+        with suppress(TooManyPositions):
+            if not self.unsolvable:
+                mine, other = self.sides
+                sides = [replace(mine, optimal=True, strategy={}), other]
+                return self._explorer(sides).best_chance(self._best_play(sides) if other.optimal else {})
+        return None
+
+    @cached_property
+    def chain(self) -> Chain:
+        return self.chain_of(self.sides)
+
+    @cached_property
+    def track(self) -> lanes.Track | None:
+        """What the lanes walk. With None, the rules kernel plays."""
+        try:
+            return None if self.unsolvable else lanes.Track(self.chain, self.game.design.curve)
+        except TooManyPositions:
+            if player := next((p for p, side in zip(self.players, self.sides, strict=True) if side.optimal), None):
+                raise refusal(player.place, f"there is no optimal play, since {TOO_MANY}. Shorten the game.") from None
+            return None
+
+    @property
+    def machine(self) -> Machine:
+        return lanes.MACHINE if self.track else self.rules
+
+    def verify(self) -> None:
+        """Only solving can show whether there is optimal play."""
+        if any(side.optimal for side in self.sides):
+            self.pack()
+        self.pack_rules(self.sides)
+
+    def pack(self) -> Any:
+        return self.track.pack() if self.track else self.pack_rules(self.sides)
+
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        return {"ends": (len(self.chain.ends),)} if self.track else self.rules_tallies()
+
+    def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
+        if not self.track:
+            return super().steps(states, game, outcomes)
+        states["stepping"] = True
+        lanes.MACHINE.compiled()(states, outcomes, game)
+        rng = random.Random(int(states[0].keys[0]))
+        path = list(self.track.path(states[0].trail, rng))
+        return self._explorer(self.sides).retrace(path, rng.getrandbits(63))
+
+    def _weighted(self, weights: Any) -> dict[str, Any]:
+        """The rules' tallies, given how often each end was reached."""
+        shapes = self.rules_tallies()
+        each = [self.chain.explorer.tally(key, shapes) for key in self.chain.ends]
+        return {name: np.tensordot(weights, np.array([one[name] for one in each]), 1) for name in shapes}
+
+    def _with_variations(self, tables: dict[str, "DataFrame"], optimal: bool) -> dict[str, "DataFrame"]:
+        """These tables solve other games than this one, and are left out where those are too large."""
+        with suppress(TooManyPositions):
+            tables |= self.variations()
+        with suppress(TooManyPositions):
+            if optimal:
+                best = self._best_play(self.sides)
+                tables["optimal"] = _merged(self.lessons(best.explorer, best))
+        return tables
+
+    def tallies_of(self, totals: Totals) -> Mapping[str, Any]:
+        """As the rules kernel would have kept them."""
+        return self._weighted(totals.tallies["ends"]) if self.track else totals.tallies
+
+    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
+        tables = self.tabulate(self.tallies_of(totals), totals)
+        return self._with_variations(tables, optimal=False) if self.track else tables
+
+    def solve(self) -> Solution:
+        if not self.track:
+            raise no_exact_answer(self.game.name, self.unsolvable or TOO_MANY)
+        tables = self.tabulate(self._weighted(list(self.chain.ends.values())), None)
+        tables = self._with_variations(tables, optimal=True)
+        too_large = "With every choice left open this game has too many positions, so optimal play is not shown."
+        return Solution(self.chain.chances(), tables, (too_large,) * ("optimal" not in tables))
+
+
+def _merged(lessons: "DataFrame") -> "DataFrame":
+    """One line for both players where theirs agree."""
+    rounded, same = lessons.round(9), [column for column in lessons.columns if column != "player"]
+    merged = lessons.assign(player=lessons.player.mask(rounded.duplicated(same, keep=False), "either"))
+    return merged[~rounded.duplicated(same)].sort_values("player", kind="stable", ignore_index=True)
