@@ -11,7 +11,7 @@ from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import command_for
 from sim.running.progress import Goal
-from sim.running.sampler import Found, Lab, listed, play_until
+from sim.running.sampler import Found, Sampler, listed, play_until
 
 _SLIGHT = 0.001  # A change can be real, and yet no news.
 _COLUMNS = (
@@ -98,8 +98,8 @@ def _told(changes: pd.DataFrame, suspects: set[str], pairing: Pairing) -> tuple[
     )
 
 
-def compare(before: Match, after: Match, lab: Lab, games: int, precision: float | None) -> Found:
-    pairing, edits = Pairing(lab, before, after), edits_between(fields_of(before), fields_of(after))
+def compare(before: Match, after: Match, sampler: Sampler, games: int, precision: float | None) -> Found:
+    pairing, edits = Pairing(sampler, before, after), edits_between(fields_of(before), fields_of(after))
     suspects = {f"{edit['id']}.win_rate" for edit in edits}
 
     def widest() -> float:
@@ -115,7 +115,9 @@ def compare(before: Match, after: Match, lab: Lab, games: int, precision: float 
     if edits:
         described = (f"{edit['id']}.{edit['field']}".lstrip(".") for edit in edits)
         notes.insert(0, f"Edited: {listed(described)}.")
-    replays = [command_for(m, "replay", "--game", pairing.first_changed, "--seed", lab.seed) for m in (before, after)]
+    replays = [
+        command_for(m, "replay", "--game", pairing.first_changed, "--seed", sampler.seed) for m in (before, after)
+    ]
     if pairing.first_changed is not None:
         notes.append(f"The winner changed in {pairing.winners_changed / pairing.games:.1%} of games. To see one:")
         notes += [f"  {command}" for command in replays]

@@ -14,7 +14,7 @@ from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading.matches import varied
 from sim.running.runner import Chunk
-from sim.running.sampler import Lab, blocks
+from sim.running.sampler import Sampler, blocks
 
 
 def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
@@ -49,9 +49,9 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
 
 
 class Deals:
-    def __init__(self, match: Match, lab: Lab, pairs: bool = True) -> None:
-        self._match, self._lab, self._rows, self._players = match, lab, match.content.rows, len(match.players)
-        self.totals, self._job = Totals(lab.seed), match.job(lab.seed)
+    def __init__(self, match: Match, sampler: Sampler, pairs: bool = True) -> None:
+        self._match, self._sampler, self._rows, self._players = match, sampler, match.content.rows, len(match.players)
+        self.totals, self._job = Totals(sampler.seed), match.job(sampler.seed)
         self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
         self._pairs = np.zeros((len(self._rows) ** 2 * pairs, 3), np.int64)
         self._second_deck = np.zeros(len(self._rows), bool)
@@ -62,7 +62,7 @@ class Deals:
 
     def extend(self, games: range) -> None:
         digest = partial(_digest, [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs)))
-        for totals, second, singles, pairs in self._lab.digests(self._job, games, digest):
+        for totals, second, singles, pairs in self._sampler.digests(self._job, games, digest):
             self.totals.add(totals)
             self._second_deck[second] = True
             self._singles[singles[0]] += singles[1]
@@ -122,7 +122,7 @@ class Deals:
         matches, players = [varied(self._match, arm) for arm in arms], self._players
         sums, products = np.zeros(2), np.zeros((2, 2))
         for block in blocks(range(games if signs.any() else 0)):
-            first, second = (self._lab.outcomes(match, block) for match in matches)
+            first, second = (self._sampler.outcomes(match, block) for match in matches)
             held = signs[first["opening"][:, :players]].sum(axis=2)
             ahead = np.pad(players * held - held.sum(axis=1, keepdims=True), ((0, 0), (0, 1)))
             won = [ahead[np.arange(len(block)), outcomes["winner"]] for outcomes in (first, second)]

@@ -14,7 +14,7 @@ from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.running.runner import Chunk
-from sim.running.sampler import Lab, blocks
+from sim.running.sampler import Sampler, blocks
 
 _AT_ONCE = 10_000
 
@@ -28,12 +28,12 @@ def _digest(chunk: Chunk) -> tuple[Totals, Any]:
 
 
 class Lineups:
-    def __init__(self, match: Match, lab: Lab, pairs: bool = True, only: Collection[str] = ()) -> None:
-        self._match, self._lab = match, lab
+    def __init__(self, match: Match, sampler: Sampler, pairs: bool = True, only: Collection[str] = ()) -> None:
+        self._match, self._sampler = match, sampler
         wanted = (trial for trial in match.trials() if trial.plays and (pairs or len(trial.cards) == 1))
         self._trials = [trial for trial in wanted if not only or trial.cards[0].id in only]
         lineups = dict.fromkeys(lineup for trial in self._trials for lineup, _ in trial.plays)
-        self._totals = {lineup: Totals(lab.seed) for lineup in lineups}
+        self._totals = {lineup: Totals(sampler.seed) for lineup in lineups}
         self._scale = np.array([1 / (2 * len(trial.plays)) for trial in self._trials])
         self._sums, self._products = np.zeros(len(self._trials)), np.zeros((len(self._trials),) * 2)
         self._each = 0
@@ -44,7 +44,9 @@ class Lineups:
 
     def _winners(self, lineup: Any, games: range) -> Any:
         parts = []
-        for totals, winners in self._lab.digests(self._match.fielding(lineup).job(self._lab.seed), games, _digest):
+        for totals, winners in self._sampler.digests(
+            self._match.fielding(lineup).job(self._sampler.seed), games, _digest
+        ):
             self._totals[lineup].add(totals)
             parts.append(winners)
         return np.concatenate(parts)
@@ -126,7 +128,7 @@ class Lineups:
         points = sum(getattr(a, stat.columns[0]) - getattr(b, stat.columns[0]) for a, b in zip(up, down, strict=True))
         matches, total, squares = [self._match.fielding((one, *others)) for one in (down, up)], 0, 0
         for block in blocks(range(games)):
-            worse, better = (_half_points(self._lab.outcomes(match, block)["winner"], 0) for match in matches)
+            worse, better = (_half_points(self._sampler.outcomes(match, block)["winner"], 0) for match in matches)
             total, squares = total + int((better - worse).sum()), squares + int(((better - worse) ** 2).sum())
         worth, low, high = (value / (2 * points) for value in paired(total, squares, games))
         return worth, low, high

@@ -12,7 +12,7 @@ import pandas as pd
 
 from sim.base.statistics import Z95, ratio_interval, z_for
 from sim.contract.game import Match
-from sim.running.sampler import Lab, blocks
+from sim.running.sampler import Sampler, blocks
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def _deal_counts(match: Match, outcomes: Any, rows: list[int]) -> list[Any]:
 class Pairing:
     """Two matches on the same games. With only one, `after` is `before`."""
 
-    def __init__(self, lab: Lab, before: Match, after: Match | None = None, only: Collection[str] = ()) -> None:
-        self._lab, self._matches = lab, (before, after or before)
+    def __init__(self, sampler: Sampler, before: Match, after: Match | None = None, only: Collection[str] = ()) -> None:
+        self._sampler, self._matches = sampler, (before, after or before)
         old, new = map(metrics_of, self._matches)
         self._pairs = [(old[name], new[name]) for name in old if name in new and (not only or name in only)]
         self._sums, self._products = np.zeros((len(self._pairs), 4)), np.zeros((len(self._pairs), 4, 4))
@@ -71,8 +71,8 @@ class Pairing:
 
     def extend(self, games: range) -> None:
         for block in blocks(games):
-            old = self._lab.outcomes(self._matches[0], block)
-            self.add(block, old, old if self.identical else self._lab.outcomes(self._matches[1], block))
+            old = self._sampler.outcomes(self._matches[0], block)
+            self.add(block, old, old if self.identical else self._sampler.outcomes(self._matches[1], block))
 
     def add(self, block: range, old: Any, new: Any) -> None:
         changed = np.flatnonzero(old["winner"] != new["winner"])

@@ -14,7 +14,7 @@ from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import playing, varied
 from sim.running.progress import Goal
-from sim.running.sampler import Found, Lab, listed, play_until
+from sim.running.sampler import Found, Sampler, listed, play_until
 
 # The cards and the pairs share the one chance in twenty of a false finding.
 ALPHA = 0.025
@@ -22,10 +22,10 @@ Gauge = Deals | Lineups
 _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 
 
-def gauge_of(match: Match, lab: Lab, pairs: bool = True, only: Sequence[str] = ()) -> Gauge:
+def gauge_of(match: Match, sampler: Sampler, pairs: bool = True, only: Sequence[str] = ()) -> Gauge:
     if not match.game.has_power:
         raise refusal(match.game.address, "deals no cards, so none can be measured. Give it `Cards` and `DEALT`.")
-    return Deals(match, lab, pairs) if match.game.design.dealt else Lineups(match, lab, pairs, only)
+    return Deals(match, sampler, pairs) if match.game.design.dealt else Lineups(match, sampler, pairs, only)
 
 
 def some_of(effects: pd.DataFrame) -> pd.DataFrame:
@@ -78,9 +78,14 @@ def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[
 
 
 def power(
-    match: Match, lab: Lab, games: int, precision: float | None, tolerance: float, strategies: Sequence[str] | None
+    match: Match,
+    sampler: Sampler,
+    games: int,
+    precision: float | None,
+    tolerance: float,
+    strategies: Sequence[str] | None,
 ) -> Found:
-    others, gauge = dict(_other_tables(match, strategies)), gauge_of(match, lab)
+    others, gauge = dict(_other_tables(match, strategies)), gauge_of(match, sampler)
 
     def widest() -> float:
         effects = some_of(gauge.effects(ALPHA))
@@ -89,7 +94,7 @@ def power(
     precise = play_until(gauge.extend, widest, Goal(games, precision))
     cards, parts = with_verdicts(some_of(gauge.effects(ALPHA)), tolerance), []
     for name, other in others.items():
-        second = gauge_of(other, lab, pairs=False)
+        second = gauge_of(other, sampler, pairs=False)
         second.extend(range(-(-gauge.games // 2)))
         parts.append(with_verdicts(second.effects(ALPHA), tolerance).assign(strategy=name))
     columns = ["id", "name", "strategy", "effect", "low", "high", "verdict"]

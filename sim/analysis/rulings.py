@@ -10,7 +10,7 @@ from sim.content.fields import OneOf, kind_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import varied
-from sim.running.sampler import Found, Lab, blocks, listed
+from sim.running.sampler import Found, Sampler, blocks, listed
 
 SECTION = Section(
     "rulings",
@@ -39,18 +39,18 @@ def _flips(match: Match) -> Iterator[tuple[str, str, str]]:
         yield from ((name, now, str(value)) for value in values if str(value) != now)
 
 
-def rulings(match: Match, lab: Lab, games: int) -> Found:
+def rulings(match: Match, sampler: Sampler, games: int) -> Found:
     others, warnings = {}, []
     for name, now, value in _flips(match):
         try:
             others[name, now, value] = varied(match, {name: value})
         except BadInput as error:
             warnings.append(f"{name}={value} cannot be played here. {error}")
-    pairings = {flip: Pairing(lab, match, other) for flip, other in others.items()}
+    pairings = {flip: Pairing(sampler, match, other) for flip, other in others.items()}
     for block in blocks(range(games)):
-        usual = lab.outcomes(match, block)
+        usual = sampler.outcomes(match, block)
         for flip, pairing in pairings.items():
-            pairing.add(block, usual, lab.outcomes(others[flip], block))
+            pairing.add(block, usual, sampler.outcomes(others[flip], block))
     rows = []
     for (name, now, value), pairing in pairings.items():
         changes = pairing.changes(0.05 / len(pairings))

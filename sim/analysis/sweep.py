@@ -12,7 +12,7 @@ from sim.base.errors import hint, quoted, refusal
 from sim.contract.game import Match
 from sim.contract.sections import Column, Curve, Matrix, Section
 from sim.loading.matches import varied
-from sim.running.sampler import Found, Lab
+from sim.running.sampler import Found, Sampler
 
 
 def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
@@ -26,15 +26,15 @@ def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
     return metrics[name]
 
 
-def _measured(match: Match, lab: Lab, metric: Metric, games: int) -> dict[str, float]:
-    pairing = Pairing(lab, match, only=(metric.name, "mean_rounds"))
+def _measured(match: Match, sampler: Sampler, metric: Metric, games: int) -> dict[str, float]:
+    pairing = Pairing(sampler, match, only=(metric.name, "mean_rounds"))
     pairing.extend(range(games))
     values = pairing.values()
     return {**values.reindex([metric.name]).iloc[0].to_dict(), "mean_rounds": values.value["mean_rounds"]}  # type: ignore[dict-item]
 
 
 def sweep(
-    match: Match, lab: Lab, games: int, vary: Mapping[str, Sequence[Any]], name: str | None, aim: object
+    match: Match, sampler: Sampler, games: int, vary: Mapping[str, Sequence[Any]], name: str | None, aim: object
 ) -> Found:
     metric, keys = _metric(match, list(vary), name), list(vary)
     target = None if aim is None else arguments.target(aim, metric.is_rate)
@@ -43,7 +43,7 @@ def sweep(
     seats = {len(varied(match, cell, option="--vary").players) for cell in cells}
     if target is None and metric.name.endswith(".win_rate") and len(seats) == 1:
         target = 1 / seats.pop()
-    table = pd.DataFrame([cell | _measured(varied(match, cell), lab, metric, games) for cell in cells])
+    table = pd.DataFrame([cell | _measured(varied(match, cell), sampler, metric, games) for cell in cells])
     table["is_rate"] = metric.is_rate
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
@@ -51,7 +51,7 @@ def sweep(
     facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
     finding, notes = span, ["Give a --target to find the value that comes nearest to it."] * (target is None)
     if target is not None and table.value.notna().any() and table.value.nunique() > 1:
-        nearest, fresh = cells[(table.value - target).abs().argmin()], lab.fresh()
+        nearest, fresh = cells[(table.value - target).abs().argmin()], sampler.fresh()
         confirmed = _measured(varied(match, nearest), fresh, metric, games)
         value, low, high = (shown(confirmed[key], metric.is_rate) for key in ("value", "low", "high"))
         setting = " with ".join(f"{key}={value}" for key, value in nearest.items())

@@ -15,7 +15,7 @@ from sim.base.statistics import paired, z_for
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
 from sim.loading.matches import playing, varied
-from sim.running.sampler import Found, Lab, blocks, listed
+from sim.running.sampler import Found, Sampler, blocks, listed
 
 MAX_ENTRANTS = 24
 _ELO, _RESAMPLES = 400 / np.log(10), 400
@@ -71,7 +71,7 @@ def entrants_of(match: Match, among: str) -> list[str]:
         rows, strategy = next(iter(match.content.tables.values())).rows, match.players[0].spec.rpartition(":")[2]
         return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
     names, seen = [], []
-    for name in match.game.shelf().strategies:
+    for name in match.game.catalog().strategies:
         players, problems = playing(match, [name] * len(match.players)), Problems()
         match.game.match(match.game, match.content, players, problems)
         problems.raise_any()  # A file with a fault must not just drop out.
@@ -99,11 +99,11 @@ def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, 
         raise errors[0]
 
 
-def lead_of(seatings: list[tuple[Match, Any]], lab: Lab, games: range) -> tuple[int, int]:
+def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -> tuple[int, int]:
     """The sum over games of the first's wins less the second's in all seatings, and of its square."""
     total = squares = 0
     for block in blocks(games):
-        lead: Any = sum(signs[lab.outcomes(match, block)["winner"]] for match, signs in seatings)
+        lead: Any = sum(signs[sampler.outcomes(match, block)["winner"]] for match, signs in seatings)
         total, squares = total + int(np.sum(lead)), squares + int(np.sum(lead**2))
     return total, squares
 
@@ -129,7 +129,7 @@ def equilibrium(scores: Any) -> Any:
     return np.maximum(solved.x, 0)
 
 
-def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Found:
+def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str]) -> Found:
     if not 2 <= len(specs := list(dict.fromkeys(specs))) <= MAX_ENTRANTS:
         fix = "Name some with --player, or use `power` for a whole deck."
         raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
@@ -146,7 +146,7 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
             refusals[a, b] = error
         else:
             pairs[a, b], met[a, b], met[b, a] = len(seatings), 1, 1
-            sums = lead_of(seatings, lab, range(each))
+            sums = lead_of(seatings, sampler, range(each))
             (lead, _, high), (_, least, most) = paired(*sums, each), paired(*sums, each, z)
             scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
             margins[a, b] = margins[b, a] = (high - lead) / (2 * len(seatings))
@@ -154,7 +154,9 @@ def tournament(match: Match, lab: Lab, games: int, specs: Sequence[str]) -> Foun
     for pair, reason in refusals.items():
         if not met[list(pair)].any(axis=1).all():
             raise reason
-    noise = np.triu(np.random.default_rng(lab.seed).normal(size=(_RESAMPLES, *scores.shape)) * margins / z_for(0.05, 1))
+    noise = np.triu(
+        np.random.default_rng(sampler.seed).normal(size=(_RESAMPLES, *scores.shape)) * margins / z_for(0.05, 1)
+    )
     low, high = np.percentile(
         _ratings(np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1), met, 2 * each), [2.5, 97.5], axis=0
     )

@@ -12,7 +12,7 @@ from sim.analysis.power import ALPHA, Gauge, gauge_of, some_of, stat_table, with
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import varied
-from sim.running.sampler import Found, Lab, listed
+from sim.running.sampler import Found, Sampler, listed
 
 # By round: how many of its own standard errors a prediction must keep from the edge. Early rounds try the cheapest.
 _CAUTION = (0, 0, 0, 0, 0.5, 0.5, 1, 1.5, 2)
@@ -131,7 +131,7 @@ def _sizes(effects: pd.DataFrame) -> dict[str, int]:
     return {str(kind): int(size) for kind, size in effects.kind.value_counts().items()}
 
 
-def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, Match]:
+def tune(match: Match, sampler: Sampler, games: int, tolerance: float) -> tuple[Found, Match]:
     design = match.game.design
     stats = [stat for stat in design.stats if len(stat.columns) == 1]
     rows = {row.card.id: row for row in match.content.rows}
@@ -140,7 +140,7 @@ def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, M
 
     def measure(deck: Match, size: int = games) -> Gauge:
         nonlocal gauges, played
-        where = lab.fresh(gauges)
+        where = sampler.fresh(gauges)
         gauge = gauge_of(deck, where, pairs=False, only=tunable)
         gauge.extend(range(size))
         gauges, played = gauges + 1, played + gauge.games
@@ -181,6 +181,6 @@ def tune(match: Match, lab: Lab, games: int, tolerance: float) -> tuple[Found, M
         "tolerance": tolerance,
         "met": outside.empty,
         "steps": steps,
-        "fresh_seed": lab.fresh(last).seed,
+        "fresh_seed": sampler.fresh(last).seed,
     }
     return Found(finding, notes, {"edits": edits, "power": after}, _SECTIONS, facts), tuned

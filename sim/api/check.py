@@ -47,7 +47,7 @@ def _describe(name: PathArg) -> dict[str, Any]:
             for spec in game.schema.tables
         },
         "default_players": list(game.default_players(content)),
-        "strategies": [{"name": key, "about": shelved.about()} for key, shelved in game.shelf().strategies.items()],
+        "strategies": [{"name": key, "about": entry.about()} for key, entry in game.catalog().strategies.items()],
         "settings": [
             {"name": key, "value": getattr(content.settings, key), "about": setting.description}
             for key, setting in game.schema.settings.model_fields.items()
@@ -124,7 +124,7 @@ def check(
     )
     rules, checked = match.game, match.players
     if not players:
-        checked = tuple(read_players(rules.shelf(), list(rules.shelf().strategies), problems))
+        checked = tuple(read_players(rules.catalog(), list(rules.catalog().strategies), problems))
         rules.match(rules, match.content, checked, problems)
     problems.raise_any()
     match.verify()

@@ -11,13 +11,13 @@ from sim.base.notices import progress
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
-    from sim.running.runner import Crew
-    from sim.running.sampler import Lab
+    from sim.running.runner import Executor
+    from sim.running.sampler import Sampler
 
 
 @contextmanager
-def crew_of(threads: object, cluster: Any) -> Iterator["Crew"]:
-    """A command that calls others passes its crew on as their `cluster`."""
+def executor_of(threads: object, cluster: Any) -> Iterator["Executor"]:
+    """A command that calls others passes its executor on as their `cluster`."""
     from sim.compile.jit import jit_is_off
     from sim.running.runner import Threads
 
@@ -33,16 +33,18 @@ def crew_of(threads: object, cluster: Any) -> Iterator["Crew"]:
     else:
         from sim.running.cluster import cluster_at
 
-        with cluster_at(cluster, size) as crew:
-            yield crew
+        with cluster_at(cluster, size) as executor:
+            yield executor
 
 
 @contextmanager
-def lab_for(match: "Match", seed: int, threads: object, cluster: Any, total: int | None = None) -> Iterator["Lab"]:
+def sampler_for(
+    match: "Match", seed: int, threads: object, cluster: Any, total: int | None = None
+) -> Iterator["Sampler"]:
     """With a progress bar. The kernel is compiled first, so that no clock counts that."""
-    from sim.running.sampler import Lab
+    from sim.running.sampler import Sampler
 
     arguments.threads(threads)
     match.warm_up()
-    with crew_of(threads, cluster) as crew, progress(match.game.title, total) as advance:
-        yield Lab(seed, crew, advance)
+    with executor_of(threads, cluster) as executor, progress(match.game.title, total) as advance:
+        yield Sampler(seed, executor, advance)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.api.executors import crew_of, lab_for
+from sim.api.executors import executor_of, sampler_for
 from sim.api.results import Verdict
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
     from sim.contract.game import Match
     from sim.gating.judging import Check
     from sim.gating.targets import GameTargets, Targets
-    from sim.running.sampler import Lab
+    from sim.running.sampler import Sampler
 
 DEFAULT_TARGETS = "reports/balance.toml"
 BASELINE, HISTORY, OUT = "baseline.json", "history.jsonl", "gate"
 Chosen = list[tuple["GameTargets", "Match"]]
-Labs = Callable[["Match"], AbstractContextManager["Lab"]]
+Samplers = Callable[["Match"], AbstractContextManager["Sampler"]]
 
 
 def gate(
@@ -62,17 +62,17 @@ def gate(
     for name, mark in summary.MARKS.items():
         if (folder / name).is_file() and mark.encode() not in read_bytes(folder / name, name)[:200]:
             raise refusal(folder / name, "is not the gate's, so it is left alone. Choose another folder with --out.")
-    with crew_of(threads, cluster) as crew:
-        labs = partial(lab_for, seed=seed, threads=threads, cluster=crew)
+    with executor_of(threads, cluster) as executor:
+        samplers = partial(sampler_for, seed=seed, threads=threads, cluster=executor)
         if accept:
-            return _accept(chosen, labs, baselines, path.with_name(BASELINE))
-        verdict, history = _judge(every, chosen, labs, baselines, folder)
+            return _accept(chosen, samplers, baselines, path.with_name(BASELINE))
+        verdict, history = _judge(every, chosen, samplers, baselines, folder)
     if not (players or cards or set or games):  # A trial is no part of the record.
         memory.add_history(path.with_name(HISTORY), history)
     return verdict
 
 
-def _accept(chosen: Chosen, labs: Labs, baselines: dict[str, Any], path: Path) -> Verdict:
+def _accept(chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], path: Path) -> Verdict:
     from sim.analysis.compare import fields_of
     from sim.gating import baseline as memory
     from sim.gating import judging
@@ -80,9 +80,9 @@ def _accept(chosen: Chosen, labs: Labs, baselines: dict[str, Any], path: Path) -
 
     warnings = []
     for own, match in chosen:
-        with labs(match) as lab:
+        with samplers(match) as sampler:
             # On other games than the gate's own, since the two are compared as independent.
-            readings = judging.baseline_of(match, lab.fresh(), own.budget)
+            readings = judging.baseline_of(match, sampler.fresh(), own.budget)
         baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
         warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
     memory.write_baseline(path, baselines)
@@ -91,7 +91,7 @@ def _accept(chosen: Chosen, labs: Labs, baselines: dict[str, Any], path: Path) -
 
 
 def _judge(
-    every: "Targets", chosen: Chosen, labs: Labs, baselines: dict[str, Any], folder: Path
+    every: "Targets", chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], folder: Path
 ) -> tuple[Verdict, list[dict[str, Any]]]:
     """Also returns the entries for the history."""
     from sim.analysis.compare import edits_between, fields_of
@@ -103,13 +103,13 @@ def _judge(
     unmeasured, edits, warnings, history = 0, list[dict[str, Any]](), list[str](), []
     for own, match in chosen:
         baseline = baselines.get(own.game, {"readings": {}, "fields": None})
-        with labs(match) as lab:
+        with samplers(match) as sampler:
             try:
-                found = judging.judge(match, own, baseline["readings"], lab, every.false_alarms / len(every.games))
+                found = judging.judge(match, own, baseline["readings"], sampler, every.false_alarms / len(every.games))
             except judging.UnknownCheck as error:
                 raise BadInput([Problem(every.file.place(own.address), str(error))]) from None
             changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
-            found = judging.with_causes(match, found, changed, lab)
+            found = judging.with_causes(match, found, changed, sampler)
         checks += found
         unmeasured += len(_unmeasured(own, found))
         edits += [{"game": own.game} | edit for edit in changed]

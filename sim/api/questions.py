@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from sim.api.executors import lab_for
+from sim.api.executors import sampler_for
 from sim.api.replay import described
 from sim.api.results import Analysis
 from sim.base import arguments
@@ -16,7 +16,7 @@ from sim.base.files import user_path
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
-    from sim.running.sampler import Found, Lab
+    from sim.running.sampler import Found, Sampler
 
 DEFAULT_GAMES = {
     "power": 300_000,
@@ -37,11 +37,16 @@ def _prepare(game: PathArg, cards: PathArg | None, set: Mapping[str, object] | N
 
 
 def _answer(
-    command: str, match: "Match", seed: int | str, threads: object, cluster: Any, analyse: Callable[["Lab"], "Found"]
+    command: str,
+    match: "Match",
+    seed: int | str,
+    threads: object,
+    cluster: Any,
+    analyse: Callable[["Sampler"], "Found"],
 ) -> Analysis:
-    with lab_for(match, arguments.seed(seed), threads, cluster) as lab:
+    with sampler_for(match, arguments.seed(seed), threads, cluster) as sampler:
         started = time.perf_counter()
-        found = analyse(lab)
+        found = analyse(sampler)
         seconds = time.perf_counter() - started
     facts = dict(found.facts)
     return Analysis(
@@ -58,8 +63,8 @@ def _answer(
         finding=found.finding,
         notes=found.notes,
         games=facts.pop("games"),
-        seed=lab.seed,
-        timing={"play_seconds": seconds, "threads": lab.crew.size},
+        seed=sampler.seed,
+        timing={"play_seconds": seconds, "threads": sampler.executor.size},
         facts=facts,
     )
 
@@ -89,7 +94,12 @@ def power(
     allowed, match = arguments.points("--tolerance", tolerance, 0), _prepare(game, cards, set, players)
     others = None if strategies is None else [str(one) for one in _many(strategies) if str(one) != "none"]
     return _answer(
-        "power", match, seed, threads, cluster, lambda lab: analysis.power(match, lab, count, wanted, allowed, others)
+        "power",
+        match,
+        seed,
+        threads,
+        cluster,
+        lambda sampler: analysis.power(match, sampler, count, wanted, allowed, others),
     )
 
 
@@ -118,7 +128,12 @@ def compare(
     before = _prepare(game, cards, set, players)
     after = varied(before if against is None else _prepare(game, against, set, players), change, option="--change")
     return _answer(
-        "compare", before, seed, threads, cluster, lambda lab: analysis.compare(before, after, lab, count, wanted)
+        "compare",
+        before,
+        seed,
+        threads,
+        cluster,
+        lambda sampler: analysis.compare(before, after, sampler, count, wanted),
     )
 
 
@@ -143,7 +158,12 @@ def sweep(
     count, grid = arguments.games(games, None, DEFAULT_GAMES["sweep"])[0], arguments.grid(vary)
     match = _prepare(game, cards, set, players)
     return _answer(
-        "sweep", match, seed, threads, cluster, lambda lab: analysis.sweep(match, lab, count, grid, metric, target)
+        "sweep",
+        match,
+        seed,
+        threads,
+        cluster,
+        lambda sampler: analysis.sweep(match, sampler, count, grid, metric, target),
     )
 
 
@@ -163,7 +183,7 @@ def rulings(
     from sim.analysis import rulings as analysis
 
     count, match = arguments.games(games, None, DEFAULT_GAMES["rulings"])[0], _prepare(game, cards, set, players)
-    return _answer("rulings", match, seed, threads, cluster, lambda lab: analysis.rulings(match, lab, count))
+    return _answer("rulings", match, seed, threads, cluster, lambda sampler: analysis.rulings(match, sampler, count))
 
 
 def tournament(
@@ -187,7 +207,7 @@ def tournament(
     count, match = arguments.games(games, None, DEFAULT_GAMES["tournament"])[0], _prepare(game, cards, set, None)
     specs = [str(spec) for spec in _many(players)] if players else analysis.entrants_of(match, among)
     return _answer(
-        "tournament", match, seed, threads, cluster, lambda lab: analysis.tournament(match, lab, count, specs)
+        "tournament", match, seed, threads, cluster, lambda sampler: analysis.tournament(match, sampler, count, specs)
     )
 
 
@@ -223,8 +243,8 @@ def exploit(
     for new in (path, folder) if out is not None else ():
         writing.check_new(new)
 
-    def analyse(lab: "Lab") -> "Found":
-        found, text, best = analysis.exploit(match, lab, count)
+    def analyse(sampler: "Sampler") -> "Found":
+        found, text, best = analysis.exploit(match, sampler, count)
         if out is None:
             return replace(found, facts=found.facts | {"path": None, "text": text})
         writing.write_file(path, text.encode())
@@ -269,8 +289,8 @@ def tune(
     if folder:
         writing.check_new(folder)
 
-    def analyse(lab: "Lab") -> "Found":
-        found, tuned = analysis.tune(match, lab, count, allowed)
+    def analyse(sampler: "Sampler") -> "Found":
+        found, tuned = analysis.tune(match, sampler, count, allowed)
         if folder:
             edits = found.tables["edits"].drop(columns="name")
             listing = writing.csv_bytes([list(edits.columns), *edits.to_numpy().tolist()])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sim.api import questions as asking
 from sim.api import replay as playing
 from sim.api import run as running
-from sim.api.executors import crew_of
+from sim.api.executors import executor_of
 from sim.api.gate import DEFAULT_TARGETS, HISTORY
 from sim.api.results import Report, Result
 from sim.base import arguments
@@ -17,7 +17,7 @@ from sim.base.files import user_path
 from sim.base.notices import notice
 
 if TYPE_CHECKING:
-    from sim.rendering.report_data import Dossier
+    from sim.rendering.report_data import ReportData
 
 DEFAULT_REPORT = "reports/latest"
 DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
@@ -25,23 +25,23 @@ DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
 _SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200_000)}
 
 
-def _dossier(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "Dossier":
+def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "ReportData":
     from sim.analysis.findings import findings_of
     from sim.gating.baseline import read_history
-    from sim.rendering.report_data import Dossier
+    from sim.rendering.report_data import ReportData
 
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
     asked = ["power"] * run._match.game.has_power + ["rulings"]
     analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in asked}
     try:
         table = {key: value for key, value in options.items() if key != "players"}
-        if len(run._match.game.shelf().strategies) > 1:
+        if len(run._match.game.catalog().strategies) > 1:
             analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
     if run._saved and not run._saved.has_our_code:
         run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
-    return Dossier(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))
+    return ReportData(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))
 
 
 def report(
@@ -78,17 +78,17 @@ def report(
         page.check_writable(folder)
         prepare(name, cards, set, players)
     saved = playing.saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
-    dossiers = {}
-    with crew_of(threads, cluster) as crew:
-        options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": crew}
+    reports = {}
+    with executor_of(threads, cluster) as executor:
+        options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": executor}
         options["seed"] = saved.seed if saved else seed
         for name, folder in folders.items():
             if is_site:
                 notice(f"Reporting on {name}.")
             run = saved or running.run(name, games, **options)
-            dossier = dossiers[run.game] = _dossier(name, run, user_path(history or DEFAULT_HISTORY), options)
-            files = exports.files_of(dossier)
-            page.write(folder, page.game_page(dossier, list(files), is_site), files)
+            data = reports[run.game] = _report_data(name, run, user_path(history or DEFAULT_HISTORY), options)
+            files = exports.files_of(data)
+            page.write(folder, page.game_page(data, list(files), is_site), files)
     if is_site:
-        page.write(root, page.index_page(dossiers), {})
-    return Report(root / "index.html", dossiers)
+        page.write(root, page.index_page(reports), {})
+    return Report(root / "index.html", reports)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sim.contract.game import Match
     from sim.contract.sections import Section
     from sim.loading.saved_run import SavedRun
-    from sim.rendering.report_data import Dossier
+    from sim.rendering.report_data import ReportData
 
 
 class _Plain:
@@ -183,12 +183,12 @@ class Report:
     """The page that was written."""
 
     path: Path
-    _dossiers: dict[str, "Dossier"] = field(repr=False)
+    _games: dict[str, "ReportData"] = field(repr=False)
 
     @property
     def results(self) -> dict[str, Result]:
         """Each game's run."""
-        return {name: dossier.run for name, dossier in self._dossiers.items()}
+        return {name: data.run for name, data in self._games.items()}
 
     @property
     def result(self) -> Result:
@@ -197,7 +197,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints: `path` with a game's `report.json`, or with `reports` for all."""
-        reports = {name: dossier.to_dict() for name, dossier in self._dossiers.items()}
+        reports = {name: data.to_dict() for name, data in self._games.items()}
         return {"path": str(self.path)} | ({"reports": reports} if len(reports) > 1 else reports[self.result.game])
 
 

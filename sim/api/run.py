@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sim.api.executors import lab_for
+from sim.api.executors import sampler_for
 from sim.api.results import Result
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from sim.contract.game import Match
     from sim.contract.totals import Totals
     from sim.loading.run_writer import Writer
-    from sim.running.progress import Goal, Ledger
-    from sim.running.sampler import Lab
+    from sim.running.progress import Goal, Progress
+    from sim.running.sampler import Sampler
 
 DEFAULT_GAMES = 100_000
 
@@ -53,7 +53,7 @@ def run(
     """
     from sim.contract.totals import Totals
     from sim.loading.matches import is_saved_run, prepare
-    from sim.running.progress import Goal, Ledger
+    from sim.running.progress import Goal, Progress
 
     goal, seed = Goal(*arguments.games(games, precision, DEFAULT_GAMES)), arguments.seed(seed)
     kinds, match = arguments.records(records), prepare(game, cards, set, players)
@@ -61,7 +61,7 @@ def run(
     if out is None:
         if resume or kinds:
             raise refusal("--resume" if resume else "--records", "is about a saved run. Name its folder with --out.")
-        return _played(match, Ledger(Totals(seed), goal), threads, cluster)
+        return _played(match, Progress(Totals(seed), goal), threads, cluster)
 
     from sim.api.saved_results import as_saved, document_of
     from sim.loading.run_writer import writing
@@ -90,48 +90,52 @@ def _aim(writer: "Writer", match: "Match", asked: "Goal", capped: bool) -> None:
     writer.save()
 
 
-def _played(match: "Match", ledger: "Ledger", threads: object, cluster: Any) -> Result:
+def _played(match: "Match", progress: "Progress", threads: object, cluster: Any) -> Result:
     from sim.analysis.outcomes import widest_margin
     from sim.running.runner import counted
     from sim.running.sampler import play_until
 
-    totals, goal = ledger.totals, ledger.goal
-    with lab_for(match, totals.seed, threads, cluster, None if goal.precision else goal.most - totals.games) as lab:
-        job = replace(match.job(lab.seed), marked="rounds" in ledger.records)
+    totals, goal = progress.totals, progress.goal
+    with sampler_for(
+        match, totals.seed, threads, cluster, None if goal.precision else goal.most - totals.games
+    ) as sampler:
+        job = replace(match.job(sampler.seed), marked="rounds" in progress.records)
 
         def extend(games: range) -> None:
-            for digested in lab.digests(job, games, partial(counted, bool(ledger.records))):
-                ledger.add(*digested)
+            for digested in sampler.digests(job, games, partial(counted, bool(progress.records))):
+                progress.add(*digested)
 
-        ledger.start_clock()
+        progress.start_clock()
         precise = play_until(extend, lambda: widest_margin(match, totals), goal, totals.games)
-        ledger.save()
-        return result_of(match, totals, lab, ledger.play_seconds, [arguments.TOO_FEW] * (not precise))
+        progress.save()
+        return result_of(match, totals, sampler, progress.play_seconds, [arguments.TOO_FEW] * (not precise))
 
 
-def result_of(match: "Match", totals: "Totals", lab: "Lab | None", seconds: float, warnings: list[str]) -> Result:
-    """Without a `lab` it has only the tables that every game has."""
+def result_of(
+    match: "Match", totals: "Totals", sampler: "Sampler | None", seconds: float, warnings: list[str]
+) -> Result:
+    """Without a `sampler` it has only the tables that every game has."""
     from sim.analysis import outcomes
     from sim.api.replay import described
     from sim.base.statistics import mean_interval
 
     seats = outcomes.players_table(match, totals)
     tables = outcomes.common_tables(match, totals, seats)
-    if lab:
-        tables |= match.tables(totals) | match.studies(replace(lab, advance=lambda games: None), totals.games)
+    if sampler:
+        tables |= match.tables(totals) | match.studies(replace(sampler, advance=lambda games: None), totals.games)
         warnings = match.warnings(tables) + warnings
     mean, low, high = mean_interval(totals.lengths)
     return Result(
         **described(match),
         games=totals.games,
         seed=totals.seed,
-        timing={"play_seconds": seconds, "threads": lab.crew.size if lab else 1},
+        timing={"play_seconds": seconds, "threads": sampler.executor.size if sampler else 1},
         players=seats,
         endings={name: totals.endings[code] for code, name in enumerate(match.game.endings)},
         mean_rounds=mean,
         mean_rounds_low=low,
         mean_rounds_high=high,
-        _wins_by_order=match.wins_by_order(totals) if lab else [],
+        _wins_by_order=match.wins_by_order(totals) if sampler else [],
         warnings=[*match.doubts, *outcomes.common_warnings(match, totals), *warnings, *match.game.caveats],
         tables=tables,
         _sections=outcomes.SECTIONS + match.game.sections,
@@ -154,6 +158,6 @@ def load(path: PathArg) -> Result:
         raise refusal(saved.path, f"was stopped before any game was saved. Go on with: {saved.going_on}")
     warnings = [f"This run was stopped after {totals.games:,} games. Go on with: {saved.going_on}"]
     with ExitStack() as stack:
-        lab = stack.enter_context(lab_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
-        warnings += ["Other rules code counted its games, so the game's own tables are left out."] * (not lab)
-        return as_saved(result_of(saved.match, totals, lab, progress.play_seconds, warnings), saved)
+        sampler = stack.enter_context(sampler_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
+        warnings += ["Other rules code counted its games, so the game's own tables are left out."] * (not sampler)
+        return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from sim.analysis.outcomes import SECTIONS
-from sim.api.executors import lab_for
+from sim.api.executors import sampler_for
 from sim.api.results import Result
 from sim.base import arguments
 from sim.base.errors import refusal
@@ -61,8 +61,9 @@ def records_of(result: Result, kind: str) -> "LazyFrame":
         raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")
     check_kinds(result._match, [kind])
     job = replace(result._match.job(result.seed), tallies={}, marked=kind == "rounds")
-    with lab_for(result._match, result.seed, None, None, result.games) as lab:
+    with sampler_for(result._match, result.seed, None, None, result.games) as sampler:
         parts = [
-            frame_of(result._match, kind, list(lab.digests(job, block, whole))) for block in blocks(range(result.games))
+            frame_of(result._match, kind, list(sampler.digests(job, block, whole)))
+            for block in blocks(range(result.games))
         ]
     return pl.concat(parts).lazy()

@@ -57,7 +57,9 @@ def command(
                 from sim.cli.watching import watch as keep_running
 
                 keep_running(
-                    lambda crew: _answer(function(subject, **options | {"cluster": crew}), as_json), subject, options
+                    lambda executor: _answer(function(subject, **options | {"cluster": executor}), as_json),
+                    subject,
+                    options,
                 )
             _answer(function(subject, **options), as_json)
 

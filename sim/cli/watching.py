@@ -6,7 +6,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from sim.api.executors import crew_of
+from sim.api.executors import executor_of
 from sim.base.errors import BadInput, refusal
 from sim.base.files import user_path
 from sim.base.notices import notice
@@ -48,11 +48,15 @@ def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any]) ->
         raise refusal("--watch", "a saved run is of one deck only. Leave out --watch, or --out and --resume.")
     # Our own workers are kept between runs. A scheduler is called anew each time, so that it may be restarted.
     where = options.get("cluster")
-    with crew_of(options.get("threads"), where) if str(where).casefold() == "local" else nullcontext(where) as crew:
+    with (
+        executor_of(options.get("threads"), where)
+        if str(where).casefold() == "local"
+        else nullcontext(where) as executor
+    ):
         while True:
             seen = now = _stamps(_places(game, options))
             try:
-                work(crew)
+                work(executor)
             except BadInput as error:
                 if any(problem.place.source in _PAST_SAVING for problem in error.problems):
                     raise

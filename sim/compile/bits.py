@@ -9,8 +9,8 @@ from typing import Any
 
 MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _WORD = 2**64 - 1
-# With the JIT off, what stands at each address that `call_out` is given.
-PLAIN_CALLOUTS: dict[int, Callable[[Any, int], float]] = {}
+# With the JIT off, what stands at each address that `call_back` is given.
+PLAIN_CALLBACKS: dict[int, Callable[[Any, int], float]] = {}
 
 
 def signed(value: int) -> int:
@@ -73,6 +73,6 @@ def store_word(address: int, word: int) -> None:
     ctypes.c_int64.from_address(int(address)).value = int(word)
 
 
-def call_out(record: Any, address: int, argument: int) -> float:
+def call_back(record: Any, address: int, argument: int) -> float:
     """Call a function that was compiled apart from the kernel."""
-    return PLAIN_CALLOUTS[address](record, argument)
+    return PLAIN_CALLBACKS[address](record, argument)

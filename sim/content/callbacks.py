@@ -8,16 +8,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from sim.base.errors import refusal
-from sim.compile.bits import PLAIN_CALLOUTS
+from sim.compile.bits import PLAIN_CALLBACKS
 from sim.compile.jit import jit_is_off
-from sim.core.log import MAX_CALLOUTS
+from sim.core.log import MAX_CALLBACKS
 
 if TYPE_CHECKING:
     from sim.content.python_files import Source
     from sim.contract.game import Machine
 
 
-class Callout(Protocol):
+class Callback(Protocol):
     """It can be pickled, and its `identity` changes with its code."""
 
     @property
@@ -31,36 +31,36 @@ class Callout(Protocol):
     def address(self, machine: "Machine") -> int: ...
 
 
-_known: dict[int, Callout] = {}
+_known: dict[int, Callback] = {}
 
 
-def key_for(callout: Callout) -> int:
-    key = int.from_bytes(hashlib.sha256(callout.identity.encode()).digest()[:7])
-    _known[key] = callout
+def key_for(callback: Callback) -> int:
+    key = int.from_bytes(hashlib.sha256(callback.identity.encode()).digest()[:7])
+    _known[key] = callback
     return key
 
 
-def slot_for(s: Any, callout: Callout) -> int:
+def slot_for(s: Any, callback: Callback) -> int:
     """Its place in this record, where it is put if it is new."""
-    keys, key = s.callout_key[: s.callout_count].tolist(), key_for(callout)
+    keys, key = s._callback_key[: s._callback_count].tolist(), key_for(callback)
     if key in keys:
         return int(keys.index(key))
-    if len(keys) == MAX_CALLOUTS:
-        raise refusal("--player", f"the Python bots have more than {MAX_CALLOUTS} functions. Use fewer.")
-    s.callout_key[len(keys)], s.callout_count = key, len(keys) + 1
+    if len(keys) == MAX_CALLBACKS:
+        raise refusal("--player", f"the Python bots have more than {MAX_CALLBACKS} functions. Use fewer.")
+    s._callback_key[len(keys)], s._callback_count = key, len(keys) + 1
     return len(keys)
 
 
-def callouts_in(states: Any) -> list[Callout]:
-    return [_known[key] for key in states["callout_key"][0, : states["callout_count"][0]].tolist()]
+def callbacks_in(states: Any) -> list[Callback]:
+    return [_known[key] for key in states["_callback_key"][0, : states["_callback_count"][0]].tolist()]
 
 
 def linked(machine: "Machine", states: Any) -> Any:
     """The same states, ready to be played in this process."""
-    for slot, callout in enumerate(callouts_in(states)):
+    for slot, callback in enumerate(callbacks_in(states)):
         if jit_is_off():
-            PLAIN_CALLOUTS[address := key_for(callout)] = callout.function()
+            PLAIN_CALLBACKS[address := key_for(callback)] = callback.function()
         else:
-            address = callout.address(machine)
-        states["callout_address"][0, slot] = address
+            address = callback.address(machine)
+        states["_callback_address"][0, slot] = address
     return states

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from sim.base.errors import Mistake, refusal
-from sim.content.callbacks import Callout, slot_for
+from sim.content.callbacks import Callback, slot_for
 from sim.core.expression_machine import MAX_CODE, MAX_STACK, NO_PROGRAM, Op
 
 _COMPARISONS = {Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, Op.EQUAL, Op.UNEQUAL}
@@ -25,7 +25,7 @@ class Step:
     word: str = ""
     label: str = ""
     needs: frozenset[str] = frozenset()
-    callout: Callout | None = None
+    callback: Callback | None = None
 
 
 @dataclass(frozen=True)
@@ -84,12 +84,12 @@ def binary(op: Op, left: Expression, right: Expression) -> Expression:
     return Expression((*left.steps, *right.steps, Step(op)), op in _COMPARISONS, depth)
 
 
-def call(callout: Callout, given: list[Expression]) -> Expression:
+def call(callback: Callback, given: list[Expression]) -> Expression:
     given = given or [constant(0)]
     if (depth := max(i + one.depth for i, one in enumerate(given))) > MAX_STACK:
         raise Mistake(f"it takes more than {MAX_STACK} words, with their brackets. Take some out.")
     steps = (step for one in given for step in one.steps)
-    return Expression((*steps, Step(Op.CALL, feature=len(given), callout=callout)), False, depth)
+    return Expression((*steps, Step(Op.CALL, feature=len(given), callback=callback)), False, depth)
 
 
 def _truth(value: Expression) -> Expression:
@@ -131,7 +131,7 @@ class Assembler:
     def place(self, expression: Expression | None, player: int = 0) -> int:
         if expression is None:
             return NO_PROGRAM
-        if any(step.callout for step in expression.steps):
+        if any(step.callback for step in expression.steps):
             expression = replace(expression, steps=tuple(self._linked(step, player) for step in expression.steps))
         if expression not in self._placed:
             if self._next + len(expression.steps) >= MAX_CODE:
@@ -145,7 +145,7 @@ class Assembler:
         return self._placed[expression]
 
     def _linked(self, step: Step, player: int) -> Step:
-        return replace(step, who=player, arg=slot_for(self._record, step.callout)) if step.callout else step
+        return replace(step, who=player, arg=slot_for(self._record, step.callback)) if step.callback else step
 
     def _write(self, step: Step) -> None:
         s, i = self._record, self._next

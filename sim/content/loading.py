@@ -13,7 +13,7 @@ from sim.base.errors import BadInput, Place, Problem, Problems, hint, quoted, re
 from sim.base.files import bundled, user_path
 from sim.content.csv_file import WORKBOOKS, Sheet, column_key, read_csv
 from sim.content.fields import Model, complaints
-from sim.content.tables import Row, Table, TableSpec, read_table
+from sim.content.tables import CardTable, Row, TableSpec, read_table
 from sim.content.text import TomlFile, read_toml, tidy
 from sim.content.workbooks import read_workbook
 
@@ -33,7 +33,7 @@ class Content:
 
     source: str
     path: str | None
-    tables: dict[str, Table]
+    tables: dict[str, CardTable]
     settings: Any
     setting_places: dict[str, Place]
     changes: dict[str, str]
@@ -145,7 +145,7 @@ def _workbook_within(game: str, schema: Schema, path: Path, source: str) -> tupl
     return books[0], f"{source}/{books[0].name}"
 
 
-def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, Table]:
+def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, CardTable]:
     book = None if not path.is_file() else read_workbook(path, shown, [spec.name for spec in schema.tables])
     tables = {}
     for spec in schema.tables:
@@ -153,7 +153,7 @@ def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> 
             sheet = _sheet_in_folder(spec, path, shown) if book is None else _sheet_in_book(spec, book, shown)
         except BadInput as error:
             if spec.optional and isinstance(error, _NoTable):
-                tables[spec.name] = Table(spec, Sheet(shown, []), [], set())
+                tables[spec.name] = CardTable(spec, Sheet(shown, []), [], set())
             else:
                 problems.extend(error.problems)
             continue

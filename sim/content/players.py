@@ -37,7 +37,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Shelved:
+class CatalogEntry:
     """A strategy that can be named. One that a designer's game has in its own file is there as `values`."""
 
     path: Path
@@ -63,29 +63,29 @@ class Shelved:
 
 
 @dataclass(frozen=True)
-class Shelf:
-    strategies: Mapping[str, Shelved]
+class StrategyCatalog:
+    strategies: Mapping[str, CatalogEntry]
     game: Source | None = None
 
 
-def strategy_files(game: str, home: Path | None = None) -> dict[str, Shelved]:
+def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntry]:
     """Those of `strategies/GAME` here replace any of their names in the game's `home`, which None makes the bundled."""
-    found: dict[str, Shelved] = {}
+    found: dict[str, CatalogEntry] = {}
     for root in (home or bundled(), Path()):
         for path in sorted(root.joinpath("strategies", game).glob("[!._]*")):
             shown = f"bundled strategies/{game}/{path.name}" if root == bundled() else path.as_posix()
-            found |= {path.stem: Shelved(path, shown)} if path.suffix in _SUFFIXES else {}
+            found |= {path.stem: CatalogEntry(path, shown)} if path.suffix in _SUFFIXES else {}
     return dict(sorted(found.items()))
 
 
-def read_players(shelf: Shelf, specs: Sequence[object], problems: Problems) -> list[Player]:
+def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Problems) -> list[Player]:
     paths: dict[str, Path] = {}
     players = []
     for number, spec in enumerate(map(str, specs), 1):
         who, strategy = split_spec(spec)
         try:
-            found = _find(strategy, shelf.strategies, spec)
-            file, path = found.read(shelf.game), found.path
+            found = _find(strategy, catalog.strategies, spec)
+            file, path = found.read(catalog.game), found.path
             # Two files of one name must not be pooled in the table of strategies.
             if paths.setdefault(path.stem, path.resolve()) == path.resolve():
                 strategy = path.stem
@@ -104,12 +104,12 @@ def split_spec(spec: str) -> tuple[str, str]:
     return ("", spec.strip()) if is_path else (who.strip(), strategy.strip())
 
 
-def _find(strategy: str, known: Mapping[str, Shelved], spec: str) -> Shelved:
+def _find(strategy: str, known: Mapping[str, CatalogEntry], spec: str) -> CatalogEntry:
     for name, found in sorted(known.items(), key=lambda item: item[0] != strategy):
         if name.casefold() == strategy.casefold():
             return found
     path = user_path(strategy)
     if path.suffix in _SUFFIXES or len(path.parts) > 1:
-        return Shelved(path, strategy)
+        return CatalogEntry(path, strategy)
     as_card = f" If it is a card, write {spec}:STRATEGY." * (spec == strategy and not closest(strategy, known))
     raise refusal(f"--player {spec}", f"there is no strategy {quoted(strategy)}. {hint(strategy, known)}{as_card}")

@@ -24,7 +24,7 @@ MEMORY_WORD = "memory"
 
 @dataclass(frozen=True, repr=False)
 class Function:
-    """A callout. Its one argument has the player in the low byte, and above it the stack's place of its first word."""
+    """A callback. Its one argument has the player in the low byte, and above it the stack's place of its first word."""
 
     source: Source
     name: str

@@ -95,7 +95,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class CardTable:
     """`top` is the header's place among the sheet's rows."""
 
     spec: TableSpec
@@ -110,7 +110,7 @@ class Table:
         return self.sheet.shown
 
 
-def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | None:
+def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> CardTable | None:
     """None if there is no header to go by. Titles above the header and empty rows are passed over."""
     early = [[cell for cell in row[:MAX_COLUMNS] if 0 < len(cell) < 80] for row in sheet.rows[:HEADER_WITHIN]]
     scores = [sum(column_key(cell) in spec.spellings for cell in row) for row in early]
@@ -143,7 +143,7 @@ def read_table(spec: TableSpec, sheet: Sheet, problems: Problems) -> Table | Non
         message = f"has {size:,} characters in the game's columns, and the limit is {MAX_CHARACTERS:,}. Take some out."
         problems.add(Place(sheet.shown), message)
         return None
-    return Table(spec, sheet, rows, absent, top, tuple(header))
+    return CardTable(spec, sheet, rows, absent, top, tuple(header))
 
 
 def _columns_in(spec: TableSpec, keys: list[str]) -> list[str]:

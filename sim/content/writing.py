@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sim.base.errors import refusal
 from sim.content.loading import Content
-from sim.content.tables import Table
+from sim.content.tables import CardTable
 
 
 def check_new(path: Path) -> None:
@@ -51,7 +51,7 @@ def workbook_bytes(grids: Mapping[str, Sequence[Sequence[str]]]) -> bytes:
     return file.getvalue()
 
 
-def _grid_of(table: Table) -> list[list[str]]:
+def _grid_of(table: CardTable) -> list[list[str]]:
     grid, header = [list(cells) for cells in table.sheet.rows], list(table.header)
     for row in table.rows:
         grid += [[] for _ in range((row.place.row or 0) - len(grid))]

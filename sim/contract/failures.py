@@ -7,7 +7,7 @@ import numpy as np
 from sim.compile.jit import no_jit
 from sim.compile.layout import blank
 from sim.compile.native import Kernel
-from sim.content.callbacks import callouts_in, linked
+from sim.content.callbacks import callbacks_in, linked
 from sim.content.python_errors import is_mistake, knows_its_line, mistake
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def guarded(machine: "Machine", compiled: Kernel | None) -> Kernel:
         try:
             compiled(states, outcomes, first) if compiled else _strictly(machine, states, outcomes, first)
         except Exception as error:
-            sources = [*filter(None, [machine.source]), *(callout.source for callout in callouts_in(states))]
+            sources = [*filter(None, [machine.source]), *(callback.source for callback in callbacks_in(states))]
             if not sources or not is_mistake(error):
                 raise
             exploring = bool(np.any(getattr(states, "exploring", False)))

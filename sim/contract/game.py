@@ -16,20 +16,20 @@ from sim.compile.layout import array, dtype_of, flag
 from sim.compile.native import Kernel, kernel_at
 from sim.content.callbacks import linked
 from sim.content.loading import Content, Schema
-from sim.content.players import Player, Shelf, Shelved, strategy_files
+from sim.content.players import CatalogEntry, Player, StrategyCatalog, strategy_files
 from sim.content.python_bots import Function
 from sim.content.python_errors import explained
 from sim.content.python_files import Source
 from sim.contract.design import Design, Ideas, Lineup, Trial
 from sim.contract.failures import guarded
 from sim.contract.sections import Section
-from sim.core.log import Steppable
+from sim.core.log import BaseState
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from sim.contract.totals import Totals
-    from sim.running.sampler import Lab
+    from sim.running.sampler import Sampler
 
 
 class Outcome:
@@ -47,7 +47,7 @@ class Machine:
 
     name: str
     kernel: Kernel
-    state: type[Steppable]
+    state: type[BaseState]
     outcome: type[Outcome] = Outcome
     style: str = "scalar"  # See `compile_entry`.
     source: Source | None = None  # If a designer wrote it.
@@ -98,18 +98,18 @@ class Game:
     # A designer's own game has its file, that file's folder, and bots within it.
     source: Source | None = None
     home: Path | None = None
-    bots: Mapping[str, Shelved] = field(default_factory=dict)
+    bots: Mapping[str, CatalogEntry] = field(default_factory=dict)
     address: str = ""  # What is typed as GAME, if that is not the name.
-    kept: Mapping[str, Shelved] | None = None  # A saved run's strategies, in place of any folder's.
+    kept: Mapping[str, CatalogEntry] | None = None  # A saved run's strategies, in place of any folder's.
 
     @property
     def has_power(self) -> bool:
         """Whether its cards can be measured: a game of a designer's own must deal them."""
         return self.design.dealt or not self.source
 
-    def shelf(self) -> Shelf:
+    def catalog(self) -> StrategyCatalog:
         files = strategy_files(self.name, self.home) if self.kept is None else dict(sorted(self.kept.items()))
-        return Shelf({**files, **self.bots}, self.source)
+        return StrategyCatalog({**files, **self.bots}, self.source)
 
 
 class Match(ABC):
@@ -181,7 +181,7 @@ class Match(ABC):
     def tables(self, totals: "Totals") -> dict[str, "DataFrame"]:
         """The tables of this game, beyond those that every game has."""
 
-    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
         """Tables that take further games, of this match with something changed. `games` is the run's size."""
         return {}
 

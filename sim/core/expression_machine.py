@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.compile.bits import call_out, rarely
+from sim.compile.bits import call_back, rarely
 from sim.compile.jit import routine, rule
 from sim.compile.layout import array
 
@@ -43,7 +43,7 @@ class Programs:
 
     AND and OR skip `op_arg` steps when the left side decides. A step of two operands with `op_inline` set has its
     right one in `op_number`. Any step with an `op_test` then compares its result with `op_bound`.
-    CALL gives the top `op_feature` values, and the player `op_who`, to the callout in slot `op_arg`.
+    CALL gives the top `op_feature` values, and the player `op_who`, to the callback in slot `op_arg`.
     """
 
     op = array(np.int8, MAX_CODE)
@@ -101,7 +101,7 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
             elif rarely(op == Op.CALL):
                 s.stack[depth] = top
                 depth -= s.op_feature[at] - 1
-                top = call_out(s, s.callout_address[s.op_arg[at]], depth << 8 | s.op_who[at])
+                top = call_back(s, s._callback_address[s.op_arg[at]], depth << 8 | s.op_who[at])
             elif op == Op.NEGATE:
                 top = -top
             elif op == Op.AND or op == Op.OR:

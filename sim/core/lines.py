@@ -10,7 +10,7 @@ from sim.compile.jit import routine, rule
 from sim.compile.layout import array, number
 from sim.core.dice import pick_bit
 from sim.core.expression_machine import Programs
-from sim.core.log import MAX_PLAYERS, Steppable
+from sim.core.log import MAX_PLAYERS, BaseState
 
 MAX_LISTS = 6
 MAX_LINES = 64
@@ -26,7 +26,7 @@ class Lines:
     line_chance = array(np.int16, MAX_PLAYERS, MAX_LISTS, MAX_LINES, 2)
 
 
-class Deciding(Steppable, Programs, Lines):
+class Deciding(BaseState, Programs, Lines):
     """The words of a line are about `me`, the fighter who decides, and the `other` whom he has in mind."""
 
     me = number()

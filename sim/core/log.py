@@ -13,14 +13,14 @@ from sim.core.dice import Dice
 
 MAX_LOG = 8192
 MAX_PLAYERS = 12
-MAX_CALLOUTS = 72
+MAX_CALLBACKS = 72
 MEMORY = 16
 MARK = ("game", "round", "player", "fighter", "value")
 HEADING, TURN, DETAIL = range(3)
 Told = str | list[tuple[int, str]] | None
 
 
-class Steppable(Dice):
+class BaseState(Dice):
     """The base of every game's record. While `stepping`, the kernel logs what it does and returns after each step."""
 
     stepping = flag()
@@ -33,14 +33,14 @@ class Steppable(Dice):
     marks_room = number()
     mark_count = number()
     # Users' Python bots: a key to each function, its address in this process, and each player's own notes.
-    callout_count = number()
-    callout_key = array(np.int64, MAX_CALLOUTS)
-    callout_address = array(np.int64, MAX_CALLOUTS)
+    _callback_count = number()
+    _callback_key = array(np.int64, MAX_CALLBACKS)
+    _callback_address = array(np.int64, MAX_CALLBACKS)
     memory = array(np.float64, MAX_PLAYERS, MEMORY)
 
 
 @routine
-def _write(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
+def _write(s: BaseState, what: int, a: int, b: int, c: int, d: int) -> None:
     if s.log_count < MAX_LOG:
         s.log[s.log_count, 0] = what
         s.log[s.log_count, 1] = a
@@ -51,13 +51,13 @@ def _write(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
 
 
 @rule
-def note(s: Steppable, what: int, a: int, b: int, c: int, d: int) -> None:
+def note(s: BaseState, what: int, a: int, b: int, c: int, d: int) -> None:
     if rarely(s.stepping):
         _write(s, what, a, b, c, d)
 
 
 @routine
-def _write_mark(s: Steppable, round_number: int, p: int, fighter: int, value: int) -> None:
+def _write_mark(s: BaseState, round_number: int, p: int, fighter: int, value: int) -> None:
     if s.mark_count < s.marks_room:
         for i, word in enumerate((s.game, round_number, p, fighter, value)):
             store_word(s.marks_at + 8 * (len(MARK) * s.mark_count + i), word)
@@ -65,7 +65,7 @@ def _write_mark(s: Steppable, round_number: int, p: int, fighter: int, value: in
 
 
 @rule
-def mark(s: Steppable, round_number: int, p: int, fighter: int, value: int) -> None:
+def mark(s: BaseState, round_number: int, p: int, fighter: int, value: int) -> None:
     """A row of the per-round records: where a player, or one of his fighters, stands at the end of a round."""
     if rarely(s.marks_at):
         _write_mark(s, round_number, p, fighter, value)
@@ -75,7 +75,7 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
-class Teller:
+class BaseNarrator:
     """A subclass has a method for each of its `notes`, named after it, that takes the note's four numbers."""
 
     notes: type[IntEnum]

@@ -7,11 +7,11 @@ from sim.compile.bits import rarely
 from sim.compile.jit import rule
 from sim.compile.native import Kernel
 from sim.core.dice import key_game
-from sim.core.log import MAX_PLAYERS, MEMORY, Steppable
+from sim.core.log import MAX_PLAYERS, MEMORY, BaseState
 
 
 @rule
-def _wipe_memories(s: Steppable) -> None:
+def _wipe_memories(s: BaseState) -> None:
     for p in range(MAX_PLAYERS):
         for i in range(MEMORY):
             s.memory[p, i] = 0
@@ -30,7 +30,7 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
             if not s.under_way:
                 s.under_way, s.game = True, first + i
                 key_game(s, first + i)
-                if rarely(s.callout_count):
+                if rarely(s._callback_count):
                     _wipe_memories(s)
                 start(s)
             while step(s):

@@ -12,7 +12,7 @@ from sim.contract.game import Match
 from sim.gating.readings import Dominance, Reading, Source, sources_of
 from sim.gating.targets import Band, GameTargets
 from sim.loading.matches import varied
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
 _LOOKS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
@@ -94,12 +94,14 @@ def _wanted(targets: GameTargets, kind: type[Source], baseline: dict[str, list[f
     return bool(named & set(kind.kinds)) or (drifting and kind is not Dominance)
 
 
-def judge(match: Match, targets: GameTargets, baseline: dict[str, list[float]], lab: Lab, alpha: float) -> list[Check]:
+def judge(
+    match: Match, targets: GameTargets, baseline: dict[str, list[float]], sampler: Sampler, alpha: float
+) -> list[Check]:
     """Chance alone fails any check, at any look, at most `alpha` of the time. A check that is settled stays so."""
     most_checks = 2 * (len(match.content.rows) + len(match.players)) + 64
     each, checks, known = alpha / (most_checks * len(_LOOKS)), dict[str, Check](), set[str]()
     for kind in (kind for kind in sources_of(match) if _wanted(targets, kind, baseline)):
-        source = kind(match, lab)
+        source = kind(match, sampler)
         for games in sorted({math.ceil(targets.budget * part) for part in _LOOKS}):
             source.play_to(games)
             strict, loose = (
@@ -117,10 +119,10 @@ def judge(match: Match, targets: GameTargets, baseline: dict[str, list[float]], 
     return list(checks.values())
 
 
-def baseline_of(match: Match, lab: Lab, games: int) -> dict[str, list[float]]:
+def baseline_of(match: Match, sampler: Sampler, games: int) -> dict[str, list[float]]:
     readings: dict[str, Reading] = {}
     for kind in (kind for kind in sources_of(match) if kind is not Dominance):
-        source = kind(match, lab)
+        source = kind(match, sampler)
         source.play_to(games)
         readings |= source.read(1e-4)
     return {name: [round(r.value, 6), round(r.error, 6)] for name, r in readings.items() if drifts(name)}
@@ -134,7 +136,7 @@ def _described(edits: list[dict[str, Any]]) -> str:
     return ", ".join(f"{_key(edit)} from {edit['before']} to {edit['after']}" for edit in edits)
 
 
-def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], lab: Lab) -> list[Check]:
+def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], sampler: Sampler) -> list[Check]:
     """Each card's or setting's edits are undone in turn, on the same games. Those that help a check are blamed."""
     failed = [check for check in checks if check.status == FAILED]
     groups: dict[str, list[dict[str, Any]]] = {}
@@ -147,7 +149,7 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
     ]
 
     def read(deck: Match) -> dict[str, Reading]:
-        sources = [kind(deck, lab) for kind in kinds]
+        sources = [kind(deck, sampler) for kind in kinds]
         for source in sources:
             source.play_to(min(_SUSPECT_GAMES, max(check.games for check in failed)))
         return {name: reading for source in sources for name, reading in source.read(1e-4).items()}

@@ -12,7 +12,7 @@ from sim.analysis.tournament import entrants_of, lead_of, seatings_of
 from sim.base.statistics import exact_interval, paired, z_for
 from sim.contract.game import Match
 from sim.contract.totals import Totals
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Source(Protocol):
     kinds: tuple[str, ...]
     games: int
 
-    def __init__(self, match: Match, lab: Lab) -> None: ...
+    def __init__(self, match: Match, sampler: Sampler) -> None: ...
 
     def play_to(self, games: int) -> None: ...
 
@@ -49,11 +49,11 @@ def _share(label: str, count: int, games: int, alpha: float, less: float = 0) ->
 class Run:
     kinds: tuple[str, ...] = ("rounds", "unfinished", "turn_order", "metrics")
 
-    def __init__(self, match: Match, lab: Lab) -> None:
-        self._match, self._lab, self._totals, self.games = match, lab, Totals(lab.seed), 0
+    def __init__(self, match: Match, sampler: Sampler) -> None:
+        self._match, self._sampler, self._totals, self.games = match, sampler, Totals(sampler.seed), 0
 
     def play_to(self, games: int) -> None:
-        for part in self._lab.totals(self._match.job(self._lab.seed), range(self.games, games)):
+        for part in self._sampler.totals(self._match.job(self._sampler.seed), range(self.games, games)):
             self._totals.add(part)
         self.games = games
 
@@ -94,8 +94,8 @@ class Run:
 class Power:
     kinds: tuple[str, ...] = ("card_power",)
 
-    def __init__(self, match: Match, lab: Lab, gauge: Gauge | None = None) -> None:
-        self.gauge, self.games = gauge or gauge_of(match, lab, pairs=False), 0
+    def __init__(self, match: Match, sampler: Sampler, gauge: Gauge | None = None) -> None:
+        self.gauge, self.games = gauge or gauge_of(match, sampler, pairs=False), 0
 
     def play_to(self, games: int) -> None:
         self.gauge.extend(range(self.games, games))
@@ -116,10 +116,10 @@ class Dealt(Run):
 
     kinds: tuple[str, ...] = (*Run.kinds, *Power.kinds)
 
-    def __init__(self, match: Match, lab: Lab) -> None:
-        super().__init__(match, lab)
-        deals = Deals(match, lab, pairs=False)
-        self._power, self._totals = Power(match, lab, deals), deals.totals
+    def __init__(self, match: Match, sampler: Sampler) -> None:
+        super().__init__(match, sampler)
+        deals = Deals(match, sampler, pairs=False)
+        self._power, self._totals = Power(match, sampler, deals), deals.totals
 
     def play_to(self, games: int) -> None:
         self._power.play_to(games)
@@ -134,15 +134,15 @@ class Dominance:
 
     kinds: tuple[str, ...] = ("dominance",)
 
-    def __init__(self, match: Match, lab: Lab) -> None:
-        self._match, self._lab, self._names, self.games = match, lab, entrants_of(match, "strategies"), 0
+    def __init__(self, match: Match, sampler: Sampler) -> None:
+        self._match, self._sampler, self._names, self.games = match, sampler, entrants_of(match, "strategies"), 0
         pairs = [(a, b) for i, a in enumerate(self._names) for b in self._names[:i]]
         self._sums, self._each = {pair: np.zeros(2, np.int64) for pair in pairs}, 0
 
     def play_to(self, games: int) -> None:
         more = range(self._each, -(-games // max(2 * len(self._sums), 1)))
         for (a, b), sums in self._sums.items():
-            sums += lead_of(list(seatings_of(self._match, a, b)), self._lab, more)
+            sums += lead_of(list(seatings_of(self._match, a, b)), self._sampler, more)
         self.games, self._each = games, more.stop
 
     def read(self, alpha: float) -> dict[str, Reading]:

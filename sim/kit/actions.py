@@ -10,7 +10,7 @@ from sim.compile.bits import mix, rarely, scale, wrapping_add, wrapping_multiply
 from sim.compile.jit import rule
 from sim.compile.layout import array, flag, number
 from sim.core.dice import below, word_at
-from sim.core.log import MAX_PLAYERS, Steppable
+from sim.core.log import MAX_PLAYERS, BaseState
 
 DICE, COIN, DECK = range(3)
 _FRESH = 1 << 28  # A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
@@ -18,7 +18,7 @@ NOBODY = NO_CARD = -1
 MAX_CARDS, MAX_DEALT, CURVE_ROUNDS = 1000, 12, 200
 
 
-class Table(Steppable):
+class KitState(BaseState):
     """The fields that every such game has. Those before `seat` are the designer's to read."""
 
     players = number()
@@ -60,7 +60,7 @@ story: ContextVar[Story | None] = ContextVar("story", default=None)
 
 
 @rule
-def next_turn(s: Table) -> None:
+def next_turn(s: KitState) -> None:
     """Each turn has dice of its own, so that an edit which changes one turn leaves later rolls alone.
 
     They are drawn a turn ahead. A choice by chance is a branch that cannot be predicted, so it should not wait too.
@@ -72,7 +72,7 @@ def next_turn(s: Table) -> None:
 
 
 @rule
-def _take(s: Table, stream: int, n: int) -> int:
+def _take(s: KitState, stream: int, n: int) -> int:
     s.used[stream] *= n
     if rarely(s.used[stream] > _FRESH):
         s.cups[stream], s.used[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n

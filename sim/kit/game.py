@@ -15,7 +15,7 @@ from sim.compile.layout import blank
 from sim.content.callbacks import slot_for
 from sim.content.fields import Model, Switch, whole
 from sim.content.loading import Content, Schema
-from sim.content.players import Player, Shelved
+from sim.content.players import CatalogEntry, Player
 from sim.content.python_bots import PythonFile
 from sim.content.python_files import Source
 from sim.content.tables import Card, TableSpec
@@ -213,7 +213,9 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     title, colon, summary = about.partition(": ")
     title, summary = (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)
     ideas = {key: inspect.getdoc(bot) or "" for key, bot in game.bots.items()} or {_NO_BOT: "Makes no choices."}
-    bots = {key: Shelved(Path(f"{key}.bot"), source.path, {"about": idea, "bot": key}) for key, idea in ideas.items()}
+    bots = {
+        key: CatalogEntry(Path(f"{key}.bot"), source.path, {"about": idea, "bot": key}) for key, idea in ideas.items()
+    }
     return Game(
         name=name,
         title=title,

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim import kit
 from sim.base.errors import refusal
-from sim.compile.bits import call_out, rarely
+from sim.compile.bits import call_back, rarely
 from sim.compile.cache import compiled
 from sim.compile.jit import rule
 from sim.compile.layout import array
@@ -19,7 +19,7 @@ from sim.contract.game import Machine, Outcome
 from sim.core.dice import restart
 from sim.core.log import mark
 from sim.core.loop import kernel_of
-from sim.kit.actions import CURVE_ROUNDS, DECK, MAX_CARDS, NO_CARD, NOBODY, Table, draw, next_turn
+from sim.kit.actions import CURVE_ROUNDS, DECK, MAX_CARDS, NO_CARD, NOBODY, KitState, draw, next_turn
 from sim.kit.declaring import MAX_VALUE
 from sim.kit.reading import Declared, bots_in, declared_in
 
@@ -47,7 +47,7 @@ def _layouts(game: Declared) -> tuple[Any, Any]:
     if game.dealt:
         state["hand"] = array(np.int64, game.players[-1], game.dealt)
         outcome["opening"] = array(np.int16, game.players[-1], 1 + game.dealt)
-    return type("State", (Table,), state), type("Outcome", (Outcome,), outcome)
+    return type("State", (KitState,), state), type("Outcome", (Outcome,), outcome)
 
 
 def _clearing(game: Declared) -> Any:
@@ -67,16 +67,16 @@ def _asking(function: Callable[..., Any], parameters: str, given: str, result: s
 
 
 def _choosing(game: Declared) -> Any:
-    """The file's own bots are compiled in. Any other is a callout."""
+    """The file's own bots are compiled in. Any other is a callback."""
     bots = [_asking(function, "s, p, question", "s, p, question", "") for function in game.bots.values()]
     lines = [
         "def choose(s, p, question=0):",
         "if p < 0 or p >= s.players: raise ValueError('only a player can choose, counted from 0')",
         *(f"if s.bot_of[p] == {i}: return bot{i}(s, p, question)" for i in range(len(bots))),
         "if s.bot_of[p] < 0: raise ValueError('there is no bot to ask. Mark a function with @bot')",
-        f"return int(call_out(s, s.callout_address[s.bot_of[p] - {len(bots)}], question << 8 | p))",
+        f"return int(call_back(s, s._callback_address[s.bot_of[p] - {len(bots)}], question << 8 | p))",
     ]
-    return rule(_written(lines, call_out=call_out, **{f"bot{i}": one for i, one in enumerate(bots)}))
+    return rule(_written(lines, call_back=call_back, **{f"bot{i}": one for i, one in enumerate(bots)}))
 
 
 def _give_choose(names: dict[str, Any], choose: Any) -> None:
@@ -86,7 +86,7 @@ def _give_choose(names: dict[str, Any], choose: Any) -> None:
 
 
 @rule
-def _nothing(s: Table, outcome: Any = None) -> None:
+def _nothing(s: KitState, outcome: Any = None) -> None:
     pass
 
 
@@ -116,7 +116,7 @@ def _marking(curve: str, players: Any) -> Any:
     value_of = rule(_written(["def value_of(s, p):", f"return s.{curve or 'bot_of'}[p]"]))
 
     @rule
-    def mark_round(s: Table) -> None:
+    def mark_round(s: KitState) -> None:
         for p in range(players(s) if rarely(s.marks_at) else 0):
             mark(s, s.round_number, p, 0, value_of(s, p))
         if s.round_number <= CURVE_ROUNDS:
@@ -142,7 +142,7 @@ def _kernel(game: Declared) -> Any:
     count_measures = rule(_written(["def count_measures(s, outcome):", "pass", *lines]))
 
     @rule
-    def start(s: Table) -> None:
+    def start(s: KitState) -> None:
         clear(s)
         s.cards_left, s.discard_count = s.fresh_count, 0
         for i in range(s.fresh_count):
@@ -155,7 +155,7 @@ def _kernel(game: Declared) -> Any:
         own_start(s)
 
     @rule
-    def step(s: Table) -> bool:
+    def step(s: KitState) -> bool:
         """A player's turn, and after the last player's the end of the round."""
         if not s.over:
             next_turn(s)
@@ -173,7 +173,7 @@ def _kernel(game: Declared) -> Any:
         return not s.over
 
     @rule
-    def count(s: Table, outcome: Any) -> None:
+    def count(s: KitState, outcome: Any) -> None:
         outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.round_number
         mark_round(s)
         count_deal(s, outcome)
@@ -192,7 +192,7 @@ def machine_of(source: Source) -> Machine:
 
 @dataclass(frozen=True)
 class OwnBot:
-    """A callout: the one bot in a file of its own."""
+    """A callback: the one bot in a file of its own."""
 
     source: Source
 
@@ -201,15 +201,15 @@ class OwnBot:
         return f"{self.source.digest} for {self.source.game and self.source.game.digest}"
 
     def function(self) -> Callable[[Any, int], float]:
-        return _callout(self.source)
+        return _callback(self.source)
 
     def address(self, machine: Machine) -> int:
         with explained([self.source], machine.fields):
-            return compiled(self.source.name, _callout(self.source), (machine.state,), "plain")
+            return compiled(self.source.name, _callback(self.source), (machine.state,), "plain")
 
 
 @cache
-def _callout(source: Source) -> Any:
+def _callback(source: Source) -> Any:
     if len(bots := bots_in(module_of(source))) != 1:
         raise refusal(source.path, f"has {len(bots)} functions marked @bot. A bot's own file has just one.")
     return _asking(next(iter(bots.values())), "s, at", "s, at & 255, at >> 8", "float")

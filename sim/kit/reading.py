@@ -16,7 +16,7 @@ from sim.content.python_files import Source, module_of
 from sim.content.tables import Card
 from sim.contract.game import Outcome
 from sim.core.log import MAX_PLAYERS
-from sim.kit.actions import MAX_DEALT, Table
+from sim.kit.actions import MAX_DEALT, KitState
 from sim.kit.declaring import Column, Held, Setting
 
 # The functions that the kit calls, with their parameters.
@@ -28,7 +28,7 @@ _CLASSES = {
 }
 _KNOWN = (*HOOKS, *_CLASSES, "PLAYERS", "ENDINGS", "DEALT", "CURVE")
 _KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds", "card_count", "cards_left")
-_TAKEN = {*dir(Table), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields, "hand", "opening"}
+_TAKEN = {*dir(KitState), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields, "hand", "opening"}
 
 
 @dataclass(frozen=True)

@@ -34,11 +34,11 @@ def build_match(
     problems: Problems,
 ) -> Match:
     content, specs = load_content(game.name, game.schema, cards, changes or {}, problems, game.home), _specs(players)
-    return seated(game, content, read_players(game.shelf(), specs, problems) if specs else None, problems)
+    return seated(game, content, read_players(game.catalog(), specs, problems) if specs else None, problems)
 
 
 def seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
-    seats = players or read_players(game.shelf(), game.default_players(content), problems)
+    seats = players or read_players(game.catalog(), game.default_players(content), problems)
     match = game.match(game, content, seats, problems)
     match.chosen = players
     match.check_seating(problems)
@@ -66,7 +66,7 @@ def varied(
 def playing(match: Match, specs: Sequence[str]) -> list[Player]:
     """A player for each seat. One that names no card keeps the seat's own."""
     problems = Problems()
-    players = read_players(match.game.shelf(), specs, problems)
+    players = read_players(match.game.catalog(), specs, problems)
     problems.raise_any()
     seats = [*match.players, *players[len(match.players) :]]
     return [
@@ -98,7 +98,7 @@ def prepare(
         if cards is None and not changes and not players:
             return match
         specs, game = _specs(players), match.game
-        chosen = read_players(game.shelf(), specs, problems) if specs else None
+        chosen = read_players(game.catalog(), specs, problems) if specs else None
         content = None if cards is None else load_content(game.name, game.schema, cards, {}, problems)
         problems.raise_any()
         return varied(match, changes, players=chosen, content=content, what_if=False)

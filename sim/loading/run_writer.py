@@ -19,11 +19,11 @@ from sim.content.text import read_text
 from sim.content.writing import files_of
 from sim.contract.game import Match
 from sim.contract.totals import Totals
-from sim.loading import saved_run as folder
+from sim.loading import saved_run
 from sim.loading.matches import content_hash
 from sim.loading.saved_run import CARDS, MANIFEST, RESULT, TALLIES, Manifest, SavedRun, part_name
 from sim.running.game_rows import check_kinds, frame_of
-from sim.running.progress import Goal, Ledger
+from sim.running.progress import Goal, Progress
 from sim.running.runner import Chunk
 
 _MARK, _LOCK = ".brawlsim-run", ".lock"
@@ -32,7 +32,7 @@ _PART_BYTES = 16 << 20
 _SOONEST, _LATEST = 0.5, 30.0
 
 
-class Writer(Ledger):
+class Writer(Progress):
     def __init__(self, path: Path, match: Match, seed: int, goal: Goal, records: Sequence[str] | None) -> None:
         super().__init__(Totals(seed), goal)
         self.path, self._match, self._parts = path, match, list[int]()
@@ -73,11 +73,11 @@ class Writer(Ledger):
         if game.source and game_file:
             files[game_file] = game.source.text.encode()
         manifest = Manifest(
-            format=folder.FORMAT,
+            format=saved_run.FORMAT,
             version=__version__,
             game=game.name,
             game_file=game_file,
-            code_hash=folder.rules_hash(match),
+            code_hash=saved_run.rules_hash(match),
             content_hash=content_hash(match),
             seed=seed,
             cards=match.content.source,
@@ -86,8 +86,8 @@ class Writer(Ledger):
             labels=[player.strategy for player in match.players],
             strategies=strategies,
             records=list(records),
-            files={name: folder.checksum(content) for name, content in files.items()},
-            witness=folder.witness_of(match, seed),
+            files={name: saved_run.checksum(content) for name, content in files.items()},
+            witness=saved_run.witness_of(match, seed),
         )
         for name, content in files.items():
             self._write(name, content)
@@ -99,10 +99,10 @@ class Writer(Ledger):
         found = {
             player.asked: (player.file_name, player.file.text) for player in self._match.players if player.file.text
         }
-        for key, shelved in self._match.game.shelf().strategies.items():
-            if shelved.path.suffix == ".toml" and key.casefold() not in map(str.casefold, found):
+        for key, entry in self._match.game.catalog().strategies.items():
+            if entry.path.suffix == ".toml" and key.casefold() not in map(str.casefold, found):
                 with suppress(BadInput):
-                    found[key] = shelved.path.name, read_text(shelved.path, shelved.shown)
+                    found[key] = entry.path.name, read_text(entry.path, entry.shown)
         return found
 
     def _check_same(self, seed: int, records: Sequence[str] | None) -> None:
@@ -112,11 +112,11 @@ class Writer(Ledger):
         if was.content_hash != content_hash(self._match):
             fix = f"{anew}, or go on with its own: {self.saved.going_on}"
             raise refusal(self.path, f"was played with other cards, settings, strategies or rules. {fix}")
-        if was.code_hash != folder.rules_hash(self._match):
+        if was.code_hash != saved_run.rules_hash(self._match):
             raise refusal(self.path, f"was played by other rules code (Brawlsim {was.version}). {anew}.")
         if was.seed != seed:
             raise refusal(self.path, f"was played with another seed. Add --seed {was.seed}.")
-        if was.witness != folder.witness_of(self._match, seed):
+        if was.witness != saved_run.witness_of(self._match, seed):
             raise self.saved.damaged(MANIFEST, "its first games do not end as they did")
         if records is not None and list(records) != was.records:
             fix = f"Give --records {was.records[-1]}" if was.records else "Leave out --records"

@@ -19,7 +19,7 @@ from sim.bundled_games import NAMES
 from sim.compile.fingerprint import meaning_of
 from sim.content.fields import Model
 from sim.content.loading import load_content
-from sim.content.players import Player, Shelved, read_players
+from sim.content.players import CatalogEntry, Player, read_players
 from sim.content.python_files import check_known
 from sim.content.text import read_bytes
 from sim.contract.game import Match
@@ -57,7 +57,7 @@ class Manifest(Model):
     witness: str
 
 
-class Progress(Model):
+class StoredProgress(Model):
     """How far it has come. Replacing this file is what commits games and their records."""
 
     most: _Count
@@ -119,8 +119,8 @@ class SavedRun:
             fault = error.errors()[0]
             raise self.damaged(name, f"{fault['loc'][0]}: {fault['msg']}") from None
 
-    def progress(self) -> tuple[Progress, Totals]:
-        progress = self._read(TALLIES, Progress)
+    def progress(self) -> tuple[StoredProgress, Totals]:
+        progress = self._read(TALLIES, StoredProgress)
         try:
             return progress, Totals.from_json(self.manifest.seed, progress.totals)
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -164,10 +164,10 @@ class SavedRun:
             raise self.damaged(MANIFEST, f"there is no game {quoted(manifest.game)}")
         for file in (self.path / name for name in manifest.strategies.values() if name.casefold().endswith(".py")):
             check_known(file, shlex.join(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
-        kept = {key: Shelved(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
+        kept = {key: CatalogEntry(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
         game = replace(game, address=str(self.path), kept=kept)
         content = load_content(game.name, game.schema, self.path / CARDS, {}, problems)
-        players = read_players(game.shelf(), manifest.players, problems) if manifest.players else None
+        players = read_players(game.catalog(), manifest.players, problems) if manifest.players else None
         match = seated(game, replace(content, path=None), players, problems)
         problems.raise_any()
         self.relabel(match)

@@ -11,7 +11,7 @@ from sim.base.version import __version__
 from sim.content.writing import csv_bytes
 from sim.rendering import markdown
 from sim.rendering.cells import cells_of, rows_of, summary_of
-from sim.rendering.report_data import Dossier
+from sim.rendering.report_data import ReportData
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 
@@ -41,15 +41,15 @@ def _workbook(tables: dict[str, pd.DataFrame]) -> bytes:
     return file.getvalue()
 
 
-def _markdown(dossier: Dossier) -> str:
-    run, text = dossier.run, markdown.escaped
+def _markdown(data: ReportData) -> str:
+    run, text = data.run, markdown.escaped
     findings = [
         f"{n}. **{text(one.sentence)}** {text(one.evidence)}\\\n   {markdown.code(one.command)}"
-        for n, one in enumerate(dossier.findings, 1)
+        for n, one in enumerate(data.findings, 1)
     ]
     parts = [f"# {text(run._match.game.title)}: balance report", "## Findings, worst first", "\n".join(findings)]
     parts += [f"> {text(warning)}" for warning in run.warnings]
-    for _, result, section in dossier.parts():
+    for _, result, section in data.parts():
         if not section.folded:
             cells = cells_of(rows_of(result, section), section.columns)
             parts += [
@@ -62,18 +62,18 @@ def _markdown(dossier: Dossier) -> str:
     parts += [
         "## This run",
         text(" ".join(summary_of(run))),
-        markdown.code(dossier.command),
+        markdown.code(data.command),
         text(record),
         text(f"Settings: {settings}."),
     ]
     return "\n\n".join(parts) + "\n"
 
 
-def files_of(dossier: Dossier) -> dict[str, bytes]:
-    tables = dossier.tables()
+def files_of(data: ReportData) -> dict[str, bytes]:
+    tables = data.tables()
     return {
-        "findings.md": _markdown(dossier).encode(errors="replace"),
-        "report.json": json.dumps(dossier.to_dict(), allow_nan=False).encode(),
+        "findings.md": _markdown(data).encode(errors="replace"),
+        "report.json": json.dumps(data.to_dict(), allow_nan=False).encode(),
         "report.xlsx": _workbook(tables),
         **{
             f"csv/{name}.csv": csv_bytes([[*map(_inert, cells)] for cells in _grid(table)])

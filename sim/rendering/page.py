@@ -17,7 +17,7 @@ from sim.contract.sections import Section
 from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
 
 if TYPE_CHECKING:
-    from sim.rendering.report_data import Dossier
+    from sim.rendering.report_data import ReportData
 
 _MARK = '<meta name="generator" content="Brawlsim'
 _BESIDE = ("findings.md", "report.json", "report.xlsx", "csv")
@@ -65,13 +65,13 @@ def write(folder: Path, page: str, files: Mapping[str, bytes]) -> None:
         ) from None
 
 
-def game_page(dossier: "Dossier", files: list[str], in_site: bool) -> str:
-    sections = [_shown(result, section, charts=True) | {"id": name} for name, result, section in dossier.parts()]
+def game_page(data: "ReportData", files: list[str], in_site: bool) -> str:
+    sections = [_shown(result, section, charts=True) | {"id": name} for name, result, section in data.parts()]
     return _PAGES.get_template("report.html").render(
-        dossier=dossier,
-        result=dossier.run,
-        game=dossier.run._match.game,
-        summary=summary_of(dossier.run),
+        data=data,
+        result=data.run,
+        game=data.run._match.game,
+        summary=summary_of(data.run),
         sections=sections,
         files=files,
         in_site=in_site,
@@ -79,8 +79,8 @@ def game_page(dossier: "Dossier", files: list[str], in_site: bool) -> str:
     )
 
 
-def index_page(dossiers: Mapping[str, "Dossier"]) -> str:
-    return _PAGES.get_template("index.html").render(dossiers=dossiers, version=__version__)
+def index_page(reports: Mapping[str, "ReportData"]) -> str:
+    return _PAGES.get_template("index.html").render(reports=reports, version=__version__)
 
 
 def notebook_html(result: Findings) -> str:

@@ -24,7 +24,7 @@ _NOT_VALUES = ("id", "name", "name_ru", "locked")
 
 
 @dataclass(frozen=True)
-class Dossier:
+class ReportData:
     run: Result
     analyses: dict[str, Analysis]
     findings: list[Finding]

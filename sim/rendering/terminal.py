@@ -45,11 +45,11 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
         case Findings():
             _show_result(screen, answer)
         case Report():
-            for dossier in answer._dossiers.values():
-                screen.say(f"{dossier.run._match.game.title}, from {dossier.run.games:,} games", "bold")
-                for finding in dossier.findings[:_FINDINGS]:
+            for data in answer._games.values():
+                screen.say(f"{data.run._match.game.title}, from {data.run.games:,} games", "bold")
+                for finding in data.findings[:_FINDINGS]:
                     screen.say(f"- {finding.sentence} {finding.evidence}")
-                screen.warn(dossier.run.warnings)
+                screen.warn(data.run.warnings)
                 screen.say()
             screen.say(f"The report is in {answer.path}", "bold")
         case Verdict():

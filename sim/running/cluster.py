@@ -1,4 +1,4 @@
-"""A Dask cluster as a crew."""
+"""A Dask cluster as an executor."""
 
 import logging
 import sys
@@ -16,7 +16,7 @@ from sim.base.errors import BadInput, refusal
 from sim.base.notices import notice
 from sim.contract.game import Job
 from sim.running.code_hash import code_hash
-from sim.running.remote_job import OTHER_BRAWLSIM, SAME_CODE, OtherCode, parcel_of, play_parcel
+from sim.running.remote_job import OTHER_BRAWLSIM, SAME_CODE, OtherCode, play_remote_job, remote_job_of
 from sim.running.runner import Digest, Submit
 
 CONNECT_SECONDS, SILENT_SECONDS, UNMANNED_SECONDS = 8, 30, 60
@@ -99,13 +99,15 @@ class Cluster:
 
     @contextmanager
     def at_work(self, job: Job, digest: Digest) -> Iterator[Submit]:
-        parcel, flying = parcel_of(job, digest), set[Any]()
+        remote_job, flying = remote_job_of(job, digest), set[Any]()
 
         def submit(first: int, count: int) -> Callable[[], tuple[Any, float]]:
             with self._explained():
                 if self._client.status != "running":
                     raise CancelledError
-                flying.add(future := self._client.submit(play_parcel, code_hash(), parcel, first, count, pure=False))
+                flying.add(
+                    future := self._client.submit(play_remote_job, code_hash(), remote_job, first, count, pure=False)
+                )
             return partial(self._wait, future, flying)
 
         self._manned_at = time.monotonic()

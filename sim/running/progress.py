@@ -16,7 +16,7 @@ class Goal:
     look: int = 0
 
 
-class Ledger:
+class Progress:
     records: tuple[str, ...] = ()
 
     def __init__(self, totals: Totals, goal: Goal, play_seconds: float = 0) -> None:

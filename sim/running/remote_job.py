@@ -11,10 +11,10 @@ import numpy as np
 
 from sim.compile.fingerprint import meaning_of
 from sim.compile.layout import dtype_of
-from sim.content.callbacks import Callout, callouts_in, key_for
+from sim.content.callbacks import Callback, callbacks_in, key_for
 from sim.contract.game import Job, Machine
 from sim.running.code_hash import code_hash
-from sim.running.runner import Dealer, Digest
+from sim.running.runner import ChunkPlayer, Digest
 
 SAME_CODE = "Install this very version there and restart it, or stop it"
 OTHER_BRAWLSIM = f"other code than this Brawlsim. {SAME_CODE}"
@@ -31,31 +31,31 @@ def _name() -> object:
     return get_worker().name
 
 
-def _meaning(machine: Machine, callouts: list[Callout]) -> str:
-    return meaning_of([machine.kernel] * bool(machine.source) + [callout.function() for callout in callouts])
+def _meaning(machine: Machine, callbacks: list[Callback]) -> str:
+    return meaning_of([machine.kernel] * bool(machine.source) + [callback.function() for callback in callbacks])
 
 
-def parcel_of(job: Job, digest: Digest) -> bytes:
-    """The record is mostly zeros, so a parcel is small enough to go with every chunk, and no worker's loss loses it."""
-    callouts = callouts_in(job.states)
-    parts = replace(job, states=job.states.tobytes()), digest, callouts, _meaning(job.machine, callouts)
+def remote_job_of(job: Job, digest: Digest) -> bytes:
+    """The record is mostly zeros, so this is small enough to go with every chunk, and no worker's loss loses it."""
+    callbacks = callbacks_in(job.states)
+    parts = replace(job, states=job.states.tobytes()), digest, callbacks, _meaning(job.machine, callbacks)
     return zlib.compress(pickle.dumps(parts), 1)
 
 
 @lru_cache(4)
-def _dealer_of(parcel: bytes) -> Dealer:
-    job, digest, callouts, meaning = pickle.loads(zlib.decompress(parcel))
-    if meaning != _meaning(job.machine, callouts):
+def _chunk_player_of(remote_job: bytes) -> ChunkPlayer:
+    job, digest, callbacks, meaning = pickle.loads(zlib.decompress(remote_job))
+    if meaning != _meaning(job.machine, callbacks):
         raise OtherCode(_name(), "other numbers or code behind your Python file. Give it all that the file reads")
-    for callout in callouts:
-        key_for(callout)
+    for callback in callbacks:
+        key_for(callback)
     states = np.frombuffer(bytearray(job.states), dtype_of(job.machine.state)).view(np.recarray)
-    return Dealer(replace(job, states=states), digest)
+    return ChunkPlayer(replace(job, states=states), digest)
 
 
-def play_parcel(code: str, parcel: bytes, first: int, count: int) -> tuple[Any, float]:
+def play_remote_job(code: str, remote_job: bytes, first: int, count: int) -> tuple[Any, float]:
     if code != code_hash():
         raise OtherCode(_name(), OTHER_BRAWLSIM)
     with _unpacking:
-        dealer = _dealer_of(parcel)
-    return dealer.play(first, count)
+        chunk_player = _chunk_player_of(remote_job)
+    return chunk_player.play(first, count)

@@ -1,4 +1,4 @@
-"""Playing games in chunks, on threads here or on whatever other crew is given."""
+"""Playing games in chunks, on threads here or on whatever other executor is given."""
 
 import time
 from collections import deque
@@ -50,7 +50,7 @@ def counted(keep: bool, chunk: Chunk) -> tuple[Totals, Chunk | None]:
     return chunk.totals(), chunk._replace(tallies={}) if keep else None
 
 
-class Dealer:
+class ChunkPlayer:
     """Plays chunks of one job in this process, on as many threads as call it."""
 
     def __init__(self, job: Job, digest: Digest) -> None:
@@ -83,7 +83,7 @@ class Dealer:
         return self._digest(Chunk(seed, first, outcomes, tallies, None if marks is None else marks[:made])), seconds
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     @property
     def size(self) -> int:
         """How many chunks it plays at once."""
@@ -105,42 +105,44 @@ class Threads:
 
     @contextmanager
     def at_work(self, job: Job, digest: Digest) -> Iterator[Submit]:
-        dealer = Dealer(job, digest)
+        chunk_player = ChunkPlayer(job, digest)
         if jit_is_off():
-            yield lambda first, count: partial(dealer.play, first, count)
+            yield lambda first, count: partial(chunk_player.play, first, count)
             return
         pool = ThreadPoolExecutor(self.size)
         try:
-            yield lambda first, count: pool.submit(dealer.play, first, count).result
+            yield lambda first, count: pool.submit(chunk_player.play, first, count).result
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # A running kernel cannot be interrupted.
 
 
-def chunks(job: Job, games: range, crew: Crew, size: int | None = None, digest: Digest = whole) -> Iterator[Any]:
+def chunks(
+    job: Job, games: range, executor: Executor, size: int | None = None, digest: Digest = whole
+) -> Iterator[Any]:
     """The games in order, with only a few chunks in flight, so that memory does not grow with their number.
 
     `digest` turns a chunk into what is yielded, where it was played.
     """
     flying: deque[tuple[Callable[[], tuple[Any, float]], int]] = deque()
-    start, count, largest = games.start, size or crew.first_chunk, _LARGEST_MARKED if job.marked else _LARGEST_CHUNK
+    start, count, largest = games.start, size or executor.first_chunk, _LARGEST_MARKED if job.marked else _LARGEST_CHUNK
     fitting = largest
-    with crew.at_work(job, digest) as submit:
+    with executor.at_work(job, digest) as submit:
         while start < games.stop or flying:
-            while start < games.stop and len(flying) < 2 * crew.size:
-                # Towards the end the chunks shrink, so that the whole crew finishes together.
+            while start < games.stop and len(flying) < 2 * executor.size:
+                # Towards the end the chunks shrink, so that the threads all finish together.
                 left = games.stop - start
-                taken = min(left, size or min(count, max(left // (2 * crew.size), fitting // 8, 1)))
+                taken = min(left, size or min(count, max(left // (2 * executor.size), fitting // 8, 1)))
                 flying.append((submit(start, taken), taken))
                 start += taken
             wait, played = flying.popleft()
             digested, seconds = wait()
-            fitting = int(crew.chunk_seconds * played / max(seconds, 1e-9))
+            fitting = int(executor.chunk_seconds * played / max(seconds, 1e-9))
             count = size or max(1, min(fitting, _GROWTH * count, largest))
             yield digested
 
 
-def play(job: Job, games: range, crew: Crew, size: int | None = None) -> Totals:
+def play(job: Job, games: range, executor: Executor, size: int | None = None) -> Totals:
     totals = Totals(int(job.states[0].seed))
-    for part in chunks(job, games, crew, size, Chunk.totals):
+    for part in chunks(job, games, executor, size, Chunk.totals):
         totals.add(part)
     return totals

@@ -23,19 +23,19 @@ _FIRST_LOOK = 1000
 
 
 @dataclass(frozen=True)
-class Lab:
+class Sampler:
     """Game N is the same game for every match that is played here, which is what pairs them."""
 
     seed: int
-    crew: runner.Crew
+    executor: runner.Executor
     advance: Callable[[int], None] = lambda games: None
 
-    def fresh(self, step: int = 1) -> "Lab":
+    def fresh(self, step: int = 1) -> "Sampler":
         """On a seed that a search has not seen."""
         return replace(self, seed=(self.seed + 1_000_003 * step) % MAX_SEED)
 
     def digests(self, job: Job, games: range, digest: runner.Digest) -> Iterator[Any]:
-        for count, digested in runner.chunks(job, games, self.crew, digest=partial(_counted, digest)):
+        for count, digested in runner.chunks(job, games, self.executor, digest=partial(_counted, digest)):
             self.advance(count)
             yield digested
 

@@ -11,7 +11,7 @@ from sim.compile.jit import routine, rule
 from sim.compile.layout import array, blank, number
 from sim.contract.game import Machine
 from sim.core.dice import key_of, word_at
-from sim.core.log import Steppable, mark
+from sim.core.log import BaseState, mark
 from sim.solving.graph import MAX_POSITIONS, Chain, Key, TooManyPositions
 
 LANES = 64
@@ -22,7 +22,7 @@ _LONGEST = 1 << 14
 _SCALE = 1 << 31
 
 
-class Lanes(Steppable):
+class Lanes(BaseState):
     """Positions are numbered from 0, the start, and those from `first_end` on are ends, which lead to themselves.
 
     Each has 2**`column_bits` cells of Walker's alias method: a threshold, the position below it, the one above it.

@@ -5,7 +5,7 @@ from sim.analysis.deals import Deals
 from sim.analysis.power import ALPHA
 from sim.loading.matches import prepare
 from sim.running.runner import Threads
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 from tests.games.scripted import write_fighters
 from tests.helpers import EVEN, SIGMAS, complaint, write_deck, write_strategy
 
@@ -41,7 +41,7 @@ def test_identical_cards_give_a_finding_in_few_seeds():
     match, seeds = prepare("brawl", write_deck(HEROES, THUGS | {"crowd": {"name": "Thug", "copies": 20}})), 100
     found = 0
     for seed in range(seeds):
-        gauge = Deals(match, Lab(seed, Threads(2)))
+        gauge = Deals(match, Sampler(seed, Threads(2)))
         gauge.extend(range(2000))
         found += any(
             ((table.low > 0) | (table.high < 0)).any() for table in (gauge.effects(ALPHA), gauge.combos(ALPHA))
@@ -66,7 +66,7 @@ def test_a_chosen_leader_and_a_better_bot_are_no_cards_power():
 
 def test_a_stats_worth_is_what_giving_it_to_one_card_does():
     cards = write_deck(HEROES, THUGS)
-    gauge = Deals(prepare("brawl", cards), Lab(0, Threads(2)))
+    gauge = Deals(prepare("brawl", cards), Sampler(0, Threads(2)))
     worth, low, high = gauge.stat_worth(next(s for s in gauge._match.game.design.stats if s.name == "vigor"), 60_000)
     players = ["hero-0:influence-asap", *["influence-asap"] * 3]
     result = sim.compare(

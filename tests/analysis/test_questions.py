@@ -13,7 +13,7 @@ from sim.loading.matches import prepare, varied
 from sim.rendering.cells import sections_of
 from sim.running.progress import Goal
 from sim.running.runner import Threads
-from sim.running.sampler import Lab, play_until
+from sim.running.sampler import Sampler, play_until
 from tests.games.scripted import write_fighters
 from tests.helpers import ROOT, assert_rate, complaint, python, untimed
 
@@ -96,7 +96,7 @@ def test_intervals_cover_exact_answers(precision):
     old, new = (sum(c for (winner, *_), c in m.chances(m.pack()).items() if winner == 0) for m in (before, after))
     covered = np.zeros(2)
     for seed in range(seeds):
-        pairing = Pairing(Lab(seed, Threads(1)), before, after, only=["player_1.win_rate"])
+        pairing = Pairing(Sampler(seed, Threads(1)), before, after, only=["player_1.win_rate"])
         play_until(
             pairing.extend,
             lambda p=pairing: np.ptp(p.values().iloc[0, 1:]) / 2,

@@ -22,10 +22,10 @@ import sys
 import numpy as np
 from rules_ import score
 from sim.contract.game import Machine, Outcome
-from sim.core.log import Steppable
+from sim.core.log import BaseState
 from sim.compile.layout import array, blank
 
-class State(Steppable):
+class State(BaseState):
     cells = array(np.int16, 4)
 
 def play(states, outcomes, first):

@@ -15,7 +15,7 @@ import sim
 from sim.content.players import strategy_files
 from sim.loading.matches import prepare
 from sim.running import runner
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 from sim.solving import graph
 from sim.solving.lanes import _cells
 from tests.helpers import assert_rate, complaint, python, write_strategy
@@ -57,7 +57,7 @@ def test_the_lanes_agree_with_the_exact_odds(game, players, rules):
 @pytest.mark.parametrize(("game", "players", "rules"), [case for case in CASES if "optimal" not in str(case)])
 def test_so_do_the_rules_played_die_by_die(game, players, rules):
     match = prepare(game, None, rules, players)
-    outcomes = Lab(0, runner.Threads(2)).outcomes_of(match.rules, match.pack_rules(match.sides), range(300_000))
+    outcomes = Sampler(0, runner.Threads(2)).outcomes_of(match.rules, match.pack_rules(match.sides), range(300_000))
     assert_drawn_from(outcomes.view(np.recarray), match.chain.chances())
 
 

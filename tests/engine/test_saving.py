@@ -11,8 +11,7 @@ import pytest
 
 import sim
 from sim.bundled_games import NAMES
-from sim.loading import run_writer as writer
-from sim.loading import saved_run as folder
+from sim.loading import run_writer, saved_run
 from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
 
@@ -27,18 +26,18 @@ def files_in(path):
 
 @pytest.fixture
 def saving_often(monkeypatch):
-    monkeypatch.setattr(writer, "_LATEST", -1)
+    monkeypatch.setattr(run_writer, "_LATEST", -1)
 
 
 def failing_after(monkeypatch, writes, error):
-    real, left = writer.write_atomically, iter(range(writes))
+    real, left = run_writer.write_atomically, iter(range(writes))
 
     def write(path, content):
         if next(left, None) is None:
             raise error
         real(path, content)
 
-    monkeypatch.setattr(writer, "write_atomically", write)
+    monkeypatch.setattr(run_writer, "write_atomically", write)
 
 
 @pytest.mark.parametrize("game", [*NAMES, PIG], ids=lambda game: Path(game).stem)
@@ -132,17 +131,17 @@ def test_what_it_refuses_it_leaves_alone(monkeypatch):
     assert "Leave out --records" in complaint(sim.run, "pillar", records="games", **again)
     assert "keeps no count from round to round" in complaint(sim.run, "pillar", out="new", records="rounds")
     assert "Name its folder with --out" in complaint(sim.run, "pillar", resume=True)
-    monkeypatch.setattr(folder, "code_hash", lambda *folders: "another")
+    monkeypatch.setattr(saved_run, "code_hash", lambda *folders: "another")
     assert "other rules code" in complaint(sim.run, "pillar", **again)
     assert files_in(".") == before
 
 
 def test_under_other_rules_code_it_opens_but_replays_only_games_that_still_end_alike(monkeypatch):
     ran = sim.run("pillar", 80, out="run")
-    monkeypatch.setattr(folder, "code_hash", lambda *folders: "another")
+    monkeypatch.setattr(saved_run, "code_hash", lambda *folders: "another")
     assert untimed(sim.load("run")) == untimed(ran)
     assert "other rules code" in sim.replay("run", game=3).lines[0]
-    monkeypatch.setattr(folder, "witness_of", lambda match, seed: "other games")
+    monkeypatch.setattr(saved_run, "witness_of", lambda match, seed: "other games")
     assert "cannot play again" in complaint(sim.replay, "run", game=3)
     assert "none of its games can be shown" in sim.report("run").path.read_text("utf-8")
     Path("run/result.json").unlink()

@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.base.errors import Mistake, Problems, refusal
 from sim.bundled_games.brawl.kernel.codes import ROSTERS
-from sim.bundled_games.brawl.kernel.state import Table
+from sim.bundled_games.brawl.kernel.state import InPlay
 from sim.content.fields import whole_number
 from sim.content.text import TomlFile
 
@@ -28,7 +28,7 @@ def read_foresight(file: TomlFile, problems: Problems) -> tuple[int, ...]:
 
 def _spans(states: Any, extents: Mapping[str, int]) -> Iterator[tuple[int, int]]:
     s, fields = states[0], states.dtype.fields
-    for name in (*(name for name in vars(Table) if name in fields), *_CARRIED, "memory", *_BY_CARD, "fired"):
+    for name in (*(name for name in vars(InPlay) if name in fields), *_CARRIED, "memory", *_BY_CARD, "fired"):
         kind, offset = fields[name][:2]
         rows = kind.shape[0] if kind.shape else 1
         width = kind.itemsize // rows

@@ -15,10 +15,10 @@ from sim.bundled_games.brawl.kernel.codes import (
 )
 from sim.bundled_games.brawl.schema import KIND_NAMES, Settings
 from sim.content.players import Player
-from sim.core.log import DETAIL, HEADING, TURN, Teller, Told, counted
+from sim.core.log import DETAIL, HEADING, TURN, BaseNarrator, Told, counted
 
 
-class Narrator(Teller):
+class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, deck: Deck, players: Sequence[Player], settings: Settings) -> None:

@@ -37,7 +37,7 @@ from sim.solving.steps import NOBODY
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sim.running.sampler import Lab
+    from sim.running.sampler import Sampler
 
 _UNBOUNDED = 2**30
 _MOST_POSITIONS = 400_000
@@ -189,10 +189,10 @@ class Conflict(TeamMatch):
 
         return tables.make_tables(self, totals)
 
-    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
         from sim.bundled_games.fudge import studies
 
-        return studies.sampled(self, lab, games)
+        return studies.sampled(self, sampler, games)
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         s = self.pack()[0]

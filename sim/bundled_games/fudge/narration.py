@@ -5,12 +5,12 @@ from typing import Any
 
 from sim.bundled_games.fudge.ladder import named
 from sim.bundled_games.fudge.state import DRAW, UNFINISHED, Note
-from sim.core.log import HEADING, TURN, Teller, Told, counted
+from sim.core.log import HEADING, TURN, BaseNarrator, Told, counted
 
 _ACTIONS = ("an ordinary action", "a pure attack", "a pure defence", "a rescue")
 
 
-class Narrator(Teller):
+class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, names: Sequence[str], players: Sequence[str]) -> None:

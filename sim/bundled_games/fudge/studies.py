@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 from sim.running.studies import gain_of, rate_of
 
 if TYPE_CHECKING:
@@ -27,10 +27,10 @@ _CHANGES: dict[str, tuple[dict[str, int], dict[str, int]]] = {
 }
 
 
-def sampled(match: "Conflict", lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+def sampled(match: "Conflict", sampler: Sampler, games: int) -> dict[str, pd.DataFrame]:
     studied = range(min(games, STUDY_GAMES))
     return _tables(
-        match, lambda states, p: lab.outcomes_of(match.machine, states, studied)["winner"] == p, rate_of, gain_of
+        match, lambda states, p: sampler.outcomes_of(match.machine, states, studied)["winner"] == p, rate_of, gain_of
     )
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from sim.bundled_games.pillar.schema import FACE_NAMES
 from sim.bundled_games.pillar.state import PEACE, STANDOFF, TOMAHAWK, Move, Note
-from sim.core.log import DETAIL, HEADING, TURN, Teller, Told
+from sim.core.log import DETAIL, HEADING, TURN, BaseNarrator, Told
 
 _WEAPONS = (*FACE_NAMES, "an iron fist", "a master's knives")
 _WINS = ("with a throw in the dance", "with a throw in the clash", "with the better weapon", "without bloodshed")
 
 
-class Narrator(Teller):
+class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, names: Sequence[str]) -> None:

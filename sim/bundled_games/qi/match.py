@@ -35,7 +35,7 @@ from sim.solving.match import ChainMatch
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sim.running.sampler import Lab
+    from sim.running.sampler import Sampler
 
 _WORDS = words_of(Feature, Feature.ROUND, "other")
 _LISTS = {
@@ -126,10 +126,10 @@ class Bout(ChainMatch):
 
         return tables.make_tables(self, tallies, totals)
 
-    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
         from sim.bundled_games.qi import tables
 
-        return tables.studies(self, lab, games)
+        return tables.studies(self, sampler, games)
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         """The first initiates. That can be told from the fighters only if they are alike, as are their bots."""

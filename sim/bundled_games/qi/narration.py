@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.bundled_games.qi.schema import WOUNDS
 from sim.bundled_games.qi.state import CONCEDED, FLED, NO_BOUT, SPARRED, Declare, Note, Order
-from sim.core.log import HEADING, TURN, Teller, Told, counted
+from sim.core.log import HEADING, TURN, BaseNarrator, Told, counted
 
 _HOW = ("on rounds", "as the other side has fled", "by concession", "as both agree to stop", "by surprise")
 _MEETINGS = ("a fight", "sparring", "neither side starts a bout", "someone is out of bouts", "nobody is about")
@@ -15,7 +15,7 @@ def _clock(minute: int) -> str:
     return f"{minute // 60}:{minute % 60:02}"
 
 
-class Narrator(Teller):
+class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, names: Sequence[str], players: Sequence[str]) -> None:

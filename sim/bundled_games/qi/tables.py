@@ -17,7 +17,7 @@ from sim.contract.game import Job
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
 from sim.running.runner import play
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 from sim.solving.graph import Decision, Explorer, Key
 
 STUDY_GAMES = 10_000
@@ -35,15 +35,17 @@ def make_tables(match: Bout, tallies: Mapping[str, Any], totals: Totals | None) 
     return tables | (_days(match, tallies, totals.games) if totals and match.is_day else {})
 
 
-def studies(match: Bout, lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+def studies(match: Bout, sampler: Sampler, games: int) -> dict[str, pd.DataFrame]:
     studied = range(min(games, STUDY_GAMES))
-    tables = {"juniors": _juniors(match, lab, studied)}
+    tables = {"juniors": _juniors(match, sampler, studied)}
     if not match.is_day:
         sides = [_following(side.fighters, [Declare.ATTACK]) if side.optimal else side for side in match.sides]
         states = match.pack_rules(sides)
-        states["seed"], states["is_day"] = lab.seed, True
+        states["seed"], states["is_day"] = sampler.seed, True
         tables |= _days(
-            match, play(Job(match.rules, states, match.rules_tallies()), studied, lab.crew).tallies, len(studied)
+            match,
+            play(Job(match.rules, states, match.rules_tallies()), studied, sampler.executor).tallies,
+            len(studied),
         )
     return tables
 
@@ -100,7 +102,7 @@ def _following(fighters: Sequence[Fighter], plan: Sequence[Declare]) -> Side:
     return Side(tuple(fighters), {DECLARE_LINES: [Line(action) for action in plan]})
 
 
-def _juniors(match: Bout, lab: Lab, games: range) -> pd.DataFrame:
+def _juniors(match: Bout, sampler: Sampler, games: range) -> pd.DataFrame:
     """Plain juniors, who initiate and always attack, against a plain senior."""
     junior = Fighter(id="plain", name="Plain", kind="hunter", rank="junior", attack=0, defence=0)
     senior = junior.model_copy(update={"rank": "senior"})
@@ -109,7 +111,7 @@ def _juniors(match: Bout, lab: Lab, games: range) -> pd.DataFrame:
         sides = [_following([junior] * count, [Declare.ATTACK]), _following([senior], plan)]
         states = match.pack_rules(sides)
         states["is_day"] = False
-        winners = lab.outcomes_of(match.rules, states, games)["winner"]
+        winners = sampler.outcomes_of(match.rules, states, games)["winner"]
         rows.append((name, count, len(games), (winners == 1).sum(), (winners == 0).mean()))
     table = pd.DataFrame(rows, columns=["senior", "juniors", "games", "wins", "loss_rate"])
     return with_rate(table, "wins", "games")

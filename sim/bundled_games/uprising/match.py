@@ -25,7 +25,7 @@ from sim.contract.totals import Totals
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sim.running.sampler import Lab
+    from sim.running.sampler import Sampler
 
 _USUAL_PARTY = 4
 
@@ -122,10 +122,10 @@ class Uprising(TeamMatch):
 
         return tables.make_tables(self, totals)
 
-    def studies(self, lab: "Lab", games: int) -> dict[str, "DataFrame"]:
+    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
         from sim.bundled_games.uprising import studies
 
-        return studies.make_tables(self, lab, games)
+        return studies.make_tables(self, sampler, games)
 
     def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
         moves = tables["moves"]

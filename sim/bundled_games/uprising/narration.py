@@ -7,7 +7,7 @@ from sim.bundled_games.uprising.kernel.codes import DOOM, DRAW, ROUT, UNFINISHED
 from sim.bundled_games.uprising.packing import Move, Wave
 from sim.bundled_games.uprising.schema import CHANGEABLE_STATS, STARTS, VIRTUES, Fighter
 from sim.contract.teams import told_apart
-from sim.core.log import HEADING, TURN, Teller, Told, counted
+from sim.core.log import HEADING, TURN, BaseNarrator, Told, counted
 
 _STATS = [stat.replace("_", " ") for stat in CHANGEABLE_STATS]
 CONDITION_NAMES = (
@@ -21,7 +21,7 @@ def _successes(number: int) -> str:
     return counted(number, "success", "successes")
 
 
-class Narrator(Teller):
+class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(

@@ -11,7 +11,7 @@ import pandas as pd
 from sim.bundled_games.uprising.kernel.codes import Effect
 from sim.bundled_games.uprising.packing import Wave, cast_of
 from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
-from sim.running.sampler import Lab
+from sim.running.sampler import Sampler
 from sim.running.studies import gain_of, rate_of
 
 if TYPE_CHECKING:
@@ -24,13 +24,13 @@ _GAINS = ["games", "before", "after", "gain", "low", "high"]
 Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
 
 
-def make_tables(match: "Uprising", lab: Lab, games: int) -> dict[str, pd.DataFrame]:
+def make_tables(match: "Uprising", sampler: Sampler, games: int) -> dict[str, pd.DataFrame]:
     studied, states = range(min(games, max(games // _PART, _FEWEST), _MOST)), match.pack()
 
     @cache
     def winners(party: tuple[Fighter, ...], waves: tuple[Wave, ...]) -> Any:
         match.packer.pack_cast(states[0], party, waves)
-        return lab.outcomes_of(match.machine, states, studied)["winner"]
+        return sampler.outcomes_of(match.machine, states, studied)["winner"]
 
     def play(party: Sequence[Fighter], waves: Sequence[Wave]) -> Any:
         return winners(tuple(party), tuple(waves))

@@ -93,7 +93,7 @@ def _store_word(builder: Any, address: Any, word: Any) -> None:
     builder.store(word, builder.inttoptr(address, _WORD.as_pointer()))
 
 
-def _call_out(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _call_back(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kinds, convention = (signature.args[0], types.int64), context.call_conv
     kind = convention.get_function_type(types.float64, kinds)
     function = builder.inttoptr(args[1], kind.as_pointer())
@@ -104,4 +104,4 @@ def _call_out(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return answer
 
 
-_define(bits.call_out, types.float64, _call_out)
+_define(bits.call_back, types.float64, _call_back)

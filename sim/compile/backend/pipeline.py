@@ -150,7 +150,7 @@ def _switched_off(*options: str) -> Iterator[None]:
 
 def compile_entry(function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Any:
     """With two numpy records it is a kernel, which takes an array of each and then an integer. With one it is a
-    callout, which takes that record and an integer, and gives a float.
+    callback, which takes that record and an integer, and gives a float.
 
     The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record.
     """

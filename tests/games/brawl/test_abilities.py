@@ -219,8 +219,8 @@ def test_an_attacker_who_falls_first_does_not_strike():
     ],
 )  # fmt: skip
 def test_whom_an_effect_reaches(whom, hurt):
-    crew = {"w": f"on turn start: hurt {whom} 1", "x": {}, "y": {}}
-    t = stage(henchmen=crew, gangs={"a": "w", "b": "x", "c": "y"}, mana={"c": 1, "a": 1}).idle()
+    executor = {"w": f"on turn start: hurt {whom} 1", "x": {}, "y": {}}
+    t = stage(henchmen=executor, gangs={"a": "w", "b": "x", "c": "y"}, mana={"c": 1, "a": 1}).idle()
     assert "".join(card for card in "abcdwxy" if t.health(card) in (9, 2)) == hurt
 
 

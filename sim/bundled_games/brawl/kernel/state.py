@@ -27,7 +27,7 @@ from sim.compile.layout import array, flag, number
 from sim.contract.game import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
-from sim.core.log import Steppable
+from sim.core.log import BaseState
 
 
 class Rules:
@@ -120,7 +120,7 @@ class Bots(Lines):
     bare_worth = array(np.int32, MAX_DECK, MAX_ATTACK_DIE + 2, KINDS)
 
 
-class Table:
+class InPlay:
     """What a player could point at."""
 
     ending = number()
@@ -288,7 +288,7 @@ class Foresight:
     saved = array(np.int8, 1 << 20)
 
 
-class State(Steppable, Programs, Rules, Cards, Abilities, Bots, Table, Attack, Events, Tally, Foresight):
+class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Attack, Events, Tally, Foresight):
     pass
 
 
