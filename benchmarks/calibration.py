@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sim
 from benchmarks.harness import HERE, PLAIN_DECK, yardstick
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 
 SEEDS = range(1200)
 MOVED = {"heracles.vigor": 13}

@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.agreement import bound
 from sim.base.errors import BadInput
 from sim.content.players import strategy_files
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 
 GAMES = 1_000_000

@@ -7,9 +7,9 @@ from typing import Any
 from benchmarks.harness import seconds
 from sim.compile.backend.pipeline import compile_entry
 from sim.compile.layout import blank, dtype_of
-from sim.contract.game import Machine, Outcome
+from sim.contract.machine import Machine, Outcome
 from sim.core.dice import key_of, word_at
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.solving import lanes
 
 GAMES, PYTHON_GAMES, TURNS = 250_000, 5_000, 21

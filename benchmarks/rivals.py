@@ -10,7 +10,7 @@ import pyspiel
 
 import sim
 from benchmarks.harness import HERE, report_ratios, seconds, yardstick_program
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 
 PIG = HERE.parent / "docs" / "examples" / "pig.py"
 RANDOM = ["random"] * 2

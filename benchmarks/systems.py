@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from benchmarks.harness import PLAIN_DECK, report_ratios
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 
 TURNS = 25

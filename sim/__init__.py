@@ -1,12 +1,22 @@
 """Brawlsim: a Monte-Carlo balance simulator for tabletop games. Only the names in `__all__` are public."""
 
-from sim.api.check import check, games, init
+from sim.api.check import check
+from sim.api.compare import compare
+from sim.api.exact import exact
+from sim.api.exploit import exploit
+from sim.api.games import games
 from sim.api.gate import gate
-from sim.api.questions import compare, exploit, power, rulings, sweep, tournament, tune
-from sim.api.replay import exact, replay
+from sim.api.init import init
+from sim.api.load import load
+from sim.api.power import power
+from sim.api.replay import replay
 from sim.api.report import report
 from sim.api.results import Analysis, Result
-from sim.api.run import load, run
+from sim.api.rulings import rulings
+from sim.api.run import run
+from sim.api.sweep import sweep
+from sim.api.tournament import tournament
+from sim.api.tune import tune
 from sim.base.errors import BadInput
 from sim.base.version import __version__
 

@@ -13,7 +13,8 @@ from nbclient import NotebookClient
 import sim
 from sim.base import arguments
 from sim.cli.main import main
-from sim.loading.matches import content_hash, prepare
+from sim.loading.matches import content_hash
+from sim.loading.prepare import prepare
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

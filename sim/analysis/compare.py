@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from sim.analysis.found import Found, listed
 from sim.analysis.metrics import Pairing, shown, size_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import command_for
 from sim.running.progress import Goal
-from sim.running.sampler import Found, Sampler, listed, play_until
+from sim.running.sampler import Sampler, play_until
 
 _SLIGHT = 0.001  # A change can be real, and yet no news.
 _COLUMNS = (

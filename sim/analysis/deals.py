@@ -9,6 +9,9 @@ import pandas as pd
 
 from sim.base.statistics import exact_interval, ratio_interval
 from sim.content.fields import kind_of
+from sim.contract.capabilities import (
+    unused_cards,
+)
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import Totals
@@ -105,7 +108,7 @@ class Deals:
         return table.assign(games=pairs[:, 0], win_rate=rate, **bounds)
 
     def unused(self) -> set[str]:
-        return self._match.unused(self.totals)
+        return unused_cards(self._match, self.totals)
 
     def stat_worth(self, stat: Stat, games: int) -> tuple[float, float, float]:
         """In one match every other card has a point more and the rest a point less. A second has it the other way."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sim.analysis.found import listed
 from sim.analysis.metrics import shown
-from sim.api.results import Analysis, Result
+from sim.analysis.results import AnalysisData, RunData
 from sim.base.statistics import wilson, z_for
 from sim.loading.matches import command_for
-from sim.running.sampler import listed
 
 LEVELS = ("problem", "question", "note")
 _EACH_KIND = 6
@@ -27,11 +27,11 @@ class Finding:
     command: str
 
 
-def _command(result: Result | Analysis, command: str, games: int) -> str:
+def _command(result: RunData | AnalysisData, command: str, games: int) -> str:
     return command_for(result._match, command, "-n", games, "--seed", result.seed)
 
 
-def _of_run(run: Result, wins: list[int]) -> Iterator[Finding]:
+def _of_run(run: RunData, wins: list[int]) -> Iterator[Finding]:
     command, endings = _command(run, "run", run.games), run.tables["endings"].set_index("ending")
     if stuck := run.endings.get("unfinished", 0):
         replay = command_for(run._match, "replay", "--game", endings.first_game["unfinished"], "--seed", run.seed)
@@ -57,7 +57,7 @@ def _of_run(run: Result, wins: list[int]) -> Iterator[Finding]:
     yield Finding("note", 0, f"A game lasts {run.mean_rounds:.1f} rounds on average.", evidence, command)
 
 
-def _of_power(power: Analysis, games: int) -> Iterator[Finding]:
+def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
     command, cards = _command(power, "power", games), power.tables["power"]
     off = cards[cards.verdict.isin(["strong", "weak"])].sort_values("effect", key=abs, ascending=False)
     for row in off.head(_EACH_KIND).to_dict("records"):
@@ -100,7 +100,7 @@ def _points(row: dict[Any, Any]) -> str:
     return f"{100 * row['effect']:+.1f} points ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})"
 
 
-def _of_rulings(rulings: Analysis, games: int) -> Iterator[Finding]:
+def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:
     table = rulings.tables["rulings"].drop_duplicates("setting") if rulings.tables else None
     for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND // 2).to_dict("records"):
         before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
@@ -109,7 +109,7 @@ def _of_rulings(rulings: Analysis, games: int) -> Iterator[Finding]:
         yield Finding("question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command)
 
 
-def _of_tournament(tournament: Analysis, games: int) -> Iterator[Finding]:
+def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
     best, matrix = tournament.tables["ratings"].name[0], tournament.tables["matrix"]
     hardest = matrix[(matrix["first"] == best) & (matrix.second != best)].sort_values("score").iloc[0]
     evidence = (
@@ -124,7 +124,7 @@ def _of_tournament(tournament: Analysis, games: int) -> Iterator[Finding]:
         )
 
 
-def findings_of(run: Result, analyses: dict[str, Analysis], sizes: dict[str, int]) -> list[Finding]:
+def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str, int]) -> list[Finding]:
     """`sizes` has the `-n` that each analysis was given."""
     makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament}
     found = list(_of_run(run, run._wins_by_order))

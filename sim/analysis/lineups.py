@@ -10,6 +10,10 @@ import numpy as np
 import pandas as pd
 
 from sim.base.statistics import paired, z_for
+from sim.contract.capabilities import (
+    FieldsTeams,
+    unused_cards,
+)
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import Totals
@@ -29,6 +33,7 @@ def _digest(chunk: Chunk) -> tuple[Totals, Any]:
 
 class Lineups:
     def __init__(self, match: Match, sampler: Sampler, pairs: bool = True, only: Collection[str] = ()) -> None:
+        assert isinstance(match, FieldsTeams)
         self._match, self._sampler = match, sampler
         wanted = (trial for trial in match.trials() if trial.plays and (pairs or len(trial.cards) == 1))
         self._trials = [trial for trial in wanted if not only or trial.cards[0].id in only]
@@ -108,7 +113,7 @@ class Lineups:
     def unused(self) -> set[str]:
         def idle(trial: Any) -> bool:
             key = trial.cards[0].id.casefold()
-            return all(key in self._match.fielding(one).unused(self._totals[one]) for one, _ in trial.plays)
+            return all(key in unused_cards(self._match.fielding(one), self._totals[one]) for one, _ in trial.plays)
 
         return {trial.cards[0].id for trial in self._trials if len(trial.cards) == 1 and idle(trial)}
 

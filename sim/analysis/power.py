@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.deals import Deals
+from sim.analysis.found import Found, listed
 from sim.analysis.lineups import Lineups
 from sim.base.errors import BadInput, refusal
 from sim.contract.design import Stat
@@ -14,7 +15,7 @@ from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import playing, varied
 from sim.running.progress import Goal
-from sim.running.sampler import Found, Sampler, listed, play_until
+from sim.running.sampler import Sampler, play_until
 
 # The cards and the pairs share the one chance in twenty of a false finding.
 ALPHA = 0.025

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from sim.analysis.found import Found, listed
 from sim.analysis.metrics import Pairing, shown, size_of
 from sim.base.errors import BadInput
 from sim.content.fields import OneOf, kind_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import varied
-from sim.running.sampler import Found, Sampler, blocks, listed
+from sim.running.sampler import Sampler, blocks
 
 SECTION = Section(
     "rulings",

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from sim.analysis.found import Found
 from sim.analysis.metrics import Metric, Pairing, metrics_of, shown
 from sim.base import arguments
 from sim.base.errors import hint, quoted, refusal
 from sim.contract.game import Match
 from sim.contract.sections import Column, Curve, Matrix, Section
 from sim.loading.matches import varied
-from sim.running.sampler import Found, Sampler
+from sim.running.sampler import Sampler
 
 
 def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:

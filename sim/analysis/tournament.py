@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linprog
 
+from sim.analysis.found import Found, listed
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.statistics import paired, z_for
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
 from sim.loading.matches import playing, varied
-from sim.running.sampler import Found, Sampler, blocks, listed
+from sim.running.sampler import Sampler, blocks
 
 MAX_ENTRANTS = 24
 _ELO, _RESAMPLES = 400 / np.log(10), 400
@@ -64,7 +65,7 @@ _SECTIONS = (
 
 
 def entrants_of(match: Match, among: str) -> list[str]:
-    """The fighters; or the strategies that can play here, but for copies and those with rollouts, which are slow."""
+    """The fighters; or the strategies that can play here, but for copies and those that are slow."""
     if among == "fighters":
         if not match.game.schema.tables or match.game.source:
             raise refusal("--among", "this game's players choose no fighters. Leave it out.")
@@ -76,8 +77,8 @@ def entrants_of(match: Match, among: str) -> list[str]:
         match.game.match(match.game, match.content, players, problems)
         problems.raise_any()  # A file with a fault must not just drop out.
         with suppress(BadInput):
-            varied(match, players=players).verify()
-            if "rollouts" not in (lines := players[0].file.values | {"about": ""}) and lines not in seen:
+            (table := varied(match, players=players)).verify()
+            if not table.is_slow and (lines := players[0].file.values | {"about": ""}) not in seen:
                 names.append(name)
                 seen.append(lines)
     return names

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.fits import ARRIVING, NEARING, PROBED, Fit, centres_of, plan
+from sim.analysis.found import Found, listed
 from sim.analysis.power import ALPHA, Gauge, gauge_of, some_of, stat_table, with_verdicts
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import varied
-from sim.running.sampler import Found, Sampler, listed
+from sim.running.sampler import Sampler
 
 # By round: how many of its own standard errors a prediction must keep from the edge. Early rounds try the cheapest.
 _CAUTION = (0, 0, 0, 0, 0.5, 0.5, 1, 1.5, 2)

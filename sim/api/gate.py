@@ -15,6 +15,7 @@ from sim.base.arguments import Count, PathArg
 from sim.base.errors import BadInput, Problem, hint, quoted, refusal
 from sim.base.files import user_path
 from sim.content.text import read_bytes
+from sim.gating.baseline import add_history, read_baseline, save, write_baseline
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
@@ -48,14 +49,13 @@ def gate(
     The baseline and the history lie beside `targets`, and so does the folder `gate`, unless `out` names another for
     `summary.md` and `junit.xml`. With `accept`, the games as they are now become the baseline, and nothing is judged.
     """
-    from sim.gating import baseline as memory
     from sim.gating import summary
     from sim.gating.targets import read_targets
 
     path, seed = user_path(targets), arguments.seed(seed)
     every, folder = read_targets(path), path.with_name(OUT) if out is None else user_path(out)
     chosen = [(own, _prepared(every, own)) for own in _chosen(every, game, games, players, cards, set)]
-    baselines = memory.read_baseline(path.with_name(BASELINE))
+    baselines = read_baseline(path.with_name(BASELINE))
     if accept and (players or cards or set):
         fix = f"Write them in {path}, or in the cards."
         raise refusal("--accept", f"--player, --cards and --set are for one run. {fix}")
@@ -68,13 +68,12 @@ def gate(
             return _accept(chosen, samplers, baselines, path.with_name(BASELINE))
         verdict, history = _judge(every, chosen, samplers, baselines, folder)
     if not (players or cards or set or games):  # A trial is no part of the record.
-        memory.add_history(path.with_name(HISTORY), history)
+        add_history(path.with_name(HISTORY), history)
     return verdict
 
 
 def _accept(chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], path: Path) -> Verdict:
     from sim.analysis.compare import fields_of
-    from sim.gating import baseline as memory
     from sim.gating import judging
     from sim.loading.matches import content_hash
 
@@ -85,7 +84,7 @@ def _accept(chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], path:
             readings = judging.baseline_of(match, sampler.fresh(), own.budget)
         baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
         warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
-    memory.write_baseline(path, baselines)
+    write_baseline(path, baselines)
     finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
     return Verdict("accepted", finding, [], [], warnings, [str(path)])
 
@@ -95,7 +94,6 @@ def _judge(
 ) -> tuple[Verdict, list[dict[str, Any]]]:
     """Also returns the entries for the history."""
     from sim.analysis.compare import edits_between, fields_of
-    from sim.gating import baseline as memory
     from sim.gating import judging, summary
     from sim.loading.matches import content_hash
 
@@ -122,7 +120,7 @@ def _judge(
         folder / "junit.xml": summary.junit(checks),
     }
     for file, text in files.items():
-        memory.save(file, text)
+        save(file, text)
     rows, written = [summary.as_row(check) for check in checks], [str(file) for file in files]
     return Verdict(summary.status_of(checks, unmeasured), headline, rows, edits, warnings, written), history
 
@@ -152,7 +150,7 @@ def _chosen(
 
 def _prepared(every: "Targets", own: "GameTargets") -> "Match":
     """A fault in an option that the file gave is shown at its line."""
-    from sim.loading.matches import prepare
+    from sim.loading.prepare import prepare
 
     try:
         return prepare(own.address, own.cards, own.changes, own.players)

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.api import questions as asking
-from sim.api import replay as playing
-from sim.api import run as running
+from sim.analysis.results import AnalysisData, Report
 from sim.api.executors import executor_of
 from sim.api.gate import DEFAULT_TARGETS, HISTORY
-from sim.api.results import Report, Result
+from sim.api.load import saved_result
+from sim.api.power import power
+from sim.api.results import Result
+from sim.api.rulings import rulings
+from sim.api.run import run
+from sim.api.tournament import tournament
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
 from sim.base.errors import BadInput, refusal
@@ -31,12 +34,14 @@ def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, A
     from sim.rendering.report_data import ReportData
 
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
-    asked = ["power"] * run._match.game.has_power + ["rulings"]
-    analyses = {name: getattr(asking, name)(game, sizes[name], **options) for name in asked}
+    analyses: dict[str, AnalysisData] = {}
+    if run._match.game.has_power:
+        analyses["power"] = power(game, sizes["power"], **options)
+    analyses["rulings"] = rulings(game, sizes["rulings"], **options)
     try:
         table = {key: value for key, value in options.items() if key != "players"}
         if len(run._match.game.catalog().strategies) > 1:
-            analyses["tournament"] = asking.tournament(game, sizes["tournament"], **table)
+            analyses["tournament"] = tournament(game, sizes["tournament"], **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
     if run._saved and not run._saved.has_our_code:
@@ -63,7 +68,7 @@ def report(
     For "all", each game gets a folder, and `out/index.html` leads to them. Trends are drawn from the gate's `history`.
     For a saved run, the analyses play its own cards. It replaces only an earlier report.
     """
-    from sim.loading.matches import prepare
+    from sim.loading.prepare import prepare
     from sim.loading.registry import game_names
     from sim.rendering import exports, page
 
@@ -77,7 +82,7 @@ def report(
     for name, folder in folders.items():
         page.check_writable(folder)
         prepare(name, cards, set, players)
-    saved = playing.saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
+    saved = saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
     reports = {}
     with executor_of(threads, cluster) as executor:
         options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": executor}
@@ -85,8 +90,8 @@ def report(
         for name, folder in folders.items():
             if is_site:
                 notice(f"Reporting on {name}.")
-            run = saved or running.run(name, games, **options)
-            data = reports[run.game] = _report_data(name, run, user_path(history or DEFAULT_HISTORY), options)
+            played = saved or run(name, games, **options)
+            data = reports[played.game] = _report_data(name, played, user_path(history or DEFAULT_HISTORY), options)
             files = exports.files_of(data)
             page.write(folder, page.game_page(data, list(files), is_site), files)
     if is_site:

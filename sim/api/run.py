@@ -1,13 +1,13 @@
-"""The commands `run` and `load`."""
+"""The command `run`."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sim.api.executors import sampler_for
 from sim.api.results import Result
+from sim.api.run_results import result_of
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
 from sim.base.errors import refusal
@@ -15,10 +15,8 @@ from sim.base.files import user_path
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
-    from sim.contract.totals import Totals
     from sim.loading.run_writer import Writer
     from sim.running.progress import Goal, Progress
-    from sim.running.sampler import Sampler
 
 DEFAULT_GAMES = 100_000
 
@@ -52,7 +50,7 @@ def run(
     Only `timing` depends on `threads`, `cluster` or interruptions. Raises `BadInput`.
     """
     from sim.contract.totals import Totals
-    from sim.loading.matches import is_saved_run, prepare
+    from sim.loading.prepare import is_saved_run, prepare
     from sim.running.progress import Goal, Progress
 
     goal, seed = Goal(*arguments.games(games, precision, DEFAULT_GAMES)), arguments.seed(seed)
@@ -109,55 +107,3 @@ def _played(match: "Match", progress: "Progress", threads: object, cluster: Any)
         precise = play_until(extend, lambda: widest_margin(match, totals), goal, totals.games)
         progress.save()
         return result_of(match, totals, sampler, progress.play_seconds, [arguments.TOO_FEW] * (not precise))
-
-
-def result_of(
-    match: "Match", totals: "Totals", sampler: "Sampler | None", seconds: float, warnings: list[str]
-) -> Result:
-    """Without a `sampler` it has only the tables that every game has."""
-    from sim.analysis import outcomes
-    from sim.api.replay import described
-    from sim.base.statistics import mean_interval
-
-    seats = outcomes.players_table(match, totals)
-    tables = outcomes.common_tables(match, totals, seats)
-    if sampler:
-        tables |= match.tables(totals) | match.studies(replace(sampler, advance=lambda games: None), totals.games)
-        warnings = match.warnings(tables) + warnings
-    mean, low, high = mean_interval(totals.lengths)
-    return Result(
-        **described(match),
-        games=totals.games,
-        seed=totals.seed,
-        timing={"play_seconds": seconds, "threads": sampler.executor.size if sampler else 1},
-        players=seats,
-        endings={name: totals.endings[code] for code, name in enumerate(match.game.endings)},
-        mean_rounds=mean,
-        mean_rounds_low=low,
-        mean_rounds_high=high,
-        _wins_by_order=match.wins_by_order(totals) if sampler else [],
-        warnings=[*match.doubts, *outcomes.common_warnings(match, totals), *warnings, *match.game.caveats],
-        tables=tables,
-        _sections=outcomes.SECTIONS + match.game.sections,
-    )
-
-
-def load(path: PathArg) -> Result:
-    """A run that `out` saved, as it was played, whatever has become of the deck since. Raises `BadInput`.
-
-    Of one that was stopped, it gives the games so far, with a warning.
-    """
-    from sim.api.saved_results import as_saved, stored_result
-    from sim.loading.saved_run import SavedRun
-
-    saved = SavedRun(path)
-    (progress, totals), finished = saved.progress(), stored_result(saved)
-    if finished and finished.games == totals.games:
-        return as_saved(finished, saved)
-    if not totals.games:
-        raise refusal(saved.path, f"was stopped before any game was saved. Go on with: {saved.going_on}")
-    warnings = [f"This run was stopped after {totals.games:,} games. Go on with: {saved.going_on}"]
-    with ExitStack() as stack:
-        sampler = stack.enter_context(sampler_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
-        warnings += ["Other rules code counted its games, so the game's own tables are left out."] * (not sampler)
-        return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)

@@ -1,4 +1,4 @@
-"""A result in a saved run, and the records of any result."""
+"""A result in a saved run."""
 
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
@@ -6,17 +6,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from sim.analysis.outcomes import SECTIONS
-from sim.api.executors import sampler_for
 from sim.api.results import Result
-from sim.base import arguments
-from sim.base.errors import refusal
 from sim.loading.saved_run import RESULT, SavedRun
-from sim.running.game_rows import check_kinds, frame_of
-from sim.running.runner import whole
-from sim.running.sampler import blocks
 
 if TYPE_CHECKING:
-    from polars import LazyFrame
+    pass
 
 
 def as_saved(result: Result, saved: SavedRun) -> Result:
@@ -49,21 +43,3 @@ def stored_result(saved: SavedRun) -> Result | None:
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise saved.damaged(RESULT, repr(error)) from None
     return Result(**plain, _wins_by_order=order, _match=match, _sections=SECTIONS + match.game.sections)
-
-
-def records_of(result: Result, kind: str) -> "LazyFrame":
-    import polars as pl
-
-    arguments.choice("records", kind, arguments.RECORDS)
-    if (saved := result._saved) and kind in saved.manifest.records:
-        return pl.scan_parquet(saved.parts(kind, result.games), glob=False, hive_partitioning=False)
-    if saved and not saved.has_our_code:
-        raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")
-    check_kinds(result._match, [kind])
-    job = replace(result._match.job(result.seed), tallies={}, marked=kind == "rounds")
-    with sampler_for(result._match, result.seed, None, None, result.games) as sampler:
-        parts = [
-            frame_of(result._match, kind, list(sampler.digests(job, block, whole)))
-            for block in blocks(range(result.games))
-        ]
-    return pl.concat(parts).lazy()

@@ -10,8 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import sim
-from sim.api import questions as asking
-from sim.api import run as running
+from sim.api import questions, run
 from sim.base.notices import notice
 from sim.cli.app import app, command
 from sim.cli.options import argument, games_of, switch, text, texts
@@ -33,10 +32,10 @@ def _brawlsim(
 
 
 def _question(function: Any, question: str, games: str, **own: Any) -> None:
-    command(function, question, games=games_of(games, asking.DEFAULT_GAMES[function.__name__]), **own)
+    command(function, question, games=games_of(games, questions.DEFAULT_GAMES[function.__name__]), **own)
 
 
-_GAMES = games_of("How many games", running.DEFAULT_GAMES)
+_GAMES = games_of("How many games", run.DEFAULT_GAMES)
 command(
     sim.games,
     "What can I simulate, with which cards, strategies and settings?",

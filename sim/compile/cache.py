@@ -23,7 +23,12 @@ def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...],
     """The address of its machine code. `compiler.pipeline.compile_entry` says what the rest mean."""
     with _lock:
         if (key := (function, layouts)) not in _loaded:
-            _loaded[key] = address_of(_load_or_compile(name, function, tuple(map(dtype_of, layouts)), style))
+            code = _load_or_compile(name, function, tuple(map(dtype_of, layouts)), style)
+            if code.needs_numba:
+                from sim.compile.backend.pipeline import start_runtime
+
+                start_runtime()
+            _loaded[key] = address_of(code)
         return _loaded[key]
 
 

@@ -61,3 +61,7 @@ def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
 def blank(layout: type, count: int = 1) -> Any:
     """Zeroed records, whose fields read as attributes in Python as they do in a kernel."""
     return np.zeros(count, dtype_of(layout)).view(np.recarray)
+
+
+def field_names(layout: type) -> list[str]:
+    return list(dtype_of(layout).names or ())

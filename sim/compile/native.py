@@ -47,10 +47,6 @@ def processor() -> tuple[str, ...]:
 
 def address_of(code: Code) -> int:
     """It stays there until the process ends. Each gets an engine of its own, so that names cannot clash."""
-    if code.needs_numba:
-        from sim.compile.backend.pipeline import start_runtime
-
-        start_runtime()
     # With `use_lmm` its sections lie together, within reach of short jumps.
     engine = llvm.create_mcjit_compiler(
         llvm.parse_assembly(""), _target().create_target_machine(jit=True), use_lmm=True

@@ -13,8 +13,7 @@ from sim.compile.jit import jit_is_off
 from sim.core.log import MAX_CALLBACKS
 
 if TYPE_CHECKING:
-    from sim.content.python_files import Source
-    from sim.contract.game import Machine
+    from sim.content.source import Source
 
 
 class Callback(Protocol):
@@ -28,7 +27,7 @@ class Callback(Protocol):
 
     def function(self) -> Callable[[Any, int], float]: ...
 
-    def address(self, machine: "Machine") -> int: ...
+    def address(self, state: type) -> int: ...
 
 
 _known: dict[int, Callback] = {}
@@ -55,12 +54,12 @@ def callbacks_in(states: Any) -> list[Callback]:
     return [_known[key] for key in states["_callback_key"][0, : states["_callback_count"][0]].tolist()]
 
 
-def linked(machine: "Machine", states: Any) -> Any:
+def linked(state: type, states: Any) -> Any:
     """The same states, ready to be played in this process."""
     for slot, callback in enumerate(callbacks_in(states)):
         if jit_is_off():
             PLAIN_CALLBACKS[address := key_for(callback)] = callback.function()
         else:
-            address = callback.address(machine)
+            address = callback.address(state)
         states["_callback_address"][0, slot] = address
     return states

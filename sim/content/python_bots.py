@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 from sim.base.errors import Place
 from sim.compile.jit import rule
 from sim.content.python_errors import explained
-from sim.content.python_files import ANSWERS, FIRST_ANSWER, Source, beside, module_of
+from sim.content.python_files import ANSWERS, FIRST_ANSWER, beside, module_of
+from sim.content.source import Source
 from sim.content.text import TomlFile
 
 if TYPE_CHECKING:
-    from sim.contract.game import Machine
+    pass
 
 MEMORY_WORD = "memory"
 
@@ -63,11 +64,11 @@ class Function:
     def function(self) -> Callable[[Any, int], float]:
         return _wrapper(self)
 
-    def address(self, machine: "Machine") -> int:
+    def address(self, state: type) -> int:
         from sim.compile.cache import compiled
 
         with explained([self.source]):
-            return compiled(f"{self.source.name}.{self.name}", _wrapper(self), (machine.state,), "plain")
+            return compiled(f"{self.source.name}.{self.name}", _wrapper(self), (state,), "plain")
 
 
 @cache

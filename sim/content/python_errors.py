@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sim.base.errors import BadInput, Place, Problem, closest, quoted
 
 if TYPE_CHECKING:
-    from sim.content.python_files import Source
+    from sim.content.source import Source
 
 _LINE_MARK = r" \[[0-9a-f]{32}:\d+\]"
 _ALLOWED = "Compiled code has numbers, arrays, lists, tuples and the functions of this file; --no-jit runs any Python."

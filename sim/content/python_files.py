@@ -1,12 +1,10 @@
-"""A designer's Python file: a game or a bot. It is kept as text, so that it can be saved, and sent to a cluster."""
+"""Reading and running a designer's Python file."""
 
 import ast
-import hashlib
 import linecache
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -14,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.base.errors import Place, Problems, refusal
+from sim.base.errors import Problems, refusal
 from sim.base.files import cache_folder
 from sim.compile.jit import BODIES, rule
 from sim.content.python_errors import explained
+from sim.content.source import Source
 from sim.content.text import read_text
 
 MAX_LOOPS = 1_000_000
@@ -27,26 +26,6 @@ _GUARD = f"""
 if {{0}} > {MAX_LOOPS}:
     raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it{{1}}")
 """
-
-
-@dataclass(frozen=True)
-class Source:
-    """A bot for a designer's own game has that as its `game`, and may import from it."""
-
-    path: str
-    text: str
-    game: "Source | None" = None
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:32]
-
-    @property
-    def name(self) -> str:
-        return Path(self.path).stem
-
-    def place(self, line: int | None) -> Place:
-        return Place(self.path, line, None, "line")
 
 
 def read_source(path: Path, shown: str, game: Source | None = None) -> Source:

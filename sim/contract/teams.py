@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.content.expressions import Assembler
@@ -12,6 +12,9 @@ from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
 from sim.content.strategy_grammar import parse
+from sim.contract.capabilities import (
+    FieldsTeams,
+)
 from sim.contract.design import Lineup, Trial
 from sim.contract.game import Game, Match
 
@@ -27,7 +30,7 @@ class Side:
     optimal: bool = False
 
 
-class TeamMatch(Match):
+class TeamMatch(Match, FieldsTeams):
     lists: ClassVar[Mapping[str, ListSpec]]
     fighter_tables: ClassVar[tuple[str, ...]] = ("fighters",)
     fighter_word: ClassVar[str] = "fighter"
@@ -96,7 +99,7 @@ class TeamMatch(Match):
     def can_field(self, lineup: Lineup) -> bool:
         return True
 
-    def fielding(self, lineup: Lineup) -> "TeamMatch":
+    def fielding(self, lineup: Lineup) -> Self:
         other = copy.copy(self)
         other.sides = tuple(replace(side, fighters=team) for side, team in zip(self.sides, lineup, strict=True))
         return other

@@ -10,6 +10,9 @@ from sim.analysis.deals import Deals
 from sim.analysis.power import Gauge, gauge_of
 from sim.analysis.tournament import entrants_of, lead_of, seatings_of
 from sim.base.statistics import exact_interval, paired, z_for
+from sim.contract.capabilities import (
+    wins_by_order,
+)
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.running.sampler import Sampler
@@ -73,7 +76,7 @@ class Run:
                 f"metrics.player_{p + 1}.win_rate",
                 _share(f"Wins of {player.name}", totals.wins[p], self.games, alpha),
             )
-        wins = match.wins_by_order(totals)
+        wins = wins_by_order(match, totals)
         for place, count in enumerate(wins, 1):
             yield (
                 f"turn_order.{place}",

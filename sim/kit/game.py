@@ -17,10 +17,16 @@ from sim.content.fields import Model, Switch, whole
 from sim.content.loading import Content, Schema
 from sim.content.players import CatalogEntry, Player
 from sim.content.python_bots import PythonFile
-from sim.content.python_files import Source
+from sim.content.source import Source
 from sim.content.tables import Card, TableSpec
+from sim.contract.capabilities import (
+    DealsCards,
+    HasTurnOrder,
+    Tables,
+)
 from sim.contract.design import Design, Measure, Stat
-from sim.contract.game import Game, Machine, Match, Solution, no_exact_answer
+from sim.contract.game import Game, Match, Solution, no_exact_answer
+from sim.contract.machine import Machine
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
 from sim.contract.totals import Totals
 from sim.core.log import DETAIL, HEADING, TURN
@@ -29,17 +35,17 @@ from sim.kit.machine import OwnBot, machine_of
 from sim.kit.reading import Declared, declared_in
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    pass
 
 _NO_BOT = "plain"
 _MAX_ROUNDS = 1000
 
 
-class OwnMatch(Match):
+class OwnMatch(Match, HasTurnOrder, DealsCards):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         assert game.source
-        self._source, self._declared = game.source, declared_in(game.source)
+        self._source, self.declared = game.source, declared_in(game.source)
         self._deck = [i for i, row in enumerate(content.rows) for _ in range(row.card.copies if row.card else 1)]
         for player in players:
             if player.who:
@@ -55,19 +61,19 @@ class OwnMatch(Match):
         return super().settings() | {"players": len(self.players)}
 
     def check_seating(self, problems: Problems) -> None:
-        allowed, count = self._declared.players, len(self.players)
+        allowed, count = self.declared.players, len(self.players)
         if count not in allowed:
             counts = f"{allowed[0]}" + f" to {allowed[-1]}" * (len(allowed) > 1)
             problems.add(Place("--player"), f"this game has {counts} players, not {count}. Give one for each.")
         elif count != self.content.settings.players and "players" in self.content.changes:
             problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
-        least = max(count * self._declared.dealt, 1)
+        least = max(count * self.declared.dealt, 1)
         for table in self.content.tables.values():
             if not least <= len(self._deck) <= MAX_CARDS:
                 problems.add(Place(table.shown), f"has {len(self._deck)} cards. Make that {least} to {MAX_CARDS:,}.")
 
     def pack(self) -> Any:
-        states, declared, settings = blank(self.machine.state), self._declared, self.content.settings
+        states, declared, settings = blank(self.machine.state), self.declared, self.content.settings
         s, cards = states[0], [row.card for row in self.content.rows]
         s.players, s.max_rounds, s.own_endings = len(self.players), settings.max_rounds, len(declared.endings)
         for name in declared.settings.keys() - {"max_rounds"}:
@@ -90,35 +96,12 @@ class OwnMatch(Match):
             *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
         ]
 
-    def solve(self) -> Solution:
-        raise no_exact_answer(self.game.address, "the positions of a game of your own are not listed")
-
     def opening_places(self) -> range:
-        return range(1, 1 + self._declared.dealt)
+        return range(1, 1 + self.declared.dealt)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         rows, rounds = len(self.content.rows), min(self.content.settings.max_rounds, CURVE_ROUNDS)
         return {"dealt_count": (rows,), "dealt_wins": (rows,), "curve_games": (rounds,), "curve_sum": (rounds,)}
-
-    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        import pandas as pd
-
-        from sim.base.statistics import with_rate
-
-        tables, tallies = {}, totals.tallies
-        if self._declared.curve:
-            games = tallies["curve_games"][tallies["curve_games"] > 0]
-            running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
-            means = tallies["curve_sum"][: len(games)] / games[:, None]
-            parts = [running.assign(group=player.name, mean=means[:, p]) for p, player in enumerate(self.players)]
-            tables["curve"] = pd.concat(parts, ignore_index=True)
-        if self._declared.dealt:
-            named = pd.DataFrame(
-                [(row.card.id, "card", row.card.name) for row in self.content.rows], columns=["id", "kind", "name"]
-            )
-            counted = named.assign(dealt=tallies["dealt_count"], dealt_wins=tallies["dealt_wins"])
-            tables["cards"] = with_rate(counted, "dealt_wins", "dealt")
-        return tables
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         alike = all(player.file.values == self.players[0].file.values for player in self.players)
@@ -157,6 +140,31 @@ class OwnMatch(Match):
             yield TURN, f"{self.players[p].name} ({self.players[p].strategy})"
             yield from ((DETAIL, line) for line in lines)
         yield HEADING, end
+
+
+def _tables(match: OwnMatch, totals: Totals) -> Tables:
+    import pandas as pd
+
+    from sim.base.statistics import with_rate
+
+    tables, tallies = {}, totals.tallies
+    if match.declared.curve:
+        games = tallies["curve_games"][tallies["curve_games"] > 0]
+        running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
+        means = tallies["curve_sum"][: len(games)] / games[:, None]
+        parts = [running.assign(group=player.name, mean=means[:, p]) for p, player in enumerate(match.players)]
+        tables["curve"] = pd.concat(parts, ignore_index=True)
+    if match.declared.dealt:
+        named = pd.DataFrame(
+            [(row.card.id, "card", row.card.name) for row in match.content.rows], columns=["id", "kind", "name"]
+        )
+        counted = named.assign(dealt=tallies["dealt_count"], dealt_wins=tallies["dealt_wins"])
+        tables["cards"] = with_rate(counted, "dealt_wins", "dealt")
+    return tables
+
+
+def _solve(match: OwnMatch) -> Solution:
+    raise no_exact_answer(match.game.address, "the positions of a game of your own are not listed")
 
 
 def _schema(game: Declared) -> Schema:
@@ -226,6 +234,8 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
         endings=(*game.endings, "draw", "unfinished"),
         match=OwnMatch,
         sections=_sections(game.curve),
+        tables=_tables,
+        solve=_solve,
         design=Design(
             stats=tuple(Stat(column, "cards") for column in game.columns),
             styles=tuple(game.bots),

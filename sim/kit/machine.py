@@ -12,10 +12,11 @@ from sim.base.errors import refusal
 from sim.compile.bits import call_back, rarely
 from sim.compile.cache import compiled
 from sim.compile.jit import rule
-from sim.compile.layout import array
+from sim.compile.layout import array, field_names
 from sim.content.python_errors import explained
-from sim.content.python_files import Source, beside, module_of
-from sim.contract.game import Machine, Outcome
+from sim.content.python_files import beside, module_of
+from sim.content.source import Source
+from sim.contract.machine import Machine, Outcome
 from sim.core.dice import restart
 from sim.core.log import mark
 from sim.core.loop import kernel_of
@@ -203,9 +204,9 @@ class OwnBot:
     def function(self) -> Callable[[Any, int], float]:
         return _callback(self.source)
 
-    def address(self, machine: Machine) -> int:
-        with explained([self.source], machine.fields):
-            return compiled(self.source.name, _callback(self.source), (machine.state,), "plain")
+    def address(self, state: type) -> int:
+        with explained([self.source], field_names(state)):
+            return compiled(self.source.name, _callback(self.source), (state,), "plain")
 
 
 @cache

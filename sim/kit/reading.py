@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import Problems, closest, quoted, refusal
-from sim.content.python_files import Source, module_of
+from sim.content.python_files import module_of
+from sim.content.source import Source
 from sim.content.tables import Card
-from sim.contract.game import Outcome
+from sim.contract.machine import Outcome
 from sim.core.log import MAX_PLAYERS
 from sim.kit.actions import MAX_DEALT, KitState
 from sim.kit.declaring import Column, Held, Setting

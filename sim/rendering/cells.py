@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.api.results import Analysis, Findings, Odds, Result
+from sim.analysis.results import AnalysisData, Findings, OddsData, RunData
 from sim.contract.sections import Column, Section
 
 _BY_ROW = {
@@ -73,13 +73,13 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
 def summary_of(result: Findings) -> list[str]:
     changes = ", ".join(f"{key}={value}" for key, value in result.changes.items())
     cards = f"Cards: {result.cards}{f', with {changes}' if changes else ''}."
-    if isinstance(result, Odds):
+    if isinstance(result, OddsData):
         return ["Exact odds, with no sampling.", cards, f"A game lasts {result.mean_rounds:.2f} rounds on average."]
-    assert isinstance(result, Result | Analysis)
+    assert isinstance(result, RunData | AnalysisData)
     seconds, threads = result.timing["play_seconds"], result.timing["threads"]
     timing = f"{seconds:.2f} s on {threads} thread{'s' * (threads != 1)}."
     games = f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}"
-    if isinstance(result, Analysis):
+    if isinstance(result, AnalysisData):
         return [result.finding, *result.notes, f"{games if result.games else 'No games'}; {timing} {cards}"]
     interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
     return [

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from sim.api.results import Findings, Outcomes
+from sim.analysis.results import Findings, Outcomes
 from sim.base.notices import printable
 from sim.contract.sections import Bands, Bars, Curve, Effects, Intervals, Matrix, Section
 from sim.rendering.cells import rows_of

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sim.api.results import Analysis, Findings
+from sim.analysis.results import AnalysisData, Findings
 from sim.base.errors import refusal
 from sim.base.files import write_atomically
 from sim.base.version import __version__
@@ -84,7 +84,7 @@ def index_page(reports: Mapping[str, "ReportData"]) -> str:
 
 
 def notebook_html(result: Findings) -> str:
-    shown = [s for s in sections_of(result) if s.brief is None or (s.brief and isinstance(result, Analysis))]
+    shown = [s for s in sections_of(result) if s.brief is None or (s.brief and isinstance(result, AnalysisData))]
     sections = [_shown(result, section, charts=False) for section in shown]
     return _PAGES.get_template("notebook.html").render(result=result, summary=summary_of(result), sections=sections)
 

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.findings import Finding
-from sim.api.results import Analysis, Findings, Replay, Result
+from sim.analysis.replays import replay_of
+from sim.analysis.results import AnalysisData, Findings, Replay, RunData
 from sim.base.errors import BadInput
 from sim.contract.sections import Column, Curve, Section
 from sim.loading.matches import command_for
@@ -25,8 +26,8 @@ _NOT_VALUES = ("id", "name", "name_ru", "locked")
 
 @dataclass(frozen=True)
 class ReportData:
-    run: Result
-    analyses: dict[str, Analysis]
+    run: RunData
+    analyses: dict[str, AnalysisData]
     findings: list[Finding]
     history: list[dict[str, Any]]
 
@@ -40,7 +41,7 @@ class ReportData:
     def replay(self) -> Replay | None:
         """None for a saved run whose games today's rules would not play."""
         try:
-            return self.run.replay(int(self.run.tables["landmarks"].game[1]))
+            return replay_of(self.run, int(self.run.tables["landmarks"].game[1]))
         except BadInput:
             if self.run._saved is None:
                 raise

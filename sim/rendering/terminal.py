@@ -9,10 +9,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from sim.api.results import Analysis, Catalogue, Checked, Findings, Replay, Report, Verdict, Workspace
+from sim.analysis.results import AnalysisData, Catalogue, Checked, Findings, Replay, Report, VerdictData, Workspace
 from sim.base.notices import printable
 
-Answer = Catalogue | Checked | Replay | Report | Findings | Verdict | Workspace
+Answer = Catalogue | Checked | Replay | Report | Findings | VerdictData | Workspace
 _PIPED_WIDTH = 120
 _FINDINGS, _CHECKS = 5, 30
 
@@ -52,7 +52,7 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
                 screen.warn(data.run.warnings)
                 screen.say()
             screen.say(f"The report is in {answer.path}", "bold")
-        case Verdict():
+        case VerdictData():
             screen.say(answer.finding, "bold")
             for status in ("failed", "unclear", "excepted"):
                 for check in [check for check in answer.checks if check["status"] == status][:_CHECKS]:
@@ -86,7 +86,7 @@ def as_text(answer: Answer) -> str:
 def _show_result(screen: _Screen, result: Findings) -> None:
     from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
 
-    lead, *lines = [result._match.game.title] * (not isinstance(result, Analysis)) + summary_of(result)
+    lead, *lines = [result._match.game.title] * (not isinstance(result, AnalysisData)) + summary_of(result)
     screen.say(lead, "bold")
     for line in lines:
         screen.say(line)

@@ -14,7 +14,7 @@ from distributed import Client, KilledWorker, LocalCluster
 
 from sim.base.errors import BadInput, refusal
 from sim.base.notices import notice
-from sim.contract.game import Job
+from sim.contract.machine import Job
 from sim.running.code_hash import code_hash
 from sim.running.remote_job import OTHER_BRAWLSIM, SAME_CODE, OtherCode, play_remote_job, remote_job_of
 from sim.running.runner import Digest, Submit

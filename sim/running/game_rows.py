@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sim.base.errors import refusal
+from sim.contract.capabilities import (
+    DealsCards,
+)
 from sim.contract.game import Match
 from sim.core.log import MARK
 from sim.running.runner import Chunk
@@ -36,7 +39,8 @@ def _games(match: Match, chunks: Sequence[Chunk]) -> dict[str, Any]:
         "ending": _labelled(outcomes["ending"], match.game.endings),
     }
     ids = [row.card.id for row in match.content.rows]
-    for p, place in product(range(len(match.players)), match.opening_places()):
+    places = match.opening_places() if isinstance(match, DealsCards) else range(0)
+    for p, place in product(range(len(match.players)), places):
         columns[f"player_{p + 1}_card_{place}"] = _labelled(outcomes["opening"][:, p, place], ids)
     return columns
 

@@ -12,7 +12,7 @@ import numpy as np
 from sim.compile.fingerprint import meaning_of
 from sim.compile.layout import dtype_of
 from sim.content.callbacks import Callback, callbacks_in, key_for
-from sim.contract.game import Job, Machine
+from sim.contract.machine import Job, Machine
 from sim.running.code_hash import code_hash
 from sim.running.runner import ChunkPlayer, Digest
 

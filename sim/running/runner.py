@@ -15,7 +15,7 @@ import numpy as np
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import blank
 from sim.content.callbacks import linked
-from sim.contract.game import Job
+from sim.contract.machine import Job
 from sim.contract.totals import Totals
 from sim.core.log import MARK
 
@@ -55,7 +55,7 @@ class ChunkPlayer:
 
     def __init__(self, job: Job, digest: Digest) -> None:
         self._job, self._digest, self._kernel = job, digest, job.machine.compiled()
-        self._states = linked(job.machine, job.states)
+        self._states = linked(job.machine.state, job.states)
         self._extents: dict[str, Any] = {name: (0, *map(slice, shape)) for name, shape in job.tallies.items()}
         self._idle: SimpleQueue[Any] = SimpleQueue()
         self._marks_a_game = 8

@@ -1,22 +1,22 @@
-"""Where the analyses get their games, and the form in which they hand back what they found."""
+"""Where the analyses get their games."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sim.base.arguments import MAX_SEED
-from sim.contract.game import Job, Machine, Match
-from sim.contract.sections import Section
+from sim.contract.game import Match
+from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 from sim.running import runner
 from sim.running.progress import Goal
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    pass
 
 BLOCK = 100_000  # No more outcomes than this are held at once.
 _FIRST_LOOK = 1000
@@ -76,21 +76,3 @@ def play_until(extend: Callable[[range], None], widest: Callable[[], float], goa
         if played == goal.most:
             return False
         goal.look = math.ceil(played * min(1.05 * (width / goal.precision) ** 2, 16))
-
-
-@dataclass(frozen=True)
-class Found:
-    """`finding` is one plain sentence, and `notes` follow it. `facts` become fields of the result."""
-
-    finding: str
-    notes: list[str]
-    tables: dict[str, "DataFrame"]
-    sections: tuple[Section, ...]
-    facts: dict[str, Any] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-
-
-def listed(names: Any, most: int = 5) -> str:
-    names = list(names)
-    shown = names[:most] + [f"{len(names) - most} more"] * (len(names) > most)
-    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)

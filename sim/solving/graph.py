@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.compile.layout import blank
 from sim.content.callbacks import linked
-from sim.contract.game import Machine
+from sim.contract.machine import Machine
 from sim.solving.steps import COUNT, EXPLORE, NOBODY, RETRACE, TABLE
 
 MAX_POSITIONS = 60_000
@@ -63,7 +63,11 @@ class Explorer:
     """
 
     def __init__(self, machine: Machine, states: Any, fields: Sequence[tuple[str, int]], last_ending: int) -> None:
-        self._kernel, self._states, self._outcomes = machine.compiled(), linked(machine, states), blank(machine.outcome)
+        self._kernel, self._states, self._outcomes = (
+            machine.compiled(),
+            linked(machine.state, states),
+            blank(machine.outcome),
+        )
         self._last_ending = last_ending
         self.s = states[0]
         offsets: list[int] = []

@@ -9,7 +9,7 @@ import numpy as np
 from sim.compile.bits import one_at_a_time
 from sim.compile.jit import routine, rule
 from sim.compile.layout import array, blank, number
-from sim.contract.game import Machine
+from sim.contract.machine import Machine
 from sim.core.dice import key_of, word_at
 from sim.core.log import BaseState, mark
 from sim.solving.graph import MAX_POSITIONS, Chain, Key, TooManyPositions

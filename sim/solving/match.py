@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,18 +15,21 @@ from sim.compile.layout import blank
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
 from sim.content.strategy_grammar import parse
+from sim.contract.capabilities import (
+    HasExactChances,
+)
 from sim.contract.design import Lineup
-from sim.contract.game import Machine, Solution, no_exact_answer
+from sim.contract.machine import Machine
 from sim.contract.teams import Side, TeamMatch, pack_strategies
 from sim.contract.totals import Totals
 from sim.solving import lanes
-from sim.solving.graph import TOO_MANY, BestPlay, Chain, Decision, Explorer, Key, TooManyPositions
+from sim.solving.graph import TOO_MANY, BestPlay, Chain, Explorer, TooManyPositions
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    pass
 
 
-class ChainMatch(TeamMatch):
+class ChainMatch(TeamMatch, HasExactChances):
     rules: ClassVar[Machine]
     position: ClassVar[Sequence[tuple[str, int]]]
 
@@ -58,18 +61,6 @@ class ChainMatch(TeamMatch):
     def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
         """As `tally_shapes`, for the rules kernel."""
 
-    @abstractmethod
-    def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
-        """Without `totals`, the tallies are exact means for one game."""
-
-    @abstractmethod
-    def variations(self) -> dict[str, "DataFrame"]:
-        """Exact tables of this match with other fighters in it."""
-
-    @abstractmethod
-    def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
-        """Optimal play, as a table that a player could learn."""
-
     def pack_rules(self, sides: Sequence[Side]) -> Any:
         states = blank(self.rules.state)
         self.fill(states[0], sides)
@@ -80,13 +71,13 @@ class ChainMatch(TeamMatch):
     def _explorer(self, sides: Sequence[Side]) -> Explorer:
         return Explorer(self.rules, self.pack_rules(sides), self.position, len(self.game.endings) - 1)
 
-    def _best_play(self, sides: Sequence[Side]) -> BestPlay:
+    def best_play(self, sides: Sequence[Side]) -> BestPlay:
         return BestPlay(self._explorer([replace(side, optimal=True, strategy={}) for side in sides]))
 
     def chain_of(self, sides: Sequence[Side]) -> Chain:
-        return self._explorer(sides).chain(self._best_play(sides) if any(side.optimal for side in sides) else {})
+        return self._explorer(sides).chain(self.best_play(sides) if any(side.optimal for side in sides) else {})
 
-    def fielding(self, lineup: Lineup) -> TeamMatch:
+    def fielding(self, lineup: Lineup) -> Self:
         other = super().fielding(lineup)
         for worked_out in ("chain", "track"):
             vars(other).pop(worked_out, None)
@@ -102,7 +93,7 @@ class ChainMatch(TeamMatch):
             if not self.unsolvable:
                 mine, other = self.sides
                 sides = [replace(mine, optimal=True, strategy={}), other]
-                return self._explorer(sides).best_chance(self._best_play(sides) if other.optimal else {})
+                return self._explorer(sides).best_chance(self.best_play(sides) if other.optimal else {})
         return None
 
     @cached_property
@@ -144,41 +135,12 @@ class ChainMatch(TeamMatch):
         path = list(self.track.path(states[0].trail, rng))
         return self._explorer(self.sides).retrace(path, rng.getrandbits(63))
 
-    def _weighted(self, weights: Any) -> dict[str, Any]:
+    def weighted(self, weights: Any) -> dict[str, Any]:
         """The rules' tallies, given how often each end was reached."""
         shapes = self.rules_tallies()
         each = [self.chain.explorer.tally(key, shapes) for key in self.chain.ends]
         return {name: np.tensordot(weights, np.array([one[name] for one in each]), 1) for name in shapes}
 
-    def _with_variations(self, tables: dict[str, "DataFrame"], optimal: bool) -> dict[str, "DataFrame"]:
-        """These tables solve other games than this one, and are left out where those are too large."""
-        with suppress(TooManyPositions):
-            tables |= self.variations()
-        with suppress(TooManyPositions):
-            if optimal:
-                best = self._best_play(self.sides)
-                tables["optimal"] = _merged(self.lessons(best.explorer, best))
-        return tables
-
     def tallies_of(self, totals: Totals) -> Mapping[str, Any]:
         """As the rules kernel would have kept them."""
-        return self._weighted(totals.tallies["ends"]) if self.track else totals.tallies
-
-    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        tables = self.tabulate(self.tallies_of(totals), totals)
-        return self._with_variations(tables, optimal=False) if self.track else tables
-
-    def solve(self) -> Solution:
-        if not self.track:
-            raise no_exact_answer(self.game.name, self.unsolvable or TOO_MANY)
-        tables = self.tabulate(self._weighted(list(self.chain.ends.values())), None)
-        tables = self._with_variations(tables, optimal=True)
-        too_large = "With every choice left open this game has too many positions, so optimal play is not shown."
-        return Solution(self.chain.chances(), tables, (too_large,) * ("optimal" not in tables))
-
-
-def _merged(lessons: "DataFrame") -> "DataFrame":
-    """One line for both players where theirs agree."""
-    rounded, same = lessons.round(9), [column for column in lessons.columns if column != "player"]
-    merged = lessons.assign(player=lessons.player.mask(rounded.duplicated(same, keep=False), "either"))
-    return merged[~rounded.duplicated(same)].sort_values("player", kind="stable", ignore_index=True)
+        return self.weighted(totals.tallies["ends"]) if self.track else totals.tallies

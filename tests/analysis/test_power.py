@@ -3,7 +3,7 @@ import pytest
 import sim
 from sim.analysis.deals import Deals
 from sim.analysis.power import ALPHA
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
 from tests.games.scripted import write_fighters

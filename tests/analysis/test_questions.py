@@ -9,7 +9,8 @@ import sim
 from sim.analysis.metrics import Pairing
 from sim.analysis.tournament import equilibrium
 from sim.bundled_games import NAMES
-from sim.loading.matches import prepare, varied
+from sim.loading.matches import varied
+from sim.loading.prepare import prepare
 from sim.rendering.cells import sections_of
 from sim.running.progress import Goal
 from sim.running.runner import Threads

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import sim
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.helpers import EVEN, assert_rate, complaint, python, write_deck
 
 HEROES = {f"hero-{i}": EVEN | {"notes": f"=1+{i}, and so on"} for i in range(8)}

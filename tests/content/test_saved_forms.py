@@ -11,7 +11,8 @@ import xlsxwriter
 
 import sim
 from sim.bundled_games import NAMES
-from sim.loading.matches import content_hash, find_game, prepare
+from sim.loading.matches import content_hash, find_game
+from sim.loading.prepare import prepare
 from tests.helpers import ROOT, complaint
 
 NBSP = "\N{NO-BREAK SPACE}"

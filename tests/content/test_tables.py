@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.helpers import complaint, write_deck
 
 HEADER = "id,name,name_ru,vigor,abilities"

@@ -13,7 +13,7 @@ from scipy.stats import binom
 
 import sim
 from sim.content.players import strategy_files
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 from sim.running.sampler import Sampler
 from sim.solving import graph

@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.bundled_games import NAMES
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.rendering.cells import sections_of
 from sim.running import runner
 from tests.helpers import PIG, ROOT, SKIRMISH, assert_rate, untimed

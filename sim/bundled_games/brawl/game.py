@@ -2,9 +2,13 @@
 
 from sim.bundled_games.brawl.match import Brawl
 from sim.bundled_games.brawl.schema import KIND_NAMES, SCHEMA
+from sim.contract.capabilities import (
+    Tables,
+)
 from sim.contract.design import Design, Measure, Stat
 from sim.contract.game import Game
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
+from sim.contract.totals import Totals
 
 
 def _cards(name: str, kind: str, used: str) -> Section:
@@ -73,6 +77,14 @@ _SECTIONS = (
     ),
 )
 
+
+# These import pandas, which only some commands need.
+def _tables(match: Brawl, totals: Totals) -> Tables:
+    from sim.bundled_games.brawl.tables import make_tables
+
+    return make_tables(match.deck, totals)
+
+
 GAME = Game(
     name="brawl",
     title="Tavern brawl",
@@ -83,6 +95,7 @@ GAME = Game(
     endings=("claim", "last_standing", "draw", "unfinished"),
     match=Brawl,
     sections=_SECTIONS,
+    tables=_tables,
     design=Design(
         curve="mana",
         stats=(

@@ -17,8 +17,17 @@ from sim.bundled_games.brawl.strategy import strategy_lists
 from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
+from sim.contract.capabilities import (
+    CountsUse,
+    DealsCards,
+    HasIdeas,
+    HasTurnOrder,
+    Tables,
+    Warns,
+)
 from sim.contract.design import Ideas
-from sim.contract.game import Game, Machine, Match
+from sim.contract.game import Game, Match
+from sim.contract.machine import Machine
 from sim.contract.totals import Totals
 
 if TYPE_CHECKING:
@@ -29,7 +38,7 @@ def _idle(abilities: "DataFrame") -> list[str]:
     return list(dict.fromkeys(abilities.id[(abilities.fired == 0) & (abilities.entered > 0)]))
 
 
-class Brawl(Match):
+class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
     machine = Machine("brawl", play, State, BrawlOutcome)
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
@@ -40,6 +49,7 @@ class Brawl(Match):
             read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems, KEYS) for player in players
         ]
         self.foresight = [read_foresight(player.file, problems) for player in players]
+        self.is_slow = any(rollouts for rollouts, _ in self.foresight)
         settings, places = content.settings, content.setting_places
         if settings.miss_up_to >= settings.attack_die:
             problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
@@ -93,12 +103,7 @@ class Brawl(Match):
             "order_wins": (len(self.players),),
         }
 
-    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.brawl import tables
-
-        return tables.make_tables(self.deck, totals)
-
-    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+    def warnings(self, tables: Tables) -> list[str]:
         idle = _idle(tables["abilities"])
         if not idle:
             return []
@@ -109,7 +114,9 @@ class Brawl(Match):
         return list(totals.tallies["order_wins"].tolist())
 
     def unused(self, totals: Totals) -> set[str]:
-        return set(_idle(self.tables(totals)["abilities"]))
+        from sim.bundled_games.brawl.tables import make_tables
+
+        return set(_idle(make_tables(self.deck, totals)["abilities"]))
 
     def opening_places(self) -> range:
         return range(self.content.settings.opening_cards + 1)

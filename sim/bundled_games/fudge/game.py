@@ -2,9 +2,14 @@
 
 from sim.bundled_games.fudge.match import Conflict
 from sim.bundled_games.fudge.schema import SCHEMA, scenario_teams
+from sim.contract.capabilities import (
+    Sampling,
+    Tables,
+)
 from sim.contract.design import Design, Stat
-from sim.contract.game import Game
+from sim.contract.game import Game, Solution
 from sim.contract.sections import GAIN, SHARE, WIN_RATE, Bands, Column, Effects, Matrix, Section
+from sim.contract.totals import Totals
 
 _SECTIONS = (
     Section(
@@ -75,6 +80,26 @@ _SECTIONS = (
     ),
 )
 
+
+# These import pandas, which only some commands need.
+def _tables(match: Conflict, totals: Totals) -> Tables:
+    from sim.bundled_games.fudge.tables import make_tables
+
+    return make_tables(match, totals)
+
+
+def _solve(match: Conflict) -> Solution:
+    from sim.bundled_games.fudge.solution import solve
+
+    return solve(match)
+
+
+def _studies(match: Conflict, sampler: Sampling, games: int) -> Tables:
+    from sim.bundled_games.fudge.studies import sampled
+
+    return sampled(match, sampler, games)
+
+
 GAME = Game(
     name="fudge",
     title="Fudge conflict",
@@ -85,6 +110,9 @@ GAME = Game(
     endings=("last_standing", "draw", "unfinished"),
     match=Conflict,
     sections=_SECTIONS,
+    tables=_tables,
+    solve=_solve,
+    studies=_studies,
     design=Design(
         curve="standing",
         stats=tuple(Stat(name, "sides") for name in ("level", "standing", "initiative", "will")),

@@ -26,21 +26,23 @@ from sim.bundled_games.fudge.state import (
 )
 from sim.compile.layout import blank
 from sim.content.strategy_grammar import word_list, words_of
+from sim.contract.capabilities import (
+    HasIdeas,
+    Tables,
+    Warns,
+)
 from sim.contract.design import Ideas
-from sim.contract.game import Machine, Solution, no_exact_answer
+from sim.contract.machine import Machine
 from sim.contract.teams import TeamMatch, pack_strategies, told_apart
-from sim.contract.totals import Totals
 from sim.solving import cycles
-from sim.solving.graph import Explorer, TooManyPositions
+from sim.solving.graph import Explorer
 from sim.solving.steps import NOBODY
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from sim.running.sampler import Sampler
+    pass
 
 _UNBOUNDED = 2**30
-_MOST_POSITIONS = 400_000
+MOST_POSITIONS = 400_000
 _WORDS = words_of(Feature, Feature.ROUND, "target", "ally")
 _LISTS = {
     "action": word_list(ACTION_LINES, Action, _WORDS),
@@ -50,7 +52,7 @@ _LISTS = {
 }
 
 
-class Conflict(TeamMatch):
+class Conflict(TeamMatch, Warns, HasIdeas):
     machine = Machine("fudge", play, State)
     lists = _LISTS
     fighter_tables = ("sides",)
@@ -129,7 +131,7 @@ class Conflict(TeamMatch):
         pack_strategies(s, self.sides)
         return states
 
-    def chances(self, states: Any, most_positions: int = _MOST_POSITIONS) -> dict[tuple[int, int, int], float]:
+    def chances(self, states: Any, most_positions: int = MOST_POSITIONS) -> dict[tuple[int, int, int], float]:
         """Exact, for a record of two sides. A position leaves out what can change no roll and no choice."""
         s, settings = states[0], self.content.settings
         lines = [line for side in self.sides for lines in side.strategy.values() for line in lines]
@@ -147,22 +149,6 @@ class Conflict(TeamMatch):
         position = [*((name, 0) for name in shared), *product(each, range(2))]
         explorer = Explorer(self.machine, states, position, UNFINISHED)
         return cycles.chances(explorer, settings.max_rounds, UNFINISHED, most_positions)
-
-    def solve(self) -> Solution:
-        from sim.bundled_games.fudge import studies
-
-        if len(self.parties) > 2:
-            raise no_exact_answer(self.game.name, "it is not one against one")
-        if self.remembers:
-            raise no_exact_answer(self.game.name, "a bot has a memory")
-        try:
-            chances = self.chances(self.pack())
-        except TooManyPositions:
-            raise no_exact_answer(self.game.name, f"it has more than {_MOST_POSITIONS:,} positions") from None
-        try:
-            return Solution(chances, studies.exact(self))
-        except TooManyPositions:
-            return Solution(chances, {}, ("Its variations would take too long to solve. `run` gives their tables.",))
 
     def ideas(self) -> Ideas:
         margins = [f"{whose}margin {test} {n}" for whose in ("", "target_") for test in ("<=", ">=") for n in (0, 2, 4)]
@@ -184,17 +170,7 @@ class Conflict(TeamMatch):
             **dict.fromkeys(("standing_sum", "standing_seen"), (CURVE_ROUNDS + 1, sides)),
         }
 
-    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.fudge import tables
-
-        return tables.make_tables(self, totals)
-
-    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.fudge import studies
-
-        return studies.sampled(self, sampler, games)
-
-    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+    def warnings(self, tables: Tables) -> list[str]:
         s = self.pack()[0]
         unfit = tables["sides"].unfit if "sides" in tables else s.first_standing <= s.terrible
         unfit = [name for name, cannot in zip(self.names, unfit, strict=False) if cannot]

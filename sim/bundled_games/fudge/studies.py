@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from sim.running.sampler import Sampler
+from sim.bundled_games.fudge.match import Conflict
+from sim.contract.capabilities import Sampling
 from sim.running.studies import gain_of, rate_of
-
-if TYPE_CHECKING:
-    from sim.bundled_games.fudge.match import Conflict
 
 STUDY_GAMES = 20_000
 _MOST_POSITIONS = 3000  # For each of some forty exact answers.
@@ -27,14 +25,14 @@ _CHANGES: dict[str, tuple[dict[str, int], dict[str, int]]] = {
 }
 
 
-def sampled(match: "Conflict", sampler: Sampler, games: int) -> dict[str, pd.DataFrame]:
+def sampled(match: Conflict, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
     studied = range(min(games, STUDY_GAMES))
     return _tables(
         match, lambda states, p: sampler.outcomes_of(match.machine, states, studied)["winner"] == p, rate_of, gain_of
     )
 
 
-def exact(match: "Conflict") -> dict[str, pd.DataFrame]:
+def exact(match: Conflict) -> dict[str, pd.DataFrame]:
     def won(states: Any, p: int) -> float:
         return sum(chance for (winner, *_), chance in match.chances(states, _MOST_POSITIONS).items() if winner == p)
 
@@ -45,7 +43,7 @@ def exact(match: "Conflict") -> dict[str, pd.DataFrame]:
 
 
 def _tables(
-    match: "Conflict", won: Callable[[Any, int], Any], rate: Callable[..., Any], gain: Callable[..., Any]
+    match: Conflict, won: Callable[[Any, int], Any], rate: Callable[..., Any], gain: Callable[..., Any]
 ) -> dict[str, pd.DataFrame]:
     @cache
     def changed(p: int, **additions: int) -> Any:

@@ -1,23 +1,19 @@
 """A conflict's tables, from the kernel's counts."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
 from sim.base.statistics import shares, with_rate
+from sim.bundled_games.fudge.match import Conflict
 from sim.bundled_games.fudge.state import Action
 from sim.contract.totals import Totals
 
-if TYPE_CHECKING:
-    from sim.bundled_games.fudge.match import Conflict
 
-
-def make_tables(match: "Conflict", totals: Totals) -> dict[str, pd.DataFrame]:
+def make_tables(match: Conflict, totals: Totals) -> dict[str, pd.DataFrame]:
     return {"sides": _sides(match, totals), "wounds": _wounds(match, totals), "standing_curve": _curve(match, totals)}
 
 
-def _sides(match: "Conflict", totals: Totals) -> pd.DataFrame:
+def _sides(match: Conflict, totals: Totals) -> pd.DataFrame:
     s, tallies, count = match.pack()[0], totals.tallies, len(match.parties)
     table = pd.DataFrame(
         {
@@ -36,7 +32,7 @@ def _sides(match: "Conflict", totals: Totals) -> pd.DataFrame:
     return with_rate(table, "dropped", "games", "drop_rate").assign(**actions)
 
 
-def _wounds(match: "Conflict", totals: Totals) -> pd.DataFrame:
+def _wounds(match: Conflict, totals: Totals) -> pd.DataFrame:
     parts = [
         shares(pd.DataFrame({"side": name, "wound": range(len(counts))}), counts, totals.games)
         for name, counts in zip(match.names, totals.tallies["wounds"], strict=True)
@@ -44,7 +40,7 @@ def _wounds(match: "Conflict", totals: Totals) -> pd.DataFrame:
     return pd.concat(parts).query("count > 0").reset_index(drop=True)
 
 
-def _curve(match: "Conflict", totals: Totals) -> pd.DataFrame:
+def _curve(match: Conflict, totals: Totals) -> pd.DataFrame:
     """At each round's end, over the conflicts in which the side fought that round."""
     sums, seen = totals.tallies["standing_sum"], totals.tallies["standing_seen"]
     running = np.array([sum(n for length, n in totals.lengths.items() if length >= r) for r in range(len(seen))])

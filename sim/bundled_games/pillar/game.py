@@ -2,9 +2,13 @@
 
 from sim.bundled_games.pillar.match import Duel
 from sim.bundled_games.pillar.schema import SCHEMA
+from sim.contract.capabilities import (
+    Tables,
+)
 from sim.contract.design import Design, Stat
-from sim.contract.game import Game
+from sim.contract.game import Game, Solution
 from sim.contract.sections import SHARE, Bars, Column, Matrix, Section
+from sim.contract.totals import Totals
 
 _SECTIONS = (
     Section(
@@ -33,6 +37,20 @@ _SECTIONS = (
     ),
 )
 
+
+# These import pandas, which only some commands need.
+def _tables(match: Duel, totals: Totals) -> Tables:
+    from sim.bundled_games.pillar.tables import TABLES
+
+    return TABLES.of_run(match, totals)
+
+
+def _solve(match: Duel) -> Solution:
+    from sim.bundled_games.pillar.tables import TABLES
+
+    return TABLES.solve(match)
+
+
 GAME = Game(
     name="pillar",
     title="Pillar duel",
@@ -43,5 +61,7 @@ GAME = Game(
     endings=("dance_throw", "clash_throw", "weapon", "bloodless", "peace", "standoff"),
     match=Duel,
     sections=_SECTIONS,
+    tables=_tables,
+    solve=_solve,
     design=Design(stats=(Stat("modifier", "fighters"),), styles=("thrower", "closer", "optimal")),
 )

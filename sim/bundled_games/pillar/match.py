@@ -9,21 +9,26 @@ from sim.bundled_games.pillar.rules import play
 from sim.bundled_games.pillar.schema import FACE_NAMES, TRAITS
 from sim.bundled_games.pillar.state import DANCE_LINES, MOVE_LINES, POSITION, Dance, Feature, Move, State
 from sim.content.strategy_grammar import word_list, words_of
+from sim.contract.capabilities import (
+    HasIdeas,
+    HasTurnOrder,
+    Tables,
+    Warns,
+)
 from sim.contract.design import Ideas
-from sim.contract.game import Machine
+from sim.contract.machine import Machine
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
-from sim.solving.graph import Decision, Explorer, Key
 from sim.solving.match import ChainMatch
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    pass
 
 _WORDS = words_of(Feature, Feature.LAP, "other")
 _LISTS = {"dance": word_list(DANCE_LINES, Dance, _WORDS), "move": word_list(MOVE_LINES, Move, _WORDS)}
 
 
-class Duel(ChainMatch):
+class Duel(ChainMatch, Warns, HasTurnOrder, HasIdeas):
     rules = Machine("pillar", play, State)
     position = POSITION
     lists = _LISTS
@@ -59,25 +64,10 @@ class Duel(ChainMatch):
     def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
         return {"mover_wins": (3,)}
 
-    def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.pillar import tables
-
-        return {"first_move": tables.first_move(tallies["mover_wins"], totals.games if totals else None)}
-
     def wins_by_order(self, totals: Totals) -> list[int]:
         return [int(wins) for wins in self.tallies_of(totals)["mover_wins"][:2]]
 
-    def variations(self) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.pillar import tables
-
-        return {"matchups": tables.matchups(self)}
-
-    def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
-        from sim.bundled_games.pillar import tables
-
-        return tables.lessons(self, explorer, decisions)
-
-    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+    def warnings(self, tables: Tables) -> list[str]:
         places = self.content.settings.places
         mover = "first" if places % 4 else "second"
         return [

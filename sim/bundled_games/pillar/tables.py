@@ -9,14 +9,17 @@ import pandas as pd
 
 from sim.base.statistics import shares
 from sim.bundled_games.pillar.state import DANCE, PEACE, STANDOFF, Dance, Move
+from sim.contract.totals import Totals
 from sim.solving.graph import Decision, Explorer, Key
 from sim.solving.match import ChainMatch
+from sim.solving.tables import ChainTables
 
 MATRIX_FIGHTERS = 8
 
 
-def first_move(mover_wins: Any, games: int | None) -> pd.DataFrame:
-    return shares(pd.DataFrame({"winner": ["first mover", "second mover", "neither"]}), mover_wins, games)
+def make_tables(match: ChainMatch, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, pd.DataFrame]:
+    winners = pd.DataFrame({"winner": ["first mover", "second mover", "neither"]})
+    return {"first_move": shares(winners, tallies["mover_wins"], totals.games if totals else None)}
 
 
 def matchups(match: ChainMatch) -> pd.DataFrame:
@@ -65,3 +68,6 @@ def lessons(match: ChainMatch, explorer: Explorer, decisions: Mapping[Key, Decis
     spans = zip(merged.stage, merged.low, merged.high, strict=True)
     merged["when"] = [f"{stage} {low}" if low == high else f"{stage}s {low} to {high}" for stage, low, high in spans]
     return merged[["player", "when", "situation", "choice", "value", "margin"]]
+
+
+TABLES = ChainTables(make_tables, lambda match: {"matchups": matchups(match)}, lessons)

@@ -2,9 +2,14 @@
 
 from sim.bundled_games.qi.match import Bout
 from sim.bundled_games.qi.schema import SCHEMA
+from sim.contract.capabilities import (
+    Sampling,
+    Tables,
+)
 from sim.contract.design import Design, Stat
-from sim.contract.game import Game
+from sim.contract.game import Game, Solution
 from sim.contract.sections import SHARE, Bands, Column, Matrix, Section
+from sim.contract.totals import Totals
 
 _SECTIONS = (
     Section(
@@ -80,6 +85,26 @@ _SECTIONS = (
     ),
 )
 
+
+# These import pandas, which only some commands need.
+def _tables(match: Bout, totals: Totals) -> Tables:
+    from sim.bundled_games.qi.tables import TABLES
+
+    return TABLES.of_run(match, totals)
+
+
+def _solve(match: Bout) -> Solution:
+    from sim.bundled_games.qi.tables import TABLES
+
+    return TABLES.solve(match)
+
+
+def _studies(match: Bout, sampler: Sampling, games: int) -> Tables:
+    from sim.bundled_games.qi.tables import studies
+
+    return studies(match, sampler, games)
+
+
 GAME = Game(
     name="qi",
     title="Qi bouts",
@@ -90,6 +115,9 @@ GAME = Game(
     endings=("decision", "flight", "concession", "agreement", "surprise", "day", "no_bout", "draw"),
     match=Bout,
     sections=_SECTIONS,
+    tables=_tables,
+    solve=_solve,
+    studies=_studies,
     design=Design(
         curve="score",
         stats=(Stat("attack", "fighters"), Stat("defence", "fighters")),

@@ -25,17 +25,18 @@ from sim.bundled_games.qi.state import (
     Stop,
 )
 from sim.content.strategy_grammar import word_list, words_of
+from sim.contract.capabilities import (
+    HasIdeas,
+    HasTurnOrder,
+)
 from sim.contract.design import Ideas, Lineup
-from sim.contract.game import Machine
+from sim.contract.machine import Machine
 from sim.contract.teams import Side, told_apart
 from sim.contract.totals import Totals
-from sim.solving.graph import Decision, Explorer, Key
 from sim.solving.match import ChainMatch
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from sim.running.sampler import Sampler
+    pass
 
 _WORDS = words_of(Feature, Feature.ROUND, "other")
 _LISTS = {
@@ -47,7 +48,7 @@ _LISTS = {
 }
 
 
-class Bout(ChainMatch):
+class Bout(ChainMatch, HasTurnOrder, HasIdeas):
     rules = Machine("qi", play, State)
     position = POSITION
     lists = _LISTS
@@ -121,16 +122,6 @@ class Bout(ChainMatch):
     def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
         return {**dict.fromkeys(("scores", "damage", "qi_seen"), (2,)), "meetings": (MEETINGS,)}
 
-    def tabulate(self, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.qi import tables
-
-        return tables.make_tables(self, tallies, totals)
-
-    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.qi import tables
-
-        return tables.studies(self, sampler, games)
-
     def wins_by_order(self, totals: Totals) -> list[int]:
         """The first initiates. That can be told from the fighters only if they are alike, as are their bots."""
         first, second = (
@@ -138,16 +129,6 @@ class Bout(ChainMatch):
         )
         alike = first == second and self.sides[0].strategy == self.sides[1].strategy
         return [totals.wins[0], totals.wins[1]] if alike and not self.is_day else []
-
-    def variations(self) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.qi import tables
-
-        return {"worth": tables.worth(self)}
-
-    def lessons(self, explorer: Explorer, decisions: Mapping[Key, Decision]) -> "DataFrame":
-        from sim.bundled_games.qi import tables
-
-        return tables.lessons(self, explorer, decisions)
 
     def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
         names = told_apart([fighter.name for side in self.sides for fighter in side.fighters])

@@ -13,12 +13,12 @@ from sim.bundled_games.qi.match import Bout
 from sim.bundled_games.qi.schema import WOUNDS, Fighter
 from sim.bundled_games.qi.state import DECLARE_LINES, MAX_TEAM, ORDERING, Declare, Order
 from sim.content.strategies import Line
-from sim.contract.game import Job
+from sim.contract.capabilities import Sampling
+from sim.contract.machine import Job
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
-from sim.running.runner import play
-from sim.running.sampler import Sampler
 from sim.solving.graph import Decision, Explorer, Key
+from sim.solving.tables import ChainTables
 
 STUDY_GAMES = 10_000
 _PLANS = {
@@ -35,18 +35,17 @@ def make_tables(match: Bout, tallies: Mapping[str, Any], totals: Totals | None) 
     return tables | (_days(match, tallies, totals.games) if totals and match.is_day else {})
 
 
-def studies(match: Bout, sampler: Sampler, games: int) -> dict[str, pd.DataFrame]:
+def studies(match: Bout, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
     studied = range(min(games, STUDY_GAMES))
     tables = {"juniors": _juniors(match, sampler, studied)}
     if not match.is_day:
         sides = [_following(side.fighters, [Declare.ATTACK]) if side.optimal else side for side in match.sides]
         states = match.pack_rules(sides)
         states["seed"], states["is_day"] = sampler.seed, True
-        tables |= _days(
-            match,
-            play(Job(match.rules, states, match.rules_tallies()), studied, sampler.executor).tallies,
-            len(studied),
-        )
+        days = Totals(sampler.seed)
+        for part in sampler.totals(Job(match.rules, states, match.rules_tallies()), studied):
+            days.add(part)
+        tables |= _days(match, days.tallies, len(studied))
     return tables
 
 
@@ -102,7 +101,7 @@ def _following(fighters: Sequence[Fighter], plan: Sequence[Declare]) -> Side:
     return Side(tuple(fighters), {DECLARE_LINES: [Line(action) for action in plan]})
 
 
-def _juniors(match: Bout, sampler: Sampler, games: range) -> pd.DataFrame:
+def _juniors(match: Bout, sampler: Sampling, games: range) -> pd.DataFrame:
     """Plain juniors, who initiate and always attack, against a plain senior."""
     junior = Fighter(id="plain", name="Plain", kind="hunter", rank="junior", attack=0, defence=0)
     senior = junior.model_copy(update={"rank": "senior"})
@@ -148,3 +147,6 @@ def lessons(match: Bout, explorer: Explorer, decisions: Mapping[Key, Decision]) 
     table = pd.DataFrame(rows, columns=["player", "when", "situation", "choice", "value", "margin"])
     situations = ["player", "when", "situation"]
     return table.drop_duplicates(situations).sort_values(situations, ignore_index=True)
+
+
+TABLES = ChainTables(make_tables, lambda match: {"worth": worth(match)}, lessons)

@@ -2,9 +2,14 @@
 
 from sim.bundled_games.uprising.match import Uprising
 from sim.bundled_games.uprising.schema import SCHEMA, STATS
+from sim.contract.capabilities import (
+    Sampling,
+    Tables,
+)
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
 from sim.contract.sections import GAIN, WIN_RATE, Bands, Column, Effects, Matrix, Section
+from sim.contract.totals import Totals
 
 _USE = (Column("per_game", "Uses a game", "number"), Column("land_rate", "Lands", "rate"))
 _CURVE = (Column("round", "Round", "count"), Column("group", "Side"), Column("games", "Fights running", "count"))
@@ -105,6 +110,20 @@ _SECTIONS = (
     ),
 )
 
+
+# These import pandas, which only some commands need.
+def _tables(match: Uprising, totals: Totals) -> Tables:
+    from sim.bundled_games.uprising.tables import make_tables
+
+    return make_tables(match, totals)
+
+
+def _studies(match: Uprising, sampler: Sampling, games: int) -> Tables:
+    from sim.bundled_games.uprising.studies import make_tables
+
+    return make_tables(match, sampler, games)
+
+
 GAME = Game(
     name="uprising",
     title="Galactic uprising",
@@ -116,6 +135,8 @@ GAME = Game(
     endings=("wipeout", "rout", "draw", "unfinished"),
     match=Uprising,
     sections=_SECTIONS,
+    tables=_tables,
+    studies=_studies,
     caveats=("The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's.",),
     design=Design(
         curve="health",

@@ -17,20 +17,26 @@ from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.content.loading import Content
 from sim.content.players import Player
+from sim.contract.capabilities import (
+    CountsUse,
+    HasBuilds,
+    HasIdeas,
+    Tables,
+    Warns,
+)
 from sim.contract.design import Ideas, Trial
-from sim.contract.game import Game, Machine
+from sim.contract.game import Game
+from sim.contract.machine import Machine
 from sim.contract.teams import TeamMatch
 from sim.contract.totals import Totals
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from sim.running.sampler import Sampler
+    pass
 
 _USUAL_PARTY = 4
 
 
-class Uprising(TeamMatch):
+class Uprising(TeamMatch, Warns, CountsUse, HasIdeas, HasBuilds):
     machine = Machine("uprising", play, State)
     lists = LISTS
     fighter_tables = ("builds", "monsters")
@@ -117,17 +123,7 @@ class Uprising(TeamMatch):
             "counts": (2,),
         }
 
-    def tables(self, totals: Totals) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.uprising import tables
-
-        return tables.make_tables(self, totals)
-
-    def studies(self, sampler: "Sampler", games: int) -> dict[str, "DataFrame"]:
-        from sim.bundled_games.uprising import studies
-
-        return studies.make_tables(self, sampler, games)
-
-    def warnings(self, tables: Mapping[str, "DataFrame"]) -> list[str]:
+    def warnings(self, tables: Tables) -> list[str]:
         moves = tables["moves"]
         uses = moves[moves.form != "action"].groupby("id", sort=False).used.sum()
         idle = f"These were never used, so the run says nothing about them: {', '.join(uses.index[uses == 0])}."

@@ -4,18 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from sim.bundled_games.uprising.kernel.codes import Effect
+from sim.bundled_games.uprising.match import Uprising
 from sim.bundled_games.uprising.packing import Wave, cast_of
 from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
-from sim.running.sampler import Sampler
+from sim.contract.capabilities import Sampling
 from sim.running.studies import gain_of, rate_of
-
-if TYPE_CHECKING:
-    from sim.bundled_games.uprising.match import Uprising
 
 MATRIX_ROWS, _STUDIED_FIGHTERS = 12, 8
 # There are about a hundred small runs, so each gets a part of the run's games.
@@ -24,7 +22,7 @@ _GAINS = ["games", "before", "after", "gain", "low", "high"]
 Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
 
 
-def make_tables(match: "Uprising", sampler: Sampler, games: int) -> dict[str, pd.DataFrame]:
+def make_tables(match: Uprising, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
     studied, states = range(min(games, max(games // _PART, _FEWEST), _MOST)), match.pack()
 
     @cache
@@ -43,7 +41,7 @@ def make_tables(match: "Uprising", sampler: Sampler, games: int) -> dict[str, pd
     }
 
 
-def _builds(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+def _builds(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
     *kept, _ = match.sides[0].fighters
     waves = [(who, wave) for who in match.encounters if (wave := match.wave_of([who])).fighters]
     for build, (who, wave) in product(match.builds[:MATRIX_ROWS], waves[:MATRIX_ROWS]):
@@ -51,7 +49,7 @@ def _builds(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
         yield named | rate_of(play([*kept, build], [wave]) == 0)
 
 
-def _stat_worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+def _stat_worth(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
     """A point of magic adds a die but no spell, so it goes only to those who have that magic."""
     party, waves = match.sides[0].fighters, match.waves
     for fighter in list(dict.fromkeys(party))[:_STUDIED_FIGHTERS]:
@@ -75,7 +73,7 @@ def _without(fighters: Sequence[Fighter], ids: set[str]) -> tuple[Fighter, ...]:
     return tuple(map(stripped, fighters))
 
 
-def _worth(match: "Uprising", play: Winners) -> Iterator[dict[str, Any]]:
+def _worth(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
     party, waves = match.sides[0].fighters, match.waves
     for p, fighters in enumerate((party, cast_of((), waves))):
         numbers = sorted({move for fighter in fighters for move, _ in match.packer.known_by(fighter)})

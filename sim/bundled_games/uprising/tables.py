@@ -1,23 +1,19 @@
 """The uprising's tables, from the kernel's counts."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
 from sim.base.statistics import with_rate
 from sim.bundled_games.uprising.kernel.codes import Count, Effect
+from sim.bundled_games.uprising.match import Uprising
 from sim.bundled_games.uprising.packing import cast_of
 from sim.bundled_games.uprising.schema import STATUS_NAMES
 from sim.contract.totals import Totals
 
-if TYPE_CHECKING:
-    from sim.bundled_games.uprising.match import Uprising
-
 _MOVING_HEALTH = (Effect.MELEE, Effect.RANGED, Effect.ELEMENT, Effect.HEAL, Effect.REVIVE)
 
 
-def make_tables(match: "Uprising", totals: Totals) -> dict[str, pd.DataFrame]:
+def make_tables(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
     tallies, moves = totals.tallies, _moves(match, totals)
     fights = pd.DataFrame({"fight": range(1, len(match.waves) + 1), "name": [wave.name for wave in match.waves]})
     events = pd.DataFrame({"event": [what.name.lower().replace("_", " ") for what in Count]})
@@ -35,7 +31,7 @@ def _per_game(table: pd.DataFrame, games: int) -> pd.DataFrame:
     return table.assign(per_game=table.used / games, land_rate=table.landed / table.aimed.where(table.aimed > 0))
 
 
-def _moves(match: "Uprising", totals: Totals) -> pd.DataFrame:
+def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
     """Those that a player has, or came by."""
     rows, tallies = [], totals.tallies
     for p, fighters in enumerate((match.sides[0].fighters, cast_of((), match.waves))):
@@ -50,7 +46,7 @@ def _moves(match: "Uprising", totals: Totals) -> pd.DataFrame:
     return table.assign(health_per_use=table.health_moved / table.used.where((table.used > 0) & table.pop("direct")))
 
 
-def _curves(match: "Uprising", totals: Totals) -> dict[str, pd.DataFrame]:
+def _curves(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
     """At the end of each round, over the fights that reached it. Round 0 is the start."""
     seen, healths, limits = totals.tallies["fights_seen"], [], []
     rounds = np.flatnonzero(seen)

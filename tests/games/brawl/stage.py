@@ -8,7 +8,7 @@ from sim.bundled_games.brawl.kernel.codes import CHANCE, COIN, DEAL, SEATS, TABL
 from sim.bundled_games.brawl.kernel.state import InPlay
 from sim.bundled_games.brawl.schema import KIND_NAMES
 from sim.compile.layout import blank
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.helpers import columns_of, write_deck, write_strategy
 
 # Six dice that allow one kind of attack, and leave the bank alone.

@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.bundled_games.brawl.kernel.codes import AT_ODDS
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.helpers import SIGMAS
 

@@ -12,7 +12,7 @@ from sim.bundled_games.brawl.kernel.codes import SHAPES, SHAPES_BY_TARGET
 from sim.bundled_games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
 from sim.compile.layout import blank
 from sim.content.players import strategy_files
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.fuzz.invariants import assert_sound_brawl
 from tests.games.brawl.stage import Stage

@@ -1,7 +1,7 @@
 import pytest
 
 import sim
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.games.brawl.stage import CHAIRS, FAILS, MISS, NATURAL_20, STRONG, Stage, stage
 from tests.helpers import assert_rate, complaint, write_deck
 

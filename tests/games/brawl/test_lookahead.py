@@ -2,7 +2,7 @@ import numpy as np
 
 import sim
 from sim.compile.layout import blank
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.helpers import ROOT, complaint, untimed, write_deck, write_strategy
 

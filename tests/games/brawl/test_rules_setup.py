@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.compile.layout import blank
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.games.brawl.stage import CHAIRS, FAILS, STRONG, WEAK, stage
 from tests.helpers import assert_rate, write_deck
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.games.brawl.stage import CHAIRS, FAILS, FORCES, MISS, PUNCHES, STRONG, WEAK, stage
 from tests.helpers import SIGMAS, assert_rate, untimed, write_strategy

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.games.brawl.stage import Stage
 from tests.helpers import write_strategy
 

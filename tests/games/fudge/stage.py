@@ -3,7 +3,7 @@
 from itertools import product
 
 from sim.compile.layout import blank
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.solving.steps import TABLE
 from tests.games.scripted import load_script, specs, write_fighters
 

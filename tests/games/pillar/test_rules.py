@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.bundled_games.pillar.state import CIRCLING, CLASH, FACES, THROW
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.games.scripted import Scripted, specs, write_fighters
 from tests.helpers import complaint
 

@@ -1,6 +1,6 @@
 """Scripted qi bouts. Fighters are plain junior hunters unless a test says otherwise; `a` initiates."""
 
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.games.scripted import Scripted, specs, write_fighters
 
 ATTACK, DEFEND = "always-attack", "always-defend"

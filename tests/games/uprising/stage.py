@@ -12,7 +12,7 @@ from sim.content.strategies import read_strategy
 from sim.content.strategy_grammar import parse
 from sim.content.text import TomlFile
 from sim.contract.teams import Side
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from tests.games.scripted import load_script, write_fighters
 from tests.helpers import ROOT
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import sim
 from sim.bundled_games.uprising.kernel.codes import UNFINISHED, Count
 from sim.compile.layout import blank
-from sim.loading.matches import prepare
+from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.games.uprising.stage import mage, write_cards
 from tests.helpers import ROOT, assert_rate, write_strategy

@@ -24,7 +24,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     ROSTERS,
 )
 from sim.compile.layout import array, flag, number
-from sim.contract.game import Outcome
+from sim.contract.machine import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
 from sim.core.log import BaseState

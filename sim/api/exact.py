@@ -1,0 +1,41 @@
+"""The command `exact`."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from sim.analysis.results import described
+from sim.api.results import Odds
+from sim.base.arguments import PathArg
+
+if TYPE_CHECKING:
+    pass
+
+
+def exact(
+    game: PathArg,
+    /,
+    *,
+    players: Sequence[PathArg] | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+) -> Odds:
+    """The exact odds, and the optimal play, with no sampling. Raises `BadInput` where there is no exact answer."""
+    from sim.analysis import outcomes
+    from sim.contract.capabilities import warnings_of
+    from sim.contract.game import no_exact_answer
+    from sim.loading.prepare import prepare
+
+    match = prepare(game, cards, set, players)
+    if match.game.solve is None:
+        raise no_exact_answer(match.game.name, "it has too many positions")
+    solution = match.game.solve(match)
+    seats, tables = outcomes.exact_tables(match, solution)
+    return Odds(
+        **described(match),
+        players=seats,
+        endings=dict(zip(tables["endings"].ending, tables["endings"].rate.tolist(), strict=True)),
+        mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
+        warnings=[*match.doubts, *warnings_of(match, tables), *solution.warnings],
+        tables=tables,
+        _sections=(*outcomes.SECTIONS, *match.game.sections, outcomes.OPTIMAL),
+    )

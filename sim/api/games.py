@@ -1,0 +1,44 @@
+"""The command `games`."""
+
+from typing import Any
+
+from sim.analysis.results import Catalogue
+from sim.base.arguments import PathArg
+from sim.base.errors import Problems
+
+
+def games(game: PathArg | None = None) -> Catalogue:
+    """What can be simulated, with the cards, strategies and settings that a run here would find."""
+    from sim.loading.registry import game_names
+
+    return Catalogue([_describe(name) for name in ([game] if game else game_names())])
+
+
+def _describe(name: PathArg) -> dict[str, Any]:
+    from sim.content.loading import load_content
+    from sim.loading.prepare import is_saved_run, prepare
+    from sim.loading.registry import find_game
+
+    if is_saved_run(name):
+        game, content = (match := prepare(name)).game, match.content
+    else:
+        game, problems = find_game(name), Problems()
+        content = load_content(game.name, game.schema, None, {}, problems, game.home)
+        problems.raise_any()
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "cards": content.source,
+        "tables": {key: [row.card.id for row in table.rows] for key, table in content.tables.items()},
+        "russian_columns": {
+            spec.name: {word.replace("_", " "): name for word, name in spec.spellings.items() if word != name}
+            for spec in game.schema.tables
+        },
+        "default_players": list(game.default_players(content)),
+        "strategies": [{"name": key, "about": entry.about()} for key, entry in game.catalog().strategies.items()],
+        "settings": [
+            {"name": key, "value": getattr(content.settings, key), "about": setting.description}
+            for key, setting in game.schema.settings.model_fields.items()
+        ],
+    }

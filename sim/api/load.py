@@ -1,0 +1,46 @@
+"""The function `load`."""
+
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from sim.api.executors import sampler_for
+from sim.api.results import Result
+from sim.api.run_results import result_of
+from sim.base.arguments import PathArg
+from sim.base.errors import refusal
+
+if TYPE_CHECKING:
+    pass
+
+
+def load(path: PathArg) -> Result:
+    """A run that `out` saved, as it was played, whatever has become of the deck since. Raises `BadInput`.
+
+    Of one that was stopped, it gives the games so far, with a warning.
+    """
+    from sim.api.saved_results import as_saved, stored_result
+    from sim.loading.saved_run import SavedRun
+
+    saved = SavedRun(path)
+    (progress, totals), finished = saved.progress(), stored_result(saved)
+    if finished and finished.games == totals.games:
+        return as_saved(finished, saved)
+    if not totals.games:
+        raise refusal(saved.path, f"was stopped before any game was saved. Go on with: {saved.going_on}")
+    warnings = [f"This run was stopped after {totals.games:,} games. Go on with: {saved.going_on}"]
+    with ExitStack() as stack:
+        sampler = stack.enter_context(sampler_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
+        warnings += ["Other rules code counted its games, so the game's own tables are left out."] * (not sampler)
+        return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)
+
+
+def saved_result(game: PathArg, seed: int, **options: object) -> "Result | None":
+    """If GAME is a saved run. It has its own seed and options."""
+    from sim.loading.prepare import is_saved_run
+
+    if not is_saved_run(game):
+        return None
+    result = load(game)
+    if any(options.values()) or seed not in (0, result.seed):
+        raise refusal(game, "is a saved run, with its own games, seed, cards and players. Leave those options out.")
+    return result

@@ -1,0 +1,33 @@
+"""The records of a run, saved or played again."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from sim.analysis.results import RunData
+from sim.api.executors import sampler_for
+from sim.base import arguments
+from sim.base.errors import refusal
+from sim.running.game_rows import check_kinds, frame_of
+from sim.running.runner import whole
+from sim.running.sampler import blocks
+
+if TYPE_CHECKING:
+    from polars import LazyFrame
+
+
+def records_of(result: RunData, kind: str) -> "LazyFrame":
+    import polars as pl
+
+    arguments.choice("records", kind, arguments.RECORDS)
+    if (saved := result._saved) and kind in saved.manifest.records:
+        return pl.scan_parquet(saved.parts(kind, result.games), glob=False, hive_partitioning=False)
+    if saved and not saved.has_our_code:
+        raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")
+    check_kinds(result._match, [kind])
+    job = replace(result._match.job(result.seed), tallies={}, marked=kind == "rounds")
+    with sampler_for(result._match, result.seed, None, None, result.games) as sampler:
+        parts = [
+            frame_of(result._match, kind, list(sampler.digests(job, block, whole)))
+            for block in blocks(range(result.games))
+        ]
+    return pl.concat(parts).lazy()

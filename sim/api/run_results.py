@@ -1,0 +1,45 @@
+"""A run's result, from its counts."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from sim.api.results import Result
+
+if TYPE_CHECKING:
+    from sim.contract.game import Match
+    from sim.contract.totals import Totals
+    from sim.running.sampler import Sampler
+
+
+def result_of(
+    match: "Match", totals: "Totals", sampler: "Sampler | None", seconds: float, warnings: list[str]
+) -> Result:
+    """Without a `sampler` it has only the tables that every game has."""
+    from sim.analysis import outcomes
+    from sim.analysis.results import described
+    from sim.base.statistics import mean_interval
+    from sim.contract.capabilities import warnings_of, wins_by_order
+
+    seats = outcomes.players_table(match, totals)
+    tables = outcomes.common_tables(match, totals, seats)
+    if sampler:
+        tables |= match.game.tables(match, totals)
+        if match.game.studies:
+            tables |= match.game.studies(match, replace(sampler, advance=lambda games: None), totals.games)
+        warnings = warnings_of(match, tables) + warnings
+    mean, low, high = mean_interval(totals.lengths)
+    return Result(
+        **described(match),
+        games=totals.games,
+        seed=totals.seed,
+        timing={"play_seconds": seconds, "threads": sampler.executor.size if sampler else 1},
+        players=seats,
+        endings={name: totals.endings[code] for code, name in enumerate(match.game.endings)},
+        mean_rounds=mean,
+        mean_rounds_low=low,
+        mean_rounds_high=high,
+        _wins_by_order=wins_by_order(match, totals) if sampler else [],
+        warnings=[*match.doubts, *outcomes.common_warnings(match, totals), *warnings, *match.game.caveats],
+        tables=tables,
+        _sections=outcomes.SECTIONS + match.game.sections,
+    )

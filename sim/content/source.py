@@ -1,0 +1,27 @@
+"""A designer's Python file: a game or a bot. It is kept as text, so that it can be saved, and sent to a cluster."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.base.errors import Place
+
+
+@dataclass(frozen=True)
+class Source:
+    """A bot for a designer's own game has that as its `game`, and may import from it."""
+
+    path: str
+    text: str
+    game: "Source | None" = None
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:32]
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).stem
+
+    def place(self, line: int | None) -> Place:
+        return Place(self.path, line, None, "line")

@@ -1,0 +1,103 @@
+"""What a match may add to the core of the contract. It inherits from each of these that it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from random import Random
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from sim.contract.design import Ideas, Lineup, Trial
+from sim.contract.machine import Job, Machine
+from sim.contract.totals import Totals
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Tables = dict[str, "DataFrame"]
+
+
+class Sampling(Protocol):
+    """Where a study gets its games."""
+
+    @property
+    def seed(self) -> int: ...
+
+    def totals(self, job: Job, games: range) -> Iterator[Totals]: ...
+
+    def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any: ...
+
+
+class Warns(ABC):
+    @abstractmethod
+    def warnings(self, tables: Tables) -> list[str]:
+        """What a designer should know before trusting the game's own tables."""
+
+
+class HasTurnOrder(ABC):
+    @abstractmethod
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        """The wins of whoever went first, second and so on, or none if that cannot be told at this table."""
+
+
+class CountsUse(ABC):
+    @abstractmethod
+    def unused(self, totals: Totals) -> set[str]:
+        """The ids of cards that the bots had, but made no use of."""
+
+
+class DealsCards(ABC):
+    @abstractmethod
+    def opening_places(self) -> range:
+        """Those of the outcomes' `opening` that are dealt."""
+
+
+class FieldsTeams(ABC):
+    """Its cards are chosen rather than dealt."""
+
+    @abstractmethod
+    def lineup(self) -> Lineup: ...
+
+    @abstractmethod
+    def trials(self) -> list[Trial]:
+        """The lineups in which each card shows its power. Cards of a kind must get like trials."""
+
+    @abstractmethod
+    def fielding(self, lineup: Lineup) -> Self:
+        """This match with other fighters."""
+
+
+class HasIdeas(ABC):
+    @abstractmethod
+    def ideas(self) -> Ideas:
+        """The lines from which `exploit` builds a strategy."""
+
+
+class HasBuilds(ABC):
+    @abstractmethod
+    def refit(self, rng: Random) -> dict[str, str]:
+        """Cells that make player 1's first fighter into a like one, at random."""
+
+
+class HasExactChances(ABC):
+    @abstractmethod
+    def win_chance(self) -> float | None:
+        """Player 1's, if it can be worked out in a moment."""
+
+    @abstractmethod
+    def best_reply(self) -> float | None:
+        """The most that he could make it, by any strategy."""
+
+
+def warnings_of(match: object, tables: Tables) -> list[str]:
+    return match.warnings(tables) if isinstance(match, Warns) else []
+
+
+def wins_by_order(match: object, totals: Totals) -> list[int]:
+    return match.wins_by_order(totals) if isinstance(match, HasTurnOrder) else []
+
+
+def unused_cards(match: object, totals: Totals) -> set[str]:
+    return match.unused(totals) if isinstance(match, CountsUse) else set()
+
+
+def win_chance(match: object) -> float | None:
+    return match.win_chance() if isinstance(match, HasExactChances) else None

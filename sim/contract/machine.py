@@ -1,0 +1,107 @@
+"""A game's kernel with its records, and a job of games for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.compile.cache import compiled
+from sim.compile.jit import jit_is_off, no_jit
+from sim.compile.layout import array, blank, dtype_of, flag
+from sim.compile.native import Kernel, kernel_at
+from sim.content.callbacks import callbacks_in, linked
+from sim.content.python_errors import explained, is_mistake, knows_its_line, mistake
+from sim.content.source import Source
+from sim.core.log import BaseState
+
+if TYPE_CHECKING:
+    pass
+
+
+class Outcome:
+    """The base of what a kernel writes for each game."""
+
+    rounds = array(np.int32)
+    winner = array(np.int8)  # A player's place, or -1.
+    ending = array(np.int8)  # A place in `Game.endings`.
+    cut_short = flag()  # Effects that kept setting each other off were stopped.
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`kernel(states, outcomes, first)` plays the games numbered from `first` on `states[0]`, one for each outcome."""
+
+    name: str
+    kernel: Kernel
+    state: type[BaseState]
+    outcome: type[Outcome] = Outcome
+    style: str = "scalar"  # See `compile_entry`.
+    source: Source | None = None  # If a designer wrote it.
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dtype_of(self.state).names or ())
+
+    def compiled(self) -> Kernel:
+        if jit_is_off():
+            return guarded(self, None)
+        with explained([*filter(None, [self.source])], self.fields):
+            return guarded(self, kernel_at(compiled(self.name, self.kernel, (self.state, self.outcome), self.style)))
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that playing takes: a seeded record, and its fields that add up over games, each with its extent."""
+
+    machine: Machine
+    states: Any
+    tallies: Mapping[str, tuple[int, ...]]
+    marked: bool = False  # Per-round records are wanted.
+
+
+def _strictly(machine: Machine, states: Any, outcomes: Any, first: int) -> None:
+    with np.errstate(divide="raise", over="raise", invalid="raise"):
+        machine.kernel(states, outcomes, first)
+
+
+def _in_python(machine: Machine, states: Any, exploring: bool) -> Exception | None:
+    """The solver was in no game, so then some are played in the hope of coming to the same position."""
+    with no_jit():
+        again = blank(machine.state)
+        for name in again.dtype.names:
+            again[name] = states[name]
+        again["under_way"] = again["stepping"] = again["marks_at"] = 0
+        if exploring:
+            again["task"] = 0
+        try:
+            _strictly(
+                machine,
+                linked(machine.state, again),
+                blank(machine.outcome, 500 if exploring else 1),
+                int(states["game"][0]),
+            )
+        except Exception as error:
+            return error
+    return None
+
+
+def guarded(machine: Machine, compiled: Kernel | None) -> Kernel:
+    """The compiled kernel, or with None the plain one. A fault of the designer's becomes `BadInput`.
+
+    Machine code knows no line, so the game is then played again in plain Python.
+    """
+
+    def kernel(states: Any, outcomes: Any, first: int) -> None:
+        try:
+            compiled(states, outcomes, first) if compiled else _strictly(machine, states, outcomes, first)
+        except Exception as error:
+            sources = [*filter(None, [machine.source]), *(callback.source for callback in callbacks_in(states))]
+            if not sources or not is_mistake(error):
+                raise
+            exploring = bool(np.any(getattr(states, "exploring", False)))
+            cause = (compiled and not knows_its_line(error) and _in_python(machine, states, exploring)) or error
+            when = "" if exploring else f" That was in game {states['game'][0]}."
+            raise mistake(cause, sources, machine.fields, when) from cause
+
+    return kernel

@@ -1,0 +1,1 @@
+"""Who answers a game's decisions: the lines of a strategy file, or a person."""
