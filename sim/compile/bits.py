@@ -4,13 +4,14 @@ These bodies run with the JIT off. `compiler/intrinsics.py` has the instructions
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _WORD = 2**64 - 1
 # With the JIT off, what stands at each address that `call_back` is given.
-PLAIN_CALLBACKS: dict[int, Callable[[Any, int], float]] = {}
+PLAIN_CALLBACKS: MutableMapping[int, Callable[[Any, int], float]] = WeakValueDictionary()
 
 
 def signed(value: int) -> int:

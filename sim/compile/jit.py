@@ -12,6 +12,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 INLINE = "_inline"
 # In the globals of a user's file, whose functions need no mark: the code to compile for each, by name and line.
 BODIES = "__compiled_bodies__"
+# In the globals of functions that Python cannot read from a file: the text that defines them.
+SOURCE = "__source__"
 _off = ContextVar("off", default=False)
 
 

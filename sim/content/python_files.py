@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.base.errors import Problems, refusal
 from sim.base.files import cache_folder
-from sim.compile.jit import BODIES, rule
+from sim.compile.jit import BODIES, SOURCE, rule
 from sim.content.python_errors import explained
 from sim.content.source import Source
 from sim.content.text import read_text
@@ -148,10 +148,10 @@ def _bodies(code: CodeType) -> Iterator[tuple[tuple[str, int], CodeType]]:
 
 def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
     """The function that this one line defines, in which `function` is `bot`. Its faults are shown at the bot."""
-    code, names = function.__code__, {**more, "bot": function, BODIES: {}}
-    exec(
-        compile("\n" * (code.co_firstlineno - 1 + hasattr(function, "is_bot")) + line, code.co_filename, "exec"), names
-    )
+    code = function.__code__
+    text = "\n" * (code.co_firstlineno - 1 + hasattr(function, "is_bot")) + line
+    names = {**more, "bot": function, BODIES: {}, SOURCE: text}
+    exec(compile(text, code.co_filename, "exec"), names)
     return next(reversed(names.values()))
 
 
@@ -174,7 +174,9 @@ def module_of(source: Source, numbered: bool = False) -> ModuleType:
             for silent in (False, True)
         )
         vars(module).update(__truth__=_truth, __power__=_power)
-        vars(module).update({"__file__": source.path, BODIES: dict(_bodies(silent)), ANSWERS: answers})
+        vars(module).update(
+            {"__file__": source.path, SOURCE: source.text, BODIES: dict(_bodies(silent)), ANSWERS: answers}
+        )
         sys.modules.update(lent)
         try:
             exec(told, vars(module))

@@ -90,9 +90,11 @@ class OwnMatch(Match, HasTurnOrder, DealsCards):
         return states
 
     def python(self) -> list[Callable[..., Any]]:
+        machine_of(self._source)  # It gives the file its own `choose`.
         files = (player.file for player in self.players)
         return [
-            self.machine.kernel,
+            *self.declared.hooks.values(),
+            *self.declared.bots.values(),
             *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
         ]
 

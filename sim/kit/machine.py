@@ -11,7 +11,7 @@ from sim import kit
 from sim.base.errors import refusal
 from sim.compile.bits import call_back, rarely
 from sim.compile.cache import compiled
-from sim.compile.jit import rule
+from sim.compile.jit import SOURCE, rule
 from sim.compile.layout import array, field_names
 from sim.content.python_errors import explained
 from sim.content.python_files import beside, module_of
@@ -34,7 +34,8 @@ class OwnMachine(Machine):
 
 def _written(lines: list[str], **names: Any) -> Any:
     """The one function that these lines define. numba cannot name a field by a variable, so such code is written."""
-    exec("\n    ".join(lines), names)
+    names[SOURCE] = "\n    ".join(lines)
+    exec(names[SOURCE], names)
     return next(reversed(names.values()))
 
 

@@ -21,6 +21,7 @@ from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading import saved_run
 from sim.loading.matches import content_hash
+from sim.loading.rules_hash import rules_hash
 from sim.loading.saved_run import CARDS, MANIFEST, RESULT, TALLIES, Manifest, SavedRun, part_name
 from sim.running.game_rows import check_kinds, frame_of
 from sim.running.progress import Goal, Progress
@@ -77,7 +78,7 @@ class Writer(Progress):
             version=__version__,
             game=game.name,
             game_file=game_file,
-            code_hash=saved_run.rules_hash(match),
+            code_hash=str(rules_hash(match)),
             content_hash=content_hash(match),
             seed=seed,
             cards=match.content.source,
@@ -109,11 +110,9 @@ class Writer(Progress):
         was, anew = self.saved.manifest, "Choose a new folder with --out"
         if was.game != self._match.game.name:
             raise refusal(self.path, f"is a run of {was.game}. {anew}.")
-        if was.content_hash != content_hash(self._match):
-            fix = f"{anew}, or go on with its own: {self.saved.going_on}"
-            raise refusal(self.path, f"was played with other cards, settings, strategies or rules. {fix}")
-        if was.code_hash != saved_run.rules_hash(self._match):
-            raise refusal(self.path, f"was played by other rules code (Brawlsim {was.version}). {anew}.")
+        if other := self.saved.other_rules(self._match):
+            own = f", or go on with its own: {self.saved.going_on}" if other == saved_run.OTHER_CONTENT else "."
+            raise refusal(self.path, f"was played {other}. {anew}{own}")
         if was.seed != seed:
             raise refusal(self.path, f"was played with another seed. Add --seed {was.seed}.")
         if was.witness != saved_run.witness_of(self._match, seed):

@@ -16,7 +16,6 @@ from sim.base.arguments import PathArg
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.files import user_path
 from sim.bundled_games import NAMES
-from sim.compile.fingerprint import meaning_of
 from sim.content.fields import Model
 from sim.content.loading import load_content
 from sim.content.players import CatalogEntry, Player, read_players
@@ -24,13 +23,14 @@ from sim.content.python_files import check_known
 from sim.content.text import read_bytes
 from sim.contract.game import Match
 from sim.contract.totals import Totals
-from sim.loading.matches import seated
+from sim.loading.matches import content_hash, seated
 from sim.loading.registry import find_game, own_game
+from sim.loading.rules_hash import parsed, rules_hash
 from sim.running import runner
-from sim.running.code_hash import code_hash
 
 FORMAT = 1
 MANIFEST, TALLIES, RESULT, CARDS = "manifest.json", "tallies.json", "result.json", "cards"
+OTHER_CONTENT = "with other cards, settings, strategies or players"
 _WITNESSES = 64
 _Inside = Annotated[str, Field(pattern=r"^(cards|strategies/[0-9]+|game)/[^/\\]+$")]
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -71,12 +71,6 @@ class StoredProgress(Model):
 def checksum(content: bytes) -> str:
     """Git may change a file's line ends."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
-
-
-def rules_hash(match: Match) -> str:
-    """A designer's Python counts with all that it reaches, since it may take numbers from other files."""
-    ours = code_hash()
-    return checksum(f"{ours}{meaning_of(match.python())}".encode())
 
 
 def witness_of(match: Match, seed: int) -> str:
@@ -173,15 +167,31 @@ class SavedRun:
         self.relabel(match)
         return match
 
-    @property
+    def other_rules(self, match: Match) -> str:
+        """How the games of this match may differ from the run's, to follow "was played"; or nothing."""
+        was, version = parsed(self.manifest.code_hash), self.manifest.version
+        if was is None:
+            # Later releases keep the games of that one, so only what a designer's Python reads can have changed them.
+            if content_hash(match) != self.manifest.content_hash:
+                return OTHER_CONTENT
+            same = witness_of(match, self.manifest.seed) == self.manifest.witness
+            return "" if same else f"by other rules code (Brawlsim {version})"
+        now = rules_hash(match)
+        if was.content != now.content:
+            return OTHER_CONTENT
+        if was.python != now.python:
+            return "by other rules code of your own: your game or bot, or a number that it reads, has changed"
+        return "" if was.engine == now.engine else f"by other rules code (Brawlsim {version})"
+
+    @cached_property
     def has_our_code(self) -> bool:
-        return self.manifest.code_hash == rules_hash(self.match)
+        return not self.other_rules(self.match)
 
     def check_replayable(self) -> list[str]:
         """Raises `BadInput` unless its games can be played again. Returns what should be said of them."""
         if self.has_our_code:
             return []
-        other = f"was played by other rules code (Brawlsim {self.manifest.version})"
+        other = f"was played {self.other_rules(self.match)}"
         if witness_of(self.match, self.manifest.seed) != self.manifest.witness:
-            raise refusal(self.path, f"{other}, whose games this one cannot play again. Use that, or run it anew.")
+            raise refusal(self.path, f"{other}. We cannot play again what it played. Go back to that, or run it anew.")
         return [f"This run {other}. Its first {_WITNESSES} games end alike today, but a later one might not."]

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.compile.fingerprint import meaning_of
 from sim.compile.layout import dtype_of
+from sim.compile.meaning import meaning_of
 from sim.content.callbacks import Callback, callbacks_in, key_for
 from sim.contract.machine import Job, Machine
 from sim.running.code_hash import code_hash

@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.bundled_games import NAMES
-from sim.loading import run_writer, saved_run
+from sim.loading import rules_hash, run_writer, saved_run
 from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
 
@@ -131,14 +131,14 @@ def test_what_it_refuses_it_leaves_alone(monkeypatch):
     assert "Leave out --records" in complaint(sim.run, "pillar", records="games", **again)
     assert "keeps no count from round to round" in complaint(sim.run, "pillar", out="new", records="rounds")
     assert "Name its folder with --out" in complaint(sim.run, "pillar", resume=True)
-    monkeypatch.setattr(saved_run, "code_hash", lambda *folders: "another")
+    monkeypatch.setattr(rules_hash, "_engine", lambda match: "another")
     assert "other rules code" in complaint(sim.run, "pillar", **again)
     assert files_in(".") == before
 
 
 def test_under_other_rules_code_it_opens_but_replays_only_games_that_still_end_alike(monkeypatch):
     ran = sim.run("pillar", 80, out="run")
-    monkeypatch.setattr(saved_run, "code_hash", lambda *folders: "another")
+    monkeypatch.setattr(rules_hash, "_engine", lambda match: "another")
     assert untimed(sim.load("run")) == untimed(ran)
     assert "other rules code" in sim.replay("run", game=3).lines[0]
     monkeypatch.setattr(saved_run, "witness_of", lambda match, seed: "other games")
@@ -253,4 +253,4 @@ def test_a_number_that_a_game_reads_from_elsewhere_is_part_of_its_rules():
     )
     command = ("-m", "sim", "run", "pig.py", "--out", "run", "--resume", "--no-jit", "-n")
     assert python(*command, "2", LIMIT="20").returncode == python(*command, "3", LIMIT="20").returncode == 0
-    assert "other rules code" in python(*command, "4", LIMIT="19").stderr
+    assert "a number that it reads, has changed" in python(*command, "4", LIMIT="19").stderr

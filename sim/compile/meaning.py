@@ -1,0 +1,74 @@
+"""Hashes of what code does, from its syntax. Comments, paths, layout and the version of Python do not change them."""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from sim.compile.jit import SOURCE
+from sim.compile.reach import hash_of_reach
+
+_NOT_MEANING = ("ctx", "kind", "type_comment")
+_DECLARATIONS = ("annotation", "returns", "decorator_list")
+
+
+def meaning_of(functions: Sequence[Any], follows: Callable[[FunctionType], bool] = lambda function: True) -> str:
+    """Of these functions and all that they reach, but for the insides of those that it does not follow."""
+    return hash_of_reach(functions, lambda function: _read(function) if follows(function) else None)
+
+
+def outline_of(text: str) -> str:
+    """A whole file's syntax."""
+    return repr(_outline(ast.parse(text), _NOT_MEANING))
+
+
+def _read(function: FunctionType) -> tuple[str, tuple[str, ...]]:
+    code = function.__code__
+    try:
+        text = function.__globals__.get(SOURCE) or "".join(inspect.findsource(code)[0])
+        node = _functions(text)[code.co_name, code.co_firstlineno]
+    except (OSError, KeyError):  # A designer may import a function that was made without a file.
+        return code.co_code.hex() + repr(code.co_consts), code.co_names
+    outline = _outline(node, _NOT_MEANING + _DECLARATIONS)
+    return repr(outline), tuple(dict.fromkeys(_names(outline)))
+
+
+@cache
+def _functions(text: str) -> dict[tuple[str, int], ast.AST]:
+    """By name and first line, as their code objects have them."""
+    found: dict[tuple[str, int], ast.AST] = {}
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.FunctionDef):
+            found[node.name, (node.decorator_list[0] if node.decorator_list else node).lineno] = node
+        elif isinstance(node, ast.Lambda):
+            found["<lambda>", node.lineno] = node
+    return found
+
+
+def _is_remark(node: Any) -> bool:
+    """A docstring, or a line of a replay."""
+    if not isinstance(node, ast.Expr):
+        return False
+    called = node.value.func if isinstance(node.value, ast.Call) else None
+    return isinstance(node.value, ast.Constant) or getattr(called, "id", None) == "say"
+
+
+def _outline(node: Any, skipped: tuple[str, ...]) -> Any:
+    """Empty parts are left out, since each version of Python adds some."""
+    if isinstance(node, list):
+        return [_outline(item, skipped) for item in node if not _is_remark(item)]
+    if not isinstance(node, ast.AST):
+        return node
+    parts = () if isinstance(node, ast.Raise) else sorted(ast.iter_fields(node))
+    kept = {name: _outline(value, skipped) for name, value in parts if name not in skipped and value not in (None, [])}
+    return {"node": type(node).__name__, **kept}
+
+
+def _names(outline: Any) -> Iterator[str]:
+    if isinstance(outline, dict):
+        yield from (outline[key] for key in ("id", "attr") if key in outline)
+        outline = list(outline.values())
+    for part in outline if isinstance(outline, list) else ():
+        yield from _names(part)

@@ -1,0 +1,107 @@
+"""What `--resume` minds, and the reason that it gives."""
+
+import ast
+import shutil
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim import kit
+from sim.compile import meaning
+from sim.loading.prepare import prepare
+from sim.loading.rules_hash import rules_hash
+from tests.helpers import ROOT, complaint, python, untimed
+from tests.stored import released
+
+HASH = """
+from sim.loading.prepare import prepare
+from sim.loading.rules_hash import rules_hash
+
+print(rules_hash(prepare("fudge")))
+"""
+
+
+def edit(path, old, new):
+    text = Path(path).read_text("utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new), "utf-8")
+
+
+def parts_that_change(change):
+    """In a copy of Brawlsim."""
+    shutil.copytree(ROOT / "sim", "copy/sim", ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in ("cards", "strategies"):
+        shutil.copytree(ROOT / folder, Path("copy", folder))
+    change()
+    done = python("-c", HASH, PYTHONPATH=str(Path("copy").absolute()))
+    assert done.returncode == 0, done.stderr
+    ours = rules_hash(prepare("fudge"))._asdict()
+    return [
+        name
+        for (name, part), theirs in zip(ours.items(), done.stdout.strip().split("-"), strict=True)
+        if part != theirs
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "parts"),
+    [
+        ("content/archives.py", "\ndef ", "\n# A comment.\ndef ", []),
+        ("bundled_games/fudge/rules.py", '"""F12."""', '"""Rule F12."""  # A comment.', []),
+        ("bundled_games/fudge/narration.py", "The sides", "The parties", []),
+        ("bundled_games/qi/bout.py", "s.round_number + 1", "s.round_number + 2", []),
+        ("bundled_games/fudge/rules.py", "s.cap[i] += change", "s.cap[i] -= change", ["engine"]),
+        ("core/dice.py", "0x5851F42D", "0x5851F42F", ["engine"]),
+        ("bundled_games/fudge/match.py", "party.level + ", "party.level + 1 + ", ["engine"]),
+    ],
+)
+def test_it_follows_only_the_code_that_decides_the_games(path, old, new, parts):
+    assert parts_that_change(lambda: edit(f"copy/sim/{path}", old, new)) == parts
+
+
+@pytest.mark.parametrize(("change", "parts"), [("change", []), ("1", ["engine"])])
+def test_code_that_has_moved_still_counts(change, parts):
+    def move():
+        Path("copy/sim/bundled_games/fudge/rules.py").rename("copy/sim/moved.py")
+        edit("copy/sim/moved.py", "s.cap[i] += change", f"s.cap[i] += {change}")
+        edit("copy/sim/bundled_games/fudge/match.py", "sim.bundled_games.fudge.rules", "sim.moved")
+
+    assert parts_that_change(move) == parts
+
+
+def test_a_part_that_a_later_python_adds_to_the_syntax_changes_nothing(monkeypatch):
+    text = "def f(x):\n    return x + 1"
+    before = meaning.outline_of(text)
+    fields = ast.iter_fields
+    monkeypatch.setattr(
+        ast, "iter_fields", lambda node: [("params_to_come", []), ("default_to_come", None), *fields(node)]
+    )
+    assert meaning.outline_of(text) == before != meaning.outline_of(text.replace("1", "2"))
+
+
+@pytest.mark.parametrize("game", ["brawl", "fudge", "uprising", "pig.py"])
+def test_it_is_the_same_with_the_jit_off(game):
+    released.unpack()
+    with kit.no_jit():
+        plain = rules_hash(prepare(game))
+    assert plain == rules_hash(prepare(game))
+
+
+def test_a_designers_remarks_do_not_stop_a_resume_and_his_rules_do():
+    released.unpack()
+    options = {"players": ["bots/bold.py", "random"], "out": "run", "resume": True}
+    sim.run("pig.py", 10, **options)
+    edit("pig.py", "holds, and has", "stops at")
+    edit("bots/bold.py", "@bot", "# A comment.\n@bot")
+    assert sim.run("pig.py", 20, **options).games == 20
+    edit("bots/bold.py", "30", "31")
+    assert "your game or bot, or a number that it reads, has changed" in complaint(sim.run, "pig.py", 30, **options)
+
+
+def test_a_run_of_the_release_replays_and_goes_on():
+    released.unpack()
+    assert sim.replay("runs/brawl", 3).lines[0] == "The deal"
+    players = ["runs/stopped/strategies/1/late.py", "wary"]
+    whole = sim.run("pillar", 100, players=players)
+    assert untimed(sim.run("runs/stopped", 100, resume=True))["tables"] == untimed(whole)["tables"]
