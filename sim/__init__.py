@@ -8,6 +8,7 @@ from sim.api.games import games
 from sim.api.gate import gate
 from sim.api.init import init
 from sim.api.load import load
+from sim.api.play import play
 from sim.api.power import power
 from sim.api.replay import replay
 from sim.api.report import report
@@ -33,6 +34,7 @@ __all__ = [
     "gate",
     "init",
     "load",
+    "play",
     "power",
     "replay",
     "report",

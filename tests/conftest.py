@@ -8,8 +8,10 @@ os.environ.setdefault("BRAWLSIM_CACHE", str(Path(__file__).parents[1] / "build" 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.helpers", "tests.games.brawl.stage", "tests.games.scripted")
-pytest.register_assert_rewrite("tests.games.fudge.stage", "tests.games.uprising.stage", "tests.fuzz.invariants")
+pytest.register_assert_rewrite("tests.helpers", "tests.bundled_games.brawl.stage", "tests.bundled_games.scripted")
+pytest.register_assert_rewrite(
+    "tests.bundled_games.fudge.stage", "tests.bundled_games.uprising.stage", "tests.fuzz.invariants"
+)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 

@@ -11,9 +11,13 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.content.callbacks import linked
 
 ROOT = Path(__file__).parents[1]
 PIG, SKIRMISH = (str(ROOT / "docs" / "examples" / name) for name in ("pig.py", "skirmish.py"))
+EXAMPLES = sorted(str(path) for path in (ROOT / "docs" / "examples").glob("*.py"))
+RELEASED_PIG = str(ROOT / "tests" / "stored" / "0.1.0" / "pig.py")  # It asks with `choose`.
+SMALLER = {"pillar": {"max_exchanges": 3, "max_moves": 4, "throw_die": 3}}  # To be solved quickly in plain Python.
 # A right figure strays this many standard errors about once in 16,000 tries.
 SIGMAS = 4
 ADVENTURER = {
@@ -82,3 +86,14 @@ def wait_for(condition):
             return
         time.sleep(0.01)
     raise AssertionError("it never happened")
+
+
+def steps(match, states, game, outcomes):
+    """Play one game on `states` with its log on, yielding the record after each turn."""
+    kernel, states = match.machine.compiled(), linked(match.machine.state, states)
+    states["stepping"] = True
+    while True:
+        kernel(states, outcomes, game)
+        yield states[0]
+        if not states[0].under_way:
+            return

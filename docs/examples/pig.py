@@ -1,10 +1,10 @@
 """Pig: roll as often as you dare, but a 1 loses the turn's points."""
 
-from sim.kit import array, bot, choose, measure, number, pick, roll, say, setting, win
+from sim.kit import array, bot, decide, measure, number, pick, roll, say, setting, win
 
 PLAYERS = 2
 CURVE = "score"
-ROLL, HOLD = 0, 1
+ROLL, HOLD = "roll", "hold"
 
 
 class Settings:
@@ -20,7 +20,7 @@ class State:
 
 def turn(s, p):
     s.pot = 0
-    while choose(s, p) == ROLL:
+    while decide(s, p, [ROLL, HOLD]) == ROLL:
         die = roll(s, s.sides)
         if die == 1:
             say(f"rolls a 1, and loses {s.pot}")
@@ -43,4 +43,4 @@ def hold_at_20(s, p):
 @bot
 def random(s, p):
     """Tosses a coin, but holds as soon as that wins."""
-    return HOLD if s.score[p] + s.pot >= s.goal else pick(s, 2)
+    return HOLD if s.score[p] + s.pot >= s.goal or pick(s, 2) else ROLL

@@ -1,6 +1,6 @@
 """Skirmish: each player sends three cards into the field, one a round, and the less wounded wins."""
 
-from sim.kit import NO_CARD, array, bot, card_name, choose, column, pick, roll, say, tie, win
+from sim.kit import NO_CARD, array, bot, card_name, column, decide, pick, roll, say, tie, win
 
 PLAYERS = 2
 DEALT = 3
@@ -17,7 +17,7 @@ class State:
 
 
 def turn(s, p):
-    place = choose(s, p)
+    place = decide(s, p, [place for place in range(DEALT) if s.hand[p, place] != NO_CARD])
     s.fielded[p], s.hand[p, place] = s.hand[p, place], NO_CARD
     say(f"sends {card_name(s.fielded[p])}")
 
@@ -33,8 +33,11 @@ def end_round(s):
         win(s, s.wounds.argmin())
 
 
+def move_label(s, p, place):
+    return f"send {card_name(s.hand[p, place])}"
+
+
 @bot
-def any_card(s, p):
+def any_card(s, p, moves):
     """Sends any card."""
-    held = [place for place in range(DEALT) if s.hand[p, place] != NO_CARD]
-    return held[pick(s, len(held))]
+    return moves[pick(s, len(moves))]

@@ -1,24 +1,22 @@
-"""One game told as a story."""
+"""One game told as a story, with nothing hidden."""
 
 from dataclasses import replace
 
 from sim.analysis.results import Replay, RunData
-from sim.contract.game import Match
+from sim.players.positions import Playthrough, Position
+from sim.players.stepping import Ended
 
 
-def tell(match: Match, seed: int, index: int) -> Replay:
-    from sim.compile.layout import blank
-
-    outcomes = blank(match.machine.outcome)
-    told = match.narrate(match.steps(match.seeded(seed), index, outcomes))
-    lines = ["  " * depth + text for depth, text in told]
-    outcome = outcomes[0]
-    winner = match.players[outcome.winner].name if outcome.winner >= 0 else None
-    ending = match.game.endings[outcome.ending]
-    return Replay(match.game.name, index, seed, match.content.source, winner, ending, int(outcome.rounds), lines)
+def tell(end: Position) -> Replay:
+    game, halt = end._game, end._halt
+    assert isinstance(halt, Ended)
+    match, lines = game.match, end._story_for(None)
+    winner = match.players[halt.winner].name if halt.winner >= 0 else None
+    ending = match.game.endings[halt.ending]
+    return Replay(match.game.name, game.game, game.seed, match.content.source, winner, ending, halt.rounds, lines)
 
 
 def replay_of(run: RunData, index: int) -> Replay:
     caveats = run._saved.check_replayable() if run._saved else []
-    told = tell(run._match, run.seed, index)
+    told = tell(Playthrough(run._match, run.seed, index).first_position())
     return replace(told, cards=run.cards, lines=caveats + told.lines)

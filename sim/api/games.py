@@ -36,7 +36,7 @@ def _describe(name: PathArg) -> dict[str, Any]:
             for spec in game.schema.tables
         },
         "default_players": list(game.default_players(content)),
-        "strategies": [{"name": key, "about": entry.about()} for key, entry in game.catalog().strategies.items()],
+        "strategies": [{"name": key, "about": entry.about()} for key, entry in game.catalog().nameable.items()],
         "settings": [
             {"name": key, "value": getattr(content.settings, key), "about": setting.description}
             for key, setting in game.schema.settings.model_fields.items()

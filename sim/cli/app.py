@@ -22,10 +22,14 @@ app = typer.Typer(
 )
 
 
-def _answer(result: Any, as_json: bool) -> None:
+def _answer(result: Any, as_json: bool, is_game: bool = False) -> None:
+    if is_game:
+        from sim.cli.terminal_game import TerminalGame
+
+        result = TerminalGame(result, sys.stderr if as_json else sys.stdout).play()
     if as_json:
         print(json.dumps(result.to_dict(), allow_nan=False), flush=True)
-    else:
+    elif not is_game:
         from sim.rendering.terminal import show
 
         show(result)
@@ -35,7 +39,13 @@ def _answer(result: Any, as_json: bool) -> None:
 
 
 def command(
-    function: Callable[..., Any], question: str, *, needs: tuple[str, ...] = (), watches: bool = False, **own: Any
+    function: Callable[..., Any],
+    question: str,
+    *,
+    needs: tuple[str, ...] = (),
+    watches: bool = False,
+    is_game: bool = False,
+    **own: Any,
 ) -> None:
     """`own` has the annotations of options that are not `SHARED`. One that the function lacks is read and dropped."""
     taken = inspect.signature(function).parameters
@@ -61,7 +71,7 @@ def command(
                     subject,
                     options,
                 )
-            _answer(function(subject, **options), as_json)
+            _answer(function(subject, **options), as_json, is_game)
 
     parameters = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default(name), annotation=kind)

@@ -13,7 +13,7 @@ import sim
 from sim.api import questions, run
 from sim.base.notices import notice
 from sim.cli.app import app, command
-from sim.cli.options import argument, games_of, switch, text, texts
+from sim.cli.options import SHARED, argument, games_of, switch, text, texts
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -63,10 +63,19 @@ command(
     "What happened in game N of a saved run, or of the run with these options?",
     name=argument("GAME", "A game, or a saved run."),
     game=text("--game", "N", "The game's number in its run, from 0."),
+    moves=text("--moves", "N,N,...", "The moves of a game that people played, as `play` printed them."),
     # These change no game. They are accepted so that a run's options can be pasted as they are.
     games=text("--games -n", "", "", hidden=True),
     threads=text("--threads", "", "", hidden=True),
     cluster=text("--cluster", "", "", hidden=True),
+)
+command(
+    sim.play,
+    "What is it like to play? Name a --player human for each person; with none named, you take the first seat.",
+    is_game=True,
+    name=SHARED["game"],
+    game=text("--game", "N", "Which deal and dice, from 0."),
+    moves=text("--moves", "N,N,...", "Go on with a game, from the moves that it printed when you stopped."),
 )
 _question(
     sim.power,

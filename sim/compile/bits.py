@@ -66,8 +66,12 @@ def poke(record: Any, offset: int, value: int) -> None:
     record.base.view("i1")[offset] = value
 
 
-def copy_bytes(record: Any, to: int, source: int, length: int) -> None:
-    record.base.view("i1")[to : to + length] = record.base.view("i1")[source : source + length]
+def record_address(record: Any) -> int:
+    return int(record.base.ctypes.data)
+
+
+def copy_memory(to: int, source: int, length: int) -> None:
+    ctypes.memmove(int(to), int(source), int(length))
 
 
 def store_word(address: int, word: int) -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-INLINE = "_inline"
+INLINE, TWIN = "_inline", "_twin"
 # In the globals of a user's file, whose functions need no mark: the code to compile for each, by name and line.
 BODIES = "__compiled_bodies__"
 # In the globals of functions that Python cannot read from a file: the text that defines them.
@@ -27,6 +27,16 @@ def routine(function: F) -> F:
     """Like `rule`, for a piece that is large or has many callers: the compiler may keep one copy of it."""
     setattr(function, INLINE, False)
     return function
+
+
+def compiled_as(twin: Callable[..., Any]) -> Callable[[F], F]:
+    """A kernel calls `twin` in place of this function, which may then use all of Python to check or explain more."""
+
+    def mark(function: F) -> F:
+        setattr(function, TWIN, twin)
+        return function
+
+    return mark
 
 
 def body_of(function: FunctionType) -> CodeType:

@@ -3,34 +3,85 @@
 Fields are signed: numba turns a mix of signed and unsigned 64-bit integers into a float.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sim.compile.jit import jit_is_off
 
+T = TypeVar("T", bound=type)
+
 _PAGE, _STAGGER = 4096, 5 * 64
 
 
+class Lasts(Enum):
+    """How long a field's value matters, which says whether a snapshot must hold it."""
+
+    MATCH = auto()  # It is packed before play, and games leave it as it is.
+    GAME = auto()  # One turn leaves it to the next.
+    TURN = auto()  # It is set before it is read, within a turn or by whoever calls the kernel.
+    TALLY = auto()  # A count over games, which turns add to.
+    TOTAL = auto()  # It serves only the counts that a game's end adds to, and no rule reads it.
+
+
+class Seen(Enum):
+    BY_ALL = auto()
+    BY_OWNER = auto()  # Each player sees the row of his own number.
+    BY_NOBODY = auto()
+
+
 @dataclass(frozen=True)
-class _Field:
+class Field:
+    """`used` names, for each of the first axes, a packed field that says how much of that axis a match can use."""
+
     dtype: Any
     shape: tuple[int, ...]
+    lasts: Lasts | None = None
+    seen: Seen | None = None
+    used: tuple[str, ...] = ()
 
 
-def number() -> int:
-    return array(np.int64)
-
-
-def flag() -> bool:
-    return array(np.bool_)
-
-
-def array(dtype: Any, *shape: int) -> Any:
+def array(dtype: Any, *shape: int, lasts: Lasts | None = None, seen: Seen | None = None, used: str = "") -> Any:
     """numba cannot nest an array of booleans in a record, so use int8 for one."""
-    return _Field(dtype, shape)
+    return Field(dtype, shape, lasts, seen, tuple(used.split()))
+
+
+def number(lasts: Lasts | None = None, seen: Seen | None = None) -> int:
+    return array(np.int64, lasts=lasts, seen=seen)
+
+
+def flag(lasts: Lasts | None = None, seen: Seen | None = None) -> bool:
+    return array(np.bool_, lasts=lasts, seen=seen)
+
+
+def fields(lasts: Lasts, seen: Seen) -> Callable[[T], T]:
+    """Says this of each field of a class that does not say otherwise."""
+
+    def declare(part: T) -> T:
+        for name, field in list(vars(part).items()):
+            if isinstance(field, Field):
+                setattr(part, name, replace(field, lasts=field.lasts or lasts, seen=field.seen or seen))
+        return part
+
+    return declare
+
+
+def fields_of(layout: type) -> dict[str, Field]:
+    """With its bases' fields. One that says nothing is taken to last a game and to be secret, which is safe."""
+    return _fields_of(layout)
+
+
+@cache
+def _fields_of(layout: type) -> dict[str, Field]:
+    declared = [(name, f) for part in layout.__mro__ for name, f in vars(part).items() if isinstance(f, Field)]
+    found = {name: replace(f, lasts=f.lasts or Lasts.GAME, seen=f.seen or Seen.BY_NOBODY) for name, f in declared}
+    if len(found) < len(declared):
+        raise TypeError(f"two fields of {layout.__name__} have one name")
+    return found
 
 
 def dtype_of(layout: type) -> np.dtype[np.void]:
@@ -41,9 +92,9 @@ def dtype_of(layout: type) -> np.dtype[np.void]:
 @cache
 def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
     """Compiled code widens small integers before it adds them, and numpy does not."""
-    fields = [(name, f) for part in layout.__mro__ for name, f in vars(part).items() if isinstance(f, _Field)]
+    fields = list(fields_of(layout).items())
     if widened:
-        fields = [(name, _Field(np.int64, f.shape) if np.issubdtype(f.dtype, np.integer) else f) for name, f in fields]
+        fields = [(name, Field(np.int64, f.shape) if np.issubdtype(f.dtype, np.integer) else f) for name, f in fields]
     if taken := [name for name, _ in fields if hasattr(np.record, name)]:
         raise TypeError(f"numpy records have attributes named {taken}; give these fields other names")
     # Small fields go first, so that those used on every turn share a few cache lines.

@@ -24,13 +24,19 @@ def outline_of(text: str) -> str:
     return repr(_outline(ast.parse(text), _NOT_MEANING))
 
 
-def _read(function: FunctionType) -> tuple[str, tuple[str, ...]]:
+def syntax_of(function: FunctionType) -> ast.AST | None:
+    """None for a function that was made without a file, which a designer may import."""
     code = function.__code__
     try:
         text = function.__globals__.get(SOURCE) or "".join(inspect.findsource(code)[0])
-        node = _functions(text)[code.co_name, code.co_firstlineno]
-    except (OSError, KeyError):  # A designer may import a function that was made without a file.
-        return code.co_code.hex() + repr(code.co_consts), code.co_names
+    except OSError:
+        return None
+    return _functions(text).get((code.co_name, code.co_firstlineno))
+
+
+def _read(function: FunctionType) -> tuple[Any, tuple[str, ...]]:
+    if (node := syntax_of(function)) is None:
+        return function.__code__, function.__code__.co_names
     outline = _outline(node, _NOT_MEANING + _DECLARATIONS)
     return repr(outline), tuple(dict.fromkeys(_names(outline)))
 

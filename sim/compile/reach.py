@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.compile.jit import BODIES
+from sim.compile.jit import BODIES, TWIN
 
 # Gives a description of a function's own code and the names that it uses, or None to pass the function over.
 Reader = Callable[[FunctionType], tuple[Any, tuple[str, ...]] | None]
@@ -29,7 +29,7 @@ class _Walk:
 
     def describe(self, value: Any, names: tuple[str, ...]) -> Iterator[Any]:
         """`names` are those that the calling code uses: the attributes of a module that it could be reading."""
-        value = getattr(value, "py_func", value)
+        value = getattr(value, TWIN, getattr(value, "py_func", value))
         if isinstance(value, FunctionType):
             yield value.__qualname__
             yield from self._function(value)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from sim.base.errors import refusal
 from sim.compile.bits import PLAIN_CALLBACKS
 from sim.compile.jit import jit_is_off
-from sim.core.log import MAX_CALLBACKS
+from sim.core.state import MAX_CALLBACKS
 
 if TYPE_CHECKING:
     from sim.content.source import Source

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sim.base.errors import BadInput, Place, Problems, closest, hint, quoted, refusal
@@ -13,6 +13,8 @@ from sim.content.source import Source
 from sim.content.text import TomlFile, read_text, read_toml
 
 _NO_FILE = TomlFile("", "", {})
+HUMAN = "human"
+_ANY_MOVE = TomlFile("", "", {"about": "Picks any legal move, evenly."})
 _SUFFIXES = (".toml", ".py")
 
 
@@ -26,6 +28,11 @@ class Player:
     strategy: str
     file: TomlFile
     file_name: str = ""
+    is_human: bool = False  # The game stops at his decisions. `file` is then the script that stands in for him.
+
+    @property
+    def is_random(self) -> bool:
+        return self.file is _ANY_MOVE
 
     @property
     def place(self) -> Place:
@@ -39,15 +46,15 @@ class Player:
 
 @dataclass(frozen=True)
 class CatalogEntry:
-    """A strategy that can be named. One that a designer's game has in its own file is there as `values`."""
+    """A strategy that can be named. One that a designer's game has in its own file is there as `file`."""
 
     path: Path
     shown: str
-    values: dict[str, str] | None = None
+    file: TomlFile | None = None
 
     def read(self, game: Source | None) -> TomlFile:
-        if self.values is not None:
-            return TomlFile(self.shown, "", self.values)
+        if self.file is not None:
+            return self.file
         if self.path.suffix.casefold() != ".py":
             return read_toml(self.path, self.shown)
         source = read_source(self.path, self.shown, game)
@@ -56,17 +63,29 @@ class CatalogEntry:
     def about(self) -> str:
         """Without running anything."""
         try:
-            if self.values is None and self.path.suffix == ".py":
+            if self.file is None and self.path.suffix == ".py":
                 return ast.get_docstring(ast.parse(read_text(self.path, self.shown))) or ""
             return str(self.read(None).values.get("about", ""))
         except (BadInput, SyntaxError) as error:
             return str(error)
 
 
+RANDOM = CatalogEntry(Path("random"), "random", _ANY_MOVE)
+NO_SCRIPT = CatalogEntry(Path(HUMAN), HUMAN, _NO_FILE)
+
+
 @dataclass(frozen=True)
 class StrategyCatalog:
+    """A `built_in` strategy can be named unless one of the others has its name. With a `stand_in`, so can `human`."""
+
     strategies: Mapping[str, CatalogEntry]
     game: Source | None = None
+    built_in: Mapping[str, CatalogEntry] = field(default_factory=dict)
+    stand_in: CatalogEntry | None = None
+
+    @property
+    def nameable(self) -> dict[str, CatalogEntry]:
+        return {**self.strategies, **{name: one for name, one in self.built_in.items() if name not in self.strategies}}
 
 
 def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntry]:
@@ -85,7 +104,12 @@ def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Pr
     for number, spec in enumerate(map(str, specs), 1):
         who, strategy = split_spec(spec)
         try:
-            found = _find(strategy, catalog.strategies, spec)
+            if catalog.stand_in and strategy.casefold() == HUMAN:
+                players.append(
+                    Player(f"player {number}", spec, who, HUMAN, catalog.stand_in.read(catalog.game), "", True)
+                )
+                continue
+            found = _find(strategy, catalog.nameable, spec)
             file, path = found.read(catalog.game), found.path
             # Two files of one name must not be pooled in the table of strategies.
             if paths.setdefault(path.stem, path.resolve()) == path.resolve():
@@ -112,5 +136,9 @@ def _find(strategy: str, known: Mapping[str, CatalogEntry], spec: str) -> Catalo
     path = user_path(strategy)
     if path.suffix in _SUFFIXES or len(path.parts) > 1:
         return CatalogEntry(path, strategy)
+    if strategy.casefold() == HUMAN:
+        raise refusal(
+            f"--player {spec}", "a person takes a seat only in `play`, or in `replay` with --moves. Name a bot here."
+        )
     as_card = f" If it is a card, write {spec}:STRATEGY." * (spec == strategy and not closest(strategy, known))
     raise refusal(f"--player {spec}", f"there is no strategy {quoted(strategy)}. {hint(strategy, known)}{as_card}")

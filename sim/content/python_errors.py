@@ -18,6 +18,7 @@ _ALLOWED = "Compiled code has numbers, arrays, lists, tuples and the functions o
 # What the compiler or Python says, and what we say. `{0}` is the first group, and `{near}` a name that is like it.
 _HINTS = {
     r"Hint: (.*)": "{0}",
+    r"_move_compiled": "a move must be a whole number or a word. Number the moves, as in 3 * row + column.",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
     r"No module named '(\w+)": "there is no module '{0}'. A game is one file, so copy in what it needs.",
     r"[Yy]ield|generator": "put square brackets round it, as in sum([roll(s, 6) for _ in range(3)]).",
@@ -27,7 +28,7 @@ _HINTS = {
     r"name '(\w+)' is not defined": "nothing is named '{0}'. {near}Define it, or import it from sim.kit.",
     r"local variable '(\w+)|liveness of (\w+)": "a name is used before it has a value. Give it one above.",
     r"global name 'breakpoint'": "this works only with --no-jit. To tell a replay what happens, use `say`.",
-    r"global name 'choose'": "import it by its name, as in: from sim.kit import choose.",
+    r"global name '(choose|decide)'|attribute '(decide)'": "import it by its name, as in: from sim.kit import {0}.",
     r"global name '(say|card_name)'": "`{0}` belongs in a `say(...)` that has a line of its own.",
     r"global name '\w+'.*(?:list|dict|set)|reflected (?:list|set)": (
         "rules cannot read a list, dict or set from outside them. Make it a tuple of numbers or a numpy array. "

@@ -14,12 +14,14 @@ import numpy as np
 
 from sim.base.errors import Problems, refusal
 from sim.base.files import cache_folder
-from sim.compile.jit import BODIES, SOURCE, rule
+from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
 from sim.content.python_errors import explained
 from sim.content.source import Source
 from sim.content.text import read_text
+from sim.content.words import names_of_decide, with_numbers
 
 MAX_LOOPS = 1_000_000
+HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
 ANSWERS, FIRST_ANSWER = "__answers__", 1 << 40
 _GUARD = f"""
 {{0}} += 1
@@ -50,6 +52,18 @@ def check_known(path: Path, command: str) -> None:
 def _called(node: ast.Expr) -> str:
     function = node.value.func if isinstance(node.value, ast.Call) else None
     return str(getattr(function, "id", getattr(function, "attr", "")))
+
+
+@rule
+def _move_compiled(move: Any) -> int:
+    return 0 | move
+
+
+@compiled_as(_move_compiled)
+def as_move(move: Any) -> int:
+    if not isinstance(move, int | np.integer | np.bool_):
+        raise TypeError("Hint: a move must be a whole number or a word. Number the moves, as in 3 * row + column.")
+    return int(move)
 
 
 def _truth(value: Any) -> Any:
@@ -155,6 +169,15 @@ def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
     return next(reversed(names.values()))
 
 
+def calls_decide(source: Source) -> bool:
+    return bool(names_of_decide(ast.parse(source.text)))
+
+
+def _syntax(source: Source) -> ast.Module:
+    tree = ast.parse(source.text)
+    return with_numbers(tree, HOOKS) if calls_decide(source.game or source) else tree
+
+
 @cache
 def module_of(source: Source, numbered: bool = False) -> ModuleType:
     """Run the file. If its texts are `numbered`, their list is under `ANSWERS`. Raises `BadInput`."""
@@ -166,14 +189,14 @@ def module_of(source: Source, numbered: bool = False) -> ModuleType:
         _check_chance(source, ast.parse(source.text, source.path))
         told, silent = (
             compile(
-                _Rewriter(source.digest, answers, silent).visit(ast.parse(source.text)),
+                _Rewriter(source.digest, answers, silent).visit(_syntax(source)),
                 source.path,
                 "exec",
                 dont_inherit=True,
             )
             for silent in (False, True)
         )
-        vars(module).update(__truth__=_truth, __power__=_power)
+        vars(module).update(__truth__=_truth, __power__=_power, __move__=as_move)
         vars(module).update(
             {"__file__": source.path, SOURCE: source.text, BODIES: dict(_bodies(silent)), ANSWERS: answers}
         )

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from random import Random
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from sim.contract.design import Ideas, Lineup, Trial
 from sim.contract.machine import Job, Machine
@@ -85,6 +85,27 @@ class HasExactChances(ABC):
     @abstractmethod
     def best_reply(self) -> float | None:
         """The most that he could make it, by any strategy."""
+
+
+class ChecksPython(ABC):
+    @abstractmethod
+    def doubts_about_python(self) -> list[str]:
+        """What `check` should warn of in these players' bots."""
+
+
+class Guide(Protocol):
+    def prepare(self, s: Any, turn: int, on_course: bool) -> None:
+        """Ready the record for a turn. A game is `on_course` until someone answers otherwise than his script."""
+
+
+class PlaysFromTable(ABC):
+    """Its runs walk a table made from the rules, so the rules need help to play the same game turn by turn."""
+
+    rules: ClassVar[Machine]
+
+    @abstractmethod
+    def guided(self, seed: int, game: int) -> tuple[Any, Guide] | None:
+        """A record for `rules`, and its guide; or None if the rules play this match's runs too."""
 
 
 def warnings_of(match: object, tables: Tables) -> list[str]:

@@ -1,7 +1,7 @@
 """What a game provides. The engine, the analysis, the report and the command line know games only by this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 from sim.base.errors import BadInput, Problems, refusal
 from sim.content.callbacks import linked
 from sim.content.loading import Content, Schema
-from sim.content.players import CatalogEntry, Player, StrategyCatalog, strategy_files
+from sim.content.players import RANDOM, CatalogEntry, Player, StrategyCatalog, strategy_files
 from sim.content.python_bots import Function
 from sim.content.source import Source
 from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design
 from sim.contract.machine import Job, Machine
+from sim.contract.narration import BaseNarrator
+from sim.contract.presenting import Presenter
 from sim.contract.sections import Section
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ class Game:
     studies: Callable[[Any, Sampling, int], Tables] | None = None  # Tables that take further games, beside a run's.
     design: Design = field(default_factory=Design)
     caveats: tuple[str, ...] = ()  # Given as warnings with every answer.
+    lists_moves: bool = True  # Not so for a designer's game that asks with `choose`.
     # A designer's own game has its file, that file's folder, and bots within it.
     source: Source | None = None
     home: Path | None = None
@@ -60,7 +63,10 @@ class Game:
 
     def catalog(self) -> StrategyCatalog:
         files = strategy_files(self.name, self.home) if self.kept is None else dict(sorted(self.kept.items()))
-        return StrategyCatalog({**files, **self.bots}, self.source)
+        own, built_in = {**files, **self.bots}, {"random": RANDOM} if self.lists_moves else {}
+        # A bundled game's tournaments and gates keep the entrants that they had, so there it plays only when named.
+        listed = own | {name: entry for name, entry in built_in.items() if self.source and name not in own}
+        return StrategyCatalog(listed, self.source, built_in)
 
 
 class Match(ABC):
@@ -116,23 +122,16 @@ class Match(ABC):
     def job(self, seed: int) -> Job:
         return Job(self.machine, self.seeded(seed), self.tally_shapes())
 
-    def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
-        """Play one game on `states`, yielding a record after each step. At the end `outcomes[0]` is filled in."""
-        kernel, states = self.machine.compiled(), linked(self.machine.state, states)
-        states["stepping"] = True
-        while True:
-            kernel(states, outcomes, game)
-            yield states[0]
-            if not states[0].under_way:
-                return
-
     @abstractmethod
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         """The record's fields that add up over games, each with the extent that this match uses."""
 
     @abstractmethod
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        """Tell one game from its record after each step, as (depth of heading or line, text)."""
+    def narrator(self) -> BaseNarrator:
+        """A new one, for one game."""
+
+    @abstractmethod
+    def presenter(self) -> Presenter: ...
 
 
 def no_exact_answer(game: str, reason: str) -> BadInput:

@@ -1,19 +1,22 @@
 """A game's kernel with its records, and a job of games for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sim.base.errors import BadInput
 from sim.compile.cache import compiled
 from sim.compile.jit import jit_is_off, no_jit
-from sim.compile.layout import array, blank, dtype_of, flag
+from sim.compile.layout import Lasts, array, blank, field_names, fields_of, flag
 from sim.compile.native import Kernel, kernel_at
 from sim.content.callbacks import callbacks_in, linked
 from sim.content.python_errors import explained, is_mistake, knows_its_line, mistake
 from sim.content.source import Source
-from sim.core.log import BaseState
+from sim.core.decisions import Stopped
+from sim.core.snapshots import copy_snapshot
+from sim.core.state import BaseState
 
 if TYPE_CHECKING:
     pass
@@ -41,7 +44,7 @@ class Machine:
 
     @property
     def fields(self) -> list[str]:
-        return list(dtype_of(self.state).names or ())
+        return field_names(self.state)
 
     def compiled(self) -> Kernel:
         if jit_is_off():
@@ -65,22 +68,25 @@ def _strictly(machine: Machine, states: Any, outcomes: Any, first: int) -> None:
         machine.kernel(states, outcomes, first)
 
 
-def _in_python(machine: Machine, states: Any, exploring: bool) -> Exception | None:
-    """The solver was in no game, so then some are played in the hope of coming to the same position."""
+def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
+    """Play the game again, or the turn if there is a snapshot of it.
+
+    A solver was in no game, so then some are played in the hope of coming to the same position.
+    """
+    s = states[0]
+    if s._snapshot_at:
+        copy_snapshot(s, s._snapshot_at, False)
     with no_jit():
         again = blank(machine.state)
-        for name in again.dtype.names:
-            again[name] = states[name]
-        again["under_way"] = again["stepping"] = again["marks_at"] = 0
-        if exploring:
-            again["task"] = 0
+        for name, field in fields_of(machine.state).items():
+            if field.lasts in (Lasts.MATCH, Lasts.GAME) or name in ("_answers", "_answer_count"):
+                again[name] = states[name]
+        again["stepping"] = bool(s._snapshot_at)
+        again["under_way"] &= again["stepping"]
         try:
-            _strictly(
-                machine,
-                linked(machine.state, again),
-                blank(machine.outcome, 500 if exploring else 1),
-                int(states["game"][0]),
-            )
+            _strictly(machine, linked(machine.state, again), blank(machine.outcome, 500 if s._exploring else 1), game)
+        except Stopped:
+            return None
         except Exception as error:
             return error
     return None
@@ -95,13 +101,17 @@ def guarded(machine: Machine, compiled: Kernel | None) -> Kernel:
     def kernel(states: Any, outcomes: Any, first: int) -> None:
         try:
             compiled(states, outcomes, first) if compiled else _strictly(machine, states, outcomes, first)
+        except Stopped:
+            raise
         except Exception as error:
             sources = [*filter(None, [machine.source]), *(callback.source for callback in callbacks_in(states))]
             if not sources or not is_mistake(error):
                 raise
-            exploring = bool(np.any(getattr(states, "exploring", False)))
-            cause = (compiled and not knows_its_line(error) and _in_python(machine, states, exploring)) or error
-            when = "" if exploring else f" That was in game {states['game'][0]}."
+            game = int(states["game"][0])
+            cause = (compiled and not knows_its_line(error) and _in_python(machine, states, game)) or error
+            when = "" if states[0]._exploring else f" That was in game {game}."
+            if isinstance(cause, BadInput):
+                raise BadInput(replace(one, message=one.message + when) for one in cause.problems) from None
             raise mistake(cause, sources, machine.fields, when) from cause
 
     return kernel

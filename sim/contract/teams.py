@@ -17,6 +17,7 @@ from sim.contract.capabilities import (
 )
 from sim.contract.design import Lineup, Trial
 from sim.contract.game import Game, Match
+from sim.core.decisions import pack_random
 
 _FIELD, _PAIRED = 12, 16
 
@@ -28,6 +29,7 @@ class Side:
     fighters: tuple[Any, ...]
     strategy: Strategy
     optimal: bool = False
+    random: bool = False
 
 
 class TeamMatch(Match, FieldsTeams):
@@ -71,7 +73,8 @@ class TeamMatch(Match, FieldsTeams):
         return tuple(self.roster[who].card for who in ids if who in self.roster and self.roster[who].card)
 
     def read_side(self, player: Player, problems: Problems) -> Side:
-        return Side(self.cards_of(self.members(player)), read_strategy(player.file, self.lists, parse, problems))
+        strategy = read_strategy(player.file, self.lists, parse, problems)
+        return Side(self.cards_of(self.members(player)), strategy, random=player.is_random)
 
     def check_seating(self, problems: Problems) -> None:
         word, count = self.fighter_word, len(self.players)
@@ -132,8 +135,4 @@ def pack_strategies(s: Any, sides: Sequence[Side]) -> None:
     assembler = Assembler(s)
     for p, side in enumerate(sides):
         pack_lines(s, p, side.strategy, assembler)
-
-
-def told_apart(names: Sequence[str]) -> list[str]:
-    """For a replay: namesakes get numbers."""
-    return [f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name for i, name in enumerate(names)]
+    pack_random(s, [side.random for side in sides])

@@ -7,27 +7,45 @@ import numpy as np
 
 from sim.compile.bits import count_bits, lowest_bit, mix, rarely, scale, wrapping_add, wrapping_multiply
 from sim.compile.jit import routine, rule
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 
 MAX_STREAMS = 8
 MAX_SCRIPT = 256
+MAX_BRANCHES = 160
+# A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
+MAX_TAKEN = 1 << 28
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 # Each stream at each point of a game has its own stretch of the game's sequence, this many words long.
 # The number is odd and irregular, so that the stretches' first states differ in all their bits.
 _STRETCH = 0x5851F42D
 
 
+@fields(Lasts.TURN, Seen.BY_NOBODY)
 class Dice:
-    """The part of a game's record that rolls dice. A script, which tests set, is used up before the stream."""
+    """The part of a game's record that rolls dice.
 
-    seed = number()
-    game_key = number()
-    streams = array(np.int64, MAX_STREAMS)
-    cup = number()
+    While it is `scripted`, they come from elsewhere: from a test's script until that is used up, or from a solver,
+    which counts through every way that a step's rolls can fall, like an odometer.
+    """
+
+    seed = number(Lasts.MATCH)
+    game_key = number(Lasts.GAME)
+    streams = array(np.int64, MAX_STREAMS, lasts=Lasts.GAME)
+    # For each stream: what is left of a word that makes several dice, how much was taken, and the word to come.
+    cups = array(np.int64, MAX_STREAMS, lasts=Lasts.GAME)
+    _taken = array(np.int64, MAX_STREAMS, lasts=Lasts.GAME)
+    next_cups = array(np.int64, MAX_STREAMS, lasts=Lasts.GAME)
+
     scripted = flag()
     script = array(np.int16, MAX_STREAMS, MAX_SCRIPT)
     script_length = array(np.int64, MAX_STREAMS)
     script_read = array(np.int64, MAX_STREAMS)
+
+    _exploring = flag()
+    _depth = number()
+    _path = array(np.int16, MAX_BRANCHES)
+    _widths = array(np.int16, MAX_BRANCHES)
+    _weight = array(np.float64)
 
 
 @rule
@@ -91,11 +109,36 @@ def pass_over(s: Dice, stream: int) -> None:
 
 
 @rule
+def is_exploring(s: Dice) -> bool:
+    return rarely(s._exploring) != 0
+
+
+@rule
+def branch(s: Dice, width: int) -> int:
+    """For a solver: which of so many ways this step is now taking."""
+    s._widths[s._depth] = width
+    s._depth += 1
+    return s._path[s._depth - 1]
+
+
+@rule
+def weigh(s: Dice, chance: float) -> None:
+    """For a solver: the way that it took has this chance."""
+    s._weight *= chance
+
+
+@routine
+def _supplied_below(s: Dice, stream: int, n: int) -> int:
+    if s._exploring:
+        s._weight /= n
+        return branch(s, n)
+    return read_script(s, stream) - 1 if in_script(s, stream) else _drawn_below(s, stream, n)
+
+
+@rule
 def below(s: Dice, stream: int, n: int) -> int:
     """0 to n-1, evenly. A script gives die faces, which count from 1."""
-    if in_script(s, stream):
-        return read_script(s, stream) - 1
-    return _drawn_below(s, stream, n)
+    return _supplied_below(s, stream, n) if rarely(s.scripted) else _drawn_below(s, stream, n)
 
 
 @rule
@@ -106,9 +149,28 @@ def roll(s: Dice, stream: int, sides: int) -> int:
 @rule
 def pick(s: Dice, stream: int, n: int) -> int:
     """Like `below`, but with only one choice no line of a script is used."""
-    if in_script(s, stream) and n > 1:
-        return read_script(s, stream) - 1
-    return _drawn_below(s, stream, n)
+    return _supplied_below(s, stream, n) if rarely(s.scripted) and n > 1 else _drawn_below(s, stream, n)
+
+
+@routine
+def _supplied_chance(s: Dice, stream: int, hits: int, out_of: int) -> bool:
+    if not s._exploring:
+        return _supplied_below(s, stream, out_of) < hits
+    yes = branch(s, 2) == 0
+    weigh(s, (hits if yes else out_of - hits) / out_of)
+    return yes
+
+
+@rule
+def comes_up(s: Dice, stream: int, hits: int, out_of: int) -> bool:
+    """Whether a die of so many sides shows one of its first `hits` faces."""
+    return _supplied_chance(s, stream, hits, out_of) if rarely(s.scripted) else _drawn_below(s, stream, out_of) < hits
+
+
+@rule
+def happens(s: Dice, stream: int, hits: int, out_of: int) -> bool:
+    """Like `comes_up`, but nothing is rolled for what is certain either way."""
+    return hits > 0 and (hits >= out_of or comes_up(s, stream, hits, out_of))
 
 
 @rule
@@ -125,12 +187,12 @@ def pick_bit(s: Dice, stream: int, mask: int) -> int:
 def shake(s: Dice, stream: int) -> None:
     """Draw one word for `take` to make several dice of. Keep the product of their sides below 2**30."""
     s.streams[stream] = wrapping_add(s.streams[stream], _STEP)
-    s.cup = mix(s.streams[stream])
+    s.cups[stream] = mix(s.streams[stream])
 
 
 @rule
-def take_unscripted(s: Dice, n: int) -> int:
-    value, s.cup = scale(s.cup, n), wrapping_multiply(s.cup, n)
+def take_unscripted(s: Dice, stream: int, n: int) -> int:
+    value, s.cups[stream] = scale(s.cups[stream], n), wrapping_multiply(s.cups[stream], n)
     return value
 
 
@@ -139,16 +201,35 @@ def take(s: Dice, stream: int, n: int) -> int:
     """As `pick`, from what is left of the word in the cup."""
     if in_script(s, stream) and n > 1:
         return read_script(s, stream) - 1
-    return take_unscripted(s, n)
+    return take_unscripted(s, stream, n)
 
 
 @rule
 def three_dice(s: Dice, stream: int, used: int) -> int:
     """Three d6 from the cup, as the base-6 digits of one number, lowest first. A script supplies only those `used`."""
     if not in_script(s, stream):
-        return take_unscripted(s, 216)
+        return take_unscripted(s, stream, 216)
     faces, place = 0, 1
     for _ in range(used):
         faces += place * take(s, stream, 6)
         place *= 6
     return faces
+
+
+@rule
+def shake_ahead(s: Dice, stream: int, place: int) -> None:
+    """Put the word that was drawn last time in the cup, and draw the one at this place of the game's sequence.
+
+    A choice by chance is a branch that cannot be predicted, so it should not have to wait for its word too.
+    """
+    s.cups[stream], s._taken[stream] = s.next_cups[stream], 1
+    s.next_cups[stream] = word_at(s.game_key, place)
+
+
+@rule
+def take_refilling(s: Dice, stream: int, n: int) -> int:
+    """For any number of dice after a `shake_ahead`, each of up to MAX_TAKEN sides."""
+    s._taken[stream] *= n
+    if rarely(s._taken[stream] > MAX_TAKEN):
+        s.cups[stream], s._taken[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n
+    return take_unscripted(s, stream, n)

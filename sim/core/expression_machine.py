@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.compile.bits import call_back, rarely
 from sim.compile.jit import routine, rule
-from sim.compile.layout import array
+from sim.compile.layout import Lasts, Seen, array, fields
 
 MAX_CODE = 65536
 MAX_STACK = 64
@@ -38,6 +38,7 @@ class Op(IntEnum):
     CALL = 19
 
 
+@fields(Lasts.MATCH, Seen.BY_NOBODY)
 class Programs:
     """Postfix code, in few steps, since each step is a branch that cannot be predicted.
 
@@ -54,7 +55,7 @@ class Programs:
     op_number = array(np.float64, MAX_CODE)
     op_test = array(np.int8, MAX_CODE)
     op_bound = array(np.float64, MAX_CODE)
-    stack = array(np.float64, MAX_STACK + 1)
+    stack = array(np.float64, MAX_STACK + 1, lasts=Lasts.TURN)
 
 
 @rule

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.compile.bits import rarely
-from sim.compile.jit import rule
+from sim.compile.jit import routine, rule
 from sim.compile.native import Kernel
-from sim.core.dice import key_game
-from sim.core.log import MAX_PLAYERS, MEMORY, BaseState
+from sim.core.decisions import RANDOM
+from sim.core.dice import key_game, restart
+from sim.core.snapshots import copy_snapshot
+from sim.core.state import MAX_PLAYERS, MEMORY, BaseState
 
 
 @rule
@@ -17,25 +19,39 @@ def _wipe_memories(s: BaseState) -> None:
             s.memory[p, i] = 0
 
 
-def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: Callable[[Any, Any], None]) -> Kernel:
-    """`start(s)` readies a game, `step(s)` moves it on and says whether it goes on, and `count(s, outcome)` ends it.
+@routine
+def _keep_new_turn(s: BaseState) -> None:
+    s._turns_played += 1
+    s._answer_count = s._answers_read = 0
+    copy_snapshot(s, s._snapshot_at, True)
 
-    The kernel plays the games numbered from `first`, one for each outcome; or, when stepping, one step of that game.
+
+def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: Callable[[Any, Any], None]) -> Kernel:
+    """`start(s)` readies a game, `step(s)` plays a turn and says whether it goes on, and `count(s, outcome)` ends it.
+
+    The kernel plays the games numbered from `first`, one for each outcome; or, when stepping, one turn of that game.
     """
 
     @rule
     def play(states: Any, outcomes: Any, first: int) -> None:
         s = states[0]
+        if s._snapshot_at:
+            copy_snapshot(s, s._snapshot_at, False)
+        watched = s.stepping or s._snapshot_at != 0
         for i in range(len(outcomes)):
             if not s.under_way:
                 s.under_way, s.game = True, first + i
                 key_game(s, first + i)
-                if rarely(s._callback_count):
+                if rarely(s._callback_count | s._random):
                     _wipe_memories(s)
+                    restart(s, RANDOM, 0)
                 start(s)
             while step(s):
-                if s.stepping:
-                    return
+                if rarely(watched):
+                    if s._snapshot_at:
+                        _keep_new_turn(s)
+                    if s.stepping:
+                        return
             count(s, outcomes[i])
             s.under_way = False
 

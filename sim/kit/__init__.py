@@ -1,8 +1,9 @@
 """All that a game of your own is written with. `docs/own-game.md` is the tutorial, and `docs/kit.md` the reference."""
 
 from sim.compile.jit import no_jit
-from sim.kit.actions import NO_CARD, card_name, choose, discard, draw, pick, roll, say, tie, win
+from sim.kit.actions import card_name, choose, decide, discard, draw, pick, roll, say, tie, win
 from sim.kit.declaring import array, bot, column, measure, number, setting
+from sim.kit.state import NO_CARD
 
 __all__ = [
     "NO_CARD",
@@ -11,6 +12,7 @@ __all__ = [
     "card_name",
     "choose",
     "column",
+    "decide",
     "discard",
     "draw",
     "measure",

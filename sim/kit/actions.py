@@ -4,55 +4,15 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from sim.compile.bits import mix, rarely, scale, wrapping_add, wrapping_multiply
 from sim.compile.jit import rule
-from sim.compile.layout import array, flag, number
-from sim.core.dice import below, word_at
-from sim.core.log import MAX_PLAYERS, BaseState
-
-DICE, COIN, DECK = range(3)
-_FRESH = 1 << 28  # A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
-NOBODY = NO_CARD = -1
-MAX_CARDS, MAX_DEALT, CURVE_ROUNDS = 1000, 12, 200
-
-
-class KitState(BaseState):
-    """The fields that every such game has. Those before `seat` are the designer's to read."""
-
-    players = number()
-    round_number = number()
-    max_rounds = number()
-    over = flag()
-    card_count = number()  # Rows of the table.
-    cards_left = number()
-
-    seat = number()
-    winner = number()
-    ending = number()
-    own_endings = number()
-    # For the dice and for the bots' coin: what is left of a word, how much was used, and the next turn's word.
-    turn_number = number()
-    cups = array(np.int64, 2)
-    used = array(np.int64, 2)
-    next_cups = array(np.int64, 2)
-    bot_of = array(np.int64, MAX_PLAYERS)
-    fresh_count = number()
-    fresh_cards = array(np.int64, MAX_CARDS)
-    draw_pile = array(np.int64, MAX_CARDS)
-    discard_count = number()
-    discard_pile = array(np.int64, MAX_CARDS)
-    first_hands = array(np.int64, MAX_PLAYERS, MAX_DEALT)
-
-    dealt_count = array(np.int64, MAX_CARDS)
-    dealt_wins = array(np.int64, MAX_CARDS)
-    curve_games = array(np.int64, CURVE_ROUNDS)
-    curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
+from sim.content.words import in_words
+from sim.contract.narration import DETAIL, EVERYONE, Line
+from sim.core.dice import MAX_TAKEN, below, shake_ahead, take_refilling
+from sim.kit.state import COIN, DECK, DICE, NO_CARD, NOBODY, KitState
 
 
 class Story(NamedTuple):
-    lines: list[str]
+    lines: list[Line]
     card_names: Sequence[str]
 
 
@@ -61,39 +21,26 @@ story: ContextVar[Story | None] = ContextVar("story", default=None)
 
 @rule
 def next_turn(s: KitState) -> None:
-    """Each turn has dice of its own, so that an edit which changes one turn leaves later rolls alone.
-
-    They are drawn a turn ahead. A choice by chance is a branch that cannot be predicted, so it should not wait too.
-    """
+    """Each turn has dice of its own, so that an edit which changes one turn leaves later rolls alone."""
     s.turn_number += 1
     for stream in (DICE, COIN):
-        s.cups[stream], s.used[stream] = s.next_cups[stream], 1
-        s.next_cups[stream] = word_at(s.game_key, -2 * s.turn_number - stream)
-
-
-@rule
-def _take(s: KitState, stream: int, n: int) -> int:
-    s.used[stream] *= n
-    if rarely(s.used[stream] > _FRESH):
-        s.cups[stream], s.used[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n
-    value, s.cups[stream] = scale(s.cups[stream], n), wrapping_multiply(s.cups[stream], n)
-    return value
+        shake_ahead(s, stream, -2 * s.turn_number - stream)
 
 
 @rule
 def roll(s: Any, sides: int) -> int:
     """A die, from 1 to `sides`."""
-    if sides < 1 or sides > _FRESH or sides != int(sides):
+    if sides < 1 or sides > MAX_TAKEN or sides != int(sides):
         raise ValueError("a die needs a whole number of sides, from 1 to 268,435,456")
-    return _take(s, DICE, int(sides)) + 1
+    return take_refilling(s, DICE, int(sides)) + 1
 
 
 @rule
 def pick(s: Any, count: int) -> int:
     """For a bot: 0 to `count` - 1, evenly. It leaves the dice alone, so that two bots meet the same luck."""
-    if count < 1 or count > _FRESH or count != int(count):
+    if count < 1 or count > MAX_TAKEN or count != int(count):
         raise ValueError("there must be a whole number of things to pick from, from 1 to 268,435,456")
-    return _take(s, COIN, int(count))
+    return take_refilling(s, COIN, int(count))
 
 
 @rule
@@ -144,10 +91,18 @@ def choose(s: Any, p: int, question: int = 0) -> int:
     raise NameError("import it by its name, as in: from sim.kit import choose")  # Each game is given its own.
 
 
-def say(*words: object) -> None:
-    """A line of a replay. It costs nothing in a run, where it is skipped whole, so it must roll and change nothing."""
+def decide(s: Any, p: int, moves: Any, question: Any = "turn") -> Any:
+    """Ask player `p` for one of `moves`, which are whole numbers or words. A game may name its `question`."""
+    raise NameError("Hint: import it by its name, as in: from sim.kit import decide.")  # Each game is given its own.
+
+
+def say(*words: object, to: int | None = None) -> None:
+    """A line of the story, for everyone or only `to` one player.
+
+    It costs nothing in a run, where it is skipped whole, so it must roll and change nothing.
+    """
     if told := story.get():
-        told.lines.append(" ".join(map(str, words)))
+        told.lines.append(Line(DETAIL, in_words(" ".join(map(str, words))), EVERYONE if to is None else 1 << int(to)))
 
 
 def card_name(card: int) -> str:

@@ -6,8 +6,11 @@ from inspect import isfunction
 from typing import Any
 
 from sim.compile.jit import F
+from sim.compile.layout import Seen
 
 MAX_CELLS, MAX_VALUE = 100_000, 1_000_000
+EXTRAS = ("question", "moves", "memory")
+SEEN_BY = {"everyone": Seen.BY_ALL, "owner": Seen.BY_OWNER, "nobody": Seen.BY_NOBODY}
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Held:
     kind: type
     shape: tuple[int, ...] = ()
     label: str = ""
+    seen: Seen = Seen.BY_ALL
 
 
 @dataclass(frozen=True)
@@ -40,18 +44,23 @@ def _check_range(*values: object) -> None:
         )
 
 
-def array(*shape: int, of: type = int) -> Any:
-    """Numbers in `State`, as in `array(2)` or `array(4, 10)`. Each game begins with all of them at 0."""
+def array(*shape: int, of: type = int, seen_by: str = "everyone") -> Any:
+    """Numbers in `State`, as in `array(2)` or `array(4, 10)`. Each game begins with all of them at 0.
+
+    They are `seen_by` "everyone", by "nobody", or by their "owner": each player then sees the row of his own number.
+    """
     if any(isinstance(size, range) for size in shape):
         raise ValueError("make it large enough for the most players, as in array(max(PLAYERS))")
     if of not in (int, float) or not all(type(n) is int and n > 0 for n in shape) or math.prod(shape) > MAX_CELLS:
         raise ValueError(f"give its sizes, as in array(2) or array(4, 10, of=float), for up to {MAX_CELLS:,} numbers")
-    return Held(of, shape)
+    if seen_by not in SEEN_BY or (seen_by == "owner" and not shape):
+        raise ValueError('seen_by is "everyone" or "nobody", or for an array with a row for each player "owner"')
+    return Held(of, shape, seen=SEEN_BY[seen_by])
 
 
-def number(of: type = int) -> Any:
+def number(of: type = int, seen_by: str = "everyone") -> Any:
     """One number in `State`. Each game begins with it at 0."""
-    return array(of=of)
+    return array(of=of, seen_by=seen_by)
 
 
 def measure(label: str) -> Any:
@@ -77,8 +86,16 @@ def column(low: int, high: int) -> Any:
 
 
 def bot(function: F) -> F:
-    """Marks `function(s, p)`, or `function(s, p, question)`, as a strategy: it answers `choose` with a whole number."""
-    if not isfunction(function) or function.__code__.co_argcount not in (2, 3):
-        raise TypeError("a bot is a function of (s, p), or of (s, p, question)")
+    """Marks `function(s, p)` as a strategy that returns its move. It may take `question`, `moves` and `memory`."""
+    if not isfunction(function) or function.__code__.co_argcount < 2 or len(extras_of(function)) > len(EXTRAS):
+        raise TypeError("a bot is a function of (s, p), and after those of any of question, moves and memory")
+    if len(set(extras_of(function))) < len(extras_of(function)):
+        raise TypeError("a bot's parameters after (s, p) must be named question, moves or memory")
     function.is_bot = True  # type: ignore[attr-defined]
     return function
+
+
+def extras_of(function: Any) -> list[str]:
+    """What a bot takes after (s, p). The question may go by any name."""
+    names = function.__code__.co_varnames[2 : function.__code__.co_argcount]
+    return [name if name in EXTRAS else "question" for name in names]

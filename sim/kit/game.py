@@ -1,7 +1,7 @@
 """A designer's file as a `Game` and its `Match`: the contract that the bundled games also keep."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from pydantic import Field, create_model
 
-from sim.base.errors import Place, Problems, refusal
-from sim.compile.jit import jit_is_off, no_jit
+from sim.base.errors import Place, Problems
 from sim.compile.layout import blank
 from sim.content.callbacks import slot_for
 from sim.content.fields import Model, Switch, whole
@@ -19,7 +18,9 @@ from sim.content.players import CatalogEntry, Player
 from sim.content.python_bots import PythonFile
 from sim.content.source import Source
 from sim.content.tables import Card, TableSpec
+from sim.content.text import TomlFile
 from sim.contract.capabilities import (
+    ChecksPython,
     DealsCards,
     HasTurnOrder,
     Tables,
@@ -29,10 +30,14 @@ from sim.contract.game import Game, Match, Solution, no_exact_answer
 from sim.contract.machine import Machine
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
 from sim.contract.totals import Totals
-from sim.core.log import DETAIL, HEADING, TURN
-from sim.kit.actions import CURVE_ROUNDS, MAX_CARDS, Story, story
-from sim.kit.machine import OwnBot, machine_of
+from sim.core.decisions import pack_random
+from sim.kit.asking import OwnBot
+from sim.kit.bot_checks import meddling
+from sim.kit.declaring import extras_of
+from sim.kit.machine import machine_of
 from sim.kit.reading import Declared, declared_in
+from sim.kit.showing import OwnNarrator, OwnPresenter
+from sim.kit.state import CURVE_ROUNDS, MAX_CARDS, NO_BOT
 
 if TYPE_CHECKING:
     pass
@@ -41,14 +46,17 @@ _NO_BOT = "plain"
 _MAX_ROUNDS = 1000
 
 
-class OwnMatch(Match, HasTurnOrder, DealsCards):
+class OwnMatch(Match, ChecksPython, HasTurnOrder, DealsCards):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         assert game.source
         self._source, self.declared = game.source, declared_in(game.source)
         self._deck = [i for i, row in enumerate(content.rows) for _ in range(row.card.copies if row.card else 1)]
         for player in players:
-            if player.who:
+            if player.is_human and not self.declared.decides:
+                fix = "Ask with `decide`, which takes the legal moves."
+                problems.add(player.place, f"a person cannot play this game, since it never says what is legal. {fix}")
+            elif player.who:
                 problems.add(player.place, "this game's players choose no card. Give only the strategy.")
             elif player.file.shown and not isinstance(player.file, PythonFile) and player.file.text:
                 problems.add(player.place, "this game's bots are Python. Name one of its own, or a .py file.")
@@ -81,16 +89,22 @@ class OwnMatch(Match, HasTurnOrder, DealsCards):
         for name in declared.columns:
             s[f"printed_{name}"][: len(cards)] = [getattr(card, name) for card in cards]
         s.card_count, s.fresh_count, s.fresh_cards[: len(self._deck)] = len(cards), len(self._deck), self._deck
-        for p, file in enumerate(player.file for player in self.players):
-            if isinstance(file, PythonFile):
-                OwnBot(file.source).function()
-                s.bot_of[p] = len(declared.bots) + slot_for(s, OwnBot(file.source))
+        pack_random(s, [player.is_random for player in self.players])
+        for p, (player, found) in enumerate(zip(self.players, self.bots(), strict=True)):
+            if found is None:
+                s.bot_of[p] = NO_BOT
+                continue
+            if isinstance(player.file, PythonFile):
+                OwnBot(player.file.source).function()
+                s.bot_of[p] = len(declared.bots) + slot_for(s, OwnBot(player.file.source))
             else:
-                s.bot_of[p] = list(declared.bots).index(file.values["bot"]) if declared.bots else -1
+                s.bot_of[p] = list(declared.bots).index(found[0])
+            s._lists_moves |= ("moves" in extras_of(found[1])) << p
+            s._remembers |= "memory" in extras_of(found[1])
         return states
 
     def python(self) -> list[Callable[..., Any]]:
-        machine_of(self._source)  # It gives the file its own `choose`.
+        machine_of(self._source)  # It gives the file its own `decide`.
         files = (player.file for player in self.players)
         return [
             *self.declared.hooks.values(),
@@ -109,39 +123,27 @@ class OwnMatch(Match, HasTurnOrder, DealsCards):
         alike = all(player.file.values == self.players[0].file.values for player in self.players)
         return [totals.wins[p] for p in range(len(self.players))] if alike and len(self.players) > 1 else []
 
-    def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
-        """In plain Python, where `say` can put any text together. Yields the round, the player, and what was said."""
-        told, compiled, found = Story([], [row.card.name for row in self.content.rows]), outcomes.copy(), []
-        if not jit_is_off():
-            for _ in super().steps(states.copy(), game, compiled):
-                pass
-        token, whose = story.set(told), (1, 0)
-        try:
-            with no_jit():
-                for s in super().steps(states, game, outcomes):
-                    found.append((*whose, told.lines.copy()))
-                    whose = int(s.round_number), int(s.seat)
-                    told.lines.clear()
-        finally:
-            story.reset(token)
-        if not jit_is_off() and (compiled != outcomes).any():
-            causes = (
-                "a `say` that rolls or changes something, a number past 2⁶³, or an array outside State that changes"
-            )
-            raise refusal(
-                self._source.path, f"game {game} ends otherwise in plain Python than compiled. Look for {causes}."
-            )
-        winner, ending = outcomes[0].winner, self.game.endings[outcomes[0].ending]
-        yield from found
-        yield f"The end ({ending}): {self.players[winner].name if winner >= 0 else 'nobody'} wins"
+    def narrator(self) -> OwnNarrator:
+        return OwnNarrator(self.players, [row.card for row in self.content.rows], self.game.endings)
 
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        *turns, end = steps
-        for number, p, lines in turns:
-            yield from [(HEADING, f"Round {number}")] * (p == 0)
-            yield TURN, f"{self.players[p].name} ({self.players[p].strategy})"
-            yield from ((DETAIL, line) for line in lines)
-        yield HEADING, end
+    def presenter(self) -> OwnPresenter:
+        return OwnPresenter(self._source, [row.card for row in self.content.rows])
+
+    def bots(self) -> list[tuple[str, Callable[..., Any]] | None]:
+        """Each player's, with its name. Nothing is scripted for a person, or for one who picks at random."""
+        found: list[tuple[str, Callable[..., Any]] | None] = []
+        for file in (player.file for player in self.players):
+            if isinstance(file, PythonFile):
+                found.append(OwnBot(file.source).bot)
+            else:
+                name = file.values.get("bot", "")
+                found.append((name, self.declared.bots[name]) if name in self.declared.bots else None)
+        return found
+
+    def doubts_about_python(self) -> list[str]:
+        """Games that ask with `choose` were free to let their bots meddle, so that is not refused there."""
+        bots = () if self.declared.decides else dict(filter(None, self.bots())).items()
+        return [str(problem) for name, bot in bots for problem in meddling(name, bot)]
 
 
 def _tables(match: OwnMatch, totals: Totals) -> Tables:
@@ -222,17 +224,18 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     about = " ".join(inspect.cleandoc(game.module.__doc__ or "").split())
     title, colon, summary = about.partition(": ")
     title, summary = (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)
-    ideas = {key: inspect.getdoc(bot) or "" for key, bot in game.bots.items()} or {_NO_BOT: "Makes no choices."}
-    bots = {
-        key: CatalogEntry(Path(f"{key}.bot"), source.path, {"about": idea, "bot": key}) for key, idea in ideas.items()
-    }
+    ideas = {key: inspect.getdoc(bot) or "" for key, bot in game.bots.items()}
+    if not ideas and not game.decides:
+        ideas = {_NO_BOT: "Makes no choices."}
+    files = {key: TomlFile(source.path, "", {"about": idea, "bot": key}) for key, idea in ideas.items()}
+    bots = {key: CatalogEntry(Path(f"{key}.bot"), source.path, file) for key, file in files.items()}
     return Game(
         name=name,
         title=title,
         summary=summary,
         credit=f"The rules are those of {Path(source.path).name}.",
         schema=_schema(game),
-        default_players=lambda content: [next(iter(bots))] * content.settings.players,
+        default_players=lambda content: [next(iter(bots), "random")] * content.settings.players,
         endings=(*game.endings, "draw", "unfinished"),
         match=OwnMatch,
         sections=_sections(game.curve),
@@ -245,6 +248,7 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
             dealt=game.dealt > 0,
             curve=game.curve,
         ),
+        lists_moves=game.decides,
         source=source,
         home=home,
         bots=bots,

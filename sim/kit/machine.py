@@ -1,28 +1,25 @@
 """A designer's functions as a kernel, by the same loop as the bundled games."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from sim import kit
-from sim.base.errors import refusal
-from sim.compile.bits import call_back, rarely
-from sim.compile.cache import compiled
-from sim.compile.jit import SOURCE, rule
-from sim.compile.layout import array, field_names
-from sim.content.python_errors import explained
-from sim.content.python_files import beside, module_of
+from sim.compile.bits import rarely
+from sim.compile.jit import rule
+from sim.compile.layout import Lasts, Seen, array
 from sim.content.source import Source
 from sim.contract.machine import Machine, Outcome
 from sim.core.dice import restart
 from sim.core.log import mark
 from sim.core.loop import kernel_of
-from sim.kit.actions import CURVE_ROUNDS, DECK, MAX_CARDS, NO_CARD, NOBODY, KitState, draw, next_turn
+from sim.kit import actions
+from sim.kit.actions import draw, next_turn
+from sim.kit.asking import asking, written
 from sim.kit.declaring import MAX_VALUE
-from sim.kit.reading import Declared, bots_in, declared_in
+from sim.kit.reading import Declared, declared_in
+from sim.kit.state import CURVE_ROUNDS, DECK, MAX_CARDS, MAX_NOTES, NO_CARD, NOBODY, KitState
 
 _TOO_LARGE = f"a measure must stay within ±{MAX_VALUE:,}"
 
@@ -32,22 +29,19 @@ class OwnMachine(Machine):
         return machine_of, (self.source,)
 
 
-def _written(lines: list[str], **names: Any) -> Any:
-    """The one function that these lines define. numba cannot name a field by a variable, so such code is written."""
-    names[SOURCE] = "\n    ".join(lines)
-    exec(names[SOURCE], names)
-    return next(reversed(names.values()))
+def _written(lines: list[str]) -> Any:
+    return written("\n    ".join(lines))
 
 
 def _layouts(game: Declared) -> tuple[Any, Any]:
     """What `--set` and the table give is kept as `printed_…`, so that the rules may change it within a game."""
-    state = {name: array(np.dtype(held.kind), *held.shape) for name, held in game.state.items()}
-    given = {name: array(np.int64) for name in game.settings if name != "max_rounds"}
-    given |= {name: array(np.int64, MAX_CARDS) for name in game.columns}
-    state |= given | {f"printed_{name}": field for name, field in given.items()}
+    state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
+    given = {name: array(np.int64, seen=Seen.BY_ALL) for name in game.settings if name != "max_rounds"}
+    given |= {name: array(np.int64, MAX_CARDS, seen=Seen.BY_ALL, used="card_count") for name in game.columns}
+    state |= given | {f"printed_{name}": replace(field, lasts=Lasts.MATCH) for name, field in given.items()}
     outcome = {name: array(np.int64) for name in game.measures}
     if game.dealt:
-        state["hand"] = array(np.int64, game.players[-1], game.dealt)
+        state["hand"] = array(np.int64, game.players[-1], game.dealt, seen=game.hands_seen)
         outcome["opening"] = array(np.int16, game.players[-1], 1 + game.dealt)
     return type("State", (KitState,), state), type("Outcome", (Outcome,), outcome)
 
@@ -63,33 +57,16 @@ def _clearing(game: Declared) -> Any:
     return rule(_written(lines))
 
 
-def _asking(function: Callable[..., Any], parameters: str, given: str, result: str) -> Any:
-    given = ", ".join(given.split(", ")[: function.__code__.co_argcount])
-    return beside(function, f"def ask({parameters}): return {result}(0 | bot({given}))")
-
-
-def _choosing(game: Declared) -> Any:
-    """The file's own bots are compiled in. Any other is a callback."""
-    bots = [_asking(function, "s, p, question", "s, p, question", "") for function in game.bots.values()]
-    lines = [
-        "def choose(s, p, question=0):",
-        "if p < 0 or p >= s.players: raise ValueError('only a player can choose, counted from 0')",
-        *(f"if s.bot_of[p] == {i}: return bot{i}(s, p, question)" for i in range(len(bots))),
-        "if s.bot_of[p] < 0: raise ValueError('there is no bot to ask. Mark a function with @bot')",
-        f"return int(call_back(s, s._callback_address[s.bot_of[p] - {len(bots)}], question << 8 | p))",
-    ]
-    return rule(_written(lines, call_back=call_back, **{f"bot{i}": one for i, one in enumerate(bots)}))
-
-
-def _give_choose(names: dict[str, Any], choose: Any) -> None:
-    for name, value in names.items():
-        if value is kit.choose:
-            names[name] = choose
-
-
 @rule
 def _nothing(s: KitState, outcome: Any = None) -> None:
     pass
+
+
+@rule
+def _forget(s: KitState) -> None:
+    for p in range(s.players):
+        for i in range(MAX_NOTES):
+            s._notes[p, i] = 0
 
 
 def _dealing(dealt: int) -> tuple[Any, Any]:
@@ -146,6 +123,8 @@ def _kernel(game: Declared) -> Any:
     @rule
     def start(s: KitState) -> None:
         clear(s)
+        if rarely(s._remembers):
+            _forget(s)
         s.cards_left, s.discard_count = s.fresh_count, 0
         for i in range(s.fresh_count):
             s.draw_pile[i] = s.fresh_cards[i]
@@ -187,31 +166,7 @@ def _kernel(game: Declared) -> Any:
 @cache
 def machine_of(source: Source) -> Machine:
     game = declared_in(source)
-    _give_choose(vars(game.module), _choosing(game))
+    ours, stub = asking(game, source), actions.decide if game.decides else actions.choose
+    vars(game.module).update({name: ours for name, value in vars(game.module).items() if value is stub})
     state, outcome = _layouts(game)
     return OwnMachine(source.name, _kernel(game), state, outcome, "plain", source)
-
-
-@dataclass(frozen=True)
-class OwnBot:
-    """A callback: the one bot in a file of its own."""
-
-    source: Source
-
-    @property
-    def identity(self) -> str:
-        return f"{self.source.digest} for {self.source.game and self.source.game.digest}"
-
-    def function(self) -> Callable[[Any, int], float]:
-        return _callback(self.source)
-
-    def address(self, state: type) -> int:
-        with explained([self.source], field_names(state)):
-            return compiled(self.source.name, _callback(self.source), (state,), "plain")
-
-
-@cache
-def _callback(source: Source) -> Any:
-    if len(bots := bots_in(module_of(source))) != 1:
-        raise refusal(source.path, f"has {len(bots)} functions marked @bot. A bot's own file has just one.")
-    return _asking(next(iter(bots.values())), "s, at", "s, at & 255, at >> 8", "float")

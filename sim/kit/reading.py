@@ -12,16 +12,19 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import Problems, closest, quoted, refusal
-from sim.content.python_files import module_of
+from sim.compile.layout import Seen
+from sim.content.python_files import HOOKS, calls_decide, module_of
 from sim.content.source import Source
 from sim.content.tables import Card
+from sim.content.words import LABELLER, word_or_number
 from sim.contract.machine import Outcome
-from sim.core.log import MAX_PLAYERS
-from sim.kit.actions import MAX_DEALT, KitState
-from sim.kit.declaring import Column, Held, Setting
+from sim.core.state import MAX_PLAYERS
+from sim.kit.actions import choose
+from sim.kit.bot_checks import meddling
+from sim.kit.declaring import SEEN_BY, Column, Held, Setting
+from sim.kit.state import MAX_DEALT, KitState
 
-# The functions that the kit calls, with their parameters.
-HOOKS = {"start": "s", "turn": "s, p", "end_round": "s"}
+_PARAMETERS = dict(zip(HOOKS, ("s", "s, p", "s"), strict=True))
 _CLASSES = {
     "State": (Held, "number(), array(2) or measure('...')"),
     "Settings": (Setting, "setting(100, 'what it means')"),
@@ -44,6 +47,9 @@ class Declared:
     curve: str
     hooks: dict[str, Callable[..., Any]]
     bots: dict[str, Callable[..., Any]]
+    decides: bool  # It asks with `decide`, rather than with `choose` or not at all.
+    hands_seen: Seen
+    labeller: Callable[..., Any] | None
 
     @property
     def measures(self) -> dict[str, str]:
@@ -95,6 +101,7 @@ class _Reader:
 
     def endings(self) -> tuple[str, ...]:
         given = self.names.get("ENDINGS", ("win",))
+        given = tuple(map(word_or_number, given)) if isinstance(given, tuple) else given
         words = isinstance(given, tuple | list) and all(re.fullmatch(r"[^\W\dA-Z]\w*", str(word)) for word in given)
         if not words or not 1 <= len(given) == len({*given} - {"draw", "unfinished"}) <= 100:
             self.fault("ENDINGS", 'ENDINGS has a word for each way to win, as in ("knockout", "points").')
@@ -104,9 +111,32 @@ class _Reader:
     def hooks(self) -> dict[str, Callable[..., Any]]:
         hooks = {name: self.names[name] for name in HOOKS if name in self.names}
         for name, hook in hooks.items():
-            if not inspect.isfunction(hook) or hook.__code__.co_argcount != len(HOOKS[name].split(",")):
-                self.fault(name, f"it must begin `def {name}({HOOKS[name]}):`.")
+            if not inspect.isfunction(hook) or hook.__code__.co_argcount != len(_PARAMETERS[name].split(",")):
+                self.fault(name, f"it must begin `def {name}({_PARAMETERS[name]}):`.")
         return hooks
+
+    def hands_seen(self) -> Seen:
+        if (given := self.names.get("HANDS_SEEN_BY", "owner")) not in tuple(SEEN_BY):
+            self.fault("HANDS_SEEN_BY", 'HANDS_SEEN_BY is "owner", "everyone" or "nobody".')
+            return Seen.BY_OWNER
+        return SEEN_BY[given]
+
+    def labeller(self) -> Callable[..., Any] | None:
+        labeller = self.names.get(LABELLER)
+        if labeller and not (inspect.isfunction(labeller) and labeller.__code__.co_argcount in (3, 4)):
+            self.fault(LABELLER, f"it must begin `def {LABELLER}(s, p, move):`, or take `question` after those.")
+        return labeller
+
+    def check_asking(self) -> None:
+        """For a game that calls `decide`."""
+        for name, bot in bots_in(self.module).items():
+            self.problems.extend(meddling(name, bot))
+        for node in ast.walk(ast.parse(self.source.text)):
+            if isinstance(node, ast.Call) and self.names.get(getattr(node.func, "id", "")) is choose:
+                fix = "Ask with `decide` here too, and give it the legal moves."
+                self.problems.add(
+                    self.source.place(node.lineno), f"a game cannot use both `decide` and `choose`. {fix}"
+                )
 
     def check_writes(self) -> None:
         for node in ast.walk(ast.parse(self.source.text)):
@@ -114,7 +144,7 @@ class _Reader:
                 fix = "End a game with `win` or `tie`, and keep counts of your own in State."
                 self.problems.add(self.source.place(node.lineno), f"'{node.attr}' is Brawlsim's to set. {fix}")
 
-    def check_spelling(self) -> None:
+    def check_spelling(self, known: tuple[str, ...]) -> None:
         """A misspelt hook would just never be called."""
         tree = ast.parse(self.source.text)
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
@@ -131,8 +161,8 @@ class _Reader:
             if isinstance(line, ast.FunctionDef | ast.ClassDef) and not line.decorator_list
         )
         for name in (*stored, *defined):
-            meant = closest(name, (known for known in _KNOWN if known not in self.names), 0.75)
-            if meant and name not in (*used, *_KNOWN):
+            meant = closest(name, (one for one in known if one not in self.names), 0.75)
+            if meant and name not in (*used, *known):
                 self.fault(name, f"nothing uses {quoted(name)}. Did you mean '{meant}'? If not, name it otherwise.")
 
 
@@ -152,11 +182,28 @@ def declared_in(source: Source) -> Declared:
     if "max_rounds" in settings and not 1 <= settings["max_rounds"].default <= 100_000:
         reader.fault("max_rounds", "its default must be from 1 to 100,000.")
     hooks, endings = reader.hooks(), reader.endings()
-    reader.check_spelling()
+    decides, hands_seen, labeller = calls_decide(source), Seen.BY_OWNER, None
+    if decides:
+        hands_seen, labeller = reader.hands_seen(), reader.labeller()
+        reader.check_asking()
+    reader.check_spelling((*_KNOWN, "HANDS_SEEN_BY", LABELLER) if decides else _KNOWN)
     reader.check_writes()
     reader.problems.raise_any()
     if "turn" not in hooks:
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")
+    bots = bots_in(reader.module)
     return Declared(
-        reader.module, players, state, settings, columns, endings, dealt, curve, hooks, bots_in(reader.module)
+        reader.module,
+        players,
+        state,
+        settings,
+        columns,
+        endings,
+        dealt,
+        curve,
+        hooks,
+        bots,
+        decides,
+        hands_seen,
+        labeller,
     )

@@ -7,10 +7,11 @@ import numpy as np
 
 from sim.base.errors import BadInput, refusal
 from sim.compile.jit import jit_is_off
-from sim.compile.layout import blank
 from sim.content.players import Player
+from sim.contract.capabilities import ChecksPython
 from sim.contract.game import Match
 from sim.loading.matches import playing, varied
+from sim.players.positions import Playthrough
 from sim.running import runner
 
 _GAMES, _UNCOMPILED = 1000, 10
@@ -34,12 +35,13 @@ def _tried(match: Match, table: str) -> list[str]:
     finished = np.flatnonzero(ends["ending"] != match.game.endings.index("unfinished"))
     affordable = finished[np.cumsum(ends["rounds"][finished]) <= _REPLAYED_ROUNDS]
     for number in affordable[:_REPLAYS] if len(affordable) else [0]:
-        list(match.narrate(match.steps(match.seeded(0), int(number), blank(match.machine.outcome))))
-    stuck = f"With {table}, {len(games) - len(finished)} of {len(games)} games reach max_rounds with no `win` or `tie`."
-    alike = len(finished) and (np.concatenate([ends, _ends(match, 1, games)]) == ends[0]).all()
-    return [stuck] * (len(finished) < len(games)) + [f"With {table}, every game ends alike, whatever the seed."] * bool(
-        alike
-    )
+        Playthrough(match, 0, int(number)).first_position()._story_for(None)
+    warnings = match.doubts_about_python() if isinstance(match, ChecksPython) else []
+    if stuck := len(games) - len(finished):
+        warnings.append(f"With {table}, {stuck} of {len(games)} games reach max_rounds with no `win` or `tie`.")
+    if len(finished) and (np.concatenate([ends, _ends(match, 1, games)]) == ends[0]).all():
+        warnings.append(f"With {table}, every game ends alike, whatever the seed.")
+    return warnings
 
 
 def conformance(match: Match, others: Sequence[Player]) -> list[str]:

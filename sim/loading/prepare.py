@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 
 from sim.base.arguments import PathArg
 from sim.base.errors import Problems
 from sim.base.files import user_path
 from sim.bundled_games import NAMES
-from sim.content.loading import load_content
-from sim.content.players import read_players
+from sim.content.loading import Content, load_content
+from sim.content.players import NO_SCRIPT, StrategyCatalog, read_players
 from sim.contract.game import Game, Match
 from sim.loading.matches import seated, varied
 from sim.loading.registry import find_game
@@ -25,20 +26,33 @@ def prepare(
     cards: PathArg | None = None,
     changes: Mapping[str, object] | None = None,
     players: Sequence[PathArg] | None = None,
+    people: bool = False,
 ) -> Match:
+    """With `people`, a player may be `human`."""
     problems = Problems()
     if is_saved_run(name):
         match = SavedRun(name).match
         if cards is None and not changes and not players:
             return match
         specs, game = _specs(players), match.game
-        chosen = read_players(game.catalog(), specs, problems) if specs else None
+        chosen = read_players(_catalog(game, match.content, people), specs, problems) if specs else None
         content = None if cards is None else load_content(game.name, game.schema, cards, {}, problems)
         problems.raise_any()
         return varied(match, changes, players=chosen, content=content, what_if=False)
-    match = build_match(find_game(name), cards, changes, players, problems)
+    match = build_match(find_game(name), cards, changes, players, problems, people)
     problems.raise_any()
     return match
+
+
+def _catalog(game: Game, content: Content, people: bool) -> StrategyCatalog:
+    """The default bot stands in for a person, so that one who plays as it does meets the very games of a run.
+
+    A designer's bot might fail in a position that only a person comes to, so there nothing stands in.
+    """
+    catalog = game.catalog()
+    if not people:
+        return catalog
+    return replace(catalog, stand_in=NO_SCRIPT if game.source else catalog.nameable[game.default_players(content)[0]])
 
 
 def build_match(
@@ -47,9 +61,11 @@ def build_match(
     changes: Mapping[str, object] | None,
     players: Sequence[PathArg] | None,
     problems: Problems,
+    people: bool = False,
 ) -> Match:
     content, specs = load_content(game.name, game.schema, cards, changes or {}, problems, game.home), _specs(players)
-    return seated(game, content, read_players(game.catalog(), specs, problems) if specs else None, problems)
+    catalog = _catalog(game, content, people)
+    return seated(game, content, read_players(catalog, specs, problems) if specs else None, problems)
 
 
 def _specs(players: Sequence[PathArg] | None) -> Sequence[PathArg] | None:

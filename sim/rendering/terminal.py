@@ -2,45 +2,18 @@
 
 import io
 import sys
-from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
 from sim.analysis.results import AnalysisData, Catalogue, Checked, Findings, Replay, Report, VerdictData, Workspace
-from sim.base.notices import printable
+from sim.rendering.position import show_story
+from sim.rendering.screen import Screen
 
 Answer = Catalogue | Checked | Replay | Report | Findings | VerdictData | Workspace
-_PIPED_WIDTH = 120
 _FINDINGS, _CHECKS = 5, 30
 
 
-class _Screen(Console):
-    def __init__(self, file: IO[str]) -> None:
-        width = None if file.isatty() else _PIPED_WIDTH
-        super().__init__(file=file, width=width, markup=False, emoji=False, highlight=False, force_jupyter=False)
-
-    def say(self, text: str = "", style: str | None = None) -> None:
-        self.print(printable(text), style=style, soft_wrap=True)
-
-    def warn(self, warnings: Iterable[str]) -> None:
-        for warning in warnings:
-            self.say(f"\nWarning: {warning}", "yellow")
-
-    def table(self, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]) -> None:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for header, right in zip(headers, numeric, strict=True):
-            table.add_column(header, justify="right" if right else "left", overflow="fold")
-        for row in rows:
-            table.add_row(*map(printable, row))
-        self.say(f"\n{title}", "bold")
-        self.print(table)
-
-
 def show(answer: Answer, file: IO[str] | None = None) -> None:
-    screen = _Screen(file or sys.stdout)
+    screen = Screen(file or sys.stdout)
     match answer:
         case Findings():
             _show_result(screen, answer)
@@ -61,8 +34,7 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
             screen.say(f"Wrote {' and '.join(answer.written)}")
         case Replay():
             screen.say(f"Game {answer.number} of {answer.game} with seed {answer.seed}. Cards: {answer.cards}.")
-            for line in answer.lines:
-                screen.say(*((line,) if line.startswith(" ") else (f"\n{line}", "bold")))
+            show_story(screen, answer.lines)
         case Checked():
             counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
             screen.say(f"No faults found. Cards: {answer.cards}{f' ({counts})' * bool(counts)}.")
@@ -83,7 +55,7 @@ def as_text(answer: Answer) -> str:
     return text.getvalue()
 
 
-def _show_result(screen: _Screen, result: Findings) -> None:
+def _show_result(screen: Screen, result: Findings) -> None:
     from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
 
     lead, *lines = [result._match.game.title] * (not isinstance(result, AnalysisData)) + summary_of(result)
@@ -108,7 +80,7 @@ def _show_result(screen: _Screen, result: Findings) -> None:
     screen.warn(result.warnings)
 
 
-def _show_grid(screen: _Screen, title: str, rows: Any, y: str, x: str, rate: str) -> None:
+def _show_grid(screen: Screen, title: str, rows: Any, y: str, x: str, rate: str) -> None:
     """The columns go by the rows' numbers, so that it stays narrow."""
     names = list(rows[y].unique())
     grid = rows.pivot_table(rate, y, x).reindex(index=names, columns=names).to_numpy()
@@ -120,7 +92,7 @@ def _show_grid(screen: _Screen, title: str, rows: Any, y: str, x: str, rate: str
     screen.table(title, headers, cells, [False] + [True] * len(names))
 
 
-def _show_catalogue(screen: _Screen, catalogue: Catalogue) -> None:
+def _show_catalogue(screen: Screen, catalogue: Catalogue) -> None:
     for game in catalogue.games:
         screen.say(f"\n{game['name']}: {game['title']}", "bold")
         screen.say(f"{game['summary']}\nDefault table: {', '.join(game['default_players'])}.")

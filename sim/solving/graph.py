@@ -2,16 +2,18 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from sim.compile.bits import mix
 from sim.compile.layout import blank
 from sim.content.callbacks import linked
 from sim.contract.machine import Machine
-from sim.solving.steps import COUNT, EXPLORE, NOBODY, RETRACE, TABLE
+from sim.core.decisions import RANDOM
+from sim.solving.steps import COIN, COUNT, EXPLORE, NOBODY, RETRACE, TABLE
 
 MAX_POSITIONS = 60_000
 # A position less likely than this is not followed up, and counts as the game's last ending. All of them together
@@ -172,15 +174,19 @@ class Explorer:
             self._states[name] = 0
         return found
 
-    def retrace(self, path: Sequence[tuple[Key, int, Key]], dice: int) -> Iterator[Any]:
-        """Play these (position, choice, next position) on the rules kernel, with dice that fit and with its log."""
+    def key_of(self, s: Any) -> Key:
+        """The position at which another record of these rules stands."""
+        return bytes(s.base.view(np.uint8, np.ndarray)[self.s.key_offsets[: len(self.start)]])
+
+    def fitting_dice(self, path: Iterable[tuple[Key, int, Key]], dice: int) -> Iterator[Any]:
+        """For each (position, choice, next position), streams with which the rules take that step."""
         s = self.s
-        s.stepping, s.streams[TABLE], s.streams[TABLE + 1] = True, dice, ~dice
+        s.streams[TABLE], s.streams[COIN], s.streams[RANDOM] = dice, ~dice, mix(dice)
         self._run(COUNT, self.start)  # To stand at the start.
         for key, choice, following in path:
             s.goal[: len(key)], s.choice = np.frombuffer(following, np.int8), choice
             self._run(RETRACE, key)
-            yield s
+            yield s.fitting_streams.copy()
 
 
 class BestPlay(dict[Key, Decision]):

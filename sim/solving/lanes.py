@@ -11,7 +11,8 @@ from sim.compile.jit import routine, rule
 from sim.compile.layout import array, blank, number
 from sim.contract.machine import Machine
 from sim.core.dice import key_of, word_at
-from sim.core.log import BaseState, mark
+from sim.core.log import mark
+from sim.core.state import BaseState
 from sim.solving.graph import MAX_POSITIONS, Chain, Key, TooManyPositions
 
 LANES = 64

@@ -2,7 +2,7 @@
 
 import random
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from sim.content.strategies import read_strategy
 from sim.content.strategy_grammar import parse
 from sim.contract.capabilities import (
     HasExactChances,
+    PlaysFromTable,
 )
 from sim.contract.design import Lineup
 from sim.contract.machine import Machine
@@ -24,13 +25,13 @@ from sim.contract.teams import Side, TeamMatch, pack_strategies
 from sim.contract.totals import Totals
 from sim.solving import lanes
 from sim.solving.graph import TOO_MANY, BestPlay, Chain, Explorer, TooManyPositions
+from sim.solving.guide import ChainGuide
 
 if TYPE_CHECKING:
     pass
 
 
-class ChainMatch(TeamMatch, HasExactChances):
-    rules: ClassVar[Machine]
+class ChainMatch(TeamMatch, HasExactChances, PlaysFromTable):
     position: ClassVar[Sequence[tuple[str, int]]]
 
     def read_side(self, player: Player, problems: Problems) -> Side:
@@ -38,7 +39,7 @@ class ChainMatch(TeamMatch, HasExactChances):
         strategy = read_strategy(file, self.lists, parse, problems, others=["optimal"])
         if "optimal" in file.values and (file.values["optimal"] is not True or file.values.keys() & self.lists.keys()):
             problems.add(file.place("optimal"), "can only be true, in a file with no lists. Take one or the other out.")
-        return Side(self.cards_of(self.members(player)), strategy, "optimal" in file.values)
+        return Side(self.cards_of(self.members(player)), strategy, "optimal" in file.values, player.is_random)
 
     @property
     def unsolvable(self) -> str:
@@ -72,14 +73,14 @@ class ChainMatch(TeamMatch, HasExactChances):
         return Explorer(self.rules, self.pack_rules(sides), self.position, len(self.game.endings) - 1)
 
     def best_play(self, sides: Sequence[Side]) -> BestPlay:
-        return BestPlay(self._explorer([replace(side, optimal=True, strategy={}) for side in sides]))
+        return BestPlay(self._explorer([replace(side, optimal=True, random=False, strategy={}) for side in sides]))
 
     def chain_of(self, sides: Sequence[Side]) -> Chain:
         return self._explorer(sides).chain(self.best_play(sides) if any(side.optimal for side in sides) else {})
 
     def fielding(self, lineup: Lineup) -> Self:
         other = super().fielding(lineup)
-        for worked_out in ("chain", "track"):
+        for worked_out in ("chain", "track", "policy"):
             vars(other).pop(worked_out, None)
         return other
 
@@ -92,7 +93,7 @@ class ChainMatch(TeamMatch, HasExactChances):
         with suppress(TooManyPositions):
             if not self.unsolvable:
                 mine, other = self.sides
-                sides = [replace(mine, optimal=True, strategy={}), other]
+                sides = [replace(mine, optimal=True, random=False, strategy={}), other]
                 return self._explorer(sides).best_chance(self.best_play(sides) if other.optimal else {})
         return None
 
@@ -126,14 +127,21 @@ class ChainMatch(TeamMatch, HasExactChances):
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         return {"ends": (len(self.chain.ends),)} if self.track else self.rules_tallies()
 
-    def steps(self, states: Any, game: int, outcomes: Any) -> Iterator[Any]:
+    def guided(self, seed: int, game: int) -> tuple[Any, ChainGuide] | None:
         if not self.track:
-            return super().steps(states, game, outcomes)
-        states["stepping"] = True
-        lanes.MACHINE.compiled()(states, outcomes, game)
-        rng = random.Random(int(states[0].keys[0]))
-        path = list(self.track.path(states[0].trail, rng))
-        return self._explorer(self.sides).retrace(path, rng.getrandbits(63))
+            return None
+        walker = self.seeded(seed)
+        walker["stepping"] = True
+        lanes.MACHINE.compiled()(walker, blank(lanes.MACHINE.outcome), game)
+        rng = random.Random(int(walker[0].keys[0]))
+        path, explorer = list(self.track.path(walker[0].trail, rng)), self._explorer(self.sides)
+        streams = list(explorer.fitting_dice(path, rng.getrandbits(63)))
+        policy = self.policy if any(side.optimal for side in self.sides) else None
+        return self.pack_rules(self.sides), ChainGuide(streams, explorer, policy)
+
+    @cached_property
+    def policy(self) -> BestPlay:
+        return self.best_play(self.sides)
 
     def weighted(self, weights: Any) -> dict[str, Any]:
         """The rules' tallies, given how often each end was reached."""

@@ -5,82 +5,50 @@ from typing import Any
 
 import numpy as np
 
-from sim.compile.bits import count_bits, lowest_bit, peek, poke, rarely
+from sim.compile.bits import count_bits, lowest_bit, peek, poke
 from sim.compile.jit import routine, rule
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.compile.native import Kernel
-from sim.core.dice import below, restart
-from sim.core.expression_machine import NO_PROGRAM
+from sim.core.decisions import decide
+from sim.core.dice import MAX_STREAMS, branch, happens, is_exploring, restart
 from sim.core.lines import Deciding
-from sim.core.log import MAX_PLAYERS
 from sim.core.loop import kernel_of, named_play
+from sim.core.state import MAX_PLAYERS
+from sim.players.lines import NO_LINE, line_finder, plain_conditions
 
 TABLE, COIN = 0, 1
 NOBODY = -1
 MAX_KEY = 256  # Far more than is needed, but with the JIT off every field has eight bytes.
 MAX_EDGES = 512
-_MAX_BRANCHES = 160
 # What the kernel is asked to do.
 PLAY, EXPLORE, RETRACE, COUNT = range(4)
 
 
+@fields(Lasts.TURN, Seen.BY_NOBODY)
 class Explorable(Deciding):
     """A position is the bytes of the record at `key_offsets`. All zeros is the start."""
 
-    over = array(np.int8)
-    ending = array(np.int8)
-    winner = array(np.int8)
-    rounds = array(np.int16)
+    over = array(np.int8, lasts=Lasts.GAME, seen=Seen.BY_ALL)
+    ending = array(np.int8, lasts=Lasts.GAME, seen=Seen.BY_ALL)
+    winner = array(np.int8, lasts=Lasts.GAME, seen=Seen.BY_ALL)
+    rounds = array(np.int16, lasts=Lasts.GAME, seen=Seen.BY_ALL)
 
     task = number()
     key_length = number()
     key_offsets = array(np.int64, MAX_KEY)
     origin = array(np.int8, MAX_KEY)
     goal = array(np.int8, MAX_KEY)
+    fitting_streams = array(np.int64, MAX_STREAMS)  # As they were before the step that came to the goal.
 
     # The players whose choices are left to the solver, and the choice made for one of them.
-    solved = array(np.int8, MAX_PLAYERS)
+    solved = array(np.int8, MAX_PLAYERS, lasts=Lasts.MATCH)
     chooser = number()
-    choice = number()
-
-    # One way through a step's rolls and choices, counted like an odometer.
-    exploring = flag()
-    depth = number()
-    path = array(np.int16, _MAX_BRANCHES)
-    widths = array(np.int16, _MAX_BRANCHES)
-    weight = array(np.float64)
+    choice = number(Lasts.GAME)
 
     edge_count = number()
     edge_key = array(np.int8, MAX_EDGES, MAX_KEY)
     edge_choice = array(np.int64, MAX_EDGES)
     edge_weight = array(np.float64, MAX_EDGES)
-
-
-@rule
-def _branch(s: Explorable, width: int) -> int:
-    s.widths[s.depth] = width
-    s.depth += 1
-    return s.path[s.depth - 1]
-
-
-@rule
-def die(s: Explorable, sides: int) -> int:
-    if rarely(s.exploring):
-        s.weight /= sides
-        return _branch(s, sides) + 1
-    return below(s, TABLE, sides) + 1
-
-
-@rule
-def happens(s: Explorable, stream: int, hits: int, out_of: int) -> bool:
-    """Nothing is rolled for what is certain either way."""
-    if hits <= 0 or hits >= out_of:
-        return hits > 0
-    if rarely(s.exploring):
-        yes = _branch(s, 2) == 0
-        s.weight *= (hits if yes else out_of - hits) / out_of
-        return yes
-    return below(s, stream, out_of) < hits
 
 
 @rule
@@ -93,33 +61,39 @@ def _solvers_choice(s: Explorable, p: int, options: int) -> int:
     """It must be the first roll or choice of its step."""
     if count_bits(options) == 1:
         return lowest_bit(options)
-    if s.exploring:
-        for _ in range(_branch(s, count_bits(options))):
+    if is_exploring(s):
+        for _ in range(branch(s, count_bits(options))):
             options &= options - 1
         s.chooser, s.choice = p, lowest_bit(options)
     return s.choice
 
 
-def decider(evaluate: Callable[[Any, int], float]) -> Callable[..., int]:
-    """Build a game's `decide(s, p, lines, legal, solvable, otherwise)`, where `legal` and `solvable` are sets.
+def scripter(evaluate: Callable[[Any, int], float]) -> Callable[..., int]:
+    """Build a game's `scripted(s, p, lines, legal, solvable, otherwise)`, where `legal` and `solvable` are sets.
 
     It gives the action of the first line that is legal and applies. For `optimal`, the solver picks among those that
     are also `solvable`, and on equal values takes the lowest.
     """
+    first_line = line_finder(plain_conditions(evaluate), happens, COIN)
 
     @routine
-    def decide(s: Explorable, p: int, lines: int, legal: int, solvable: int, otherwise: int) -> int:
+    def scripted(s: Explorable, p: int, lines: int, legal: int, solvable: int, otherwise: int) -> int:
         if s.solved[p] and legal & solvable:
             return _solvers_choice(s, p, legal & solvable)
-        for i in range(s.line_count[p, lines]):
-            action, condition = s.line_action[p, lines, i], s.line_condition[p, lines, i]
-            if legal >> action & 1 and (condition == NO_PROGRAM or evaluate(s, condition) != 0):
-                out_of = s.line_chance[p, lines, i, 1]
-                if out_of == 0 or happens(s, COIN, s.line_chance[p, lines, i, 0], out_of):
-                    return action
-        return otherwise
+        line = first_line(s, p, lines, legal, 0)
+        return otherwise if line == NO_LINE else s.line_action[p, lines, line]
 
-    return decide
+    return scripted
+
+
+def decider(scripted: Callable[..., int]) -> Callable[..., int]:
+    """Build a function with the same parameters that puts the list's question to the player."""
+
+    @rule
+    def ask(s: Explorable, p: int, lines: int, legal: int, solvable: int, otherwise: int) -> int:
+        return decide(s, p, lines, legal, scripted(s, p, lines, legal, solvable, otherwise))
+
+    return ask
 
 
 @rule
@@ -143,23 +117,23 @@ def _add_edge(s: Explorable) -> None:
         for i in range(s.key_length):
             same &= peek(s, s.key_offsets[i]) == s.edge_key[e, i]
         if same:
-            s.edge_weight[e] += s.weight
+            s.edge_weight[e] += s._weight
             return
     if s.edge_count == MAX_EDGES:
         raise ValueError("a step has too many outcomes; split it in two")
     for i in range(s.key_length):
         s.edge_key[s.edge_count, i] = peek(s, s.key_offsets[i])
-    s.edge_choice[s.edge_count], s.edge_weight[s.edge_count] = s.choice, s.weight
+    s.edge_choice[s.edge_count], s.edge_weight[s.edge_count] = s.choice, s._weight
     s.edge_count += 1
 
 
 @rule
 def _next_path(s: Explorable) -> bool:
-    for depth in range(s.depth - 1, -1, -1):
-        s.path[depth] += 1
-        if s.path[depth] < s.widths[depth]:
+    for depth in range(s._depth - 1, -1, -1):
+        s._path[depth] += 1
+        if s._path[depth] < s._widths[depth]:
             return True
-        s.path[depth] = 0
+        s._path[depth] = 0
     return False
 
 
@@ -189,20 +163,22 @@ def explorable_kernel(
 
     def kernel(states: Any, outcomes: Any, first: int) -> None:
         s = states[0]
-        s.exploring = s.task == EXPLORE
         if s.task == EXPLORE:
             s.edge_count, s.chooser, more = 0, NOBODY, True
+            s.scripted = s._exploring = True
             while more:
                 _go_to_origin(s)
-                s.depth, s.weight, s.choice = 0, 1.0, 0
+                s._depth, s._weight, s.choice = 0, 1.0, 0
                 step(s)
                 _add_edge(s)
                 more = _next_path(s)
+            s.scripted = s._exploring = False
         elif s.task == RETRACE:
             # Rolling until the step ends at the goal gives each way there its right share.
             while not _is_at_goal(s):
                 _go_to_origin(s)
-                s.log_count = 0
+                for stream in range(MAX_STREAMS):
+                    s.fitting_streams[stream] = s.streams[stream]
                 step(s)
         elif s.task == COUNT:
             _go_to_origin(s)

@@ -6,7 +6,7 @@ from sim.analysis.power import ALPHA
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
-from tests.games.scripted import write_fighters
+from tests.bundled_games.scripted import write_fighters
 from tests.helpers import EVEN, SIGMAS, complaint, write_deck, write_strategy
 
 HEROES = {f"hero-{i}": EVEN for i in range(12)}

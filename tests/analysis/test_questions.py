@@ -15,7 +15,7 @@ from sim.rendering.cells import sections_of
 from sim.running.progress import Goal
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler, play_until
-from tests.games.scripted import write_fighters
+from tests.bundled_games.scripted import write_fighters
 from tests.helpers import ROOT, assert_rate, complaint, python, untimed
 
 EDITS = {
@@ -25,6 +25,7 @@ EDITS = {
     "fudge": ("knight.level", 1),
     "uprising": ("vanguard.melee", 8),
 }
+MAIN_TABLES = {"compare": "changes", "tournament": "ratings", "tune": "power"}
 
 
 def changes_of(result):
@@ -47,7 +48,8 @@ def test_every_question_of_every_game_even_on_a_handful_of_games(game, command):
     result = getattr(sim, command)(game, 3, **options.get(command, {}))
     document = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert repr(result).startswith(document["finding"]) and document["finding"].endswith(".")
-    assert result._repr_html_().count("<table>") <= len(result._sections)
+    assert result._repr_html_().count("<table") == len([one for one in sections_of(result) if one.brief != 0]) > 0
+    assert len(document["tables"][MAIN_TABLES.get(command, command)]) > 0
     charts = [section.name for section in sections_of(result) if section.chart]
     assert charts and all(result.plot(name)._repr_png_().startswith(b"\x89PNG") for name in charts)
 
@@ -156,7 +158,7 @@ def test_rulings_flips_every_switch_and_ranks_them_as_the_exact_odds_do():
 
 def test_a_tournament_finds_a_cycle_and_its_even_mix():
     """Each one's element is strong against the next."""
-    from tests.games.uprising.stage import mage, write_cards
+    from tests.bundled_games.uprising.stage import mage, write_cards
 
     kinds = {"a": ("flare", "robot"), "b": ("gale", "furry"), "c": ("bolt", "flying")}
     write_cards({who: mage(spell, 6, types=kind) for who, (spell, kind) in kinds.items()})

@@ -11,8 +11,9 @@ import xlsxwriter
 
 import sim
 from sim.bundled_games import NAMES
-from sim.loading.matches import content_hash, find_game
+from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
+from sim.loading.registry import find_game
 from tests.helpers import ROOT, complaint
 
 NBSP = "\N{NO-BREAK SPACE}"

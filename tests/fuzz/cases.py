@@ -8,8 +8,8 @@ from random import Random
 
 import sim
 from sim.bundled_games import NAMES
-from sim.loading.matches import find_game
 from sim.loading.prepare import prepare
+from sim.loading.registry import find_game
 from tests.fuzz import decks, invariants, lines, mangling, saving
 
 PATIENCE = 300  # Seconds, enough to compile a kernel.

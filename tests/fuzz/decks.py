@@ -15,7 +15,7 @@ from sim.bundled_games.uprising.kernel import codes as uprising
 from sim.bundled_games.uprising.schema import CHANGEABLE_STATS, STATUS_NAMES
 from sim.content.fields import OneOf, Whole, kind_of
 from sim.content.strategy_grammar import parse, words_of
-from sim.loading.matches import find_game
+from sim.loading.registry import find_game
 from tests.fuzz import lines
 
 WORDS = {

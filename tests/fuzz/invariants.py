@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.bundled_games.brawl.kernel.codes import AT_ODDS
 from sim.compile.layout import blank
+from sim.players.positions import Playthrough
 from sim.solving.match import ChainMatch
 
 GAMES = 4
@@ -95,8 +96,8 @@ def assert_adds_up(result):
 def replay(match, seed):
     """By the way that a run takes, which for a small game is its table of positions."""
     job = match.job(seed)
-    batch, told = blank(job.machine.outcome, GAMES), blank(job.machine.outcome)
+    batch = blank(job.machine.outcome, GAMES)
     job.machine.compiled()(job.states, batch, 0)
     _assert_possible(match, batch)
-    assert list(match.narrate(match.steps(match.seeded(seed), 1, told)))
-    assert [told[name][0] for name in ("rounds", "winner")] == [batch[name][1] for name in ("rounds", "winner")]
+    end = Playthrough(match, seed, 1).first_position()
+    assert end.story and [end._halt.rounds, end._halt.winner] == [batch[name][1] for name in ("rounds", "winner")]

@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim import kit
-from tests.helpers import PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
+from tests.helpers import PIG, RELEASED_PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
 
 COINS = '''"""Coins: a test."""
 from sim.kit import *
@@ -222,12 +222,12 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
     ],
 )
 def test_a_mistake_gets_its_line_and_a_hint(old, new, line, hint):
-    said = complaint(sim.check, write(Path(PIG).read_text().replace(old, new), "pig.py"))
+    said = complaint(sim.check, write(Path(RELEASED_PIG).read_text().replace(old, new), "pig.py"))
     assert said.startswith(f"pig.py, line {line}: ") and hint in said and len(said) < 400
 
 
 def test_check_runs_the_contracts_tests():
-    pig = Path(PIG).read_text()
+    pig = Path(RELEASED_PIG).read_text()
     assert "otherwise in plain Python" in complaint(sim.check, write(pig.replace("{die}", "{roll(s, 6)}"), "pig.py"))
     assert "a game alone ends otherwise" in complaint(
         sim.check, write(pig.replace("win(s, p)", "win(s, p); s.seed += 1"), "pig.py")

@@ -1,11 +1,11 @@
 """A brawl that is ready to play: the game's side of the contract."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.deck import doubtful_tags, read_deck, stray_abilities
-from sim.bundled_games.brawl.foresight import KEYS, pack_spans, read_foresight
+from sim.bundled_games.brawl.foresight import KEYS, pack_foresight, read_foresight
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
 from sim.bundled_games.brawl.kernel.rounds import play
@@ -13,6 +13,7 @@ from sim.bundled_games.brawl.kernel.state import BrawlOutcome, State
 from sim.bundled_games.brawl.language import parse
 from sim.bundled_games.brawl.narration import Narrator
 from sim.bundled_games.brawl.packing import pack
+from sim.bundled_games.brawl.presenter import BrawlPresenter
 from sim.bundled_games.brawl.strategy import strategy_lists
 from sim.content.loading import Content
 from sim.content.players import Player
@@ -29,6 +30,7 @@ from sim.contract.design import Ideas
 from sim.contract.game import Game, Match
 from sim.contract.machine import Machine
 from sim.contract.totals import Totals
+from sim.core.decisions import pack_random
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -86,9 +88,11 @@ class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
                 ids[leaders[-1]] = ""
         states = pack(self.deck, self.content.settings, self.strategies, leaders)
         s = states[0]
-        s.rollouts[: len(leaders)], s.horizon[: len(leaders)] = zip(*self.foresight, strict=True)
-        if s.rollouts.any():
-            pack_spans(states, len(self.deck.all_abilities))
+        pack_foresight(s, self.foresight)
+        pack_random(s, [player.is_random for player in self.players])
+        for p, player in enumerate(self.players):
+            if player.is_human or player.is_random:
+                s.heeds[p] = s.heeds_blows[p] = -1  # He may play any influence, whatever his script would.
         return states
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
@@ -124,5 +128,8 @@ class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
     def ideas(self) -> Ideas:
         return Ideas(IDEAS, scores=("attack", "payer"))
 
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        return Narrator(self.deck, self.players, self.content.settings).tell(steps)
+    def narrator(self) -> Narrator:
+        return Narrator(self.deck, self.players, self.content.settings)
+
+    def presenter(self) -> BrawlPresenter:
+        return BrawlPresenter(self.deck)

@@ -1,7 +1,6 @@
 """Telling a brawl from the kernel's log. Each kind of note has a method of the same name."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from sim.bundled_games.brawl.deck import Deck
 from sim.bundled_games.brawl.kernel.codes import (
@@ -15,7 +14,7 @@ from sim.bundled_games.brawl.kernel.codes import (
 )
 from sim.bundled_games.brawl.schema import KIND_NAMES, Settings
 from sim.content.players import Player
-from sim.core.log import DETAIL, HEADING, TURN, BaseNarrator, Told, counted
+from sim.contract.narration import DETAIL, HEADING, TURN, BaseNarrator, Line, Lines, Told, counted
 
 
 class Narrator(BaseNarrator):
@@ -28,23 +27,27 @@ class Narrator(BaseNarrator):
         self._ring: list[str] = []
         self._last_played = NOBODY
 
-    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        yield HEADING, "The deal"
-        yield from self.told(steps)
-        yield HEADING, "The end"
-        yield from ((TURN, line) for line in (*self._standings(), self._ending()))
+    def opening(self) -> Lines:
+        return [(HEADING, "The deal")]
+
+    def closing(self) -> Lines:
+        return [(HEADING, "The end"), *self._standings(TURN), (TURN, self._ending())]
 
     def _gang(self, p: int) -> str:
         return self._players[p].name
 
-    def _standings(self) -> Iterator[str]:
+    def _standings(self, depth: int) -> Iterator[Line]:
         s = self.s
         for p, player in enumerate(self._players):
-            members = [s.leader[p]] * int(s.stands[p]) + list(s.henchmen[p, : s.henchman_count[p]])
+            henchmen, hand = s.henchmen[p, : s.henchman_count[p]], s.hand[p, : s.hand_count[p]]
+            members = [s.leader[p], *henchmen] if s.stands[p] else henchmen
             listed = [f"{self._names[card]} {s.health[card]}/{s.vigor[card]}" for card in members]
-            hand = f"; holds {', '.join(self._names[card] for card in s.hand[p, : s.hand_count[p]])}"
-            gang = ", ".join(listed if s.stands[p] else ["no leader", *listed])
-            yield f"{player.name}: {s.mana[p]} mana; {gang}{hand if s.hand_count[p] else ''}."
+            gang = f"{player.name}: {s.mana[p]} mana; {', '.join(listed if s.stands[p] else ['no leader', *listed])}"
+            if len(hand):
+                held = ", ".join(self._names[card] for card in hand)
+                yield Line(depth, f"{gang}; holds {held}.", 1 << p, f"{gang}; holds {counted(len(hand), 'card')}.")
+            else:
+                yield Line(depth, f"{gang}.")
 
     def _ending(self) -> str:
         s = self.s
@@ -65,7 +68,8 @@ class Narrator(BaseNarrator):
         return f"{self._names[card]} (health {health}) joins {self._gang(p)}."
 
     def influence(self, p: int, card: int, *_: int) -> Told:
-        return f"{self._names[card]} goes to the hand of {self._gang(p)}."
+        goes = f"goes to the hand of {self._gang(p)}."
+        return [Line(DETAIL, f"{self._names[card]} {goes}", 1 << p, f"A card {goes}")]
 
     def refused(self, p: int, card: int, *_: int) -> Told:
         return f"{self._names[card]} is drawn by {self._gang(p)}, but cannot join that gang."
@@ -177,7 +181,10 @@ class Narrator(BaseNarrator):
         return f"{self._gang(p).capitalize()} discards {self._names[card]}."
 
     def steal_influence(self, p: int, card: int, q: int, _: int) -> Told:
-        return f"{self._gang(p).capitalize()} takes {self._names[card]} from {self._gang(q)}."
+        thief, whose = self._gang(p).capitalize(), f"from {self._gang(q)}."
+        return [
+            Line(DETAIL, f"{thief} takes {self._names[card]} {whose}", 1 << p | 1 << q, f"{thief} takes a card {whose}")
+        ]
 
     def leaves(self, p: int, card: int, *_: int) -> Told:
         return f"{self._names[card]} leaves {self._gang(p)}."
@@ -195,4 +202,4 @@ class Narrator(BaseNarrator):
         return [(TURN, f"End of round {round_}")]
 
     def standings(self, *_: int) -> Told:
-        return [(DETAIL, line) for line in self._standings()]
+        return list(self._standings(DETAIL))

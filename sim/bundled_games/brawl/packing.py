@@ -154,6 +154,7 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
                 kinds = [kind for kind in range(KINDS) if deed.detail >> kind & 1]
                 flat[row, [SKILL] if deed.effect == Effect.SKILL else kinds] += int(deed.amounts[0].constant or 0)
         s.effects_from[a + 1] = f
+    s.ability_count, s.roster_room = len(deck.all_abilities), 1 + sum(len(deck.abilities[row]) for row in deck.copies)
     rows, s.deck_listens = np.array(deck.copies), np.bitwise_or.reduce(listens)
     s.abilities_from[: len(rows)], s.abilities_to[: len(rows)] = starts[rows], starts[rows + 1]
     s.listens[: len(rows)], s.wakes[: len(rows)], s.flat_bonus[: len(rows)] = listens[rows], wakes[rows], flat[rows]

@@ -1,6 +1,6 @@
 """A conflict that is ready to play."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.fudge.narration import Narrator
+from sim.bundled_games.fudge.presenter import ConflictPresenter
 from sim.bundled_games.fudge.rules import play
 from sim.bundled_games.fudge.schema import Party, numbers_bonus, scenario_teams
 from sim.bundled_games.fudge.state import (
@@ -33,7 +34,8 @@ from sim.contract.capabilities import (
 )
 from sim.contract.design import Ideas
 from sim.contract.machine import Machine
-from sim.contract.teams import TeamMatch, pack_strategies, told_apart
+from sim.contract.presenting import told_apart
+from sim.contract.teams import TeamMatch, pack_strategies
 from sim.solving import cycles
 from sim.solving.graph import Explorer
 from sim.solving.steps import NOBODY
@@ -176,5 +178,8 @@ class Conflict(TeamMatch, Warns, HasIdeas):
         unfit = [name for name, cannot in zip(self.names, unfit, strict=False) if cannot]
         return [f"These start at Terrible or worse, and cannot fight (F5): {', '.join(unfit)}."] * bool(unfit)
 
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        return Narrator(self.names, [player.name for player in self.players]).tell(steps)
+    def narrator(self) -> Narrator:
+        return Narrator(self.names, [player.name for player in self.players])
+
+    def presenter(self) -> ConflictPresenter:
+        return ConflictPresenter(self.names)

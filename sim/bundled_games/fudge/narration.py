@@ -1,11 +1,10 @@
 """Telling a conflict from the kernel's log."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from sim.bundled_games.fudge.ladder import named
 from sim.bundled_games.fudge.state import DRAW, UNFINISHED, Note
-from sim.core.log import HEADING, TURN, BaseNarrator, Told, counted
+from sim.contract.narration import HEADING, TURN, BaseNarrator, Lines, Told, counted
 
 _ACTIONS = ("an ordinary action", "a pure attack", "a pure defence", "a rescue")
 
@@ -16,14 +15,14 @@ class Narrator(BaseNarrator):
     def __init__(self, names: Sequence[str], players: Sequence[str]) -> None:
         self._names, self._players, self._levels = names, players, [0] * len(names)
 
-    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        yield HEADING, "The sides"
-        yield from self.told(steps)
-        yield HEADING, "The end"
+    def opening(self) -> Lines:
+        return [(HEADING, "The sides")]
+
+    def closing(self) -> Lines:
         endings = {DRAW: "Nobody stands. It is a draw.", UNFINISHED: "The conflict is unfinished."}
-        yield TURN, endings.get(self.s.ending) or f"The team of {self._players[self.s.winner]} wins."
-        for name, wound in zip(self._names, self.s.wound, strict=False):
-            yield from [(TURN, f"{name} has a wound of {wound}.")] * bool(wound)
+        end = endings.get(self.s.ending) or f"The team of {self._players[self.s.winner]} wins."
+        wounds = zip(self._names, self.s.wound, strict=False)
+        return [(HEADING, "The end"), (TURN, end), *((TURN, f"{name} has a wound of {n}.") for name, n in wounds if n)]
 
     def start(self, i: int, level: int, standing: int, cover: int) -> Told:
         self._levels[i] = level

@@ -12,9 +12,10 @@ from sim.bundled_games.fudge.state import (
 )
 from sim.compile.bits import count_bits
 from sim.compile.jit import rule
+from sim.core.decisions import decide, decide_unless_forced, is_steered
 from sim.core.expression_machine import NO_PROGRAM, evaluator
-from sim.core.lines import chooser
-from sim.solving.steps import COIN, decider
+from sim.players.lines import chooser
+from sim.solving.steps import COIN, scripter
 
 
 @rule
@@ -62,7 +63,7 @@ def _read(s: State, feature: int, who: int, _: int) -> float:
 
 
 _evaluate = evaluator(_read)
-_decide, _choose = decider(_evaluate), chooser(_evaluate, COIN)
+_scripted, _choose = scripter(_evaluate), chooser(_evaluate, COIN)
 
 
 @rule
@@ -76,11 +77,23 @@ def declare(s: State, i: int) -> int:
     legal = 1 << Action.ORDINARY.value | pure | int(allies != 0) << Action.RESCUE.value
     first = s.line_action[p, ACTION_LINES, 0]
     asks = (s.line_condition[p, ACTION_LINES, 0] != NO_PROGRAM) | (s.line_chance[p, ACTION_LINES, 0, 1] != 0)
-    if legal >> first & 1 and not asks:
-        return first  # This saves the plainest bots a call.
-    return _decide(s, p, ACTION_LINES, legal, 0, Action.ORDINARY)
+    # This saves the plainest bots a call.
+    action = first if legal >> first & 1 and not asks else _scripted(s, p, ACTION_LINES, legal, 0, Action.ORDINARY)
+    return decide(s, p, ACTION_LINES, legal, action)
 
 
 @rule
 def spends_on_itself(s: State, i: int) -> bool:
-    return _decide(s, s.team[i], SPEND_LINES, 0b11, 0, Spend.ENEMY) == Spend.SELF
+    p = s.team[i]
+    return decide(s, p, SPEND_LINES, 0b11, _scripted(s, p, SPEND_LINES, 0b11, 0, Spend.ENEMY)) == Spend.SELF
+
+
+@rule
+def aim(s: State, i: int, action: int, on_itself: bool) -> None:
+    """A script has its target and its ally in mind before its action. Others name the one that the action needs."""
+    p = s.team[i]
+    if is_steered(s, p):
+        if action == Action.RESCUE:
+            s.ally = decide_unless_forced(s, p, ALLY_LINES, _allies_of(s, i), s.ally)
+        elif action != Action.DEFEND and not on_itself:
+            s.other = decide_unless_forced(s, p, TARGET_LINES, enemies_of(s, i), s.other)

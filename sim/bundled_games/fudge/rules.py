@@ -1,6 +1,6 @@
 """F4 to F17. A step is one side's action, and the last one of a round ends that round too."""
 
-from sim.bundled_games.fudge.policy import declare, enemies_of, spends_on_itself
+from sim.bundled_games.fudge.policy import aim, declare, enemies_of, spends_on_itself
 from sim.bundled_games.fudge.state import (
     CURVE_ROUNDS,
     DRAW,
@@ -14,20 +14,20 @@ from sim.bundled_games.fudge.state import (
 )
 from sim.compile.bits import count_bits, lowest_bit, rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import restart
+from sim.core.dice import is_exploring, restart, roll, weigh
 from sim.core.log import mark, note
-from sim.solving.steps import COIN, NOBODY, TABLE, die, explorable_kernel, finish
+from sim.solving.steps import COIN, NOBODY, TABLE, explorable_kernel, finish
 
 
 @rule
 def _fudge_dice(s: State) -> int:
     """All the dice are one draw. The solver tries each total, since there are far fewer of those."""
-    if rarely(s.exploring):
+    if is_exploring(s):
         totals = 2 * s.dice + 1
-        total = die(s, totals) - 1
-        s.weight *= totals * s.total_chance[total]
+        total = roll(s, TABLE, totals) - 1
+        weigh(s, totals * s.total_chance[total])
         return total - s.dice
-    return s.roll_total[die(s, s.roll_count) - 1]
+    return s.roll_total[roll(s, TABLE, s.roll_count) - 1]
 
 
 @rule
@@ -93,7 +93,7 @@ def _draw_order(s: State) -> None:
         for j in range(i):
             slower += s.initiative[j] < s.initiative[i]
             equals += s.initiative[j] == s.initiative[i]
-        place = slower + (die(s, equals + 1) - 1 if equals else 0)
+        place = slower + (roll(s, TABLE, equals + 1) - 1 if equals else 0)
         for later in range(i, 0, -1):
             s.order[later] = s.order[later - (later > place)]
         s.order[place] = i
@@ -152,7 +152,8 @@ def _act(s: State, i: int) -> None:
     """F7 to F11, and F13."""
     action = declare(s, i)
     on_itself = s.either and action == Action.ORDINARY and spends_on_itself(s, i)
-    rating = s.ratings[i, die(s, s.rating_count[i]) - 1 if s.rating_count[i] > 1 else 0]
+    aim(s, i, action, on_itself)
+    rating = s.ratings[i, roll(s, TABLE, s.rating_count[i]) - 1 if s.rating_count[i] > 1 else 0]
     dice = _fudge_dice(s)
     result = s.result[i] = s.level[i] + rating + dice
     amount, superb = max(result, s.least_result), result >= s.superb

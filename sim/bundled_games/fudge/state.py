@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from sim.bundled_games.fudge.ladder import MAX_RATINGS
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.solving.steps import Explorable
 
 MAX_SIDES = 12
@@ -62,6 +62,7 @@ class Note(IntEnum):
     DROPS = 11
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Numbers:
     """The settings that go into the record as they are."""
 
@@ -83,7 +84,8 @@ def _each_side() -> np.ndarray:
     return array(np.int64, MAX_SIDES)
 
 
-class State(Explorable, Numbers):
+@fields(Lasts.MATCH, Seen.BY_ALL)
+class Setup:
     either = flag()
     last_clock = number()
     least_result = number()
@@ -107,6 +109,9 @@ class State(Explorable, Numbers):
     rating_count = _each_side()
     ratings = array(np.int8, MAX_SIDES, MAX_RATINGS)
 
+
+@fields(Lasts.GAME, Seen.BY_ALL)
+class Position:
     begun = array(np.int8)
     clock = array(np.int16)  # The round as bots see it. The solver stops it where no bot can tell the difference.
     fighting = array(np.int16)
@@ -125,6 +130,9 @@ class State(Explorable, Numbers):
     pressed_from = _each_side()
     ally = number()
 
+
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
+class Tally:
     actions = array(np.int64, MAX_SIDES, len(Action))
     wounds = array(np.int64, MAX_SIDES, MOST_WOUNDS + 1)
     wound_sum = _each_side()
@@ -132,3 +140,7 @@ class State(Explorable, Numbers):
     unfit = _each_side()
     standing_sum = array(np.int64, CURVE_ROUNDS + 1, MAX_SIDES)
     standing_seen = array(np.int64, CURVE_ROUNDS + 1, MAX_SIDES)
+
+
+class State(Explorable, Numbers, Setup, Position, Tally):
+    pass

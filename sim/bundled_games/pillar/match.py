@@ -1,10 +1,11 @@
 """A duel that is ready to play."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.base.errors import Problems
 from sim.bundled_games.pillar.narration import Narrator
+from sim.bundled_games.pillar.presenter import DuelPresenter
 from sim.bundled_games.pillar.rules import play
 from sim.bundled_games.pillar.schema import FACE_NAMES, TRAITS
 from sim.bundled_games.pillar.state import DANCE_LINES, MOVE_LINES, POSITION, Dance, Feature, Move, State
@@ -75,8 +76,15 @@ class Duel(ChainMatch, Warns, HasTurnOrder, HasIdeas):
             "so he alone decides whether there is a clash."
         ]
 
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
+    @property
+    def names(self) -> list[str]:
         names = [side.fighters[0].name for side in self.sides]
         if names[0] == names[1]:
-            names = [f"{name} ({player.name})" for name, player in zip(names, self.players, strict=True)]
-        return Narrator(names).tell(steps)
+            return [f"{name} ({player.name})" for name, player in zip(names, self.players, strict=True)]
+        return names
+
+    def narrator(self) -> Narrator:
+        return Narrator(self.names)
+
+    def presenter(self) -> DuelPresenter:
+        return DuelPresenter(self.names)

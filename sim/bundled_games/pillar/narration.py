@@ -1,11 +1,10 @@
 """Telling a duel from the kernel's log."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from sim.bundled_games.pillar.schema import FACE_NAMES
 from sim.bundled_games.pillar.state import PEACE, STANDOFF, TOMAHAWK, Move, Note
-from sim.core.log import DETAIL, HEADING, TURN, BaseNarrator, Told
+from sim.contract.narration import DETAIL, HEADING, TURN, BaseNarrator, Lines, Told
 
 _WEAPONS = (*FACE_NAMES, "an iron fist", "a master's knives")
 _WINS = ("with a throw in the dance", "with a throw in the clash", "with the better weapon", "without bloodshed")
@@ -17,15 +16,14 @@ class Narrator(BaseNarrator):
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
 
-    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        yield from self.told(steps)
-        yield HEADING, "The end"
+    def closing(self) -> Lines:
         if self.s.ending == PEACE:
-            yield TURN, "The pipe is smoked, and the duel ends in peace."
-        elif self.s.ending == STANDOFF or not self.s.over:
-            yield TURN, "Neither can end it. It is a standoff."
+            end = "The pipe is smoked, and the duel ends in peace."
+        elif self.s.ending == STANDOFF:
+            end = "Neither can end it. It is a standoff."
         else:
-            yield TURN, f"{self._names[self.s.winner]} wins {_WINS[self.s.ending]}."
+            end = f"{self._names[self.s.winner]} wins {_WINS[self.s.ending]}."
+        return [(HEADING, "The end"), (TURN, end)]
 
     def first(self, p: int, *_: int) -> Told:
         return [(HEADING, "The dance"), (TURN, f"{self._names[p]} rolls higher and moves first.")]

@@ -30,9 +30,10 @@ from sim.bundled_games.pillar.state import (
     State,
 )
 from sim.compile.jit import routine, rule
+from sim.core.dice import roll
 from sim.core.expression_machine import evaluator
 from sim.core.log import note
-from sim.solving.steps import NOBODY, decider, die, explorable_kernel, finish
+from sim.solving.steps import NOBODY, TABLE, decider, explorable_kernel, finish, scripter
 
 _ANY = -1
 
@@ -57,7 +58,7 @@ def _read(s: State, feature: int, other: int, _: int) -> float:
     return float(s.turns * (s.stage == CIRCLING) if feature == Feature.MOVES else s.gap)
 
 
-_decide = decider(evaluator(_read))
+_decide = decider(scripter(evaluator(_read)))
 
 
 @rule
@@ -70,7 +71,7 @@ def _end(s: State, ending: int, winner: int) -> None:
 @rule
 def _throw_kills(s: State, p: int) -> bool:
     """P5: each rolls and adds his modifier; the thrower needs only to equal the other."""
-    his, others = die(s, s.throw_die), die(s, s.throw_die)
+    his, others = roll(s, TABLE, s.throw_die), roll(s, TABLE, s.throw_die)
     kills = his + s.modifier[p] >= others + s.modifier[1 - p]
     note(s, Note.THROW, p, his, others, kills)
     return kills
@@ -79,7 +80,7 @@ def _throw_kills(s: State, p: int) -> bool:
 @rule
 def _open(s: State) -> None:
     """P2: a roll with ties rerolled is a fair coin."""
-    s.first, s.gap = die(s, 2) - 1, s.places // 2
+    s.first, s.gap = roll(s, TABLE, 2) - 1, s.places // 2
     s.stage = DANCE if s.laps else CIRCLING
     note(s, Note.FIRST, s.first, 0, 0, 0)
 
@@ -92,7 +93,7 @@ def _dance(s: State) -> None:
     if p == s.first:
         note(s, Note.LAP, s.rounds, 0, 0, 0)
     if not s.missed[p] and _decide(s, p, DANCE_LINES, 0b11, _ANY, Dance.HOLD) == Dance.THROW:
-        face = s.faces[die(s, 6) - 1]
+        face = s.faces[roll(s, TABLE, 6) - 1]
         note(s, Note.DECLARES, p, face, 0, 0)
         if face == TOMAHAWK:
             if _throw_kills(s, p):
@@ -156,7 +157,7 @@ def _clash_goes_on(s: State) -> None:
 @rule
 def _exchange(s: State) -> None:
     p, q = s.attacker, 1 - s.attacker
-    faces = s.faces[die(s, 6) - 1], s.faces[die(s, 6) - 1]
+    faces = s.faces[roll(s, TABLE, 6) - 1], s.faces[roll(s, TABLE, 6) - 1]
     mine, his = _weapon(s, p, faces[0]), _weapon(s, q, faces[1])
     s.rounds += 1
     note(s, Note.EXCHANGE, p, faces[0] * 8 + mine, faces[1] * 8 + his, s.turns + 1)

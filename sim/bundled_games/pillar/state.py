@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.solving.steps import Explorable
 
 # The die's faces, then what a trait makes of two of them.
@@ -48,7 +48,8 @@ class Note(IntEnum):
     EXCHANGE = 5
 
 
-class State(Explorable):
+@fields(Lasts.MATCH, Seen.BY_ALL)
+class Setup:
     places = number()
     laps = number()
     throw_die = number()
@@ -63,6 +64,9 @@ class State(Explorable):
     master_knives = array(np.int8, 2)
     no_peace = array(np.int8, 2)
 
+
+@fields(Lasts.GAME, Seen.BY_ALL)
+class Position:
     stage = array(np.int8)
     turns = array(np.int16)  # Half laps, moves or exchanges done, by the stage.
     beat = array(np.int8)
@@ -72,8 +76,10 @@ class State(Explorable):
     gap = array(np.int8)
     missed = array(np.int8, 2)
 
+
+class State(Explorable, Setup, Position):
     # Games by whether the first mover won, the second did, or neither.
-    mover_wins = array(np.int64, 3)
+    mover_wins = array(np.int64, 3, lasts=Lasts.TOTAL)
 
 
 POSITION = (

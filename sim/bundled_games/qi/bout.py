@@ -2,7 +2,7 @@
 
 from sim.bundled_games.qi.fighters import can_attack, declarer, has_declared, in_bout
 from sim.bundled_games.qi.meetings import hit, roll_round
-from sim.bundled_games.qi.policy import decide, name_opponent, speak_for
+from sim.bundled_games.qi.policy import ask, name_opponent, speak_for
 from sim.bundled_games.qi.state import (
     ABSENT,
     AGREEMENT,
@@ -22,6 +22,7 @@ from sim.bundled_games.qi.state import (
     STOP_LINES,
     STOPPING,
     SURPRISE,
+    TARGET_LINES,
     Declare,
     Note,
     Order,
@@ -30,8 +31,10 @@ from sim.bundled_games.qi.state import (
 )
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import rule
+from sim.core.decisions import decide_unless_forced, is_steered
+from sim.core.dice import happens, roll
 from sim.core.log import mark, note
-from sim.solving.steps import NOBODY, TABLE, die, happens
+from sim.solving.steps import NOBODY, TABLE
 
 GOES_ON = -1
 _EITHER = 0b11
@@ -99,7 +102,7 @@ def _agree_to_stop(s: State) -> int:
     """Q14."""
     for side in range(2):
         speak_for(s, side)
-        if decide(s, side, STOP_LINES, _EITHER, 0, Stop.CONTINUE) == Stop.CONTINUE:
+        if ask(s, side, STOP_LINES, _EITHER, 0, Stop.CONTINUE) == Stop.CONTINUE:
             _begin_declaring(s)
             return GOES_ON
     return AGREEMENT
@@ -142,7 +145,9 @@ def _declare(s: State) -> int:
         name_opponent(s, i)
         legal = _legal(s, i)
         # `optimal` weighs fleeing only when it has no qi to fight with.
-        s.action[i] = decide(s, s.side[i], DECLARE_LINES, legal, _EITHER if s.qi[i] else legal, lowest_bit(legal))
+        s.action[i] = ask(s, s.side[i], DECLARE_LINES, legal, _EITHER if s.qi[i] else legal, lowest_bit(legal))
+        if is_steered(s, s.side[i]) and s.action[i] == Declare.ATTACK:
+            s.target[i] = decide_unless_forced(s, s.side[i], TARGET_LINES, in_bout(s, 1 - s.side[i]), s.target[i])
         note(s, Note.DECLARES, i, s.action[i], s.target[i], 0)
         if s.action[i] == Declare.CONCEDE and _concede(s, i) != GOES_ON:
             _mark_scores(s)
@@ -185,7 +190,7 @@ def _settle_order(s: State, catcher: int) -> None:
         if s.won:
             s.holder = s.side[lowest_bit(s.won)]
         elif not s.tied:
-            s.holder = die(s, 2) - 1  # The higher of two d6, with ties rerolled, is a fair coin.
+            s.holder = roll(s, TABLE, 2) - 1  # The higher of two d6, with ties rerolled, is a fair coin.
             note(s, Note.TOSS, s.holder, 0, 0, 0)
         s.phase = ORDERING
 
@@ -225,7 +230,7 @@ def _fight_round(s: State) -> int:
 @rule
 def _choose_order(s: State) -> None:
     speak_for(s, s.holder)
-    choice = decide(s, s.holder, ORDER_LINES, _EITHER, _EITHER, Order.SECOND)
+    choice = ask(s, s.holder, ORDER_LINES, _EITHER, _EITHER, Order.SECOND)
     note(s, Note.ORDER, s.holder, choice, 0, 0)
     _next_round(s, s.holder if choice == Order.FIRST else 1 - s.holder)
 

@@ -2,7 +2,7 @@
 
 from sim.bundled_games.qi.bout import clear_bout
 from sim.bundled_games.qi.fighters import can_attack, damage_level, is_harmed_bodily
-from sim.bundled_games.qi.policy import decide, speak_for
+from sim.bundled_games.qi.policy import ask, speak_for
 from sim.bundled_games.qi.state import (
     ABSENT,
     AVOIDED,
@@ -26,9 +26,9 @@ from sim.bundled_games.qi.state import (
 )
 from sim.compile.bits import count_bits
 from sim.compile.jit import routine, rule
-from sim.core.dice import pick_bit
+from sim.core.dice import happens, pick_bit, roll
 from sim.core.log import note
-from sim.solving.steps import COIN, TABLE, die, happens
+from sim.solving.steps import COIN, TABLE
 
 
 @rule
@@ -94,7 +94,7 @@ def _will_initiate(s: State, side: int) -> bool:
         able |= s.out[i] == IN_BOUT and can_attack(s, i)
     s.initiator = side
     speak_for(s, side)
-    return able and decide(s, side, ENGAGE_LINES, 0b11, 0, Engage.FIGHT) == Engage.FIGHT
+    return able and ask(s, side, ENGAGE_LINES, 0b11, 0, Engage.FIGHT) == Engage.FIGHT
 
 
 @rule
@@ -110,7 +110,7 @@ def _meet(s: State) -> int:
     for i in range(s.fighter_count):
         if met >> i & 1 and s.bouts[i] + _opponents(s, met, i) > s.max_bouts:
             return OVER_LIMIT
-    asked = die(s, 2) - 1
+    asked = roll(s, TABLE, 2) - 1
     if not (_will_initiate(s, asked) or _will_initiate(s, 1 - asked)):
         return AVOIDED
     s.sparring = happens(s, TABLE, s.sparring_percent, 100)

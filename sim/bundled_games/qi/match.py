@@ -1,10 +1,11 @@
 """A bout or a day that is ready to play."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.base.errors import Problems
 from sim.bundled_games.qi.narration import Narrator
+from sim.bundled_games.qi.presenter import BoutPresenter
 from sim.bundled_games.qi.rules import play
 from sim.bundled_games.qi.schema import HARMS, UNSEEN_PATHS, WOUNDS
 from sim.bundled_games.qi.state import (
@@ -31,7 +32,8 @@ from sim.contract.capabilities import (
 )
 from sim.contract.design import Ideas, Lineup
 from sim.contract.machine import Machine
-from sim.contract.teams import Side, told_apart
+from sim.contract.presenting import told_apart
+from sim.contract.teams import Side
 from sim.contract.totals import Totals
 from sim.solving.match import ChainMatch
 
@@ -130,6 +132,12 @@ class Bout(ChainMatch, HasTurnOrder, HasIdeas):
         alike = first == second and self.sides[0].strategy == self.sides[1].strategy
         return [totals.wins[0], totals.wins[1]] if alike and not self.is_day else []
 
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        names = told_apart([fighter.name for side in self.sides for fighter in side.fighters])
-        return Narrator(names, [player.name for player in self.players]).tell(steps)
+    @property
+    def names(self) -> list[str]:
+        return told_apart([fighter.name for side in self.sides for fighter in side.fighters])
+
+    def narrator(self) -> Narrator:
+        return Narrator(self.names, [player.name for player in self.players])
+
+    def presenter(self) -> BoutPresenter:
+        return BoutPresenter(self.names)

@@ -3,8 +3,9 @@
 from sim.bundled_games.qi.fighters import aims_at, has_declared, in_bout
 from sim.bundled_games.qi.state import FLED, IN_BOUT, Declare, Note, State
 from sim.compile.jit import rule
+from sim.core.dice import happens, roll
 from sim.core.log import note
-from sim.solving.steps import NOBODY, TABLE, die, happens
+from sim.solving.steps import NOBODY, TABLE
 
 
 @rule
@@ -12,7 +13,7 @@ def _roll(s: State, i: int, modifier: int) -> None:
     """Q1: dice, plus the modifier, less the wound penalty, and never below 0."""
     total = 0
     for _ in range(s.dice[i]):
-        face = die(s, s.die_sides)
+        face = roll(s, TABLE, s.die_sides)
         note(s, Note.DIE, face, 0, 0, 0)
         total = max(total, face) if s.best_die else total + face
     s.roll[i] = max(0, total + modifier - s.penalty[s.wound[i]])

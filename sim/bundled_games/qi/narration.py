@@ -1,17 +1,16 @@
 """Telling a bout or a day from the kernel's log."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from sim.bundled_games.qi.schema import WOUNDS
 from sim.bundled_games.qi.state import CONCEDED, FLED, NO_BOUT, SPARRED, Declare, Note, Order
-from sim.core.log import HEADING, TURN, BaseNarrator, Told, counted
+from sim.contract.narration import HEADING, TURN, BaseNarrator, Lines, Told, counted
 
 _HOW = ("on rounds", "as the other side has fled", "by concession", "as both agree to stop", "by surprise")
 _MEETINGS = ("a fight", "sparring", "neither side starts a bout", "someone is out of bouts", "nobody is about")
 
 
-def _clock(minute: int) -> str:
+def clock(minute: int) -> str:
     return f"{minute // 60}:{minute % 60:02}"
 
 
@@ -22,12 +21,12 @@ class Narrator(BaseNarrator):
         self._names, self._players = names, [player.capitalize() for player in players]
         self._faces: list[int] = []
 
-    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        yield from self.told(steps)
-        if self.s.is_day:
-            result = f"{self._players[self.s.winner]} wins the day" if self.s.winner >= 0 else "The day is drawn"
-            yield HEADING, "The end of the day"
-            yield TURN, f"{result}, with fights won {self.s.bouts_won[0]}:{self.s.bouts_won[1]}."
+    def closing(self) -> Lines:
+        if not self.s.is_day:
+            return []
+        result = f"{self._players[self.s.winner]} wins the day" if self.s.winner >= 0 else "The day is drawn"
+        score = f"{self.s.bouts_won[0]}:{self.s.bouts_won[1]}"
+        return [(HEADING, "The end of the day"), (TURN, f"{result}, with fights won {score}.")]
 
     def shield(self, i: int, *_: int) -> Told:
         return [(TURN, f"{self._names[i]} has a shield raised.")]
@@ -85,13 +84,13 @@ class Narrator(BaseNarrator):
 
     def meeting(self, minute: int, outcome: int, initiator: int, _: int) -> Told:
         begun = f", begun by {self._players[initiator].lower()}" * (outcome <= SPARRED)
-        return [(HEADING, f"At {_clock(minute)} the sides cross paths: {_MEETINGS[outcome]}{begun}")]
+        return [(HEADING, f"At {clock(minute)} the sides cross paths: {_MEETINGS[outcome]}{begun}")]
 
     def feeds(self, i: int, t: int, *_: int) -> Told:
         return f"{self._names[i]} feeds on {self._names[t]}, and has full qi again."
 
     def canteen(self, i: int, until: int, *_: int) -> Told:
-        return f"{self._names[i]} is empty, and is away in the canteen until {_clock(until)}."
+        return f"{self._names[i]} is empty, and is away in the canteen until {clock(until)}."
 
     def condition(self, i: int, qi: int, wound: int, bouts: int) -> Told:
         hurt = f"a {WOUNDS[wound]} wound" if wound else "no wound"

@@ -5,8 +5,8 @@ from sim.bundled_games.qi.state import TARGET_LINES, Declare, Feature, State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
 from sim.core.expression_machine import evaluator
-from sim.core.lines import chooser
-from sim.solving.steps import COIN, decider
+from sim.players.lines import chooser
+from sim.solving.steps import COIN, decider, scripter
 
 
 @rule
@@ -68,7 +68,7 @@ def _read(s: State, feature: int, other: int, _: int) -> float:
 
 
 _evaluate = evaluator(_read)
-decide, _choose = decider(_evaluate), chooser(_evaluate, COIN)
+ask, _choose = decider(scripter(_evaluate)), chooser(_evaluate, COIN)
 
 
 @rule

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.solving.steps import Explorable
 
 MAX_TEAM = 8
@@ -97,6 +97,7 @@ class Note(IntEnum):
     CONDITION = 17
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Numbers:
     """The fields of `Settings` that go by the same names."""
 
@@ -123,7 +124,8 @@ class Numbers:
     unconscious_minutes = number()
 
 
-class State(Explorable, Numbers):
+@fields(Lasts.MATCH, Seen.BY_ALL)
+class Setup:
     is_day = flag()
     best_die = flag()
     hitter_first = flag()
@@ -144,6 +146,9 @@ class State(Explorable, Numbers):
     first_qi = array(np.int8, MAX_FIGHTERS)
     first_wound = array(np.int8, MAX_FIGHTERS)
 
+
+@fields(Lasts.GAME, Seen.BY_ALL)
+class Position:
     # Fixed for the length of a bout.
     initiator = number()
     sparring = flag()
@@ -181,11 +186,19 @@ class State(Explorable, Numbers):
     resting_since = array(np.int64, MAX_FIGHTERS)
     healing_since = array(np.int64, MAX_FIGHTERS)
 
-    # Tallies, by side. Damage goes by level, and by whether it was bodily.
+
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
+class Tally:
+    """By side. Damage goes by level, and by whether it was bodily."""
+
     scores = array(np.int64, 2, MAX_ROUNDS + 1, MAX_ROUNDS + 1)
     damage = array(np.int64, 2, LIGHT + 1, 2)
     qi_seen = array(np.int64, 2, MAX_HOURS + 1, MAX_QI + 1)
     meetings = array(np.int64, MEETINGS)
+
+
+class State(Explorable, Numbers, Setup, Position, Tally):
+    pass
 
 
 _EACH = ("action", "shield", "score", "against", "hits", "out", "spent", "hit_by")

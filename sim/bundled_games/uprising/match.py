@@ -1,6 +1,6 @@
 """A fight, or a chapter of them, that is ready to play."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from sim.bundled_games.uprising.kernel.fights import play
 from sim.bundled_games.uprising.kernel.state import State
 from sim.bundled_games.uprising.narration import Narrator
 from sim.bundled_games.uprising.packing import Packer, Wave
+from sim.bundled_games.uprising.presenter import UprisingPresenter
 from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.content.loading import Content
@@ -159,6 +160,8 @@ class Uprising(TeamMatch, Warns, CountsUse, HasIdeas, HasBuilds):
             return {}
         return refitted(build, spells, [skill.id.casefold() for skill in skills], self.content.settings, rng)
 
-    def narrate(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        names = [player.name for player in self.players]
-        return Narrator(self.sides[0].fighters, self.waves, self.packer.moves, names).tell(steps)
+    def narrator(self) -> Narrator:
+        return Narrator(self.sides[0].fighters, self.waves, self.packer.moves, [one.name for one in self.players])
+
+    def presenter(self) -> UprisingPresenter:
+        return UprisingPresenter(self.sides[0].fighters, self.waves, self.packer.moves)

@@ -1,13 +1,12 @@
 """Telling a chapter from the kernel's log."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from sim.bundled_games.uprising.kernel.codes import DOOM, DRAW, ROUT, UNFINISHED, Count, Effect, Note, Stance
 from sim.bundled_games.uprising.packing import Move, Wave
 from sim.bundled_games.uprising.schema import CHANGEABLE_STATS, STARTS, VIRTUES, Fighter
-from sim.contract.teams import told_apart
-from sim.core.log import HEADING, TURN, BaseNarrator, Told, counted
+from sim.contract.narration import HEADING, TURN, BaseNarrator, Lines, Told, counted
+from sim.contract.presenting import told_apart
 
 _STATS = [stat.replace("_", " ") for stat in CHANGEABLE_STATS]
 CONDITION_NAMES = (
@@ -30,14 +29,13 @@ class Narrator(BaseNarrator):
         self._party, self._waves, self._moves, self._players = party, waves, moves, players
         self._names: list[str] = []
 
-    def tell(self, steps: Iterator[Any]) -> Iterator[tuple[int, str]]:
-        yield from self.told(steps)
-        yield HEADING, "The end"
+    def closing(self) -> Lines:
         if self.s.ending in (DRAW, UNFINISHED):
-            yield TURN, "Neither side is left. It is a draw." if self.s.ending == DRAW else "The fight is unfinished."
+            end = "Neither side is left. It is a draw." if self.s.ending == DRAW else "The fight is unfinished."
         else:
             fate = "dead, fled or won over" if self.s.ending == ROUT else "dead"
-            yield TURN, f"The side of {self._players[self.s.winner]} wins: its foes are all {fate}."
+            end = f"The side of {self._players[self.s.winner]} wins: its foes are all {fate}."
+        return [(HEADING, "The end"), (TURN, end)]
 
     def _named(self, move: int) -> str:
         name, form = self._moves[move].name, self._moves[move].form

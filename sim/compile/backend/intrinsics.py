@@ -83,9 +83,12 @@ def _poke(builder: Any, record: Any, offset: Any, value: Any) -> None:
     builder.store(builder.trunc(value, _BYTE), _byte(builder, record, offset))
 
 
-@_emits(bits.copy_bytes, types.none)
-def _copy_bytes(builder: Any, record: Any, to: Any, source: Any, length: Any) -> None:
-    cgutils.raw_memcpy(builder, _byte(builder, record, to), _byte(builder, record, source), length, 1)
+_emits(bits.record_address)(lambda builder, record: builder.ptrtoint(record, _WORD))
+
+
+@_emits(bits.copy_memory, types.none)
+def _copy_memory(builder: Any, to: Any, source: Any, length: Any) -> None:
+    cgutils.raw_memcpy(builder, *(builder.inttoptr(at, _BYTE.as_pointer()) for at in (to, source)), length, 1)
 
 
 @_emits(bits.store_word, types.none)

@@ -18,7 +18,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from sim.compile.backend.access import record_type
 from sim.compile.backend.user_checks import check_fractions, check_names
-from sim.compile.jit import BODIES, INLINE, body_of
+from sim.compile.jit import BODIES, INLINE, TWIN, body_of
 from sim.compile.native import Code
 
 import_module("sim.compile.backend.intrinsics")
@@ -131,6 +131,7 @@ _typeof_other = typeof_impl.dispatch(FunctionType)
 
 @typeof_impl.register(FunctionType)
 def _typeof_function(function: FunctionType, context: Any) -> Any:
+    function = getattr(function, TWIN, function)
     if hasattr(function, INLINE) or BODIES in function.__globals__:
         return types.Dispatcher(_rule_of(function))
     return _typeof_other(function, context)

@@ -189,6 +189,20 @@ class Action(IntEnum):
 TURN_LINES, ATTACK_LINES, PAYER_LINES, INFLUENCE_LINES, DEFENCE_LINES = range(5)
 
 
+class Question(IntEnum):
+    TURN = 0
+    ATTACK = 1  # After Luck or Beer.
+    MUGS = 2
+    PAYER = 3
+    INFLUENCE = 4  # A move is the ability to play, or HOLD.
+    DEFENCE = 5
+
+
+# The moves of a turn, beside its attacks.
+PASS, TAKE_LUCK, TAKE_BEER = -1, -2, -3
+HOLD = -1
+
+
 class Note(IntEnum):
     """A line of the log from which a replay is told."""
 

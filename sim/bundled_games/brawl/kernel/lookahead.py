@@ -10,22 +10,19 @@ from sim.bundled_games.brawl.kernel.codes import CHANCE, COIN, DEAL, MAX_DICE, N
 from sim.bundled_games.brawl.kernel.gangs import is_influence, take_from_hand, take_in_hand
 from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.targets import list_attacks
-from sim.compile.bits import copy_bytes, mix, wrapping_add
+from sim.compile.bits import mix, record_address, wrapping_add
 from sim.compile.jit import routine, rule
 from sim.core.dice import pick, restart, shake
+from sim.core.snapshots import copy_snapshot
 
 # What a position is worth, in mana. These are rough guesses.
 _PER_HEALTH, _PER_CARD, _PER_CLAIM, _SPREAD = 0.4, 1.0, 10.0, 6.0
 
 
-@routine
+@rule
 def move_table(s: State, saving: bool) -> None:
     """Save or restore all that a turn can change."""
-    kept = s.saved_at
-    for i in range(s.span_count):
-        live, length = s.spans[i, 0], s.spans[i, 1]
-        copy_bytes(s, kept if saving else live, live if saving else kept, length)
-        kept += length
+    copy_snapshot(s, record_address(s) + s._saved_at, saving)
 
 
 @routine

@@ -1,7 +1,5 @@
 """A bot's choices, made by the lines of its strategy file."""
 
-import numpy as np
-
 from sim.bundled_games.brawl.kernel.blows import total_value
 from sim.bundled_games.brawl.kernel.codes import (
     ATTACK_LINES,
@@ -18,30 +16,23 @@ from sim.bundled_games.brawl.kernel.codes import (
     SHAPES_BY_TARGET,
     TURN_LINES,
     Action,
+    Question,
 )
 from sim.bundled_games.brawl.kernel.events import describe, look_from
 from sim.bundled_games.brawl.kernel.fast_paths import UNSURE, hardest_attack
-from sim.bundled_games.brawl.kernel.features import evaluate, holds, whole
+from sim.bundled_games.brawl.kernel.features import evaluate, whole
 from sim.bundled_games.brawl.kernel.gangs import is_leader
 from sim.bundled_games.brawl.kernel.shaping import apply_standing, begin_attack, shape_attack
 from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.targets import kind_of, list_attacks, target_of
 from sim.compile.jit import routine, rule
-from sim.core.dice import below, pick, pick_bit
+from sim.core.decisions import decide, decide_unless_forced
+from sim.core.dice import comes_up, pick, pick_bit
 from sim.core.expression_machine import NO_PROGRAM
+from sim.players.lines import ANY_ACTION, AS_LIST, AS_SET, NO_LINE, line_finder, plain_conditions, ranker
 
 _LOWEST = -(2**62)
-
-
-@rule
-def _applies(s: State, p: int, lines: int, i: int) -> bool:
-    if not holds(s, s.line_condition[p, lines, i]):
-        return False
-    out_of = s.line_chance[p, lines, i, 1]
-    if out_of == 0 or below(s, COIN, out_of) < s.line_chance[p, lines, i, 0]:
-        return True
-    s.coin_said_no = True
-    return False
+_first_line = line_finder(plain_conditions(evaluate), comes_up, COIN)
 
 
 @rule
@@ -51,10 +42,19 @@ def _consider(s: State, p: int, target: int) -> None:
 
 
 @rule
-def _score(s: State, p: int, lines: int, i: int) -> float:
-    """Rounded, so that scores which are equal on paper tie here too."""
-    score = np.rint(evaluate(s, s.line_amount[p, lines, i]) * 1e9)
-    return score if score == score else 0.0
+def _attack_score(s: State, p: int, lines: int, line: int, option: int) -> float:
+    shape_attack(s, p, kind_of(option), target_of(option), False)
+    _consider(s, p, s.target)
+    return evaluate(s, s.line_amount[p, lines, line])
+
+
+@rule
+def _payer_score(s: State, p: int, lines: int, line: int, q: int) -> float:
+    _consider(s, p, s.leader[q])
+    return evaluate(s, s.line_amount[p, lines, line])
+
+
+_best_attacks, _best_payers = ranker(_attack_score, AS_LIST), ranker(_payer_score, AS_SET)
 
 
 @rule
@@ -81,21 +81,8 @@ def _best_by_weights(s: State, p: int) -> int:
 
 
 @routine
-def _keep_best(s: State, p: int) -> None:
-    """Each score after the first only breaks ties."""
-    for line in range(s.line_count[p, ATTACK_LINES]):
-        if s.option_count == 1:
-            return
-        best, kept = -np.inf, 0
-        for i in range(s.option_count):
-            option = s.options[i]
-            shape_attack(s, p, kind_of(option), target_of(option), False)
-            _consider(s, p, s.target)
-            score = _score(s, p, ATTACK_LINES, line)
-            if score >= best:
-                kept = kept + 1 if score == best else 1
-                best, s.options[kept - 1] = score, option
-        s.option_count = kept
+def _keep_best_attacks(s: State, p: int) -> None:
+    s.option_count = _best_attacks(s, p, ATTACK_LINES, s.option_count, 1)
 
 
 @routine
@@ -106,7 +93,7 @@ def _choose_among_all(s: State, p: int) -> int:
     if s.scores_folded[p] and s.option_count < 64:
         place = pick_bit(s, COIN, _best_by_weights(s, p))
     else:
-        _keep_best(s, p)
+        _keep_best_attacks(s, p)
         place = pick(s, COIN, s.option_count)
     s.attacking = False
     return s.options[place]
@@ -155,12 +142,12 @@ def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, in
         option = _eye_attack(s, p)
     else:
         _consider(s, p, NOBODY)
-    for i in range(s.line_count[p, TURN_LINES]):
+    legal, i = ~(int(not lucky) << Action.LUCK.value | int(not thirsty) << Action.DRINK.value), NO_LINE
+    while True:
+        i = _first_line(s, p, TURN_LINES, legal, i + 1)
+        if i == NO_LINE:
+            break
         action = s.line_action[p, TURN_LINES, i]
-        if (action == Action.LUCK and not lucky) or (action == Action.DRINK and not thirsty):
-            continue
-        if not _applies(s, p, TURN_LINES, i):
-            continue
         if action == Action.ANYTHING:
             action = _anything(s, p, lucky, thirsty)
             return action, MAX_DICE if action == Action.DRINK else NOBODY
@@ -185,24 +172,14 @@ def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, in
 @rule
 def choose_payer(s: State, p: int, crowned: int) -> int:
     """B10: which of the other Champions pays for the Beer."""
-    for line in range(s.line_count[p, PAYER_LINES]):
-        best, kept = -np.inf, 0
-        for q in range(s.players):
-            if crowned >> q & 1:
-                _consider(s, p, s.leader[q])
-                score = _score(s, p, PAYER_LINES, line)
-                kept = kept * (score <= best) | int(score >= best) << q
-                best = max(best, score)
-        crowned = kept
-    return pick_bit(s, COIN, crowned)
+    payer = pick_bit(s, COIN, _best_payers(s, p, PAYER_LINES, crowned, 0))
+    return decide_unless_forced(s, p, Question.PAYER, crowned, payer)
 
 
 @routine
 def _first_action(s: State, lines: int, otherwise: int) -> int:
-    for i in range(s.line_count[s.me, lines]):
-        if _applies(s, s.me, lines, i):
-            return s.line_action[s.me, lines, i]
-    return otherwise
+    line = _first_line(s, s.me, lines, ANY_ACTION, 0)
+    return otherwise if line == NO_LINE else s.line_action[s.me, lines, line]
 
 
 @rule
@@ -215,4 +192,5 @@ def choose_defence(s: State) -> int:
     card, s.my_card = s.my_card, s.leader[s.me]
     action = _first_action(s, DEFENCE_LINES, Action.FORCE_DEFENCE)
     s.my_card = card
-    return FORCE_DEFENCE if action == Action.FORCE_DEFENCE else LUCK_DEFENCE
+    scripted = FORCE_DEFENCE if action == Action.FORCE_DEFENCE else LUCK_DEFENCE
+    return decide(s, s.me, Question.DEFENCE, 1 << FORCE_DEFENCE | 1 << LUCK_DEFENCE, scripted)

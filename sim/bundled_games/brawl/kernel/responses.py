@@ -21,9 +21,11 @@ from sim.bundled_games.brawl.kernel.events import enqueue, has_room, look_from
 from sim.bundled_games.brawl.kernel.features import holds
 from sim.bundled_games.brawl.kernel.gangs import is_leader, take_from_hand
 from sim.bundled_games.brawl.kernel.policy import wants_to_play
+from sim.bundled_games.brawl.kernel.questions import ask_to_play
 from sim.bundled_games.brawl.kernel.rosters import ability_of, card_of, entry_of
 from sim.bundled_games.brawl.kernel.state import State
 from sim.compile.jit import routine, rule
+from sim.core.decisions import is_steered
 from sim.core.log import note
 
 
@@ -107,20 +109,28 @@ def _fire_abilities(s: State, e: int) -> None:
 
 
 @rule
-def _is_played(s: State, card: int, a: int, e: int) -> bool:
-    """Its text allows it, and its holder wants to."""
-    q = s.gang[card]
-    look_from(s, q, card, e)
-    if s.declined[card] == s.event_serial[e] or not holds(s, s.condition[a]):
+def _script_plays(s: State, card: int, a: int, e: int) -> bool:
+    if s.declined[card] == s.event_serial[e]:
         return False
     s.my_ability, s.coin_said_no = a, False
-    s.escapes = s.looks_for_escape[q] != 0 and would_escape(s, a)
+    s.escapes = s.looks_for_escape[s.me] != 0 and would_escape(s, a)
     if wants_to_play(s):
         return True
     if s.coin_said_no:
         # Asking again when the chance comes round would raise a bot's odds above those in its file.
         s.declined[card] = s.event_serial[e]
     return False
+
+
+@rule
+def _is_played(s: State, card: int, a: int, e: int) -> bool:
+    """Its text allows it, and its holder wants to."""
+    q = s.gang[card]
+    look_from(s, q, card, e)
+    if not holds(s, s.condition[a]):
+        return False
+    plays = _script_plays(s, card, a, e)
+    return ask_to_play(s, q, a, plays) if is_steered(s, q) else plays
 
 
 @rule

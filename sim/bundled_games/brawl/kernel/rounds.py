@@ -167,12 +167,15 @@ def _best_choice(s: State, p: int) -> int:
 
 @routine
 def _plan_turn(s: State, p: int) -> None:
-    stepping, marks_at, s.stepping, s.marks_at = s.stepping, s.marks_at, False, 0
+    """In the turns that it imagines, nothing is written down and everyone follows his script."""
+    watching = s.stepping, s.marks_at, s._steered
+    s.stepping, s.marks_at, s._steered = False, 0, 0
     move_table(s, True)
     for decision in range(2):
         s.deciding = decision
         s.plan[decision] = _best_choice(s, p)
-    s.stepping, s.marks_at, s.planning, s.decision, s.deciding = stepping, marks_at, True, 0, 2
+    s.stepping, s.marks_at, s._steered = watching
+    s.planning, s.decision, s.deciding = True, 0, 2
 
 
 @rule
@@ -180,7 +183,7 @@ def _go_on(s: State) -> bool:
     if s.round_number == 0:
         _set_up(s)
     else:
-        if rarely(s.span_count) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
+        if rarely(s.looks_ahead) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
             _plan_turn(s, s.order[s.turn])
         _step(s)
     return s.ending == OPEN

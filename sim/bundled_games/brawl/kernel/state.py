@@ -23,13 +23,14 @@ from sim.bundled_games.brawl.kernel.codes import (
     MAX_LABELS,
     ROSTERS,
 )
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.contract.machine import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
-from sim.core.log import BaseState
+from sim.core.state import BaseState
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Rules:
     """The fields of `Settings`, under the same names or as flags."""
 
@@ -62,10 +63,13 @@ class Rules:
     seat_reached = array(np.int8, 1 << MAX_GANGS, MAX_GANGS, 2)
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Cards:
     adventurer_count = number()
     character_count = number()
     card_count = number()
+    ability_count = number()
+    roster_room = number()  # One more than the abilities of all the copies.
     row = array(np.int16, MAX_CARDS)  # Copies share a row.
     vigor = array(np.int16, MAX_CHARACTERS)
     wisdom = array(np.int16, MAX_CHARACTERS)
@@ -89,6 +93,7 @@ class Cards:
     fresh_leaders = array(np.int16, MAX_DECK)
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Abilities:
     trigger = array(np.int64, MAX_ABILITIES)
     trigger_details = array(np.int8, MAX_ABILITIES)  # A set of kinds of attack, or of defence.
@@ -106,6 +111,7 @@ class Abilities:
     effect_amounts = array(np.int32, MAX_EFFECTS, 2)
 
 
+@fields(Lasts.MATCH, Seen.BY_NOBODY)
 class Bots(Lines):
     looks_at_attack = array(np.int8, MAX_GANGS)
     heeds = array(np.int64, MAX_GANGS)  # The trigger bits at which the bot could play an influence.
@@ -120,6 +126,7 @@ class Bots(Lines):
     bare_worth = array(np.int32, MAX_DECK, MAX_ATTACK_DIE + 2, KINDS)
 
 
+@fields(Lasts.GAME, Seen.BY_ALL)
 class InPlay:
     """What a player could point at."""
 
@@ -144,29 +151,35 @@ class InPlay:
     place = array(np.int8, MAX_GANGS)  # In the order of turns.
     leader = array(np.int16, MAX_GANGS)  # The fallen one, in a leaderless gang.
     stands = array(np.int8, MAX_GANGS)
-    precedence = array(np.int64, MAX_GANGS)
+    precedence = array(np.int64, MAX_GANGS, seen=Seen.BY_NOBODY)
     mana = array(np.int64, MAX_GANGS)
     claim = array(np.int64, MAX_GANGS)  # Its place among the game's claims, or 0.
     claim_due = array(np.int64, MAX_GANGS)
     henchman_count = array(np.int16, MAX_GANGS)
-    henchmen = array(np.int16, MAX_GANGS, MAX_DECK)
+    henchmen = array(np.int16, MAX_GANGS, MAX_DECK, used="players card_count")
     hand_count = array(np.int16, MAX_GANGS)
-    hand = array(np.int16, MAX_GANGS, MAX_DECK)
+    hand = array(np.int16, MAX_GANGS, MAX_DECK, seen=Seen.BY_OWNER, used="players card_count")
 
-    gang = array(np.int8, MAX_CARDS)  # The gang that the card is in, or was last in.
-    health = array(np.int16, MAX_CHARACTERS)
-    arrived = array(np.int64, MAX_CARDS)  # A card answers only events with a later serial than this.
-    spent = array(np.int32, MAX_CHARACTERS)
+    # The gang that the card is in, or was last in.
+    gang = array(np.int8, MAX_CARDS, seen=Seen.BY_NOBODY, used="card_count")
+    health = array(np.int16, MAX_CHARACTERS, used="card_count")
+    # A card answers only events with a later serial than this.
+    arrived = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="card_count")
+    spent = array(np.int32, MAX_CHARACTERS, used="card_count")
 
     leaders_left = number()
     cards_left = number()
     discard_count = number()
     discards_settled = number()  # Those that no pending event can be about.
-    leader_deck = array(np.int16, MAX_DECK)
-    brawl_deck = array(np.int16, 2 * MAX_DECK)
-    discards = array(np.int16, 2 * MAX_DECK)
+    leader_deck = array(np.int16, MAX_DECK, seen=Seen.BY_NOBODY, used="card_count")
+    brawl_deck = array(np.int16, 2 * MAX_DECK, seen=Seen.BY_NOBODY, used="card_count")
+    discards = array(np.int16, 2 * MAX_DECK, used="card_count")
 
-    # Sums over a gang's cards, kept up to date so that a turn pays only for what can fire.
+
+@fields(Lasts.GAME, Seen.BY_NOBODY)
+class Sums:
+    """Over a gang's cards, its hand included, kept up to date so that a turn pays only for what can fire."""
+
     gang_bonus = array(np.int32, MAX_GANGS, KINDS + 1)
     faces_in_gang = array(np.int64, MAX_GANGS)
     gang_listens = array(np.int64, MAX_GANGS)
@@ -174,9 +187,10 @@ class InPlay:
     anyone_listens = number()
     anyone_wakes = number()
     roster_count = array(np.int32, ROSTERS)
-    rosters = array(np.int32, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1, ROSTERS)
+    rosters = array(np.int32, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1, ROSTERS, used="roster_room")
 
 
+@fields(Lasts.GAME, Seen.BY_ALL)
 class Attack:
     """The attack that is being weighed or made."""
 
@@ -196,20 +210,20 @@ class Attack:
     defence = number()
     # The cards that have raised this attack, who share the credit for its damage.
     helper_count = number()
-    helpers = array(np.int16, MAX_CARDS)
-    help_given = array(np.int64, MAX_CARDS)
+    helpers = array(np.int16, MAX_CARDS, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+    help_given = array(np.int64, MAX_CARDS, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
 
     faces_in_reach = number()
     option_count = number()
-    options = array(np.int16, MAX_DECK * KINDS + 2 * MAX_GANGS)
-    kind_score = array(np.int64, KINDS)
+    kind_score = array(np.int64, KINDS, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
 
 
+@fields(Lasts.TURN, Seen.BY_NOBODY)
 class Events:
     """The queue of events that cards have yet to answer. Slot 0 stands for the attack or choice being weighed."""
 
-    event_count = number()
-    chain_cut = flag()
+    event_count = number(lasts=Lasts.GAME)
+    chain_cut = flag(lasts=Lasts.GAME)
     event = array(np.int8, MAX_CHAIN + 1)
     event_subject = array(np.int16, MAX_CHAIN + 1)
     event_subject_gang = array(np.int8, MAX_CHAIN + 1)
@@ -223,9 +237,9 @@ class Events:
     event_cause = array(np.int16, MAX_CHAIN + 1)
     event_cancelled = array(np.int8, MAX_CHAIN + 1)
     event_serial = array(np.int64, MAX_CHAIN + 1)
-    serial = number()
-    declined = array(np.int64, MAX_CARDS)  # The serial of the event at which a bot's coin said no to this card.
-    coin_said_no = flag()
+    serial = number(lasts=Lasts.GAME)
+    # The serial of the event at which a bot's coin said no to this card.
+    declined = array(np.int64, MAX_CARDS, lasts=Lasts.GAME, used="card_count")
 
     # Whose eyes an ability or a strategy is read with.
     me = number()
@@ -240,39 +254,41 @@ class Events:
     homeless = array(np.int16, MAX_DRAWS + 1)
 
 
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
 class Tally:
     """Counts over many games. Those by card are kept at the card's own number, but `dealt` at its row."""
 
-    dealt = array(np.int64, MAX_CARDS)
-    dealt_wins = array(np.int64, MAX_CARDS)
-    entered = array(np.int64, MAX_CARDS)
-    played = array(np.int64, MAX_CARDS)
-    knocked_out = array(np.int64, MAX_CARDS)
-    damage = array(np.int64, MAX_CARDS)
-    mana_brought = array(np.int64, MAX_CARDS)
-    attacks_with = array(np.int64, MAX_CHARACTERS, KINDS)
-    fired = array(np.int64, MAX_ABILITIES)
-    order_wins = array(np.int64, MAX_GANGS)
+    dealt = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
+    dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
+    entered = array(np.int64, MAX_CARDS, used="card_count")
+    played = array(np.int64, MAX_CARDS, used="card_count")
+    knocked_out = array(np.int64, MAX_CARDS, used="card_count")
+    damage = array(np.int64, MAX_CARDS, used="card_count")
+    mana_brought = array(np.int64, MAX_CARDS, used="card_count")
+    attacks_with = array(np.int64, MAX_CHARACTERS, KINDS, used="card_count")
+    fired = array(np.int64, MAX_ABILITIES, used="ability_count")
+    order_wins = array(np.int64, MAX_GANGS, lasts=Lasts.TOTAL)
     # By round, and by whether the gang went on to win. The last bin holds all mana beyond it.
-    mana_sum = array(np.int64, CURVE_ROUNDS, 2)
-    mana_seen = array(np.int64, CURVE_ROUNDS, 2, CURVE_MANA)
+    mana_sum = array(np.int64, CURVE_ROUNDS, 2, lasts=Lasts.TOTAL)
+    mana_seen = array(np.int64, CURVE_ROUNDS, 2, CURVE_MANA, lasts=Lasts.TOTAL)
 
     # A henchman's `attacks_with` is his gang's count here when he leaves it, less its count when he joined.
-    gang_attacks = array(np.int64, MAX_GANGS, KINDS)
+    gang_attacks = array(np.int64, MAX_GANGS, KINDS, lasts=Lasts.GAME)
 
     # This game's part in the above, held until the winner is known.
-    opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1)
-    first_place = array(np.int8, MAX_GANGS)
-    mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS)
-    champion_trail = array(np.int64, CURVE_ROUNDS)
-    feel = array(np.int64, 3)
+    opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1, lasts=Lasts.GAME)
+    first_place = array(np.int8, MAX_GANGS, lasts=Lasts.GAME)
+    mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS, lasts=Lasts.TOTAL)
+    champion_trail = array(np.int64, CURVE_ROUNDS, lasts=Lasts.TOTAL)
+    feel = array(np.int64, 3, lasts=Lasts.GAME)
 
 
+@fields(Lasts.TURN, Seen.BY_NOBODY)
 class Foresight:
-    rollouts = array(np.int64, MAX_GANGS)
-    horizon = array(np.int64, MAX_GANGS)
+    rollouts = array(np.int64, MAX_GANGS, lasts=Lasts.MATCH)
+    horizon = array(np.int64, MAX_GANGS, lasts=Lasts.MATCH)
     # A turn has two decisions at most. Those before `deciding` are settled, and it is the one being tried.
-    planning = flag()
+    planning = flag(lasts=Lasts.GAME)
     decision = number()
     deciding = number()
     plan = array(np.int64, 2)
@@ -282,13 +298,12 @@ class Foresight:
     gang_worth = array(np.float64, MAX_GANGS)
     unseen = array(np.int8, MAX_CARDS)
     hidden_count = array(np.int64, MAX_GANGS)
-    span_count = number()
-    spans = array(np.int64, 96, 2)
-    saved_at = number()
+    looks_ahead = flag(Lasts.MATCH)
+    _saved_at = number(lasts=Lasts.MATCH)
     saved = array(np.int8, 1 << 20)
 
 
-class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Attack, Events, Tally, Foresight):
+class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Sums, Attack, Events, Tally, Foresight):
     pass
 
 

@@ -14,17 +14,20 @@ from sim.bundled_games.brawl.kernel.codes import (
     Action,
     Event,
     Note,
+    Question,
 )
 from sim.bundled_games.brawl.kernel.decks import draw_cards
 from sim.bundled_games.brawl.kernel.events import announce, announce_on
 from sim.bundled_games.brawl.kernel.fast_paths import greedy_action
 from sim.bundled_games.brawl.kernel.lookahead import planned
 from sim.bundled_games.brawl.kernel.policy import choose_action, choose_payer, quick_attack
+from sim.bundled_games.brawl.kernel.questions import ask_action, ask_attack
 from sim.bundled_games.brawl.kernel.responses import settle
 from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.targets import kind_of, target_of
 from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
+from sim.core.decisions import decide_unless_forced, is_steered
 from sim.core.dice import shake, take_unscripted, three_dice
 from sim.core.log import note
 
@@ -50,8 +53,8 @@ def _roll_free_dice(s: State) -> None:
     if rarely(s.stepping | (s.dice != 6)):
         shown = _roll_in_threes(s, free)
     else:
-        shown = s.symbols[min(free, 3), take_unscripted(s, 216)]
-        shown += s.symbols[max(free - 3, 0), take_unscripted(s, 216)]
+        shown = s.symbols[min(free, 3), take_unscripted(s, TABLE, 216)]
+        shown += s.symbols[max(free - 3, 0), take_unscripted(s, TABLE, 216)]
     for kind in range(KINDS):
         s.rolled[kind] = shown >> 8 * kind & 255
     s.beer += shown >> 8 * BEER & 255
@@ -62,9 +65,11 @@ def _roll_free_dice(s: State) -> None:
 @rule
 def _drink(s: State, p: int, mugs: int) -> None:
     """B10: another Champion pays what he can; a sole Champion pays in full himself; with none, it is free."""
-    mugs, crowned, payer = min(max(mugs, 1), s.beer), s.champions, NOBODY
+    crowned, payer = s.champions, NOBODY
+    most = min(s.beer, s.mana[p]) if crowned == 1 << p else s.beer
+    mugs = decide_unless_forced(s, p, Question.MUGS, (2 << most) - 2, min(max(mugs, 1), most))
     if crowned == 1 << p:
-        mugs, payer = min(mugs, s.mana[p]), p
+        payer = p
     elif crowned:
         payer = choose_payer(s, p, crowned & ~(1 << p))
     note(s, Note.DRINK, p, mugs, payer, 0)
@@ -105,6 +110,8 @@ def take_turn(s: State, p: int) -> None:
         if action == NOBODY:
             action, option = choose_action(s, p, lucky, thirsty)
         s.attacking = False
+        if is_steered(s, p):
+            action, option = ask_action(s, p, lucky, thirsty, action, option)
         if action != Action.ATTACK:
             if action == Action.LUCK:
                 _try_luck(s, p)
@@ -119,6 +126,8 @@ def take_turn(s: State, p: int) -> None:
                 option = planned(s, p, False, False)[1]
     if option == NOBODY:
         option = quick_attack(s, p)
+    if is_steered(s, p) and option != NOBODY and not ((lucky | thirsty) and action == Action.ATTACK):
+        option = ask_attack(s, p, Question.ATTACK.value if lucky | thirsty else Question.TURN.value, option)
     if option == NOBODY:
         s.feel[WASTED_TURNS] += not (lucky | thirsty) or action == Action.ATTACK
         note(s, Note.NO_ATTACK, p, 0, 0, 0)

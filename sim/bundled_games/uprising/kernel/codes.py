@@ -124,6 +124,21 @@ class Limit(IntEnum):
     CALL = 1
 
 
+class Question(IntEnum):
+    LIMIT = 0
+    ACTION = 1
+    TARGET = 2
+    NEXT_TARGET = 3
+    BLIND_TARGETS = 4
+    STANCE = 5
+    STANCE_SIZE = 6
+    GUARD = 7
+
+
+# Moves that stand beside the slots: to name several targets, and to name no more.
+SEVERAL = NO_MORE = SLOTS
+
+
 class Count(IntEnum):
     """What is tallied for each player, beside his moves."""
 

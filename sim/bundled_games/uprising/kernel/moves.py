@@ -3,12 +3,15 @@
 from sim.bundled_games.uprising.kernel.codes import (
     BEHIND,
     BLACK_MAGIC,
+    MAGIC_DEFENCE,
     MAX_KNOWN,
     PETRIFY,
+    PHYSICAL_DEFENCE,
     SILENCE,
     SKILLS,
     WHITE_MAGIC,
     Effect,
+    Stance,
 )
 from sim.bundled_games.uprising.kernel.fighters import foes_of, has, is_engaged, stat_of
 from sim.bundled_games.uprising.kernel.state import State
@@ -21,10 +24,18 @@ def effect_of(s: State, i: int, option: int) -> int:
 
 
 @rule
-def stat_used(s: State, i: int, option: int) -> int:
+def _stat_used(s: State, i: int, option: int) -> int:
     """The value of the attacking stat behind a move, which is the most that a defensive stance can give up."""
     stat = s.move_stat[s.known[i, option]]
     return s.bonus[i, option] if stat >= SKILLS else stat_of(s, i, stat)
+
+
+@rule
+def largest_stance(s: State, i: int, stance: int) -> int:
+    """U10: with the move in mind."""
+    if stance == Stance.OFFENSIVE:
+        return max(stat_of(s, i, PHYSICAL_DEFENCE), stat_of(s, i, MAGIC_DEFENCE))
+    return _stat_used(s, i, s.option)
 
 
 @rule

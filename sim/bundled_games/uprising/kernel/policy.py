@@ -21,9 +21,9 @@ from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, effec
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
-from sim.core.dice import below
+from sim.core.dice import comes_up
 from sim.core.expression_machine import NO_PROGRAM
-from sim.core.lines import chooser
+from sim.players.lines import ANY_ACTION, NO_LINE, chooser, line_finder
 
 _choose = chooser(evaluate, COIN)
 _LARGEST_AMOUNT = 1000.0
@@ -97,15 +97,37 @@ def _weigh(s: State, i: int, deed: int) -> int:
 
 
 @rule
-def _meeting(s: State, p: int, lines: int, line: int, candidates: int) -> int:
-    """Those of whom the line's condition holds, or nobody if its coin says no."""
-    condition, left = s.line_condition[p, lines, line], candidates
+def _useful(s: State, deed: int) -> int:
+    """The targets of a deed of the fighter who decides, weighed once for all the lines that it ends."""
+    if deed != s.weighed:
+        s.weighed, s.useful = deed, _weigh(s, s.me, deed)
+    return s.useful
+
+
+@rule
+def possible_wards(s: State, i: int) -> int:
+    return allies_of(s, i) & ~(1 << i) & (s.distant if s.distant >> i & 1 else ~s.distant)
+
+
+@rule
+def _holds(s: State, p: int, lines: int, line: int) -> bool:
+    """Sets `fitting`. A condition that is not about the target or the move is cheaper to ask first, and once."""
+    if lines != ACTION_LINES and lines != GUARD_LINES:
+        fitting = 1 << s.other
+    elif s.line_plain[p, lines, line]:
+        fitting = 1 << s.me
+    else:
+        fitting = _useful(s, s.line_action[p, lines, line]) if lines == ACTION_LINES else possible_wards(s, s.me)
+    condition, left = s.line_condition[p, lines, line], fitting
     while left and condition != NO_PROGRAM:
         s.other = lowest_bit(left)
-        candidates ^= int(evaluate(s, condition) == 0) << s.other
+        fitting ^= int(evaluate(s, condition) == 0) << s.other
         left &= left - 1
-    out_of = s.line_chance[p, lines, line, 1]
-    return 0 if candidates and out_of and below(s, COIN, out_of) >= s.line_chance[p, lines, line, 0] else candidates
+    s.fitting = fitting
+    return fitting != 0
+
+
+_first_line = line_finder(_holds, comes_up, COIN)
 
 
 @rule
@@ -142,20 +164,16 @@ def _aim(s: State, i: int, candidates: int, line: int) -> None:
 def plan_action(s: State, i: int) -> None:
     """Sets `option` and `targets`, which are none if he can do nothing."""
     p, s.me, s.targets = s.side[i], i, 0
-    weighed, useful, deeds = NOBODY, 0, s.deeds[i] & ~_needless(s, p)
-    for line in range(s.line_count[p, ACTION_LINES]):
-        deed = s.line_action[p, ACTION_LINES, line]
-        if deeds >> deed & 1:
-            # A condition that is not about the target or the move is cheaper to ask first, and once.
-            plain = s.line_plain[p, ACTION_LINES, line]
-            if plain and not _meeting(s, p, ACTION_LINES, line, 1 << i):
-                continue
-            if deed != weighed:
-                weighed, useful = deed, _weigh(s, i, deed)
-            candidates = useful if plain else _meeting(s, p, ACTION_LINES, line, useful)
-            if candidates:
-                _aim(s, i, candidates, line)
-                return
+    s.weighed, deeds, line = NOBODY, s.deeds[i] & ~_needless(s, p), NO_LINE
+    while True:
+        line = _first_line(s, p, ACTION_LINES, deeds, line + 1)
+        if line == NO_LINE:
+            break
+        plain = s.line_plain[p, ACTION_LINES, line]
+        candidates = _useful(s, s.line_action[p, ACTION_LINES, line]) if plain else s.fitting
+        if candidates:
+            _aim(s, i, candidates, line)
+            return
     for deed in (Deed.ATTACK.value, Deed.CLOSE.value, Deed.DEFEND_PHYSICAL.value):
         candidates = _weigh(s, i, deed)
         if candidates:
@@ -165,24 +183,19 @@ def plan_action(s: State, i: int) -> None:
 
 @rule
 def first_line(s: State, i: int, lines: int) -> int:
-    """Of a list that has no target to choose, or -1."""
-    p, s.me = s.side[i], i
-    for line in range(s.line_count[p, lines]):
-        if _meeting(s, p, lines, line, 1 << s.other):
-            return line
-    return NOBODY
+    """Of a list that has no target to choose, or NO_LINE."""
+    s.me = i
+    return _first_line(s, s.side[i], lines, ANY_ACTION, 0)
 
 
 @rule
 def choose_ward(s: State, i: int) -> tuple[int, int]:
     """Whom he guards, or -1, and on which side."""
-    p, s.me = s.side[i], i
-    others = allies_of(s, i) & ~(1 << i) & (s.distant if s.distant >> i & 1 else ~s.distant)
-    for line in range(s.line_count[p, GUARD_LINES]):
-        if s.line_plain[p, GUARD_LINES, line]:
-            candidates = others * (_meeting(s, p, GUARD_LINES, line, 1 << i) != 0)
-        else:
-            candidates = _meeting(s, p, GUARD_LINES, line, others)
+    p, s.me, line = s.side[i], i, NO_LINE
+    while True:
+        line = _first_line(s, p, GUARD_LINES, ANY_ACTION, line + 1)
+        if line == NO_LINE:
+            return NOBODY, 0
+        candidates = possible_wards(s, i) if s.line_plain[p, GUARD_LINES, line] else s.fitting
         if candidates:
             return _choose(s, p, ALLY_LINES, candidates), int(s.line_action[p, GUARD_LINES, line])
-    return NOBODY, 0

@@ -17,12 +17,13 @@ from sim.bundled_games.uprising.kernel.codes import (
     SLOTS,
     Count,
 )
-from sim.compile.layout import array, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.core.lines import MAX_LINES, MAX_LISTS, Deciding
 
 DRAW_BITS, GUIDE_BITS = 53, 7
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Numbers:
     """The settings that go into the record as they are."""
 
@@ -53,6 +54,7 @@ class Numbers:
     max_rounds = number()
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Odds:
     # For each number of dice: the draws from which there are more than k successes, and where a search may begin.
     at_most = array(np.int64, MAX_DICE + 1, MAX_DICE + 1)
@@ -63,6 +65,7 @@ class Odds:
     chance_table = array(np.float32, MAX_WEIGHED + 1, MAX_WEIGHED + 1, 3)
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Moves:
     """Each plain action, each spell as cast and as either potion, and each use of a skill."""
 
@@ -74,6 +77,7 @@ class Moves:
     move_deeds = array(np.int64, MAX_MOVES)
 
 
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class Cast:
     """Player 1's party, and then the foes of each fight."""
 
@@ -92,6 +96,7 @@ def _each_slot(*shape: int) -> np.ndarray:
     return array(np.int16 if shape else np.int64, SLOTS, *shape)
 
 
+@fields(Lasts.GAME, Seen.BY_ALL)
 class Fight:
     ending = number()
     winner = number()
@@ -101,7 +106,7 @@ class Fight:
     turn = number()
     slot_count = number()
     order = _each_slot()
-    order_key = _each_slot()
+    order_key = array(np.int64, SLOTS, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
 
     own = array(np.int64, 2)
     fighting_for = array(np.int64, 2)  # With those who were won over.
@@ -138,17 +143,23 @@ class Fight:
     guards = array(np.int64, SLOTS, 2)
 
 
+@fields(Lasts.TURN, Seen.BY_ALL)
 class Plan:
     """The action in mind: for each possible target the best of the fighter's moves, and what it is worth."""
 
-    line_plain = array(np.int8, 2, MAX_LISTS, MAX_LINES)  # Its condition asks about no target and no move.
+    # Its condition asks about no target and no move.
+    line_plain = array(np.int8, 2, MAX_LISTS, MAX_LINES, lasts=Lasts.MATCH, seen=Seen.BY_NOBODY)
     breaking = flag()
     best = _each_slot()
     worth = array(np.float64, SLOTS)
+    weighed = number()  # The deed that those are for, with its possible targets.
+    useful = number()
+    fitting = number()  # Those of whom the last line's condition held.
     option = number()
     targets = number()
 
 
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
 class Tally:
     counts = array(np.int64, 2, len(Count))
     used = array(np.int64, 2, MAX_MOVES)

@@ -8,25 +8,27 @@ from sim.bundled_games.uprising.kernel.codes import (
     FATE,
     LIMIT,
     LIMIT_LINES,
-    MAGIC_DEFENCE,
     NOBODY,
-    PHYSICAL_DEFENCE,
     POISON,
     STANCE_LINES,
     Count,
     Effect,
     Limit,
     Note,
+    Question,
     Stance,
 )
-from sim.bundled_games.uprising.kernel.fighters import count, fall, harm, has, helpless, lose, stand_down, stat_of
-from sim.bundled_games.uprising.kernel.moves import effect_of, stat_used, within_reach
+from sim.bundled_games.uprising.kernel.fighters import count, fall, harm, has, helpless, lose, stand_down
+from sim.bundled_games.uprising.kernel.moves import effect_of, largest_stance, within_reach
 from sim.bundled_games.uprising.kernel.policy import amount_of, choose_ward, first_line, plan_action
+from sim.bundled_games.uprising.kernel.questions import ask_action, ask_stance, ask_ward
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
+from sim.core.decisions import decide, is_steered
 from sim.core.dice import pick_bit
 from sim.core.log import note
+from sim.players.lines import NO_LINE
 
 
 @rule
@@ -64,7 +66,8 @@ def _call_break(s: State, i: int) -> None:
     """U12 (c)."""
     s.other = i
     line = first_line(s, i, LIMIT_LINES)
-    if line != NOBODY and s.line_action[s.side[i], LIMIT_LINES, line] == Limit.CALL:
+    scripted = Limit.HOLD.value if line == NO_LINE else s.line_action[s.side[i], LIMIT_LINES, line]
+    if decide(s, s.side[i], Question.LIMIT, 0b11, scripted) == Limit.CALL:
         s.calls[i] -= 1
         _break(s, i, Count.BREAKS_CALLED)
 
@@ -75,15 +78,15 @@ def _take_stance(s: State, i: int) -> None:
     move, p = s.known[i, s.option], s.side[i]
     if s.move_effect[move] >= Effect.DEFEND or s.move_potion[move] or s.stance_stat[i] != NOBODY:
         return
-    line = first_line(s, i, STANCE_LINES)
-    if line == NOBODY:
-        return
-    stance = s.line_action[p, STANCE_LINES, line]
-    offensive = stance == Stance.OFFENSIVE
-    higher_defence = max(stat_of(s, i, PHYSICAL_DEFENCE), stat_of(s, i, MAGIC_DEFENCE))
-    n = min(amount_of(s, p, STANCE_LINES, line), higher_defence if offensive else stat_used(s, i, s.option))
+    line, stance, n = first_line(s, i, STANCE_LINES), Stance.NONE.value, 0
+    if line != NO_LINE:
+        stance = s.line_action[p, STANCE_LINES, line]
+        n = min(amount_of(s, p, STANCE_LINES, line), largest_stance(s, i, stance))
+    if is_steered(s, p):
+        stance, n = ask_stance(s, i, stance, n)
     if stance == Stance.NONE or n == 0:
         return
+    offensive = stance == Stance.OFFENSIVE
     s.stance_stat[i], s.stance_dice[i] = s.move_stat[move], n if offensive else -n
     s.stance_defence[i, 0] = -n if offensive else n * (stance == Stance.PHYSICAL)
     s.stance_defence[i, 1] = -n if offensive else n * (stance == Stance.MAGIC)
@@ -116,6 +119,8 @@ def _take_action(s: State, i: int) -> bool:
         _plan_at_random(s, i)
     else:
         plan_action(s, i)
+        if is_steered(s, s.side[i]):
+            ask_action(s, i)
         if not s.targets:
             return False
         _take_stance(s, i)
@@ -140,6 +145,8 @@ def _take_actions(s: State, i: int) -> None:
             break
     if not has(s, i, CONFUSION):
         ward, rear = choose_ward(s, i)
+        if is_steered(s, s.side[i]):
+            ward, rear = ask_ward(s, i, ward, rear)
         if ward != NOBODY:
             s.ward[i] = ward
             s.guards[ward, rear] |= 1 << i

@@ -1,0 +1,131 @@
+"""`brawlsim play`: asking the people at the terminal for their moves."""
+
+import sys
+from typing import IO
+
+from sim.base.errors import closest, quoted
+from sim.compile.layout import Seen, fields_of
+from sim.loading.matches import command_for
+from sim.players.positions import Position
+from sim.rendering.position import show_moves, show_story, show_view
+from sim.rendering.screen import Screen
+
+_HELP = "Type a move's number or its words. `undo` takes your last move back, `story` tells it all, and `quit` stops."
+_COMMANDS = {"u": "undo", "q": "quit", "exit": "quit", "s": "story", "?": "help", "h": "help"}
+
+
+class TerminalGame:
+    def __init__(self, position: Position, file: IO[str]) -> None:
+        self.position, self._screen, self._game = position, Screen(file), position._game
+        self._players = self._game.match.players
+        self._people = [p for p, player in enumerate(self._players) if player.is_human]
+        has_secrets = any(field.seen is Seen.BY_OWNER for field in fields_of(self._game.stepper.machine.state).values())
+        self._takes_turns_alone = has_secrets and len(self._people) > 1
+        self._looking: int | None = None  # Who has the terminal.
+        self._read: dict[int | None, list[str]] = {}  # The story that each has been shown.
+        self._table: object = None  # The view that is on the screen.
+
+    def play(self) -> Position:
+        """Until the end of the game, `quit`, or the end of the input. Ctrl-C also says how to go on."""
+        match = self._game.match
+        self._screen.say(f"{match.game.title}: game {self._game.game} with seed {self._game.seed}", "bold")
+        self._screen.say(f"{', '.join(f'{one.name} is {one.strategy}' for one in self._players).capitalize()}.")
+        self._screen.say(_HELP)
+        try:
+            while not self.position.over and self._take_turn():
+                pass
+        except EOFError:
+            self._screen.say()
+        finally:
+            self._leave()
+        return self.position
+
+    def _take_turn(self) -> bool:
+        seat, moves = self.position.player, self.position.moves
+        assert seat is not None
+        if self._takes_turns_alone and seat != self._looking:
+            self._hand_over(seat)
+        self._catch_up(seat if self._takes_turns_alone else None)
+        if (view := self.position.view()) != self._table:
+            show_view(self._screen, view)
+            self._table = view
+        show_moves(self._screen, f"{self._players[seat].name.capitalize()}: {self.position.question}", moves)
+        while True:
+            typed = self._ask("> ")
+            command = _COMMANDS.get(typed.casefold(), typed.casefold())
+            if (number := _move_meant(typed, moves)) is not None:
+                self._screen.say(f"You choose: {moves[number]}")
+                self.position = self.position.apply(number)
+                return True
+            if command == "quit":
+                return False
+            if command == "undo" and self.position._last:
+                self.position, self._table = self.position._last[0], None
+                self._screen.say("The last move is taken back.")
+                return True
+            if command == "story":
+                self._read, self._table = {}, None
+                return True
+            self._screen.say(_reproach(typed, command, moves))
+
+    def _ask(self, prompt: str) -> str:
+        self._screen.print(prompt, end="")
+        self._screen.file.flush()
+        if not (line := sys.stdin.readline()):
+            raise EOFError
+        if not sys.stdin.isatty():
+            self._screen.say(line.strip())
+        return line.strip()
+
+    def _hand_over(self, seat: int) -> None:
+        """Each has secrets from the others. A program that pipes its moves in has none to keep."""
+        if sys.stdin.isatty():
+            if self._looking is not None:
+                self._screen.wipe()
+            self._ask(f"Give the terminal to {self._players[seat].name}, and press Enter. ")
+        self._looking, self._table = seat, None
+
+    def _catch_up(self, reader: int | None) -> None:
+        story, read = self.position.story, self._read.get(reader, [])
+        same = next((i for i, (a, b) in enumerate(zip(story, read, strict=False)) if a != b), len(read))
+        show_story(self._screen, story[same:])
+        self._read[reader] = story
+
+    def _leave(self) -> None:
+        game, numbers, position = self._game, [], self.position
+        while position._last:
+            position, number = position._last
+            numbers.append(str(number + 1))
+        moves = ["--moves", ",".join(reversed(numbers))] if numbers or self._people else []
+        options = ["--seed", game.seed, "--game", game.game, *moves]
+        if not self.position.over:
+            self._screen.say(f"\nTo go on from here:\n  {command_for(game.match, 'play', *options)}")
+            return
+        self._catch_up(self._looking)
+        if len(self._people) == 1 and self.position.winners:
+            self._screen.say("\nYou win." if self.position.winners == self._people else "\nYou lose.", "bold")
+        self._screen.say(f"\nTo replay this game with nothing hidden:\n  {command_for(game.match, 'replay', *options)}")
+        self._screen.say(f"For another game, play with --game {game.game + 1}.")
+
+
+def _move_meant(typed: str, moves: list[str]) -> int | None:
+    """A number is always that of the menu. Words must begin just one label, and Enter takes an only move."""
+    if typed.isdecimal():
+        return int(typed) - 1 if len(typed) < 9 and 1 <= int(typed) <= len(moves) else None
+    labels, words = [move.casefold() for move in moves], typed.casefold()
+    if words in labels:
+        return labels.index(words)
+    if words in (*_COMMANDS, *_COMMANDS.values()):
+        return None
+    begun = [i for i, label in enumerate(labels) if label.startswith(words)]
+    return begun[0] if len(begun) == 1 else None
+
+
+def _reproach(typed: str, command: str, moves: list[str]) -> str:
+    if command == "undo":
+        return "There is no move to take back."
+    if command in ("help", ""):
+        return _HELP
+    guess = f"Did you mean '{meant}'? " if not typed.isdecimal() and (meant := closest(typed, moves)) else ""
+    numbers = f"a number from 1 to {len(moves)}" if len(moves) > 1 else "1"
+    return f"{quoted(typed)} is not one of the moves. {guess}Type {numbers}, or `help`."

@@ -1,0 +1,44 @@
+"""Showing a decision to a person: the table as he may see it, the question, and a label for each move."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.compile.layout import Seen, fields_of
+
+HIDDEN = -1
+
+
+class Visible:
+    """A record as one player may see it, by its fields' declarations. Presenters are given nothing else."""
+
+    def __init__(self, s: Any, layout: type, seat: int) -> None:
+        self._s, self._fields, self._seat = s, fields_of(layout), seat
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._fields or self._fields[name].seen is Seen.BY_NOBODY:
+            raise AttributeError(f"a player cannot see a field named '{name}'")
+        value = self._s[name]
+        if self._fields[name].seen is Seen.BY_OWNER:
+            value, own = np.full_like(value, HIDDEN), value[self._seat]
+            value[self._seat] = own
+        return value if value.ndim else value.item()
+
+
+class Presenter(ABC):
+    @abstractmethod
+    def view(self, s: Any, seat: int) -> dict[str, Any]:
+        """Plain data. The terminal shows a list of dicts as a table, and leaves out whatever is empty."""
+
+    @abstractmethod
+    def question(self, question: int) -> str: ...
+
+    @abstractmethod
+    def label(self, s: Any, seat: int, question: int, move: int) -> str: ...
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Namesakes get numbers."""
+    return [f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name for i, name in enumerate(names)]

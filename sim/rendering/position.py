@@ -1,0 +1,56 @@
+"""A position in the terminal: the story, the table as a player sees it, and his moves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sim.base.notices import printable
+from sim.rendering.screen import Screen
+
+
+def show_story(screen: Screen, lines: Iterable[str]) -> None:
+    for line in lines:
+        if line.startswith(" "):
+            screen.say(line)
+        else:
+            screen.say(f"\n{line}", "bold")
+
+
+def show_view(screen: Screen, view: Mapping[str, Any]) -> None:
+    """Facts go on one line, and then each list of rows is a table."""
+    shown = {_title(key): value for key, value in view.items() if value not in (None, [], "")}
+    rows = {key: value for key, value in shown.items() if isinstance(value, list) and isinstance(value[0], dict | list)}
+    screen.say()
+    screen.print(printable("   ".join(f"{key}: {_cell(value)}" for key, value in shown.items() if key not in rows)))
+    for title, table in rows.items():
+        if isinstance(table[0], dict):
+            keys = [key for key in table[0] if any(row[key] not in (None, [], "") for row in table)]
+            cells = [[_cell(row[key]) for key in keys] for row in table]
+            screen.table(title, [_title(key) for key in keys], cells, [type(table[0][key]) is int for key in keys])
+        else:
+            _show_grid(screen, title, table)
+
+
+def show_moves(screen: Screen, heading: str, moves: Sequence[str]) -> None:
+    screen.say(f"\n{heading}", "bold")
+    for number, label in enumerate(moves, 1):
+        screen.say(f"{number:>4}) {' '.join(label.split())}")
+
+
+def _show_grid(screen: Screen, title: str, rows: list[list[Any]]) -> None:
+    cells = [[f"[{_cell(item)}]" if isinstance(item, list) else _cell(item) for item in row] for row in rows]
+    width = max(len(cell) for row in cells for cell in row)
+    screen.say(f"\n{title}", "bold")
+    for row in cells:
+        screen.say("  " + " ".join(cell.rjust(width) for cell in row))
+
+
+def _title(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
