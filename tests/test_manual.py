@@ -1,5 +1,6 @@
 """Every notebook, and every command and example in the README and the manual, at a small size."""
 
+import io
 import os
 import re
 import shlex
@@ -68,6 +69,7 @@ def test_the_commands_of_a_page(page, monkeypatch):
         else:
             assert program == "brawlsim"
             monkeypatch.setattr(sys, "argv", [program, *words])
+            monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
             with pytest.raises(SystemExit) as stopped:
                 main()
             assert stopped.value.code in ((0, 1, 3) if words[0] == "gate" else (0,)), words

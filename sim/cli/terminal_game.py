@@ -1,7 +1,7 @@
 """`brawlsim play`: asking the people at the terminal for their moves."""
 
 import sys
-from typing import IO
+from typing import IO, Any
 
 from sim.base.errors import closest, quoted
 from sim.compile.layout import Seen, fields_of
@@ -10,8 +10,12 @@ from sim.players.positions import Position
 from sim.rendering.position import show_moves, show_story, show_view
 from sim.rendering.screen import Screen
 
-_HELP = "Type a move's number or its words. `undo` takes your last move back, `story` tells it all, and `quit` stops."
-_COMMANDS = {"u": "undo", "q": "quit", "exit": "quit", "s": "story", "?": "help", "h": "help"}
+_HELP = (
+    "Type a move's number or its first words. `undo` takes the last move back, `table` shows the table again, "
+    "`story` tells the game so far, and `quit` stops."
+)
+_COMMANDS = {"u": "undo", "q": "quit", "exit": "quit", "s": "story", "t": "table", "?": "help", "h": "help"}
+_SCROLL = 12  # After so many new lines of the story, the whole table is shown again.
 
 
 class TerminalGame:
@@ -20,17 +24,17 @@ class TerminalGame:
         self._players = self._game.match.players
         self._people = [p for p, player in enumerate(self._players) if player.is_human]
         has_secrets = any(field.seen is Seen.BY_OWNER for field in fields_of(self._game.stepper.machine.state).values())
-        self._takes_turns_alone = has_secrets and len(self._people) > 1
+        self._hands_over = has_secrets and len(self._people) > 1
         self._looking: int | None = None  # Who has the terminal.
         self._read: dict[int | None, list[str]] = {}  # The story that each has been shown.
-        self._table: object = None  # The view that is on the screen.
+        self._table: dict[str, Any] = {}  # The view that is on the screen.
 
     def play(self) -> Position:
         """Until the end of the game, `quit`, or the end of the input. Ctrl-C also says how to go on."""
         match = self._game.match
         self._screen.say(f"{match.game.title}: game {self._game.game} with seed {self._game.seed}", "bold")
-        self._screen.say(f"{', '.join(f'{one.name} is {one.strategy}' for one in self._players).capitalize()}.")
-        self._screen.say(_HELP)
+        self._screen.paragraph(" ".join(f"{one.name.capitalize()} is {one.strategy}." for one in self._players))
+        self._screen.paragraph(_HELP)
         try:
             while not self.position.over and self._take_turn():
                 pass
@@ -43,11 +47,11 @@ class TerminalGame:
     def _take_turn(self) -> bool:
         seat, moves = self.position.player, self.position.moves
         assert seat is not None
-        if self._takes_turns_alone and seat != self._looking:
+        if self._hands_over and seat != self._looking:
             self._hand_over(seat)
-        self._catch_up(seat if self._takes_turns_alone else None)
+        self._catch_up(seat if self._hands_over else None)
         if (view := self.position.view()) != self._table:
-            show_view(self._screen, view)
+            show_view(self._screen, view, self._table)
             self._table = view
         show_moves(self._screen, f"{self._players[seat].name.capitalize()}: {self.position.question}", moves)
         while True:
@@ -60,13 +64,13 @@ class TerminalGame:
             if command == "quit":
                 return False
             if command == "undo" and self.position._last:
-                self.position, self._table = self.position._last[0], None
+                self.position, self._table = self.position._last[0], {}
                 self._screen.say("The last move is taken back.")
                 return True
-            if command == "story":
-                self._read, self._table = {}, None
+            if command in ("story", "table"):
+                self._read, self._table = {} if command == "story" else self._read, {}
                 return True
-            self._screen.say(_reproach(typed, command, moves))
+            self._screen.paragraph(_advice(typed, command, moves))
 
     def _ask(self, prompt: str) -> str:
         self._screen.print(prompt, end="")
@@ -83,13 +87,15 @@ class TerminalGame:
             if self._looking is not None:
                 self._screen.wipe()
             self._ask(f"Give the terminal to {self._players[seat].name}, and press Enter. ")
-        self._looking, self._table = seat, None
+        self._looking, self._table = seat, {}
 
     def _catch_up(self, reader: int | None) -> None:
         story, read = self.position.story, self._read.get(reader, [])
         same = next((i for i, (a, b) in enumerate(zip(story, read, strict=False)) if a != b), len(read))
         show_story(self._screen, story[same:])
         self._read[reader] = story
+        if len(story) - same > _SCROLL:
+            self._table = {}
 
     def _leave(self) -> None:
         game, numbers, position = self._game, [], self.position
@@ -121,7 +127,7 @@ def _move_meant(typed: str, moves: list[str]) -> int | None:
     return begun[0] if len(begun) == 1 else None
 
 
-def _reproach(typed: str, command: str, moves: list[str]) -> str:
+def _advice(typed: str, command: str, moves: list[str]) -> str:
     if command == "undo":
         return "There is no move to take back."
     if command in ("help", ""):

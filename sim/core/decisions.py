@@ -14,7 +14,7 @@ from sim.core.dice import MAX_STREAMS, pick
 from sim.core.state import MAX_MOVES, BaseState
 
 RANDOM = MAX_STREAMS - 1  # The stream of those who pick at random.
-OFFERED = 0  # As `legal`: the moves are those that were given to `offer`.
+OFFERED = 0  # As `legal`: there are no moves but those that were given to `offer`, which always come first.
 _TOO_MANY = f"a decision has more than {MAX_MOVES:,} moves. Split it in two"
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sim.base.notices import printable
 from sim.rendering.screen import Screen
 
 
@@ -15,13 +14,16 @@ def show_story(screen: Screen, lines: Iterable[str]) -> None:
             screen.say(f"\n{line}", "bold")
 
 
-def show_view(screen: Screen, view: Mapping[str, Any]) -> None:
-    """Facts go on one line, and then each list of rows is a table."""
+def show_view(screen: Screen, view: Mapping[str, Any], on_screen: Mapping[str, Any]) -> None:
+    """Facts go on one line, and then each list of rows is a table, unless it is `on_screen` already."""
     shown = {_title(key): value for key, value in view.items() if value not in (None, [], "")}
     rows = {key: value for key, value in shown.items() if isinstance(value, list) and isinstance(value[0], dict | list)}
     screen.say()
-    screen.print(printable("   ".join(f"{key}: {_cell(value)}" for key, value in shown.items() if key not in rows)))
+    screen.paragraph("   ".join(f"{key}: {_cell(value)}" for key, value in shown.items() if key not in rows))
+    unchanged = {_title(key) for key, value in view.items() if on_screen.get(key) == value}
     for title, table in rows.items():
+        if title in unchanged:
+            continue
         if isinstance(table[0], dict):
             keys = [key for key in table[0] if any(row[key] not in (None, [], "") for row in table)]
             cells = [[_cell(row[key]) for key in keys] for row in table]

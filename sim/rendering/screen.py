@@ -20,6 +20,10 @@ class Screen(Console):
     def say(self, text: str = "", style: str | None = None) -> None:
         self.print(printable(text), style=style, soft_wrap=True)
 
+    def paragraph(self, text: str) -> None:
+        """It is broken between words, so use `say` for what may be copied."""
+        self.print(printable(text))
+
     def wipe(self) -> None:
         """What has scrolled off the top goes too."""
         self.clear()

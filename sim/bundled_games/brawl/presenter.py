@@ -32,7 +32,7 @@ class BrawlPresenter(Presenter):
             "cards_in_deck": s.cards_left,
             "attack": self._attack(s) if s.attacking else None,
             "gangs": [self._gang(s, p) for p in s.ring[: s.players].tolist()],
-            "rivals_cards": [self._card(s, card) for p in rivals for card in _members(s, p)],
+            "rival_cards": [self._card(s, card) for p in rivals for card in _members(s, p)],
             "your_cards": [self._card(s, card) for card in (*_members(s, seat), *hand)],
             "discards": [self._cards[card].name for card in s.discards[: s.discard_count]],
         }

@@ -29,6 +29,20 @@ def _ask_count(s: State, i: int, reached: int, wanted: int) -> int:
     return (1 << decide_unless_forced(s, s.side[i], Question.BLIND_TARGETS, counts, count_bits(wanted))) - 1
 
 
+@routine
+def _ask_target(s: State, i: int, question: int, legal: int, scripted: int) -> int:
+    """The side that the move is meant for is listed first."""
+    if not legal & legal - 1:
+        return lowest_bit(legal)
+    helps = Effect.HEAL <= effect_of(s, i, s.option) <= Effect.CLEANSE
+    meant = legal & (s.fighting_for[s.side[i] if helps else 1 - s.side[i]] | 1 << SEVERAL)
+    others = legal & ~meant
+    while meant:
+        offer(s, lowest_bit(meant))
+        meant &= meant - 1
+    return decide(s, s.side[i], question, others, scripted)
+
+
 @rule
 def _ask_several(s: State, i: int, reached: int, wanted: int) -> int:
     """U11: two or more, one by one."""
@@ -36,7 +50,7 @@ def _ask_several(s: State, i: int, reached: int, wanted: int) -> int:
     while reached & ~s.targets:
         legal = reached & ~s.targets | int(count_bits(s.targets) > 1) << NO_MORE
         scripted = lowest_bit(wanted & ~s.targets | 1 << NO_MORE)
-        target = decide_unless_forced(s, s.side[i], Question.NEXT_TARGET, legal, scripted)
+        target = _ask_target(s, i, Question.NEXT_TARGET, legal, scripted)
         if target == NO_MORE:
             break
         s.targets |= 1 << target
@@ -50,7 +64,7 @@ def _ask_targets(s: State, i: int, wanted: int) -> int:
     if has(s, i, BLIND):
         return _ask_count(s, i, reached, wanted) if spreads else 1
     scripted = SEVERAL if count_bits(wanted) > 1 else lowest_bit(wanted | 1 << SEVERAL)
-    target = decide_unless_forced(s, s.side[i], Question.TARGET, reached | int(spreads) << SEVERAL, scripted)
+    target = _ask_target(s, i, Question.TARGET, reached | int(spreads) << SEVERAL, scripted)
     return _ask_several(s, i, reached, wanted) if target == SEVERAL else 1 << target
 
 
