@@ -78,7 +78,7 @@ def _told(changes: pd.DataFrame, suspects: set[str], pairing: Pairing) -> tuple[
     def went(row: dict[Any, Any]) -> str:
         before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
         low, high = (f"{row[key] * (100 if row['is_rate'] else 1):+.2f}" for key in ("low", "high"))
-        return f"{row['label']}: from {before} to {after} ({low} to {high}{' points' * row['is_rate']})"
+        return f"{row['label']}: from {before} to {after} ({low} to {high}{' points' if row['is_rate'] else ''})"
 
     if pairing.identical:
         return "Nothing changes: at this table the two are the same game.", []
@@ -89,12 +89,12 @@ def _told(changes: pd.DataFrame, suspects: set[str], pairing: Pairing) -> tuple[
         for row in edited.to_dict("records")
     ]
     if moved.empty:
-        slight = f", but for {changes.moved.sum()} by under {_SLIGHT:.1%}" * bool(changes.moved.any())
+        slight = f", but for {changes.moved.sum()} by under {_SLIGHT:.1%}" if changes.moved.any() else ""
         return f"Nothing clearly moved in {pairing.games:,} paired games{slight}.", notes
     top, others = moved.to_dict("records")[0], int(changes.moved.sum()) - 1
     notes = [note for note in notes if not note.startswith(went(top))]
     return (
-        f"The largest change is in {went(top)[0].lower()}{went(top)[1:]}{f'; {others} more moved' * bool(others)}.",
+        f"The largest change is in {went(top)[0].lower()}{went(top)[1:]}{f'; {others} more moved' if others else ''}.",
         notes,
     )
 

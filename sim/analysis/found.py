@@ -23,5 +23,5 @@ class Found:
 
 def listed(names: Any, most: int = 5) -> str:
     names = list(names)
-    shown = names[:most] + [f"{len(names) - most} more"] * (len(names) > most)
+    shown = names[:most] + ([f"{len(names) - most} more"] if len(names) > most else [])
     return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)

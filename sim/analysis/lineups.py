@@ -101,7 +101,7 @@ class Lineups:
         square = np.zeros((len(cards), len(cards), len(self._trials)))
         for (a, b), i in pairs.items():
             square[cards.index(a), cards.index(b), i] = square[cards.index(b), cards.index(a), i] = 1
-        for axis in range(2 * bool(pairs)):
+        for axis in (0, 1) if pairs else ():
             square = square - square.mean(axis=axis, keepdims=True)
         # A pair that cannot be fielded leaves a hole, and the means mean nothing then.
         pairs = pairs if len(pairs) == len(cards) * (len(cards) + 1) // 2 else {}

@@ -83,7 +83,7 @@ OPTIMAL = Section(
 
 
 def _seats(match: Match) -> pd.DataFrame:
-    rows = [(p.name, p.strategy, f"{p.who}:" * bool(p.who) + p.strategy) for p in match.players]
+    rows = [(p.name, p.strategy, (f"{p.who}:" if p.who else "") + p.strategy) for p in match.players]
     return pd.DataFrame(rows, columns=["name", "strategy", "spec"])
 
 

@@ -152,7 +152,7 @@ def _told(
 
 
 def sections(unit: str | None, tolerance: float) -> tuple[Section, ...]:
-    worth = (Column("worth", f"In {unit}", "signed"),) * bool(unit)
+    worth = (Column("worth", f"In {unit}", "signed"),) if unit else ()
     verdict = (Column("verdict", "Verdict"), Column("holds", "Under other bots"))
     return (
         Section(

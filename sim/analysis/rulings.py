@@ -70,7 +70,7 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
     if top.impact:
         change = f"from {shown(top.before, top.is_rate)} to {shown(top.after, top.is_rate)}"
         finding = f"Settle {top.setting} first: with {top.value} instead of {top.present}, '{top.label}' goes {change}."
-    notes = [f"Nothing measurable hangs on {listed(idle, 8)}, at least for these players."] * bool(
-        top.impact and len(idle)
-    )
+    notes = []
+    if top.impact and len(idle):
+        notes.append(f"Nothing measurable hangs on {listed(idle, 8)}, at least for these players.")
     return Found(finding, notes, {"rulings": table}, (SECTION,), {"games": games}, warnings)

@@ -48,9 +48,9 @@ def sweep(
     table["is_rate"] = metric.is_rate
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
-    span += " At the other values there is none." * bool(table.value.isna().any())
+    span += " At the other values there is none." if table.value.isna().any() else ""
     facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
-    finding, notes = span, ["Give a --target to find the value that comes nearest to it."] * (target is None)
+    finding, notes = span, (["Give a --target to find the value that comes nearest to it."] if target is None else [])
     if target is not None and table.value.notna().any() and table.value.nunique() > 1:
         nearest, fresh = cells[(table.value - target).abs().argmin()], sampler.fresh()
         confirmed = _measured(varied(match, nearest), fresh, metric, games)
@@ -61,7 +61,7 @@ def sweep(
         )
         notes = [
             span,
-            *["The target lies outside this range."] * (not table.low.min() <= target <= table.high.max()),
+            *(["The target lies outside this range."] if not table.low.min() <= target <= table.high.max() else []),
         ]
         facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
     return Found(finding, notes, {"sweep": table}, (_section(keys, metric, target),), facts)
@@ -69,7 +69,7 @@ def sweep(
 
 def _section(keys: list[str], metric: Metric, target: float | None) -> Section:
     columns = (Column("value", metric.label, "metric"), Column("low", "95% interval", "metrics"))
-    rounds = (Column("mean_rounds", "Rounds", "number"),) * (metric.name != "mean_rounds")
+    rounds = (Column("mean_rounds", "Rounds", "number"),) if metric.name != "mean_rounds" else ()
     y, x = keys[0], keys[-1]
     chart = Curve(keys[0], metric.label, target) if len(keys) == 1 else Matrix(y, x, y, x, {"value": metric.label})
     about = "Every value is played on the same games."

@@ -202,5 +202,5 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
         finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
     notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
     unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
-    warnings = [f"These cannot meet, which only the mix counts, as even: {'; '.join(unmet)}."] * bool(unmet)
+    warnings = [f"These cannot meet, which only the mix counts, as even: {'; '.join(unmet)}."] if unmet else []
     return Found(finding, notes, tables, _SECTIONS, {"games": each * sum(pairs.values())}, warnings)

@@ -161,16 +161,15 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float) -> tuple[
     steps, outside = int((edits.after - edits.before).abs().sum()), after[after.effect.abs() > tolerance]
     within, made = (
         f"within ±{100 * tolerance:g} points",
-        f"{steps} one-step edit{'s' * (steps != 1)} to {edits.id.nunique()} of the cards",
+        f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards",
     )
     are = "are estimated to be" if (after.verdict == "unclear").any() else "are"
     finding = f"{f'With {made}' if steps else 'With no edits'}, all {len(after)} cards {are} {within}."
     notes = []
     if len(outside):
         worst = outside.sort_values("effect", key=abs, ascending=False)
-        finding = (
-            f"The target is not met: {f'after {made}, ' * bool(steps)}{len(outside)} of {len(after)} are not {within}."
-        )
+        edited = f"after {made}, " if steps else ""
+        finding = f"The target is not met: {edited}{len(outside)} of {len(after)} are not {within}."
         named = (f"{name} ({100 * effect:+.1f})" for name, effect in zip(worst.name, worst.effect, strict=True))
         notes.append(f"Still outside: {listed(named)}.")
         if len(stuck := worst[worst.id.isin(before.id) & ~worst.id.isin([fit.row.card.id for fit in fits])].name):

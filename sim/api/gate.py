@@ -173,7 +173,9 @@ def _unmeasured(own: "GameTargets", checks: list["Check"]) -> list[str]:
 def _too_rough(own: "GameTargets", readings: dict[str, list[float]]) -> list[str]:
     errors = [error for name, (_, error) in readings.items() if name != "rounds"]
     rough = "drift" in own.bands and 6 * max(errors, default=0) > own.bands["drift"][1]
-    return ["the baseline has too few games for this drift. Run `brawlsim gate --accept` with a larger -n."] * rough
+    if not rough:
+        return []
+    return ["the baseline has too few games for this drift. Run `brawlsim gate --accept` with a larger -n."]
 
 
 def _notes(

@@ -26,7 +26,7 @@ def _material(in_workbooks: bool) -> Iterator[tuple[str, bytes, list[str]]]:
     for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
         is_table, game = source.suffix == ".csv", source.parent.name
         if not (is_table and in_workbooks):
-            rivals = [f"{source.stem}.*", f"{game}.xls[xm]", f"{game}.ods"] * is_table
+            rivals = [f"{source.stem}.*", f"{game}.xls[xm]", f"{game}.ods"] if is_table else []
             yield source.relative_to(bundled()).as_posix(), source.read_bytes(), rivals
     for game in NAMES if in_workbooks else ():
         tables = load_content(game, find_game(game).schema, bundled("cards", game), {}, Problems()).tables

@@ -30,7 +30,8 @@ def load(path: PathArg) -> Result:
     warnings = [f"This run was stopped after {totals.games:,} games. Go on with: {saved.going_on}"]
     with ExitStack() as stack:
         sampler = stack.enter_context(sampler_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
-        warnings += ["Other rules code counted its games, so the game's own tables are left out."] * (not sampler)
+        if not sampler:
+            warnings.append("Other rules code counted its games, so the game's own tables are left out.")
         return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)
 
 

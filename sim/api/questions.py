@@ -46,7 +46,7 @@ def answer(
         warnings=[
             *match.doubts,
             *found.warnings,
-            *[arguments.TOO_FEW] * (not facts.pop("precise", True)),
+            *([arguments.TOO_FEW] if not facts.pop("precise", True) else []),
             *match.game.caveats,
         ],
         tables=found.tables,

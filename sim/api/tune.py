@@ -51,7 +51,7 @@ def tune(
             edits = found.tables["edits"].drop(columns="name")
             listing = writing.csv_bytes([list(edits.columns), *edits.to_numpy().tolist()])
             writing.write_folder(folder, writing.files_of(tuned.content) | {"edits.csv": listing})
-        told = [f"The cards are written in {folder}, with the edits in edits.csv."] * bool(folder)
+        told = [f"The cards are written in {folder}, with the edits in edits.csv."] if folder else []
         return replace(found, notes=found.notes + told, facts=found.facts | {"path": folder and str(folder)})
 
     return answer("tune", match, seed, threads, cluster, analyse)

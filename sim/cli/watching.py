@@ -23,7 +23,8 @@ def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
 
     path = user_path(game)
     name = path.stem if is_game_file(game) else game.casefold()
-    yield from [path] * is_game_file(game)
+    if is_game_file(game):
+        yield path
     yield from (root / part / name for root in (Path(), path.parent) for part in ("cards", "strategies"))
     for deck in map(user_path, filter(None, (options.get("cards"), options.get("against")))):
         yield from (deck,) if deck.is_dir() else (deck, deck.parent / "rules.toml")

@@ -140,5 +140,5 @@ def _find(strategy: str, known: Mapping[str, CatalogEntry], spec: str) -> Catalo
         raise refusal(
             f"--player {spec}", "a person takes a seat only in `play`, or in `replay` with --moves. Name a bot here."
         )
-    as_card = f" If it is a card, write {spec}:STRATEGY." * (spec == strategy and not closest(strategy, known))
+    as_card = f" If it is a card, write {spec}:STRATEGY." if spec == strategy and not closest(strategy, known) else ""
     raise refusal(f"--player {spec}", f"there is no strategy {quoted(strategy)}. {hint(strategy, known)}{as_card}")

@@ -106,7 +106,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         if self._depth and self._answers is not None and isinstance(node.value, str):
-            self._answers += [node.value] * (node.value not in self._answers)
+            if node.value not in self._answers:
+                self._answers.append(node.value)
             return ast.copy_location(ast.Constant(FIRST_ANSWER + self._answers.index(node.value)), node)
         return node
 

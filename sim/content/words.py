@@ -59,7 +59,8 @@ def _names(node: ast.AST) -> Iterator[str]:
 def _reached(functions: dict[str, ast.FunctionDef], start: list[str]) -> set[str]:
     names = list(start)
     for name in names:
-        names += [used for used in set(_names(functions[name])) if used not in names] if name in functions else []
+        if name in functions:
+            names += set(_names(functions[name])) - set(names)
     return set(names)
 
 

@@ -79,7 +79,7 @@ class TeamMatch(Match, FieldsTeams):
     def check_seating(self, problems: Problems) -> None:
         word, count = self.fighter_word, len(self.players)
         if not 2 <= count <= self.most_players:
-            allowed = "2" + f" to {self.most_players}" * (self.most_players > 2)
+            allowed = "2" + (f" to {self.most_players}" if self.most_players > 2 else "")
             problems.add(Place("--player"), f"this game has {allowed} players, not {count}. Give one for each.")
         if not self.content.whole:
             return

@@ -26,12 +26,11 @@ def sentence(check: Check) -> str:
         _shown(x, reading.unit) for x in (reading.value, reading.low, reading.high, least, most)
     )
     wanted = f"at most {last}" if least < 0 and reading.unit == "rate" else f"{first} to {last}"
-    text = (
-        f"{reading.label} is {value}{' points' * (reading.unit == 'points')} ({low} to {high}); the target is {wanted}."
-    )
+    unit = " points" if reading.unit == "points" else ""
+    text = f"{reading.label} is {value}{unit} ({low} to {high}); the target is {wanted}."
     if check.status == EXCEPTED:
         return f"{text} {check.reason}"
-    return text + f" Likely cause: {'; '.join(check.causes)}." * bool(check.causes)
+    return text + (f" Likely cause: {'; '.join(check.causes)}." if check.causes else "")
 
 
 def as_row(check: Check) -> dict[str, Any]:
@@ -60,7 +59,7 @@ def finding(checks: Sequence[Check], unmeasured: int) -> str:
         return f"The gate could not tell: {unmeasured} of the targets could not be measured."
     return (
         f"The gate passed: {counts[PASSED]} checks met their targets"
-        + f", and {counts[EXCEPTED]} are excepted" * bool(counts[EXCEPTED])
+        + (f", and {counts[EXCEPTED]} are excepted" if counts[EXCEPTED] else "")
         + "."
     )
 
@@ -75,7 +74,7 @@ def markdown(headline: str, checks: Sequence[Check], edits: Sequence[dict[str, A
         if lines := [f"- **{c.game}**: {escaped(sentence(c)[:1500])}" for c in checks if c.status == status]:
             parts += [
                 f"## {heading}",
-                "\n".join(lines[:_LISTED] + ["- (`junit.xml` has the rest.)"] * (len(lines) > _LISTED)),
+                "\n".join(lines[:_LISTED] + (["- (`junit.xml` has the rest.)"] if len(lines) > _LISTED else [])),
             ]
     if edits:
         cells = [

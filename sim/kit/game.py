@@ -71,7 +71,7 @@ class OwnMatch(Match, ChecksPython, HasTurnOrder, DealsCards):
     def check_seating(self, problems: Problems) -> None:
         allowed, count = self.declared.players, len(self.players)
         if count not in allowed:
-            counts = f"{allowed[0]}" + f" to {allowed[-1]}" * (len(allowed) > 1)
+            counts = f"{allowed[0]}" + (f" to {allowed[-1]}" if len(allowed) > 1 else "")
             problems.add(Place("--player"), f"this game has {counts} players, not {count}. Give one for each.")
         elif count != self.content.settings.players and "players" in self.content.changes:
             problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")

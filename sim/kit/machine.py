@@ -51,7 +51,7 @@ def _clearing(game: Declared) -> Any:
     for name, held in game.state.items():
         places = [f"i{axis}" for axis in range(len(held.shape))]
         lines += [f"{' ' * axis}for i{axis} in range({size}):" for axis, size in enumerate(held.shape)]
-        lines.append(f"{' ' * len(places)}s.{name}{f'[{chr(44).join(places)}]' * bool(places)} = 0")
+        lines.append(f"{' ' * len(places)}s.{name}{f'[{chr(44).join(places)}]' if places else ''} = 0")
     lines += [f"s.{name} = s.printed_{name}" for name in game.settings if name != "max_rounds"]
     lines += [f"for i in range(s.card_count): s.{name}[i] = s.printed_{name}[i]" for name in game.columns]
     return rule(_written(lines))

@@ -135,7 +135,8 @@ class Writer(Progress):
     def add(self, totals: Totals, chunk: Chunk | None) -> None:
         self._whole = False  # Ctrl-C may come between any two lines, and half a chunk must not be saved.
         super().add(totals, chunk)
-        self._waiting += [chunk] if chunk else []
+        if chunk:
+            self._waiting.append(chunk)
         self._whole, now = True, time.monotonic()
         held = sum(one.outcomes.nbytes + (0 if one.marks is None else one.marks.nbytes) for one in self._waiting)
         if held >= _PART_BYTES or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
@@ -148,7 +149,8 @@ class Writer(Progress):
         for kind in self.records if self._waiting else ():
             frame_of(self._match, kind, self._waiting).write_parquet(file := io.BytesIO())
             self._write(part_name(kind, self._safe), file.getvalue())
-        self._parts += [self._safe] * bool(self._waiting)
+        if self._waiting:
+            self._parts.append(self._safe)
         self._write_progress()
         self._waiting, self._safe, self._saved_at, self._whole = [], self.totals.games, time.monotonic(), True
 

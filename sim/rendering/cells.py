@@ -77,11 +77,11 @@ def summary_of(result: Findings) -> list[str]:
         return ["Exact odds, with no sampling.", cards, f"A game lasts {result.mean_rounds:.2f} rounds on average."]
     assert isinstance(result, RunData | AnalysisData)
     seconds, threads = result.timing["play_seconds"], result.timing["threads"]
-    timing = f"{seconds:.2f} s on {threads} thread{'s' * (threads != 1)}."
-    games = f"{result.games:,} game{'s' * (result.games != 1)} with seed {result.seed}"
+    timing = f"{seconds:.2f} s on {threads} thread{'s' if threads != 1 else ''}."
+    games = f"{result.games:,} game{'s' if result.games != 1 else ''} with seed {result.seed}"
     if isinstance(result, AnalysisData):
         return [result.finding, *result.notes, f"{games if result.games else 'No games'}; {timing} {cards}"]
-    interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" * (result.games > 1)
+    interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" if result.games > 1 else ""
     return [
         f"{games}, played in {timing}",
         cards,

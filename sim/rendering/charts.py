@@ -225,7 +225,7 @@ def _bands(figure: Figure, rows: pd.DataFrame, chart: Bands) -> None:
             axes.fill_between(part[chart.x], part[low], part[high], color=colour, alpha=0.14, linewidth=0)
         lines += axes.plot(part[chart.x], part["mean"], color=colour, marker=marker, markersize=4)
     labels = _labels((group[:1].upper() + group[1:] for group in groups), 19 if _is_narrow(figure) else 24)
-    title, across = "Mean" + ", with the middle 50% and 80%" * chart.spread, 2 if _is_narrow(figure) else 3
+    title, across = "Mean" + (", with the middle 50% and 80%" if chart.spread else ""), 2 if _is_narrow(figure) else 3
     figure.legend(lines, labels, title=title, loc="outside lower center", ncols=across, columnspacing=1)
     figure.set_figheight(4.8 + 0.25 * -(-len(groups) // across))
     axes.set(ylabel=chart.y_label, ylim=(0 if rows["mean"].min() >= 0 else None, None))

@@ -15,7 +15,7 @@ def escaped(text: str) -> str:
 
 def code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{' '.join(printable(text).split())}{padding}{fence}"
 
 

@@ -37,7 +37,7 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
             show_story(screen, answer.lines)
         case Checked():
             counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
-            screen.say(f"No faults found. Cards: {answer.cards}{f' ({counts})' * bool(counts)}.")
+            screen.say(f"No faults found. Cards: {answer.cards}{f' ({counts})' if counts else ''}.")
             screen.say(f"Strategies: {', '.join(answer.strategies)}.")
             screen.warn(answer.warnings)
         case Workspace():
@@ -58,7 +58,7 @@ def as_text(answer: Answer) -> str:
 def _show_result(screen: Screen, result: Findings) -> None:
     from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
 
-    lead, *lines = [result._match.game.title] * (not isinstance(result, AnalysisData)) + summary_of(result)
+    lead, *lines = ([result._match.game.title] if not isinstance(result, AnalysisData) else []) + summary_of(result)
     screen.say(lead, "bold")
     for line in lines:
         screen.say(line)

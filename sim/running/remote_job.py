@@ -32,7 +32,7 @@ def _name() -> object:
 
 
 def _meaning(machine: Machine, callbacks: list[Callback]) -> str:
-    return meaning_of([machine.kernel] * bool(machine.source) + [callback.function() for callback in callbacks])
+    return meaning_of(([machine.kernel] if machine.source else []) + [callback.function() for callback in callbacks])
 
 
 def remote_job_of(job: Job, digest: Digest) -> bytes:

@@ -150,7 +150,7 @@ class Track:
             raise TooManyPositions
 
     def _marked(self, key: Key) -> list[int]:
-        return [self._chain.explorer.read(key, self._curve, p) for p in range(2 * bool(self._curve))]
+        return [self._chain.explorer.read(key, self._curve, p) for p in range(2)] if self._curve else []
 
     def _takes_a_step(self, key: Key) -> bool:
         edges = self._chain.moves[key][1]

@@ -12,7 +12,7 @@ from sim.contract.totals import Totals
 
 
 def _cards(name: str, kind: str, used: str) -> Section:
-    knocked_out = [Column("knocked_out_per_entry", "Out", "rate")] * (kind != "influence")
+    knocked_out = [Column("knocked_out_per_entry", "Out", "rate")] if kind != "influence" else []
     return Section(
         name,
         name.capitalize(),

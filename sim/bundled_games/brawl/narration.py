@@ -123,7 +123,7 @@ class Narrator(BaseNarrator):
         return f"Attacks {self._names[target]} with {KIND_NAMES[kind]} ({counted(dice, 'die', 'dice')})."
 
     def d20(self, again: int, face: int, *_: int) -> Told:
-        return f"The d{self._settings.attack_die} {'is rolled again and ' * again}shows {face}."
+        return f"The d{self._settings.attack_die} {'is rolled again and ' if again else ''}shows {face}."
 
     def called_off(self, *_: int) -> Told:
         return "The attack comes to nothing."
@@ -159,7 +159,7 @@ class Narrator(BaseNarrator):
         return f"{self._gang(p).capitalize()} makes a claim, which falls due at the end of round {due}."
 
     def claim_void(self, p: int, for_mana: int, *_: int) -> Told:
-        return f"The claim of {self._gang(p)} is void{', for want of mana' * for_mana}."
+        return f"The claim of {self._gang(p)} is void{', for want of mana' if for_mana else ''}."
 
     def ability(self, _p: int, card: int, a: int, _: int) -> Told:
         if card == self._last_played:

@@ -176,7 +176,7 @@ class Conflict(TeamMatch, Warns, HasIdeas):
         s = self.pack()[0]
         unfit = tables["sides"].unfit if "sides" in tables else s.first_standing <= s.terrible
         unfit = [name for name, cannot in zip(self.names, unfit, strict=False) if cannot]
-        return [f"These start at Terrible or worse, and cannot fight (F5): {', '.join(unfit)}."] * bool(unfit)
+        return [f"These start at Terrible or worse, and cannot fight (F5): {', '.join(unfit)}."] if unfit else []
 
     def narrator(self) -> Narrator:
         return Narrator(self.names, [player.name for player in self.players])

@@ -26,7 +26,7 @@ class Narrator(BaseNarrator):
 
     def start(self, i: int, level: int, standing: int, cover: int) -> Told:
         self._levels[i] = level
-        facts = f"level {named(level)}, standing {named(standing)}" + f", with {cover} from cover" * bool(cover)
+        facts = f"level {named(level)}, standing {named(standing)}" + (f", with {cover} from cover" if cover else "")
         return [(TURN, f"{self._names[i]}, for {self._players[self.s.team[i]]}: {facts}.")]
 
     def unfit(self, i: int, *_: int) -> Told:
@@ -40,7 +40,7 @@ class Narrator(BaseNarrator):
         return [(TURN, f"{self._names[i]} has {counted(fronts, 'front')}: level {level:+}, standing {standing:+}.")]
 
     def roll(self, i: int, action: int, rating: int, dice: int) -> Told:
-        parts = f"level {self._levels[i]:+}, " + f"rating {rating:+}, " * bool(rating) + f"dice {dice:+}"
+        parts = f"level {self._levels[i]:+}, " + (f"rating {rating:+}, " if rating else "") + f"dice {dice:+}"
         return [(TURN, f"{self._names[i]}, {_ACTIONS[action]}: {parts}. {named(self._levels[i] + rating + dice)}.")]
 
     def standing(self, i: int, change: int, standing: int, _: int) -> Told:

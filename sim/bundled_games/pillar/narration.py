@@ -32,7 +32,9 @@ class Narrator(BaseNarrator):
         return [(TURN, f"Lap {lap}")]
 
     def declares(self, p: int, face: int, *_: int) -> Told:
-        return f"{self._names[p]} declares a throw and rolls {FACE_NAMES[face]}{': no throw' * (face != TOMAHAWK)}."
+        return (
+            f"{self._names[p]} declares a throw and rolls {FACE_NAMES[face]}{': no throw' if face != TOMAHAWK else ''}."
+        )
 
     def throw(self, p: int, his: int, others: int, kills: int) -> Told:
         mine, theirs = self.s.modifier[p], self.s.modifier[1 - p]
@@ -41,11 +43,11 @@ class Narrator(BaseNarrator):
     def move(self, p: int, move: int, gap: int, earlier: int) -> Told:
         closer = "steps next to the other" if gap == 1 else "steps closer"
         deed = {Move.ATTACK: "attacks", Move.APPROACH: closer, Move.RETREAT: "steps away"}[Move(move)]
-        return [(HEADING, "After the dance")] * (earlier == 0) + [(TURN, f"{self._names[p]} {deed}.")]
+        return ([(HEADING, "After the dance")] if earlier == 0 else []) + [(TURN, f"{self._names[p]} {deed}.")]
 
     def exchange(self, p: int, mine: int, his: int, number: int) -> Told:
-        lines = [(HEADING, "The clash")] * (number == 1) + [(TURN, f"Exchange {number}")]
+        lines = ([(HEADING, "The clash")] if number == 1 else []) + [(TURN, f"Exchange {number}")]
         for who, (face, weapon) in ((p, divmod(mine, 8)), (1 - p, divmod(his, 8))):
-            counts = f", which counts as {_WEAPONS[weapon]}" * (weapon != face)
+            counts = f", which counts as {_WEAPONS[weapon]}" if weapon != face else ""
             lines.append((DETAIL, f"{self._names[who]} rolls {FACE_NAMES[face]}{counts}."))
         return lines

@@ -48,7 +48,7 @@ class Narrator(BaseNarrator):
 
     def roll(self, i: int, modifier: int, penalty: int, total: int) -> Told:
         faces, self._faces = " and ".join(map(str, self._faces)), []
-        changes = f", {modifier:+}" * bool(modifier) + f", -{penalty} for a wound" * bool(penalty)
+        changes = (f", {modifier:+}" if modifier else "") + (f", -{penalty} for a wound" if penalty else "")
         return f"{self._names[i]} rolls {faces}{changes}: {total}."
 
     def hit(self, i: int, t: int, *_: int) -> Told:
@@ -75,15 +75,17 @@ class Narrator(BaseNarrator):
             result = "Nobody attacks, so there is no bout."
         else:
             result = f"{self._players[winner]} wins {_HOW[ending]}." if winner >= 0 else "The bout is drawn."
-        return [(HEADING, "The end")] * (not self.s.is_day) + [(TURN, result)]
+        return ([(HEADING, "The end")] if not self.s.is_day else []) + [(TURN, result)]
 
     def damage(self, i: int, level: int, bodily: int, hits: int) -> Told:
         if not hits:
             return f"{self._names[i]} is unharmed."
-        return f"{self._names[i]} took {counted(hits, 'hit')}: {WOUNDS[level]} damage{', unseen' * (not bodily)}."
+        return (
+            f"{self._names[i]} took {counted(hits, 'hit')}: {WOUNDS[level]} damage{', unseen' if not bodily else ''}."
+        )
 
     def meeting(self, minute: int, outcome: int, initiator: int, _: int) -> Told:
-        begun = f", begun by {self._players[initiator].lower()}" * (outcome <= SPARRED)
+        begun = f", begun by {self._players[initiator].lower()}" if outcome <= SPARRED else ""
         return [(HEADING, f"At {clock(minute)} the sides cross paths: {_MEETINGS[outcome]}{begun}")]
 
     def feeds(self, i: int, t: int, *_: int) -> Told:

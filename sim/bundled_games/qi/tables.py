@@ -139,7 +139,8 @@ def lessons(match: Bout, explorer: Explorer, decisions: Mapping[Key, Decision]) 
             when, choice = f"round {number}", Declare(decision.best).name.lower()
             answered = f"the other {Declare(explorer.read(key, 'action', 1 - p)).name.lower()}s"
             facts.append(answered if explorer.read(key, "declared") else "declaring first")
-            facts += ["with a shield"] * explorer.read(key, "shield", 1 - p)
+            if explorer.read(key, "shield", 1 - p):
+                facts.append("with a shield")
             if number < settings.rounds and settings.after_a_hit == "winner_chooses":
                 facts.append("with the choice" if explorer.read(key, "holder") == p else "without the choice")
         value = decision.values[decision.best]

@@ -121,7 +121,7 @@ def _uncastable(fighter: Fighter, spells: Mapping[str, Spell]) -> list[str]:
         return fighter.white_magic if spells[name].effect in WHITE_EFFECTS else fighter.black_magic
 
     names = ", ".join(name for name in dict.fromkeys(fighter.spells) if name in spells and not magic_for(name))
-    return [f"{quoted(fighter.id)} has no magic of the colour to cast these: {names}."] * bool(names)
+    return [f"{quoted(fighter.id)} has no magic of the colour to cast these: {names}."] if names else []
 
 
 def points_of(build: Fighter) -> int:
@@ -158,7 +158,7 @@ def _check_build(row: Row, spells: Mapping[str, Spell], settings: Settings, prob
             problems.add(place, f"{quoted(build.id)} has {spent} {what}, and may have {allowed}. {fix}")
         elif spent < allowed:
             unspent.append(f"{spent} of its {allowed} {what}")
-    return [f"The build {quoted(build.id)} uses only {' and '.join(unspent)}."] * bool(unspent)
+    return [f"The build {quoted(build.id)} uses only {' and '.join(unspent)}."] if unspent else []
 
 
 def _unknown_types(content: Content) -> Iterator[str]:

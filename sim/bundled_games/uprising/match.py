@@ -128,7 +128,7 @@ class Uprising(TeamMatch, Warns, CountsUse, HasIdeas, HasBuilds):
         moves = tables["moves"]
         uses = moves[moves.form != "action"].groupby("id", sort=False).used.sum()
         idle = f"These were never used, so the run says nothing about them: {', '.join(uses.index[uses == 0])}."
-        return [idle] * bool((uses == 0).any())
+        return [idle] if (uses == 0).any() else []
 
     def unused(self, totals: Totals) -> set[str]:
         moves = self.packer.moves

@@ -71,9 +71,9 @@ class Narrator(BaseNarrator):
     def move(self, i: int, move: int, roll: int, targets: int) -> Told:
         effect = self._moves[move].effect
         if effect >= Effect.DEFEND:
-            return f"{self._named(move)}{f': +{roll}' * (effect == Effect.DEFEND)}."
+            return f"{self._named(move)}{f': +{roll}' if effect == Effect.DEFEND else ''}."
         whom = ", ".join(name for t, name in enumerate(self._names) if targets >> t & 1)
-        aimed = f" on {whom}" * (effect < Effect.VANISH)
+        aimed = f" on {whom}" if effect < Effect.VANISH else ""
         return f"{self._named(move)}{aimed}: {_successes(roll & 255)} on {counted(roll >> 8, 'die', 'dice')}."
 
     def closes(self, i: int, target: int, *_: int) -> Told:
@@ -92,7 +92,7 @@ class Narrator(BaseNarrator):
         return f"It has no effect on {self._names[i]}."
 
     def damage(self, i: int, damage: int, health: int, poison: int) -> Told:
-        return f"{self._names[i]} takes {damage}{' from poison' * poison}, and has {health} left."
+        return f"{self._names[i]} takes {damage}{' from poison' if poison else ''}, and has {health} left."
 
     def healed(self, i: int, amount: int, health: int, revived: int) -> Told:
         return f"{self._names[i]} {'is revived with' if revived else f'regains {amount}, and has'} {health} health."

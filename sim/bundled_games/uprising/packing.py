@@ -86,8 +86,8 @@ def _spell_moves(spell: Spell, elements: list[str]) -> Iterator[Move]:
 
 def _skill_moves(skill: Skill, row: int) -> Iterator[Move]:
     details = MAX_ELEMENTS + row, codes.SKILLS + row, STATS.index(skill.opposed_by)
-    for effect in (Effect[skill.effect.upper()], *[Effect.FLEE] * (skill.effect == "vanish")):
-        name = skill.name + " (to flee)" * (effect == Effect.FLEE)
+    for effect in (Effect[skill.effect.upper()], *([Effect.FLEE] if skill.effect == "vanish" else [])):
+        name = skill.name + (" (to flee)" if effect == Effect.FLEE else "")
         yield Move(skill.id.casefold(), name, "skill", effect, (Deed[effect.name],), *details)
 
 
