@@ -16,6 +16,7 @@ from sim.content.callbacks import linked
 ROOT = Path(__file__).parents[1]
 PIG, SKIRMISH = (str(ROOT / "docs" / "examples" / name) for name in ("pig.py", "skirmish.py"))
 EXAMPLES = sorted(str(path) for path in (ROOT / "docs" / "examples").glob("*.py"))
+CASES = ROOT / "tests" / "cases"  # Small inputs in the shapes that designers have.
 RELEASED_PIG = str(ROOT / "tests" / "stored" / "0.1.0" / "pig.py")  # It asks with `choose`.
 SMALLER = {"pillar": {"max_exchanges": 3, "max_moves": 4, "throw_die": 3}}  # To be solved quickly in plain Python.
 # A right figure strays this many standard errors about once in 16,000 tries.
