@@ -1,6 +1,7 @@
 """A CSV file as a grid of text. No type is guessed, so `NA` and `007` stay as they are."""
 
 import csv
+import datetime
 import io
 import re
 from collections.abc import Collection
@@ -10,7 +11,8 @@ from itertools import compress, count
 from pathlib import Path
 
 from sim.base.errors import BadInput, Place, Problem, refusal
-from sim.content.text import read_text, tidy
+from sim.content.fields import BECAME_DATE
+from sim.content.text import read_encoded, tidy
 
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 HEADER_WITHIN = 30
@@ -19,11 +21,12 @@ MAX_CELLS = 500_000
 MAX_CELL_LENGTH = 32_767  # As in Excel.
 FORMULA_ERROR = "is a formula's error. Mend the formula, or type the value"
 _TOO_LONG = f"is longer than {MAX_CELL_LENGTH:,} characters. Shorten it"
-# As a spreadsheet writes them into a CSV file, in English and in Russian.
-_ERRORS = frozenset(
-    ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!", "#ДЕЛ/0!", "#Н/Д", "#ИМЯ?",
-     "#ПУСТО!", "#ЧИСЛО!", "#ССЫЛКА!", "#ЗНАЧ!")
-)  # fmt: skip
+# As a spreadsheet writes them in any language: #REF!, #BEZUG!, #¡VALOR!, #N/A, #NV, Err:502, and #### for too narrow.
+_ERROR = re.compile(
+    r"#[¡¿]?[^\W\da-zа-яё]{2}[^\sa-zа-яё]{0,20}[!?]|#[NН][/.]?[ABDVД]|"
+    r"#GETTING_DATA|#{3,}|(Err|Ошибка|Fehler) ?: ?[57]\d\d"
+)
+_CHECKBOXES = frozenset(("", "TRUE", "FALSE", "ИСТИНА", "ЛОЖЬ", "WAHR", "FALSCH", "VRAI", "FAUX"))
 
 
 class Unreadable(str):
@@ -40,9 +43,19 @@ class Unreadable(str):
 
 @dataclass(frozen=True)
 class Sheet:
+    """`path` is its file, unless it came from Python. One in a workbook has a `title`; the rest describe a CSV file."""
+
     shown: str
     rows: list[list[str]]
-    in_workbook: bool = False
+    path: Path | None = None
+    title: str = ""
+    encoding: str = "utf_8"
+    separator: str = ","
+    skipped_lines: int = 0  # A `sep=` line is no row.
+
+    @property
+    def in_workbook(self) -> bool:
+        return bool(self.title)
 
 
 @lru_cache(1024)
@@ -53,7 +66,14 @@ def column_key(header: str) -> str:
 def cell_text(cell: str) -> str:
     if len(cell) > MAX_CELL_LENGTH:
         return Unreadable.because(cell, _TOO_LONG)
-    return Unreadable.because(cell, FORMULA_ERROR) if cell in _ERRORS else tidy(cell)
+    return Unreadable.because(cell, FORMULA_ERROR) if _ERROR.fullmatch(cell.strip()) else tidy(cell)
+
+
+def value_text(value: object) -> str:
+    """A workbook's or a DataFrame's cell."""
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return Unreadable.because(str(value), BECAME_DATE)
+    return f"{value:.15g}" if isinstance(value, float) else cell_text(str(value))
 
 
 def too_wide(shown: str, row: int) -> BadInput:
@@ -72,7 +92,7 @@ def _separator(text: str, columns: Collection[str]) -> str:
 
 
 def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
-    text = read_text(path, shown)
+    text, encoding = read_encoded(path, shown)
     if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text, re.IGNORECASE):
         text, separator = text[declared.end() :], declared[1]
     else:
@@ -86,11 +106,11 @@ def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
             if (cells := cells + (used or 1)) > MAX_CELLS:
                 raise too_wide(shown, len(rows) + 1)
             rows.append([cell and cell_text(cell) for cell in row[:used]] if used else [])
-            if (filled := filled + any(rows[-1])) > MAX_ROWS + HEADER_WITHIN:
+            if (filled := filled + (not _CHECKBOXES.issuperset(rows[-1]))) > MAX_ROWS + HEADER_WITHIN:
                 raise refusal(shown, f"has more rows than the limit of {MAX_ROWS}. Take some out.")
     except csv.Error as error:
         message = f"cannot be read as CSV ({error}). Look for a quotation mark that is not closed or not doubled."
         if "field limit" in str(error):
             message = f"a cell {_TOO_LONG}, or close its quotation mark."
         raise BadInput([Problem(Place(shown, len(rows) + 1), message)]) from None
-    return Sheet(shown, rows)
+    return Sheet(shown, rows, path, "", encoding, separator, 1 if declared else 0)

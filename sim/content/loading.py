@@ -1,6 +1,5 @@
 """Finding a game's cards and settings, applying `--set`, and validating both."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,14 +7,18 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sim.base.arguments import PathArg
-from sim.base.errors import BadInput, Place, Problem, Problems, hint, quoted, refusal
-from sim.base.files import bundled, user_path
-from sim.content.csv_file import WORKBOOKS, Sheet, column_key, read_csv
+from sim.base.errors import BadInput, Place, Problems, hint, quoted
+from sim.content.csv_file import column_key
 from sim.content.fields import Model, complaints
-from sim.content.tables import CardTable, Row, TableSpec, read_table
+from sim.content.frames import is_frame, text_of
+from sim.content.gathering import Gatherer
+from sim.content.headers import SECTION, read_headers
+from sim.content.locating import locate, rules_file
+from sim.content.table_spec import TableSpec
+from sim.content.tables import CardTable, Row, TableReader, make_ids
 from sim.content.text import TomlFile, read_toml, tidy
-from sim.content.workbooks import read_workbook
+
+_SAVED_FRAMES = "FOLDER_WITH_THESE_TABLES"  # What a printed command has for cards that came from Python.
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Content:
     whole: bool
     rules_text: str = ""
     what_if: bool = False
+    rules_path: Path | None = None
+    warnings: tuple[str, ...] = ()  # Of what the designer gave, but is not read.
 
     @property
     def rows(self) -> list[Row]:
@@ -49,26 +54,33 @@ class Content:
         return self.tables[table].rows if table in self.tables else []
 
 
-class _NoTable(BadInput):
-    def __init__(self, source: str, message: str) -> None:
-        super().__init__([Problem(Place(source), message)])
-
-
 def load_content(
     game: str,
     schema: Schema,
-    cards: PathArg | None,
+    cards: Any,
     changes: Mapping[str, object],
     problems: Problems,
     home: Path | None = None,
+    exact_headers: bool = False,
 ) -> Content:
-    """Without `cards`, they are those of `cards/GAME` here, else in the game's `home`, which None makes the bundled."""
-    path, source = _workbook_within(game, schema, *_locate(game, cards, home))
-    shown = f"bundled cards/{game}" if source == "bundled" else source
-    tables = _read_tables(schema, path, shown, problems)
+    """`cards` is a path, a DataFrame, DataFrames by table, or None. What frames do not give is where None finds it."""
+    has_frames, warnings = is_frame(cards) or isinstance(cards, Mapping), list[str]()
+    location = locate(game, [spec.name for spec in schema.tables], None if has_frames else cards, home, warnings)
+    rules, is_file = rules_file(location, warnings), location.path.is_file()
+    file = _read_rules(rules, str(rules) if is_file else f"{location.shown}/{rules.name}", problems)
+    headers = replace(read_headers(file, schema.tables, problems), exact=exact_headers)
+    gatherer = Gatherer(game, schema.tables, TableReader(headers, problems, warnings))
+    if has_frames:
+        gatherer.from_frames(cards)
+    if gatherer.lacking:
+        gatherer.from_files(location)
+    tables = gatherer.tables
+    whole = len(tables) == len(schema.tables)
+    if whole and not has_frames:
+        headers.check_found(gatherer.sheets, problems)
+    make_ids(tables.values(), warnings)
     rows = [row for table in tables.values() for row in table.rows]
     texts = {str(key).strip(): _as_text(value) for key, value in changes.items()}
-    whole = len(tables) == len(schema.tables)
     for key, text in texts.items():
         if "." in key and whole:
             _change_card(rows, key, text, Place(f"--set {key}"), problems)
@@ -76,17 +88,22 @@ def load_content(
         for row in table.rows:
             row.validate(problems, table.absent)
     _check_ids(rows, problems)
-    rules = path / "rules.toml" if not path.is_file() else path.with_name("rules.toml")
-    rules_shown = f"{shown}/rules.toml" if not path.is_file() else str(rules)
-    file = _read_rules(rules, rules_shown, problems)
-    given = [(key, value, file.place(key)) for key, value in file.values.items()]
+    given = [(key, value, file.place(key)) for key, value in file.values.items() if not _is_headers(key, value)]
     settings, places = _settings_from(schema.settings, [*given, *_rules_among(texts, "--set")], problems)
-    if path.is_file() and rules.exists():
+    source = location.source if location.path.exists() else "none"
+    path = None if source in ("bundled", "none") else location.shown
+    if is_file and rules.exists():
         source += f" with {rules}"
-    source = source if path.exists() else "none"
+    if has_frames:
+        source, path = "DataFrames" if source == "none" else f"DataFrames, and otherwise {source}", _SAVED_FRAMES
     return Content(
-        source, None if source in ("bundled", "none") else shown, tables, settings, places, texts, whole, file.text
-    )
+        source, path, tables, settings, places, texts, whole, file.text,
+        rules_path=rules if rules.exists() else None, warnings=tuple(dict.fromkeys(warnings)),
+    )  # fmt: skip
+
+
+def _is_headers(key: str, value: object) -> bool:
+    return key == SECTION and isinstance(value, dict)
 
 
 def changed(content: Content, changes: Mapping[str, object], option: str, problems: Problems) -> Content:
@@ -119,75 +136,8 @@ def with_copy(content: Content, original: str, name: str) -> Content:
     return replace(content, tables=content.tables | {row.spec.name: longer})
 
 
-def _locate(game: str, cards: PathArg | None, home: Path | None) -> tuple[Path, str]:
-    if cards is None:
-        here = Path("cards", game) if Path("cards", game).is_dir() else home and home / "cards" / game
-        return (here, here.as_posix()) if here else (bundled("cards", game), "bundled")
-    path = user_path(cards)
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
-        beside = [str(other) for other in sorted(path.parent.glob("*"))] if os.path.isdir(path.parent) else []  # noqa: PTH112
-        guess = hint(str(path), beside)
-        raise refusal(path, f"there is no such folder or workbook. {guess if '?' in guess else 'Check the path.'}")
-    if not path.is_dir() and path.suffix.casefold() not in WORKBOOKS:
-        raise refusal(path, "is neither a folder nor an xlsx workbook. Give the folder that holds the tables.")
-    return path, path.as_posix() if path.as_posix() != "bundled" else "./bundled"
-
-
-def _workbook_within(game: str, schema: Schema, path: Path, source: str) -> tuple[Path, str]:
-    """A folder may hold its tables as one workbook, named after the game."""
-    files = {file.name.casefold(): file for file in sorted(path.glob("*"))} if path.is_dir() else {}
-    books = [files[game + suffix] for suffix in WORKBOOKS if game + suffix in files]
-    tables = [file for name, file in files.items() if Path(name).stem in {spec.name for spec in schema.tables}]
-    if not books:
-        return path, source
-    if rivals := [file for file in books[1:] + tables if file.suffix.casefold() in (".csv", *WORKBOOKS)]:
-        raise refusal(source, f"has both {books[0].name} and {rivals[0].name}. Keep only the one that you edit.")
-    return books[0], f"{source}/{books[0].name}"
-
-
-def _read_tables(schema: Schema, path: Path, shown: str, problems: Problems) -> dict[str, CardTable]:
-    book = None if not path.is_file() else read_workbook(path, shown, [spec.name for spec in schema.tables])
-    tables = {}
-    for spec in schema.tables:
-        try:
-            sheet = _sheet_in_folder(spec, path, shown) if book is None else _sheet_in_book(spec, book, shown)
-        except BadInput as error:
-            if spec.optional and isinstance(error, _NoTable):
-                tables[spec.name] = CardTable(spec, Sheet(shown, []), [], set())
-            else:
-                problems.extend(error.problems)
-            continue
-        if table := read_table(spec, sheet, problems):
-            tables[spec.name] = table
-    return tables
-
-
-def _sheet_in_book(spec: TableSpec, book: dict[str, Sheet], shown: str) -> Sheet:
-    if spec.name not in book:
-        raise _NoTable(shown, f"has no sheet named '{spec.name}', only {', '.join(book)}. Add or rename one.")
-    return book[spec.name]
-
-
-def _sheet_in_folder(spec: TableSpec, folder: Path, shown: str) -> Sheet:
-    names = {spec.name + suffix for suffix in (".csv", *WORKBOOKS)}
-    found = sorted(path for path in folder.glob("*") if path.name.casefold() in names)
-    if not found:
-        deeper = next(iter(sorted([*folder.glob(f"*/{spec.name}.csv"), *folder.glob(f"*/*/{spec.name}.csv")])), None)
-        fix = f"Did you mean the folder '{deeper.parent}'?" if deeper else f"Its header: {','.join(spec.required)}"
-        raise _NoTable(f"{shown}/{spec.name}.csv", f"is missing, and the game needs this table. {fix}")
-    if len(found) > 1:
-        raise refusal(shown, f"has both {found[0].name} and {found[1].name}. Keep only the one that you edit.")
-    shown = f"{shown}/{found[0].name}"
-    if found[0].suffix.casefold() == ".csv":
-        return read_csv(found[0], shown, spec.spellings)
-    book = read_workbook(found[0], shown, [spec.name])
-    return next(iter(book.values())) if len(book) == 1 else _sheet_in_book(spec, book, shown)
-
-
 def _as_text(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return " ".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else tidy(str(value))
+    return tidy(value) if isinstance(value, str) else str(text_of(value))
 
 
 def _change_card(rows: list[Row], key: str, text: str, place: Place, problems: Problems) -> None:

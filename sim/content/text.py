@@ -1,20 +1,25 @@
 """Bytes to text, whichever way an editor or a spreadsheet saved them."""
 
-import codecs
+import math
 import re
 import tomllib
 import unicodedata
 from collections.abc import ValuesView
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from sim.base.errors import Place, refusal
+from sim.base.notices import notice
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_TOML_LENGTH = 500_000
 MAX_TOML_KEYS = 200
 MAX_TOML_DEPTH = 16
+_UNICODE, _CODE_PAGES = ("utf_8", "utf_16"), {"cp1252": "Western European", "cp1251": "Cyrillic"}
 # With a terminal's colour codes, which a name would carry into a replay.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 _TOO_DEEP = f"is nested more than {MAX_TOML_DEPTH} deep. Write plain `name = value` lines."
@@ -33,31 +38,29 @@ def read_bytes(path: Path, shown: str) -> bytes:
     return content
 
 
-def read_text(path: Path, shown: str) -> str:
+def read_encoded(path: Path, shown: str) -> tuple[str, str]:
+    """The text with plain line ends, and the encoding that it was taken to have."""
     content = read_bytes(path, shown)
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    # With no threshold it gives every encoding that fits, the likeliest first. Unicode hardly ever fits by chance.
+    fitting = from_bytes(
+        content, cp_isolation=[*_UNICODE, *_CODE_PAGES], threshold=math.inf, preemptive_behaviour=False
+    )
+    best = min(fitting, key=lambda match: match.encoding in _CODE_PAGES, default=None)
+    if best is None or "\0" in (text := str(best)):
         raise refusal(shown, "is not text in an encoding that can be told. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if best.encoding in _CODE_PAGES:
+        _tell_once(shown, best.encoding, path.absolute(), hash(content))
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), best.encoding
 
 
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError as error:
-        sample = content[max(error.start - 2**18, 0) : error.start + 2**18]
-        if content.startswith(codecs.BOM_UTF8) or re.search(rb"(?:[\xd0\xd1][\x80-\xbf]){4}", sample):
-            return "utf-8"  # Damaged UTF-8, which a code page would turn into nonsense.
-        # Russian words are runs of high bytes, while a Western accent stands among plain letters.
-        russian = len(re.findall(rb"[\xc0-\xff]{3}|(?<![A-Za-z])[\xa8\xb8\xc0-\xff]{2}(?![A-Za-z])", sample))
-        western = len(re.findall(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample))
-        return "cp1251" if russian > western else "cp1252"
-    return "utf-8-sig"
+@cache
+def _tell_once(shown: str, encoding: str, *_version: object) -> None:
+    taken = f"{encoding} ({_CODE_PAGES[encoding]})"
+    notice(f"{shown} is not Unicode, so it was read as {taken}. If names look wrong, save it as UTF-8.")
+
+
+def read_text(path: Path, shown: str) -> str:
+    return read_encoded(path, shown)[0]
 
 
 def tidy(text: str) -> str:

@@ -16,6 +16,10 @@ from sim.content.text import MAX_FILE_BYTES
 
 MAX_ELEMENTS = 500_000  # A filled cell takes two or three.
 _NO_VALUE = "is a formula with no stored value. Open the workbook in a spreadsheet, and save it again"
+_NEVER_CALCULATED = (
+    "is a formula that was never calculated. Open the workbook in a spreadsheet, recalculate it "
+    "(Ctrl+Shift+F9 in LibreOffice), and save it again"
+)
 _CELL = re.compile(r"([A-Z]{1,3})([0-9]{1,9})")
 _ODS_CELLS = ("table-cell", "covered-table-cell")
 Attributes = dict[str, str]
@@ -62,6 +66,7 @@ class Survey:
     def __init__(self, parts: dict[str, bytes], shown: str) -> None:
         self._parts, self._shown = parts, shown
         self._elements = self._characters = self._cells = 0
+        self._uncalculated = False
 
     def outlines(self, wanted: Collection[str]) -> dict[str, Outline | None]:
         """By name. Only sheets that are `wanted`, or the only one, have an outline."""
@@ -117,6 +122,9 @@ class Survey:
     def _xlsx_paths(self) -> dict[str, str]:
         links = {link["Id"]: link["Target"] for link in self._all("xl/_rels/workbook.xml.rels", "Relationship")}
         sheets = self._all("xl/workbook.xml", "sheet")
+        # A program that writes formulas stores 0 for each, and asks the spreadsheet to work them out.
+        options = self._all("xl/workbook.xml", "calcPr")
+        self._uncalculated = any(option.get("fullCalcOnLoad") in ("1", "true") for option in options)
         paths = {s["name"]: posixpath.normpath(posixpath.join("/xl", links[s["id"]]))[1:].lower() for s in sheets}
         if len(paths) < len(sheets):
             raise ValueError("two sheets have one name")
@@ -162,6 +170,8 @@ class Survey:
                     sheet.broken[y, x] = Unreadable.because(value or "#", FORMULA_ERROR)
                 elif "f" in inside and not value and kind not in ("str", "inlineStr"):
                     sheet.broken[y, x] = Unreadable.because(f"={inside['f']}", _NO_VALUE)
+                elif "f" in inside and value == "0" and self._uncalculated:
+                    sheet.broken[y, x] = Unreadable.because(f"={inside['f']}", _NEVER_CALCULATED)
 
         self._walk(path, start, end)
         return sheet

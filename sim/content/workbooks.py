@@ -1,6 +1,5 @@
 """A workbook's sheets as grids of text. A formula gives the value that was stored with it."""
 
-import datetime
 import zipfile
 import zlib
 from collections.abc import Collection
@@ -10,19 +9,12 @@ from xml.parsers.expat import ExpatError
 
 from sim.base.errors import BadInput, refusal
 from sim.content.archives import repack, unpack
-from sim.content.csv_file import MAX_CELLS, Sheet, Unreadable, cell_text, column_key
-from sim.content.fields import BECAME_DATE
+from sim.content.csv_file import MAX_CELLS, Sheet, Unreadable, column_key, value_text
 from sim.content.text import read_bytes
 from sim.content.workbook_scan import Outline, Survey
 
 _MERGED = Unreadable.because("", "is merged with another cell. Unmerge them, and fill in each")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, LookupError, ValueError, RuntimeError, EOFError, OverflowError)
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
-        return Unreadable.because(str(cell), BECAME_DATE)
-    return f"{cell:.15g}" if isinstance(cell, float) else cell_text(str(cell))
 
 
 def _marked(rows: list[list[str]], outline: Outline) -> list[list[str]]:
@@ -45,10 +37,10 @@ def _marked(rows: list[list[str]], outline: Outline) -> list[list[str]]:
     return rows
 
 
-def _sheets(content: bytes, shown: str, wanted: Collection[str]) -> dict[str, Sheet]:
+def _sheets(path: Path, shown: str, wanted: Collection[str]) -> dict[str, Sheet]:
     from python_calamine import CalamineWorkbook
 
-    parts = unpack(content, shown)
+    parts = unpack(read_bytes(path, shown), shown)
     outlines = Survey(parts, shown).outlines(wanted)
     book, sheets = CalamineWorkbook.from_filelike(repack(parts)), dict[str, Sheet]()
     for name, outline in outlines.items():
@@ -57,8 +49,8 @@ def _sheets(content: bytes, shown: str, wanted: Collection[str]) -> dict[str, Sh
             if column_key(name) in sheets:
                 raise refusal(shown, f"has two sheets that read as '{column_key(name)}'. Rename or remove one.")
             grid = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            rows = _marked([[_text(cell) if cell != "" else "" for cell in row] for row in grid], outline)
-        sheets[column_key(name)] = Sheet(f"{shown}, sheet {name}", rows, in_workbook=True)
+            rows = _marked([[value_text(cell) if cell != "" else "" for cell in row] for row in grid], outline)
+        sheets[column_key(name)] = Sheet(f"{shown}, sheet {name}", rows, path, name)
     return sheets
 
 
@@ -67,7 +59,7 @@ def read_workbook(path: Path, shown: str, wanted: Collection[str]) -> dict[str, 
     from python_calamine import CalamineError
 
     try:
-        return _sheets(read_bytes(path, shown), shown, wanted)
+        return _sheets(path, shown, wanted)
     except BadInput:
         raise
     except BaseException as error:

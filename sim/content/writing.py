@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sim.base.errors import refusal
+from sim.content.headers import SECTION
 from sim.content.loading import Content
 from sim.content.tables import CardTable
 
@@ -52,17 +53,9 @@ def workbook_bytes(grids: Mapping[str, Sequence[Sequence[str]]]) -> bytes:
 
 
 def _grid_of(table: CardTable) -> list[list[str]]:
-    grid, header = [list(cells) for cells in table.sheet.rows], list(table.header)
-    for row in table.rows:
-        grid += [[] for _ in range((row.place.row or 0) - len(grid))]
-        cells = grid[(row.place.row or 0) - 1]
-        for column in row.set_by:
-            if column not in header:
-                header.append(column)
-                grid[table.top].append(column)
-            cells += [""] * (len(header) - len(cells))
-            cells[header.index(column)] = row.cells[column]
-    return grid
+    """As it was understood: under the fields' own names, with its ids, and with one row for each card."""
+    header = list(dict.fromkeys([*table.spec.required, *(key for row in table.rows for key in row.cells)]))
+    return [header, *([row.cells.get(key, "") for key in header] for row in table.rows)]
 
 
 def files_of(content: Content) -> dict[str, bytes]:
@@ -73,7 +66,7 @@ def files_of(content: Content) -> dict[str, bytes]:
             files[f"{name}.xlsx"] = workbook_bytes({name: _grid_of(table)})
         elif table.sheet.rows:
             files[f"{name}.csv"] = csv_bytes(_grid_of(table))
-    if any("." not in key for key in content.changes):
+    if any("." not in key for key in content.changes) or SECTION in content.rules_text:
         lines = (f"{name} = {json.dumps(getattr(content.settings, name))}\n" for name in content.setting_places)
         files["rules.toml"] = "".join(lines).encode()
     elif content.rules_text:

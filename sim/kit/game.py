@@ -17,7 +17,7 @@ from sim.content.loading import Content, Schema
 from sim.content.players import CatalogEntry, Player
 from sim.content.python_bots import PythonFile
 from sim.content.source import Source
-from sim.content.tables import Card, TableSpec
+from sim.content.table_spec import Card, TableSpec
 from sim.content.text import TomlFile
 from sim.contract.capabilities import (
     ChecksPython,

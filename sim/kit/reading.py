@@ -15,7 +15,7 @@ from sim.base.errors import Problems, closest, quoted, refusal
 from sim.compile.layout import Seen
 from sim.content.python_files import HOOKS, calls_decide, module_of
 from sim.content.source import Source
-from sim.content.tables import Card
+from sim.content.table_spec import Card
 from sim.content.words import LABELLER, word_or_number
 from sim.contract.machine import Outcome
 from sim.core.state import MAX_PLAYERS

@@ -160,7 +160,7 @@ class SavedRun:
             check_known(file, shlex.join(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
         kept = {key: CatalogEntry(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
         game = replace(game, address=str(self.path), kept=kept)
-        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems)
+        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, exact_headers=True)
         players = read_players(game.catalog(), manifest.players, problems) if manifest.players else None
         match = seated(game, replace(content, path=None), players, problems)
         problems.raise_any()

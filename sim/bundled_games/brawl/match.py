@@ -46,7 +46,7 @@ class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         self.deck = read_deck(content, problems)
-        self.doubts = doubtful_tags(self.deck) + stray_abilities(self.deck)
+        self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck)
         self.strategies = [
             read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems, KEYS) for player in players
         ]

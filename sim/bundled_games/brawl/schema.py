@@ -8,7 +8,7 @@ from sim.base.errors import Mistake
 from sim.bundled_games.brawl.kernel.codes import MAX_AMOUNT, MAX_ATTACK_DIE, MAX_DICE, MAX_DRAWS, MAX_GANGS
 from sim.content.fields import Ids, Model, Switch, choices_in, one_of, whole
 from sim.content.loading import Schema
-from sim.content.tables import Card, TableSpec
+from sim.content.table_spec import Card, TableSpec
 
 KIND_NAMES = ("punch", "chair", "force")
 SYMBOL_NAMES = (*KIND_NAMES, "beer", "luck")

@@ -11,7 +11,7 @@ from sim.bundled_games.fudge.ladder import HIGHEST, RATINGS, STEP
 from sim.bundled_games.fudge.state import MAX_DICE
 from sim.content.fields import Id, Model, Name, Switch, one_of, whole
 from sim.content.loading import Content, Schema
-from sim.content.tables import Card, TableSpec
+from sim.content.table_spec import Card, TableSpec
 
 Step = Annotated[int, STEP]
 Small = Annotated[int, whole(0, 5)]

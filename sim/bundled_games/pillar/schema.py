@@ -6,7 +6,7 @@ from pydantic import Field
 
 from sim.content.fields import Model, one_of, some_of, whole
 from sim.content.loading import Schema
-from sim.content.tables import Card, TableSpec
+from sim.content.table_spec import Card, TableSpec
 
 FACE_NAMES = ("pipe", "fist", "tomahawk", "knives", "both")
 TRAITS = ("iron_fist", "master_knives", "no_peace")

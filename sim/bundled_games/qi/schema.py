@@ -7,7 +7,7 @@ from pydantic import Field
 from sim.bundled_games.qi.state import MAX_HOURS, MAX_QI, MAX_ROUNDS
 from sim.content.fields import Model, one_of, whole
 from sim.content.loading import Schema
-from sim.content.tables import Card, TableSpec
+from sim.content.table_spec import Card, TableSpec
 
 WOUNDS = ("none", "minimal", "significant", "light")
 HARMS = (*WOUNDS[1:], "unconscious")

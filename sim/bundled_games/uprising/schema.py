@@ -9,7 +9,7 @@ from sim.base.errors import Mistake, quoted
 from sim.bundled_games.uprising.kernel.codes import MAX_STAT, OWN_POTIONS
 from sim.content.fields import ID_PATTERN, Id, Ids, Model, one_of, whole, whole_number
 from sim.content.loading import Schema
-from sim.content.tables import Card, TableSpec
+from sim.content.table_spec import Card, TableSpec
 
 # These are in the order of the kernel's numbers.
 STATS = (
