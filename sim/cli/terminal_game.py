@@ -47,6 +47,8 @@ class TerminalGame:
     def _take_turn(self) -> bool:
         seat, moves = self.position.player, self.position.moves
         assert seat is not None
+        stories = (tuple(self.position._story_for(person)) for person in self._people)
+        self._hands_over = self._hands_over or len(set(stories)) > 1
         if self._hands_over and seat != self._looking:
             self._hand_over(seat)
         self._catch_up(seat if self._hands_over else None)
@@ -54,6 +56,8 @@ class TerminalGame:
             show_view(self._screen, view, self._table)
             self._table = view
         show_moves(self._screen, f"{self._players[seat].name.capitalize()}: {self.position.question}", moves)
+        if any(label.isdecimal() and int(label) != number for number, label in enumerate(moves, 1)):
+            self._screen.say(f"Type the number before the bracket, or = and the move, as in ={moves[-1]}.")
         while True:
             typed = self._ask("> ")
             command = _COMMANDS.get(typed.casefold(), typed.casefold())
@@ -118,7 +122,7 @@ def _move_meant(typed: str, moves: list[str]) -> int | None:
     """A number is always that of the menu. Words must begin just one label, and Enter takes an only move."""
     if typed.isdecimal():
         return int(typed) - 1 if len(typed) < 9 and 1 <= int(typed) <= len(moves) else None
-    labels, words = [move.casefold() for move in moves], typed.casefold()
+    labels, words = [move.casefold() for move in moves], typed.casefold().removeprefix("=").strip()
     if words in labels:
         return labels.index(words)
     if words in (*_COMMANDS, *_COMMANDS.values()):

@@ -20,8 +20,9 @@ def meaning_of(functions: Sequence[Any], follows: Callable[[FunctionType], bool]
 
 
 def outline_of(text: str) -> str:
-    """A whole file's syntax."""
-    return repr(_outline(ast.parse(text), _NOT_MEANING))
+    """A file's syntax but for its functions, which count only where something reaches them."""
+    declarations = [node for node in ast.parse(text).body if not isinstance(node, ast.FunctionDef)]
+    return repr(_outline(declarations, _NOT_MEANING))
 
 
 def syntax_of(function: FunctionType) -> ast.AST | None:

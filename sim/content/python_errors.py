@@ -19,6 +19,8 @@ _ALLOWED = "Compiled code has numbers, arrays, lists, tuples and the functions o
 _HINTS = {
     r"Hint: (.*)": "{0}",
     r"_move_compiled": "a move must be a whole number or a word. Number the moves, as in 3 * row + column.",
+    r"cannot see a field named '_": "a label must not roll, draw or change anything. It only describes the move.",
+    r"BaseTuple'>, 'index'": "`index` works only on a list, as in list(RANKS).index(move).",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
     r"No module named '(\w+)": "there is no module '{0}'. A game is one file, so copy in what it needs.",
     r"[Yy]ield|generator": "put square brackets round it, as in sum([roll(s, 6) for _ in range(3)]).",

@@ -18,7 +18,7 @@ from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
 from sim.content.python_errors import explained
 from sim.content.source import Source
 from sim.content.text import read_text
-from sim.content.words import names_of_decide, with_numbers
+from sim.content.words import HELPERS, as_numbers, names_of_decide, with_numbers
 
 MAX_LOOPS = 1_000_000
 HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
@@ -61,7 +61,7 @@ def _move_compiled(move: Any) -> int:
 
 @compiled_as(_move_compiled)
 def as_move(move: Any) -> int:
-    if not isinstance(move, int | np.integer | np.bool_):
+    if not isinstance(move := as_numbers(move), int | np.integer | np.bool_):
         raise TypeError("Hint: a move must be a whole number or a word. Number the moves, as in 3 * row + column.")
     return int(move)
 
@@ -174,9 +174,9 @@ def calls_decide(source: Source) -> bool:
     return bool(names_of_decide(ast.parse(source.text)))
 
 
-def _syntax(source: Source) -> ast.Module:
+def _syntax(source: Source, compiled: bool) -> ast.Module:
     tree = ast.parse(source.text)
-    return with_numbers(tree, HOOKS) if calls_decide(source.game or source) else tree
+    return with_numbers(tree, HOOKS, compiled) if calls_decide(source.game or source) else tree
 
 
 @cache
@@ -190,14 +190,14 @@ def module_of(source: Source, numbered: bool = False) -> ModuleType:
         _check_chance(source, ast.parse(source.text, source.path))
         told, silent = (
             compile(
-                _Rewriter(source.digest, answers, silent).visit(_syntax(source)),
+                _Rewriter(source.digest, answers, silent).visit(_syntax(source, silent)),
                 source.path,
                 "exec",
                 dont_inherit=True,
             )
             for silent in (False, True)
         )
-        vars(module).update(__truth__=_truth, __power__=_power, __move__=as_move)
+        vars(module).update(HELPERS, __truth__=_truth, __power__=_power, __move__=as_move)
         vars(module).update(
             {"__file__": source.path, SOURCE: source.text, BODIES: dict(_bodies(silent)), ANSWERS: answers}
         )

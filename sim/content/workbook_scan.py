@@ -170,10 +170,14 @@ class Survey:
                     sheet.broken[y, x] = Unreadable.because(value or "#", FORMULA_ERROR)
                 elif "f" in inside and not value and kind not in ("str", "inlineStr"):
                     sheet.broken[y, x] = Unreadable.because(f"={inside['f']}", _NO_VALUE)
-                elif "f" in inside and value == "0" and self._uncalculated:
-                    sheet.broken[y, x] = Unreadable.because(f"={inside['f']}", _NEVER_CALCULATED)
+                elif "f" in inside:
+                    results.add(value)
+                    formulas[y, x] = inside["f"]
 
+        results, formulas = set[str](), dict[tuple[int, int], str]()
         self._walk(path, start, end)
+        if self._uncalculated and results == {"0"}:
+            sheet.broken |= {at: Unreadable.because(f"={text}", _NEVER_CALCULATED) for at, text in formulas.items()}
         return sheet
 
     def _ods_sheets(self) -> dict[str, Outline]:

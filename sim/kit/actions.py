@@ -1,10 +1,13 @@
 """What a designer's rules play with: dice, a deck, the bots, and the ways to end a game."""
 
+import sys
 from collections.abc import Sequence
 from contextvars import ContextVar
+from traceback import walk_stack
 from typing import Any, NamedTuple
 
-from sim.compile.jit import rule
+from sim.compile.jit import BODIES, rule
+from sim.content.python_files import HOOKS
 from sim.content.words import in_words
 from sim.contract.narration import DETAIL, EVERYONE, Line
 from sim.core.dice import MAX_TAKEN, below, shake_ahead, take_refilling
@@ -12,7 +15,7 @@ from sim.kit.state import COIN, DECK, DICE, NO_CARD, NOBODY, KitState
 
 
 class Story(NamedTuple):
-    lines: list[Line]
+    lines: dict[str, list[Line]]  # By the hook in which they were said.
     card_names: Sequence[str]
 
 
@@ -102,7 +105,10 @@ def say(*words: object, to: int | None = None) -> None:
     It costs nothing in a run, where it is skipped whole, so it must roll and change nothing.
     """
     if told := story.get():
-        told.lines.append(Line(DETAIL, in_words(" ".join(map(str, words))), EVERYONE if to is None else 1 << int(to)))
+        callers = [frame.f_code.co_name for frame, _ in walk_stack(sys._getframe()) if BODIES in frame.f_globals]
+        hook = next((name for name in reversed(callers) if name in HOOKS), "turn")
+        line = Line(DETAIL, in_words(" ".join(map(str, words))), EVERYONE if to is None else 1 << int(to))
+        told.lines.setdefault(hook, []).append(line)
 
 
 def card_name(card: int) -> str:

@@ -17,7 +17,7 @@ from sim.content.python_files import as_move, beside, module_of
 from sim.content.source import Source
 from sim.content.words import in_words, number_of
 from sim.core import decisions
-from sim.kit.bot_checks import meddling
+from sim.kit.bot_checks import indexes, meddling
 from sim.kit.declaring import extras_of
 from sim.kit.reading import Declared, bots_in, declared_in
 from sim.kit.state import DICE
@@ -51,6 +51,8 @@ def _calling(bot: Callable[..., Any], decides: bool, parameters: str, p: str, qu
     # For a game that asks with `choose` there are no moves, so any name stands for the question.
     moves = "s._moves[: s._move_count]" if decides else question
     values = {"question": question, "moves": moves, "memory": f"s._notes[{p}]"}
+    if not decides and not indexes(bot, "memory") and extras_of(bot) == ["memory"]:
+        values["memory"] = question
     given = ", ".join(["s", p, *(values[name] for name in extras_of(bot))])
     return beside(bot, f"def ask({parameters}): return {result}(0 | bot({given}))")
 
@@ -141,7 +143,7 @@ class OwnBot:
 @cache
 def _callback(own: OwnBot) -> Any:
     assert own.source.game
-    decides, (name, bot) = declared_in(own.source.game).decides, own.bot
-    if decides and (faults := meddling(name, bot)):
+    game, (name, bot) = declared_in(own.source.game), own.bot
+    if game.decides and (faults := meddling(name, bot, game.state)):
         raise BadInput(faults)
-    return _calling(bot, decides, "s, at", "at & 255", "at >> 8", "float")
+    return _calling(bot, game.decides, "s, at", "at & 255", "at >> 8", "float")

@@ -143,7 +143,7 @@ class OwnMatch(Match, ChecksPython, HasTurnOrder, DealsCards):
     def doubts_about_python(self) -> list[str]:
         """Games that ask with `choose` were free to let their bots meddle, so that is not refused there."""
         bots = () if self.declared.decides else dict(filter(None, self.bots())).items()
-        return [str(problem) for name, bot in bots for problem in meddling(name, bot)]
+        return [str(problem) for name, bot in bots for problem in meddling(name, bot, self.declared.state)]
 
 
 def _tables(match: OwnMatch, totals: Totals) -> Tables:

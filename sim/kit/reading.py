@@ -16,7 +16,7 @@ from sim.compile.layout import Seen
 from sim.content.python_files import HOOKS, calls_decide, module_of
 from sim.content.source import Source
 from sim.content.table_spec import Card
-from sim.content.words import LABELLER, word_or_number
+from sim.content.words import LABELLER, as_words
 from sim.contract.machine import Outcome
 from sim.core.state import MAX_PLAYERS
 from sim.kit.actions import choose
@@ -100,8 +100,7 @@ class _Reader:
         return range(2, 3)
 
     def endings(self) -> tuple[str, ...]:
-        given = self.names.get("ENDINGS", ("win",))
-        given = tuple(map(word_or_number, given)) if isinstance(given, tuple) else given
+        given = as_words(self.names.get("ENDINGS", ("win",)))
         words = isinstance(given, tuple | list) and all(re.fullmatch(r"[^\W\dA-Z]\w*", str(word)) for word in given)
         if not words or not 1 <= len(given) == len({*given} - {"draw", "unfinished"}) <= 100:
             self.fault("ENDINGS", 'ENDINGS has a word for each way to win, as in ("knockout", "points").')
@@ -116,7 +115,7 @@ class _Reader:
         return hooks
 
     def hands_seen(self) -> Seen:
-        if (given := self.names.get("HANDS_SEEN_BY", "owner")) not in tuple(SEEN_BY):
+        if (given := as_words(self.names.get("HANDS_SEEN_BY", "owner"))) not in tuple(SEEN_BY):
             self.fault("HANDS_SEEN_BY", 'HANDS_SEEN_BY is "owner", "everyone" or "nobody".')
             return Seen.BY_OWNER
         return SEEN_BY[given]
@@ -127,10 +126,10 @@ class _Reader:
             self.fault(LABELLER, f"it must begin `def {LABELLER}(s, p, move):`, or take `question` after those.")
         return labeller
 
-    def check_asking(self) -> None:
+    def check_asking(self, state: dict[str, Held]) -> None:
         """For a game that calls `decide`."""
         for name, bot in bots_in(self.module).items():
-            self.problems.extend(meddling(name, bot))
+            self.problems.extend(meddling(name, bot, state))
         for node in ast.walk(ast.parse(self.source.text)):
             if isinstance(node, ast.Call) and self.names.get(getattr(node.func, "id", "")) is choose:
                 fix = "Ask with `decide` here too, and give it the legal moves."
@@ -138,8 +137,10 @@ class _Reader:
                     self.source.place(node.lineno), f"a game cannot use both `decide` and `choose`. {fix}"
                 )
 
-    def check_writes(self) -> None:
+    def check_attributes(self) -> None:
         for node in ast.walk(ast.parse(self.source.text)):
+            if isinstance(node, ast.Attribute) and ast.unparse(node).endswith("kit.decide"):
+                self.problems.add(self.source.place(node.lineno), "import it by its name: from sim.kit import decide.")
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and node.attr in _KEPT_BY_US:
                 fix = "End a game with `win` or `tie`, and keep counts of your own in State."
                 self.problems.add(self.source.place(node.lineno), f"'{node.attr}' is Brawlsim's to set. {fix}")
@@ -171,7 +172,7 @@ def declared_in(source: Source) -> Declared:
     """Raises `BadInput` with every fault."""
     reader = _Reader(source)
     state, settings, columns = map(reader.fields, _CLASSES)
-    players, dealt, curve = reader.players(), reader.names.get("DEALT", 0), reader.names.get("CURVE", "")
+    players, dealt, curve = reader.players(), reader.names.get("DEALT", 0), as_words(reader.names.get("CURVE", ""))
     if type(dealt) is not int or not 0 <= dealt <= MAX_DEALT or (dealt and not columns):
         reader.fault("DEALT", f"DEALT is how many cards each player begins with, up to {MAX_DEALT}, and needs `Cards`.")
     held = state.get(str(curve))
@@ -179,15 +180,17 @@ def declared_in(source: Source) -> Declared:
         not held or held.kind is not int or len(held.shape) != 1 or held.shape[0] < players[-1] or curve == "player"
     ):
         reader.fault("CURVE", f'CURVE names an array({players[-1]}) in State, a number for each player, as in "score".')
+    for name in (name for name, one in state.items() if one.seen is Seen.BY_OWNER and one.shape[0] < players[-1]):
+        reader.fault(name, f"an array that its owners see needs a row for each of {players[-1]} players. Enlarge it.")
     if "max_rounds" in settings and not 1 <= settings["max_rounds"].default <= 100_000:
         reader.fault("max_rounds", "its default must be from 1 to 100,000.")
     hooks, endings = reader.hooks(), reader.endings()
     decides, hands_seen, labeller = calls_decide(source), Seen.BY_OWNER, None
     if decides:
         hands_seen, labeller = reader.hands_seen(), reader.labeller()
-        reader.check_asking()
+        reader.check_asking(state)
     reader.check_spelling((*_KNOWN, "HANDS_SEEN_BY", LABELLER) if decides else _KNOWN)
-    reader.check_writes()
+    reader.check_attributes()
     reader.problems.raise_any()
     if "turn" not in hooks:
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")

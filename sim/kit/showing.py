@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from sim.compile.layout import Seen
 from sim.content.players import Player
 from sim.content.python_errors import explained
 from sim.content.source import Source
-from sim.content.words import in_words, word_or_number
+from sim.content.words import as_words, in_words
 from sim.contract.narration import HEADING, TURN, BaseNarrator, Line, Lines
 from sim.contract.presenting import Presenter
 from sim.kit.actions import Story, story
@@ -18,7 +20,7 @@ from sim.kit.reading import declared_in
 
 
 @contextmanager
-def _hearing(lines: list[Line], cards: Sequence[Any]) -> Iterator[None]:
+def _hearing(lines: dict[str, list[Line]], cards: Sequence[Any]) -> Iterator[None]:
     token = story.set(Story(lines, [card.name for card in cards]))
     try:
         yield
@@ -31,19 +33,26 @@ class OwnNarrator(BaseNarrator):
 
     def __init__(self, players: Sequence[Player], cards: Sequence[Any], endings: Sequence[str]) -> None:
         self._players, self._cards, self._endings = players, tuple(cards), endings
-        self._round, self._seat, self._said = 1, 0, list[Line]()
+        self._round, self._seat, self._said = 1, 0, dict[str, list[Line]]()
 
     def listening(self) -> Any:
-        self._said = []
+        self._said = {}
         return _hearing(self._said, self._cards)
 
     def told(self, s: Any) -> Iterator[Line | tuple[int, str]]:
         player = self._players[self._seat]
+        yield from self._told_in("start", "Setting up")
         if self._seat == 0:
             yield HEADING, f"Round {self._round}"
         yield TURN, f"{player.name} ({player.strategy})"
-        yield from self._said
+        yield from self._said.get("turn", ())
+        yield from self._told_in("end_round", "The end of the round")
         self.s, self._round, self._seat = s, int(s.round_number), int(s.seat)
+
+    def _told_in(self, hook: str, heading: str) -> list[Line]:
+        """Whoever is told none of the lines is not told that there are any."""
+        lines = self._said.get(hook, [])
+        return [Line(TURN, heading, reduce(or_, (line.seen_by for line in lines))), *lines] if lines else []
 
     def closing(self) -> Lines:
         winner = self._players[self.s.winner].name if self.s.winner >= 0 else "nobody"
@@ -54,7 +63,7 @@ def _plain(value: Any) -> Any:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, float) and not np.isfinite(value):
         return None
-    return [_plain(item) for item in value] if isinstance(value, list) else word_or_number(value)
+    return [_plain(item) for item in value] if isinstance(value, list) else as_words(value)
 
 
 class OwnPresenter(Presenter):
@@ -87,6 +96,6 @@ class OwnPresenter(Presenter):
     def label(self, s: Any, seat: int, question: int, move: int) -> str:
         if not (labeller := self._game.labeller):
             return in_words(move)
-        with _hearing([], self._cards), explained([self._source]):
+        with _hearing({}, self._cards), explained([self._source]):
             label = labeller(*(s, seat, move, question)[: labeller.__code__.co_argcount])
         return in_words(move if label is None else label)

@@ -1,7 +1,9 @@
 """A hash of what decides a match's games, in three parts, so that a refusal can say which has changed."""
 
+import ast
 import hashlib
 import json
+import re
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -9,7 +11,11 @@ import numpy as np
 
 from sim.compile.meaning import meaning_of, outline_of
 from sim.content.python_bots import Function, PythonFile
+from sim.content.source import Source
 from sim.contract.game import Match
+
+_LIBRARIES = ("sim", "numpy", "math", "enum", "typing", "itertools", "functools", "collections", "__future__")
+_READERS = "open|eval|exec|input|__import__|load|loadtxt|genfromtxt|fromfile|fromregex|memmap"
 
 
 class RulesHash(NamedTuple):
@@ -49,9 +55,27 @@ def _is_ours(function: FunctionType) -> bool:
     return str(function.__module__).startswith("sim.")
 
 
+def python_of(match: Match) -> list[Source]:
+    bots = (player.file.source for player in match.players if isinstance(player.file, PythonFile))
+    return [source for source in (match.game.source, *bots) if source]
+
+
+def reads_outside(match: Match) -> bool:
+    """Whether the designer's Python may take anything from another file of his."""
+    known = {*_LIBRARIES, *(source.name for source in python_of(match))}
+    for node in (node for source in python_of(match) for node in ast.walk(ast.parse(source.text))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
+            if {module.partition(".")[0] for module in modules} - known:
+                return True
+        if re.fullmatch(_READERS, getattr(node, "id", None) or getattr(node, "attr", "")):
+            return True
+    return False
+
+
 def _python(match: Match) -> Any:
     files = [player.file for player in match.players if isinstance(player.file, PythonFile)]
-    texts = [source.text for source in (match.game.source, *(file.source for file in files)) if source]
+    texts = [source.text for source in python_of(match)]
     values = [{key: one for key, one in file.values.items() if key not in ("about", "code")} for file in files]
     lines = [{key: one for key, one in file.items() if not isinstance(one, Function)} for file in values]
     return [outline_of(text) for text in texts], lines, meaning_of(match.python(), lambda one: not _is_ours(one))

@@ -25,7 +25,7 @@ from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading.matches import content_hash, seated
 from sim.loading.registry import find_game, own_game
-from sim.loading.rules_hash import parsed, rules_hash
+from sim.loading.rules_hash import parsed, python_of, reads_outside, rules_hash
 from sim.running import runner
 
 FORMAT = 1
@@ -173,7 +173,9 @@ class SavedRun:
         if was is None:
             # Later releases keep the games of that one, so only what a designer's Python reads can have changed them.
             if content_hash(match) != self.manifest.content_hash:
-                return OTHER_CONTENT
+                return OTHER_CONTENT + ", or with another text of your Python" * bool(python_of(match))
+            if reads_outside(match):
+                return f"by Brawlsim {version}, and we cannot tell whether what your Python reads has changed since"
             same = witness_of(match, self.manifest.seed) == self.manifest.witness
             return "" if same else f"by other rules code (Brawlsim {version})"
         now = rules_hash(match)

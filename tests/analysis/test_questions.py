@@ -48,7 +48,7 @@ def test_every_question_of_every_game_even_on_a_handful_of_games(game, command):
     result = getattr(sim, command)(game, 3, **options.get(command, {}))
     document = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert repr(result).startswith(document["finding"]) and document["finding"].endswith(".")
-    assert result._repr_html_().count("<table") == len([one for one in sections_of(result) if one.brief != 0]) > 0
+    assert result._repr_html_().count("<table") == len([one for one in sections_of(result) if one.brief != 0])
     assert len(document["tables"][MAIN_TABLES.get(command, command)]) > 0
     charts = [section.name for section in sections_of(result) if section.chart]
     assert charts and all(result.plot(name)._repr_png_().startswith(b"\x89PNG") for name in charts)

@@ -4,6 +4,7 @@ import io
 import json
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -76,3 +77,12 @@ def test_moves_that_do_not_fit():
     assert "--moves, move 2: '7' is not possible" in complaint(sim.play, TAKE_AWAY, moves="1,7")
     assert "the game is over before move" in complaint(sim.play, TAKE_AWAY, moves="1," * 30)
     assert "Give them to `brawlsim play`" in complaint(sim.replay, TAKE_AWAY, moves="1")
+
+
+def test_a_line_said_to_one_person_makes_them_hand_the_terminal_over(brawlsim):
+    rules = "    say('secret of', p, to=p)\n    if decide(s, p, [0, 5]) and p:\n        win(s, p)\n"
+    Path("secret.py").write_text(f"from sim.kit import *\ndef turn(s, p):\n{rules}")
+    output = brawlsim("play", "secret.py", *("--player", "human") * 2, typed="\n=0\n\n=5\n", keyboard=Keyboard)
+    _, first, second = output.split("Give the terminal to player ")
+    assert ("secret of 0" in first, "secret of 1" in first, "secret of 0" in second) == (True, False, False)
+    assert "You choose: 0" in first and "You choose: 5" in second

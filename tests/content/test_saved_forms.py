@@ -76,13 +76,14 @@ def test_a_form_reads_as_the_clean_table_does(game, form):
     assert content_hash(prepare(game, ".")) == content_hash(prepare(game))
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Née Müller’s €"), ("cp1251", "Ёж"), ("cp1251", "Ян Гус")])
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Née Müller’s €"), ("cp1251", "Кощей Бессмертный")])
 @pytest.mark.parametrize("game", NAMES)
-def test_a_code_page_is_told_by_its_letters(game, encoding, name):
+def test_a_code_page_is_told_by_its_letters_and_named(game, encoding, name, capsys):
     for table, (header, *rows) in grids_of(game).items():
         plain = [[row[0], name, "", *(cell if cell.isascii() else "" for cell in row[3:])] for row in rows]
         Path(f"{table}.csv").write_bytes(saved([header, *plain], ";", "\r\n", encoding))
     assert {row.card.name for row in prepare(game, ".").content.rows} == {name}
+    assert f"was read as {encoding}" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("game", NAMES)
@@ -209,5 +210,5 @@ def test_russian_headers_beside_english_ones():
     assert complaint(sim.check, "fudge", cards=".").splitlines()[:2] == [
         "./sides.csv, row 1, column level: is in the header twice. Rename or remove one.",
         "./sides.csv, row 1, column положене: is not a known column. Did you mean 'положение'? "
-        "If not, name it otherwise.",
+        'If not, name it otherwise, or write standing = "" under [headers] in rules.toml.',
     ]

@@ -176,3 +176,77 @@ def test_a_fault_in_a_decision_gets_its_line(old, new, hint):
 def test_a_label_cannot_read_what_its_player_may_not_see():
     position = sim.play(write(BIDS + "def move_label(s, p, move):\n    return f'{move} {s.plot}'\n"))
     assert "a player cannot see a field named 'plot'" in complaint(lambda: position.moves)
+
+
+HANDS = """from sim.kit import *
+ROCK = "rock"
+MOVES = [ROCK, "paper"]
+UNUSED = "spare"
+SHOUTS = {ROCK: "Rock!"}
+def beats(a, b):
+    return a == "paper" and b == ROCK
+TABLE = tuple(beats(a, ROCK) for a in MOVES)
+class State:
+    held = array(2)
+def start(s):
+    say("shuffles")
+def turn(s, p):
+    s.held[p] = move = decide(s, p, MOVES)
+    say("plays " + move, f"{move[0]} {move}s {move!r}", SHOUTS.get(move), beats(move, "rock"), ROCK in s.held)
+def end_round(s):
+    say(len(MOVES[1]), TABLE[1])
+    win(s, int(beats(s.held[1], s.held[0])))
+def move_label(s, p, move):
+    return "Call " + SHOUTS.get(move, move)
+"""
+
+
+def test_words_are_text_wherever_people_read_them_and_each_hook_tells_its_own_lines():
+    position = sim.play(write(HANDS, "hands.py"), players=["human", "human"])
+    assert position.moves == ["Call Rock!", "Call paper"]
+    position = position.apply(0).apply(1)
+    assert [line.strip() for line in position.story if line][-9:] == [
+        *("Setting up", "shuffles", "Round 1", "player 1 (human)", "plays rock r rocks 'rock' Rock! False True"),
+        *("player 2 (human)", "plays paper p papers 'paper' None True True", "The end of the round", "5 True"),
+        "The end (win): player 2 wins",
+    ][-9:]
+    assert position.winners == [1]
+
+
+@pytest.mark.parametrize("example", [PIG, TAKE_AWAY, NOUGHTS, KUHN])
+def test_no_example_shows_a_word_as_its_number(example):
+    assert not [line for game in range(5) for line in sim.replay(example, game=game).lines if "9000" in line]
+
+
+@pytest.mark.parametrize("heading", ["from hands import ROCK, UNUSED", "from hands import *"])
+def test_a_bots_own_file_knows_the_games_words(heading):
+    body = 'return ROCK if UNUSED == "spare" and moves[0] == ROCK else "paper"'
+    write(f"from sim.kit import bot\n{heading}\n@bot\ndef stone(s, p, moves):\n    {body}\n", "stone.py")
+    result = sim.run(write(HANDS, "hands.py"), 2000, players=["stone.py", "random"])
+    assert_rate(result.players.wins[1], 2000, 1 / 2)  # Against paper, player 2 could never win.
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        (("held = array(2)", 'held = array(1, 2, seen_by="owner")'), "a row for each of 2 players"),
+        (("move = decide", "move = kit.decide"), "from sim.kit import decide"),
+        (('return "Call "', "return str(roll(s, 6))"), "a label must not roll"),
+        (("def start", "@bot\ndef sly(s, p):\n    a = s.held\n    a += 1\n    return ROCK\ndef start"), "changes the"),
+    ],
+)
+def test_a_mistake_in_a_game_that_decides_is_named(edit, said):
+    assert said in complaint(lambda: sim.play(write(HANDS.replace(*edit), "hands.py"), players=["human"] * 2).moves)
+
+
+def test_a_bot_may_change_a_number_that_it_has_read_and_a_copy_that_an_index_makes():
+    body = "a = s.held[p]\n    a += 1\n    b = s.held[moves]\n    b[0] = 3\n    return 0"
+    text = f"from sim.kit import *\nclass State:\n    held = array(2)\n@bot\ndef fair(s, p, moves):\n    {body}\n"
+    text += "def turn(s, p):\n    win(s, decide(s, p, [0, 1]))\n"
+    assert sim.run(write(text, "fair.py"), 10).players.wins[0] == 10
+
+
+def test_a_released_bot_may_call_its_question_memory():
+    text = "from sim.kit import *\n@bot\ndef echo(s, p, memory):\n    return memory\n"
+    text += "def turn(s, p):\n    win(s, choose(s, p, 1))\n"
+    assert sim.run(write(text, "echo.py"), 10).players.wins[1] == 10

@@ -71,7 +71,7 @@ def test_code_that_has_moved_still_counts(change, parts):
 
 
 def test_a_part_that_a_later_python_adds_to_the_syntax_changes_nothing(monkeypatch):
-    text = "def f(x):\n    return x + 1"
+    text = "class State:\n    x = array(1)"
     before = meaning.outline_of(text)
     fields = ast.iter_fields
     monkeypatch.setattr(

@@ -5,7 +5,7 @@ reaches d and his chair b. Each has vigor 10, skill 10, prize 3, punch 1/2, chai
 """
 
 from sim.bundled_games.brawl.kernel.codes import CHANCE, COIN, DEAL, SEATS, TABLE
-from sim.bundled_games.brawl.kernel.state import InPlay
+from sim.bundled_games.brawl.kernel.state import InPlay, Sums
 from sim.bundled_games.brawl.schema import KIND_NAMES
 from sim.compile.layout import blank
 from sim.loading.prepare import prepare
@@ -16,7 +16,7 @@ PUNCHES, CHAIRS, FORCES = [3] * 6, [2] * 6, [5] * 6
 MISS, WEAK, STRONG, NATURAL_20 = 1, 2, 15, 20
 FAILS, FORCE_DEFENCE, LUCK_DEFENCE = 1, 5, 6
 _SPARE = [1] * 12
-_CHANGING = [*(name for name in vars(InPlay) if not name.startswith("_")), "fired"]
+_CHANGING = [*(name for part in (InPlay, Sums) for name in vars(part) if not name.startswith("_")), "fired"]
 
 
 class Stage:

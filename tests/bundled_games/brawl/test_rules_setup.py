@@ -8,18 +8,18 @@ import sim
 from sim.compile.layout import blank
 from sim.loading.prepare import prepare
 from tests.bundled_games.brawl.stage import CHAIRS, FAILS, STRONG, WEAK, stage
-from tests.helpers import assert_rate, write_deck
+from tests.helpers import assert_rate, steps, write_deck
 
 PICKY = {"refuses": "evil"}
 EVIL = {"tags": "evil"}
 
 
-def records_after(steps, match, games):
+def records_after(count, match, games):
     states = match.seeded(0)
     for game in range(games):
         states["under_way"], states["log_count"] = False, 0
         played = steps(match, states, game, blank(match.machine.outcome))
-        yield [next(played) for _ in range(steps)][-1]
+        yield [next(played) for _ in range(count)][-1]
 
 
 def assert_even(counts, choices):
