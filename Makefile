@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench scale agreement calibration fuzz nightly notebooks sample
+.PHONY: run test quick bench scale agreement calibration fuzz nightly notebooks sample
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
@@ -14,6 +14,9 @@ test: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo --no-cache
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -m "not slow"
 
 # The report is written whatever the gate says, and the gate's verdict is then passed on.
 nightly: $(VENV)/.installed

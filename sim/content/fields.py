@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 
@@ -17,6 +17,8 @@ BECAME_DATE = "has become a date. Format the column as text or numbers, and type
 
 
 class Model(BaseModel):
+    # At its default such a field is left out of a content hash, so that what users stored keeps its hash.
+    added_since_release: ClassVar[tuple[str, ...]] = ()
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 

@@ -64,5 +64,8 @@ def content_hash(match: Match) -> str:
     cards = [row.card.model_dump() for row in match.content.rows]
     players = [(player.who, player.file.values | {"about": ""}) for player in match.players]
     rules = [match.game.source.digest] if match.game.source else []
-    described = json.dumps([cards, match.settings(), players, *rules], sort_keys=True, default=str)
+    model = type(match.content.settings)
+    unused = [(name, model.model_fields[name].default) for name in model.added_since_release]
+    settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
+    described = json.dumps([cards, settings, players, *rules], sort_keys=True, default=str)
     return hashlib.sha256(described.encode()).hexdigest()[:12]

@@ -24,6 +24,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     SKILL,
     TURN_LINES,
     Effect,
+    Event,
     Feature,
     Who,
 )
@@ -39,6 +40,7 @@ from sim.content.strategies import Line, Strategy, pack_lines
 _FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
 # More than any attack summed over its die's faces, with every effect of every card at its largest.
 _LARGEST_TOTAL = 2**41
+_OF_THE_BLOW = {"lethal", "dangerous", "damage"}
 
 
 def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders: Sequence[int]) -> Any:
@@ -48,7 +50,7 @@ def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders
     _pack_rules(s, settings)
     _pack_cards(s, deck, settings)
     _pack_relations(s, deck)
-    _pack_abilities(s, deck, assembler)
+    _pack_abilities(s, deck, assembler, settings.ask_again)
     for p, strategy in enumerate(strategies):
         _pack_strategy(s, p, strategy, assembler)
     s.players = len(strategies)
@@ -128,7 +130,7 @@ def _pack_relations(s: Any, deck: Deck) -> None:
     s.labelled[: len(labels)] = np.packbits(padded, axis=1, bitorder="little").view("<i8")
 
 
-def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
+def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -> None:
     starts = np.cumsum([0, *map(len, deck.abilities)])
     listens, wakes = np.zeros((2, len(deck.rows)), np.int64)
     flat = np.zeros((len(deck.rows), KINDS + 1), np.int64)
@@ -142,6 +144,8 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler) -> None:
         s.roster_of[a] = NOBODY if unlisted else ability.trigger.event + in_hand
         s.trigger_details[a], s.trigger_objects[a] = ability.trigger.details, ability.trigger.objects
         s.condition[a], s.once[a] = assembler.place(ability.condition), int(ability.once) << int(a - starts[row])
+        read = {step.word for step in ability.condition.reads} if ability.condition else set()
+        s.waits[a] = ask_again and ability.trigger.event == Event.ATTACK and bool(read & _OF_THE_BLOW)
         if ability.chance:
             s.chance[a] = ability.chance.hits, ability.chance.out_of
         for deed in ability.deeds:

@@ -52,6 +52,8 @@ def _faces(value: object) -> str:
 
 
 class Settings(Model):
+    added_since_release = ("ask_again",)
+
     players: Annotated[int, whole(2, MAX_GANGS)] = Field(4, description="Players, when no --player is given")
     mana_to_win: Annotated[int, whole(0, 1_000_000)] = Field(20, description="B24: mana needed for a claim")
     max_rounds: Annotated[int, whole(1, 10_000)] = Field(200, description="B25: rounds before a game is unfinished")
@@ -65,6 +67,9 @@ class Settings(Model):
         "prize", description="B18: the victim's gang loses the prize, or prize_and_damage of the last blow"
     )
     claim_needs_mana: Switch = Field(False, description="B24: if true, a claimant must still have the mana when due")
+    ask_again: Switch = Field(
+        False, description="B20: if true, a card that waits for a lethal blow is asked again when the blow changes"
+    )
     claim_rounds: Annotated[int, whole(0, 100)] = Field(1, description="B24: further rounds that a claimant must last")
     opening_cards: Draws = Field(2, description="B2: brawl cards drawn with the first leader")
     extra_tries: Draws = Field(1, description="B3: further cards drawn when a henchman finds no home")

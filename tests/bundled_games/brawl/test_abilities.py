@@ -332,3 +332,19 @@ def test_a_fallen_leader_has_no_values_of_his_own():
     }
     t = stage(a="on joining: hurt right 99", henchmen={"x": henchman}, influences=cards, gangs={"b": "x i j"}).idle()
     assert (t.mana[1], t.hands[1]) == (1, ["i"])
+
+
+@pytest.mark.parametrize(("ask_again", "left"), [(False, 0), (True, 4)])
+@pytest.mark.parametrize("bonus", ["an ability", "an influence"])
+def test_if_lethal_is_asked_again_when_a_later_bonus_makes_the_blow_lethal(bonus, ask_again, left):
+    raised = "on attack: attack +1"
+    cards = {"a": raised} if bonus == "an ability" else {"influences": {"i": raised}, "gangs": {"a": "i"}}
+    t = stage(b="when attacked: if lethal: block", rules={"ask_again": ask_again}, **cards).wound(b=4)
+    t._step([*CHAIRS, WEAK, *[FAILS] * (not ask_again)], exactly=False)  # A weak chair is 3.
+    assert t.health("b") == left
+
+
+def test_a_card_that_is_asked_again_answers_only_once():
+    b, raised = "when attacked: if damage >= 4: gain 1 mana", "on attack: attack +1"
+    t = stage(a=raised, b=b, influences={"i": raised}, gangs={"a": "i"}, rules={"ask_again": True})
+    assert t.turn(CHAIRS, WEAK, LUCK_DEFENCE).mana[1] == 1

@@ -104,8 +104,28 @@ def _fire_abilities(s: State, e: int) -> None:
         # An earlier answer may have knocked him out, or moved him to another gang.
         able = ((i < own) | (s.health[card] > 0)) & (s.arrived[card] < s.event_serial[e])
         look_from(s, s.gang[card], card, e)
-        if able & (s.spent[card] & s.once[a] == 0) & _is_open(s, e) and holds(s, s.condition[a]):
-            perform(s, a)
+        if able & (s.spent[card] & s.once[a] == 0) & _is_open(s, e):
+            if holds(s, s.condition[a]):
+                perform(s, a)
+            elif s.waits[a]:
+                s.waiting[s.waiting_count], s.waiting_event = s.listeners[i], e
+                s.waiting_count += 1
+
+
+@routine
+def _ask_again(s: State) -> None:
+    """B20: those who waited for a worse blow, in their order. One who answers may change it for the others."""
+    e, i = s.waiting_event, 0
+    while i < s.waiting_count and _is_open(s, e):
+        card, a = card_of(s.waiting[i]), ability_of(s.waiting[i])
+        i += 1
+        if (s.health[card] > 0) & (s.arrived[card] < s.event_serial[e]) & (s.spent[card] & s.once[a] == 0):
+            look_from(s, s.gang[card], card, e)
+            if holds(s, s.condition[a]):
+                for later in range(i, s.waiting_count):
+                    s.waiting[later - 1] = s.waiting[later]
+                s.waiting_count, i = s.waiting_count - 1, 0
+                perform(s, a)
 
 
 @rule
@@ -169,6 +189,8 @@ def _answer(s: State, first: int) -> None:
     while True:
         if played != NOBODY:
             _fire_abilities(s, e)
+        if (s.waiting_count != 0) & (e == first):
+            _ask_again(s)
         cancelled = s.event[e] == Event.INFLUENCE and s.event_cancelled[e] != 0
         played = NOBODY if cancelled else _offer(s, e)
         if played != NOBODY:
@@ -187,7 +209,7 @@ def _drain(s: State) -> None:
         if s.event[e] != Event.INFLUENCE:
             _answer(s, e)
         e += 1
-    s.event_count = 1
+    s.event_count, s.waiting_count = 1, 0
 
 
 @rule

@@ -101,6 +101,7 @@ class Abilities:
     roster_of = array(np.int8, MAX_ABILITIES)
     condition = array(np.int32, MAX_ABILITIES)
     chance = array(np.int16, MAX_ABILITIES, 2)
+    waits = array(np.int8, MAX_ABILITIES)  # It is asked again if its condition fails, since the blow may yet change.
     once = array(np.int32, MAX_ABILITIES)  # Its bit in `spent`, or 0.
     does = array(np.int32, MAX_ABILITIES)  # A set of effects.
     effects_from = array(np.int16, MAX_ABILITIES + 1)
@@ -249,6 +250,9 @@ class Events:
     escapes = flag()
 
     listeners = array(np.int64, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1)
+    waiting_count = number(lasts=Lasts.GAME)
+    waiting_event = number()
+    waiting = array(np.int64, MAX_CHARACTERS * MAX_CARD_ABILITIES, used="waiting_count")
     victims = array(np.int16, MAX_CHARACTERS)
     aside = array(np.int16, MAX_DECK)
     homeless = array(np.int16, MAX_DRAWS + 1)
