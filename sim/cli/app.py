@@ -8,8 +8,10 @@ from contextlib import nullcontext
 from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from sim.api.results import Verdict
+from sim.base.errors import refusal
 from sim.cli.options import MAPPINGS, SHARED, Json, NoJit, Watch, as_mapping
 
 _GATE_STATUS = {"failed": 1, "unclear": 3}
@@ -20,6 +22,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that is given twice, typer would keep the last value and say nothing."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise refusal(" or ".join(option.opts), "is given more than once, but takes one value. Keep only one.")
+        return super().parse_args(ctx, args)
 
 
 def _answer(result: Any, as_json: bool, is_game: bool = False) -> None:
@@ -78,4 +90,4 @@ def command(
         for name, kind in kinds.items()
     ]
     call.__signature__, call.__annotations__ = inspect.Signature(parameters), kinds  # type: ignore[attr-defined]
-    app.command(function.__name__, help=question)(call)
+    app.command(function.__name__, cls=_Command, help=question)(call)

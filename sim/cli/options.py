@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from sim.base.errors import quoted, refusal
+from sim.content.changes import distinct, target_of
 
 MAPPINGS = ("set", "change", "vary")
 
@@ -52,6 +53,6 @@ def as_mapping(changes: list[str] | None, option: str) -> dict[str, str]:
     for key, equals, _ in pairs:
         if not equals or not key.strip():
             raise refusal(option, f"{quoted(key + equals)} is not KEY=VALUE. Write it with no spaces, as in a=1.")
-    if option == "--vary" and len({key for key, _, _ in pairs}) < len(pairs):
+    if option == "--vary" and len({target_of(key) for key, _, _ in pairs}) < len(pairs):
         raise refusal(option, "it names one number twice. Give one range, or a list such as 6,7,10.")
-    return {key: value for key, _, value in pairs}
+    return distinct(option, [(key, value) for key, _, value in pairs])
