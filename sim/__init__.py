@@ -1,5 +1,6 @@
 """Brawlsim: a Monte-Carlo balance simulator for tabletop games. Only the names in `__all__` are public."""
 
+from sim.api.argument_types import typed as _typed
 from sim.api.check import check
 from sim.api.compare import compare
 from sim.api.exact import exact
@@ -20,6 +21,24 @@ from sim.api.tournament import tournament
 from sim.api.tune import tune
 from sim.base.errors import BadInput
 from sim.base.version import __version__
+
+check = _typed(check)
+compare = _typed(compare)
+exact = _typed(exact)
+exploit = _typed(exploit)
+games = _typed(games)
+gate = _typed(gate)
+init = _typed(init)
+load = _typed(load)
+play = _typed(play)
+power = _typed(power)
+replay = _typed(replay)
+report = _typed(report)
+rulings = _typed(rulings)
+run = _typed(run)
+sweep = _typed(sweep)
+tournament = _typed(tournament)
+tune = _typed(tune)
 
 __all__ = [
     "Analysis",

@@ -56,7 +56,7 @@ def gate(
     every, folder = read_targets(path), path.with_name(OUT) if out is None else user_path(out)
     chosen = [(own, _prepared(every, own)) for own in _chosen(every, game, games, players, cards, set)]
     baselines = read_baseline(path.with_name(BASELINE))
-    if accept and (players or cards or set):
+    if accept and (players or cards is not None or set):
         fix = f"Write them in {path}, or in the cards."
         raise refusal("--accept", f"--player, --cards and --set are for one run. {fix}")
     for name, mark in summary.MARKS.items():
@@ -67,7 +67,7 @@ def gate(
         if accept:
             return _accept(chosen, samplers, baselines, path.with_name(BASELINE))
         verdict, history = _judge(every, chosen, samplers, baselines, folder)
-    if not (players or cards or set or games):  # A trial is no part of the record.
+    if not (players or cards is not None or set or games):  # A trial is no part of the record.
         add_history(path.with_name(HISTORY), history)
     return verdict
 
@@ -131,7 +131,7 @@ def _chosen(
     from sim.gating.targets import name_of
 
     game = name_of(named) if named else None
-    if game in (None, "all") and len(every.games) > 1 and (players or cards or changes):
+    if game in (None, "all") and len(every.games) > 1 and (players or cards is not None or changes):
         raise refusal("gate", "--player, --cards and --set are about one game. Name it: brawlsim gate GAME.")
     if game not in (None, "all", *every.games):
         raise refusal(every.file.shown, f"has no targets for {quoted(game)}. {hint(str(game), every.games)}")
@@ -140,7 +140,7 @@ def _chosen(
             own,
             budget=arguments.games(games, None, own.budget)[0],
             players=players or own.players,
-            cards=cards or own.cards,
+            cards=own.cards if cards is None else cards,
             changes=own.changes | dict(changes or {}),
         )
         for own in every.games.values()
@@ -150,8 +150,13 @@ def _chosen(
 
 def _prepared(every: "Targets", own: "GameTargets") -> "Match":
     """A fault in an option that the file gave is shown at its line."""
+    from sim.content.players import announce_python, split_spec
     from sim.loading.prepare import prepare
 
+    listed = every.games[own.game].players or []
+    for name in (own.address, *(split_spec(spec)[1] for spec in own.players or () if spec in listed)):
+        if name.casefold().endswith(".py"):
+            announce_python(name, f"{every.file.shown} names it")
     try:
         return prepare(own.address, own.cards, own.changes, own.players)
     except BadInput as error:

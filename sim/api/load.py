@@ -35,13 +35,13 @@ def load(path: PathArg) -> Result:
         return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)
 
 
-def saved_result(game: PathArg, seed: int, **options: object) -> "Result | None":
+def saved_result(game: PathArg, seed: int, cards: object, **options: object) -> "Result | None":
     """If GAME is a saved run. It has its own seed and options."""
     from sim.loading.prepare import is_saved_run
 
     if not is_saved_run(game):
         return None
     result = load(game)
-    if any(options.values()) or seed not in (0, result.seed):
+    if cards is not None or any(options.values()) or seed not in (0, result.seed):
         raise refusal(game, "is a saved run, with its own games, seed, cards and players. Leave those options out.")
     return result

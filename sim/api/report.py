@@ -73,7 +73,7 @@ def report(
     from sim.rendering import exports, page
 
     root, is_site = user_path(out), str(game).casefold() == "all"
-    if is_site and (players or cards or set):
+    if is_site and (players or cards is not None or set):
         raise refusal("report all", "--player, --cards and --set are about one game. Name it in place of all.")
     if history is not None and not user_path(history).exists():
         raise refusal(history, "is missing, so there are no trends to draw. Check the path, or leave --history out.")

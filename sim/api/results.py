@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from sim.analysis.results import AnalysisData, Findings, OddsData, Replay, RunData, VerdictData
+from sim.api.argument_types import typed
 from sim.base.arguments import number
 from sim.base.errors import hint, quoted, refusal
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 
 class _Shown(Findings):
+    @typed
     def plot(self, name: str | None = None) -> "Figure":
         """A chart by its name, such as "mana_curve", or the first. An unknown name's error lists the others."""
         from sim.rendering.cells import sections_of
@@ -45,6 +47,7 @@ class Odds(_Shown, OddsData):
 class Result(_Shown, RunData):
     """What a run found. `low` and `high` bound a 95% interval."""
 
+    @typed
     def records(self, kind: str = "games") -> "LazyFrame":
         """A row for each of the "games", or for each fighter in each of their "rounds", for polars.
 
@@ -54,6 +57,7 @@ class Result(_Shown, RunData):
 
         return records_of(self, kind)
 
+    @typed
     def replay(self, game: int) -> Replay:
         """Tell a game of this run, from the cards as they were when it was played. Games count from 0."""
         from sim.analysis.replays import replay_of

@@ -91,8 +91,8 @@ def _values(key: str, given: Any) -> list[Any]:
             low, high = sorted((int(span[1]), int(span[2])))
             given = range(low, high + 1, int(span[3] or 1))
     values = [str(value) for value in islice(given, MAX_CELLS + 1)]
-    whole = all(re.fullmatch(r"[-+]?\d{1,18}", value) for value in values)
-    return list(dict.fromkeys(map(int, values) if whole else values))
+    whole = all(re.fullmatch(r"[-+]?\d{1,18}(\.0)?", value) for value in values)  # An array may have 6.0 for 6.
+    return list(dict.fromkeys((int(value.removesuffix(".0")) for value in values) if whole else values))
 
 
 def grid(vary: Mapping[str, object]) -> dict[str, list[Any]]:

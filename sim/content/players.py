@@ -3,10 +3,12 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from sim.base.errors import BadInput, Place, Problems, closest, hint, quoted, refusal
 from sim.base.files import bundled, user_path
+from sim.base.notices import notice
 from sim.content.python_bots import PythonFile, read_bot
 from sim.content.python_files import read_source
 from sim.content.source import Source
@@ -32,7 +34,7 @@ class Player:
 
     @property
     def is_random(self) -> bool:
-        return self.file is _ANY_MOVE
+        return self.file == _ANY_MOVE
 
     @property
     def place(self) -> Place:
@@ -44,6 +46,16 @@ class Player:
         return split_spec(self.spec)[1]
 
 
+def announce_python(shown: str, reason: str) -> None:
+    """Before running a file that the user did not name."""
+    _say_once(Path(shown).absolute(), f"Running the Python in {shown}, since {reason}.")
+
+
+@cache
+def _say_once(about: Path, text: str) -> None:
+    notice(text)
+
+
 @dataclass(frozen=True)
 class CatalogEntry:
     """A strategy that can be named. One that a designer's game has in its own file is there as `file`."""
@@ -51,12 +63,15 @@ class CatalogEntry:
     path: Path
     shown: str
     file: TomlFile | None = None
+    in_folder: bool = False  # It was found among the strategies, so the user may not know that it is Python.
 
     def read(self, game: Source | None) -> TomlFile:
         if self.file is not None:
             return self.file
         if self.path.suffix.casefold() != ".py":
             return read_toml(self.path, self.shown)
+        if self.in_folder:
+            announce_python(self.shown, "it is in the folder of strategies")
         source = read_source(self.path, self.shown, game)
         return PythonFile(self.shown, source.text, {"code": source.digest}, source) if game else read_bot(source)
 
@@ -94,7 +109,7 @@ def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntr
     for root in (home or bundled(), Path()):
         for path in sorted(root.joinpath("strategies", game).glob("[!._]*")):
             shown = f"bundled strategies/{game}/{path.name}" if root == bundled() else path.as_posix()
-            found |= {path.stem: CatalogEntry(path, shown)} if path.suffix in _SUFFIXES else {}
+            found |= {path.stem: CatalogEntry(path, shown, in_folder=True)} if path.suffix in _SUFFIXES else {}
     return dict(sorted(found.items()))
 
 
