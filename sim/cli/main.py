@@ -144,10 +144,14 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.set_threshold(100_000)  # Importing makes many objects, and none is garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the cores that play.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A name that the terminal cannot spell must not end the run.
+    for stream in (stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)):
+        # Windows would write to a file or a pipe in its code page, which may have no Russian letters.
+        encoding = stream.encoding if stream.isatty() or os.environ.get("PYTHONIOENCODING") else "utf-8"
+        # A name that the terminal cannot spell must not end the run.
+        stream.reconfigure(encoding=encoding, errors="replace" if stream is sys.stdout else stream.errors)
     try:
-        app(prog_name="brawlsim")
+        # Given the words, typer does not expand the * and $ in them, as it otherwise would on Windows.
+        app(sys.argv[1:], prog_name="brawlsim")
     except sim.BadInput as error:
         notice(str(error))
         sys.exit(BAD_INPUT)

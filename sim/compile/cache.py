@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,6 +11,7 @@ from typing import Any
 
 from sim.base.files import cache_folder, read_checked, write_checked
 from sim.base.notices import notice
+from sim.base.waiting import awaited
 from sim.compile.fingerprint import fingerprint
 from sim.compile.layout import dtype_of
 from sim.compile.native import Code, address_of
@@ -62,9 +64,12 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
 
     # On a thread of its own, so that Ctrl-C need not wait for LLVM.
     pool = ThreadPoolExecutor(1)
-    compiling = pool.submit(lambda: (result := compile_entry(function, records, style), code_of(result)))
-    pool.shutdown(wait=False)
-    result, code = compiling.result()
+    with warnings.catch_warnings():
+        # Newer Pythons warn of how numba reads a generator. As an error, that would hide numba's own, with its line.
+        warnings.filterwarnings("ignore", "Assigning a code object of non-matching type", DeprecationWarning)
+        compiling = pool.submit(lambda: (result := compile_entry(function, records, style), code_of(result)))
+        pool.shutdown(wait=False)
+        result, code = awaited(compiling)
     try:
         if not result.library.has_dynamic_globals:  # Or else the code holds addresses of this process.
             payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)

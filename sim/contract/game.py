@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from sim.base.errors import BadInput, Problems, refusal
+from sim.base.shell import command_line
 from sim.content.callbacks import linked
 from sim.content.loading import Content, Schema
 from sim.content.players import RANDOM, CatalogEntry, Player, StrategyCatalog, strategy_files
@@ -82,6 +83,12 @@ class Match(ABC):
         self.doubts = list(content.warnings)  # About content that is valid, but probably not what was meant.
         self.chosen: Sequence[Player] | None = None  # The players as they were named, unless they are the default.
 
+    def __copy__(self) -> Self:
+        """Or else `copy` would build it anew, as pickling does."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
     @property
     @abstractmethod
     def machine(self) -> Machine:
@@ -135,4 +142,5 @@ class Match(ABC):
 
 
 def no_exact_answer(game: str, reason: str) -> BadInput:
-    return refusal(game, f"there is no exact answer, since {reason}. Use `brawlsim run {game}`, which gives intervals.")
+    instead = command_line(["brawlsim", "run", game])
+    return refusal(game, f"there is no exact answer, since {reason}. Use `{instead}`, which gives intervals.")

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sim.base.errors import Problems
+from sim.base.shell import command_line
+from sim.content.changes import target_of
 from sim.content.loading import Content, changed
 from sim.content.players import Player, read_players
 from sim.contract.game import Game, Match
+from sim.loading.pickling import allow_pickling
 
 
 def seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
@@ -17,6 +19,7 @@ def seated(game: Game, content: Content, players: Sequence[Player] | None, probl
     match = game.match(game, content, seats, problems)
     match.chosen = players
     match.check_seating(problems)
+    allow_pickling(match)
     return match
 
 
@@ -55,8 +58,9 @@ def command_for(match: Match, command: str, *words: object) -> str:
     line = ["brawlsim", command, match.game.address or match.game.name, *map(str, words)]
     if match.content.path is not None:
         line += ["--cards", match.content.path]
-    line += [word for key, value in match.content.changes.items() for word in ("--set", f"{key}={value}")]
-    return shlex.join(line + [word for player in match.chosen or () for word in ("--player", player.spec)])
+    in_force = {target_of(key): f"{key}={value}" for key, value in match.content.changes.items()}
+    line += [word for change in in_force.values() for word in ("--set", change)]
+    return command_line(line + [word for player in match.chosen or () for word in ("--player", player.spec)])
 
 
 def content_hash(match: Match) -> str:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,6 +14,7 @@ from pydantic import Field, ValidationError
 from sim.base.arguments import PathArg
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.files import user_path
+from sim.base.shell import command_line
 from sim.bundled_games import NAMES
 from sim.content.fields import Model
 from sim.content.loading import load_content
@@ -87,7 +87,7 @@ def part_name(kind: str, first: int) -> str:
 class SavedRun:
     def __init__(self, path: PathArg) -> None:
         self.path, self._anchored = user_path(path), user_path(path).absolute()
-        self.going_on = shlex.join(["brawlsim", "run", str(self.path), "--resume"])
+        self.going_on = command_line(["brawlsim", "run", str(self.path), "--resume"])
         if not (self.path / MANIFEST).is_file():
             raise refusal(self.path, f"is not a saved run, since it has no {MANIFEST}. Give a folder that --out made.")
         written = self.document(MANIFEST).get("format")
@@ -150,14 +150,14 @@ class SavedRun:
             if checksum(read_bytes(self.path / name, str(self.path / name))) != expected:
                 raise self.damaged(name, "it is not what was played")
         if manifest.game_file:
-            check_known(file := self.path / manifest.game_file, shlex.join(["brawlsim", "check", str(file)]))
+            check_known(file := self.path / manifest.game_file, command_line(["brawlsim", "check", str(file)]))
             game = own_game(file, str(file), manifest.game)
         elif manifest.game in NAMES:
             game = find_game(manifest.game)
         else:
             raise self.damaged(MANIFEST, f"there is no game {quoted(manifest.game)}")
         for file in (self.path / name for name in manifest.strategies.values() if name.casefold().endswith(".py")):
-            check_known(file, shlex.join(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
+            check_known(file, command_line(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
         kept = {key: CatalogEntry(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
         game = replace(game, address=str(self.path), kept=kept)
         content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, exact_headers=True)

@@ -6,7 +6,7 @@ restores the snapshot and plays the turn again with one more answer.
 
 import threading
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from numbers import Integral
 from typing import Any
 
@@ -25,6 +25,9 @@ class Playthrough:
         self.match, self.seed, self.game = match, seed, game
         self.stepper, self.presenter, self.lock = Stepper(match, seed, game), match.presenter(), threading.RLock()
         self.shown: object = None  # What the record now stands at: the `_halt` of a position.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Playthrough, (self.match, self.seed, self.game)
 
     @cached_property
     def teller(self) -> Teller:
@@ -112,6 +115,14 @@ class Position:
         facts = {name: getattr(self, name) for name in ("over", "player", "question", "moves", "winners", "story")}
         return {"game": game.match.game.name, "number": game.game, "seed": game.seed, **facts, "view": self.view()}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A snapshot holds addresses of this process, so a pickle has the moves that led here."""
+        position, moves = self, []
+        while position._last:
+            position, move = position._last
+            moves.append(move)
+        return _after, (self._game, moves[::-1])
+
     def __repr__(self) -> str:
         if self.player is None:
             return f"<Position: the game is over, and the winners are {self.winners}>"
@@ -156,6 +167,10 @@ class Position:
         with self._game.lock:
             self._game.shown = None
             return as_known_to(seat, self._game.teller.story(self._turn, self._answers, self._strayed, self._halt))
+
+
+def _after(game: Playthrough, moves: list[int]) -> Position:
+    return reduce(Position.apply, moves, game.first_position())
 
 
 def _is_number(value: object) -> bool:

@@ -1,6 +1,5 @@
 """All that a report shows of one game."""
 
-import shlex
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -10,6 +9,7 @@ from sim.analysis.findings import Finding
 from sim.analysis.replays import replay_of
 from sim.analysis.results import AnalysisData, Findings, Replay, RunData
 from sim.base.errors import BadInput
+from sim.base.shell import command_line
 from sim.contract.sections import Column, Curve, Section
 from sim.loading.matches import command_for
 from sim.rendering.cells import sections_of
@@ -34,7 +34,7 @@ class ReportData:
     @property
     def command(self) -> str:
         if self.run._saved:
-            return shlex.join(["brawlsim", "report", str(self.run._saved.path)])
+            return command_line(["brawlsim", "report", str(self.run._saved.path)])
         return command_for(self.run._match, "report", "-n", self.run.games, "--seed", self.run.seed)
 
     @property

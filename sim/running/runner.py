@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from sim.base.waiting import awaited
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import blank
 from sim.content.callbacks import linked
@@ -111,7 +112,7 @@ class Threads:
             return
         pool = ThreadPoolExecutor(self.size)
         try:
-            yield lambda first, count: pool.submit(chunk_player.play, first, count).result
+            yield lambda first, count: partial(awaited, pool.submit(chunk_player.play, first, count))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # A running kernel cannot be interrupted.
 
