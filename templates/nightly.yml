@@ -4,7 +4,8 @@ on:
   schedule:
     - cron: "17 2 * * *" # In UTC, and on the default branch only.
   pull_request:
-    paths: ["cards/**", "strategies/**", "reports/balance.toml", "reports/baseline.json"]
+    # By their kind, since a game of your own and its cards may be in any folder.
+    paths: ["**.py", "**.toml", "**.csv", "**.xlsx", "**.xlsm", "**.ods", "cards/**", "reports/baseline.json"]
   workflow_dispatch:
 
 permissions:
@@ -18,20 +19,20 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
 
       # A kernel's file is named by all that went into it, so an old cache is never wrong, only of less use.
       - name: Restore the compiled kernels
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: build/kernels
           key: kernels-
           restore-keys: kernels-
       - name: Restore the history
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: reports/history.jsonl
           key: history-${{ github.run_id }}-${{ github.run_attempt }}
@@ -51,6 +52,13 @@ jobs:
           verdict=0
           brawlsim gate || verdict=$?
           brawlsim report all --out reports/latest
+          # Your own games are those that the targets name by their files.
+          python -c 'import sys, tomllib; print(*tomllib.loads(sys.stdin.read().lstrip("\ufeff")), sep="\n")' < reports/balance.toml |
+            while read -r game; do
+              case "$game" in
+                *.py) brawlsim report "$game" --out "reports/latest/$(basename "$game" .py)" ;;
+              esac
+            done
           exit "$verdict"
 
       - name: Post the summary
@@ -58,7 +66,7 @@ jobs:
         run: head -c 1000000 reports/gate/summary.md >> "$GITHUB_STEP_SUMMARY"
       - name: Upload the report
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: balance-report
           path: |
@@ -67,13 +75,13 @@ jobs:
             reports/history.jsonl
       - name: Keep the compiled kernels
         if: ${{ !cancelled() && hashFiles('build/kernels/*') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: build/kernels
           key: kernels-${{ hashFiles('build/kernels/*') }}
       - name: Keep the history
         if: ${{ !cancelled() && github.event_name != 'pull_request' && hashFiles('reports/history.jsonl') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: reports/history.jsonl
           key: history-${{ github.run_id }}-${{ github.run_attempt }}

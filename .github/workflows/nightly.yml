@@ -18,20 +18,20 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
 
       # A kernel's file is named by all that went into it, so an old cache is never wrong, only of less use.
       - name: Restore the compiled kernels
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: build/kernels
           key: kernels-
           restore-keys: kernels-
       - name: Restore the history
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: reports/history.jsonl
           key: history-${{ github.run_id }}-${{ github.run_attempt }}
@@ -44,7 +44,7 @@ jobs:
         run: head -c 1000000 reports/gate/summary.md >> "$GITHUB_STEP_SUMMARY"
       - name: Upload the report
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: balance-report
           path: |
@@ -53,13 +53,13 @@ jobs:
             reports/history.jsonl
       - name: Keep the compiled kernels
         if: ${{ !cancelled() && hashFiles('build/kernels/*') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: build/kernels
           key: kernels-${{ hashFiles('build/kernels/*') }}
       - name: Keep the history
         if: ${{ !cancelled() && github.event_name != 'pull_request' && hashFiles('reports/history.jsonl') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: reports/history.jsonl
           key: history-${{ github.run_id }}-${{ github.run_attempt }}

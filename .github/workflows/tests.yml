@@ -12,9 +12,52 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.14"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - run: bash .ci/run
+
+  # The other tests need make, Chromium, a pseudo-terminal or POSIX signals.
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+        python: ["3.11", "3.14"]
+    defaults:
+      run:
+        shell: bash
+    env:
+      PYTHONUTF8: "1" # For the tests' own files. test_windows.py sets a code page itself.
+    steps:
+      - run: git config --global core.autocrlf false # Some tests compare bytes.
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install --constraint constraints.txt --editable '.[dev]'
+      - name: Use it as a designer does
+        env:
+          PYTHONUTF8: "0"
+        working-directory: ${{ runner.temp }}
+        run: |
+          brawlsim init "моя игра"
+          cd "моя игра"
+          brawlsim check brawl
+          brawlsim run brawl -n 20k --out saved --records games
+          brawlsim run saved --resume -n 40k
+          brawlsim replay saved --game 7 > story.txt
+          brawlsim report saved --out page
+      - run: >-
+          python -m pytest --numprocesses auto --dist loadgroup
+          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/solving tests/stored
+          tests/cli/test_given_twice.py tests/cli/test_windows.py
+          tests/content/test_libreoffice.py tests/content/test_saved_forms.py
