@@ -81,6 +81,22 @@ def started(*arguments, **options):
     return subprocess.Popen([sys.executable, *arguments], env=env, encoding="utf-8", preexec_fn=heed, **pipes)
 
 
+def held_open(monkeypatch, name, times=None):
+    """As on Windows, where a file that is open can be neither moved nor replaced. Returns the refusals so far."""
+    real, refused = os.replace, []
+
+    def replace(source, target):
+        is_held = any(Path(path).resolve() == Path(name).resolve() and Path(path).exists() for path in (source, target))
+        if is_held and len(refused) != times:
+            refused.append(target)
+            raise PermissionError(13, "Access is denied")
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr("sim.base.files._PAUSES", (0, 0, 0))
+    return refused
+
+
 def wait_for(condition):
     for _ in range(12_000):
         if condition():

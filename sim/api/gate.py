@@ -15,7 +15,7 @@ from sim.base.arguments import Count, PathArg
 from sim.base.errors import BadInput, Problem, hint, quoted, refusal
 from sim.base.files import user_path
 from sim.content.text import read_bytes
-from sim.gating.baseline import add_history, read_baseline, save, write_baseline
+from sim.gating.baseline import add_baselines, add_history, read_baseline, save
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
@@ -65,26 +65,26 @@ def gate(
     with executor_of(threads, cluster) as executor:
         samplers = partial(sampler_for, seed=seed, threads=threads, cluster=executor)
         if accept:
-            return _accept(chosen, samplers, baselines, path.with_name(BASELINE))
+            return _accept(chosen, samplers, path.with_name(BASELINE))
         verdict, history = _judge(every, chosen, samplers, baselines, folder)
     if not (players or cards is not None or set or games):  # A trial is no part of the record.
         add_history(path.with_name(HISTORY), history)
     return verdict
 
 
-def _accept(chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], path: Path) -> Verdict:
+def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
     from sim.analysis.compare import fields_of
     from sim.gating import judging
     from sim.loading.matches import content_hash
 
-    warnings = []
+    baselines, warnings = {}, []
     for own, match in chosen:
         with samplers(match) as sampler:
             # On other games than the gate's own, since the two are compared as independent.
             readings = judging.baseline_of(match, sampler.fresh(), own.budget)
         baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
         warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
-    write_baseline(path, baselines)
+    add_baselines(path, baselines)
     finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
     return Verdict("accepted", finding, [], [], warnings, [str(path)])
 

@@ -2,10 +2,19 @@
 
 import hashlib
 import os
+import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
+
+
+class InUse(PermissionError):
+    """Windows neither moves nor replaces a file that another program has open."""
 
 
 def bundled(*parts: str) -> Path:
@@ -36,15 +45,43 @@ def write_checked(path: Path, content: bytes) -> None:
     write_atomically(path, hashlib.sha256(content).digest() + content)
 
 
+def write_to_disk(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def move(source: Path, target: Path) -> None:
+    """It waits a second for a reader to let go, such as a sync client or a virus scanner, and then raises `InUse`."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    for pause in (0, *_PAUSES):
+        time.sleep(pause)
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            held = InUse(error.errno, error.strerror, str(target if target.exists() else source))
+    raise held
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Readers see the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_to_disk(draft, content)
+        move(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def turn_at(folder: Path) -> Iterator[None]:
+    """One writer at a time. The system holds the lock, so it goes with the process, however that ends."""
+    from filelock import FileLock
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".brawlsim.lock"):
+        yield

@@ -1,11 +1,13 @@
 """What the gate keeps between runs: the accepted baseline, and a line of history for each game and run."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from sim.base.errors import refusal
-from sim.base.files import write_atomically
+from sim.base.files import InUse, turn_at, write_atomically
 from sim.base.version import __version__
 from sim.content.text import read_text
 
@@ -46,15 +48,25 @@ def _lines(value: Any, depth: int) -> str:
     return "{\n" + ",\n".join(items) + f"\n{' ' * depth}}}"
 
 
-def save(path: Path, text: str) -> None:
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        write_atomically(path, text.encode(errors="replace"))
+        yield
     except OSError as error:
-        raise refusal(path, f"cannot be written: {error.strerror}. Choose another place.") from None
+        fix = "Close any program that has it open." if isinstance(error, InUse) else "Choose another place."
+        raise refusal(path, f"cannot be written: {error.strerror}. {fix}") from None
 
 
-def write_baseline(path: Path, games: dict[str, Any]) -> None:
-    save(path, _lines({"format": FORMAT, "version": __version__, "games": games}, 0) + "\n")
+def save(path: Path, text: str) -> None:
+    with _explained(path):
+        write_atomically(path, text.encode(errors="replace"))
+
+
+def add_baselines(path: Path, accepted: dict[str, Any]) -> None:
+    """The file is read again, since another run may have accepted other games while this one played."""
+    with _explained(path), turn_at(path.parent):
+        games = read_baseline(path) | accepted
+        save(path, _lines({"format": FORMAT, "version": __version__, "games": games}, 0) + "\n")
 
 
 def read_history(path: Path, game: str) -> list[dict[str, Any]]:
@@ -71,6 +83,7 @@ def read_history(path: Path, game: str) -> list[dict[str, Any]]:
 
 
 def add_history(path: Path, entries: list[dict[str, Any]]) -> None:
-    earlier = read_text(path, str(path)).splitlines() if path.is_file() else []
-    lines = [*earlier, *(json.dumps({"format": FORMAT} | entry) for entry in entries)]
-    save(path, "".join(f"{line}\n" for line in lines[-_KEPT_LINES:]))
+    with _explained(path), turn_at(path.parent):
+        earlier = read_text(path, str(path)).splitlines() if path.is_file() else []
+        lines = [*earlier, *(json.dumps({"format": FORMAT} | entry) for entry in entries)]
+        save(path, "".join(f"{line}\n" for line in lines[-_KEPT_LINES:]))
