@@ -70,7 +70,7 @@ def report(
     """
     from sim.loading.prepare import prepare
     from sim.loading.registry import game_names
-    from sim.rendering import exports, page
+    from sim.rendering import exports, page, report_folder
 
     root, is_site = user_path(out), str(game).casefold() == "all"
     if is_site and (players or cards is not None or set):
@@ -78,12 +78,12 @@ def report(
     if history is not None and not user_path(history).exists():
         raise refusal(history, "is missing, so there are no trends to draw. Check the path, or leave --history out.")
     folders: dict[PathArg, Path] = {name: root / name for name in game_names()} if is_site else {game: root}
-    page.check_writable(root)
+    report_folder.check_writable(root)
     for name, folder in folders.items():
-        page.check_writable(folder)
+        report_folder.check_writable(folder)
         prepare(name, cards, set, players)
     saved = saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
-    reports = {}
+    reports, written = {}, dict[Path, bytes]()
     with executor_of(threads, cluster) as executor:
         options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": executor}
         options["seed"] = saved.seed if saved else seed
@@ -93,7 +93,9 @@ def report(
             played = saved or run(name, games, **options)
             data = reports[played.game] = _report_data(name, played, user_path(history or DEFAULT_HISTORY), options)
             files = exports.files_of(data)
-            page.write(folder, page.game_page(data, list(files), is_site), files)
+            files[report_folder.PAGE] = page.game_page(data, list(files), is_site).encode(errors="replace")
+            written |= {folder / file: content for file, content in files.items()}
     if is_site:
-        page.write(root, page.index_page(reports), {})
-    return Report(root / "index.html", reports)
+        written[root / report_folder.PAGE] = page.index_page(reports).encode(errors="replace")
+    report_folder.write(root, written)
+    return Report(root / report_folder.PAGE, reports)

@@ -1,17 +1,12 @@
-"""The report's pages, which need no other file and no network; and writing them without harm to a user's files."""
+"""The report's pages, which need no other file and no network."""
 
 import base64
-import os
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sim.analysis.results import AnalysisData, Findings
-from sim.base.errors import refusal
-from sim.base.files import write_atomically
 from sim.base.version import __version__
 from sim.contract.sections import Section
 from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
@@ -19,8 +14,6 @@ from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
 if TYPE_CHECKING:
     from sim.rendering.report_data import ReportData
 
-_MARK = '<meta name="generator" content="Brawlsim'
-_BESIDE = ("findings.md", "report.json", "report.xlsx", "csv")
 _PAGES = Environment(
     loader=PackageLoader("sim.rendering"),
     autoescape=True,
@@ -28,41 +21,6 @@ _PAGES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-
-
-def check_writable(folder: Path) -> None:
-    """Refuse before any game is played, rather than after a long run."""
-    page = folder / "index.html"
-    try:
-        nearest = next(parent for parent in page.absolute().parents if parent.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise refusal(nearest, "is not a folder that can be written to. Choose another with --out.")
-        ours = page.exists() and _MARK.encode() in page.read_bytes()[:1000]
-        if (
-            taken := None
-            if ours
-            else next((path for path in (page, *map(folder.joinpath, _BESIDE)) if path.exists()), None)
-        ):
-            raise refusal(taken, "is not a Brawlsim report, so it is left alone. Choose another folder with --out.")
-    except OSError as error:
-        raise refusal(page, f"cannot be used: {error.strerror}. Choose another folder with --out.") from None
-
-
-def write(folder: Path, page: str, files: Mapping[str, bytes]) -> None:
-    """What an earlier report's page links to goes, so that no table of it is left to pass for a new one."""
-    index = folder / "index.html"
-    try:
-        earlier = (
-            re.findall(r'<a download href="((?:csv/)?\w+\.\w+)"', index.read_text("utf-8")) if index.exists() else []
-        )
-        for name, content in {"index.html": page.encode(errors="replace"), **files}.items():
-            write_atomically(folder / name, content)
-        for name in set(earlier) - files.keys():
-            (folder / name).unlink(missing_ok=True)
-    except OSError as error:
-        raise refusal(
-            error.filename or index, f"cannot be written: {error.strerror}. Choose another folder with --out."
-        ) from None
 
 
 def game_page(data: "ReportData", files: list[str], in_site: bool) -> str:
