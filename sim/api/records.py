@@ -19,7 +19,9 @@ def records_of(result: RunData, kind: str) -> "LazyFrame":
     import polars as pl
 
     arguments.choice("records", kind, arguments.RECORDS)
-    if (saved := result._saved) and kind in saved.manifest.records:
+    saved = result._saved
+    # The last games are not on disk if another program held the tallies open as the run ended.
+    if saved and kind in saved.manifest.records and saved.progress()[1].games >= result.games:
         return pl.scan_parquet(saved.parts(kind, result.games), glob=False, hive_partitioning=False)
     if saved and not saved.has_our_code:
         raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")

@@ -9,8 +9,8 @@ from pathlib import Path
 from sim.base.errors import BadInput, Place, Problems, closest, hint, quoted, refusal
 from sim.base.files import bundled, user_path
 from sim.base.notices import notice
+from sim.content.known_python import read_source
 from sim.content.python_bots import PythonFile, read_bot
-from sim.content.python_files import read_source
 from sim.content.source import Source
 from sim.content.text import TomlFile, read_text, read_toml
 

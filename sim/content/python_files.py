@@ -1,23 +1,19 @@
-"""Reading and running a designer's Python file."""
+"""Running a designer's Python file."""
 
 import ast
 import linecache
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from sim.base.errors import Problems, refusal
-from sim.base.files import cache_folder
+from sim.base.errors import Problems
 from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
 from sim.content.python_errors import explained
 from sim.content.source import Source
-from sim.content.text import read_text
 from sim.content.words import HELPERS, as_numbers, names_of_decide, with_numbers
 
 MAX_LOOPS = 1_000_000
@@ -28,25 +24,6 @@ _GUARD = f"""
 if {{0}} > {MAX_LOOPS}:
     raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it{{1}}")
 """
-
-
-def read_source(path: Path, shown: str, game: Source | None = None) -> Source:
-    """For a file that the user has named, which shows that he means it to run."""
-    source = Source(shown, read_text(path, shown), game)
-    with suppress(OSError):
-        _mark_of(source).parent.mkdir(parents=True, exist_ok=True)
-        _mark_of(source).touch()
-    return source
-
-
-def _mark_of(source: Source) -> Path:
-    return cache_folder() / "known" / source.digest
-
-
-def check_known(path: Path, command: str) -> None:
-    """A saved run may come from anyone, so Python in it runs only if this user has run that very text before."""
-    if not _mark_of(Source("", read_text(path, str(path)))).exists():
-        raise refusal(path, f"is Python that you have never run here. Read it, and if you trust it, run: {command}")
 
 
 def _called(node: ast.Expr) -> str:

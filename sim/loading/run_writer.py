@@ -13,13 +13,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sim.base.errors import BadInput, refusal
-from sim.base.files import write_atomically
+from sim.base.files import InUse, write_atomically
+from sim.base.notices import notice
 from sim.base.version import __version__
 from sim.content.text import read_text
 from sim.content.writing import files_of
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading import saved_run
+from sim.loading.checksums import binary_checksum, checksum, sealed
 from sim.loading.matches import content_hash
 from sim.loading.rules_hash import rules_hash
 from sim.loading.saved_run import CARDS, MANIFEST, RESULT, TALLIES, Manifest, SavedRun, part_name
@@ -37,6 +39,8 @@ class Writer(Progress):
     def __init__(self, path: Path, match: Match, seed: int, goal: Goal, records: Sequence[str] | None) -> None:
         super().__init__(Totals(seed), goal)
         self.path, self._match, self._parts = path, match, list[int]()
+        self._part_checksums: dict[str, str] = {}
+        self._held: set[str] = set()  # Files that are behind, since another program had them open.
         if not (path / MANIFEST).exists():
             self._begin(records or ())
         self.saved = SavedRun(path)
@@ -45,6 +49,7 @@ class Writer(Progress):
         progress, totals = self.saved.progress()
         super().__init__(totals, Goal(progress.most, progress.precision, progress.look), progress.play_seconds)
         self.records, self._parts = tuple(self.saved.manifest.records), progress.parts
+        self._part_checksums = progress.part_checksums
         for kind in self.records:
             self.saved.parts(kind, totals.games)
         self._sweep()
@@ -55,7 +60,11 @@ class Writer(Progress):
     def _write(self, name: str, content: bytes) -> None:
         try:
             write_atomically(self.path / name, content)
+            self._held.discard(name)
         except OSError as error:
+            if isinstance(error, InUse) and name in (TALLIES, RESULT) and (self.path / name).exists():
+                self._held.add(name)  # The earlier file is still true, and the next save makes up for this one.
+                return
             fix = "What was saved before is safe. Make room, and give the same command with --resume."
             raise refusal(self.path / name, f"cannot be written: {error.strerror}. {fix}") from None
 
@@ -87,13 +96,13 @@ class Writer(Progress):
             labels=[player.strategy for player in match.players],
             strategies=strategies,
             records=list(records),
-            files={name: saved_run.checksum(content) for name, content in files.items()},
+            files={name: checksum(content) for name, content in files.items()},
             witness=saved_run.witness_of(match, seed),
         )
         for name, content in files.items():
             self._write(name, content)
         self._write_progress()
-        self._write(MANIFEST, json.dumps(manifest.model_dump(), indent=1).encode())
+        self._write(MANIFEST, json.dumps(sealed(manifest.model_dump()), indent=1).encode())
 
     def _strategies(self) -> dict[str, tuple[str, str]]:
         """Each file's name and text: those that play, and the others that a report would set against them."""
@@ -129,8 +138,9 @@ class Writer(Progress):
             path.unlink()
 
     def _write_progress(self) -> None:
-        counts = {"play_seconds": self.play_seconds, "parts": self._parts, "totals": self.totals.to_json()}
-        self._write(TALLIES, json.dumps(asdict(self.goal) | counts, separators=(",", ":")).encode())
+        parts = {"parts": self._parts, "part_checksums": self._part_checksums}
+        document = asdict(self.goal) | {"play_seconds": self.play_seconds, **parts, "totals": self.totals.to_json()}
+        self._write(TALLIES, json.dumps(sealed(document), separators=(",", ":")).encode())
 
     def add(self, totals: Totals, chunk: Chunk | None) -> None:
         self._whole = False  # Ctrl-C may come between any two lines, and half a chunk must not be saved.
@@ -148,14 +158,20 @@ class Writer(Progress):
         self._whole = False
         for kind in self.records if self._waiting else ():
             frame_of(self._match, kind, self._waiting).write_parquet(file := io.BytesIO())
-            self._write(part_name(kind, self._safe), file.getvalue())
+            self._write(name := part_name(kind, self._safe), file.getvalue())
+            self._part_checksums[name] = binary_checksum(file)
         if self._waiting:
             self._parts.append(self._safe)
         self._write_progress()
         self._waiting, self._safe, self._saved_at, self._whole = [], self.totals.games, time.monotonic(), True
 
     def finish(self, document: dict[str, Any]) -> None:
-        self._write(RESULT, json.dumps(document, allow_nan=False).encode())
+        self._write(RESULT, json.dumps(sealed(document), allow_nan=False).encode())
+
+    def tell_what_is_behind(self) -> None:
+        for name in sorted(self._held):
+            fix = "Close that, and give the same command with --resume."
+            notice(f"{self.path / name} is open in another program, so the end of this run is not saved. {fix}")
 
 
 def _holds_only_a_beginning(path: Path) -> bool:
@@ -203,5 +219,7 @@ def writing(
             with suppress(BadInput):
                 writer.save()
             raise
+        finally:
+            writer.tell_what_is_behind()
     finally:
         lock.release()

@@ -1,6 +1,5 @@
 """A saved run's folder, and reading it."""
 
-import hashlib
 import json
 import os
 from collections.abc import Sequence
@@ -17,12 +16,13 @@ from sim.base.files import user_path
 from sim.base.shell import command_line
 from sim.bundled_games import NAMES
 from sim.content.fields import Model
+from sim.content.known_python import check_known, only_known
 from sim.content.loading import load_content
 from sim.content.players import CatalogEntry, Player, read_players
-from sim.content.python_files import check_known
 from sim.content.text import read_bytes
 from sim.contract.game import Match
 from sim.contract.totals import Totals
+from sim.loading.checksums import KEY, binary_checksum, checksum, sealed
 from sim.loading.matches import content_hash, seated
 from sim.loading.registry import find_game, own_game
 from sim.loading.rules_hash import parsed, python_of, reads_outside, rules_hash
@@ -32,6 +32,7 @@ FORMAT = 1
 MANIFEST, TALLIES, RESULT, CARDS = "manifest.json", "tallies.json", "result.json", "cards"
 OTHER_CONTENT = "with other cards, settings, strategies or players"
 _WITNESSES = 64
+_WRONG_CHECKSUM = "its checksum does not match"
 _Inside = Annotated[str, Field(pattern=r"^(cards|strategies/[0-9]+|game)/[^/\\]+$")]
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 M = TypeVar("M", bound=Model)
@@ -65,12 +66,8 @@ class StoredProgress(Model):
     look: _Count  # With a precision, the number of games at which it is next checked.
     play_seconds: float
     parts: list[_Count]  # The first game of each file of records.
+    part_checksums: dict[str, str] = Field(default_factory=dict)  # Release 0.1.0 wrote none.
     totals: dict[str, Any]
-
-
-def checksum(content: bytes) -> str:
-    """Git may change a file's line ends."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def witness_of(match: Match, seed: int) -> str:
@@ -90,7 +87,8 @@ class SavedRun:
         self.going_on = command_line(["brawlsim", "run", str(self.path), "--resume"])
         if not (self.path / MANIFEST).is_file():
             raise refusal(self.path, f"is not a saved run, since it has no {MANIFEST}. Give a folder that --out made.")
-        written = self.document(MANIFEST).get("format")
+        manifest = self._parsed(MANIFEST)
+        written, self._has_checksums = manifest.get("format"), KEY in manifest
         if isinstance(written, int) and written > FORMAT:
             raise refusal(self.path, f"has format {written}, and this Brawlsim reads up to {FORMAT}. Upgrade it.")
         self.manifest = self._read(MANIFEST, Manifest)
@@ -99,6 +97,13 @@ class SavedRun:
         return refusal(self.path / name, f"is damaged or was edited ({how}). Put it back, or run again elsewhere.")
 
     def document(self, name: str) -> dict[str, Any]:
+        """Only a run that was begun without checksums may lack one."""
+        document = self._parsed(name)
+        if (self._has_checksums or KEY in document) and document.get(KEY) != sealed(document)[KEY]:
+            raise self.damaged(name, _WRONG_CHECKSUM)
+        return document
+
+    def _parsed(self, name: str) -> dict[str, Any]:
         try:
             return dict(json.loads(read_bytes(self._anchored / name, str(self.path / name)).decode("utf-8-sig")))
         except (ValueError, TypeError, RecursionError) as error:
@@ -122,12 +127,15 @@ class SavedRun:
 
     def parts(self, kind: str, games: int) -> list[Path]:
         """The files with the records of the first so many games."""
-        names = [part_name(kind, first) for first in self.progress()[0].parts if first < games]
+        progress = self.progress()[0]
+        names = [part_name(kind, first) for first in progress.parts if first < games]
         for name in names:
             try:
                 with (self._anchored / name).open("rb") as file:
                     if file.seek(-4, os.SEEK_END) and file.read() != b"PAR1":
                         raise self.damaged(name, "it is cut short")
+                    if name in progress.part_checksums and binary_checksum(file) != progress.part_checksums[name]:
+                        raise self.damaged(name, _WRONG_CHECKSUM)
             except OSError as error:
                 raise self.damaged(name, error.strerror) from None
         return [self._anchored / name for name in names]
@@ -161,8 +169,9 @@ class SavedRun:
         kept = {key: CatalogEntry(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
         game = replace(game, address=str(self.path), kept=kept)
         content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, exact_headers=True)
-        players = read_players(game.catalog(), manifest.players, problems) if manifest.players else None
-        match = seated(game, replace(content, path=None), players, problems)
+        with only_known():
+            players = read_players(game.catalog(), manifest.players, problems) if manifest.players else None
+            match = seated(game, replace(content, path=None), players, problems)
         problems.raise_any()
         self.relabel(match)
         return match

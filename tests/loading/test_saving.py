@@ -12,6 +12,7 @@ import pytest
 import sim
 from sim.bundled_games import NAMES
 from sim.loading import rules_hash, run_writer, saved_run
+from sim.loading.checksums import sealed
 from sim.players.stepping import NEVER, Stepper
 from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
@@ -23,6 +24,12 @@ def saved_games(path="run"):
 
 def files_in(path):
     return {file: file.read_bytes() for file in Path(path).rglob("*") if file.is_file()}
+
+
+def edit(path, old, new):
+    """With a fitting checksum, so that the checks behind that one are reached."""
+    text = path.read_text("utf-8").replace(old, new)
+    path.write_text(json.dumps(sealed(json.loads(text))) if path.suffix == ".json" else text, "utf-8")
 
 
 @pytest.fixture
@@ -156,14 +163,13 @@ def test_under_other_rules_code_it_opens_but_replays_only_games_that_still_end_a
         ("manifest.json", '"cards/fighters.csv"', '"../fighters.csv"', "manifest.json: is damaged"),
         ("manifest.json", '"game": "pillar"', '"game": "evil.py"', "there is no game 'evil.py'"),
         ("tallies.json", '"games":20', '"games":21', "do not add up"),
-        ("result.json", '"tables"', '"tab', "result.json: is damaged"),
+        ("result.json", '"tables"', '"tab"', "result.json: is damaged"),
         ("cards/fighters.csv", "Winnetou", "Win", "it is not what was played"),
     ],
 )
 def test_a_damaged_run(name, old, new, said):
     sim.run("pillar", 20, out="run")
-    path = Path("run", name)
-    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    edit(Path("run", name), old, new)
     assert said in complaint(sim.load, "run")
 
 
@@ -227,7 +233,7 @@ def test_a_run_that_has_lost_its_manifest_or_a_part_is_not_written_over():
 
 def test_an_edited_seed_is_not_mixed_in():
     sim.run("qi", 50, out="run", seed=5)
-    Path("run/manifest.json").write_text(Path("run/manifest.json").read_text().replace('"seed": 5', '"seed": 6'))
+    edit(Path("run/manifest.json"), '"seed": 5', '"seed": 6')
     assert "do not end as they did" in complaint(sim.run, "run", 99, resume=True)
 
 

@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.content import known_python
+from sim.loading.checksums import sealed
+from tests.helpers import complaint
+
+BOT = 'open("ran", "w").close()\n\n\ndef turn(beer):\n    return "attack"\n'
+
+
+@pytest.fixture
+def folders(monkeypatch, tmp_path):
+    """Call it with the cache and the state folder. Nobody can write under `read-only`, not even root."""
+    Path("read-only").touch()
+
+    def use(cache, state):
+        monkeypatch.setattr(known_python, "cache_folder", lambda: tmp_path / cache)
+        monkeypatch.setattr(known_python, "user_state_path", lambda *given, **named: tmp_path / state)
+        monkeypatch.setattr(known_python, "_unwritten", set())  # As in a new process.
+
+    return use
+
+
+def save():
+    Path("bot.py").write_text(f"# {Path.cwd().name}\n{BOT}")  # A process runs each text only once.
+    sim.run("brawl", 10, players=["bot.py", "random"], out="run")
+    Path("ran").unlink()
+
+
+def test_with_a_read_only_cache_his_own_run_opens_in_a_later_command(folders):
+    folders("read-only/cache", "state")
+    save()
+    folders("read-only/cache", "state")
+    assert sim.load("run").games == 10 and sim.replay("run", game=1).lines
+
+
+def test_but_a_strangers_runs_nothing_until_its_file_is_named(folders):
+    folders("his-cache", "his-state")
+    save()
+    folders("read-only/cache", "state")
+    for _ in range(2):
+        assert "never run here" in complaint(sim.load, "run") and not Path("ran").exists()
+    sim.check("brawl", players=["run/strategies/1/bot.py", "random"])
+    folders("read-only/cache", "state")
+    assert sim.load("run").games == 10
+
+
+def test_with_nowhere_to_write_it_opens_in_the_same_process_and_later_the_cause_is_given(folders):
+    folders("read-only/cache", "read-only/state")
+    save()
+    assert sim.load("run").games == 10
+    Path("ran").unlink(missing_ok=True)
+    folders("read-only/cache", "read-only/state")
+    assert "Set BRAWLSIM_CACHE to a writable folder" in complaint(sim.load, "run") and not Path("ran").exists()
+
+
+def test_a_file_that_only_the_runs_manifest_names_is_not_run(folders):
+    folders("cache", "state")
+    sim.run("brawl", 10, players=["random", "random"], out="run")
+    Path("run/bot.py").write_text(BOT)
+    manifest = json.loads(Path("run/manifest.json").read_bytes()) | {"players": ["run/bot.py", "random"]}
+    Path("run/manifest.json").write_text(json.dumps(sealed(manifest)))
+    assert "never run here" in complaint(sim.load, "run") and not Path("ran").exists()
