@@ -15,6 +15,7 @@ from distributed import Client, KilledWorker, LocalCluster
 from sim.base.errors import BadInput, refusal
 from sim.base.notices import notice
 from sim.contract.machine import Job
+from sim.running import workers
 from sim.running.code_hash import code_hash
 from sim.running.remote_job import OTHER_BRAWLSIM, SAME_CODE, OtherCode, play_remote_job, remote_job_of
 from sim.running.runner import Digest, Submit
@@ -24,12 +25,23 @@ _LOOK_SECONDS = 2
 _DEAF = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"  # A terminal sends Ctrl-C to our workers too.
 
 
+class _Chunk:
+    def __init__(self, send: Callable[..., Any], allowed: list[str] | None) -> None:
+        self._send, self._allowed, self.future = send, allowed, send(workers=allowed)
+
+    def keep_to(self, allowed: list[str] | None) -> None:
+        """Even a chunk that is done is sent again, since its answer may lie on the worker that froze."""
+        if allowed != self._allowed:
+            self.future.release()
+            self._allowed, self.future = allowed, self._send(workers=allowed)
+
+
 class Cluster:
     # Longer than a thread's, since each chunk costs some milliseconds of messages.
     chunk_seconds, first_chunk = 0.5, 512
 
     def __init__(self, client: Client, shown: str) -> None:
-        self._client, self._shown = client, shown
+        self._client, self._shown, self._workers = client, shown, workers.Workers()
         self.size, self._looked_at, self._manned_at = 1, 0.0, time.monotonic()
         with self._explained():
             if not self._look():
@@ -39,12 +51,16 @@ class Cluster:
             self._check_code()
 
     def _look(self) -> int:
-        """Workers come and go. Returns their threads."""
-        threads = sum(self._client.nthreads(callback_timeout=SILENT_SECONDS).values())
-        self._looked_at = time.monotonic()
+        """Workers come and go. Returns the threads of those that are awake."""
+        asked_at = time.monotonic()
+        told = self._client.sync(self._client.scheduler.identity, n_workers=-1, callback_timeout=SILENT_SECONDS)
+        self._workers.update(told["workers"], asked_at)
+        threads, self._looked_at = self._workers.threads, time.monotonic()
         if threads:
             self.size, self._manned_at = threads, self._looked_at
         elif self._looked_at > self._manned_at + UNMANNED_SECONDS:
+            if names := ", ".join(f"'{name}'" for name in self._workers.frozen.values()):
+                raise self._refusal(f"every worker is frozen: {names}. Restart them, and --resume a saved run.")
             raise self._refusal(f"it has had no worker for {UNMANNED_SECONDS} s. Start one with `dask worker ADDRESS`.")
         return threads
 
@@ -57,7 +73,15 @@ class Cluster:
                 return dask_worker.name, None
             return dask_worker.name, theirs()
 
-        for name, code in self._client.run(identify, on_error="ignore", callback_timeout=UNMANNED_SECONDS).values():
+        ask = partial(self._client.run, identify, on_error="ignore", callback_timeout=workers.FROZEN_SECONDS)
+        answers = {}
+        for _ in range(2):  # If they are still slow, nothing is lost: each chunk checks the code too.
+            try:
+                answers = ask(workers=self._workers.allowed)
+                break
+            except TimeoutError:
+                self._look()  # This tells a frozen worker from a silent scheduler.
+        for name, code in answers.values():
             if code != code_hash():
                 raise self._other_code(name, OTHER_BRAWLSIM if code else f"no Brawlsim. {SAME_CODE}")
 
@@ -85,37 +109,38 @@ class Cluster:
                 raise
             raise self._refusal(f"the scheduler cannot read our tasks. {SAME_CODE}.") from None
 
-    def _wait(self, future: Any, flying: set[Any]) -> tuple[Any, float]:
+    def _wait(self, chunk: _Chunk, flying: list[_Chunk]) -> tuple[Any, float]:
         while True:
             with self._explained():
                 if self._client.status != "running":
                     raise CancelledError
                 if time.monotonic() > self._looked_at + _LOOK_SECONDS:
                     self._look()
+                for one in flying:
+                    one.keep_to(self._workers.allowed)
                 with suppress(TimeoutError):
-                    played: tuple[Any, float] = future.result(timeout=_LOOK_SECONDS)
-                    flying.discard(future)
+                    played: tuple[Any, float] = chunk.future.result(timeout=_LOOK_SECONDS)
+                    flying.remove(chunk)
                     return played
 
     @contextmanager
     def at_work(self, job: Job, digest: Digest) -> Iterator[Submit]:
-        remote_job, flying = remote_job_of(job, digest), set[Any]()
+        remote_job, flying = remote_job_of(job, digest), list[_Chunk]()
 
         def submit(first: int, count: int) -> Callable[[], tuple[Any, float]]:
             with self._explained():
                 if self._client.status != "running":
                     raise CancelledError
-                flying.add(
-                    future := self._client.submit(play_remote_job, code_hash(), remote_job, first, count, pure=False)
-                )
-            return partial(self._wait, future, flying)
+                send = partial(self._client.submit, play_remote_job, code_hash(), remote_job, first, count, pure=False)
+                flying.append(chunk := _Chunk(send, self._workers.allowed))
+            return partial(self._wait, chunk, flying)
 
         self._manned_at = time.monotonic()
         try:
             yield submit
         finally:
-            for future in flying:
-                future.release()
+            for chunk in flying:
+                chunk.future.release()
 
 
 @contextmanager
@@ -134,7 +159,7 @@ def _close(client: Client) -> None:
 
 
 @contextmanager
-def cluster_at(where: Any, workers: int) -> Iterator[Cluster]:
+def cluster_at(where: Any, processes: int) -> Iterator[Cluster]:
     """`where` is a user's client, which is left open; an address; or "local", for so many processes on loopback."""
     if isinstance(where, Client):
         if where.status != "running" or where.asynchronous:
@@ -148,7 +173,7 @@ def cluster_at(where: Any, workers: int) -> Iterator[Cluster]:
         if target.casefold() == "local":
             stack.enter_context(_main_hidden())  # All along, since a worker that dies is started again.
             local = LocalCluster(
-                n_workers=workers,
+                n_workers=processes,
                 threads_per_worker=1,
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",

@@ -1,0 +1,33 @@
+"""A cluster's workers, and which of them have frozen. The scheduler would wait five minutes for those."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from sim.base.notices import notice
+
+FROZEN_SECONDS = 20
+
+
+class Workers:
+    def __init__(self) -> None:
+        self.threads = 0  # Of those that are awake.
+        self.frozen: dict[str, str] = {}  # Names, by address.
+        self.allowed: list[str] | None = None  # The addresses that may be given work, or None for all.
+        self._heard: dict[str, tuple[float, float]] = {}
+
+    def update(self, told: Mapping[str, Mapping[str, Any]], asked_at: float) -> None:
+        """`told` is the scheduler's account. Its clock is not ours, so we time how long a heartbeat stays the last."""
+        earlier, self._heard = self._heard, {}
+        for address, worker in told.items():
+            is_same = address in earlier and earlier[address][0] == worker["last_seen"]
+            self._heard[address] = earlier[address] if is_same else (worker["last_seen"], time.monotonic())
+        silent = [address for address, (_, since) in self._heard.items() if asked_at >= since + FROZEN_SECONDS]
+        for address in silent:
+            if address not in self.frozen:
+                who = f"The worker '{told[address]['name']}' at {address}"
+                notice(f"{who} has been silent for {FROZEN_SECONDS} s. Its work goes to the others until it answers.")
+        self.frozen = {address: str(told[address]["name"]) for address in silent}
+        awake = sorted(told.keys() - self.frozen.keys())
+        self.threads = sum(told[address]["nthreads"] for address in awake)
+        self.allowed = awake if self.frozen else None
