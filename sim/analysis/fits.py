@@ -21,7 +21,9 @@ class Fit:
     """One card's power, as its own level plus a slope for each step of its open fields."""
 
     def __init__(self, row: Row, stats: list[Stat], worth: pd.DataFrame, design: Design) -> None:
-        stats = [stat for stat in stats if stat.table == row.spec.name and stat.columns[0] not in row.card.locked]
+        own = [stat for stat in stats if stat.table == row.spec.name]
+        stats = [stat for stat in own if stat.columns[0] not in row.card.locked]
+        self.is_held = len(stats) < len(own)
         self._keeps_sum = row.spec.name in design.budgeted
         moving = [stat for stat in stats if worth.low[stat.name] > 0 or worth.high[stat.name] < 0]
         stats = sorted(stats if self._keeps_sum else moving or stats, key=lambda stat: -abs(worth.gain[stat.name]))[
@@ -88,6 +90,13 @@ class Fit:
         order = np.argsort(cost, kind="stable")
         kept = order[np.unique(np.rint((level + 1j * doubt)[order] * 20 / tolerance), return_index=True)[1]]
         self._menu = steps[kept], level[kept], doubt[kept] - max(tolerance - 1.5 * error, tolerance / 2), cost[kept]
+
+    def move(self, gap: float, tolerance: float) -> None:
+        """Take the fewest steps that add about `gap` to its power as it is now, or else come nearest to that."""
+        slopes = self._posterior(tolerance / 20)[0][1:]
+        steps = self._options(slopes)
+        miss = np.maximum(np.abs((steps - self.steps) @ slopes - gap) / tolerance - 0.5, 0)
+        self.steps = steps[np.argmin(np.abs(steps).sum(axis=1) + ARRIVING * NEARING * miss)]
 
     def costs(self, centre: Any, tolerance: float) -> Any:
         """Of each thing on its menu, if the average card is at `centre`."""

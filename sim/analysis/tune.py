@@ -17,7 +17,8 @@ from sim.running.sampler import Sampler
 
 # By round: how many of its own standard errors a prediction must keep from the edge. Early rounds try the cheapest.
 _CAUTION = (0, 0, 0, 0, 0.5, 0.5, 1, 1.5, 2)
-_NUDGES = 30
+_NUDGES, _LEVELLINGS = 30, 8
+_Tried = tuple[float, list[Any], pd.DataFrame]  # A plan's cost, its steps, and each card's effect by id.
 _SECTIONS = (
     Section(
         "edits",
@@ -63,7 +64,8 @@ class Search:
         self, match: Match, fits: list[Fit], tolerance: float, measure: Callable[[Match], pd.DataFrame]
     ) -> None:
         self._match, self._fits, self._tolerance, self._measure = match, fits, tolerance, measure
-        self._tried: list[tuple[float, list[Any], pd.DataFrame]] = []
+        self._tried: list[_Tried] = []
+        self.anchors: list[str] = []  # The locked cards that the others were moved towards.
 
     def _take(self, steps: list[Any]) -> None:
         for fit, own in zip(self._fits, steps, strict=True):
@@ -104,7 +106,7 @@ class Search:
             for own in self._fits[i].allowed(steps[i] + towards) if abs(effects[i]) > self._tolerance else ():
                 yield [*steps[:i], own, *steps[i + 1 :]]
 
-    def _nudge(self, start: tuple[float, list[Any], pd.DataFrame]) -> None:
+    def _nudge(self, start: _Tried) -> None:
         """Where a step is worth tens of points, no linear model holds. So keep whatever single step helps."""
         waiting = self._nudges(*start[1:])
         for _ in range(_NUDGES):
@@ -116,6 +118,38 @@ class Search:
                 start = self._tried[-1]
                 waiting = self._nudges(*start[1:])
 
+    def _outside(self, tried: _Tried) -> int:
+        return int((tried[2].effect.abs() > self._tolerance).sum())
+
+    def _anchors(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Locked cards that are clearly outside, in the kinds where one average could suit them all."""
+        free = [fit.row.card.id for fit in self._fits if not fit.is_held]
+        held = rows[~rows.index.isin(free) & (rows.effect.abs() > self._tolerance + 2 * rows.error)]
+        return held.groupby("kind").filter(lambda kind: np.ptp(kind.effect) < 2 * self._tolerance)
+
+    def _level(self, start: _Tried) -> _Tried:
+        """Move the other cards towards those that cannot come to them. No one edit pays for that, so `plan` never does.
+
+        It takes many edits, so it is kept only if it leaves fewer cards outside.
+        """
+        anchors, now, best = self._anchors(start[2]), start, start
+        movers = [f for f in self._fits if f.row.spec.kind in set(anchors.kind) and f.row.card.id not in anchors.index]
+        self._take(start[1])
+        for _ in range(_LEVELLINGS):
+            rows = now[2]
+            aims = rows[rows.index.isin(anchors.index)].groupby("kind").effect.agg(["min", "max"]).mean(axis=1)
+            for fit in (fit for fit in movers if fit.row.card.id in rows.index and fit.row.spec.kind in aims):
+                fit.move(aims[fit.row.spec.kind] - rows.effect[fit.row.card.id], self._tolerance)
+            if all((fit.steps == steps).all() for fit, steps in zip(self._fits, now[1], strict=True)):
+                break
+            self._try()
+            now = self._tried[-1]
+            if self._outside(now) < self._outside(best):
+                best, self.anchors = now, list(anchors.name)
+            if not self._outside(now):
+                break
+        return best
+
     def run(self, effects: pd.DataFrame) -> None:
         self._try(effects)
         self._follow_models(_sizes(effects))
@@ -125,7 +159,7 @@ class Search:
             self._nudge(self._tried[0])
         # An earlier plan that is only a little cheaper may owe that to luck.
         best = min(self._tried, key=itemgetter(0))
-        self._take(best[1] if last[0] > 1.1 * best[0] + ARRIVING else last[1])
+        self._take(self._level(best if last[0] > 1.1 * best[0] + ARRIVING else last)[1])
 
 
 def _sizes(effects: pd.DataFrame) -> dict[str, int]:
@@ -153,7 +187,8 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float) -> tuple[
         stat_table(gauge, stats, max(games // 8, min(games, 1000))).set_index("stat"),
     )
     fits = [fit for key in before.id if (fit := Fit(rows[key], stats, worth, design)).fields]
-    Search(match, fits, max(tolerance, 1e-3), lambda deck: measure(deck).effects(ALPHA)).run(before)
+    search = Search(match, fits, max(tolerance, 1e-3), lambda deck: measure(deck).effects(ALPHA))
+    search.run(before)
     tuned, last = _edited(match, fits), gauges
     after = with_verdicts(measure(tuned, 2 * games).effects(ALPHA), tolerance).drop(columns="error")
     after["before"] = after.id.map(before.set_index("id").effect)
@@ -166,6 +201,8 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float) -> tuple[
     are = "are estimated to be" if (after.verdict == "unclear").any() else "are"
     finding = f"{f'With {made}' if steps else 'With no edits'}, all {len(after)} cards {are} {within}."
     notes = []
+    if search.anchors:
+        notes.append(f"Other cards were moved to the level of {listed(search.anchors)}, whose numbers are locked.")
     if len(outside):
         worst = outside.sort_values("effect", key=abs, ascending=False)
         edited = f"after {made}, " if steps else ""
