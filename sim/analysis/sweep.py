@@ -13,6 +13,7 @@ from sim.base.errors import hint, quoted, refusal
 from sim.contract.game import Match
 from sim.contract.sections import Column, Curve, Matrix, Section
 from sim.loading.matches import varied
+from sim.running.journal import Journal
 from sim.running.sampler import Sampler
 
 
@@ -35,7 +36,13 @@ def _measured(match: Match, sampler: Sampler, metric: Metric, games: int) -> dic
 
 
 def sweep(
-    match: Match, sampler: Sampler, games: int, vary: Mapping[str, Sequence[Any]], name: str | None, aim: object
+    match: Match,
+    sampler: Sampler,
+    games: int,
+    vary: Mapping[str, Sequence[Any]],
+    name: str | None,
+    aim: object,
+    journal: Journal,
 ) -> Found:
     metric, keys = _metric(match, list(vary), name), list(vary)
     target = None if aim is None else arguments.target(aim, metric.is_rate)
@@ -44,16 +51,31 @@ def sweep(
     seats = {len(varied(match, cell, option="--vary").players) for cell in cells}
     if target is None and metric.name.endswith(".win_rate") and len(seats) == 1:
         target = 1 / seats.pop()
-    table = pd.DataFrame([cell | _measured(varied(match, cell), sampler, metric, games) for cell in cells])
-    table["is_rate"] = metric.is_rate
+    facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
+    sections, rows, fresh = (_section(keys, metric, target),), [], sampler.fresh()
+
+    def measure(cell: dict[str, Any], where: Sampler) -> dict[str, float]:
+        return journal.kept([where.seed, cell], lambda: _measured(varied(match, cell), where, metric, games))
+
+    try:
+        for cell in cells:
+            rows.append(cell | measure(cell, sampler) | {"is_rate": metric.is_rate})
+        table = pd.DataFrame(rows)
+        nearest = None
+        if target is not None and table.value.nunique() > 1:
+            nearest = cells[(table.value - target).abs().argmin()]
+            confirmed = measure(nearest, fresh)
+    except KeyboardInterrupt as stop:
+        if not rows:
+            raise
+        journal.stop = stop
+        stopped = f"Stopped after {len(rows)} of {len(cells)} values."
+        return Found(stopped, [], {"sweep": pd.DataFrame(rows)}, sections, facts)
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
     span += " At the other values there is none." if table.value.isna().any() else ""
-    facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
     finding, notes = span, (["Give a --target to find the value that comes nearest to it."] if target is None else [])
-    if target is not None and table.value.notna().any() and table.value.nunique() > 1:
-        nearest, fresh = cells[(table.value - target).abs().argmin()], sampler.fresh()
-        confirmed = _measured(varied(match, nearest), fresh, metric, games)
+    if target is not None and nearest:
         value, low, high = (shown(confirmed[key], metric.is_rate) for key in ("value", "low", "high"))
         setting = " with ".join(f"{key}={value}" for key, value in nearest.items())
         finding = (
@@ -64,7 +86,7 @@ def sweep(
             *(["The target lies outside this range."] if not table.low.min() <= target <= table.high.max() else []),
         ]
         facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
-    return Found(finding, notes, {"sweep": table}, (_section(keys, metric, target),), facts)
+    return Found(finding, notes, {"sweep": table}, sections, facts)
 
 
 def _section(keys: list[str], metric: Metric, target: float | None) -> Section:

@@ -1,6 +1,7 @@
 """What is the smallest fix? Each card has a linear model of its own, which every round of games sharpens."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
@@ -9,10 +10,12 @@ import pandas as pd
 
 from sim.analysis.fits import ARRIVING, NEARING, PROBED, Fit, centres_of, plan
 from sim.analysis.found import Found, listed
-from sim.analysis.power import ALPHA, Gauge, gauge_of, some_of, stat_table, with_verdicts
+from sim.analysis.power import ALPHA, gauge_of, some_of, stat_table, with_verdicts
+from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import varied
+from sim.running.journal import Journal
 from sim.running.sampler import Sampler
 
 # By round: how many of its own standard errors a prediction must keep from the edge. Early rounds try the cheapest.
@@ -150,6 +153,14 @@ class Search:
                 break
         return best
 
+    def best_so_far(self) -> pd.DataFrame | None:
+        """Take the plan that left the fewest cards outside, and give its effects."""
+        best = min(self._tried, key=lambda tried: (self._outside(tried), tried[0]), default=None)
+        if best is None:
+            return None
+        self._take(best[1])
+        return best[2].reset_index()
+
     def run(self, effects: pd.DataFrame) -> None:
         self._try(effects)
         self._follow_models(_sizes(effects))
@@ -166,33 +177,65 @@ def _sizes(effects: pd.DataFrame) -> dict[str, int]:
     return {str(kind): int(size) for kind, size in effects.kind.value_counts().items()}
 
 
-def tune(match: Match, sampler: Sampler, games: int, tolerance: float) -> tuple[Found, Match]:
+class _Rounds:
+    """Each round of games is on a seed of its own."""
+
+    def __init__(self, sampler: Sampler, tunable: list[str], journal: Journal) -> None:
+        self._sampler, self._tunable, self._journal = sampler, tunable, journal
+        self.count = self.games = 0
+
+    def effects(self, deck: Match, games: int) -> pd.DataFrame:
+        def play() -> tuple[int, Any]:
+            gauge = gauge_of(deck, self._sampler.fresh(self.count), pairs=False, only=self._tunable)
+            gauge.extend(range(games))
+            return gauge.games, gauge.effects(ALPHA).to_dict("list")
+
+        played, effects = self._journal.kept([self.count, games, deck.content.changes], play)
+        self.count, self.games = self.count + 1, self.games + played
+        return pd.DataFrame(effects)
+
+    def worth(self, deck: Match, stats: list[Stat], games: int) -> pd.DataFrame:
+        gauge = gauge_of(deck, self._sampler, pairs=False, only=self._tunable)
+        table = self._journal.kept("stats", lambda: stat_table(gauge, stats, games).to_dict("list"))
+        return pd.DataFrame(table).set_index("stat")
+
+
+def _tables(fits: list[Fit], before: pd.DataFrame, effects: pd.DataFrame, tolerance: float) -> dict[str, pd.DataFrame]:
+    after = with_verdicts(effects, tolerance).drop(columns="error")
+    after["before"] = after.id.map(before.set_index("id").effect)
+    edits = pd.DataFrame([e for fit in fits for e in fit.edits()], columns=["id", "name", "field", "before", "after"])
+    return {"edits": edits, "power": after}
+
+
+def _stopped(tables: dict[str, pd.DataFrame], rounds: _Rounds, tolerance: float) -> Found:
+    power, edits = tables["power"], tables["edits"]
+    finding = (
+        f"Stopped after round {rounds.count}. The best so far edits {edits.id.nunique()} of the cards, and leaves "
+        f"{(power.effect.abs() > tolerance).sum()} of {len(power)} outside ±{100 * tolerance:g} points."
+    )
+    sections = (_SECTIONS[0], replace(_SECTIONS[1], about="On the search's own games."))
+    notes = ["It has not been checked on fresh games, and no cards are written."]
+    return Found(finding, notes, tables, sections, {"games": rounds.games})
+
+
+def tune(match: Match, sampler: Sampler, games: int, tolerance: float, journal: Journal) -> tuple[Found, Match]:
     design = match.game.design
     stats = [stat for stat in design.stats if len(stat.columns) == 1]
     rows = {row.card.id: row for row in match.content.rows}
     tunable = [key for key, row in rows.items() if row.spec.name in {stat.table for stat in stats}]
-    gauges = played = 0
-
-    def measure(deck: Match, size: int = games) -> Gauge:
-        nonlocal gauges, played
-        where = sampler.fresh(gauges)
-        gauge = gauge_of(deck, where, pairs=False, only=tunable)
-        gauge.extend(range(size))
-        gauges, played = gauges + 1, played + gauge.games
-        return gauge
-
-    gauge = measure(match)
-    before, worth = (
-        some_of(gauge.effects(ALPHA)),
-        stat_table(gauge, stats, max(games // 8, min(games, 1000))).set_index("stat"),
-    )
-    fits = [fit for key in before.id if (fit := Fit(rows[key], stats, worth, design)).fields]
-    search = Search(match, fits, max(tolerance, 1e-3), lambda deck: measure(deck).effects(ALPHA))
-    search.run(before)
-    tuned, last = _edited(match, fits), gauges
-    after = with_verdicts(measure(tuned, 2 * games).effects(ALPHA), tolerance).drop(columns="error")
-    after["before"] = after.id.map(before.set_index("id").effect)
-    edits = pd.DataFrame([e for fit in fits for e in fit.edits()], columns=["id", "name", "field", "before", "after"])
+    rounds, fits = _Rounds(sampler, tunable, journal), list[Fit]()
+    before = some_of(rounds.effects(match, games))
+    search = Search(match, fits, max(tolerance, 1e-3), lambda deck: rounds.effects(deck, games))
+    try:
+        worth = rounds.worth(match, stats, max(games // 8, min(games, 1000)))
+        fits += [fit for key in before.id if (fit := Fit(rows[key], stats, worth, design)).fields]
+        search.run(before)
+        tuned, last = _edited(match, fits), rounds.count
+        tables = _tables(fits, before, rounds.effects(tuned, 2 * games), tolerance)
+    except KeyboardInterrupt as stop:
+        journal.stop, best = stop, search.best_so_far()
+        return _stopped(_tables(fits, before, before if best is None else best, tolerance), rounds, tolerance), match
+    edits, after = tables["edits"], tables["power"]
     steps, outside = int((edits.after - edits.before).abs().sum()), after[after.effect.abs() > tolerance]
     within, made = (
         f"within ±{100 * tolerance:g} points",
@@ -214,10 +257,10 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float) -> tuple[
     if unclear := int((after.verdict == "unclear").sum()):
         notes.append(f"For {unclear} the interval crosses the edge of the tolerance. More games would settle those.")
     facts = {
-        "games": played,
+        "games": rounds.games,
         "tolerance": tolerance,
         "met": outside.empty,
         "steps": steps,
         "fresh_seed": sampler.fresh(last).seed,
     }
-    return Found(finding, notes, {"edits": edits, "power": after}, _SECTIONS, facts), tuned
+    return Found(finding, notes, tables, _SECTIONS, facts), tuned

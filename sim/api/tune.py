@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE, answer
+from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE
 from sim.api.results import Analysis
+from sim.api.searches import journal_for, search, write_cards
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
 from sim.base.files import user_path
@@ -21,6 +22,7 @@ def tune(
     games: Count | None = None,
     *,
     out: PathArg | None = None,
+    resume: bool = False,
     tolerance: Count = DEFAULT_TOLERANCE,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
@@ -32,9 +34,11 @@ def tune(
     """Few whole-number edits that bring every card within `tolerance`, found in rounds of `games`.
 
     The edited cards and `edits.csv` are written to `out`, a new folder. The input is never touched.
+    `resume` goes on with a search that was begun with this `out`, and stopped.
     """
     from sim.analysis import tune as analysis
     from sim.content import writing
+    from sim.content.copies import Originals
     from sim.loading.prepare import prepare
 
     count, allowed = (
@@ -42,16 +46,19 @@ def tune(
         arguments.points("--tolerance", tolerance, 0),
     )
     match, folder = prepare(game, cards, set, players), None if out is None else user_path(out)
-    if folder:
-        writing.check_new(folder)
+    options = {"--games": count, "--tolerance": f"{100 * allowed:.12g}"}
+    journal = journal_for("tune", match, seed, options, [folder] if folder else [], resume)
+    originals = Originals(match.game.name, match.content) if folder else None
 
     def analyse(sampler: "Sampler") -> "Found":
-        found, tuned = analysis.tune(match, sampler, count, allowed)
-        if folder:
-            edits = found.tables["edits"].drop(columns="name")
-            listing = writing.csv_bytes([list(edits.columns), *edits.to_numpy().tolist()])
-            writing.write_folder(folder, writing.files_of(tuned.content) | {"edits.csv": listing})
-        told = [f"The cards are written in {folder}, with the edits in edits.csv."] if folder else []
-        return replace(found, notes=found.notes + told, facts=found.facts | {"path": folder and str(folder)})
+        found, tuned = analysis.tune(match, sampler, count, allowed, journal)
+        if journal.stop or not (folder and originals):
+            return replace(found, facts=found.facts | {"path": None})
+        edits, copy = found.tables["edits"].drop(columns="name"), originals.edited(tuned.content)
+        listing = writing.csv_bytes([list(edits.columns), *edits.to_numpy().tolist()])
+        warnings = write_cards(folder, copy, tuned, {"edits.csv": listing})
+        told = f"The cards are written in {folder}, with the edits in edits.csv."
+        facts = found.facts | {"path": str(folder)}
+        return replace(found, notes=[*found.notes, told], warnings=found.warnings + warnings, facts=facts)
 
-    return answer("tune", match, seed, threads, cluster, analyse)
+    return search("tune", match, seed, threads, cluster, journal, analyse)

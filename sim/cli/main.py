@@ -35,6 +35,7 @@ def _question(function: Any, question: str, games: str, **own: Any) -> None:
     command(function, question, games=games_of(games, questions.DEFAULT_GAMES[function.__name__]), **own)
 
 
+_GO_ON = switch("--resume", "Go on with the search that was begun with this --out, and stopped.")
 _GAMES = games_of("How many games", run.DEFAULT_GAMES)
 command(
     sim.games,
@@ -98,6 +99,8 @@ _question(
     vary=texts("--vary", "KEY=6..12", "Once or twice. Also 10..30:5, or a,b,c."),
     metric=text("--metric", "NAME", "mean_rounds, ID.win_rate, and others."),
     target=text("--target", "X", "Such as 25% or 12. Default: a fair share."),
+    out=text("--out", "DIR", "A new folder for sweep.csv."),
+    resume=_GO_ON,
 )
 _question(sim.rulings, "Which unclear rules actually matter?", "Games for each switch")
 _question(
@@ -112,6 +115,7 @@ _question(
     "Games that the search may play",
     needs=("out",),
     out=text("--out", "PATH", "A new .toml file for the strategy."),
+    resume=_GO_ON,
 )
 _question(
     sim.tune,
@@ -119,6 +123,7 @@ _question(
     "Games in each round of the search",
     needs=("out",),
     out=text("--out", "DIR", "A new folder for the edited cards."),
+    resume=_GO_ON,
 )
 command(
     sim.report,

@@ -1,0 +1,63 @@
+"""The measurements that a search has finished. Searches are deterministic, so with these one can retrace its steps."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sim.base.errors import refusal
+from sim.base.files import write_atomically
+
+
+def _line(entry: Any) -> bytes:
+    """It begins with its line end, so that it never joins what a killed process left half written."""
+    text = json.dumps(entry).encode()
+    return b"\n%08x %s" % (zlib.crc32(text), text)
+
+
+def entries_in(path: Path) -> list[Any]:
+    """Those that are whole. The games of any other are simply played again."""
+    try:
+        lines = path.read_bytes().split(b"\n")
+    except OSError as error:
+        raise refusal(path, f"cannot be read: {error.strerror}. Choose a new name with --out.") from None
+    return [json.loads(line[9:]) for line in lines if line[:9] == b"%08x " % zlib.crc32(line[9:]) and line[9:]]
+
+
+class Journal:
+    """A file with a `heading`, which says what search it is of, and then a line for each measurement.
+
+    With no `path`, nothing is kept. `stop` is the Ctrl-C that ended the search, if one did.
+    """
+
+    def __init__(self, path: Path | None = None, heading: Any = None, entries: Any = ()) -> None:
+        self.path, self._heading, self._known = path, heading, dict[str, Any](entries)
+        self.stop: KeyboardInterrupt | None = None
+
+    def kept(self, what: Any, measure: Callable[[], Any]) -> Any:
+        """`what` tells this measurement from the search's others. Both it and the result must come through JSON."""
+        key = hashlib.sha256(json.dumps(what, default=str).encode()).hexdigest()[:32]
+        if key in self._known:
+            return self._known[key]
+        result = measure()
+        if self.path:
+            self._add(self.path, _line([key, result]))
+        return result
+
+    def _add(self, path: Path, line: bytes) -> None:
+        try:
+            if not path.exists():
+                write_atomically(path, _line(self._heading))
+            with path.open("ab") as file:
+                file.write(line)
+        except OSError as error:
+            fix = "What was saved before is safe. Make room, and give the same command with --resume."
+            raise refusal(path, f"cannot be written: {error.strerror}. {fix}") from None
+
+    def discard(self) -> None:
+        with suppress(OSError):  # The answer is written, and must not be lost for this.
+            if self.path:
+                self.path.unlink()
