@@ -40,17 +40,31 @@ def coverage() -> bool:
     return all(0.93 <= rate <= 0.98 for rate in rates.values())
 
 
-def false_findings() -> bool:
+def _false_findings(adventurers: int, henchmen: int, games: int, seeds: int) -> bool:
     """With no tolerance, so that any finding counts."""
     with tempfile.TemporaryDirectory() as deck:
-        for name, count in (("adventurers", 50), ("henchmen", 34), ("influences", 0)):
+        for name, count in (("adventurers", adventurers), ("henchmen", henchmen), ("influences", 0)):
             header = (PLAIN_DECK / f"{name}.csv").read_text().splitlines()[0]
             cells = {"adventurers": "Hero,10,10,11,5,2,4,2,4,2,4,,,,", "henchmen": "Thug,3,,,punch +1"}.get(name)
             Path(deck, f"{name}.csv").write_text("\n".join([header, *(f"{name}-{i},{cells}" for i in range(count))]))
-        results = (sim.power("brawl", 10_000, cards=deck, tolerance=0, strategies=[], seed=seed) for seed in range(200))
+        results = (
+            sim.power("brawl", games, cards=deck, tolerance=0, strategies=[], seed=seed) for seed in range(seeds)
+        )
         found = [r.tables["power"].verdict.isin(["strong", "weak"]).any() or len(r.tables["combos"]) for r in results]
-    print(f"power on 84 identical cards: a finding in {sum(map(bool, found))} of {len(found)} seeds")
-    return sum(map(bool, found)) <= 0.05 * len(found)
+    size = f"{adventurers + henchmen} identical cards in {games:,} games"
+    print(f"power on {size}: a finding in {sum(map(bool, found))} of {seeds} seeds", flush=True)
+    return sum(map(bool, found)) <= 0.05 * seeds
+
+
+def false_findings() -> bool:
+    return _false_findings(50, 34, 10_000, 200)
+
+
+def small_samples(seeds: int = 200) -> bool:
+    """In a short run or a big deck, most pairs have only a few games."""
+    sizes = ((6, 6, 30), (50, 34, 100), (50, 34, 300), (50, 34, 1000), (200, 200, 1000), (200, 200, 10_000))
+    met = [_false_findings(*size, seeds) for size in sizes]
+    return all(met)
 
 
 def pairing() -> bool:
@@ -134,7 +148,7 @@ def gate() -> bool:
 def main() -> int:
     parts = [
         part
-        for part in (coverage, false_findings, pairing, tuning, skill, gate)
+        for part in (coverage, false_findings, small_samples, pairing, tuning, skill, gate)
         if part.__name__ in (sys.argv[1:] or [part.__name__])
     ]
     missed = [part.__name__ for part in parts if not part()]

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.base.statistics import exact_interval, ratio_interval
+from sim.analysis.naming import names_of
+from sim.base.statistics import exact_interval, ratio_interval, z_for
 from sim.content.fields import kind_of
-from sim.contract.capabilities import (
-    unused_cards,
-)
+from sim.contract.capabilities import never_used_cards, unused_cards
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading.matches import varied
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler, blocks
+from sim.running.watch import unfinished_code
 
 
 def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
@@ -54,7 +54,7 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
 class Deals:
     def __init__(self, match: Match, sampler: Sampler, pairs: bool = True) -> None:
         self._match, self._sampler, self._rows, self._players = match, sampler, match.content.rows, len(match.players)
-        self.totals, self._job = Totals(sampler.seed), match.job(sampler.seed)
+        self.totals, self._names = Totals(sampler.seed), names_of(match)
         self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
         self._pairs = np.zeros((len(self._rows) ** 2 * pairs, 3), np.int64)
         self._second_deck = np.zeros(len(self._rows), bool)
@@ -63,9 +63,13 @@ class Deals:
     def games(self) -> int:
         return self.totals.games
 
+    @property
+    def finished(self) -> float:
+        return 1 - self.totals.endings[unfinished_code(self._match)] / self.games
+
     def extend(self, games: range) -> None:
         digest = partial(_digest, [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs)))
-        for totals, second, singles, pairs in self._sampler.digests(self._job, games, digest):
+        for totals, second, singles, pairs in self._sampler.watched(self._match, games, digest):
             self.totals.add(totals)
             self._second_deck[second] = True
             self._singles[singles[0]] += singles[1]
@@ -82,28 +86,39 @@ class Deals:
         counts, usual = self._by_card()
         seen = np.flatnonzero(counts[:, 0])
         rate, low, high = _interval(counts[seen], alpha * (1 if together else len(seen)))
-        named = [(self._rows[i].card.id, self._rows[i].spec.kind, self._rows[i].card.name) for i in seen]
+        named = [(self._rows[i].card.id, self._rows[i].spec.kind, self._names[self._rows[i].card.id]) for i in seen]
         error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[seen, 2]) / counts[seen, 0]
         bounds = {"effect": rate - usual[seen], "low": low - usual[seen], "high": high - usual[seen], "error": error}
-        return pd.DataFrame(named, columns=["id", "kind", "name"]).assign(
-            games=counts[seen, 0], win_rate=rate, **bounds
-        )
+        table = pd.DataFrame(named, columns=["id", "kind", "name"])
+        idle = table.id.isin(never_used_cards(self._match, self.totals))
+        return table.assign(games=counts[seen, 0], win_rate=rate, **bounds, finished=self.finished, idle=idle)
 
     def combos(self, alpha: float) -> pd.DataFrame:
+        """A pair is expected to multiply the odds of winning as each of its cards does, which keeps within 0 and 1."""
+        from scipy.special import expit, logit
+
         counts, usual = self._by_card()
-        effect = counts[:, 1] / np.maximum(counts[:, 0], 1) - usual
+        # One more game at the seats' own rate keeps the odds finite.
+        usual = (usual * self.games + 0.5) / (self.games + 1)
+        dealt, wins, repeats = counts.T + np.array([np.ones_like(usual), usual, np.ones_like(usual)])
+        effect, variance = logit(wins / dealt) - logit(usual), repeats / (wins * (dealt - wins))
         size = sum(row.card.copies for row, second in zip(self._rows, self._second_deck, strict=True) if second)
         a, b = np.divmod(np.flatnonzero(self._pairs[:, 0]), len(self._rows))
         one_deck = self._second_deck[a] & self._second_deck[b]
         a, b, one_deck = (values[~one_deck | (size > 2)] for values in (a, b, one_deck))
         # A card's effect counts its not being drawn again, which must not be counted twice for a pair from one deck.
-        apart = (effect[a] + effect[b]) * np.where(one_deck, (size - 1) / max(size - 2, 1), 1)
-        expected = np.where(self._second_deck[a], usual[b], usual[a]) + apart
+        scale = np.where(one_deck, (size - 1) / max(size - 2, 1), 1)
+        odds = logit(np.where(self._second_deck[a], usual[b], usual[a])) + scale * (effect[a] + effect[b])
+        error = scale * np.sqrt((variance[a] + variance[b]) * (1 + (a == b)))
+        reach = z_for(alpha, max(len(a), 1)) * error
+        least, expected, most = (expit(odds + sign * reach) for sign in (-1, 0, 1))
         pairs = self._pairs[a * len(self._rows) + b]
         rate, low, high = _interval(pairs, alpha)
-        cards = [row.card for row in self._rows]
-        named = [(cards[i].id, cards[j].id, cards[i].name, cards[j].name) for i, j in zip(a, b, strict=True)]
-        bounds = {"effect": rate - expected, "low": low - expected, "high": high - expected}
+        ids = [row.card.id for row in self._rows]
+        named = [(ids[i], ids[j], self._names[ids[i]], self._names[ids[j]]) for i, j in zip(a, b, strict=True)]
+        # With few games, what is expected of the pair is in doubt too.
+        below, above = np.hypot(rate - low, most - expected), np.hypot(high - rate, expected - least)
+        bounds = {"effect": rate - expected, "low": rate - expected - below, "high": rate - expected + above}
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
         return table.assign(games=pairs[:, 0], win_rate=rate, **bounds)
 

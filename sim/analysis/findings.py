@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sim.analysis.found import listed
+from sim.analysis.found import NO_VERDICT, listed
 from sim.analysis.metrics import shown
 from sim.analysis.results import AnalysisData, RunData
 from sim.base.statistics import wilson, z_for
+from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder
 from sim.loading.matches import command_for
+from sim.running.watch import LEAST_FINISHED
 
 LEVELS = ("problem", "question", "note")
 _EACH_KIND = 6
@@ -31,7 +33,14 @@ def _command(result: RunData | AnalysisData, command: str, games: int) -> str:
     return command_for(result._match, command, "-n", games, "--seed", result.seed)
 
 
-def _of_run(run: RunData, wins: list[int]) -> Iterator[Finding]:
+def _wins_by_order(run: RunData) -> list[int]:
+    """Apart from the cards. A run that an earlier release saved may not have them."""
+    if not isinstance(run._match, CardsSetOrder):
+        return run._wins_by_order
+    return run.tables[DRAWN_ORDER].wins.tolist() if DRAWN_ORDER in run.tables else []
+
+
+def _of_run(run: RunData) -> Iterator[Finding]:
     command, endings = _command(run, "run", run.games), run.tables["endings"].set_index("ending")
     if stuck := run.endings.get("unfinished", 0):
         replay = command_for(run._match, "replay", "--game", endings.first_game["unfinished"], "--seed", run.seed)
@@ -43,13 +52,17 @@ def _of_run(run: RunData, wins: list[int]) -> Iterator[Finding]:
             f"{stuck:,} of {run.games:,} reach the limit on rounds.",
             replay,
         )
-    if sum(wins):
+    if run.games - stuck < LEAST_FINISHED * run.games:
+        return
+    if sum(wins := _wins_by_order(run)):
         fair, z = 1 / len(wins), z_for(0.05, len(wins))
         place = max(range(len(wins)), key=lambda p: (abs(len(wins) * wins[p] - sum(wins)), wins[p]))
         share, error = wins[place] / sum(wins), (fair * (1 - fair) / sum(wins)) ** 0.5
         low, high = wilson(wins[place], sum(wins))
         if abs(share - fair) - z * error > _UNFAIR:
             evidence = f"It takes {share:.1%} of the wins ({low:.1%} to {high:.1%}), where {fair:.1%} would be even."
+            if isinstance(run._match, CardsSetOrder):
+                evidence += " For this the order was drawn by lot, so that the cards play no part."
             sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
             yield Finding("problem", abs(share - fair), sentence, evidence, command)
     shortest, median, longest = run.tables["landmarks"].rounds
@@ -80,7 +93,7 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
             "note",
             1,
             power.finding,
-            unclear if (cards.verdict == "unclear").any() else "Every interval is inside.",
+            unclear if (cards.verdict == "unclear").any() else "Every verdict is fair.",
             command,
         )
     combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
@@ -93,7 +106,10 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
         )
     if len(unused := cards[cards.unused]):
         sentence = f"The bots leave {len(unused)} of the cards unused, wholly or in part."
-        yield Finding("note", 0.5, sentence, f"So these are not really tested: {listed(unused.name, 12)}.", command)
+        evidence = f"So these are not really tested: {listed(unused.name, 12)}."
+        if untested := (unused.verdict == "untested").sum():
+            evidence += f" The wholly unused, {untested} of them, get no verdict."
+        yield Finding("note", 0.5, sentence, evidence, command)
 
 
 def _points(row: dict[Any, Any]) -> str:
@@ -127,6 +143,11 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
 def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str, int]) -> list[Finding]:
     """`sizes` has the `-n` that each analysis was given."""
     makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament}
-    found = list(_of_run(run, run._wins_by_order))
-    found += [one for name, analysis in analyses.items() for one in makers[name](analysis, sizes[name])]
+    found = list(_of_run(run))
+    for name, analysis in analyses.items():
+        if analysis.finding.startswith(NO_VERDICT):
+            evidence = f"So nothing is concluded from `{name}`."
+            found.append(Finding("note", 1, analysis.finding, evidence, _command(analysis, name, sizes[name])))
+        else:
+            found += makers[name](analysis, sizes[name])
     return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.size))

@@ -8,6 +8,8 @@ from sim.contract.sections import Section
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+NO_VERDICT = "No verdict:"  # How the finding begins, if there is none to give.
+
 
 @dataclass(frozen=True)
 class Found:

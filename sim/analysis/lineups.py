@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.naming import names_of
 from sim.base.statistics import paired, z_for
 from sim.contract.capabilities import (
     FieldsTeams,
@@ -19,6 +20,7 @@ from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler, blocks
+from sim.running.watch import unfinished_code
 
 _AT_ONCE = 10_000
 
@@ -31,10 +33,23 @@ def _digest(chunk: Chunk) -> tuple[Totals, Any]:
     return chunk.totals(), np.array(chunk.outcomes.winner)
 
 
+def _fitted(members: Any, scores: Any) -> tuple[Any, Any]:
+    """The scores if each card only multiplied the odds, by Newton's method; and how each moves with each real score."""
+    from scipy.special import expit
+
+    strengths = np.zeros(members.shape[1])
+    for _ in range(60):
+        expected = expit(members @ strengths)
+        slopes = members * (expected * (1 - expected))[:, None]
+        response = np.linalg.pinv(members.T @ slopes) @ members.T
+        strengths += np.clip(response @ (scores - expected), -0.5, 0.5)
+    return expected, slopes @ response
+
+
 class Lineups:
     def __init__(self, match: Match, sampler: Sampler, pairs: bool = True, only: Collection[str] = ()) -> None:
         assert isinstance(match, FieldsTeams)
-        self._match, self._sampler = match, sampler
+        self._match, self._sampler, self._names = match, sampler, names_of(match)
         wanted = (trial for trial in match.trials() if trial.plays and (pairs or len(trial.cards) == 1))
         self._trials = [trial for trial in wanted if not only or trial.cards[0].id in only]
         lineups = dict.fromkeys(lineup for trial in self._trials for lineup, _ in trial.plays)
@@ -47,11 +62,17 @@ class Lineups:
     def games(self) -> int:
         return self._each * len(self._totals)
 
+    @property
+    def finished(self) -> float:
+        return self._finished(self._totals)
+
+    def _finished(self, lineups: Collection[Any]) -> float:
+        code = unfinished_code(self._match)
+        return 1 - sum(self._totals[one].endings[code] for one in lineups) / max(self._each * len(lineups), 1)
+
     def _winners(self, lineup: Any, games: range) -> Any:
         parts = []
-        for totals, winners in self._sampler.digests(
-            self._match.fielding(lineup).job(self._sampler.seed), games, _digest
-        ):
+        for totals, winners in self._sampler.watched(self._match.fielding(lineup), games, _digest):
             self._totals[lineup].add(totals)
             parts.append(winners)
         return np.concatenate(parts)
@@ -86,29 +107,31 @@ class Lineups:
         singles = np.flatnonzero(kinds != "").tolist()
         alike = kinds[singles, None] == kinds
         weights = np.eye(len(kinds))[singles] - alike / alike.sum(axis=1, keepdims=True)
-        named = [
-            (trial.cards[0].id, trial.kind, trial.cards[0].name) for trial in self._trials if len(trial.cards) == 1
-        ]
+        trials = [self._trials[i] for i in singles]
+        named = [(trial.cards[0].id, trial.kind, self._names[trial.cards[0].id]) for trial in trials]
         table = pd.DataFrame(named, columns=["id", "kind", "name"])
         return table.assign(
-            **self._scores(singles), **self._contrasts(weights, alpha * (1 if together else len(singles)))
+            **self._scores(singles),
+            **self._contrasts(weights, alpha * (1 if together else len(singles))),
+            finished=[self._finished([lineup for lineup, _ in trial.plays]) for trial in trials],
+            idle=table.id.isin(self.unused()),
         )
 
     def combos(self, alpha: float) -> pd.DataFrame:
-        """In the square of all pairs: a pair's score, less its row's and its column's means, plus the whole's."""
+        """A pair's score, less what it would be if each card multiplied the odds alike in all its pairs."""
         pairs = {trial.cards: i for i, trial in enumerate(self._trials) if len(trial.cards) == 2}
-        cards = list(dict.fromkeys(card for pair in pairs for card in pair))
-        square = np.zeros((len(cards), len(cards), len(self._trials)))
-        for (a, b), i in pairs.items():
-            square[cards.index(a), cards.index(b), i] = square[cards.index(b), cards.index(a), i] = 1
-        for axis in (0, 1) if pairs else ():
-            square = square - square.mean(axis=axis, keepdims=True)
-        # A pair that cannot be fielded leaves a hole, and the means mean nothing then.
-        pairs = pairs if len(pairs) == len(cards) * (len(cards) + 1) // 2 else {}
-        weights = np.array([square[cards.index(a), cards.index(b)] for a, b in pairs]).reshape(-1, len(self._trials))
-        named = [(a.id, b.id, a.name, b.name) for a, b in pairs]
+        chosen, cards = list(pairs.values()), list(dict.fromkeys(card for pair in pairs for card in pair))
+        members = np.array([[pair.count(card) for card in cards] for pair in pairs]).reshape(len(pairs), len(cards))
+        scores = self._scores(chosen)
+        # A drawn game is added to keep the odds finite.
+        smoothed = (scores["win_rate"] * self._each + 0.5) / (self._each + 1)
+        expected, following = _fitted(members, smoothed)
+        weights = (np.eye(len(pairs)) - following) @ np.eye(len(self._trials))[chosen]
+        linear, effect = self._contrasts(weights, alpha), smoothed - expected
+        margin = linear["high"] - linear["effect"]
+        named = [(a.id, b.id, self._names[a.id], self._names[b.id]) for a, b in pairs]
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
-        return table.assign(**self._scores(list(pairs.values())), **self._contrasts(weights, alpha))
+        return table.assign(**scores, effect=effect, low=effect - margin, high=effect + margin)
 
     def unused(self) -> set[str]:
         def idle(trial: Any) -> bool:

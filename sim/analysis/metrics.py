@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.naming import names_of
 from sim.base.statistics import Z95, ratio_interval, z_for
 from sim.contract.game import Match
 from sim.running.sampler import Sampler, blocks
@@ -39,9 +40,10 @@ def metrics_of(match: Match) -> dict[str, Metric]:
     for code, ending in enumerate(match.game.endings):
         metrics.append(Metric(f"endings.{ending}", f"Ending: {ending}", True, share("ending", code)))
     metrics += [Metric(m.name, m.label, m.is_rate, ratio(m.of, m.per)) for m in match.game.design.measures]
+    names = names_of(match)
     for row, card in enumerate(row.card for row in match.content.rows) if match.game.design.dealt else ():
         if card.copies:
-            metrics.append(Metric(f"{card.id.casefold()}.win_rate", f"Wins with {card.name}", row=row))
+            metrics.append(Metric(f"{card.id.casefold()}.win_rate", f"Wins with {names[card.id]}", row=row))
     return {metric.name: metric for metric in metrics}
 
 
@@ -135,7 +137,7 @@ class Pairing:
 
 def size_of(changes: pd.DataFrame) -> "pd.Series[float]":
     """So that unlike metrics can be ranked: a rate's change, or another number's as a share of itself."""
-    return changes.difference.abs() / changes[["before", "after"]].max(axis=1).where(~changes.is_rate, 1)
+    return changes.difference.abs() / changes[["before", "after"]].abs().max(axis=1).where(~changes.is_rate, 1)
 
 
 def shown(value: float, is_rate: bool) -> str:

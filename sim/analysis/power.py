@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.deals import Deals
-from sim.analysis.found import Found, listed
+from sim.analysis.found import NO_VERDICT, Found, listed
 from sim.analysis.lineups import Lineups
+from sim.analysis.mishaps import no_verdict
 from sim.base.errors import BadInput, refusal
 from sim.contract.design import Stat
 from sim.contract.game import Match
@@ -16,6 +17,7 @@ from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import playing, varied
 from sim.running.progress import Goal
 from sim.running.sampler import Sampler, play_until
+from sim.running.watch import LEAST_FINISHED
 
 # The cards and the pairs share the one chance in twenty of a false finding.
 ALPHA = 0.025
@@ -36,10 +38,13 @@ def some_of(effects: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_verdicts(effects: pd.DataFrame, tolerance: float) -> pd.DataFrame:
-    """A verdict needs the whole interval on one side of the tolerance."""
-    low, high = effects.low, effects.high
-    tests = [low > tolerance, high < -tolerance, (low >= -tolerance) & (high <= tolerance)]
-    table = effects.assign(verdict=np.select(tests, ["strong", "weak", "fair"], "unclear"))
+    """A verdict needs the whole interval on one side of the tolerance, a card that was used, and games that ended."""
+    # Unfinished games are nobody's win, which shrinks every effect. That must not make a card look fair.
+    low, high, fair = effects.low, effects.high, tolerance * effects.finished
+    untested = effects.idle | (effects.finished < LEAST_FINISHED)
+    tests = [untested, low > tolerance, high < -tolerance, (low >= -fair) & (high <= fair)]
+    verdicts = np.select(tests, ["untested", "strong", "weak", "fair"], "unclear")
+    table = effects.drop(columns=["finished", "idle"]).assign(verdict=verdicts)
     return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -100,7 +105,10 @@ def power(
         parts.append(with_verdicts(second.effects(ALPHA), tolerance).assign(strategy=name))
     columns = ["id", "name", "strategy", "effect", "low", "high", "verdict"]
     by_strategy = pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
-    stats = stat_table(gauge, match.game.design.stats, max(gauge.games // 20, min(gauge.games, 1000)))
+    stalled = gauge.finished < LEAST_FINISHED
+    stats = stat_table(
+        gauge, () if stalled else match.game.design.stats, max(gauge.games // 20, min(gauge.games, 1000))
+    )
     # A stat that is not clearly worth anything is no unit.
     unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
     cards = cards.drop(columns="error").assign(
@@ -108,11 +116,15 @@ def power(
         holds=pd.Series(_holds(cards, by_strategy, tolerance)),
         unused=cards.id.isin(gauge.unused()),
     )
-    combos = gauge.combos(ALPHA).drop(columns="error", errors="ignore")
-    tested, real = len(combos), ((combos.low > 0) | (combos.high < 0)) & (combos.effect.abs() >= tolerance)
+    combos = gauge.combos(ALPHA)
+    tested, real = len(combos), (combos.low > tolerance) | (combos.high < -tolerance)
+    untested = cards.id[cards.verdict == "untested"]
+    real &= ~combos["first"].isin(untested) & ~combos.second.isin(untested)
     combos = combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
     unit_name = unit["stat"] if unit else None
     finding, notes = _told(cards, combos, tolerance, unit_name, list(others))
+    if stalled:
+        finding, notes = no_verdict(gauge.finished), []
     tables = {"power": cards, "combos": combos, "stats": stats, "by_strategy": by_strategy}
     facts = {
         "games": gauge.games,
@@ -138,6 +150,10 @@ def _told(
         finding = f"{worst['name']} is too {worst.verdict}, at {100 * worst.effect:+.1f} points of win rate{worth}."
     elif len(cards) and (cards.verdict == "fair").all():
         finding = f"Every card is within {within} of fair."
+    elif len(untested := named("untested")) == len(cards):
+        finding = f"{NO_VERDICT} none of the cards was tested."
+    elif len(untested) + len(named("fair")) == len(cards):
+        finding = f"Every card that was tested is within {within} of fair."
     notes = [f"Too {verdict}: {listed(named(verdict))}." for verdict in ("strong", "weak") if len(named(verdict))]
     if len(named("unclear")):
         notes.append(f"{len(named('unclear'))} of {len(cards)} cannot be told yet: their intervals cross {within}.")
@@ -146,8 +162,12 @@ def _told(
         notes.append(f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards.")
     if len(fickle := off[off.holds == "no"].name):
         notes.append(f"It may be the bot and not the card: {listed(others)} play differently with {listed(fickle)}.")
-    if len(unused := cards[cards.unused].name):
-        notes.append(f"In these games the bots never used {listed(unused)}, or some ability there.")
+    reasons = {True: "the bots never used {} in these games", False: "most games with {} did not finish"}
+    for is_unused, reason in reasons.items():
+        if len(names := cards[(cards.verdict == "untested") & (cards.unused == is_unused)].name):
+            notes.append(f"Without a verdict: {reason.format(listed(names))}.")
+    if len(partly := cards[cards.unused & (cards.verdict != "untested")].name):
+        notes.append(f"In these games the bots never used some ability of {listed(partly)}.")
     return finding, notes
 
 
@@ -168,7 +188,8 @@ def sections(unit: str | None, tolerance: float) -> tuple[Section, ...]:
         Section(
             "combos",
             "Combos and anti-combos",
-            "What a pair adds beyond its two cards, where that is not chance and is at least the tolerance.",
+            "What a pair wins beyond what its two cards' odds lead one to expect, "
+            "where the whole interval is beyond the tolerance.",
             "combos",
             (
                 Column("first_name", "Card"),

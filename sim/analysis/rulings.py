@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sim.analysis.found import Found, listed
-from sim.analysis.metrics import Pairing, shown, size_of
+from sim.analysis.metrics import Pairing, shown
 from sim.base.errors import BadInput
 from sim.content.fields import OneOf, kind_of
 from sim.contract.game import Match
@@ -16,18 +16,18 @@ from sim.running.sampler import Sampler, blocks
 SECTION = Section(
     "rulings",
     "Rulings, by how much they change the game",
-    "Each switch flipped in turn, with the metric that it moves most. Its impact is that change: in points for a "
-    "rate, and else in percent. It is 0 where chance explains every change.",
+    "Each switch flipped in turn, with the metric that it moves most. A rate's change is in points, and any other is "
+    "in percent of the old value. It is 0 where chance explains every change.",
     "rulings",
     (
         Column("flip", "Flip"),
-        Column("impact", "Impact", "points"),
+        Column("change", "Change", "relative"),
         Column("label", "Moves most"),
         Column("before", "Before", "metric"),
         Column("after", "After", "metric"),
-        Column("low", "95% interval of the change", "changes"),
+        Column("low", "95% interval of the difference", "changes"),
     ),
-    Effects(("flip",), "impact", "Impact, in points or percent", interval=("impact_low", "impact_high")),
+    Effects(("flip",), "change", "Change, in points or percent", interval=("change_low", "change_high")),
 )
 
 
@@ -38,6 +38,11 @@ def _flips(match: Match) -> Iterator[tuple[str, str, str]]:
         kind, now = kind_of(type(settings), name), str(getattr(settings, name)).lower()
         values = match.game.design.rulings.get(name, kind.choices if isinstance(kind, OneOf) else ())
         yield from ((name, now, str(value)) for value in values if str(value) != now)
+
+
+def _units(changes: pd.DataFrame) -> "pd.Series[float]":
+    """What a change is a share of: 1 for a rate, and else the old value, or the new if the old was 0."""
+    return changes.before.where(changes.before != 0, changes.after).abs().where(~changes.is_rate, 1)
 
 
 def rulings(match: Match, sampler: Sampler, games: int) -> Found:
@@ -55,11 +60,17 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
     rows = []
     for (name, now, value), pairing in pairings.items():
         changes = pairing.changes(0.05 / len(pairings))
-        sizes = size_of(changes).where(changes.moved, 0)
-        top = changes.iloc[int(sizes.argmax())]
-        reach = (top.high - top.low) / 2 * (sizes.max() / abs(top.difference) if sizes.max() else 0)
-        named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}", "impact": sizes.max()}
-        spread = {"impact_low": sizes.max() - reach, "impact_high": sizes.max() + reach}
+        units = _units(changes)
+        shares = (changes.difference / units).where(changes.moved, 0)
+        most = int(shares.abs().argmax())
+        top, change = changes.iloc[most], shares.iloc[most]
+        reach = (top.high - top.low) / 2 / units.iloc[most] if change else 0
+        named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}"}
+        spread = {
+            f"{key}{end}": size + sign * reach
+            for key, size in (("impact", abs(change)), ("change", change))
+            for end, sign in (("", 0), ("_low", -1), ("_high", 1))
+        }
         counts = {"moved": int(changes.moved.sum()), "winners_changed": pairing.winners_changed / games}
         rows.append(named | spread | top.drop(["main", "moved"]).to_dict() | counts)
     if not rows:

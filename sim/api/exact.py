@@ -21,6 +21,7 @@ def exact(
 ) -> Odds:
     """The exact odds, and the optimal play, with no sampling. Raises `BadInput` where there is no exact answer."""
     from sim.analysis import outcomes
+    from sim.analysis.naming import with_ids
     from sim.contract.capabilities import warnings_of
     from sim.contract.game import no_exact_answer
     from sim.loading.prepare import prepare
@@ -36,6 +37,6 @@ def exact(
         endings=dict(zip(tables["endings"].ending, tables["endings"].rate.tolist(), strict=True)),
         mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
         warnings=[*match.doubts, *warnings_of(match, tables), *solution.warnings],
-        tables=tables,
+        tables=with_ids(match, tables),
         _sections=(*outcomes.SECTIONS, *match.game.sections, outcomes.OPTIMAL),
     )

@@ -74,6 +74,7 @@ def gate(
 
 def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
     from sim.analysis.compare import fields_of
+    from sim.analysis.mishaps import warnings_from
     from sim.gating import judging
     from sim.loading.matches import content_hash
 
@@ -83,7 +84,7 @@ def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
             # On other games than the gate's own, since the two are compared as independent.
             readings = judging.baseline_of(match, sampler.fresh(), own.budget)
         baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
-        warnings += [f"{own.game}: {note}" for note in _too_rough(own, readings)]
+        warnings += [f"{own.game}: {note}" for note in warnings_from(match, sampler.watch) + _too_rough(own, readings)]
     add_baselines(path, baselines)
     finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
     return Verdict("accepted", finding, [], [], warnings, [str(path)])
@@ -94,6 +95,7 @@ def _judge(
 ) -> tuple[Verdict, list[dict[str, Any]]]:
     """Also returns the entries for the history."""
     from sim.analysis.compare import edits_between, fields_of
+    from sim.analysis.mishaps import warnings_from
     from sim.gating import judging, summary
     from sim.loading.matches import content_hash
 
@@ -106,6 +108,7 @@ def _judge(
                 found = judging.judge(match, own, baseline["readings"], sampler, every.false_alarms / len(every.games))
             except judging.UnknownCheck as error:
                 raise BadInput([Problem(every.file.place(own.address), str(error))]) from None
+            warnings += [f"{own.game}: {text}" for text in warnings_from(match, sampler.watch)]
             changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
             found = judging.with_causes(match, found, changed, sampler)
         checks += found

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -36,20 +37,30 @@ def answer(
     cluster: Any,
     analyse: Callable[["Sampler"], "Found"],
 ) -> Analysis:
+    from sim.analysis.mishaps import no_verdict, warnings_from
+    from sim.analysis.naming import with_ids
+    from sim.contract.capabilities import warnings_of
+    from sim.running.watch import LEAST_FINISHED
+
     with sampler_for(match, arguments.seed(seed), threads, cluster) as sampler:
         started = time.perf_counter()
         found = analyse(sampler)
         seconds = time.perf_counter() - started
+    watch = sampler.watch
+    if watch.finished < LEAST_FINISHED * watch.games:
+        found = _withheld(found, no_verdict(watch.finished / watch.games))
     facts = dict(found.facts)
     return Analysis(
         **described(match),
         warnings=[
             *match.doubts,
+            *warnings_from(match, watch),
+            *warnings_of(match, {}),
             *found.warnings,
             *([arguments.TOO_FEW] if not facts.pop("precise", True) else []),
             *match.game.caveats,
         ],
-        tables=found.tables,
+        tables=with_ids(match, found.tables),
         _sections=found.sections,
         command=command,
         finding=found.finding,
@@ -59,6 +70,15 @@ def answer(
         timing={"play_seconds": seconds, "threads": sampler.executor.size},
         facts=facts,
     )
+
+
+def _withheld(found: "Found", finding: str) -> "Found":
+    """The figures stay, but nothing that was concluded from them."""
+    notes = ["Raise max_rounds, or see why the games do not end. The figures count those games as nobody's win."]
+    if path := found.facts.get("path"):
+        notes.append(f"What is written in {path} rests on those games too.")
+    facts = found.facts | {key: value for key, value in (("met", False), ("nearest", None)) if key in found.facts}
+    return replace(found, finding=finding, notes=notes, facts=facts)
 
 
 def as_list(values: Any) -> list[PathArg]:

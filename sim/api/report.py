@@ -44,6 +44,8 @@ def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, A
             analyses["tournament"] = tournament(game, sizes["tournament"], **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
+    for name, analysis in analyses.items():
+        run.warnings.extend([f"In {name}: {text}" for text in analysis.warnings if text not in run.warnings])
     if run._saved and not run._saved.has_our_code:
         run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
     return ReportData(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))

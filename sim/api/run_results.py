@@ -16,9 +16,10 @@ def result_of(
 ) -> Result:
     """Without a `sampler` it has only the tables that every game has."""
     from sim.analysis import outcomes
+    from sim.analysis.naming import with_ids
     from sim.analysis.results import described
     from sim.base.statistics import mean_interval
-    from sim.contract.capabilities import warnings_of, wins_by_order
+    from sim.contract.capabilities import WarnsOfPlay, warnings_of, wins_by_order
 
     seats = outcomes.players_table(match, totals)
     tables = outcomes.common_tables(match, totals, seats)
@@ -26,7 +27,8 @@ def result_of(
         tables |= match.game.tables(match, totals)
         if match.game.studies:
             tables |= match.game.studies(match, replace(sampler, advance=lambda games: None), totals.games)
-        warnings = warnings_of(match, tables) + warnings
+        of_play = match.play_warnings(match.signs(totals)) if isinstance(match, WarnsOfPlay) else []
+        warnings = warnings_of(match, tables) + of_play + warnings
     mean, low, high = mean_interval(totals.lengths)
     return Result(
         **described(match),
@@ -40,6 +42,6 @@ def result_of(
         mean_rounds_high=high,
         _wins_by_order=wins_by_order(match, totals) if sampler else [],
         warnings=[*match.doubts, *outcomes.common_warnings(match, totals), *warnings, *match.game.caveats],
-        tables=tables,
+        tables=with_ids(match, tables),
         _sections=outcomes.SECTIONS + match.game.sections,
     )

@@ -1,16 +1,29 @@
 """Notices and progress. Both go to standard error, so that standard output holds only the answer."""
 
 import html
+import re
 import sys
 import time
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+# Controls but for a line's end; separators of lines; marks that turn text round; and what is no character at all.
+_STEERING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+_LEFTWARD = "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
+_LEFTWARD_WORDS = re.compile(f"[{_LEFTWARD}](?:[ \u200c\u200d-]*[{_LEFTWARD}])*")
+
 
 def printable(text: str) -> str:
-    """Users' text with control characters made harmless, so that it cannot steer a terminal."""
-    return "".join("\ufffd" if c != "\n" and unicodedata.category(c) == "Cc" else c for c in text)
+    """Users' text made harmless, so that it cannot steer a terminal, mirror a line or break a chart's XML."""
+    return _STEERING.sub("\ufffd", text)
+
+
+def isolated(text: str) -> str:
+    """Hebrew or Arabic words would draw the figures after them into their own direction. An unseen mark stops that.
+
+    It is for what is read, and not for commands or paths, which are copied.
+    """
+    return _LEFTWARD_WORDS.sub("\\g<0>\u200e", text)
 
 
 def notice(text: str) -> None:

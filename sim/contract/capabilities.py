@@ -1,7 +1,7 @@
 """What a match may add to the core of the contract. It inherits from each of these that it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Tables = dict[str, "DataFrame"]
+DRAWN_ORDER = "turn_order_drawn"
 
 
 class Sampling(Protocol):
@@ -32,16 +33,41 @@ class Warns(ABC):
         """What a designer should know before trusting the game's own tables."""
 
 
+class WarnsOfPlay(ABC):
+    """It warns of what did or did not happen in play, in one match or in all those that an analysis tried."""
+
+    sign_tallies: ClassVar[tuple[str, ...]]  # Those that `signs` reads.
+
+    @abstractmethod
+    def signs(self, totals: Totals) -> dict[Any, int]:
+        """Counts that can be added to those of a like match with other cards, settings or players."""
+
+    @abstractmethod
+    def play_warnings(self, signs: Mapping[Any, int]) -> list[str]: ...
+
+
 class HasTurnOrder(ABC):
     @abstractmethod
     def wins_by_order(self, totals: Totals) -> list[int]:
         """The wins of whoever went first, second and so on, or none if that cannot be told at this table."""
 
 
+class CardsSetOrder(HasTurnOrder):
+    """Its own games mix a place's worth with that of the cards which take it. A run's table `DRAWN_ORDER` does not."""
+
+    @abstractmethod
+    def drawn_order(self, seed: int) -> Job:
+        """Its games, with the order of turns drawn by lot."""
+
+
 class CountsUse(ABC):
     @abstractmethod
     def unused(self, totals: Totals) -> set[str]:
-        """The ids of cards that the bots had, but made no use of."""
+        """The ids of cards that the bots had, but made no use of, wholly or in part."""
+
+    def never_used(self, totals: Totals) -> set[str]:
+        """Those of which they used no part."""
+        return self.unused(totals)
 
 
 class DealsCards(ABC):
@@ -118,6 +144,10 @@ def wins_by_order(match: object, totals: Totals) -> list[int]:
 
 def unused_cards(match: object, totals: Totals) -> set[str]:
     return match.unused(totals) if isinstance(match, CountsUse) else set()
+
+
+def never_used_cards(match: object, totals: Totals) -> set[str]:
+    return match.never_used(totals) if isinstance(match, CountsUse) else set()
 
 
 def win_chance(match: object) -> float | None:

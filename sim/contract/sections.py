@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# The last four go by the row's `is_rate`: a value, a change in it, and an interval of each.
+# The last five go by the row's `is_rate`: a value, a change in it, an interval of each, and a relative change.
 Style = Literal[
     "text",
     "count",
@@ -17,6 +17,7 @@ Style = Literal[
     "change",
     "metrics",
     "changes",
+    "relative",
 ]
 
 

@@ -9,16 +9,18 @@ from typing import Any
 from sim.base.errors import BadInput, hint, quoted
 from sim.base.statistics import z_for
 from sim.contract.game import Match
-from sim.gating.readings import Dominance, Reading, Source, sources_of
+from sim.gating.readings import Dominance, DrawnOrder, Reading, Source, sources_of
 from sim.gating.targets import Band, GameTargets
 from sim.loading.matches import varied
 from sim.running.sampler import Sampler
+from sim.running.watch import LEAST_FINISHED
 
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
 _LOOKS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
 _FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
 _LABELS = ("name", "name_ru", "locked")  # Seldom a cause, though the alphabet can set an order of turns.
 _MOST_SUSPECTS, _SUSPECT_GAMES = 8, 100_000
+_NEVER_DRIFT = (Dominance, DrawnOrder)
 
 
 class UnknownCheck(Exception):
@@ -27,7 +29,10 @@ class UnknownCheck(Exception):
 
 @dataclass(frozen=True)
 class Check:
-    """`source` is the reading's name. For drift, `reading` is the change in it since the baseline."""
+    """`source` is the reading's name. For drift, `reading` is the change in it since the baseline.
+
+    If it is `withheld`, that says why its figure gives no verdict.
+    """
 
     game: str
     name: str
@@ -37,9 +42,12 @@ class Check:
     games: int
     reason: str | None = None
     causes: tuple[str, ...] = ()
+    withheld: str = ""
 
     @property
     def verdict(self) -> str:
+        if self.withheld:
+            return UNCLEAR
         (least, most), low, high = self.band, self.reading.low, self.reading.high
         return FAILED if low > most or high < least else PASSED if least <= low and high <= most else UNCLEAR
 
@@ -88,10 +96,20 @@ def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float
             yield check(drift, name, _drift(name, reading, baseline[name], z_for(alpha, 1)), band)
 
 
+def _with_doubts(check: Check, stalled: bool) -> Check:
+    """Games that do not finish show only that they do not, and that they are too long."""
+    too_long = check.source == "rounds" and check.reading.low > check.band[1]
+    if stalled and check.source != "unfinished" and not too_long:
+        return replace(check, withheld="most of the games did not finish")
+    if check.reading.untested:
+        return replace(check, withheld="the bots never used it, or most of its games did not finish")
+    return check
+
+
 def _wanted(targets: GameTargets, kind: type[Source], baseline: dict[str, list[float]]) -> bool:
     named = {name.partition(".")[0] for name in targets.bands}
     drifting = bool(baseline) and ("drift" in named or ("rounds_drift" in named and "rounds" in kind.kinds))
-    return bool(named & set(kind.kinds)) or (drifting and kind is not Dominance)
+    return bool(named & set(kind.kinds)) or (drifting and kind not in _NEVER_DRIFT)
 
 
 def judge(
@@ -101,16 +119,20 @@ def judge(
     most_checks = 2 * (len(match.content.rows) + len(match.players)) + 64
     each, checks, known = alpha / (most_checks * len(_LOOKS)), dict[str, Check](), set[str]()
     for kind in (kind for kind in sources_of(match) if _wanted(targets, kind, baseline)):
-        source = kind(match, sampler)
+        source, watch = kind(match, sampler), sampler.watch
+        played, finished = watch.games, watch.finished
         for games in sorted({math.ceil(targets.budget * part) for part in _LOOKS}):
             source.play_to(games)
             strict, loose = (
                 _checks(targets, source, baseline, a) for a in (each, max(each, _FALSE_PASS / len(_LOOKS)))
             )
             fresh = [easy if easy.verdict == PASSED else hard for hard, easy in zip(strict, loose, strict=True)]
+            stalled = watch.finished - finished < LEAST_FINISHED * (watch.games - played)
+            fresh = [_with_doubts(check, stalled) for check in fresh]
             checks |= {c.name: c for c in fresh if c.name not in checks or checks[c.name].verdict == UNCLEAR}
             # So few games may not have dealt every card yet.
-            if games >= 100 * len(match.content.rows) and all(checks[c.name].status != UNCLEAR for c in fresh):
+            waiting = (c for c in fresh if checks[c.name].status == UNCLEAR and not (stalled and c.withheld))
+            if games >= 100 * len(match.content.rows) and not any(waiting):
                 break
         known |= set(source.read(each))
     for name in (name for name in targets.bands if name.startswith("metrics.") and name not in known):
@@ -121,7 +143,7 @@ def judge(
 
 def baseline_of(match: Match, sampler: Sampler, games: int) -> dict[str, list[float]]:
     readings: dict[str, Reading] = {}
-    for kind in (kind for kind in sources_of(match) if kind is not Dominance):
+    for kind in (kind for kind in sources_of(match) if kind not in _NEVER_DRIFT):
         source = kind(match, sampler)
         source.play_to(games)
         readings |= source.read(1e-4)

@@ -10,17 +10,18 @@ from sim.analysis.deals import Deals
 from sim.analysis.power import Gauge, gauge_of
 from sim.analysis.tournament import entrants_of, lead_of, seatings_of
 from sim.base.statistics import exact_interval, paired, z_for
-from sim.contract.capabilities import (
-    wins_by_order,
-)
+from sim.contract.capabilities import CardsSetOrder, wins_by_order
 from sim.contract.game import Match
+from sim.contract.machine import Job
 from sim.contract.totals import Totals
+from sim.running.runner import Chunk
 from sim.running.sampler import Sampler
+from sim.running.watch import LEAST_FINISHED
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`unit` is "rate", "points", "percent" or "number"."""
+    """`unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict."""
 
     label: str
     unit: str
@@ -28,6 +29,7 @@ class Reading:
     low: float
     high: float
     error: float
+    untested: bool = False
 
 
 class Source(Protocol):
@@ -49,14 +51,25 @@ def _share(label: str, count: int, games: int, alpha: float, less: float = 0) ->
     return Reading(label, "points" if less else "rate", rate - less, float(low) - less, float(high) - less, error)
 
 
+def _places(wins: list[int], alpha: float) -> dict[str, Reading]:
+    return {
+        f"turn_order.{place}": _share(f"Place {place} in the turn order", count, sum(wins), alpha, 1 / len(wins))
+        for place, count in enumerate(wins, 1)
+    }
+
+
 class Run:
     kinds: tuple[str, ...] = ("rounds", "unfinished", "turn_order", "metrics")
 
     def __init__(self, match: Match, sampler: Sampler) -> None:
         self._match, self._sampler, self._totals, self.games = match, sampler, Totals(sampler.seed), 0
 
+    def _job(self) -> Job | None:
+        """What is played, if not the match as it is."""
+        return None
+
     def play_to(self, games: int) -> None:
-        for part in self._sampler.totals(self._match.job(self._sampler.seed), range(self.games, games)):
+        for part in self._sampler.watched(self._match, range(self.games, games), Chunk.totals, self._job()):
             self._totals.add(part)
         self.games = games
 
@@ -76,12 +89,8 @@ class Run:
                 f"metrics.player_{p + 1}.win_rate",
                 _share(f"Wins of {player.name}", totals.wins[p], self.games, alpha),
             )
-        wins = wins_by_order(match, totals)
-        for place, count in enumerate(wins, 1):
-            yield (
-                f"turn_order.{place}",
-                _share(f"Place {place} in the turn order", count, sum(wins), alpha, 1 / len(wins)),
-            )
+        if not isinstance(match, CardsSetOrder):
+            yield from _places(wins_by_order(match, totals), alpha).items()
         for measure in match.game.design.measures:
             per, of = measure.per or "", measure.of
             if x := totals.moments["", per]:
@@ -92,6 +101,19 @@ class Run:
                     f"metrics.{measure.name}",
                     Reading(measure.label, unit, ratio, ratio - z * error, ratio + z * error, error),
                 )
+
+
+class DrawnOrder(Run):
+    """Where cards set the order of turns, a place's own worth shows only in games whose order is drawn by lot."""
+
+    kinds: tuple[str, ...] = ("turn_order",)
+
+    def _job(self) -> Job:
+        assert isinstance(self._match, CardsSetOrder)
+        return self._match.drawn_order(self._sampler.seed)
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        return _places(wins_by_order(self._match, self._totals), alpha)
 
 
 class Power:
@@ -108,7 +130,13 @@ class Power:
         effects = self.gauge.effects(alpha, together=False)
         return {
             f"card_power.{row['id'].casefold()}": Reading(
-                f"Power of {row['name']}", "points", row["effect"], row["low"], row["high"], row["error"]
+                f"Power of {row['name']}",
+                "points",
+                row["effect"],
+                row["low"],
+                row["high"],
+                row["error"],
+                row["idle"] or row["finished"] < LEAST_FINISHED,
             )
             for row in effects.to_dict("records")
         }
@@ -165,4 +193,5 @@ class Dominance:
 def sources_of(match: Match) -> tuple[type[Source], ...]:
     if not match.game.has_power:
         return Run, Dominance
-    return (Dealt, Dominance) if match.game.design.dealt else (Run, Power, Dominance)
+    order = (DrawnOrder,) if isinstance(match, CardsSetOrder) else ()
+    return (Dealt, *order, Dominance) if match.game.design.dealt else (Run, Power, *order, Dominance)

@@ -28,6 +28,8 @@ def sentence(check: Check) -> str:
     wanted = f"at most {last}" if least < 0 and reading.unit == "rate" else f"{first} to {last}"
     unit = " points" if reading.unit == "points" else ""
     text = f"{reading.label} is {value}{unit} ({low} to {high}); the target is {wanted}."
+    if check.withheld:
+        text = f"{reading.label} gets no verdict, since {check.withheld}."
     if check.status == EXCEPTED:
         return f"{text} {check.reason}"
     return text + (f" Likely cause: {'; '.join(check.causes)}." if check.causes else "")
@@ -54,7 +56,9 @@ def finding(checks: Sequence[Check], unmeasured: int) -> str:
     if counts[FAILED]:
         return f"The gate failed: {counts[FAILED]} of {len(checks)} checks missed their targets."
     if counts[UNCLEAR]:
-        return f"The gate could not tell: {counts[UNCLEAR]} of {len(checks)} checks outlasted the budget."
+        untested = sum(check.status == UNCLEAR and bool(check.withheld) for check in checks)
+        why = f"are unclear, and {untested} of them untested" if untested else "outlasted the budget"
+        return f"The gate could not tell: {counts[UNCLEAR]} of {len(checks)} checks {why}."
     if unmeasured:
         return f"The gate could not tell: {unmeasured} of the targets could not be measured."
     return (

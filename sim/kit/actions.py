@@ -80,6 +80,8 @@ def win(s: Any, p: int, ending: int = 0) -> None:
         raise ValueError("the ending must be a place in ENDINGS, counted from 0")
     if not s.over:
         s.over, s.winner, s.ending = True, p, ending
+    elif s.winner != p and s.winner != NOBODY:
+        s._ignored_wins[0] += 1
 
 
 @rule

@@ -24,6 +24,7 @@ from sim.contract.capabilities import (
     DealsCards,
     HasTurnOrder,
     Tables,
+    WarnsOfPlay,
 )
 from sim.contract.design import Design, Measure, Stat
 from sim.contract.game import Game, Match, Solution, no_exact_answer
@@ -46,7 +47,9 @@ _NO_BOT = "plain"
 _MAX_ROUNDS = 1000
 
 
-class OwnMatch(Match, ChecksPython, HasTurnOrder, DealsCards):
+class OwnMatch(Match, ChecksPython, HasTurnOrder, DealsCards, WarnsOfPlay):
+    sign_tallies = ("_ignored_wins",)
+
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         assert game.source
@@ -117,7 +120,22 @@ class OwnMatch(Match, ChecksPython, HasTurnOrder, DealsCards):
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         rows, rounds = len(self.content.rows), min(self.content.settings.max_rounds, CURVE_ROUNDS)
-        return {"dealt_count": (rows,), "dealt_wins": (rows,), "curve_games": (rounds,), "curve_sum": (rounds,)}
+        shapes = {"dealt_count": (rows,), "dealt_wins": (rows,), "curve_games": (rounds,), "curve_sum": (rounds,)}
+        return shapes | {"_ignored_wins": (1,)}
+
+    def signs(self, totals: Totals) -> dict[Any, int]:
+        """A run that an earlier release saved has no such tally."""
+        return {"ignored wins": int(np.sum(totals.tallies.get("_ignored_wins", 0)))}
+
+    def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
+        if not signs.get("ignored wins"):
+            return []
+        return [
+            "A second `win`, for another player, was ignored: a game has one winner, and only its first `win` counts. "
+            "Players cannot share a win. For teams, call `win` for one seat of the team and read that seat's rate as "
+            "the team's, or make each team one player. For a level result, call `tie`. "
+            "If the first is meant to win, `return` after it."
+        ]
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         alike = all(player.file.values == self.players[0].file.values for player in self.players)

@@ -45,5 +45,6 @@ class _InPlay:
 class KitState(BaseState, _Setup, _InPlay):
     dealt_count = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
     dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
+    _ignored_wins = array(np.int64, 1)  # Calls of `win` for another player, in a game that was won already.
     curve_games = array(np.int64, CURVE_ROUNDS)
     curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.results import AnalysisData, Findings, OddsData, RunData
+from sim.base.notices import isolated
 from sim.contract.sections import Column, Section
 
 _BY_ROW = {
@@ -63,11 +64,13 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
             return f"{value:.2%}"
         case "points":
             return points(value)
+        case "relative":
+            return points(value) + (" points" if row["is_rate"] else "%") if value else "0"
         case "margins":
             return f"{points(row['low'])} to {points(row['high'])}"
         case "interval":
             return f"{100 * row['low']:.2f}–{row['high']:.2%}"
-    return str(value)
+    return isolated(str(value))
 
 
 def summary_of(result: Findings) -> list[str]:
@@ -80,7 +83,9 @@ def summary_of(result: Findings) -> list[str]:
     timing = f"{seconds:.2f} s on {threads} thread{'s' if threads != 1 else ''}."
     games = f"{result.games:,} game{'s' if result.games != 1 else ''} with seed {result.seed}"
     if isinstance(result, AnalysisData):
-        return [result.finding, *result.notes, f"{games if result.games else 'No games'}; {timing} {cards}"]
+        # An indented note is a command, which must paste as it is.
+        told = [line if line.startswith(" ") else isolated(line) for line in (result.finding, *result.notes)]
+        return [*told, f"{games if result.games else 'No games'}; {timing} {cards}"]
     interval = f" (95% interval {result.mean_rounds_low:.2f}–{result.mean_rounds_high:.2f})" if result.games > 1 else ""
     return [
         f"{games}, played in {timing}",

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sim.base.notices import printable
+from sim.base.notices import isolated, printable
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def escaped(text: str) -> str:
-    line = " ".join(printable(text).split())
+    line = " ".join(isolated(printable(text)).split())
     return re.sub(r"[\\`*_\[\]|#$~!@<>&]|:(?=\S)|(?<=www)\.", lambda sign: _ENTITIES.get(sign[0], f"\\{sign[0]}"), line)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sim.analysis.results import AnalysisData, Findings
+from sim.base.notices import isolated, printable
 from sim.base.version import __version__
 from sim.contract.sections import Section
 from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
@@ -20,7 +21,9 @@ _PAGES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    finalize=lambda value: type(value)(printable(value)) if isinstance(value, str) else value,
 )
+_PAGES.filters["isolated"] = isolated
 
 
 def game_page(data: "ReportData", files: list[str], in_site: bool) -> str:

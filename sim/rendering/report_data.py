@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.findings import Finding
+from sim.analysis.naming import names_of
 from sim.analysis.replays import replay_of
 from sim.analysis.results import AnalysisData, Findings, Replay, RunData
 from sim.base.errors import BadInput
@@ -92,9 +93,11 @@ class ReportData:
 
     def cards(self) -> list[dict[str, Any]]:
         """Each with its values as the designer wrote them, and whether each is locked."""
+        names = names_of(self.run._match)
         return [
             {
                 "card": row.card,
+                "name": names[row.card.id],
                 "kind": row.spec.kind,
                 "text": row.text(row.spec.text_column),
                 "text_locked": row.spec.text_column in row.card.locked,

@@ -37,7 +37,7 @@ class Screen(Console):
     def table(self, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]) -> None:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for header, right in zip(headers, numeric, strict=True):
-            table.add_column(header, justify="right" if right else "left", overflow="fold")
+            table.add_column(printable(header), justify="right" if right else "left", overflow="fold")
         for row in rows:
             table.add_row(*map(printable, row))
         self.say(f"\n{title}", "bold")

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sim.base.arguments import MAX_SEED
+from sim.contract.capabilities import WarnsOfPlay
 from sim.contract.game import Match
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 from sim.running import runner
 from sim.running.progress import Goal
+from sim.running.watch import Example, Watch, mishaps_in, unfinished_code
 
 if TYPE_CHECKING:
     pass
@@ -29,6 +31,7 @@ class Sampler:
     seed: int
     executor: runner.Executor
     advance: Callable[[int], None] = lambda games: None
+    watch: Watch = field(default_factory=Watch, compare=False)  # Its copies share it.
 
     def fresh(self, step: int = 1) -> "Sampler":
         """On a seed that a search has not seen."""
@@ -42,8 +45,24 @@ class Sampler:
     def totals(self, job: Job, games: range) -> Iterator[Totals]:
         return self.digests(job, games, runner.Chunk.totals)
 
+    def watched(self, match: Match, games: range, digest: runner.Digest, job: Job | None = None) -> Iterator[Any]:
+        """The digests of a match's games, or of a `job` made from it. What goes wrong in them is noted in `watch`."""
+        watch, counts = self.watch, Totals(self.seed)
+        kept = match.sign_tallies if isinstance(match, WarnsOfPlay) else ()
+        inspect = partial(_inspected, digest, unfinished_code(match), kept)
+        for seen, mishaps, digested in self.digests(job or match.job(self.seed), games, inspect):
+            counts.add(seen)
+            watch.games += seen.games
+            for name, (count, first) in mishaps.items():
+                watch.mishaps[name] += count
+                if job is None:
+                    watch.examples.setdefault(name, Example(match, self.seed, first))
+            yield digested
+        if counts.games and isinstance(match, WarnsOfPlay):
+            watch.signs.update(match.signs(counts))
+
     def outcomes(self, match: Match, games: range) -> Any:
-        return self.outcomes_of(match.machine, match.pack(), games)
+        return np.concatenate(list(self.watched(match, games, _outcomes)))
 
     def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any:
         """For a study, which changes the packed record itself."""
@@ -53,6 +72,11 @@ class Sampler:
 
 def _counted(digest: runner.Digest, chunk: runner.Chunk) -> tuple[int, Any]:
     return len(chunk.outcomes), digest(chunk)
+
+
+def _inspected(digest: runner.Digest, unfinished: int, kept: tuple[str, ...], chunk: runner.Chunk) -> tuple[Any, ...]:
+    seen = Totals(chunk.seed, len(chunk.outcomes), tallies={name: chunk.tallies[name] for name in kept})
+    return seen, mishaps_in(chunk, unfinished), digest(chunk)
 
 
 def _outcomes(chunk: runner.Chunk) -> Any:

@@ -45,7 +45,11 @@ def test_a_sheet_in_a_designers_shape_runs_with_no_edit(case, count):
 
 def test_one_sheet_with_a_type_column_holds_the_brawls_three_tables():
     tables = prepare("brawl", CASES / "one-sheet").content.tables
-    assert {name: len(table.rows) for name, table in tables.items()} == dict(adventurers=8, henchmen=8, influences=1)
+    assert {name: len(table.rows) for name, table in tables.items()} == {
+        "adventurers": 8,
+        "henchmen": 8,
+        "influences": 1,
+    }
 
 
 def test_a_row_of_no_known_type_is_refused():

@@ -2,9 +2,7 @@
 
 from sim.bundled_games.brawl.match import Brawl
 from sim.bundled_games.brawl.schema import KIND_NAMES, SCHEMA
-from sim.contract.capabilities import (
-    Tables,
-)
+from sim.contract.capabilities import DRAWN_ORDER, Sampling, Tables
 from sim.contract.design import Design, Measure, Stat
 from sim.contract.game import Game
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
@@ -36,13 +34,22 @@ def _cards(name: str, kind: str, used: str) -> Section:
     )
 
 
+_PLACES = (Column("position", "Place"), Column("wins", "Wins", "count"), *WIN_RATE)
 _SECTIONS = (
     Section(
-        "turn_order",
+        DRAWN_ORDER,
         "Turn order",
-        "Win rate by place in the first round. Wisdom sets that place, so this mixes the order with the cards.",
+        "Win rate by place in the first round, in further games whose order is drawn by lot and not set by wisdom.",
+        DRAWN_ORDER,
+        _PLACES,
+        Intervals("position"),
+    ),
+    Section(
         "turn_order",
-        (Column("position", "Place"), Column("wins", "Wins", "count"), *WIN_RATE),
+        "Turn order and cards together",
+        "Win rate by place in the first round, as played. Wisdom sets that place, so this mixes it with the cards.",
+        "turn_order",
+        _PLACES,
         Intervals("position"),
     ),
     Section(
@@ -85,6 +92,12 @@ def _tables(match: Brawl, totals: Totals) -> Tables:
     return make_tables(match.deck, totals)
 
 
+def _studies(match: Brawl, sampler: Sampling, games: int) -> Tables:
+    from sim.bundled_games.brawl.studies import make_tables
+
+    return make_tables(match, sampler, games)
+
+
 GAME = Game(
     name="brawl",
     title="Tavern brawl",
@@ -96,6 +109,7 @@ GAME = Game(
     match=Brawl,
     sections=_SECTIONS,
     tables=_tables,
+    studies=_studies,
     design=Design(
         curve="mana",
         stats=(

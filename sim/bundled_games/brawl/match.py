@@ -1,7 +1,8 @@
 """A brawl that is ready to play: the game's side of the contract."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.deck import doubtful_tags, read_deck, stray_abilities
@@ -18,30 +19,21 @@ from sim.bundled_games.brawl.strategy import strategy_lists
 from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
-from sim.contract.capabilities import (
-    CountsUse,
-    DealsCards,
-    HasIdeas,
-    HasTurnOrder,
-    Tables,
-    Warns,
-)
+from sim.contract.capabilities import CardsSetOrder, CountsUse, DealsCards, HasIdeas, WarnsOfPlay
 from sim.contract.design import Ideas
 from sim.contract.game import Game, Match
-from sim.contract.machine import Machine
+from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+
+def _idle(signs: Mapping[Any, int]) -> list[str]:
+    return list(dict.fromkeys(card for (card, _), fired in signs.items() if not fired))
 
 
-def _idle(abilities: "DataFrame") -> list[str]:
-    return list(dict.fromkeys(abilities.id[(abilities.fired == 0) & (abilities.entered > 0)]))
-
-
-class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
+class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
     machine = Machine("brawl", play, State, BrawlOutcome)
+    sign_tallies = ("attacks_with", "entered", "fired")
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
@@ -107,8 +99,19 @@ class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
             "order_wins": (len(self.players),),
         }
 
-    def warnings(self, tables: Tables) -> list[str]:
-        idle = _idle(tables["abilities"])
+    def signs(self, totals: Totals) -> dict[Any, int]:
+        """How often each ability fired, by its card's id and its text, for the cards that entered play."""
+        from sim.bundled_games.brawl.tables import ability_rows
+
+        rows = ability_rows(self.deck, totals.tallies)
+        signs = Counter[Any]()
+        for _, card, _, text, entered, fired in rows:
+            if entered:
+                signs[card, text] += int(fired)
+        return signs
+
+    def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
+        idle = _idle(signs)
         if not idle:
             return []
         listed = ", ".join(idle[:20]) + (f" and {len(idle) - 20} more" if len(idle) > 20 else "")
@@ -117,10 +120,18 @@ class Brawl(Match, Warns, HasTurnOrder, CountsUse, DealsCards, HasIdeas):
     def wins_by_order(self, totals: Totals) -> list[int]:
         return list(totals.tallies["order_wins"].tolist())
 
-    def unused(self, totals: Totals) -> set[str]:
-        from sim.bundled_games.brawl.tables import make_tables
+    def drawn_order(self, seed: int) -> Job:
+        job = self.job(seed)
+        job.states["rank"] = 0  # B4: leaders of one rank go in an order drawn once a game.
+        return job
 
-        return set(_idle(make_tables(self.deck, totals)["abilities"]))
+    def unused(self, totals: Totals) -> set[str]:
+        return set(_idle(self.signs(totals)))
+
+    def never_used(self, totals: Totals) -> set[str]:
+        """An adventurer attacks, whatever becomes of his abilities."""
+        used = {card for (card, _), fired in self.signs(totals).items() if fired}
+        return self.unused(totals) - used - {row.card.id for row in self.content.rows_of("adventurers")}
 
     def opening_places(self) -> range:
         return range(self.content.settings.opening_cards + 1)

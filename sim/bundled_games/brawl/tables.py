@@ -14,7 +14,7 @@ from sim.contract.totals import Totals
 def make_tables(deck: Deck, totals: Totals) -> dict[str, pd.DataFrame]:
     abilities = _abilities(deck, totals.tallies)
     return {
-        "turn_order": _turn_order(totals),
+        "turn_order": turn_order(totals),
         "mana_curve": _mana_curve(totals.tallies),
         "cards": _cards(deck, totals.tallies, abilities),
         "abilities": abilities.drop(columns="row"),
@@ -28,7 +28,7 @@ def _by_row(deck: Deck, counts: Any) -> Any:
     return summed
 
 
-def _turn_order(totals: Totals) -> pd.DataFrame:
+def turn_order(totals: Totals) -> pd.DataFrame:
     wins = totals.tallies["order_wins"]
     table = pd.DataFrame({"position": np.arange(1, len(wins) + 1), "games": totals.games, "wins": wins})
     return with_rate(table, "wins", "games")
@@ -51,7 +51,7 @@ def _mana_curve(tallies: dict[str, Any]) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def _abilities(deck: Deck, tallies: dict[str, Any]) -> pd.DataFrame:
+def ability_rows(deck: Deck, tallies: dict[str, Any]) -> list[tuple[Any, ...]]:
     """A flat bonus has no step of its own in the kernel: it fires with each attack of its kind."""
     attacks, entered = _by_row(deck, tallies["attacks_with"]), _by_row(deck, tallies["entered"])
     rows = []
@@ -60,7 +60,11 @@ def _abilities(deck: Deck, tallies: dict[str, Any]) -> pd.DataFrame:
             fired = sum(attacks[row, kind] for kind in range(KINDS) if ability.trigger.details >> kind & 1)
         card = deck.rows[row].card
         rows.append((row, card.id, card.name, ability.text, entered[row], fired))
-    table = pd.DataFrame(rows, columns=["row", "id", "name", "ability", "entered", "fired"])
+    return rows
+
+
+def _abilities(deck: Deck, tallies: dict[str, Any]) -> pd.DataFrame:
+    table = pd.DataFrame(ability_rows(deck, tallies), columns=["row", "id", "name", "ability", "entered", "fired"])
     return table.astype(dict.fromkeys(("row", "entered", "fired"), "int64"))
 
 

@@ -1,5 +1,6 @@
 """A fight, or a chapter of them, that is ready to play."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
@@ -12,7 +13,7 @@ from sim.bundled_games.uprising.kernel.codes import CURVE_ROUNDS, MAX_PARTY
 from sim.bundled_games.uprising.kernel.fights import play
 from sim.bundled_games.uprising.kernel.state import State
 from sim.bundled_games.uprising.narration import Narrator
-from sim.bundled_games.uprising.packing import Packer, Wave
+from sim.bundled_games.uprising.packing import Packer, Wave, cast_of
 from sim.bundled_games.uprising.presenter import UprisingPresenter
 from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
@@ -22,8 +23,7 @@ from sim.contract.capabilities import (
     CountsUse,
     HasBuilds,
     HasIdeas,
-    Tables,
-    Warns,
+    WarnsOfPlay,
 )
 from sim.contract.design import Ideas, Trial
 from sim.contract.game import Game
@@ -37,8 +37,9 @@ if TYPE_CHECKING:
 _USUAL_PARTY = 4
 
 
-class Uprising(TeamMatch, Warns, CountsUse, HasIdeas, HasBuilds):
+class Uprising(TeamMatch, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
     machine = Machine("uprising", play, State)
+    sign_tallies = ("used",)
     lists = LISTS
     fighter_tables = ("builds", "monsters")
     largest_team = MAX_PARTY
@@ -124,11 +125,21 @@ class Uprising(TeamMatch, Warns, CountsUse, HasIdeas, HasBuilds):
             "counts": (2,),
         }
 
-    def warnings(self, tables: Tables) -> list[str]:
-        moves = tables["moves"]
-        uses = moves[moves.form != "action"].groupby("id", sort=False).used.sum()
-        idle = f"These were never used, so the run says nothing about them: {', '.join(uses.index[uses == 0])}."
-        return [idle] if (uses == 0).any() else []
+    def signs(self, totals: Totals) -> dict[Any, int]:
+        """How often each spell and skill that a side has was used, in any form."""
+        moves, signs = self.packer.moves, Counter[Any]()
+        for fighters, used in zip(
+            (self.sides[0].fighters, cast_of((), self.waves)), totals.tallies["used"], strict=True
+        ):
+            had = {move for fighter in fighters for move, _ in self.packer.known_by(fighter)}
+            for m, move in enumerate(moves):
+                if move.form != "action" and (m in had or used[m]):
+                    signs[move.id] += int(used[m])
+        return signs
+
+    def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
+        idle = ", ".join(move for move, uses in signs.items() if not uses)
+        return [f"These were never used, so the run says nothing about them: {idle}."] if idle else []
 
     def unused(self, totals: Totals) -> set[str]:
         moves = self.packer.moves

@@ -1,0 +1,31 @@
+"""Telling apart the cards that share a name."""
+
+from collections import Counter
+
+import pandas as pd
+
+from sim.contract.capabilities import Tables
+from sim.contract.game import Match
+
+
+def names_of(match: Match) -> dict[str, str]:
+    """By id: the card's name, with the id if another card in play has that name too."""
+    cards = [row.card for row in match.content.rows]
+    uses = Counter(card.name.casefold() for card in cards if card.copies)
+    return {card.id: f"{card.name} ({card.id})" if uses[card.name.casefold()] > 1 else card.name for card in cards}
+
+
+def with_ids(match: Match, tables: Tables) -> Tables:
+    """A table names a card in `name` beside `id`, or in `X_name` beside `X`."""
+    names = names_of(match)
+    cards = (row.card for row in match.content.rows)
+    shared = {(card.id.casefold(), card.name): names[card.id] for card in cards if names[card.id] != card.name}
+
+    def renamed(table: pd.DataFrame) -> pd.DataFrame:
+        for key in table.columns if shared and len(table) else ():
+            if (column := "name" if key == "id" else f"{key}_name") in table:
+                pairs = zip(table[key], table[column], strict=True)
+                table = table.assign(**{column: [shared.get((who.casefold(), name), name) for who, name in pairs]})
+        return table
+
+    return {name: renamed(table) for name, table in tables.items()}
