@@ -18,6 +18,8 @@ from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = """
 import sim.base.arguments

@@ -2,8 +2,12 @@ import json
 import re
 import zipfile
 
+import pytest
+
 from sim.bundled_games import NAMES
 from tests.helpers import ROOT, python
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):

@@ -5,8 +5,12 @@ import os
 import shutil
 from pathlib import Path
 
+import pytest
+
 import sim
 from tests.helpers import PIG, ROOT, started, untimed
+
+pytestmark = pytest.mark.slow
 
 C_LOCALE = {"LANG": "C", "LC_ALL": "C", "PYTHONIOENCODING": "", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 

@@ -12,6 +12,8 @@ import yaml
 import sim
 from tests.helpers import PIG, ROOT
 
+pytestmark = pytest.mark.slow
+
 WORKFLOWS = [*ROOT.glob(".github/workflows/*.yml"), ROOT / "templates" / "nightly.yml"]
 FIRST_ON_NODE_24 = {"checkout": 5, "setup-python": 6, "cache": 5, "upload-artifact": 6}
 
@@ -30,7 +32,6 @@ def test_other_systems_run_tests_that_exist_and_need_no_posix():
     assert files and [file.name for file in files if re.search(posix, file.read_bytes())] == []
 
 
-@pytest.mark.slow
 def test_inits_workflow_gates_and_reports_on_a_designers_own_game():
     sim.init(".")
     workflow = yaml.safe_load(Path(".github/workflows/nightly.yml").read_text())

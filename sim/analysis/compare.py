@@ -74,6 +74,13 @@ def edits_between(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]
     return edits
 
 
+def edits_since(stored: dict[str, dict[str, Any]], match: Match) -> list[dict[str, Any]]:
+    """A setting that is newer than the stored fields was then at its default."""
+    model = type(match.content.settings)
+    defaults = {name: model.model_fields[name].default for name in model.added_since_release}
+    return edits_between(stored | {"": defaults | stored.get("", {})}, fields_of(match))
+
+
 def _told(changes: pd.DataFrame, suspects: set[str], pairing: Pairing) -> tuple[str, list[str]]:
     def went(row: dict[Any, Any]) -> str:
         before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))

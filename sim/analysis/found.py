@@ -21,6 +21,7 @@ class Found:
     sections: tuple[Section, ...]
     facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    sifted: bool = False  # The finding leaves out whatever rests on unfinished games.
 
 
 def listed(names: Any, most: int = 5) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.found import Found
+from sim.analysis.found import Found, listed
 from sim.analysis.metrics import Metric, Pairing, metrics_of, shown
 from sim.base import arguments
 from sim.base.errors import hint, quoted, refusal
@@ -15,6 +15,9 @@ from sim.contract.sections import Column, Curve, Matrix, Section
 from sim.loading.matches import varied
 from sim.running.journal import Journal
 from sim.running.sampler import Sampler
+from sim.running.watch import LEAST_FINISHED
+
+_UNFINISHED = "endings.unfinished"
 
 
 def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
@@ -29,10 +32,11 @@ def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
 
 
 def _measured(match: Match, sampler: Sampler, metric: Metric, games: int) -> dict[str, float]:
-    pairing = Pairing(sampler, match, only=(metric.name, "mean_rounds"))
+    pairing = Pairing(sampler, match, only=(metric.name, "mean_rounds", _UNFINISHED))
     pairing.extend(range(games))
     values = pairing.values()
-    return {**values.reindex([metric.name]).iloc[0].to_dict(), "mean_rounds": values.value["mean_rounds"]}  # type: ignore[dict-item]
+    beside = {"mean_rounds": values.value["mean_rounds"], "unfinished": values.value.get(_UNFINISHED, 0.0)}
+    return {**values.reindex([metric.name]).iloc[0].to_dict(), **beside}  # type: ignore[dict-item]
 
 
 def sweep(
@@ -61,9 +65,9 @@ def sweep(
         for cell in cells:
             rows.append(cell | measure(cell, sampler) | {"is_rate": metric.is_rate})
         table = pd.DataFrame(rows)
-        nearest = None
-        if target is not None and table.value.nunique() > 1:
-            nearest = cells[(table.value - target).abs().argmin()]
+        nearest, sound = None, (1 - table.unfinished >= LEAST_FINISHED) | (metric.name == _UNFINISHED)
+        if target is not None and table.value.nunique() > 1 and table.value[sound].notna().any():
+            nearest = cells[(table.value.where(sound) - target).abs().argmin()]
             confirmed = measure(nearest, fresh)
     except KeyboardInterrupt as stop:
         if not rows:
@@ -86,7 +90,10 @@ def sweep(
             *(["The target lies outside this range."] if not table.low.min() <= target <= table.high.max() else []),
         ]
         facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
-    return Found(finding, notes, {"sweep": table}, sections, facts)
+    if sound.any() and not sound.all():
+        stalled = (" with ".join(f"{key}={value}" for key, value in cells[i].items()) for i in sound.index[~sound])
+        notes.append(f"Most games did not finish at {listed(stalled)}, so nothing is concluded there.")
+    return Found(finding, notes, {"sweep": table}, sections, facts, sifted=bool(sound.any()))
 
 
 def _section(keys: list[str], metric: Metric, target: float | None) -> Section:

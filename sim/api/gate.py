@@ -94,7 +94,7 @@ def _judge(
     every: "Targets", chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], folder: Path
 ) -> tuple[Verdict, list[dict[str, Any]]]:
     """Also returns the entries for the history."""
-    from sim.analysis.compare import edits_between, fields_of
+    from sim.analysis.compare import edits_since
     from sim.analysis.mishaps import warnings_from
     from sim.gating import judging, summary
     from sim.loading.matches import content_hash
@@ -109,7 +109,7 @@ def _judge(
             except judging.UnknownCheck as error:
                 raise BadInput([Problem(every.file.place(own.address), str(error))]) from None
             warnings += [f"{own.game}: {text}" for text in warnings_from(match, sampler.watch)]
-            changed = edits_between(baseline["fields"], fields_of(match)) if baseline["fields"] else []
+            changed = edits_since(baseline["fields"], match) if baseline["fields"] else []
             found = judging.with_causes(match, found, changed, sampler)
         checks += found
         unmeasured += len(_unmeasured(own, found))

@@ -47,7 +47,7 @@ def answer(
         found = analyse(sampler)
         seconds = time.perf_counter() - started
     watch = sampler.watch
-    if watch.finished < LEAST_FINISHED * watch.games:
+    if watch.finished < LEAST_FINISHED * watch.games and not found.sifted:
         found = _withheld(found, no_verdict(watch.finished / watch.games))
     facts = dict(found.facts)
     return Analysis(

@@ -83,7 +83,12 @@ def search(
     analyse: Callable[["Sampler"], "Found"],
 ) -> Analysis:
     """After Ctrl-C, what was found so far goes to standard error, where no script can take it for the answer."""
-    result = answer(command, match, seed, threads, cluster, analyse)
+
+    def journalled(sampler: "Sampler") -> "Found":
+        journal.watch = sampler.watch
+        return analyse(sampler)
+
+    result = answer(command, match, seed, threads, cluster, journalled)
     if journal.stop is None:
         journal.discard()
         return result

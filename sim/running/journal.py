@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.base.errors import refusal
 from sim.base.files import write_atomically
+from sim.running.watch import Watch
 
 
 def _line(entry: Any) -> bytes:
@@ -34,17 +35,25 @@ class Journal:
     """
 
     def __init__(self, path: Path | None = None, heading: Any = None, entries: Any = ()) -> None:
-        self.path, self._heading, self._known = path, heading, dict[str, Any](entries)
+        self.path, self._heading = path, heading
+        self._known = dict[str, Any](reversed(entries))  # Of a repeated measurement, the first saw what was new.
         self.stop: KeyboardInterrupt | None = None
+        self.watch = Watch()  # That of the search's sampler.
 
     def kept(self, what: Any, measure: Callable[[], Any]) -> Any:
         """`what` tells this measurement from the search's others. Both it and the result must come through JSON."""
         key = hashlib.sha256(json.dumps(what, default=str).encode()).hexdigest()[:32]
+        if not self.path:
+            return measure()
         if key in self._known:
-            return self._known[key]
+            result, (games, mishaps, signs) = self._known[key]
+            # The first games that went wrong are played again, so that a warning can say how to see one.
+            if mishaps.keys() <= self.watch.mishaps.keys():
+                self.watch.take_in(games, mishaps, signs)
+                return result
+        earlier = self.watch.copy()
         result = measure()
-        if self.path:
-            self._add(self.path, _line([key, result]))
+        self._add(self.path, _line([key, [result, self.watch.since(earlier)]]))
         return result
 
     def _add(self, path: Path, line: bytes) -> None:

@@ -32,6 +32,21 @@ class Watch:
     def finished(self) -> int:
         return self.games - self.mishaps[UNFINISHED]
 
+    def copy(self) -> "Watch":
+        return Watch(self.games, self.mishaps.copy(), self.examples.copy(), self.signs.copy())
+
+    def since(self, earlier: "Watch") -> list[Any]:
+        """What has been counted since, as JSON. A sign that is still at 0 counts as news too."""
+        signs = [
+            [key, count - earlier.signs[key]] for key, count in self.signs.items() if count != earlier.signs.get(key)
+        ]
+        return [self.games - earlier.games, self.mishaps - earlier.mishaps, signs]
+
+    def take_in(self, games: int, mishaps: dict[str, int], signs: list[Any]) -> None:
+        self.games += games
+        self.mishaps.update(mishaps)
+        self.signs.update({tuple(key) if isinstance(key, list) else key: count for key, count in signs})
+
 
 def unfinished_code(match: Match) -> int:
     """For a game that always ends, one that no ending has."""

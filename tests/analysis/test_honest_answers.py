@@ -21,6 +21,8 @@ from sim.running.runner import Threads
 from sim.running.sampler import Sampler
 from tests.helpers import EVEN, SIGMAS, write_deck
 
+pytestmark = pytest.mark.slow
+
 TESTS = Path(__file__).parents[1]
 CASES = TESTS / "cases"
 HEROES = {f"hero-{i}": EVEN | {"name": f"Hero {i}"} for i in range(6)}
@@ -46,7 +48,6 @@ def said(result, words):
     return [warning for warning in result.warnings if words in warning]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_games_that_never_end_give_a_warning_and_no_verdict(command):
     result = getattr(sim, command)("brawl", 40, **STALLED, **COMMANDS[command])
@@ -73,10 +74,9 @@ def test_unfinished_games_do_not_make_a_card_look_fair():
     assert with_verdicts(effects, 0.02).verdict.tolist() == ["fair", "unclear", "untested"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_endless_chains_and_idle_abilities_are_warned_of(command):
-    echo = {"name": "Echo", "copies": 3, "abilities": "on gain mana: gain 1 mana"}
+    echo = {"name": "Echo", "copies": 3, "abilities": "when gang hurt: heal everyone 9, hurt everyone 1"}
     cards = write_deck(HEROES, {"sleeper": NEVER, "echo": echo})
     result = getattr(sim, command)("brawl", 60, cards=cards, **COMMANDS[command])
     assert said(result, "setting each other off") and said(result, "never fired")[0].endswith(": sleeper.")
@@ -90,7 +90,6 @@ def test_the_gate_passes_nothing_on_games_that_never_end():
     assert [check["status"] for check in failing.checks] == ["failed"] * 2
 
 
-@pytest.mark.slow
 def test_a_report_concludes_nothing_from_games_that_never_end():
     report = sim.report("brawl", 30, out="site", **STALLED).to_dict()
     first, *others = (finding["sentence"] for finding in report["findings"])
@@ -119,7 +118,6 @@ def test_cards_that_only_multiply_the_odds_are_no_combo():
     assert _fitted(members, scores)[0] == pytest.approx(scores)
 
 
-@pytest.mark.slow
 def test_the_uprisings_ceiling_is_no_combo_and_its_uncast_spells_get_no_verdict():
     result = sim.power("uprising", 60_000, strategies=[])
     cards, combos = result.tables["power"].set_index("id"), result.tables["combos"]
@@ -128,7 +126,6 @@ def test_the_uprisings_ceiling_is_no_combo_and_its_uncast_spells_get_no_verdict(
     assert said(result, "never used")
 
 
-@pytest.mark.slow
 def test_a_card_that_was_never_used_gets_no_verdict():
     giant = EVEN | {"name": "Giant", "vigor": 30, "abilities": NEVER}
     cards = write_deck(HEROES | {"giant": giant}, {"thug": {"name": "Thug", "copies": 9}}, {"dud": NEVER})
@@ -153,7 +150,6 @@ def test_wisdom_plays_no_part_in_the_drawn_order():
     assert up["turn_order_drawn"].equals(down["turn_order_drawn"])
 
 
-@pytest.mark.slow
 def test_the_gate_and_the_findings_go_by_the_drawn_order():
     cards = ranked(1)
     assert gate("turn_order = 10", games=20_000, cards=cards).status == "passed"
@@ -170,7 +166,6 @@ def test_the_drawn_order_is_that_of_equal_leaders():
     assert gaps.max() < SIGMAS * (2 * 0.25 * 0.75 / 8000) ** 0.5
 
 
-@pytest.mark.slow
 def test_cards_that_share_a_name_are_shown_with_their_ids():
     game, options = CASES / "duel.py", {"cards": CASES / "same-names"}
     power = sim.power(game, 4000, **options)
@@ -189,7 +184,6 @@ def test_fighters_that_share_a_name_too():
     assert "Twin (winnetou)" in set(sim.power("pillar", 500, set=twins, strategies=[]).tables["power"].name)
 
 
-@pytest.mark.slow
 def test_rulings_give_a_signed_share_of_the_old_value():
     result = sim.rulings("uprising", 1500)
     moved = result.tables["rulings"].query("impact > 0")
@@ -199,7 +193,6 @@ def test_rulings_give_a_signed_share_of_the_old_value():
     assert rounds.min() < 0 < rounds.max() and f"{rounds.min():+.2%}" in repr(result)
 
 
-@pytest.mark.slow
 def test_a_second_win_is_warned_of():
     (warning,) = sim.run(CASES / "teams.py", 50).warnings
     assert "second `win`" in warning and "cannot share a win" in warning
@@ -207,7 +200,6 @@ def test_a_second_win_is_warned_of():
     assert sim.run(CASES / "duel.py", 50, cards=CASES / "same-names").warnings == []
 
 
-@pytest.mark.slow
 def test_a_kit_run_without_that_tally_goes_on():
     shutil.copytree(TESTS / "stored/1/runs/pig", "pig")
     sim.check("pig/game/pig.py")
@@ -221,7 +213,6 @@ def test_a_name_steers_nothing():
     assert isolated("שלום עולם (+3.2), Ёж") == "שלום עולם\u200e (+3.2), Ёж"
 
 
-@pytest.mark.slow
 def test_odd_names_affect_nothing_around_them():
     report = sim.report("brawl", 300, cards=CASES / "odd-names", out="site")
     texts = [Path("site", name).read_text("utf-8") for name in ("index.html", "findings.md")]

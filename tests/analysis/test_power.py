@@ -9,6 +9,8 @@ from sim.running.sampler import Sampler
 from tests.bundled_games.scripted import write_fighters
 from tests.helpers import EVEN, SIGMAS, complaint, write_deck, write_strategy
 
+pytestmark = pytest.mark.slow
+
 HEROES = {f"hero-{i}": EVEN for i in range(12)}
 THUGS = {f"thug-{i}": {"name": "Thug"} for i in range(10)}
 

@@ -18,6 +18,8 @@ from sim.running.sampler import Sampler, play_until
 from tests.bundled_games.scripted import write_fighters
 from tests.helpers import ROOT, assert_rate, complaint, python, untimed
 
+pytestmark = pytest.mark.slow
+
 EDITS = {
     "brawl": ("billy-bones.vigor", 9),
     "pillar": ("winnetou.modifier", 3),
@@ -124,9 +126,8 @@ def test_a_sweep_finds_the_even_duel():
     assert (result.nearest, len(result.tables["sweep"])) == ({"knight.level": 1, "knight.standing": 1}, 16)
     assert result.confirmed["seed"] != result.seed
     assert_rate(result.confirmed["value"] * 20_000, 20_000, 0.5)
-    assert sim.sweep("fudge", 2000, vary={"max_rounds": "1,2,3"}, metric="mean_rounds", target=1).nearest == {
-        "max_rounds": 1
-    }
+    short = sim.sweep("fudge", 2000, vary={"max_rounds": "1,9,30"}, metric="mean_rounds", target=1)
+    assert short.nearest == {"max_rounds": 9} and "did not finish at max_rounds=1," in short.notes[-1]
 
 
 @pytest.mark.parametrize(

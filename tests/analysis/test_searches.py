@@ -11,6 +11,8 @@ import sim
 from sim.loading.prepare import prepare
 from tests.helpers import EVEN, assert_rate, complaint, python, write_deck
 
+pytestmark = pytest.mark.slow
+
 HEROES = {f"hero-{i}": EVEN | {"notes": f"=1+{i}, and so on"} for i in range(8)}
 
 

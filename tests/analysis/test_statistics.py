@@ -6,6 +6,8 @@ import sim
 from sim.base.statistics import exact_interval, histogram_quantile, mean_interval, ratio_interval, wilson
 from tests.helpers import assert_rate, write_deck
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (10, 10), (3, 7), (250_113, 10**6), (5 * 10**11, 10**12)])
 def test_wilson_agrees_with_scipy(wins, games):

@@ -9,6 +9,8 @@ import sim
 from sim.running import runner
 from tests.helpers import CASES, complaint, python, started, untimed, wait_for
 
+pytestmark = pytest.mark.slow
+
 DUEL = str(CASES / "duel.py")
 SEARCHES = {
     "sweep": (sim.sweep, "brawl", {"games": 300, "vary": {"thor.vigor": "8..13"}}),
@@ -47,7 +49,6 @@ def written():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_search_that_is_stopped_twice_goes_on_to_the_same_answer(name, batches, capsys):
     function, game, options = SEARCHES[name]
@@ -58,7 +59,8 @@ def test_a_search_that_is_stopped_twice_goes_on_to_the_same_answer(name, batches
     assert "Stopped after" in shown.err and "the same command with --resume" in shown.err and not shown.out
     assert [path.suffix for path in written()] == [".unfinished"]
     batches.stop(2, function, game, out="to/out", resume=True, **options)
-    assert untimed(function(game, out="to/out", resume=True, threads=1, **options)) == whole
+    resumed = untimed(function(game, out="to/out", resume=True, threads=1, **options))
+    assert resumed["warnings"] == whole["warnings"] and resumed == whole
     assert written() == files and batches.count < needed
 
 
@@ -79,7 +81,6 @@ def test_a_stopped_tune_shows_its_best_edits(batches, capsys):
     assert ["B", "attack", "2", "9"] in lines
 
 
-@pytest.mark.slow
 def test_an_exact_search_goes_on_too(monkeypatch, capsys):
     from sim.analysis import exploit
 
@@ -142,7 +143,6 @@ def test_damaged_lines_are_played_again(batches):
     assert Path("out/sweep.csv").read_text().splitlines()[1].startswith(f"1,{whole.value[0]},")
 
 
-@pytest.mark.slow
 def test_ctrl_c_at_the_command_line():
     words = ["-m", "sim", "sweep", DUEL, "--cards", str(CASES / "locked"), "--vary", "a.attack=0..9", "-n", "500k"]
     words += ["--out", "out", "--json"]

@@ -8,6 +8,8 @@ import sim
 from sim.bundled_games import NAMES
 from tests.helpers import PIG, ROOT, SKIRMISH, python
 
+pytestmark = pytest.mark.slow
+
 
 def shown(result):
     """All that a result can tell."""
@@ -36,7 +38,6 @@ def assert_travel(results):
     assert [repr(one) for one in again] == [one[1] for one in expected]
 
 
-@pytest.mark.slow
 def test_the_runs_and_positions_of_every_game():
     shutil.copytree(ROOT / "docs" / "examples", "desk")
     shutil.copy(ROOT / "tests/stored/0.1.0/bots/patient.py", "desk")
@@ -48,7 +49,6 @@ def test_the_runs_and_positions_of_every_game():
     assert_travel(results)
 
 
-@pytest.mark.slow
 def test_the_results_of_every_command():
     sim.run(SKIRMISH, 20, out="saved", records="games")
     Path("targets.toml").write_text("[pillar]\nrounds = [1, 99]\nbudget = 500")

@@ -7,6 +7,8 @@ import pytest
 
 from tests.helpers import python
 
+pytestmark = pytest.mark.slow
+
 FILES = {
     "numbers_.py": "BONUS = 1\n",
     "rules_.py": """

@@ -8,6 +8,8 @@ import sim
 from sim import kit
 from tests.helpers import complaint, write_strategy
 
+pytestmark = pytest.mark.slow
+
 
 def write_bot(text):
     Path("mine.py").write_text(text, encoding="utf-8")

@@ -21,6 +21,8 @@ from sim.loading.prepare import prepare
 from tests.fuzz.saving import ods_parts, xlsx_parts, zipped
 from tests.helpers import CASES
 
+pytestmark = pytest.mark.slow
+
 DUEL, SAVED = str(CASES / "duel.py"), Path(__file__).with_name("libreoffice")
 
 
@@ -83,7 +85,8 @@ def differences(old, new):
 def test_a_csv_file_differs_only_in_the_edited_cells(mark, encoding, first, separator, end):
     text = (
         first + 'Наши карты,,,\n\n"id",name,notes,attack\n'
-        'a,Мечник  старый,"две\nстроки, и ""кавычки""",  {}\n,,,\nb,"Лучник",5" tall,"{}"\nc,Копейщик,=1+1,3.0\nd,Щит,,0\n,,,'
+        'a,Мечник  старый,"две\nстроки, и ""кавычки""",  {}\n,,,\nb,"Лучник",5" tall,"{}"\n'
+        "c,Копейщик,=1+1,3.0\nd,Щит,,0\n,,,"
     )
 
     def saved(*values):
@@ -149,7 +152,6 @@ def test_data_frames_are_written_as_tables():
     copied(DUEL, pd.DataFrame({"name": list("ABCD"), "attack": [1, 2, 3, 4]}), {"a.attack": 9})
 
 
-@pytest.mark.slow
 def test_tune_changes_only_the_edited_cells_of_a_workbook():
     result = sim.tune("brawl", 5000, cards=CASES / "workbook.xlsx", tolerance=5, out="tuned")
     edits = result.tables["edits"]
@@ -241,7 +243,6 @@ def test_the_copy_is_of_the_file_as_it_was_played():
     assert files == {"cards.csv": b"name,attack,copies\nA,5,2\nB,2,2\n"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])
 def test_exploit_adds_its_build_to_a_copy_of_the_workbook(suffix):
     book = SAVED / f"uprising.{suffix}"

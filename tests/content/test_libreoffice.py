@@ -13,7 +13,7 @@ from sim.content.workbooks import read_workbook
 from tests.helpers import complaint, untimed
 
 SAVED = Path(__file__).with_name("libreoffice")
-pytestmark = pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+pytestmark = [pytest.mark.parametrize("suffix", ["xlsx", "ods"]), pytest.mark.slow]
 
 
 @pytest.mark.parametrize("game", NAMES)

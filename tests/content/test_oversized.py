@@ -6,6 +6,8 @@ import sim
 from tests.content.oversized import OVERSIZED
 from tests.helpers import complaint
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", OVERSIZED)
 def test_oversized_input_is_refused_by_name(name):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -20,6 +21,8 @@ NBSP = "\N{NO-BREAK SPACE}"
 
 
 def grids_of(game):
+    """The settings are put here too, since they need not be the defaults."""
+    shutil.copy(ROOT / "cards" / game / "rules.toml", ".")
     paths = sorted((ROOT / "cards" / game).glob("*.csv"))
     return {path.stem: list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines())) for path in paths}
 
@@ -108,8 +111,9 @@ def test_every_skill_may_have_its_plus():
 @pytest.mark.parametrize("game", NAMES)
 def test_settings_and_strategies_as_windows_saves_them(game, encoding):
     setting = {"pillar": "laps", "qi": "rounds"}.get(game, "max_rounds")
-    expected = content_hash(prepare(game, changes={setting: 4}))
     sim.init(".")
+    Path("cards", game, "rules.toml").unlink()
+    expected = content_hash(prepare(game, changes={setting: 4}))
     Path("cards", game, "rules.toml").write_text(f"# Моё\n{setting} = 4\n", encoding="utf-8")
     for path in (*Path("strategies", game).iterdir(), Path("cards", game, "rules.toml")):
         text = re.sub(r"(?m)^(\w+) = ", rf"\1{NBSP}={NBSP}", path.read_text(encoding="utf-8"))

@@ -15,6 +15,8 @@ from sim.rendering.cells import sections_of
 from sim.running import runner
 from tests.helpers import EXAMPLES, ROOT, SKIRMISH, SMALLER, assert_rate, untimed
 
+pytestmark = pytest.mark.slow
+
 # For each game, a table at which the players are equal. Then the tables whose game 0 is kept as a transcript.
 EQUALS = {
     "brawl": None,
@@ -160,5 +162,6 @@ def test_every_chart_can_be_drawn_even_from_one_game(game):
 @pytest.mark.parametrize("game", NAMES, ids=name_of)
 def test_the_bundled_rules_file_lists_every_setting_at_its_default(game):
     content = prepare(game).content
-    assert content.settings == type(content.settings)()
+    newer = set(content.settings.added_since_release)
+    assert content.settings.model_dump(exclude=newer) == type(content.settings)().model_dump(exclude=newer)
     assert set(content.setting_places) == set(type(content.settings).model_fields)

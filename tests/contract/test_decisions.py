@@ -20,6 +20,8 @@ from sim.running.runner import Threads
 from sim.running.sampler import Sampler
 from tests.helpers import EXAMPLES, PIG, ROOT, SKIRMISH, SMALLER, assert_rate, complaint, write_deck, write_strategy
 
+pytestmark = pytest.mark.slow
+
 COINS = str(ROOT / "tests" / "stored" / "0.1.0" / "bots" / "{}-coins.toml")
 KUHN = str(ROOT / "docs" / "examples" / "kuhn.py")
 DEFAULTS = [(game, None, {}) for game in (*NAMES, *EXAMPLES)]

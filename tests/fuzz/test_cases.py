@@ -5,6 +5,8 @@ import pytest
 from sim.bundled_games import NAMES
 from tests.fuzz.cases import named, run_case
 
+pytestmark = pytest.mark.slow
+
 SHARE = 1000
 
 

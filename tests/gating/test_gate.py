@@ -12,6 +12,8 @@ import sim
 from sim.gating.targets import read_targets
 from tests.helpers import EVEN, ROOT, complaint, python, write_deck
 
+pytestmark = pytest.mark.slow
+
 HEROES = {f"hero-{i}": EVEN for i in range(8)}
 BRAWL = """
 [brawl]

@@ -7,6 +7,8 @@ import pytest
 import sim
 from tests.helpers import PIG, RELEASED_PIG, ROOT, assert_rate, complaint
 
+pytestmark = pytest.mark.slow
+
 TAKE_AWAY, NOUGHTS, KUHN = (str(ROOT / "docs/examples" / f"{name}.py") for name in ("take_away", "noughts", "kuhn"))
 BIDS = """from sim.kit import *
 PASS = "pass"

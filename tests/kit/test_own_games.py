@@ -8,6 +8,8 @@ import sim
 from sim import kit
 from tests.helpers import PIG, RELEASED_PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
 
+pytestmark = pytest.mark.slow
+
 COINS = '''"""Coins: a test."""
 from sim.kit import *
 PLAYERS = range(2, 4)

@@ -1,6 +1,7 @@
 """What `--resume` minds, and the reason that it gives."""
 
 import ast
+import json
 import shutil
 from pathlib import Path
 
@@ -9,10 +10,13 @@ import pytest
 import sim
 from sim import kit
 from sim.compile import meaning
+from sim.loading.checksums import KEY
 from sim.loading.prepare import prepare
 from sim.loading.rules_hash import rules_hash
 from tests.helpers import ROOT, complaint, python, untimed
 from tests.stored import released
+
+pytestmark = pytest.mark.slow
 
 HASH = """
 from sim.loading.prepare import prepare
@@ -105,3 +109,27 @@ def test_a_run_of_the_release_replays_and_goes_on():
     players = ["runs/stopped/strategies/1/late.py", "wary"]
     whole = sim.run("pillar", 100, players=players)
     assert untimed(sim.run("runs/stopped", 100, resume=True))["tables"] == untimed(whole)["tables"]
+
+
+def test_a_run_of_the_release_does_not_go_on_if_its_python_reads_other_files():
+    """Its hash was of the text alone."""
+    text = (
+        Path(released.RELEASE, "pig.py")
+        .read_text("utf-8")
+        .replace("PLAYERS = 2", "import numpy as np\nPLAYERS = int(np.loadtxt('n'))")
+    )
+    Path("pig.py").write_text(text, "utf-8")
+    Path("n").write_text("2")
+    sim.run("pig.py", 10, out="run")
+    for name in ("manifest.json", "tallies.json", "result.json"):
+        stored = json.loads(Path("run", name).read_text())
+        stored = {key: "0" * 12 if key == "code_hash" else value for key, value in stored.items() if key != KEY}
+        Path("run", name).write_text(json.dumps(stored))
+    assert "cannot tell whether what your Python reads" in complaint(sim.run, "run", 20, resume=True)
+
+
+def test_the_labels_of_moves_are_no_rules():
+    shutil.copy(ROOT / "docs/examples/noughts.py", ".")
+    before = rules_hash(prepare("noughts.py"))
+    edit("noughts.py", "{ROWS[cell // 3]} {COL", "the {ROWS[cell // 3]}, {COL")
+    assert rules_hash(prepare("noughts.py")) == before

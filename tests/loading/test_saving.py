@@ -16,6 +16,8 @@ from sim.loading.checksums import sealed
 from sim.players.stepping import NEVER, Stepper
 from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
+pytestmark = pytest.mark.slow
+
 
 def saved_games(path="run"):
     tallies = Path(path, "tallies.json")
@@ -72,7 +74,10 @@ def test_it_opens_after_the_deck_and_the_strategies_have_changed():
     assert sim.replay("run", game=7) == ran.replay(7)
     assert sim.run("run", 200, seed=2).players.wins.tolist() == ran.players.wins.tolist()
     report = sim.report("run", out="page")
-    assert untimed(report.result) == untimed(ran) and "brawlsim report run" in report.path.read_text("utf-8")
+    own = [warning for warning in report.result.warnings if not warning.startswith("In ")]  # Not the analyses'.
+    assert untimed(report.result) | {"warnings": own} == untimed(
+        ran
+    ) and "brawlsim report run" in report.path.read_text("utf-8")
     assert sim.run("run", 250, resume=True).games == sim.load("run").games == 250
     assert "from 0 to 249" in complaint(sim.replay, "run", game=250)
     assert "its own games, seed" in complaint(sim.replay, "run", seed=3)

@@ -7,6 +7,8 @@ from playwright.sync_api import sync_playwright
 import sim
 from sim.bundled_games import NAMES
 
+pytestmark = pytest.mark.slow
+
 # Every label of every chart that the page shows, as the browser lays it out: its text, and its corners in the chart.
 LABELS = """async () => {
   const charts = [];

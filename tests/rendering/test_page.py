@@ -14,6 +14,8 @@ from python_calamine import CalamineWorkbook
 import sim
 from tests.helpers import complaint, python, write_deck
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "[bold]x[/b]", "$x_$", "a|b", ":smile: \x1b[31m", "Кощей 孙悟空"]
 
 

@@ -12,6 +12,8 @@ from sim.loading import registry
 from sim.rendering import page, report_folder
 from tests.helpers import complaint, held_open, python
 
+pytestmark = pytest.mark.slow
+
 MINE = {"notes.txt": b"mine", "qi/csv/mine.csv": b"mine too"}
 
 
@@ -101,7 +103,6 @@ def test_a_users_file_with_the_name_of_a_new_table_is_not_written_over():
     assert "new.csv: is not a Brawlsim report" in complaint(write, "new") and seen() == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("game", "workbook"), [("pillar", "report.xlsx"), ("all", "fudge/report.xlsx")])
 def test_the_command_with_its_workbook_open_in_excel(monkeypatch, game, workbook):
     monkeypatch.setattr(registry, "game_names", lambda: ["pillar", "fudge"])
@@ -117,7 +118,6 @@ def test_the_command_with_its_workbook_open_in_excel(monkeypatch, game, workbook
     assert seen().keys() == before.keys() and seen()[workbook] != before[workbook]
 
 
-@pytest.mark.slow
 def test_a_killed_process_leaves_no_lock_and_loses_nothing():
     begin()
     script = """

@@ -21,6 +21,8 @@ from sim.solving import graph
 from sim.solving.lanes import _cells
 from tests.helpers import assert_rate, complaint, python, write_strategy
 
+pytestmark = pytest.mark.slow
+
 SPECIAL = {"surprise_percent": 30, "initiator_shield_percent": 20, "target_shield_percent": 30}
 CASES = [
     ("pillar", ["shatterhand:thrower", "blade:thrower"], {}),

@@ -7,8 +7,12 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.analysis.compare import edits_since, fields_of
 from sim.bundled_games import NAMES
+from sim.loading.prepare import prepare
 from tests.helpers import untimed
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True, params=["1"])
@@ -48,8 +52,25 @@ def test_a_run_that_was_stopped():
     assert result.games == 60 and result.players.wins.tolist() == [dict(totals["wins"])[p] for p in range(2)]
 
 
+def test_a_setting_that_is_newer_than_a_baseline_counts_as_an_edit():
+    match = prepare("brawl")
+    stored = fields_of(match)
+    del stored[""]["ask_again"]
+    assert edits_since(stored, match) == []
+    assert edits_since(stored, prepare("brawl", changes={"ask_again": True})) == [
+        {"id": "", "field": "ask_again", "before": False, "after": True}
+    ]
+
+
 def test_a_baseline_and_its_history():
     verdict = sim.gate()
     assert verdict.status == "passed" and verdict.edits == []
     assert any(check["check"].startswith("drift.") for check in verdict.checks)
     assert len(Path("reports/history.jsonl").read_bytes().splitlines()) == 2
+
+
+def test_a_run_whose_quantities_were_not_read_keeps_its_deck():
+    shutil.copytree(Path(__file__).parent / "1-quantity/run", "run")
+    sim.check("run/game/duel.py", cards="run/cards")
+    assert sim.check("run").tables == {"cards": 5}
+    assert sim.run("run", 50).players.wins.tolist() == sim.load("run").players.wins.tolist()

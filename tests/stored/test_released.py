@@ -8,6 +8,8 @@ import sim
 from tests.helpers import python
 from tests.stored import released
 
+pytestmark = pytest.mark.slow
+
 GAMES, INTERFACE = (json.loads((released.RELEASE / f"{name}.json").read_bytes()) for name in ("games", "interface"))
 
 

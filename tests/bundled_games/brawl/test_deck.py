@@ -12,6 +12,8 @@ from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.helpers import SIGMAS
 
+pytestmark = pytest.mark.slow
+
 NAMED = {"name", "name_ru"}
 # From the rulebook's tables. A field with None is the author's in meaning, in our wording.
 AUTHORS = {

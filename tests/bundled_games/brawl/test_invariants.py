@@ -19,6 +19,8 @@ from tests.bundled_games.brawl.stage import Stage
 from tests.fuzz.invariants import assert_sound_brawl
 from tests.helpers import steps, write_deck, write_strategy
 
+pytestmark = pytest.mark.slow
+
 BOTS = sorted(strategy_files("brawl"))
 WHOM = [*ONE, *MANY, "henchmen", "target's henchmen", "rivals' henchmen"]
 CONDITIONS = [

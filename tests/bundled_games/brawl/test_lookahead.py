@@ -1,10 +1,13 @@
 import numpy as np
+import pytest
 
 import sim
 from sim.compile.layout import blank
 from sim.loading.prepare import prepare
 from sim.running import runner
 from tests.helpers import ROOT, complaint, steps, untimed, write_deck, write_strategy
+
+pytestmark = pytest.mark.slow
 
 LINES = (ROOT / "strategies" / "brawl" / "lookahead.toml").read_text(encoding="utf-8")
 

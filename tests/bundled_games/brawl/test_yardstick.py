@@ -8,6 +8,8 @@ import sim
 from benchmarks.agreement import CASES, RECORDED, bound, gaps
 from benchmarks.harness import PLAIN_DECK
 
+pytestmark = pytest.mark.slow
+
 RESULTS = [json.loads(line) for line in RECORDED.read_text().splitlines()]
 
 

@@ -8,6 +8,8 @@ import sim
 from tests.bundled_games.fudge.stage import write_sides
 from tests.helpers import assert_rate, complaint, write_strategy
 
+pytestmark = pytest.mark.slow
+
 DICE = {total: Fraction(n, 81) for total, n in Counter(map(sum, product((-1, 0, 1), repeat=4))).items()}
 SCENARIOS = ("duel", "ambush", "encircled", "squad-and-dragon", "football")
 BOTS = ("balanced", "all-out", "opportunist", "rescuer", "dug-in")

@@ -15,6 +15,8 @@ from sim.running import runner
 from tests.bundled_games.uprising.stage import mage, write_cards
 from tests.helpers import ROOT, assert_rate, steps, write_strategy
 
+pytestmark = pytest.mark.slow
+
 PARTIES = ("vanguard+gunslinger+star-maiden+elementalist", "smuggler+slicer+beastmaster+void-witch+chimera")
 BOTS = ("tactician", "protector", "saboteur")
 BUNDLED = prepare("uprising", ROOT / "cards" / "uprising")
