@@ -3,7 +3,9 @@
 import random
 import statistics
 import time
+from itertools import starmap
 from pathlib import Path
+from typing import Any
 
 import sim
 from benchmarks.harness import HERE
@@ -18,18 +20,21 @@ LONG = {
 _SAMPLE, _MOST_GROWTH = 2000, 1.5
 
 
-def applies(game: str, count: int, changes: dict[str, int] | None = None) -> list[float]:
-    """The seconds of each of so many random moves. A game that ends begins again."""
-    rng, seconds = random.Random(0), []
+def moves_made(game: str, changes: dict[str, int] | None = None) -> list[tuple[Any, int]]:
+    """Positions, each with a random move. A game that ends begins again, unless it was meant to be long."""
+    rng, made = random.Random(0), []
     first = position = sim.play(game, set=changes)
-    while len(seconds) < count:
-        move, started = rng.randrange(len(position.moves)), time.perf_counter()
+    while len(made) < _SAMPLE and not position.over:
+        made.append((position, move := rng.randrange(len(position.moves))))
         position = position.apply(move)
-        seconds.append(time.perf_counter() - started)
-        if position.over and changes:
-            break
-        position = first if position.over else position
-    return seconds
+        position = first if position.over and not changes else position
+    return made
+
+
+def seconds_of(position: Any, move: int) -> float:
+    started = time.perf_counter()
+    position.apply(move)
+    return time.perf_counter() - started
 
 
 def main() -> int:
@@ -37,17 +42,20 @@ def main() -> int:
         run = sim.run(game, 20_000, threads=1)
         a_round, an_apply = (
             run.timing["play_seconds"] / run.games / run.mean_rounds,
-            statistics.mean(applies(game, _SAMPLE)),
+            statistics.mean(starmap(seconds_of, moves_made(game))),
         )
         speed = f"{1 / an_apply:8,.0f} positions/s, {1e6 * an_apply:5.0f} µs each"
         print(f"{run.game:10} {speed}; a round in a batch takes {1e6 * a_round:.2f} µs")
     grown = False
     for game, changes in LONG.items():
-        seconds = applies(game, _SAMPLE, changes)
-        part = len(seconds) // 4
-        growth = statistics.median(seconds[-part:]) / statistics.median(seconds[:part])
+        made = moves_made(game, changes)
+        part = len(made) // 4
+        # Early and late decisions take turns, since the machine's own speed drifts.
+        pairs = [(seconds_of(*early), seconds_of(*late)) for early, late in zip(made[:part], made[-part:], strict=True)]
+        first, last = map(statistics.median, zip(*pairs, strict=True))
+        growth = last / first
         grown |= growth > _MOST_GROWTH
-        print(f"{Path(game).stem:10} the last {part} of {len(seconds)} decisions cost {growth:.2f} x the first")
+        print(f"{Path(game).stem:10} the last {part} of {len(made)} decisions cost {growth:.2f} x the first")
     return int(grown)
 
 

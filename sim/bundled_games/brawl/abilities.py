@@ -1,29 +1,27 @@
 """A card's `abilities` cell as checked abilities."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from sim.base.errors import Mistake, Problems, quoted
+from sim.base.errors import Mistake, Problems
 from sim.bundled_games.brawl.kernel.codes import (
     ANY_KIND,
     ITSELF,
     LEADERS,
     MATE,
     MAX_AMOUNT,
-    MAX_CARD_ABILITIES,
     OWN,
     RIVAL,
     Effect,
     Event,
     Who,
 )
-from sim.bundled_games.brawl.language import ONCE, Deed, parse
-from sim.bundled_games.brawl.vocabulary import GIVEN_BY, Labels, Trigger, needs_of, require, resolve
-from sim.content.expressions import Expression, binary
+from sim.bundled_games.brawl.language import Deed, parse
+from sim.bundled_games.brawl.vocabulary import GIVEN_BY, TRIGGERS, Labels, Trigger, needs_of, require, resolve
+from sim.content.card_text import Text, ability_texts, read_cell
+from sim.content.expressions import Expression
 from sim.content.grammar import Chance
 from sim.content.tables import Row
-from sim.core.expression_machine import Op
 
 _STANDING = Trigger(Event.STANDING, OWN)
 _ON_GANGS = {effect for effect in Effect if effect > Effect.DESERT}
@@ -54,48 +52,31 @@ class Ability:
         return [*([self.condition] if self.condition else []), *(a for deed in self.deeds for a in deed.amounts)]
 
 
-def ability_texts(row: Row) -> list[str]:
-    return [text.strip() for text in re.split("[;\n]", row.text("abilities")) if text.strip()]
-
-
 def read_abilities(row: Row, labels: Labels | None, problems: Problems) -> list[Ability]:
-    texts = ability_texts(row)
-    if len(texts) > MAX_CARD_ABILITIES:
-        problems.add(row.at("abilities"), f"has {len(texts)} abilities. The limit is {MAX_CARD_ABILITIES} a card.")
-        return []
-    if not texts and row.text("abilities") and row.spec.kind == "influence":
+    if row.text("abilities") and not ability_texts(row, "abilities") and row.spec.kind == "influence":
         problems.add(row.at("abilities"), "has no ability, so the card could never be played. Write one.")
-    abilities = []
-    for text in texts:
-        try:
-            abilities.append(read_ability(text, row.spec.kind, labels))
-        except Mistake as mistake:
-            problems.add(row.at("abilities"), f"in {quoted(text)}, {mistake}")
-    return abilities
+    return read_cell(row, "abilities", lambda text: read_ability(text, row.spec.kind, labels), problems)
 
 
 def read_ability(text: str, kind: str, labels: Labels | None) -> Ability:
-    clauses, *deeds = parse(text, "ability")
-    triggers = [clause for clause in clauses if isinstance(clause, Trigger)]
-    chances = [clause for clause in clauses if isinstance(clause, Chance)]
-    if len(triggers) > 1 or len(chances) > 1:
-        raise Mistake("there is more than one trigger or chance. Write two abilities, with ';' between them.")
-    trigger = _for_kind(triggers[0] if triggers else _STANDING, kind)
-    if trigger.event == Event.STANDING and (chances or ONCE in clauses):
+    written: Text = parse(text, "ability")
+    deeds = list(written.effects)
+    trigger = _for_kind(TRIGGERS.get(written.trigger, _STANDING), kind)
+    if trigger.event == Event.STANDING and (written.chance or written.once):
         raise Mistake("a chance or 'once' needs a trigger. Begin with one, such as 'on attack:'.")
-    if kind == "influence" and ONCE in clauses:
+    if kind == "influence" and written.once:
         raise Mistake("an influence is discarded after one use anyway. Take 'once' out.")
     given = GIVEN_BY.get(trigger.event, set()) | ({"rival"} if trigger.parts & RIVAL else set())
-    conditions = [resolve(clause, given, labels) for clause in clauses if isinstance(clause, Expression)]
+    condition = written.condition and resolve(written.condition, given, labels)
     for deed in deeds:
         _check_deed(deed, trigger, kind)
         require(deed.whom.who.name.lower(), needs_of(deed.whom.who), given)
     return Ability(
         text,
         _narrowed(trigger, deeds),
-        reduce(lambda a, b: binary(Op.AND, a, b), conditions) if conditions else None,
-        chances[0] if chances else None,
-        ONCE in clauses,
+        condition,
+        written.chance,
+        written.once,
         tuple(replace(deed, amounts=tuple(resolve(a, given, labels) for a in deed.amounts)) for deed in deeds),
     )
 

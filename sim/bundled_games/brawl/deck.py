@@ -7,16 +7,16 @@ from functools import cached_property
 from itertools import islice
 
 from sim.base.errors import Mistake, Place, Problems, closest, hint, quoted
-from sim.bundled_games.brawl.abilities import Ability, ability_texts, read_abilities
-from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_CARD_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+from sim.bundled_games.brawl.abilities import Ability, read_abilities
+from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
 from sim.bundled_games.brawl.language import parse
 from sim.bundled_games.brawl.vocabulary import Labels
+from sim.content.card_text import MAX_CARD_ABILITIES, MAX_WORDS, ability_texts
 from sim.content.fields import words
 from sim.content.grammar import words_and_signs
 from sim.content.loading import Content
 from sim.content.tables import Row
 
-MAX_WORDS = 80_000
 _ABILITY_SIGNS = re.compile(r"^[^\W\d].*[:+=\d]")
 _MOST_NOTES = 1000  # That are tried as abilities.
 
@@ -63,7 +63,7 @@ def read_deck(content: Content, problems: Problems) -> Deck:
     readable &= _fits(content, "tags and ids", len(labels), MAX_LABELS, problems)
     known = labels if readable else None
     # Parsing is slow, so sizes are checked before it. A card with too many abilities is refused by itself.
-    texts = [text for row in rows for text in ability_texts(row)[:MAX_CARD_ABILITIES]]
+    texts = [text for row in rows for text in ability_texts(row, "abilities")[:MAX_CARD_ABILITIES]]
     small = _fits(content, "abilities", len(texts), MAX_ABILITIES, problems)
     small &= _fits(content, "words and signs of abilities", words_and_signs(texts), MAX_WORDS, problems)
     deck = Deck(rows, [read_abilities(row, known, problems) if small else [] for row in rows], known)

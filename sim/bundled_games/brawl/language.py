@@ -7,15 +7,14 @@ from typing import Any
 
 from lark import Token, v_args
 
-from sim.base.errors import Mistake, closest, quoted
+from sim.base.errors import Mistake
 from sim.bundled_games.brawl.kernel.codes import ANY_KIND, FORCE_DEFENCE, LUCK_DEFENCE, NO_DEFENCE, Effect, Feature, Who
 from sim.bundled_games.brawl.schema import KIND_NAMES
-from sim.bundled_games.brawl.vocabulary import DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, Trigger, needs_of
+from sim.bundled_games.brawl.vocabulary import DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, needs_of
+from sim.content.card_text import TextBuilder, text_language
 from sim.content.expressions import Expression, Step, binary, constant, denial, negative
-from sim.content.grammar import Arithmetic, Language
+from sim.content.grammar import Language
 from sim.core.expression_machine import Op
-
-ONCE = "once"
 
 
 def _either(words: Iterable[str]) -> str:
@@ -23,12 +22,6 @@ def _either(words: Iterable[str]) -> str:
 
 
 _RULES = rf"""
-ability: clauses effect ("," effect)*
-clauses: ((trigger | trigger condition | condition | chance | once) ":")*
-trigger: TRIGGER
-once: "once"
-TRIGGER: /(on|when|after)(\s+(?!if\b)[^\W\d]+(-[^\W\d]+)*)+/
-
 effect: kind change                                 -> bonus
       | kind "=" sum ["to" sum]                     -> set_values
       | "skill" change                              -> skill
@@ -111,7 +104,7 @@ def _plain(effect: Effect) -> Any:
 
 
 @v_args(inline=True)
-class _Builder(Arithmetic):
+class _Builder(TextBuilder):
     hurt, hurt_for_mana, heal = _on(Effect.HURT), _on(Effect.HURT_FOR_MANA), _on(Effect.HEAL)
     gain, lose, draw, discard = _on(Effect.GAIN), _on(Effect.LOSE), _on(Effect.DRAW), _on(Effect.DISCARD)
     steal_influence, steal_henchman = _on(Effect.STEAL_INFLUENCE), _on(Effect.STEAL_HENCHMAN)
@@ -124,14 +117,8 @@ class _Builder(Arithmetic):
     def _first(self, part: Any) -> Any:
         return part
 
-    ability = clauses = line = action = status = _as_given
+    line = action = status = _as_given
     score = value = stat = doing = negation = _first
-
-    def trigger(self, token: Token) -> Trigger:
-        return TRIGGERS[token]
-
-    def once(self) -> str:
-        return ONCE
 
     def kind(self, word: Token) -> int:
         return 1 << KIND_NAMES.index(word) if word in KIND_NAMES else ANY_KIND
@@ -213,22 +200,13 @@ class _Builder(Arithmetic):
         return reduce(lambda a, b: binary(Op.OR, a, b), reads)
 
 
-def _known_trigger(token: Token) -> Token:
-    phrase = " ".join(token.split()).replace("defense", "defence")
-    phrase = phrase.replace("knock-out", "knockout").replace("knocked-out", "knocked out")
-    if phrase in TRIGGERS:
-        return token.update(value=phrase)
-    if start := max((known for known in TRIGGERS if phrase.startswith(known + " ")), key=len, default=None):
-        guess = closest(phrase, TRIGGERS, 0.85) or f"{start}:{phrase.removeprefix(start)}"
-    else:
-        guess = closest(phrase, TRIGGERS, 0) or ""
-    raise Mistake(f"{quoted(phrase)} is not a trigger. Did you mean '{guess}'?")
+def _respelled(phrase: str) -> str:
+    return phrase.replace("defense", "defence").replace("knock-out", "knockout").replace("knocked-out", "knocked out")
 
 
 @cache
 def _language() -> Language:
-    starts = ["ability", "line", "score"]
-    return Language(_RULES, starts, _Builder(), {"TRIGGER": _known_trigger}, {"TRIGGER": ("on", "when", "after")})
+    return text_language(_RULES, ["line", "score"], _Builder(), TRIGGERS, _respelled)
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,6 @@ from sim.bundled_games.brawl.kernel.codes import (
     KINDS,
     MAX_ABILITIES,
     MAX_ATTACK_DIE,
-    MAX_CARD_ABILITIES,
     MAX_CARDS,
     MAX_CHAIN,
     MAX_CHARACTERS,
@@ -24,6 +23,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     ROSTERS,
 )
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
+from sim.content.card_text import MAX_CARD_ABILITIES
 from sim.contract.machine import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
