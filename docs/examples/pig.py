@@ -1,6 +1,6 @@
 """Pig: roll as often as you dare, but a 1 loses the turn's points."""
 
-from sim.kit import array, bot, decide, measure, number, pick, roll, say, setting, win
+from sim.kit import again, array, bot, decide, measure, number, pick, roll, say, setting, win
 
 PLAYERS = 2
 CURVE = "score"
@@ -19,28 +19,30 @@ class State:
 
 
 def turn(s, p):
-    s.pot = 0
-    while decide(s, p, [ROLL, HOLD]) == ROLL:
+    if s.score[p] + s.pot < s.goal and decide(s, p, [ROLL, HOLD]) == ROLL:
         die = roll(s, s.sides)
-        if die == 1:
-            say(f"rolls a 1, and loses {s.pot}")
-            s.busts += 1
+        if die > 1:
+            s.pot += die
+            say(f"rolls a {die}, which makes {s.pot}")
+            again(s)
             return
-        s.pot += die
-        say(f"rolls a {die}, which makes {s.pot}")
-    s.score[p] += s.pot
-    say(f"holds, and has {s.score[p]}")
-    if s.score[p] >= s.goal:
-        win(s, p)
+        say(f"rolls a 1, and loses {s.pot}")
+        s.busts += 1
+    else:
+        s.score[p] += s.pot
+        say(f"holds, and has {s.score[p]}")
+        if s.score[p] >= s.goal:
+            win(s, p)
+    s.pot = 0
 
 
 @bot
-def hold_at_20(s, p):
-    """Holds at 20, or as soon as that wins."""
-    return HOLD if s.pot >= 20 or s.score[p] + s.pot >= s.goal else ROLL
+def hold_at_20(s, p, limit=20):
+    """Holds at 20."""
+    return HOLD if s.pot >= limit else ROLL
 
 
 @bot
 def random(s, p):
-    """Tosses a coin, but holds as soon as that wins."""
-    return HOLD if s.score[p] + s.pot >= s.goal or pick(s, 2) else ROLL
+    """Tosses a coin."""
+    return HOLD if pick(s, 2) else ROLL

@@ -10,10 +10,11 @@ import pandas as pd
 from sim.analysis.naming import names_of
 from sim.base.statistics import exact_interval, ratio_interval, z_for
 from sim.content.fields import kind_of
-from sim.contract.capabilities import never_used_cards, unused_cards
+from sim.content.tables import Row
+from sim.contract.capabilities import DealsCards, never_used_cards, teams_of, unused_cards
 from sim.contract.design import Stat
 from sim.contract.game import Match
-from sim.contract.totals import Totals
+from sim.contract.totals import Totals, has_won
 from sim.loading.matches import varied
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler, blocks
@@ -42,7 +43,7 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
     opening[:, chosen, 0] = -1
     second = np.unique(opening[:, :, 1:])
     opening = opening[:, :, (opening >= 0).any(axis=(0, 1))]
-    won = (chunk.outcomes.winner[:, None] == np.arange(players)).ravel()
+    won = has_won(chunk.outcomes, players).ravel()
     by_seat = np.where(opening >= 0, opening + rows * np.arange(players)[:, None], -1).reshape(len(won), -1)
     dealt = np.sort(opening.reshape(len(won), -1))
     places = list(combinations(range(dealt.shape[1]), 2)) if with_pairs else []
@@ -103,6 +104,7 @@ class Deals:
         dealt, wins, repeats = counts.T + np.array([np.ones_like(usual), usual, np.ones_like(usual)])
         effect, variance = logit(wins / dealt) - logit(usual), repeats / (wins * (dealt - wins))
         size = sum(row.card.copies for row, second in zip(self._rows, self._second_deck, strict=True) if second)
+        size = (isinstance(self._match, DealsCards) and self._match.deck_size()) or size
         a, b = np.divmod(np.flatnonzero(self._pairs[:, 0]), len(self._rows))
         one_deck = self._second_deck[a] & self._second_deck[b]
         a, b, one_deck = (values[~one_deck | (size > 2)] for values in (a, b, one_deck))
@@ -125,11 +127,18 @@ class Deals:
     def unused(self) -> set[str]:
         return unused_cards(self._match, self.totals)
 
+    def _can_edit(self, row: Row, stat: Stat) -> bool:
+        """A cell that is blank, or holds a word, has no point to add to."""
+        if row.spec.name != stat.table or not row.card.copies:
+            return False
+        locked = self._match.game.design.heeds_locks and set(stat.columns) & set(row.card.locked)
+        return not locked and all(isinstance(getattr(row.card, name), int) for name in stat.columns)
+
     def stat_worth(self, stat: Stat, games: int) -> tuple[float, float, float]:
         """In one match every other card has a point more and the rest a point less. A second has it the other way."""
         signs = np.zeros(len(self._rows) + 1, np.int64)
         arms: tuple[dict[str, int], ...] = ({}, {})
-        rows = [(i, row) for i, row in enumerate(self._rows) if row.spec.name == stat.table and row.card.copies]
+        rows = [(i, row) for i, row in enumerate(self._rows) if self._can_edit(row, stat)]
         for number, (i, row) in enumerate(rows):
             values = {f"{row.card.id}.{name}": getattr(row.card, name) for name in stat.columns}
             kind = kind_of(row.spec.model, stat.columns[0])
@@ -142,8 +151,11 @@ class Deals:
         for block in blocks(range(games if signs.any() else 0)):
             first, second = (self._sampler.outcomes(match, block) for match in matches)
             held = signs[first["opening"][:, :players]].sum(axis=2)
-            ahead = np.pad(players * held - held.sum(axis=1, keepdims=True), ((0, 0), (0, 1)))
-            won = [ahead[np.arange(len(block)), outcomes["winner"]] for outcomes in (first, second)]
-            columns = np.array([(ahead**2).sum(axis=1), (won[0] - won[1]) * (players - 1)], float)
+            if len(set(teams_of(self._match))) == 1:
+                ahead, scale = held.sum(axis=1, keepdims=True), 1
+            else:
+                ahead, scale = players * held - held.sum(axis=1, keepdims=True), players - 1
+            won = [(ahead * has_won(outcomes, ahead.shape[1])).sum(axis=1) for outcomes in (first, second)]
+            columns = np.array([(ahead**2).sum(axis=1), (won[0] - won[1]) * scale], float)
             sums, products = sums + columns.sum(axis=1), products + columns @ columns.T
         return ratio_interval(sums[0], sums[1], products, False)

@@ -22,6 +22,7 @@ class Fit:
 
     def __init__(self, row: Row, stats: list[Stat], worth: pd.DataFrame, design: Design) -> None:
         own = [stat for stat in stats if stat.table == row.spec.name]
+        own = [stat for stat in own if isinstance(getattr(row.card, stat.columns[0]), int)]  # Not blank, nor a word.
         stats = [stat for stat in own if stat.columns[0] not in row.card.locked]
         self.is_held = len(stats) < len(own)
         self._keeps_sum = row.spec.name in design.budgeted

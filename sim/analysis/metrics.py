@@ -13,6 +13,7 @@ import pandas as pd
 from sim.analysis.naming import names_of
 from sim.base.statistics import Z95, ratio_interval, z_for
 from sim.contract.game import Match
+from sim.contract.totals import winners_of
 from sim.running.sampler import Sampler, blocks
 
 
@@ -31,18 +32,22 @@ def metrics_of(match: Match) -> dict[str, Metric]:
     def share(field: str, value: int) -> Callable[[Any], tuple[Any, Any]]:
         return lambda outcomes: (1, outcomes[field] == value)
 
+    def wins(p: int) -> Callable[[Any], tuple[Any, Any]]:
+        return lambda outcomes: (1, winners_of(outcomes) >> p & 1)
+
     def ratio(of: str, per: str | None) -> Callable[[Any], tuple[Any, Any]]:
         return lambda outcomes: (outcomes[per] if per else 1, outcomes[of])
 
     metrics = [Metric("mean_rounds", "Rounds in a game", False, ratio("rounds", None))]
     for p, player in enumerate(match.players):
-        metrics.append(Metric(f"player_{p + 1}.win_rate", f"Wins of {player.name}", True, share("winner", p)))
+        metrics.append(Metric(f"player_{p + 1}.win_rate", f"Wins of {player.name}", True, wins(p)))
     for code, ending in enumerate(match.game.endings):
         metrics.append(Metric(f"endings.{ending}", f"Ending: {ending}", True, share("ending", code)))
-    metrics += [Metric(m.name, m.label, m.is_rate, ratio(m.of, m.per)) for m in match.game.design.measures]
+    measures = match.game.design.measures_for(len(match.players))
+    metrics += [Metric(m.name, m.label, m.is_rate, ratio(m.of, m.per)) for m in measures]
     names = names_of(match)
     for row, card in enumerate(row.card for row in match.content.rows) if match.game.design.dealt else ():
-        if card.copies:
+        if card.copies and not match.content.rows[row].spec.id_from:
             metrics.append(Metric(f"{card.id.casefold()}.win_rate", f"Wins with {names[card.id]}", row=row))
     return {metric.name: metric for metric in metrics}
 
@@ -54,7 +59,7 @@ def _deal_counts(match: Match, outcomes: Any, rows: list[int]) -> list[Any]:
     opening = np.sort(outcomes["opening"][:, : len(match.players)], axis=2)
     counted = (opening >= 0) & (np.diff(opening, axis=2, append=-1) != 0)
     game, seat, _ = np.nonzero(counted)
-    shape, won = (len(outcomes), len(match.content.rows)), outcomes["winner"][game] == seat
+    shape, won = (len(outcomes), len(match.content.rows)), winners_of(outcomes)[game] >> seat & 1
     counts = (np.ones(len(game), np.int64), won.astype(np.int64))
     return [csc_array((count, (game, opening[counted])), shape)[:, rows] for count in counts]
 
@@ -77,7 +82,7 @@ class Pairing:
             self.add(block, old, old if self.identical else self._sampler.outcomes(self._matches[1], block))
 
     def add(self, block: range, old: Any, new: Any) -> None:
-        changed = np.flatnonzero(old["winner"] != new["winner"])
+        changed = np.flatnonzero(winners_of(old) != winners_of(new))
         if self.first_changed is None and len(changed):
             self.first_changed = block[changed[0]]
         self.games, self.winners_changed = self.games + len(block), self.winners_changed + len(changed)

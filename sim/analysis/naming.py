@@ -11,7 +11,7 @@ from sim.contract.game import Match
 def names_of(match: Match) -> dict[str, str]:
     """By id: the card's name, with the id if another card in play has that name too."""
     cards = [row.card for row in match.content.rows]
-    uses = Counter(card.name.casefold() for card in cards if card.copies)
+    uses = Counter(row.card.name.casefold() for row in match.content.rows if row.card.copies and not row.spec.id_from)
     return {card.id: f"{card.name} ({card.id})" if uses[card.name.casefold()] > 1 else card.name for card in cards}
 
 

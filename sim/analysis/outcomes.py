@@ -1,5 +1,8 @@
 """Who won, how, and after how long."""
 
+from math import perm
+from typing import Any
+
 import pandas as pd
 
 from sim.base.statistics import ratio_interval, shares, with_rate
@@ -65,6 +68,23 @@ SECTIONS = (
         "feel",
         (Column("label", "What"), Column("value", "Value", "metric"), Column("low", "95% interval", "metrics")),
     ),
+    Section(
+        "spread",
+        "The spread of each measure",
+        "Among the games in which it happened. Eight in ten lie from Low to High. The extremes have a game to replay.",
+        "spread",
+        (
+            Column("label", "What"),
+            Column("happened", "Happened", "rate"),
+            Column("least", "Least", "count"),
+            Column("least_game", "In game"),
+            Column("p10", "Low", "count"),
+            Column("p50", "Median", "count"),
+            Column("p90", "High", "count"),
+            Column("most", "Most", "count"),
+            Column("most_game", "In game"),
+        ),
+    ),
 )
 
 
@@ -100,11 +120,16 @@ def widest_margin(match: Match, totals: Totals) -> float:
 def common_tables(match: Match, totals: Totals, players: pd.DataFrame) -> dict[str, pd.DataFrame]:
     rounds, counts = zip(*sorted(totals.lengths.items()), strict=True)
     return {
-        "strategies": _strategies(players),
+        "strategies": _strategies(players, totals),
         "endings": _endings(match, totals),
         "length": shares(pd.DataFrame({"rounds": rounds}), counts, totals.games),
         "landmarks": _landmarks(totals),
         **({"feel": _feel(match, totals)} if match.game.design.measures else {}),
+        **(
+            {"spread": pd.DataFrame(rows).convert_dtypes(convert_string=False).astype({"happened": float})}
+            if (rows := _spread(match, totals))
+            else {}
+        ),
     }
 
 
@@ -117,7 +142,7 @@ def _landmarks(totals: Totals) -> pd.DataFrame:
 
 def _feel(match: Match, totals: Totals) -> pd.DataFrame:
     rows = []
-    for measure in match.game.design.measures:
+    for measure in match.game.design.measures_for(len(match.players)):
         names = (measure.per or "", measure.of)
         x, y = (totals.moments["", name] for name in names)
         products = [[totals.moments[a, b] for a in names] for b in names]
@@ -125,15 +150,37 @@ def _feel(match: Match, totals: Totals) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["metric", "label", "is_rate", "value", "low", "high"])
 
 
-def _strategies(players: pd.DataFrame) -> pd.DataFrame:
-    """Seats of one game are not independent, so the interval is that of any of them winning, shared out."""
-    table = (
-        players.groupby("strategy", sort=False)
-        .agg(seats=("name", "size"), games=("games", "first"), wins=("wins", "sum"))
-        .reset_index()
-        .pipe(with_rate, "wins", "games")
-    )
-    return table.assign(**{column: table[column] / table.seats for column in ("win_rate", "low", "high")})
+def _spread(match: Match, totals: Totals) -> list[dict[str, Any]]:
+    """A run that an earlier release began has counted only some of its games this way."""
+    rows = []
+    for measure in match.game.design.measures_for(len(match.players)):
+        if (spread := totals.spreads.get(measure.spread)) and spread.games == totals.games:
+            row = {"metric": measure.name, "label": measure.label, "happened": spread.counts.total() / totals.games}
+            if spread.least and spread.most:
+                row |= {"least": spread.least[0], "least_game": spread.least[1]}
+                row |= {f"p{percent}": spread.percentile(percent) for percent in (10, 50, 90)}
+                row |= {"most": spread.most[0], "most_game": spread.most[1]}
+            rows.append(row)
+    return rows
+
+
+def _strategies(players: pd.DataFrame, totals: Totals) -> pd.DataFrame:
+    """Seats of one game are not independent, so the interval is that of any of them winning, shared out.
+
+    Where seats share wins, it is that of the share of them who win a game.
+    """
+    groups = players.groupby("strategy", sort=False)
+    table = groups.agg(seats=("name", "size"), games=("games", "first"), wins=("wins", "sum")).reset_index()
+    if not totals.shared:
+        table = with_rate(table, "wins", "games")
+        return table.assign(**{column: table[column] / table.seats for column in ("win_rate", "low", "high")})
+    rates = []
+    for strategy, seats, wins in zip(table.strategy, table.seats, table.wins, strict=True):
+        own = sum(1 << int(p) for p in groups.indices[strategy])
+        squares = wins + sum(count * perm((members & own).bit_count(), 2) for members, count in totals.shared.items())
+        products = [[totals.games * seats**2, seats * wins], [seats * wins, squares]]
+        rates.append(ratio_interval(totals.games * seats, wins, products, True))
+    return table.join(pd.DataFrame(rates, columns=["win_rate", "low", "high"]))
 
 
 def _endings(match: Match, totals: Totals) -> pd.DataFrame:
@@ -146,7 +193,7 @@ def exact_tables(match: Match, solution: Solution) -> tuple[pd.DataFrame, dict[s
     """The players' table, and the others."""
     chances = pd.Series(solution.chances).rename_axis(["winner", "ending", "rounds"])
     wins, endings, length = (chances.groupby(level).sum() for level in ("winner", "ending", "rounds"))
-    players = _seats(match).assign(win_rate=[wins.get(p, 0.0) for p in range(len(match.players))])
+    players = _seats(match).assign(win_rate=solution.wins or [wins.get(p, 0.0) for p in range(len(match.players))])
     rates = [endings.get(code, 0.0) for code in range(len(match.game.endings))]
     common = {
         "endings": pd.DataFrame({"ending": match.game.endings, "rate": rates}),

@@ -10,20 +10,23 @@ from sim.analysis.found import Found, listed
 from sim.analysis.metrics import Metric, Pairing, metrics_of, shown
 from sim.base import arguments
 from sim.base.errors import hint, quoted, refusal
+from sim.contract.capabilities import teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Curve, Matrix, Section
-from sim.loading.matches import varied
+from sim.loading.matches import seat_with, varied
 from sim.running.journal import Journal
 from sim.running.sampler import Sampler
 from sim.running.watch import LEAST_FINISHED
 
 _UNFINISHED = "endings.unfinished"
+_EXTREMES = {"max": ("highest", 1), "min": ("lowest", -1)}
 
 
 def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
-    """By default: the first card that is varied, if it is dealt; else what the game's players would notice."""
+    """By default: the wins of the first dealt card or bot that is varied; else what the players would notice."""
     metrics = metrics_of(match)
     cards = [f"{key.rpartition('.')[0].casefold()}.win_rate" for key in keys]
+    cards += [f"player_{seat_with(match.players, key, '--vary') + 1}.win_rate" for key in keys if "@" in key]
     usual = "mean_rounds" if match.game.design.dealt and not match.chosen else "player_1.win_rate"
     name = name.strip().casefold() if name else next((card for card in cards if card in metrics), usual)
     if name not in metrics:
@@ -49,11 +52,14 @@ def sweep(
     journal: Journal,
 ) -> Found:
     metric, keys = _metric(match, list(vary), name), list(vary)
-    target = None if aim is None else arguments.target(aim, metric.is_rate)
+    if aim is None and name is None and any("@" in key for key in keys):
+        aim = "max"
+    extreme = _EXTREMES.get(str(aim).strip().casefold())
+    target = None if aim is None or extreme else arguments.target(aim, metric.is_rate)
     cells = [dict(zip(keys, values, strict=True)) for values in product(*vary.values())]
     # Any value that is refused is refused before a game is played.
-    seats = {len(varied(match, cell, option="--vary").players) for cell in cells}
-    if target is None and metric.name.endswith(".win_rate") and len(seats) == 1:
+    seats = {len(set(teams_of(varied(match, cell, option="--vary")))) for cell in cells}
+    if aim is None and metric.name.endswith(".win_rate") and len(seats) == 1 and seats != {1}:
         target = 1 / seats.pop()
     facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
     sections, rows, fresh = (_section(keys, metric, target),), [], sampler.fresh()
@@ -66,8 +72,9 @@ def sweep(
             rows.append(cell | measure(cell, sampler) | {"is_rate": metric.is_rate})
         table = pd.DataFrame(rows)
         nearest, sound = None, (1 - table.unfinished >= LEAST_FINISHED) | (metric.name == _UNFINISHED)
-        if target is not None and table.value.nunique() > 1 and table.value[sound].notna().any():
-            nearest = cells[(table.value.where(sound) - target).abs().argmin()]
+        if (extreme or target is not None) and table.value.nunique() > 1 and table.value[sound].notna().any():
+            values = table.value.where(sound)
+            nearest = cells[(extreme[1] * values if extreme else -(values - (target or 0)).abs()).argmax()]
             confirmed = measure(nearest, fresh)
     except KeyboardInterrupt as stop:
         if not rows:
@@ -78,22 +85,28 @@ def sweep(
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
     span += " At the other values there is none." if table.value.isna().any() else ""
-    finding, notes = span, (["Give a --target to find the value that comes nearest to it."] if target is None else [])
-    if target is not None and nearest:
+    finding, notes = span, []
+    if target is None and not extreme:
+        notes.append("Give a --target to find the value that comes nearest to it.")
+    if nearest:
         value, low, high = (shown(confirmed[key], metric.is_rate) for key in ("value", "low", "high"))
-        setting = " with ".join(f"{key}={value}" for key, value in nearest.items())
-        finding = (
-            f"{setting} comes nearest to {shown(target, metric.is_rate)}: {value} on fresh games ({low} to {high})."
-        )
-        notes = [
-            span,
-            *(["The target lies outside this range."] if not table.low.min() <= target <= table.high.max() else []),
-        ]
+        reached = f"gives the {extreme[0]}" if extreme else f"comes nearest to {shown(target or 0, metric.is_rate)}"
+        finding, notes = f"{_spelled(nearest)} {reached}: {value} on fresh games ({low} to {high}).", [span]
+        best = table.iloc[cells.index(nearest)]
+        close = [_spelled(cells[i]) for i in table.index[sound & (table.high >= best.low) & (table.low <= best.high)]]
+        if extreme and len(close) > 1:
+            notes.append(f"The intervals of {listed(close)} overlap, so any of them may be the {extreme[0]}.")
+        if target is not None and not table.low.min() <= target <= table.high.max():
+            notes.append("The target lies outside this range.")
         facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
     if sound.any() and not sound.all():
-        stalled = (" with ".join(f"{key}={value}" for key, value in cells[i].items()) for i in sound.index[~sound])
+        stalled = (_spelled(cells[i]) for i in sound.index[~sound])
         notes.append(f"Most games did not finish at {listed(stalled)}, so nothing is concluded there.")
     return Found(finding, notes, {"sweep": table}, sections, facts, sifted=bool(sound.any()))
+
+
+def _spelled(cell: Mapping[str, Any]) -> str:
+    return " with ".join(f"{key}={value}" for key, value in cell.items())
 
 
 def _section(keys: list[str], metric: Metric, target: float | None) -> Section:

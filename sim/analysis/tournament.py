@@ -13,8 +13,10 @@ from scipy.optimize import linprog
 from sim.analysis.found import Found, listed
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.statistics import paired, z_for
+from sim.contract.capabilities import HasDeckLists, teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
+from sim.contract.totals import winners_of
 from sim.loading.matches import playing, varied
 from sim.running.sampler import Sampler, blocks
 
@@ -66,10 +68,13 @@ _SECTIONS = (
 
 def entrants_of(match: Match, among: str) -> list[str]:
     """The fighters; or the strategies that can play here, but for copies and those that are slow."""
-    if among == "fighters":
-        if not match.game.schema.tables or match.game.source:
-            raise refusal("--among", "this game's players choose no fighters. Leave it out.")
-        rows, strategy = next(iter(match.content.tables.values())).rows, match.players[0].spec.rpartition(":")[2]
+    if among != "strategies":
+        strategy = match.players[0].spec.rpartition(":")[2]
+        if isinstance(match, HasDeckLists) and match.deck_lists():
+            return [f"{deck}:{strategy}" for deck in match.deck_lists()]
+        if among == "decks" or not match.game.schema.tables or match.game.source:
+            raise refusal("--among", f"this game's players choose no {among}. Leave it out.")
+        rows = next(iter(match.content.tables.values())).rows
         return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
     names, seen = [], []
     for name in match.game.catalog().strategies:
@@ -85,26 +90,35 @@ def entrants_of(match: Match, among: str) -> list[str]:
 
 
 def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
-    """Each way round that the rules allow, with 1 for the first's seats, -1 for the second's, and 0 for no winner."""
+    """Each way round that the rules allow, with 1 for the first's seats and -1 for the second's."""
     named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
-    seats, errors = 2 if named else len(match.players), []
+    teams, errors = [0, 1] if named and not match.game.source else teams_of(match), []
+    if len(set(teams)) == 1 and match.game.source:
+        fix = "Give each a run of its own, or sweep a bot's parameter."
+        raise refusal("tournament", f"in this game no player wins against another. {fix}")
     content = replace(match.content, changes={k: v for k, v in match.content.changes.items() if k != "players"})
     for turn in range(2):
-        signs = [1 - 2 * ((p + turn) % 2) for p in range(seats)]
+        signs = [1 - 2 * ((team + turn) % 2) for team in teams]
         try:
             players = playing(match, [first if sign > 0 else second for sign in signs])
-            yield varied(match, players=players, content=content), np.array([*signs, 0])
+            yield varied(match, players=players, content=content), np.array(signs)
         except BadInput as error:
             errors.append(error)
     if len(errors) == 2:
         raise errors[0]
 
 
+def _lead(winners: Any, signs: Any) -> Any:
+    """A win that both share is level."""
+    first, second = (winners & int((1 << np.flatnonzero(signs == sign)).sum()) != 0 for sign in (1, -1))
+    return first.astype(np.int64) - second
+
+
 def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -> tuple[int, int]:
     """The sum over games of the first's wins less the second's in all seatings, and of its square."""
     total = squares = 0
     for block in blocks(games):
-        lead: Any = sum(signs[sampler.outcomes(match, block)["winner"]] for match, signs in seatings)
+        lead: Any = sum(_lead(winners_of(sampler.outcomes(match, block)), signs) for match, signs in seatings)
         total, squares = total + int(np.sum(lead)), squares + int(np.sum(lead**2))
     return total, squares
 

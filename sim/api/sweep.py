@@ -35,6 +35,7 @@ def sweep(
 ) -> Analysis:
     """Play `games` at each value of one or two numbers: {"CARD.FIELD": range(6, 13)}, or "6..12".
 
+    A key such as "money@limit" is a parameter of the first player with that strategy. `target` may be "max" or "min".
     The table is written to sweep.csv in `out`, a new folder. `resume` goes on with a sweep that was begun with this
     `out`, and stopped.
     """

@@ -26,11 +26,11 @@ def tournament(
     cluster: Any = None,
 ) -> Analysis:
     """Every pair of entrants, with `games` shared among them. The entrants are `players`, or else all those `among`
-    the "strategies" or the "fighters"."""
+    the "strategies", the "fighters" or the "decks"."""
     from sim.analysis import tournament as analysis
     from sim.loading.prepare import prepare
 
-    arguments.choice("--among", among, ("strategies", "fighters"))
+    arguments.choice("--among", among, ("strategies", "fighters", "decks"))
     count, match = arguments.games(games, None, DEFAULT_GAMES["tournament"])[0], prepare(game, cards, set, None)
     specs = [str(spec) for spec in as_list(players)] if players else analysis.entrants_of(match, among)
     return answer(

@@ -77,7 +77,10 @@ def target(value: object, is_rate: bool) -> float:
     aim, percent = _decimal(value), str(value).strip().endswith("%")
     if math.isnan(aim) or (percent and not is_rate) or (is_rate and (aim > 100 or (aim == 1 and not percent))):
         example = "25% or 0.25" if is_rate else "12, with no percent sign"
-        raise refusal("--target", f"{quoted(value)} is no clear value of this metric. Write one such as {example}.")
+        raise refusal(
+            "--target",
+            f"{quoted(value)} is no clear value of this metric. Write one such as {example}; or max, or min.",
+        )
     return aim / 100 if is_rate and (percent or aim > 1) else aim
 
 

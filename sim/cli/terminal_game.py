@@ -113,7 +113,7 @@ class TerminalGame:
             return
         self._catch_up(self._looking)
         if len(self._people) == 1 and self.position.winners:
-            self._screen.say("\nYou win." if self.position.winners == self._people else "\nYou lose.", "bold")
+            self._screen.say("\nYou win." if self._people[0] in self.position.winners else "\nYou lose.", "bold")
         self._screen.say(f"\nTo replay this game with nothing hidden:\n  {command_for(game.match, 'replay', *options)}")
         self._screen.say(f"For another game, play with --game {game.game + 1}.")
 

@@ -5,6 +5,7 @@ These bodies run with the JIT off. `compiler/intrinsics.py` has the instructions
 
 import ctypes
 from collections.abc import Callable, MutableMapping
+from numbers import Integral
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -76,6 +77,20 @@ def copy_memory(to: int, source: int, length: int) -> None:
 
 def store_word(address: int, word: int) -> None:
     ctypes.c_int64.from_address(int(address)).value = int(word)
+
+
+def load_word(address: int) -> int:
+    return ctypes.c_int64.from_address(int(address)).value
+
+
+def whole_or_zero(value: Any) -> int:
+    """Lets one function take numbers, arrays and tuples alike."""
+    return int(value) if isinstance(value, Integral) else 0
+
+
+def call_kernel(address: int, record: int, outcome: int) -> int:
+    """Call another kernel on the one record and outcome at these addresses. It gives 1 if that raised."""
+    raise RuntimeError("only compiled code can call a kernel by its address")
 
 
 def call_back(record: Any, address: int, argument: int) -> float:

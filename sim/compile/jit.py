@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from types import CodeType, FunctionType
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-INLINE, TWIN = "_inline", "_twin"
+INLINE, TWIN, GIVES_ARRAY = "_inline", "_twin", "_gives_array"
 # In the globals of a user's file, whose functions need no mark: the code to compile for each, by name and line.
 BODIES = "__compiled_bodies__"
 # In the globals of functions that Python cannot read from a file: the text that defines them.
@@ -21,6 +21,12 @@ def rule(function: F) -> F:
     """A small piece of a kernel, inlined wherever it is called."""
     setattr(function, INLINE, True)
     return function
+
+
+def array_rule(function: F) -> F:
+    """A `rule` that gives a part of one of the record's arrays, which numba allows only with reference counts."""
+    setattr(function, GIVES_ARRAY, True)
+    return rule(function)
 
 
 def routine(function: F) -> F:
@@ -50,10 +56,21 @@ def jit_is_off() -> bool:
 
 
 @contextmanager
-def no_jit() -> Iterator[None]:
-    """Within this, games are played as plain Python on the calling thread, where a debugger can stop them."""
-    token = _off.set(True)
+def _switched(off: bool) -> Iterator[None]:
+    token = _off.set(off)
     try:
         yield
     finally:
         _off.reset(token)
+
+
+@contextmanager
+def no_jit() -> Iterator[None]:
+    """Within this, games are played as plain Python on the calling thread, where a debugger can stop them."""
+    with _switched(True):
+        yield
+
+
+def with_jit() -> AbstractContextManager[None]:
+    """For work that plain Python would never finish."""
+    return _switched(False)

@@ -32,6 +32,7 @@ class Seen(Enum):
     BY_ALL = auto()
     BY_OWNER = auto()  # Each player sees the row of his own number.
     BY_NOBODY = auto()
+    AS_TRACKED = auto()  # It is read only by functions that know who has seen which card.
 
 
 @dataclass(frozen=True)
@@ -116,3 +117,18 @@ def blank(layout: type, count: int = 1) -> Any:
 
 def field_names(layout: type) -> list[str]:
     return list(dtype_of(layout).names or ())
+
+
+def as_plain_record(states: Any) -> Any:
+    """`states[0]` for rules that run as plain Python. numpy's own record takes ten times as long to find a field."""
+
+    def attribute(view: Any) -> property:
+        def put(_: Any, value: Any) -> None:
+            view[0] = value
+
+        return property(lambda _: view[0], put)
+
+    fields = np.asarray(states)
+    members: dict[str, Any] = {name: attribute(fields[name]) for name in states.dtype.names}
+    members |= {"__slots__": (), "base": states[0].base, "__getitem__": lambda s, name: getattr(s, name)}
+    return type("record", (), members)()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from llvmlite import binding as llvm
 
 Kernel = Callable[[Any, Any, int], None]
-_RETURNED = (0, -2)
+RETURNED = (0, -2)
 
 
 class Code(NamedTuple):
@@ -63,7 +63,7 @@ def kernel_at(address: int) -> Kernel:
 
     def kernel(states: Any, outcomes: Any, first: int) -> None:
         raised = POINTER(_Raised)()
-        if entry(byref(c_int64()), byref(raised), *_flat(states), *_flat(outcomes), first) not in _RETURNED:
+        if entry(byref(c_int64()), byref(raised), *_flat(states), *_flat(outcomes), first) not in RETURNED:
             raise _exception(raised)
 
     return kernel

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Callback(Protocol):
-    """It can be pickled, and its `identity` changes with its code."""
+    """It can be pickled, and its `identity` changes with its code. It may have a `table`, which is an array."""
 
     @property
     def source(self) -> "Source": ...
@@ -62,4 +62,6 @@ def linked(state: type, states: Any) -> Any:
         else:
             address = callback.address(state)
         states["_callback_address"][0, slot] = address
+        if (table := getattr(callback, "table", None)) is not None:
+            states["_callback_table"][0, slot] = table.ctypes.data
     return states

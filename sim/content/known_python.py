@@ -10,6 +10,7 @@ from platformdirs import user_state_path
 
 from sim.base.errors import refusal
 from sim.base.files import cache_folder
+from sim.content.own_imports import with_imports
 from sim.content.source import Source
 from sim.content.text import read_text
 
@@ -37,9 +38,10 @@ def _mark(name: str) -> bool:
     return False
 
 
-def read_source(path: Path, shown: str, game: Source | None = None) -> Source:
+def read_source(path: Path, shown: str, game: Source | None = None, is_game: bool = False) -> Source:
     """For a file that the user has named, which shows that he means it to run."""
     source = Source(shown, read_text(path, shown), game)
+    source = with_imports(source, path) if is_game else source
     if not _is_known(source):
         if _named_by_run.get():
             raise refusal(shown, f"{_UNKNOWN}, and the saved run has no copy of it. Ask for the run as it was saved.")
@@ -58,8 +60,9 @@ def only_known() -> Iterator[None]:
         _named_by_run.reset(token)
 
 
-def check_known(path: Path, command: str) -> None:
-    if _is_known(Source("", read_text(path, str(path)))):
+def check_known(path: Path, command: str, is_game: bool = False) -> None:
+    source = Source(str(path), read_text(path, str(path)))
+    if _is_known(with_imports(source, path) if is_game else source):
         return
     if _mark("writable"):
         raise refusal(path, f"{_UNKNOWN}. Read it, and if you trust it, run: {command}")

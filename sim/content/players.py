@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from sim.base.errors import BadInput, Place, Problems, closest, hint, quoted, refusal
+from sim.base.errors import BadInput, Mistake, Place, Problems, closest, hint, quoted, refusal
 from sim.base.files import bundled, user_path
 from sim.base.notices import notice
 from sim.content.known_python import read_source
+from sim.content.parameters import parameters_in, spelled, split_parameters, with_parameters
 from sim.content.python_bots import PythonFile, read_bot
 from sim.content.source import Source
 from sim.content.text import TomlFile, read_text, read_toml
@@ -42,8 +43,16 @@ class Player:
 
     @property
     def asked(self) -> str:
-        """The strategy as the option names it."""
-        return split_spec(self.spec)[1]
+        """The strategy as the option names it, without its parameters."""
+        return split_parameters(split_spec(self.spec)[1])[0]
+
+    def given(self, parameters: str, left_to_game: bool) -> "Player":
+        """With these too, which are written as after an `@`. Raises `Mistake`."""
+        new = parameters_in(parameters)
+        values = parameters_in(split_parameters(self.strategy)[1]) | new
+        spec, strategy = (spelled(split_parameters(text)[0], values) for text in (self.spec, self.strategy))
+        is_code = left_to_game and ("bot" in self.file.values or isinstance(self.file, PythonFile))
+        return replace(self, spec=spec, strategy=strategy, file=with_parameters(self.file, new, is_code))
 
 
 def announce_python(shown: str, reason: str) -> None:
@@ -117,9 +126,10 @@ def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Pr
     paths: dict[str, Path] = {}
     players = []
     for number, spec in enumerate(map(str, specs), 1):
-        who, strategy = split_spec(spec)
+        who, named = split_spec(spec)
+        strategy, parameters = (named, "") if named in catalog.nameable else split_parameters(named)
         try:
-            if catalog.stand_in and strategy.casefold() == HUMAN:
+            if catalog.stand_in and named.casefold() == HUMAN:
                 players.append(
                     Player(f"player {number}", spec, who, HUMAN, catalog.stand_in.read(catalog.game), "", True)
                 )
@@ -134,7 +144,12 @@ def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Pr
         except BadInput as error:
             problems.extend(error.problems)
             file, path = _NO_FILE, Path()
-        players.append(Player(f"player {number}", spec, who, strategy, file, path.name))
+        player = Player(f"player {number}", spec, who, strategy, file, path.name)
+        try:
+            players.append(player.given(parameters, bool(catalog.game)) if parameters and path.name else player)
+        except Mistake as mistake:
+            problems.add(player.place, mistake)
+            players.append(player)
     return players
 
 

@@ -18,11 +18,14 @@ _ALLOWED = "Compiled code has numbers, arrays, lists, tuples and the functions o
 # What the compiler or Python says, and what we say. `{0}` is the first group, and `{near}` a name that is like it.
 _HINTS = {
     r"Hint: (.*)": "{0}",
+    r"(?s)sub\(nestedarray.*_zone_index": "each player has a zone of this name. Say whose, as in s.hand[p].",
+    r"truth value of an array": "a list of cards or an array is neither true nor false. Use `count` or len(...).",
+    r"variable '\$\d+\w+\.\d+' cannot be determined": "`:=` cannot be compiled here. Assign on a line of its own.",
     r"_move_compiled": "a move must be a whole number or a word. Number the moves, as in 3 * row + column.",
     r"cannot see a field named '_": "a label must not roll, draw or change anything. It only describes the move.",
     r"BaseTuple'>, 'index'": "`index` works only on a list, as in list(RANKS).index(move).",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
-    r"No module named '(\w+)": "there is no module '{0}'. A game is one file, so copy in what it needs.",
+    r"No module named '(\w+)": "there is no module '{0}'. Put {0}.py beside the game, and import it at the top.",
     r"[Yy]ield|generator": "put square brackets round it, as in sum([roll(s, 6) for _ in range(3)]).",
     r"getitem\(Tuple\(": "a tuple that is looked up must hold one kind of thing. Write (1.0, 1.5) for (1, 1.5).",
     r"(?<!Int)Enum<": "use an IntEnum, or plain numbers.",
@@ -122,6 +125,7 @@ def knows_its_line(error: BaseException) -> bool:
 
 def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str] = (), when: str = "") -> BadInput:
     sources = [*sources, *(source.game for source in sources if source.game)]
+    sources += [file for source in sources for file in source.imports]
     place, said = _place(error, sources), re.sub(r"\x1b\[\d*m", "", str(error))
     if type(error) is KeyError and str(error.args[0]).isidentifier() and fields:
         said = f"Field {said} was not found in Record"  # Which is all that numba says of a write to one.

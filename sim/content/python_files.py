@@ -12,12 +12,17 @@ import numpy as np
 
 from sim.base.errors import Problems
 from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
+from sim.content.card_syntax import CardRewriter
+from sim.content.kit_usage import Usage, kit_names, usage_of
+from sim.content.list_syntax import ListRewriter
 from sim.content.python_errors import explained
 from sim.content.source import Source
-from sim.content.words import HELPERS, as_numbers, names_of_decide, with_numbers
+from sim.content.word_syntax import through, with_numbers
+from sim.content.words import HELPERS, as_numbers
 
 MAX_LOOPS = 1_000_000
 HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
+HAS_WORDS = "__has_words__"
 ANSWERS, FIRST_ANSWER = "__answers__", 1 << 40
 _GUARD = f"""
 {{0}} += 1
@@ -91,17 +96,14 @@ class _Rewriter(ast.NodeTransformer):
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         return node
 
-    def _through(self, helper: str, node: ast.expr, *given: ast.expr) -> ast.AST:
-        return ast.copy_location(ast.Call(ast.copy_location(ast.Name(helper, ast.Load()), node), [*given], []), node)
-
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
-        return self._through("__truth__", node, node) if self._depth and not self._silent else node
+        return through("__truth__", node) if self._depth and not self._silent else node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
         checked = self._depth and isinstance(node.op, ast.Pow) and not isinstance(node.right, ast.Constant)
-        return self._through("__power__", node, node.left, node.right) if checked else node
+        return through("__power__", node.left, node.right, at=node) if checked else node
 
     def visit_While(self, node: ast.While) -> Any:
         self.generic_visit(node)
@@ -140,49 +142,54 @@ def _bodies(code: CodeType) -> Iterator[tuple[tuple[str, int], CodeType]]:
 
 def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
     """The function that this one line defines, in which `function` is `bot`. Its faults are shown at the bot."""
-    code = function.__code__
-    text = "\n" * (code.co_firstlineno - 1 + hasattr(function, "is_bot")) + line
+    code = function.__code__  # A function that is marked begins at its decorator.
+    text = "\n" * (code.co_firstlineno - 1 + bool(vars(function))) + line
     names = {**more, "bot": function, BODIES: {}, SOURCE: text}
     exec(compile(text, code.co_filename, "exec"), names)
     return next(reversed(names.values()))
 
 
-def calls_decide(source: Source) -> bool:
-    return bool(names_of_decide(ast.parse(source.text)))
+def _syntax(file: Source, usage: Usage, compiled: bool) -> ast.Module:
+    tree = ast.parse(file.text)
+    if usage.by_id:
+        tree = CardRewriter(usage).visit(tree)
+    deciders = [alias for alias, name in kit_names(tree).items() if name == "decide"]
+    tree = with_numbers(tree, HOOKS, compiled) if usage.has_words else tree
+    return ListRewriter(deciders).visit(tree) if compiled else tree
 
 
-def _syntax(source: Source, compiled: bool) -> ast.Module:
-    tree = ast.parse(source.text)
-    return with_numbers(tree, HOOKS, compiled) if calls_decide(source.game or source) else tree
+def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]) -> ModuleType:
+    """`lent` are modules that it may import."""
+    linecache.cache[file.path] = len(file.text), None, file.text.splitlines(True), file.path
+    module, answers = ModuleType(f"{file.name}_{file.digest}"), list[str]() if numbered else None
+    lent = {module.__name__: module} | lent
+    earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
+    _check_chance(file, ast.parse(file.text, file.path))
+    trees = (_Rewriter(file.digest, answers, silent).visit(_syntax(file, usage, silent)) for silent in (False, True))
+    told, silent = (compile(tree, file.path, "exec", dont_inherit=True) for tree in trees)
+    vars(module).update(HELPERS, __truth__=_truth, __power__=_power, __move__=as_move)
+    vars(module).update({"__file__": file.path, SOURCE: file.text, BODIES: dict(_bodies(silent)), ANSWERS: answers})
+    vars(module)[HAS_WORDS] = usage.has_words
+    sys.modules.update(lent)
+    try:
+        exec(told, vars(module))
+    finally:
+        for name in lent:
+            del sys.modules[name]
+        sys.modules.update(earlier)
+    return module
 
 
 @cache
-def module_of(source: Source, numbered: bool = False) -> ModuleType:
-    """Run the file. If its texts are `numbered`, their list is under `ANSWERS`. Raises `BadInput`."""
-    linecache.cache[source.path] = len(source.text), None, source.text.splitlines(True), source.path
-    module, answers = ModuleType(f"{source.name}_{source.digest}"), list[str]() if numbered else None
-    lent = {module.__name__: module} | ({source.game.name: module_of(source.game)} if source.game else {})
-    earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
+def modules_of(source: Source, numbered: bool = False) -> dict[str, ModuleType]:
+    """Run each of its files, itself last. If its texts are `numbered`, they are under `ANSWERS`. Raises `BadInput`."""
+    lent, modules = modules_of(source.game) if source.game else {}, dict[str, ModuleType]()
     with explained([source]):
-        _check_chance(source, ast.parse(source.text, source.path))
-        told, silent = (
-            compile(
-                _Rewriter(source.digest, answers, silent).visit(_syntax(source, silent)),
-                source.path,
-                "exec",
-                dont_inherit=True,
-            )
-            for silent in (False, True)
-        )
-        vars(module).update(HELPERS, __truth__=_truth, __power__=_power, __move__=as_move)
-        vars(module).update(
-            {"__file__": source.path, SOURCE: source.text, BODIES: dict(_bodies(silent)), ANSWERS: answers}
-        )
-        sys.modules.update(lent)
-        try:
-            exec(told, vars(module))
-        finally:
-            for name in lent:
-                del sys.modules[name]
-            sys.modules.update(earlier)
-    return module
+        usage = usage_of(source.game or source)
+        for file in source.files:
+            modules[file.name] = _run(file, usage, numbered, lent | modules)
+    return modules
+
+
+def module_of(source: Source, numbered: bool = False) -> ModuleType:
+    return (modules_of(source, True) if numbered else modules_of(source))[source.name]

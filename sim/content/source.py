@@ -9,15 +9,25 @@ from sim.base.errors import Place
 
 @dataclass(frozen=True)
 class Source:
-    """A bot for a designer's own game has that as its `game`, and may import from it."""
+    """A bot for a designer's own game has that as its `game`, and may import from it.
+
+    A game has as `imports` the files beside it that it imports, each after those that it needs.
+    """
 
     path: str
     text: str
     game: "Source | None" = None
+    imports: tuple["Source", ...] = ()
+
+    @property
+    def files(self) -> tuple["Source", ...]:
+        return (*self.imports, self)
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:32]
+        return hashlib.sha256(
+            "".join([*(f"{one.name}\0{one.text}\0" for one in self.imports), self.text]).encode()
+        ).hexdigest()[:32]
 
     @property
     def name(self) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from sim.base.errors import Mistake, Problems, hint, quoted
 from sim.content.expressions import Assembler, Expression, binary, call, constant
 from sim.content.grammar import Chance, words_and_signs
+from sim.content.parameters import PARAMETERS, filled_in, numbers_of
 from sim.content.python_bots import MEMORY_WORD, Function
 from sim.content.text import TomlFile
 from sim.core.expression_machine import Op
@@ -46,11 +47,16 @@ def read_strategy(
 ) -> Strategy:
     """`parse` reads a "line" or a "score". `others` are keys that the caller reads itself."""
     strategy: Strategy = {spec.code: [] for spec in lists.values()}
-    if file.shown and not file.values.keys() - {"about"}:
+    try:
+        numbers = numbers_of(file)
+    except Mistake as mistake:
+        problems.add(file.place(PARAMETERS), mistake)
+        return strategy
+    if file.shown and not file.values.keys() - {"about", PARAMETERS}:
         problems.add(file.place("about"), f"the file has no rules. Write some of these lists: {', '.join(lists)}.")
     for key, value in file.values.items():
         texts = [value] if isinstance(value, str) else value
-        if key == "about" or key in others:
+        if key in ("about", PARAMETERS, *others):
             continue
         if key not in lists:
             problems.add(file.place(key), f"a strategy has no part {quoted(key)}. {hint(key, ['about', *lists])}")
@@ -65,7 +71,7 @@ def read_strategy(
         else:
             for text in texts:
                 try:
-                    strategy[lists[key].code].append(read_line(text, lists[key], parse))
+                    strategy[lists[key].code].append(read_line(filled_in(text, numbers), lists[key], parse))
                 except Mistake as mistake:
                     problems.add(file.place(key, text), f"in {quoted(text)}, {mistake}")
     return strategy

@@ -35,6 +35,9 @@ class TableSpec:
     optional: bool = False
     russian: Mapping[str, str] = field(default_factory=dict)  # For a column, its Russian names, with commas between.
     text_column: str = ""  # The one that a report shows as a card's text.
+    headers: Mapping[str, str] = field(default_factory=dict)  # For a column, a header that the game gives it.
+    checkboxes: tuple[str, ...] = ()  # These alone do not make a row, since they get filled down past the last card.
+    id_from: tuple[str, ...] = ()  # Its rows are no cards, but entries of a list, and take their ids from these.
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -43,7 +46,8 @@ class TableSpec:
         translated = {
             column_key(word): name for name in columns if name in russian for word in russian[name].split(",")
         }
-        return translated | {name: name for name in columns}
+        own = {column_key(header): name for name, header in self.headers.items()}
+        return translated | {name: name for name in columns} | own
 
     @cached_property
     def columns(self) -> dict[str, Any]:

@@ -147,7 +147,7 @@ class TableReader:
             return None
         header, given = fields_in(spec, _keys(sheet, top), self.headers), self.headers.of(spec)
         absent = check_header(spec, header, {*others, *given}, at_top, problems, self.warnings)
-        played = [i for i, name in enumerate(header) if name in spec.columns]
+        played = [i for i, name in enumerate(header) if name in spec.columns and name not in spec.checkboxes]
         body = [(n, row) for n, row in body if any(row[i] for i in played if i < len(row)) or any(row[len(header) :])]
         if len(body) > MAX_ROWS:
             problems.add(Place(sheet.shown), f"has {len(body)} rows, and the limit is {MAX_ROWS}. Take some out.")
@@ -190,15 +190,17 @@ def _with_repeats_merged(rows: list[Row]) -> list[Row]:
     return list(firsts.values())
 
 
+def id_for(name: str) -> str:
+    return "-".join(re.findall(r"\w+", re.sub("['’]", "", name.casefold())))[:70].rstrip("-") or "card"
+
+
 def make_ids(tables: Collection[CardTable], warnings: list[str]) -> None:
     """In tables that have no `id`, from the names."""
     taken = {row.text("id").casefold(): row for table in tables for row in table.rows}
     nameless = [table for table in tables if "id" in table.absent and "name" not in table.absent]
     for table in nameless:
         for row in table.rows:
-            plain = (
-                "-".join(re.findall(r"\w+", re.sub("['’]", "", row.text("name").casefold())))[:70].rstrip("-") or "card"
-            )
+            plain = id_for(" ".join(map(row.text, table.spec.id_from or ["name"])))
             made = next(key for n in count(1) if (key := f"{plain}-{n}" if n > 1 else plain) not in taken)
             if made != plain and row.text("name") and len(warnings) < _MOST_WARNINGS:
                 other = f"row {taken[plain].place.row} has the id '{plain}', so this card's is '{made}'"

@@ -1,7 +1,7 @@
 """What a match may add to the core of the contract. It inherits from each of these that it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
@@ -73,7 +73,25 @@ class CountsUse(ABC):
 class DealsCards(ABC):
     @abstractmethod
     def opening_places(self) -> range:
-        """Those of the outcomes' `opening` that are dealt."""
+        """Those of the outcomes' `opening` that are always dealt."""
+
+    def deck_size(self) -> int | None:
+        """Of the deck that a player is dealt from, if it does not just hold every copy of the cards that it deals."""
+        return None
+
+
+class HasTeams(ABC):
+    shares_wins: bool
+
+    @abstractmethod
+    def teams(self) -> list[int]:
+        """Each seat's, counted from 0. A team wins together."""
+
+
+class HasDeckLists(ABC):
+    @abstractmethod
+    def deck_lists(self) -> list[str]:
+        """Those that a player may name, as in `aggro:random`."""
 
 
 class FieldsTeams(ABC):
@@ -152,3 +170,15 @@ def never_used_cards(match: object, totals: Totals) -> set[str]:
 
 def win_chance(match: object) -> float | None:
     return match.win_chance() if isinstance(match, HasExactChances) else None
+
+
+def teams_of(match: Any) -> list[int]:
+    return match.teams() if isinstance(match, HasTeams) else list(range(len(match.players)))
+
+
+def never_fired(cards: Sequence[str]) -> list[str]:
+    """The warning of these cards, by their ids."""
+    listed = ", ".join(cards[:20]) + (f" and {len(cards) - 20} more" if len(cards) > 20 else "")
+    return (
+        [f"These cards have an ability that never fired, so the run says nothing about it: {listed}."] if cards else []
+    )

@@ -23,13 +23,18 @@ class Stat:
 
 @dataclass(frozen=True)
 class Measure:
-    """The sum of one field of the outcomes, over the sum of another or else over the games."""
+    """The sum of one field of the outcomes, over the sum of another or else over the games.
+
+    It is of one player if it has a `seat`. `spread` is its key among the totals' spreads.
+    """
 
     name: str
     label: str
     of: str
     per: str | None = None
     is_rate: bool = True
+    seat: int = -1
+    spread: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,3 +67,8 @@ class Design:
     # Place 0 has one deck, and the others share a second.
     dealt: bool = False
     curve: str = ""  # What the kernel gives to `mark`.
+    # An edit that the rules refuse may be the analysis's fault, so it keeps off a designer's locked cells.
+    heeds_locks: bool = False
+
+    def measures_for(self, players: int) -> list[Measure]:
+        return [measure for measure in self.measures if measure.seat < players]

@@ -31,6 +31,7 @@ class Solution:
     chances: Mapping[tuple[int, int, int], float]
     tables: Tables
     warnings: tuple[str, ...] = ()
+    wins: Sequence[float] = ()  # Each player's chance, where wins may be shared.
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Game:
     source: Source | None = None
     home: Path | None = None
     bots: Mapping[str, CatalogEntry] = field(default_factory=dict)
+    built_in: Mapping[str, CatalogEntry] = field(default_factory=dict)  # They play only when they are named.
     address: str = ""  # What is typed as GAME, if that is not the name.
     kept: Mapping[str, CatalogEntry] | None = None  # A saved run's strategies, in place of any folder's.
 
@@ -67,7 +69,7 @@ class Game:
         own, built_in = {**files, **self.bots}, {"random": RANDOM} if self.lists_moves else {}
         # A bundled game's tournaments and gates keep the entrants that they had, so there it plays only when named.
         listed = own | {name: entry for name, entry in built_in.items() if self.source and name not in own}
-        return StrategyCatalog(listed, self.source, built_in)
+        return StrategyCatalog(listed, self.source, {**built_in, **self.built_in})
 
 
 class Match(ABC):

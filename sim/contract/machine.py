@@ -9,7 +9,7 @@ import numpy as np
 from sim.base.errors import BadInput
 from sim.compile.cache import compiled
 from sim.compile.jit import jit_is_off, no_jit
-from sim.compile.layout import Lasts, array, blank, field_names, fields_of, flag
+from sim.compile.layout import Lasts, array, as_plain_record, blank, field_names, fields_of, flag
 from sim.compile.native import Kernel, kernel_at
 from sim.content.callbacks import callbacks_in, linked
 from sim.content.python_errors import explained, is_mistake, knows_its_line, mistake
@@ -63,9 +63,9 @@ class Job:
     marked: bool = False  # Per-round records are wanted.
 
 
-def _strictly(machine: Machine, states: Any, outcomes: Any, first: int) -> None:
+def _strictly(machine: Machine, record: Any, outcomes: Any, first: int) -> None:
     with np.errstate(divide="raise", over="raise", invalid="raise"):
-        machine.kernel(states, outcomes, first)
+        machine.kernel([record], outcomes, first)
 
 
 def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
@@ -84,7 +84,8 @@ def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
         again["stepping"] = bool(s._snapshot_at)
         again["under_way"] &= again["stepping"]
         try:
-            _strictly(machine, linked(machine.state, again), blank(machine.outcome, 500 if s._exploring else 1), game)
+            record = as_plain_record(linked(machine.state, again))
+            _strictly(machine, record, blank(machine.outcome, 500 if s._exploring else 1), game)
         except Stopped:
             return None
         except Exception as error:
@@ -98,9 +99,18 @@ def guarded(machine: Machine, compiled: Kernel | None) -> Kernel:
     Machine code knows no line, so the game is then played again in plain Python.
     """
 
+    last: list[Any] = [None, None]  # A game is told turn by turn on one record, so its plain form is kept.
+
+    def in_python(states: Any, outcomes: Any, first: int) -> None:
+        known, record = last
+        if known is not states:
+            record = as_plain_record(states)
+            last[:] = states, record
+        _strictly(machine, record, outcomes, first)
+
     def kernel(states: Any, outcomes: Any, first: int) -> None:
         try:
-            compiled(states, outcomes, first) if compiled else _strictly(machine, states, outcomes, first)
+            (compiled or in_python)(states, outcomes, first)
         except Stopped:
             raise
         except Exception as error:

@@ -18,6 +18,8 @@ class Visible:
         self._s, self._fields, self._seat = s, fields_of(layout), seat
 
     def __getattr__(self, name: str) -> Any:
+        if name == "_viewer":  # The functions of zones then answer as they do to this player's bot.
+            return 1 << self._seat
         if name not in self._fields or self._fields[name].seen is Seen.BY_NOBODY:
             raise AttributeError(f"a player cannot see a field named '{name}'")
         value = self._s[name]

@@ -11,13 +11,17 @@ from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 
 MAX_STREAMS = 8
 MAX_SCRIPT = 256
-MAX_BRANCHES = 160
+MAX_BRANCHES, _WIDEST_BRANCH = 160, 2**15 - 1
 # A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
 MAX_TAKEN = 1 << 28
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 # Each stream at each point of a game has its own stretch of the game's sequence, this many words long.
 # The number is odd and irregular, so that the stretches' first states differ in all their bits.
 _STRETCH = 0x5851F42D
+
+
+class TooManyWays(Exception):
+    """A step has more rolls and choices than a solver can count through."""
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
@@ -116,6 +120,8 @@ def is_exploring(s: Dice) -> bool:
 @rule
 def branch(s: Dice, width: int) -> int:
     """For a solver: which of so many ways this step is now taking."""
+    if s._depth == MAX_BRANCHES or width > _WIDEST_BRANCH:
+        raise TooManyWays
     s._widths[s._depth] = width
     s._depth += 1
     return s._path[s._depth - 1]
@@ -222,7 +228,8 @@ def shake_ahead(s: Dice, stream: int, place: int) -> None:
 
     A choice by chance is a branch that cannot be predicted, so it should not have to wait for its word too.
     """
-    s.cups[stream], s._taken[stream] = s.next_cups[stream], 1
+    # A solver's cup is always empty, so that a die need not ask whether there is one.
+    s.cups[stream], s._taken[stream] = s.next_cups[stream], 1 + s._exploring * MAX_TAKEN
     s.next_cups[stream] = word_at(s.game_key, place)
 
 
@@ -231,5 +238,8 @@ def take_refilling(s: Dice, stream: int, n: int) -> int:
     """For any number of dice after a `shake_ahead`, each of up to MAX_TAKEN sides."""
     s._taken[stream] *= n
     if rarely(s._taken[stream] > MAX_TAKEN):
+        if s._exploring:
+            s._taken[stream] = MAX_TAKEN + 1
+            return branch(s, n) if n > 1 else 0
         s.cups[stream], s._taken[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n
     return take_unscripted(s, stream, n)

@@ -6,7 +6,7 @@ from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.core.expression_machine import Programs
 from sim.core.state import MAX_MOVES, MAX_PLAYERS, BaseState
 
-MAX_LISTS = 6
+MAX_LISTS = 12
 MAX_LINES = 64
 
 

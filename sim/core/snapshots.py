@@ -21,7 +21,7 @@ def copy_snapshot(s: BaseState, address: int, saving: bool) -> None:
         address += length
 
 
-def _spans_of(s: Any, name: str, field: Field) -> Iterator[tuple[int, int]]:
+def spans_of(s: Any, name: str, field: Field) -> Iterator[tuple[int, int]]:
     kind, offset = s.dtype.fields[name][:2]
     if not field.used:
         yield offset, kind.itemsize
@@ -36,7 +36,7 @@ def pack_spans(s: Any, layout: type, kept: Collection[Lasts] = (Lasts.GAME,)) ->
     """Call it when the rest of the record is packed."""
     wanted = ((name, field) for name, field in fields_of(layout).items() if field.lasts in kept)
     spans: list[list[int]] = []
-    for offset, length in sorted(span for name, field in wanted for span in _spans_of(s, name, field)):
+    for offset, length in sorted(span for name, field in wanted for span in spans_of(s, name, field)):
         if spans and sum(spans[-1]) == offset:
             spans[-1][1] += length
         else:

@@ -65,4 +65,5 @@ class BaseState(Dice, Decisions, Snapshots):
     _callback_count = number(Lasts.MATCH)
     _callback_key = array(np.int64, MAX_CALLBACKS, lasts=Lasts.MATCH)
     _callback_address = array(np.int64, MAX_CALLBACKS)
+    _callback_table = array(np.int64, MAX_CALLBACKS)  # Where one that looks things up has its table.
     memory = array(np.float64, MAX_PLAYERS, MEMORY, lasts=Lasts.GAME)

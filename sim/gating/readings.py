@@ -91,7 +91,7 @@ class Run:
             )
         if not isinstance(match, CardsSetOrder):
             yield from _places(wins_by_order(match, totals), alpha).items()
-        for measure in match.game.design.measures:
+        for measure in match.game.design.measures_for(len(match.players)):
             per, of = measure.per or "", measure.of
             if x := totals.moments["", per]:
                 ratio, m = totals.moments["", of] / x, totals.moments

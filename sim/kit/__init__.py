@@ -1,27 +1,83 @@
 """All that a game of your own is written with. `docs/own-game.md` is the tutorial, and `docs/kit.md` the reference."""
 
 from sim.compile.jit import no_jit
-from sim.kit.actions import card_name, choose, decide, discard, draw, pick, roll, say, tie, win
-from sim.kit.declaring import array, bot, column, measure, number, setting
+from sim.kit.actions import again, choose, decide, discard, draw, lose, next_player, pick, roll, share_win, tie, win
+from sim.kit.columns import checkbox, column, dice, table, text, word, words
+from sim.kit.declaring import NEVER, array, bot, choice, measure, number, phase, seats, setting
+from sim.kit.firing import play
+from sim.kit.phrases import effect, fact, trigger
 from sim.kit.state import NO_CARD
+from sim.kit.telling import card_name, say
+from sim.kit.zone_actions import (
+    cards_in,
+    count,
+    find,
+    kinds_in,
+    owned,
+    owner_of,
+    peek,
+    put,
+    put_all,
+    reveal,
+    shuffle,
+    top,
+    unseen,
+    zone_of,
+)
+from sim.kit.zone_state import on_card, player_zone, shared_zone
 
 __all__ = [
+    "NEVER",
     "NO_CARD",
+    "again",
     "array",
     "bot",
     "card_name",
+    "cards_in",
+    "checkbox",
+    "choice",
     "choose",
     "column",
+    "count",
     "decide",
+    "dice",
     "discard",
     "draw",
+    "effect",
+    "fact",
+    "find",
+    "kinds_in",
+    "lose",
     "measure",
+    "next_player",
     "no_jit",
     "number",
+    "on_card",
+    "owned",
+    "owner_of",
+    "peek",
+    "phase",
     "pick",
+    "play",
+    "player_zone",
+    "put",
+    "put_all",
+    "reveal",
     "roll",
     "say",
+    "seats",
     "setting",
+    "share_win",
+    "shared_zone",
+    "shuffle",
+    "table",
+    "text",
     "tie",
+    "top",
+    "trigger",
+    "unseen",
     "win",
+    "word",
+    "words",
+    "zone_of",
 ]

@@ -1,25 +1,15 @@
-"""What a designer's rules play with: dice, a deck, the bots, and the ways to end a game."""
+"""What a designer's rules play with: dice, a deck, the bots, the order of turns, and the ways to end a game."""
 
-import sys
-from collections.abc import Sequence
-from contextvars import ContextVar
-from traceback import walk_stack
-from typing import Any, NamedTuple
+from typing import Any
 
-from sim.compile.jit import BODIES, rule
-from sim.content.python_files import HOOKS
-from sim.content.words import in_words
-from sim.contract.narration import DETAIL, EVERYONE, Line
+from sim.compile.bits import lowest_bit, rarely
+from sim.compile.jit import routine, rule
+from sim.content.words import is_word
 from sim.core.dice import MAX_TAKEN, below, shake_ahead, take_refilling
+from sim.kit.columns import FIRST_DICE, NO_BONUS
 from sim.kit.state import COIN, DECK, DICE, NO_CARD, NOBODY, KitState
 
-
-class Story(NamedTuple):
-    lines: dict[str, list[Line]]  # By the hook in which they were said.
-    card_names: Sequence[str]
-
-
-story: ContextVar[Story | None] = ContextVar("story", default=None)
+_NO_DIE = "a die needs a whole number of sides, from 1 to 268,435,456"
 
 
 @rule
@@ -30,12 +20,22 @@ def next_turn(s: KitState) -> None:
         shake_ahead(s, stream, -2 * s.turn_number - stream)
 
 
+@routine
+def _roll_dice(s: Any, dice: int) -> int:
+    if dice >> 44 != FIRST_DICE >> 44:
+        raise ValueError(_NO_DIE)
+    total = (dice & 2 * NO_BONUS - 1) - NO_BONUS
+    for _ in range(dice >> 31 & 127):
+        total += take_refilling(s, DICE, dice >> 21 & 1023) + 1
+    return total
+
+
 @rule
 def roll(s: Any, sides: int) -> int:
-    """A die, from 1 to `sides`."""
-    if sides < 1 or sides > MAX_TAKEN or sides != int(sides):
-        raise ValueError("a die needs a whole number of sides, from 1 to 268,435,456")
-    return take_refilling(s, DICE, int(sides)) + 1
+    """A die, from 1 to `sides`; or the dice that a card has in a column of `dice`."""
+    if sides < 1 or sides != int(sides):
+        raise ValueError(_NO_DIE)
+    return _roll_dice(s, int(sides)) if rarely(sides > MAX_TAKEN) else take_refilling(s, DICE, int(sides)) + 1
 
 
 @rule
@@ -48,7 +48,10 @@ def pick(s: Any, count: int) -> int:
 
 @rule
 def draw(s: Any) -> int:
-    """The next card, as its row of the table from 0. The discards refill an empty deck; with none it is `NO_CARD`."""
+    """The next card, as its row of the table from 0. The discards refill an empty deck; with none it is `NO_CARD`.
+
+    In a game with zones it is `draw(s, source, zone, count=1)`, which moves cards from the top of one to the other.
+    """
     if s.fresh_count == 0:
         raise ValueError("there is no deck to draw from. Declare `Cards`")
     if s.cards_left == 0:
@@ -72,16 +75,63 @@ def discard(s: Any, card: int) -> None:
 
 
 @rule
-def win(s: Any, p: int, ending: int = 0) -> None:
-    """Player `p`, from 0, has won, in the way at this place of `ENDINGS`. Only a game's first `win` or `tie` counts."""
+def _ending_for(s: Any, p: int, ending: int) -> int:
     if p < 0 or p >= s.players:
         raise ValueError("the winner must be a player, counted from 0. If nobody wins, call tie(s)")
+    for place in range(s.own_endings if rarely(is_word(ending)) else 0):
+        ending = place if s._ending_words[place] == ending else ending
     if ending < 0 or ending >= s.own_endings:
-        raise ValueError("the ending must be a place in ENDINGS, counted from 0")
+        raise ValueError("the ending must be a word of ENDINGS, or its place there, counted from 0")
+    return ending
+
+
+@rule
+def _add_winners(s: Any, p: int) -> None:
+    s._winners |= s._team[p]
+    s.winner = lowest_bit(s._winners)
+
+
+@rule
+def win(s: Any, p: int, ending: Any = 0) -> None:
+    """Player `p`, from 0, has won with his team, in this way of `ENDINGS`. Only the first `win` or `tie` counts."""
+    place = _ending_for(s, p, ending)
     if not s.over:
-        s.over, s.winner, s.ending = True, p, ending
-    elif s.winner != p and s.winner != NOBODY:
+        s.over, s.ending = True, place
+        _add_winners(s, p)
+    elif s._winners and not s._winners >> int(p) & 1:
         s._ignored_wins[0] += 1
+
+
+@rule
+def share_win(s: Any, p: int, ending: Any = 0) -> None:
+    """As `win`, but if others have won already, he has too."""
+    place = _ending_for(s, p, ending)
+    if not s.over:
+        s.over, s.ending = True, place
+    elif not s._winners:
+        return
+    _add_winners(s, p)
+
+
+@rule
+def lose(s: Any) -> None:
+    """The game is over, and everyone has lost. Its ending is `loss`."""
+    if not s.over:
+        s.over, s.winner, s.ending = True, NOBODY, s._loss
+
+
+@rule
+def again(s: Any) -> None:
+    """The player whose turn it is takes another after it, in the same round."""
+    s._again = True
+
+
+@rule
+def next_player(s: Any, p: int) -> None:
+    """The turn passes to player `p`, rather than to the next seat. In `start` it says who begins."""
+    if p < 0 or p >= s.players:
+        raise ValueError("the next player must be a player, counted from 0")
+    s._next = p
 
 
 @rule
@@ -99,20 +149,3 @@ def choose(s: Any, p: int, question: int = 0) -> int:
 def decide(s: Any, p: int, moves: Any, question: Any = "turn") -> Any:
     """Ask player `p` for one of `moves`, which are whole numbers or words. A game may name its `question`."""
     raise NameError("Hint: import it by its name, as in: from sim.kit import decide.")  # Each game is given its own.
-
-
-def say(*words: object, to: int | None = None) -> None:
-    """A line of the story, for everyone or only `to` one player.
-
-    It costs nothing in a run, where it is skipped whole, so it must roll and change nothing.
-    """
-    if told := story.get():
-        callers = [frame.f_code.co_name for frame, _ in walk_stack(sys._getframe()) if BODIES in frame.f_globals]
-        hook = next((name for name in reversed(callers) if name in HOOKS), "turn")
-        line = Line(DETAIL, in_words(" ".join(map(str, words))), EVERYONE if to is None else 1 << int(to))
-        told.lines.setdefault(hook, []).append(line)
-
-
-def card_name(card: int) -> str:
-    """For `say`."""
-    return told.card_names[card] if (told := story.get()) and card >= 0 else "no card"

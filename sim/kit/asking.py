@@ -1,38 +1,42 @@
-"""A game's own `decide` or `choose`, which asks its bots. Those of its file are compiled in, and others called back."""
+"""A game's own `decide` or `choose`, which asks its bots. Its own are compiled in, and others called back."""
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from sim.base.errors import BadInput, Problem, quoted, refusal
+from sim.base.errors import BadInput, Problem, quoted
 from sim.compile.bits import call_back, rarely
-from sim.compile.cache import compiled
-from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
-from sim.compile.layout import field_names
-from sim.content.python_errors import explained
-from sim.content.python_files import as_move, beside, module_of
+from sim.compile.jit import BODIES, compiled_as, routine, rule
+from sim.content.python_files import as_move, beside
 from sim.content.source import Source
 from sim.content.words import in_words, number_of
 from sim.core import decisions
-from sim.kit.bot_checks import indexes, meddling
-from sim.kit.declaring import extras_of
-from sim.kit.reading import Declared, bots_in, declared_in
-from sim.kit.state import DICE
+from sim.core.decisions import is_steered, offer
+from sim.kit.bot_checks import indexes
+from sim.kit.card_moves import as_listed, merge_copies, note_offers
+from sim.kit.declared import Declared
+from sim.kit.declaring import arguments_of, extras_of, parameters_of
+from sim.kit.state import DICE, MAX_NOTES
+from sim.kit.writing import as_a_designers, written_rule
 
+TURN = number_of("turn")
 _SHOWN_MOVES = 12
 _DECK_AND_DICE = ("cards_left", "discard_count", "over")
-_DECIDE = """def decide(s, p, moves, question=TURN):
-    if p < 0 or p >= s.players: raise ValueError("only a player can decide, counted from 0")
-    if len(moves) == 0: raise ValueError("there is no legal move here. Test for that first, or offer a pass")
-    if not rarely(s._lists_moves | s._steered): return checked(s, p, as_move(question), moves)
+_NO_PLAYER = "only a player can decide, counted from 0"
+_NO_MOVE = "there is no legal move here. Test for that first, or offer a pass"
+_DEF = "def decide(s, p, moves, question=TURN):"
+# Without zones, the moves need not be copied into the record unless somebody wants them there.
+_UNLISTED = f"""
+    if not rarely(s._lists_moves | s._steered):
+        if p < 0 or p >= s.players: raise ValueError({_NO_PLAYER!r})
+        if len(moves) == 0: raise ValueError({_NO_MOVE!r})
+        return checked(s, p, named(s, as_move(question)), moves)"""
+_LISTED = """
+    begin(s)
     for move in moves: offer(s, as_move(move))
-    answer = checked(s, p, as_move(question), moves) if s.bot_of[p] >= 0 else s._moves[0]
-    if is_steered(s, p): return steered(s, p, as_move(question), 0, answer)
-    s._move_count = 0
-    return answer"""
+    return asked(s, p, as_move(question))"""
 _CHECKED = """def checked(s, p, question, moves):
     answer, legal = ask(s, p, question), False
     for move in moves: legal |= as_move(move) == answer
@@ -40,25 +44,23 @@ _CHECKED = """def checked(s, p, question, moves):
     return answer"""
 
 
-def written(text: str, **names: Any) -> Any:
-    """The one function that this text defines. numba cannot name a field by a variable, so such code is written."""
-    names[SOURCE] = text
-    exec(text, names)
-    return next(reversed(names.values()))
-
-
-def _calling(bot: Callable[..., Any], decides: bool, parameters: str, p: str, question: str, result: str) -> Any:
+def calling(bot: Callable[..., Any], decides: bool, parameters: str, p: str, question: str, result: str) -> Any:
     # For a game that asks with `choose` there are no moves, so any name stands for the question.
     moves = "s._moves[: s._move_count]" if decides else question
-    values = {"question": question, "moves": moves, "memory": f"s._notes[{p}]"}
+    values = {
+        "question": question,
+        "moves": moves,
+        "memory": f"s._notes[({p}) * {MAX_NOTES} : (({p}) + 1) * {MAX_NOTES}]",
+    }
+    values |= {name: f"s._parameters[{p}, {k}]" for k, name in enumerate(parameters_of(bot))}
     if not decides and not indexes(bot, "memory") and extras_of(bot) == ["memory"]:
         values["memory"] = question
-    given = ", ".join(["s", p, *(values[name] for name in extras_of(bot))])
+    given = ", ".join(["s", p, *(values[name] for name in arguments_of(bot))])
     return beside(bot, f"def ask({parameters}): return {result}(0 | bot({given}))")
 
 
 def _choosing(game: Declared) -> Any:
-    bots = [_calling(bot, game.decides, "s, p, question", "p", "question", "") for bot in game.bots.values()]
+    bots = [calling(bot, game.decides, "s, p, question", "p", "question", "") for bot in game.bots.values()]
     lines = [
         "def choose(s, p, question=0):",
         "if p < 0 or p >= s.players: raise ValueError('only a player can choose, counted from 0')",
@@ -66,24 +68,92 @@ def _choosing(game: Declared) -> Any:
         "if s.bot_of[p] < 0: raise ValueError('there is no bot to ask. Mark a function with @bot')",
         f"return int(call_back(s, s._callback_address[s.bot_of[p] - {len(bots)}], question << 8 | p))",
     ]
-    return rule(written("\n    ".join(lines), call_back=call_back, **{f"bot{i}": one for i, one in enumerate(bots)}))
+    choose = written_rule(lines, call_back=call_back, **{f"bot{i}": one for i, one in enumerate(bots)})
+
+    @rule
+    def choose_unseeing(s: Any, p: int, question: int) -> int:
+        s._viewer = 1 << p
+        answer = choose(s, p, question)
+        s._viewer = 0
+        return as_listed(s, answer)
+
+    return choose_unseeing if game.by_id else choose
 
 
-def asking(game: Declared, source: Source) -> Any:
-    """What stands for `decide` or `choose` in this game's file."""
+@rule
+def _begin(s: Any) -> None:
+    if s._move_count:
+        raise ValueError("Hint: one decision is asked while another's moves are being listed. Ask it beforehand.")
+
+
+@rule
+def _as_given(s: Any, value: int) -> int:
+    return value
+
+
+@rule
+def _by_phase(s: Any, question: int) -> int:
+    return s.phase if question == TURN and s.phase else question
+
+
+def _asking(game: Declared, checked: Any, named: Any) -> Any:
+    note, merge, listed = (note_offers, _merge_for_people, as_listed) if game.by_id else (_as_given,) * 3
+
+    @routine
+    def asked(s: Any, p: int, question: int) -> int:
+        """Among the moves that have been offered."""
+        if p < 0 or p >= s.players:
+            raise ValueError(_NO_PLAYER)
+        if s._move_count == 0:
+            raise ValueError(_NO_MOVE)
+        question, count = named(s, question), s._move_count
+        note(s, p)
+        answer = checked(s, p, question, s._moves[:count]) if s.bot_of[p] >= 0 else s._moves[0]
+        if is_steered(s, p):
+            merge(s, p)
+            answer = decisions.decide(s, p, question, decisions.OFFERED, answer)
+            s._move_count = count
+            answer = listed(s, answer)
+        s._move_count = 0
+        return answer
+
+    return asked
+
+
+@rule
+def _merge_for_people(s: Any, p: int) -> None:
+    if s._asked >> p & 1:
+        merge_copies(s)
+
+
+def asking_helpers(game: Declared) -> dict[str, Any]:
+    """`__ask__` stands for `decide` or `choose`. The others are what `content/list_syntax.py` rewrites a list to."""
     choose = _choosing(game)
     if not game.decides:
-        return choose
-    # These two are compiled as a designer's code is, since they take his lists.
-    as_designers: dict[str, Any] = {BODIES: {}, "as_move": as_move}
-    checked = compiled_as(written(_CHECKED, ask=choose, **as_designers))(_watched(game, source, choose))
-    core = {"rarely": rarely, "offer": decisions.offer, "is_steered": decisions.is_steered, "steered": decisions.decide}
-    return written(_DECIDE, TURN=number_of("turn"), checked=checked, **core, **as_designers)
+        return {"__ask__": choose}
+    named = _by_phase if game.phases else _as_given
+    checked = compiled_as(as_a_designers(_CHECKED, ask=choose, as_move=as_move))(_watched(game, choose))
+    used = {"as_move": as_move, "offer": offer, "asked": _asking(game, checked, named), "TURN": TURN}
+    decide = _DEF + ("" if game.by_id else _UNLISTED) + _LISTED
+    return {
+        "__ask__": as_a_designers(decide, begin=_begin, checked=checked, named=named, rarely=rarely, **used),
+        "__begin__": _begin,
+        "__offer__": as_a_designers("def offer_move(s, move): offer(s, as_move(move))", **used),
+        "__offered__": as_a_designers(
+            "def offered(s, p, moves, question=TURN): return asked(s, p, as_move(question))", **used
+        ),
+    }
 
 
-def _watched(game: Declared, source: Source, choose: Any) -> Any:
+def _asker() -> FrameType:
+    frames = (frame for frame, _ in walk_stack(sys._getframe()))
+    return next(frame for frame in frames if BODIES in frame.f_globals and "__file__" in frame.f_globals)
+
+
+def _watched(game: Declared, choose: Any) -> Any:
     """In plain Python, a bot's fault can be told with its line, and a change that its syntax hid can be seen."""
-    watched = [*game.state, *game.settings, *game.columns, *_DECK_AND_DICE, *(["hand"] if game.dealt else [])]
+    watched = [*game.state, *sorted(game.changed), *_DECK_AND_DICE, *(["hand"] if game.dealt else [])]
+    watched += ["_zone"] if game.by_id else []
 
     def checked(s: Any, p: int, question: int, moves: Iterable[Any]) -> int:
         legal, returns = [as_move(move) for move in moves], []
@@ -102,48 +172,15 @@ def _watched(game: Declared, source: Source, choose: Any) -> Any:
         finally:
             sys.setprofile(profiler if callable(profiler) else None)
         if changed := [name for name, value in state().items() if value != before[name]]:
-            fault = f"changed {changed[0]}. Work on a copy, or keep notes in a parameter named `memory`."
+            fault = f"changed {changed[0].lstrip('_')}. Work on a copy, or keep notes in a parameter named `memory`."
         elif answer not in legal:
             shown = ", ".join(map(in_words, legal[:_SHOWN_MOVES])) + (", ..." if len(legal) > _SHOWN_MOVES else "")
-            asked = f"{source.path}, line {sys._getframe(2).f_lineno}"
+            asked = f"{_asker().f_code.co_filename}, line {_asker().f_lineno}"
             fault = f"answered {in_words(answer)}, but the legal moves at {asked} were: {shown}. Return one of those."
         else:
             return answer
-        code, line = returns[-1] if returns else (sys._getframe(2).f_code, sys._getframe(2).f_lineno)
+        code, line = returns[-1] if returns else (_asker().f_code, _asker().f_lineno)
         name = code.co_name.strip("_").replace("_", "-")
         raise BadInput([Problem(Source(code.co_filename, "").place(line), f"the bot {quoted(name)} {fault}")])
 
     return checked
-
-
-@dataclass(frozen=True)
-class OwnBot:
-    """A callback: the one bot in a file of its own."""
-
-    source: Source
-
-    @property
-    def identity(self) -> str:
-        return f"{self.source.digest} for {self.source.game and self.source.game.digest}"
-
-    @property
-    def bot(self) -> tuple[str, Callable[..., Any]]:
-        if len(bots := bots_in(module_of(self.source))) != 1:
-            raise refusal(self.source.path, f"has {len(bots)} functions marked @bot. A bot's own file has just one.")
-        return next(iter(bots.items()))
-
-    def function(self) -> Callable[[Any, int], float]:
-        return _callback(self)
-
-    def address(self, state: type) -> int:
-        with explained([self.source], field_names(state)):
-            return compiled(self.source.name, _callback(self), (state,), "plain")
-
-
-@cache
-def _callback(own: OwnBot) -> Any:
-    assert own.source.game
-    game, (name, bot) = declared_in(own.source.game), own.bot
-    if game.decides and (faults := meddling(name, bot, game.state)):
-        raise BadInput(faults)
-    return _calling(bot, game.decides, "s, at", "at & 255", "at >> 8", "float")

@@ -1,14 +1,19 @@
-"""What a designer declares his state, settings, cards and bots with. A wrong argument fails at his own line."""
+"""What a designer declares his players, state, settings and bots with. A wrong argument fails at his own line."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from inspect import isfunction
 from typing import Any
 
 from sim.compile.jit import F
 from sim.compile.layout import Seen
+from sim.content.python_files import HAS_WORDS
+from sim.content.words import as_words
+from sim.core.state import MAX_PLAYERS
 
-MAX_CELLS, MAX_VALUE = 100_000, 1_000_000
+MAX_CELLS, MAX_VALUE, MAX_PARAMETERS = 100_000, 1_000_000, 16
+NEVER = -(2**40)  # An optional measure, until it is set.
 EXTRAS = ("question", "moves", "memory")
 SEEN_BY = {"everyone": Seen.BY_ALL, "owner": Seen.BY_OWNER, "nobody": Seen.BY_NOBODY}
 
@@ -21,23 +26,34 @@ class Held:
     shape: tuple[int, ...] = ()
     label: str = ""
     seen: Seen = Seen.BY_ALL
+    each_player: bool = False
+    optional: bool = False
 
 
 @dataclass(frozen=True)
 class Setting:
-    default: int
+    default: int | str
     about: str
-    low: int
-    high: int
+    low: int = 0
+    high: int = 0
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Column:
-    low: int
-    high: int
+class Seats:
+    """`teams` is their number, or each one's seats, or 0 where everyone plays for himself."""
+
+    counts: tuple[int, ...]
+    default: int
+    teams: int | tuple[tuple[int, ...], ...] = 0
+
+    def team_of(self, p: int) -> int:
+        if isinstance(self.teams, int):
+            return p % self.teams if self.teams else p
+        return next(team for team, seats in enumerate(self.teams) if p in seats)
 
 
-def _check_range(*values: object) -> None:
+def check_range(*values: object) -> None:
     if not all(type(value) is int and abs(value) <= MAX_VALUE for value in values) or [*values] != sorted(values):  # type: ignore[type-var]
         raise ValueError(
             f"give whole numbers (or percents) within ±{MAX_VALUE:,}, the least first, any default between"
@@ -63,15 +79,19 @@ def number(of: type = int, seen_by: str = "everyone") -> Any:
     return array(of=of, seen_by=seen_by)
 
 
-def measure(label: str) -> Any:
-    """A whole number in `State` whose mean at the end of a game is reported, compared and gated under its name."""
-    return Held(int, (), str(label) or "?")
+def measure(label: str, each_player: bool = False, optional: bool = False) -> Any:
+    """A whole number in `State` whose mean at the end of a game is reported, compared and gated under its name.
+
+    With `each_player` it is an array with one for each. One that is `optional` begins as `NEVER`, and a game that
+    leaves it so is left out of the mean.
+    """
+    return Held(int, (), str(label) or "?", each_player=bool(each_player), optional=bool(optional))
 
 
 def setting(default: int, about: str = "", low: int | None = None, high: int = MAX_VALUE) -> Any:
     """A whole number or a switch in `Settings`, which `--set` can change. `low` is 0, unless the default is less."""
     if not isinstance(default, bool):
-        _check_range(
+        check_range(
             low := (0 if type(default) is not int or default >= 0 else -MAX_VALUE) if low is None else low,
             default,
             high,
@@ -79,23 +99,82 @@ def setting(default: int, about: str = "", low: int | None = None, high: int = M
     return Setting(default, str(about), low or 0, high)
 
 
-def column(low: int, high: int) -> Any:
-    """A whole number on each card, in `Cards`. `tune` keeps it from `low` to `high`."""
-    _check_range(low, high)
-    return Column(low, high)
+def choice(default: str, about: str, choices: Sequence[str]) -> Any:
+    """One of several words, in `Settings`. `rulings` tries each."""
+    words = tuple(as_words(choices)) if isinstance(choices, tuple | list) else ()
+    if as_words(default) not in words or not all(isinstance(word, str) and word == word.casefold() for word in words):
+        raise ValueError('give the default and its choices in small letters: choice("a", "What it is", ("a", "b"))')
+    return Setting(as_words(default), str(about), choices=words)
 
 
-def bot(function: F) -> F:
-    """Marks `function(s, p)` as a strategy that returns its move. It may take `question`, `moves` and `memory`."""
-    if not isfunction(function) or function.__code__.co_argcount < 2 or len(extras_of(function)) > len(EXTRAS):
-        raise TypeError("a bot is a function of (s, p), and after those of any of question, moves and memory")
-    if len(set(extras_of(function))) < len(extras_of(function)):
-        raise TypeError("a bot's parameters after (s, p) must be named question, moves or memory")
-    function.is_bot = True  # type: ignore[attr-defined]
+def seats(*counts: int, default: int | None = None, teams: int | Sequence[Sequence[int]] = 0) -> Seats:
+    """For `PLAYERS`: the numbers of players that can play. The default is the first.
+
+    `teams` win together. It is their number, and they then take alternate seats; or the seats of each, from 0.
+    """
+    if not counts or not all(type(count) is int and 1 <= count <= MAX_PLAYERS for count in counts):
+        raise ValueError(f"give the numbers of players, from 1 to {MAX_PLAYERS}, as in seats(2, 3, 4, default=3)")
+    if default not in (None, *counts):
+        raise ValueError("the default must be one of the numbers of players")
+    listed = teams if isinstance(teams, int) else tuple(map(tuple, teams))
+    if isinstance(listed, int) and not 0 <= listed <= min(counts):
+        raise ValueError("there cannot be more teams than players")
+    if not isinstance(listed, int) and sorted(p for team in listed for p in team) != [*range(max(counts))]:
+        raise ValueError("put each seat in just one team, counting from 0, as in teams=((0, 1), (2, 3))")
+    return Seats(tuple(sorted(set(counts))), default or counts[0], listed)
+
+
+def phase(function: F) -> F:
+    """Marks `function(s, p)` as a part of each turn, in place of `turn`. Phases come in the order of the file."""
+    if not isfunction(function) or function.__code__.co_argcount != 2:
+        raise TypeError("a phase is a function of (s, p)")
+    function.is_phase = True  # type: ignore[attr-defined]
     return function
 
 
-def extras_of(function: Any) -> list[str]:
+def bot(function: F) -> F:
+    """Marks `function(s, p)` as a strategy that returns its move. It may take `question`, `moves` and `memory`.
+
+    After those come its parameters, each with a whole number or a `setting` as its default.
+    """
+    if not isfunction(function) or function.__code__.co_argcount < 2:
+        raise TypeError("a bot is a function of (s, p), and after those of any of question, moves and memory")
+    parameters = _declared_parameters(function)
+    vars(function)["parameters"] = parameters
+    if len(set(extras_of(function))) < len(extras_of(function)) or len(parameters) > MAX_PARAMETERS:
+        raise TypeError(
+            f"after (s, p) a bot takes question, moves, memory and up to {MAX_PARAMETERS} numbers with defaults"
+        )
+    if parameters:
+        function.__defaults__ = tuple(getattr(value, "default", value) for value in function.__defaults__ or ())
+    vars(function)["is_bot"] = True
+    return function
+
+
+def _declared_parameters(function: Any) -> dict[str, Setting]:
+    """In release 0.1.0 a plain default could only be that of the question."""
+    names, takes_plain = (
+        function.__code__.co_varnames[2 : function.__code__.co_argcount],
+        function.__globals__.get(HAS_WORDS),
+    )
+    found = {}
+    for name, value in zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False):
+        if name not in EXTRAS and takes_plain and isinstance(value, int):
+            value = setting(value, low=-MAX_VALUE)
+        if isinstance(value, Setting) and not value.choices:
+            found[name] = value
+    return dict(reversed(found.items()))
+
+
+def parameters_of(function: Any) -> dict[str, Setting]:
+    return dict(getattr(function, "parameters", {}))
+
+
+def arguments_of(function: Any) -> list[str]:
     """What a bot takes after (s, p). The question may go by any name."""
     names = function.__code__.co_varnames[2 : function.__code__.co_argcount]
-    return [name if name in EXTRAS else "question" for name in names]
+    return [name if name in (*EXTRAS, *parameters_of(function)) else "question" for name in names]
+
+
+def extras_of(function: Any) -> list[str]:
+    return [name for name in arguments_of(function) if name in EXTRAS]

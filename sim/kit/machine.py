@@ -1,27 +1,29 @@
 """A designer's functions as a kernel, by the same loop as the bundled games."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from sim.compile.bits import rarely
 from sim.compile.jit import rule
-from sim.compile.layout import Lasts, Seen, array
 from sim.content.source import Source
-from sim.contract.machine import Machine, Outcome
+from sim.content.words import number_of
+from sim.contract.machine import Machine
+from sim.contract.totals import OF, PER
 from sim.core.dice import restart
 from sim.core.log import mark
 from sim.core.loop import kernel_of
-from sim.kit import actions
+from sim.kit import actions, zone_actions
 from sim.kit.actions import draw, next_turn
-from sim.kit.asking import asking, written
-from sim.kit.declaring import MAX_VALUE
-from sim.kit.reading import Declared, declared_in
-from sim.kit.state import CURVE_ROUNDS, DECK, MAX_CARDS, MAX_NOTES, NO_CARD, NOBODY, KitState
-
-_TOO_LARGE = f"a measure must stay within ±{MAX_VALUE:,}"
+from sim.kit.asking import asking_helpers
+from sim.kit.card_counts import begin_counts, count_cards
+from sim.kit.card_helpers import CARD_HELPERS
+from sim.kit.declared import Declared
+from sim.kit.declaring import MAX_VALUE, NEVER
+from sim.kit.layouts import measures_of, outcome_of, state_of
+from sim.kit.moving import set_out
+from sim.kit.reading import declared_in
+from sim.kit.state import CURVE_ROUNDS, DECK, MAX_EXTRA_TURNS, NO_CARD, NOBODY, KitState
+from sim.kit.writing import written_rule
 
 
 class OwnMachine(Machine):
@@ -29,32 +31,20 @@ class OwnMachine(Machine):
         return machine_of, (self.source,)
 
 
-def _written(lines: list[str]) -> Any:
-    return written("\n    ".join(lines))
+def _for_each(name: str, shape: list[Any], value: str) -> list[str]:
+    places = f"[{', '.join(f'i{axis}' for axis in range(len(shape)))}]" if shape else ""
+    loops = [f"{' ' * axis}for i{axis} in range({size}):" for axis, size in enumerate(shape)]
+    return [*loops, f"{' ' * len(shape)}s.{name}{places} = {value.replace('[]', places)}"]
 
 
-def _layouts(game: Declared) -> tuple[Any, Any]:
-    """What `--set` and the table give is kept as `printed_…`, so that the rules may change it within a game."""
-    state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
-    given = {name: array(np.int64, seen=Seen.BY_ALL) for name in game.settings if name != "max_rounds"}
-    given |= {name: array(np.int64, MAX_CARDS, seen=Seen.BY_ALL, used="card_count") for name in game.columns}
-    state |= given | {f"printed_{name}": replace(field, lasts=Lasts.MATCH) for name, field in given.items()}
-    outcome = {name: array(np.int64) for name in game.measures}
-    if game.dealt:
-        state["hand"] = array(np.int64, game.players[-1], game.dealt, seen=game.hands_seen)
-        outcome["opening"] = array(np.int16, game.players[-1], 1 + game.dealt)
-    return type("State", (KitState,), state), type("Outcome", (Outcome,), outcome)
-
-
-def _clearing(game: Declared) -> Any:
-    lines = ["def clear(s):", "s.over, s.seat, s.round_number = False, 0, 1"]
+def _clearing(game: Declared, state: Any) -> Any:
+    lines = ["def clear(s):", "s.phase = 0" if game.phases else "pass"]
     for name, held in game.state.items():
-        places = [f"i{axis}" for axis in range(len(held.shape))]
-        lines += [f"{' ' * axis}for i{axis} in range({size}):" for axis, size in enumerate(held.shape)]
-        lines.append(f"{' ' * len(places)}s.{name}{f'[{chr(44).join(places)}]' if places else ''} = 0")
-    lines += [f"s.{name} = s.printed_{name}" for name in game.settings if name != "max_rounds"]
-    lines += [f"for i in range(s.card_count): s.{name}[i] = s.printed_{name}[i]" for name in game.columns]
-    return rule(_written(lines))
+        lines += _for_each(name, [*held.shape], str(NEVER if held.optional else 0))
+    for name in sorted(game.changed):
+        field = getattr(state, name)
+        lines += _for_each(name, [*(f"s.{used}" for used in field.used), *field.shape[1:]], f"s.printed_{name}[]")
+    return written_rule(lines)
 
 
 @rule
@@ -62,16 +52,12 @@ def _nothing(s: KitState, outcome: Any = None) -> None:
     pass
 
 
-@rule
-def _forget(s: KitState) -> None:
-    for p in range(s.players):
-        for i in range(MAX_NOTES):
-            s._notes[p, i] = 0
-
-
 def _dealing(dealt: int) -> tuple[Any, Any]:
+    """For cards that go by their rows."""
+
     @rule
     def deal(s: Any) -> None:
+        _stack_deck(s)
         for p in range(s.players):
             for i in range(dealt):
                 s.hand[p, i] = s.first_hands[p, i] = draw(s)
@@ -86,13 +72,44 @@ def _dealing(dealt: int) -> tuple[Any, Any]:
                 for j in range(i):
                     first &= s.first_hands[p, j] != card
                 s.dealt_count[card] += first
-                s.dealt_wins[card] += first * (p == s.winner)
+                s.dealt_wins[card] += first * (s._winners >> p & 1)
 
-    return (deal, count_deal) if dealt else (_nothing, _nothing)
+    return (deal, count_deal) if dealt else (_stack_deck, _nothing)
 
 
-def _marking(curve: str, players: Any) -> Any:
-    value_of = rule(_written(["def value_of(s, p):", f"return s.{curve or 'bot_of'}[p]"]))
+@rule
+def _stack_deck(s: KitState) -> None:
+    s.cards_left, s.discard_count = s.fresh_count, 0
+    for i in range(s.fresh_count):
+        s.draw_pile[i] = s.fresh_cards[i]
+
+
+@rule
+def _set_out_zones(s: Any) -> None:
+    set_out(s)
+    begin_counts(s)
+    for i in range(s._may_be_spent):
+        s._spent[i] = 0
+    _begin_with_zones(s)
+
+
+@rule
+def _begin_with_zones(s: Any) -> None:
+    """Whatever stopped the last turn, this one begins afresh."""
+    s._viewer = s._lists_length = s._nesting = s._chain = 0
+
+
+@rule
+def _end_dealing(s: Any) -> None:
+    s._dealing = 0
+
+
+def _marking(curves: tuple[str, ...], players: Any) -> Any:
+    if not curves:
+        return _nothing
+    value_of = written_rule(["def value_of(s, p):", f"return s.{curves[0]}[p]"])
+    later = [f"s._later_curves[{k}, s.round_number - 1, p] += s.{name}[p]" for k, name in enumerate(curves[1:])]
+    add_later = written_rule(["def add_later(s, p):", "pass", *later])
 
     @rule
     def mark_round(s: KitState) -> None:
@@ -102,71 +119,133 @@ def _marking(curve: str, players: Any) -> Any:
             s.curve_games[s.round_number - 1] += 1
             for p in range(players(s)):
                 s.curve_sum[s.round_number - 1, p] += value_of(s, p)
+                add_later(s, p)
 
-    return mark_round if curve else _nothing
+    return mark_round
 
 
-def _kernel(game: Declared) -> Any:
-    players = rule(
-        _written(["def players(s):", f"return {game.players[0] if len(game.players) == 1 else 's.players'}"])
+def _measuring(game: Declared) -> Any:
+    """A solver keeps no measures, so there they hold anything."""
+    lines = ["def count_own(s, outcome):", "if s._exploring: return"]
+    for measure, field in measures_of(game):
+        name, key = measure.name.rpartition(".")[2], measure.spread or measure.name
+        if not field:
+            lines.append(f"outcome.{OF}{key} = outcome.{PER}{key} = 0")
+            continue
+        fault = f"a measure must stay within ±{MAX_VALUE:,}, and {name} has not"
+        fault += ". It begins as NEVER, so set it before you add to it" if game.state[name].optional else ""
+        lines += [
+            f"happened = {field} != {NEVER} and {measure.seat} < s.players",
+            f"value = {field} if happened else 0",
+            f"if abs(value) > {MAX_VALUE}: raise ValueError({fault!r})",
+            f"outcome.{measure.of} = outcome.{OF}{key} = value",
+            f"outcome.{PER}{key} = happened",
+        ]
+        if measure.seat >= 0:
+            lines += [f"outcome.{OF}{name} += value", f"outcome.{PER}{name} += happened"]
+    lines[1:1] = ["outcome._winners = s._winners"] if game.shares_wins else []
+    return written_rule(lines)
+
+
+def _turn_of(game: Declared) -> Any:
+    if not game.phases:
+        return game.hooks["turn"]
+    lines = ["def turn(s, p):"]
+    for k, name in enumerate(game.phases):
+        lines += ["if s.over: return", f"s.phase = {number_of(name)}", f"phase{k}(s, p)"]
+    return written_rule([*lines, "s.phase = 0"], **{f"phase{k}": phase for k, phase in enumerate(game.phases.values())})
+
+
+def _kernel(game: Declared, state: Any) -> Any:
+    players = written_rule(
+        ["def players(s):", f"return {game.most_players if len(game.seats.counts) == 1 else 's.players'}"]
     )
-    clear, (deal, count_deal), mark_round = _clearing(game), _dealing(game.dealt), _marking(game.curve, players)
-    has_cards = bool(game.columns)
-    own_start, turn, end_round = (game.hooks.get(name, _nothing) for name in ("start", "turn", "end_round"))
-    lines = [
-        f"if abs(s.{name}) > {MAX_VALUE}: raise ValueError({f'{_TOO_LARGE}, and {name} has not'!r})"
-        for name in game.measures
-    ]
-    lines += [f"outcome.{name} = s.{name}" for name in game.measures]
-    count_measures = rule(_written(["def count_measures(s, outcome):", "pass", *lines]))
+    clear, mark_round, count_own, turn = (
+        _clearing(game, state),
+        _marking(game.curves, players),
+        _measuring(game),
+        _turn_of(game),
+    )
+    deal, count_deal = (_set_out_zones, count_cards) if game.by_id else _dealing(game.dealt)
+    begin_turn, end_dealing = (_begin_with_zones, _end_dealing) if game.by_id else (_nothing, _nothing)
+    own_start, end_round = (game.hooks.get(name, _nothing) for name in ("start", "end_round"))
+    has_cards, repeats, reorders = bool(game.tables), *(name in game.usage.called for name in ("again", "next_player"))
 
     @rule
     def start(s: KitState) -> None:
+        s.over, s.seat, s.round_number, s.turn_number = False, 0, 1, 0
+        s._winners = s._next = s._passes = s._extra_turns = 0
+        s._mover, s._again, s._cut_short = NOBODY, False, False
         clear(s)
-        if rarely(s._remembers):
-            _forget(s)
-        s.cards_left, s.discard_count = s.fresh_count, 0
-        for i in range(s.fresh_count):
-            s.draw_pile[i] = s.fresh_cards[i]
-        s.turn_number = 0
+        for i in range(s._notes_length):
+            s._notes[i] = 0
         next_turn(s)
         next_turn(s)
         restart(s, DECK, 0)
         deal(s)
         own_start(s)
+        end_dealing(s)
+        s.seat, s._again = s._next, False
 
     @rule
-    def step(s: KitState) -> bool:
-        """A player's turn, and after the last player's the end of the round."""
-        if not s.over:
+    def take_turn(s: KitState) -> bool:
+        """Whether it passes on. Another turn of the same player goes on with the same dice."""
+        if not (repeats and s._again):
             next_turn(s)
             if has_cards:
                 restart(s, DECK, s.turn_number)
-            turn(s, s.seat)
-            s.seat += 1
-        if s.seat == players(s) and not s.over:
-            end_round(s)
-            if s.round_number >= s.max_rounds and not s.over:
-                s.over, s.winner, s.ending = True, NOBODY, s.own_endings + 1
-            if not s.over:
-                mark_round(s)
-                s.seat, s.round_number = 0, s.round_number + 1
+        s._mover, s._again = s.seat, False
+        if reorders:
+            s._next = (s.seat + 1) % players(s)
+        begin_turn(s)
+        turn(s, s.seat)
+        if repeats:
+            s._extra_turns = s._extra_turns + 1 if s._again else 0
+            if rarely(s._extra_turns > MAX_EXTRA_TURNS):
+                _give_up(s)
+        return not (repeats and s._again)
+
+    @rule
+    def step(s: KitState) -> bool:
+        """A player's turn. A round ends when the turn has passed as often as there are players."""
+        if not s.over and take_turn(s):
+            s._passes += 1
+            s.seat = s._next if reorders else s._passes
+            if s._passes == players(s) and not s.over:
+                end_round(s)
+                if s.round_number >= s.max_rounds:
+                    _give_up(s)
+                if not s.over:
+                    mark_round(s)
+                    s.seat, s.round_number = s._next if reorders else 0, s.round_number + 1
+                    s._passes, s._again = 0, False
         return not s.over
 
     @rule
     def count(s: KitState, outcome: Any) -> None:
         outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.round_number
+        outcome.cut_short = s._cut_short
         mark_round(s)
         count_deal(s, outcome)
-        count_measures(s, outcome)
+        count_own(s, outcome)
 
     return kernel_of(start, step, count)
 
 
+@rule
+def _give_up(s: KitState) -> None:
+    if not s.over:
+        s.over, s.winner, s.ending = True, NOBODY, s.own_endings + 1
+
+
 @cache
 def machine_of(source: Source) -> Machine:
+    """It also gives the game's files the functions that are made for that game."""
     game = declared_in(source)
-    ours, stub = asking(game, source), actions.decide if game.decides else actions.choose
-    vars(game.module).update({name: ours for name, value in vars(game.module).items() if value is stub})
-    state, outcome = _layouts(game)
-    return OwnMachine(source.name, _kernel(game), state, outcome, "plain", source)
+    helpers = asking_helpers(game) | (CARD_HELPERS if game.by_id else {})
+    own: dict[Any, Any] = {actions.decide if game.decides else actions.choose: helpers["__ask__"]}
+    own |= {actions.draw: zone_actions.draw} if game.by_id else {}
+    for names in map(vars, game.modules):
+        names.update({name: own[stub] for name, value in names.items() for stub in own if value is stub} | helpers)
+    state = state_of(game)
+    return OwnMachine(source.name, _kernel(game, state), state, outcome_of(game), "plain", source)

@@ -1,78 +1,83 @@
-"""What a designer's file declares, checked."""
+"""Reading what a designer's files declare, and checking each declaration."""
 
 import ast
 import inspect
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from sim.base.errors import Problems, closest, quoted, refusal
+from sim.base.errors import Place, Problems, closest, quoted, refusal
 from sim.compile.layout import Seen
-from sim.content.python_files import HOOKS, calls_decide, module_of
+from sim.content.kit_usage import usage_of
+from sim.content.python_files import HOOKS, modules_of
 from sim.content.source import Source
 from sim.content.table_spec import Card
-from sim.content.words import LABELLER, as_words
+from sim.content.word_syntax import LABELLER
+from sim.content.words import as_words
 from sim.contract.machine import Outcome
+from sim.core.expression_machine import Programs
+from sim.core.lines import Lines
 from sim.core.state import MAX_PLAYERS
-from sim.kit.actions import choose
-from sim.kit.bot_checks import meddling
-from sim.kit.declaring import SEEN_BY, Column, Held, Setting
-from sim.kit.state import MAX_DEALT, KitState
+from sim.kit.columns import Column
+from sim.kit.declared import Declared, Function
+from sim.kit.declaring import SEEN_BY, Held, Seats, Setting, seats
+from sim.kit.game_checks import check_game
+from sim.kit.state import MAX_CURVES, MAX_DEALT, MAX_ENDINGS, KitState
+from sim.kit.syntax import fields_changed, tree_of
+from sim.kit.zone_state import BOX, OnCard, Zone
 
 _PARAMETERS = dict(zip(HOOKS, ("s", "s, p", "s"), strict=True))
-_CLASSES = {
-    "State": (Held, "number(), array(2) or measure('...')"),
+_CLASSES: dict[str, tuple[Any, str]] = {
+    "State": (Held | Zone | OnCard, "number(), array(2) or measure('...')"),
     "Settings": (Setting, "setting(100, 'what it means')"),
     "Cards": (Column, "column(0, 9)"),
 }
 _KNOWN = (*HOOKS, *_CLASSES, "PLAYERS", "ENDINGS", "DEALT", "CURVE")
-_KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds", "card_count", "cards_left")
-_TAKEN = {*dir(KitState), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields, "hand", "opening"}
+_TAKEN = {*dir(KitState), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields}
 
 
-@dataclass(frozen=True)
-class Declared:
-    module: ModuleType
-    players: range
-    state: dict[str, Held]
-    settings: dict[str, Setting]
-    columns: dict[str, Column]
-    endings: tuple[str, ...]
-    dealt: int
-    curve: str
-    hooks: dict[str, Callable[..., Any]]
-    bots: dict[str, Callable[..., Any]]
-    decides: bool  # It asks with `decide`, rather than with `choose` or not at all.
-    hands_seen: Seen
-    labeller: Callable[..., Any] | None
-
-    @property
-    def measures(self) -> dict[str, str]:
-        return {name: held.label for name, held in self.state.items() if held.label}
+def _marked(modules: tuple[ModuleType, ...], mark: str) -> Iterator[tuple[str, Any]]:
+    """Those that are defined in these files, in their order."""
+    found = {}
+    for module in modules:
+        for name, value in vars(module).items():
+            is_own = inspect.isfunction(value) and value.__code__.co_filename == module.__file__
+            if is_own and mark in vars(value):
+                found[name] = value
+    return iter(found.items())
 
 
-def bots_in(module: ModuleType) -> dict[str, Callable[..., Any]]:
-    """Those defined there, under their names on the command line."""
-    own = (item for item in vars(module).items() if getattr(item[1], "__globals__", None) is vars(module))
-    return {name.strip("_").replace("_", "-"): value for name, value in own if getattr(value, "is_bot", False)}
+def bots_in(*modules: ModuleType) -> dict[str, Function]:
+    """Under their names on the command line."""
+    return {name.strip("_").replace("_", "-"): value for name, value in _marked(modules, "is_bot")}
 
 
 class _Reader:
     def __init__(self, source: Source) -> None:
-        self.source, self.problems, self.module = source, Problems(), module_of(source)
-        self.names, self._seen = vars(self.module), set[str]()
+        self.source, self.problems, self.modules = source, Problems(), tuple(modules_of(source).values())
+        self.names, self.usage = vars(self.modules[-1]), usage_of(source)
+        self._fields: dict[str, Any] = {}
+        self._taken = _TAKEN | ({*dir(Programs), *dir(Lines)} if self.usage.has_words else set())
+        self._taken |= {"hand", "opening"} if self.names.get("DEALT") else set()
+        self._taken |= {BOX, "opening"} if self.usage.by_id else set()
+        self._taken |= {"phase"} & self.usage.called
+
+    def place(self, name: str) -> Place:
+        for file in reversed(self.source.files):
+            if found := re.search(rf"^[ \t]*(?:(?:def|class) {name}\b|{name}\s*[=:])", file.text, re.MULTILINE):
+                return file.place(file.text.count("\n", 0, found.start()) + 1)
+        return self.source.place(None)
 
     def fault(self, name: str, message: str) -> None:
-        found = re.search(rf"^[ \t]*(?:(?:def|class) {name}\b|{name}\s*[=:])", self.source.text, re.MULTILINE)
-        self.problems.add(self.source.place(found and self.source.text.count("\n", 0, found.start()) + 1), message)
+        self.problems.add(self.place(name), message)
 
     def fields(self, title: str) -> dict[str, Any]:
-        kind, example = _CLASSES[title]
+        kind, example = _CLASSES.get(title, _CLASSES["Cards"])
         if not isinstance(declaration := self.names.get(title, object), type):
             self.fault(title, f"{title} must be a class, with a line for each field.")
             return {}
@@ -80,39 +85,101 @@ class _Reader:
         bare = {name: None for part in parts for name in inspect.get_annotations(part)}
         fields = bare | {name: value for part in parts for name, value in vars(part).items() if name[:2] != "__"}
         for name, value in fields.items():
-            if not isinstance(value, kind):
+            if isinstance(value, kind):
+                self._check_name(title, name, value)
+            else:
                 self.fault(name, f"in {title}, write {name} = {example}.")
-            elif name != name.casefold() or name.startswith(("_", "model_", "printed_")):
-                self.fault(
-                    name, f"{quoted(name)} cannot be a field's name. Begin it with another word, in small letters."
-                )
-            elif name in self._seen or (name in _TAKEN and (title, name) != ("Settings", "max_rounds")):
-                self.fault(name, f"the name {quoted(name)} is taken, by Brawlsim or by another field. Choose another.")
-            self._seen.add(name)
         return {name: value for name, value in fields.items() if isinstance(value, kind)}
 
-    def players(self) -> range:
-        given = self.names.get("PLAYERS", 2)
-        counts = range(given, given + 1) if type(given) is int else given
-        if isinstance(counts, range) and counts and counts.step == 1 and 1 <= counts[0] <= counts[-1] <= MAX_PLAYERS:
-            return counts
-        self.fault("PLAYERS", f"PLAYERS is a number from 1 to {MAX_PLAYERS}, or a range such as range(2, 5).")
-        return range(2, 3)
+    def _check_name(self, title: str, name: str, value: Any) -> None:
+        earlier = self._fields.get(name)
+        self._fields[name] = value
+        fix = f'Choose another name, and give it header="{name}".' if isinstance(value, Column) else "Choose another."
+        if name != name.casefold() or name.startswith(("_", "model_", "printed_")):
+            self.fault(name, f"{quoted(name)} cannot be a field's name. Begin it with another word, in small letters.")
+        elif name in self._taken and (title, name) != ("Settings", "max_rounds"):
+            self.fault(name, f"the name {quoted(name)} is taken by Brawlsim. {fix}")
+        elif earlier and not (isinstance(earlier, Column) and earlier.kind == getattr(value, "kind", None)):
+            self.fault(name, f"the name {quoted(name)} is taken by another field. {fix}")
+
+    def tables(self) -> dict[str, dict[str, Column]]:
+        marked = [
+            name
+            for name, value in self.names.items()
+            if isinstance(value, type) and vars(value).get("__is_table__") == name
+        ]
+        titles = dict.fromkeys([*(name for name in self.names if name == "Cards"), *marked])
+        tables = {title.casefold(): self.fields(title) for title in titles}
+        if self.usage.by_id:
+            return tables or {"cards": {}}
+        return {name: columns for name, columns in tables.items() if columns}
+
+    def seats(self) -> Seats:
+        if isinstance(given := self.names.get("PLAYERS", 2), Seats):
+            return given
+        try:
+            counts = (
+                sorted(given)
+                if isinstance(given, set)
+                else given[:99]
+                if isinstance(given, range | tuple | list)
+                else [given]
+            )
+            return seats(*counts)
+        except (ValueError, TypeError):
+            self.fault(
+                "PLAYERS", f"PLAYERS is a number from 1 to {MAX_PLAYERS}, or several, as in range(2, 5) or (4, 6)."
+            )
+            return seats(2)
 
     def endings(self) -> tuple[str, ...]:
-        given = as_words(self.names.get("ENDINGS", ("win",)))
-        words = isinstance(given, tuple | list) and all(re.fullmatch(r"[^\W\dA-Z]\w*", str(word)) for word in given)
-        if not words or not 1 <= len(given) == len({*given} - {"draw", "unfinished"}) <= 100:
-            self.fault("ENDINGS", 'ENDINGS has a word for each way to win, as in ("knockout", "points").')
-            return ("win",)
-        return tuple(given)
+        given, fault = as_words(self.names.get("ENDINGS", ("win",))), ""
+        added = ("loss",) if "lose" in self.usage.called else ()
+        if not isinstance(given, tuple | list) or not 1 <= len(given) <= MAX_ENDINGS:
+            fault = f'ENDINGS has a word for each of up to {MAX_ENDINGS} ways to win, as in ("knockout", "points").'
+        elif odd := [str(word) for word in given if not re.fullmatch(r"[^\W\dA-Z]\w*", str(word))]:
+            plain = "_".join(re.findall(r"\w+", odd[0].casefold()))
+            fault = f"the ending {quoted(odd[0])} can have only small letters, digits and _. Write '{plain}'."
+        elif twice := [word for word in given if [*given, *added, "draw", "unfinished"].count(word) > 1]:
+            fault = f"the ending {quoted(twice[0])} is there twice, or is one that Brawlsim adds. Take it out."
+        if fault:
+            self.fault("ENDINGS", fault)
+        return ("win",) if fault else (*given, *added)
 
-    def hooks(self) -> dict[str, Callable[..., Any]]:
+    def hooks(self) -> dict[str, Function]:
         hooks = {name: self.names[name] for name in HOOKS if name in self.names}
         for name, hook in hooks.items():
             if not inspect.isfunction(hook) or hook.__code__.co_argcount != len(_PARAMETERS[name].split(",")):
                 self.fault(name, f"it must begin `def {name}({_PARAMETERS[name]}):`.")
         return hooks
+
+    def dealt(self, has_cards: bool) -> int:
+        dealt = self.names.get("DEALT", 0)
+        if dealt and self.usage.by_id:
+            self.fault(
+                "DEALT",
+                "a game with zones, or with columns of other kinds, deals with `draw` in `start`. Take DEALT out.",
+            )
+        elif type(dealt) is not int or not 0 <= dealt <= MAX_DEALT or (dealt and not has_cards):
+            self.fault(
+                "DEALT", f"DEALT is how many cards each player begins with, up to {MAX_DEALT}, and needs `Cards`."
+            )
+        else:
+            return dealt
+        return 0
+
+    def curves(self, state: dict[str, Held], players: int) -> tuple[str, ...]:
+        given = as_words(self.names.get("CURVE", ""))
+        curves = tuple(dict.fromkeys(map(str, given if isinstance(given, tuple | list) else filter(None, [given]))))
+        fit = [
+            name for name, one in state.items() if one.kind is int and len(one.shape) == 1 and one.shape[0] >= players
+        ]
+        if len(curves) > MAX_CURVES or any(
+            name not in fit or name == "player" or state[name].optional for name in curves
+        ):
+            what = f"an array({players}) in State, a number for each player"
+            self.fault("CURVE", f'CURVE names {what}, as in "score"; or up to {MAX_CURVES}, as in ("life", "mana").')
+        return curves
 
     def hands_seen(self) -> Seen:
         if (given := as_words(self.names.get("HANDS_SEEN_BY", "owner"))) not in tuple(SEEN_BY):
@@ -120,34 +187,15 @@ class _Reader:
             return Seen.BY_OWNER
         return SEEN_BY[given]
 
-    def labeller(self) -> Callable[..., Any] | None:
+    def labeller(self) -> Function | None:
         labeller = self.names.get(LABELLER)
         if labeller and not (inspect.isfunction(labeller) and labeller.__code__.co_argcount in (3, 4)):
             self.fault(LABELLER, f"it must begin `def {LABELLER}(s, p, move):`, or take `question` after those.")
         return labeller
 
-    def check_asking(self, state: dict[str, Held]) -> None:
-        """For a game that calls `decide`."""
-        for name, bot in bots_in(self.module).items():
-            self.problems.extend(meddling(name, bot, state))
-        for node in ast.walk(ast.parse(self.source.text)):
-            if isinstance(node, ast.Call) and self.names.get(getattr(node.func, "id", "")) is choose:
-                fix = "Ask with `decide` here too, and give it the legal moves."
-                self.problems.add(
-                    self.source.place(node.lineno), f"a game cannot use both `decide` and `choose`. {fix}"
-                )
-
-    def check_attributes(self) -> None:
-        for node in ast.walk(ast.parse(self.source.text)):
-            if isinstance(node, ast.Attribute) and ast.unparse(node).endswith("kit.decide"):
-                self.problems.add(self.source.place(node.lineno), "import it by its name: from sim.kit import decide.")
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and node.attr in _KEPT_BY_US:
-                fix = "End a game with `win` or `tie`, and keep counts of your own in State."
-                self.problems.add(self.source.place(node.lineno), f"'{node.attr}' is Brawlsim's to set. {fix}")
-
     def check_spelling(self, known: tuple[str, ...]) -> None:
         """A misspelt hook would just never be called."""
-        tree = ast.parse(self.source.text)
+        tree = tree_of(self.source)
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
         stored = (
             node.id
@@ -171,42 +219,44 @@ class _Reader:
 def declared_in(source: Source) -> Declared:
     """Raises `BadInput` with every fault."""
     reader = _Reader(source)
-    state, settings, columns = map(reader.fields, _CLASSES)
-    players, dealt, curve = reader.players(), reader.names.get("DEALT", 0), as_words(reader.names.get("CURVE", ""))
-    if type(dealt) is not int or not 0 <= dealt <= MAX_DEALT or (dealt and not columns):
-        reader.fault("DEALT", f"DEALT is how many cards each player begins with, up to {MAX_DEALT}, and needs `Cards`.")
-    held = state.get(str(curve))
-    if curve and (
-        not held or held.kind is not int or len(held.shape) != 1 or held.shape[0] < players[-1] or curve == "player"
-    ):
-        reader.fault("CURVE", f'CURVE names an array({players[-1]}) in State, a number for each player, as in "score".')
-    for name in (name for name, one in state.items() if one.seen is Seen.BY_OWNER and one.shape[0] < players[-1]):
-        reader.fault(name, f"an array that its owners see needs a row for each of {players[-1]} players. Enlarge it.")
-    if "max_rounds" in settings and not 1 <= settings["max_rounds"].default <= 100_000:
-        reader.fault("max_rounds", "its default must be from 1 to 100,000.")
-    hooks, endings = reader.hooks(), reader.endings()
-    decides, hands_seen, labeller = calls_decide(source), Seen.BY_OWNER, None
-    if decides:
-        hands_seen, labeller = reader.hands_seen(), reader.labeller()
-        reader.check_asking(state)
-    reader.check_spelling((*_KNOWN, "HANDS_SEEN_BY", LABELLER) if decides else _KNOWN)
-    reader.check_attributes()
-    reader.problems.raise_any()
-    if "turn" not in hooks:
-        raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")
-    bots = bots_in(reader.module)
-    return Declared(
-        reader.module,
-        players,
-        state,
-        settings,
-        columns,
-        endings,
-        dealt,
-        curve,
-        hooks,
-        bots,
-        decides,
-        hands_seen,
-        labeller,
+    fields, settings, tables, seating = (
+        reader.fields("State"),
+        reader.fields("Settings"),
+        reader.tables(),
+        reader.seats(),
     )
+    players, decides, modules = seating.counts[-1], reader.usage.has_words, reader.modules
+    state = {
+        name: replace(held, shape=(players,)) if held.each_player else held
+        for name, held in fields.items()
+        if isinstance(held, Held)
+    }
+    columns = {name for table in tables.values() for name, one in table.items() if one.kind != "text"}
+    changeable = {*columns, *settings} - {"max_rounds"}  # With `choose`, even a bot's own file may change them.
+    game = Declared(
+        modules=modules,
+        usage=reader.usage,
+        seats=seating,
+        state=state,
+        settings=settings,
+        tables=tables,
+        zones={name: zone for name, zone in fields.items() if isinstance(zone, Zone)},
+        endings=reader.endings(),
+        dealt=reader.dealt(bool(tables)),
+        curves=reader.curves(state, players),
+        hooks=reader.hooks(),
+        phases=dict(_marked(modules, "is_phase")),
+        bots=bots_in(*modules),
+        effects=tuple(dict.fromkeys(function for _, function in _marked(modules, "phrases"))),
+        triggers=tuple(dict.fromkeys(function.trigger for _, function in _marked(modules, "trigger"))),
+        facts=dict(_marked(modules, "is_fact")),
+        changed=frozenset(changeable & fields_changed(source.files, columns) if decides else changeable),
+        hands_seen=reader.hands_seen() if decides else Seen.BY_OWNER,
+        labeller=reader.labeller() if decides else None,
+    )
+    reader.check_spelling((*_KNOWN, "HANDS_SEEN_BY", LABELLER) if decides else _KNOWN)
+    check_game(source, game, fields, reader.fault, reader.problems)
+    reader.problems.raise_any()
+    if "turn" not in game.hooks and not game.phases:
+        raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")
+    return game

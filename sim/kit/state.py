@@ -3,11 +3,14 @@
 import numpy as np
 
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
+from sim.core.dice import MAX_BRANCHES
 from sim.core.state import MAX_PLAYERS, BaseState
+from sim.kit.declaring import MAX_PARAMETERS
 
 DICE, COIN, DECK = range(3)
 NOBODY = NO_CARD = NO_BOT = -1
 MAX_CARDS, MAX_DEALT, CURVE_ROUNDS, MAX_NOTES = 1000, 12, 200, 256
+MAX_ENDINGS, MAX_CURVES, MAX_EXTRA_TURNS = 100, 8, 10_000
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -18,10 +21,14 @@ class _Setup:
     own_endings = number()
     fresh_count = number()
     fresh_cards = array(np.int64, MAX_CARDS)
+    _team = array(np.int64, MAX_PLAYERS)  # Each player's, as a set.
+    _ending_words = array(np.int64, MAX_ENDINGS + 1)
+    _loss = number()  # Its place among the endings.
 
     bot_of = array(np.int64, MAX_PLAYERS, seen=Seen.BY_NOBODY)
     _lists_moves = number(seen=Seen.BY_NOBODY)  # The players whose bots take `moves`.
-    _remembers = flag(seen=Seen.BY_NOBODY)  # Some bot takes `memory`.
+    _notes_length = number(seen=Seen.BY_NOBODY)  # It is 0 unless some bot takes `memory`.
+    _parameters = array(np.int64, MAX_PLAYERS, MAX_PARAMETERS, seen=Seen.BY_NOBODY)
 
 
 @fields(Lasts.GAME, Seen.BY_ALL)
@@ -33,12 +40,19 @@ class _InPlay:
     winner = number()
     ending = number()
     turn_number = number()
+    _winners = number()
+    _mover = number()  # Who has the turn that is being played, once it has begun.
+    _next = number()
+    _passes = number()  # How often the turn has passed in this round.
+    _again = flag()
+    _extra_turns = number()  # In a row.
+    _cut_short = flag()
 
     draw_pile = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="fresh_count")
     discard_count = number()
     discard_pile = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="fresh_count")
     first_hands = array(np.int64, MAX_PLAYERS, MAX_DEALT, seen=Seen.BY_NOBODY, used="players")
-    _notes = array(np.int64, MAX_PLAYERS, MAX_NOTES, seen=Seen.BY_NOBODY, used="players")  # Each bot's `memory`.
+    _notes = array(np.int64, MAX_PLAYERS * MAX_NOTES, seen=Seen.BY_NOBODY, used="_notes_length")  # Bots' `memory`.
 
 
 @fields(Lasts.TALLY, Seen.BY_NOBODY)
@@ -48,3 +62,9 @@ class KitState(BaseState, _Setup, _InPlay):
     _ignored_wins = array(np.int64, 1)  # Calls of `win` for another player, in a game that was won already.
     curve_games = array(np.int64, CURVE_ROUNDS)
     curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
+    _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)
+
+    # For a solver: whether choices are left open, and at each branch of the turn who chooses, from 1, and in what.
+    _solving = flag(Lasts.MATCH)
+    _choosers = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)
+    _situations = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)

@@ -5,10 +5,11 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from sim.base.errors import Problems
+from sim.base.errors import Mistake, Problems, quoted, refusal
 from sim.base.shell import command_line
 from sim.content.changes import target_of
 from sim.content.loading import Content, changed
+from sim.content.parameters import split_parameters
 from sim.content.players import Player, read_players
 from sim.contract.game import Game, Match
 from sim.loading.pickling import allow_pickling
@@ -33,12 +34,31 @@ def varied(
     what_if: bool = True,
 ) -> Match:
     """The match with further changes, or other players or content. Raises `BadInput`."""
-    problems = Problems()
-    content = replace(changed(content or match.content, changes or {}, option, problems), what_if=what_if)
+    problems, changes = Problems(), dict(changes or {})
+    for key in [key for key in changes if "@" in key]:
+        players = _with_parameter(match, players or match.players, key, changes.pop(key), option)
+    content = replace(changed(content or match.content, changes, option, problems), what_if=what_if)
     problems.raise_any()
     other = seated(match.game, content, players or match.chosen, problems)
     problems.raise_any()
     return other
+
+
+def seat_with(players: Sequence[Player], key: str, option: str) -> int:
+    """The first that plays the strategy of a key such as `money@limit`."""
+    names, wanted = [split_parameters(player.strategy)[0] for player in players], key.rpartition("@")[0].strip()
+    if wanted.casefold() not in map(str.casefold, names):
+        raise refusal(f"{option} {key}", f"nobody here plays {quoted(wanted)}. Seat it with --player.")
+    return [name.casefold() for name in names].index(wanted.casefold())
+
+
+def _with_parameter(match: Match, players: Sequence[Player], key: str, value: object, option: str) -> list[Player]:
+    seats, p = list(players), seat_with(players, key, option)
+    try:
+        seats[p] = seats[p].given(f"{key.rpartition('@')[2]}={value}", bool(match.game.source))
+    except Mistake as mistake:
+        raise refusal(f"{option} {key}", str(mistake)) from None
+    return seats
 
 
 def playing(match: Match, specs: Sequence[str]) -> list[Player]:

@@ -53,4 +53,4 @@ def own_game(path: Path, shown: str, name: str, address: str = "") -> Game:
 
     if name.casefold() in (*NAMES, "all"):
         raise refusal(shown, f"the name {quoted(name)} is taken by Brawlsim. Rename the file.")
-    return game_of(read_source(path, shown), name, address or shown, path.parent)
+    return game_of(read_source(path, shown, is_game=True), name, address or shown, path.parent)

@@ -57,7 +57,7 @@ def _is_ours(function: FunctionType) -> bool:
 
 def python_of(match: Match) -> list[Source]:
     bots = (player.file.source for player in match.players if isinstance(player.file, PythonFile))
-    return [source for source in (match.game.source, *bots) if source]
+    return [file for source in (match.game.source, *bots) if source for file in source.files]
 
 
 def reads_outside(match: Match) -> bool:

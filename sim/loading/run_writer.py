@@ -80,8 +80,8 @@ class Writer(Progress):
             strategies[key] = copies.setdefault((name, text), f"strategies/{len(copies) + 1}/{name}")
             files[strategies[key]] = text.encode()
         game_file = f"game/{Path(game.source.path).name}" if game.source else None
-        if game.source and game_file:
-            files[game_file] = game.source.text.encode()
+        if game.source:
+            files |= {f"game/{Path(file.path).name}": file.text.encode() for file in game.source.files}
         manifest = Manifest(
             format=saved_run.FORMAT,
             version=__version__,

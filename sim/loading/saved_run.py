@@ -158,7 +158,7 @@ class SavedRun:
             if checksum(read_bytes(self.path / name, str(self.path / name))) != expected:
                 raise self.damaged(name, "it is not what was played")
         if manifest.game_file:
-            check_known(file := self.path / manifest.game_file, command_line(["brawlsim", "check", str(file)]))
+            check_known(file := self.path / manifest.game_file, command_line(["brawlsim", "check", str(file)]), True)
             game = own_game(file, str(file), manifest.game)
         elif manifest.game in NAMES:
             game = find_game(manifest.game)

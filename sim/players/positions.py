@@ -13,6 +13,7 @@ from typing import Any
 from sim.base.errors import hint, quoted, refusal
 from sim.contract.game import Match
 from sim.contract.presenting import Visible, told_apart
+from sim.contract.totals import seats_in
 from sim.core.state import MAX_ANSWERS
 from sim.players.stepping import NEVER, Asked, Ended, Stepper
 from sim.players.stories import Teller, Turn, as_known_to
@@ -79,7 +80,7 @@ class Position:
     @property
     def winners(self) -> list[int]:
         """The seats that have won. There are none before the end, or if nobody wins."""
-        return [self._halt.winner] if isinstance(self._halt, Ended) and self._halt.winner >= 0 else []
+        return seats_in(self._halt.winners) if isinstance(self._halt, Ended) else []
 
     @property
     def story(self) -> list[str]:

@@ -9,6 +9,7 @@ from sim.compile.layout import blank
 from sim.content.callbacks import linked
 from sim.contract.capabilities import Guide, PlaysFromTable
 from sim.contract.game import Match
+from sim.contract.totals import winners_of
 from sim.core.decisions import Stopped
 from sim.core.snapshots import pack_spans, snapshot_places
 
@@ -28,6 +29,7 @@ class Ended(NamedTuple):
     winner: int
     ending: int
     rounds: int
+    winners: int  # As a set.
     measures: str  # Those of a designer's game, to compare with its plain-Python run.
 
 
@@ -101,4 +103,10 @@ class Stepper:
             return None
         end: Any = np.asarray(self._outcomes)[0]
         numbers = [end[name].tolist() for name in end.dtype.names] if self.machine.source else []
-        return Ended(int(end["winner"]), int(end["ending"]), int(end["rounds"]), repr(numbers))
+        return Ended(
+            int(end["winner"]),
+            int(end["ending"]),
+            int(end["rounds"]),
+            int(winners_of(self._outcomes)[0]),
+            repr(numbers),
+        )

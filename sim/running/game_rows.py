@@ -9,8 +9,10 @@ import numpy as np
 from sim.base.errors import refusal
 from sim.contract.capabilities import (
     DealsCards,
+    HasTeams,
 )
 from sim.contract.game import Match
+from sim.contract.totals import has_won
 from sim.core.log import MARK
 from sim.running.runner import Chunk
 
@@ -30,14 +32,23 @@ def frame_of(match: Match, kind: str, chunks: Sequence[Chunk]) -> "DataFrame":
 
 
 def _games(match: Match, chunks: Sequence[Chunk]) -> dict[str, Any]:
+    import polars as pl
+
     outcomes = np.concatenate([np.asarray(chunk.outcomes) for chunk in chunks])
-    names = [name for name in outcomes.dtype.names or () if outcomes[name].ndim == 1]
+    names = [name for name in outcomes.dtype.names or () if outcomes[name].ndim == 1 and not name.startswith("_")]
     columns = {
         "game": chunks[0].first + np.arange(len(outcomes)),
         **{name: np.ascontiguousarray(outcomes[name]) for name in names},
         "winner": _players(match, outcomes["winner"]),
         "ending": _labelled(outcomes["ending"], match.game.endings),
     }
+    if isinstance(match, HasTeams) and match.shares_wins:
+        won = has_won(outcomes, len(match.players))
+        columns |= {f"player_{p + 1}_won": won[:, p] for p in range(len(match.players))}
+    for measure in match.game.design.measures_for(len(match.players)):
+        if measure.spread and measure.per:
+            missing = np.flatnonzero(outcomes[measure.per] == 0)
+            columns[measure.name.replace(".", "_")] = pl.Series(outcomes[measure.of].copy()).scatter(missing, None)
     ids = [row.card.id for row in match.content.rows]
     places = match.opening_places() if isinstance(match, DealsCards) else range(0)
     for p, place in product(range(len(match.players)), places):

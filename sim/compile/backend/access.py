@@ -38,15 +38,20 @@ register_model(Fields)(models.RecordModel)
 register_model(FieldArray)(models.NestedArrayModel)
 
 
-def record_type(dtype: Any) -> Any:
+def record_type(dtype: Any, for_users: bool = False) -> Any:
+    """Where a user's code sees the record, only the arrays that are ours alone, by their `_`, are read our way."""
+
+    def typed(name: str, kind: Any) -> Any:
+        is_ours = name.startswith("_") or not for_users
+        return FieldArray(name, kind) if is_ours and isinstance(kind, types.NestedArray) else kind
+
     plain = numba.from_dtype(dtype)
     fields = [
-        (name, {"type": FieldArray(name, kind) if isinstance(kind, types.NestedArray) else kind, "offset": offset})
-        for name, (kind, offset, *_) in plain.fields.items()
+        (name, {"type": typed(name, kind), "offset": offset}) for name, (kind, offset, *_) in plain.fields.items()
     ]
     record = Fields(fields, plain.size, plain.aligned)
     # The full name lists every field, and would bury any message from the compiler.
-    record.name = f"Record({hashlib.sha256(record.name.encode()).hexdigest()[:16]})"
+    record.name = f"Record({hashlib.sha256(f'{record.name}{for_users}'.encode()).hexdigest()[:16]})"
     return record
 
 
@@ -72,7 +77,7 @@ def _member(context: Any, builder: Any, record: Any, value: Any, field: str) -> 
 
 @lower_getattr_generic(Fields)
 def _get_field(context: Any, builder: Any, record: Any, value: Any, field: str) -> Any:
-    if isinstance(record.typeof(field), FieldArray):
+    if isinstance(record.typeof(field), types.NestedArray):
         return record_getattr(context, builder, record, value, field)
     return _load(context, builder, _member(context, builder, record, value, field), record.typeof(field), field)
 
@@ -80,7 +85,7 @@ def _get_field(context: Any, builder: Any, record: Any, value: Any, field: str) 
 @lower_setattr_generic(Fields)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str) -> None:
     record, given = signature.args
-    if isinstance(record.typeof(field), FieldArray):
+    if isinstance(record.typeof(field), types.NestedArray):
         record_setattr(context, builder, signature, args, field)
     else:
         pointer = _member(context, builder, record, args[0], field)

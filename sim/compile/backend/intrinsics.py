@@ -10,9 +10,10 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from sim.compile import bits
+from sim.compile.native import RETURNED
 
 Emit = Callable[..., Any]
-_BYTE, _WORD, _WIDE = (ir.IntType(width) for width in (8, 64, 128))
+_BYTE, _STATUS, _WORD, _WIDE = (ir.IntType(width) for width in (8, 32, 64, 128))
 
 
 def _define(function: Any, result: Any, lower: Emit) -> None:
@@ -93,7 +94,35 @@ def _copy_memory(builder: Any, to: Any, source: Any, length: Any) -> None:
 
 @_emits(bits.store_word, types.none)
 def _store_word(builder: Any, address: Any, word: Any) -> None:
-    builder.store(word, builder.inttoptr(address, _WORD.as_pointer()))
+    builder.store(word, builder.inttoptr(address, _WORD.as_pointer()), align=1)
+
+
+_emits(bits.load_word)(lambda builder, address: builder.load(builder.inttoptr(address, _WORD.as_pointer()), align=1))
+
+
+@infer_global(bits.whole_or_zero)
+class _WholeOrZero(AbstractTemplate):
+    key = bits.whole_or_zero
+
+    def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        return types.int64(*args)
+
+
+@lower_builtin(bits.whole_or_zero, types.Any)
+def _whole_or_zero(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (kind,) = signature.args
+    return context.cast(builder, args[0], kind, types.int64) if isinstance(kind, types.Integer) else _WORD(0)
+
+
+@_emits(bits.call_kernel)
+def _call_kernel(builder: Any, address: Any, record: Any, outcome: Any) -> Any:
+    """As `native.kernel_at` does it. Of an array, a kernel of one game reads only its place and its length."""
+    result, raised = (builder.ptrtoint(cgutils.alloca_once(builder, _WORD), _WORD) for _ in range(2))
+    arrays = [part for at in (record, outcome) for part in (*map(_WORD, (0, 0, 1, 0)), at, _WORD(1), _WORD(0))]
+    given = [result, raised, *arrays, _WORD(0)]
+    status = builder.call(builder.inttoptr(address, ir.FunctionType(_STATUS, [_WORD] * len(given)).as_pointer()), given)
+    returned = builder.or_(*(builder.icmp_signed("==", status, _STATUS(code)) for code in RETURNED))
+    return builder.zext(builder.not_(returned), _WORD)
 
 
 def _call_back(context: Any, builder: Any, signature: Any, args: Any) -> Any:

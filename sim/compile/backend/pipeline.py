@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba import config, from_dtype, types
+from numba import config, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
@@ -18,7 +18,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from sim.compile.backend.access import record_type
 from sim.compile.backend.user_checks import check_fractions, check_names
-from sim.compile.jit import BODIES, INLINE, TWIN, body_of
+from sim.compile.jit import BODIES, GIVES_ARRAY, INLINE, TWIN, body_of
 from sim.compile.native import Code
 
 import_module("sim.compile.backend.intrinsics")
@@ -116,7 +116,7 @@ class _UsersRule(Rule):
 @cache
 def _rule_of(function: FunctionType) -> Rule:
     if BODIES not in function.__globals__:
-        options = _OURS | {"forceinline": getattr(function, INLINE)}
+        options = _OURS | {"forceinline": getattr(function, INLINE), "_nrt": hasattr(function, GIVES_ARRAY)}
         return Rule(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
     code, body = function.__code__, body_of(function)
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
@@ -155,7 +155,7 @@ def compile_entry(function: Callable[..., Any], records: tuple[Any, ...], style:
 
     The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record.
     """
-    kinds = [(from_dtype if style == "plain" else record_type)(record) for record in records]
+    kinds = [record_type(record, style == "plain") for record in records]
     signature = types.float64(*kinds, types.int64) if len(kinds) == 1 else (*(k[::1] for k in kinds), types.int64)
     pipeline = _ScalarCompiler if style == "scalar" else _EntryCompiler
     with global_compiler_lock, _switched_off("unroll-runtime"):

@@ -1,0 +1,59 @@
+"""What a game's files use of the kit. It is read from their syntax, since it settles how they are to be run."""
+
+import ast
+from dataclasses import dataclass
+from functools import cache
+
+from sim.content.source import Source
+
+_NEW_COLUMNS = {"word", "words", "checkbox", "dice", "text"}
+_BY_ID = {*_NEW_COLUMNS, "shared_zone", "player_zone", "on_card", "table"}
+_WITH_WORDS = {"decide", "phase", "fact", "choice"}
+
+
+@dataclass(frozen=True)
+class Usage:
+    called: frozenset[str]  # By the kit's own names.
+    columns: tuple[str, ...]
+    on_cards: tuple[str, ...]
+    by_id: bool  # Its cards lie in zones and go by their ids, rather than by their rows' numbers.
+
+    @property
+    def has_words(self) -> bool:
+        """No game of release 0.1.0 has."""
+        return self.by_id or bool(self.called & _WITH_WORDS)
+
+
+def called_name(node: ast.AST) -> str:
+    return str(getattr(node.func, "id", getattr(node.func, "attr", ""))) if isinstance(node, ast.Call) else ""
+
+
+def kit_names(tree: ast.Module) -> dict[str, str]:
+    """The names by which a file calls the kit, with the kit's own. A function of its own may have such a name too."""
+    imports = [one for node in tree.body if getattr(node, "module", "") == "sim.kit" for one in node.names]  # type: ignore[attr-defined]
+    nodes = list(ast.walk(tree))
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    used = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+    used |= {one.id for node in functions for one in node.decorator_list if isinstance(one, ast.Name)}
+    names = {one.asname or one.name: one.name for one in imports}
+    if "*" in names:
+        own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        own |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+        names = {name: name for name in used - own} | names
+    return {alias: name for alias, name in names.items() if alias in used - {node.name for node in functions}}
+
+
+@cache
+def usage_of(source: Source) -> Usage:
+    called, declared, by_id = set[str](), list[tuple[str, str]](), False
+    for tree in (ast.parse(file.text, file.path) for file in source.files):
+        names = kit_names(tree)
+        called |= set(names.values())
+        for line in (line for node in tree.body if isinstance(node, ast.ClassDef) for line in node.body):
+            if isinstance(line, ast.Assign | ast.AnnAssign) and isinstance(line.value, ast.Call):
+                kind, targets = names.get(called_name(line.value), ""), getattr(line, "targets", None) or [line.target]  # type: ignore[union-attr]
+                declared += [(target.id, kind) for target in targets if isinstance(target, ast.Name)]
+                by_id |= kind == "column" and any(one.arg not in ("low", "high") for one in line.value.keywords)
+    columns = dict.fromkeys(name for name, kind in declared if kind in (*_NEW_COLUMNS, "column"))
+    on_cards = dict.fromkeys(name for name, kind in declared if kind == "on_card")
+    return Usage(frozenset(called), tuple(columns), tuple(on_cards), by_id or bool(called & _BY_ID))

@@ -1,0 +1,46 @@
+"""Cards as moves. Copies in a hand are one move, and a bot may answer with an id."""
+
+from typing import Any
+
+from sim.compile.jit import routine, rule
+from sim.content.words import COPY_BITS, id_of, is_card
+from sim.kit.card_counts import observe
+from sim.kit.zone_state import MAX_NUMBERED, OFFERED
+
+
+@rule
+def _are_alike(s: Any, a: int, b: int) -> bool:
+    """On the open table, where a card lies may matter."""
+    i, j = a & MAX_NUMBERED - 1, b & MAX_NUMBERED - 1
+    if a >> COPY_BITS != b >> COPY_BITS or max(i, j) >= s._card_total:
+        return False
+    alike = s._zone[i] == s._zone[j] and s._viewers[s._zone[i]] != s._everyone and not s._copies_differ
+    for k in range(s._on_card_count if alike else 0):
+        alike &= s._on_cards[i, k] == s._on_cards[j, k]
+    return alike
+
+
+@rule
+def as_listed(s: Any, answer: int) -> int:
+    """The first of the legal moves that the answer stands for, or else the answer itself."""
+    meant = answer
+    for n in range(s._move_count):
+        move = s._moves[n]
+        if move == answer or (is_card(answer) and _are_alike(s, move, answer)):
+            return move
+        meant = move if meant == answer and id_of(move) == answer else meant
+    return meant
+
+
+@routine
+def merge_copies(s: Any) -> None:
+    for n in range(s._move_count):
+        s._moves[n] = as_listed(s, s._moves[n])
+
+
+@rule
+def note_offers(s: Any, p: int) -> None:
+    s._dealing = 0
+    for n in range(s._move_count):
+        if is_card(s._moves[n]):
+            observe(s, OFFERED, p, s._moves[n] & MAX_NUMBERED - 1)

@@ -1,0 +1,242 @@
+"""A game's tables as its cards: their words, the deck lists, and where every copy lies when a game begins."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.base.errors import Place, Problems, hint, quoted
+from sim.compile.layout import Seen
+from sim.content.loading import Content
+from sim.content.players import Player
+from sim.content.tables import Row, id_for
+from sim.content.words import number_of, number_of_card
+from sim.kit.declared import Declared
+from sim.kit.layouts import printed_name
+from sim.kit.state import MAX_CARDS, NOBODY
+from sim.kit.zone_state import (
+    ALL_CARDS,
+    BOX,
+    FIRST_ZONE,
+    MAX_WORDS,
+    NO_CARDS,
+    SET_BITS,
+    SET_SIZE,
+    WORD_TABLE,
+    Zone,
+)
+
+DECKS = "decks"
+_BOX = Zone(False, Seen.BY_ALL)
+
+
+class Pile(NamedTuple):
+    """One zone at this table, with the rows of the cards that begin in it."""
+
+    name: str
+    zone: Zone
+    owner: int
+    rows: Counter[int]
+
+    @property
+    def is_shuffled(self) -> bool:
+        return self.zone.seen is Seen.BY_NOBODY
+
+    @property
+    def title(self) -> str:
+        return ("the " if self.owner == NOBODY else f"player {self.owner + 1}'s ") + self.name.replace("_", " ")
+
+
+@dataclass(frozen=True, eq=False)
+class CardSet:
+    """It needs every row to be valid."""
+
+    game: Declared
+    content: Content
+
+    @cached_property
+    def cards(self) -> dict[int, Row]:
+        """By their places among the content's rows, in the order of their ids."""
+        rows = ((i, row) for i, row in enumerate(self.content.rows) if row.spec.name != DECKS)
+        return dict(sorted(rows, key=lambda item: item[1].card.id.casefold()))
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {row.card.id.casefold(): i for i, row in self.cards.items()}
+
+    def _words_of(self, row: Row) -> Iterator[str]:
+        yield from (row.card.id.casefold(), row.spec.name, row.spec.kind)
+        for name, column in self.game.tables[row.spec.name].items():
+            value = getattr(row.card, name)
+            if column.kind == "words":
+                yield from value
+            elif value and column.kind in ("word", "checkbox"):
+                yield name if column.kind == "checkbox" else value
+
+    @cached_property
+    def having(self) -> dict[str, list[int]]:
+        """Every word by which cards can be picked out, with the rows that have it."""
+        found: dict[str, list[int]] = {name: [] for name in self.game.tables}
+        for name, column in self.game.columns.items():
+            words = (name,) if column.kind == "checkbox" else column.words if column.kind != "column" else ()
+            found |= {word: [] for word in words}
+        for i, row in self.cards.items():
+            for word in dict.fromkeys(self._words_of(row)):
+                found.setdefault(word, []).append(i)
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def set_numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.having, NO_CARDS + 1)}
+
+    def card_of(self, entry: Row) -> int | None:
+        """A deck list gives a card by its id or by its name."""
+        wanted = entry.card.name.casefold()
+        named = self._by_name.get(wanted, [])
+        return self.ids.get(wanted, named[0] if len(named) == 1 else None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for i, row in self.cards.items():
+            found.setdefault(row.card.name.casefold(), []).append(i)
+        return found
+
+    @cached_property
+    def decks(self) -> dict[str, Counter[int]]:
+        found: dict[str, Counter[int]] = {}
+        for entry in self.content.rows_of(DECKS):
+            deck = found.setdefault(id_for(entry.card.deck), Counter())
+            if (i := self.card_of(entry)) is not None and self.cards[i].card.copies:
+                deck[i] += entry.card.copies
+        return dict(sorted(found.items()))
+
+    def deck_of(self, player: Player, p: int) -> str:
+        """One who names none takes the next in the order of their names."""
+        return id_for(player.who) if player.who else list(self.decks)[p % len(self.decks)]
+
+    def _wanted(self, zone: Zone) -> Counter[int]:
+        rows = Counter[int]()
+        for word, count in zone.cards:
+            for i in self.having.get(word, ()):
+                rows[i] = self.cards[i].card.copies if count is None else count * (self.cards[i].card.copies > 0)
+        return rows
+
+    def piles(self, players: Sequence[Player]) -> list[Pile]:
+        """Shared zones divide up the table's `copies`, and the box has the rest. Players get further cards."""
+        left, piles = Counter({i: row.card.copies for i, row in self.cards.items()}), []
+        for name, zone in self.game.zones.items():
+            if not zone.each_player:
+                piles.append(Pile(name, zone, NOBODY, taken := self._wanted(zone) & left))
+                left -= taken
+            for p, player in enumerate(players if zone.each_player else ()):
+                deck = self.decks[self.deck_of(player, p)] if zone.deck_list else Counter[int]()
+                piles.append(Pile(name, zone, p, self._wanted(zone) + deck))
+        return [*piles, Pile(BOX, _BOX, NOBODY, +left)]
+
+    def check(self, problems: Problems) -> list[str]:
+        """Returns doubts."""
+        doubts = []
+        if len(self.having) >= MAX_WORDS - 2 or len(self.content.rows) > MAX_CARDS:
+            limits = f"{MAX_CARDS:,} rows, counting the deck lists, and {MAX_WORDS - 3:,} different ids and words"
+            problems.add(Place(self.content.source), f"is too large. The limits are {limits}. Take some out.")
+            return []
+        for word, i in self.ids.items():
+            if other := next((self.cards[j] for j in self.having[word] if j != i), None):
+                fault = f"{quoted(word)} is also a word of the card at {other.place}, so it could mean either"
+                problems.add(self.cards[i].at("id"), f"{fault}. Give this card another id.")
+        for entry in self.content.rows_of(DECKS):
+            if (listed := self.card_of(entry)) is None:
+                name = entry.card.name
+                is_shared = name.casefold() in self._by_name
+                fix = (
+                    "Several have that name, so give its id." if is_shared else hint(name, [*self._by_name, *self.ids])
+                )
+                problems.add(entry.at("name"), f"there is no one card {quoted(name)}. {fix}")
+            elif entry.card.copies and not self.cards[listed].card.copies:
+                doubts.append(f"{entry.place}: {quoted(entry.card.name)} has 0 copies, so it is left out of this deck.")
+        if self.game.has_deck_lists and not self.decks:
+            problems.add(
+                Place(self.content.tables[DECKS].shown), "has no deck. Write a row for each card of each deck."
+            )
+        return doubts + self._run_together()
+
+    def _run_together(self) -> list[str]:
+        return [
+            f"{row.at(name)}: {quoted(word)} is read as one word. If it is several, put commas between them."
+            for row in self.cards.values()
+            for name, column in self.game.tables[row.spec.name].items()
+            for word in (getattr(row.card, name) if column.kind == "words" and not column.words else ())
+            if " " in word and any(part in self.having for part in word.split())
+        ][:20]
+
+    def pack(self, s: Any, piles: Sequence[Pile], players: int) -> None:
+        lying = [(i, z) for i in self.cards for z, pile in enumerate(piles) for _ in range(pile.rows[i])]
+        rows = np.array([*(i for i, _ in lying), *self.cards], int)
+        s._card_total, s._numbered, s._everyone = len(lying), len(rows), (1 << players) - 1
+        s._set_size, s._copies_differ = (len(lying) >> SET_BITS) + 1, bool(self.game.changed & {*self.game.columns})
+        s._on_card_count = len(self.game.usage.on_cards)
+        s._with_numbers = len(rows) if s._on_card_count else 0
+        self._pack_cards(s, rows)
+        self._pack_words(s, rows[: len(lying)])
+        self._pack_zones(s, piles, np.array([z for _, z in lying], int))
+
+    def _pack_cards(self, s: Any, rows: Any) -> None:
+        cards = [self.cards[i].card for i in rows]
+        s._row[: len(rows)], s.copies[: len(rows)] = rows, [card.copies for card in cards]
+        s.id[: len(rows)] = [number_of(card.id.casefold()) for card in cards]
+        s._card_at[: len(rows)] = [number_of_card(card.id.casefold(), index) for index, card in enumerate(cards)]
+        ends = {i: index + 1 for index, i in enumerate(rows[: s._card_total].tolist())}
+        s._next_kind[: s._card_total] = [ends[i] for i in rows[: s._card_total].tolist()]
+        for name, column in self.game.columns.items():
+            values = [
+                self.game.tables[self.cards[i].spec.name].get(name, column).packed(getattr(card, name, column.empty))
+                for i, card in zip(rows, cards, strict=True)
+            ]
+            s[printed_name(self.game, name)][: len(rows)] = values or 0
+
+    def _pack_words(self, s: Any, rows: Any) -> None:
+        printed = {i: len(rows) + place for place, i in enumerate(self.cards)}
+        s._printed[:], s._word_cards[ALL_CARDS] = NOBODY, _as_set(np.ones(len(rows), bool))
+        for word, number in self.set_numbers.items():
+            at = number_of(word) & WORD_TABLE - 1
+            while s._word_key[at]:
+                at = at + 1 & WORD_TABLE - 1
+            s._word_key[at], s._word_set[at] = number_of(word), number
+            s._word_cards[number], s._printed[number] = (
+                _as_set(np.isin(rows, self.having[word])),
+                printed.get(self.ids.get(word, -1), NOBODY),
+            )
+
+    def _pack_zones(self, s: Any, piles: Sequence[Pile], zones: Any) -> None:
+        total, everyone, kinds = len(zones), int(s._everyone), [*self.game.zones, BOX]
+        numbers = {(pile.name, pile.owner): z for z, pile in enumerate(piles)}
+        s._zone_total, s._pile_length, s._sets_length = len(piles), len(piles) * total, len(piles) * s._set_size
+        s._first_zone[:total] = zones
+        for z, (name, zone, owner, _) in enumerate(piles):
+            own = 0 if owner == NOBODY else 1 << owner
+            viewers = {Seen.BY_ALL: everyone, Seen.BY_OWNER: own}.get(zone.seen, 0)
+            knowers = (
+                viewers | own if zone.deck_list else everyone
+            )  # The rules say what begins where, but for a deck list.
+            s._viewers[z], s._owner[z], s._kind[z] = viewers, owner, kinds.index(name)
+            s._first_of_kind[kinds.index(name)] = z - max(owner, 0)
+            s._refill[z] = numbers.get((zone.refill, owner), numbers.get((zone.refill, NOBODY), NOBODY))
+            # Copies lie with the first on top, since that is the one that `find` takes.
+            inside = sorted(np.flatnonzero(zones == z).tolist(), key=lambda i: (s._next_kind[i], -i))
+            s._first_size[z], s._first_pile[z * total : z * total + len(inside)] = len(inside), inside
+            s._first_members[z * s._set_size : (z + 1) * s._set_size] = _as_set(zones == z)[: s._set_size]
+            s._first_seen[inside], s._first_watchers[z] = knowers, knowers & ~viewers if inside else 0
+            if owner == NOBODY:
+                s[name] = FIRST_ZONE + z
+            else:
+                s[name][owner] = FIRST_ZONE + z
+
+
+def _as_set(members: Any) -> Any:
+    padded = np.zeros(SET_SIZE << SET_BITS, bool)
+    padded[: len(members)] = members
+    return np.packbits(padded, bitorder="little").view("<u4")

@@ -1,0 +1,67 @@
+"""A designer's game as it was declared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from sim.compile.layout import Seen
+from sim.content.kit_usage import Usage
+from sim.kit.columns import Column
+from sim.kit.declaring import Held, Seats, Setting
+from sim.kit.zone_state import Zone
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    modules: tuple[ModuleType, ...]  # Its own file's is last.
+    usage: Usage
+    seats: Seats
+    state: dict[str, Held]
+    settings: dict[str, Setting]
+    tables: dict[str, dict[str, Column]]
+    zones: dict[str, Zone]
+    endings: tuple[str, ...]
+    dealt: int
+    curves: tuple[str, ...]
+    hooks: dict[str, Function]
+    phases: dict[str, Function]
+    bots: dict[str, Function]
+    effects: tuple[Any, ...]
+    triggers: tuple[str, ...]
+    facts: dict[str, Function]
+    changed: frozenset[str]  # The settings and columns that its rules may change.
+    hands_seen: Seen
+    labeller: Function | None
+
+    @property
+    def by_id(self) -> bool:
+        return self.usage.by_id
+
+    @property
+    def decides(self) -> bool:
+        """It asks with `decide` if it asks at all, and has words."""
+        return self.usage.has_words
+
+    @property
+    def most_players(self) -> int:
+        return self.seats.counts[-1]
+
+    @property
+    def measures(self) -> dict[str, Held]:
+        return {name: held for name, held in self.state.items() if held.label}
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        """Those of all its tables that the rules can read."""
+        return {name: one for table in self.tables.values() for name, one in table.items() if one.kind != "text"}
+
+    @property
+    def has_deck_lists(self) -> bool:
+        return any(zone.deck_list for zone in self.zones.values())
+
+    @property
+    def shares_wins(self) -> bool:
+        return bool(self.seats.teams) or "share_win" in self.usage.called

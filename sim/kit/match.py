@@ -1,0 +1,315 @@
+"""A designer's game with its cards, settings and players."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.base.errors import Mistake, Place, Problems, hint, quoted
+from sim.compile.layout import blank
+from sim.content.callbacks import Callback, slot_for
+from sim.content.expressions import Assembler
+from sim.content.fields import whole_number
+from sim.content.loading import Content
+from sim.content.parameters import PARAMETERS
+from sim.content.players import Player
+from sim.content.python_bots import PythonFile
+from sim.content.words import number_of
+from sim.contract.capabilities import (
+    ChecksPython,
+    CountsUse,
+    DealsCards,
+    HasDeckLists,
+    HasIdeas,
+    HasTeams,
+    HasTurnOrder,
+    WarnsOfPlay,
+    never_fired,
+)
+from sim.contract.design import Ideas
+from sim.contract.game import Game, Match
+from sim.contract.machine import Machine
+from sim.contract.totals import Totals
+from sim.core.decisions import pack_random
+from sim.kit.abilities import Ability, TextReader, pack_abilities, read_abilities
+from sim.kit.bot_checks import faults_of_bot
+from sim.kit.callbacks import OwnBot
+from sim.kit.card_set import CardSet, Pile
+from sim.kit.declaring import extras_of, parameters_of
+from sim.kit.ideas import ideas_for
+from sim.kit.layouts import printed_name
+from sim.kit.line_bots import LineBot, Lists, pack_lists, read_lists
+from sim.kit.machine import machine_of
+from sim.kit.models import pack_column, pack_settings
+from sim.kit.optimal import OPTIMAL, Solver
+from sim.kit.reading import declared_in
+from sim.kit.showing import OwnNarrator, OwnPresenter
+from sim.kit.state import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
+from sim.kit.telling import Names
+from sim.kit.vocabulary import Vocabulary
+from sim.kit.word_checks import unknown_words
+from sim.kit.zone_state import EVENTS
+
+_IGNORED_WINS = (
+    "A second `win`, for another player, was ignored, since only a game's first counts. To share a win, call "
+    "`share_win` for each winner, or declare teams, as in PLAYERS = seats(4, teams=2). For a level result, call `tie`. "
+    "If the first is meant to win, `return` after it."
+)
+_BY_EVENT = ("_times", "_games_with", "_wins_with", "_first_rounds")
+
+
+def _is_optimal(player: Player) -> bool:
+    return player.file == OPTIMAL.file
+
+
+def _has_lines(player: Player) -> bool:
+    is_built_in = player.is_random or _is_optimal(player) or "bot" in player.file.values
+    return bool(player.file.text or player.file.values) and not (is_built_in or isinstance(player.file, PythonFile))
+
+
+class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdeas, HasTeams, HasTurnOrder, WarnsOfPlay):
+    def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
+        super().__init__(game, content, players, problems)
+        assert game.source
+        self._source, self.declared = game.source, declared_in(game.source)
+        self.shares_wins, is_sound = self.declared.shares_wins, content.whole and all(row.card for row in content.rows)
+        self.cards = CardSet(self.declared, content) if self.declared.by_id and is_sound else None
+        self.abilities: list[Ability] = []
+        self._lists: dict[int, Lists] = {}
+        self._read_by_text, self._read_by_lines = set[str](), set[str]()
+        if self.cards:
+            self._read_cards(self.cards, problems)
+        for p, player in enumerate(players):
+            self._read_player(p, player, problems)
+
+    @property
+    def sign_tallies(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("_ignored_wins", "_fired", "_times") if self.cards else ("_ignored_wins",)
+
+    def _read_cards(self, cards: CardSet, problems: Problems) -> None:
+        self.doubts += cards.check(problems)
+        files = [player.file.source for player in self.players if isinstance(player.file, PythonFile)]
+        problems.extend(unknown_words(self._source, files, list(cards.having)))
+        vocabulary = Vocabulary(self._source, cards)
+        self.abilities, self._read_by_text = read_abilities(self._source, cards, vocabulary, problems), vocabulary.read
+
+    def _read_player(self, p: int, player: Player, problems: Problems) -> None:
+        game = self.declared
+        if player.is_human and not game.decides:
+            fix = "Ask with `decide`, which takes the legal moves."
+            problems.add(player.place, f"a person cannot play this game, since it never says what is legal. {fix}")
+        elif player.who and not game.has_deck_lists:
+            problems.add(player.place, "this game's players choose no card. Give only the strategy.")
+        elif player.who and self.cards and self.cards.deck_of(player, p) not in self.cards.decks:
+            problems.add(player.place, f"there is no deck {quoted(player.who)}. {hint(player.who, self.cards.decks)}")
+        elif _has_lines(player) and not game.decides:
+            fix = "Name one of its own, or a .py file; or ask with `decide`, and a file of lines can play."
+            problems.add(player.place, f"this game's bots are Python. {fix}")
+        elif _has_lines(player) and (self.cards or not game.by_id):
+            vocabulary = Vocabulary(self._source, self.cards)
+            self._lists[p] = read_lists(self._source, player.file, vocabulary, problems)
+            self._read_by_lines |= vocabulary.read
+            for name in sorted(vocabulary.read & game.facts.keys()):
+                problems.extend(faults_of_bot(name, game.facts[name], game, "strategy's word"))
+        elif player.file.values.get(PARAMETERS) and not _has_lines(player):
+            try:
+                self._parameters_of(player)
+            except Mistake as mistake:
+                problems.add(player.place, mistake)
+
+    def _parameters_of(self, player: Player) -> list[int]:
+        found = self._bot_of(player)
+        declared, given = parameters_of(found[1]) if found else {}, player.file.values.get(PARAMETERS, {})
+        for name in given.keys() - declared.keys():
+            raise Mistake(
+                f"this bot has no parameter {quoted(name)}. {hint(name, declared) if declared else 'It has none.'}"
+            )
+        bounds = {
+            name: (0, 1) if isinstance(one.default, bool) else (one.low, one.high) for name, one in declared.items()
+        }
+        return [whole_number(int(given.get(name, one.default)), *bounds[name]) for name, one in declared.items()]
+
+    def _bot_of(self, player: Player) -> tuple[str, Callable[..., Any]] | None:
+        """A player's Python, with its name."""
+        if isinstance(player.file, PythonFile):
+            return OwnBot(player.file.source).bot
+        name = player.file.values.get("bot", "")
+        return (name, self.declared.bots[name]) if name in self.declared.bots else None
+
+    @property
+    def machine(self) -> Machine:
+        return machine_of(self._source)
+
+    @cached_property
+    def piles(self) -> list[Pile]:
+        return self.cards.piles(self.players) if self.cards else []
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"players": len(self.players)}
+
+    def check_seating(self, problems: Problems) -> None:
+        allowed, count = self.declared.seats.counts, len(self.players)
+        if count not in allowed:
+            has_gaps = allowed[-1] - allowed[0] >= len(allowed)
+            counts = (
+                " or ".join(map(str, allowed)) if has_gaps else " to ".join(map(str, sorted({allowed[0], allowed[-1]})))
+            )
+            problems.add(Place("--player"), f"this game has {counts} players, not {count}. Give one for each.")
+        elif count != self.content.settings.players and "players" in self.content.changes:
+            problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
+        elif self.cards and not problems and (total := sum(pile.rows.total() for pile in self.piles)) > MAX_CARDS:
+            fault = f"makes {total:,} cards at this table, with each player's own. The limit is {MAX_CARDS:,}."
+            problems.add(Place(self.content.source), f"{fault} Take some out.")
+        least = max(count * self.declared.dealt, 1)
+        for table in () if self.declared.by_id else self.content.tables.values():
+            if not least <= len(self._deck) <= MAX_CARDS:
+                problems.add(Place(table.shown), f"has {len(self._deck)} cards. Make that {least} to {MAX_CARDS:,}.")
+
+    @cached_property
+    def _deck(self) -> list[int]:
+        return [i for i, row in enumerate(self.content.rows) for _ in range(row.card.copies if row.card else 1)]
+
+    def _pack_rules(self, s: Any) -> None:
+        game, teams = self.declared, self.teams()
+        pack_settings(s, self.content.settings, lambda name: printed_name(game, name))
+        s.players, s.own_endings, s._loss = len(teams), len(game.endings), len(game.endings) - 1
+        s._team[: len(teams)] = [sum(1 << q for q, other in enumerate(teams) if other == team) for team in teams]
+        s._ending_words[: len(game.endings)] = list(map(number_of, game.endings))
+        if self.cards:
+            self.cards.pack(s, self.piles, len(teams))
+        elif game.tables:
+            cards = [row.card for row in self.content.rows]
+            for name, column in game.columns.items():
+                pack_column(s, printed_name(game, name), name, column, cards)
+            s.card_count, s.fresh_count, s.fresh_cards[: len(self._deck)] = len(cards), len(self._deck), self._deck
+
+    def _callback_of(self, player: Player, optimal: Callback | None) -> Callback | None:
+        if isinstance(player.file, PythonFile):
+            OwnBot(player.file.source).function()  # It raises the bot's faults.
+            return OwnBot(player.file.source)
+        if _is_optimal(player):
+            return optimal or self.solver.best_play()
+        return LineBot(self._source) if _has_lines(player) else None
+
+    def pack(self, optimal: Callback | None = None) -> Any:
+        """`optimal` is for the solver, which plays that part itself."""
+        states, bots = blank(self.machine.state), list(self.declared.bots)
+        s, assembler = states[0], Assembler(states[0])
+        self._pack_rules(s)
+        if self.declared.effects:
+            slot_for(s, TextReader(self._source))
+            pack_abilities(s, self._source, self.abilities, assembler)
+        pack_random(s, [player.is_random for player in self.players])
+        for p, player in enumerate(self.players):
+            found, callback = self._bot_of(player), self._callback_of(player, optimal)
+            s.bot_of[p] = len(bots) + slot_for(s, callback) if callback else bots.index(found[0]) if found else NO_BOT
+            s._lists_moves |= ("moves" in extras_of(found[1]) if found else bool(callback)) << p
+            if found:
+                s._parameters[p, : len(parameters_of(found[1]))] = self._parameters_of(player)
+                s._notes_length |= len(self.players) * MAX_NOTES if "memory" in extras_of(found[1]) else 0
+            if p in self._lists:
+                pack_lists(s, p, self._lists[p], assembler)
+        return states
+
+    @cached_property
+    def solver(self) -> Solver:
+        def pack_open(optimal: Callback) -> Any:
+            seats = [replace(player, file=OPTIMAL.read(None), is_human=False) for player in self.players]
+            return OwnMatch(self.game, self.content, seats, Problems()).pack(optimal)
+
+        bots = [player.file.source for player in self.players if isinstance(player.file, PythonFile)]
+        return Solver(self, pack_open, self.teams(), self._read_by_text, self._read_by_lines, bots)
+
+    def python(self) -> list[Callable[..., Any]]:
+        machine_of(self._source)  # It gives the file its own `decide`.
+        game, files = self.declared, (player.file for player in self.players)
+        return [
+            *(function for part in (game.hooks, game.phases, game.bots, game.facts) for function in part.values()),
+            *game.effects,
+            *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
+        ]
+
+    def teams(self) -> list[int]:
+        return [self.declared.seats.team_of(p) for p in range(len(self.players))]
+
+    def deck_lists(self) -> list[str]:
+        return list(self.cards.decks) if self.cards else []
+
+    def ideas(self) -> Ideas:
+        return ideas_for(self, self.declared)
+
+    def opening_places(self) -> range:
+        return range(1, 1 + self.declared.dealt)
+
+    def deck_size(self) -> int | None:
+        return max((pile.rows.total() for pile in self.piles if pile.is_shuffled), default=None)
+
+    def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        rows, rounds = len(self.content.rows), min(self.content.settings.max_rounds, CURVE_ROUNDS)
+        shapes = {"dealt_count": (rows,), "dealt_wins": (rows,), "curve_games": (rounds,), "curve_sum": (rounds,)}
+        shapes |= {"_later_curves": (len(self.declared.curves) - 1, rounds)} if self.declared.curves[1:] else {}  # type: ignore[dict-item]
+        if self.cards:
+            shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}  # type: ignore[arg-type]
+        return shapes | {"_ignored_wins": (1,)}
+
+    def signs(self, totals: Totals) -> dict[Any, int]:
+        """A run that an earlier release saved has no count of ignored wins."""
+        signs = Counter[Any]({"ignored": int(np.sum(totals.tallies.get("_ignored_wins", 0)))})
+        for a, (row, written, _) in enumerate(self.abilities):
+            if totals.tallies["_times"][row].any() or any(pile.rows[row] for pile in self.piles[:-1]):
+                signs[self.content.rows[row].card.id, written] += int(totals.tallies["_fired"][a])
+        return signs
+
+    def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
+        return ([_IGNORED_WINS] if signs.get("ignored") else []) + never_fired(self._idle(signs))
+
+    def _idle(self, signs: Mapping[Any, int]) -> list[str]:
+        return list(dict.fromkeys(key[0] for key, fired in signs.items() if key != "ignored" and not fired))
+
+    def unused(self, totals: Totals) -> set[str]:
+        return set(self._idle(self.signs(totals))) | self.never_used(totals)
+
+    def never_used(self, totals: Totals) -> set[str]:
+        """Those that could be played, and never were."""
+        if not self.cards or "play" not in self.declared.usage.called:
+            return set()
+        times, used = totals.tallies["_times"], {key[0] for key, fired in self.signs(totals).items() if fired}
+        rows = np.flatnonzero((times[:, EVENTS.index("offered")] > 0) & (times[:, EVENTS.index("played")] == 0))
+        return {self.content.rows[row].card.id for row in rows if times[row, EVENTS.index("bought")] == 0} - used
+
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        """Of each team's first seat. Where the rules choose who begins, seats are not the order."""
+        teams, decks = (
+            self.teams(),
+            {self.cards.deck_of(one, p) for p, one in enumerate(self.players)}
+            if self.cards and self.cards.decks
+            else {""},
+        )
+        alike = len(decks) == 1 and all(player.file.values == self.players[0].file.values for player in self.players)
+        if not alike or len(set(teams)) == 1 or "next_player" in self.declared.usage.called:
+            return []
+        return [totals.wins[teams.index(team)] for team in dict.fromkeys(teams)]
+
+    @cached_property
+    def names(self) -> Names:
+        cards = self.cards.cards.values() if self.cards else ()
+        return Names(
+            [row.card.name for row in self.content.rows],
+            {number_of(row.card.id.casefold()): row.card.name for row in cards},
+            [pile.title for pile in self.piles],
+            [ability.written for ability in self.abilities],
+        )
+
+    def narrator(self) -> OwnNarrator:
+        return OwnNarrator(self.players, self.names, self.game.endings)
+
+    def presenter(self) -> OwnPresenter:
+        return OwnPresenter(self._source, self.content.rows, self.names, self.piles)
+
+    def doubts_about_python(self) -> list[str]:
+        """Games that ask with `choose` were free to let their bots meddle, so that is not refused there."""
+        bots = () if self.declared.decides else dict(filter(None, map(self._bot_of, self.players))).items()
+        return [str(problem) for name, bot in bots for problem in faults_of_bot(name, bot, self.declared)]

@@ -1,0 +1,133 @@
+"""`exact` and `optimal` for a game of a designer's own: what makes up a position, and why there may be no answer."""
+
+import hashlib
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.base.errors import BadInput, refusal
+from sim.compile.jit import jit_is_off, with_jit
+from sim.compile.layout import Lasts, Seen, fields_of
+from sim.content.callbacks import Callback
+from sim.content.players import CatalogEntry
+from sim.content.source import Source
+from sim.content.text import TomlFile
+from sim.contract.game import Match, Solution, no_exact_answer
+from sim.contract.totals import seats_in
+from sim.core.dice import MAX_BRANCHES, TooManyWays
+from sim.core.snapshots import spans_of
+from sim.kit.reading import declared_in
+from sim.kit.situations import Hidden, Optimal, fields_of_position, table_of
+from sim.kit.syntax import fields_read
+from sim.kit.zone_state import ZoneState
+from sim.solving.graph import TooManyPositions
+from sim.solving.turn_graph import MAX_NUMBERS, MAX_POSITIONS
+from sim.solving.turns import TurnGraph, Unsound
+
+_ABOUT = "Plays as well as is possible, in a small game of one or two sides where nothing is hidden."
+OPTIMAL = CatalogEntry(Path("optimal"), "optimal", TomlFile("", "", {"about": _ABOUT, "optimal": True}))
+_DECK = ("cards_left", "draw_pile", "discard_count", "discard_pile")
+_REASONS = {
+    TooManyPositions: f"it has too many positions (the limit is {MAX_POSITIONS:,}), or too many ways between them",
+    TooManyWays: f"a die is too large, or a turn can have over {MAX_BRANCHES} rolls and choices (`again` splits one)",
+    Hidden: "a player chooses while some card is hidden",
+    Unsound: "a best move depends on something that is not in State, where a bot could see it",
+}
+_UNTIMED = "`optimal` takes no account of max_rounds, though some games reach it."
+_KEPT = 4
+_solved = OrderedDict[bytes, Optimal]()
+
+
+@dataclass(frozen=True)
+class Solver:
+    """`pack_open` gives the match's record with this bot in every seat. The words are those that expressions read."""
+
+    match: Match
+    pack_open: Callable[[Callback], Any]
+    teams: Sequence[int]
+    words_of_text: Collection[str]
+    words_of_lines: Collection[str]
+    bots: Sequence[Source]
+
+    @property
+    def _source(self) -> Source:
+        assert self.match.game.source
+        return self.match.game.source
+
+    @property
+    def _is_timed(self) -> bool:
+        return "round_number" in fields_read(self._source.files) or "round" in self.words_of_text
+
+    def _numbers(self, states: Any, more: Collection[str]) -> Iterator[tuple[int, int]]:
+        game, layout = declared_in(self._source), fields_of(self.match.machine.state)
+        names = [*fields_of_position(self._source), "seat", "_passes", "_notes", *more]
+        names += ["round_number"] if self._is_timed else []
+        names += (
+            [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED] if game.by_id else []
+        )
+        names += ["_spent"] if game.by_id else _DECK
+        for name in (name for name in dict.fromkeys(names) if name in layout and layout[name].lasts is Lasts.GAME):
+            width = np.dtype(layout[name].dtype).itemsize
+            for offset, length in spans_of(states[0], name, layout[name]):
+                yield from ((at, width) for at in range(offset, offset + length, width)[: MAX_NUMBERS + 1])
+
+    def _graph(self, states: Any, more: Collection[str] = ()) -> TurnGraph:
+        if jit_is_off():
+            raise refusal("NUMBA_DISABLE_JIT", "a game of your own cannot be solved in plain Python. Unset it.")
+        if not (self._is_timed or "round_number" in more):
+            states["max_rounds"] = 2  # Every turn then begins in round 1, and the rounds are counted outside.
+        return TurnGraph(self.match.machine, states, list(self._numbers(states, more)))
+
+    def _no_best_play(self, reason: str) -> BadInput:
+        return refusal("--player optimal", f"there is no optimal play, since {reason}. Pick another strategy.")
+
+    def best_play(self) -> Optimal:
+        game = declared_in(self._source)
+        hidden = [name for name, held in game.state.items() if held.seen is not Seen.BY_ALL]
+        hidden += ["hand"] if game.dealt and game.hands_seen is not Seen.BY_ALL else []
+        if len(set(self.teams)) > 2:
+            raise self._no_best_play("it has more than two sides")
+        if hidden := [name for name in hidden if len(self.teams) > 1 or _is_seen_by_nobody(game, name)]:
+            raise self._no_best_play(f"the field '{hidden[0]}' is hidden")
+        with with_jit():
+            states = self.pack_open(Optimal(self._source, self._is_timed, np.zeros(1, np.int64)))
+            if (key := hashlib.sha256(states.tobytes()).digest()) not in _solved:
+                states["_solving"] = True
+                try:
+                    choices = self._graph(states).best_play([1 if team == self.teams[0] else -1 for team in self.teams])
+                except tuple(_REASONS) as error:
+                    raise self._no_best_play(_REASONS[type(error)]) from None
+                _solved[key] = Optimal(self._source, self._is_timed, table_of(*choices))
+                while len(_solved) > _KEPT:
+                    _solved.popitem(last=False)
+        return _solved[key]
+
+    def solve(self) -> Solution:
+        match, endings = self.match, self.match.game.endings
+        more = fields_read(self.bots) | ({"round_number"} if "round" in self.words_of_lines else set())
+        with with_jit():
+            states = match.pack()
+            try:
+                found = self._graph(states, more).chances(match.content.settings.max_rounds, len(endings) - 1)
+            except tuple(_REASONS) as error:
+                raise no_exact_answer(match.game.address, _REASONS[type(error)]) from None
+        chances, wins = defaultdict[tuple[int, int, int], float](float), [0.0] * len(self.teams)
+        for (winners, ending, rounds), chance in found.items():
+            chances[next(iter(seats_in(winners)), -1), ending, rounds] += chance
+            for p in seats_in(winners):
+                wins[p] += chance
+        stuck = sum(chance for (_, ending, _), chance in chances.items() if ending == len(endings) - 1)
+        warnings = (
+            [f"{stuck:.2%} of games reach the limit on rounds, and count as nobody's win."] if stuck > 5e-5 else []
+        )
+        if warnings and not self._is_timed and any(player.file == OPTIMAL.file for player in match.players):
+            warnings.append(_UNTIMED)
+        return Solution(chances, {}, tuple(warnings), wins)
+
+
+def _is_seen_by_nobody(game: Any, name: str) -> bool:
+    return (game.state[name].seen if name in game.state else game.hands_seen) is Seen.BY_NOBODY

@@ -1,0 +1,133 @@
+"""The tables of results that a designer's game has, and how they are shown."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sim.contract.capabilities import Tables
+from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
+from sim.contract.totals import Totals
+from sim.kit.declared import Declared
+from sim.kit.match import OwnMatch
+from sim.kit.zone_state import EVENTS
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_MEANINGS = {
+    "offered": "was among a player's moves",
+    "drawn": "was drawn from a face-down zone into a player's",
+    "bought": "went from an open shared zone to a player's",
+    "played": "was played",
+}
+
+
+def _curve_names(game: Declared) -> dict[str, str]:
+    return {name: f"curve_{name}" if k else "curve" for k, name in enumerate(game.curves)}
+
+
+def _curves(match: OwnMatch, totals: Totals) -> Tables:
+    import pandas as pd
+
+    tables, tallies = {}, totals.tallies
+    games = tallies["curve_games"][tallies["curve_games"] > 0]
+    running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
+    for k, table in enumerate(_curve_names(match.declared).values()):
+        means = (tallies["_later_curves"][k - 1] if k else tallies["curve_sum"])[: len(games)] / games[:, None]
+        parts = [running.assign(group=player.name, mean=means[:, p]) for p, player in enumerate(match.players)]
+        tables[table] = pd.concat(parts, ignore_index=True)
+    return tables
+
+
+def _named(match: OwnMatch, rows: list[int]) -> "DataFrame":
+    import pandas as pd
+
+    cards = (match.content.rows[row] for row in rows)
+    return pd.DataFrame([(row.card.id, row.spec.kind, row.card.name) for row in cards], columns=["id", "kind", "name"])
+
+
+def _observed(match: OwnMatch, totals: Totals) -> "DataFrame":
+    """A row for each card and each thing that happened to it. It counts players, so a game may count several times."""
+    from sim.base.statistics import with_rate
+
+    assert match.cards
+    tallies, seats = totals.tallies, totals.games * len(match.players)
+    pairs = [(row, event) for event in range(len(EVENTS)) for row in match.cards.cards if tallies["_times"][row, event]]
+    at = tuple(np.array(pairs, int).reshape(-1, 2).T)
+    players = tallies["_games_with"][at]
+    table = _named(match, [row for row, _ in pairs]).assign(
+        event=[EVENTS[event] for _, event in pairs],
+        per_game=tallies["_times"][at] / totals.games,
+        players=players,
+        share=players / seats,
+        first_round=tallies["_first_rounds"][at] / players,
+        wins=tallies["_wins_with"][at],
+    )
+    return with_rate(table, "wins", "players")
+
+
+def make_tables(match: OwnMatch, totals: Totals) -> Tables:
+    from sim.base.statistics import with_rate
+
+    tables, tallies = _curves(match, totals), totals.tallies
+    if match.declared.dealt:
+        named = _named(match, list(range(len(match.content.rows))))
+        tables["cards"] = with_rate(
+            named.assign(dealt=tallies["dealt_count"], dealt_wins=tallies["dealt_wins"]), "dealt_wins", "dealt"
+        )
+    if match.cards:
+        tables["observed"] = _observed(match, totals)
+    return tables
+
+
+def _curve_section(curve: str, table: str) -> Section:
+    label = curve.replace("_", " ").capitalize()
+    counts = Column("round", "Round", "count"), Column("group", "Player"), Column("games", "Games running", "count")
+    return Section(
+        table,
+        f"{label} by round",
+        "Each player's at the end of each round, among the games that reached that round.",
+        table,
+        (*counts, Column("mean", "Mean", "number")),
+        Bands("round", (), label, spread=False),
+        brief=0,
+        folded=True,
+    )
+
+
+def _event_section(event: str) -> Section:
+    return Section(
+        event,
+        f"Cards {event} (observed, not causal)",
+        f"How often a card {_MEANINGS[event]}: in a game, to what share of the players, and in which round it first "
+        "was, on average. The win rate is theirs. It need not be the card's doing, since winners and long games see "
+        "more cards.",
+        "observed",
+        (
+            Column("name", "Card"),
+            Column("per_game", "A game", "number"),
+            Column("share", "Players", "rate"),
+            Column("first_round", "First in round", "number"),
+            *WIN_RATE,
+        ),
+        Intervals("name"),
+        only=("event", event),
+        best_first="win_rate",
+        brief=12 if event in ("bought", "played") else 0,
+        folded=event not in ("bought", "played"),
+    )
+
+
+def sections_for(game: Declared) -> tuple[Section, ...]:
+    dealt = Section(
+        "cards",
+        "Cards",
+        "The win rate of the players who were dealt each card.",
+        "cards",
+        (Column("name", "Card"), Column("dealt", "Dealt", "count"), *WIN_RATE),
+        Intervals("name"),
+        best_first="win_rate",
+        brief=12,
+    )
+    curves = [_curve_section(*pair) for pair in (_curve_names(game) or {"": "curve"}).items()]
+    return (*curves, dealt, *map(_event_section, reversed(EVENTS)))
