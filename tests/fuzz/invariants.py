@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from sim.bundled_games.brawl.kernel.codes import AT_ODDS
+from sim.bundled_games.brawl.kernel.codes import AT_ODDS, MAX_AMOUNT, TURNS_LEFT
 from sim.compile.layout import blank
 from sim.players.positions import Playthrough
 from sim.solving.match import ChainMatch
@@ -25,6 +25,10 @@ def assert_sound_brawl(s, fallen):
     assert s.standing == len(leaders)
     assert s.standing > 1 or not s.under_way
     assert s.mana.min() >= 0
+    assert 0 <= s.counters.min() <= s.counters.max() <= MAX_AMOUNT
+    assert s.skips.min() >= 0
+    assert s.lasting_count <= s.lasting_room
+    assert (s.lasting[: s.lasting_count, TURNS_LEFT] >= 0).all()
     assert 0 <= s.beer + s.luck <= s.dice
     assert [s.seat[p] for p in s.ring[: s.players]] == list(gangs)
     most = max([1] + [s.mana[p] for p in gangs if s.stands[p]])

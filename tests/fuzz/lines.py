@@ -2,22 +2,39 @@
 
 from sim.base.errors import Mistake
 from sim.bundled_games.brawl.abilities import read_ability
-from sim.bundled_games.brawl.vocabulary import DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, Labels
+from sim.bundled_games.brawl.vocabulary import (
+    CHOICES,
+    DOINGS,
+    FACTS,
+    MANY,
+    ONE,
+    STATS,
+    STATUSES,
+    TRIGGERS,
+    YIELDING_STATUSES,
+    Labels,
+)
 
 LABELS = Labels(["red", "adventurer0"], ["influence0"])
-WHOM = [*ONE, *MANY, "henchmen", "target's henchmen", "rivals' henchmen"]
+WHOM = [*ONE, *MANY, "henchmen", "target's henchmen", "rivals' henchmen", "chosen rival's henchmen"]
+WHOM += [f"chosen {choice}" for choice in CHOICES]
+_STATUSES = [*STATUSES, *YIELDING_STATUSES, "red", "not adventurer0", "with red"]
 BRAWL_WORDS = [
     *FACTS, *FACTS, *STATS, "champion", "sole champion", "with red", "count red", "holding influence0",
     "card is influence0", *(f"card {doing}" for doing in DOINGS),
     *(f"{who}'s {stat}" for who in ONE for stat in STATS),
-    *(f"{who} is {status}" for who in ONE for status in (*STATUSES, "red", "not adventurer0", "with red")),
+    *(f"{who} is {status}" for who in ONE for status in _STATUSES),
 ]  # fmt: skip
 SHAPING = ["attack +N", "chair -N", "punch = N to N", "skill -N", "force unblockable"]
 EFFECTS = [
     *SHAPING, "reroll", "block", "block with luck defence", "cancel", "spill the bank", "hurt WHO N", "desert",
     "hurt WHO N for mana", "heal WHO N", "WHO desert", "WHO gain N mana", "WHO lose N mana", "WHO draw N",
     "WHO discard N", "steal N mana from WHO", "steal influence from WHO", "steal henchman from WHO",
-    "swap seats with WHO",
+    "swap seats with WHO", "gain N counters", "WHO gains N counters", "WHO loses N counters", "lose all counters",
+    "WHO skips a turn", "WHO skips N turns", "poison WHO N for 3 turns", "hurt WHO N for mana for 999 turns",
+    "heal WHO N for 2 turns", "WHO gain N mana for 2 turns", "WHO lose N mana for 1 turn", "WHO draw N for 2 turns",
+    "WHO discard N for 2 turns", "steal N mana from WHO for 2 turns", "chair +N for 2 turns",
+    "WHO's attack -N for 1 turn", "WHO's skill +N for 3 turns",
 ]  # fmt: skip
 
 

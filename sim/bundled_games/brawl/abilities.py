@@ -6,6 +6,8 @@ from functools import reduce
 from sim.base.errors import Mistake, Problems
 from sim.bundled_games.brawl.kernel.codes import (
     ANY_KIND,
+    ENEMIES,
+    HENCHMEN,
     ITSELF,
     LEADERS,
     MATE,
@@ -24,7 +26,11 @@ from sim.content.grammar import Chance
 from sim.content.tables import Row
 
 _STANDING = Trigger(Event.STANDING, OWN)
-_ON_GANGS = {effect for effect in Effect if effect > Effect.DESERT}
+_ON_GANGS = {effect for effect in Effect if effect > Effect.DESERT} - {Effect.GAIN_COUNTERS, Effect.LOSE_COUNTERS}
+_MAY_LAST = {
+    Effect.BONUS, Effect.SKILL, Effect.HURT, Effect.HURT_FOR_MANA, Effect.HEAL,
+    Effect.GAIN, Effect.LOSE, Effect.STEAL_MANA, Effect.DRAW, Effect.DISCARD,
+}  # fmt: skip
 _FROM_ANOTHER = {Effect.STEAL_MANA, Effect.STEAL_INFLUENCE, Effect.STEAL_HENCHMAN, Effect.SWAP_SEATS}
 
 
@@ -48,6 +54,10 @@ class Ability:
         return self.is_standing and self.condition is None and fixed
 
     @property
+    def chooses_among(self) -> int:
+        return max(deed.whom.among for deed in self.deeds)
+
+    @property
     def expressions(self) -> list[Expression]:
         return [*([self.condition] if self.condition else []), *(a for deed in self.deeds for a in deed.amounts)]
 
@@ -68,8 +78,11 @@ def read_ability(text: str, kind: str, labels: Labels | None) -> Ability:
         raise Mistake("an influence is discarded after one use anyway. Take 'once' out.")
     given = GIVEN_BY.get(trigger.event, set()) | ({"rival"} if trigger.parts & RIVAL else set())
     condition = written.condition and resolve(written.condition, given, labels)
+    if len({deed.whom.among for deed in deeds} - {0}) > 1:
+        raise Mistake("an ability has one chosen target. Name him alike each time, or write two abilities.")
     for deed in deeds:
-        _check_deed(deed, trigger, kind)
+        (_check_lasting if deed.turns else _check_timing)(deed, trigger)
+        _check_deed(deed, kind)
         require(deed.whom.who.name.lower(), needs_of(deed.whom.who), given)
     return Ability(
         text,
@@ -92,28 +105,49 @@ def _for_kind(trigger: Trigger, kind: str) -> Trigger:
 
 def _narrowed(trigger: Trigger, deeds: list[Deed]) -> Trigger:
     """An ability that only changes chairs does not answer a punch."""
-    if any(deed.effect > Effect.UNBLOCKABLE for deed in deeds):
+    if any(deed.effect > Effect.UNBLOCKABLE or deed.turns for deed in deeds):
         return trigger
     return replace(trigger, details=trigger.details & ANY_KIND & reduce(int.__or__, (d.detail for d in deeds)))
 
 
-def _check_deed(deed: Deed, trigger: Trigger, kind: str) -> None:
-    effect, event, whom = deed.effect, trigger.event, deed.whom
+def _check_lasting(deed: Deed, trigger: Trigger) -> None:
+    if deed.effect == Effect.SKIP:
+        raise Mistake("a skip says its own length, as in 'target skips 2 turns'.")
+    if deed.effect not in _MAY_LAST:
+        able = "hurt, heal, mana, draw, discard and bonuses such as 'attack +1' or 'skill -2'"
+        raise Mistake(f"that effect cannot last some turns. Only these can: {able}.")
+    if trigger.event == Event.STANDING:
+        raise Mistake("an effect that lasts must say when it begins. Begin with a trigger, such as 'on hit:'.")
+    of_another = trigger.event == Event.ATTACK and trigger.parts != OWN
+    if deed.effect <= Effect.SKILL and deed.whom.who == Who.SELF and of_another:
+        examples = '"attacker\'s attack -1 for 2 turns" or "leader\'s attack +1 for 2 turns"'
+        raise Mistake(f"that could be either gang's bonus. Say whose, as in {examples}.")
+
+
+def _check_timing(deed: Deed, trigger: Trigger) -> None:
+    effect, event = deed.effect, trigger.event
+    if effect <= Effect.SKILL and deed.whom.who != Who.SELF:
+        raise Mistake('a bonus that says whose it is must say how long, as in "target\'s attack -1 for 2 turns".')
     if event == Event.STANDING and effect > Effect.UNBLOCKABLE:
         raise Mistake("with no trigger an ability can only change attacks. Begin with one, such as 'on turn start:'.")
     if effect <= Effect.BLOCK and event not in (Event.STANDING, Event.ATTACK):
-        raise Mistake("an attack can be changed only before it lands. Use 'on attack' or 'when attacked'.")
+        later = " For later attacks, add 'for 2 turns'." * (effect in _MAY_LAST)
+        raise Mistake(f"an attack can be changed only before it lands. Use 'on attack' or 'when attacked'.{later}")
     if effect <= Effect.UNBLOCKABLE and not deed.detail & trigger.details:
         raise Mistake("the trigger is for one kind of attack and the effect for another. Make them agree.")
     if effect == Effect.CANCEL and event != Event.INFLUENCE:
         raise Mistake("only an influence can be cancelled. Begin with 'on rival influence:'.")
-    if effect == Effect.DESERT and not whom.henchmen:
+
+
+def _check_deed(deed: Deed, kind: str) -> None:
+    effect, whom = deed.effect, deed.whom
+    if effect == Effect.DESERT and not whom.henchmen and not whom.among & HENCHMEN:
         possible = (Who.TARGET, Who.ATTACKER, Who.SELF) if kind == "henchman" else (Who.TARGET, Who.ATTACKER)
         if whom.who not in possible:
             raise Mistake('only henchmen desert. Say which, as in "left\'s henchmen desert".')
     if effect in _ON_GANGS and whom.henchmen:
-        raise Mistake("mana, cards and seats belong to a gang, not to its henchmen. Name its leader.")
-    if effect in _FROM_ANOTHER and whom.who in (Who.SELF, Who.LEADER):
+        raise Mistake("mana, cards, seats and turns belong to a gang, not to its henchmen. Name its leader.")
+    if effect in _FROM_ANOTHER and (whom.who in (Who.SELF, Who.LEADER) or (whom.among and not whom.among & ENEMIES)):
         raise Mistake("that takes another gang. Name one, such as 'left' or 'champion'.")
     if any(amount.constant is None and not amount.reads for amount in deed.amounts):
         fix = "Write weak and strong values as '1 to 3'" if effect == Effect.SET_VALUES else "Write one whole number"

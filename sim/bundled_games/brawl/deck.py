@@ -8,9 +8,9 @@ from itertools import islice
 
 from sim.base.errors import Mistake, Place, Problems, closest, hint, quoted
 from sim.bundled_games.brawl.abilities import Ability, read_abilities
-from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS, Effect
 from sim.bundled_games.brawl.language import parse
-from sim.bundled_games.brawl.vocabulary import Labels
+from sim.bundled_games.brawl.vocabulary import YIELDING_STATUSES, Labels
 from sim.content.card_text import MAX_CARD_ABILITIES, MAX_WORDS, ability_texts
 from sim.content.fields import words
 from sim.content.grammar import words_and_signs
@@ -114,6 +114,23 @@ def doubtful_tags(deck: Deck) -> list[str]:
         for tag in names_in(row, "tags")
         if tag not in used and carried[tag] == 1 and (meant := closest(tag, tags, 0.75))
     ]
+
+
+def hidden_statuses(deck: Deck) -> list[str]:
+    """A tag such as `poisoned`, in a deck whose cards can also make someone so."""
+    deeds = [deed for _, ability in deck.all_abilities for deed in ability.deeds]
+    caused = {
+        "poisoned": any(deed.turns and deed.effect in (Effect.HURT, Effect.HURT_FOR_MANA) for deed in deeds),
+        "skipping": any(deed.effect == Effect.SKIP for deed in deeds),
+    }
+    doubts = {
+        word: f"{row.at(column)}: 'is {word}' asks about this name, and not about what cards have done. Rename it."
+        for row in reversed(deck.rows)
+        for column in ("id", "tags")
+        for word in YIELDING_STATUSES
+        if caused[word] and row.spec.kind != "influence" and word in names_in(row, column)
+    }
+    return list(doubts.values())
 
 
 def _check_names(rows: list[Row], problems: Problems) -> None:

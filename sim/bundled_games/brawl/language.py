@@ -1,16 +1,26 @@
 """The grammar of abilities and of strategies' lines. It checks spelling and form; meaning is checked afterwards."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, reduce
 from typing import Any
 
 from lark import Token, v_args
 
 from sim.base.errors import Mistake
-from sim.bundled_games.brawl.kernel.codes import ANY_KIND, FORCE_DEFENCE, LUCK_DEFENCE, NO_DEFENCE, Effect, Feature, Who
+from sim.bundled_games.brawl.kernel.codes import (
+    ANY_KIND,
+    FORCE_DEFENCE,
+    LUCK_DEFENCE,
+    MAX_AMOUNT,
+    NO_DEFENCE,
+    Effect,
+    Feature,
+    Who,
+)
+from sim.bundled_games.brawl.near_misses import with_wording
 from sim.bundled_games.brawl.schema import KIND_NAMES
-from sim.bundled_games.brawl.vocabulary import DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, needs_of
+from sim.bundled_games.brawl.vocabulary import CHOICES, DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, needs_of
 from sim.content.card_text import TextBuilder, text_language
 from sim.content.expressions import Expression, Step, binary, constant, denial, negative
 from sim.content.grammar import Language
@@ -18,11 +28,14 @@ from sim.core.expression_machine import Op
 
 
 def _either(words: Iterable[str]) -> str:
-    return " | ".join(f'"{word}"' for word in words)
+    return " | ".join(" ".join(f'"{word}"' for word in phrase.split()) for phrase in words)
 
 
 _RULES = rf"""
-effect: kind change                                 -> bonus
+effect: deed (earning | lasting)*
+deed:   kind change                                 -> bonus
+      | anyone ("'s" | "'") kind change             -> bonus_of
+      | anyone ("'s" | "'") "skill" change          -> skill_of
       | kind "=" sum ["to" sum]                     -> set_values
       | "skill" change                              -> skill
       | [kind] "unblockable"                        -> unblockable
@@ -31,24 +44,43 @@ effect: kind change                                 -> bonus
       | "cancel"                                    -> cancel
       | "spill" "the" "bank"                        -> spill
       | "hurt" whom sum                             -> hurt
-      | "hurt" whom sum "for" "mana"                -> hurt_for_mana
+      | "poison" whom [sum]                         -> poison
       | "heal" whom sum                             -> heal
       | "heal" number                               -> heal_self
       | [whom] ("desert" | "deserts")               -> desert
-      | [whom] ("gain" | "gains") sum "mana"        -> gain
-      | [whom] ("lose" | "loses") sum "mana"        -> lose
+      | [whom] _gain sum "mana"                     -> gain
+      | [whom] _lose sum "mana"                     -> lose
       | [whom] ("draw" | "draws") sum _CARDS?       -> draw
       | [whom] ("discard" | "discards") sum _CARDS? -> discard
       | "steal" sum "mana" "from" whom              -> steal_mana
       | "steal" "influence" "from" whom             -> steal_influence
       | "steal" "henchman" "from" whom              -> steal_henchman
       | "swap" "seats" "with" whom                  -> swap_seats
+      | [whom] _gain some _counters                 -> gain_counters
+      | [whom] _lose (some | all) _counters         -> lose_counters
+      | ("put" | "add") some _counters [_onto whom] -> put_counters
+      | "remove" (some | all) _counters ["from" whom] -> remove_counters
+      | [whom] (_skip | _lose) _next? [some] _turns -> skip
 _CARDS: /cards?\b/
+_gain: "gain" | "gains" | "get" | "gets"
+_lose: "lose" | "loses"
+_skip: "skip" | "skips" | "miss" | "misses"
+_onto: "on" | "to"
+_counters: "counter" | "counters"
+_turns: "turn" | "turns"
+_next: "next" | ("the" | "his" | "her" | "its" | "their" | "your") "next"?
+?some: sum | one
+one: "a"
+all: "all"
+earning: "for" "mana"
+lasting: (("a" | "each" | "every" | "per") "turn")? "for" _next? [number | one] (_turns | "round" | "rounds")
 !kind: {_either([*KIND_NAMES, "attack"])}
 !?change: ("+" | "-") product -> signed | change ("+" | "-") product -> infix
 !defence: ("force" | "luck") ("defence" | "defense")
 !whom: anyone | anyone ("'s" | "'") "henchmen" | "henchmen"
-!anyone: {_either([*ONE, *MANY])}
+?anyone: named | "a"? "chosen" choice | ("a" | "an") choice "of" "your" "choice"
+!named: {_either([*ONE, *MANY])}
+!choice: {_either(CHOICES)}
 
 line: ((condition | chance) ":")* action
 !action: "luck" | "drink" ("all" | sum) | "attack" | "anything" | "play" | "hold" | "force"
@@ -75,18 +107,26 @@ value: fact
 
 @dataclass(frozen=True)
 class Whom:
+    """`among` says who may be chosen."""
+
     who: Who = Who.SELF
     henchmen: bool = False
+    among: int = 0
 
 
 @dataclass(frozen=True)
 class Deed:
-    """One effect. `detail` is a set of kinds of attack, or a defence."""
+    """One effect. `detail` is a set of kinds of attack, or a defence. `turns` is 0 for one that does not last."""
 
     effect: Effect
     whom: Whom = Whom()
     amounts: tuple[Expression, ...] = (constant(1),)
     detail: int = ANY_KIND
+    turns: int = 0
+
+
+class _Poison(Deed):
+    """A wound that has yet to be told how long it lasts."""
 
 
 def _read(feature: Feature, word: str, truth: bool, who: Who = Who.SELF, need: str = "", **rest: Any) -> Expression:
@@ -105,7 +145,8 @@ def _plain(effect: Effect) -> Any:
 
 @v_args(inline=True)
 class _Builder(TextBuilder):
-    hurt, hurt_for_mana, heal = _on(Effect.HURT), _on(Effect.HURT_FOR_MANA), _on(Effect.HEAL)
+    hurt, heal = _on(Effect.HURT), _on(Effect.HEAL)
+    gain_counters, lose_counters = _on(Effect.GAIN_COUNTERS), _on(Effect.LOSE_COUNTERS)
     gain, lose, draw, discard = _on(Effect.GAIN), _on(Effect.LOSE), _on(Effect.DRAW), _on(Effect.DISCARD)
     steal_influence, steal_henchman = _on(Effect.STEAL_INFLUENCE), _on(Effect.STEAL_HENCHMAN)
     desert, swap_seats = _on(Effect.DESERT), _on(Effect.SWAP_SEATS)
@@ -119,6 +160,51 @@ class _Builder(TextBuilder):
 
     line = action = status = _as_given
     score = value = stat = doing = negation = _first
+
+    def effect(self, deed: Deed, *endings: int | Effect) -> Deed:
+        turns = [ending for ending in endings if ending is not Effect.HURT_FOR_MANA]
+        earns = len(endings) - len(turns)
+        if len(turns) > 1 or earns > 1:
+            raise Mistake("'for' says the same thing twice. Take one out.")
+        if earns and deed.effect != Effect.HURT:
+            raise Mistake("only damage can be 'for mana'. Take that out, or add an effect such as 'gain 1 mana'.")
+        if isinstance(deed, _Poison) and not turns:
+            raise Mistake("poison must say how long it lasts, as in 'poison target 1 for 3 turns'.")
+        return Deed(Effect.HURT_FOR_MANA if earns else deed.effect, deed.whom, deed.amounts, deed.detail, sum(turns))
+
+    def earning(self) -> Effect:
+        return Effect.HURT_FOR_MANA
+
+    def lasting(self, count: Expression | None) -> int:
+        turns = (count.constant or 0) if count else 1
+        if turns != int(turns) or not 1 <= turns <= MAX_AMOUNT:
+            raise Mistake(f"nothing can last {float(turns):g} turns. Write a whole number from 1 to {MAX_AMOUNT}.")
+        return int(turns)
+
+    def one(self) -> Expression:
+        return constant(1)
+
+    def all(self) -> Expression:
+        return constant(MAX_AMOUNT)
+
+    def poison(self, whom: Whom, amount: Expression | None) -> Deed:
+        return _Poison(Effect.HURT, whom, (amount or constant(1),))
+
+    def put_counters(self, amount: Expression, whom: Whom | None) -> Deed:
+        return Deed(Effect.GAIN_COUNTERS, whom or Whom(), (amount,))
+
+    def remove_counters(self, amount: Expression, whom: Whom | None) -> Deed:
+        return Deed(Effect.LOSE_COUNTERS, whom or Whom(), (amount,))
+
+    def skip(self, whom: Whom | None, turns: Expression | None) -> Deed:
+        return Deed(Effect.SKIP, whom or Whom(), (turns or constant(1),))
+
+    def bonus_of(self, whom: Whom, kinds: int, amount: Expression) -> Deed:
+        # SELF is left to mean that the card does not say whose.
+        return Deed(Effect.BONUS, Whom(Who.LEADER) if whom == Whom() else whom, (amount,), kinds)
+
+    def skill_of(self, whom: Whom, amount: Expression) -> Deed:
+        return replace(self.bonus_of(whom, ANY_KIND, amount), effect=Effect.SKILL)
 
     def kind(self, word: Token) -> int:
         return 1 << KIND_NAMES.index(word) if word in KIND_NAMES else ANY_KIND
@@ -153,10 +239,14 @@ class _Builder(TextBuilder):
     def who(self, word: Token) -> Who:
         return Who[word.upper()]
 
-    anyone = who
+    def named(self, word: Token) -> Whom:
+        return Whom(self.who(word))
 
-    def whom(self, first: Who | Token, *rest: Token) -> Whom:
-        return Whom(first, bool(rest)) if isinstance(first, Who) else Whom(Who.SELF, True)
+    def choice(self, *words: Token) -> Whom:
+        return Whom(Who.CHOSEN, among=CHOICES[" ".join(words)])
+
+    def whom(self, first: Whom | Token, *rest: Token) -> Whom:
+        return replace(first, henchmen=bool(rest)) if isinstance(first, Whom) else Whom(Who.SELF, True)
 
     def fact(self, word: Token) -> Expression:
         feature, need, truth = FACTS[word]
@@ -211,4 +301,7 @@ def _language() -> Language:
 
 @lru_cache(maxsize=4096)
 def parse(text: str, start: str) -> Any:
-    return _language().parse(text, start)
+    try:
+        return _language().parse(text, start)
+    except Mistake as mistake:
+        raise (with_wording(mistake, text) if start == "ability" else mistake) from None

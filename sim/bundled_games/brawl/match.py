@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.base.errors import Place, Problems, hint, quoted
-from sim.bundled_games.brawl.deck import doubtful_tags, read_deck, stray_abilities
+from sim.bundled_games.brawl.deck import doubtful_tags, hidden_statuses, read_deck, stray_abilities
 from sim.bundled_games.brawl.foresight import KEYS, pack_foresight, read_foresight
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
@@ -38,7 +38,7 @@ class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         self.deck = read_deck(content, problems)
-        self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck)
+        self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck) + hidden_statuses(self.deck)
         self.strategies = [
             read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems, KEYS) for player in players
         ]

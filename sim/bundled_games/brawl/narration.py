@@ -9,9 +9,12 @@ from sim.bundled_games.brawl.kernel.codes import (
     FORCE_DEFENCE,
     LAST_STANDING,
     MAX_CHAIN,
+    MAX_LASTING,
     NOBODY,
     Note,
 )
+from sim.bundled_games.brawl.kernel.lasting import is_personal
+from sim.bundled_games.brawl.lingering import borne_by_gang, each_turn, in_brackets, with_turns
 from sim.bundled_games.brawl.schema import KIND_NAMES, Settings
 from sim.content.players import Player
 from sim.contract.narration import DETAIL, HEADING, TURN, BaseNarrator, Line, Lines, Told, counted
@@ -41,8 +44,9 @@ class Narrator(BaseNarrator):
         for p, player in enumerate(self._players):
             henchmen, hand = s.henchmen[p, : s.henchman_count[p]], s.hand[p, : s.hand_count[p]]
             members = [s.leader[p], *henchmen] if s.stands[p] else henchmen
-            listed = [f"{self._names[card]} {s.health[card]}/{s.vigor[card]}" for card in members]
+            listed = [f"{self._names[card]} {s.health[card]}/{s.vigor[card]}{in_brackets(s, card)}" for card in members]
             gang = f"{player.name}: {s.mana[p]} mana; {', '.join(listed if s.stands[p] else ['no leader', *listed])}"
+            gang = "; ".join([gang, *borne_by_gang(s, p)])
             if len(hand):
                 held = ", ".join(self._names[card] for card in hand)
                 yield Line(depth, f"{gang}; holds {held}.", 1 << p, f"{gang}; holds {counted(len(hand), 'card')}.")
@@ -194,6 +198,34 @@ class Narrator(BaseNarrator):
 
     def spill(self, *_: int) -> Told:
         return "The bank is emptied."
+
+    def counters(self, _p: int, card: int, change: int, now: int) -> Told:
+        verb = "gains" if change > 0 else "loses"
+        return f"{self._names[card]} {verb} {counted(abs(change), 'counter')} and has {now}." if change else None
+
+    def lasts(self, bearer: int, f: int, amount: int, turns: int) -> Told:
+        who = self._names[bearer] if is_personal(self.s.lasting_effect[f]) else self._gang(bearer).capitalize()
+        return f"{who} {with_turns(self.s, f, amount, turns)}."
+
+    def acts(self, card: int, f: int, amount: int, left: int) -> Told:
+        more = f"{counted(left, 'turn')} after this" if left else "the last turn"
+        return f"From {self._names[card]}: {each_turn(self.s, f, amount)} ({more})."
+
+    def wears_off(self, card: int, f: int, amount: int, _: int) -> Told:
+        return f"The {each_turn(self.s, f, amount)} from {self._names[card]} wears off."
+
+    def no_room(self, *_: int) -> Told:
+        return f"{MAX_LASTING} effects are lasting already, so this one does not begin."
+
+    def must_skip(self, p: int, turns: int, *_: int) -> Told:
+        return f"{self._gang(p).capitalize()} must skip {counted(turns, 'turn')}."
+
+    def skipped(self, *_: int) -> Told:
+        return "Skips the turn."
+
+    def choice(self, p: int, card: int, q: int, _: int) -> Told:
+        chosen = "has nobody to choose" if card == NOBODY else f"chooses {self._names[card]} ({self._gang(q)})"
+        return f"{self._gang(p).capitalize()} {chosen}."
 
     def chain_cut(self, *_: int) -> Told:
         return f"Cards keep setting each other off. The chain is stopped after {MAX_CHAIN} events."

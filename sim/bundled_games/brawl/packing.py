@@ -20,6 +20,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     KINDS,
     MAX_AMOUNT,
     MAX_CARDS,
+    MAX_LASTING,
     NOBODY,
     SKILL,
     TURN_LINES,
@@ -148,9 +149,13 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -
         s.waits[a] = ask_again and ability.trigger.event == Event.ATTACK and bool(read & _OF_THE_BLOW)
         if ability.chance:
             s.chance[a] = ability.chance.hits, ability.chance.out_of
+        s.chooses_among[a] = ability.chooses_among
         for deed in ability.deeds:
-            s.does[a] |= 1 << deed.effect
-            s.effect[f], s.effect_detail[f] = deed.effect, deed.detail
+            effect = Effect.LASTING if deed.turns else deed.effect
+            s.does[a] |= 1 << deed.effect | 1 << effect
+            s.effect[f], s.effect_detail[f] = effect, deed.detail
+            if deed.turns:
+                s.lasting_effect[f], s.effect_turns[f], s.lasting_room = deed.effect, deed.turns, MAX_LASTING
             s.effect_who[f], s.effect_on_henchmen[f] = deed.whom.who, deed.whom.henchmen
             s.effect_amounts[f, : len(deed.amounts)] = [assembler.place(amount) for amount in deed.amounts]
             f += 1
@@ -158,6 +163,7 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -
                 kinds = [kind for kind in range(KINDS) if deed.detail >> kind & 1]
                 flat[row, [SKILL] if deed.effect == Effect.SKILL else kinds] += int(deed.amounts[0].constant or 0)
         s.effects_from[a + 1] = f
+    s.lingers = (s.effect[:f] >= Effect.GAIN_COUNTERS).any()
     s.ability_count, s.roster_room = len(deck.all_abilities), 1 + sum(len(deck.abilities[row]) for row in deck.copies)
     rows, s.deck_listens = np.array(deck.copies), np.bitwise_or.reduce(listens)
     s.abilities_from[: len(rows)], s.abilities_to[: len(rows)] = starts[rows], starts[rows + 1]

@@ -6,6 +6,7 @@ from sim.bundled_games.brawl.deck import Deck
 from sim.bundled_games.brawl.kernel.blows import attack_value
 from sim.bundled_games.brawl.kernel.codes import FORCE_DEFENCE, HOLD, PASS, TAKE_BEER, TAKE_LUCK, Question
 from sim.bundled_games.brawl.kernel.targets import kind_of, target_of
+from sim.bundled_games.brawl.lingering import borne_by_gang, in_brackets
 from sim.bundled_games.brawl.schema import KIND_NAMES
 from sim.contract.narration import counted
 from sim.contract.presenting import Presenter
@@ -42,7 +43,7 @@ class BrawlPresenter(Presenter):
         return f"{attack}, for {attack_value(s, s.d20)}"
 
     def _with_health(self, s: Any, card: int) -> str:
-        return f"{self._cards[card].name} {s.health[card]}/{s.vigor[card]}"
+        return f"{self._cards[card].name} {s.health[card]}/{s.vigor[card]}{in_brackets(s, card)}"
 
     def _gang(self, s: Any, p: int) -> dict[str, Any]:
         facts = {"Champion": s.champions >> p & 1, f"claim due in round {s.claim_due[p]}": s.claim[p]}
@@ -52,7 +53,7 @@ class BrawlPresenter(Presenter):
             "leader": self._with_health(s, s.leader[p]) if s.stands[p] else None,
             "henchmen": [self._with_health(s, card) for card in s.henchmen[p, : s.henchman_count[p]]],
             "hand": int(s.hand_count[p]),
-            "notes": [fact for fact, holds in facts.items() if holds],
+            "notes": [fact for fact, holds in facts.items() if holds] + borne_by_gang(s, p),
         }
 
     def _card(self, s: Any, card: int) -> dict[str, Any]:
@@ -74,14 +75,16 @@ class BrawlPresenter(Presenter):
                 return f"player {move + 1} pays"
             case Question.DEFENCE:
                 return "Force defence" if move == FORCE_DEFENCE else "Luck defence"
+            case Question.TARGET:
+                return f"choose {self._character(s, move)}"
             case Question.INFLUENCE if move == HOLD:
                 return "keep it in hand"
             case Question.INFLUENCE:
                 row, ability = self._deck.all_abilities[move]
                 return f"play {self._deck.rows[row].card.name}: “{ability.text}”"
-        return _TURN_MOVES.get(move) or self._blow(s, kind_of(move), target_of(move))
+        return _TURN_MOVES.get(move) or f"{KIND_NAMES[kind_of(move)]} {self._character(s, target_of(move))}"
 
-    def _blow(self, s: Any, kind: int, target: int) -> str:
+    def _character(self, s: Any, target: int) -> str:
         p = next(p for p in range(s.players) if target in _members(s, p))
         whose = f"{'leader' if target < s.adventurer_count else 'henchman'} of player {p + 1}"
-        return f"{KIND_NAMES[kind]} {self._cards[target].name} ({whose}, health {s.health[target]})"
+        return f"{self._cards[target].name} ({whose}, health {s.health[target]})"

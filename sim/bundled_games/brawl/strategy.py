@@ -2,6 +2,7 @@
 
 from sim.bundled_games.brawl.kernel.codes import (
     ATTACK_LINES,
+    CHOSEN_LINES,
     DEFENCE_LINES,
     INFLUENCE_LINES,
     PAYER_LINES,
@@ -28,6 +29,7 @@ def strategy_lists(labels: Labels | None) -> dict[str, ListSpec]:
         "payer": spec(PAYER_LINES, {"bot", "target", "rival"}),
         "influences": spec(INFLUENCE_LINES, {"card", *_ANSWERING}, play=Action.PLAY, hold=Action.HOLD),
         "defence": spec(DEFENCE_LINES, _ANSWERING, force=Action.FORCE_DEFENCE, luck=Action.LUCK_DEFENCE),
+        "chosen": spec(CHOSEN_LINES, {"bot", "card", "target", "rival"}),
     }
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from sim.base.errors import Mistake, hint, quoted
 from sim.bundled_games.brawl.kernel.codes import (
+    ALLIES,
+    ENEMIES,
     FORCE_DEFENCE,
     HENCHMEN,
     ITSELF,
@@ -71,7 +73,7 @@ NEEDS = {
     "prospect": "a strategy's turn or attack list",
     "turn": "a strategy's turn list",
     "bot": "a strategy",
-    "card": "a strategy's influences list",
+    "card": "a strategy's influences list, or its chosen list",
 }
 _WOUND = {"damage", "attacker", "target", "rival"}
 _STRUCK = {"attack", "roll", *_WOUND}
@@ -88,13 +90,26 @@ GIVEN_BY: dict[Event, set[str]] = {
 }
 
 ONE = {who.name.lower(): who for who in Who if who < Who.RIVALS}
-MANY = {who.name.lower(): who for who in Who if who >= Who.RIVALS}
-STATS = {feature.name.lower(): feature for feature in Feature if feature < Feature.IS}
+MANY = {who.name.lower(): who for who in Who if Who.RIVALS <= who <= Who.EVERYONE}
+# What may follow "chosen".
+CHOICES = {
+    **dict.fromkeys(("rival", "opponent"), ENEMIES | LEADERS),
+    **dict.fromkeys(("rival henchman", "enemy henchman"), ENEMIES | HENCHMEN),
+    **dict.fromkeys(("enemy", "target"), ENEMIES | LEADERS | HENCHMEN),
+    "ally": ALLIES | LEADERS | HENCHMEN,
+    "own henchman": ALLIES | HENCHMEN,
+    "leader": ALLIES | ENEMIES | LEADERS,
+    "henchman": ALLIES | ENEMIES | HENCHMEN,
+    "character": ALLIES | ENEMIES | LEADERS | HENCHMEN,
+}
+STATS = {feature.name.lower(): feature for feature in Feature if feature <= Feature.LEAD}
 STATUSES = {
     feature.name.lower().removeprefix("is_").replace("_", " "): feature
     for feature in Feature
     if feature.name.startswith("IS_")
 }
+# A character's tag or id wins over these, since decks were free to use them as such.
+YIELDING_STATUSES = {"poisoned": Feature.POISONED, "skipping": Feature.SKIPPING}
 # Each with what it needs, and whether it is true or false rather than a number.
 FACTS: dict[str, tuple[Feature, str, bool]] = {
     "beer": (Feature.BEER, "", False),
@@ -105,6 +120,7 @@ FACTS: dict[str, tuple[Feature, str, bool]] = {
     "can_claim": (Feature.CAN_CLAIM, "", True),
     "claiming": (Feature.IS_CLAIMING, "", True),
     "wounded": (Feature.IS_WOUNDED, "", True),
+    **{word: (feature, "", True) for word, feature in YIELDING_STATUSES.items()},
     "mugs": (Feature.AMOUNT, "mugs", False),
     **dict.fromkeys(KIND_NAMES, (Feature.KIND, "attack", True)),
     "dice": (Feature.DICE, "attack", False),
@@ -137,6 +153,9 @@ DOINGS = {
     "recruits": (Effect.STEAL_HENCHMAN, Effect.DESERT),
     "swaps": (Effect.SWAP_SEATS,),
     "spills": (Effect.SPILL,),
+    "counts": (Effect.GAIN_COUNTERS, Effect.LOSE_COUNTERS),
+    "lasts": (Effect.LASTING,),
+    "skips": (Effect.SKIP,),
 }
 
 
@@ -168,10 +187,12 @@ def resolve(expression: Expression, given: Set[str], labels: Labels | None) -> E
             return replace(step, feature=Feature.AMOUNT)
         if not step.label or labels is None:
             return step
+        if step.feature == Feature.IS and step.label in YIELDING_STATUSES and step.label not in labels.characters:
+            return replace(step, feature=YIELDING_STATUSES[step.label], label="")
         of_influences = step.feature in (Feature.HOLDING, Feature.CARD_IS)
         known, name = labels.influences if of_influences else labels.characters, quoted(step.label)
         if step.label not in labels:
-            choices = [*known, *STATUSES] if step.feature == Feature.IS else known
+            choices = [*known, *STATUSES, *YIELDING_STATUSES] if step.feature == Feature.IS else known
             raise Mistake(f"no card has the tag or id {name}. {hint(step.label, choices)}")
         if step.label not in known and of_influences:
             raise Mistake(f"no influence has the tag or id {name}, so this is never true. Of a character, ask 'with'.")

@@ -64,6 +64,10 @@ class Stage:
             self.turn([3] * (6 - self.s.beer - self.s.luck), MISS)
         return self
 
+    def skipped(self):
+        """A turn on which no die is rolled."""
+        return self.turn()
+
     def end_round(self, **scripts):
         self.idle(self.s.players - self.s.turn)
         self._step(**scripts)
@@ -80,6 +84,10 @@ class Stage:
 
     def health(self, *cards):
         found = [int(self.s.health[self.ids.index(card)]) for card in cards]
+        return found if len(found) > 1 else found[0]
+
+    def counters(self, *cards):
+        found = [int(self.s.counters[self.ids.index(card)]) for card in cards]
         return found if len(found) > 1 else found[0]
 
     def _listed(self, cards, count):

@@ -22,7 +22,7 @@ from tests.helpers import steps, write_deck, write_strategy
 pytestmark = pytest.mark.slow
 
 BOTS = sorted(strategy_files("brawl"))
-WHOM = [*ONE, *MANY, "henchmen", "target's henchmen", "rivals' henchmen"]
+WHOM = [*ONE, *MANY, "henchmen", "target's henchmen", "rivals' henchmen", "chosen rival", "chosen character"]
 CONDITIONS = [
     "lethal",
     "not dangerous",
@@ -32,12 +32,16 @@ CONDITIONS = [
     "with red",
     "target is red",
     "beer > 1",
+    "counters > 0",
+    "target is poisoned",
 ]
 EFFECTS = [
     "attack +2", "chair -1", "punch = 1 to 4", "skill -3", "unblockable", "reroll", "block", "cancel", "spill the bank",
     "hurt {} 1", "hurt {} 3 for mana", "heal {} 2", "{} desert", "{} gain 3 mana", "{} lose 2 mana", "{} draw 2",
     "hurt target 9, draw 2", "target deserts, hurt {} 9",
     "{} discard 1", "steal 2 mana from {}", "steal influence from {}", "steal henchman from {}", "swap seats with {}",
+    "{} gains 1 counter", "{} skips a turn", "poison {} 2 for 2 turns", "{} draws 1 for 2 turns",
+    "chair +3 for 2 turns", "{}'s attack -2 for 1 turn",
 ]  # fmt: skip
 
 

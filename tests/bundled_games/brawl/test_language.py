@@ -49,6 +49,31 @@ LABELS = Labels(["goblin-spy", "evil", "007", "not-me"], ["dodge"])
         ("on attack: if mean_value > 1: punch +1", "It needs a strategy's"),
         ("on hit: steal 1 mana from self", "takes another gang"),
         ("on hit: henchmen gain 1 mana", "belong to a gang"),
+        ("on hit: henchmen skip a turn", "belong to a gang"),
+        ("on hit: gain 1 rage counter", "Counters have no names"),
+        ("on hit: spend 3 counters", "lose 3 counters"),
+        ("on hit: poison target 2", "must say how long"),
+        ("on hit: hurt target 1 for three turns", "'three' is not understood. An effect that lasts ends in"),
+        ("on hit: hurt target 1 for counters turns", "a plain number of turns"),
+        ("on hit: for 3 turns: hurt target 1", "follows its effect"),
+        ("on hit: hurt target 1 for 0 turns", "from 1 to 999"),
+        ("on hit: hurt target 1 for 1.5 turns", "from 1 to 999"),
+        ("on hit: hurt target 1 for 2 turns for 3 turns", "twice"),
+        ("on hit: heal 1 for mana", "only damage"),
+        ("on attack: unblockable for 2 turns", "cannot last"),
+        ("on hit: gain 1 counter for 2 turns", "cannot last"),
+        ("on hit: target skips a turn for 2 turns", "'target skips 2 turns'"),
+        ("attack +1 for 2 turns", "when it begins"),
+        ("when attacked: attack -1 for 2 turns", "Say whose"),
+        ("when attacked: attacker's attack -1", "must say how long"),
+        ("on hit: target gets -1 attack for 2 turns", "target's attack -1 for 2 turns"),
+        ("on hit: stun target", "'target skips a turn'"),
+        ("on hit: hurt any rival 2", "'hurt chosen rival 2'"),
+        ("on hit: hurt chosen 2", "After 'chosen' comes rival"),
+        ("on hit: if chosen rival's health > 2: heal 1", "only effects can name him"),
+        ("on hit: hurt chosen rival 1, heal chosen ally 1", "one chosen target"),
+        ("on hit: steal 1 mana from chosen ally", "takes another gang"),
+        ("on hit: chosen rival deserts", "only henchmen desert"),
     ],
 )
 def test_a_mistake_in_an_ability_says_what_to_write(text, message):
@@ -70,6 +95,12 @@ def test_an_influence_needs_a_trigger():
         ("punch −1", "punch - 1"),
         ("punch+2", "punch +2"),
         ("on hit: draw 1 card, left discards 2 cards", "on hit: draw 1, left discards 2"),
+        ("on hit: put a counter on target, add 2 counters", "on hit: target gains 1 counter, gain 2 counters"),
+        ("on hit: remove all counters from target", "on hit: target loses 999 counters"),
+        ("on hit: poison target for the next 3 rounds", "on hit: hurt target 1 for 3 turns"),
+        ("on hit: hurt target 1 each turn for 2 turns for mana", "on hit: hurt target 1 for mana for 2 turns"),
+        ("on hit: target loses his next turn, miss a turn", "on hit: target skips 1 turn, self skips 1 turn"),
+        ("on hit: hurt an opponent of your choice 2", "on hit: hurt chosen rival 2"),
     ],
 )
 def test_spelling_that_makes_no_difference(typed, plain):
@@ -83,10 +114,19 @@ def test_an_id_may_look_like_a_number_or_begin_with_a_keyword():
     assert [step.arg for step in condition.reads] == [2, 3]
 
 
+@pytest.mark.parametrize(
+    "name", ["a", "all", "chosen", "counter", "counters", "poison", "poisoned", "skipping", "turn"]
+)
+def test_a_tag_may_be_a_word_of_card_text(name):
+    text = f"if with {name} and target is {name} and count {name} > 1: punch +1"
+    assert [step.label for step in read_ability(text, "henchman", Labels([name])).condition.reads] == [name] * 3
+
+
 WORDS = re.findall(
     r"\S+",
     "on when after if once turn start attack hit beer : : , punch +2 - = to 1 in 3 ( ) not and or min hurt heal target "
-    "'s henchmen is evil with mana steal from left champion sole card holding 0 / 1.5 99999999 ² é \0 ' block",
+    "'s henchmen is evil with mana steal from left champion sole card holding 0 / 1.5 99999999 ² é \0 ' block "
+    "poison for turns a chosen rival counters skips gain",
 )
 
 
@@ -136,7 +176,8 @@ def test_all_the_mistakes_of_a_strategy_come_with_their_lines():
         "bot.toml, line 4, turn: in 'play', 'play' does not belong in this list. "
         "Choose from: luck, drink, attack, anything.",
         "bot.toml, line 6, atack: a strategy has no part 'atack'. Did you mean 'attack'?",
-        "bot.toml, line 7, attack: in 'escapes', 'escapes' means nothing here. It needs a strategy's influences list.",
+        "bot.toml, line 7, attack: in 'escapes', 'escapes' means nothing here. It needs a strategy's influences "
+        "list, or its chosen list.",
         'bot.toml, line 8, payer: must be a list of quoted lines, as in payer = ["...", "..."].',
     ]
 

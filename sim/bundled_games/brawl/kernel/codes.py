@@ -14,6 +14,7 @@ MAX_ATTACK_DIE = 100
 MAX_DRAWS = 6
 MAX_AMOUNT = 999
 MAX_CHAIN = 200
+MAX_LASTING = 200
 CURVE_ROUNDS = 200
 CURVE_MANA = 256
 EARLY_ROUND = 3
@@ -77,6 +78,13 @@ ROSTERS = STANDING_ROSTERS + MAX_GANGS
 
 # Which objects a trigger cares for.
 LEADERS, HENCHMEN = 1, 2
+# With those, whom a player may choose: in his own gang, and in the others.
+ALLIES, ENEMIES = 4, 8
+
+# The columns of `lasting`: the effect's number, its card, the gang that the card acted for, the character or gang that
+# bears it, and so on. A bonus is fresh if it came too late for its gang's present turn.
+COLUMNS = 7
+DEED, SOURCE, OWNER, BEARER, AMOUNT, TURNS_LEFT, FRESH = range(COLUMNS)
 
 
 class Who(IntEnum):
@@ -92,6 +100,7 @@ class Who(IntEnum):
     RIVALS = 9
     NEIGHBOURS = 10
     EVERYONE = 11
+    CHOSEN = 12
 
 
 class Effect(IntEnum):
@@ -115,6 +124,10 @@ class Effect(IntEnum):
     STEAL_INFLUENCE = 17
     STEAL_HENCHMAN = 18
     SWAP_SEATS = 19
+    GAIN_COUNTERS = 20
+    LOSE_COUNTERS = 21
+    SKIP = 22
+    LASTING = 23  # Another effect, for some turns.
 
 
 class Feature(IntEnum):
@@ -124,51 +137,55 @@ class Feature(IntEnum):
     WOUNDS = 2
     WISDOM = 3
     PRIZE = 4
-    MANA = 5
-    HAND = 6
-    HENCHMEN = 7
-    LEAD = 8
-    IS = 9
-    WITH = 10
-    COUNT = 11
-    IS_LEADER = 12
-    IS_HENCHMAN = 13
-    IS_CHAMPION = 14
-    IS_SOLE_CHAMPION = 15
-    IS_CLAIMING = 16
-    IS_WOUNDED = 17
-    IS_FRIEND = 18
-    IS_RIVAL = 19
+    COUNTERS = 5
+    POISON = 6
+    MANA = 7
+    HAND = 8
+    HENCHMEN = 9
+    LEAD = 10
+    SKIPPING = 11
+    POISONED = 12
+    IS = 13
+    WITH = 14
+    COUNT = 15
+    IS_LEADER = 16
+    IS_HENCHMAN = 17
+    IS_CHAMPION = 18
+    IS_SOLE_CHAMPION = 19
+    IS_CLAIMING = 20
+    IS_WOUNDED = 21
+    IS_FRIEND = 22
+    IS_RIVAL = 23
     # Of the table.
-    BEER = 20
-    LUCK = 21
-    ROUND = 22
-    STANDING = 23
-    MANA_TO_WIN = 24
-    AMOUNT = 25
-    CAN_CLAIM = 26
+    BEER = 24
+    LUCK = 25
+    ROUND = 26
+    STANDING = 27
+    MANA_TO_WIN = 28
+    AMOUNT = 29
+    CAN_CLAIM = 30
     # Of the attack under way.
-    KIND = 27
-    DICE = 28
-    ROLL = 29
-    DAMAGE = 30
-    MISS = 31
-    WEAK = 32
-    STRONG = 33
-    LETHAL = 34
-    DANGEROUS = 35
-    BLOCKED = 36
-    UNBLOCKABLE = 37
+    KIND = 31
+    DICE = 32
+    ROLL = 33
+    DAMAGE = 34
+    MISS = 35
+    WEAK = 36
+    STRONG = 37
+    LETHAL = 38
+    DANGEROUS = 39
+    BLOCKED = 40
+    UNBLOCKABLE = 41
     # For bots.
-    MEAN_VALUE = 38
-    MEAN_DAMAGE = 39
-    KNOCKOUT_CHANCE = 40
-    CAN_ATTACK = 41
-    ESCAPES = 42
-    CARD_IS = 43
-    CARD_DOES = 44
-    HOLDING = 45
-    ANSWERED_DAMAGE = 46
+    MEAN_VALUE = 42
+    MEAN_DAMAGE = 43
+    KNOCKOUT_CHANCE = 44
+    CAN_ATTACK = 45
+    ESCAPES = 46
+    CARD_IS = 47
+    CARD_DOES = 48
+    HOLDING = 49
+    ANSWERED_DAMAGE = 50
 
 
 class Action(IntEnum):
@@ -185,7 +202,7 @@ class Action(IntEnum):
 
 
 # The lists of a strategy.
-TURN_LINES, ATTACK_LINES, PAYER_LINES, INFLUENCE_LINES, DEFENCE_LINES = range(5)
+TURN_LINES, ATTACK_LINES, PAYER_LINES, INFLUENCE_LINES, DEFENCE_LINES, CHOSEN_LINES = range(6)
 
 
 class Question(IntEnum):
@@ -195,6 +212,7 @@ class Question(IntEnum):
     PAYER = 3
     INFLUENCE = 4  # A move is the ability to play, or HOLD.
     DEFENCE = 5
+    TARGET = 6  # A move is the character who is chosen.
 
 
 # The moves of a turn, beside its attacks.
@@ -244,3 +262,11 @@ class Note(IntEnum):
     CHAIN_CUT = 36
     ROUND_END = 37
     STANDINGS = 38
+    COUNTERS = 39
+    LASTS = 40
+    ACTS = 41
+    WEARS_OFF = 42
+    NO_ROOM = 43
+    MUST_SKIP = 44
+    SKIPPED = 45
+    CHOICE = 46

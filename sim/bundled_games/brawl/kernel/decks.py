@@ -2,8 +2,10 @@
 
 from sim.bundled_games.brawl.kernel.codes import DEAL, MAX_DRAWS, NOBODY, TIES, Note
 from sim.bundled_games.brawl.kernel.gangs import enlist, gets_on_with, homes, is_influence, join, leave, take_in_hand
+from sim.bundled_games.brawl.kernel.lasting import wipe
 from sim.bundled_games.brawl.kernel.ring import contend
 from sim.bundled_games.brawl.kernel.state import State
+from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import game_hash, in_script, pick, pick_bit, read_script
 from sim.core.log import note
@@ -64,6 +66,14 @@ def _draw_brawl_card(s: State, p: int) -> int:
     return card
 
 
+@rule
+def _make_whole(s: State, character: int) -> None:
+    s.health[character] = s.vigor[character]
+    s.spent[character] = 0
+    if rarely(s.lingers):
+        wipe(s, character)
+
+
 @routine
 def _keep(s: State, p: int, card: int) -> bool:
     """B2: an influence goes to the hand, and a henchman joins if he can. False if he needs another home."""
@@ -74,8 +84,7 @@ def _keep(s: State, p: int, card: int) -> bool:
         take_in_hand(s, p, card)
         note(s, Note.INFLUENCE, p, card, 0, 0)
         return True
-    s.health[card] = s.vigor[card]
-    s.spent[card] = 0
+    _make_whole(s, card)
     if not gets_on_with(s, p, card):
         note(s, Note.REFUSED, p, card, 0, 0)
         return False
@@ -131,8 +140,7 @@ def _take_lead(s: State, p: int, card: int) -> None:
     s.standing += 1
     s.led_seats, s.reordered = s.led_seats | 1 << s.seat[p], True
     contend(s, p)
-    s.health[card] = s.vigor[card]
-    s.spent[card] = 0
+    _make_whole(s, card)
     s.entered[card] += 1
     # B4: cards of one rank go in an order drawn once a game.
     s.precedence[p] = int(s.rank[card]) << 48 | (game_hash(s, TIES, card) & (1 << 44) - 1) << 4 | p

@@ -9,45 +9,21 @@ from sim.bundled_games.brawl.kernel.blows import (
     take_mana,
     wound,
 )
-from sim.bundled_games.brawl.kernel.codes import CHANCE, LUCK_DEFENCE, NO_DEFENCE, NOBODY, OPEN, Effect, Note, Who
+from sim.bundled_games.brawl.kernel.choosing import choose_target
+from sim.bundled_games.brawl.kernel.codes import CHANCE, LUCK_DEFENCE, MAX_AMOUNT, NO_DEFENCE, OPEN, Effect, Note, Who
 from sim.bundled_games.brawl.kernel.decks import discard, draw_cards
 from sim.bundled_games.brawl.kernel.features import character, whole
 from sim.bundled_games.brawl.kernel.gangs import desert, gets_on_with, go_over, is_leader, take_from_hand, take_in_hand
+from sim.bundled_games.brawl.kernel.lasting import is_bonus, is_personal, lay
 from sim.bundled_games.brawl.kernel.policy import choose_defence
 from sim.bundled_games.brawl.kernel.ring import swap_seats
-from sim.bundled_games.brawl.kernel.shaping import change_attack, credit_help
+from sim.bundled_games.brawl.kernel.shaping import add_bonus, change_attack, credit_help, felt_at_once
 from sim.bundled_games.brawl.kernel.state import State
+from sim.bundled_games.brawl.kernel.victims import list_victims
+from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import pick, roll
 from sim.core.log import note
-
-
-@rule
-def _add_victim(s: State, n: int, who: int, f: int) -> int:
-    if who == NOBODY:
-        return n
-    if not s.effect_on_henchmen[f]:
-        s.victims[n] = who
-        return n + 1
-    q = s.gang[who]
-    for i in range(s.henchman_count[q]):
-        s.victims[n + i] = s.henchmen[q, i]
-    return n + s.henchman_count[q]
-
-
-@routine
-def list_victims(s: State, f: int) -> int:
-    """Fill `victims` with the characters that effect `f` is aimed at, fallen or not. Returns how many."""
-    who, n = s.effect_who[f], 0
-    if who < Who.RIVALS:
-        return _add_victim(s, 0, character(s, who), f)
-    left, right = character(s, Who.LEFT), character(s, Who.RIGHT)
-    for turn in range(s.players):
-        q = s.order[turn]
-        near = s.leader[q] == left or s.leader[q] == right
-        if s.stands[q] and (who == Who.EVERYONE or (q != s.me and (who == Who.RIVALS or near))):
-            n = _add_victim(s, n, s.leader[q], f)
-    return n
 
 
 @rule
@@ -57,9 +33,8 @@ def _earn(s: State, amount: int) -> None:
 
 
 @rule
-def _hurt(s: State, victim: int, amount: int, for_mana: bool) -> None:
+def hurt(s: State, by: int, victim: int, amount: int, for_mana: bool) -> None:
     """B19: it cannot be blocked, and earns nothing unless it knocks out or the card says so."""
-    by = character(s, Who.SELF)
     taken, foe = wound(s, by, victim, amount), s.gang[victim] != s.me
     s.damage[s.my_card] += taken * foe
     if s.health[victim] == 0:
@@ -101,11 +76,11 @@ def _affect_character(s: State, effect: int, victim: int, amount: int) -> None:
     elif effect == Effect.HEAL:
         heal(s, victim, amount)
     else:
-        _hurt(s, victim, amount, effect == Effect.HURT_FOR_MANA)
+        hurt(s, character(s, Who.SELF), victim, amount, effect == Effect.HURT_FOR_MANA)
 
 
 @rule
-def _affect_gang(s: State, effect: int, q: int, amount: int) -> None:
+def affect_gang(s: State, effect: int, q: int, amount: int) -> None:
     mine = q == s.me
     if effect == Effect.GAIN:
         add_mana(s, q, amount)
@@ -139,6 +114,36 @@ def _block(s: State, defence: int) -> None:
 
 
 @rule
+def _begin_lasting(s: State, f: int, victim: int, amount: int) -> None:
+    effect, q = s.lasting_effect[f], s.gang[victim]
+    if is_bonus(effect):
+        change = felt_at_once(s, f, q, amount)
+        if amount != 0 and lay(s, f, q, amount):
+            credit_help(s, s.my_card, add_bonus(s, f, change) * (s.me == q))
+    elif amount > 0 and (s.health[victim] > 0 or not is_personal(effect)):
+        lay(s, f, victim if is_personal(effect) else q, amount)
+
+
+@routine
+def _leave_behind(s: State, f: int) -> None:
+    """The effects that leave something for later turns."""
+    effect, amount = s.effect[f], whole(s, s.effect_amounts[f, 0])
+    for i in range(list_victims(s, f)):
+        victim = s.victims[i]
+        if effect == Effect.LASTING:
+            _begin_lasting(s, f, victim, amount)
+        elif effect == Effect.SKIP and amount > 0:
+            q = s.gang[victim]
+            s.skips[q] = max(s.skips[q], amount)
+            note(s, Note.MUST_SKIP, q, s.skips[q], 0, 0)
+        elif amount > 0 and s.health[victim] > 0:
+            had = s.counters[victim]
+            now = min(had + amount, MAX_AMOUNT) if effect == Effect.GAIN_COUNTERS else max(had - amount, 0)
+            s.counters[victim] = now
+            note(s, Note.COUNTERS, 0, victim, now - had, now)
+
+
+@rule
 def _apply(s: State, f: int) -> None:
     effect = s.effect[f]
     if effect <= Effect.UNBLOCKABLE:
@@ -155,12 +160,14 @@ def _apply(s: State, f: int) -> None:
     elif effect == Effect.SPILL:
         s.beer = s.luck = 0
         note(s, Note.SPILL, 0, 0, 0, 0)
+    elif rarely(effect >= Effect.GAIN_COUNTERS):
+        _leave_behind(s, f)
     else:
         amount = whole(s, s.effect_amounts[f, 0])
         for i in range(list_victims(s, f) if amount > 0 else 0):
             victim = s.victims[i]
             if effect > Effect.DESERT:
-                _affect_gang(s, effect, s.gang[victim], amount)
+                affect_gang(s, effect, s.gang[victim], amount)
             elif s.health[victim] > 0:
                 _affect_character(s, effect, victim, amount)
         # One effect strikes all its victims at once, which is how nobody may be left standing.
@@ -179,6 +186,8 @@ def perform(s: State, a: int) -> None:
     if s.once[a]:
         s.spent[s.my_card] |= s.once[a]
     note(s, Note.ABILITY, s.me, s.my_card, a, 0)
+    if rarely(s.chooses_among[a]):
+        choose_target(s, a)
     for f in range(s.effects_from[a], s.effects_from[a + 1]):
         if s.ending == OPEN:
             _apply(s, f)

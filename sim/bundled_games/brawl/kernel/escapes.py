@@ -1,12 +1,14 @@
 """Whether playing an influence would save a leader from a knock-out that is about to happen."""
 
 from sim.bundled_games.brawl.kernel.blows import pending_damage
-from sim.bundled_games.brawl.kernel.codes import Effect, Event
-from sim.bundled_games.brawl.kernel.effects import list_victims
+from sim.bundled_games.brawl.kernel.codes import NOBODY, Effect, Event
 from sim.bundled_games.brawl.kernel.events import look_from
 from sim.bundled_games.brawl.kernel.features import whole
-from sim.bundled_games.brawl.kernel.shaping import change_attack
+from sim.bundled_games.brawl.kernel.lasting import is_bonus
+from sim.bundled_games.brawl.kernel.shaping import add_bonus, change_attack, felt_at_once
 from sim.bundled_games.brawl.kernel.state import State
+from sim.bundled_games.brawl.kernel.victims import list_candidates, list_victims
+from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
 
 
@@ -15,8 +17,20 @@ def _threatens(s: State, leader: int) -> bool:
     return s.attacking and not s.struck and s.target == leader
 
 
+@rule
+def is_doomed(s: State, leader: int) -> bool:
+    return _threatens(s, leader) and pending_damage(s) >= s.health[leader]
+
+
 @routine
-def _falls_after(s: State, leader: int, a: int) -> bool:
+def _try_bonus(s: State, f: int) -> None:
+    amount = whole(s, s.effect_amounts[f, 0])
+    for i in range(list_victims(s, f)):
+        add_bonus(s, f, felt_at_once(s, f, s.gang[s.victims[i]], amount))
+
+
+@routine
+def falls_after(s: State, leader: int, a: int) -> bool:
     """Whether he is out once ability `a` and the attack under way are done. A chance or a reroll is hoped to save."""
     before = s.attack_weak, s.attack_strong, s.attack_skill, s.attack_bonus, s.unblockable
     health, threatened = s.health[leader], _threatens(s, leader)
@@ -33,9 +47,27 @@ def _falls_after(s: State, leader: int, a: int) -> bool:
                     health = min(health + amount, s.vigor[leader]) if effect == Effect.HEAL else health - amount
                 elif s.victims[i] == s.attacker and effect != Effect.HEAL and amount >= s.health[s.attacker]:
                     threatened = False
+        elif rarely(effect == Effect.LASTING) and is_bonus(s.lasting_effect[f]):
+            _try_bonus(s, f)
     falls = health <= (pending_damage(s) if threatened else 0)
     s.attack_weak, s.attack_strong, s.attack_skill, s.attack_bonus, s.unblockable = before
     return falls
+
+
+@routine
+def _falls_after_choice(s: State, leader: int, a: int) -> bool:
+    """His own gang is taken to choose the target that is best for him, and another gang the worst."""
+    own, count = s.gang[leader] == s.me, list_candidates(s, a)
+    for i in range(max(count, 1)):
+        s.chosen = s.options[i] if count else NOBODY
+        if falls_after(s, leader, a) != own:
+            return not own
+    return own
+
+
+@rule
+def _falls(s: State, leader: int, a: int) -> bool:
+    return _falls_after_choice(s, leader, a) if rarely(s.chooses_among[a]) else falls_after(s, leader, a)
 
 
 @rule
@@ -45,9 +77,9 @@ def would_escape(s: State, a: int) -> bool:
     leader = s.leader[p]
     if not s.stands[p]:
         return False
-    doomed = _threatens(s, leader) and pending_damage(s) >= s.health[leader]
+    doomed = is_doomed(s, leader)
     if s.event[e] == Event.ATTACK:
-        return doomed and not _falls_after(s, leader, a)
+        return doomed and not _falls(s, leader, a)
     if s.event[e] != Event.INFLUENCE or s.event_cancelled[e] or not s.does[a] >> Effect.CANCEL & 1:
         return False
     # Cancels undo each other down the chain, so what matters is the influence at its foot, and whether it stands.
@@ -57,6 +89,6 @@ def would_escape(s: State, a: int) -> bool:
         e = s.event_cause[e]
     answered = s.my_event
     look_from(s, s.event_subject_gang[e], s.event_card[e], s.event_cause[e])
-    falls = _falls_after(s, leader, s.event_ability[e])
+    falls = _falls(s, leader, s.event_ability[e])
     look_from(s, p, card, answered)
     return (falls and not doomed) if stands else (doomed and not falls)

@@ -12,6 +12,7 @@ from sim.bundled_games.brawl.kernel.blows import (
 )
 from sim.bundled_games.brawl.kernel.codes import FRIEND, MAX_AMOUNT, NO_DEFENCE, NOBODY, Event, Feature, Who
 from sim.bundled_games.brawl.kernel.gangs import is_influence, is_leader
+from sim.bundled_games.brawl.kernel.lasting import poison_of
 from sim.bundled_games.brawl.kernel.ring import LEFT, RIGHT, neighbour, next_seat
 from sim.bundled_games.brawl.kernel.state import State
 from sim.compile.jit import routine, rule
@@ -123,6 +124,13 @@ def _of_character(s: State, feature: int, who: int, label: int) -> int:
         return int(0 < s.health[who] < s.vigor[who])
     if feature == Feature.IS_RIVAL:
         return int(p != s.me)
+    if feature == Feature.COUNTERS:
+        return s.counters[who]
+    if feature == Feature.POISON or feature == Feature.POISONED:
+        poison = poison_of(s, who)
+        return poison if feature == Feature.POISON else min(poison, 1)
+    if feature == Feature.SKIPPING:
+        return int(s.skips[p] > 0)
     return int(is_friend(s, s.leader[s.me], who))
 
 
@@ -201,7 +209,7 @@ def _is_missing(s: State, feature: int, who: int, found: int) -> bool:
     """A fallen leader still stands for his gang's mana and cards, but has nothing of his own."""
     if found == NOBODY:
         return True
-    personal = feature < Feature.MANA or feature == Feature.IS or feature == Feature.IS_LEADER
+    personal = feature < Feature.MANA or Feature.POISONED <= feature <= Feature.IS or feature == Feature.IS_LEADER
     return not s.stands[s.me] and personal and (who == Who.LEADER or (who == Who.SELF and found != s.my_card))
 
 

@@ -1,10 +1,12 @@
 """Cards joining and leaving gangs and hands."""
 
-from sim.bundled_games.brawl.kernel.codes import AT_ODDS, CHANCE, KINDS, SHAPES, STANDING_ROSTERS, Event, Note
+from sim.bundled_games.brawl.kernel.codes import ANY_KIND, AT_ODDS, CHANCE, KINDS, SHAPES, STANDING_ROSTERS, Event, Note
 from sim.bundled_games.brawl.kernel.events import announce_on
+from sim.bundled_games.brawl.kernel.lasting import has_bonus
 from sim.bundled_games.brawl.kernel.rosters import add_entry, enrol, strike_off
 from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.tally import count_service
+from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import pick_bit
 from sim.core.log import note
@@ -67,6 +69,8 @@ def muster(s: State, p: int) -> None:
         _count_in(s, p, s.henchmen[p, i])
     for i in range(s.hand_count[p]):
         _count_in_hand(s, p, s.hand[p, i])
+    if rarely(s.lasting_count) and has_bonus(s, p):
+        s.gang_listens[p] |= ANY_KIND << SHAPES
     s.anyone_listens = s.anyone_wakes = 0
     for q in range(s.players):
         _share(s, q)

@@ -27,6 +27,7 @@ from sim.bundled_games.brawl.kernel.ring import order_turns, seat_gangs
 from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.tally import count_game, mark_mana
 from sim.bundled_games.brawl.kernel.turn import take_turn
+from sim.bundled_games.brawl.kernel.upkeep import clear_upkeep, close_turn, open_turn
 from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import restart
@@ -51,6 +52,8 @@ def _clear_table(s: State) -> None:
     s.anyone_listens = s.anyone_wakes = s.feel[TURNS] = s.feel[WASTED_TURNS] = s.feel[BROKEN_CLAIMS] = 0
     s.attacking = s.began_rich = False
     s.champions, s.most_mana, s.manned = 0, 1, 0
+    if rarely(s.lingers):
+        clear_upkeep(s)
     for roster in range(ROSTERS):
         s.roster_count[roster] = 0
     for p in range(s.players):
@@ -121,11 +124,14 @@ def _step(s: State) -> None:
     _restart_dice(s, p)
     s.feel[TURNS] += 1
     s.feel[WASTED_TURNS] += not s.stands[p]
-    if s.stands[p]:
-        take_turn(s, p)
-    else:
-        replace_leader(s, p)
-        settle(s)
+    if not rarely(s.lingers) or open_turn(s, p):
+        if s.stands[p]:
+            take_turn(s, p)
+        else:
+            replace_leader(s, p)
+            settle(s)
+    if rarely(s.lingers):
+        close_turn(s, p)
     s.began_rich = s.planning = False
     s.turn += 1
 

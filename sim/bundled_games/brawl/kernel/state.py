@@ -7,6 +7,7 @@ Gangs are numbered as the players are.
 import numpy as np
 
 from sim.bundled_games.brawl.kernel.codes import (
+    COLUMNS,
     CURVE_MANA,
     CURVE_ROUNDS,
     KINDS,
@@ -20,6 +21,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     MAX_EFFECTS,
     MAX_GANGS,
     MAX_LABELS,
+    MAX_LASTING,
     ROSTERS,
 )
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
@@ -110,6 +112,11 @@ class Abilities:
     effect_on_henchmen = array(np.int8, MAX_EFFECTS)
     effect_detail = array(np.int8, MAX_EFFECTS)  # A set of kinds of attack, or one defence.
     effect_amounts = array(np.int32, MAX_EFFECTS, 2)
+    effect_turns = array(np.int16, MAX_EFFECTS)
+    lasting_effect = array(np.int8, MAX_EFFECTS)  # What an effect that is LASTING does in each of its turns.
+    chooses_among = array(np.int8, MAX_ABILITIES)  # 0 for an ability with no chosen target.
+    lingers = flag()  # Some card has counters, an effect that lasts, or a skipped turn.
+    lasting_room = number()
 
 
 @fields(Lasts.MATCH, Seen.BY_NOBODY)
@@ -167,6 +174,12 @@ class InPlay:
     # A card answers only events with a later serial than this.
     arrived = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="card_count")
     spent = array(np.int32, MAX_CHARACTERS, used="card_count")
+    counters = array(np.int16, MAX_CHARACTERS, used="character_count")
+
+    skips = array(np.int16, MAX_GANGS)  # The turns that a gang has yet to skip.
+    turn_lost = flag()  # This one is skipped, or spent on a new leader. Kept only if the deck `lingers`.
+    lasting_count = number()
+    lasting = array(np.int16, MAX_LASTING, COLUMNS, used="lasting_room")
 
     leaders_left = number()
     cards_left = number()
@@ -248,6 +261,7 @@ class Events:
     my_event = number()
     my_ability = number()
     escapes = flag()
+    chosen = number()  # The target of the ability under way, or NOBODY.
 
     listeners = array(np.int64, MAX_CHARACTERS * MAX_CARD_ABILITIES + 1)
     waiting_count = number(lasts=Lasts.GAME)
