@@ -25,6 +25,7 @@ def _describe(name: PathArg) -> dict[str, Any]:
         game, problems = find_game(name), Problems()
         content = load_content(game.name, game.schema, None, {}, problems, game.home)
         problems.raise_any()
+        content.tell_unread()
     return {
         "name": game.name,
         "title": game.title,

@@ -84,7 +84,8 @@ def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
             # On other games than the gate's own, since the two are compared as independent.
             readings = judging.baseline_of(match, sampler.fresh(), own.budget)
         baselines[own.game] = {"content_hash": content_hash(match), "readings": readings, "fields": fields_of(match)}
-        warnings += [f"{own.game}: {note}" for note in warnings_from(match, sampler.watch) + _too_rough(own, readings)]
+        notes = (*match.doubts, *warnings_from(match, sampler.watch), *_too_rough(own, readings))
+        warnings += [f"{own.game}: {note}" for note in notes]
     add_baselines(path, baselines)
     finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
     return Verdict("accepted", finding, [], [], warnings, [str(path)])

@@ -37,7 +37,9 @@ def play(
         players = [f"{split_spec(first)[0]}:{HUMAN}".lstrip(":"), *others]
     if not isinstance(moves, str | None):
         raise refusal("--moves", 'takes the text that the terminal printed, such as "2,1,3". In Python, use `apply`.')
-    position = Playthrough(prepare(name, cards, set, players, people=True), seed, index).first_position()
+    match = prepare(name, cards, set, players, people=True)
+    match.content.tell_unread()
+    position = Playthrough(match, seed, index).first_position()
     for place, typed in enumerate((moves or "").replace(",", " ").split(), 1):
         if position.over:
             raise refusal("--moves", f"the game is over before move {place}. Check the seed, the game and the cards.")

@@ -41,4 +41,6 @@ def replay(
         return tell(end)
     if saved := saved_result(name, seed, players=players, cards=cards, set=set):
         return saved.replay(index)
-    return tell(Playthrough(prepare(name, cards, set, players), seed, index).first_position())
+    match = prepare(name, cards, set, players)
+    match.content.tell_unread()
+    return tell(Playthrough(match, seed, index).first_position())

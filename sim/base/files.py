@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 import uuid
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+from sim.base.errors import closest, quoted
 
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
 
@@ -26,6 +29,19 @@ def bundled(*parts: str) -> Path:
 def user_path(path: str | os.PathLike[str]) -> Path:
     """Unlike `Path.expanduser`, this leaves a `~name` that is nobody's home as it is."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def nearest_file(path: Path) -> str:
+    """A sentence to follow the complaint that `path` is missing, or nothing. Notepad adds .txt, and a browser (1)."""
+    stem, suffix = path.stem.casefold(), path.suffix.casefold()
+    try:
+        names = sorted(other.name for other in path.parent.iterdir() if other.name[0] not in ".~" and other != path)
+    except OSError:
+        return ""
+    alike = [name for name in names if suffix in name.casefold()]
+    holding = (name for name in alike if re.search(rf"(?<![^\W_]){re.escape(stem)}(?![^\W\d_])", name.casefold()))
+    near = min(holding, key=len, default=None) or closest(path.name, alike, 0.85)
+    return f" The nearest name in that folder is {quoted(near)}." if near else ""
 
 
 def cache_folder() -> Path:

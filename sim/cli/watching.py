@@ -18,6 +18,7 @@ _READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
 
 def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
     """Found without reading anything, so that a file with a fault is watched too."""
+    from sim.content.locating import RULES, named
     from sim.content.parameters import split_parameters
     from sim.content.players import split_spec
     from sim.loading.registry import is_game_file
@@ -26,9 +27,10 @@ def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
     name = path.stem if is_game_file(game) else game.casefold()
     if is_game_file(game):
         yield from (path, *path.parent.glob("*.py"))  # Any of which it may import.
-    yield from (root / part / name for root in (Path(), path.parent) for part in ("cards", "strategies"))
+    for root in (Path(), path.parent):
+        yield from (*named(root / "cards", [name.casefold()]), root / "strategies" / name)
     for deck in map(user_path, filter(None, (options.get("cards"), options.get("against")))):
-        yield from (deck,) if deck.is_dir() else (deck, deck.parent / "rules.toml")
+        yield from (deck,) if deck.is_dir() else (deck, *named(deck.parent, [RULES]))
     yield from (user_path(split_parameters(split_spec(spec)[1])[0]) for spec in options.get("players") or ())
 
 

@@ -17,10 +17,13 @@ _ALIASES = {
     "copies": ("qty", "qty.", "quantity", "количество", "кол_во", "кол_во.", "колво", "кол."),
 }
 _MAY_BE_COPIES = re.compile(
-    r"(.*[_(])?(qty|quant\w*|count|copy|copies|dup(e|lic)\w*|amount|repeat\w*|times|occurrences?|instances"
-    r"|кол_?во|количество|шт|штук[аи]?|тираж|дубл\w*|экз\w*)([_.)].*)?|(num(ber)?|no|#|число)(\.|_.*)?|[xn×]"
+    r"(.*[\W_])?(cards?|deck|print|num)?(qn?ty|q[_']ty|qtd|quant\w*|count|cnt|copy|copies|dup(e|lic)\w*|amount|amt"
+    r"|repeat\w*|times|occurrences?|instances|freq(uency)?|multiplicity|how_many|pcs|(in|per)_(the_)?deck|anzahl|cantidad"
+    r"|к(ол)?_?во|количество|шт|штук[аи]?|тираж|дубл\w*|экз\w*|в_колоде)([\W_].*)?"
+    r"|(num(ber)?|no|nb|#|число)\.?(_.*)?|(num|n_?)?cards|кол|[xn×]"
 )
-_MAY_BE_A_SERIAL = re.compile(r"(num(ber)?|no|#|число|[xn])\.?")
+_LIKE_A_COUNT = re.compile(r"[x×х]? ?\d+([.,]0+)? ?[x×х]?")
+_MAY_BE_A_SERIAL = re.compile(r"(num(ber)?|no|nb|#|число|[xn])\.?")
 TYPE_HEADERS = (TYPE, "card_type", "kind", "table", "category", "тип", "тип_карты", "вид")
 
 
@@ -48,17 +51,21 @@ class Headers:
         keys = {key for spec in specs for key in (*spec.spellings, *map(column_key, self.of(spec).values()))}
         return keys | {alias for aliases in _ALIASES.values() for alias in aliases if not self.exact}
 
-    def check_found(self, sheets: Sequence[Sheet], problems: Problems) -> None:
-        keys = {
-            column_key(cell[:200])
-            for sheet in sheets
-            for row in sheet.rows[:HEADER_WITHIN]
-            for cell in row[:MAX_COLUMNS]
-        }
-        for name, header in (pair for names in self.given.values() for pair in names.items()):
-            if header and column_key(header) not in keys:
-                near = f" Did you mean '{meant}'?" if (meant := closest(header, keys)) else ""
-                problems.add(self.file.place(name, under=SECTION), f"no table has a column {quoted(header)}.{near}")
+    def check_found(self, tables: Sequence[tuple[TableSpec, list[str]]], problems: Problems) -> None:
+        """Each table comes with its columns' keys. A header must be in a table for which it was given, and once."""
+        for table, names in self.given.items():
+            for name, header in (pair for pair in names.items() if pair[1]):
+                found = [
+                    keys for spec, keys in tables if table in ("", spec.name) and (name in spec.columns or name == TYPE)
+                ]
+                place, key = self.file.place(name, under=SECTION), column_key(header)
+                if not (most := max((keys.count(key) for keys in found), default=0)):
+                    meant = closest(header, (key for keys in found for key in keys))
+                    which = f"the table {table} has no" if table else "no table with this field has a"
+                    near = f" Did you mean '{meant}'?" if meant else ""
+                    problems.add(place, f"{which} column {quoted(header)}.{near}")
+                elif most > 1:
+                    problems.add(place, f"two columns are headed {quoted(header)}. Rename or remove one.")
 
 
 def read_headers(file: TomlFile, specs: Sequence[TableSpec], problems: Problems) -> Headers:
@@ -77,9 +84,18 @@ def read_headers(file: TomlFile, specs: Sequence[TableSpec], problems: Problems)
             problems.add(place, f'there is no field {quoted(key)}. {hint(key, known)} Write it as field = "Header".')
         elif not isinstance(header, str):
             problems.add(place, f'write the header in quotes, as in {name} = "Header", or "" if no column is that.')
+        elif name in given.get(table, {}):
+            problems.add(place, f"the field {name} is given twice. Take one out.")
         else:
             given.setdefault(table, {})[name] = header
-    return Headers(given, file)
+    headers = Headers(given, file)
+    for spec in specs:
+        fields: dict[str, str] = {}
+        for name, header in headers.of(spec).items():
+            if header and (first := fields.setdefault(column_key(header), name)) != name:
+                message = f"{quoted(header)} is also the header of {first}, and a column is one field. Take one out."
+                problems.add(file.place(name, under=SECTION), message)
+    return headers
 
 
 def find_header(sheet: Sheet, specs: Sequence[TableSpec], headers: Headers) -> int | None:
@@ -162,13 +178,13 @@ def doubts_about_copies(header: list[str], rows: list[list[str]], free: Collecti
     doubts, copies = [], cells("copies") if "copies" in header else None
     for name in free:
         values = cells(name)
-        numbers = [value for value in values if value]
+        numbers = [value for value in values if _LIKE_A_COUNT.fullmatch(value)]  # A few may be `2?` or a dash.
         if copies is not None:
             if name in _ALIASES["copies"] and [one or "1" for one in values] != [one or "1" for one in copies]:
                 doubts.append(
                     f"{place.at(name)}: is not read, since another column gives the copies. Keep one of them."
                 )
-        elif _MAY_BE_COPIES.fullmatch(name) and all(re.fullmatch(r"x?\d+([.,]0+)?x?", one) for one in numbers):
+        elif _MAY_BE_COPIES.fullmatch(name) and 2 * len(numbers) >= sum(map(bool, values)):
             is_serial = _MAY_BE_A_SERIAL.fullmatch(name) and sorted(set(numbers), key=_number) == numbers
             if set(numbers) - {"1"} and not is_serial:
                 doubt = "may be the number of copies, but is not read, so each card is in the deck once."

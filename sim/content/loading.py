@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim.base.errors import BadInput, Place, Problems, hint, quoted
+from sim.base.notices import notice
 from sim.content.csv_file import column_key
 from sim.content.fields import Model, complaints
 from sim.content.frames import is_frame, text_of
@@ -53,6 +54,11 @@ class Content:
     def rows_of(self, table: str) -> list[Row]:
         return self.tables[table].rows if table in self.tables else []
 
+    def tell_unread(self) -> None:
+        """For a command whose result has no warnings."""
+        for text in self.warnings:
+            notice(f"Warning: {text}")
+
 
 def load_content(
     game: str,
@@ -77,7 +83,7 @@ def load_content(
     tables = gatherer.tables
     whole = len(tables) == len(schema.tables)
     if whole and not has_frames:
-        headers.check_found(gatherer.sheets, problems)
+        headers.check_found([(table.spec, table.keys) for table in tables.values()], problems)
     make_ids(tables.values(), warnings)
     rows = [row for table in tables.values() for row in table.rows]
     texts = {str(key).strip(): _as_text(value) for key, value in changes.items()}

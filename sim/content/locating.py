@@ -106,7 +106,7 @@ def rules_file(location: Location, warnings: list[str]) -> Path:
         raise refusal(folder, f"has both {found[0].name} and {found[1].name}. Keep only the one that you edit.")
     for path in near_files(folder, ["rules", "settings"], are_rules=True):
         # A designer may well keep his rulebook here as rules.txt.
-        if path not in found[:1] and (".toml" in path.name.casefold() or not found) and _has_a_setting(path):
+        if path not in found[:1] and (".toml" in path.name.casefold() or (not found and _has_a_setting(path))):
             fix = f"Keep only {found[0].name}" if found else f"To use it, rename it to {RULES}"
             warnings.append(f"{path.as_posix()} is not read, since settings come only from {RULES}. {fix}.")
     return found[0] if found else folder / RULES

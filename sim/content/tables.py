@@ -17,6 +17,7 @@ from sim.content.table_spec import TableSpec
 
 MAX_CHARACTERS = 500_000
 _MOST_WARNINGS = 20
+_SUMS = re.compile(r"(grand-|sub-?)?totals?|sum|average|итого?|всего|сумма|среднее")
 _Body = list[tuple[int, list[str]]]  # Rows with their numbers.
 
 
@@ -71,6 +72,11 @@ class CardTable:
     @property
     def shown(self) -> str:
         return self.sheet.shown
+
+    @property
+    def keys(self) -> list[str]:
+        """Of the columns, as the designer headed them."""
+        return _keys(self.sheet, self.top) if self.sheet.rows else []
 
 
 @dataclass
@@ -145,7 +151,10 @@ class TableReader:
         if any(sheet.rows[top][MAX_COLUMNS:]):
             problems.add(at_top, f"has more than {MAX_COLUMNS} columns. Take some out.")
             return None
-        header, given = fields_in(spec, _keys(sheet, top), self.headers), self.headers.of(spec)
+        keys = _keys(sheet, top)
+        header = fields_in(spec, keys, self.headers)
+        # A header that only another table has settles nothing here.
+        given = [name for name, text in self.headers.of(spec).items() if not text or column_key(text) in keys]
         absent = check_header(spec, header, {*others, *given}, at_top, problems, self.warnings)
         played = [i for i, name in enumerate(header) if name in spec.columns and name not in spec.checkboxes]
         body = [(n, row) for n, row in body if any(row[i] for i in played if i < len(row)) or any(row[len(header) :])]
@@ -205,5 +214,11 @@ def make_ids(tables: Collection[CardTable], warnings: list[str]) -> None:
             if made != plain and row.text("name") and len(warnings) < _MOST_WARNINGS:
                 other = f"row {taken[plain].place.row} has the id '{plain}', so this card's is '{made}'"
                 warnings.append(f"{row.place}: {other}. Sorting would swap them, so add a column `id`, or rename one.")
+            # Where there are ids, a row of sums lacks either its id or its name, and is refused.
+            if _SUMS.fullmatch(plain) and len(warnings) < _MOST_WARNINGS:
+                doubt = f"{quoted(row.text('name'))} looks like a row of sums, but is read as a card."
+                warnings.append(
+                    f"{row.place}: {doubt} Move it to another sheet, or if it is a card, add a column `id`."
+                )
             row.cells["id"], taken[made] = made, row
         table.absent.discard("id")

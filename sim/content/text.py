@@ -13,6 +13,7 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from sim.base.errors import Place, refusal
+from sim.base.files import nearest_file
 from sim.base.notices import notice
 
 MAX_FILE_BYTES = 20 * 2**20
@@ -32,7 +33,8 @@ def read_bytes(path: Path, shown: str) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise refusal(shown, f"cannot be read: {error.strerror}.") from None
+        near = nearest_file(path) if isinstance(error, FileNotFoundError) else ""
+        raise refusal(shown, f"cannot be read: {error.strerror}.{near}") from None
     if len(content) > MAX_FILE_BYTES:
         raise refusal(shown, f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Take out pictures or notes.")
     return content

@@ -6,6 +6,7 @@ from typing import Any
 
 from sim.base.arguments import MAX_GAMES, PathArg, number
 from sim.base.errors import BadInput, Mistake, Problems, hint, quoted, refusal
+from sim.base.files import nearest_file
 from sim.content.text import TomlFile, read_toml
 from sim.loading.registry import game_names, is_game_file
 
@@ -100,7 +101,8 @@ def _read_key(targets: GameTargets, key: str, value: Any) -> None:
 
 def read_targets(path: Path) -> Targets:
     if not path.exists():
-        raise refusal(path, "is missing. `brawlsim init .` writes one to start from, or name yours with --targets.")
+        fix = "`brawlsim init .` writes one to start from, or name yours with --targets."
+        raise refusal(path, f"is missing.{nearest_file(path)} {fix}")
     file, problems = read_toml(path, str(path)), Problems()
     names = game_names()
     shared, false_alarms, games = GameTargets("", DEFAULT_BUDGET), DEFAULT_FALSE_ALARMS, dict[str, GameTargets]()

@@ -10,6 +10,7 @@ import pytest
 import xlsxwriter
 
 import sim
+from sim.cli.watching import _places, _stamps
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
 from tests.helpers import CASES, ROOT, complaint
@@ -70,6 +71,45 @@ def test_a_header_that_may_mean_copies_is_asked_about_and_can_be_settled(header)
     assert warnings(sheet(text, f'[headers]\ncopies = "{header}"')) == "" and sum(copies("deck").values()) == 9
 
 
+def doubts(cards, game=DUEL):
+    return " ".join(prepare(game, cards).content.warnings)
+
+
+@pytest.mark.parametrize("header", ["Qty:", "@qty", "CardCount", "Num. cards", "In deck", "Frequency", "В колоде"])
+def test_so_is_one_with_signs_or_in_other_words_even_if_a_cell_is_odd(header):
+    assert "may be the number" in doubts(sheet(f"name,attack,{header}\nA,1,×3\nB,2,2?\nC,3,2\nD,3,-"))
+
+
+@pytest.mark.parametrize("header", ["Discount", "Counter", "Encounter", "Card number", "Total"])
+def test_other_numbers_are_not(header):
+    assert doubts(sheet(f"name,attack,{header}\nA,1,3\nB,2,2\nC,3,2\nD,3,5")) == ""
+
+
+@pytest.mark.parametrize("name", ["Total", "TOTAL:", "Итого"])
+def test_a_row_of_sums_is_no_card_in_silence(name):
+    assert "row 4: " in doubts(sheet(f"name,attack,Qty\nA,1,3\nTotal War,2,2\n{name},3,5"))
+    assert doubts(sheet(f"id,name,attack,Qty\na,{name},3,5")) == ""
+
+
+def test_commands_with_no_warnings_of_their_own_name_what_is_not_read(capsys):
+    shutil.copytree(ROOT / "cards/pillar", "cards/pillar")
+    Path("cards/pillar/rules.toml").rename("cards/pillar/rules.toml.txt")
+    for command in (sim.replay, sim.play, sim.games):
+        command("pillar")
+        assert capsys.readouterr().err.count("rules.toml.txt is not read") == 1
+    Path("targets.toml").write_text("[pillar]\ndrift = 50")
+    assert "rules.toml.txt is not read" in sim.gate("pillar", 100, targets="targets.toml", accept=True).warnings[0]
+
+
+@pytest.mark.parametrize("there", ["mine.toml.txt", "mine (1).toml", "Copy of mine.toml"])
+def test_a_missing_file_of_any_kind_is_told_with_the_one_that_is_there(there):
+    Path("examine.toml").touch()
+    Path(there).touch()
+    assert f"'{there}'" in complaint(sim.gate, targets="mine.toml")
+    assert f"'{there}'" in complaint(sim.check, "pillar", players=["mine.toml", "wary"])
+    assert "nearest" not in complaint(sim.gate, targets="other.toml")
+
+
 @pytest.mark.parametrize("column", ["qty", "count"])
 def test_a_column_that_the_game_declares_keeps_its_meaning(column):
     Path("game.py").write_text(Path(DUEL).read_text().replace("attack", column))
@@ -102,11 +142,33 @@ def test_the_rules_file_says_which_header_is_which_field():
 
 @pytest.mark.parametrize(
     ("line", "said"),
-    [('copies = "Stock"', "no table has a column"), ('copys = "attack"', "mean 'copies'"), ("copies = 3", "in quotes")],
+    [('copies = "Stock"', "has a column"), ('copys = "attack"', "mean 'copies'"), ("copies = 3", "in quotes")],
 )
 def test_a_mistake_under_headers_is_named_with_its_line(line, said):
     message = complaint(sim.check, DUEL, cards=sheet("id,name,attack,copies\na,A,1,4", f"[headers]\n{line}"))
     assert said in message and "rules.toml, line 2" in message
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ('copies = "P"\nattack = "P"', "is also the header of copies"),
+        ('copies = "P"\nCopies = "attack"', "is given twice"),
+        ('copies = "Q"', "two columns are headed 'Q'"),
+        ('copies = "Giant"', "has a column 'Giant'"),
+    ],
+)
+def test_no_line_under_headers_is_lost(lines, said):
+    assert said in complaint(prepare, DUEL, sheet("name,attack,P,Q,Q\nGiant,1,4,5,6", f"[headers]\n{lines}"))
+
+
+def test_a_header_of_one_table_does_not_answer_for_another():
+    deck = shutil.copytree(CASES / "clones", Path("deck"))
+    sheet("name,vigor,Count\nThug,3,9", name="henchmen.csv")
+    sheet("name,abilities,Amount\nAle,on turn start: heal 1,9", '[headers]\ncopies = "Count"', "influences.csv")
+    assert "column amount: may be the number of copies" in doubts(deck, "brawl")
+    (deck / "rules.toml").write_text('[headers.influences]\ncopies = "Count"')
+    assert "the table influences has no column 'Count'" in complaint(prepare, "brawl", deck)
 
 
 def test_a_settings_file_is_found_in_any_case():
@@ -117,6 +179,19 @@ def test_a_settings_file_is_found_in_any_case():
 def test_a_settings_file_under_a_near_name_is_named(name):
     (pillar_deck() / "rules.toml").rename(f"deck/{name}")
     assert f"deck/{name} is not read" in warnings("deck", "pillar")
+
+
+def test_so_is_one_that_is_not_written_as_toml():
+    (pillar_deck() / "rules.toml.txt").write_text("laps: 5")
+    assert "rules.toml.txt is not read" in doubts("deck", "pillar")
+
+
+def test_watch_follows_files_in_any_case():
+    Path("cards/Pillar").mkdir(parents=True)
+    files = {Path("cards/Pillar/fighters.csv"), Path("book.xlsx"), Path("Rules.toml")}
+    for path in files:
+        path.touch()
+    assert set(_stamps(_places("pillar", {"cards": "book.xlsx"}))) == files
 
 
 NEAR = ["fighters (1).csv", "My deck - fighters.csv", "fighters.csv.txt", "fighters.numbers", "fighters.xls"]
