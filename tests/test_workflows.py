@@ -24,6 +24,14 @@ def test_no_action_is_on_a_retired_node(path):
     assert used and all(int(version) >= FIRST_ON_NODE_24[action] for action, version in used)
 
 
+def test_the_workflow_has_the_systems_and_pythons_that_the_readme_names():
+    matrix = yaml.safe_load((ROOT / ".github/workflows/tests.yml").read_text())["jobs"]["other-systems"]["strategy"][
+        "matrix"
+    ]
+    assert [system.partition("-")[0] for system in matrix["system"]] == ["windows", "macos"]
+    assert f"Python {matrix['python'][0]} to {matrix['python'][-1]}" in (ROOT / "README.md").read_text("utf-8")
+
+
 def test_other_systems_run_tests_that_exist_and_need_no_posix():
     job = yaml.safe_load((ROOT / ".github/workflows/tests.yml").read_text())["jobs"]["other-systems"]
     named = [ROOT / word for word in job["steps"][-1]["run"].split() if word.startswith("tests/")]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.loading.prepare import prepare
 from tests.bundled_games.brawl.stage import (
     CHAIRS,
     FAILS,
@@ -15,6 +16,7 @@ from tests.bundled_games.brawl.stage import (
     WEAK,
     stage,
 )
+from tests.helpers import CASES
 
 BEERS, LUCKS, ONE_CHAIR = [1, 1, 1, 5, 5, 5], [6, 6, 6, 5, 5, 5], [2, 5, 5, 5, 5, 5]
 # What happens on a's turn, with x serving b.
@@ -342,6 +344,11 @@ def test_if_lethal_is_asked_again_when_a_later_bonus_makes_the_blow_lethal(bonus
     t = stage(b="when attacked: if lethal: block", rules={"ask_again": ask_again}, **cards).wound(b=4)
     t._step([*CHAIRS, WEAK, *[FAILS] * (not ask_again)], exactly=False)  # A weak chair is 3.
     assert t.health("b") == left
+
+
+def test_the_bundled_rules_ask_again_and_a_deck_that_lacks_the_switch_does_not():
+    assert prepare("brawl").settings()["ask_again"] is True
+    assert prepare("brawl", CASES / "clones").settings()["ask_again"] is False
 
 
 def test_a_card_that_is_asked_again_answers_only_once():
