@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.helpers", "tests.bundled_games.brawl.stage", "tests.bundled_games.scripted")
 pytest.register_assert_rewrite(
-    "tests.bundled_games.fudge.stage", "tests.bundled_games.uprising.stage", "tests.fuzz.invariants"
+    "tests.bundled_games.fudge.stage", "tests.bundled_games.uprising.stage", "tests.fuzz.invariants", "tests.kit.table"
 )
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")

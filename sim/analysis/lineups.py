@@ -11,10 +11,7 @@ import pandas as pd
 
 from sim.analysis.naming import names_of
 from sim.base.statistics import paired, z_for
-from sim.contract.capabilities import (
-    FieldsTeams,
-    unused_cards,
-)
+from sim.contract.capabilities import FieldsTeams, unused_cards
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import Totals

@@ -1,7 +1,6 @@
 """Who won, how, and after how long."""
 
 from math import perm
-from typing import Any
 
 import pandas as pd
 
@@ -125,11 +124,7 @@ def common_tables(match: Match, totals: Totals, players: pd.DataFrame) -> dict[s
         "length": shares(pd.DataFrame({"rounds": rounds}), counts, totals.games),
         "landmarks": _landmarks(totals),
         **({"feel": _feel(match, totals)} if match.game.design.measures else {}),
-        **(
-            {"spread": pd.DataFrame(rows).convert_dtypes(convert_string=False).astype({"happened": float})}
-            if (rows := _spread(match, totals))
-            else {}
-        ),
+        **({"spread": spread} if len(spread := _spread(match, totals)) else {}),
     }
 
 
@@ -150,7 +145,7 @@ def _feel(match: Match, totals: Totals) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["metric", "label", "is_rate", "value", "low", "high"])
 
 
-def _spread(match: Match, totals: Totals) -> list[dict[str, Any]]:
+def _spread(match: Match, totals: Totals) -> pd.DataFrame:
     """A run that an earlier release began has counted only some of its games this way."""
     rows = []
     for measure in match.game.design.measures_for(len(match.players)):
@@ -161,7 +156,8 @@ def _spread(match: Match, totals: Totals) -> list[dict[str, Any]]:
                 row |= {f"p{percent}": spread.percentile(percent) for percent in (10, 50, 90)}
                 row |= {"most": spread.most[0], "most_game": spread.most[1]}
             rows.append(row)
-    return rows
+    whole = ["least", "least_game", "p10", "p50", "p90", "most", "most_game"]
+    return pd.DataFrame(rows, columns=["metric", "label", "happened", *whole]).astype(dict.fromkeys(whole, "Int64"))
 
 
 def _strategies(players: pd.DataFrame, totals: Totals) -> pd.DataFrame:

@@ -25,13 +25,20 @@ Gauge = Deals | Lineups
 _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 
 
+def _no_deal(match: Match) -> BadInput:
+    fix = "In `start`, draw some for the players from a zone that nobody sees; or, without zones, declare `DEALT`."
+    return refusal(match.game.address, f"deals no cards, so none can be measured. {fix}")
+
+
 def gauge_of(match: Match, sampler: Sampler, pairs: bool = True, only: Sequence[str] = ()) -> Gauge:
     if not match.game.has_power:
-        raise refusal(match.game.address, "deals no cards, so none can be measured. Give it `Cards` and `DEALT`.")
+        raise _no_deal(match)
     return Deals(match, sampler, pairs) if match.game.design.dealt else Lineups(match, sampler, pairs, only)
 
 
-def some_of(effects: pd.DataFrame) -> pd.DataFrame:
+def some_of(effects: pd.DataFrame, match: Match) -> pd.DataFrame:
+    if effects.empty and match.game.source:
+        raise _no_deal(match)
     if effects.empty:
         raise refusal("--player", "no card is left to chance at this table, so none can be measured. Name fewer.")
     return effects
@@ -48,9 +55,18 @@ def with_verdicts(effects: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
 
-def stat_table(gauge: Gauge, stats: Sequence[Stat], games: int) -> pd.DataFrame:
-    """The first is the unit, so it gets more games."""
-    rows = [(stat.name, *gauge.stat_worth(stat, games * (1 if i else 4))) for i, stat in enumerate(stats)]
+def stat_table(gauge: Gauge, stats: Sequence[Stat], games: int, warnings: list[str] | None = None) -> pd.DataFrame:
+    """The first is the unit, so it gets more games. With `warnings`, one that the game refuses is left out."""
+    rows = []
+    for i, stat in enumerate(stats):
+        try:
+            rows.append((stat.name, *gauge.stat_worth(stat, games * (1 if i else 4))))
+        except BadInput as error:
+            ours = f"To see what a point of {stat.name} is worth, Brawlsim raised and lowered it by 1 on the cards."
+            fix = f"If it must keep its values, write {stat.columns[0]} in a column `locked` of those cards."
+            if warnings is None:
+                raise refusal(stat.table, f"{ours} The game does not play that way. {fix} It said: {error}") from None
+            warnings.append(f"{ours} The game does not play that way, so it is left out. {fix} It said: {error}")
     return pd.DataFrame(rows, columns=["stat", "gain", "low", "high"])
 
 
@@ -94,11 +110,11 @@ def power(
     others, gauge = dict(_other_tables(match, strategies)), gauge_of(match, sampler)
 
     def widest() -> float:
-        effects = some_of(gauge.effects(ALPHA))
+        effects = some_of(gauge.effects(ALPHA), match)
         return float(np.maximum(effects.high - effects.effect, effects.effect - effects.low).max())
 
     precise = play_until(gauge.extend, widest, Goal(games, precision))
-    cards, parts = with_verdicts(some_of(gauge.effects(ALPHA)), tolerance), []
+    cards, parts = with_verdicts(some_of(gauge.effects(ALPHA), match), tolerance), []
     for name, other in others.items():
         second = gauge_of(other, sampler, pairs=False)
         second.extend(range(-(-gauge.games // 2)))
@@ -106,9 +122,8 @@ def power(
     columns = ["id", "name", "strategy", "effect", "low", "high", "verdict"]
     by_strategy = pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
     stalled = gauge.finished < LEAST_FINISHED
-    stats = stat_table(
-        gauge, () if stalled else match.game.design.stats, max(gauge.games // 20, min(gauge.games, 1000))
-    )
+    warnings, edited_games = list[str](), max(gauge.games // 20, min(gauge.games, 1000))
+    stats = stat_table(gauge, () if stalled else match.game.design.stats, edited_games, warnings)
     # A stat that is not clearly worth anything is no unit.
     unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
     cards = cards.drop(columns="error").assign(
@@ -123,6 +138,10 @@ def power(
     combos = combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
     unit_name = unit["stat"] if unit else None
     finding, notes = _told(cards, combos, tolerance, unit_name, list(others))
+    dealt = {row.card.name for row in match.content.rows if row.card.id in set(cards.id)}
+    playable = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
+    if match.game.source and (unrated := [card.name for card in playable if card.name not in dealt]):
+        notes.append(f"Not rated, since they were never dealt before the first decision: {listed(unrated)}.")
     if stalled:
         finding, notes = no_verdict(gauge.finished), []
     tables = {"power": cards, "combos": combos, "stats": stats, "by_strategy": by_strategy}
@@ -133,7 +152,7 @@ def power(
         "pairs_tested": tested,
         "precise": precise,
     }
-    return Found(finding, notes, tables, sections(unit_name, tolerance), facts)
+    return Found(finding, notes, tables, sections(unit_name, tolerance), facts, warnings)
 
 
 def _told(

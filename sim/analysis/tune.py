@@ -224,7 +224,7 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float, journal: 
     rows = {row.card.id: row for row in match.content.rows}
     tunable = [key for key, row in rows.items() if row.spec.name in {stat.table for stat in stats}]
     rounds, fits = _Rounds(sampler, tunable, journal), list[Fit]()
-    before = some_of(rounds.effects(match, games))
+    before = some_of(rounds.effects(match, games), match)
     search = Search(match, fits, max(tolerance, 1e-3), lambda deck: rounds.effects(deck, games))
     try:
         worth = rounds.worth(match, stats, max(games // 8, min(games, 1000)))

@@ -114,7 +114,7 @@ def _ranges(name: str, value: Any) -> dict[str, Any]:
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("game", "games", "precision", "tolerance", "target", "seed", "threads"), _number),
     **dict.fromkeys(("out", "history", "targets"), _path),
-    **dict.fromkeys(("records", "metric", "among", "format", "kind", "name"), _text),
+    **dict.fromkeys(("records", "metric", "among", "format", "from_", "kind", "name"), _text),
     **dict.fromkeys(("resume", "accept"), _switch),
     **dict.fromkeys(("players", "strategies"), _strategies),
     **dict.fromkeys(("cards", "against"), _cards),

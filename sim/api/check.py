@@ -20,7 +20,7 @@ def check(
     Without `players`, every strategy that a run here could name is checked. Python is compiled and tried, and
     a game of your own must pass the tests that every game does.
     """
-    from sim.content.players import read_players
+    from sim.content.players import read_players, unread_strategies
     from sim.loading.conformance import conformance
     from sim.loading.prepare import build_match, is_saved_run, prepare
     from sim.loading.registry import find_game
@@ -37,7 +37,7 @@ def check(
         rules.match(rules, match.content, checked, problems)
     problems.raise_any()
     match.verify()
-    doubts = match.doubts + conformance(match, () if players else checked)
+    doubts = match.doubts + unread_strategies(rules.name) + conformance(match, () if players else checked)
     counts = {name: sum(row.card.copies for row in table.rows) for name, table in match.content.tables.items()}
     strategies = list(dict.fromkeys(player.strategy for player in checked))
     return Checked(rules.name, match.content.source, counts, strategies, doubts)

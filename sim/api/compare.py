@@ -1,16 +1,13 @@
 """The command `compare`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.api.questions import DEFAULT_GAMES, answer
 from sim.api.results import Analysis
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
 from sim.base.errors import refusal
-
-if TYPE_CHECKING:
-    pass
 
 
 def compare(

@@ -1,14 +1,10 @@
 """The command `exact`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from sim.analysis.results import described
 from sim.api.results import Odds
 from sim.base.arguments import PathArg
-
-if TYPE_CHECKING:
-    pass
 
 
 def exact(

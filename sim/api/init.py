@@ -1,51 +1,73 @@
 """The command `init`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from sim.analysis.results import Workspace
 from sim.base import arguments
 from sim.base.arguments import PathArg
-from sim.base.errors import Problems, refusal
+from sim.base.errors import Problems, hint, quoted, refusal
 from sim.base.files import bundled, user_path
 from sim.bundled_games import NAMES
 
-_NIGHTLY = {
-    "reports/balance.toml": "reports/balance.toml",
-    "reports/baseline.json": "reports/baseline.json",
-    "templates/nightly.yml": ".github/workflows/nightly.yml",
-    "templates/gitignore": "reports/.gitignore",
-}
+_TARGETS = {name: name for name in ("reports/balance.toml", "reports/baseline.json")}
+_NIGHTLY = {"templates/nightly.yml": ".github/workflows/nightly.yml", "templates/gitignore": "reports/.gitignore"}
+_OWN_TARGETS = """# What `brawlsim gate` holds the game to. Add more, such as turn_order = 5 or card_power = 3.
+["{}"]
+unfinished = 1  # Percent of games, at most.
+"""
+# A file's path and bytes, and the patterns of files beside it that it must not come to rival.
+_File = tuple[str, bytes, list[str]]
 
 
-def _material(in_workbooks: bool) -> Iterator[tuple[str, bytes, list[str]]]:
-    """Each file's path and bytes, and the patterns of files beside it that it must not come to rival."""
+def _examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled("docs", "examples").glob("*.py"))}
+
+
+def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> Iterator[_File]:
+    """`games` gives what each is found by."""
     from sim.content.loading import load_content
     from sim.content.writing import workbook_bytes
     from sim.loading.registry import find_game
 
-    for source in sorted(path for part in ("cards", "strategies") for path in bundled(part).glob("*/[!.]*")):
+    for source in sorted(
+        path for part in ("cards", "strategies") for game in games for path in (home / part / game).glob("[!.]*")
+    ):
         is_table, game = source.suffix == ".csv", source.parent.name
-        if not (is_table and in_workbooks):
+        if source.is_file() and not (is_table and in_workbooks):
             rivals = [f"{source.stem}.*", f"{game}.xls[xm]", f"{game}.ods"] if is_table else []
-            yield source.relative_to(bundled()).as_posix(), source.read_bytes(), rivals
-    for game in NAMES if in_workbooks else ():
-        tables = load_content(game, find_game(game).schema, bundled("cards", game), {}, Problems()).tables
+            yield source.relative_to(home).as_posix(), source.read_bytes(), rivals
+    for game in (game for game in games if in_workbooks and (home / "cards" / game).is_dir()):
+        tables = load_content(game, find_game(games[game]).schema, home / "cards" / game, {}, Problems()).tables
         book = workbook_bytes({name: table.sheet.rows for name, table in tables.items()})
         yield f"cards/{game}/{game}.xlsx", book, [f"{name}.*" for name in (game, *tables)]
-    for original, target in _NIGHTLY.items():
-        yield target, bundled(original).read_bytes(), []
 
 
-def init(folder: PathArg, *, format: str = "csv") -> Workspace:
+def _files(example: str | None, in_workbooks: bool) -> list[_File]:
+    name, examples = (example or "").strip().casefold().removesuffix(".py").replace("-", "_"), _examples()
+    if example is None or name in NAMES:
+        own, games = _TARGETS, {game: game for game in NAMES if name in ("", game)}
+        files = list(_material(bundled(), games, in_workbooks))
+    elif name in examples:
+        own, path = {}, examples[name]
+        files = [(path.name, path.read_bytes(), []), *_material(path.parent, {name: path}, in_workbooks)]
+        files.append(("reports/balance.toml", _OWN_TARGETS.format(path.name).encode(), []))
+    else:
+        raise refusal("--from", f"there is no example {quoted(example)}. {hint(name, [*examples, *NAMES])}")
+    return files + [(target, bundled(original).read_bytes(), []) for original, target in (own | _NIGHTLY).items()]
+
+
+def init(folder: PathArg, *, format: str = "csv", from_: str | None = None) -> Workspace:
     """Copy the bundled cards, strategies, targets and nightly job into `folder`. A file that is there is kept.
 
+    `from_` names one example or one bundled game to begin with.
     With the `format` "xlsx", each game's tables are one workbook.
     """
     arguments.choice("--format", format, ("csv", "xlsx"))
     root = user_path(folder)
     written: list[str] = []
     kept: list[str] = []
-    for relative, content, rivals in _material(format == "xlsx"):
+    for relative, content, rivals in _files(from_, format == "xlsx"):
         target = root / relative
         try:
             target.parent.mkdir(parents=True, exist_ok=True)

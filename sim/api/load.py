@@ -1,16 +1,12 @@
 """The function `load`."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from sim.api.executors import sampler_for
 from sim.api.results import Result
 from sim.api.run_results import result_of
 from sim.base.arguments import PathArg
 from sim.base.errors import refusal
-
-if TYPE_CHECKING:
-    pass
 
 
 def load(path: PathArg) -> Result:

@@ -1,15 +1,12 @@
 """The command `power`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE, answer, as_list
 from sim.api.results import Analysis
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
-
-if TYPE_CHECKING:
-    pass
 
 
 def power(

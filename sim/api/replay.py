@@ -1,7 +1,6 @@
 """The command `replay`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from sim.analysis.results import Replay
 from sim.api.load import saved_result
@@ -9,9 +8,6 @@ from sim.api.play import play
 from sim.base import arguments
 from sim.base.arguments import PathArg
 from sim.base.errors import refusal
-
-if TYPE_CHECKING:
-    pass
 
 
 def replay(

@@ -35,8 +35,13 @@ def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, A
 
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
     analyses: dict[str, AnalysisData] = {}
-    if run._match.game.has_power:
-        analyses["power"] = power(game, sizes["power"], **options)
+    try:
+        if run._match.game.has_power:
+            analyses["power"] = power(game, sizes["power"], **options)
+    except BadInput as error:
+        if not run._match.game.source:
+            raise
+        run.warnings.append(f"The cards are not rated. {error}")
     analyses["rulings"] = rulings(game, sizes["rulings"], **options)
     try:
         table = {key: value for key, value in options.items() if key != "players"}

@@ -1,16 +1,13 @@
 """A result in a saved run."""
 
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from sim.analysis.outcomes import SECTIONS
 from sim.api.results import Result
 from sim.loading.saved_run import RESULT, SavedRun
-
-if TYPE_CHECKING:
-    pass
 
 
 def as_saved(result: Result, saved: SavedRun) -> Result:

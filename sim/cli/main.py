@@ -47,6 +47,7 @@ command(
     "Give me the cards, strategies and nightly job to edit. Never overwrites.",
     folder=argument("DIR", "The folder to write them in."),
     format=text("--format", "KIND", "csv, or xlsx for a workbook a game."),
+    from_=text("--from", "NAME", "Begin with this example, such as pig or harbour, or with one bundled game."),
 )
 command(sim.check, "Are my files right?")
 command(

@@ -37,7 +37,8 @@ def kit_names(tree: ast.Module) -> dict[str, str]:
     used |= {one.id for node in functions for one in node.decorator_list if isinstance(one, ast.Name)}
     names = {one.asname or one.name: one.name for one in imports}
     if "*" in names:
-        own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        outside = (node for line in tree.body if line not in functions for node in ast.walk(line))
+        own = {node.id for node in outside if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         own |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
         names = {name: name for name in used - own} | names
     return {alias: name for alias, name in names.items() if alias in used - {node.name for node in functions}}

@@ -122,6 +122,16 @@ def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntr
     return dict(sorted(found.items()))
 
 
+def unread_strategies(game: str) -> list[str]:
+    """Warnings of files to which an editor has added its own ending."""
+    paths = sorted(Path("strategies", game).glob("[!._]*"))
+    return [
+        f"{path.as_posix()} is not read. If it is a strategy, rename it to {path.stem}."
+        for path in paths
+        if path.suffix == ".txt" and Path(path.stem).suffix in _SUFFIXES
+    ]
+
+
 def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Problems) -> list[Player]:
     paths: dict[str, Path] = {}
     players = []

@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.base.errors import Place
 from sim.compile.jit import rule
@@ -16,9 +16,6 @@ from sim.content.python_errors import explained
 from sim.content.python_files import ANSWERS, FIRST_ANSWER, beside, module_of
 from sim.content.source import Source
 from sim.content.text import TomlFile
-
-if TYPE_CHECKING:
-    pass
 
 MEMORY_WORD = "memory"
 

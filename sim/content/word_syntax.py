@@ -76,6 +76,13 @@ class _Telling(ast.NodeTransformer):
 
     visit_Attribute = visit_Name
 
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        """Of a field, only the place that is read need become a word."""
+        if not (isinstance(node.value, ast.Attribute) and isinstance(node.ctx, ast.Load)):
+            return self.generic_visit(node)
+        node.slice = self.visit(node.slice)
+        return through("__words__", node)
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = node.func if isinstance(node.func, ast.Name) else None
         self.generic_visit(node)

@@ -132,6 +132,8 @@ class HasExactChances(ABC):
 
 
 class ChecksPython(ABC):
+    goes_by_rows: bool  # Its rules know a card by its row's number.
+
     @abstractmethod
     def doubts_about_python(self) -> list[str]:
         """What `check` should warn of in these players' bots."""

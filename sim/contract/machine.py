@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from sim.content.source import Source
 from sim.core.decisions import Stopped
 from sim.core.snapshots import copy_snapshot
 from sim.core.state import BaseState
-
-if TYPE_CHECKING:
-    pass
 
 
 class Outcome:

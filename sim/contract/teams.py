@@ -12,9 +12,7 @@ from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
 from sim.content.strategy_grammar import parse
-from sim.contract.capabilities import (
-    FieldsTeams,
-)
+from sim.contract.capabilities import FieldsTeams
 from sim.contract.design import Lineup, Trial
 from sim.contract.game import Game, Match
 from sim.core.decisions import pack_random

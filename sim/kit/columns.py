@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, hint, quoted
+from sim.compile.jit import rule
 from sim.content.fields import Whole, whole_number
 from sim.content.words import as_words, number_of
 from sim.kit.declaring import MAX_VALUE, check_range
@@ -58,6 +59,15 @@ class Column:
         if isinstance(value, str):
             return number_of(value) if value else 0
         return (self.blank or 0) if value is None else int(value)
+
+
+@rule
+def is_listed(column: Any, card: int, word: int) -> bool:
+    """For a bundled game's kernel, which cannot take a row of a column of `words` by itself."""
+    found = False
+    for place in range(MAX_LISTED):
+        found |= column[card, place] == word
+    return found
 
 
 def dice_in(text: str) -> tuple[int, int, int]:

@@ -37,6 +37,7 @@ class Setting:
     low: int = 0
     high: int = 0
     choices: tuple[str, ...] = ()
+    reader: Any = None  # For a bundled game's text, its validator.
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     about = " ".join(inspect.cleandoc(game.modules[-1].__doc__ or "").split())
     title, colon, summary = about.partition(": ")
     title, summary = (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)
-    bots = _bots(game, source)
+    bots, has_deck = _bots(game, source), any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values())
 
     def default_players(content: Content) -> list[str]:
         decks = [f"{deck}:" for deck in sorted({id_for(row.text("deck")) for row in content.rows_of(DECKS)})] or [""]
@@ -88,7 +88,7 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
             stats=_stats(game),
             styles=tuple(game.bots),
             measures=tuple(measure for measure, _ in measures_of(game)),
-            dealt=game.dealt > 0 or any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values()),
+            dealt=game.dealt > 0 or ("start" in game.hooks and has_deck),
             curve=next(iter(game.curves), ""),
             heeds_locks=True,
         ),

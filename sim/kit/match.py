@@ -43,7 +43,7 @@ from sim.kit.ideas import ideas_for
 from sim.kit.layouts import printed_name
 from sim.kit.line_bots import LineBot, Lists, pack_lists, read_lists
 from sim.kit.machine import machine_of
-from sim.kit.models import pack_column, pack_settings
+from sim.kit.models import pack_columns, pack_settings
 from sim.kit.optimal import OPTIMAL, Solver
 from sim.kit.reading import declared_in
 from sim.kit.showing import OwnNarrator, OwnPresenter
@@ -77,6 +77,7 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
         self._source, self.declared = game.source, declared_in(game.source)
         self.shares_wins, is_sound = self.declared.shares_wins, content.whole and all(row.card for row in content.rows)
         self.cards = CardSet(self.declared, content) if self.declared.by_id and is_sound else None
+        self.goes_by_rows = bool(self.declared.tables) and not self.declared.by_id
         self.abilities: list[Ability] = []
         self._lists: dict[int, Lists] = {}
         self._read_by_text, self._read_by_lines = set[str](), set[str]()
@@ -174,7 +175,7 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
 
     def _pack_rules(self, s: Any) -> None:
         game, teams = self.declared, self.teams()
-        pack_settings(s, self.content.settings, lambda name: printed_name(game, name))
+        pack_settings(s, self.content.settings, [*game.settings, "max_rounds"], lambda name: printed_name(game, name))
         s.players, s.own_endings, s._loss = len(teams), len(game.endings), len(game.endings) - 1
         s._team[: len(teams)] = [sum(1 << q for q, other in enumerate(teams) if other == team) for team in teams]
         s._ending_words[: len(game.endings)] = list(map(number_of, game.endings))
@@ -182,8 +183,7 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
             self.cards.pack(s, self.piles, len(teams))
         elif game.tables:
             cards = [row.card for row in self.content.rows]
-            for name, column in game.columns.items():
-                pack_column(s, printed_name(game, name), name, column, cards)
+            pack_columns(s, game.columns, cards, lambda name: printed_name(game, name))
             s.card_count, s.fresh_count, s.fresh_cards[: len(self._deck)] = len(cards), len(self._deck), self._deck
 
     def _callback_of(self, player: Player, optimal: Callback | None) -> Callback | None:

@@ -3,7 +3,7 @@
 The bundled games declare theirs in the same way.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -22,16 +22,22 @@ def declarations(declaring: type) -> dict[str, Any]:
 
 
 def _kind_of(one: Setting) -> Any:
+    if one.reader:
+        return Annotated[str, one.reader]
     if one.choices:
         return Annotated[str, one_of(*one.choices)]
     return Switch if isinstance(one.default, bool) else Annotated[int, whole(one.low, one.high)]
 
 
-def settings_model(settings: Mapping[str, Setting], module: str = __name__) -> type[Model]:
+def settings_model(settings: Mapping[str, Setting] | type, newer: tuple[str, ...] = ()) -> type[Model]:
+    """The `newer` ones were added since release 0.1.0."""
+    declared = declarations(settings) if isinstance(settings, type) else settings
     fields: dict[str, Any] = {
-        name: (_kind_of(one), Field(one.default, description=one.about)) for name, one in settings.items()
+        name: (_kind_of(one), Field(one.default, description=one.about)) for name, one in declared.items()
     }
-    return create_model("Settings", __base__=Model, __module__=module, **fields)
+    model: type[Model] = create_model("Settings", __base__=Model, **fields)
+    model.added_since_release = newer
+    return model
 
 
 def table_spec(name: str, columns: Mapping[str, Column], **more: Any) -> TableSpec:
@@ -60,14 +66,21 @@ def column_field(column: Column, cards: int, lasts: Lasts = Lasts.MATCH, used: s
     return array(np.int64, *shape, lasts=lasts, seen=Seen.BY_ALL, used=used)
 
 
-def pack_settings(s: Any, settings: Model, field_for: Callable[[str], str] = str) -> None:
-    """Each that the record has a field for. A choice is the number of its word."""
+def fields_for(settings: type, columns: type, cards: int) -> type:
+    """A part of a record, with the settings, and the columns of so many cards."""
+    own = {name: column_field(column, cards) for name, column in declarations(columns).items()}
+    return type("Setup", (), own | {name: setting_field() for name in declarations(settings)})
+
+
+def pack_settings(s: Any, settings: Any, names: Collection[str], field_for: Callable[[str], str] = str) -> None:
+    """Those among `names`. A choice is the number of its word."""
     for name, value in settings.model_dump().items():
-        if field_for(name) in s.dtype.fields:
+        if name in names:
             s[field_for(name)] = number_of(value) if isinstance(value, str) else value
 
 
-def pack_column(s: Any, field: str, name: str, column: Column, cards: Sequence[Any]) -> None:
-    """A card of a table that lacks the column has a blank there."""
-    if cards:
-        s[field][: len(cards)] = [column.packed(getattr(card, name, column.empty)) for card in cards]
+def pack_columns(
+    s: Any, columns: Mapping[str, Column], cards: Sequence[Any], field_for: Callable[[str], str] = str
+) -> None:
+    for name, column in columns.items() if cards else ():
+        s[field_for(name)][: len(cards)] = [column.packed(getattr(card, name)) for card in cards]

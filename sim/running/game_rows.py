@@ -7,10 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sim.base.errors import refusal
-from sim.contract.capabilities import (
-    DealsCards,
-    HasTeams,
-)
+from sim.contract.capabilities import DealsCards, HasTeams
 from sim.contract.game import Match
 from sim.contract.totals import has_won
 from sim.core.log import MARK

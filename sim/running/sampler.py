@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,9 +16,6 @@ from sim.contract.totals import Totals
 from sim.running import runner
 from sim.running.progress import Goal
 from sim.running.watch import Example, Watch, mishaps_in, unfinished_code
-
-if TYPE_CHECKING:
-    pass
 
 BLOCK = 100_000  # No more outcomes than this are held at once.
 _FIRST_LOOK = 1000

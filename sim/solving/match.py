@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,10 +15,7 @@ from sim.compile.layout import blank
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
 from sim.content.strategy_grammar import parse
-from sim.contract.capabilities import (
-    HasExactChances,
-    PlaysFromTable,
-)
+from sim.contract.capabilities import HasExactChances, PlaysFromTable
 from sim.contract.design import Lineup
 from sim.contract.machine import Machine
 from sim.contract.teams import Side, TeamMatch, pack_strategies
@@ -26,9 +23,6 @@ from sim.contract.totals import Totals
 from sim.solving import lanes
 from sim.solving.graph import TOO_MANY, BestPlay, Chain, Explorer, TooManyPositions
 from sim.solving.guide import ChainGuide
-
-if TYPE_CHECKING:
-    pass
 
 
 class ChainMatch(TeamMatch, HasExactChances, PlaysFromTable):

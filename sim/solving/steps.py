@@ -1,5 +1,6 @@
 """What such a game's rules are written with, and the kernel that plays or explores them."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from sim.compile.bits import count_bits, lowest_bit, peek, poke
 from sim.compile.jit import routine, rule
-from sim.compile.layout import Lasts, Seen, array, fields, number
+from sim.compile.layout import Lasts, Seen, array, fields, fields_of, number
 from sim.compile.native import Kernel
 from sim.core.decisions import decide
 from sim.core.dice import MAX_STREAMS, branch, happens, is_exploring, restart
@@ -187,3 +188,8 @@ def explorable_kernel(
             play(states, outcomes, first)
 
     return named_play(kernel, clear)
+
+
+def position_of(part: type) -> list[tuple[str, int]]:
+    """Each number of these fields, for an `Explorer`."""
+    return [(name, i) for name, field in fields_of(part).items() for i in range(math.prod(field.shape))]

@@ -195,7 +195,7 @@ def test_rulings_give_a_signed_share_of_the_old_value():
 
 def test_a_second_win_is_warned_of():
     (warning,) = sim.run(CASES / "teams.py", 50).warnings
-    assert "second `win`" in warning and "cannot share a win" in warning
+    assert "second `win`" in warning and "`share_win`" in warning
     assert warning in sim.sweep(CASES / "teams.py", 50, vary={"max_rounds": [5]}).warnings
     assert sim.run(CASES / "duel.py", 50, cards=CASES / "same-names").warnings == []
 

@@ -126,7 +126,11 @@ def test_the_golden_transcript_is_unchanged(game):
 def test_its_records_are_its_games(game):
     result = sim.run(game, 200, seed=5)
     records = result.records().collect()
-    assert [(records["winner"] == name).sum() for name in result.players.name] == result.players.wins.tolist()
+    won = [
+        records.get_column(f"{name.replace(' ', '_')}_won", default=records["winner"] == name)
+        for name in result.players.name
+    ]
+    assert [column.sum() for column in won] == result.players.wins.tolist()
     told = result.replay(199)
     assert records["winner", "ending", "rounds"].row(199) == (told.winner, told.ending, told.rounds)
 

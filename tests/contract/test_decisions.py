@@ -13,6 +13,7 @@ import sim
 from sim import kit
 from sim.bundled_games import NAMES
 from sim.compile.layout import Lasts, Seen, fields_of
+from sim.contract.totals import has_won
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
 from sim.players.positions import Playthrough
@@ -24,6 +25,7 @@ pytestmark = pytest.mark.slow
 
 COINS = str(ROOT / "tests" / "stored" / "0.1.0" / "bots" / "{}-coins.toml")
 KUHN = str(ROOT / "docs" / "examples" / "kuhn.py")
+WITH_ZONES = [game for game in EXAMPLES if "_zone(" in Path(game).read_text("utf-8")]
 DEFAULTS = [(game, None, {}) for game in (*NAMES, *EXAMPLES)]
 # Beyond each game's default, tables that come to the rarer questions.
 TABLES = [
@@ -85,7 +87,7 @@ def test_the_bots_answers_give_the_very_game_of_a_batch(table):
     for number, outcome in enumerate(batch):
         *before, end = along(Playthrough(people, 4, number).first_position(), as_the_bot)
         assert before and end._halt[:3] == (outcome["winner"], outcome["ending"], outcome["rounds"])
-        assert end.winners == ([outcome["winner"]] if outcome["winner"] >= 0 else [])
+        assert end.winners == np.flatnonzero(has_won(batch, len(people.players))[number]).tolist()
         if number < 3:
             assert end._story_for(None) == sim.replay(game, number, players=players, set=changes, seed=4).lines
 
@@ -150,7 +152,7 @@ def test_no_field_that_is_hidden_from_a_player_changes_his_view_or_his_moves(tab
         before = position.moves, position.view()
         for name, field in fields_of(stepper.machine.state).items():
             values = stepper._fields[name]
-            if field.lasts is Lasts.GAME and field.seen is not Seen.BY_ALL:
+            if field.lasts is Lasts.GAME and field.seen in (Seen.BY_OWNER, Seen.BY_NOBODY):
                 own = values[0, position.player].copy() if field.seen is Seen.BY_OWNER else None
                 values[...] = rng.integers(0, 2, values.shape)
                 if own is not None:
@@ -177,6 +179,28 @@ def test_other_cards_in_the_rivals_hands_and_the_deck_change_nothing_for_a_brawl
         twins = positions(others, game)
         assert [seen(position) for position in twins] == [seen(position) for position in real]
         assert twins[-1]._story_for(None) != real[-1]._story_for(None) and twins[-1].view(1) != real[-1].view(1)
+
+
+@pytest.mark.parametrize("game", WITH_ZONES, ids=lambda game: Path(game).stem)
+def test_cards_that_a_player_cannot_place_may_trade_places_and_nothing_changes_for_him(game):
+    rng, traded = np.random.default_rng(0), 0
+    for position in list(along(Playthrough(asking_everyone((game, None, {})), 0, 0).first_position(), at_random(1)))[
+        :-1
+    ][:40]:
+        twin, before, s = replace(position), (position.moves, position.view()), position._game.stepper.s
+        unknown = np.flatnonzero(~s._seen[: s._card_total] >> position.player & 1)
+        becomes = np.arange(s._card_total)
+        becomes[unknown] = rng.permutation(unknown)
+        s._members[:], traded = 0, traded + (s._row[becomes] != s._row[: s._card_total]).sum()
+        s._seen[becomes] = s._seen[: s._card_total].copy()
+        for z in range(s._zone_total):
+            pile = s._pile[z * s._card_total :][: s._size[z]]
+            pile[:] = becomes[pile]
+            s._zone[pile] = z
+            np.bitwise_or.at(s._members, z * s._set_size + (pile >> 5), 1 << (pile.astype(int) & 31))
+        assert (twin.moves, twin.view()) == before
+        position._game.shown = None
+    assert traded
 
 
 def test_a_stolen_card_is_known_only_to_the_thief_and_his_victim():

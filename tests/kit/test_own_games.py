@@ -214,7 +214,7 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
             30,
             "call itself",
         ),
-        ("s.pot += die", "s.pot += sum(n for n in range(die))", 29, "square brackets"),
+        ("s.pot += die", "s.pot += max(n for n in range(die))", 29, "square brackets"),
         ("s.pot += die", "s.pot += int((1, 1.5)[die % 2])", 29, "one kind of thing"),
         ("s.pot += die", "s.pot += int(2 ** (2 - die))", 29, "negative"),
         ("else ROLL", "else die", 40, "nothing is named 'die'. Define"),

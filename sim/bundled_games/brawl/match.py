@@ -19,7 +19,7 @@ from sim.bundled_games.brawl.strategy import strategy_lists
 from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
-from sim.contract.capabilities import CardsSetOrder, CountsUse, DealsCards, HasIdeas, WarnsOfPlay
+from sim.contract.capabilities import CardsSetOrder, CountsUse, DealsCards, HasIdeas, WarnsOfPlay, never_fired
 from sim.contract.design import Ideas
 from sim.contract.game import Game, Match
 from sim.contract.machine import Job, Machine
@@ -111,11 +111,7 @@ class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
         return signs
 
     def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
-        idle = _idle(signs)
-        if not idle:
-            return []
-        listed = ", ".join(idle[:20]) + (f" and {len(idle) - 20} more" if len(idle) > 20 else "")
-        return [f"These cards have an ability that never fired, so the run says nothing about it: {listed}."]
+        return never_fired(_idle(signs))
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         return list(totals.tallies["order_wins"].tolist())

@@ -37,6 +37,7 @@ from sim.bundled_games.brawl.trigger_masks import blow_bits, heeded, trigger_bit
 from sim.compile.layout import blank
 from sim.content.expressions import Assembler, Expression, as_weights
 from sim.content.strategies import Line, Strategy, pack_lines
+from sim.kit.models import pack_settings
 
 _FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
 # More than any attack summed over its die's faces, with every effect of every card at its largest.
@@ -63,8 +64,7 @@ def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders
 
 
 def _pack_rules(s: Any, settings: Settings) -> None:
-    for name in vars(Rules).keys() & Settings.model_fields.keys():
-        s[name] = getattr(settings, name)
+    pack_settings(s, settings, vars(Rules))
     s.empty_gang_blocks = settings.empty_gang == "blocks"
     s.shortfall_paid = settings.prize_shortfall == "paid"
     s.knockout_takes_damage = settings.knockout_takes == "prize_and_damage"

@@ -1,23 +1,22 @@
 """The brawl's three tables and its settings."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, PlainValidator
+from pydantic import PlainValidator
 
 from sim.base.errors import Mistake
 from sim.bundled_games.brawl.kernel.codes import MAX_AMOUNT, MAX_ATTACK_DIE, MAX_DICE, MAX_DRAWS, MAX_GANGS
-from sim.content.fields import Ids, Model, Switch, choices_in, one_of, whole
+from sim.content.fields import Ids, choices_in, whole
 from sim.content.loading import Schema
 from sim.content.table_spec import Card, TableSpec
+from sim.kit.declaring import Setting, choice, setting
+from sim.kit.models import settings_model
 
 KIND_NAMES = ("punch", "chair", "force")
 SYMBOL_NAMES = (*KIND_NAMES, "beer", "luck")
 
 Amount = Annotated[int, whole(0, MAX_AMOUNT)]
 Value = Annotated[int, whole(-MAX_AMOUNT, MAX_AMOUNT)]
-DiceCount = Annotated[int, whole(1, MAX_DICE)]
-Draws = Annotated[int, whole(0, MAX_DRAWS)]
-Face = Annotated[int, whole(1, 7)]
 
 
 class Character(Card):
@@ -51,44 +50,44 @@ def _faces(value: object) -> str:
     return " ".join(faces)
 
 
-class Settings(Model):
-    added_since_release = ("ask_again",)
-
-    players: Annotated[int, whole(2, MAX_GANGS)] = Field(4, description="Players, when no --player is given")
-    mana_to_win: Annotated[int, whole(0, 1_000_000)] = Field(20, description="B24: mana needed for a claim")
-    max_rounds: Annotated[int, whole(1, 10_000)] = Field(200, description="B25: rounds before a game is unfinished")
-    empty_gang: Annotated[str, one_of("skip", "blocks")] = Field(
-        "skip", description="B13: a punch or chair passes over a leaderless gang (skip) or has no target (blocks)"
+class Settings:
+    players = setting(4, "Players, when no --player is given", 2, MAX_GANGS)
+    mana_to_win = setting(20, "B24: mana needed for a claim", 0, 1000000)
+    max_rounds = setting(200, "B25: rounds before a game is unfinished", 1, 10000)
+    empty_gang = choice(
+        "skip",
+        "B13: a punch or chair passes over a leaderless gang (skip) or has no target (blocks)",
+        ("skip", "blocks"),
     )
-    prize_shortfall: Annotated[str, one_of("lost", "paid")] = Field(
-        "lost", description="B18: the part of a prize that the victim's gang lacks is lost, or paid all the same"
+    prize_shortfall = choice(
+        "lost", "B18: the part of a prize that the victim's gang lacks is lost, or paid all the same", ("lost", "paid")
     )
-    knockout_takes: Annotated[str, one_of("prize", "prize_and_damage")] = Field(
-        "prize", description="B18: the victim's gang loses the prize, or prize_and_damage of the last blow"
+    knockout_takes = choice(
+        "prize",
+        "B18: the victim's gang loses the prize, or prize_and_damage of the last blow",
+        ("prize", "prize_and_damage"),
     )
-    claim_needs_mana: Switch = Field(False, description="B24: if true, a claimant must still have the mana when due")
-    ask_again: Switch = Field(
-        False, description="B20: if true, a card that waits for a lethal blow is asked again when the blow changes"
+    claim_needs_mana = setting(False, "B24: if true, a claimant must still have the mana when due")
+    ask_again = setting(False, "B20: if true, a card that waits for a lethal blow is asked again when the blow changes")
+    claim_rounds = setting(1, "B24: further rounds that a claimant must last", 0, 100)
+    opening_cards = setting(2, "B2: brawl cards drawn with the first leader", 0, MAX_DRAWS)
+    extra_tries = setting(1, "B3: further cards drawn when a henchman finds no home", 0, MAX_DRAWS)
+    luck_cards = setting(1, "B9: brawl cards drawn by Luck", 0, MAX_DRAWS)
+    replacement_cards = setting(1, "B21: brawl cards drawn with a new leader", 0, MAX_DRAWS)
+    dice = setting(6, "B7: how many d6 there are", 1, MAX_DICE)
+    faces: Any = Setting(
+        "beer chair punch punch force luck", "B7: what a d6 means, from 1 to 6", reader=PlainValidator(_faces)
     )
-    claim_rounds: Annotated[int, whole(0, 100)] = Field(1, description="B24: further rounds that a claimant must last")
-    opening_cards: Draws = Field(2, description="B2: brawl cards drawn with the first leader")
-    extra_tries: Draws = Field(1, description="B3: further cards drawn when a henchman finds no home")
-    luck_cards: Draws = Field(1, description="B9: brawl cards drawn by Luck")
-    replacement_cards: Draws = Field(1, description="B21: brawl cards drawn with a new leader")
-    dice: DiceCount = Field(6, description="B7: how many d6 there are")
-    faces: Annotated[str, PlainValidator(_faces)] = Field(
-        "beer chair punch punch force luck", description="B7: what a d6 means, from 1 to 6"
-    )
-    luck_needs: DiceCount = Field(3, description="B8: banked dice needed for Luck")
-    beer_needs: DiceCount = Field(3, description="B8: banked dice needed for Beer")
-    dice_for_leader: DiceCount = Field(2, description="B12: dice of a kind needed to attack a leader")
-    attack_die: Annotated[int, whole(2, MAX_ATTACK_DIE)] = Field(20, description="B15: sides of the attack die")
-    miss_up_to: Annotated[int, whole(0, 99)] = Field(1, description="B15: natural rolls up to this miss")
-    critical_bonus: Amount = Field(1, description="B15: what the attack die's top face adds")
-    block_from: Amount = Field(3, description="B16: the size of attack that must be blocked")
-    adventurer_blocks_on: Face = Field(5, description="B16: the lowest d6 with which an adventurer blocks; 7 is never")
-    henchman_blocks_on: Face = Field(6, description="B16: the same for a henchman")
-    henchman_prize: Amount = Field(2, description="B17: mana for knocking out a henchman")
+    luck_needs = setting(3, "B8: banked dice needed for Luck", 1, MAX_DICE)
+    beer_needs = setting(3, "B8: banked dice needed for Beer", 1, MAX_DICE)
+    dice_for_leader = setting(2, "B12: dice of a kind needed to attack a leader", 1, MAX_DICE)
+    attack_die = setting(20, "B15: sides of the attack die", 2, MAX_ATTACK_DIE)
+    miss_up_to = setting(1, "B15: natural rolls up to this miss", 0, 99)
+    critical_bonus = setting(1, "B15: what the attack die's top face adds", 0, MAX_AMOUNT)
+    block_from = setting(3, "B16: the size of attack that must be blocked", 0, MAX_AMOUNT)
+    adventurer_blocks_on = setting(5, "B16: the lowest d6 with which an adventurer blocks; 7 is never", 1, 7)
+    henchman_blocks_on = setting(6, "B16: the same for a henchman", 1, 7)
+    henchman_prize = setting(2, "B17: mana for knocking out a henchman", 0, MAX_AMOUNT)
 
 
 _RUSSIAN = {
@@ -113,5 +112,5 @@ SCHEMA = Schema(
         TableSpec("henchmen", "henchman", Character, russian=_RUSSIAN, text_column="abilities"),
         TableSpec("influences", "influence", Influence, russian=_RUSSIAN, text_column="abilities"),
     ),
-    settings=Settings,
+    settings=settings_model(Settings, newer=("ask_again",)),
 )

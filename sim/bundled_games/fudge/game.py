@@ -2,10 +2,7 @@
 
 from sim.bundled_games.fudge.match import Conflict
 from sim.bundled_games.fudge.schema import SCHEMA, scenario_teams
-from sim.contract.capabilities import (
-    Sampling,
-    Tables,
-)
+from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game, Solution
 from sim.contract.sections import GAIN, SHARE, WIN_RATE, Bands, Column, Effects, Matrix, Section

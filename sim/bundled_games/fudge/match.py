@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -27,21 +27,15 @@ from sim.bundled_games.fudge.state import (
 )
 from sim.compile.layout import blank
 from sim.content.strategy_grammar import word_list, words_of
-from sim.contract.capabilities import (
-    HasIdeas,
-    Tables,
-    Warns,
-)
+from sim.contract.capabilities import HasIdeas, Tables, Warns
 from sim.contract.design import Ideas
 from sim.contract.machine import Machine
 from sim.contract.presenting import told_apart
 from sim.contract.teams import TeamMatch, pack_strategies
+from sim.kit.models import pack_settings
 from sim.solving import cycles
 from sim.solving.graph import Explorer
 from sim.solving.steps import NOBODY
-
-if TYPE_CHECKING:
-    pass
 
 _UNBOUNDED = 2**30
 MOST_POSITIONS = 400_000
@@ -112,8 +106,7 @@ class Conflict(TeamMatch, Warns, HasIdeas):
     def pack(self) -> Any:
         states, settings, parties = blank(State), self.content.settings, self.parties
         s = states[0]
-        for name in vars(Numbers).keys() & type(settings).model_fields.keys():
-            s[name] = getattr(settings, name)
+        pack_settings(s, settings, vars(Numbers))
         s.either, s.least_result = settings.spend == "either", -_UNBOUNDED * (settings.negative_results == "apply")
         s.last_clock = settings.max_rounds
         totals = np.array([sum(faces) for faces in product((-1, 0, 1), repeat=settings.dice)])

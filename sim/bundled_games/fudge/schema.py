@@ -4,17 +4,18 @@ import re
 from fractions import Fraction
 from typing import Annotated
 
-from pydantic import Field, PlainValidator
+from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, quoted
 from sim.bundled_games.fudge.ladder import HIGHEST, RATINGS, STEP
 from sim.bundled_games.fudge.state import MAX_DICE
-from sim.content.fields import Id, Model, Name, Switch, one_of, whole
+from sim.content.fields import Id, Name, kind_of, whole
 from sim.content.loading import Content, Schema
 from sim.content.table_spec import Card, TableSpec
+from sim.kit.declaring import Setting, choice, setting
+from sim.kit.models import settings_model
 
 Step = Annotated[int, STEP]
-Small = Annotated[int, whole(0, 5)]
 Size = Annotated[int, whole(1, 1_000_000)]
 
 
@@ -46,28 +47,28 @@ class Scenario(Card):
     teams: Annotated[tuple[str, ...], PlainValidator(_teams)]
 
 
-class Settings(Model):
-    scenario: Name = Field("", description="A row of scenarios.csv, whose teams go to the players who name no side")
-    terrible: Annotated[int, whole(-HIGHEST, 0)] = Field(-3, description="The standing at which a side drops out")
-    negative_results: Annotated[str, one_of("apply", "ignore")] = Field(
-        "apply", description="F8: a result below 0 works backwards (apply), or counts as 0 (ignore)"
+class Settings:
+    scenario = Setting(
+        "", "A row of scenarios.csv, whose teams go to the players who name no side", reader=kind_of(Party, "name")
     )
-    spend: Annotated[str, one_of("both", "either")] = Field(
-        "both", description="F13: an ordinary action changes both standings, or either one"
+    terrible = setting(-3, "The standing at which a side drops out", -HIGHEST, 0)
+    negative_results = choice(
+        "apply", "F8: a result below 0 works backwards (apply), or counts as 0 (ignore)", ("apply", "ignore")
     )
-    will_rolls: Switch = Field(False, description="F16: if true, a side that would drop out may roll to go on")
-    max_rounds: Annotated[int, whole(1, 10_000)] = Field(200, description="F17: rounds before a conflict is unfinished")
-    dice: Annotated[int, whole(1, MAX_DICE)] = Field(4, description="Fudge dice in a roll")
-    scale: Size = Field(10, description="F3: the size of an ordinary squad")
-    numbers_percent: Annotated[int, whole(110, 1000)] = Field(150, description="F3: the numbers that are worth a step")
-    front_penalty: Small = Field(1, description="F4: what each front past the first takes from level and standing")
-    pure_factor: Small = Field(2, description="F9: how many times a pure action counts its result")
-    superb: Annotated[int, whole(-HIGHEST, 99)] = Field(3, description="F11: the least result that is Superb")
-    blow_wound: Small = Field(1, description="F11: the wound of a Superb attack")
-    improvement: Small = Field(1, description="F11: what a Superb defence adds to the cap, once")
-    dropout_wound: Small = Field(1, description="F15: the wound of dropping out at just Terrible")
-    will_needs: Annotated[int, whole(-HIGHEST, HIGHEST)] = Field(0, description="F16: what a will roll must reach")
-    will_recovery: Annotated[int, whole(1, 5)] = Field(1, description="F16: steps above Terrible at which he goes on")
+    spend = choice("both", "F13: an ordinary action changes both standings, or either one", ("both", "either"))
+    will_rolls = setting(False, "F16: if true, a side that would drop out may roll to go on")
+    max_rounds = setting(200, "F17: rounds before a conflict is unfinished", 1, 10000)
+    dice = setting(4, "Fudge dice in a roll", 1, MAX_DICE)
+    scale = setting(10, "F3: the size of an ordinary squad", 1, 1000000)
+    numbers_percent = setting(150, "F3: the numbers that are worth a step", 110, 1000)
+    front_penalty = setting(1, "F4: what each front past the first takes from level and standing", 0, 5)
+    pure_factor = setting(2, "F9: how many times a pure action counts its result", 0, 5)
+    superb = setting(3, "F11: the least result that is Superb", -HIGHEST, 99)
+    blow_wound = setting(1, "F11: the wound of a Superb attack", 0, 5)
+    improvement = setting(1, "F11: what a Superb defence adds to the cap, once", 0, 5)
+    dropout_wound = setting(1, "F15: the wound of dropping out at just Terrible", 0, 5)
+    will_needs = setting(0, "F16: what a will roll must reach", -HIGHEST, HIGHEST)
+    will_recovery = setting(1, "F16: steps above Terrible at which he goes on", 1, 5)
 
 
 def numbers_bonus(count: int, settings: Settings) -> int:
@@ -104,5 +105,5 @@ SCHEMA = Schema(
         TableSpec("sides", "side", Party, russian=_RUSSIAN),
         TableSpec("scenarios", "scenario", Scenario, optional=True, russian=_RUSSIAN),
     ),
-    Settings,
+    settings_model(Settings),
 )

@@ -1,15 +1,16 @@
 """The pillar duel, as the engine knows it."""
 
 from sim.bundled_games.pillar.match import Duel
-from sim.bundled_games.pillar.schema import SCHEMA
-from sim.contract.capabilities import (
-    Tables,
-)
+from sim.bundled_games.pillar.state import Fighters, Settings
+from sim.content.loading import Schema
+from sim.contract.capabilities import Tables
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game, Solution
 from sim.contract.sections import SHARE, Bars, Column, Matrix, Section
 from sim.contract.totals import Totals
+from sim.kit.models import declarations, settings_model, table_spec
 
+_RUSSIAN = {"modifier": "модификатор", "traits": "черты, особенности"}
 _SECTIONS = (
     Section(
         "first_move",
@@ -56,7 +57,7 @@ GAME = Game(
     title="Pillar duel",
     summary="Two fighters circle a pillar with tomahawks, then clash with fists, knives or the pipe of peace.",
     credit="The game and its three fighters are Sergei Marchenko's. The rulings and the strategies are ours.",
-    schema=SCHEMA,
+    schema=Schema((table_spec("fighters", declarations(Fighters), russian=_RUSSIAN),), settings_model(Settings)),
     default_players=lambda content: ["thrower"] * 2,
     endings=("dance_throw", "clash_throw", "weapon", "bloodless", "peace", "standoff"),
     match=Duel,

@@ -1,29 +1,31 @@
 """A duel that is ready to play."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.base.errors import Problems
 from sim.bundled_games.pillar.narration import Narrator
 from sim.bundled_games.pillar.presenter import DuelPresenter
 from sim.bundled_games.pillar.rules import play
-from sim.bundled_games.pillar.schema import FACE_NAMES, TRAITS
-from sim.bundled_games.pillar.state import DANCE_LINES, MOVE_LINES, POSITION, Dance, Feature, Move, State
-from sim.content.strategy_grammar import word_list, words_of
-from sim.contract.capabilities import (
-    HasIdeas,
-    HasTurnOrder,
-    Tables,
-    Warns,
+from sim.bundled_games.pillar.state import (
+    DANCE_LINES,
+    MOVE_LINES,
+    POSITION,
+    Dance,
+    Feature,
+    Fighters,
+    Move,
+    Settings,
+    State,
 )
+from sim.content.strategy_grammar import word_list, words_of
+from sim.contract.capabilities import HasIdeas, HasTurnOrder, Tables, Warns
 from sim.contract.design import Ideas
 from sim.contract.machine import Machine
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
+from sim.kit.models import declarations, pack_columns, pack_settings
 from sim.solving.match import ChainMatch
-
-if TYPE_CHECKING:
-    pass
 
 _WORDS = words_of(Feature, Feature.LAP, "other")
 _LISTS = {"dance": word_list(DANCE_LINES, Dance, _WORDS), "move": word_list(MOVE_LINES, Move, _WORDS)}
@@ -51,16 +53,8 @@ class Duel(ChainMatch, Warns, HasTurnOrder, HasIdeas):
         )
 
     def fill(self, s: Any, sides: Sequence[Side]) -> None:
-        settings = self.content.settings
-        for name in ("places", "laps", "throw_die", "max_moves", "max_exchanges"):
-            s[name] = getattr(settings, name)
-        s.faces = [*range(len(FACE_NAMES)), FACE_NAMES.index(settings.sixth_face)]
-        s.disarms = settings.lost_tomahawk == "disarms"
-        s.pipe_stops_iron_fist = settings.pipe_vs_iron_fist == "peace"
-        s.both_beats_master = settings.master_knives_vs_both == "both"
-        s.modifier = [side.fighters[0].modifier for side in sides]
-        for trait in TRAITS:
-            s[trait] = [trait in side.fighters[0].traits for side in sides]
+        pack_settings(s, self.content.settings, vars(Settings))
+        pack_columns(s, declarations(Fighters), [side.fighters[0] for side in sides])
 
     def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
         return {"mover_wins": (3,)}

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.bundled_games.pillar.schema import FACE_NAMES
-from sim.bundled_games.pillar.state import PEACE, STANDOFF, TOMAHAWK, Move, Note
+from sim.bundled_games.pillar.state import FACE_NAMES, PEACE, STANDOFF, TOMAHAWK, Move, Note
 from sim.contract.narration import DETAIL, HEADING, TURN, BaseNarrator, Lines, Told
 
 _WEAPONS = (*FACE_NAMES, "an iron fist", "a master's knives")

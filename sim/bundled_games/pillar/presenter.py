@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim.bundled_games.pillar.schema import TRAITS
-from sim.bundled_games.pillar.state import CIRCLING, DANCE, DANCE_LINES, Dance, Move
+from sim.bundled_games.pillar.state import CIRCLING, DANCE, DANCE_LINES, TRAITS, Dance, Move
+from sim.content.words import number_of
 from sim.contract.presenting import Presenter
 
 
@@ -23,7 +23,7 @@ class DuelPresenter(Presenter):
                     "player": f"player {p + 1}",
                     "name": name,
                     "modifier": int(s.modifier[p]),
-                    "traits": [trait.replace("_", " ") for trait in TRAITS if getattr(s, trait)[p]],
+                    "traits": [trait.replace("_", " ") for trait in TRAITS if number_of(trait) in s.traits[p]],
                     "moves_first": s.first == p,
                     "missed": bool(s.missed[p]),
                 }

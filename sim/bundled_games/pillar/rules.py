@@ -9,6 +9,7 @@ from sim.bundled_games.pillar.state import (
     DANCE,
     DANCE_LINES,
     DANCE_THROW,
+    FACE_NAMES,
     FACES,
     FIST,
     IRON_FIST,
@@ -22,6 +23,7 @@ from sim.bundled_games.pillar.state import (
     STANDOFF,
     THROW,
     TOMAHAWK,
+    TRAITS,
     WEAPON,
     Dance,
     Feature,
@@ -30,12 +32,30 @@ from sim.bundled_games.pillar.state import (
     State,
 )
 from sim.compile.jit import routine, rule
+from sim.content.words import number_of
 from sim.core.dice import roll
 from sim.core.expression_machine import evaluator
 from sim.core.log import note
+from sim.kit.columns import is_listed
 from sim.solving.steps import NOBODY, TABLE, decider, explorable_kernel, finish, scripter
 
 _ANY = -1
+_FACE_WORDS, _TRAIT_WORDS = tuple(map(number_of, FACE_NAMES)), tuple(map(number_of, TRAITS))
+_DISARMS, _PEACE, _BOTH = map(number_of, ("disarms", "peace", "both"))
+
+
+@rule
+def _has(s: State, p: int, trait: int) -> bool:
+    """The traits are the features from IRON_FIST on."""
+    return is_listed(s.traits, p, _TRAIT_WORDS[trait - Feature.IRON_FIST])
+
+
+@rule
+def _roll_face(s: State) -> int:
+    face = roll(s, TABLE, 6) - 1
+    for named in range(len(_FACE_WORDS) if face == 5 else 0):
+        face = named if _FACE_WORDS[named] == s.sixth_face else face
+    return face
 
 
 @rule
@@ -43,12 +63,8 @@ def _read(s: State, feature: int, other: int, _: int) -> float:
     p = s.me ^ other
     if feature == Feature.MODIFIER:
         return float(s.modifier[p])
-    if feature == Feature.IRON_FIST:
-        return float(s.iron_fist[p])
-    if feature == Feature.MASTER_KNIVES:
-        return float(s.master_knives[p])
-    if feature == Feature.NO_PEACE:
-        return float(s.no_peace[p])
+    if feature <= Feature.NO_PEACE:
+        return 1.0 if _has(s, p, feature) else 0.0
     if feature == Feature.MISSED:
         return float(s.missed[p])
     if feature == Feature.MOVES_FIRST:
@@ -93,7 +109,7 @@ def _dance(s: State) -> None:
     if p == s.first:
         note(s, Note.LAP, s.rounds, 0, 0, 0)
     if not s.missed[p] and _decide(s, p, DANCE_LINES, 0b11, _ANY, Dance.HOLD) == Dance.THROW:
-        face = s.faces[roll(s, TABLE, 6) - 1]
+        face = _roll_face(s)
         note(s, Note.DECLARES, p, face, 0, 0)
         if face == TOMAHAWK:
             if _throw_kills(s, p):
@@ -103,7 +119,7 @@ def _dance(s: State) -> None:
     s.turns += 1
     if s.turns == 2 * s.laps:
         s.stage, s.turns = CIRCLING, 0
-        if not s.disarms:
+        if s.lost_tomahawk != _DISARMS:
             s.missed[0] = s.missed[1] = 0
 
 
@@ -126,12 +142,12 @@ def _circle(s: State) -> None:
 @rule
 def _weapon(s: State, p: int, face: int) -> int:
     """P7, then P4's disarming, to which no trait applies, then the traits of P8 and P10."""
-    face = BOTH if face == PIPE and s.no_peace[p] else face
+    face = BOTH if face == PIPE and _has(s, p, Feature.NO_PEACE) else face
     if s.missed[p] and (face == TOMAHAWK or face == BOTH):
         return FIST if face == TOMAHAWK else KNIVES
-    if face == FIST and s.iron_fist[p]:
+    if face == FIST and _has(s, p, Feature.IRON_FIST):
         return IRON_FIST
-    return MASTER_KNIVES if face == KNIVES and s.master_knives[p] else face
+    return MASTER_KNIVES if face == KNIVES and _has(s, p, Feature.MASTER_KNIVES) else face
 
 
 @rule
@@ -140,9 +156,9 @@ def _beats(s: State, mine: int, his: int) -> bool:
     if mine == IRON_FIST or his == IRON_FIST:
         return (his != BOTH and his != IRON_FIST) if mine == IRON_FIST else mine == BOTH
     if mine == MASTER_KNIVES:
-        return his != MASTER_KNIVES and not (his == BOTH and s.both_beats_master)
+        return his != MASTER_KNIVES and not (his == BOTH and s.master_knives_vs_both == _BOTH)
     if mine == BOTH:
-        return his != BOTH and (his != MASTER_KNIVES or s.both_beats_master)
+        return his != BOTH and (his != MASTER_KNIVES or s.master_knives_vs_both == _BOTH)
     return his == FIST and mine != FIST
 
 
@@ -157,11 +173,11 @@ def _clash_goes_on(s: State) -> None:
 @rule
 def _exchange(s: State) -> None:
     p, q = s.attacker, 1 - s.attacker
-    faces = s.faces[roll(s, TABLE, 6) - 1], s.faces[roll(s, TABLE, 6) - 1]
+    faces = _roll_face(s), _roll_face(s)
     mine, his = _weapon(s, p, faces[0]), _weapon(s, q, faces[1])
     s.rounds += 1
     note(s, Note.EXCHANGE, p, faces[0] * 8 + mine, faces[1] * 8 + his, s.turns + 1)
-    iron = (mine == IRON_FIST or his == IRON_FIST) and not s.pipe_stops_iron_fist
+    iron = (mine == IRON_FIST or his == IRON_FIST) and s.pipe_vs_iron_fist != _PEACE
     if (mine == PIPE or his == PIPE) and not iron:
         _end(s, PEACE, NOBODY)  # P9
     elif _beats(s, mine, his):

@@ -1,12 +1,17 @@
-"""The duel's record, and the numbers that stand for things in it."""
+"""The duel's settings, fighters and position, as the kit declares them, and the numbers that stand for things."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
-from sim.compile.layout import Lasts, Seen, array, fields, flag, number
-from sim.solving.steps import Explorable
+from sim.compile.layout import Lasts, Seen, array, fields
+from sim.kit import choice, column, setting, words
+from sim.kit.models import fields_for
+from sim.solving.steps import Explorable, position_of
 
+FACE_NAMES = ("pipe", "fist", "tomahawk", "knives", "both")
+TRAITS = ("iron_fist", "master_knives", "no_peace")
 # The die's faces, then what a trait makes of two of them.
 PIPE, FIST, TOMAHAWK, KNIVES, BOTH, IRON_FIST, MASTER_KNIVES = range(7)
 DANCE_THROW, CLASH_THROW, WEAPON, BLOODLESS, PEACE, STANDOFF = range(6)
@@ -48,21 +53,26 @@ class Note(IntEnum):
     EXCHANGE = 5
 
 
-@fields(Lasts.MATCH, Seen.BY_ALL)
-class Setup:
-    places = number()
-    laps = number()
-    throw_die = number()
-    max_moves = number()
-    max_exchanges = number()
-    disarms = flag()
-    pipe_stops_iron_fist = flag()
-    both_beats_master = flag()
-    faces = array(np.int8, 6)
-    modifier = array(np.int64, 2)
-    iron_fist = array(np.int8, 2)
-    master_knives = array(np.int8, 2)
-    no_peace = array(np.int8, 2)
+class Settings:
+    sixth_face = choice("both", "P1: the combat die's sixth face", FACE_NAMES)
+    lost_tomahawk = choice(
+        "no_effect", "P4: a miss in the dance has no_effect in the clash, or disarms", ("no_effect", "disarms")
+    )
+    pipe_vs_iron_fist = choice("fist", "P8: against a pipe the iron fist wins, or there is peace", ("fist", "peace"))
+    master_knives_vs_both = choice("knives", "P10: which wins, a master's knives or both", ("knives", "both"))
+    places = setting(4, "P2: places round the pillar, an even number", 4, 12)
+    laps = setting(3, "P3: laps of the dance", 0, 50)
+    throw_die = setting(6, "P5: sides of the dice rolled for a throw", 2, 20)
+    max_moves = setting(100, "P6: turns after the dance before a standoff", 1, 1000)
+    max_exchanges = setting(1000, "P15: exchanges before a standoff", 1, 10_000)
+
+
+class Fighters:
+    modifier = column(-99, 99)
+    traits = words(*TRAITS)
+
+
+Setup: Any = fields_for(Settings, Fighters, 2)
 
 
 @fields(Lasts.GAME, Seen.BY_ALL)
@@ -82,8 +92,4 @@ class State(Explorable, Setup, Position):
     mover_wins = array(np.int64, 3, lasts=Lasts.TOTAL)
 
 
-POSITION = (
-    *((name, 0) for name in ("stage", "turns", "beat", "first", "attacker", "thrower", "gap")),
-    ("missed", 0),
-    ("missed", 1),
-)
+POSITION = position_of(Position)

@@ -2,10 +2,7 @@
 
 from sim.bundled_games.qi.match import Bout
 from sim.bundled_games.qi.schema import SCHEMA
-from sim.contract.capabilities import (
-    Sampling,
-    Tables,
-)
+from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game, Solution
 from sim.contract.sections import SHARE, Bands, Column, Matrix, Section

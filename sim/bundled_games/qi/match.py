@@ -1,7 +1,7 @@
 """A bout or a day that is ready to play."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.base.errors import Problems
 from sim.bundled_games.qi.narration import Narrator
@@ -26,19 +26,14 @@ from sim.bundled_games.qi.state import (
     Stop,
 )
 from sim.content.strategy_grammar import word_list, words_of
-from sim.contract.capabilities import (
-    HasIdeas,
-    HasTurnOrder,
-)
+from sim.contract.capabilities import HasIdeas, HasTurnOrder
 from sim.contract.design import Ideas, Lineup
 from sim.contract.machine import Machine
 from sim.contract.presenting import told_apart
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
+from sim.kit.models import pack_settings
 from sim.solving.match import ChainMatch
-
-if TYPE_CHECKING:
-    pass
 
 _WORDS = words_of(Feature, Feature.ROUND, "other")
 _LISTS = {
@@ -105,8 +100,7 @@ class Bout(ChainMatch, HasTurnOrder, HasIdeas):
 
     def fill(self, s: Any, sides: Sequence[Side]) -> None:
         settings = self.content.settings
-        for name in vars(Numbers).keys() & type(settings).model_fields.keys():
-            s[name] = getattr(settings, name)
+        pack_settings(s, settings, vars(Numbers))
         s.is_day, s.best_die = self.is_day, settings.two_dice == "best"
         s.hitter_first, s.bout_rounds = settings.after_a_hit == "hitter_first", settings.rounds
         s.feeding_harm = HARMS.index(settings.feeding_harm) + 1

@@ -2,23 +2,18 @@
 
 from typing import Annotated
 
-from pydantic import Field
-
 from sim.bundled_games.qi.state import MAX_HOURS, MAX_QI, MAX_ROUNDS
-from sim.content.fields import Model, one_of, whole
+from sim.content.fields import one_of, whole
 from sim.content.loading import Schema
 from sim.content.table_spec import Card, TableSpec
+from sim.kit.declaring import choice, setting
+from sim.kit.models import settings_model
 
 WOUNDS = ("none", "minimal", "significant", "light")
 HARMS = (*WOUNDS[1:], "unconscious")
 UNSEEN_PATHS = ("mind", "feelings", "laughter")
 
 Modifier = Annotated[int, whole(-99, 99)]
-Penalty = Annotated[int, whole(0, 99)]
-Percent = Annotated[int, whole(0, 100)]
-Minutes = Annotated[int, whole(1, 10_000)]
-Rounds = Annotated[int, whole(1, MAX_ROUNDS)]
-Dice = Annotated[int, whole(1, 3)]
 
 
 class Fighter(Card):
@@ -32,44 +27,44 @@ class Fighter(Card):
     qi_spent: Annotated[int, whole(0, MAX_QI)] = 0
 
 
-class Settings(Model):
-    scenario: Annotated[str, one_of("bout", "day")] = Field("bout", description="One bout, or a day of encounters")
-    two_dice: Annotated[str, one_of("sum", "best")] = Field(
-        "sum", description="A senior's dice: their sum, or the best"
+class Settings:
+    scenario = choice("bout", "One bout, or a day of encounters", ("bout", "day"))
+    two_dice = choice("sum", "A senior's dice: their sum, or the best", ("sum", "best"))
+    after_a_hit = choice(
+        "winner_chooses",
+        "Q6: after a hit the winner_chooses who declares first, or it is hitter_first",
+        ("winner_chooses", "hitter_first"),
     )
-    after_a_hit: Annotated[str, one_of("winner_chooses", "hitter_first")] = Field(
-        "winner_chooses", description="Q6: after a hit the winner_chooses who declares first, or it is hitter_first"
+    die_sides = setting(6, "Sides of a die", 2, 10)
+    junior_dice = setting(1, "Dice that a junior rolls", 1, 3)
+    senior_dice = setting(2, "Dice that a senior rolls", 1, 3)
+    rounds = setting(3, "Q1: rounds in a bout", 1, MAX_ROUNDS)
+    minimal_penalty = setting(0, "Q1: taken from each roll with a minimal wound", 0, 99)
+    significant_penalty = setting(1, "Q1: the same with a significant one", 0, 99)
+    light_penalty = setting(2, "Q1: the same with a light one", 0, 99)
+    significant_from = setting(2, "Q8: rounds against a fighter that make his damage significant", 1, MAX_ROUNDS)
+    light_from = setting(3, "Q8: rounds lost to none that make a light wound, and allow feeding", 1, MAX_ROUNDS)
+    shield_bonus = setting(2, "Q9: what a shield adds to its defence", 0, 99)
+    initiator_shield_percent = setting(0, "Q9: how often the initiator opens with a shield", 0, 100)
+    target_shield_percent = setting(0, "Q9: how often the other has one raised", 0, 100)
+    surprise_percent = setting(0, "Q10: how often the initiator attacks by surprise", 0, 100)
+    answer_percent = setting(70, "Q10: how often a surprise is answered in time", 0, 100)
+    answer_unseen_percent = setting(40, "Q10: the same against an unseen path", 0, 100)
+    catch_percent = setting(50, "Q12: each pursuer's chance to catch a runaway", 0, 100)
+    full_qi = setting(3, "Q21: the rounds that empty full qi", 1, MAX_QI)
+    day_hours = setting(12, "Q22: the length of a day", 1, MAX_HOURS)
+    max_bouts = setting(6, "Q22: bouts that a fighter may have in it", 1, 100)
+    minutes_apart = setting(5, "Q22: the least time between his bouts", 1, 10000)
+    encounters = setting(10, "Mean times that the two sides meet in a day", 0, 60)
+    company_percent = setting(25, "The chance that each other fighter is there too", 0, 100)
+    sparring_percent = setting(0, "Q22: the share of bouts that are only sparring", 0, 100)
+    rest_minutes = setting(40, "Q23: rest in which a hunter regains one round's qi", 1, 10000)
+    canteen_minutes = setting(60, "Q23: time that an empty okami is away feeding", 1, 10000)
+    healing_minutes = setting(120, "Q23: time in which a wound heals by one level", 1, 10000)
+    feeding_harm = choice(
+        "significant", "Q23: what feeding does to a hunter: minimal, significant, light or unconscious", HARMS
     )
-    die_sides: Annotated[int, whole(2, 10)] = Field(6, description="Sides of a die")
-    junior_dice: Dice = Field(1, description="Dice that a junior rolls")
-    senior_dice: Dice = Field(2, description="Dice that a senior rolls")
-    rounds: Rounds = Field(3, description="Q1: rounds in a bout")
-    minimal_penalty: Penalty = Field(0, description="Q1: taken from each roll with a minimal wound")
-    significant_penalty: Penalty = Field(1, description="Q1: the same with a significant one")
-    light_penalty: Penalty = Field(2, description="Q1: the same with a light one")
-    significant_from: Rounds = Field(2, description="Q8: rounds against a fighter that make his damage significant")
-    light_from: Rounds = Field(3, description="Q8: rounds lost to none that make a light wound, and allow feeding")
-    shield_bonus: Penalty = Field(2, description="Q9: what a shield adds to its defence")
-    initiator_shield_percent: Percent = Field(0, description="Q9: how often the initiator opens with a shield")
-    target_shield_percent: Percent = Field(0, description="Q9: how often the other has one raised")
-    surprise_percent: Percent = Field(0, description="Q10: how often the initiator attacks by surprise")
-    answer_percent: Percent = Field(70, description="Q10: how often a surprise is answered in time")
-    answer_unseen_percent: Percent = Field(40, description="Q10: the same against an unseen path")
-    catch_percent: Percent = Field(50, description="Q12: each pursuer's chance to catch a runaway")
-    full_qi: Annotated[int, whole(1, MAX_QI)] = Field(3, description="Q21: the rounds that empty full qi")
-    day_hours: Annotated[int, whole(1, MAX_HOURS)] = Field(12, description="Q22: the length of a day")
-    max_bouts: Annotated[int, whole(1, 100)] = Field(6, description="Q22: bouts that a fighter may have in it")
-    minutes_apart: Minutes = Field(5, description="Q22: the least time between his bouts")
-    encounters: Annotated[int, whole(0, 60)] = Field(10, description="Mean times that the two sides meet in a day")
-    company_percent: Percent = Field(25, description="The chance that each other fighter is there too")
-    sparring_percent: Percent = Field(0, description="Q22: the share of bouts that are only sparring")
-    rest_minutes: Minutes = Field(40, description="Q23: rest in which a hunter regains one round's qi")
-    canteen_minutes: Minutes = Field(60, description="Q23: time that an empty okami is away feeding")
-    healing_minutes: Minutes = Field(120, description="Q23: time in which a wound heals by one level")
-    feeding_harm: Annotated[str, one_of(*HARMS)] = Field(
-        "significant", description="Q23: what feeding does to a hunter: minimal, significant, light or unconscious"
-    )
-    unconscious_minutes: Minutes = Field(30, description="Q23: how long an unconscious hunter is out")
+    unconscious_minutes = setting(30, "Q23: how long an unconscious hunter is out", 1, 10000)
 
 
 _RUSSIAN = {
@@ -82,4 +77,4 @@ _RUSSIAN = {
     "wound": "рана",
     "qi_spent": "потрачено ци",
 }
-SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),), Settings)
+SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),), settings_model(Settings))

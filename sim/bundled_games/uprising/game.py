@@ -2,10 +2,7 @@
 
 from sim.bundled_games.uprising.match import Uprising
 from sim.bundled_games.uprising.schema import SCHEMA, STATS
-from sim.contract.capabilities import (
-    Sampling,
-    Tables,
-)
+from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
 from sim.contract.sections import GAIN, WIN_RATE, Bands, Column, Effects, Matrix, Section

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.base.errors import Problems, quoted
 from sim.bundled_games.uprising.checks import check_content
@@ -19,20 +19,12 @@ from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.content.loading import Content
 from sim.content.players import Player
-from sim.contract.capabilities import (
-    CountsUse,
-    HasBuilds,
-    HasIdeas,
-    WarnsOfPlay,
-)
+from sim.contract.capabilities import CountsUse, HasBuilds, HasIdeas, WarnsOfPlay
 from sim.contract.design import Ideas, Trial
 from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.teams import TeamMatch
 from sim.contract.totals import Totals
-
-if TYPE_CHECKING:
-    pass
 
 _USUAL_PARTY = 4
 

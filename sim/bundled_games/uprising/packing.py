@@ -25,6 +25,7 @@ from sim.bundled_games.uprising.schema import (
 )
 from sim.compile.layout import blank
 from sim.content.loading import Content
+from sim.kit.models import pack_settings
 
 FORMS = ("spell", "potion", "strong potion")
 
@@ -143,8 +144,7 @@ class Packer:
     def pack_rules(self) -> Any:
         states, settings = blank(State), self._settings
         s = states[0]
-        for name in vars(Numbers).keys() & type(settings).model_fields.keys():
-            s[name] = getattr(settings, name)
+        pack_settings(s, settings, vars(Numbers))
         weighed = settings.die_sides, settings.success_from, settings.base_damage, settings.doom_margin
         for name, table in odds.tables(*weighed).items():
             s[name] = table

@@ -3,13 +3,15 @@
 import re
 from typing import Annotated
 
-from pydantic import Field, PlainValidator
+from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, quoted
 from sim.bundled_games.uprising.kernel.codes import MAX_STAT, OWN_POTIONS
-from sim.content.fields import ID_PATTERN, Id, Ids, Model, one_of, whole, whole_number
+from sim.content.fields import ID_PATTERN, Id, Ids, one_of, whole, whole_number
 from sim.content.loading import Schema
 from sim.content.table_spec import Card, TableSpec
+from sim.kit.declaring import choice, setting
+from sim.kit.models import settings_model
 
 # These are in the order of the kernel's numbers.
 STATS = (
@@ -25,9 +27,6 @@ WHITE_EFFECTS = ("heal", "revive", "raise", "cleanse")
 Stat = Annotated[int, whole(0, MAX_STAT)]
 NeededStat = Annotated[int, whole(1, MAX_STAT)]
 Small = Annotated[int, whole(0, 10)]
-Few = Annotated[int, whole(1, 10)]
-Amount = Annotated[int, whole(0, 100)]
-Start = Annotated[str, one_of(*STARTS)]
 
 
 def _skill_points(value: object) -> tuple[tuple[str, int], ...]:
@@ -94,42 +93,42 @@ class Chapter(Card):
     encounters: Ids
 
 
-class Settings(Model):
-    build_points: Annotated[int, whole(4, 500)] = Field(27, description="U1: points in a build")
-    spell_copies: Annotated[int, whole(1, 5)] = Field(3, description="U3: how many times a spell may be taken")
-    virtue_points: Annotated[int, whole(0, 30)] = Field(3, description="U4: points in the virtues")
-    potion_places: Annotated[int, whole(0, OWN_POTIONS)] = Field(5, description="U5: potions that a build carries")
-    strong_potion_places: Few = Field(2, description="U5: how many of those a strong one takes")
-    start: Start = Field("near", description="U8: near, engaged or distant, unless the encounter says")
-    engaged_penalty: Small = Field(2, description="U8: dice that a ranged attack loses while engaged")
-    behind_bonus: Small = Field(2, description="U8: dice that an attack from behind gains")
-    doubling_penalty: Small = Field(1, description="U11: dice lost for each doubling of the targets")
-    break_actions: Annotated[int, whole(1, 5)] = Field(2, description="U12: actions in a limit break")
-    break_points: Amount = Field(10, description="U12: limit points for a break, less the limit")
-    break_wounds: Annotated[int, whole(0, 9999)] = Field(20, description="U12: wounds for a break, with no limit")
-    wounds_per_limit: Small = Field(2, description="U12: what each point of limit takes from that")
-    courage_percent: Amount = Field(50, description="U12: the share of health at which courage is tested")
-    story_tests: Small = Field(2, description="U12: tests of each virtue between fights")
-    max_rounds: Annotated[int, whole(1, 1000)] = Field(100, description="U13: rounds before a fight is unfinished")
-    die_sides: Annotated[int, whole(2, 100)] = Field(10, description="U14: sides of a die")
-    success_from: Annotated[int, whole(1, 100)] = Field(7, description="U14: the lowest face that is a success")
-    base_damage: Amount = Field(2, description="U15: a hit's damage, before the difference in successes")
-    base_health: Amount = Field(4, description="U15: health, before vitality")
-    health_per_vitality: Annotated[int, whole(1, 100)] = Field(4, description="U15: health for a point of vitality")
-    copy_dice: Small = Field(2, description="U16: dice for each further copy of a spell")
-    potion_dice: Annotated[int, whole(1, 100)] = Field(4, description="U16: dice of a potion")
-    strong_potion_dice: Annotated[int, whole(1, 100)] = Field(7, description="U16: dice of a strong potion")
-    base_turns: Small = Field(1, description="U17: turns that an effect lasts, before the difference in successes")
-    doom_margin: Few = Field(3, description="U17: successes over the defence that doom needs")
-    doom_turns: Few = Field(3, description="U17: the victim's turns before doom strikes")
-    base_healing: Amount = Field(2, description="U17: health that healing restores, before successes")
-    healing_per_success: Amount = Field(2, description="U17: and for each success")
-    base_revival: Annotated[int, whole(1, 100)] = Field(1, description="U17: health on revival, before successes")
-    poison_damage: Amount = Field(2, description="U18: health that poison costs a turn")
-    petrify_defence: Small = Field(3, description="U18: what petrify adds to physical defence")
-    stat_step: Small = Field(2, description="U18: how far raising or lowering moves a stat")
-    great_margin: Few = Field(3, description="U18: the margin that takes a weapon or wins a target over")
-    weapon_penalty: Small = Field(2, description="U18: dice that an attack loses with its weapon")
+class Settings:
+    build_points = setting(27, "U1: points in a build", 4, 500)
+    spell_copies = setting(3, "U3: how many times a spell may be taken", 1, 5)
+    virtue_points = setting(3, "U4: points in the virtues", 0, 30)
+    potion_places = setting(5, "U5: potions that a build carries", 0, OWN_POTIONS)
+    strong_potion_places = setting(2, "U5: how many of those a strong one takes", 1, 10)
+    start = choice("near", "U8: near, engaged or distant, unless the encounter says", STARTS)
+    engaged_penalty = setting(2, "U8: dice that a ranged attack loses while engaged", 0, 10)
+    behind_bonus = setting(2, "U8: dice that an attack from behind gains", 0, 10)
+    doubling_penalty = setting(1, "U11: dice lost for each doubling of the targets", 0, 10)
+    break_actions = setting(2, "U12: actions in a limit break", 1, 5)
+    break_points = setting(10, "U12: limit points for a break, less the limit", 0, 100)
+    break_wounds = setting(20, "U12: wounds for a break, with no limit", 0, 9999)
+    wounds_per_limit = setting(2, "U12: what each point of limit takes from that", 0, 10)
+    courage_percent = setting(50, "U12: the share of health at which courage is tested", 0, 100)
+    story_tests = setting(2, "U12: tests of each virtue between fights", 0, 10)
+    max_rounds = setting(100, "U13: rounds before a fight is unfinished", 1, 1000)
+    die_sides = setting(10, "U14: sides of a die", 2, 100)
+    success_from = setting(7, "U14: the lowest face that is a success", 1, 100)
+    base_damage = setting(2, "U15: a hit's damage, before the difference in successes", 0, 100)
+    base_health = setting(4, "U15: health, before vitality", 0, 100)
+    health_per_vitality = setting(4, "U15: health for a point of vitality", 1, 100)
+    copy_dice = setting(2, "U16: dice for each further copy of a spell", 0, 10)
+    potion_dice = setting(4, "U16: dice of a potion", 1, 100)
+    strong_potion_dice = setting(7, "U16: dice of a strong potion", 1, 100)
+    base_turns = setting(1, "U17: turns that an effect lasts, before the difference in successes", 0, 10)
+    doom_margin = setting(3, "U17: successes over the defence that doom needs", 1, 10)
+    doom_turns = setting(3, "U17: the victim's turns before doom strikes", 1, 10)
+    base_healing = setting(2, "U17: health that healing restores, before successes", 0, 100)
+    healing_per_success = setting(2, "U17: and for each success", 0, 100)
+    base_revival = setting(1, "U17: health on revival, before successes", 1, 100)
+    poison_damage = setting(2, "U18: health that poison costs a turn", 0, 100)
+    petrify_defence = setting(3, "U18: what petrify adds to physical defence", 0, 10)
+    stat_step = setting(2, "U18: how far raising or lowering moves a stat", 0, 10)
+    great_margin = setting(3, "U18: the margin that takes a weapon or wins a target over", 1, 10)
+    weapon_penalty = setting(2, "U18: dice that an attack loses with its weapon", 0, 10)
 
 
 _RUSSIAN = {
@@ -172,5 +171,5 @@ SCHEMA = Schema(
         TableSpec("encounters", "encounter", Encounter, russian=_RUSSIAN),
         TableSpec("chapters", "chapter", Chapter, russian=_RUSSIAN),
     ),
-    settings=Settings,
+    settings=settings_model(Settings),
 )

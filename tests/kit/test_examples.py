@@ -1,0 +1,208 @@
+"""The examples, against published figures, OpenSpiel, and plain Python that shares no code with them."""
+
+import random
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.helpers import EXAMPLES, ROOT, SIGMAS, assert_rate, complaint, write_strategy
+
+pytestmark = pytest.mark.slow
+
+
+def example(name):
+    return str(ROOT / "docs" / "examples" / f"{name}.py")
+
+
+def exact(name, *players, **options):
+    return sim.exact(example(name), players=list(players) or None, **options)
+
+
+def test_pig_has_the_odds_that_neller_and_presser_found():
+    assert exact("pig").players.win_rate[0] == pytest.approx(0.5347, abs=5e-5)
+    assert exact("pig", "optimal", "optimal").players.win_rate[0] == pytest.approx(0.5306, abs=5e-5)
+
+
+def test_a_run_of_optimal_has_its_exact_odds_and_a_limit_on_rounds_counts():
+    options = {"players": ["optimal", "hold-at-20@limit=5"], "set": {"goal": 25, "max_rounds": 3}}
+    odds, result = sim.exact(example("pig"), **options), sim.run(example("pig"), 40_000, **options)
+    assert_rate(result.players.wins[0], 40_000, odds.players.win_rate[0])
+    assert_rate(result.endings["unfinished"], 40_000, odds.endings["unfinished"])
+    assert "takes no account of max_rounds" in odds.warnings[1] and result.replay(3).rounds <= 3
+
+
+def test_noughts_and_kuhn():
+    odds = exact("noughts")
+    assert [*odds.players.win_rate, odds.endings["draw"]] == pytest.approx([737 / 1260, 121 / 420, 8 / 63], abs=1e-12)
+    assert exact("noughts", "optimal", "optimal").endings["draw"] == pytest.approx(1)
+    assert sim.run(example("noughts"), 3000, players=["random", "optimal"]).players.wins[0] == 0
+    assert exact("kuhn").players.win_rate[0] == pytest.approx(9 / 16, abs=1e-12)
+
+
+def test_where_there_is_no_exact_answer_it_says_why():
+    assert "too many positions" in complaint(exact, "four_in_a_row", "random", "random")
+    assert "the field 'card' is hidden" in complaint(exact, "kuhn", "optimal", "random")
+    assert "while some card is hidden" in complaint(exact, "bids", "optimal", "random", set=FEW_BIDS)
+    assert "more than two sides" in complaint(exact, "bids", "optimal", "random", "random")
+
+
+FEW_BIDS = {f"0{n}.copies": 0 for n in range(3, 8)}
+
+
+def test_exact_odds_with_zones_and_shared_wins():
+    """With two cards, each player's order is a coin. One who differs from both others takes one prize of the two."""
+    odds = exact("bids", *["random"] * 3, set=FEW_BIDS)
+    assert odds.endings["draw"] == pytest.approx(1 / 4) and list(odds.players.win_rate) == pytest.approx([1 / 4] * 3)
+
+
+@pytest.fixture
+def spiel():
+    return pytest.importorskip("pyspiel", reason="OpenSpiel is installed only where it has a wheel")
+
+
+def winners_in(state):
+    return [p for p, value in enumerate(state.returns()) if value > 0]
+
+
+def test_four_in_a_row_is_open_spiels(spiel):
+    rng = random.Random(0)
+    for number in range(150):
+        ours, theirs = (
+            sim.play(example("four_in_a_row"), number, players=["human"] * 2),
+            spiel.load_game("connect_four").new_initial_state(),
+        )
+        while not theirs.is_terminal():
+            assert (ours.player, ours.moves) == (
+                theirs.current_player(),
+                [f"column {a + 1}" for a in theirs.legal_actions()],
+            )
+            move = rng.randrange(len(ours.moves))
+            theirs.apply_action(theirs.legal_actions()[move])
+            ours = ours.apply(move)
+        assert ours.over and ours.winners == winners_in(theirs)
+
+
+def test_kuhn_is_open_spiels(spiel):
+    rng = random.Random(0)
+    for number in range(60):
+        ours, theirs = (
+            sim.play(example("kuhn"), number, players=["human"] * 2),
+            spiel.load_game("kuhn_poker").new_initial_state(),
+        )
+        for p in range(2):
+            theirs.apply_action(ours.view(p)["card"])
+        while not theirs.is_terminal():
+            assert (ours.player, len(ours.moves)) == (theirs.current_player(), len(theirs.legal_actions()))
+            theirs.apply_action(move := rng.randrange(2))
+            ours = ours.apply(move)
+        assert ours.over and ours.winners == winners_in(theirs)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_sealed_bids_is_open_spiels_goofspiel(spiel, players):
+    rng, names = random.Random(0), ["One", "Two", "Three", "Four", "Five", "Six", "Seven"]
+    for number in range(40):
+        ours = sim.play(example("bids"), number, players=["human"] * players)
+        theirs = spiel.load_game("goofspiel", {"num_cards": 7, "players": players}).new_initial_state()
+        while not theirs.is_terminal():
+            (prize,) = next(zone["cards"] for zone in ours.view()["zones"] if zone["zone"] == "the display")
+            theirs.apply_action(names.index(prize))
+            bids = [rng.choice(theirs.legal_actions(p)) for p in range(players)]
+            for p, bid in enumerate(bids):
+                assert ours.moves == [names[card] for card in theirs.legal_actions(p)]
+                assert all(zone["cards"] == [] for zone in ours.view()["zones"] if zone["zone"].endswith("'s bid"))
+                ours = ours.apply(names[bid])
+            theirs.apply_actions(bids)
+        for _ in range(players):  # OpenSpiel makes the last bids itself.
+            ours = ours.apply(0)
+        assert ours.over and ours.winners == winners_in(theirs)
+
+
+def masquerade(rng, players):
+    """One game of random moves, in which a guest is its rank. Gives the winners and the rounds."""
+    deck = [1] * 5 + [2, 3, 4, 5] * 2 + [6, 7, 8]
+    rng.shuffle(deck)
+    aside, hands, veiled = deck.pop(), {p: deck.pop() for p in range(players)}, set()
+    for turn in range(99):
+        if (p := turn % players) not in hands:
+            continue
+        veiled.discard(p)
+        held = [hands[p], deck.pop()]
+        card = 7 if 7 in held and {5, 6} & set(held) else rng.choice(held)
+        hands[p] = sum(held) - card
+        targets = [q for q in hands if q not in veiled and (q != p or card == 5)]
+        q = rng.choice(targets) if targets else None
+        if card == 8:
+            del hands[p]
+        elif card == 4:
+            veiled.add(p)
+        elif q is None:
+            pass
+        elif (card == 1 and hands[q] == rng.randint(2, 8)) or (card == 5 and hands[q] == 8):
+            del hands[q]
+        elif card == 3 and hands[p] != hands[q]:
+            del hands[min(p, q, key=hands.get)]
+        elif card == 5:
+            hands[q] = deck.pop() if deck else aside
+        elif card == 6:
+            hands[p], hands[q] = hands[q], hands[p]
+        if len(hands) == 1 or not deck:
+            return [q for q in hands if hands[q] == max(hands.values())], turn // players + 1
+    raise AssertionError
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_masquerade_agrees_with_plain_python(players):
+    rng, games = random.Random(0), 40_000
+    ends = [masquerade(rng, players) for _ in range(games)]
+    result = sim.run(example("masquerade"), games, players=["random"] * players)
+    wins, lengths = Counter(p for winners, _ in ends for p in winners), Counter(rounds for _, rounds in ends)
+    ours = [*result.players.wins, *result.tables["length"]["count"]]
+    for count, other in zip(ours, [*map(wins.get, range(players)), *map(lengths.get, sorted(lengths))], strict=True):
+        assert abs(count - other) <= SIGMAS * (count + other) ** 0.5
+
+
+@pytest.mark.parametrize(("libraries", "turn"), [(0, 17), (1, 15)])
+def test_money_buys_its_fourth_castle_when_the_classic_game_has_it(libraries, turn):
+    result = sim.run(example("guilds"), 3000, players=[f"money@libraries={libraries}"] * 2, set={"castle.copies": 16})
+    assert result.tables["feel"].value[0] == pytest.approx(turn, abs=0.5)
+
+
+def test_exploit_and_sweep_beat_plain_money():
+    assert sim.sweep(example("guilds"), 3000, vary={"money@libraries": [0, 2, 9]}).nearest == {"money@libraries": 2}
+    found = sim.exploit(example("guilds"), 150_000, out="found.toml")
+    assert found.gain_low > 0.2
+    assert_rate(
+        sim.run(example("guilds"), 2000, players=["found.toml", "money"], seed=9).players.wins[0], 2000, found.win_rate
+    )
+
+
+def test_exploit_finds_when_to_hold_in_pig():
+    start = write_strategy('turn = ["if pot >= 2: hold", "roll"]')
+    found = sim.exploit(example("pig"), 300_000, players=[start, "hold-at-20"])
+    assert found.win_rate > 0.45 and any("pot" in line for line in found.strategy["turn"])
+
+
+def test_the_harbour_has_a_mana_curve_and_a_planted_giant_stands_out():
+    curve = sim.run(example("harbour"), 5000).tables["curve"].query("group == 'player 2' and round <= 5")
+    assert curve["mean"].is_monotonic_increasing and (curve["mean"] <= curve["round"]).all()
+    planted = {"net-mender.attack": 7, "net-mender.health": 7, "net-mender.keywords": ""}
+    before, after = (sim.power(example("harbour"), 20_000, set=changes).tables["power"] for changes in ({}, planted))
+    assert (after.id[0], after.verdict[0]) == ("net-mender", "strong") and after.effect[0] > 2 * before.effect.max()
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: Path(path).stem)
+def test_init_starts_a_project_from_an_example(path):
+    name = Path(path).name
+    assert name in sim.init("mine", from_=Path(path).stem, format="xlsx" if "harbour" in path else "csv").written
+    assert sim.run(f"mine/{name}", 50).players.wins.tolist() == sim.run(path, 50).players.wins.tolist()
+    shutil.copytree("mine", ".", dirs_exist_ok=True)
+    assert sim.gate(games=5000).status == "passed"
+
+
+def test_init_names_the_examples():
+    assert "Did you mean 'harbour'?" in complaint(sim.init, "mine", from_="harbor")
+    assert {path.split("/")[1] for path in sim.init("mine", from_="qi").written if path.startswith("cards")} == {"qi"}
