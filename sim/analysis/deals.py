@@ -94,6 +94,12 @@ class Deals:
         idle = table.id.isin(never_used_cards(self._match, self.totals))
         return table.assign(games=counts[seen, 0], win_rate=rate, **bounds, finished=self.finished, idle=idle)
 
+    def _in_several_decks(self) -> Any:
+        """Such a card may do better in one deck than in another, which would pass for a combo with that deck's cards."""
+        decks = np.array(self._match.decks_by_seat() if isinstance(self._match, DealsCards) else [])
+        dealt = self._singles[:, 0].reshape(self._players, -1) > 0
+        return sum((dealt[decks == deck].any(axis=0) for deck in set(decks)), np.zeros(len(self._rows), int)) > 1
+
     def combos(self, alpha: float) -> pd.DataFrame:
         """A pair is expected to multiply the odds of winning as each of its cards does, which keeps within 0 and 1."""
         from scipy.special import expit, logit
@@ -107,7 +113,8 @@ class Deals:
         size = (isinstance(self._match, DealsCards) and self._match.deck_size()) or size
         a, b = np.divmod(np.flatnonzero(self._pairs[:, 0]), len(self._rows))
         one_deck = self._second_deck[a] & self._second_deck[b]
-        a, b, one_deck = (values[~one_deck | (size > 2)] for values in (a, b, one_deck))
+        is_fair = (~one_deck | (size > 2)) & ~self._in_several_decks()[a] & ~self._in_several_decks()[b]
+        a, b, one_deck = (values[is_fair] for values in (a, b, one_deck))
         # A card's effect counts its not being drawn again, which must not be counted twice for a pair from one deck.
         scale = np.where(one_deck, (size - 1) / max(size - 2, 1), 1)
         odds = logit(np.where(self._second_deck[a], usual[b], usual[a])) + scale * (effect[a] + effect[b])

@@ -51,8 +51,13 @@ class Player:
         new = parameters_in(parameters)
         values = parameters_in(split_parameters(self.strategy)[1]) | new
         spec, strategy = (spelled(split_parameters(text)[0], values) for text in (self.spec, self.strategy))
-        is_code = left_to_game and ("bot" in self.file.values or isinstance(self.file, PythonFile))
+        is_code = left_to_game and (is_own_bot(self.file) or isinstance(self.file, PythonFile))
         return replace(self, spec=spec, strategy=strategy, file=with_parameters(self.file, new, is_code))
+
+
+def is_own_bot(file: TomlFile) -> bool:
+    """Whether it stands for a function in a designer's game."""
+    return "bot" in file.values and not file.text
 
 
 def announce_python(shown: str, reason: str) -> None:

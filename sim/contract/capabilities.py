@@ -79,6 +79,10 @@ class DealsCards(ABC):
         """Of the deck that a player is dealt from, if it does not just hold every copy of the cards that it deals."""
         return None
 
+    def decks_by_seat(self) -> list[str]:
+        """Their names, if players are dealt from decks of their own that may differ."""
+        return []
+
 
 class HasTeams(ABC):
     shares_wins: bool

@@ -20,7 +20,11 @@ _STEP = 0x9E3779B97F4A7C15 - 2**64
 _STRETCH = 0x5851F42D
 
 
-class TooManyWays(Exception):
+class Unsolvable(Exception):
+    """A kernel that is being explored has come upon a reason why it cannot be solved."""
+
+
+class TooManyWays(Unsolvable):
     """A step has more rolls and choices than a solver can count through."""
 
 

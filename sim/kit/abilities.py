@@ -15,7 +15,7 @@ from sim.content.grammar import words_and_signs
 from sim.content.source import Source
 from sim.content.words import is_word, number_of
 from sim.core.dice import take_refilling
-from sim.core.expression_machine import NO_PROGRAM, is_constant
+from sim.core.expression_machine import NO_PROGRAM
 from sim.kit.callbacks import OwnCallback
 from sim.kit.card_set import CardSet
 from sim.kit.declaring import MAX_VALUE
@@ -65,6 +65,12 @@ def read_abilities(source: Source, cards: CardSet, vocabulary: Vocabulary, probl
     return [Ability(i, *one) for i, row in rows.items() for one in read_cell(row, row.spec.text_column, read, problems)]
 
 
+def _placed(amount: Expression, assembler: Assembler) -> int:
+    """Most amounts are plain numbers. Such a one is kept as its complement, in place of a program."""
+    number = amount.constant
+    return ~int(number) if number is not None and 0 <= number <= MAX_VALUE else assembler.place(amount)
+
+
 def pack_abilities(s: Any, source: Source, abilities: list[Ability], assembler: Assembler) -> None:
     functions, rows = declared_in(source).effects, np.array([ability.row for ability in abilities], int)
     s._abilities_from[:] = np.searchsorted(rows, range(len(s._abilities_from)))
@@ -76,7 +82,7 @@ def pack_abilities(s: Any, source: Source, abilities: list[Ability], assembler: 
         s._chance[a] = (text.chance.hits, text.chance.out_of) if text.chance else 0
         for deed in text.effects:
             given = [deed.given.get(name, constant(default)) for name, default in functions[deed.effect].given.items()]
-            s._effect[f], s._given[f, : len(given)] = deed.effect, [assembler.place(one) for one in given]
+            s._effect[f], s._given[f, : len(given)] = deed.effect, [_placed(one, assembler) for one in given]
             f += 1
         s._effects_from[a + 1] = f
     s._listens[: s._numbered] = listens[s._row[: s._numbered]]
@@ -110,7 +116,9 @@ def _reading(source: Source) -> Any:
     @rule
     def amount(s: Any, program: int) -> int:
         """Fractions are dropped."""
-        value = s.op_number[program] if is_constant(s, program) else evaluate(s, program)
+        if program < 0:
+            return ~program
+        value = evaluate(s, program)
         return (
             int(value)
             if abs(value) <= MAX_VALUE or is_word(int(min(abs(value), 1e18)))

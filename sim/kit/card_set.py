@@ -189,8 +189,9 @@ class CardSet:
         s._row[: len(rows)], s.copies[: len(rows)] = rows, [card.copies for card in cards]
         s.id[: len(rows)] = [number_of(card.id.casefold()) for card in cards]
         s._card_at[: len(rows)] = [number_of_card(card.id.casefold(), index) for index, card in enumerate(cards)]
-        ends = {i: index + 1 for index, i in enumerate(rows[: s._card_total].tolist())}
-        s._next_kind[: s._card_total] = [ends[i] for i in rows[: s._card_total].tolist()]
+        lying, places = rows[: s._card_total], np.arange(s._card_total)
+        s._first_copies = _as_set((np.diff(lying, prepend=-1) != 0) | (places % (1 << SET_BITS) == 0))
+        s._last_copies = _as_set((np.diff(lying, append=-1) != 0) | (~places % (1 << SET_BITS) == 0))
         for name, column in self.game.columns.items():
             values = [
                 self.game.tables[self.cards[i].spec.name].get(name, column).packed(getattr(card, name, column.empty))
@@ -215,7 +216,7 @@ class CardSet:
         total, everyone, kinds = len(zones), int(s._everyone), [*self.game.zones, BOX]
         numbers = {(pile.name, pile.owner): z for z, pile in enumerate(piles)}
         s._zone_total, s._pile_length, s._sets_length = len(piles), len(piles) * total, len(piles) * s._set_size
-        s._first_zone[:total] = zones
+        s._first_zone[:total], ranks = zones, {i: rank for rank, i in enumerate(self.cards)}
         for z, (name, zone, owner, _) in enumerate(piles):
             own = 0 if owner == NOBODY else 1 << owner
             viewers = {Seen.BY_ALL: everyone, Seen.BY_OWNER: own}.get(zone.seen, 0)
@@ -226,7 +227,7 @@ class CardSet:
             s._first_of_kind[kinds.index(name)] = z - max(owner, 0)
             s._refill[z] = numbers.get((zone.refill, owner), numbers.get((zone.refill, NOBODY), NOBODY))
             # Copies lie with the first on top, since that is the one that `find` takes.
-            inside = sorted(np.flatnonzero(zones == z).tolist(), key=lambda i: (s._next_kind[i], -i))
+            inside = sorted(np.flatnonzero(zones == z).tolist(), key=lambda i: (ranks[s._row[i]], -i))
             s._first_size[z], s._first_pile[z * total : z * total + len(inside)] = len(inside), inside
             s._first_members[z * s._set_size : (z + 1) * s._set_size] = _as_set(zones == z)[: s._set_size]
             s._first_seen[inside], s._first_watchers[z] = knowers, knowers & ~viewers if inside else 0

@@ -15,7 +15,7 @@ from sim.content.expressions import Assembler
 from sim.content.fields import whole_number
 from sim.content.loading import Content
 from sim.content.parameters import PARAMETERS
-from sim.content.players import Player
+from sim.content.players import Player, is_own_bot
 from sim.content.python_bots import PythonFile
 from sim.content.words import number_of
 from sim.contract.capabilities import (
@@ -66,7 +66,7 @@ def _is_optimal(player: Player) -> bool:
 
 
 def _has_lines(player: Player) -> bool:
-    is_built_in = player.is_random or _is_optimal(player) or "bot" in player.file.values
+    is_built_in = player.is_random or _is_optimal(player) or is_own_bot(player.file)
     return bool(player.file.text or player.file.values) and not (is_built_in or isinstance(player.file, PythonFile))
 
 
@@ -137,7 +137,7 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
         """A player's Python, with its name."""
         if isinstance(player.file, PythonFile):
             return OwnBot(player.file.source).bot
-        name = player.file.values.get("bot", "")
+        name = "" if _has_lines(player) else player.file.values.get("bot", "")
         return (name, self.declared.bots[name]) if name in self.declared.bots else None
 
     @property
@@ -238,6 +238,13 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
     def deck_lists(self) -> list[str]:
         return list(self.cards.decks) if self.cards else []
 
+    def decks_by_seat(self) -> list[str]:
+        return (
+            [self.cards.deck_of(one, p) for p, one in enumerate(self.players)]
+            if self.cards and self.cards.decks
+            else []
+        )
+
     def ideas(self) -> Ideas:
         return ideas_for(self, self.declared)
 
@@ -282,13 +289,8 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         """Of each team's first seat. Where the rules choose who begins, seats are not the order."""
-        teams, decks = (
-            self.teams(),
-            {self.cards.deck_of(one, p) for p, one in enumerate(self.players)}
-            if self.cards and self.cards.decks
-            else {""},
-        )
-        alike = len(decks) == 1 and all(player.file.values == self.players[0].file.values for player in self.players)
+        teams, decks = self.teams(), set(self.decks_by_seat())
+        alike = len(decks) <= 1 and all(player.file.values == self.players[0].file.values for player in self.players)
         if not alike or len(set(teams)) == 1 or "next_player" in self.declared.usage.called:
             return []
         return [totals.wins[teams.index(team)] for team in dict.fromkeys(teams)]

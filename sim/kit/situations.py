@@ -12,7 +12,7 @@ from sim.compile.bits import load_word, mix, wrapping_add
 from sim.compile.jit import rule
 from sim.content.source import Source
 from sim.content.words import COPY_BITS, is_card
-from sim.core.dice import branch
+from sim.core.dice import Unsolvable, branch
 from sim.kit.callbacks import OwnCallback
 from sim.kit.declared import Declared
 from sim.kit.reading import declared_in
@@ -23,7 +23,7 @@ from sim.kit.zone_state import PLACE
 MOVE_BITS = 12  # An entry of the table is a hash, with the move's place in these low bits.
 
 
-class Hidden(Exception):
+class Hidden(Unsolvable):
     """Someone chooses while a card lies where not all know of it."""
 
 

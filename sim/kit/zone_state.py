@@ -92,7 +92,8 @@ class _Setup:
 
     _card_at = array(np.int64, MAX_NUMBERED)  # Its number in the rules.
     _row = array(np.int16, MAX_NUMBERED)
-    _next_kind = array(np.int16, MAX_NUMBERED)  # The first card with a later id.
+    _first_copies = array(np.int64, SET_SIZE)  # As sets: where each run of copies begins and ends, within a word.
+    _last_copies = array(np.int64, SET_SIZE)
     _word_key = array(np.int64, WORD_TABLE)
     _word_set = array(np.int16, WORD_TABLE)
     _word_cards = array(np.int64, MAX_WORDS, SET_SIZE)

@@ -34,7 +34,7 @@ def zone_index(s: Any, zone: int) -> int:
 
 
 @routine
-def _look_up(s: Any, what: int) -> int:
+def _search(s: Any, what: int) -> int:
     key = id_of(what) if is_card(what) else what
     if not is_word(key) and key != 0 and key != NO_CARD:
         raise ValueError('Hint: say which cards by an id or a word that they have, as in count(s, s.deck, "gold").')
@@ -42,6 +42,13 @@ def _look_up(s: Any, what: int) -> int:
     while s._word_key[at] != key and s._word_key[at] != 0:
         at = at + 1 & WORD_TABLE - 1
     return s._word_set[at] if s._word_key[at] else NO_CARDS
+
+
+@rule
+def _look_up(s: Any, what: int) -> int:
+    """A word is nearly always at its first place."""
+    at = what & WORD_TABLE - 1
+    return _search(s, what) if rarely(s._word_key[at] != what or what == 0) else s._word_set[at]
 
 
 @rule
@@ -127,11 +134,12 @@ def settle(s: Any, z: int, depth: int) -> None:
         s._high[z] -= 1
 
 
-@routine
-def _count_known(s: Any, z: int, cards: int) -> int:
-    found, i = 0, first_from(s, z, cards, 0)
-    while i != NO_CARD:
-        found, i = found + 1, first_from(s, z, cards, i + 1)
+@rule
+def _known_among(s: Any, w: int, members: int, viewer: int) -> int:
+    found = 0
+    while members:
+        found += s._seen[w << SET_BITS | lowest_bit(members)] & viewer != 0
+        members &= members - 1
     return found
 
 
@@ -139,11 +147,10 @@ def _count_known(s: Any, z: int, cards: int) -> int:
 def count_in(s: Any, z: int, cards: int) -> int:
     if cards == ALL_CARDS:
         return s._size[z]
-    if is_blind(s, z):
-        return _count_known(s, z, cards)
-    found = 0
-    for w in range(s._set_size):
-        found += count_bits(s._members[z * s._set_size + w] & s._word_cards[cards, w])
+    found, blind = 0, is_blind(s, z)
+    for w in range(0 if blind and not s._watchers[z] & s._viewer else s._set_size):
+        members = s._members[z * s._set_size + w] & s._word_cards[cards, w]
+        found += _known_among(s, w, members, s._viewer) if blind else count_bits(members)
     return found
 
 
@@ -171,8 +178,9 @@ def unseen_of(s: Any, p: int, cards: int) -> int:
     if p < 0 or p >= s.players or s._viewer & ~(1 << p):
         raise ValueError("Hint: `unseen` takes a player, and a bot can ask only about its own.")
     found = 0
-    for i in range(s._card_total):
-        found += has(s, cards, i) & ~s._seen[i] >> p
+    for w in range(s._set_size):
+        members = s._word_cards[cards, w]
+        found += count_bits(members) - _known_among(s, w, members, 1 << p)
     return found
 
 
@@ -184,10 +192,15 @@ def unseen(s: Any, p: int, what: int = ANY) -> int:
 @rule
 def list_kinds(s: Any, out: Any, n: int, z: int, cards: int) -> int:
     """These two write to `out` from place `n` on, and give the place after the last."""
-    i = first_from(s, z, cards, 0)
-    while i != NO_CARD:
-        out[n] = s._card_at[i]
-        n, i = n + 1, first_from(s, z, cards, s._next_kind[i])
+    last_row, blind = NO_CARD, is_blind(s, z)
+    for w in range(s._set_size):
+        found = s._members[z * s._set_size + w] & s._word_cards[cards, w]
+        # Taking 1 from the foot of each run of copies clears its lowest member, and nothing borrows past its head.
+        found &= -1 if blind else ~((found | s._last_copies[w]) - s._first_copies[w])
+        while found:
+            i, found = w << SET_BITS | lowest_bit(found), found & found - 1
+            if s._row[i] != last_row and is_known(s, i):
+                out[n], n, last_row = s._card_at[i], n + 1, s._row[i]
     return n
 
 

@@ -11,7 +11,7 @@ from sim.compile.layout import blank
 from sim.compile.native import kernel_at
 from sim.content.callbacks import linked
 from sim.contract.machine import Machine
-from sim.core.dice import TooManyWays
+from sim.core.dice import Unsolvable
 from sim.solving import turn_graph
 from sim.solving.graph import TooManyPositions
 from sim.solving.turn_graph import FOLLOW, LIST, MAX_NUMBERS, MORE, RAISED, SOLVE, TOO_LARGE
@@ -62,7 +62,7 @@ class TurnGraph:
             states["_move_count"] = 0
             try:
                 kernel_at(address)(states, outcomes, 0)
-            except TooManyWays:
+            except Unsolvable:
                 raise
             except Exception:
                 states.view(np.uint8, np.ndarray)[:] = before

@@ -189,9 +189,15 @@ def test_exploit_finds_when_to_hold_in_pig():
 def test_the_harbour_has_a_mana_curve_and_a_planted_giant_stands_out():
     curve = sim.run(example("harbour"), 5000).tables["curve"].query("group == 'player 2' and round <= 5")
     assert curve["mean"].is_monotonic_increasing and (curve["mean"] <= curve["round"]).all()
-    planted = {"net-mender.attack": 7, "net-mender.health": 7, "net-mender.keywords": ""}
+    planted = {"net-mender.attack": 7, "net-mender.health": 7}
     before, after = (sim.power(example("harbour"), 20_000, set=changes).tables["power"] for changes in ({}, planted))
-    assert (after.id[0], after.verdict[0]) == ("net-mender", "strong") and after.effect[0] > 2 * before.effect.max()
+    assert (after.id[0], after.verdict[0]) == ("net-mender", "strong") and after.low[0] > before.high.max() + 0.05
+    assert (
+        sim.power(example("harbour"), 20_000)
+        .tables["combos"]
+        .query("'lamplighter' in first or 'lamplighter' in second")
+        .empty
+    )
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: Path(path).stem)
