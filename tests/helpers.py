@@ -14,7 +14,8 @@ import sim
 from sim.content.callbacks import linked
 
 ROOT = Path(__file__).parents[1]
-PIG, SKIRMISH = (str(ROOT / "docs" / "examples" / name) for name in ("pig.py", "skirmish.py"))
+PIG = str(ROOT / "docs" / "examples" / "pig.py")
+SKIRMISH = str(ROOT / "tests" / "cases" / "by-rows" / "skirmish.py")  # Its cards go by their rows, and are `DEALT`.
 EXAMPLES = sorted(str(path) for path in (ROOT / "docs" / "examples").glob("*.py"))
 CASES = ROOT / "tests" / "cases"  # Small inputs in the shapes that designers have.
 RELEASED_PIG = str(ROOT / "tests" / "stored" / "0.1.0" / "pig.py")  # It asks with `choose`.

@@ -46,9 +46,10 @@ def files_in(page):
     return files
 
 
-def test_the_tutorial_shows_the_examples_whole():
-    files = files_in(ROOT / "docs/own-game.md")
-    assert len(files) == 3 and files == {name: (ROOT / "docs/examples" / name).read_text("utf-8") for name in files}
+@pytest.mark.parametrize(("page", "count"), [("own-game", 1), ("card-game", 2)])
+def test_a_tutorial_shows_its_example_whole(page, count):
+    files = files_in(ROOT / f"docs/{page}.md")
+    assert len(files) == count and files == {name: (ROOT / "docs/examples" / name).read_text("utf-8") for name in files}
 
 
 @pytest.mark.parametrize(

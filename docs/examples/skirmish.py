@@ -1,43 +1,48 @@
 """Skirmish: each player sends three cards into the field, one a round, and the less wounded wins."""
 
-from sim.kit import NO_CARD, array, bot, card_name, column, decide, pick, roll, say, tie, win
-
-PLAYERS = 2
-DEALT = 3
+from sim.kit import *
 
 
 class Cards:
     attack = column(0, 9)
     armour = column(0, 9)
+    ability = text(header="Text")
 
 
 class State:
-    fielded = array(PLAYERS)
-    wounds = array(PLAYERS)
+    deck = shared_zone(seen_by="nobody", cards="cards")
+    hand = player_zone(seen_by="owner")
+    field = player_zone()
+    wounds = array(2)
+
+
+def start(s):
+    for p in range(2):
+        draw(s, s.deck, s.hand[p], 3)
 
 
 def turn(s, p):
-    place = decide(s, p, [place for place in range(DEALT) if s.hand[p, place] != NO_CARD])
-    s.fielded[p], s.hand[p, place] = s.hand[p, place], NO_CARD
-    say(f"sends {card_name(s.fielded[p])}")
+    card = decide(s, p, cards_in(s, s.hand[p]))
+    play(s, p, card, s.field[p])
 
 
 def end_round(s):
-    for p in range(PLAYERS):
-        blow = max(roll(s, 20) + s.attack[s.fielded[1 - p]] - s.armour[s.fielded[p]], 0)
+    for p in range(2):
+        mine, his = top(s, s.field[p]), top(s, s.field[1 - p])
+        blow = max(roll(s, 20) + s.attack[his] - s.armour[mine], 0)
         s.wounds[p] += blow
-        say(f"{card_name(s.fielded[p])} takes {blow}")
-    if s.round_number == DEALT and s.wounds[0] == s.wounds[1]:
+        say(f"{mine} takes {blow} from {his}")
+    if s.round_number == 3 and s.wounds[0] == s.wounds[1]:
         tie(s)
-    elif s.round_number == DEALT:
+    elif s.round_number == 3:
         win(s, s.wounds.argmin())
 
 
-def move_label(s, p, place):
-    return f"send {card_name(s.hand[p, place])}"
+@effect("heal {n}")
+def heal(s, p, n):
+    s.wounds[p] = max(s.wounds[p] - n, 0)
 
 
-@bot
-def any_card(s, p, moves):
-    """Sends any card."""
-    return moves[pick(s, len(moves))]
+@effect("deal {n}")
+def deal(s, p, n):
+    s.wounds[1 - p] += n

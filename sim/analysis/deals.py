@@ -95,7 +95,7 @@ class Deals:
         return table.assign(games=counts[seen, 0], win_rate=rate, **bounds, finished=self.finished, idle=idle)
 
     def _in_several_decks(self) -> Any:
-        """Such a card may do better in one deck than in another, which would pass for a combo with that deck's cards."""
+        """Such a card may do better in one deck than in another, which would pass for a combo with its cards."""
         decks = np.array(self._match.decks_by_seat() if isinstance(self._match, DealsCards) else [])
         dealt = self._singles[:, 0].reshape(self._players, -1) > 0
         return sum((dealt[decks == deck].any(axis=0) for deck in set(decks)), np.zeros(len(self._rows), int)) > 1

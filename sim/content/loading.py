@@ -151,8 +151,8 @@ def _change_card(rows: list[Row], key: str, text: str, place: Place, problems: P
     row = next((row for row in rows if row.text("id").casefold() == card.casefold()), None)
     if row is None:
         problems.add(place, f"there is no card {quoted(card)}. {hint(card, (row.text('id') for row in rows))}")
-    elif (column := column_key(field)) not in (columns := row.spec.model.model_fields):
-        problems.add(place, f"this {row.spec.kind} has no field {quoted(field)}. {hint(field, columns)}")
+    elif (column := row.spec.spellings.get(column_key(field))) is None:
+        problems.add(place, f"this {row.spec.kind} has no field {quoted(field)}. {hint(field, row.spec.columns)}")
     else:
         row.cells[column], row.set_by[column] = text, place
 

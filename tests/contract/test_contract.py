@@ -49,7 +49,7 @@ def name_of(game):
     return Path(game).stem
 
 
-@pytest.fixture(params=[*NAMES, *EXAMPLES], ids=name_of)
+@pytest.fixture(params=[*NAMES, *EXAMPLES, SKIRMISH], ids=name_of)
 def game(request):
     return request.param
 

@@ -40,6 +40,8 @@ TABLES = [
     ("uprising", [f"smuggler+slicer+star-maiden+void-witch:{COINS.format('uprising')}", "wilds:saboteur"], {}),
     ("uprising", ["saboteur", "random"], {}),
     (PIG, ["random", "hold-at-20"], {}),
+    (SKIRMISH, None, {}),
+    (str(ROOT / "docs" / "examples" / "guilds.py"), ["landlord", "random", "money"], {"castle.copies": 2}),
 ]
 QUESTIONS = {
     "brawl": {"turn", "attack", "mugs", "payer", "influence", "defence"},
