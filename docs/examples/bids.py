@@ -1,22 +1,6 @@
 """Sealed bids: each round a prize is turned up, and everyone bids a card for it in secret. The best bid takes it."""
 
-from sim.kit import (
-    array,
-    bot,
-    cards_in,
-    column,
-    count,
-    decide,
-    draw,
-    player_zone,
-    put,
-    say,
-    seats,
-    share_win,
-    shared_zone,
-    tie,
-    top,
-)
+from sim.kit import *
 
 PLAYERS = seats(2, 3, 4)
 CURVE = "points"
@@ -59,9 +43,9 @@ def end_round(s):
 
 
 @bot
-def match_the_prize(s, p, moves, above=1):
-    """Bids the card whose worth is nearest to a little above the prize's."""
-    best, aim = moves[0], s.worth[top(s, s.display)] + above
+def match_the_prize(s, p, moves, above=2):
+    """Bids the prize's worth or up to so much above it, as nearly as it can."""
+    best, aim = moves[0], s.worth[top(s, s.display)] + pick(s, above + 1)
     for card in moves:
         if abs(s.worth[card] - aim) < abs(s.worth[best] - aim):
             best = card

@@ -29,8 +29,7 @@ class State:
 
 def start(s):
     for p in range(s.players):
-        s.points[p] = sum(s.worth[card] for card in cards_in(s, s.deck[p]))
-        shuffle(s, s.deck[p])
+        s.points[p] = 3 * s.worth["cottage"]
         draw(s, s.deck[p], s.hand[p], 5)
 
 

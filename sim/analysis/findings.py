@@ -8,7 +8,7 @@ from sim.analysis.found import NO_VERDICT, listed
 from sim.analysis.metrics import shown
 from sim.analysis.results import AnalysisData, RunData
 from sim.base.statistics import wilson, z_for
-from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder
+from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder, teams_of
 from sim.loading.matches import command_for
 from sim.running.watch import LEAST_FINISHED
 
@@ -65,6 +65,10 @@ def _of_run(run: RunData) -> Iterator[Finding]:
                 evidence += " For this the order was drawn by lot, so that the cards play no part."
             sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
             yield Finding("problem", abs(share - fair), sentence, evidence, command)
+    if len(set(teams_of(run._match))) == 1:
+        first = run.players.iloc[0]
+        evidence = f"The 95% interval is {first.low:.1%} to {first.high:.1%}."
+        yield Finding("note", 2, f"The players win {first.win_rate:.1%} of games.", evidence, command)
     shortest, median, longest = run.tables["landmarks"].rounds
     evidence = f"The median is {median}, and they ran from {shortest} to {longest}."
     yield Finding("note", 0, f"A game lasts {run.mean_rounds:.1f} rounds on average.", evidence, command)

@@ -11,6 +11,7 @@ from sim.analysis.found import NO_VERDICT, Found, listed
 from sim.analysis.lineups import Lineups
 from sim.analysis.mishaps import no_verdict
 from sim.base.errors import BadInput, refusal
+from sim.contract.capabilities import DealsCards
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
@@ -70,6 +71,20 @@ def stat_table(gauge: Gauge, stats: Sequence[Stat], games: int, warnings: list[s
     return pd.DataFrame(rows, columns=["stat", "gain", "low", "high"])
 
 
+def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
+    """What the ratings of a designer's cards say nothing about."""
+    warnings, ids = [], set(rated.id)
+    cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
+    if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):
+        warnings.append(f"These cards are not rated, since they were never dealt at the start: {listed(unrated, 12)}.")
+    if isinstance(match, DealsCards) and len(decks := set(match.decks_by_seat())) > 1:
+        warnings.append(
+            f"Each card is rated against the rest of its own deck list, so this does not say whether "
+            f"{listed(sorted(decks))} are level. For that, run `tournament --among decks`."
+        )
+    return warnings
+
+
 def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tuple[str, Match]]:
     """Those that the user names must be playable. The game's own are passed over where they are not."""
     present = {player.strategy for player in match.players}
@@ -124,6 +139,8 @@ def power(
     stalled = gauge.finished < LEAST_FINISHED
     warnings, edited_games = list[str](), max(gauge.games // 20, min(gauge.games, 1000))
     stats = stat_table(gauge, () if stalled else match.game.design.stats, edited_games, warnings)
+    if match.game.source:  # One that changed no game, as where both decks have the same cards, was not measured.
+        stats = stats[stats.high > stats.low].reset_index(drop=True)
     # A stat that is not clearly worth anything is no unit.
     unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
     cards = cards.drop(columns="error").assign(
@@ -138,10 +155,8 @@ def power(
     combos = combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
     unit_name = unit["stat"] if unit else None
     finding, notes = _told(cards, combos, tolerance, unit_name, list(others))
-    dealt = {row.card.name for row in match.content.rows if row.card.id in set(cards.id)}
-    playable = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
-    if match.game.source and (unrated := [card.name for card in playable if card.name not in dealt]):
-        notes.append(f"Not rated, since they were never dealt before the first decision: {listed(unrated)}.")
+    if left_out(match, cards):
+        finding = finding.replace("Every card is within", "Every card that is rated is within")
     if stalled:
         finding, notes = no_verdict(gauge.finished), []
     tables = {"power": cards, "combos": combos, "stats": stats, "by_strategy": by_strategy}
@@ -152,7 +167,7 @@ def power(
         "pairs_tested": tested,
         "precise": precise,
     }
-    return Found(finding, notes, tables, sections(unit_name, tolerance), facts, warnings)
+    return Found(finding, notes, tables, sections(unit_name, tolerance), facts, warnings + left_out(match, cards))
 
 
 def _told(

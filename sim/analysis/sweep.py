@@ -27,7 +27,11 @@ def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
     metrics = metrics_of(match)
     cards = [f"{key.rpartition('.')[0].casefold()}.win_rate" for key in keys]
     cards += [f"player_{seat_with(match.players, key, '--vary') + 1}.win_rate" for key in keys if "@" in key]
-    usual = "mean_rounds" if match.game.design.dealt and not match.chosen else "player_1.win_rate"
+    usual = (
+        "mean_rounds"
+        if match.game.design.dealt and not match.chosen and len(set(teams_of(match))) > 1
+        else "player_1.win_rate"
+    )
     name = name.strip().casefold() if name else next((card for card in cards if card in metrics), usual)
     if name not in metrics:
         raise refusal("--metric", f"there is no metric {quoted(name)}. {hint(name, metrics)}")

@@ -93,9 +93,6 @@ def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, 
     """Each way round that the rules allow, with 1 for the first's seats and -1 for the second's."""
     named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
     teams, errors = [0, 1] if named and not match.game.source else teams_of(match), []
-    if len(set(teams)) == 1 and match.game.source:
-        fix = "Give each a run of its own, or sweep a bot's parameter."
-        raise refusal("tournament", f"in this game no player wins against another. {fix}")
     content = replace(match.content, changes={k: v for k, v in match.content.changes.items() if k != "players"})
     for turn in range(2):
         signs = [1 - 2 * ((team + turn) % 2) for team in teams]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim.analysis.fits import ARRIVING, NEARING, PROBED, Fit, centres_of, plan
 from sim.analysis.found import Found, listed
-from sim.analysis.power import ALPHA, gauge_of, some_of, stat_table, with_verdicts
+from sim.analysis.power import ALPHA, gauge_of, left_out, some_of, stat_table, with_verdicts
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
@@ -241,8 +241,10 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float, journal: 
         f"within ±{100 * tolerance:g} points",
         f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards",
     )
+    warnings = left_out(match, after)
     are = "are estimated to be" if (after.verdict == "unclear").any() else "are"
-    finding = f"{f'With {made}' if steps else 'With no edits'}, all {len(after)} cards {are} {within}."
+    cards = f"{len(after)} rated cards" if warnings else f"{len(after)} cards"
+    finding = f"{f'With {made}' if steps else 'With no edits'}, all {cards} {are} {within}."
     notes = []
     if search.anchors:
         notes.append(f"Other cards were moved to the level of {listed(search.anchors)}, whose numbers are locked.")
@@ -263,4 +265,4 @@ def tune(match: Match, sampler: Sampler, games: int, tolerance: float, journal: 
         "steps": steps,
         "fresh_seed": sampler.fresh(last).seed,
     }
-    return Found(finding, notes, tables, _SECTIONS, facts), tuned
+    return Found(finding, notes, tables, _SECTIONS, facts, warnings), tuned

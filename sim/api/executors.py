@@ -23,7 +23,7 @@ def executor_of(threads: object, cluster: Any) -> Iterator["Executor"]:
 
     size = arguments.threads(threads)
     if cluster is None:
-        yield Threads(size)
+        yield Threads(1 if jit_is_off() else size)
     elif hasattr(cluster, "at_work"):
         yield cluster
     elif jit_is_off():

@@ -18,6 +18,9 @@ _FOLDS = {
 }
 
 
+LISTERS = ("cards_in", "kinds_in", "peek")  # Compiled, these give an array.
+
+
 class _Filling(ast.NodeTransformer):
     def __init__(self, values: dict[str, ast.expr]) -> None:
         self._values = values
@@ -67,6 +70,33 @@ def _is_fixed(moves: ast.expr) -> bool:
     return isinstance(moves, ast.List | ast.Tuple) and not any(isinstance(one, ast.Starred) for one in moves.elts)
 
 
+class ListCopier(ast.NodeTransformer):
+    """Makes a real list of what the kit lists, wherever an array would not behave as one."""
+
+    def __init__(self, listers: Collection[str], deciders: Collection[str]) -> None:
+        self._listers, self._deciders, self._only_read = listers, deciders, set[ast.AST]()
+
+    def _read_as_moves(self, moves: ast.expr) -> None:
+        self._only_read.add(moves)
+        if isinstance(moves, ast.BinOp) and _is_built(moves):
+            self._read_as_moves(moves.left)
+            self._read_as_moves(moves.right)
+        elif isinstance(moves, ast.List | ast.Tuple):
+            self._only_read |= {one.value for one in moves.elts if isinstance(one, ast.Starred)}
+
+    def visit(self, node: ast.AST) -> Any:
+        match node:
+            case ast.For(iter=value) | ast.comprehension(iter=value) | ast.Expr(value):
+                self._only_read.add(value)
+            case ast.Call(ast.Name("len" | "__among__"), [*_, value]):
+                self._only_read.add(value)
+            case ast.Call(ast.Name(name), [ast.Name(), _, moves, *_]) if name in self._deciders:
+                self._read_as_moves(moves)
+        self.generic_visit(node)
+        is_kept = isinstance(node, ast.Call) and getattr(node.func, "id", "") in self._listers
+        return _line("list(CARDS)", node, CARDS=node).value if is_kept and node not in self._only_read else node  # type: ignore[arg-type]
+
+
 class ListRewriter(ast.NodeTransformer):
     """`deciders` are the file's names for `decide`. The helpers that it calls are the game's `asking_helpers`."""
 
@@ -97,6 +127,8 @@ class ListRewriter(ast.NodeTransformer):
             case [ast.GeneratorExp() as items] if name in _FOLDS:
                 first, each, last = (_line(text, node, ITEM=items.elt) for text in _FOLDS[name])
                 return self._called([first, _loops(items, each), last], node)
+            case [ast.GeneratorExp(item, loops) as items] if name in ("min", "max", "sorted", "list"):
+                node.args[0] = ast.copy_location(ast.ListComp(item, loops), items)
             case [ast.Name(record), _, moves, *_] if name in self._deciders and not _is_fixed(moves):
                 if _is_built(moves) or isinstance(moves, ast.Tuple):
                     begin, end = (_line(text, node) for text in (f"__begin__({record})", "return 0"))

@@ -14,7 +14,7 @@ from sim.base.errors import Problems
 from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
 from sim.content.card_syntax import CardRewriter
 from sim.content.kit_usage import Usage, kit_names, usage_of
-from sim.content.list_syntax import ListRewriter
+from sim.content.list_syntax import LISTERS, ListCopier, ListRewriter
 from sim.content.python_errors import explained
 from sim.content.source import Source
 from sim.content.word_syntax import through, with_numbers
@@ -153,9 +153,10 @@ def _syntax(file: Source, usage: Usage, compiled: bool) -> ast.Module:
     tree = ast.parse(file.text)
     if usage.by_id:
         tree = CardRewriter(usage).visit(tree)
-    deciders = [alias for alias, name in kit_names(tree).items() if name == "decide"]
+    names = kit_names(tree)
+    deciders, listers = ([alias for alias in names if names[alias] in own] for own in (["decide"], LISTERS))
     tree = with_numbers(tree, HOOKS, compiled) if usage.has_words else tree
-    return ListRewriter(deciders).visit(tree) if compiled else tree
+    return ListRewriter(deciders).visit(ListCopier(listers, deciders).visit(tree)) if compiled else tree
 
 
 def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]) -> ModuleType:

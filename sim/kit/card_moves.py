@@ -7,6 +7,11 @@ from sim.content.words import COPY_BITS, id_of, is_card
 from sim.kit.card_counts import observe
 from sim.kit.zone_state import MAX_NUMBERED, OFFERED
 
+_UNSEEN = (
+    "Hint: a card is offered to a player who has not seen it. Show it to him first, with `peek` or `reveal`. "
+    "For a blind pick, `shuffle` the zone and `draw` from it."
+)
+
 
 @rule
 def _are_alike(s: Any, a: int, b: int) -> bool:
@@ -43,4 +48,7 @@ def note_offers(s: Any, p: int) -> None:
     s._dealing = 0
     for n in range(s._move_count):
         if is_card(s._moves[n]):
-            observe(s, OFFERED, p, s._moves[n] & MAX_NUMBERED - 1)
+            i = s._moves[n] & MAX_NUMBERED - 1
+            if i < s._card_total and not s._seen[i] >> p & 1:
+                raise ValueError(_UNSEEN)
+            observe(s, OFFERED, p, i)

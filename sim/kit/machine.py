@@ -104,11 +104,12 @@ def _end_dealing(s: Any) -> None:
     s._dealing = 0
 
 
-def _marking(curves: tuple[str, ...], players: Any) -> Any:
-    if not curves:
+def _marking(game: Declared, players: Any) -> Any:
+    if not game.curves:
         return _nothing
-    value_of = written_rule(["def value_of(s, p):", f"return s.{curves[0]}[p]"])
-    later = [f"s._later_curves[{k}, s.round_number - 1, p] += s.{name}[p]" for k, name in enumerate(curves[1:])]
+    first, *others = (f"s.{name}[p]" if game.state[name].shape else f"s.{name}" for name in game.curves)
+    value_of = written_rule(["def value_of(s, p):", f"return {first}"])
+    later = [f"s._later_curves[{k}, s.round_number - 1, p] += {value}" for k, value in enumerate(others)]
     add_later = written_rule(["def add_later(s, p):", "pass", *later])
 
     @rule
@@ -162,7 +163,7 @@ def _kernel(game: Declared, state: Any) -> Any:
     )
     clear, mark_round, count_own, turn = (
         _clearing(game, state),
-        _marking(game.curves, players),
+        _marking(game, players),
         _measuring(game),
         _turn_of(game),
     )

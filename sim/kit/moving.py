@@ -8,13 +8,14 @@ from sim.content.words import is_card
 from sim.kit.card_counts import note_dealt, observe
 from sim.kit.state import NO_CARD, NOBODY
 from sim.kit.zone_state import BOUGHT, DRAWN, MAX_ON_CARD, PLACE, SET_BITS
-from sim.kit.zones import IN_WORD, copy_index, room_for_list, settle, zone_index
+from sim.kit.zones import IN_WORD, copy_index, meet_copies, room_for_list, settle, zone_index
 
 ALL = 1_000_000  # As a number of cards.
 
 
 @rule
 def set_out(s: Any) -> None:
+    s._copies_met = 0
     for z in range(s._zone_total):
         s._size[z], s._watchers[z] = s._first_size[z], s._first_watchers[z]
         s._low[z], s._high[z] = 0, s._first_size[z] * (s._viewers[z] == 0)
@@ -145,6 +146,7 @@ def _shuffle(s: Any, z: int) -> None:
             s._pile[at], s._pile[at - 1] = s._pile[at - 1], s._pile[at]
             at -= 1
     s._low[z], s._high[z] = 0, s._size[z]
+    meet_copies(s, z)
     if s._viewers[z]:
         settle(s, z, s._size[z])
 

@@ -60,7 +60,7 @@ class Solver:
 
     @property
     def _is_timed(self) -> bool:
-        return "round_number" in fields_read(self._source.files) or "round" in self.words_of_text
+        return _needs_round(self._source.files, self.words_of_text)
 
     def _numbers(self, states: Any, more: Collection[str]) -> Iterator[tuple[int, int]]:
         game, layout = declared_in(self._source), fields_of(self.match.machine.state)
@@ -82,6 +82,12 @@ class Solver:
             states["max_rounds"] = 2  # Every turn then begins in round 1, and the rounds are counted outside.
         return TurnGraph(self.match.machine, states, list(self._numbers(states, more)))
 
+    def _reason(self, error: Exception) -> str:
+        is_multiplied = isinstance(error, TooManyPositions) and self._is_timed
+        return _REASONS[type(error)] + (
+            ". The rules read the round's number, which multiplies them" if is_multiplied else ""
+        )
+
     def _no_best_play(self, reason: str) -> BadInput:
         return refusal("--player optimal", f"there is no optimal play, since {reason}. Pick another strategy.")
 
@@ -100,7 +106,7 @@ class Solver:
                 try:
                     choices = self._graph(states).best_play([1 if team == self.teams[0] else -1 for team in self.teams])
                 except tuple(_REASONS) as error:
-                    raise self._no_best_play(_REASONS[type(error)]) from None
+                    raise self._no_best_play(self._reason(error)) from None
                 _solved[key] = Optimal(self._source, self._is_timed, table_of(*choices))
                 while len(_solved) > _KEPT:
                     _solved.popitem(last=False)
@@ -108,13 +114,13 @@ class Solver:
 
     def solve(self) -> Solution:
         match, endings = self.match, self.match.game.endings
-        more = fields_read(self.bots) | ({"round_number"} if "round" in self.words_of_lines else set())
+        more = fields_read(self.bots) | ({"round_number"} if _needs_round(self.bots, self.words_of_lines) else set())
         with with_jit():
             states = match.pack()
             try:
                 found = self._graph(states, more).chances(match.content.settings.max_rounds, len(endings) - 1)
             except tuple(_REASONS) as error:
-                raise no_exact_answer(match.game.address, _REASONS[type(error)]) from None
+                raise no_exact_answer(match.game.address, self._reason(error)) from None
         chances, wins = defaultdict[tuple[int, int, int], float](float), [0.0] * len(self.teams)
         for (winners, ending, rounds), chance in found.items():
             chances[next(iter(seats_in(winners)), -1), ending, rounds] += chance
@@ -131,3 +137,7 @@ class Solver:
 
 def _is_seen_by_nobody(game: Any, name: str) -> bool:
     return (game.state[name].seen if name in game.state else game.hands_seen) is Seen.BY_NOBODY
+
+
+def _needs_round(files: Sequence[Source], words: Collection[str]) -> bool:
+    return bool({*fields_read(files), *words} & {"round", "round_number", "max_rounds"})

@@ -172,12 +172,14 @@ class _Reader:
         given = as_words(self.names.get("CURVE", ""))
         curves = tuple(dict.fromkeys(map(str, given if isinstance(given, tuple | list) else filter(None, [given]))))
         fit = [
-            name for name, one in state.items() if one.kind is int and len(one.shape) == 1 and one.shape[0] >= players
+            name
+            for name, one in state.items()
+            if one.kind is int and len(one.shape) < 2 and min(one.shape or [players]) >= players
         ]
         if len(curves) > MAX_CURVES or any(
             name not in fit or name == "player" or state[name].optional for name in curves
         ):
-            what = f"an array({players}) in State, a number for each player"
+            what = f"a number in State, or an array({players}) with one for each player"
             self.fault("CURVE", f'CURVE names {what}, as in "score"; or up to {MAX_CURVES}, as in ("life", "mana").')
         return curves
 

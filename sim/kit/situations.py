@@ -20,6 +20,7 @@ from sim.kit.syntax import fields_read
 from sim.kit.writing import as_a_designers
 from sim.kit.zone_state import PLACE
 
+_SALT = 0x5851F42D4C957F2D  # Or else a hash of zeros would be 0.
 MOVE_BITS = 12  # An entry of the table is a hash, with the move's place in these low bits.
 
 
@@ -42,12 +43,12 @@ def fields_of_position(source: Source) -> list[str]:
 @rule
 def _with(hashed: int, value: int) -> int:
     """Copies of a card are alike."""
-    return mix(wrapping_add(hashed, value >> COPY_BITS if is_card(value) else value)) | 1
+    return mix(wrapping_add(mix(hashed), value >> COPY_BITS if is_card(value) else value) ^ _SALT)
 
 
 @rule
 def _with_card(s: Any, hashed: int, i: int) -> int:
-    hashed = _with(_with(hashed, s._row[i]), s._spent[i])
+    hashed = _with(_with(hashed, i if s._copies_differ else s._row[i]), s._spent[i])
     for k in range(s._on_card_count):
         hashed = _with(hashed, s._on_cards[i, k])
     return hashed
@@ -58,7 +59,7 @@ def _with_zones(s: Any, hashed: int) -> int:
     """Shuffled places have no order. If all else is known, so is what lies in one unknown shuffled pile."""
     unknown_in = -1
     for z in range(s._zone_total):
-        shuffled = 0
+        hashed, shuffled = _with(_with(hashed, s._size[z]), s._high[z] - s._low[z]), 0
         for place in range(s._size[z]):
             i, is_shuffled = s._pile[z * s._card_total + place], s._low[z] <= place < s._high[z]
             knowers = s._seen[i] >> (0 if is_shuffled or s._viewers[z] else PLACE) & s._everyone
@@ -67,7 +68,7 @@ def _with_zones(s: Any, hashed: int) -> int:
                     raise Hidden
                 unknown_in = z
             if is_shuffled:
-                shuffled = wrapping_add(shuffled, _with_card(s, 0, i))
+                shuffled = wrapping_add(shuffled, _with_card(s, 1, i))
             hashed = _with(hashed, -1) if is_shuffled else _with_card(s, hashed, i)
         hashed = _with(hashed, shuffled)
     return hashed

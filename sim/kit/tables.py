@@ -32,9 +32,10 @@ def _curves(match: OwnMatch, totals: Totals) -> Tables:
     tables, tallies = {}, totals.tallies
     games = tallies["curve_games"][tallies["curve_games"] > 0]
     running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
-    for k, table in enumerate(_curve_names(match.declared).values()):
+    for k, (name, table) in enumerate(_curve_names(match.declared).items()):
         means = (tallies["_later_curves"][k - 1] if k else tallies["curve_sum"])[: len(games)] / games[:, None]
-        parts = [running.assign(group=player.name, mean=means[:, p]) for p, player in enumerate(match.players)]
+        groups = [player.name for player in match.players] if match.declared.state[name].shape else ["all"]
+        parts = [running.assign(group=group, mean=means[:, p]) for p, group in enumerate(groups)]
         tables[table] = pd.concat(parts, ignore_index=True)
     return tables
 
@@ -86,7 +87,7 @@ def _curve_section(curve: str, table: str) -> Section:
     return Section(
         table,
         f"{label} by round",
-        "Each player's at the end of each round, among the games that reached that round.",
+        "At the end of each round, among the games that reached that round.",
         table,
         (*counts, Column("mean", "Mean", "number")),
         Bands("round", (), label, spread=False),

@@ -110,7 +110,7 @@ def reader_of(source: Source) -> Any:
     lines = ["def read(s, feature, who, arg):", "p = (s._me + who) % s.players", f"i = s._it & {MAX_NUMBERED - 1}"]
     lines += [f"if feature != {Feature.OWN}: return float(of_zones(s, feature, p, who, arg))"] if game.by_id else []
     for k, reading in enumerate(readings_of(game).values()):
-        value = f"float({reading.code})" + (" if is_card(s._it) else 0.0" if reading.of_card else "")
+        value = f"0.0 + {reading.code}" + (" if is_card(s._it) else 0.0" if reading.of_card else "")
         lines.append(f"if arg == {k}: return {value}")
     used = {"of_zones": _of_zones, "is_card": is_card, "rolled": _rolled, "as_amount": _as_amount}
     return as_a_designers(

@@ -128,6 +128,7 @@ class _InPlay:
     _seen = array(np.int32, MAX_CARDS, used="_card_total")
     _on_cards = array(np.int64, MAX_NUMBERED, MAX_ON_CARD, used="_with_numbers")
     _with_numbers = number(Lasts.MATCH)
+    _copies_met = number()  # See `meet_copies`.
 
 
 @fields(Lasts.TOTAL, Seen.BY_NOBODY)

@@ -113,11 +113,18 @@ def first_from(s: Any, z: int, cards: int, i: int) -> int:
 
 @routine
 def _take_in_order(s: Any, at: int, low: int, high: int) -> None:
-    """For a solver: copies are alike, and the others keep their order, so that like positions are the same."""
-    while at > low and s._row[s._pile[at - 1]] == s._row[s._pile[at]]:
+    """For a solver: the first of like copies is taken, and the others keep their order, so there are few positions."""
+    while not (s._copies_met | s._copies_differ) and at > low and s._row[s._pile[at - 1]] == s._row[s._pile[at]]:
         at -= 1
     for place in range(at, high):
         s._pile[place], s._pile[place + 1] = s._pile[place + 1], s._pile[place]
+
+
+@rule
+def meet_copies(s: Any, z: int) -> None:
+    """Until the rules have had a card that lies at a shuffled place, they cannot tell it from its copies there."""
+    if rarely(s._exploring) and s._viewer == 0 and s._high[z] > s._low[z]:
+        s._copies_met = 1
 
 
 @rule
@@ -231,6 +238,7 @@ def room_for_list(s: Any, z: int) -> int:
 def _cards_in(s: Any, z: int, cards: int, by_kind: bool) -> None:
     start = room_for_list(s, z)
     if by_kind:
+        meet_copies(s, z)
         s._lists_length = list_kinds(s, s._lists, start, z, cards)
     else:
         s._lists_length = list_cards(s, s._lists, start, z, cards)
@@ -253,6 +261,7 @@ def kinds_in(s: Any, zone: int, what: int = ANY) -> Any:
 @routine
 def _find(s: Any, z: int, cards: int) -> int:
     if s._printed[cards] >= 0 or is_blind(s, z):
+        meet_copies(s, z)
         i = first_from(s, z, cards, 0)
         return NO_CARD if i == NO_CARD else s._card_at[i]
     for depth in range(1, s._size[z] + 1):

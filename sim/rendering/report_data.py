@@ -108,6 +108,7 @@ class ReportData:
                 ],
             }
             for row in self.run._match.content.rows
+            if not row.spec.id_from
         ]
 
     def to_dict(self) -> dict[str, Any]:

@@ -212,3 +212,9 @@ def test_init_starts_a_project_from_an_example(path):
 def test_init_names_the_examples():
     assert "Did you mean 'harbour'?" in complaint(sim.init, "mine", from_="harbor")
     assert {path.split("/")[1] for path in sim.init("mine", from_="qi").written if path.startswith("cards")} == {"qi"}
+
+
+def test_power_and_tune_say_what_they_did_not_rate():
+    for command in (sim.power, sim.tune):
+        assert any("not rated" in one and "Castle" in one for one in command(example("guilds"), 2000).warnings)
+    assert any("aggro and control are level" in one for one in sim.power(example("harbour"), 500).warnings)

@@ -121,7 +121,7 @@ def test_it_gets_every_command():
     assert "Score by round" in page and "Place 1 in the turn order has an edge" in page
     Path("reports/balance.toml").write_text('["pig.py"]\nrounds = [9, 11]\nrounds_drift = 3\nbudget = 50000')
     assert [sim.gate(accept=True).status, sim.gate("pig.py").status] == ["accepted", "passed"]
-    write(Path(PIG).read_text().replace("s.pot >= 20", "s.pot >= 9"), "pig.py")
+    write(Path(PIG).read_text().replace("limit=20", "limit=9"), "pig.py")
     verdict = sim.gate()
     assert verdict.status == "failed" and [edit["id"] for edit in verdict.edits] == ["the rules"]
 
@@ -189,7 +189,7 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
         ("pot = number()", "pot = 0", 17, "in State, write pot = number()"),
         ("pot = number()", "size = number()", 17, "'size' is taken"),
         ("array(PLAYERS)", "array(0)", 16, "give its sizes"),
-        ('CURVE = "score"', 'CURVE = "pot"', 6, "CURVE names an array(2)"),
+        ('CURVE = "score"', 'CURVE = "pots"', 6, "CURVE names a number in State, or an array(2)"),
         ("PLAYERS = 2", "import random", 5, "cannot be replayed"),
         ("s.pot += die", "s.pott += die", 29, "there is no field 'pott'. Did you mean 'pot'?"),
         ("s.pot = 0", "s.pots = 0", 22, "there is no field 'pots'. Did you mean 'pot'?"),
@@ -214,7 +214,7 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
             30,
             "call itself",
         ),
-        ("s.pot += die", "s.pot += max(n for n in range(die))", 29, "square brackets"),
+        ("s.pot += die", "s.pot += next(n for n in range(die))", 29, "square brackets"),
         ("s.pot += die", "s.pot += int((1, 1.5)[die % 2])", 29, "one kind of thing"),
         ("s.pot += die", "s.pot += int(2 ** (2 - die))", 29, "negative"),
         ("else ROLL", "else die", 40, "nothing is named 'die'. Define"),

@@ -105,10 +105,6 @@ def test_a_shared_win_is_saved_told_and_level_in_a_tournament():
         assert sim.play(path).apply("2").winners == [0, 1]
         assert sim.replay(path).lines[-1] == "The end (points): player 1 and player 2 win"
         assert_rate(sim.tournament(path, 400).tables["ratings"].score[0] * 400, 400, 0.75)
-        assert "no player wins against another" in complaint(
-            sim.tournament,
-            write(TEAMS.format(1, 0) + "    @bot\n    def a(s, p): return 0\n    @bot\n    def b(s, p): return 0\n"),
-        )
 
 
 def test_measures_of_each_player_leave_out_what_did_not_happen():
@@ -260,3 +256,25 @@ def test_messages_name_the_real_fault():
         run, write('ENDINGS = ("knock-out",)\ndef turn(s, p): pass')
     )
     assert run(write("class State:\n    hand = array(2)\ndef turn(s, p):\n    win(s, s.hand[0])")).players.wins[0] == 1
+
+
+@pytest.mark.slow
+def test_a_co_operative_game_with_a_clock_has_a_shared_curve_and_exact_odds():
+    path = write("""
+        PLAYERS = seats(2, teams=1)
+        CURVE = "clock"
+        class Settings:
+            max_rounds = setting(3)
+        class State:
+            clock = number()
+        def turn(s, p):
+            if roll(s, 4) == 1:
+                win(s, p)
+        def end_round(s):
+            s.clock += 1
+            if s.clock == s.max_rounds:
+                lose(s)
+    """)
+    assert list(sim.exact(path).players.win_rate) == pytest.approx([1 - 0.75**6] * 2)
+    assert set(sim.run(path, 50).tables["curve"].group) == {"all"}
+    assert sim.sweep(path, 50, vary={"max_rounds": [1, 2]}).metric == "player_1.win_rate"

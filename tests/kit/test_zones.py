@@ -267,3 +267,37 @@ def ratter(s, p):
 def test_a_mistake_gets_its_line(line, hint):
     message = complaint(run, game(f"def start(s):\n    {line}\n"))
     assert message.startswith("game.py, line 12: ") and hint in message
+
+
+def test_a_card_cannot_be_offered_to_one_who_has_not_seen_it():
+    rules = "def turn(s, p):\n    draw(s, s.deck, s.hand[1], 2)\n    decide(s, 0, cards_in(s, s.hand[1]))\n"
+    assert "line 13: " in (message := complaint(run, game(rules))) and "For a blind pick" in message
+
+
+@pytest.mark.slow
+def test_compiled_code_takes_lists_as_python_does_and_exact_tells_copies_apart():
+    """The second draw is the marked Rat one time in three. Only it has spent its text, and so gains nothing."""
+    rules = """
+        gold = number()
+        held = measure("Held")
+    @effect("gain {n}")
+    def gain(s, p, n):
+        s.gold += n
+    @fact
+    def poor(s, p):
+        return s.gold < 9
+    def turn(s, p):
+        play(s, p, draw(s, s.deck, s.board[p]), s.deck)
+        shuffle(s, s.deck)
+        play(s, p, draw(s, s.deck, s.board[p]))
+        guess = decide(s, p, [1, 3])
+        both = cards_in(s, s.deck) + cards_in(s, s.board[p])
+        both.append(both[0])
+        s.held = len(both) + max(s.cost[card] for card in both) + (1 if cards_in(s, s.pile) else 0)
+        win(s, int(s.gold == guess))
+    """
+    path = game(rules, cards="name,qty,type,cost,text\nRat,3,beast,1,if poor: once: gain 1\n", columns="text = text()")
+    assert sim.run(path, 10).tables["feel"].value[0] == 5
+    assert sim.exact(path).players.win_rate[1] == pytest.approx(1 / 6)
+    assert sim.exact(path, players=["optimal"] * 2).players.win_rate[0] == pytest.approx(1)
+    assert sim.run(path, 200, players=["optimal"] * 2).players.wins[0] == 200

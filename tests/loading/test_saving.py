@@ -265,7 +265,7 @@ def test_its_players_keep_their_names_and_it_reads_no_strategy_of_today():
 
 def test_a_number_that_a_game_reads_from_elsewhere_is_part_of_its_rules():
     Path("pig.py").write_text(
-        Path(PIG).read_text().replace(">= 20", ">= LIMIT") + "import os\nLIMIT = int(os.environ['LIMIT'])"
+        Path(PIG).read_text().replace(">= limit", ">= LIMIT") + "import os\nLIMIT = int(os.environ['LIMIT'])"
     )
     command = ("-m", "sim", "run", "pig.py", "--out", "run", "--resume", "--no-jit", "-n")
     assert python(*command, "2", LIMIT="20").returncode == python(*command, "3", LIMIT="20").returncode == 0

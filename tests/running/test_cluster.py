@@ -143,7 +143,7 @@ def test_a_worker_with_other_code_is_refused_by_name(client, tmp_path, monkeypat
 def test_so_is_one_on_which_a_games_file_reads_other_numbers(client, monkeypatch):
     monkeypatch.setenv("LIMIT", "3")
     limit = "import os\nLIMIT = int(os.environ.get('LIMIT', 20))"
-    Path("pig.py").write_text(Path(PIG).read_text().replace(">= 20", ">= LIMIT") + limit)
+    Path("pig.py").write_text(Path(PIG).read_text().replace(">= limit", ">= LIMIT") + limit)
     assert "has other numbers or code behind your Python" in complaint(sim.run, "pig.py", 9, cluster=client)
 
 
