@@ -30,6 +30,7 @@ class State:
     life = array(2)
     mana = number()
     x = number()
+    attacker = number()
     mana_spent = array(2)
 
 
@@ -60,6 +61,7 @@ def cast(s, p):
 def fight(s, p):
     for card in cards_in(s, s.board[p]):
         if s.ready[card] and not s.over:
+            s.attacker = card
             say(f"{card} attacks")
             if count(s, s.board[1 - p], "guard"):
                 target = decide(s, p, cards_in(s, s.board[1 - p], "guard"), "target")
@@ -68,6 +70,7 @@ def fight(s, p):
             blow_back = 0 if target == "rival" else s.attack[target]
             hurt(s, p, target, s.attack[card])
             hurt(s, 1 - p, card, blow_back)
+    s.attacker = 0
 
 
 def price(s, card):

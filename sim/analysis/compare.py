@@ -56,7 +56,7 @@ def fields_of(match: Match) -> dict[str, dict[str, Any]]:
     if match.game.source:
         fields["the rules"] = {"code": match.game.source.digest[:6]}
     for player in match.players:
-        lines = json.dumps(player.file.values | {"about": ""}, sort_keys=True, default=str).encode()
+        lines = json.dumps(player.as_data(), sort_keys=True, default=str).encode()
         fields[player.name] = {
             "who": player.who,
             "strategy": f"{player.strategy} ({hashlib.sha256(lines).hexdigest()[:6]})",

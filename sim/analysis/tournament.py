@@ -83,7 +83,7 @@ def entrants_of(match: Match, among: str) -> list[str]:
         problems.raise_any()  # A file with a fault must not just drop out.
         with suppress(BadInput):
             (table := varied(match, players=players)).verify()
-            if not table.is_slow and (lines := players[0].file.values | {"about": ""}) not in seen:
+            if not table.is_slow and (lines := players[0].as_data()) not in seen:
                 names.append(name)
                 seen.append(lines)
     return names

@@ -25,6 +25,10 @@ def exact(
     match = prepare(game, cards, set, players)
     if match.game.solve is None:
         raise no_exact_answer(match.game.name, "it has too many positions")
+    if player := next((one for one in match.players if one.searches or one.has_network), None):
+        raise no_exact_answer(
+            match.game.address or match.game.name, f"the choices of {player.strategy} cannot be listed"
+        )
     solution = match.game.solve(match)
     seats, tables = outcomes.exact_tables(match, solution)
     return Odds(

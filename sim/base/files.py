@@ -6,7 +6,7 @@ import re
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -101,3 +101,10 @@ def turn_at(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".brawlsim.lock"):
         yield
+
+
+def forget_oldest(folder: Path, pattern: str, kept: int) -> None:
+    """Of the cache's files."""
+    with suppress(FileNotFoundError):  # Another process may be tidying too.
+        for path in sorted(folder.glob(pattern), key=lambda one: one.stat().st_mtime)[:-kept]:
+            path.unlink()

@@ -6,13 +6,16 @@ These bodies run with the JIT off. `compiler/intrinsics.py` has the instructions
 import ctypes
 from collections.abc import Callable, MutableMapping
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+R = TypeVar("R")
 MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _WORD = 2**64 - 1
-# With the JIT off, what stands at each address that `call_back` is given.
+# With the JIT off, what stands at each address.
 PLAIN_CALLBACKS: MutableMapping[int, Callable[[Any, int], float]] = WeakValueDictionary()
+PLAIN_KERNELS: MutableMapping[int, Callable[[Any, Any, int], None]] = WeakValueDictionary()
+PLAIN_RECORDS: MutableMapping[int, Any] = WeakValueDictionary()
 
 
 def signed(value: int) -> int:
@@ -83,14 +86,34 @@ def load_word(address: int) -> int:
     return ctypes.c_int64.from_address(int(address)).value
 
 
+def load_fraction(address: int) -> float:
+    return ctypes.c_double.from_address(int(address)).value
+
+
 def whole_or_zero(value: Any) -> int:
     """Lets one function take numbers, arrays and tuples alike."""
     return int(value) if isinstance(value, Integral) else 0
 
 
-def call_kernel(address: int, record: int, outcome: int) -> int:
+def record_at(address: int, layout: type[R]) -> R:
+    """The record at this address, which has these fields or begins with them."""
+    record: R = PLAIN_RECORDS[int(address)]
+    return record
+
+
+def record_like(record: R, address: int) -> R:
+    """Another of the same fields."""
+    other: R = PLAIN_RECORDS[int(address)]
+    return other
+
+
+def call_kernel(address: int, record: int, outcome: int, game: int) -> int:
     """Call another kernel on the one record and outcome at these addresses. It gives 1 if that raised."""
-    raise RuntimeError("only compiled code can call a kernel by its address")
+    try:
+        PLAIN_KERNELS[int(address)]([PLAIN_RECORDS[int(record)]], [PLAIN_RECORDS[int(outcome)]], game)
+    except Exception:
+        return 1
+    return 0
 
 
 def call_back(record: Any, address: int, argument: int) -> float:

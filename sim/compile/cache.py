@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sim.base.files import cache_folder, read_checked, write_checked
+from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
 from sim.base.notices import notice
 from sim.base.waiting import awaited
 from sim.compile.fingerprint import fingerprint
@@ -74,7 +74,7 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
         if not result.library.has_dynamic_globals:  # Or else the code holds addresses of this process.
             payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)
             write_checked(path, payload)
-            _forget_oldest(path.parent, name)
+            forget_oldest(path.parent, f"{name}-{'?' * 24}.kernel", _KEPT)
     except OSError as error:
         notice(f"Cannot keep the kernel in {path.parent} ({error.strerror}). Set BRAWLSIM_CACHE to a writable folder.")
     return code
@@ -87,9 +87,3 @@ def _load(path: Path) -> Code | None:
         os.utime(path)
     head, _, content = payload.partition(b"\n")
     return Code(content, head[2:].decode(), head.startswith(b"1"))
-
-
-def _forget_oldest(folder: Path, name: str) -> None:
-    with suppress(FileNotFoundError):  # Another process may be tidying too.
-        for path in sorted(folder.glob(f"{name}-{'?' * 24}.kernel"), key=lambda p: p.stat().st_mtime)[:-_KEPT]:
-            path.unlink()

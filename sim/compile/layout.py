@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from sim.compile.bits import PLAIN_RECORDS
 from sim.compile.jit import jit_is_off
 
 T = TypeVar("T", bound=type)
@@ -71,6 +72,12 @@ def fields(lasts: Lasts, seen: Seen) -> Callable[[T], T]:
     return declare
 
 
+def leading(part: T) -> T:
+    """Its fields lie first in any record that has them, so code that is compiled for it alone works on them all."""
+    part._leading = frozenset(fields_of(part))  # type: ignore[attr-defined]
+    return part
+
+
 def fields_of(layout: type) -> dict[str, Field]:
     """With its bases' fields. One that says nothing is taken to last a game and to be secret, which is safe."""
     return _fields_of(layout)
@@ -99,7 +106,7 @@ def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
     if taken := [name for name, _ in fields if hasattr(np.record, name)]:
         raise TypeError(f"numpy records have attributes named {taken}; give these fields other names")
     # Small fields go first, so that those used on every turn share a few cache lines.
-    fields.sort(key=lambda pair: np.prod(pair[1].shape))
+    fields.sort(key=lambda pair: (pair[0] not in getattr(layout, "_leading", ()), np.prod(pair[1].shape)))
     formats, offsets, end = [np.dtype((f.dtype, f.shape)) for _, f in fields], [], 0
     for i, kind in enumerate(formats):
         # Only the heads of big arrays are hot. At equal places in a page they would fight over one set of the cache.
@@ -130,5 +137,25 @@ def as_plain_record(states: Any) -> Any:
 
     fields = np.asarray(states)
     members: dict[str, Any] = {name: attribute(fields[name]) for name in states.dtype.names}
-    members |= {"__slots__": (), "base": states[0].base, "__getitem__": lambda s, name: getattr(s, name)}
-    return type("record", (), members)()
+    members |= {"__slots__": ("__weakref__",), "base": states[0].base, "__getitem__": lambda s, name: getattr(s, name)}
+    PLAIN_RECORDS[states.ctypes.data] = record = type("record", (), members)()
+    return record
+
+
+def copy_of(states: Any) -> Any:
+    """numpy would copy field by field."""
+    return states.view(np.uint8, np.ndarray).copy().view(states.dtype, np.recarray)
+
+
+class Pinned:
+    """One record that kernels reach by its `address`. It must outlive them, and so does whatever it `keeps`."""
+
+    def __init__(self, states: Any) -> None:
+        self.states, self.s, self.address = states, states[0], int(states.ctypes.data)
+        self.plain = as_plain_record(states) if jit_is_off() else None
+        self._kept: list[Any] = []
+
+    def keeps(self, other: Any) -> int:
+        """The address of an array, or of another such record."""
+        self._kept.append(other)
+        return other.address if isinstance(other, Pinned) else int(other.ctypes.data)

@@ -19,10 +19,10 @@ def meaning_of(functions: Sequence[Any], follows: Callable[[FunctionType], bool]
     return hash_of_reach(functions, lambda function: _read(function) if follows(function) else None)
 
 
-def outline_of(text: str) -> str:
-    """A file's syntax but for its functions, which count only where something reaches them."""
-    declarations = [node for node in ast.parse(text).body if not isinstance(node, ast.FunctionDef)]
-    return repr(_outline(declarations, _NOT_MEANING))
+def outline_of(text: str, with_functions: bool = False) -> str:
+    """A file's syntax but for its functions, which otherwise count only where something reaches them."""
+    nodes = [node for node in ast.parse(text).body if with_functions or not isinstance(node, ast.FunctionDef)]
+    return repr(_outline(nodes, _NOT_MEANING))
 
 
 def syntax_of(function: FunctionType) -> ast.AST | None:

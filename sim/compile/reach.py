@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.compile.jit import BODIES, TWIN
+from sim.compile.layout import fields_of
 
 # Gives a description of a function's own code and the names that it uses, or None to pass the function over.
 Reader = Callable[[FunctionType], tuple[Any, tuple[str, ...]] | None]
@@ -50,6 +51,7 @@ class _Walk:
             yield list(value.__members__.items())
         elif isinstance(value, type):
             yield value.__qualname__
+            yield from [fields_of(value)] if fields_of(value) else []
         elif isinstance(value, np.ndarray):
             yield value.dtype, value.shape, value.tobytes()
         else:

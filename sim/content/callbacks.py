@@ -5,10 +5,12 @@ A record holds a key for each. Whichever process plays it looks the key up, and 
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from sim.base.errors import refusal
 from sim.compile.bits import PLAIN_CALLBACKS
+from sim.compile.cache import compiled
 from sim.compile.jit import jit_is_off
 from sim.core.state import MAX_CALLBACKS
 
@@ -17,10 +19,13 @@ if TYPE_CHECKING:
 
 
 class Callback(Protocol):
-    """It can be pickled, and its `identity` changes with its code. It may have a `table`, which is an array."""
+    """It can be pickled, and its `identity` changes with its code. Our own have no `source`.
+
+    It may have a `table`, which is an array. One that needs room of its own for each record has `link(states)`.
+    """
 
     @property
-    def source(self) -> "Source": ...
+    def source(self) -> "Source | None": ...
 
     @property
     def identity(self) -> str: ...
@@ -28,6 +33,22 @@ class Callback(Protocol):
     def function(self) -> Callable[[Any, int], float]: ...
 
     def address(self, state: type) -> int: ...
+
+
+@dataclass(frozen=True)
+class Part:
+    """A function of ours that is compiled apart, for a game's record or else once for the `layout` that all share."""
+
+    identity: str
+    body: Callable[[Any, int], float]
+    layout: type | None = None
+    source = None
+
+    def function(self) -> Callable[[Any, int], float]:
+        return self.body
+
+    def address(self, state: type) -> int:
+        return compiled(self.identity, self.body, (self.layout or state,), "scalar")
 
 
 _known: dict[int, Callback] = {}
@@ -54,14 +75,21 @@ def callbacks_in(states: Any) -> list[Callback]:
     return [_known[key] for key in states["_callback_key"][0, : states["_callback_count"][0]].tolist()]
 
 
+def address_for(callback: Callback, state: type) -> int:
+    if not jit_is_off():
+        return callback.address(state)
+    function = callback.function()
+    PLAIN_CALLBACKS[address := id(function)] = function
+    return address
+
+
 def linked(state: type, states: Any) -> Any:
-    """The same states, ready to be played in this process."""
+    """The same states, ready to be played in this process. A copy must be linked again if it is played beside them."""
+    states.workspaces = []
     for slot, callback in enumerate(callbacks_in(states)):
-        if jit_is_off():
-            PLAIN_CALLBACKS[address := key_for(callback)] = callback.function()
-        else:
-            address = callback.address(state)
-        states["_callback_address"][0, slot] = address
+        states["_callback_address"][0, slot] = address_for(callback, state)
         if (table := getattr(callback, "table", None)) is not None:
             states["_callback_table"][0, slot] = table.ctypes.data
+        if link := getattr(callback, "link", None):
+            states.workspaces.append(link(states))
     return states

@@ -5,19 +5,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sim.base.errors import BadInput, Mistake, Place, Problems, closest, hint, quoted, refusal
 from sim.base.files import bundled, user_path
 from sim.base.notices import notice
 from sim.content.known_python import read_source
-from sim.content.parameters import parameters_in, spelled, split_parameters, with_parameters
+from sim.content.parameters import PARAMETERS, parameters_in, spelled, split_parameters, with_parameters
 from sim.content.python_bots import PythonFile, read_bot
 from sim.content.source import Source
-from sim.content.text import TomlFile, read_text, read_toml
+from sim.content.text import WEIGHTS, TomlFile, read_text, read_toml
 
 _NO_FILE = TomlFile("", "", {})
 HUMAN = "human"
 _ANY_MOVE = TomlFile("", "", {"about": "Picks any legal move, evenly."})
+SEARCH, EXPERT = "search", "expert"
+_SEARCHING = TomlFile(
+    "",
+    "",
+    {"about": "Tries its moves, by playing on in its head.", SEARCH: True, PARAMETERS: {"rollouts": 500, "script": 1}},
+)
+_UNTRAINED = TomlFile("", "", {"about": "Plays as it learned in self-play, adapted to these cards.", EXPERT: True})
 _SUFFIXES = (".toml", ".py")
 
 
@@ -32,10 +40,33 @@ class Player:
     file: TomlFile
     file_name: str = ""
     is_human: bool = False  # The game stops at his decisions. `file` is then the script that stands in for him.
+    script: TomlFile = field(default_factory=lambda: _NO_FILE)  # What a search starts from, and plays on with.
 
     @property
     def is_random(self) -> bool:
         return self.file == _ANY_MOVE
+
+    @property
+    def searches(self) -> bool:
+        return SEARCH in self.file.values and not self.file.text
+
+    @property
+    def has_network(self) -> bool:
+        return WEIGHTS in self.file.values or self.file == _UNTRAINED
+
+    @property
+    def adapts(self) -> bool:
+        """A trained bot that goes by any other name plays as it is."""
+        return self.has_network and self.asked.casefold() == EXPERT
+
+    @property
+    def scripted(self) -> "Player":
+        """As a game's rules know him. A search or a network has the last word, and that is no concern of theirs."""
+        return replace(self, file=self.script) if self.searches or self.has_network else self
+
+    def as_data(self) -> dict[str, Any]:
+        """All that makes up his strategy."""
+        return self.file.values | {"about": ""} | ({"follows": self.script.values} if self.searches else {})
 
     @property
     def place(self) -> Place:
@@ -100,6 +131,8 @@ class CatalogEntry:
 
 
 RANDOM = CatalogEntry(Path("random"), "random", _ANY_MOVE)
+SEARCHING = CatalogEntry(Path(SEARCH), SEARCH, _SEARCHING)
+UNTRAINED = CatalogEntry(Path(f"{EXPERT}.toml"), EXPERT, _UNTRAINED)
 NO_SCRIPT = CatalogEntry(Path(HUMAN), HUMAN, _NO_FILE)
 
 
@@ -125,6 +158,21 @@ def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntr
             shown = f"bundled strategies/{game}/{path.name}" if root == bundled() else path.as_posix()
             found |= {path.stem: CatalogEntry(path, shown, in_folder=True)} if path.suffix in _SUFFIXES else {}
     return dict(sorted(found.items()))
+
+
+def expert_path(game: str, root: Path = Path()) -> Path:
+    """It has a folder of its own, so that it is no entrant of a tournament unless it is named."""
+    return root / "strategies" / game / "trained" / f"{EXPERT}.toml"
+
+
+def expert_entry(game: str, home: Path | None, looks_here: bool) -> CatalogEntry:
+    """The one that was trained here, or else the one in the game's `home`."""
+    for root in ([Path()] if looks_here else []) + [home or bundled()]:
+        if (path := expert_path(game, root)).is_file():
+            return CatalogEntry(
+                path, f"bundled {expert_path(game).as_posix()}" if root == bundled() else path.as_posix()
+            )
+    return UNTRAINED
 
 
 def unread_strategies(game: str) -> list[str]:

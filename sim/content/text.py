@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 20 * 2**20
 MAX_TOML_LENGTH = 500_000
 MAX_TOML_KEYS = 200
 MAX_TOML_DEPTH = 16
+WEIGHTS = "weights"  # The key of a trained bot's table. It is one long text, which is quick to read.
 _UNICODE, _CODE_PAGES = ("utf_8", "utf_16"), {"cp1252": "Western European", "cp1251": "Cyrillic"}
 # With a terminal's colour codes, which a name would carry into a replay.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
@@ -104,7 +105,7 @@ def _check_values(values: dict[str, Any], shown: str) -> None:
 
 def read_toml(path: Path, shown: str) -> TomlFile:
     text = read_text(path, shown).replace("\N{NO-BREAK SPACE}", " ")
-    if len(text) > MAX_TOML_LENGTH:
+    if len(text) - len(text.partition(f"\n{WEIGHTS} = '''")[2].partition("'''")[0]) > MAX_TOML_LENGTH:
         raise refusal(shown, f"is longer than {MAX_TOML_LENGTH:,} characters. Take out comments or lines.")
     if _LONG_KEY.search(text):
         raise refusal(shown, _TOO_DEEP)

@@ -10,7 +10,17 @@ from sim.base.errors import BadInput, Problems, refusal
 from sim.base.shell import command_line
 from sim.content.callbacks import linked
 from sim.content.loading import Content, Schema
-from sim.content.players import RANDOM, CatalogEntry, Player, StrategyCatalog, strategy_files
+from sim.content.players import (
+    EXPERT,
+    RANDOM,
+    SEARCH,
+    SEARCHING,
+    CatalogEntry,
+    Player,
+    StrategyCatalog,
+    expert_entry,
+    strategy_files,
+)
 from sim.content.python_bots import Function
 from sim.content.source import Source
 from sim.contract.capabilities import Sampling, Tables
@@ -69,6 +79,8 @@ class Game:
         own, built_in = {**files, **self.bots}, {"random": RANDOM} if self.lists_moves else {}
         # A bundled game's tournaments and gates keep the entrants that they had, so there it plays only when named.
         listed = own | {name: entry for name, entry in built_in.items() if self.source and name not in own}
+        if self.lists_moves:
+            built_in |= {SEARCH: SEARCHING, EXPERT: expert_entry(self.name, self.home, self.kept is None)}
         return StrategyCatalog(listed, self.source, {**built_in, **self.built_in})
 
 
@@ -99,6 +111,10 @@ class Match(ABC):
     def settings(self) -> dict[str, Any]:
         """The settings in force."""
         return dict(self.content.settings.model_dump())
+
+    def as_played(self) -> tuple[Player, ...]:
+        """The players with the very files that play, which for `expert` may take some training."""
+        return self.players
 
     @abstractmethod
     def check_seating(self, problems: Problems) -> None:

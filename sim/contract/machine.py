@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import BadInput
+from sim.compile.bits import PLAIN_KERNELS
 from sim.compile.cache import compiled
 from sim.compile.jit import jit_is_off, no_jit
 from sim.compile.layout import Lasts, array, as_plain_record, blank, field_names, fields_of, flag
@@ -43,11 +44,16 @@ class Machine:
     def fields(self) -> list[str]:
         return field_names(self.state)
 
-    def compiled(self) -> Kernel:
+    def address(self) -> int:
+        """For `call_kernel`."""
         if jit_is_off():
-            return guarded(self, None)
+            PLAIN_KERNELS[id(self.kernel)] = self.kernel
+            return id(self.kernel)
         with explained([*filter(None, [self.source])], self.fields):
-            return guarded(self, kernel_at(compiled(self.name, self.kernel, (self.state, self.outcome), self.style)))
+            return compiled(self.name, self.kernel, (self.state, self.outcome), self.style)
+
+    def compiled(self) -> Kernel:
+        return guarded(self, None if jit_is_off() else kernel_at(self.address()))
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,8 @@ def _strictly(machine: Machine, record: Any, outcomes: Any, first: int) -> None:
 def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
     """Play the game again, or the turn if there is a snapshot of it.
 
-    A solver was in no game, so then some are played in the hope of coming to the same position.
+    A solver was in no game, and a search would take too long. So then some are played, at random in its seat, in the
+    hope of coming to the same position.
     """
     s = states[0]
     if s._snapshot_at:
@@ -78,11 +85,13 @@ def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
         for name, field in fields_of(machine.state).items():
             if field.lasts in (Lasts.MATCH, Lasts.GAME) or name in ("_answers", "_answer_count"):
                 again[name] = states[name]
+        is_lost = bool(s._exploring or s._delegated & ~s._asked)
         again["stepping"] = bool(s._snapshot_at)
         again["under_way"] &= again["stepping"]
         try:
             record = as_plain_record(linked(machine.state, again))
-            _strictly(machine, record, blank(machine.outcome, 500 if s._exploring else 1), game)
+            record._random, record._delegated = record._random | s._delegated & ~s._asked, 0
+            _strictly(machine, record, blank(machine.outcome, 500 if is_lost else 1), game)
         except Stopped:
             return None
         except Exception as error:
@@ -111,7 +120,7 @@ def guarded(machine: Machine, compiled: Kernel | None) -> Kernel:
         except Stopped:
             raise
         except Exception as error:
-            sources = [*filter(None, [machine.source]), *(callback.source for callback in callbacks_in(states))]
+            sources = [*filter(None, [machine.source, *(callback.source for callback in callbacks_in(states))])]
             if not sources or not is_mistake(error):
                 raise
             game = int(states["game"][0])

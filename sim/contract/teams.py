@@ -4,6 +4,7 @@ import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
+from random import Random
 from typing import Any, ClassVar, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
@@ -16,8 +17,10 @@ from sim.contract.capabilities import FieldsTeams
 from sim.contract.design import Lineup, Trial
 from sim.contract.game import Game, Match
 from sim.core.decisions import pack_random
+from sim.core.state import MAX_PLAYERS
 
 _FIELD, _PAIRED = 12, 16
+_PRACTICE_TABLES, _PRACTICE_TEAM = 32, 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class TeamMatch(Match, FieldsTeams):
         super().__init__(game, content, named, problems)
         if repeated := [row.card.id for row in rows if row.card and row.card.copies > 1]:
             self.doubts.append(f"`copies` above 1 adds nobody here ({', '.join(repeated)}). Name one twice, as in a+a.")
-        self.sides = tuple(self.read_side(player, problems) for player in self.players)
+        self.sides = tuple(self.read_side(player.scripted, problems) for player in self.players)
 
     @property
     def fighters(self) -> list[Any]:
@@ -55,7 +58,7 @@ class TeamMatch(Match, FieldsTeams):
     def remembers(self) -> bool:
         """Whether a bot's choices may hang on more than the position."""
         return any(
-            getattr(value, "remembers", False) for player in self.players for value in player.file.values.values()
+            getattr(value, "remembers", False) for one in self.players for value in one.scripted.file.values.values()
         )
 
     def default_team(self, p: int) -> str:
@@ -93,6 +96,13 @@ class TeamMatch(Match, FieldsTeams):
     def nameable(self) -> list[str]:
         """What `--player` may name."""
         return list(self.roster)
+
+    def practice_lineups(self, rng: Random) -> list[list[str]]:
+        """The usual table, and small teams that are drawn by lot."""
+        ids, seats = sorted(self.roster), range(len(self.players))
+        sizes = range(1, min(self.largest_team, _PRACTICE_TEAM, max(MAX_PLAYERS // len(seats), 1)) + 1)
+        drawn = [["+".join(rng.choices(ids, k=rng.choice(sizes))) for _ in seats] for _ in range(_PRACTICE_TABLES)]
+        return [["" for _ in seats]] * (_PRACTICE_TABLES // 4) + drawn
 
     def lineup(self) -> Lineup:
         return tuple(side.fighters for side in self.sides)

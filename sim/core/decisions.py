@@ -1,17 +1,18 @@
 """The one way in which rules ask a player for a choice.
 
 A player's script always works out its move first, so that its coins fall alike whoever has the last word. That move
-stands, unless the player picks at random or is asked. The game then takes the next answer that was given in this turn,
-or stops. Listing the legal moves takes time, so a long list is made only for a player who `is_steered`.
+stands, unless the player picks at random, leaves it to a search or a network, or is asked. The game then takes the
+next answer that was given in this turn, or stops. Listing the legal moves takes time, so a long list is made only for a
+player who `is_steered`.
 """
 
 from collections.abc import Sequence
 from typing import Any
 
-from sim.compile.bits import lowest_bit, rarely
+from sim.compile.bits import call_back, lowest_bit, rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import MAX_STREAMS, pick
-from sim.core.state import MAX_MOVES, BaseState
+from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
 
 RANDOM = MAX_STREAMS - 1  # The stream of those who pick at random.
 OFFERED = 0  # As `legal`: there are no moves but those that were given to `offer`, which always come first.
@@ -36,20 +37,33 @@ def offer(s: BaseState, move: int) -> None:
     s._move_count += 1
 
 
+@rule
+def _remember(s: BaseState, p: int, question: int, move: int) -> None:
+    s._last_move[p], s._decisions_made = move, s._decisions_made + 1
+    if s._searching >> p & 1:
+        place = min(s._trail_length[p], MAX_TRAIL - 1)
+        s._trail[p, place, 0], s._trail[p, place, 1] = question, move
+        s._trail_length[p] += 1
+
+
 @routine
 def _answer(s: BaseState, p: int, question: int, legal: int, scripted: int) -> int:
     while legal:
         offer(s, lowest_bit(legal))
         legal &= legal - 1
-    count, s._move_count = s._move_count, 0
-    move = s._moves[pick(s, RANDOM, count)] if s._random >> p & 1 else scripted
-    if not s._asked >> p & 1:
-        return move
-    if s._answers_read == s._answer_count:
-        s._player, s._question, s._suggested, s._move_count = p, question, move, count
-        raise Stopped
-    s._answers_read += 1
-    return s._answers[s._answers_read - 1]
+    move = s._moves[pick(s, RANDOM, s._move_count)] if s._random >> p & 1 else scripted
+    if (s._delegated | s._asked) >> p & 1:
+        s._player, s._question, s._suggested = p, question, move
+        is_answered = s._asked >> p & 1 != 0 and s._answers_read < s._answer_count
+        if s._delegated >> p & 1 and not is_answered:
+            move = s._suggested = s._moves[int(call_back(s, s._decider_at[p], p))]
+        if is_answered:
+            move, s._answers_read = s._answers[s._answers_read], s._answers_read + 1
+        elif s._asked >> p & 1:
+            raise Stopped
+        _remember(s, p, question, move)
+    s._move_count = 0
+    return move
 
 
 @rule
@@ -68,3 +82,9 @@ def decide_unless_forced(s: BaseState, p: int, question: int, legal: int, script
 
 def pack_random(s: Any, picks_at_random: Sequence[bool]) -> None:
     s._random = s._steered = sum(1 << p for p, does in enumerate(picks_at_random) if does)
+
+
+def delegate(s: Any, p: int, decider_at: int = 0, workspace_at: int = 0) -> None:
+    """Leave a player's decisions to the function at this address. It gives the place of his move in `_moves`."""
+    s._delegated, s._steered = s._delegated | 1 << p, s._steered | 1 << p
+    s._decider_at[p], s._workspace_at[p] = decider_at, workspace_at

@@ -11,6 +11,7 @@ from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 
 MAX_STREAMS = 8
 MAX_SCRIPT = 256
+MAX_RETRACED = 62  # The later dice of a turn go together with the last of these.
 MAX_BRANCHES, _WIDEST_BRANCH = 160, 2**15 - 1
 # A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
 MAX_TAKEN = 1 << 28
@@ -54,6 +55,13 @@ class Dice:
     _path = array(np.int16, MAX_BRANCHES)
     _widths = array(np.int16, MAX_BRANCHES)
     _weight = array(np.float64)
+
+    # For a search that plays a turn again: the dice of it that are rolled anew, and those that then fell otherwise.
+    _retracing = flag()
+    _dice_retraced = number()
+    _secret_dice = number()
+    _changed_dice = number()
+    _retrace_key = number()
 
 
 @rule
@@ -247,3 +255,13 @@ def take_refilling(s: Dice, stream: int, n: int) -> int:
             return branch(s, n) if n > 1 else 0
         s.cups[stream], s._taken[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n
     return take_unscripted(s, stream, n)
+
+
+@routine
+def retraced(s: Dice, face: int, n: int) -> int:
+    """A die that the searcher may not have seen, from 0. `face` is how it really fell."""
+    die = 1 << min(s._dice_retraced, MAX_RETRACED - 1)
+    s._dice_retraced += 1
+    anew = scale(word_at(s._retrace_key, s._dice_retraced), n) if s._secret_dice & die else face
+    s._changed_dice |= die * (anew != face)
+    return anew

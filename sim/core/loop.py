@@ -13,17 +13,52 @@ from sim.core.state import MAX_PLAYERS, MEMORY, BaseState
 
 
 @rule
-def _wipe_memories(s: BaseState) -> None:
+def wipe_memories(s: BaseState) -> None:
     for p in range(MAX_PLAYERS):
         for i in range(MEMORY):
             s.memory[p, i] = 0
 
 
+@rule
+def _clear_trails(s: BaseState) -> None:
+    for p in range(MAX_PLAYERS):
+        s._trail_length[p] = 0
+
+
 @routine
-def _keep_new_turn(s: BaseState) -> None:
+def _ready_bots(s: BaseState) -> None:
+    wipe_memories(s)
+    restart(s, RANDOM, 0)
+    _clear_trails(s)
+    s._turns_played, s._decisions_made, s._has_begun = 0, 0, False
+    for p in range(MAX_PLAYERS):
+        s._last_move[p] = 0
+
+
+@routine
+def _keep_for_search(s: BaseState) -> None:
+    s._has_begun = True
+    _clear_trails(s)
+    copy_snapshot(s, s._turn_start_at, True)
+
+
+@rule
+def _pauses(s: BaseState) -> bool:
+    if s._turn_start_at:
+        _keep_for_search(s)
+    left = s._steps_left
+    s._steps_left = max(left - 1, 0)
+    return left == 1
+
+
+@routine
+def _end_turn(s: BaseState) -> bool:
+    """Whether the kernel is to return."""
     s._turns_played += 1
-    s._answer_count = s._answers_read = 0
-    copy_snapshot(s, s._snapshot_at, True)
+    if s._snapshot_at:
+        s._answer_count = s._answers_read = 0
+        copy_snapshot(s, s._snapshot_at, True)
+    return _pauses(s) or s.stepping
 
 
 def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: Callable[[Any, Any], None]) -> Kernel:
@@ -37,21 +72,21 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
         s = states[0]
         if s._snapshot_at:
             copy_snapshot(s, s._snapshot_at, False)
-        watched = s.stepping or s._snapshot_at != 0
+        if s._turn_start_at and s.under_way:
+            _keep_for_search(s)
+        watched = s.stepping or s._snapshot_at | s._turn_start_at | s._steps_left != 0
         for i in range(len(outcomes)):
             if not s.under_way:
                 s.under_way, s.game = True, first + i
                 key_game(s, first + i)
-                if rarely(s._callback_count | s._random):
-                    _wipe_memories(s)
-                    restart(s, RANDOM, 0)
+                if rarely(s._callback_count | s._steered):
+                    _ready_bots(s)
                 start(s)
+                if rarely(watched) and _pauses(s):
+                    return
             while step(s):
-                if rarely(watched):
-                    if s._snapshot_at:
-                        _keep_new_turn(s)
-                    if s.stepping:
-                        return
+                if rarely(watched) and _end_turn(s):
+                    return
             count(s, outcomes[i])
             s.under_way = False
 

@@ -6,7 +6,7 @@ added here must, or it could take one that a released program uses.
 
 import numpy as np
 
-from sim.compile.layout import Lasts, Seen, array, fields, flag, number
+from sim.compile.layout import Lasts, Seen, array, fields, flag, leading, number
 from sim.core.dice import Dice
 
 MAX_PLAYERS = 12
@@ -16,16 +16,25 @@ MEMORY = 16
 MAX_MOVES = 4096
 MAX_ANSWERS = 10_000  # In one turn.
 MAX_SPANS = 1024
+MAX_TRAIL = 128
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
 class Decisions:
-    # Sets of players: those who pick at random, those at whose decisions the game stops, and both together.
+    # Sets of players: those who pick at random, those for whom a function decides, those at whose decisions the game
+    # stops, and all three together.
     _random = number(Lasts.MATCH)
+    _delegated = number(Lasts.MATCH)
     _asked = number(Lasts.MATCH)
     _steered = number(Lasts.MATCH)
 
-    # The decision at which it stopped.
+    # Each such function's address in this process, and that of the record in which it works.
+    _decider_at = array(np.int64, MAX_PLAYERS)
+    _workspace_at = array(np.int64, MAX_PLAYERS)
+    _last_move = array(np.int64, MAX_PLAYERS, lasts=Lasts.GAME)  # These two are kept only for such players.
+    _decisions_made = number(Lasts.GAME)
+
+    # The decision that is put to one, or at which the game stopped.
     _player = number()
     _question = number()
     _suggested = number()
@@ -43,11 +52,26 @@ class Snapshots:
     _span_count = number()
     _spans = array(np.int64, MAX_SPANS, 2)  # The offset and length of each part of the record that a snapshot holds.
     _snapshot_at = number()  # If it is not 0, the kernel begins from the snapshot there, and renews it at each turn.
-    _turns_played = number(Lasts.GAME)  # Counted only then.
+    _turns_played = number(Lasts.GAME)  # Counted only then, and for a search.
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
-class BaseState(Dice, Decisions, Snapshots):
+class Searching:
+    """A search plays the turn again from its start, so that is kept, with what each searcher has answered since."""
+
+    _searching = number(Lasts.MATCH)
+    _turn_start_at = number()
+    _has_begun = flag()  # Until then there is no such snapshot, and a search begins the game anew.
+    _trail_length = array(np.int64, MAX_PLAYERS)
+    _trail = array(np.int64, MAX_PLAYERS, MAX_TRAIL, 2)  # Questions and moves.
+
+    _is_imagined = flag()  # This is the copy on which a search plays.
+    _steps_left = number()  # If it is not 0, the kernel returns after so many turns. A game's start counts as one.
+
+
+@leading
+@fields(Lasts.TURN, Seen.BY_NOBODY)
+class BaseState(Dice, Decisions, Snapshots, Searching):
     """While `stepping`, the kernel logs what it does and returns after each turn."""
 
     stepping = flag()

@@ -3,7 +3,7 @@
 from sim.compile.jit import no_jit
 from sim.kit.actions import again, choose, decide, discard, draw, lose, next_player, pick, roll, share_win, tie, win
 from sim.kit.columns import checkbox, column, dice, table, text, word, words
-from sim.kit.declaring import NEVER, array, bot, choice, measure, number, phase, seats, setting
+from sim.kit.declaring import NEVER, array, bot, choice, estimate, measure, number, phase, seats, setting
 from sim.kit.firing import play
 from sim.kit.phrases import effect, fact, trigger
 from sim.kit.state import NO_CARD
@@ -44,6 +44,7 @@ __all__ = [
     "discard",
     "draw",
     "effect",
+    "estimate",
     "fact",
     "find",
     "kinds_in",

@@ -14,15 +14,14 @@ from sim.content.expressions import Assembler, Expression, constant
 from sim.content.grammar import words_and_signs
 from sim.content.source import Source
 from sim.content.words import is_word, number_of
-from sim.core.dice import take_refilling
 from sim.core.expression_machine import NO_PROGRAM
+from sim.kit.actions import die
 from sim.kit.callbacks import OwnCallback
 from sim.kit.card_set import CardSet
 from sim.kit.declaring import MAX_VALUE
 from sim.kit.firing import MAX_ABILITIES, MAX_EFFECTS, PLAYING, seers_of, trigger_bit
 from sim.kit.language import language_of
 from sim.kit.reading import declared_in
-from sim.kit.state import DICE
 from sim.kit.telling import story, tell
 from sim.kit.vocabulary import Vocabulary, evaluator_of
 from sim.kit.writing import as_a_designers
@@ -133,7 +132,7 @@ def _reading(source: Source) -> Any:
     def comes_off(s: Any, i: int, a: int) -> bool:
         if s._spent[i] & s._once[a] or (s._condition[a] != NO_PROGRAM and evaluate(s, s._condition[a]) == 0):
             return False
-        return s._chance[a, 1] == 0 or take_refilling(s, DICE, s._chance[a, 1]) < s._chance[a, 0]
+        return s._chance[a, 1] == 0 or die(s, s._chance[a, 1]) < s._chance[a, 0]
 
     @rule
     def read(s: Any, at: int) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 from sim.compile.bits import lowest_bit, rarely
 from sim.compile.jit import routine, rule
 from sim.content.words import is_word
-from sim.core.dice import MAX_TAKEN, below, shake_ahead, take_refilling
+from sim.core.dice import MAX_TAKEN, below, retraced, shake_ahead, take_refilling
 from sim.kit.columns import FIRST_DICE, NO_BONUS
 from sim.kit.state import COIN, DECK, DICE, NO_CARD, NOBODY, KitState
 
@@ -20,13 +20,20 @@ def next_turn(s: KitState) -> None:
         shake_ahead(s, stream, -2 * s.turn_number - stream)
 
 
+@rule
+def die(s: Any, sides: int) -> int:
+    """From 0. Every roll of a designer's game comes from here, since any may be a secret."""
+    face = take_refilling(s, DICE, sides)
+    return retraced(s, face, sides) if rarely(s._retracing) else face
+
+
 @routine
 def _roll_dice(s: Any, dice: int) -> int:
     if dice >> 44 != FIRST_DICE >> 44:
         raise ValueError(_NO_DIE)
     total = (dice & 2 * NO_BONUS - 1) - NO_BONUS
     for _ in range(dice >> 31 & 127):
-        total += take_refilling(s, DICE, dice >> 21 & 1023) + 1
+        total += die(s, dice >> 21 & 1023) + 1
     return total
 
 
@@ -35,7 +42,7 @@ def roll(s: Any, sides: int) -> int:
     """A die, from 1 to `sides`; or the dice that a card has in a column of `dice`."""
     if sides < 1 or sides != int(sides):
         raise ValueError(_NO_DIE)
-    return _roll_dice(s, int(sides)) if rarely(sides > MAX_TAKEN) else take_refilling(s, DICE, int(sides)) + 1
+    return _roll_dice(s, int(sides)) if rarely(sides > MAX_TAKEN) else die(s, int(sides)) + 1
 
 
 @rule

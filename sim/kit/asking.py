@@ -97,7 +97,7 @@ def _by_phase(s: Any, question: int) -> int:
 
 
 def _asking(game: Declared, checked: Any, named: Any) -> Any:
-    note, merge, listed = (note_offers, _merge_for_people, as_listed) if game.by_id else (_as_given,) * 3
+    note, merge, listed = (note_offers, _merge_unless_random, as_listed) if game.by_id else (_as_given,) * 3
 
     @routine
     def asked(s: Any, p: int, question: int) -> int:
@@ -121,8 +121,8 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
 
 
 @rule
-def _merge_for_people(s: Any, p: int) -> None:
-    if s._asked >> p & 1:
+def _merge_unless_random(s: Any, p: int) -> None:
+    if (s._asked | s._delegated) >> p & 1:
         merge_copies(s)
 
 

@@ -39,8 +39,15 @@ def as_listed(s: Any, answer: int) -> int:
 
 @routine
 def merge_copies(s: Any) -> None:
+    """The list stays as long as it was, with the first of each kind at its front. `_move_count` is of those."""
+    kept = 0
     for n in range(s._move_count):
-        s._moves[n] = as_listed(s, s._moves[n])
+        move, is_new = s._moves[n], True
+        for earlier in range(kept if is_card(move) else 0):
+            is_new &= not _are_alike(s, s._moves[earlier], move)
+        s._moves[n], s._moves[kept] = s._moves[kept] if is_new else move, move if is_new else s._moves[kept]
+        kept += is_new
+    s._move_count = kept
 
 
 @rule

@@ -35,6 +35,7 @@ class Declared:
     changed: frozenset[str]  # The settings and columns that its rules may change.
     hands_seen: Seen
     labeller: Function | None
+    estimate: Function | None
 
     @property
     def by_id(self) -> bool:

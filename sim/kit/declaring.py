@@ -1,7 +1,7 @@
 """What a designer declares his players, state, settings and bots with. A wrong argument fails at his own line."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from inspect import isfunction
 from typing import Any
@@ -131,6 +131,23 @@ def phase(function: F) -> F:
         raise TypeError("a phase is a function of (s, p)")
     function.is_phase = True  # type: ignore[attr-defined]
     return function
+
+
+def estimate(rounds: int) -> Callable[[F], F]:
+    """Marks `function(s, p)` as a guess, from 0 to 1, at the chance of player `p` to win.
+
+    `search` then plays on for only so many rounds, and takes this guess there.
+    """
+    if type(rounds) is not int or not 1 <= rounds <= 1000:
+        raise TypeError("say how many rounds a search plays before it guesses, as in @estimate(rounds=2)")
+
+    def mark(function: F) -> F:
+        if not isfunction(function) or function.__code__.co_argcount != 2:
+            raise TypeError("an estimate is a function of (s, p)")
+        vars(function)["rounds"] = rounds
+        return function
+
+    return mark
 
 
 def bot(function: F) -> F:

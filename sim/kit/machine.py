@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sim.compile.bits import rarely
+from sim.compile.bits import call_back, rarely
 from sim.compile.jit import rule
 from sim.content.source import Source
 from sim.content.words import number_of
@@ -24,6 +24,7 @@ from sim.kit.moving import set_out
 from sim.kit.reading import declared_in
 from sim.kit.state import CURVE_ROUNDS, DECK, MAX_EXTRA_TURNS, NO_CARD, NOBODY, KitState
 from sim.kit.writing import written_rule
+from sim.players.search.workspace import SET_OUT
 
 
 class OwnMachine(Machine):
@@ -50,6 +51,13 @@ def _clearing(game: Declared, state: Any) -> Any:
 @rule
 def _nothing(s: KitState, outcome: Any = None) -> None:
     pass
+
+
+@rule
+def _let_search_deal(s: KitState) -> None:
+    """For a decision that comes while the game is set up."""
+    if rarely(s._is_imagined):
+        call_back(s, s._decider_at[0], SET_OUT)
 
 
 def _dealing(dealt: int) -> tuple[Any, Any]:
@@ -82,6 +90,7 @@ def _stack_deck(s: KitState) -> None:
     s.cards_left, s.discard_count = s.fresh_count, 0
     for i in range(s.fresh_count):
         s.draw_pile[i] = s.fresh_cards[i]
+    _let_search_deal(s)
 
 
 @rule
@@ -91,6 +100,7 @@ def _set_out_zones(s: Any) -> None:
     for i in range(s._may_be_spent):
         s._spent[i] = 0
     _begin_with_zones(s)
+    _let_search_deal(s)
 
 
 @rule

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -30,16 +32,18 @@ from sim.contract.capabilities import (
     never_fired,
 )
 from sim.contract.design import Ideas
-from sim.contract.game import Game, Match
+from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 from sim.kit.abilities import Ability, TextReader, pack_abilities, read_abilities
 from sim.kit.bot_checks import faults_of_bot
 from sim.kit.callbacks import OwnBot
-from sim.kit.card_set import CardSet, Pile
+from sim.kit.card_set import DECKS, CardSet, Pile
 from sim.kit.declaring import extras_of, parameters_of
 from sim.kit.ideas import ideas_for
+from sim.kit.imagining import imagination_of
+from sim.kit.inputs import inputs_of
 from sim.kit.layouts import printed_name
 from sim.kit.line_bots import LineBot, Lists, pack_lists, read_lists
 from sim.kit.machine import machine_of
@@ -52,6 +56,10 @@ from sim.kit.telling import Names
 from sim.kit.vocabulary import Vocabulary
 from sim.kit.word_checks import unknown_words
 from sim.kit.zone_state import EVENTS
+from sim.players.learning.bot import Inputs
+from sim.players.learning.practice import MAX_TABLES
+from sim.players.search.bot import Imagination
+from sim.players.strong_bots import SeatsStrongBots
 
 _IGNORED_WINS = (
     "A second `win`, for another player, was ignored, since only a game's first counts. To share a win, call "
@@ -70,7 +78,9 @@ def _has_lines(player: Player) -> bool:
     return bool(player.file.text or player.file.values) and not (is_built_in or isinstance(player.file, PythonFile))
 
 
-class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdeas, HasTeams, HasTurnOrder, WarnsOfPlay):
+class OwnMatch(
+    SeatsStrongBots, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdeas, HasTeams, HasTurnOrder, WarnsOfPlay
+):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         assert game.source
@@ -84,7 +94,11 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
         if self.cards:
             self._read_cards(self.cards, problems)
         for p, player in enumerate(players):
-            self._read_player(p, player, problems)
+            self._read_player(p, player.scripted, problems)
+
+    @property
+    def _scripted(self) -> list[Player]:
+        return [player.scripted for player in self.players]
 
     @property
     def sign_tallies(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -92,7 +106,7 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
 
     def _read_cards(self, cards: CardSet, problems: Problems) -> None:
         self.doubts += cards.check(problems)
-        files = [player.file.source for player in self.players if isinstance(player.file, PythonFile)]
+        files = [player.file.source for player in self._scripted if isinstance(player.file, PythonFile)]
         problems.extend(unknown_words(self._source, files, list(cards.having)))
         vocabulary = Vocabulary(self._source, cards)
         self.abilities, self._read_by_text = read_abilities(self._source, cards, vocabulary, problems), vocabulary.read
@@ -194,7 +208,7 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
             return optimal or self.solver.best_play()
         return LineBot(self._source) if _has_lines(player) else None
 
-    def pack(self, optimal: Callback | None = None) -> Any:
+    def pack_scripts(self, optimal: Callback | None = None) -> Any:
         """`optimal` is for the solver, which plays that part itself."""
         states, bots = blank(self.machine.state), list(self.declared.bots)
         s, assembler = states[0], Assembler(states[0])
@@ -202,8 +216,8 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
         if self.declared.effects:
             slot_for(s, TextReader(self._source))
             pack_abilities(s, self._source, self.abilities, assembler)
-        pack_random(s, [player.is_random for player in self.players])
-        for p, player in enumerate(self.players):
+        pack_random(s, [player.is_random for player in self._scripted])
+        for p, player in enumerate(self._scripted):
             found, callback = self._bot_of(player), self._callback_of(player, optimal)
             s.bot_of[p] = len(bots) + slot_for(s, callback) if callback else bots.index(found[0]) if found else NO_BOT
             s._lists_moves |= ("moves" in extras_of(found[1]) if found else bool(callback)) << p
@@ -218,19 +232,34 @@ class OwnMatch(Match, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdea
     def solver(self) -> Solver:
         def pack_open(optimal: Callback) -> Any:
             seats = [replace(player, file=OPTIMAL.read(None), is_human=False) for player in self.players]
-            return OwnMatch(self.game, self.content, seats, Problems()).pack(optimal)
+            return OwnMatch(self.game, self.content, seats, Problems()).pack_scripts(optimal)
 
         bots = [player.file.source for player in self.players if isinstance(player.file, PythonFile)]
         return Solver(self, pack_open, self.teams(), self._read_by_text, self._read_by_lines, bots)
 
     def python(self) -> list[Callable[..., Any]]:
         machine_of(self._source)  # It gives the file its own `decide`.
-        game, files = self.declared, (player.file for player in self.players)
+        game, files = self.declared, (player.file for player in self._scripted)
         return [
             *(function for part in (game.hooks, game.phases, game.bots, game.facts) for function in part.values()),
             *game.effects,
+            *filter(None, [game.estimate]),
             *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
         ]
+
+    def imagination(self) -> Imagination:
+        return imagination_of(self._source, len(self.players))
+
+    def inputs(self) -> Inputs:
+        ids = [row.card.id.casefold() if row.spec.name != DECKS else None for row in self.content.rows]
+        return inputs_of(self._source, len(self.players), ids, self.piles)
+
+    def practice_lineups(self, rng: Random) -> list[list[str]]:
+        """Every way to seat the deck lists, or some of them drawn by lot."""
+        decks, count = self.deck_lists() or [""], len(self.players)
+        if len(decks) ** count <= MAX_TABLES:
+            return list(map(list, product(decks, repeat=count)))
+        return [rng.choices(decks, k=count) for _ in range(MAX_TABLES)]
 
     def teams(self) -> list[int]:
         return [self.declared.seats.team_of(p) for p in range(len(self.players))]

@@ -16,6 +16,8 @@ ALL = 1_000_000  # As a number of cards.
 @rule
 def set_out(s: Any) -> None:
     s._copies_met = 0
+    for owner in range(s.players + 1):
+        s._passed_unseen[owner] = 0
     for z in range(s._zone_total):
         s._size[z], s._watchers[z] = s._first_size[z], s._first_watchers[z]
         s._low[z], s._high[z] = 0, s._first_size[z] * (s._viewers[z] == 0)
@@ -72,6 +74,8 @@ def _lay_on_top(s: Any, i: int, source: int, z: int, seers: int) -> None:
     s._size[z] += 1
     s._zone[i], s._seen[i] = z, seers if s._viewers[z] else seers | seers << PLACE
     s._watchers[z] |= seers & ~s._viewers[z]
+    if s._owner[source] != s._owner[z] and seers & s._everyone != s._everyone:
+        s._passed_unseen[s._owner[source] + 1] |= 1 << s._owner[z] + 1
     if s._on_card_count and s._kind[source] != s._kind[z]:
         _wipe(s, i)
 

@@ -255,6 +255,7 @@ def declared_in(source: Source) -> Declared:
         changed=frozenset(changeable & fields_changed(source.files, columns) if decides else changeable),
         hands_seen=reader.hands_seen() if decides else Seen.BY_OWNER,
         labeller=reader.labeller() if decides else None,
+        estimate=next((function for _, function in _marked(modules, "rounds")), None),
     )
     reader.check_spelling((*_KNOWN, "HANDS_SEEN_BY", LABELLER) if decides else _KNOWN)
     check_game(source, game, fields, reader.fault, reader.problems)

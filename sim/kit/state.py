@@ -11,6 +11,7 @@ DICE, COIN, DECK = range(3)
 NOBODY = NO_CARD = NO_BOT = -1
 MAX_CARDS, MAX_DEALT, CURVE_ROUNDS, MAX_NOTES = 1000, 12, 200, 256
 MAX_ENDINGS, MAX_CURVES, MAX_EXTRA_TURNS = 100, 8, 10_000
+_MOST_UNSEEN = MAX_PLAYERS * MAX_DEALT + 2 * MAX_CARDS
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -63,6 +64,11 @@ class KitState(BaseState, _Setup, _InPlay):
     curve_games = array(np.int64, CURVE_ROUNDS)
     curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
     _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)
+
+    # For dealing again: unseen cards by where they lie, the same in their order, and which each stands for.
+    _places = array(np.int64, _MOST_UNSEEN, lasts=Lasts.TURN)
+    _pool = array(np.int64, _MOST_UNSEEN, lasts=Lasts.TURN)
+    _becomes = array(np.int64, MAX_CARDS, lasts=Lasts.TURN)
 
     # For a solver: whether choices are left open, and at each branch of the turn who chooses, from 1, and in what.
     _solving = flag(Lasts.MATCH)

@@ -12,15 +12,13 @@ from sim.compile.layout import Seen
 from sim.content.expressions import Expression, Step
 from sim.content.source import Source
 from sim.content.words import is_card, is_word, number_of
-from sim.core.dice import take_refilling
 from sim.core.expression_machine import Op, evaluator
-from sim.kit.actions import roll
+from sim.kit.actions import die, roll
 from sim.kit.card_set import CardSet
 from sim.kit.columns import NO_BONUS
 from sim.kit.declared import Declared
 from sim.kit.machine import machine_of
 from sim.kit.reading import declared_in
-from sim.kit.state import DICE
 from sim.kit.word_checks import own_words
 from sim.kit.writing import as_a_designers
 from sim.kit.zone_state import ALL_CARDS, BOX, MAX_NUMBERED
@@ -86,7 +84,7 @@ def _of_zones(s: Any, feature: int, p: int, who: int, cards: int) -> int:
     if feature == Feature.DICE:
         total = 0
         for _ in range(who):
-            total += take_refilling(s, DICE, cards) + 1
+            total += die(s, cards) + 1
         return total
     if (cards == ITS_OWN or feature == Feature.IS) and not is_card(s._it):
         return 0

@@ -149,6 +149,8 @@ class _Counts:
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
 class ZoneState(_Setup, _InPlay, _Counts):
+    # By owner, after the shared zones: the owners to whose zones cards have passed unseen.
+    _passed_unseen = array(np.int64, MAX_PLAYERS + 1, lasts=Lasts.GAME)
     _viewer = number()  # The bot that is looking, as a set; or none while the rules are.
     _lists_length = number()
     _lists = array(np.int64, MAX_LISTS_LENGTH)  # The lists of cards that this turn has made.

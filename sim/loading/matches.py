@@ -3,23 +3,70 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from sim.base.errors import Mistake, Problems, quoted, refusal
+from sim.base.errors import BadInput, Mistake, Problems, quoted, refusal
+from sim.base.files import bundled
 from sim.base.shell import command_line
 from sim.content.changes import target_of
 from sim.content.loading import Content, changed
-from sim.content.parameters import split_parameters
-from sim.content.players import Player, read_players
+from sim.content.parameters import PARAMETERS, split_parameters
+from sim.content.players import EXPERT, RANDOM, UNTRAINED, Player, read_players, split_spec
+from sim.content.text import WEIGHTS
 from sim.contract.game import Game, Match
 from sim.loading.pickling import allow_pickling
+from sim.players.strong_bots import SeatsStrongBots
+
+
+def with_script(game: Game, content: Content, player: Player) -> Player:
+    """A search starts from the game's default bot, unless that picks at random or it is told to do without."""
+    name = split_spec(game.default_players(content)[0])[1]
+    follows = player.file.values[PARAMETERS]["script"] and name != "random"
+    entry = game.catalog().nameable.get(name) if follows else None
+    script = (entry or RANDOM).read(game.source)
+    return replace(player, script=RANDOM.read(None) if WEIGHTS in script.values else script)
+
+
+def _as_optimal(game: Game, content: Content, players: Sequence[Player]) -> Sequence[Player] | None:
+    """With `optimal` for each `expert`, if it can play here and nobody has trained one."""
+    catalog = game.catalog()
+    entry, optimal = catalog.nameable.get(EXPERT, UNTRAINED), catalog.nameable.get("optimal")
+    if not optimal or not (entry is UNTRAINED or entry.path.is_relative_to(bundled("strategies"))):
+        return None
+    with suppress(BadInput):
+        if (file := optimal.read(game.source)).values.get("optimal") is True:
+            seats = [replace(one, file=file, file_name=optimal.path.name) if one.adapts else one for one in players]
+            (match := game.match(game, content, seats, problems := Problems())).check_seating(problems)
+            problems.raise_any()
+            match.verify()
+            return seats
+    return None
+
+
+def _resolved(game: Game, content: Content, players: Sequence[Player], problems: Problems) -> Sequence[Player]:
+    """What `search` and `expert` stand for depends on the content, and on who else is at the table."""
+    if problems:
+        return players
+    seats = [with_script(game, content, one) if one.searches else one for one in players]
+    for p, one in enumerate(seats):
+        if (
+            one.asked.casefold() == EXPERT
+            and one.file.values.get("optimal")
+            and EXPERT not in game.catalog().strategies
+        ):
+            entry = game.catalog().nameable[EXPERT]
+            seats[p] = replace(one, file=entry.read(game.source), file_name=entry.path.name)
+    return (any(one.adapts for one in seats) and _as_optimal(game, content, seats)) or seats
 
 
 def seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
     seats = players or read_players(game.catalog(), game.default_players(content), problems)
-    match = game.match(game, content, seats, problems)
+    match = game.match(game, content, _resolved(game, content, seats, problems), problems)
     match.chosen = players
     match.check_seating(problems)
+    if isinstance(match, SeatsStrongBots):
+        match.check_strong_bots(problems)
     allow_pickling(match)
     return match
 
@@ -86,7 +133,7 @@ def command_for(match: Match, command: str, *words: object) -> str:
 def content_hash(match: Match) -> str:
     """Of the cards, settings and strategies as they were understood, whatever files they came in."""
     cards = [row.card.model_dump() for row in match.content.rows]
-    players = [(player.who, player.file.values | {"about": ""}) for player in match.players]
+    players = [(player.who, player.as_data()) for player in match.as_played()]
     rules = [match.game.source.digest] if match.game.source else []
     model = type(match.content.settings)
     unused = [(name, model.model_fields[name].default) for name in model.added_since_release]

@@ -43,8 +43,8 @@ def _digest(described: Any) -> str:
 
 def _content(match: Match) -> Any:
     strategies = [
-        {key: value for key, value in player.file.values.items() if key != "about"}
-        for player in match.players
+        {key: value for key, value in player.as_data().items() if key != "about"}
+        for player in match.as_played()
         if not isinstance(player.file, PythonFile)
     ]
     seats = [(player.who, isinstance(player.file, PythonFile)) for player in match.players]

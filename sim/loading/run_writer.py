@@ -107,7 +107,7 @@ class Writer(Progress):
     def _strategies(self) -> dict[str, tuple[str, str]]:
         """Each file's name and text: those that play, and the others that a report would set against them."""
         found = {
-            player.asked: (player.file_name, player.file.text) for player in self._match.players if player.file.text
+            player.asked: (player.file_name, player.file.text) for player in self._match.as_played() if player.file.text
         }
         for key, entry in self._match.game.catalog().strategies.items():
             if entry.path.suffix == ".toml" and key.casefold() not in map(str.casefold, found):

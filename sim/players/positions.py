@@ -11,10 +11,12 @@ from numbers import Integral
 from typing import Any
 
 from sim.base.errors import hint, quoted, refusal
+from sim.content.players import Player
 from sim.contract.game import Match
 from sim.contract.presenting import Visible, told_apart
 from sim.contract.totals import seats_in
 from sim.core.state import MAX_ANSWERS
+from sim.players.search.bot import estimates_in
 from sim.players.stepping import NEVER, Asked, Ended, Stepper
 from sim.players.stories import Teller, Turn, as_known_to
 
@@ -25,6 +27,7 @@ class Playthrough:
     def __init__(self, match: Match, seed: int, game: int) -> None:
         self.match, self.seed, self.game = match, seed, game
         self.stepper, self.presenter, self.lock = Stepper(match, seed, game), match.presenter(), threading.RLock()
+        self.hinters: dict[tuple[int, str], Stepper] = {}
         self.shown: object = None  # What the record now stands at: the `_halt` of a position.
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,11 +44,14 @@ class Playthrough:
         self, turn: Turn, answers: tuple[int, ...], strayed: int, last: "tuple[Position, int] | None"
     ) -> "Position":
         with self.lock:
-            self.shown = None
-            self.shown = halt = self.stepper.run(turn.snapshot, answers, strayed)
-            if (number := self.stepper.turns_played) != turn.number:
-                turn, answers = Turn(number, self.stepper.snapshot(), turn, answers), ()
-        return Position(self, turn, answers, strayed, halt, last)
+            while True:
+                self.shown = None
+                self.shown = halt = self.stepper.run(turn.snapshot, answers, strayed)
+                if (number := self.stepper.turns_played) != turn.number:
+                    turn, answers = Turn(number, self.stepper.snapshot(), turn, answers), ()
+                if isinstance(halt, Ended) or self.match.players[halt.player].is_human:
+                    return Position(self, turn, answers, strayed, halt, last)
+                answers = (*answers, halt.suggested)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,6 +169,19 @@ class Position:
             game.stepper.run(self._turn.snapshot, self._answers, self._strayed)
             game.shown = self._halt
         return Visible(game.stepper.s, game.stepper.machine.state, seat)
+
+    def _estimates(self, searcher: Player) -> list[float | None]:
+        """What each move scores in a search by this player, or None where it cannot be tried."""
+        game, halt = self._game, self._halt
+        assert isinstance(halt, Asked)
+        with game.lock:
+            if (key := (halt.player, searcher.spec)) not in game.hinters:
+                game.hinters[key] = Stepper(game.match, game.seed, game.game, (halt.player, searcher))
+            stepper = game.hinters[key]
+            stepper.run(self._turn.snapshot, self._answers, self._strayed)
+            moves = stepper.s._moves[: stepper.s._move_count].tolist()
+            estimates = estimates_in(stepper.workspace, len(moves))
+        return [estimates[moves.index(move)] for move in halt.moves]
 
     def _story_for(self, seat: int | None) -> list[str]:
         with self._game.lock:

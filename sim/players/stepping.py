@@ -7,11 +7,13 @@ import numpy as np
 
 from sim.compile.layout import blank
 from sim.content.callbacks import linked
+from sim.content.players import Player
 from sim.contract.capabilities import Guide, PlaysFromTable
 from sim.contract.game import Match
 from sim.contract.totals import winners_of
 from sim.core.decisions import Stopped
 from sim.core.snapshots import pack_spans, snapshot_places
+from sim.players.strong_bots import SeatsStrongBots
 
 NEVER = 2**62
 
@@ -34,19 +36,26 @@ class Ended(NamedTuple):
 
 
 class Stepper:
-    """`start` is the snapshot from which the game begins. After a `run`, `s` stands where that ended."""
+    """`start` is the snapshot from which the game begins. After a `run`, `s` stands where that ended.
 
-    def __init__(self, match: Match, seed: int, game: int) -> None:
+    It stops for a search too, with the move that it found as the suggestion. So no search is ever repeated.
+    A `hinter` is a person's seat with a search for it, which leaves its estimates in `workspace`.
+    """
+
+    def __init__(self, match: Match, seed: int, game: int, hinter: tuple[int, Player] | None = None) -> None:
         self._game = game
         self._guide: Guide | None = None
         if isinstance(match, PlaysFromTable) and (guided := match.guided(seed, game)):
             self.machine, (states, self._guide) = match.rules, guided
         else:
             self.machine, states = match.machine, match.seeded(seed)
+        if hinter and isinstance(match, SeatsStrongBots):
+            match.seat_search(states[0], *hinter, is_hinting=True)
         self._kernel, self._states = self.machine.compiled(), linked(self.machine.state, states)
+        self.workspace = states.workspaces[-1] if hinter else None
         self._outcomes, self.s = blank(self.machine.outcome), states[0]
         s = self.s
-        s._asked = sum(1 << p for p, player in enumerate(match.players) if player.is_human)
+        s._asked = sum(1 << p for p, player in enumerate(match.players) if player.is_human or player.searches)
         s._steered, s.game = s._steered | s._asked, game
         if not s._span_count:
             pack_spans(s, self.machine.state)

@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.base.waiting import awaited
 from sim.compile.jit import jit_is_off
-from sim.compile.layout import blank
+from sim.compile.layout import blank, copy_of
 from sim.content.callbacks import linked
 from sim.contract.machine import Job
 from sim.contract.totals import Totals
@@ -65,7 +65,7 @@ class ChunkPlayer:
         try:
             states = self._idle.get_nowait()
         except Empty:
-            states = self._states.view(np.uint8, np.ndarray).copy().view(self._states.dtype, np.recarray)
+            states = linked(self._job.machine.state, copy_of(self._states))
         fields, outcomes = np.asarray(states), blank(self._job.machine.outcome, count)
         marks = np.empty((self._marks_a_game * count, len(MARK)), np.int64) if self._job.marked else None
         if marks is not None:

@@ -12,6 +12,7 @@ import numpy as np
 
 from sim.base.errors import Problems, refusal
 from sim.compile.layout import blank
+from sim.content.callbacks import slot_for
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
 from sim.content.strategy_grammar import parse
@@ -20,12 +21,14 @@ from sim.contract.design import Lineup
 from sim.contract.machine import Machine
 from sim.contract.teams import Side, TeamMatch, pack_strategies
 from sim.contract.totals import Totals
+from sim.players.strong_bots import SeatsStrongBots
 from sim.solving import lanes
+from sim.solving.choices import Choices, table_of
 from sim.solving.graph import TOO_MANY, BestPlay, Chain, Explorer, TooManyPositions
 from sim.solving.guide import ChainGuide
 
 
-class ChainMatch(TeamMatch, HasExactChances, PlaysFromTable):
+class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
     position: ClassVar[Sequence[tuple[str, int]]]
 
     def read_side(self, player: Player, problems: Problems) -> Side:
@@ -74,18 +77,18 @@ class ChainMatch(TeamMatch, HasExactChances, PlaysFromTable):
 
     def fielding(self, lineup: Lineup) -> Self:
         other = super().fielding(lineup)
-        for worked_out in ("chain", "track", "policy"):
+        for worked_out in ("chain", "track", "policy", "_choices"):
             vars(other).pop(worked_out, None)
         return other
 
     def win_chance(self) -> float | None:
         with suppress(TooManyPositions):
-            return None if self.unsolvable else self.chain.win_rates()[0]
+            return None if self.unsolvable or self.has_strong_bots else self.chain.win_rates()[0]
         return None
 
     def best_reply(self) -> float | None:
         with suppress(TooManyPositions):
-            if not self.unsolvable:
+            if not (self.unsolvable or self.has_strong_bots):
                 mine, other = self.sides
                 sides = [replace(mine, optimal=True, random=False, strategy={}), other]
                 return self._explorer(sides).best_chance(self.best_play(sides) if other.optimal else {})
@@ -99,11 +102,18 @@ class ChainMatch(TeamMatch, HasExactChances, PlaysFromTable):
     def track(self) -> lanes.Track | None:
         """What the lanes walk. With None, the rules kernel plays."""
         try:
-            return None if self.unsolvable else lanes.Track(self.chain, self.game.design.curve)
+            return None if self.unsolvable or self.has_strong_bots else lanes.Track(self.chain, self.game.design.curve)
         except TooManyPositions:
-            if player := next((p for p, side in zip(self.players, self.sides, strict=True) if side.optimal), None):
-                raise refusal(player.place, f"there is no optimal play, since {TOO_MANY}. Shorten the game.") from None
+            self._refuse_optimal()
             return None
+
+    def _refuse_optimal(self) -> None:
+        if player := next((p for p, side in zip(self.players, self.sides, strict=True) if side.optimal), None):
+            raise refusal(player.place, f"there is no optimal play, since {TOO_MANY}. Shorten the game.") from None
+
+    @property
+    def rules_machine(self) -> Machine:
+        return self.rules
 
     @property
     def machine(self) -> Machine:
@@ -112,11 +122,30 @@ class ChainMatch(TeamMatch, HasExactChances, PlaysFromTable):
     def verify(self) -> None:
         """Only solving can show whether there is optimal play."""
         if any(side.optimal for side in self.sides):
-            self.pack()
-        self.pack_rules(self.sides)
+            self.track or self._choices  # noqa: B018
+        self.pack_scripts()
+
+    def pack_scripts(self) -> Any:
+        return self.pack_rules(self.sides)
+
+    @cached_property
+    def _choices(self) -> Choices:
+        """For the rules kernel to look up, wherever the other player may take the game."""
+        try:
+            sides = [side if side.optimal else replace(side, random=True, strategy={}) for side in self.sides]
+            self._explorer(sides).chain(self.policy)
+        except TooManyPositions:
+            self._refuse_optimal()
+        offsets = self.policy.explorer.s.key_offsets[: len(self.policy.explorer.start)]
+        return Choices(table_of(offsets, {key: decision.best for key, decision in self.policy.items()}))
 
     def pack(self) -> Any:
-        return self.track.pack() if self.track else self.pack_rules(self.sides)
+        if self.track:
+            return self.track.pack()
+        states = self.pack_scripts()
+        if any(side.optimal for side in self.sides):
+            states[0]._choices_slot = 1 + slot_for(states[0], self._choices)
+        return self.with_strong_bots(states)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         return {"ends": (len(self.chain.ends),)} if self.track else self.rules_tallies()

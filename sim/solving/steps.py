@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.compile.bits import count_bits, lowest_bit, peek, poke
+from sim.compile.bits import call_back, count_bits, lowest_bit, peek, poke, rarely
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Lasts, Seen, array, fields, fields_of, number
 from sim.compile.native import Kernel
@@ -45,6 +45,7 @@ class Explorable(Deciding):
     solved = array(np.int8, MAX_PLAYERS, lasts=Lasts.MATCH)
     chooser = number()
     choice = number(Lasts.GAME)
+    _choices_slot = number(Lasts.MATCH)  # One more than the place of the callback that looks it up, if there is one.
 
     edge_count = number()
     edge_key = array(np.int8, MAX_EDGES, MAX_KEY)
@@ -152,6 +153,9 @@ def explorable_kernel(
 
     @rule
     def go_on(s: Explorable) -> bool:
+        if rarely(s._choices_slot):
+            slot = s._choices_slot - 1
+            s.choice = int(call_back(s, s._callback_address[slot], s._callback_table[slot]))
         step(s)
         return not s.over
 

@@ -212,7 +212,7 @@ def _list(g: Graph) -> int:
                 return TOO_LARGE
             _stand_at_origin(g, g.listed != 0)
             began_in = load_word(g.round_at)
-            if call_kernel(g.kernel_at, g.record_at, g.outcome_at):
+            if call_kernel(g.kernel_at, g.record_at, g.outcome_at, 0):
                 _stand_at_origin(g, g.listed != 0)
                 return RAISED
             g.work, turns = g.work + g.number_count + _TURN_WORK + 4 * load_word(g.depth_at), turns + 1

@@ -9,6 +9,8 @@ from sim.bundled_games.brawl.deck import doubtful_tags, hidden_statuses, read_de
 from sim.bundled_games.brawl.foresight import KEYS, pack_foresight, read_foresight
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
+from sim.bundled_games.brawl.kernel.imagining import imagine
+from sim.bundled_games.brawl.kernel.inputs import NAMES, describe
 from sim.bundled_games.brawl.kernel.rounds import play
 from sim.bundled_games.brawl.kernel.state import BrawlOutcome, State
 from sim.bundled_games.brawl.language import parse
@@ -16,22 +18,29 @@ from sim.bundled_games.brawl.narration import Narrator
 from sim.bundled_games.brawl.packing import pack
 from sim.bundled_games.brawl.presenter import BrawlPresenter
 from sim.bundled_games.brawl.strategy import strategy_lists
+from sim.content.callbacks import Part
 from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
+from sim.content.words import number_of
 from sim.contract.capabilities import CardsSetOrder, CountsUse, DealsCards, HasIdeas, WarnsOfPlay, never_fired
 from sim.contract.design import Ideas
-from sim.contract.game import Game, Match
+from sim.contract.game import Game
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
+from sim.players.learning.bot import Inputs
+from sim.players.search.bot import Imagination
+from sim.players.strong_bots import SeatsStrongBots
+
+_ROUNDS_AHEAD = 2
 
 
 def _idle(signs: Mapping[Any, int]) -> list[str]:
     return list(dict.fromkeys(card for (card, _), fired in signs.items() if not fired))
 
 
-class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
+class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
     machine = Machine("brawl", play, State, BrawlOutcome)
     sign_tallies = ("attacks_with", "entered", "fired")
 
@@ -39,10 +48,9 @@ class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
         super().__init__(game, content, players, problems)
         self.deck = read_deck(content, problems)
         self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck) + hidden_statuses(self.deck)
-        self.strategies = [
-            read_strategy(player.file, strategy_lists(self.deck.labels), parse, problems, KEYS) for player in players
-        ]
-        self.foresight = [read_foresight(player.file, problems) for player in players]
+        files = [player.scripted.file for player in players]
+        self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems, KEYS) for one in files]
+        self.foresight = [read_foresight(one, problems) for one in files]
         self.is_slow = any(rollouts for rollouts, _ in self.foresight)
         settings, places = content.settings, content.setting_places
         if settings.miss_up_to >= settings.attack_die:
@@ -71,7 +79,7 @@ class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
             elif who:
                 copies[who] -= 1
 
-    def pack(self) -> Any:
+    def pack_scripts(self) -> Any:
         ids = [self.deck.rows[row].card.id.casefold() for row in self.deck.copies]
         leaders = []
         for player in self.players:
@@ -81,11 +89,19 @@ class Brawl(Match, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
         states = pack(self.deck, self.content.settings, self.strategies, leaders)
         s = states[0]
         pack_foresight(s, self.foresight)
-        pack_random(s, [player.is_random for player in self.players])
+        pack_random(s, [player.scripted.is_random for player in self.players])
         for p, player in enumerate(self.players):
-            if player.is_human or player.is_random:
+            if player.is_human or player.is_random or player.searches or player.has_network:
                 s.heeds[p] = s.heeds_blows[p] = -1  # He may play any influence, whatever his script would.
         return states
+
+    def imagination(self) -> Imagination:
+        """Each round has a step for each gang, and one for its end."""
+        return Imagination(Part("brawl.search", imagine), horizon=_ROUNDS_AHEAD * (len(self.players) + 1))
+
+    def inputs(self) -> Inputs:
+        ids = [number_of(self.deck.rows[row].card.id.casefold()) for row in self.deck.copies]
+        return Inputs(NAMES, Part("brawl.inputs", describe), ids)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         cards, rows = len(self.deck.copies), len(self.deck.rows)

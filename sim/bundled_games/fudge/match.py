@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.fudge.narration import Narrator
+from sim.bundled_games.fudge.policy import INPUTS
 from sim.bundled_games.fudge.presenter import ConflictPresenter
 from sim.bundled_games.fudge.rules import play
 from sim.bundled_games.fudge.schema import Party, numbers_bonus, scenario_teams
@@ -33,6 +34,8 @@ from sim.contract.machine import Machine
 from sim.contract.presenting import told_apart
 from sim.contract.teams import TeamMatch, pack_strategies
 from sim.kit.models import pack_settings
+from sim.players.learning.bot import Inputs
+from sim.players.strong_bots import SeatsStrongBots
 from sim.solving import cycles
 from sim.solving.graph import Explorer
 from sim.solving.steps import NOBODY
@@ -48,7 +51,7 @@ _LISTS = {
 }
 
 
-class Conflict(TeamMatch, Warns, HasIdeas):
+class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
     machine = Machine("fudge", play, State)
     lists = _LISTS
     fighter_tables = ("sides",)
@@ -103,7 +106,7 @@ class Conflict(TeamMatch, Warns, HasIdeas):
         only = next(iter(enemies)) if len(enemies) == 1 else NOBODY
         return next((i for i, who in enemies.items() if who == party.target.casefold()), only)
 
-    def pack(self) -> Any:
+    def pack_scripts(self) -> Any:
         states, settings, parties = blank(State), self.content.settings, self.parties
         s = states[0]
         pack_settings(s, settings, vars(Numbers))
@@ -145,6 +148,9 @@ class Conflict(TeamMatch, Warns, HasIdeas):
         explorer = Explorer(self.machine, states, position, UNFINISHED)
         return cycles.chances(explorer, settings.max_rounds, UNFINISHED, most_positions)
 
+    def inputs(self) -> Inputs:
+        return INPUTS
+
     def ideas(self) -> Ideas:
         margins = [f"{whose}margin {test} {n}" for whose in ("", "target_") for test in ("<=", ">=") for n in (0, 2, 4)]
         last = [f"enemies_to_act = 0 and {margin}" for margin in margins]
@@ -166,7 +172,7 @@ class Conflict(TeamMatch, Warns, HasIdeas):
         }
 
     def warnings(self, tables: Tables) -> list[str]:
-        s = self.pack()[0]
+        s = self.pack_scripts()[0]
         unfit = tables["sides"].unfit if "sides" in tables else s.first_standing <= s.terrible
         unfit = [name for name, cannot in zip(self.names, unfit, strict=False) if cannot]
         return [f"These start at Terrible or worse, and cannot fight (F5): {', '.join(unfit)}."] if unfit else []

@@ -14,6 +14,7 @@ from sim.compile.bits import count_bits
 from sim.compile.jit import rule
 from sim.core.decisions import decide, decide_unless_forced, is_steered
 from sim.core.expression_machine import NO_PROGRAM, evaluator
+from sim.players.learning.words import word_inputs
 from sim.players.lines import chooser
 from sim.solving.steps import COIN, scripter
 
@@ -97,3 +98,9 @@ def aim(s: State, i: int, action: int, on_itself: bool) -> None:
             s.ally = decide_unless_forced(s, p, ALLY_LINES, _allies_of(s, i), s.ally)
         elif action != Action.DEFEND and not on_itself:
             s.other = decide_unless_forced(s, p, TARGET_LINES, enemies_of(s, i), s.other)
+
+
+INPUTS = word_inputs(
+    "fudge", _read, Feature, Feature.ROUND, {"action": Action, "spend": Spend, "target": None, "ally": None}
+)
+describe = INPUTS.describe.function()

@@ -14,7 +14,7 @@ def make_tables(match: Conflict, totals: Totals) -> dict[str, pd.DataFrame]:
 
 
 def _sides(match: Conflict, totals: Totals) -> pd.DataFrame:
-    s, tallies, count = match.pack()[0], totals.tallies, len(match.parties)
+    s, tallies, count = match.pack_scripts()[0], totals.tallies, len(match.parties)
     table = pd.DataFrame(
         {
             "id": [party.id for _, party in match.parties],

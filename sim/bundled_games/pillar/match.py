@@ -6,7 +6,7 @@ from typing import Any
 from sim.base.errors import Problems
 from sim.bundled_games.pillar.narration import Narrator
 from sim.bundled_games.pillar.presenter import DuelPresenter
-from sim.bundled_games.pillar.rules import play
+from sim.bundled_games.pillar.rules import INPUTS, play
 from sim.bundled_games.pillar.state import (
     DANCE_LINES,
     MOVE_LINES,
@@ -25,6 +25,7 @@ from sim.contract.machine import Machine
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
 from sim.kit.models import declarations, pack_columns, pack_settings
+from sim.players.learning.bot import Inputs
 from sim.solving.match import ChainMatch
 
 _WORDS = words_of(Feature, Feature.LAP, "other")
@@ -40,6 +41,9 @@ class Duel(ChainMatch, Warns, HasTurnOrder, HasIdeas):
         super().check_seating(problems)
         if self.content.settings.places % 2:
             problems.add(self.content.setting_places["places"], "the fighters start opposite. Write an even number.")
+
+    def inputs(self) -> Inputs:
+        return INPUTS
 
     def ideas(self) -> Ideas:
         times = ["moves_first", "not moves_first", "other_missed", "missed"]

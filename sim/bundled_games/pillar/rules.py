@@ -37,6 +37,7 @@ from sim.core.dice import roll
 from sim.core.expression_machine import evaluator
 from sim.core.log import note
 from sim.kit.columns import is_listed
+from sim.players.learning.words import word_inputs
 from sim.solving.steps import NOBODY, TABLE, decider, explorable_kernel, finish, scripter
 
 _ANY = -1
@@ -75,6 +76,8 @@ def _read(s: State, feature: int, other: int, _: int) -> float:
 
 
 _decide = decider(scripter(evaluator(_read)))
+INPUTS = word_inputs("pillar", _read, Feature, Feature.LAP, {"dance": Dance, "move": Move})
+describe = INPUTS.describe.function()
 
 
 @rule

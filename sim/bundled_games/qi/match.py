@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.base.errors import Problems
 from sim.bundled_games.qi.narration import Narrator
+from sim.bundled_games.qi.policy import INPUTS
 from sim.bundled_games.qi.presenter import BoutPresenter
 from sim.bundled_games.qi.rules import play
 from sim.bundled_games.qi.schema import HARMS, UNSEEN_PATHS, WOUNDS
@@ -33,6 +34,7 @@ from sim.contract.presenting import told_apart
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
 from sim.kit.models import pack_settings
+from sim.players.learning.bot import Inputs
 from sim.solving.match import ChainMatch
 
 _WORDS = words_of(Feature, Feature.ROUND, "other")
@@ -67,6 +69,9 @@ class Bout(ChainMatch, HasTurnOrder, HasIdeas):
 
     def can_field(self, lineup: Lineup) -> bool:
         return self.is_day or self.can_initiate(Side(lineup[0], {}))
+
+    def inputs(self) -> Inputs:
+        return INPUTS
 
     def ideas(self) -> Ideas:
         """A line for each round, lead and declaration that a fighter can face, after some broader ones."""

@@ -1,10 +1,11 @@
 """What a bot can see, and whom it names."""
 
 from sim.bundled_games.qi.fighters import aims_at, has_declared, in_bout
-from sim.bundled_games.qi.state import TARGET_LINES, Declare, Feature, State
+from sim.bundled_games.qi.state import TARGET_LINES, Declare, Engage, Feature, Order, State, Stop
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
 from sim.core.expression_machine import evaluator
+from sim.players.learning.words import word_inputs
 from sim.players.lines import chooser
 from sim.solving.steps import COIN, decider, scripter
 
@@ -82,3 +83,8 @@ def name_opponent(s: State, i: int) -> None:
     """Q15: the one with the highest scores, and evenly among equals."""
     s.me, p = i, s.side[i]
     s.target[i] = s.other = _choose(s, p, TARGET_LINES, in_bout(s, 1 - p))
+
+
+_QUESTIONS = {"declare": Declare, "target": None, "order": Order, "stop": Stop, "engage": Engage}
+INPUTS = word_inputs("qi", _read, Feature, Feature.ROUND, _QUESTIONS)
+describe = INPUTS.describe.function()

@@ -40,7 +40,7 @@ def studies(match: Bout, sampler: Sampling, games: int) -> dict[str, pd.DataFram
     tables = {"juniors": _juniors(match, sampler, studied)}
     if not match.is_day:
         sides = [_following(side.fighters, [Declare.ATTACK]) if side.optimal else side for side in match.sides]
-        states = match.pack_rules(sides)
+        states = match.with_strong_bots(match.pack_rules(sides))
         states["seed"], states["is_day"] = sampler.seed, True
         days = Totals(sampler.seed)
         for part in sampler.totals(Job(match.rules, states, match.rules_tallies()), studied):

@@ -11,25 +11,30 @@ from sim.bundled_games.uprising.checks import check_content
 from sim.bundled_games.uprising.ideas import IDEAS, refitted
 from sim.bundled_games.uprising.kernel.codes import CURVE_ROUNDS, MAX_PARTY
 from sim.bundled_games.uprising.kernel.fights import play
+from sim.bundled_games.uprising.kernel.inputs import NAMES, describe
 from sim.bundled_games.uprising.kernel.state import State
 from sim.bundled_games.uprising.narration import Narrator
 from sim.bundled_games.uprising.packing import Packer, Wave, cast_of
 from sim.bundled_games.uprising.presenter import UprisingPresenter
 from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
+from sim.content.callbacks import Part
 from sim.content.loading import Content
 from sim.content.players import Player
+from sim.content.words import number_of
 from sim.contract.capabilities import CountsUse, HasBuilds, HasIdeas, WarnsOfPlay
 from sim.contract.design import Ideas, Trial
 from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.teams import TeamMatch
 from sim.contract.totals import Totals
+from sim.players.learning.bot import Inputs
+from sim.players.strong_bots import SeatsStrongBots
 
-_USUAL_PARTY = 4
+_USUAL_PARTY, _PRACTICE_PARTIES = 4, 12
 
 
-class Uprising(TeamMatch, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
+class Uprising(TeamMatch, SeatsStrongBots, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
     machine = Machine("uprising", play, State)
     sign_tallies = ("used",)
     lists = LISTS
@@ -102,12 +107,25 @@ class Uprising(TeamMatch, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
             if not all(self.wave_of(named).fighters for named in self._fights_of(player) or [[]]):
                 problems.add(player.place, "one of its fights has no fighter with any copies. Give one some.")
 
-    def pack(self) -> Any:
+    def pack_scripts(self) -> Any:
         states = self.packer.pack_rules()
         s = states[0]
         self.packer.pack_cast(s, self.sides[0].fighters, self.waves)
         pack_bots(s, self.sides)
         return states
+
+    def inputs(self) -> Inputs:
+        names = [move.id + (f" ({move.form})" if "potion" in move.form else "") for move in self.packer.moves]
+        return Inputs(NAMES, Part("uprising.inputs", describe), [number_of(name) for name in names])
+
+    def practice_lineups(self, rng: Random) -> list[list[str]]:
+        """The usual party and others drawn by lot, against their like, each encounter and each chapter."""
+        builds = sorted(who for who, row in self.roster.items() if row.spec.kind == "build") or sorted(self.roster)
+        usual, foes = self.default_team(0), [*sorted(self.encounters), *sorted(self.chapters)]
+        drawn = ["+".join(rng.sample(builds, min(len(builds), _USUAL_PARTY))) for _ in range(2 * _PRACTICE_PARTIES)]
+        lineups = [[usual, usual]] * (_PRACTICE_PARTIES // 3) + [[party, party] for party in drawn[:_PRACTICE_PARTIES]]
+        lineups += [[usual, foe] for foe in foes[:_PRACTICE_PARTIES]]
+        return lineups + [[party, foe] for party, foe in zip(drawn, foes * _PRACTICE_PARTIES, strict=False)]
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         return {

@@ -6,30 +6,54 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.datamodel import models
+from numba.core.imputils import lower_constant
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
+from numba.core.typing.typeof import typeof_impl
+from numba.extending import lower_builtin, register_model
 
 from sim.compile import bits
+from sim.compile.backend.access import record_type
+from sim.compile.layout import dtype_of, fields_of
 from sim.compile.native import RETURNED
+from sim.compile.vectors import LANES
 
 Emit = Callable[..., Any]
 _BYTE, _STATUS, _WORD, _WIDE = (ir.IntType(width) for width in (8, 32, 64, 128))
 
 
+class VectorType(types.Type):
+    pass
+
+
+class _LayoutType(types.Dummy):
+    def __init__(self, layout: type) -> None:
+        self.record = record_type(dtype_of(layout))
+        super().__init__(f"layout of {self.record.name}")
+
+
+VECTOR, VECTOR_IR = VectorType("vector"), ir.VectorType(_STATUS, LANES)
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR_IR))
+register_model(_LayoutType)(models.OpaqueModel)
+lower_constant(_LayoutType)(lambda context, *_: context.get_dummy_value())
+_typeof_class = typeof_impl.dispatch(type)
+typeof_impl.register(type, lambda kind, context: _LayoutType(kind) if fields_of(kind) else _typeof_class(kind, context))
+
+
 def _define(function: Any, result: Any, lower: Emit) -> None:
-    """It takes records as they are, and any other argument as a word."""
+    """It takes records and vectors as they are, and any other argument as a word."""
 
     @infer_global(function)
     class Typing(AbstractTemplate):
         key = function
 
         def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
-            return result(*(arg if isinstance(arg, types.Record) else types.int64 for arg in args))
+            return result(*(arg if isinstance(arg, types.Record | VectorType) else types.int64 for arg in args))
 
     lower_builtin(function, *[types.Any] * function.__code__.co_argcount)(lower)
 
 
-def _emits(function: Any, result: Any = types.int64) -> Callable[[Emit], None]:
+def emits(function: Any, result: Any = types.int64) -> Callable[[Emit], None]:
     def define(emit: Emit) -> None:
         def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
             value = emit(builder, *args)
@@ -40,32 +64,32 @@ def _emits(function: Any, result: Any = types.int64) -> Callable[[Emit], None]:
     return define
 
 
-_emits(bits.wrapping_add)(lambda builder, a, b: builder.add(a, b))
-_emits(bits.wrapping_multiply)(lambda builder, a, b: builder.mul(a, b))
-_emits(bits.lowest_bit)(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
-_emits(bits.count_bits)(lambda builder, mask: builder.ctpop(mask))
+emits(bits.wrapping_add)(lambda builder, a, b: builder.add(a, b))
+emits(bits.wrapping_multiply)(lambda builder, a, b: builder.mul(a, b))
+emits(bits.lowest_bit)(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
+emits(bits.count_bits)(lambda builder, mask: builder.ctpop(mask))
 
 
-@_emits(bits.mix)
+@emits(bits.mix)
 def _mix(builder: Any, z: Any) -> Any:
     for shift, factor in bits.MIX:
         z = builder.mul(builder.xor(z, builder.lshr(z, _WORD(shift))), _WORD(bits.signed(factor)))
     return builder.xor(z, builder.lshr(z, _WORD(31)))
 
 
-@_emits(bits.scale)
+@emits(bits.scale)
 def _scale(builder: Any, word: Any, n: Any) -> Any:
     product = builder.mul(builder.zext(word, _WIDE), builder.zext(n, _WIDE))
     return builder.trunc(builder.lshr(product, _WIDE(64)), _WORD)
 
 
-@_emits(bits.rarely)
+@emits(bits.rarely)
 def _rarely(builder: Any, value: Any) -> Any:
     expect = builder.module.declare_intrinsic("llvm.expect", [_WORD], ir.FunctionType(_WORD, [_WORD] * 2))
     return builder.call(expect, [value, _WORD(0)])
 
 
-@_emits(bits.one_at_a_time)
+@emits(bits.one_at_a_time)
 def _one_at_a_time(builder: Any, value: Any) -> Any:
     return builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [value], side_effect=False)
 
@@ -74,30 +98,57 @@ def _byte(builder: Any, record: Any, offset: Any) -> Any:
     return builder.gep(builder.bitcast(record, _BYTE.as_pointer()), [offset])
 
 
-@_emits(bits.peek, types.int8)
+@emits(bits.peek, types.int8)
 def _peek(builder: Any, record: Any, offset: Any) -> Any:
     return builder.load(_byte(builder, record, offset))
 
 
-@_emits(bits.poke, types.none)
+@emits(bits.poke, types.none)
 def _poke(builder: Any, record: Any, offset: Any, value: Any) -> None:
     builder.store(builder.trunc(value, _BYTE), _byte(builder, record, offset))
 
 
-_emits(bits.record_address)(lambda builder, record: builder.ptrtoint(record, _WORD))
+emits(bits.record_address)(lambda builder, record: builder.ptrtoint(record, _WORD))
 
 
-@_emits(bits.copy_memory, types.none)
+@emits(bits.copy_memory, types.none)
 def _copy_memory(builder: Any, to: Any, source: Any, length: Any) -> None:
     cgutils.raw_memcpy(builder, *(builder.inttoptr(at, _BYTE.as_pointer()) for at in (to, source)), length, 1)
 
 
-@_emits(bits.store_word, types.none)
+@emits(bits.store_word, types.none)
 def _store_word(builder: Any, address: Any, word: Any) -> None:
     builder.store(word, builder.inttoptr(address, _WORD.as_pointer()), align=1)
 
 
-_emits(bits.load_word)(lambda builder, address: builder.load(builder.inttoptr(address, _WORD.as_pointer()), align=1))
+emits(bits.load_word)(lambda builder, address: builder.load(builder.inttoptr(address, _WORD.as_pointer()), align=1))
+
+
+@emits(bits.load_fraction, types.float64)
+def _load_fraction(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, ir.DoubleType().as_pointer()), align=1)
+
+
+@infer_global(bits.record_at)
+class _RecordAt(AbstractTemplate):
+    key = bits.record_at
+
+    def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        return args[1].record(types.int64, args[1])
+
+
+@infer_global(bits.record_like)
+class _RecordLike(AbstractTemplate):
+    key = bits.record_like
+
+    def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        return args[0](args[0], types.int64)
+
+
+@lower_builtin(bits.record_at, types.Any, types.Any)
+@lower_builtin(bits.record_like, types.Any, types.Any)
+def _record_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.inttoptr(args[signature.args.index(types.int64)], context.get_value_type(signature.return_type))
 
 
 @infer_global(bits.whole_or_zero)
@@ -114,12 +165,12 @@ def _whole_or_zero(context: Any, builder: Any, signature: Any, args: Any) -> Any
     return context.cast(builder, args[0], kind, types.int64) if isinstance(kind, types.Integer) else _WORD(0)
 
 
-@_emits(bits.call_kernel)
-def _call_kernel(builder: Any, address: Any, record: Any, outcome: Any) -> Any:
+@emits(bits.call_kernel)
+def _call_kernel(builder: Any, address: Any, record: Any, outcome: Any, game: Any) -> Any:
     """As `native.kernel_at` does it. Of an array, a kernel of one game reads only its place and its length."""
     result, raised = (builder.ptrtoint(cgutils.alloca_once(builder, _WORD), _WORD) for _ in range(2))
     arrays = [part for at in (record, outcome) for part in (*map(_WORD, (0, 0, 1, 0)), at, _WORD(1), _WORD(0))]
-    given = [result, raised, *arrays, _WORD(0)]
+    given = [result, raised, *arrays, game]
     status = builder.call(builder.inttoptr(address, ir.FunctionType(_STATUS, [_WORD] * len(given)).as_pointer()), given)
     returned = builder.or_(*(builder.icmp_signed("==", status, _STATUS(code)) for code in RETURNED))
     return builder.zext(builder.not_(returned), _WORD)

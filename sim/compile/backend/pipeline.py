@@ -22,6 +22,7 @@ from sim.compile.jit import BODIES, GIVES_ARRAY, INLINE, TWIN, body_of
 from sim.compile.native import Code
 
 import_module("sim.compile.backend.intrinsics")
+import_module("sim.compile.backend.vector_intrinsics")
 
 _BARE = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 # Our kernels allocate nothing and guard their own divisions, so they need neither reference counts nor zero checks.

@@ -183,7 +183,7 @@ def _yield(s: State, value: int, blockable: bool, knockouts: bool) -> int:
 
 
 @rule
-def _prospect(s: State, feature: int) -> float:
+def prospect(s: State, feature: int) -> float:
     if feature == Feature.MEAN_VALUE:
         return total_value(s) / s.attack_die
     knockouts, blockable = feature == Feature.KNOCKOUT_CHANCE, not s.unblockable
@@ -243,7 +243,7 @@ def _read(s: State, feature: int, who: int, arg: int) -> float:
         return float(_of_choice(s, feature, arg))
     if not s.attacking:
         return 0.0
-    return float(_of_attack(s, feature, arg)) if feature < Feature.MEAN_VALUE else _prospect(s, feature)
+    return float(_of_attack(s, feature, arg)) if feature < Feature.MEAN_VALUE else prospect(s, feature)
 
 
 evaluate = evaluator(_read)

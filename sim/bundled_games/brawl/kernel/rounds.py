@@ -33,6 +33,7 @@ from sim.compile.jit import routine, rule
 from sim.core.dice import restart
 from sim.core.log import note
 from sim.core.loop import kernel_of
+from sim.players.search.comparison import add_gain, best_choice
 
 
 @rule
@@ -151,7 +152,7 @@ def _imagine(s: State, p: int, choice: int) -> float:
 
 @rule
 def _best_choice(s: State, p: int) -> int:
-    """All options meet the same luck. The lines' choice stands unless another beats it by its standard error."""
+    """All options meet the same luck."""
     count = s.rollouts[p]
     for rollout in range(count):
         s.rollout = rollout
@@ -159,16 +160,8 @@ def _best_choice(s: State, p: int) -> int:
         if s.choices <= 2:
             return 0
         for choice in range(1, s.choices):
-            gain = _imagine(s, p, choice) - usual
-            s.gains[choice, 0] = s.gains[choice, 0] * (rollout > 0) + gain
-            s.gains[choice, 1] = s.gains[choice, 1] * (rollout > 0) + gain * gain
-    best, most = 0, 0.0
-    for choice in range(1, s.choices):
-        total = s.gains[choice, 0]
-        assured = total - max(s.gains[choice, 1] - total * total / count, 0.0) ** 0.5
-        if assured > most:
-            best, most = choice, assured
-    return best
+            add_gain(s, choice, _imagine(s, p, choice) - usual, rollout == 0)
+    return best_choice(s, count)
 
 
 @routine

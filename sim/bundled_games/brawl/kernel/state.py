@@ -30,6 +30,7 @@ from sim.contract.machine import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
 from sim.core.state import BaseState
+from sim.players.search.comparison import Comparison
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -302,7 +303,7 @@ class Tally:
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
-class Foresight:
+class Foresight(Comparison):
     rollouts = array(np.int64, MAX_GANGS, lasts=Lasts.MATCH)
     horizon = array(np.int64, MAX_GANGS, lasts=Lasts.MATCH)
     # A turn has two decisions at most. Those before `deciding` are settled, and it is the one being tried.
@@ -310,12 +311,15 @@ class Foresight:
     decision = number()
     deciding = number()
     plan = array(np.int64, 2)
-    choices = number()
     rollout = number()
-    gains = array(np.float64, 2 + MAX_DECK * KINDS + 2 * MAX_GANGS, 2)  # Over the lines' choice: sums, and of squares.
     gang_worth = array(np.float64, MAX_GANGS)
     unseen = array(np.int8, MAX_CARDS)
     hidden_count = array(np.int64, MAX_GANGS)
+    # For dealing again: unseen cards by where they lie, the same as a set and as a list, and which each stands for.
+    places = array(np.int16, MAX_CARDS + 1)
+    pooled = array(np.int8, MAX_CARDS)
+    pool = array(np.int16, MAX_CARDS + 1)
+    becomes = array(np.int16, MAX_CARDS)
     looks_ahead = flag(Lasts.MATCH)
     _saved_at = number(lasts=Lasts.MATCH)
     saved = array(np.int8, 1 << 20)

@@ -48,7 +48,7 @@ def _needless(s: State, p: int) -> int:
 
 
 @rule
-def _of_use_on(s: State, i: int, option: int) -> int:
+def of_use_on(s: State, i: int, option: int) -> int:
     """Those within reach, on the side that the move is meant for, whom it could change."""
     move, reached = s.known[i, option], within_reach(s, i, option)
     effect, subject = s.move_effect[move], s.move_subject[move]
@@ -83,7 +83,7 @@ def _weigh(s: State, i: int, deed: int) -> int:
         options |= (s.move_deeds[s.known[i, option]] >> deed & 1) << option
     while options:
         option = lowest_bit(options)
-        move, targets = s.known[i, option], _of_use_on(s, i, option)
+        move, targets = s.known[i, option], of_use_on(s, i, option)
         dice = dice_for(s, i, option, 0) if s.move_effect[move] < Effect.DEFEND else 0
         while targets:
             t = lowest_bit(targets)
@@ -149,7 +149,7 @@ def _aim(s: State, i: int, candidates: int, line: int) -> None:
         return
     wanted = amount_of(s, p, ACTION_LINES, line)
     if wanted > 1:
-        candidates &= _of_use_on(s, i, s.option)
+        candidates &= of_use_on(s, i, s.option)
         move = s.known[i, s.option]
         for t in range(s.slot_count if s.move_effect[move] == Effect.ELEMENT else 0):
             candidates &= ~(int(affinity_of(s, t, s.move_subject[move]) == NO_EFFECT) << t)

@@ -1,0 +1,91 @@
+"""`expert` on other cards or settings than it was trained on: it trains on from there, for a fixed number of games."""
+
+import hashlib
+import json
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+
+from sim.base import arguments
+from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
+from sim.base.notices import notice, progress
+from sim.base.shell import command_line
+from sim.compile.jit import with_jit
+from sim.compile.meaning import outline_of
+from sim.content.players import EXPERT
+from sim.content.text import WEIGHTS, TomlFile
+from sim.contract.game import Match
+from sim.players.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
+from sim.players.learning.training import USUAL_WORK, School, Training
+from sim.running.code_hash import code_hash
+
+_NO_MATTER = {"name", "name_ru", "locked"}
+_ADAPTING_SHARE, _UNASKED_SHARE = 12, 3  # Of the usual training.
+_KEPT = 200
+
+
+def trained_on(match: Match) -> str:
+    """A hash of the cards in any order, the settings, the number of players and a designer's rules."""
+    cards = sorted(json.dumps(row.card.model_dump(exclude=_NO_MATTER), default=str) for row in match.content.rows)
+    rules = [outline_of(file.text, True) for file in match.game.source.files] if match.game.source else []
+    model = type(match.content.settings)
+    unused = [(name, model.model_fields[name].default) for name in model.added_since_release]
+    settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
+    described = json.dumps([cards, settings, len(match.players), rules], sort_keys=True, default=str)
+    return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+
+def header_for(match: Match, training: Training) -> Header:
+    games = training.games * min(USUAL_WORK / max(training.work, 1), 1) / _ADAPTING_SHARE
+    return Header(
+        format=FORMAT,
+        about=f"Plays as it learned in {training.games:,} games against itself.",
+        game=match.game.name,
+        trained_on=trained_on(match),
+        games=training.games,
+        adapting_games=max(int(float(f"{games:.2g}")), 1),
+        beaten_by=[],
+    )
+
+
+@lru_cache(8)
+def _parsed(text: str) -> TomlFile:
+    return TomlFile(EXPERT, text, tomllib.loads(text))
+
+
+def _trained(match: Match, file: TomlFile, header: Header | None, school: Callable[[], School]) -> TomlFile:
+    games, weights = (header.adapting_games, weights_of(file)) if header else (None, None)
+    with with_jit(), progress(f"Training {EXPERT}", games) as advance:
+        training, shown = (
+            Training(school(), weights, 0, arguments.threads(None), games, USUAL_WORK // _UNASKED_SHARE),
+            0,
+        )
+        for _ in training.stages():
+            advance(training.games - shown)
+            shown = training.games
+    new = header.model_copy(update={"trained_on": trained_on(match)}) if header else header_for(match, training)
+    return as_file(new, training.weights, EXPERT)
+
+
+def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlFile:
+    """The cache only saves time: the same bot comes out without it."""
+    header, wanted = header_of(file) if WEIGHTS in file.values else None, trained_on(match)
+    if header and header.trained_on == wanted:
+        return file
+    if header:
+        notice(
+            f"`{EXPERT}` was trained on other cards, settings or rules, so it plays as it does after "
+            f"{header.adapting_games:,} more games on these."
+        )
+    else:
+        command = command_line(["brawlsim", "train", match.game.address or match.game.name])
+        notice(f"This game has no `{EXPERT}` yet, so one is trained briefly. For a stronger one, use `{command}`.")
+    key = hashlib.sha256(f"{code_hash()} {wanted} {file.text}".encode()).hexdigest()[:24]
+    if kept := read_checked(path := cache_folder() / f"{EXPERT}-{key}.trained"):
+        return _parsed(kept.decode())
+    new = _trained(match, file, header, school)
+    with suppress(OSError):
+        write_checked(path, new.text.encode())
+        forget_oldest(path.parent, "*.trained", _KEPT)
+    return new

@@ -1,0 +1,161 @@
+"""The network's table, and the functions with which a game says what a player sees.
+
+Each input adds a row of the table, times its value, to 32 hidden units. A move's own inputs are added to those of the
+position, and its score is the units that are above 0, times the rows of its question and of its name. A row has the
+actor's weights, which choose, and then the critic's, which guess who will win and serve only for learning.
+
+A game lists its inputs, and each has a row. Rows for words, cards and small numbers are added as they are met.
+"""
+
+import numpy as np
+
+from sim.compile.bits import load_word, rarely, record_at, wrapping_add, wrapping_multiply
+from sim.compile.jit import routine, rule
+from sim.compile.layout import array, flag, number
+from sim.compile.vectors import VECTOR_BYTES
+
+MAX_ROWS, MAX_LISTED = 1 << 15, 1 << 14
+MAX_INPUTS, MAX_WEIGHED, MAX_DECISIONS = 1 << 19, 1 << 16, 1 << 12  # In one game, for one player.
+ROW_BYTES, CRITIC = 2 * VECTOR_BYTES, VECTOR_BYTES
+# What stands for 1, as a power of two: in an input, a weight, and a hidden unit.
+INPUT_BITS, WEIGHT_BITS, UNIT_BITS = 6, 12, 8
+ONE, GAIN_BITS = 1 << INPUT_BITS, 16
+# The inputs that every game has. The row of the first is always 0, and stands for whatever was never met.
+COMMON = ("unknown", "question", "answer to", "move")
+UNKNOWN, QUESTION, ANSWER, MOVE = range(FIRST_INPUT := len(COMMON))
+_SLOT_BITS, _LARGEST, _SMALL = 16, 8 * ONE, 12
+_FACTORS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F)
+
+
+class Network:
+    weights_at = number()
+    row_count = number()
+    # A number counts by how far it is from its input's centre, times the gain.
+    centre = array(np.int64, MAX_LISTED)
+    gain = array(np.int64, MAX_LISTED)
+    slots = array(np.int64, 1 << _SLOT_BITS, 2)  # The key and the row of each that was added.
+    meaning = array(np.int64, MAX_ROWS, 3)  # Its input and its two values.
+
+    surveying = flag()  # Rows are added, and the numbers of each input are summed.
+    sums = array(np.float64, MAX_LISTED, 3)
+
+
+class Weighing:
+    """One seat's decision. While it learns, those of a whole game are kept one after the other."""
+
+    network_at = number()
+    describe_at = number()
+    table_at = number()  # Whatever else the game needs in order to describe a position.
+    learns = flag()
+    follows_script = flag()
+    counts_moves = flag()
+
+    round_number = number()
+    question = number()
+    input_count = number()
+    move_count = number()
+    decision_count = number()
+    input_row = array(np.int32, MAX_INPUTS)
+    input_value = array(np.int32, MAX_INPUTS)
+
+    move_from = array(
+        np.int32, MAX_WEIGHED
+    )  # Its first input. Those before a decision's first move are of the position.
+    move_to = array(np.int32, MAX_WEIGHED)
+    move_row = array(np.int32, MAX_WEIGHED)
+    score = array(np.float64, MAX_WEIGHED)
+    chance = array(np.float64, MAX_WEIGHED)
+    units_at = number()  # A vector for each move.
+
+    first_input = array(np.int32, MAX_DECISIONS)
+    first_move = array(np.int32, MAX_DECISIONS + 1)
+    answer_row = array(np.int32, MAX_DECISIONS)
+    chosen = array(np.int32, MAX_DECISIONS)
+
+    # By a move's row: the decisions that had it, how often it was made, and the sum of those rounds.
+    offered = array(np.int64, MAX_ROWS)
+    made = array(np.int64, MAX_ROWS)
+    rounds = array(np.int64, MAX_ROWS)
+    last_offered = array(np.int64, MAX_ROWS)
+    serial = number()
+
+
+@routine
+def add_row(network: Network, slot: int, key: int, input_: int, first: int, second: int) -> int:
+    row = network.row_count
+    if row == MAX_ROWS:
+        return UNKNOWN
+    network.slots[slot, 0], network.slots[slot, 1], network.row_count = key, row, row + 1
+    network.meaning[row, 0], network.meaning[row, 1], network.meaning[row, 2] = input_, first, second
+    return row
+
+
+@rule
+def row_for(network: Network, input_: int, first: int, second: int) -> int:
+    key = wrapping_add(wrapping_multiply(input_, _FACTORS[0]), wrapping_multiply(first, _FACTORS[1]))
+    key = wrapping_add(key, wrapping_multiply(second, _FACTORS[2]))
+    slot = key >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
+    while rarely(network.slots[slot, 0] != key):
+        if network.slots[slot, 0] == 0:
+            return add_row(network, slot, key, input_, first, second) if network.surveying else UNKNOWN
+        slot = slot + 1 & (1 << _SLOT_BITS) - 1
+    return network.slots[slot, 1]
+
+
+@rule
+def add_scaled(w: Weighing, input_: int, value: int) -> None:
+    """For a game that scales its numbers itself, so that they are about ONE in size."""
+    at = w.input_count
+    w.input_row[at], w.input_value[at] = input_, value
+    w.input_count = at + (value != 0) & MAX_INPUTS - 1
+
+
+@rule
+def add_flag(w: Weighing, input_: int, holds: int) -> None:
+    add_scaled(w, input_, ONE * (holds != 0))
+
+
+@rule
+def add_name(w: Weighing, input_: int, name: int, detail: int = 0) -> None:
+    """A word, a card's id as a word, or a number that only tells things apart."""
+    add_scaled(w, row_for(record_at(w.network_at, Network), input_, name, detail), ONE)
+
+
+@routine
+def _add_unusual(w: Weighing, network: Network, input_: int, value: int) -> None:
+    if rarely(network.surveying):
+        network.sums[input_, 0] += 1
+        network.sums[input_, 1] += value
+        network.sums[input_, 2] += float(value) * value
+    away = min(max(value - network.centre[input_], -1 << 31), 1 << 31)
+    add_scaled(w, input_, min(max(away * network.gain[input_] >> GAIN_BITS, -_LARGEST), _LARGEST))
+    if away != 0 and -1 <= value < _SMALL:
+        add_name(w, input_, value)
+
+
+@rule
+def add_number(w: Weighing, input_: int, value: int) -> None:
+    """Of any size. Small ones also count as names, since 0 or 1 of something is often a matter of its own."""
+    network = record_at(w.network_at, Network)
+    if (value != network.centre[input_]) | network.surveying:
+        _add_unusual(w, network, input_, value)
+
+
+@rule
+def ask(w: Weighing, question: int, round_number: int) -> None:
+    """Call it first, with the question as a word. The position's inputs come next, and then each legal move in turn."""
+    w.question, w.round_number = question, round_number
+    add_name(w, QUESTION, question)
+
+
+@rule
+def add_move(w: Weighing, name: int) -> None:
+    """The inputs that follow are this move's. Several moves may have one name."""
+    w.move_from[w.move_count] = w.input_count
+    w.move_row[w.move_count] = row_for(record_at(w.network_at, Network), MOVE, w.question, name)
+    w.move_count += 1
+
+
+@rule
+def from_table(w: Weighing, place: int) -> int:
+    return load_word(w.table_at + 8 * place)

@@ -1,0 +1,44 @@
+"""What the end of a game is worth to a bot that plays it in its head, or for practice."""
+
+from typing import Any
+
+from sim.compile.bits import load_word
+from sim.compile.jit import rule
+from sim.compile.layout import Pinned, blank, number
+from sim.contract.machine import Machine
+from sim.contract.totals import WINNERS
+from sim.core.state import MAX_PLAYERS
+
+WIN = 1 << 16
+
+
+class Scoring:
+    """The part of a record that calls a game's kernel by its address, and reads its outcome."""
+
+    kernel_at = number()
+    outcome_at = number()
+    winner_at = number()
+    winners_at = number()
+    draw_score = number()
+
+
+@rule
+def score_of(s: Scoring, p: int) -> int:
+    if s.winners_at:
+        winners = load_word(s.winners_at) & (1 << MAX_PLAYERS) - 1
+    else:
+        winners = 1 << (load_word(s.winner_at) + 1 & 0xFF) >> 1
+    return WIN * (winners >> p & 1) if winners else s.draw_score
+
+
+def draw_score(sides: int) -> float:
+    """A game that nobody wins is worth a fair share, unless all play together."""
+    return 1 / sides if sides > 1 else 0.0
+
+
+def link_scoring(pinned: Pinned, machine: Machine, sides: int) -> None:
+    outcomes: Any = blank(machine.outcome, 2)  # A word is read at each field, so there must be room after the last.
+    s, fields = pinned.s, outcomes.dtype.fields
+    s.kernel_at, s.outcome_at = machine.address(), pinned.keeps(Pinned(outcomes))
+    s.winner_at, s.draw_score = s.outcome_at + fields["winner"][1], round(WIN * draw_score(sides))
+    s.winners_at = s.outcome_at + fields[WINNERS][1] if WINNERS in fields else 0

@@ -1,0 +1,148 @@
+"""The part of a match that seats searches and networks. A game gives it its scripts' record, and what players see."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.base.errors import Mistake, Problems, quoted
+from sim.compile.jit import jit_is_off
+from sim.content.callbacks import callbacks_in, slot_for
+from sim.content.fields import whole_number
+from sim.content.parameters import PARAMETERS
+from sim.content.players import EXPERT, NO_SCRIPT, Player
+from sim.content.text import WEIGHTS, TomlFile
+from sim.contract.capabilities import teams_of
+from sim.contract.game import Match
+from sim.contract.machine import Machine
+from sim.core.decisions import delegate
+from sim.players.learning.adapting import adapted, trained_on
+from sim.players.learning.bot import Inputs, LearnedBot
+from sim.players.learning.strategy_file import header_of, weights_of
+from sim.players.learning.training import School
+from sim.players.search.bot import Imagination, SearchBot
+from sim.players.search.workspace import MAX_ROLLOUTS
+
+_OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_steered")
+
+
+class SeatsStrongBots(Match):
+    @abstractmethod
+    def pack_scripts(self) -> Any:
+        """The record of `rules_machine`, with each player as he is `scripted`."""
+
+    @abstractmethod
+    def inputs(self) -> Inputs: ...
+
+    def imagination(self) -> Imagination:
+        return Imagination()
+
+    def practice_lineups(self, rng: random.Random) -> list[list[str]]:
+        """What each player names before his strategy, at each table that a network practises at."""
+        return [[""] * len(self.players)]
+
+    @property
+    def rules_machine(self) -> Machine:
+        """The kernel that asks the players."""
+        return self.machine
+
+    @property
+    def has_strong_bots(self) -> bool:
+        return any(player.searches or player.has_network for player in self.players)
+
+    def check_strong_bots(self, problems: Problems) -> None:
+        for player in self.players:
+            if player.searches:
+                self._check_search(player, problems)
+            elif WEIGHTS in player.file.values:
+                self._check_network(player, problems)
+
+    def _check_search(self, player: Player, problems: Problems) -> None:
+        try:
+            for key, (least, most) in {"rollouts": (1, MAX_ROLLOUTS), "script": (0, 1)}.items():
+                whole_number(player.file.values[PARAMETERS][key], least, most)
+        except Mistake as mistake:
+            problems.add(player.place, f"{key}: {mistake}")
+
+    def _check_network(self, player: Player, problems: Problems) -> None:
+        header, weights, name = header_of(player.file), weights_of(player.file), quoted(player.strategy)
+        if not self.game.lists_moves:
+            problems.add(player.place, "a trained bot needs a game that lists its legal moves. Ask with `decide`.")
+        elif problems:
+            return
+        elif not weights.listed.keys() & self.inputs().names:
+            problems.add(player.place, f"this bot was trained for {quoted(header.game)}. Train one for this game.")
+        doubts = [
+            f"When it was trained, {name} lost to {quoted(other)}, so what it finds may not hold under stronger play. "
+            f"Check with --player {other}."
+            for other in header.beaten_by
+        ]
+        if not player.adapts and header.trained_on != trained_on(self):
+            doubts.append(f"{name} was trained on other cards, settings or rules. Only `{EXPERT}` adapts to them.")
+        self.doubts += [doubt for doubt in doubts if doubt not in self.doubts]
+
+    def _with_players(self, players: Sequence[Player]) -> "SeatsStrongBots":
+        other = self.game.match(self.game, self.content, players, problems := Problems())
+        problems.raise_any()
+        assert isinstance(other, SeatsStrongBots)
+        return other
+
+    def school(self) -> School:
+        """It does not depend on who is at this table, but for their number."""
+        blank = replace(self.players[0], spec=EXPERT, file=NO_SCRIPT.read(None), is_human=False)
+        learner = replace(blank, file=TomlFile("", "", {WEIGHTS: ""}), script=blank.file)
+        lineups = self.practice_lineups(random.Random(0))
+        tables = [self._with_players([replace(learner, who=who) for who in lineup]) for lineup in lineups]
+        return School(self.rules_machine, self.inputs(), [one.pack_scripts() for one in tables], teams_of(self))
+
+    @cached_property
+    def _as_played(self) -> tuple[Player, ...]:
+        files = {player.file.text: player.file for player in self.players if player.adapts}
+        files = {text: adapted(self, file, self.school) for text, file in files.items()}
+        return tuple(replace(one, file=files[one.file.text]) if one.adapts else one for one in self.players)
+
+    def as_played(self) -> tuple[Player, ...]:
+        return self._as_played if any(player.adapts for player in self.players) else self.players
+
+    @cached_property
+    def _models(self) -> dict[Any, Any]:
+        return {}
+
+    def _model_of(self, searcher: Player) -> tuple[dict[str, Any], tuple[Any, ...]]:
+        """The fields that differ when everyone plays his script. A copy with other fighters has the same ones."""
+        if (key := (repr(searcher.script.values), jit_is_off())) not in self._models:
+            everyone = [replace(one, file=searcher.script, is_human=False) for one in self.players]
+            real, model = (np.asarray(self._with_players(one).pack_scripts()) for one in (self.players, everyone))
+            differing = (name for name in real.dtype.names if real[name].tobytes() != model[name].tobytes())
+            self._models[key] = {name: model[name].copy() for name in (*_OF_THE_MODEL, *differing)}, callbacks_in(model)
+        fields, callbacks = self._models[key]
+        return fields, tuple(callbacks)
+
+    def seat_search(self, s: Any, p: int, searcher: Player, is_hinting: bool = False) -> None:
+        rollouts, teams = searcher.file.values[PARAMETERS]["rollouts"], tuple(teams_of(self))
+        model = self._model_of(searcher)
+        slot_for(s, SearchBot(self.rules_machine, self.imagination(), p, teams, rollouts, *model, is_hinting))
+        delegate(s, p)
+        s._searching |= 1 << p
+
+    def with_strong_bots(self, states: Any) -> Any:
+        s, players, networks = states[0], self.as_played(), dict[str, list[int]]()
+        for p, player in enumerate(players):
+            if player.searches:
+                self.seat_search(s, p, player)
+            elif player.has_network:
+                networks.setdefault(player.file.text, []).append(p)
+                delegate(s, p)
+        for seats in networks.values():
+            slot_for(s, LearnedBot(self.rules_machine, self.inputs(), players[seats[0]].file, tuple(seats)))
+        return states
+
+    def pack(self) -> Any:
+        return self.with_strong_bots(self.pack_scripts())
+
+    def verify(self) -> None:
+        self.pack_scripts()
