@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
+EXAMPLES = HERE.parent / "docs" / "examples"
 PLAIN_DECK = HERE / "yardstick" / "plain-deck"
 
 

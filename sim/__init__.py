@@ -18,6 +18,7 @@ from sim.api.rulings import rulings
 from sim.api.run import run
 from sim.api.sweep import sweep
 from sim.api.tournament import tournament
+from sim.api.train import train
 from sim.api.tune import tune
 from sim.base.errors import BadInput
 from sim.base.version import __version__
@@ -38,6 +39,7 @@ rulings = _typed(rulings)
 run = _typed(run)
 sweep = _typed(sweep)
 tournament = _typed(tournament)
+train = _typed(train)
 tune = _typed(tune)
 
 __all__ = [
@@ -61,5 +63,6 @@ __all__ = [
     "run",
     "sweep",
     "tournament",
+    "train",
     "tune",
 ]

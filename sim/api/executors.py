@@ -1,7 +1,7 @@
 """Who plays a command's games: threads here, or a cluster."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -39,12 +39,13 @@ def executor_of(threads: object, cluster: Any) -> Iterator["Executor"]:
 
 @contextmanager
 def sampler_for(
-    match: "Match", seed: int, threads: object, cluster: Any, total: int | None = None
+    match: "Match", seed: int, threads: object, cluster: Any, total: int | None = None, shows_progress: bool = True
 ) -> Iterator["Sampler"]:
     """With a progress bar. The kernel is compiled first, so that no clock counts that."""
     from sim.running.sampler import Sampler
 
-    arguments.threads(threads)
-    match.warm_up()
-    with executor_of(threads, cluster) as executor, progress(match.game.title, total) as advance:
-        yield Sampler(seed, executor, advance)
+    with arguments.limited_to(threads):
+        match.warm_up()
+        bar = progress(match.game.title, total) if shows_progress else nullcontext(lambda games: None)
+        with executor_of(threads, cluster) as executor, bar as advance:
+            yield Sampler(seed, executor, advance)

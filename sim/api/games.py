@@ -16,6 +16,7 @@ def games(game: PathArg | None = None) -> Catalogue:
 
 def _describe(name: PathArg) -> dict[str, Any]:
     from sim.content.loading import load_content
+    from sim.content.players import EXPERT, SEARCH, SEARCHING, UNTRAINED
     from sim.loading.prepare import is_saved_run, prepare
     from sim.loading.registry import find_game
 
@@ -26,6 +27,12 @@ def _describe(name: PathArg) -> dict[str, Any]:
         content = load_content(game.name, game.schema, None, {}, problems, game.home)
         problems.raise_any()
         content.tell_unread()
+    catalog = game.catalog()
+    strong = {
+        key: one
+        for key, one in ((SEARCH, SEARCHING), (EXPERT, UNTRAINED))
+        if key in catalog.built_in.keys() - catalog.strategies.keys()
+    }
     return {
         "name": game.name,
         "title": game.title,
@@ -37,7 +44,10 @@ def _describe(name: PathArg) -> dict[str, Any]:
             for spec in game.schema.tables
         },
         "default_players": list(game.default_players(content)),
-        "strategies": [{"name": key, "about": entry.about()} for key, entry in game.catalog().nameable.items()],
+        "strategies": [
+            {"name": key, "about": one.about()} for key, one in catalog.nameable.items() if key not in strong
+        ],
+        "strong_strategies": [{"name": key, "about": one.about()} for key, one in strong.items()],
         "settings": [
             {"name": key, "value": getattr(content.settings, key), "about": setting.description}
             for key, setting in game.schema.settings.model_fields.items()

@@ -36,13 +36,14 @@ def answer(
     threads: object,
     cluster: Any,
     analyse: Callable[["Sampler"], "Found"],
+    shows_progress: bool = True,
 ) -> Analysis:
     from sim.analysis.mishaps import no_verdict, warnings_from
     from sim.analysis.naming import with_ids
     from sim.contract.capabilities import warnings_of
     from sim.running.watch import LEAST_FINISHED
 
-    with sampler_for(match, arguments.seed(seed), threads, cluster) as sampler:
+    with sampler_for(match, arguments.seed(seed), threads, cluster, shows_progress=shows_progress) as sampler:
         started = time.perf_counter()
         found = analyse(sampler)
         seconds = time.perf_counter() - started

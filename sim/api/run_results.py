@@ -25,7 +25,9 @@ def result_of(
     tables = outcomes.common_tables(match, totals, seats)
     if sampler:
         tables |= match.game.tables(match, totals)
-        if match.game.studies:
+        if match.game.studies and any(player.searches for player in match.players):
+            warnings = [*warnings, "The tables that take further games are left out, since `search` is slow."]
+        elif match.game.studies:
             tables |= match.game.studies(match, replace(sampler, advance=lambda games: None), totals.games)
         of_play = match.play_warnings(match.signs(totals)) if isinstance(match, WarnsOfPlay) else []
         warnings = warnings_of(match, tables) + of_play + warnings

@@ -3,7 +3,9 @@
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -36,10 +38,25 @@ def seed(value: object) -> int:
     return number("--seed", value, 0, MAX_SEED)
 
 
+_threads = ContextVar("threads", default=0)
+
+
 def threads(value: object) -> int:
     if value is not None:
         return number("--threads", value, 1, MAX_THREADS)
+    if limit := _threads.get():
+        return limit
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def limited_to(value: object) -> Iterator[None]:
+    """Within this, work that is given no number of threads, such as adapting a bot, takes the command's."""
+    token = _threads.set(threads(value))
+    try:
+        yield
+    finally:
+        _threads.reset(token)
 
 
 def choice(option: str, value: object, choices: tuple[str, ...]) -> str:

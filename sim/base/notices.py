@@ -30,7 +30,7 @@ def notice(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def _in_notebook(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def _in_notebook(label: Callable[[], str], total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
     """Plain HTML, which needs no widgets."""
     handle, done, shown_at = (
         sys.modules["IPython.display"].display({"text/html": ""}, raw=True, display_id=True),
@@ -43,7 +43,7 @@ def _in_notebook(label: str, total: int | None) -> Iterator[Callable[[int], None
         done += games
         if time.monotonic() > shown_at + 0.2:
             bar = f'<progress value="{done}" max="{total}"></progress>' if total else "<progress></progress>"
-            handle.update({"text/html": f"{bar} {html.escape(label)}: {done:,} games"}, raw=True)
+            handle.update({"text/html": f"{bar} {html.escape(label())}: {done:,} {unit}"}, raw=True)
             shown_at = time.monotonic()
 
     try:
@@ -53,18 +53,23 @@ def _in_notebook(label: str, total: int | None) -> Iterator[Callable[[int], None
 
 
 @contextmanager
-def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def progress(title: str | Callable[[], str], total: int | None, unit: str = "games") -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each number of games finished. The bar is drawn on a terminal or in a notebook."""
+    label = title if callable(title) else lambda: title
     if hasattr(getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)(), "kernel"):
-        yield from _in_notebook(label, total)
+        yield from _in_notebook(label, total, unit)
         return
     if not sys.stderr.isatty():
         yield lambda games: None
         return
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        *Progress.get_default_columns()[1:],
+        MofNCompleteColumn(),
+    )
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda games: bar.advance(task, games)
+        task = bar.add_task(printable(label()), total=total)
+        yield lambda games: bar.update(task, advance=games, description=printable(label()))

@@ -118,6 +118,12 @@ _question(
     out=text("--out", "PATH", "A new .toml file for the strategy."),
     resume=_GO_ON,
 )
+command(
+    sim.train,
+    "Give me a strong bot. With no --out it becomes this folder's `expert`.",
+    games=text("--games -n", "N", "Games to learn from. Default: about a minute's."),
+    out=text("--out", "PATH", "A new .toml file for the strategy."),
+)
 _question(
     sim.tune,
     "What is the smallest fix?",

@@ -5,16 +5,19 @@ from typing import IO, Any
 
 from sim.base.errors import closest, quoted
 from sim.compile.layout import Seen, fields_of
-from sim.loading.matches import command_for
+from sim.content.players import SEARCH
+from sim.loading.matches import command_for, searcher_for
 from sim.players.positions import Position
-from sim.rendering.position import show_moves, show_story, show_view
+from sim.rendering.position import show_hint, show_moves, show_story, show_view
 from sim.rendering.screen import Screen
 
 _HELP = (
-    "Type a move's number or its first words. `undo` takes the last move back, `table` shows the table again, "
-    "`story` tells the game so far, and `quit` stops."
+    "Type a move's number or its first words. `hint` estimates each move, `undo` takes the last one back, `table` "
+    "shows the table again, `story` tells the game so far, and `quit` stops."
 )
 _COMMANDS = {"u": "undo", "q": "quit", "exit": "quit", "s": "story", "t": "table", "?": "help", "h": "help"}
+_COMMANDS |= {"hints": "hint"}
+_HINTS = f"{SEARCH}@rollouts=4000"
 _SCROLL = 12  # After so many new lines of the story, the whole table is shown again.
 
 
@@ -74,7 +77,10 @@ class TerminalGame:
             if command in ("story", "table"):
                 self._read, self._table = {} if command == "story" else self._read, {}
                 return True
-            self._screen.paragraph(_advice(typed, command, moves))
+            if command == "hint":
+                show_hint(self._screen, moves, self.position._estimates(searcher_for(self._game.match, _HINTS)))
+            else:
+                self._screen.paragraph(_advice(typed, command, moves))
 
     def _ask(self, prompt: str) -> str:
         self._screen.print(prompt, end="")

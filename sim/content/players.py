@@ -23,7 +23,7 @@ SEARCH, EXPERT = "search", "expert"
 _SEARCHING = TomlFile(
     "",
     "",
-    {"about": "Tries its moves, by playing on in its head.", SEARCH: True, PARAMETERS: {"rollouts": 500, "script": 1}},
+    {"about": "Tries its moves, by playing on in its head.", SEARCH: True, PARAMETERS: {"rollouts": 1000, "script": 1}},
 )
 _UNTRAINED = TomlFile("", "", {"about": "Plays as it learned in self-play, adapted to these cards.", EXPERT: True})
 _SUFFIXES = (".toml", ".py")

@@ -142,6 +142,10 @@ class ChecksPython(ABC):
     def doubts_about_python(self) -> list[str]:
         """What `check` should warn of in these players' bots."""
 
+    @abstractmethod
+    def leaks(self) -> list[str]:
+        """Warnings of fields that give hidden things away."""
+
 
 class Guide(Protocol):
     def prepare(self, s: Any, turn: int, on_course: bool) -> None:

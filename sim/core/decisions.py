@@ -11,7 +11,7 @@ from typing import Any
 
 from sim.compile.bits import call_back, lowest_bit, rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import MAX_STREAMS, pick
+from sim.core.dice import MAX_STREAMS, drawn_ahead, pick
 from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
 
 RANDOM = MAX_STREAMS - 1  # The stream of those who pick at random.
@@ -26,6 +26,17 @@ class Stopped(Exception):
 @rule
 def is_steered(s: BaseState, p: int) -> bool:
     return rarely(s._steered) != 0 and s._steered >> p & 1 != 0
+
+
+@rule
+def only_picks(s: BaseState, p: int) -> bool:
+    """Whether his move is just `random_place`. A search plays most of its games so, and a game may take a short cut."""
+    return (s._random & ~(s._delegated | s._asked)) >> p & 1 != 0
+
+
+@rule
+def random_place(s: BaseState, count: int) -> int:
+    return drawn_ahead(s, RANDOM, count) if s._is_imagined else pick(s, RANDOM, count)
 
 
 @rule
@@ -51,7 +62,7 @@ def _answer(s: BaseState, p: int, question: int, legal: int, scripted: int) -> i
     while legal:
         offer(s, lowest_bit(legal))
         legal &= legal - 1
-    move = s._moves[pick(s, RANDOM, s._move_count)] if s._random >> p & 1 else scripted
+    move = s._moves[random_place(s, s._move_count)] if s._random >> p & 1 else scripted
     if (s._delegated | s._asked) >> p & 1:
         s._player, s._question, s._suggested = p, question, move
         is_answered = s._asked >> p & 1 != 0 and s._answers_read < s._answer_count

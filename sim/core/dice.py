@@ -246,6 +246,14 @@ def shake_ahead(s: Dice, stream: int, place: int) -> None:
 
 
 @rule
+def drawn_ahead(s: Dice, stream: int, n: int) -> int:
+    """As `below`, by the word that was drawn last time, for the same reason."""
+    value, s.streams[stream] = scale(s.next_cups[stream], n), wrapping_add(s.streams[stream], _STEP)
+    s.next_cups[stream] = mix(s.streams[stream])
+    return value
+
+
+@rule
 def take_refilling(s: Dice, stream: int, n: int) -> int:
     """For any number of dice after a `shake_ahead`, each of up to MAX_TAKEN sides."""
     s._taken[stream] *= n

@@ -43,6 +43,11 @@ def _keep_for_search(s: BaseState) -> None:
 
 
 @rule
+def _is_watched(s: BaseState) -> bool:
+    return s.stepping or s._snapshot_at | s._turn_start_at | s._steps_left != 0
+
+
+@rule
 def _pauses(s: BaseState) -> bool:
     if s._turn_start_at:
         _keep_for_search(s)
@@ -74,7 +79,7 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
             copy_snapshot(s, s._snapshot_at, False)
         if s._turn_start_at and s.under_way:
             _keep_for_search(s)
-        watched = s.stepping or s._snapshot_at | s._turn_start_at | s._steps_left != 0
+        watched = _is_watched(s)
         for i in range(len(outcomes)):
             if not s.under_way:
                 s.under_way, s.game = True, first + i
@@ -85,8 +90,10 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
                 if rarely(watched) and _pauses(s):
                     return
             while step(s):
-                if rarely(watched) and _end_turn(s):
-                    return
+                if rarely(watched):
+                    if _end_turn(s):
+                        return
+                    watched = _is_watched(s)
             count(s, outcomes[i])
             s.under_way = False
 

@@ -13,7 +13,7 @@ from sim.content.python_files import as_move, beside
 from sim.content.source import Source
 from sim.content.words import in_words, number_of
 from sim.core import decisions
-from sim.core.decisions import is_steered, offer
+from sim.core.decisions import is_steered, offer, only_picks, random_place
 from sim.kit.bot_checks import indexes
 from sim.kit.card_moves import as_listed, merge_copies, note_offers
 from sim.kit.declared import Declared
@@ -32,7 +32,11 @@ _UNLISTED = f"""
     if not rarely(s._lists_moves | s._steered):
         if p < 0 or p >= s.players: raise ValueError({_NO_PLAYER!r})
         if len(moves) == 0: raise ValueError({_NO_MOVE!r})
-        return checked(s, p, named(s, as_move(question)), moves)"""
+        return checked(s, p, named(s, as_move(question)), moves)
+    if 0 <= p < s.players and only_picks(s, p) and len(moves) and not s._move_count:
+        place, picked = random_place(s, len(moves)), 0
+        for move in moves: picked, place = as_move(move) if place == 0 else picked, place - 1
+        return picked"""
 _LISTED = """
     begin(s)
     for move in moves: offer(s, as_move(move))
@@ -117,7 +121,14 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
         s._move_count = 0
         return answer
 
-    return asked
+    @rule
+    def picked_or_asked(s: Any, p: int, question: int) -> int:
+        if not (s._is_imagined and 0 <= p < s.players and only_picks(s, p) and s._move_count):
+            return asked(s, p, question)
+        answer, s._move_count = s._moves[random_place(s, s._move_count)], 0
+        return answer
+
+    return asked if game.by_id else picked_or_asked
 
 
 @rule
@@ -134,6 +145,7 @@ def asking_helpers(game: Declared) -> dict[str, Any]:
     named = _by_phase if game.phases else _as_given
     checked = compiled_as(as_a_designers(_CHECKED, ask=choose, as_move=as_move))(_watched(game, choose))
     used = {"as_move": as_move, "offer": offer, "asked": _asking(game, checked, named), "TURN": TURN}
+    used |= {"only_picks": only_picks, "random_place": random_place}
     decide = _DEF + ("" if game.by_id else _UNLISTED) + _LISTED
     return {
         "__ask__": as_a_designers(decide, begin=_begin, checked=checked, named=named, rarely=rarely, **used),

@@ -45,6 +45,7 @@ from sim.kit.ideas import ideas_for
 from sim.kit.imagining import imagination_of
 from sim.kit.inputs import inputs_of
 from sim.kit.layouts import printed_name
+from sim.kit.leaks import leaks_in
 from sim.kit.line_bots import LineBot, Lists, pack_lists, read_lists
 from sim.kit.machine import machine_of
 from sim.kit.models import pack_columns, pack_settings
@@ -339,6 +340,9 @@ class OwnMatch(
 
     def presenter(self) -> OwnPresenter:
         return OwnPresenter(self._source, self.content.rows, self.names, self.piles)
+
+    def leaks(self) -> list[str]:
+        return leaks_in(self, self.declared)
 
     def doubts_about_python(self) -> list[str]:
         """Games that ask with `choose` were free to let their bots meddle, so that is not refused there."""

@@ -86,4 +86,6 @@ def conformance(match: Match, others: Sequence[Player]) -> list[str]:
     if is_python(match.players) and not tables:
         tables["these players"] = match
     warnings = [warning for name, table in tables.items() for warning in _tried(table, name)]
+    if isinstance(match, ChecksPython) and not jit_is_off():
+        warnings += match.leaks()
     return warnings + _doubts_about_order(match)

@@ -12,20 +12,36 @@ from sim.base.shell import command_line
 from sim.content.changes import target_of
 from sim.content.loading import Content, changed
 from sim.content.parameters import PARAMETERS, split_parameters
-from sim.content.players import EXPERT, RANDOM, UNTRAINED, Player, read_players, split_spec
+from sim.content.players import (
+    EXPERT,
+    RANDOM,
+    SEARCH,
+    SEARCHING,
+    UNTRAINED,
+    Player,
+    StrategyCatalog,
+    read_players,
+    split_spec,
+)
 from sim.content.text import WEIGHTS
 from sim.contract.game import Game, Match
 from sim.loading.pickling import allow_pickling
 from sim.players.strong_bots import SeatsStrongBots
 
 
-def with_script(game: Game, content: Content, player: Player) -> Player:
+def _with_script(game: Game, content: Content, player: Player) -> Player:
     """A search starts from the game's default bot, unless that picks at random or it is told to do without."""
     name = split_spec(game.default_players(content)[0])[1]
     follows = player.file.values[PARAMETERS]["script"] and name != "random"
     entry = game.catalog().nameable.get(name) if follows else None
     script = (entry or RANDOM).read(game.source)
     return replace(player, script=RANDOM.read(None) if WEIGHTS in script.values else script)
+
+
+def searcher_for(match: Match, spec: str) -> Player:
+    """Our `search` with these parameters, even if the designer has a strategy of that name."""
+    (player,) = read_players(StrategyCatalog({SEARCH: SEARCHING}), [spec], Problems())
+    return _with_script(match.game, match.content, player)
 
 
 def _as_optimal(game: Game, content: Content, players: Sequence[Player]) -> Sequence[Player] | None:
@@ -48,7 +64,7 @@ def _resolved(game: Game, content: Content, players: Sequence[Player], problems:
     """What `search` and `expert` stand for depends on the content, and on who else is at the table."""
     if problems:
         return players
-    seats = [with_script(game, content, one) if one.searches else one for one in players]
+    seats = [_with_script(game, content, one) if one.searches else one for one in players]
     for p, one in enumerate(seats):
         if (
             one.asked.casefold() == EXPERT

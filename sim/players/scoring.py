@@ -19,6 +19,8 @@ class Scoring:
     outcome_at = number()
     winner_at = number()
     winners_at = number()
+    ending_at = number()
+    unfinished = number()  # That ending's number, or -1.
     draw_score = number()
 
 
@@ -28,7 +30,9 @@ def score_of(s: Scoring, p: int) -> int:
         winners = load_word(s.winners_at) & (1 << MAX_PLAYERS) - 1
     else:
         winners = 1 << (load_word(s.winner_at) + 1 & 0xFF) >> 1
-    return WIN * (winners >> p & 1) if winners else s.draw_score
+    if winners:
+        return WIN * (winners >> p & 1)
+    return 0 if load_word(s.ending_at) & 0xFF == s.unfinished else s.draw_score  # It must not pay to stall.
 
 
 def draw_score(sides: int) -> float:
@@ -36,9 +40,10 @@ def draw_score(sides: int) -> float:
     return 1 / sides if sides > 1 else 0.0
 
 
-def link_scoring(pinned: Pinned, machine: Machine, sides: int) -> None:
+def link_scoring(pinned: Pinned, machine: Machine, sides: int, unfinished: int) -> None:
     outcomes: Any = blank(machine.outcome, 2)  # A word is read at each field, so there must be room after the last.
     s, fields = pinned.s, outcomes.dtype.fields
     s.kernel_at, s.outcome_at = machine.address(), pinned.keeps(Pinned(outcomes))
     s.winner_at, s.draw_score = s.outcome_at + fields["winner"][1], round(WIN * draw_score(sides))
     s.winners_at = s.outcome_at + fields[WINNERS][1] if WINNERS in fields else 0
+    s.ending_at, s.unfinished = s.outcome_at + fields["ending"][1], unfinished

@@ -11,11 +11,11 @@ import numpy as np
 
 from sim.base.errors import Mistake, Problems, quoted
 from sim.compile.jit import jit_is_off
-from sim.content.callbacks import callbacks_in, slot_for
+from sim.content.callbacks import callbacks_in, linked, slot_for
 from sim.content.fields import whole_number
 from sim.content.parameters import PARAMETERS
-from sim.content.players import EXPERT, NO_SCRIPT, Player
-from sim.content.text import WEIGHTS, TomlFile
+from sim.content.players import EXPERT, UNTRAINED, Player
+from sim.content.text import WEIGHTS
 from sim.contract.capabilities import teams_of
 from sim.contract.game import Match
 from sim.contract.machine import Machine
@@ -26,6 +26,7 @@ from sim.players.learning.strategy_file import header_of, weights_of
 from sim.players.learning.training import School
 from sim.players.search.bot import Imagination, SearchBot
 from sim.players.search.workspace import MAX_ROLLOUTS
+from sim.running.watch import unfinished_code
 
 _OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_steered")
 
@@ -91,13 +92,27 @@ class SeatsStrongBots(Match):
         assert isinstance(other, SeatsStrongBots)
         return other
 
+    def learners(self, lineup: Sequence[str]) -> "SeatsStrongBots":
+        """With what each player names, and with no script in any seat."""
+        learner = Player("", EXPERT, "", EXPERT, UNTRAINED.read(None))
+        return self._with_players([replace(learner, who=who) for who in lineup])
+
     def school(self) -> School:
         """It does not depend on who is at this table, but for their number."""
-        blank = replace(self.players[0], spec=EXPERT, file=NO_SCRIPT.read(None), is_human=False)
-        learner = replace(blank, file=TomlFile("", "", {WEIGHTS: ""}), script=blank.file)
         lineups = self.practice_lineups(random.Random(0))
-        tables = [self._with_players([replace(learner, who=who) for who in lineup]) for lineup in lineups]
-        return School(self.rules_machine, self.inputs(), [one.pack_scripts() for one in tables], teams_of(self))
+        tables = {tuple(one): self.learners(one).pack_scripts() for one in lineups}
+        return School(
+            self.rules_machine,
+            self.inputs(),
+            [tables[tuple(one)] for one in lineups],
+            teams_of(self),
+            unfinished_code(self),
+        )
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        if self.has_strong_bots:
+            linked(self.machine.state, self.pack())
 
     @cached_property
     def _as_played(self) -> tuple[Player, ...]:
@@ -125,7 +140,12 @@ class SeatsStrongBots(Match):
     def seat_search(self, s: Any, p: int, searcher: Player, is_hinting: bool = False) -> None:
         rollouts, teams = searcher.file.values[PARAMETERS]["rollouts"], tuple(teams_of(self))
         model = self._model_of(searcher)
-        slot_for(s, SearchBot(self.rules_machine, self.imagination(), p, teams, rollouts, *model, is_hinting))
+        slot_for(
+            s,
+            SearchBot(
+                self.rules_machine, self.imagination(), p, teams, unfinished_code(self), rollouts, *model, is_hinting
+            ),
+        )
         delegate(s, p)
         s._searching |= 1 << p
 

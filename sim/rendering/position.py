@@ -16,7 +16,7 @@ def show_story(screen: Screen, lines: Iterable[str]) -> None:
 
 def show_view(screen: Screen, view: Mapping[str, Any], on_screen: Mapping[str, Any]) -> None:
     """Facts go on one line, and then each list of rows is a table, unless it is `on_screen` already."""
-    shown = {_title(key): value for key, value in view.items() if value not in (None, [], "")}
+    shown = {_title(key): value for key, value in view.items() if _cell(value).strip(", ")}
     rows = {key: value for key, value in shown.items() if isinstance(value, list) and isinstance(value[0], dict | list)}
     screen.say()
     screen.paragraph("   ".join(f"{key}: {_cell(value)}" for key, value in shown.items() if key not in rows))
@@ -36,6 +36,18 @@ def show_moves(screen: Screen, heading: str, moves: Sequence[str]) -> None:
     screen.say(f"\n{heading}", "bold")
     for number, label in enumerate(moves, 1):
         screen.say(f"{number:>4}) {' '.join(label.split())}")
+
+
+def show_hint(screen: Screen, moves: Sequence[str], estimates: Sequence[float | None]) -> None:
+    if all(one is None for one in estimates):
+        screen.paragraph("There is no hint here, since the search cannot imagine how the hidden cards might lie.")
+        return
+    best = max(one for one in estimates if one is not None)
+    screen.say("\nYour estimated chance after each move", "bold")
+    for number, (label, one) in enumerate(zip(moves, estimates, strict=True), 1):
+        chance = "?" if one is None else f"{one:.0%}"
+        screen.say(f"{number:>4}) {chance:>4}  {' '.join(label.split())}", "bold" if one == best else "")
+    screen.paragraph("These come from playing on many times, with what you can see. A draw counts as a share of a win.")
 
 
 def _show_grid(screen: Screen, title: str, rows: list[list[Any]]) -> None:

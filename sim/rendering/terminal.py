@@ -41,7 +41,9 @@ def show(answer: Answer, file: IO[str] | None = None) -> None:
             screen.say(f"Strategies: {', '.join(answer.strategies)}.")
             screen.warn(answer.warnings)
         case Workspace():
-            screen.say(f"Wrote {len(answer.written)} files in {answer.folder}.")
+            screen.say(
+                f"Wrote {len(answer.written)} files in {'this folder' if answer.folder == '.' else answer.folder}."
+            )
             for path in answer.kept:
                 screen.say(f"Kept your {path}")
             screen.say("Commands that you run in that folder use its cards and strategies.")
@@ -99,6 +101,7 @@ def _show_catalogue(screen: Screen, catalogue: Catalogue) -> None:
         tables = [(f"{name} ({len(ids)})", ", ".join(ids)) for name, ids in game["tables"].items()]
         if tables:
             screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)
-        screen.table("Strategies", ["Name", "Idea"], [(s["name"], s["about"]) for s in game["strategies"]], [False] * 2)
+        strategies = [(one["name"], one["about"]) for one in (*game["strategies"], *game["strong_strategies"])]
+        screen.table("Strategies", ["Name", "Idea"], strategies, [False] * 2)
         settings = [(s["name"], str(s["value"]).lower(), s["about"]) for s in game["settings"]]
         screen.table("Settings", ["Name", "Value", "Meaning"], settings, [False] * 3)

@@ -22,6 +22,7 @@ MAX_TABLES, MAX_EARLIER = 64, 32
 SQUARE_UNIT = 1 << 24
 _SLOPE_BITS, _UNIT_SLOPE_BITS, _STEEPEST = 8, 10, 8.0
 _GRAINS = 1 << 20
+_LEAST_CHANCE = 0.001  # Entropy alone would never bring back a move that has been given up.
 _EARLIER_SHARE = 3  # One game in so many is against an earlier self, or else it forgets how to beat simple play.
 
 
@@ -76,21 +77,32 @@ def _unit_slopes(units: Vector, outputs: Vector, slope: int) -> Vector:
 
 
 @rule
+def _raise_score(t: Practice, w: Weighing, weights_at: int, decision: int, move: int, slope: int) -> Vector:
+    """Returns the slopes of the move's units."""
+    units = load(w.units_at + VECTOR_BYTES * move)
+    _add_to_row(t.slopes_at, w.answer_row[decision], units, slope)
+    _add_to_row(t.slopes_at, w.move_row[move], units, slope)
+    of_units = _unit_slopes(units, output_weights(w, weights_at, decision, move), slope)
+    _add_to_inputs(t.slopes_at, w, w.move_from[move], w.move_to[move], of_units)
+    return of_units
+
+
+@rule
 def _teach_actor(t: Practice, w: Weighing, weights_at: int, decision: int, advantage: float) -> None:
-    first, end, mean_score, of_position = w.first_move[decision], w.first_move[decision + 1], 0.0, zeros()
+    """The chosen move gains just what the others lose. Otherwise all the scores would drift together, without end."""
+    first, end, chosen = w.first_move[decision], w.first_move[decision + 1], w.chosen[decision]
+    mean_score, total, of_position = 0.0, 0, zeros()
     for move in range(first, end):
         mean_score += w.chance[move] * w.score[move]
     for move in range(first, end):
-        wanted = advantage * ((move == w.chosen[decision]) - w.chance[move])
-        slope = _rounded(t, wanted - t.curiosity * w.chance[move] * (w.score[move] - mean_score))
+        evening = t.curiosity * (w.chance[move] + _LEAST_CHANCE) * (mean_score - w.score[move])
+        slope = _rounded(t, evening - advantage * w.chance[move]) * (move != chosen)
         if slope:
-            units = load(w.units_at + VECTOR_BYTES * move)
-            _add_to_row(t.slopes_at, w.answer_row[decision], units, slope)
-            _add_to_row(t.slopes_at, w.move_row[move], units, slope)
-            of_units = _unit_slopes(units, output_weights(w, weights_at, decision, move), slope)
-            _add_to_inputs(t.slopes_at, w, w.move_from[move], w.move_to[move], of_units)
-            of_position = plus_times(of_position, of_units, 1)
-    _add_to_inputs(t.slopes_at, w, w.first_input[decision], w.move_from[first], of_position)
+            of_position = plus_times(of_position, _raise_score(t, w, weights_at, decision, move, slope), 1)
+            total += slope
+    if total:
+        of_position = plus_times(of_position, _raise_score(t, w, weights_at, decision, chosen, -total), 1)
+        _add_to_inputs(t.slopes_at, w, w.first_input[decision], w.move_from[first], of_position)
 
 
 @routine

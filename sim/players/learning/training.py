@@ -23,34 +23,13 @@ from sim.players.learning.strategy_file import Weights
 from sim.players.scoring import link_scoring
 
 # With no number of games, it trains until it has done this much work. A decision is as much as so many inputs.
-USUAL_WORK, _DECISION_WORK = 8 * 10**9, 30
+USUAL_WORK, _DECISION_WORK = 6 * 10**9, 30
 STAGES = 24  # After each, it looks for new rows, and keeps a copy to play against.
-_BATCH, _FIRST_SURVEY, _LATER_SURVEY = 8192, 100_000, 20_000  # In decisions.
+_BATCH, _FIRST_SURVEY, _LATER_SURVEY = 4096, 100_000, 20_000  # In decisions.
 _MOST_AT_ONCE = 4096  # Games.
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
-import os
-
-
-@dataclass(frozen=True)
-class Course:
-    """How the settings run from the first batch to the last."""
-
-    step: float = float(os.environ.get("LR", 0.004))
-    first_curiosity: float = float(os.environ.get("C0", 0.15))
-    last_curiosity: float = float(os.environ.get("C1", 0.03))
-    look_ahead: float = float(os.environ.get("LAM", 0.75))
-    decay: float = float(os.environ.get("WD", 0.01))
-
-    def step_at(self, progress: float) -> float:
-        return self.step * min(1.0, 2.05 - 2 * progress)
-
-    def curiosity_at(self, progress: float) -> float:
-        return self.last_curiosity + (self.first_curiosity - self.last_curiosity) * (1 - progress) * (1 - progress)
-
-
-_BATCH = int(os.environ.get("BATCH", _BATCH))
-FROM_NOTHING = Course()
-ADAPTING = Course(first_curiosity=float(os.environ.get("AC", 0.15)), step=float(os.environ.get("ALR", 0.004)))
+_STEP, _DECAY, _LOOK_AHEAD = 0.003, 0.02, 0.85
+_FIRST_CURIOSITY, _LAST_CURIOSITY = 0.12, 0.012
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +40,7 @@ class School:
     inputs: Inputs
     tables: Sequence[Any]
     teams: Sequence[int]
+    unfinished: int  # The number of that ending.
 
 
 class _Pupil:
@@ -70,7 +50,7 @@ class _Pupil:
         self.pinned, self.slopes = Pinned(blank(Practice)), vectors(MAX_ROWS, 2)
         t, sides = self.pinned.s, len(set(school.teams))
         self.fields = {name: np.asarray(self.pinned.states)[name] for name in t.dtype.names}
-        link_scoring(self.pinned, school.machine, sides)
+        link_scoring(self.pinned, school.machine, sides, school.unfinished)
         t.players, t.teams[: len(school.teams)], t.fair_score = len(school.teams), school.teams, 1 / max(sides, 2)
         t.network_at, t.slopes_at, t.failed_game = network.address, self.slopes.ctypes.data, -1
         self.tables = [linked(school.machine.state, copy_of(states)) for states in school.tables]
@@ -104,7 +84,7 @@ class Training:
         if len(school.inputs.listed) > MAX_LISTED:
             raise refusal(school.machine.name, f"a player sees over {MAX_LISTED:,} numbers, too many to learn from.")
         self._school, self._seed, self._most_games, self._most_work = school, seed, games, work
-        self._course, self._is_new = (ADAPTING, False) if weights else (FROM_NOTHING, True)
+        self._is_new = weights is None
         self._practise, self._improve = PRACTICE.compiled(), OPTIMISER.compiled()
         self._network = LoadedNetwork(school.inputs.listed, weights or Weights({}, {}))
         # A run with this seed must not meet the games that it learned from.
@@ -117,7 +97,7 @@ class Training:
         o.slopes_at[: len(self._pupils)] = [pupil.slopes.ctypes.data for pupil in self._pupils]
         self._earlier: list[Pinned] = []
         self.games = self.work = self._steps = self._next_game = 0
-        self._decisions_a_game, self._square, self._slow_power = 1.0, 0.04, 1.0
+        self.decisions_a_game, self._square, self._slow_power = 1.0, 0.04, 1.0
 
     @property
     def progress(self) -> float:
@@ -165,7 +145,7 @@ class Training:
         s.surveying, s.sums, self._pupils[0].fields["earlier_count"][0] = True, 0, 0
         while made < decisions and games < decisions // 10:
             made, games = made + self._play(None, 16), games + 16
-        s.surveying, self._decisions_a_game = False, max(made / games, 1.0)
+        s.surveying, self.decisions_a_game = False, max(made / games, 1.0)
         self._pupils[0].slopes[: s.row_count] = 0
         for name in ("inputs", "squares"):
             self._pupils[0].taken(name)
@@ -193,22 +173,23 @@ class Training:
             fields[name][0, first * ROW_SIZE : end * ROW_SIZE] = rows.ravel()
 
     def _learn_a_batch(self, pool: ThreadPoolExecutor) -> None:
-        course, progress, fields = self._course, self.progress, self._fields
-        count = min(max(round(_BATCH / self._decisions_a_game), 8), _MOST_AT_ONCE)
+        left, fields = 1 - self.progress, self._fields
+        curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * left * left
+        count = min(max(round(_BATCH / self.decisions_a_game), 8), _MOST_AT_ONCE)
         count = min(count, self._most_games - self.games) if self._most_games else count
         for pupil in self._pupils:
-            pupil.fields["look_ahead"][0], pupil.fields["curiosity"][0] = course.look_ahead, course.curiosity_at(progress)
+            pupil.fields["look_ahead"][0], pupil.fields["curiosity"][0] = _LOOK_AHEAD, curiosity
             pupil.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
             pupil.fields["earlier_count"][0] = len(self._earlier)
         decisions = self._play(pool, count)
         inputs, squares = (sum(pupil.taken(name) for pupil in self._pupils) for name in ("inputs", "squares"))
         self.games, self._steps = self.games + count, self._steps + 1
-        self.work += inputs + _DECISION_WORK * max(decisions, count)
-        self._decisions_a_game += (max(decisions / count, 1.0) - self._decisions_a_game) / 8
+        self.work += inputs + (_DECISION_WORK + len(self._network.listed) // 4) * max(decisions, count)
+        self.decisions_a_game += (max(decisions / count, 1.0) - self.decisions_a_game) / 8
         self._square += (squares / SQUARE_UNIT / max(decisions, 1) - self._square) / 8
         self._slow_power *= SLOW
-        step = course.step_at(progress) * min(self._steps / 20, 1.0)
-        fields["step"][0], fields["shrinking"][0] = step * np.sqrt(1 - self._slow_power), 1 - step * course.decay
+        step = _STEP * min(self._steps / 20, 1.0, 0.05 + 2 * left)  # It fades over the second half.
+        fields["step"][0], fields["shrinking"][0] = step * np.sqrt(1 - self._slow_power), 1 - step * _DECAY
         fields["averaging"][0], fields["least_spread"][0] = min(20 / self._steps, 1.0), 2000
         self._improve(self._optimiser, self._counter, 0)
 

@@ -20,7 +20,7 @@ from sim.core.snapshots import pack_spans, snapshot_size, spans_of
 from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
 from sim.players.scoring import WIN, link_scoring
 from sim.players.search.paired import paired_search
-from sim.players.search.tree import go_down, tree_search
+from sim.players.search.tree import fill_tables, go_down, tree_search
 from sim.players.search.workspace import IN_TREE, MAX_DONORS, RETRACING, SET_OUT, Search, hashed
 from sim.players.search.worlds import deal_again, find_secret_dice, gather_donors, place_of, retrace, view_hash
 
@@ -101,6 +101,7 @@ class SearchBot:
     imagination: Imagination
     seat: int
     teams: tuple[int, ...]
+    unfinished: int  # The number of that ending.
     rollouts: int
     model: Mapping[str, Any]
     model_callbacks: tuple[Callback, ...]
@@ -151,10 +152,11 @@ class SearchBot:
             pack_spans(s, self.machine.state)
         pinned = Pinned(blank(Search))
         w, sandbox = pinned.s, self._sandbox(states, pinned.address)
-        link_scoring(pinned, self.machine, len(set(self.teams)))
+        link_scoring(pinned, self.machine, len(set(self.teams)), self.unfinished)
         w.sandbox_at, w.player, w.players = pinned.keeps(sandbox), self.seat, len(self.teams)
         w.rollouts, w.is_hinting, w.follows_script = self.rollouts, self.is_hinting, not sandbox.s._random
         w.node_mask = (1 << (2 * max(self.rollouts, MAX_MOVES // 2)).bit_length()) - 1
+        fill_tables(w, self.rollouts)
         w.part_at = address_for(imagination.part, self.machine.state) if imagination.part else 0
         w.horizon, w.coin_stream = imagination.horizon, imagination.coin_stream
         w.can_look = imagination.looks_at_fields or bool(imagination.part)

@@ -1,5 +1,9 @@
 """Search with no script: information-set MCTS. Each player's nodes are told apart only by what he sees."""
 
+from typing import Any
+
+import numpy as np
+
 from sim.compile.bits import wrapping_add, wrapping_multiply
 from sim.compile.jit import routine, rule
 from sim.content.words import id_of, is_card
@@ -13,13 +17,12 @@ _LOG_OF_TWO = 0.6931471805599453
 _FACTOR = 0x2545F4914F6CDD1D
 
 
-@rule
-def _logarithm(n: int) -> float:
-    """Near enough, and the same on every processor."""
-    power = 0
-    while n >> power + 1:
-        power += 1
-    return _LOG_OF_TWO * (power + n / (1 << power) - 1)
+def fill_tables(w: Any, visits: int) -> None:
+    """The logarithm is near enough, and unlike the library's it is the same on every processor."""
+    counts = np.maximum(np.arange(visits + 1), 1)
+    fraction, power = np.frexp(counts)
+    w.most_visits, w.doubt[: visits + 1] = visits, 1 / np.sqrt(counts)
+    w.boldness[: visits + 1] = _EXPLORATION * np.sqrt(_LOG_OF_TWO * (power + 2 * fraction - 2))
 
 
 @rule
@@ -46,7 +49,7 @@ def _best_edge(w: Search, node: int, count: int) -> int:
         if w.edge_visits[first + place] == 0:
             return place
         place = place + 1 if place + 1 < count else 0
-    boldness, most = _EXPLORATION * _logarithm(visits) ** 0.5, -1.0
+    boldness, most = w.boldness[min(visits, w.most_visits)], -1.0
     for other in range(count):
         bound = w.edge_mean[first + other] + boldness * w.edge_doubt[first + other]
         place, most = other if bound > most else place, max(bound, most)
@@ -75,8 +78,7 @@ def go_down(s: BaseState, w: Search, p: int) -> int:
         node = node + 1 & w.node_mask
     is_new = w.node_key[node] == 0
     if is_new or w.depth == MAX_DEPTH - 1:
-        w.stage = PLAYING_OUT
-        s._delegated = 0
+        w.stage, s._delegated, s._steps_left = PLAYING_OUT, 0, s._steps_left if w.horizon else 0
     if is_new:
         if w.edge_count + count > MAX_EDGES:
             return next_below(w, count)
@@ -97,9 +99,8 @@ def _back_up(w: Search) -> None:
     for depth in range(w.depth):
         edge = w.path_edge[depth]
         w.edge_visits[edge] += 1
-        share = 1 / w.edge_visits[edge]
-        w.edge_mean[edge] += (score_for(w, w.path_player[depth]) / WIN - w.edge_mean[edge]) * share
-        w.edge_doubt[edge] = share**0.5
+        w.edge_doubt[edge] = doubt = w.doubt[min(w.edge_visits[edge], w.most_visits)]
+        w.edge_mean[edge] += (score_for(w, w.path_player[depth]) / WIN - w.edge_mean[edge]) * (doubt * doubt)
 
 
 @routine

@@ -74,7 +74,12 @@ class Tree:
     edge_count = number()
     edge_visits = array(np.int32, MAX_EDGES)
     edge_mean = array(np.float64, MAX_EDGES)
-    edge_doubt = array(np.float64, MAX_EDGES)  # One over the root of its visits.
+    edge_doubt = array(np.float64, MAX_EDGES)
+
+    # By the number of visits: one over its root, and how much a node makes of that.
+    most_visits = number()
+    doubt = array(np.float64, MAX_ROLLOUTS + 1)
+    boldness = array(np.float64, MAX_ROLLOUTS + 1)
 
     depth = number()
     path_edge = array(np.int64, MAX_DEPTH)

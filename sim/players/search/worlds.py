@@ -75,7 +75,7 @@ def gather_donors(real: BaseState, w: Search) -> None:
     wanted, w.dice, w.stage = view_hash(s, w, w.player), hashed(w.key, -1), PLAYING_OUT
     for _ in range(max(w.rollouts, MAX_DONORS)):
         s.under_way, s._retracing, s._delegated, s._steered, s._move_count = False, False, 0, s._random, 0
-        s._steps_left = real._turns_played + 1
+        s._steps_left, s.next_cups[RANDOM] = real._turns_played + 1, next_word(w)
         if alike == MAX_DONORS or call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, next_below(w, 1 << 62)):
             continue
         if view_hash(s, w, w.player) == wanted:
@@ -93,7 +93,8 @@ def gather_donors(real: BaseState, w: Search) -> None:
 @routine
 def deal_again(s: BaseState, w: Search) -> None:
     """The coins of the others' bots are secrets too."""
-    s.streams[RANDOM], s.cups[w.coin_stream], s.next_cups[w.coin_stream] = next_word(w), next_word(w), next_word(w)
+    s.streams[RANDOM], s.next_cups[RANDOM] = next_word(w), next_word(w)
+    s.cups[w.coin_stream], s.next_cups[w.coin_stream] = next_word(w), next_word(w)
     if w.part_at and not _ask_game(s, w, DEAL, w.player):
         w.stage = REJECTED
 
@@ -125,6 +126,8 @@ def play_turn(real: BaseState, w: Search, world: int, first_move: int) -> bool:
     s._retrace_key = hashed(w.dice, w.probe)
     if real._has_begun:
         _restore(s, real, w)
+    else:
+        s.next_cups[RANDOM] = next_word(w)
     # In a world that cannot be, the rules may well fail.
     is_sound = w.stage != REJECTED and not call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, real.game)
     return is_sound and w.stage >= IN_TREE

@@ -1,0 +1,91 @@
+"""The command `train`."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.api.questions import answer
+from sim.api.results import Analysis
+from sim.base import arguments
+from sim.base.arguments import Count, PathArg
+from sim.base.errors import refusal
+from sim.base.files import user_path, write_atomically
+from sim.base.shell import command_line
+
+if TYPE_CHECKING:
+    from sim.analysis.found import Found
+    from sim.contract.game import Match
+    from sim.running.sampler import Sampler
+
+
+def _path_for(match: "Match", out: PathArg | None) -> Path:
+    """It is refused now, rather than after the training."""
+    from sim.content.players import EXPERT, expert_path
+    from sim.content.writing import check_new
+
+    if out is not None:
+        path = user_path(out)
+        if path.is_dir() or not path.suffix:
+            path /= f"{EXPERT}.toml"
+        check_new(path := path if path.suffix == ".toml" else path.with_name(f"{path.name}.toml"))
+        return path
+    if own := match.game.catalog().strategies.get(EXPERT):
+        raise refusal(own.shown, f"has a strategy named `{EXPERT}` already. Rename it, or give --out for a file.")
+    path = expert_path(match.game.name)
+    try:
+        tempfile.TemporaryFile(dir=next(parent for parent in path.absolute().parents if parent.exists())).close()
+    except OSError as error:
+        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+    return path
+
+
+def train(
+    game: PathArg,
+    /,
+    games: Count | None = None,
+    *,
+    out: PathArg | None = None,
+    cards: PathArg | None = None,
+    set: Mapping[str, object] | None = None,
+    seed: int | str = 0,
+    threads: int | str | None = None,
+) -> Analysis:
+    """Train a bot from nothing, in `games` games against itself, and measure it against the other strategies.
+
+    It is written to `out`, a new .toml file or a folder. With no `out` it becomes the game's `expert` in this folder,
+    in place of any that was trained here before. The result's `path` is its file.
+    """
+    from sim.analysis import train as analysis
+    from sim.compile.jit import with_jit
+    from sim.content.players import EXPERT
+    from sim.loading.matches import varied
+    from sim.loading.prepare import prepare
+    from sim.players.strong_bots import SeatsStrongBots
+
+    count = None if games is None else arguments.games(games, None, 0)[0]
+    match = prepare(game, cards, set, None)
+    if match.chosen:  # A saved run's.
+        match.chosen = None
+        match = varied(match, what_if=False)
+    name = match.game.address or match.game.name
+    if not (match.game.lists_moves and isinstance(match, SeatsStrongBots)):
+        raise refusal(name, "no bot can learn this game, since it never says what is legal. Ask with `decide`.")
+    path = _path_for(match, out)
+
+    def analyse(sampler: "Sampler") -> "Found":
+        found, file = analysis.train(match, sampler, count)
+        try:
+            write_atomically(path, file.text.encode())
+        except OSError as error:
+            raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        others = [word for player in match.players[1:] for word in ("--player", player.spec)]
+        command = command_line(["brawlsim", "run", name, "--player", EXPERT if out is None else str(path), *others])
+        told = f"It is in {path}{f', and plays as `{EXPERT}` in this folder' if out is None else ''}. To try it:"
+        return replace(
+            found, notes=[*found.notes, told, f"  {command}"], facts=found.facts | {"path": str(path)}, sifted=True
+        )
+
+    with with_jit():
+        return answer("train", match, seed, threads, None, analyse, shows_progress=False)
