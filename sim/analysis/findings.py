@@ -8,7 +8,7 @@ from sim.analysis.found import NO_VERDICT, listed
 from sim.analysis.metrics import shown
 from sim.analysis.results import AnalysisData, RunData
 from sim.base.statistics import wilson, z_for
-from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder, teams_of
+from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder, RaisesQuestions, teams_of
 from sim.loading.matches import command_for
 from sim.running.watch import LEAST_FINISHED
 
@@ -65,6 +65,8 @@ def _of_run(run: RunData) -> Iterator[Finding]:
                 evidence += " For this the order was drawn by lot, so that the cards play no part."
             sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
             yield Finding("problem", abs(share - fair), sentence, evidence, command)
+    for question in run._match.questions(run.tables) if isinstance(run._match, RaisesQuestions) else ():
+        yield Finding("question", *question, command)
     if len(set(teams_of(run._match))) == 1:
         first = run.players.iloc[0]
         evidence = f"The 95% interval is {first.low:.1%} to {first.high:.1%}."

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 from sim.contract.design import Ideas, Lineup, Trial
 from sim.contract.machine import Job, Machine
@@ -31,6 +31,18 @@ class Warns(ABC):
     @abstractmethod
     def warnings(self, tables: Tables) -> list[str]:
         """What a designer should know before trusting the game's own tables."""
+
+
+class Question(NamedTuple):
+    size: float  # What it does to a win rate.
+    sentence: str
+    evidence: str
+
+
+class RaisesQuestions(ABC):
+    @abstractmethod
+    def questions(self, tables: Tables) -> list[Question]:
+        """What a run's own tables show that only the game's author can settle."""
 
 
 class WarnsOfPlay(ABC):

@@ -1,6 +1,6 @@
 """The galactic uprising, as the engine knows it."""
 
-from sim.bundled_games.uprising.match import Uprising
+from sim.bundled_games.uprising.match import SPREADING, Uprising
 from sim.bundled_games.uprising.schema import SCHEMA, STATS
 from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
@@ -85,6 +85,13 @@ _SECTIONS = (
         (Column("event", "Event"), Column("first", "Player 1", "number"), Column("second", "Player 2", "number")),
     ),
     Section(
+        SPREADING,
+        "Several targets",
+        "What the author's rule U11 is worth: each player's win rate if he alone may take only one target, and as it is.",
+        SPREADING,
+        (Column("player", "Player"), Column("before", "One target", "rate"), Column("after", "As it is", "rate"), *GAIN),
+    ),
+    Section(
         "health_curve",
         "Health curve",
         "The share of a side's full health that is still in the fight after each round, among the fights that reached "
@@ -128,7 +135,7 @@ GAME = Game(
     credit="The builds' rules, the actions, the elements and the statuses are the game's author's. The hit formula "
     "(U14 to U18), the rulings, the heroes, the monsters and the strategies are ours.",
     schema=SCHEMA,
-    default_players=lambda content: ["tactician"] * 2,
+    default_players=lambda content: [content.settings.default_bot] * 2,
     endings=("wipeout", "rout", "draw", "unfinished"),
     match=Uprising,
     sections=_SECTIONS,
@@ -141,9 +148,11 @@ GAME = Game(
         budgeted=("builds",),
         styles=("tactician", "protector", "saboteur"),
         rulings={
+            "default_bot": (),
             **dict.fromkeys(("engaged_penalty", "behind_bonus", "story_tests"), (0, 2)),
             **dict.fromkeys(("base_damage", "copy_dice", "poison_damage", "stat_step"), (1, 2, 3)),
             **dict.fromkeys(("doom_margin", "great_margin"), (2, 3, 4)),
+            "status_margin": (1, 2, 3),
             "success_from": (6, 7, 8),
             "health_per_vitality": (3, 4, 5),
         },

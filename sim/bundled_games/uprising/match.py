@@ -22,7 +22,7 @@ from sim.content.callbacks import Part
 from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.words import number_of
-from sim.contract.capabilities import CountsUse, HasBuilds, HasIdeas, WarnsOfPlay
+from sim.contract.capabilities import CountsUse, HasBuilds, HasIdeas, Question, RaisesQuestions, Tables, WarnsOfPlay
 from sim.contract.design import Ideas, Trial
 from sim.contract.game import Game
 from sim.contract.machine import Machine
@@ -32,9 +32,10 @@ from sim.players.learning.bot import Inputs
 from sim.players.strong_bots import SeatsStrongBots
 
 _USUAL_PARTY, _PRACTICE_PARTIES = 4, 12
+SPREADING, _DECISIVE = "several_targets", 0.2
 
 
-class Uprising(TeamMatch, SeatsStrongBots, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
+class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
     machine = Machine("uprising", play, State)
     sign_tallies = ("used",)
     lists = LISTS
@@ -150,6 +151,20 @@ class Uprising(TeamMatch, SeatsStrongBots, WarnsOfPlay, CountsUse, HasIdeas, Has
     def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
         idle = ", ".join(move for move, uses in signs.items() if not uses)
         return [f"These were never used, so the run says nothing about them: {idle}."] if idle else []
+
+    def questions(self, tables: Tables) -> list[Question]:
+        rows = tables[SPREADING].to_dict("records") if SPREADING in tables else []
+        return [
+            Question(
+                row["gain"],
+                "Taking several targets decides fights, by the author's own rule.",
+                f"If {row['player']} alone could take only one target, he would win {row['before']:.1%} of the games "
+                f"and not {row['after']:.1%}. U11 takes {self.content.settings.doubling_penalty} from the dice for "
+                "twice the targets, which costs far less than it brings. The setting is `doubling_penalty`.",
+            )
+            for row in sorted(rows, key=lambda row: -row["gain"])[:1]
+            if row["low"] > _DECISIVE
+        ]
 
     def unused(self, totals: Totals) -> set[str]:
         moves = self.packer.moves

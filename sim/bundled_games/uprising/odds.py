@@ -10,7 +10,7 @@ from sim.bundled_games.uprising.kernel.state import DRAW_BITS, GUIDE_BITS
 
 
 @cache
-def tables(die_sides: int, success_from: int, base_damage: int, doom_margin: int) -> dict[str, Any]:
+def tables(die_sides: int, success_from: int, base_damage: int, status_margin: int, doom_margin: int) -> dict[str, Any]:
     """The record's `Odds` fields."""
     p = (die_sides - success_from + 1) / die_sides
     exactly = np.zeros((MAX_DICE + 1, MAX_DICE + 1))
@@ -29,5 +29,8 @@ def tables(die_sides: int, success_from: int, base_damage: int, doom_margin: int
         "at_most": at_most,
         "guide": np.array([np.searchsorted(row, starts, side="right") for row in at_most]),
         "damage_table": np.stack([few @ damage @ few.T for damage in damages], axis=-1),
-        "chance_table": np.stack([few @ lands @ few.T for lands in (hit, margin > 0, margin >= doom_margin)], axis=-1),
+        "chance_table": np.stack(
+            [few @ lands @ few.T for lands in (hit, margin > 0, margin >= status_margin, margin >= doom_margin)],
+            axis=-1,
+        ),
     }

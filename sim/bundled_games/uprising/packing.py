@@ -145,7 +145,13 @@ class Packer:
         states, settings = blank(State), self._settings
         s = states[0]
         pack_settings(s, settings, vars(Numbers))
-        weighed = settings.die_sides, settings.success_from, settings.base_damage, settings.doom_margin
+        weighed = (
+            settings.die_sides,
+            settings.success_from,
+            settings.base_damage,
+            settings.status_margin,
+            settings.doom_margin,
+        )
         for name, table in odds.tables(*weighed).items():
             s[name] = table
         potion_dice = {"potion": settings.potion_dice, "strong potion": settings.strong_potion_dice}

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sim.bundled_games.uprising.kernel.codes import Effect
-from sim.bundled_games.uprising.match import Uprising
+from sim.bundled_games.uprising.match import SPREADING, Uprising
 from sim.bundled_games.uprising.packing import Wave, cast_of
 from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
 from sim.contract.capabilities import Sampling
@@ -38,7 +38,19 @@ def make_tables(match: Uprising, sampler: Sampling, games: int) -> dict[str, pd.
         "builds": pd.DataFrame(_builds(match, play), columns=columns),
         "stat_worth": pd.DataFrame(_stat_worth(match, play), columns=["id", "name", "stat", *_GAINS]),
         "worth": pd.DataFrame(_worth(match, play), columns=["player", "id", "kind", "name", *_GAINS]),
+        SPREADING: pd.DataFrame(_spreading(match, sampler, studied), columns=["player", *_GAINS]),
     }
+
+
+def _spreading(match: Uprising, sampler: Sampling, studied: range) -> Iterator[dict[str, Any]]:
+    def winners(limited: int) -> Any:
+        states = match.pack()
+        states["takes_one_target"] = limited
+        return sampler.outcomes_of(match.machine, states, studied)["winner"]
+
+    usual = winners(0)
+    for p, player in enumerate(match.players):
+        yield {"player": player.name} | gain_of(winners(1 << p) == p, usual == p)
 
 
 def _builds(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:

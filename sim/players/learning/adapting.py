@@ -45,6 +45,7 @@ def header_for(match: Match, training: Training) -> Header:
         trained_on=trained_on(match),
         games=training.games,
         adapting_games=max(int(float(f"{games:.2g}")), 1),
+        decisions_a_game=round(training.decisions_a_game),
         beaten_by=[],
     )
 
@@ -64,7 +65,9 @@ def _trained(match: Match, file: TomlFile, header: Header | None, school: Callab
         for _ in training.stages():
             advance(training.games - shown)
             shown = training.games
-    new = header.model_copy(update={"trained_on": trained_on(match)}) if header else header_for(match, training)
+    new = header_for(match, training)
+    if header:
+        new = header.model_copy(update=new.model_dump(include={"trained_on", "decisions_a_game"}))
     return as_file(new, training.weights, EXPERT)
 
 

@@ -20,9 +20,10 @@ from sim.core.state import BaseState
 from sim.players.learning.network import COMMON, MAX_ROWS, MAX_WEIGHED, Network, Weighing, row_for
 from sim.players.learning.optimiser import ROW_SIZE
 from sim.players.learning.policy import choose
-from sim.players.learning.strategy_file import Scaled, Value, Weights, weights_of
+from sim.players.learning.strategy_file import Scaled, Value, Weights, header_of, weights_of
 
 _POLICY = Part("network", choose, BaseState)
+_ENDLESS, _PATIENCE, _LEAST_PATIENCE = 100_000, 3, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +85,7 @@ def weighing_for(network: Pinned, inputs: Inputs, machine: Machine, states: Any,
     w, table = pinned.s, inputs.table(states) if callable(inputs.table) else inputs.table
     w.network_at, w.describe_at = pinned.keeps(network), address_for(inputs.describe, machine.state)
     w.table_at, w.learns = pinned.keeps(np.array(table, np.int64)), learns
+    w.patience = _ENDLESS
     w.units_at = pinned.keeps(vectors(MAX_WEIGHED)) if learns else 0
     return pinned
 
@@ -119,6 +121,7 @@ class LearnedBot:
     def link(self, states: Any) -> Pinned:
         network = _shared_network(self.inputs.listed, weights_of(self.file), jit_is_off())
         weighing = weighing_for(network, self.inputs, self.machine, states)
+        weighing.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)
         for p in self.seats:
             seat_network(states, p, weighing)
         return weighing

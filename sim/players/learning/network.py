@@ -46,6 +46,7 @@ class Weighing:
     network_at = number()
     describe_at = number()
     table_at = number()  # Whatever else the game needs in order to describe a position.
+    patience = number()  # The decisions of a game after which it may be going round in a circle.
     learns = flag()
     follows_script = flag()
     counts_moves = flag()

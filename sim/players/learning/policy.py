@@ -22,7 +22,6 @@ from sim.players.learning.network import (
 
 SCORE_UNIT = 1 / (1 << UNIT_BITS + WEIGHT_BITS)
 _GRAINS = 1 << 24
-_ENDLESS = 100_000  # Decisions in a game. After so many it may be going round in a circle, so it picks at random.
 
 
 @rule
@@ -44,7 +43,8 @@ def output_weights(w: Weighing, weights_at: int, decision: int, move: int) -> Ve
 
 
 @rule
-def _best_move(w: Weighing, weights_at: int, decision: int) -> int:
+def _best_move(s: BaseState, w: Weighing, weights_at: int, decision: int) -> int:
+    """In a game that goes on and on, chance has more and more of a say, so that no habit can keep it from ending."""
     first = best = w.first_move[decision]
     position, most = summed(zeros(), w, weights_at, w.first_input[decision], w.move_from[first]), -1 << 32
     w.move_from[w.move_count] = w.input_count
@@ -52,6 +52,8 @@ def _best_move(w: Weighing, weights_at: int, decision: int) -> int:
         w.move_to[move] = w.move_from[move + 1]
         units = units_of(summed(position, w, weights_at, w.move_from[move], w.move_to[move]))
         score = dot(units, output_weights(w, weights_at, decision, move))
+        if rarely(s._decisions_made > w.patience):
+            score += below(s, RANDOM, (s._decisions_made - w.patience << UNIT_BITS + WEIGHT_BITS + 3) // w.patience + 1)
         best, most = move if score > most else best, max(score, most)
         if w.learns:
             w.score[move] = score * SCORE_UNIT
@@ -105,13 +107,11 @@ def choose(s: BaseState, p: int) -> float:
     w = record_at(s._workspace_at[p], Weighing)
     if s._move_count == 1 and not w.counts_moves:
         return 0.0
-    if rarely(s._decisions_made > _ENDLESS) and not w.follows_script:
-        return float(below(s, RANDOM, s._move_count))
     network, decision, first = record_at(w.network_at, Network), w.decision_count, w.move_count
     w.first_input[decision], w.first_move[decision] = w.input_count, first
     call_back(s, w.describe_at, s._workspace_at[p])
     w.answer_row[decision] = row_for(network, ANSWER, w.question, 0)
-    move = _best_move(w, network.weights_at, decision)
+    move = _best_move(s, w, network.weights_at, decision)
     if w.learns:
         move = _drawn_move(s, w, first, move)
     if rarely(w.follows_script):

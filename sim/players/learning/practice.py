@@ -22,6 +22,7 @@ MAX_TABLES, MAX_EARLIER = 64, 32
 SQUARE_UNIT = 1 << 24
 _SLOPE_BITS, _UNIT_SLOPE_BITS, _STEEPEST = 8, 10, 8.0
 _GRAINS = 1 << 20
+_HASTE = 0.2  # Once a game has lasted twice as long as usual, a win loses this share for each usual length more.
 _LEAST_CHANCE = 0.001  # Entropy alone would never bring back a move that has been given up.
 _EARLIER_SHARE = 3  # One game in so many is against an earlier self, or else it forgets how to beat simple play.
 
@@ -43,6 +44,7 @@ class Practice(Scoring):
     curiosity = array(np.float64)  # The weight of entropy.
     advantage_scale = array(np.float64)
     fair_score = array(np.float64)
+    usual = array(np.float64)  # A player's decisions in a game.
 
     dice = number()
     failed_game = number()
@@ -121,7 +123,7 @@ def _learn_from(t: Practice, w: Weighing, result: float) -> None:
         _teach_actor(t, w, weights_at, decision, advantage * t.advantage_scale)
         t.squares += int(min(advantage * advantage, 1.0) * SQUARE_UNIT)
         guess = min(max(guess, 0.0), 1.0)
-        result = guess + t.look_ahead * (result - guess)
+        result = (guess + t.look_ahead * (result - guess)) * (1 - _HASTE / t.usual * (decision > 2 * t.usual))
     t.decisions += w.decision_count
     t.inputs += w.input_count + w.move_count
 

@@ -37,6 +37,7 @@ class Header(Model):
     trained_on: str  # A hash of the cards, the settings and the rules.
     games: Annotated[int, Field(ge=0)]
     adapting_games: Annotated[int, Field(ge=1, le=10**9)]
+    decisions_a_game: Annotated[int, Field(ge=1, le=10**9)]
     beaten_by: list[str]
 
 

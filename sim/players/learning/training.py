@@ -23,10 +23,11 @@ from sim.players.learning.strategy_file import Weights
 from sim.players.scoring import link_scoring
 
 # With no number of games, it trains until it has done this much work. A decision is as much as so many inputs.
-USUAL_WORK, _DECISION_WORK = 6 * 10**9, 30
+USUAL_WORK, _DECISION_WORK = 44 * 10**8, 10
 STAGES = 24  # After each, it looks for new rows, and keeps a copy to play against.
 _BATCH, _FIRST_SURVEY, _LATER_SURVEY = 4096, 100_000, 20_000  # In decisions.
 _MOST_AT_ONCE = 4096  # Games.
+_LEAST_USUAL = 20
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
 _STEP, _DECAY, _LOOK_AHEAD = 0.003, 0.02, 0.85
 _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.12, 0.012
@@ -53,6 +54,7 @@ class _Pupil:
         link_scoring(self.pinned, school.machine, sides, school.unfinished)
         t.players, t.teams[: len(school.teams)], t.fair_score = len(school.teams), school.teams, 1 / max(sides, 2)
         t.network_at, t.slopes_at, t.failed_game = network.address, self.slopes.ctypes.data, -1
+        t.usual = _LEAST_USUAL
         self.tables = [linked(school.machine.state, copy_of(states)) for states in school.tables]
         t.table_count, t.table_at[: len(self.tables)] = len(self.tables), [one.ctypes.data for one in self.tables]
         for p in range(len(school.teams)):
@@ -180,6 +182,7 @@ class Training:
         for pupil in self._pupils:
             pupil.fields["look_ahead"][0], pupil.fields["curiosity"][0] = _LOOK_AHEAD, curiosity
             pupil.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
+            pupil.fields["usual"][0] = max(self.decisions_a_game / len(self._school.teams), _LEAST_USUAL)
             pupil.fields["earlier_count"][0] = len(self._earlier)
         decisions = self._play(pool, count)
         inputs, squares = (sum(pupil.taken(name) for pupil in self._pupils) for name in ("inputs", "squares"))

@@ -75,7 +75,7 @@ def _whoever_takes_it(s: State, i: int, target: int) -> int:
 @rule
 def _afflict(s: State, i: int, target: int, condition: int, margin: int) -> bool:
     """U17. A second doom neither hastens the first nor puts it off."""
-    if margin < (s.doom_margin if condition == DOOM else 1):
+    if margin < (s.doom_margin if condition == DOOM else s.status_margin if STATUSES >> condition & 1 else 1):
         return False
     if condition != DOOM:
         gain(s, target, condition, s.base_turns + margin)

@@ -36,7 +36,7 @@ def chance_of(s: State, i: int, move: int, dice: int, target: int) -> float:
         target = most_watchful(s, i, s.move_opposed[move])
     if (effect == Effect.ELEMENT or effect >= Effect.STEAL) and not affinity_of(s, target, s.move_subject[move]):
         return 0.0
-    needed = 0 if effect <= Effect.ELEMENT else 2 if effect == Effect.STATUS and s.move_subject[move] == DOOM else 1
+    needed = 0 if effect <= Effect.ELEMENT else 2 + (s.move_subject[move] == DOOM) if effect == Effect.STATUS else 1
     defence = opposing_dice(s, target, s.move_opposed[move])
     return s.chance_table[min(dice, MAX_WEIGHED), min(defence, MAX_WEIGHED), needed]
 

@@ -32,6 +32,7 @@ class Numbers:
     base_health = number()
     health_per_vitality = number()
     base_turns = number()
+    status_margin = number()
     doom_margin = number()
     doom_turns = number()
     base_healing = number()
@@ -60,9 +61,9 @@ class Odds:
     at_most = array(np.int64, MAX_DICE + 1, MAX_DICE + 1)
     guide = array(np.uint8, MAX_DICE + 1, 1 << GUIDE_BITS)
     # For bots, by the attacker's dice and the defender's: the mean damage when halved, normal and doubled;
-    # and the chances of a hit, a status and doom.
+    # and the chances of a hit, of a skill or a lowered stat, of a status and of doom.
     damage_table = array(np.float32, MAX_WEIGHED + 1, MAX_WEIGHED + 1, 3)
-    chance_table = array(np.float32, MAX_WEIGHED + 1, MAX_WEIGHED + 1, 3)
+    chance_table = array(np.float32, MAX_WEIGHED + 1, MAX_WEIGHED + 1, 4)
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -82,6 +83,7 @@ class Cast:
     """Player 1's party, and then the foes of each fight."""
 
     fight_count = number()
+    takes_one_target = number()  # The set of players who may not use U11. Only a study has any.
     cast_from = array(np.int64, MAX_FIGHTS + 2)
     fight_start = array(np.int8, MAX_FIGHTS)
     cast_stats = array(np.int16, MAX_CAST, SKILLS)

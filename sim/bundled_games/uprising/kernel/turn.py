@@ -23,7 +23,7 @@ from sim.bundled_games.uprising.kernel.moves import effect_of, largest_stance, w
 from sim.bundled_games.uprising.kernel.policy import amount_of, choose_ward, first_line, plan_action
 from sim.bundled_games.uprising.kernel.questions import ask_action, ask_stance, ask_ward
 from sim.bundled_games.uprising.kernel.state import State
-from sim.compile.bits import count_bits, lowest_bit
+from sim.compile.bits import count_bits, lowest_bit, rarely
 from sim.compile.jit import routine, rule
 from sim.core.decisions import decide, is_steered
 from sim.core.dice import pick_bit
@@ -126,6 +126,8 @@ def _take_action(s: State, i: int) -> bool:
         _take_stance(s, i)
         if has(s, i, BLIND):
             _aim_at_random(s, i, count_bits(s.targets))
+    if rarely(s.takes_one_target) and s.takes_one_target >> s.side[i] & 1:
+        s.targets = s.targets & 1 << s.other or s.targets & -s.targets
     defends = effect_of(s, i, s.option) == Effect.DEFEND
     act(s, i, s.option, s.targets)
     return defends
