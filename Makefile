@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test quick bench scale agreement calibration fuzz nightly notebooks sample
+.PHONY: run test quick bench scale agreement calibration experts fuzz nightly notebooks sample
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
@@ -32,7 +32,7 @@ notebooks: $(VENV)/.installed
 # bench, agreement and calibration need a C compiler, for the yardstick. Every benchmark runs, whichever falls short.
 bench: $(VENV)/.installed
 	$(PIP) --editable '.[bench]'
-	status=0; for name in speed release positions zones rivals footprint lanes systems; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+	status=0; for name in speed release positions zones rivals search footprint lanes systems; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 scale: $(VENV)/.installed
 	$(PIP) --editable '.[cluster]'
@@ -44,7 +44,11 @@ agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.exactness
 
 calibration: $(VENV)/.installed
-	$(BIN)/python -m benchmarks.calibration
+	status=0; for name in calibration honesty strength; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+
+# The duel needs none, since `optimal` can always play it.
+experts: $(VENV)/.installed
+	for game in brawl qi fudge uprising; do $(BIN)/brawlsim train $$game || exit; done
 
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.fuzz

@@ -16,6 +16,7 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     (wheel,) = tmp_path.glob("dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
+    assert (tmp_path / "site/sim/bundled/strategies/brawl/trained/expert.toml").exists()
     script = "import sim, json; sim.report('pillar', 10); print(json.dumps([sim.__file__, sim.init('mine').written]))"
     package, written = json.loads(python("-c", script, PYTHONPATH=str(tmp_path / "site")).stdout)
     assert package == str(tmp_path / "site/sim/__init__.py")
@@ -23,7 +24,7 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     assert written[:-4] == [
         path.relative_to(ROOT).as_posix()
         for part in ("cards", "strategies")
-        for path in sorted(ROOT.glob(f"{part}/*/*"))
+        for path in sorted(ROOT.glob(f"{part}/*/*.*"))
     ]
 
 

@@ -70,7 +70,7 @@ def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int
 
 def in_words(table: pd.DataFrame, default: str) -> list[str]:
     """Of its cards, if any move is one."""
-    table = table[(table.offered >= _OFTEN) & ((table.id != "") | (table.id == "").all())]
+    table = table[(table.offered >= _OFTEN) & ((table.id != "") | all(table.id == ""))]
     never, gap = table[table.share < _NEVER], table.share - table.default_share.fillna(0)
     keen = table[(gap > _CLEAR) | ((table.made > 0.3) & (table.made > 3 * table.default_made))]
     told = [

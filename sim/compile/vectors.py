@@ -22,7 +22,7 @@ def vectors(*shape: int) -> Any:
 
 
 def _at(address: int) -> Vector:
-    return np.frombuffer((ctypes.c_int32 * LANES).from_address(int(address)), np.int32)
+    return np.ctypeslib.as_array((ctypes.c_int32 * LANES).from_address(int(address)))
 
 
 def zeros() -> Vector:

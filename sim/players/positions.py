@@ -180,6 +180,7 @@ class Position:
             stepper = game.hinters[key]
             stepper.run(self._turn.snapshot, self._answers, self._strayed)
             moves = stepper.s._moves[: stepper.s._move_count].tolist()
+            assert stepper.workspace
             estimates = estimates_in(stepper.workspace, len(moves))
         return [estimates[moves.index(move)] for move in halt.moves]
 

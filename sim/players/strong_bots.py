@@ -132,7 +132,7 @@ class SeatsStrongBots(Match):
         if (key := (repr(searcher.script.values), jit_is_off())) not in self._models:
             everyone = [replace(one, file=searcher.script, is_human=False) for one in self.players]
             real, model = (np.asarray(self._with_players(one).pack_scripts()) for one in (self.players, everyone))
-            differing = (name for name in real.dtype.names if real[name].tobytes() != model[name].tobytes())
+            differing = (name for name in real.dtype.names or () if real[name].tobytes() != model[name].tobytes())
             self._models[key] = {name: model[name].copy() for name in (*_OF_THE_MODEL, *differing)}, callbacks_in(model)
         fields, callbacks = self._models[key]
         return fields, tuple(callbacks)

@@ -87,9 +87,14 @@ _SECTIONS = (
     Section(
         SPREADING,
         "Several targets",
-        "What the author's rule U11 is worth: each player's win rate if he alone may take only one target, and as it is.",
+        "What the author's rule U11 is worth: a player's win rate if he alone may take one target only, and as it is.",
         SPREADING,
-        (Column("player", "Player"), Column("before", "One target", "rate"), Column("after", "As it is", "rate"), *GAIN),
+        (
+            Column("player", "Player"),
+            Column("before", "One target", "rate"),
+            Column("after", "As it is", "rate"),
+            *GAIN,
+        ),
     ),
     Section(
         "health_curve",

@@ -58,10 +58,8 @@ def _parsed(text: str) -> TomlFile:
 def _trained(match: Match, file: TomlFile, header: Header | None, school: Callable[[], School]) -> TomlFile:
     games, weights = (header.adapting_games, weights_of(file)) if header else (None, None)
     with with_jit(), progress(f"Training {EXPERT}", games) as advance:
-        training, shown = (
-            Training(school(), weights, 0, arguments.threads(None), games, USUAL_WORK // _UNASKED_SHARE),
-            0,
-        )
+        training = Training(school(), weights, 0, arguments.threads(None), games, USUAL_WORK // _UNASKED_SHARE)
+        shown = 0
         for _ in training.stages():
             advance(training.games - shown)
             shown = training.games

@@ -30,5 +30,5 @@ def habits_of(
     machine.compiled()(states, blank(machine.outcome, games), 0)
     return {
         network.meaning(row)[1:]: Habit(int(w.offered[row]), int(w.made[row]), int(w.rounds[row]))
-        for row in np.flatnonzero(w.offered[1:]) + 1
+        for row in (np.flatnonzero(w.offered[1:]) + 1).tolist()
     }

@@ -25,7 +25,9 @@ from sim.players.scoring import link_scoring
 # With no number of games, it trains until it has done this much work. A decision is as much as so many inputs.
 USUAL_WORK, _DECISION_WORK = 44 * 10**8, 10
 STAGES = 24  # After each, it looks for new rows, and keeps a copy to play against.
-_BATCH, _FIRST_SURVEY, _LATER_SURVEY = 4096, 100_000, 20_000  # In decisions.
+_FIRST_SURVEY, _LATER_SURVEY = 100_000, 20_000  # In decisions.
+# The threads must pass the whole table between them after each batch, so a larger one gets larger batches.
+_LEAST_BATCH, _LARGEST_BATCH, _BATCH_FOR_A_ROW = 4096, 16_384, 24
 _MOST_AT_ONCE = 4096  # Games.
 _LEAST_USUAL = 20
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
@@ -177,7 +179,8 @@ class Training:
     def _learn_a_batch(self, pool: ThreadPoolExecutor) -> None:
         left, fields = 1 - self.progress, self._fields
         curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * left * left
-        count = min(max(round(_BATCH / self.decisions_a_game), 8), _MOST_AT_ONCE)
+        batch = min(max(_BATCH_FOR_A_ROW * int(fields["length"][0]) // ROW_SIZE, _LEAST_BATCH), _LARGEST_BATCH)
+        count = min(max(round(batch / self.decisions_a_game), 8), _MOST_AT_ONCE)
         count = min(count, self._most_games - self.games) if self._most_games else count
         for pupil in self._pupils:
             pupil.fields["look_ahead"][0], pupil.fields["curiosity"][0] = _LOOK_AHEAD, curiosity
@@ -191,7 +194,8 @@ class Training:
         self.decisions_a_game += (max(decisions / count, 1.0) - self.decisions_a_game) / 8
         self._square += (squares / SQUARE_UNIT / max(decisions, 1) - self._square) / 8
         self._slow_power *= SLOW
-        step = _STEP * min(self._steps / 20, 1.0, 0.05 + 2 * left)  # It fades over the second half.
+        # It fades over the second half.
+        step = _STEP * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
         fields["step"][0], fields["shrinking"][0] = step * np.sqrt(1 - self._slow_power), 1 - step * _DECAY
         fields["averaging"][0], fields["least_spread"][0] = min(20 / self._steps, 1.0), 2000
         self._improve(self._optimiser, self._counter, 0)

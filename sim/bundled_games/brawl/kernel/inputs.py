@@ -93,7 +93,7 @@ class Input(IntEnum):
     FELLS = auto()
     DRAINS = auto()
     DOES_TO_ME = auto()  # There is one of each of these last two for each effect.
-    DOES_TO_RIVAL = DOES_TO_ME + len(Effect)
+    DOES_TO_RIVAL = DOES_TO_ME + len(Effect)  # type: ignore[operator]
 
 
 NAMES = (

@@ -71,7 +71,7 @@ class Input(IntEnum):
     SIZE_LEFT = auto()
     # Each of these begins a row of the facts of a side, or of a fighter.
     OWN_SIDE = auto()
-    FOES = OWN_SIDE + 7
+    FOES = OWN_SIDE + 7  # type: ignore[operator]
     SELF = FOES + 7
     TARGET = SELF + 9
 

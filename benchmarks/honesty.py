@@ -1,0 +1,98 @@
+"""Whether `search` goes by anything that its player cannot see.
+
+Each decision is searched again in a world that looks the same to him, and every move's estimate must be the same.
+"""
+
+import random
+from collections.abc import Iterator
+from itertools import count, islice
+
+import numpy as np
+
+import sim
+from benchmarks.harness import EXAMPLES
+from sim.bundled_games.brawl.kernel.gangs import take_from_hand, take_in_hand
+from sim.compile.layout import as_plain_record
+from sim.kit.leaks import Audit, Twins
+from sim.loading.matches import searcher_for
+from sim.loading.prepare import prepare
+from sim.players.positions import Position
+from sim.players.stories import Turn
+
+DECISIONS = 5000
+SEARCHES = ("search@rollouts=24", "search@rollouts=24,script=0")
+
+
+def _held_or_in_decks(s, p: int) -> tuple[set[int], set[int], set[int]]:
+    hands = {card for q in range(s.players) if q != p for card in s.hand[q, : s.hand_count[q]].tolist()}
+    return hands, set(s.brawl_deck[: s.cards_left].tolist()), set(s.leader_deck[: s.leaders_left].tolist())
+
+
+def _other_brawl(position: Position, rng: random.Random) -> Position:
+    """From the start of the turn, the cards that are still unseen at the decision trade places."""
+    stepper, p = position._game.stepper, position.player
+    position._visible(p)
+    s = as_plain_record(stepper._states)
+    hands, deck, leaders = _held_or_in_decks(s, p)
+    stepper._bytes[stepper._places] = np.frombuffer(position._turn.snapshot, np.uint8)
+    position._game.shown, becomes = None, {}
+    unseen = (hands | deck) & set().union(*_held_or_in_decks(s, p))
+    for cards in (
+        leaders,
+        *({card for card in unseen if (card < s.character_count) == kind} for kind in (False, True)),
+    ):
+        becomes |= zip(sorted(cards), rng.sample(sorted(cards), len(cards)), strict=True)
+    for pile in (s.brawl_deck[: s.cards_left], s.leader_deck[: s.leaders_left]):
+        pile[:] = [becomes.get(card, card) for card in pile.tolist()]
+    held = {q: s.hand[q, : s.hand_count[q]].tolist() for q in range(s.players) if q != p}
+    for card in (card for cards in held.values() for card in cards):
+        take_from_hand(s, card)
+    for q, card in ((q, card) for q, cards in held.items() for card in cards):
+        take_in_hand(s, q, becomes.get(card, card))
+    turn = Turn(position._turn.number, stepper._bytes[stepper._places].tobytes())
+    return position._game.play_on(turn, position._answers, position._strayed, None)
+
+
+def _brawl_twins() -> Iterator[Twins]:
+    rng, players = random.Random(0), ["human", "claim-stopper", "influence-asap", "hoarder"]
+    for number in count():
+        position = sim.play("brawl", number, players=players, set={"opening_cards": 4})
+        while not position.over:
+            if position._turn.number:
+                other = _other_brawl(position, rng)
+                if other._turn.number == position._turn.number and not other.over:
+                    yield Twins(position, other)
+            position = position.apply(rng.randrange(len(position.moves)))
+
+
+def _kit_twins(game: str) -> Iterator[Twins]:
+    match = prepare(game)
+    audit = Audit(match, match.declared)
+    for number in count():
+        yield from audit.twins(audit.positions(number), 20)
+
+
+def audited(game: str, decisions: int) -> tuple[int, int]:
+    """How many of the decisions leak, and in how many the search had any estimate."""
+    twins = _brawl_twins() if game == "brawl" else _kit_twins(game)
+    alike = (pair for pair in twins if (pair.real.moves, pair.real.view()) == (pair.other.moves, pair.other.view()))
+    leaks = searched = 0
+    for number, (real, other) in enumerate(islice(alike, decisions)):
+        searcher = searcher_for(real._game.match, SEARCHES[number % 2])
+        estimates = real._estimates(searcher)
+        leaks += estimates != other._estimates(searcher)
+        searched += any(estimate is not None for estimate in estimates)
+    return leaks, searched
+
+
+def main() -> int:
+    failed = False
+    for name in ("brawl", "masquerade", "guilds", "harbour", "bids", "skirmish"):
+        leaks, searched = audited(name if name == "brawl" else str(EXAMPLES / f"{name}.py"), DECISIONS)
+        print(f"{name:12} {leaks} leaks in {DECISIONS:,} decisions, of which it could search {searched:,}", flush=True)
+        failed |= leaks > 0
+    return failed
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
