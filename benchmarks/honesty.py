@@ -5,7 +5,8 @@ Each decision is searched again in a world that looks the same to him, and every
 
 import random
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count, islice, pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -53,6 +54,12 @@ def _other_brawl(position: Position, rng: random.Random) -> Position:
     return position._game.play_on(turn, position._answers, position._strayed, None)
 
 
+def _unseen(position: Position) -> set[int]:
+    """These differ if a rival has played another card in one world, which the view does not show until it has acted."""
+    position._visible(position.player)
+    return set().union(*_held_or_in_decks(as_plain_record(position._game.stepper._states), position.player))
+
+
 def _brawl_twins() -> Iterator[Twins]:
     rng, players = random.Random(0), ["human", "claim-stopper", "influence-asap", "hoarder"]
     for number in count():
@@ -60,7 +67,8 @@ def _brawl_twins() -> Iterator[Twins]:
         while not position.over:
             if position._turn.number:
                 other = _other_brawl(position, rng)
-                if other._turn.number == position._turn.number and not other.over:
+                is_level = (other._turn.number, other.player) == (position._turn.number, position.player)
+                if is_level and _unseen(other) == _unseen(position):
                     yield Twins(position, other)
             position = position.apply(rng.randrange(len(position.moves)))
 
@@ -69,12 +77,18 @@ def _kit_twins(game: str) -> Iterator[Twins]:
     match = prepare(game)
     audit = Audit(match, match.declared)
     for number in count():
-        yield from audit.twins(audit.positions(number), 20)
+        yield from audit.twins(positions := audit.positions(number), 20)
+        # There the secret is no card of a deck, but the move that a rival has just made.
+        for before, real in pairwise(positions) if Path(game).stem == "bids" else ():
+            for move in range(len(before.moves)) if before.player != real.player else ():
+                if move != real._last[1] and (other := before.apply(move)).player == real.player:
+                    yield from [Twins(real, other)] if other.view() == real.view() else []
 
 
 def audited(game: str, decisions: int) -> tuple[int, int]:
     """How many of the decisions leak, and in how many the search had any estimate."""
     twins = _brawl_twins() if game == "brawl" else _kit_twins(game)
+    twins = (pair for pair in twins if len(pair.real.moves) > 1)
     alike = (pair for pair in twins if (pair.real.moves, pair.real.view()) == (pair.other.moves, pair.other.view()))
     leaks = searched = 0
     for number, (real, other) in enumerate(islice(alike, decisions)):

@@ -20,3 +20,12 @@ settings.load_profile("seeded")
 def empty_folder(tmp_path, monkeypatch):
     """So that no test finds the checkout's `cards` by accident, or writes into the checkout."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def brief_training(request, monkeypatch):
+    """Many commands train `expert` on the way. It trains in full only for a test that is marked `trains`."""
+    from sim.players.learning import adapting
+
+    if not request.node.get_closest_marker("trains"):
+        monkeypatch.setattr(adapting, "_games_for", lambda header: (200, 0))

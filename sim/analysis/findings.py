@@ -6,8 +6,10 @@ from typing import Any
 
 from sim.analysis.found import NO_VERDICT, listed
 from sim.analysis.metrics import shown
+from sim.analysis.rating import flags as flagging
 from sim.analysis.results import AnalysisData, RunData
 from sim.base.statistics import wilson, z_for
+from sim.content.players import EXPERT
 from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder, RaisesQuestions, teams_of
 from sim.loading.matches import command_for
 from sim.running.watch import LEAST_FINISHED
@@ -16,6 +18,7 @@ LEVELS = ("problem", "question", "note")
 _EACH_KIND = 6
 # In points: what an order of turns, a ruling and a strategy's worst matchup must be worth to be news.
 _UNFAIR, _MATTERS, _DOMINANT = 0.02, 0.02, 0.55
+_AGREEMENT = {"yes": " Other bots agree.", "no": " Other bots disagree, so it depends on how it is played."}
 
 
 @dataclass(frozen=True)
@@ -78,22 +81,20 @@ def _of_run(run: RunData) -> Iterator[Finding]:
 
 def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
     command, cards = _command(power, "power", games), power.tables["power"]
-    off = cards[cards.verdict.isin(["strong", "weak"])].sort_values("effect", key=abs, ascending=False)
+    flags = power.tables["flags"]
+    own = flags[flags.id.isin(cards.id[cards.flagged]) & flags.strategy.isin([power.rated_under, EXPERT])]
+    off, holds = flagging.general(own).drop_duplicates("id"), dict(zip(cards.id, cards.holds, strict=True))
     for row in off.head(_EACH_KIND).to_dict("records"):
-        evidence = f"It moves the chance of winning by {_points(row)}."
-        evidence += {"yes": " Other bots agree.", "no": " Other bots disagree, so it may be the bot."}.get(
-            row["holds"], ""
-        )
-        yield Finding("problem", abs(row["effect"]), f"{row['name']} is too {row['verdict']}.", evidence, command)
+        evidence = f"It is worth {_points(row)} {row['when']}."
+        evidence += _AGREEMENT.get("" if row["way"] else holds[row["id"]], "")
+        yield Finding("problem", flagging.size_of(row), f"{flagging.verdict_of(row)}.", evidence, command)
+    if len(match_ups := own.drop(flagging.general(own).index)):
+        sentence = f"{match_ups.id.nunique()} of the cards are too strong or too weak in some match-up."
+        yield Finding("question", 0.02, sentence, " ".join(flagging.notes_on(match_ups)[:1]), command)
     if len(rest := off.iloc[_EACH_KIND:]):
-        yield Finding(
-            "problem",
-            0,
-            f"{len(rest)} more cards are too strong or too weak.",
-            f"They are {listed(rest.name, 12)}.",
-            command,
-        )
-    elif off.empty:
+        sentence = f"{len(rest)} more cards are out of line." if len(rest) > 1 else "One more card is out of line."
+        yield Finding("problem", 0, sentence, f"See the flags of {listed(rest.name, 12)}.", command)
+    elif own.empty:
         unclear = f"For {(cards.verdict == 'unclear').sum()} of {len(cards)} cards it takes more games to be sure."
         yield Finding(
             "note",
@@ -133,7 +134,9 @@ def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:
 
 def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
     best, matrix = tournament.tables["ratings"].name[0], tournament.tables["matrix"]
-    hardest = matrix[(matrix["first"] == best) & (matrix.second != best)].sort_values("score").iloc[0]
+    rivals = matrix[(matrix["first"] == best) & (matrix.second != best)].sort_values("score")
+    copies = rivals.second.isin([name for pair in tournament.near_copies if best in pair for name in pair])
+    hardest = (rivals if copies.all() else rivals[~copies]).iloc[0]
     evidence = (
         f"Its lowest score is {hardest.score:.1%} ({hardest.low:.1%} to {hardest.high:.1%}), against {hardest.second}."
     )
@@ -146,14 +149,23 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
         )
 
 
+def _of_skill(skill: AnalysisData, games: int) -> Iterator[Finding]:
+    sentence, _, evidence = (skill.skill or "").partition(": against")
+    command = command_for(skill._match, "tournament", "--field", skill.field, "-n", games, "--seed", skill.seed)
+    if sentence:
+        yield Finding("note", 0.2, f"{sentence}.", f"Against{evidence}", command)
+
+
 def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str, int]) -> list[Finding]:
     """`sizes` has the `-n` that each analysis was given."""
-    makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament}
+    makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament, "skill": _of_skill}
     found = list(_of_run(run))
     for name, analysis in analyses.items():
         if analysis.finding.startswith(NO_VERDICT):
             evidence = f"So nothing is concluded from `{name}`."
-            found.append(Finding("note", 1, analysis.finding, evidence, _command(analysis, name, sizes[name])))
+            found.append(
+                Finding("note", 1, analysis.finding, evidence, _command(analysis, analysis.command, sizes[name]))
+            )
         else:
             found += makers[name](analysis, sizes[name])
     return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.size))

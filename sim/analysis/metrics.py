@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.naming import names_of
+from sim.analysis.rating.ordered import holder_won
 from sim.base.statistics import Z95, ratio_interval, z_for
 from sim.contract.game import Match
-from sim.contract.totals import winners_of
+from sim.contract.totals import Totals, winners_of
 from sim.running.sampler import Sampler, blocks
 
 
@@ -75,11 +76,32 @@ class Pairing:
         self.identical = after is None or before.pack().tobytes() == after.pack().tobytes()
         self.games = self.winners_changed = 0
         self.first_changed: int | None = None
+        self.totals = Totals(sampler.seed)  # Of `after`, unless the two are identical.
 
     def extend(self, games: range) -> None:
         for block in blocks(games):
             old = self._sampler.outcomes(self._matches[0], block)
-            self.add(block, old, old if self.identical else self._sampler.outcomes(self._matches[1], block))
+            self.add(
+                block, old, old if self.identical else self._sampler.outcomes(self._matches[1], block, self.totals)
+            )
+
+    def extend_dealt(self, card: str, games: range) -> None:
+        """Further games in which this card is dealt. They count only towards its own win rate."""
+        i, sampler = [metric.name for metric, _ in self._pairs].index(f"{card}.win_rate"), self._sampler.part(-1)
+        matches: list[Any] = [match.dealing(card) for match in self._matches]  # type: ignore[attr-defined]
+        for block in blocks(games):
+            old, new = (holder_won(sampler.outcomes(one, block), block.start, len(one.players)) for one in matches)
+            columns = np.array(np.broadcast_arrays(1, old, 1, new), float)
+            self._sums[i] += columns.sum(axis=1)
+            self._products[i] += columns @ columns.T
+
+    def side_variances(self) -> Any:
+        """Of each metric before, and after."""
+        sums = np.where(self._sums[:, [0, 0, 2, 2]] > 0, self._sums, np.nan)
+        sides = [
+            (sums[:, [k + 1, k]] * [1, -1] / sums[:, [k]] ** 2, self._products[:, k : k + 2, k : k + 2]) for k in (0, 2)
+        ]
+        return np.array([np.einsum("mi,mij,mj->m", weights, products, weights) for weights, products in sides])
 
     def add(self, block: range, old: Any, new: Any) -> None:
         changed = np.flatnonzero(winners_of(old) != winners_of(new))
@@ -108,7 +130,10 @@ class Pairing:
         return pd.DataFrame(rows, columns=["metric", "value", "low", "high"]).set_index("metric")
 
     def changes(self, alpha: float = 0.05, suspects: Collection[str] = ()) -> pd.DataFrame:
-        """`low` and `high` are each metric's own 95% interval.
+        return self.changes_with_bars(alpha, suspects).drop(columns=["z", "bar"])
+
+    def changes_with_bars(self, alpha: float, suspects: Collection[str]) -> pd.DataFrame:
+        """`low` and `high` are each metric's own 95% interval. One has moved if it passes its `bar`, of `z` errors.
 
         Chance alone marks any as `moved` at most `alpha` of the time. Half of that goes to the metrics of the whole
         game and of the `suspects`, and half to the other cards.
@@ -136,6 +161,8 @@ class Pairing:
                 "low": difference - margin(Z95),
                 "high": difference + margin(Z95),
                 "moved": np.abs(difference) > margin(z),
+                "z": z,
+                "bar": margin(z),
             }
         )
 

@@ -1,83 +1,67 @@
 """Which cards, and which pairs, are too strong or dead?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.deals import Deals
 from sim.analysis.found import NO_VERDICT, Found, listed
-from sim.analysis.lineups import Lineups
 from sim.analysis.mishaps import no_verdict
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.rating import Rating, no_deal, power_rows
+from sim.analysis.rating.stats import stat_table
+from sim.analysis.rating.ways import MUST_HAVE, joined, with_verdicts
+from sim.analysis.seating import as_rated, learns, settled, trainings_for, under
 from sim.base.errors import BadInput, refusal
+from sim.content.players import EXPERT
 from sim.contract.capabilities import DealsCards
-from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
-from sim.loading.matches import playing, varied
 from sim.running.progress import Goal
 from sim.running.sampler import Sampler, play_until
 from sim.running.watch import LEAST_FINISHED
 
-# The cards and the pairs share the one chance in twenty of a false finding.
-ALPHA = 0.025
-Gauge = Deals | Lineups
+# The flags and the pairs share the one chance in twenty of a false finding. Other strategies get a part of the flags'.
+ALPHA, _FOR_OTHERS = 0.025, 0.005
 _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
+_POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
+_COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
 
 
-def _no_deal(match: Match) -> BadInput:
-    fix = "In `start`, draw some for the players from a zone that nobody sees; or, without zones, declare `DEALT`."
-    return refusal(match.game.address, f"deals no cards, so none can be measured. {fix}")
-
-
-def gauge_of(match: Match, sampler: Sampler, pairs: bool = True, only: Sequence[str] = ()) -> Gauge:
-    if not match.game.has_power:
-        raise _no_deal(match)
-    return Deals(match, sampler, pairs) if match.game.design.dealt else Lineups(match, sampler, pairs, only)
-
-
-def some_of(effects: pd.DataFrame, match: Match) -> pd.DataFrame:
-    if effects.empty and match.game.source:
-        raise _no_deal(match)
-    if effects.empty:
-        raise refusal("--player", "no card is left to chance at this table, so none can be measured. Name fewer.")
-    return effects
-
-
-def with_verdicts(effects: pd.DataFrame, tolerance: float) -> pd.DataFrame:
-    """A verdict needs the whole interval on one side of the tolerance, a card that was used, and games that ended."""
-    # Unfinished games are nobody's win, which shrinks every effect. That must not make a card look fair.
-    low, high, fair = effects.low, effects.high, tolerance * effects.finished
-    untested = effects.idle | (effects.finished < LEAST_FINISHED)
-    tests = [untested, low > tolerance, high < -tolerance, (low >= -fair) & (high <= fair)]
-    verdicts = np.select(tests, ["untested", "strong", "weak", "fair"], "unclear")
-    table = effects.drop(columns=["finished", "idle"]).assign(verdict=verdicts)
+def power_table(judged: pd.DataFrame) -> pd.DataFrame:
+    """From ways with their verdicts. A card is `flagged` if it is out of line in any of them."""
+    flags, table = flagging.flags_in(judged), power_rows(judged)[_POWER]
+    is_dead = table.id.isin(flags.id[flags.verdict == "dead"]) & table.verdict.isin(["fair", "unclear"])
+    table = table.assign(verdict=table.verdict.where(~is_dead, "dead"), flagged=table.id.isin(flags.id))
     return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
 
-def stat_table(gauge: Gauge, stats: Sequence[Stat], games: int, warnings: list[str] | None = None) -> pd.DataFrame:
-    """The first is the unit, so it gets more games. With `warnings`, one that the game refuses is left out."""
-    rows = []
-    for i, stat in enumerate(stats):
-        try:
-            rows.append((stat.name, *gauge.stat_worth(stat, games * (1 if i else 4))))
-        except BadInput as error:
-            ours = f"To see what a point of {stat.name} is worth, Brawlsim raised and lowered it by 1 on the cards."
-            fix = f"If it must keep its values, write {stat.columns[0]} in a column `locked` of those cards."
-            if warnings is None:
-                raise refusal(stat.table, f"{ours} The game does not play that way. {fix} It said: {error}") from None
-            warnings.append(f"{ours} The game does not play that way, so it is left out. {fix} It said: {error}")
-    return pd.DataFrame(rows, columns=["stat", "gain", "low", "high"])
+def some_of(ways: pd.DataFrame, match: Match, only: Collection[str] = (), option: str = "") -> pd.DataFrame:
+    if missing := [card for card in only if card not in set(ways.id)]:
+        fix = "`power` with no card named shows those that can be."
+        raise refusal(
+            f"{option} {missing[0]}", f"this card is neither dealt nor chosen here, so it cannot be rated. {fix}"
+        )
+    if ways.empty:
+        raise no_deal(match)
+    return ways
 
 
 def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
     """What the ratings of a designer's cards say nothing about."""
     warnings, ids = [], set(rated.id)
     cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
+    has_lists = isinstance(match, DealsCards) and bool(decks := set(match.decks_by_seat()))
     if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):
-        warnings.append(f"These cards are not rated, since they were never dealt at the start: {listed(unrated, 12)}.")
-    if isinstance(match, DealsCards) and len(decks := set(match.decks_by_seat())) > 1:
+        why = (
+            "they are in no deck list. Name one with --card to try it"
+            if has_lists
+            else "they were never dealt at the start, nor taken"
+        )
+        warnings.append(f"These cards are not rated, since {why}: {listed(unrated, 12)}.")
+    if has_lists and len(decks) > 1:
         warnings.append(
             f"Each card is rated against the rest of its own deck list, so this does not say whether "
             f"{listed(sorted(decks))} are level. For that, run `tournament --among decks`."
@@ -88,13 +72,11 @@ def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
 def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tuple[str, Match]]:
     """Those that the user names must be playable. The game's own are passed over where they are not."""
     present = {player.strategy for player in match.players}
-    usual = [name for name in match.game.design.styles if {name} != present][:2]
-    for name in usual if strategies is None else strategies:
+    default = match.game.default_players(match.content)[0].rpartition(":")[2]
+    styles = dict.fromkeys([*([default] if present == {EXPERT} else []), *match.game.design.styles])
+    for name in [name for name in styles if {name} != present][:2] if strategies is None else strategies:
         try:
-            players = playing(match, [name] * len(match.players))
-            other = varied(match, players=players)
-            other.verify()
-            yield name, other
+            yield name, under(match, name)
         except BadInput:
             if strategies is not None:
                 raise
@@ -114,106 +96,173 @@ def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[
     return answers
 
 
+def _widest(ways: pd.DataFrame) -> float:
+    rows = power_rows(ways)
+    return float(np.maximum(rows.high - rows.effect, rows.effect - rows.low).max())
+
+
+def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> bool:
+    """More games cannot narrow the spread between trainings, so it stops once four times as many have done little."""
+    seen: dict[int, float] = {}
+
+    def widest() -> float:
+        seen[rating.games] = width = _widest(some_of(rating.together(alpha), rating.match, only, "--card"))
+        return (
+            0
+            if any(4 * games <= rating.games and width > 0.85 * was > 0 and was < 0.1 for games, was in seen.items())
+            else width
+        )
+
+    return play_until(rating.extend, widest, goal) and (not seen or seen[rating.games] <= (goal.precision or 0))
+
+
+def _real_combos(combos: pd.DataFrame, cards: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    real, untested = (combos.low > tolerance) | (combos.high < -tolerance), cards.id[cards.verdict == "untested"]
+    real &= ~combos["first"].isin(untested) & ~combos.second.isin(untested)
+    return combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def _stats(rating: Rating, sampler: Sampler, is_wanted: bool, warnings: list[str]) -> pd.DataFrame:
+    match, games = rating.match, max(rating.games // 20, min(rating.games, 1000))
+    can_tell = is_wanted and not rating.has_bought_cards and (match.game.design.dealt or not match.game.source)
+    stats = stat_table(match, sampler, match.game.design.stats if can_tell else (), games, warnings)
+    # One that changed no game, as where both decks have the same cards, was not measured.
+    return stats[stats.high > stats.low].reset_index(drop=True) if match.game.source else stats
+
+
 def power(
     match: Match,
     sampler: Sampler,
-    games: int,
-    precision: float | None,
+    goal: Goal,
     tolerance: float,
     strategies: Sequence[str] | None,
+    only: Collection[str] = (),
 ) -> Found:
-    others, gauge = dict(_other_tables(match, strategies)), gauge_of(match, sampler)
-
-    def widest() -> float:
-        effects = some_of(gauge.effects(ALPHA), match)
-        return float(np.maximum(effects.high - effects.effect, effects.effect - effects.low).max())
-
-    precise = play_until(gauge.extend, widest, Goal(games, precision))
-    cards, parts = with_verdicts(some_of(gauge.effects(ALPHA), match), tolerance), []
+    main = as_rated(match)
+    others = dict(_other_tables(main, strategies))
+    alpha, trainings = ALPHA - _FOR_OTHERS * bool(others), trainings_for(goal.most)
+    rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
+    precise = _play(rating, alpha, goal, only)
+    own, asides = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance), []
     for name, other in others.items():
-        second = gauge_of(other, sampler, pairs=False)
-        second.extend(range(-(-gauge.games // 2)))
-        parts.append(with_verdicts(second.effects(ALPHA), tolerance).assign(strategy=name))
+        aside = Rating(settled(other, trainings), sampler, only, aside=True)
+        aside.extend(range(-(-rating.games // 2)))
+        asides.append(with_verdicts(aside.together(_FOR_OTHERS / len(others)), tolerance).assign(strategy=name))
     columns = ["id", "name", "strategy", "effect", "low", "high", "verdict"]
-    by_strategy = pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
-    stalled = gauge.finished < LEAST_FINISHED
-    warnings, edited_games = list[str](), max(gauge.games // 20, min(gauge.games, 1000))
-    stats = stat_table(gauge, () if stalled else match.game.design.stats, edited_games, warnings)
-    if match.game.source:  # One that changed no game, as where both decks have the same cards, was not measured.
-        stats = stats[stats.high > stats.low].reset_index(drop=True)
+    by_strategy = joined([power_rows(one) for one in asides]).reindex(columns=columns)
+    own_flags = flagging.flags_in(own)
+    all_flags = [own_flags, *(flagging.flags_in(one.drop(columns="strategy")) for one in asides)]
+    flags = pd.concat([one for one in all_flags if len(one)] or [own_flags], ignore_index=True)
+    stalled, warnings = rating.finished < LEAST_FINISHED, [doubt for doubt in main.doubts if doubt not in match.doubts]
+    stats = _stats(rating, sampler, not (stalled or only), warnings)
     # A stat that is not clearly worth anything is no unit.
     unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
-    cards = cards.drop(columns="error").assign(
+    cards, script = power_table(own), next(iter(by_strategy.strategy), None)
+    cards = cards.assign(
         worth=cards.effect / unit["gain"] if unit else np.nan,
         holds=pd.Series(_holds(cards, by_strategy, tolerance)),
-        unused=cards.id.isin(gauge.unused()),
+        unused=cards.id.isin(rating.unused()),
+        beside=cards.id.map(by_strategy[by_strategy.strategy == script].set_index("id").effect).astype(float),
     )
-    combos = gauge.combos(ALPHA)
-    tested, real = len(combos), (combos.low > tolerance) | (combos.high < -tolerance)
-    untested = cards.id[cards.verdict == "untested"]
-    real &= ~combos["first"].isin(untested) & ~combos.second.isin(untested)
-    combos = combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
-    unit_name = unit["stat"] if unit else None
-    finding, notes = _told(cards, combos, tolerance, unit_name, list(others))
-    if left_out(match, cards):
+    games, pairs = rating.games, None if only else rating.combos(ALPHA)
+    pairs = pd.DataFrame(columns=_COMBOS) if pairs is None else pairs
+    combos, unit_name = _real_combos(pairs, cards, tolerance), unit["stat"] if unit else None
+    unrated = [] if only else left_out(match, cards)
+    finding = _finding(cards, own_flags, tolerance, unit, rating.under)
+    if unrated or only:
         finding = finding.replace("Every card is within", "Every card that is rated is within")
+    notes = [*flagging.notes_on(own_flags), *_notes(cards, combos, tolerance)]
+    notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
     if stalled:
-        finding, notes = no_verdict(gauge.finished), []
-    tables = {"power": cards, "combos": combos, "stats": stats, "by_strategy": by_strategy}
+        finding, notes = no_verdict(rating.finished), []
+    tables = {"power": cards, "flags": flags, "combos": combos, "stats": stats, "by_strategy": by_strategy}
     facts = {
-        "games": gauge.games,
+        "games": games,
         "tolerance": tolerance,
         "unit": unit_name,
-        "pairs_tested": tested,
+        "pairs_tested": len(pairs),
         "precise": precise,
+        "rated_under": rating.under,
+        "trainings": trainings if learns(main) else 0,
     }
-    return Found(finding, notes, tables, sections(unit_name, tolerance), facts, warnings + left_out(match, cards))
+    shown = sections(unit_name, tolerance, script, rating.has_chosen_cards)
+    shown = tuple(replace(one, brief=None) for one in shown) if only else shown
+    return Found(finding, notes, tables, shown, facts, warnings + unrated)
 
 
-def _told(
-    cards: pd.DataFrame, combos: pd.DataFrame, tolerance: float, unit: str | None, others: list[str]
-) -> tuple[str, list[str]]:
-    def named(verdict: str) -> Any:
-        return cards[cards.verdict == verdict].sort_values("effect", key=abs, ascending=False).name
+def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, players: str) -> str:
+    within, counts = f"±{100 * tolerance:g} points", cards.verdict.value_counts()
+    if len(flags):
+        worst = flags.iloc[0]
+        worth = (
+            f", which is worth {abs(worst.effect) / unit['gain']:.1f} points of {unit['stat']}"
+            if unit and not worst.way
+            else ""
+        )
+        return f"{flagging.verdict_of(worst)}: {flagging.figure_of(worst)}{worth}."
+    if counts.get("untested", 0) == len(cards):
+        return f"{NO_VERDICT} none of the cards was tested."
+    if counts.keys().isin(["fair", "staple", "untested"]).all():
+        tested = " that was tested" if "untested" in counts else ""
+        return f"Every card{tested} is within {within} of fair, under {players}."
+    return f"No card is shown to be more than {within} from fair, under {players}."
 
-    within, off = f"±{100 * tolerance:g} points", cards[cards.verdict.isin(["strong", "weak"])]
-    finding = f"No card is shown to be more than {within} from fair."
-    if len(off):
-        worst = off.iloc[int(off.effect.abs().argmax())]
-        worth = f", which is worth {abs(worst.worth):.1f} points of {unit}" if unit else ""
-        finding = f"{worst['name']} is too {worst.verdict}, at {100 * worst.effect:+.1f} points of win rate{worth}."
-    elif len(cards) and (cards.verdict == "fair").all():
-        finding = f"Every card is within {within} of fair."
-    elif len(untested := named("untested")) == len(cards):
-        finding = f"{NO_VERDICT} none of the cards was tested."
-    elif len(untested) + len(named("fair")) == len(cards):
-        finding = f"Every card that was tested is within {within} of fair."
-    notes = [f"Too {verdict}: {listed(named(verdict))}." for verdict in ("strong", "weak") if len(named(verdict))]
-    if len(named("unclear")):
-        notes.append(f"{len(named('unclear'))} of {len(cards)} cannot be told yet: their intervals cross {within}.")
-    for pair in combos.sort_values("effect", ascending=False).head(1).query("effect > 0").to_dict("records"):
+
+def _notes(cards: pd.DataFrame, combos: pd.DataFrame, tolerance: float) -> Iterator[str]:
+    if unclear := int((cards.verdict == "unclear").sum()):
+        yield f"{unclear} of {len(cards)} cannot be told yet: their intervals cross ±{100 * tolerance:g} points."
+    if len(staples := cards[cards.verdict == "staple"].name):
+        yield f"The rules name {listed(staples, 8)}, so the game may be built on them, and they get no verdict."
+    for pair in combos.head(1).query("effect > 0").to_dict("records"):
         both = f"{pair['first_name']} with {pair['second_name']}"
-        notes.append(f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards.")
-    if len(fickle := off[off.holds == "no"].name):
-        notes.append(f"It may be the bot and not the card: {listed(others)} play differently with {listed(fickle)}.")
+        yield f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards."
     reasons = {True: "the bots never used {} in these games", False: "most games with {} did not finish"}
     for is_unused, reason in reasons.items():
         if len(names := cards[(cards.verdict == "untested") & (cards.unused == is_unused)].name):
-            notes.append(f"Without a verdict: {reason.format(listed(names))}.")
+            yield f"Without a verdict: {reason.format(listed(names))}."
     if len(partly := cards[cards.unused & (cards.verdict != "untested")].name):
-        notes.append(f"In these games the bots never used some ability of {listed(partly)}.")
-    return finding, notes
+        yield f"In these games the bots never used some ability of {listed(partly)}."
 
 
-def sections(unit: str | None, tolerance: float) -> tuple[Section, ...]:
+def _on_skill(cards: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> Iterator[str]:
+    script = others.strategy.iloc[0]
+    both = cards.merge(others[others.strategy == script], on="id", suffixes=("", "_script"))
+    doubt = np.hypot(both.high - both.low, both.high_script - both.low_script) / 2
+    both = both.assign(gap=both.effect - both.effect_script)
+    both = both[both.gap.abs() > np.maximum(doubt, tolerance)].sort_values("gap", key=abs, ascending=False)
+    if len(names := both[both.gap > 0].name):
+        yield f"These reward skill, as they do clearly better under {EXPERT} than under {script}: {listed(names)}."
+    if len(names := both[both.gap < 0].name):
+        yield f"These may trap beginners, as they look better under {script} than under {EXPERT}: {listed(names)}."
+
+
+def _on_strategies(
+    cards: pd.DataFrame, others: pd.DataFrame, flags: pd.DataFrame, players: str, tolerance: float
+) -> Iterator[str]:
+    if players == EXPERT and len(others):
+        yield from _on_skill(cards, others, tolerance)
+    elif len(fickle := cards[cards.verdict.isin(["strong", "weak"]) & (cards.holds == "no")].name):
+        bots = listed(others.strategy.unique())
+        yield f"It may be the bot and not the card: {bots} play differently with {listed(fickle)}."
+    flags = flagging.general(flags).drop_duplicates("id")
+    if len(names := flags[~flags.id.isin(cards.id[cards.flagged])].name):
+        yield f"Out of line only under other strategies: {listed(names)}."
+
+
+def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: bool) -> tuple[Section, ...]:
     worth = (Column("worth", f"In {unit}", "signed"),) if unit else ()
-    verdict = (Column("verdict", "Verdict"), Column("holds", "Under other bots"))
+    verdict = (Column("verdict", "Verdict"), *([Column("beside", f"Under {script}", "points")] if script else []))
+    chosen = (
+        " For a card of a deck list, that is for each copy. For one that is bought, it is what a player loses if he "
+        f"alone may not take it, which is too much only {100 * MUST_HAVE:g} points beyond the tolerance."
+    )
     return (
+        flagging.SECTION,
         Section(
             "power",
             "Card power",
             "What having the card does to the chance of winning, in points, against an average card of its deck. "
-            "The intervals are corrected so that all hold together.",
+            f"The intervals are corrected so that all hold together.{chosen if is_chosen else ''}",
             "power",
             (Column("name", "Card"), Column("kind", "Kind"), *_EFFECT, *worth, *verdict),
             Effects(("name",), "effect", "Points of win rate. The shaded band is the tolerance.", band=tolerance),

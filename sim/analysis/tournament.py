@@ -1,8 +1,11 @@
 """Which strategy or fighter beats which?"""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import combinations, permutations
 from typing import Any
 
@@ -22,6 +25,8 @@ from sim.running.sampler import Sampler, blocks
 
 MAX_ENTRANTS = 24
 _ELO, _RESAMPLES = 400 / np.log(10), 400
+# For near copies: the most points from even, the least likeness of their words, and the most games that differ.
+_LEVEL, _ALIKE, _SELDOM, _MOST_WORDS = 0.02, 0.85, 0.02, 2000
 _SECTIONS = (
     Section(
         "ratings",
@@ -120,6 +125,20 @@ def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -
     return total, squares
 
 
+def are_near_copies(match: Match, first: str, second: str, total: int, squares: int, games: int) -> bool:
+    """They are level, by the sums of `lead_of`; and they are written nearly alike, or they nearly always end alike."""
+    _, low, high = paired(total, squares, games)
+    if low > 4 * _LEVEL or high < -4 * _LEVEL:
+        return False
+    players = [playing(match, [spec])[0] for spec in (first, second)]
+    words = [
+        re.findall(r"\w+|\S", json.dumps(one.as_data(), sort_keys=True, default=str))[:_MOST_WORDS] for one in players
+    ]
+    has_lines = all(one.file.text and not one.has_network and "code" not in one.file.values for one in players)
+    is_alike = has_lines and SequenceMatcher(None, words[0], words[1], autojunk=False).ratio() >= _ALIKE
+    return players[0].who == players[1].who and (is_alike or squares < 4 * _SELDOM * games)
+
+
 def _ratings(scores: Any, met: Any, weight: float) -> Any:
     """Bradley and Terry's, for a stack of matrices, by Newton's method. A drawn game is added to keep them finite."""
     size = scores.shape[-1]
@@ -150,7 +169,7 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
     each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
     scores, margins, beats = np.full((len(specs),) * 2, 0.5), np.zeros((len(specs),) * 2), set()
-    met, refusals = np.zeros(scores.shape), {}
+    met, refusals, copies = np.zeros(scores.shape), {}, set()
     for a, b in pairs:
         try:
             seatings = list(seatings_of(match, specs[a], specs[b]))
@@ -162,6 +181,7 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
             (lead, _, high), (_, least, most) = paired(*sums, each), paired(*sums, each, z)
             scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
             margins[a, b] = margins[b, a] = (high - lead) / (2 * len(seatings))
+            copies |= {(a, b), (b, a)} if are_near_copies(match, specs[a], specs[b], *sums, each) else set()
             beats |= {(a, b)} if least > 0 else {(b, a)} if most < 0 else set()
     for pair, reason in refusals.items():
         if not met[list(pair)].any(axis=1).all():
@@ -208,10 +228,24 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     }
     best = order[0]
     unbeaten = [names[other] for other in order[1:] if (best, other) not in beats]
+    rivals, twins = (
+        [other for other in order[1:] if ((best, other) in copies) == is_copy] for is_copy in (False, True)
+    )
+    dominates = bool(rivals) and all((best, other) in beats for other in rivals)
     finding = f"{names[best]} beats every other entrant, with a mean score of {mean[best]:.1%}."
-    if unbeaten:
+    if unbeaten and dominates:
+        alike = f"its near cop{'ies' if twins[1:] else 'y'} {listed(names[other] for other in twins)}"
+        finding = (
+            f"{names[best]} beats every other entrant but {alike}, scoring at least {scores[best, rivals].min():.1%}."
+        )
+    elif unbeaten:
         finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
     notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
     unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
     warnings = [f"These cannot meet, which only the mix counts, as even: {'; '.join(unmet)}."] if unmet else []
-    return Found(finding, notes, tables, _SECTIONS, {"games": each * sum(pairs.values())}, warnings)
+    facts = {
+        "games": each * sum(pairs.values()),
+        "dominant": names[best] if dominates or not unbeaten else None,
+        "near_copies": [[names[a], names[b]] for a, b in sorted(copies) if a < b],
+    }
+    return Found(finding, notes, tables, _SECTIONS, facts, warnings)

@@ -1,28 +1,52 @@
-"""What is the smallest fix? Each card has a linear model of its own, which every round of games sharpens."""
+"""What is the smallest fix?"""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.fits import ARRIVING, NEARING, PROBED, Fit, centres_of, plan
 from sim.analysis.found import Found, listed
-from sim.analysis.power import ALPHA, gauge_of, left_out, some_of, stat_table, with_verdicts
-from sim.contract.design import Stat
+from sim.analysis.naming import names_of
+from sim.analysis.power import left_out, power_table, some_of
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.rating import power_rows
+from sim.analysis.rating.ways import BOUGHT, bands_of, with_verdicts
+from sim.analysis.seating import TRAININGS
+from sim.analysis.tuning.card_search import CardSearch
+from sim.analysis.tuning.deck_search import Search, edited
+from sim.analysis.tuning.fits import Fit
+from sim.analysis.tuning.knobs import knobs_of
+from sim.analysis.tuning.rounds import Rounds, levels
+from sim.base.errors import BadInput
+from sim.content.tables import Row
+from sim.contract.capabilities import HasDeckLists
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.loading.matches import varied
 from sim.running.journal import Journal
 from sim.running.sampler import Sampler
 
-# By round: how many of its own standard errors a prediction must keep from the edge. Early rounds try the cheapest.
-_CAUTION = (0, 0, 0, 0, 0.5, 0.5, 1, 1.5, 2)
-_NUDGES, _LEVELLINGS = 30, 8
-_Tried = tuple[float, list[Any], pd.DataFrame]  # A plan's cost, its steps, and each card's effect by id.
+_MOST_MENDED = 8  # One by one, after the search over all the stats.
+_TRIAL_SHARE, _CONFIRMING_SHARE = 25, 5  # Of a round's games.
+_FIXES = ["id", "name", "fix", "set", "effect", "low", "high", "confirmed", "chosen"]
 _SECTIONS = (
+    Section(
+        "fixes",
+        "Fixes",
+        "Different ways to mend a card, each with its power on fresh games. One is confirmed if it leaves the card "
+        "within the tolerance in every way that was measured.",
+        "fixes",
+        (
+            Column("name", "Card"),
+            Column("fix", "Fix"),
+            Column("effect", "Effect", "points"),
+            Column("low", "Corrected interval", "margins"),
+            Column("confirmed", "Confirmed"),
+        ),
+    ),
     Section(
         "edits",
         "Edits",
@@ -31,8 +55,8 @@ _SECTIONS = (
         (
             Column("name", "Card"),
             Column("field", "Field"),
-            Column("before", "From", "count"),
-            Column("after", "To", "count"),
+            Column("before", "From"),
+            Column("after", "To"),
         ),
         brief=40,
         top=True,
@@ -52,217 +76,209 @@ _SECTIONS = (
         Effects(("name",), "effect", "Points of win rate. Rings are from before the edits.", earlier="before"),
         brief=10,
     ),
+    replace(flagging.SECTION, title="Flags after the edits"),
 )
 
 
-def _edited(match: Match, fits: list[Fit]) -> Match:
-    edits = [edit for fit in fits for edit in fit.edits()]
-    return varied(match, {f"{edit['id']}.{edit['field']}": edit["after"] for edit in edits}, what_if=False)
+def _excess(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
+    """By id: how far the card's estimate is outside its band, in its worst way but for single match-ups."""
+    rows = flagging.general(ways)
+    least, most = bands_of(rows, tolerance)
+    beyond = np.maximum(least - rows.effect, rows.effect - most).where(~rows.idle.astype(bool) | (least <= 0), -1)
+    # A card has several ways, and in some way chance would put many a fair card just outside.
+    return (beyond - 2 * rows.error * (rows.way != "")).groupby(rows.id, sort=False).max()
 
 
-class Search:
-    """A plan is each card's steps. Its cost is their number, and more for each card that it leaves outside."""
-
-    def __init__(
-        self, match: Match, fits: list[Fit], tolerance: float, measure: Callable[[Match], pd.DataFrame]
-    ) -> None:
-        self._match, self._fits, self._tolerance, self._measure = match, fits, tolerance, measure
-        self._tried: list[_Tried] = []
-        self.anchors: list[str] = []  # The locked cards that the others were moved towards.
-
-    def _take(self, steps: list[Any]) -> None:
-        for fit, own in zip(self._fits, steps, strict=True):
-            fit.steps = own
-
-    def _try(self, effects: pd.DataFrame | None = None) -> None:
-        effects = self._measure(_edited(self._match, self._fits)) if effects is None else effects
-        over, steps = (effects.effect.abs() / self._tolerance - 1).clip(lower=0), [fit.steps for fit in self._fits]
-        cost = ARRIVING * (over > 0).sum() + NEARING * over.sum() + sum(abs(own).sum() for own in steps)
-        centres, rows = centres_of(self._fits, _sizes(effects)), effects.set_index("id")
-        self._tried.append((cost, steps, rows))
-        for fit in (fit for fit in self._fits if fit.row.card.id in rows.index):
-            key = fit.row.card.id
-            fit.seen.append((fit.steps, rows.effect[key] + centres[fit.row.spec.kind], rows.error[key]))
-
-    def _follow_models(self, sizes: dict[str, int]) -> None:
-        for field in range(PROBED):
-            for fit in self._fits:
-                fit.probe(field, self._tolerance)
-            if any(fit.steps.any() for fit in self._fits):
-                self._try()
-        for caution in _CAUTION:
-            last = self._tried[-1][1]
-            for fit in self._fits:
-                fit.weigh(self._tolerance, caution)
-            for kind, size in sizes.items():
-                plan([fit for fit in self._fits if fit.row.spec.kind == kind], size, self._tolerance)
-            settled = all((fit.steps == steps).all() for fit, steps in zip(self._fits, last, strict=True))
-            if settled and (caution >= 1 or not any(steps.any() for steps in last)):
-                return
-            self._try()
-
-    def _nudges(self, steps: list[Any], rows: pd.DataFrame) -> Iterator[list[Any]]:
-        """One step towards fair for one card that is outside, the worst first."""
-        effects = [rows.effect.get(fit.row.card.id, 0) for fit in self._fits]
-        for i in sorted(range(len(effects)), key=lambda i: -abs(effects[i])):
-            towards = -np.diag(np.sign(effects[i] * self._fits[i].slopes)).astype(int)[:2]
-            for own in self._fits[i].allowed(steps[i] + towards) if abs(effects[i]) > self._tolerance else ():
-                yield [*steps[:i], own, *steps[i + 1 :]]
-
-    def _nudge(self, start: _Tried) -> None:
-        """Where a step is worth tens of points, no linear model holds. So keep whatever single step helps."""
-        waiting = self._nudges(*start[1:])
-        for _ in range(_NUDGES):
-            if (steps := next(waiting, None)) is None:
-                return
-            self._take(steps)
-            self._try()
-            if self._tried[-1][0] < start[0]:
-                start = self._tried[-1]
-                waiting = self._nudges(*start[1:])
-
-    def _outside(self, tried: _Tried) -> int:
-        return int((tried[2].effect.abs() > self._tolerance).sum())
-
-    def _anchors(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Locked cards that are clearly outside, in the kinds where one average could suit them all."""
-        free = [fit.row.card.id for fit in self._fits if not fit.is_held]
-        held = rows[~rows.index.isin(free) & (rows.effect.abs() > self._tolerance + 2 * rows.error)]
-        return held.groupby("kind").filter(lambda kind: np.ptp(kind.effect) < 2 * self._tolerance)
-
-    def _level(self, start: _Tried) -> _Tried:
-        """Move the other cards towards those that cannot come to them. No one edit pays for that, so `plan` never does.
-
-        It takes many edits, so it is kept only if it leaves fewer cards outside.
-        """
-        anchors, now, best = self._anchors(start[2]), start, start
-        movers = [f for f in self._fits if f.row.spec.kind in set(anchors.kind) and f.row.card.id not in anchors.index]
-        self._take(start[1])
-        for _ in range(_LEVELLINGS):
-            rows = now[2]
-            aims = rows[rows.index.isin(anchors.index)].groupby("kind").effect.agg(["min", "max"]).mean(axis=1)
-            for fit in (fit for fit in movers if fit.row.card.id in rows.index and fit.row.spec.kind in aims):
-                fit.move(aims[fit.row.spec.kind] - rows.effect[fit.row.card.id], self._tolerance)
-            if all((fit.steps == steps).all() for fit, steps in zip(self._fits, now[1], strict=True)):
-                break
-            self._try()
-            now = self._tried[-1]
-            if self._outside(now) < self._outside(best):
-                best, self.anchors = now, list(anchors.name)
-            if not self._outside(now):
-                break
-        return best
-
-    def best_so_far(self) -> pd.DataFrame | None:
-        """Take the plan that left the fewest cards outside, and give its effects."""
-        best = min(self._tried, key=lambda tried: (self._outside(tried), tried[0]), default=None)
-        if best is None:
-            return None
-        self._take(best[1])
-        return best[2].reset_index()
-
-    def run(self, effects: pd.DataFrame) -> None:
-        self._try(effects)
-        self._follow_models(_sizes(effects))
-        last = self._tried[-1]
-        if not self._match.game.design.dealt and (last[2].effect.abs() > self._tolerance).any():
-            self._nudge(min(self._tried, key=itemgetter(0)))
-            self._nudge(self._tried[0])
-        # An earlier plan that is only a little cheaper may owe that to luck.
-        best = min(self._tried, key=itemgetter(0))
-        self._take(self._level(best if last[0] > 1.1 * best[0] + ARRIVING else last)[1])
+def _with_cells(match: Match, row: Row, cells: dict[str, int | str], what_if: bool = False) -> Match:
+    return varied(match, {f"{row.card.id}.{field}": value for field, value in cells.items()}, what_if=what_if)
 
 
-def _sizes(effects: pd.DataFrame) -> dict[str, int]:
-    return {str(kind): int(size) for kind, size in effects.kind.value_counts().items()}
+class _Tuning:
+    """`deck` has the edits so far."""
+
+    def __init__(self, match: Match, rounds: Rounds, games: int, tolerance: float) -> None:
+        self.match, self.deck, self._rounds, self._games, self._tolerance = (
+            match,
+            match,
+            rounds,
+            games,
+            max(tolerance, 1e-3),
+        )
+        self.fits: list[Fit] = []
+        self.fixes: list[tuple[Any, ...]] = []
+        self.search = Search(
+            match, self.fits, self._tolerance, lambda deck: levels(self._measured(deck), self._tolerance)
+        )
+
+    def _measured(self, deck: Match) -> pd.DataFrame:
+        return self._rounds.ways(deck, self._games, self._rounds.next_sampler())
+
+    def tune_stats(self, before: pd.DataFrame) -> pd.DataFrame:
+        """Returns the ways after that."""
+        design, rows = self.match.game.design, {row.card.id: row for row in self.match.content.rows}
+        stats, effects = [stat for stat in design.stats if len(stat.columns) == 1], levels(before, self._tolerance)
+        worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
+        self.fits += [fit for key in effects.id if (fit := Fit(rows[key], stats, worth, design)).fields]
+        self.search.run(effects)
+        self.deck = edited(self.match, self.fits)
+        return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
+
+    def mend(self, card: str, must_adapt: bool) -> None:
+        """A bot buys a card that it has given up only once it has adapted, so for such a card every trial trains it."""
+        row, sampler = next(row for row in self.deck.content.rows if row.card.id == card), self._rounds.next_sampler()
+        trial, confirming = (
+            max(self._games // share, min(self._games, 2000)) for share in (_TRIAL_SHARE, _CONFIRMING_SHARE)
+        )
+
+        def measure(cells: dict[str, int | str]) -> pd.DataFrame | None:
+            try:
+                deck = _with_cells(self.deck, row, cells, what_if=True)
+                return flagging.general(self._rounds.ways(deck, trial, sampler, [card], int(must_adapt)))
+            except BadInput:
+                if not cells:
+                    raise
+                return None
+
+        found: list[Any] = []
+        for cells in CardSearch(row, self.deck.game.design, self._tolerance, measure).fixes():
+            deck = _with_cells(self.deck, row, cells)
+            ways = self._rounds.ways(deck, confirming, self._rounds.next_sampler(), [card], 2)
+            found.append(
+                (max(_excess(ways, self._tolerance)[card], 0), len(found), cells, deck, power_rows(ways).iloc[0])
+            )
+        found.sort(key=lambda one: one[:2])
+        for number, (excess, _, cells, _, power) in enumerate([one for one in found if not one[0]] or found[:1]):
+            told = ", ".join(
+                f"{key}: {value}" if isinstance(value, str) else f"{key} {getattr(row.card, key)} to {value}"
+                for key, value in cells.items()
+            )
+            changes = {f"{card}.{field}": value for field, value in cells.items()}
+            self.fixes.append(
+                (card, power["name"], told, changes, power.effect, power.low, power.high, not excess, not number)
+            )
+        self.deck = found[0][3] if found else self.deck
 
 
-class _Rounds:
-    """Each round of games is on a seed of its own."""
-
-    def __init__(self, sampler: Sampler, tunable: list[str], journal: Journal) -> None:
-        self._sampler, self._tunable, self._journal = sampler, tunable, journal
-        self.count = self.games = 0
-
-    def effects(self, deck: Match, games: int) -> pd.DataFrame:
-        def play() -> tuple[int, Any]:
-            gauge = gauge_of(deck, self._sampler.fresh(self.count), pairs=False, only=self._tunable)
-            gauge.extend(range(games))
-            return gauge.games, gauge.effects(ALPHA).to_dict("list")
-
-        played, effects = self._journal.kept([self.count, games, deck.content.changes], play)
-        self.count, self.games = self.count + 1, self.games + played
-        return pd.DataFrame(effects)
-
-    def worth(self, deck: Match, stats: list[Stat], games: int) -> pd.DataFrame:
-        gauge = gauge_of(deck, self._sampler, pairs=False, only=self._tunable)
-        table = self._journal.kept("stats", lambda: stat_table(gauge, stats, games).to_dict("list"))
-        return pd.DataFrame(table).set_index("stat")
+def _edits(match: Match, tuned: Match) -> pd.DataFrame:
+    rows = [
+        (old.card.id, old.card.name, field, was, getattr(new.card, field))
+        for old, new in zip(match.content.rows, tuned.content.rows, strict=True)
+        for field, was in old.card
+        if was != getattr(new.card, field)
+    ]
+    return pd.DataFrame(rows, columns=["id", "name", "field", "before", "after"])
 
 
-def _tables(fits: list[Fit], before: pd.DataFrame, effects: pd.DataFrame, tolerance: float) -> dict[str, pd.DataFrame]:
-    after = with_verdicts(effects, tolerance).drop(columns="error")
-    after["before"] = after.id.map(before.set_index("id").effect)
-    edits = pd.DataFrame([e for fit in fits for e in fit.edits()], columns=["id", "name", "field", "before", "after"])
-    return {"edits": edits, "power": after}
+def _steps_in(edits: pd.DataFrame) -> int:
+    numbers = (
+        [list(map(int, re.findall(r"-?\d+", str(cell)))) for cell in edits[side]] for side in ("before", "after")
+    )
+    return sum(abs(a - b) for was, now in zip(*numbers, strict=True) for a, b in zip(was, now, strict=True))
 
 
-def _stopped(tables: dict[str, pd.DataFrame], rounds: _Rounds, tolerance: float) -> Found:
+def _tables(tuning: _Tuning, before: pd.DataFrame, after: pd.DataFrame, tolerance: float) -> dict[str, pd.DataFrame]:
+    power = power_table(judged := with_verdicts(after, tolerance))
+    return {
+        "edits": _edits(tuning.match, tuning.deck),
+        "power": power.assign(before=power.id.map(power_rows(before).set_index("id").effect)),
+        "flags": flagging.flags_in(judged),
+        "fixes": pd.DataFrame(tuning.fixes, columns=_FIXES),
+    }
+
+
+def _stopped(tuning: _Tuning, before: pd.DataFrame, rounds: Rounds, tolerance: float) -> Found:
+    is_searching = tuning.deck is tuning.match
+    best = tuning.search.best_so_far() if is_searching else None
+    tuning.deck = edited(tuning.match, tuning.fits) if is_searching else tuning.deck
+    tables = _tables(tuning, before, before if best is None else best, tolerance)
     power, edits = tables["power"], tables["edits"]
-    finding = (
-        f"Stopped after round {rounds.count}. The best so far edits {edits.id.nunique()} of the cards, and leaves "
-        f"{(power.effect.abs() > tolerance).sum()} of {len(power)} outside ±{100 * tolerance:g} points."
-    )
-    sections = (_SECTIONS[0], replace(_SECTIONS[1], about="On the search's own games."))
+    finding = f"Stopped after round {rounds.count - 1}. The best so far edits {edits.id.nunique()} of the cards"
+    sections: tuple[Section, ...] = _SECTIONS[:2]
+    if is_searching:
+        finding += (
+            f", and leaves {(power.effect.abs() > tolerance).sum()} of {len(power)} outside ±{100 * tolerance:g} points"
+        )
+        sections += (replace(_SECTIONS[2], about="On the search's own games."),)
     notes = ["It has not been checked on fresh games, and no cards are written."]
-    return Found(finding, notes, tables, sections, {"games": rounds.games})
+    return Found(f"{finding}.", notes, tables, sections, {"games": rounds.games})
 
 
-def tune(match: Match, sampler: Sampler, games: int, tolerance: float, journal: Journal) -> tuple[Found, Match]:
-    design = match.game.design
-    stats = [stat for stat in design.stats if len(stat.columns) == 1]
-    rows = {row.card.id: row for row in match.content.rows}
-    tunable = [key for key, row in rows.items() if row.spec.name in {stat.table for stat in stats}]
-    rounds, fits = _Rounds(sampler, tunable, journal), list[Fit]()
-    before = some_of(rounds.effects(match, games), match)
-    search = Search(match, fits, max(tolerance, 1e-3), lambda deck: rounds.effects(deck, games))
+def _to_mend(
+    tuning: _Tuning, ways: pd.DataFrame, tolerance: float, only: Sequence[str], has_stats_tuned: bool
+) -> list[str]:
+    """Those that were named and are outside; or else the worst of the flagged, if there is anything left to try."""
+    if only:
+        return [card for card in only if _excess(ways, tolerance)[card] > 0]
+    rows = {row.card.id: row for row in tuning.deck.content.rows}
+    flagged = flagging.general(flagging.flags_in(with_verdicts(ways, tolerance))).id.unique()
+    knobs = {card: knobs_of(rows[card], tuning.deck.game.design) for card in flagged}
+    return [card for card in flagged if any(knob.span or not has_stats_tuned for knob in knobs[card])][:_MOST_MENDED]
+
+
+def _notes(
+    tuning: _Tuning, after: pd.DataFrame, outside: Collection[str], spoilt: Collection[str], unclear: int
+) -> Iterator[str]:
+    names, rows = names_of(tuning.match), {row.card.id: row for row in tuning.deck.content.rows}
+    effects = power_rows(after).set_index("id").effect
+
+    def named(cards: Collection[str]) -> str:
+        return listed((f"{names[card]} ({100 * effects[card]:+.1f})" for card in cards), 12)
+
+    if tuning.search.anchors:
+        yield f"Other cards were moved to the level of {listed(tuning.search.anchors)}, whose numbers are locked."
+    if outside:
+        yield f"Still outside: {named(outside)}."
+    if stuck := [names[card] for card in outside if not knobs_of(rows[card], tuning.deck.game.design)]:
+        yield f"There is no open number on {listed(stuck)}. Edit the text, or unlock a field."
+    if spoilt:
+        yield f"These were within the tolerance before the edits, and are now estimated to be outside: {named(spoilt)}."
+    if unclear:
+        yield f"For {unclear} the interval crosses the edge of the tolerance. More games would settle those."
+
+
+def tune(
+    match: Match, sampler: Sampler, games: int, tolerance: float, journal: Journal, only: Sequence[str] = ()
+) -> tuple[Found, Match]:
+    rounds = Rounds(match, sampler, journal)
+    tuning = _Tuning(match, rounds, games, tolerance)
+    before = ways = some_of(rounds.ways(match, games, rounds.next_sampler()), match, only, "--only")
+    is_bought = set(before.id[before.scale == BOUGHT])
+    # The stats' worth is measured in the deal, which says little of a card that is bought or built into a deck.
+    tunes_stats = not (only or is_bought or (isinstance(match, HasDeckLists) and match.deck_lists()))
     try:
-        worth = rounds.worth(match, stats, max(games // 8, min(games, 1000)))
-        fits += [fit for key in before.id if (fit := Fit(rows[key], stats, worth, design)).fields]
-        search.run(before)
-        tuned, last = _edited(match, fits), rounds.count
-        tables = _tables(fits, before, rounds.effects(tuned, 2 * games), tolerance)
+        if tunes_stats:
+            ways = tuning.tune_stats(before)
+        for card in _to_mend(tuning, ways, tolerance, only, tunes_stats):
+            tuning.mend(card, card in is_bought)
+        after = rounds.ways(
+            tuning.deck, games * (1 if only else 2), fresh := rounds.next_sampler(), trainings=TRAININGS
+        )
     except KeyboardInterrupt as stop:
-        journal.stop, best = stop, search.best_so_far()
-        return _stopped(_tables(fits, before, before if best is None else best, tolerance), rounds, tolerance), match
-    edits, after = tables["edits"], tables["power"]
-    steps, outside = int((edits.after - edits.before).abs().sum()), after[after.effect.abs() > tolerance]
-    within, made = (
-        f"within ±{100 * tolerance:g} points",
-        f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards",
-    )
-    warnings = left_out(match, after)
-    are = "are estimated to be" if (after.verdict == "unclear").any() else "are"
-    cards = f"{len(after)} rated cards" if warnings else f"{len(after)} cards"
-    finding = f"{f'With {made}' if steps else 'With no edits'}, all {cards} {are} {within}."
-    notes = []
-    if search.anchors:
-        notes.append(f"Other cards were moved to the level of {listed(search.anchors)}, whose numbers are locked.")
-    if len(outside):
-        worst = outside.sort_values("effect", key=abs, ascending=False)
-        edited = f"after {made}, " if steps else ""
-        finding = f"The target is not met: {edited}{len(outside)} of {len(after)} are not {within}."
-        named = (f"{name} ({100 * effect:+.1f})" for name, effect in zip(worst.name, worst.effect, strict=True))
-        notes.append(f"Still outside: {listed(named)}.")
-        if len(stuck := worst[worst.id.isin(before.id) & ~worst.id.isin([fit.row.card.id for fit in fits])].name):
-            notes.append(f"There is no open number on {listed(stuck)}. Edit the text, or unlock a field.")
-    if unclear := int((after.verdict == "unclear").sum()):
-        notes.append(f"For {unclear} the interval crosses the edge of the tolerance. More games would settle those.")
+        journal.stop = stop
+        return _stopped(tuning, before, rounds, tolerance), match
+    tables, excess = _tables(tuning, before, after, tolerance), _excess(after, tolerance).sort_values(ascending=False)
+    edits, power, was = tables["edits"], tables["power"], _excess(before, tolerance).reindex(excess.index)
+    asked = power[power.id.isin(only)] if only else power
+    outside, steps = [card for card in excess.index[excess > 0] if card in set(asked.id)], _steps_in(edits)
+    spoilt = list(excess.index[(excess > 0) & (was <= 0)]) if steps else []
+    within, warnings = f"within ±{100 * tolerance:g} points", [] if only else left_out(match, power)
+    made = f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards"
+    unclear, is_one = int((asked.verdict == "unclear").sum()), len(asked) == 1
+    cards = listed(asked.name, 12) if only else f"all {len(asked)} {'rated cards' if warnings else 'cards'}"
+    are = ("is" if is_one else "are") + (" estimated to be" if unclear else "")
+    finding = f"{f'With {made}' if steps else 'With no edits'}, {cards} {are} {within}."
+    if outside:
+        some = f"{listed(asked.name[asked.id.isin(outside)], 12)}" if only else f"{len(outside)} of {len(asked)}"
+        done, verb = f"after {made}, " if steps else "", "is" if len(outside) == 1 else "are"
+        finding = f"The target is not met: {done}{some} {verb} not {within}."
     facts = {
         "games": rounds.games,
         "tolerance": tolerance,
-        "met": outside.empty,
+        "met": not outside,
         "steps": steps,
-        "fresh_seed": sampler.fresh(last).seed,
+        "fresh_seed": fresh.seed,
+        "newly_outside": spoilt,
+        "asked": list(only),
     }
-    return Found(finding, notes, tables, _SECTIONS, facts, warnings), tuned
+    notes = list(_notes(tuning, after, outside, spoilt, unclear))
+    return Found(finding, notes, tables, _SECTIONS, facts, warnings), tuning.deck

@@ -111,14 +111,27 @@ def _ranges(name: str, value: Any) -> dict[str, Any]:
     return ranges
 
 
+def _ids(name: str, value: Any) -> list[str]:
+    return [_path(name, one, 'ids such as ["billy-bones"]') for one in (_items(value) if _is_list(value) else [value])]
+
+
+def _one_or_several(check: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
+    return lambda name, value: (
+        [check(name, one) for one in value] if isinstance(value, list | tuple) else check(name, value)
+    )
+
+
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("game", "games", "precision", "tolerance", "target", "seed", "threads"), _number),
-    **dict.fromkeys(("out", "history", "targets"), _path),
-    **dict.fromkeys(("records", "metric", "among", "format", "from_", "kind", "name"), _text),
-    **dict.fromkeys(("resume", "accept"), _switch),
+    **dict.fromkeys(("out", "history", "targets", "field"), _path),
+    **dict.fromkeys(("records", "metric", "among", "format", "from_", "kind", "name", "since"), _text),
+    **dict.fromkeys(("resume", "accept", "each"), _switch),
     **dict.fromkeys(("players", "strategies"), _strategies),
-    **dict.fromkeys(("cards", "against"), _cards),
-    **dict.fromkeys(("set", "change"), _changes),
+    **dict.fromkeys(("card", "only"), _ids),
+    "cards": _cards,
+    "against": _one_or_several(_cards),
+    "set": _changes,
+    "change": _one_or_several(_changes),
     "vary": _ranges,
     # Those that read these refuse a wrong type themselves, with advice of their own.
     **dict.fromkeys(("self", "cluster", "moves"), lambda name, value: value),

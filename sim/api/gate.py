@@ -73,7 +73,7 @@ def gate(
 
 
 def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
-    from sim.analysis.compare import fields_of
+    from sim.analysis.edits import fields_of
     from sim.analysis.mishaps import warnings_from
     from sim.gating import judging
     from sim.loading.matches import content_hash
@@ -95,7 +95,7 @@ def _judge(
     every: "Targets", chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], folder: Path
 ) -> tuple[Verdict, list[dict[str, Any]]]:
     """Also returns the entries for the history."""
-    from sim.analysis.compare import edits_since
+    from sim.analysis.edits import edits_since
     from sim.analysis.mishaps import warnings_from
     from sim.gating import judging, summary
     from sim.loading.matches import content_hash
@@ -172,7 +172,9 @@ def _prepared(every: "Targets", own: "GameTargets") -> "Match":
 
 
 def _names(checks: list["Check"]) -> set[str]:
-    return {name for check in checks for name in (check.name, check.name.partition(".")[0])}
+    from sim.gating.judging import names_over
+
+    return {name for check in checks for name in names_over(check.name)}
 
 
 def _unmeasured(own: "GameTargets", checks: list["Check"]) -> list[str]:
@@ -197,9 +199,10 @@ def _notes(
         if name not in names
     ]
     notes += [
-        f"the exception {quoted(c.name)} is no longer needed."
-        for c in checks
-        if c.name in own.exceptions and c.status == "passed"
+        f"the exception {quoted(name)} is no longer needed."
+        for name in own.exceptions
+        if ("." in name and {c.status for c in checks if f"{c.name}.".startswith(f"{name}.")} == {"passed"})
+        or name in {c.name for c in checks if c.status == "passed" and "." not in name}
     ]
     idle = _unmeasured(own, checks)
     if any(check.status == "unclear" for check in checks):

@@ -84,3 +84,8 @@ def _withheld(found: "Found", finding: str) -> "Found":
 
 def as_list(values: Any) -> list[PathArg]:
     return [values] if isinstance(values, str | PathLike) else list(values)
+
+
+def strategies_in(option: Any) -> list[str] | None:
+    """Of `--strategy`. None leaves the choice to the command."""
+    return None if option is None else [str(one) for one in as_list(option) if str(one).casefold() != "none"]

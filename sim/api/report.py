@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 DEFAULT_REPORT = "reports/latest"
 DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
 # For each analysis: its games for each one of the run's, and the most.
-_SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200_000)}
+_SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200_000), "skill": (1, 100_000)}
 
 
 def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "ReportData":
@@ -47,6 +47,9 @@ def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, A
         table = {key: value for key, value in options.items() if key != "players"}
         if len(run._match.game.catalog().strategies) > 1:
             analyses["tournament"] = tournament(game, sizes["tournament"], **table)
+        if run._match.game.lists_moves:
+            default = run._match.game.default_players(run._match.content)[0].rpartition(":")[2]
+            analyses["skill"] = tournament(game, sizes["skill"], field=default, **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
     for name, analysis in analyses.items():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE
+from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE, as_list
 from sim.api.results import Analysis
 from sim.api.searches import journal_for, search, write_cards
 from sim.base import arguments
@@ -24,6 +24,7 @@ def tune(
     out: PathArg | None = None,
     resume: bool = False,
     tolerance: Count = DEFAULT_TOLERANCE,
+    only: Sequence[str] | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
@@ -33,10 +34,12 @@ def tune(
 ) -> Analysis:
     """Few whole-number edits that bring every card within `tolerance`, found in rounds of `games`.
 
+    With `only` it touches no other cards, and offers up to three fixes for each.
     The edited cards and `edits.csv` are written to `out`, a new folder. The input is never touched.
     `resume` goes on with a search that was begun with this `out`, and stopped.
     """
     from sim.analysis import tune as analysis
+    from sim.analysis.rating.rating import ids_of
     from sim.content import writing
     from sim.content.copies import Originals
     from sim.loading.prepare import prepare
@@ -46,12 +49,13 @@ def tune(
         arguments.points("--tolerance", tolerance, 0),
     )
     match, folder = prepare(game, cards, set, players), None if out is None else user_path(out)
-    options = {"--games": count, "--tolerance": f"{100 * allowed:.12g}"}
+    chosen = ids_of(match, [str(one) for one in as_list(only or [])], "--only")
+    options = {"--games": count, "--tolerance": f"{100 * allowed:.12g}", "--only": " ".join(chosen) or None}
     journal = journal_for("tune", match, seed, options, [folder] if folder else [], resume)
     originals = Originals(match.game.name, match.content) if folder else None
 
     def analyse(sampler: "Sampler") -> "Found":
-        found, tuned = analysis.tune(match, sampler, count, allowed, journal)
+        found, tuned = analysis.tune(match, sampler, count, allowed, journal, chosen)
         if journal.stop or not (folder and originals):
             return replace(found, facts=found.facts | {"path": None})
         edits, copy = found.tables["edits"].drop(columns="name"), originals.edited(tuned.content)

@@ -34,7 +34,18 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def _answer(result: Any, as_json: bool, is_game: bool = False) -> None:
+def _just_edited(result: Any, earlier: dict[str, Any]) -> set[str]:
+    """The ids of the cards that differ from the `earlier` fields, which then become this result's."""
+    from sim.analysis.edits import edits_between, fields_of
+
+    now = fields_of(result._match)
+    edits = edits_between(earlier or now, now)
+    earlier.clear()
+    earlier.update(now)
+    return {edit["id"] for edit in edits}
+
+
+def _answer(result: Any, as_json: bool, is_game: bool = False, earlier: dict[str, Any] | None = None) -> None:
     if is_game:
         from sim.cli.terminal_game import TerminalGame
 
@@ -44,7 +55,7 @@ def _answer(result: Any, as_json: bool, is_game: bool = False) -> None:
     elif not is_game:
         from sim.rendering.terminal import show
 
-        show(result)
+        show(result, wanted=() if earlier is None else _just_edited(result, earlier))
         sys.stdout.flush()
     if isinstance(result, Verdict):
         raise typer.Exit(_GATE_STATUS.get(result.status, 0))
@@ -78,8 +89,11 @@ def command(
             if watch:
                 from sim.cli.watching import watch as keep_running
 
+                earlier: dict[str, Any] = {}
                 keep_running(
-                    lambda executor: _answer(function(subject, **options | {"cluster": executor}), as_json),
+                    lambda executor: _answer(
+                        function(subject, **options | {"cluster": executor}), as_json, earlier=earlier
+                    ),
                     subject,
                     options,
                 )

@@ -84,14 +84,19 @@ _question(
     "Which cards, and which pairs, are too strong or dead?",
     "Games for the verdicts",
     strategies=texts("--strategy", "NAME", "Check the verdicts under this one too; or none."),
+    card=texts("--card", "ID", "Spend the games on this card. It may be given several times."),
 )
 _question(
     sim.compare,
     "What does this edit change?",
     "Pairs of games",
     watches=True,
-    change=texts("--change", "KEY=VALUE", "The edit, written as for --set."),
-    against=text("--against", "PATH", "The edited deck."),
+    change=texts("--change", "KEY=VALUE", "The edit, written as for --set. Two for one key are variants."),
+    against=texts("--against", "PATH", "The edited deck. Several are variants."),
+    since=text("--since", "REF", "Compare today's cards with those of this git commit, or of the gate's baseline."),
+    each=switch("--each", "Take the edits one at a time."),
+    strategies=texts("--strategy", "NAME", "Check the answer under this one, in place of expert; or none."),
+    out=text("--out", "PATH", "Write a page for the team: a .html file, or a folder for index.html."),
 )
 _question(
     sim.sweep,
@@ -108,7 +113,8 @@ _question(
     sim.tournament,
     "Which strategy or fighter beats which? Each --player is an entrant.",
     "Games in all",
-    among=text("--among", "KIND", "With no --player: strategies or fighters."),
+    among=text("--among", "KIND", "With no --player: strategies, fighters or decks."),
+    field=text("--field", "NAME", "Each entrant plays alone against this strategy in all the other seats."),
 )
 _question(
     sim.exploit,
@@ -130,6 +136,7 @@ _question(
     "Games in each round of the search",
     needs=("out",),
     out=text("--out", "DIR", "A new folder for the edited cards."),
+    only=texts("--only", "ID", "Mend this card, and touch no other. It may be given several times."),
     resume=_GO_ON,
 )
 command(

@@ -48,11 +48,14 @@ SHARED = {
 }
 
 
-def as_mapping(changes: list[str] | None, option: str) -> dict[str, str]:
+def as_mapping(changes: list[str] | None, option: str) -> dict[str, str] | list[dict[str, str]]:
+    """Each `--change` stays by itself, since two for one key are variants."""
     pairs = [change.partition("=") for change in changes or ()]
     for key, equals, _ in pairs:
         if not equals or not key.strip():
             raise refusal(option, f"{quoted(key + equals)} is not KEY=VALUE. Write it with no spaces, as in a=1.")
     if option == "--vary" and len({target_of(key) for key, _, _ in pairs}) < len(pairs):
         raise refusal(option, "it names one number twice. Give one range, or a list such as 6,7,10.")
+    if option == "--change":
+        return [{key: value} for key, _, value in pairs]
     return distinct(option, [(key, value) for key, _, value in pairs])

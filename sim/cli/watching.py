@@ -29,7 +29,7 @@ def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
         yield from (path, *path.parent.glob("*.py"))  # Any of which it may import.
     for root in (Path(), path.parent):
         yield from (*named(root / "cards", [name.casefold()]), root / "strategies" / name)
-    for deck in map(user_path, filter(None, (options.get("cards"), options.get("against")))):
+    for deck in map(user_path, filter(None, (options.get("cards"), *(options.get("against") or ())))):
         yield from (deck,) if deck.is_dir() else (deck, *named(deck.parent, [RULES]))
     yield from (user_path(split_parameters(split_spec(spec)[1])[0]) for spec in options.get("players") or ())
 
@@ -48,7 +48,7 @@ def _stamps(places: Iterable[Path]) -> dict[Path, tuple[int, int, int]]:
 
 def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any]) -> None:
     """`work` takes the cluster. Files are polled, which also works on network drives. Only Ctrl-C ends it."""
-    if options.get("out") or options.get("resume"):
+    if "resume" in options and (options["out"] or options["resume"]):
         raise refusal("--watch", "a saved run is of one deck only. Leave out --watch, or --out and --resume.")
     # Our own workers are kept between runs. A scheduler is called anew each time, so that it may be restarted.
     where = options.get("cluster")

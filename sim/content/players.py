@@ -41,6 +41,7 @@ class Player:
     file_name: str = ""
     is_human: bool = False  # The game stops at his decisions. `file` is then the script that stands in for him.
     script: TomlFile = field(default_factory=lambda: _NO_FILE)  # What a search starts from, and plays on with.
+    is_settled: bool = False  # An `expert` that an analysis keeps as it is, whatever it then changes.
 
     @property
     def is_random(self) -> bool:
@@ -57,7 +58,7 @@ class Player:
     @property
     def adapts(self) -> bool:
         """A trained bot that goes by any other name plays as it is."""
-        return self.has_network and self.asked.casefold() == EXPERT
+        return self.has_network and self.asked.casefold() == EXPERT and not self.is_settled
 
     @property
     def scripted(self) -> "Player":

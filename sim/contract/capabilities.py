@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
-from sim.contract.design import Ideas, Lineup, Trial
+from sim.contract.design import Choice, Ideas, Lineup, Role, Trial
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 
@@ -94,6 +94,48 @@ class DealsCards(ABC):
     def decks_by_seat(self) -> list[str]:
         """Their names, if players are dealt from decks of their own that may differ."""
         return []
+
+
+class DealsToOrder(ABC):
+    """A game that deals a card seldom can deal it every time, which measures it in far fewer games."""
+
+    @abstractmethod
+    def dealing(self, card: str) -> Self | None:
+        """This match, with the card dealt in game N to seat N modulo the players; or None if it cannot be."""
+
+    @abstractmethod
+    def blanked(self, card: str) -> Self | None:
+        """This match with the card's text rubbed out; or None if the card is more than its text."""
+
+
+class HasSecondRole(ABC):
+    role: ClassVar[Role]
+
+    @abstractmethod
+    def counting_role(self) -> Self:
+        """This match, with the tallies that `role_counts` reads."""
+
+    @abstractmethod
+    def role_counts(self, totals: Totals) -> Any:
+        """For each row of the role's table: how often its player then lost, and how often he won."""
+
+
+class OffersCards(ABC):
+    """Its players buy cards, pick them, or build them into decks."""
+
+    @abstractmethod
+    def choices(self, totals: Totals) -> list[Choice]:
+        """Those cards, as these games of the match show them."""
+
+    @abstractmethod
+    def reversing(self, choice: Choice, p: int) -> Self:
+        """This match, where player `p` alone goes without the card; or has some, if his deck list has none."""
+
+
+class HasOpponents(ABC):
+    @abstractmethod
+    def opponents(self) -> list[str]:
+        """What the second player could name, unless he has named something. A card is rated against them all."""
 
 
 class HasTeams(ABC):

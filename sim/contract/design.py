@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Lineup = tuple[tuple[Any, ...], ...]  # Each player's fighters.
+TRIED_COPIES = 2  # Of a card that is in no deck list.
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,29 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Role:
+    """A second way in which the cards of a table come to a player by chance."""
+
+    name: str
+    words: str
+    table: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A card that players take by choice. With a `deck`, that list has so many `copies` of it, which may be none.
+
+    The rules name a `staple` by its id, so the game may be built on it. `takers` is the share of players who took it.
+    """
+
+    card: Any
+    deck: str = ""
+    copies: int = 1
+    staple: bool = False
+    takers: float | None = None
+
+
+@dataclass(frozen=True)
 class Ideas:
     """For each list of a strategy, lines that might be worth adding. Those of `scores` are terms to add to a sum."""
 
@@ -66,6 +90,7 @@ class Design:
     # The cards are dealt at random. Outcomes then have `opening[player, place]`: rows of the content, padded with -1.
     # Place 0 has one deck, and the others share a second.
     dealt: bool = False
+    chosen: bool = False  # A designer's players are asked to choose among cards.
     curve: str = ""  # What the kernel gives to `mark`.
     # An edit that the rules refuse may be the analysis's fault, so it keeps off a designer's locked cells.
     heeds_locks: bool = False

@@ -71,8 +71,8 @@ class Game:
 
     @property
     def has_power(self) -> bool:
-        """Whether its cards can be measured: a game of a designer's own must deal them."""
-        return self.design.dealt or not self.source
+        """Whether its cards can be measured: a game of a designer's own must deal or offer them."""
+        return self.design.dealt or self.design.chosen or not self.source
 
     def catalog(self) -> StrategyCatalog:
         files = strategy_files(self.name, self.home) if self.kept is None else dict(sorted(self.kept.items()))

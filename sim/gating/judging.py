@@ -6,21 +6,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sim.analysis.rating.ways import band_of
 from sim.base.errors import BadInput, hint, quoted
 from sim.base.statistics import z_for
 from sim.contract.game import Match
-from sim.gating.readings import Dominance, DrawnOrder, Reading, Source, sources_of
+from sim.gating.readings import FIRST_LOOK_SHARE, Dominance, DrawnOrder, Flags, Reading, Source, sources_of
 from sim.gating.targets import Band, GameTargets
 from sim.loading.matches import varied
 from sim.running.sampler import Sampler
 from sim.running.watch import LEAST_FINISHED
 
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
-_LOOKS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
+_LOOKS = (1 / FIRST_LOOK_SHARE, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
 _FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
 _LABELS = ("name", "name_ru", "locked")  # Seldom a cause, though the alphabet can set an order of turns.
 _MOST_SUSPECTS, _SUSPECT_GAMES = 8, 100_000
-_NEVER_DRIFT = (Dominance, DrawnOrder)
+_NEVER_DRIFT = (Dominance, DrawnOrder, Flags)
+_WAYS = 16  # The most in which one card is measured.
 
 
 class UnknownCheck(Exception):
@@ -62,6 +64,12 @@ class Check:
         return beyond / max(abs(self.reading.value), 1) if self.reading.unit == "number" else beyond
 
 
+def names_over(check: str) -> list[str]:
+    """Its own name, and those that an exception can give it by: its card's flags, and its whole target."""
+    parts = check.split(".")
+    return [check, *([".".join(parts[:2])] if parts[0] == "flags" else []), parts[0]]
+
+
 def drifts(name: str) -> bool:
     return name == "rounds" or name.startswith(("card_power.", "metrics.player_"))
 
@@ -84,11 +92,12 @@ def _drift(name: str, now: Reading, then: list[float], z: float) -> Reading:
 
 def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float]], alpha: float) -> Iterator[Check]:
     def check(name: str, of: str, reading: Reading, band: Band) -> Check:
-        reason = targets.exceptions.get(name) or targets.exceptions.get(name.partition(".")[0])
+        reason = next(filter(None, map(targets.exceptions.get, names_over(name))), None)
         return Check(targets.game, name, of, reading, band, source.games, reason)
 
     for name, reading in source.read(alpha).items():
         if band := targets.band_of(name):
+            band = band_of(reading.scale, band[1]) if reading.scale else band
             percent = name.startswith("metrics.") and reading.unit == "rate"
             yield check(name, name, reading, (band[0] / 100, band[1] / 100) if percent else band)
         drift = "rounds_drift" if name == "rounds" else f"drift.{name.removeprefix('metrics.')}"
@@ -117,6 +126,7 @@ def judge(
 ) -> list[Check]:
     """Chance alone fails any check, at any look, at most `alpha` of the time. A check that is settled stays so."""
     most_checks = 2 * (len(match.content.rows) + len(match.players)) + 64
+    most_checks += _WAYS * len(match.content.rows) if "flags" in targets.bands else 0
     each, checks, known = alpha / (most_checks * len(_LOOKS)), dict[str, Check](), set[str]()
     for kind in (kind for kind in sources_of(match) if _wanted(targets, kind, baseline)):
         source, watch = kind(match, sampler), sampler.watch
@@ -154,6 +164,10 @@ def _key(edit: dict[str, Any]) -> str:
     return f"{edit['id']}.{edit['field']}".lstrip(".")
 
 
+def _subject(reading: str) -> str:
+    return reading.partition(".")[2].partition(".")[0]
+
+
 def _described(edits: list[dict[str, Any]]) -> str:
     return ", ".join(f"{_key(edit)} from {edit['before']} to {edit['after']}" for edit in edits)
 
@@ -176,7 +190,7 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
             source.play_to(min(_SUSPECT_GAMES, max(check.games for check in failed)))
         return {name: reading for source in sources for name, reading in source.read(1e-4).items()}
 
-    own, undone = {check.source.partition(".")[2] for check in failed}, {}
+    own, undone = {_subject(check.source) for check in failed}, {}
     for key in sorted(
         groups,
         key=lambda key: (
@@ -200,7 +214,7 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
         enough = max([0.25 * max(helps.values(), default=0), 2 * now[name].error if name in now else 0])
         blamed = sorted((key for key in helps if helps[key] > enough), key=lambda key: -helps[key])
         untried = [key for key in groups if key not in undone]
-        keys = blamed or [key for key in untried if key == name.partition(".")[2]] or untried[:_MOST_SUSPECTS]
+        keys = blamed or [key for key in untried if key == _subject(name)] or untried[:_MOST_SUSPECTS]
         return tuple(_described(groups[key]) for key in keys)
 
     return [replace(check, causes=causes(check)) if check.status == FAILED else check for check in checks]

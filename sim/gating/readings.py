@@ -1,14 +1,18 @@
 """Measuring what the targets are about. Each source plays its own games, and can be asked to play more."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from sim.analysis.deals import Deals
-from sim.analysis.power import Gauge, gauge_of
-from sim.analysis.tournament import entrants_of, lead_of, seatings_of
+from sim.analysis.rating.deals import Deals
+from sim.analysis.rating.lineups import Lineups
+from sim.analysis.rating.rating import Rating, power_rows
+from sim.analysis.rating.ways import STAPLE
+from sim.analysis.seating import as_rated, settled, trainings_for
+from sim.analysis.tournament import are_near_copies, entrants_of, lead_of, seatings_of
 from sim.base.statistics import exact_interval, paired, z_for
 from sim.contract.capabilities import CardsSetOrder, wins_by_order
 from sim.contract.game import Match
@@ -18,10 +22,15 @@ from sim.running.runner import Chunk
 from sim.running.sampler import Sampler
 from sim.running.watch import LEAST_FINISHED
 
+FIRST_LOOK_SHARE = 64  # The budget, in the games that a source first plays.
+
 
 @dataclass(frozen=True)
 class Reading:
-    """`unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict."""
+    """`unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict.
+
+    With a `scale` it is not held to the target's own band, but to the one that `power` would hold it to.
+    """
 
     label: str
     unit: str
@@ -30,6 +39,7 @@ class Reading:
     high: float
     error: float
     untested: bool = False
+    scale: str = ""
 
 
 class Source(Protocol):
@@ -116,29 +126,49 @@ class DrawnOrder(Run):
         return _places(wins_by_order(self._match, self._totals), alpha)
 
 
+def _of_card(label: str, row: dict[Any, Any]) -> Reading:
+    untested = row["idle"] or row["finished"] < LEAST_FINISHED
+    return Reading(label, "points", row["effect"], row["low"], row["high"], row["error"], untested, row["scale"])
+
+
 class Power:
+    """Under the table's own players, in the opening deal or the one match-up."""
+
     kinds: tuple[str, ...] = ("card_power",)
 
-    def __init__(self, match: Match, sampler: Sampler, gauge: Gauge | None = None) -> None:
-        self.gauge, self.games = gauge or gauge_of(match, sampler, pairs=False), 0
+    def __init__(self, match: Match, sampler: Sampler, gauge: Deals | None = None) -> None:
+        self.gauge, self.games = gauge or Lineups(match, sampler), 0
 
     def play_to(self, games: int) -> None:
-        self.gauge.extend(range(self.games, games))
+        self.gauge.extend(range(games))
         self.games = games
 
     def read(self, alpha: float) -> dict[str, Reading]:
-        effects = self.gauge.effects(alpha, together=False)
+        rows = power_rows(self.gauge.ways(alpha)).to_dict("records")
+        return {f"card_power.{row['id'].casefold()}": _of_card(f"Power of {row['name']}", row) for row in rows}
+
+
+class Flags:
+    """Every way in which `power` measures a card."""
+
+    kinds: tuple[str, ...] = ("flags",)
+
+    def __init__(self, match: Match, sampler: Sampler) -> None:
+        self._match, self._sampler, self.games = match, sampler, 0
+        self._rating: Rating | None = None
+
+    def play_to(self, games: int) -> None:
+        trainings = trainings_for(FIRST_LOOK_SHARE * games)
+        self._rating = self._rating or Rating(settled(as_rated(self._match), trainings), self._sampler)
+        self._rating.extend(range(games))
+        self.games = games
+
+    def read(self, alpha: float) -> dict[str, Reading]:
+        assert self._rating
         return {
-            f"card_power.{row['id'].casefold()}": Reading(
-                f"Power of {row['name']}",
-                "points",
-                row["effect"],
-                row["low"],
-                row["high"],
-                row["error"],
-                row["idle"] or row["finished"] < LEAST_FINISHED,
-            )
-            for row in effects.to_dict("records")
+            f"flags.{row['id']}.{row['way']}".casefold().rstrip("."): _of_card(f"{row['name']}, {row['when']},", row)
+            for row in self._rating.ways(alpha).to_dict("records")
+            if row["scale"] != STAPLE
         }
 
 
@@ -161,7 +191,10 @@ class Dealt(Run):
 
 
 class Dominance:
-    """Each strategy's score against the one that does best against it. It dominates if even that is high."""
+    """Each strategy's score against the one that does best against it. It dominates if even that is high.
+
+    A near copy of it does not count, unless there is no other strategy.
+    """
 
     kinds: tuple[str, ...] = ("dominance",)
 
@@ -177,11 +210,13 @@ class Dominance:
         self.games, self._each = games, more.stop
 
     def read(self, alpha: float) -> dict[str, Reading]:
-        z, scores = z_for(alpha, max(len(self._names) - 1, 1)), {name: [] for name in self._names}  # type: ignore[var-annotated]
+        z, scores, copies = z_for(alpha, max(len(self._names) - 1, 1)), defaultdict(list), defaultdict(list)  # type: ignore[var-annotated]
         for (a, b), (total, squares) in self._sums.items():
+            is_copy = are_near_copies(self._match, a, b, int(total), int(squares), self._each)
             for name, sign in ((a, 1), (b, -1)):
-                scores[name].append([0.5 + lead / 4 for lead in paired(sign * int(total), int(squares), self._each, z)])
-        worst = {name: np.min(rows, axis=0).tolist() for name, rows in scores.items() if rows}
+                leads = paired(sign * int(total), int(squares), self._each, z)
+                (copies if is_copy else scores)[name].append([0.5 + lead / 4 for lead in leads])
+        worst = {name: np.min(rows, axis=0).tolist() for name in self._names if (rows := scores[name] or copies[name])}
         return {
             f"dominance.{name.casefold()}": Reading(
                 f"Worst score of {name}", "rate", mean, low, high, (high - low) / (2 * z)
@@ -194,4 +229,5 @@ def sources_of(match: Match) -> tuple[type[Source], ...]:
     if not match.game.has_power:
         return Run, Dominance
     order = (DrawnOrder,) if isinstance(match, CardsSetOrder) else ()
-    return (Dealt, *order, Dominance) if match.game.design.dealt else (Run, Power, *order, Dominance)
+    usual = (Dealt,) if match.game.design.dealt else (Run,) if match.game.source else (Run, Power)
+    return (*usual, *order, Flags, Dominance)

@@ -13,7 +13,7 @@ from sim.loading.registry import game_names, is_game_file
 Band = tuple[float, float]
 DEFAULT_BUDGET, DEFAULT_FALSE_ALARMS = 2_000_000, 0.005
 _TABLE = ("players", "cards", "set", "budget")
-_AROUND_ZERO = ("card_power", "turn_order", "drift", "rounds_drift")
+_AROUND_ZERO = ("flags", "card_power", "turn_order", "drift", "rounds_drift")
 _SHARED = ("budget", "false_alarms")
 _AT_MOST = ("unfinished", "dominance")
 _KEYS = (*_TABLE, *_AROUND_ZERO, *_AT_MOST, "rounds", "metrics", "exceptions")
@@ -131,5 +131,5 @@ def read_targets(path: Path) -> Targets:
         problems.add(file.place(name), "has no target. Write one, such as drift = 2, or take the game out.")
     problems.raise_any()
     if not games:
-        raise refusal(path, f"has no targets. Write some under a game's name, such as [{names[0]}] and card_power = 3.")
+        raise refusal(path, f"has no targets. Write some under a game's name, such as [{names[0]}] and flags = 3.")
     return Targets(file, false_alarms, games)

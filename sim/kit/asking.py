@@ -14,8 +14,9 @@ from sim.content.source import Source
 from sim.content.words import in_words, number_of
 from sim.core import decisions
 from sim.core.decisions import is_steered, offer, only_picks, random_place
+from sim.core.state import MAX_MOVES
 from sim.kit.bot_checks import indexes
-from sim.kit.card_moves import as_listed, merge_copies, note_offers
+from sim.kit.card_moves import as_listed, drop_denied, merge_copies, note_offers
 from sim.kit.declared import Declared
 from sim.kit.declaring import arguments_of, extras_of, parameters_of
 from sim.kit.state import DICE, MAX_NOTES
@@ -33,7 +34,7 @@ _UNLISTED = f"""
         if p < 0 or p >= s.players: raise ValueError({_NO_PLAYER!r})
         if len(moves) == 0: raise ValueError({_NO_MOVE!r})
         return checked(s, p, named(s, as_move(question)), moves)
-    if 0 <= p < s.players and only_picks(s, p) and len(moves) and not s._move_count:
+    if 0 <= p < s.players and only_picks(s, p) and 0 < len(moves) <= {MAX_MOVES} and not s._move_count:
         place, picked = random_place(s, len(moves)), 0
         for move in moves: picked, place = as_move(move) if place == 0 else picked, place - 1
         return picked"""
@@ -135,6 +136,8 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
 def _merge_unless_random(s: Any, p: int) -> None:
     if (s._asked | s._delegated) >> p & 1:
         merge_copies(s)
+        if rarely(s._denied[p]):
+            drop_denied(s, p)
 
 
 def asking_helpers(game: Declared) -> dict[str, Any]:

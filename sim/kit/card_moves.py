@@ -5,6 +5,7 @@ from typing import Any
 from sim.compile.jit import routine, rule
 from sim.content.words import COPY_BITS, id_of, is_card
 from sim.kit.card_counts import observe
+from sim.kit.state import NOBODY
 from sim.kit.zone_state import MAX_NUMBERED, OFFERED
 
 _UNSEEN = (
@@ -48,6 +49,25 @@ def merge_copies(s: Any) -> None:
         s._moves[n], s._moves[kept] = s._moves[kept] if is_new else move, move if is_new else s._moves[kept]
         kept += is_new
     s._move_count = kept
+
+
+@rule
+def _is_denied(s: Any, p: int, move: int) -> bool:
+    if not is_card(move) or move & MAX_NUMBERED - 1 >= s._card_total:
+        return (id_of(move) if is_card(move) else move) == s._denied[p]
+    owner = s._owner[s._zone[move & MAX_NUMBERED - 1]]
+    return id_of(move) == s._denied[p] and (owner == NOBODY or (owner == p and s._denied_own != 0))
+
+
+@routine
+def drop_denied(s: Any, p: int) -> None:
+    """As `merge_copies` drops them, unless that would leave no move."""
+    kept = 0
+    for n in range(s._move_count):
+        if not _is_denied(s, p, s._moves[n]):
+            s._moves[n], s._moves[kept] = s._moves[kept], s._moves[n]
+            kept += 1
+    s._move_count = kept if kept else s._move_count
 
 
 @rule

@@ -89,6 +89,7 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
             styles=tuple(game.bots),
             measures=tuple(measure for measure, _ in measures_of(game)),
             dealt=game.dealt > 0 or ("start" in game.hooks and has_deck),
+            chosen=game.by_id and game.decides and bool(game.zones),
             curve=next(iter(game.curves), ""),
             heeds_locks=True,
         ),

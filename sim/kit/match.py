@@ -1,12 +1,13 @@
 """A designer's game with its cards, settings and players."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -28,10 +29,11 @@ from sim.contract.capabilities import (
     HasIdeas,
     HasTeams,
     HasTurnOrder,
+    OffersCards,
     WarnsOfPlay,
     never_fired,
 )
-from sim.contract.design import Ideas
+from sim.contract.design import Choice, Ideas
 from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.totals import Totals
@@ -40,6 +42,7 @@ from sim.kit.abilities import Ability, TextReader, pack_abilities, read_abilitie
 from sim.kit.bot_checks import faults_of_bot
 from sim.kit.callbacks import OwnBot
 from sim.kit.card_set import DECKS, CardSet, Pile
+from sim.kit.choices import choices_in, restocked
 from sim.kit.declaring import extras_of, parameters_of
 from sim.kit.ideas import ideas_for
 from sim.kit.imagining import imagination_of
@@ -55,7 +58,7 @@ from sim.kit.showing import OwnNarrator, OwnPresenter
 from sim.kit.state import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
 from sim.kit.telling import Names
 from sim.kit.vocabulary import Vocabulary
-from sim.kit.word_checks import unknown_words
+from sim.kit.word_checks import named_by_rules, unknown_words
 from sim.kit.zone_state import EVENTS
 from sim.players.learning.bot import Inputs
 from sim.players.learning.practice import MAX_TABLES
@@ -80,8 +83,19 @@ def _has_lines(player: Player) -> bool:
 
 
 class OwnMatch(
-    SeatsStrongBots, ChecksPython, CountsUse, DealsCards, HasDeckLists, HasIdeas, HasTeams, HasTurnOrder, WarnsOfPlay
+    SeatsStrongBots,
+    ChecksPython,
+    CountsUse,
+    DealsCards,
+    HasDeckLists,
+    HasIdeas,
+    HasTeams,
+    HasTurnOrder,
+    OffersCards,
+    WarnsOfPlay,
 ):
+    _denied: tuple[Choice, int] | None = None
+
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         assert game.source
@@ -196,6 +210,9 @@ class OwnMatch(
         s._ending_words[: len(game.endings)] = list(map(number_of, game.endings))
         if self.cards:
             self.cards.pack(s, self.piles, len(teams))
+            if self._denied:
+                choice, p = self._denied
+                s._denied[p], s._denied_own = number_of(choice.card.id.casefold()), choice.takers is None
         elif game.tables:
             cards = [row.card for row in self.content.rows]
             pack_columns(s, game.columns, cards, lambda name: printed_name(game, name))
@@ -274,6 +291,25 @@ class OwnMatch(
             if self.cards and self.cards.decks
             else []
         )
+
+    def choices(self, totals: Totals) -> list[Choice]:
+        if not (self.cards and self.game.design.chosen):
+            return []
+        return list(choices_in(self.cards, self.piles, totals, len(self.players), named_by_rules(self._source)))
+
+    def reversing(self, choice: Choice, p: int) -> Self:
+        assert self.cards
+        other = copy.copy(self)
+        if not choice.deck:
+            other._denied = choice, p
+            return other
+        old = self.cards.decks[choice.deck]
+        new = restocked(old, self.cards.ids[choice.card.id.casefold()], list(self.cards.cards))
+        other.piles = [
+            pile._replace(rows=pile.rows - old + new) if pile.zone.deck_list and pile.owner == p else pile
+            for pile in self.piles
+        ]
+        return other
 
     def ideas(self) -> Ideas:
         return ideas_for(self, self.declared)

@@ -26,6 +26,7 @@ class Words:
     tested: dict[str, Place] = field(default_factory=dict)
     of_cards: dict[str, Place] = field(default_factory=dict)  # It must be an id, or a word that cards have.
     questions: dict[str, Place] = field(default_factory=dict)
+    in_rules: set[str] = field(default_factory=set)  # All but those that only bots use.
     any_question: bool = False  # Some question is not written out.
 
 
@@ -76,6 +77,7 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
                 roles[value] = found.made
     for node in nodes:
         for word in _words_at(node, names):
+            found.in_rules.update(() if is_bot else [word])
             roles.get(node, found.tested if is_bot else found.made).setdefault(word, file.place(node.lineno))  # type: ignore[attr-defined]
 
 
@@ -88,6 +90,10 @@ def words_in(source: Source) -> Words:
         for function in (node for node in rule_nodes(tree_of(file)) if isinstance(node, ast.FunctionDef)):
             _scan(file, function, vars(module), columns, found)
     return found
+
+
+def named_by_rules(source: Source) -> set[str]:
+    return words_in(source).in_rules | {word for zone in declared_in(source).zones.values() for word, _ in zone.cards}
 
 
 def questions_of(source: Source) -> list[str]:

@@ -89,6 +89,9 @@ class _Setup:
     _on_card_count = number()
     _everyone = number()
     _copies_differ = number()  # The rules change some column.
+    # To rate a card: the id that each player may not choose from a shared zone, and whether not from his own either.
+    _denied = array(np.int64, MAX_PLAYERS)
+    _denied_own = number()
 
     _card_at = array(np.int64, MAX_NUMBERED)  # Its number in the rules.
     _row = array(np.int16, MAX_NUMBERED)

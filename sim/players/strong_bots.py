@@ -82,7 +82,7 @@ class SeatsStrongBots(Match):
             f"Check with --player {other}."
             for other in header.beaten_by
         ]
-        if not player.adapts and header.trained_on != trained_on(self):
+        if not (player.adapts or player.is_settled) and header.trained_on != trained_on(self):
             doubts.append(f"{name} was trained on other cards, settings or rules. Only `{EXPERT}` adapts to them.")
         self.doubts += [doubt for doubt in doubts if doubt not in self.doubts]
 
@@ -101,13 +101,10 @@ class SeatsStrongBots(Match):
         """It does not depend on who is at this table, but for their number."""
         lineups = self.practice_lineups(random.Random(0))
         tables = {tuple(one): self.learners(one).pack_scripts() for one in lineups}
-        return School(
-            self.rules_machine,
-            self.inputs(),
-            [tables[tuple(one)] for one in lineups],
-            teams_of(self),
-            unfinished_code(self),
-        )
+        return self.school_of([tables[tuple(one)] for one in lineups])
+
+    def school_of(self, tables: Sequence[Any], learners: Sequence[int] = ()) -> School:
+        return School(self.rules_machine, self.inputs(), tables, teams_of(self), unfinished_code(self), learners)
 
     def warm_up(self) -> None:
         super().warm_up()

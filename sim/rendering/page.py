@@ -40,6 +40,19 @@ def game_page(data: "ReportData", files: list[str], in_site: bool) -> str:
     )
 
 
+def comparison_page(result: AnalysisData, edits: Mapping[str, list[dict[str, Any]]]) -> str:
+    """Without the commands, which would not work on a reader's machine."""
+    return _PAGES.get_template("comparison.html").render(
+        result=result,
+        game=result._match.game,
+        notes=[note for note in result.notes if not note.startswith(" ") and not note.endswith(":")],
+        footer=summary_of(result)[-1],
+        edits=edits,
+        sections=[_shown(result, section, charts=True) for section in sections_of(result)],
+        version=__version__,
+    )
+
+
 def index_page(reports: Mapping[str, "ReportData"]) -> str:
     return _PAGES.get_template("index.html").render(reports=reports, version=__version__)
 

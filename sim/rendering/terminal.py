@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Collection
 from typing import IO, Any
 
 from sim.analysis.results import AnalysisData, Catalogue, Checked, Findings, Replay, Report, VerdictData, Workspace
@@ -12,11 +13,12 @@ Answer = Catalogue | Checked | Replay | Report | Findings | VerdictData | Worksp
 _FINDINGS, _CHECKS = 5, 30
 
 
-def show(answer: Answer, file: IO[str] | None = None) -> None:
+def show(answer: Answer, file: IO[str] | None = None, wanted: Collection[str] = ()) -> None:
+    """No shortened table leaves out a card that is `wanted`, or that the command edited or was asked about."""
     screen = Screen(file or sys.stdout)
     match answer:
         case Findings():
-            _show_result(screen, answer)
+            _show_result(screen, answer, {*wanted, *_of_interest(answer)})
         case Report():
             for data in answer._games.values():
                 screen.say(f"{data.run._match.game.title}, from {data.run.games:,} games", "bold")
@@ -57,7 +59,20 @@ def as_text(answer: Answer) -> str:
     return text.getvalue()
 
 
-def _show_result(screen: Screen, result: Findings) -> None:
+def _of_interest(result: Findings) -> set[str]:
+    facts = vars(result).get("facts", {})
+    ids = [key.rpartition(".")[0] for key in result.changes] + facts.get("asked", [])
+    ids += [edit["id"] for edit in facts.get("edits", ())] + list(getattr(result.tables.get("edits"), "id", ()))
+    return {card.casefold() for card in ids if card}
+
+
+def _shortened(cells: list[list[str]], kept: set[int]) -> list[list[str]]:
+    return [
+        row if i in kept else ["…"] for i, row in enumerate(cells) if i in kept or (i - 1 in kept and i < max(kept))
+    ]
+
+
+def _show_result(screen: Screen, result: Findings, wanted: Collection[str]) -> None:
     from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
 
     lead, *lines = ([result._match.game.title] if not isinstance(result, AnalysisData) else []) + summary_of(result)
@@ -72,12 +87,12 @@ def _show_result(screen: Screen, result: Findings) -> None:
         if section.grid:
             _show_grid(screen, title, rows_of(result, section), *section.grid)
             continue
-        if section.brief and len(cells) > section.brief and section.top:
-            title, cells = f"{title}: {section.brief} of {len(cells)} (--json has all)", cells[: section.brief]
-        elif section.brief and len(cells) > section.brief:
-            half = section.brief // 2
-            title += f": the best and worst {half} of {len(cells)} (--json has all)"
-            cells = [*cells[:half], ["…"], *cells[-half:]]
+        if section.brief and len(cells) > section.brief:
+            half, ids = section.brief // 2, rows_of(result, section).get("id", ())
+            usual = set(range(section.brief)) if section.top else {*range(half), *range(len(cells) - half, len(cells))}
+            kept = usual | {i for i, card in enumerate(ids) if card.casefold() in wanted}
+            some = f"{len(kept)}" if section.top or kept != usual else f"the best and worst {half}"
+            title, cells = f"{title}: {some} of {len(cells)} (--json has all)", _shortened(cells, kept)
         screen.table(title, [column.label for column in columns], cells, [c.style != "text" for c in columns])
     screen.warn(result.warnings)
 

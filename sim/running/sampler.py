@@ -34,6 +34,10 @@ class Sampler:
         """On a seed that a search has not seen."""
         return replace(self, seed=(self.seed + 1_000_003 * step) % MAX_SEED)
 
+    def part(self, number: int) -> "Sampler":
+        """For one of several measurements that must have games of their own. The first has this seed's."""
+        return replace(self, seed=(self.seed + 1_000_000_000_039 * number) % MAX_SEED)
+
     def digests(self, job: Job, games: range, digest: runner.Digest) -> Iterator[Any]:
         for count, digested in runner.chunks(job, games, self.executor, digest=partial(_counted, digest)):
             self.advance(count)
@@ -58,8 +62,14 @@ class Sampler:
         if counts.games and isinstance(match, WarnsOfPlay):
             watch.signs.update(match.signs(counts))
 
-    def outcomes(self, match: Match, games: range) -> Any:
-        return np.concatenate(list(self.watched(match, games, _outcomes)))
+    def outcomes(self, match: Match, games: range, totals: Totals | None = None) -> Any:
+        """The games are also added to `totals`."""
+        if totals is None:
+            return np.concatenate(list(self.watched(match, games, _outcomes)))
+        parts = list(self.watched(match, games, _with_totals))
+        for _, counted in parts:
+            totals.add(counted)
+        return np.concatenate([outcomes for outcomes, _ in parts])
 
     def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any:
         """For a study, which changes the packed record itself."""
@@ -78,6 +88,10 @@ def _inspected(digest: runner.Digest, unfinished: int, kept: tuple[str, ...], ch
 
 def _outcomes(chunk: runner.Chunk) -> Any:
     return np.asarray(chunk.outcomes)
+
+
+def _with_totals(chunk: runner.Chunk) -> tuple[Any, Totals]:
+    return _outcomes(chunk), chunk.totals()
 
 
 def blocks(games: range) -> Iterator[range]:

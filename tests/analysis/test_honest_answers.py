@@ -9,19 +9,21 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-
-import sim
 from sim.analysis.deals import Deals
 from sim.analysis.lineups import _fitted
+
+import sim
 from sim.analysis.power import ALPHA, with_verdicts
 from sim.base.notices import isolated, printable
 from sim.loading.prepare import prepare
 from sim.rendering.charts import render
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
-from tests.helpers import EVEN, SIGMAS, write_deck
+from tests.helpers import EVEN, RELEASED, SIGMAS, write_deck
 
 pytestmark = pytest.mark.slow
+
+FIGHT = ["tactician", "checkpoint:tactician"]
 
 TESTS = Path(__file__).parents[1]
 CASES = TESTS / "cases"
@@ -119,7 +121,7 @@ def test_cards_that_only_multiply_the_odds_are_no_combo():
 
 
 def test_the_uprisings_ceiling_is_no_combo_and_its_uncast_spells_get_no_verdict():
-    result = sim.power("uprising", 60_000, strategies=[])
+    result = sim.power("uprising", 60_000, cards=RELEASED / "uprising", players=FIGHT, strategies=[])
     cards, combos = result.tables["power"].set_index("id"), result.tables["combos"]
     assert not (combos["first"] + combos.second == "void-witch" * 2).any() and len(combos) < result.pairs_tested / 4
     assert set(cards.verdict[["sleep", "hex", "slow"]]) == {"untested"} and cards.verdict["bolt"] == "strong"

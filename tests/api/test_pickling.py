@@ -68,6 +68,7 @@ def test_the_results_of_every_command():
         "tournament": sim.tournament("pillar", 100),
         "exploit": sim.exploit("fudge", 500),
         "tune": sim.tune(SKIRMISH, 500),
+        "train": sim.train(PIG, 50, out="bot.toml"),
         "report": sim.report(PIG, 50),
         "gate": sim.gate(targets="targets.toml"),
     }

@@ -164,8 +164,9 @@ def test_every_chart_can_be_drawn_even_from_one_game(game):
 
 
 @pytest.mark.parametrize("game", NAMES, ids=name_of)
-def test_the_bundled_rules_file_lists_every_setting_at_its_default(game):
+def test_the_bundled_rules_file_lists_every_setting_and_any_other_default(game):
     content = prepare(game).content
-    newer = set(content.settings.added_since_release)
-    assert content.settings.model_dump(exclude=newer) == type(content.settings)().model_dump(exclude=newer)
+    lines = {line.split()[0]: line for line in content.rules_text.splitlines() if line}
+    for name, default in type(content.settings)().model_dump().items():
+        assert getattr(content.settings, name) == default or f"{json.dumps(default)} if left out" in lines[name]
     assert set(content.setting_places) == set(type(content.settings).model_fields)

@@ -21,7 +21,7 @@ from sim.players.learning.training import Training
 from sim.players.positions import Playthrough
 from tests.helpers import EXAMPLES, PIG, RELEASED_PIG, ROOT, complaint, untimed, write_deck
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.trains]
 
 TAKE_AWAY, FOUR = (str(ROOT / "docs" / "examples" / f"{name}.py") for name in ("take_away", "four_in_a_row"))
 SHIPPED = ["brawl", "qi", "fudge", "uprising"]

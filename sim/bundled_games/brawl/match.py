@@ -1,8 +1,10 @@
 """A brawl that is ready to play: the game's side of the contract."""
 
+import copy
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.deck import doubtful_tags, hidden_statuses, read_deck, stray_abilities
@@ -23,8 +25,17 @@ from sim.content.loading import Content
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
 from sim.content.words import number_of
-from sim.contract.capabilities import CardsSetOrder, CountsUse, DealsCards, HasIdeas, WarnsOfPlay, never_fired
-from sim.contract.design import Ideas
+from sim.contract.capabilities import (
+    CardsSetOrder,
+    CountsUse,
+    DealsCards,
+    DealsToOrder,
+    HasIdeas,
+    HasSecondRole,
+    WarnsOfPlay,
+    never_fired,
+)
+from sim.contract.design import Ideas, Role
 from sim.contract.game import Game
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
@@ -40,9 +51,11 @@ def _idle(signs: Mapping[Any, int]) -> list[str]:
     return list(dict.fromkeys(card for (card, _), fired in signs.items() if not fired))
 
 
-class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, HasIdeas):
+class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, DealsToOrder, HasIdeas, HasSecondRole):
     machine = Machine("brawl", play, State, BrawlOutcome)
     sign_tallies = ("attacks_with", "entered", "fired")
+    role = Role("replacement", "as a replacement leader", "adventurers")
+    _ordered, _counts_replacements = NOBODY, False
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
@@ -88,6 +101,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
                 ids[leaders[-1]] = ""
         states = pack(self.deck, self.content.settings, self.strategies, leaders)
         s = states[0]
+        s._ordered, s._counts_replacements = self._ordered + 1, self._counts_replacements
         pack_foresight(s, self.foresight)
         pack_random(s, [player.scripted.is_random for player in self.players])
         for p, player in enumerate(self.players):
@@ -113,6 +127,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
             "attacks_with": (cards - self.deck.count("influence"),),
             "fired": (len(self.deck.all_abilities),),
             "order_wins": (len(self.players),),
+            **({"_replacements": (len(self.content.rows_of("adventurers")), 2)} if self._counts_replacements else {}),
         }
 
     def signs(self, totals: Totals) -> dict[Any, int]:
@@ -147,6 +162,35 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
 
     def opening_places(self) -> range:
         return range(self.content.settings.opening_cards + 1)
+
+    def _row_of(self, card: str) -> int:
+        return [row.card.id.casefold() for row in self.deck.rows].index(card.casefold())
+
+    def dealing(self, card: str) -> Self | None:
+        row = self.deck.rows[i := self._row_of(card)]
+        is_open = not any(player.who for player in self.players)
+        if not row.card.copies or not (
+            is_open if row.spec.kind == "adventurer" else self.content.settings.opening_cards
+        ):
+            return None
+        other = copy.copy(self)
+        other._ordered = self.deck.copies.index(i)
+        return other
+
+    def blanked(self, card: str) -> Self | None:
+        if self.deck.rows[i := self._row_of(card)].spec.kind != "influence":
+            return None
+        other = copy.copy(self)
+        other.deck = replace(self.deck, abilities=[*self.deck.abilities[:i], [], *self.deck.abilities[i + 1 :]])
+        return other
+
+    def counting_role(self) -> Self:
+        other = copy.copy(self)
+        other._counts_replacements = True
+        return other
+
+    def role_counts(self, totals: Totals) -> Any:
+        return totals.tallies["_replacements"]
 
     def ideas(self) -> Ideas:
         return Ideas(IDEAS, scores=("attack", "payer"))

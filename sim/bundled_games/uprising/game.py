@@ -151,7 +151,7 @@ GAME = Game(
         curve="health",
         stats=tuple(Stat(name, "builds") for name in ("vitality", *STATS[:5], "limit")),
         budgeted=("builds",),
-        styles=("tactician", "protector", "saboteur"),
+        styles=("veteran", "tactician", "protector", "saboteur"),
         rulings={
             "default_bot": (),
             **dict.fromkeys(("engaged_penalty", "behind_bonus", "story_tests"), (0, 2)),

@@ -20,9 +20,18 @@ from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.content.callbacks import Part
 from sim.content.loading import Content
-from sim.content.players import Player
+from sim.content.players import Player, split_spec
 from sim.content.words import number_of
-from sim.contract.capabilities import CountsUse, HasBuilds, HasIdeas, Question, RaisesQuestions, Tables, WarnsOfPlay
+from sim.contract.capabilities import (
+    CountsUse,
+    HasBuilds,
+    HasIdeas,
+    HasOpponents,
+    Question,
+    RaisesQuestions,
+    Tables,
+    WarnsOfPlay,
+)
 from sim.contract.design import Ideas, Trial
 from sim.contract.game import Game
 from sim.contract.machine import Machine
@@ -35,7 +44,7 @@ _USUAL_PARTY, _PRACTICE_PARTIES = 4, 12
 SPREADING, _DECISIVE = "several_targets", 0.2
 
 
-class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds):
+class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds, HasOpponents):
     machine = Machine("uprising", play, State)
     sign_tallies = ("used",)
     lists = LISTS
@@ -170,6 +179,11 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
         moves = self.packer.moves
         had = {moves[move].id for fighter in self.sides[0].fighters for move, _ in self.packer.known_by(fighter)}
         return had - {move.id for move, uses in zip(moves, totals.tallies["used"][0], strict=True) if uses}
+
+    def opponents(self) -> list[str]:
+        if split_spec(self.players[1].spec)[0]:
+            return []
+        return [who for who in self.encounters if self.wave_of([who]).fighters]
 
     def trials(self) -> list[Trial]:
         """The foes stay as they are. A spell is the only one of its colour that player 1's casters know."""

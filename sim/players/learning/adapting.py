@@ -55,10 +55,15 @@ def _parsed(text: str) -> TomlFile:
     return TomlFile(EXPERT, text, tomllib.loads(text))
 
 
-def _trained(match: Match, file: TomlFile, header: Header | None, school: Callable[[], School]) -> TomlFile:
-    games, weights = (header.adapting_games, weights_of(file)) if header else (None, None)
-    with with_jit(), progress(f"Training {EXPERT}", games) as advance:
-        training = Training(school(), weights, 0, arguments.threads(None), games, USUAL_WORK // _UNASKED_SHARE)
+def _games_for(header: Header | None) -> tuple[int | None, int]:
+    """How long it trains: for so many games, or else for so much work."""
+    return header.adapting_games if header else None, USUAL_WORK // _UNASKED_SHARE
+
+
+def _trained(match: Match, file: TomlFile, header: Header | None, school: School, seed: int) -> TomlFile:
+    games, work = _games_for(header)
+    with progress(f"Training {EXPERT}", games) as advance:
+        training = Training(school, weights_of(file) if header else None, seed, arguments.threads(None), games, work)
         shown = 0
         for _ in training.stages():
             advance(training.games - shown)
@@ -69,24 +74,32 @@ def _trained(match: Match, file: TomlFile, header: Header | None, school: Callab
     return as_file(new, training.weights, EXPERT)
 
 
-def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlFile:
-    """The cache only saves time: the same bot comes out without it."""
-    header, wanted = header_of(file) if WEIGHTS in file.values else None, trained_on(match)
-    if header and header.trained_on == wanted:
-        return file
-    if header:
-        notice(
-            f"`{EXPERT}` was trained on other cards, settings or rules, so it plays as it does after "
-            f"{header.adapting_games:,} more games on these."
-        )
-    else:
-        command = command_line(["brawlsim", "train", match.game.address or match.game.name])
-        notice(f"This game has no `{EXPERT}` yet, so one is trained briefly. For a stronger one, use `{command}`.")
-    key = hashlib.sha256(f"{code_hash()} {wanted} {file.text}".encode()).hexdigest()[:24]
+def trained_further(
+    match: Match, file: TomlFile, school: Callable[[], School], seed: int = 0, lesson: str = ""
+) -> TomlFile:
+    """`lesson` tells a special school from the match's own. The cache only saves time."""
+    header = header_of(file) if WEIGHTS in file.values else None
+    about = code_hash(), trained_on(match), _games_for(header), seed, lesson, file.text
+    key = hashlib.sha256(repr(about).encode()).hexdigest()[:24]
     if kept := read_checked(path := cache_folder() / f"{EXPERT}-{key}.trained"):
         return _parsed(kept.decode())
-    new = _trained(match, file, header, school)
+    with with_jit():
+        new = _trained(match, file, header, school(), seed)
     with suppress(OSError):
         write_checked(path, new.text.encode())
         forget_oldest(path.parent, "*.trained", _KEPT)
     return new
+
+
+def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlFile:
+    if WEIGHTS not in file.values:
+        command = command_line(["brawlsim", "train", match.game.address or match.game.name])
+        notice(f"This game has no `{EXPERT}` yet, so one is trained briefly. For a stronger one, use `{command}`.")
+    elif (header := header_of(file)).trained_on == trained_on(match):
+        return file
+    else:
+        notice(
+            f"`{EXPERT}` was trained on other cards, settings or rules, so it plays as it does after "
+            f"{header.adapting_games:,} more games on these."
+        )
+    return trained_further(match, file, school)

@@ -34,6 +34,7 @@ class Practice(Scoring):
     teams = array(np.int64, MAX_PLAYERS)
     table_count = number()
     table_at = array(np.int64, MAX_TABLES)  # The game's records, one for each lineup.
+    lone_learner = array(np.int64, MAX_TABLES)  # One more than the only team that learns at a table; or 0.
     seat_at = array(np.int64, MAX_PLAYERS)
     network_at = number()
     earlier_count = number()
@@ -129,11 +130,11 @@ def _learn_from(t: Practice, w: Weighing, result: float) -> None:
 
 
 @rule
-def _seat(t: Practice, key: int) -> None:
+def _seat(t: Practice, key: int, lone: int) -> None:
     """In a game against an earlier self, one team learns."""
-    meets_earlier = t.earlier_count > 0 and scale(word_at(key, 1), _EARLIER_SHARE) == 0
+    meets_earlier = t.earlier_count > 0 and (lone != 0 or scale(word_at(key, 1), _EARLIER_SHARE) == 0)
     earlier_at = t.earlier_at[scale(word_at(key, 2), t.earlier_count)]
-    learning = t.teams[scale(word_at(key, 3), t.players)]
+    learning = lone - 1 if lone else t.teams[scale(word_at(key, 3), t.players)]
     for p in range(t.players):
         w = record_at(t.seat_at[p], Weighing)
         w.learns = not meets_earlier or t.teams[p] == learning
@@ -147,7 +148,7 @@ def _practise(practices: Any, outcomes: Any, first: int) -> None:
         table = game % t.table_count
         s = record_at(t.table_at[table], BaseState)
         t.dice = word_at(s.seed, game)
-        _seat(t, t.dice)
+        _seat(t, t.dice, t.lone_learner[table])
         if call_kernel(t.kernel_at, t.table_at[table], t.outcome_at, game):
             t.failed_game, t.failed_table = game, table
             return

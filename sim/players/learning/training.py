@@ -16,7 +16,17 @@ from sim.compile.vectors import vectors
 from sim.content.callbacks import linked
 from sim.contract.machine import Machine, Outcome
 from sim.players.learning.bot import Inputs, LoadedNetwork, seat_network, weighing_for
-from sim.players.learning.network import ANSWER, GAIN_BITS, MAX_LISTED, MAX_ROWS, ONE, QUESTION, WEIGHT_BITS
+from sim.players.learning.network import (
+    ANSWER,
+    COMMON,
+    GAIN_BITS,
+    MAX_LISTED,
+    MAX_ROWS,
+    MOVE,
+    ONE,
+    QUESTION,
+    WEIGHT_BITS,
+)
 from sim.players.learning.optimiser import MAX_THREADS, OPTIMISER, ROW_SIZE, SLOW, Optimiser
 from sim.players.learning.practice import MAX_EARLIER, PRACTICE, SQUARE_UNIT, Practice
 from sim.players.learning.strategy_file import Weights
@@ -32,6 +42,7 @@ _MOST_AT_ONCE = 4096  # Games.
 _LEAST_USUAL = 20
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
 _STEP, _DECAY, _LOOK_AHEAD = 0.003, 0.02, 0.85
+_SOFTENING = 4
 _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.12, 0.012
 
 
@@ -44,6 +55,7 @@ class School:
     tables: Sequence[Any]
     teams: Sequence[int]
     unfinished: int  # The number of that ending.
+    learners: Sequence[int] = ()  # If given, one seat learns at each table, and the other teams play on as they did.
 
 
 class _Pupil:
@@ -57,6 +69,7 @@ class _Pupil:
         t.players, t.teams[: len(school.teams)], t.fair_score = len(school.teams), school.teams, 1 / max(sides, 2)
         t.network_at, t.slopes_at, t.failed_game = network.address, self.slopes.ctypes.data, -1
         t.usual = _LEAST_USUAL
+        t.lone_learner[: len(school.learners)] = [school.teams[p] + 1 for p in school.learners]
         self.tables = [linked(school.machine.state, copy_of(states)) for states in school.tables]
         t.table_count, t.table_at[: len(self.tables)] = len(self.tables), [one.ctypes.data for one in self.tables]
         for p in range(len(school.teams)):
@@ -69,6 +82,13 @@ class _Pupil:
     def taken(self, name: str) -> int:
         count, self.fields[name][0] = int(self.fields[name][0]), 0
         return count
+
+
+def _softened(weights: Weights) -> Weights:
+    """It prefers the same moves, but less surely. Or it would never try a card again that it has given up."""
+    outputs, divisors = (COMMON[ANSWER], COMMON[MOVE]), np.repeat([_SOFTENING, 1], ROW_SIZE // 2)
+    met = {key: np.rint(row / divisors) if key[0] in outputs else row for key, row in weights.met.items()}
+    return Weights(weights.listed, met)
 
 
 class Training:
@@ -90,7 +110,7 @@ class Training:
         self._school, self._seed, self._most_games, self._most_work = school, seed, games, work
         self._is_new = weights is None
         self._practise, self._improve = PRACTICE.compiled(), OPTIMISER.compiled()
-        self._network = LoadedNetwork(school.inputs.listed, weights or Weights({}, {}))
+        self._network = LoadedNetwork(school.inputs.listed, _softened(weights or Weights({}, {})))
         # A run with this seed must not meet the games that it learned from.
         own_seed = int.from_bytes(hashlib.sha256(b"training %d" % seed).digest()[:7])
         self._pupils = [_Pupil(school, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
@@ -208,10 +228,13 @@ class Training:
                 if stage == 0 or (self._steps > 10 * stage and (self._is_new or stage % 4 == 0)):
                     self._survey(_LATER_SURVEY)
                     self._take_up_rows()
+                if stage == 0 and self._school.learners:
+                    self._keep_a_copy()
                 while self.progress < (stage + 1) / STAGES:
                     self._learn_a_batch(pool)
                     yield stage
-                self._keep_a_copy()
+                if not self._school.learners:
+                    self._keep_a_copy()
                 yield stage + 1
 
     def _keep_a_copy(self) -> None:

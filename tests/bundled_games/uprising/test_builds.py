@@ -15,12 +15,12 @@ def fault(**changes):
 
 
 def test_u1_a_build_has_27_points():
-    assert fault(vanguard__melee=9) == (
+    assert fault(vanguard__melee=10) == (
         "--set vanguard.melee: 'vanguard' has 29 points in stats and skills (U1), and may have 27. "
         "Take 2 out, or raise build_points."
     )
-    assert "28 points" in fault(slicer__skills="hack 7, steal 1")
-    assert sim.check("uprising", set={"vanguard.melee": 6}).warnings == [
+    assert "28 points" in fault(slicer__skills="hack 4, steal 1")
+    assert sim.check("uprising", set={"vanguard.melee": 7}).warnings == [
         "The build 'vanguard' uses only 26 of its 27 points in stats and skills (U1)."
     ]
 
@@ -53,8 +53,8 @@ def test_u2_skills_need_points_and_known_names():
 
 
 def test_u3_as_many_spells_as_magic_and_three_copies():
-    assert "has 2 white spells (U3), and may have 1. Take 1 out, or raise its white_magic." in fault(
-        chimera__spells="heal heal"
+    assert "has 3 white spells (U3), and may have 2. Take 1 out, or raise its white_magic." in fault(
+        chimera__spells="heal heal heal"
     )
     assert "has 2 black spells (U3), and may have 1" in fault(chimera__spells="doom quake")
     assert "'bolt' is there 4 times. U3 allows 3." in fault(elementalist__spells="bolt bolt bolt bolt")

@@ -47,8 +47,9 @@ def test_hit_and_status_chances_are_binomial(mine, his, face, move, holds):
 
 def test_in_the_bundled_scenarios_everything_occurs_and_fights_end():
     used, counts, statuses = Counter(), 0, Counter()
+    unowned = {"archdemon.spells": "shadow flare doom sunder confusion"}
     for party, foes, bot, other in product(PARTIES, [*BUNDLED.encounters, *BUNDLED.chapters, *PARTIES], BOTS, BOTS):
-        match = prepare("uprising", players=[f"{party}:{bot}", f"{foes}:{other}"])
+        match = prepare("uprising", None, unowned, [f"{party}:{bot}", f"{foes}:{other}"])
         totals = runner.play(match.job(0), range(1000), runner.Threads(2))
         assert totals.endings[UNFINISHED] < 10, (party, foes, bot, other)
         counts += totals.tallies["counts"].sum(axis=0)
@@ -76,9 +77,9 @@ def test_the_studies_equal_runs_with_the_same_change():
 
     tables = sim.run("uprising", 500, seed=3).tables
     cell = tables["builds"].query("build == 'slicer' and encounter == 'factory'").win_rate.item()
-    assert cell == wins(["vanguard+gunslinger+star-maiden+slicer:tactician", "factory:tactician"])
+    assert cell == wins(["vanguard+gunslinger+star-maiden+slicer:veteran", "factory:veteran"])
     point = tables["stat_worth"].set_index(["id", "stat"]).loc["star-maiden", "white_magic"]
-    assert (point.before, point.after) == (wins(), wins(**{"build_points": 28, "star-maiden.white_magic": 7}))
+    assert (point.before, point.after) == (wins(), wins(**{"build_points": 28, "star-maiden.white_magic": 5}))
     assert tables["worth"].query("id == 'radiance'").before.item() == wins(**{"radiance.copies": 0})
 
 

@@ -22,12 +22,17 @@ def _stacked(s: State, leaders: bool) -> int:
 
 
 @rule
-def _draw_adventurer(s: State) -> int:
-    i = _stacked(s, True) if in_script(s, DEAL) else pick(s, DEAL, s.leaders_left)
+def _take_adventurer(s: State, i: int) -> int:
+    """Those who were drawn are kept past the deck's end, where they are counted."""
     card = s.leader_deck[i]
     s.leaders_left -= 1
-    s.leader_deck[i] = s.leader_deck[s.leaders_left]
+    s.leader_deck[i], s.leader_deck[s.leaders_left] = s.leader_deck[s.leaders_left], card
     return card
+
+
+@rule
+def _draw_adventurer(s: State) -> int:
+    return _take_adventurer(s, _stacked(s, True) if in_script(s, DEAL) else pick(s, DEAL, s.leaders_left))
 
 
 @rule
@@ -148,6 +153,17 @@ def _take_lead(s: State, p: int, card: int) -> None:
     enlist(s, p, card)
 
 
+@routine
+def _set_aside(s: State, card: int) -> int:
+    """From a fresh deck. Returns its place in its gang's deal. An adventurer is ordered only if no leader is named."""
+    if card < s.adventurer_count:
+        _take_adventurer(s, card)
+        return 0
+    s.cards_left -= 1
+    s.brawl_deck[card - s.adventurer_count] = s.brawl_deck[s.cards_left]
+    return 1 + s.game // s.players % s.opening_cards
+
+
 @rule
 def deal(s: State) -> None:
     """B2, B3: a leader and brawl cards for each seat; those who do not join wait until all leaders are in."""
@@ -156,15 +172,18 @@ def deal(s: State) -> None:
         s.leader_deck[i] = s.fresh_leaders[i]
     for i in range(s.cards_left):
         s.brawl_deck[i] = s.adventurer_count + i
-    waiting = 0
+    waiting, ordered, holder, place = 0, s._ordered - 1, NOBODY, NOBODY
+    if rarely(s._ordered):
+        holder, place = s.game % s.players, _set_aside(s, ordered)
     for seat in range(s.players):
         p = s.ring[seat]
-        _take_lead(s, p, s.first_leader[p] if s.first_leader[p] != NOBODY else _draw_adventurer(s))
+        leader = ordered if p == holder and place == 0 else s.first_leader[p]
+        _take_lead(s, p, leader if leader != NOBODY else _draw_adventurer(s))
         s.opening[p, 0] = s.row[s.leader[p]]
         for i in range(1, MAX_DRAWS + 1):
             s.opening[p, i] = NOBODY
         for i in range(1, s.opening_cards + 1):
-            card = _draw_brawl_card(s, p)
+            card = ordered if p == holder and place == i else _draw_brawl_card(s, p)
             s.opening[p, i] = s.row[card] if card != NOBODY else NOBODY
             if not _keep(s, p, card):
                 s.gang[card] = p

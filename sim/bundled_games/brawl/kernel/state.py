@@ -94,6 +94,7 @@ class Cards:
     first_leader = array(np.int16, MAX_GANGS)
     fresh_leader_count = number()
     fresh_leaders = array(np.int16, MAX_DECK)
+    _ordered = number()  # One more than a card that the gangs take turns to be dealt, game by game; or 0.
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -279,6 +280,8 @@ class Tally:
 
     dealt = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
     dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
+    _counts_replacements = flag(Lasts.MATCH)
+    _replacements = array(np.int64, MAX_DECK, 2, lasts=Lasts.TOTAL)  # By row, and by whether the gang went on to win.
     entered = array(np.int64, MAX_CARDS, used="card_count")
     played = array(np.int64, MAX_CARDS, used="card_count")
     knocked_out = array(np.int64, MAX_CARDS, used="card_count")

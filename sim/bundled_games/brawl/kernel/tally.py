@@ -101,6 +101,8 @@ def count_game(s: State, outcome: BrawlOutcome) -> None:
     outcome.winner, outcome.ending, outcome.rounds, outcome.cut_short = s.winner, s.ending, s.round_number, s.chain_cut
     mark_mana(s)
     _describe_feel(s, outcome)
+    for i in range(s.leaders_left, (s.adventurer_count - s.players) * s._counts_replacements):
+        s._replacements[s.row[s.leader_deck[i]], int(s.gang[s.leader_deck[i]] == s.winner)] += 1
     for p in range(s.players):
         won = int(p == s.winner)
         s.order_wins[s.first_place[p]] += won

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.naming import names_of
-from sim.base.statistics import paired, z_for
+from sim.analysis.rating.ways import MAIN, as_way, joined
+from sim.base.statistics import z_for
 from sim.contract.capabilities import FieldsTeams, unused_cards
-from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.running.runner import Chunk
@@ -22,7 +22,7 @@ from sim.running.watch import unfinished_code
 _AT_ONCE = 10_000
 
 
-def _half_points(winners: Any, p: int) -> Any:
+def half_points(winners: Any, p: int) -> Any:
     return 2 * (winners == p).astype(np.int16) + (winners < 0)
 
 
@@ -44,11 +44,15 @@ def _fitted(members: Any, scores: Any) -> tuple[Any, Any]:
 
 
 class Lineups:
-    def __init__(self, match: Match, sampler: Sampler, pairs: bool = True, only: Collection[str] = ()) -> None:
+    def __init__(
+        self, match: Match, sampler: Sampler, sizes: Collection[int] = (1,), only: Collection[str] = ()
+    ) -> None:
+        """`sizes` says whether it tries cards, pairs or both. With `only`, it tries the cards of those cards' kinds."""
         assert isinstance(match, FieldsTeams)
         self._match, self._sampler, self._names = match, sampler, names_of(match)
-        wanted = (trial for trial in match.trials() if trial.plays and (pairs or len(trial.cards) == 1))
-        self._trials = [trial for trial in wanted if not only or trial.cards[0].id in only]
+        wanted = [trial for trial in match.trials() if trial.plays and len(trial.cards) in sizes]
+        kinds = {trial.kind for trial in wanted if not only or trial.cards[0].id in only}
+        self._trials = [trial for trial in wanted if trial.kind in kinds]
         lineups = dict.fromkeys(lineup for trial in self._trials for lineup, _ in trial.plays)
         self._totals = {lineup: Totals(sampler.seed) for lineup in lineups}
         self._scale = np.array([1 / (2 * len(trial.plays)) for trial in self._trials])
@@ -76,10 +80,10 @@ class Lineups:
 
     def extend(self, games: range) -> None:
         """They are shared among the lineups."""
-        for block in blocks(range(self._each, -(-games.stop // max(len(self._totals), 1)))):
+        for block in blocks(range(self._each, -(-games.stop // len(self._totals)) if self._totals else 0)):
             winners = {lineup: self._winners(lineup, block) for lineup in self._totals}
             for part in (slice(start, start + _AT_ONCE) for start in range(0, len(block), _AT_ONCE)):
-                points = [sum(_half_points(winners[one][part], p) for one, p in trial.plays) for trial in self._trials]
+                points = [sum(half_points(winners[one][part], p) for one, p in trial.plays) for trial in self._trials]
                 columns = np.array(points, float).reshape(len(points), -1)
                 self._sums += columns.sum(axis=1)
                 self._products += columns @ columns.T
@@ -87,7 +91,7 @@ class Lineups:
 
     def _contrasts(self, weights: Any, alpha: float) -> dict[str, Any]:
         """For each row of weights on the trials' scores."""
-        weights, n, z = weights * self._scale, self._each, z_for(alpha, max(len(weights), 1))
+        weights, n, z = weights * self._scale, self._each, z_for(alpha, 1)
         effect = weights @ self._sums / n
         variance = np.maximum(
             np.einsum("ri,ij,rj->r", weights, self._products, weights, optimize=True) / n - effect**2, 0
@@ -99,7 +103,9 @@ class Lineups:
         games = [self._each * len(self._trials[i].plays) for i in chosen]
         return {"games": games, "win_rate": (self._sums * self._scale / self._each)[chosen]}
 
-    def effects(self, alpha: float, together: bool = True) -> pd.DataFrame:
+    def ways(self, alpha: float) -> pd.DataFrame:
+        if not self._trials:
+            return joined([])
         kinds = np.array([trial.kind if len(trial.cards) == 1 else "" for trial in self._trials])
         singles = np.flatnonzero(kinds != "").tolist()
         alike = kinds[singles, None] == kinds
@@ -107,12 +113,13 @@ class Lineups:
         trials = [self._trials[i] for i in singles]
         named = [(trial.cards[0].id, trial.kind, self._names[trial.cards[0].id]) for trial in trials]
         table = pd.DataFrame(named, columns=["id", "kind", "name"])
-        return table.assign(
+        table = table.assign(
             **self._scores(singles),
-            **self._contrasts(weights, alpha * (1 if together else len(singles))),
+            **self._contrasts(weights, alpha),
             finished=[self._finished([lineup for lineup, _ in trial.plays]) for trial in trials],
             idle=table.id.isin(self.unused()),
         )
+        return as_way(table, MAIN, "")
 
     def combos(self, alpha: float) -> pd.DataFrame:
         """A pair's score, less what it would be if each card multiplied the odds alike in all its pairs."""
@@ -124,7 +131,7 @@ class Lineups:
         smoothed = (scores["win_rate"] * self._each + 0.5) / (self._each + 1)
         expected, following = _fitted(members, smoothed)
         weights = (np.eye(len(pairs)) - following) @ np.eye(len(self._trials))[chosen]
-        linear, effect = self._contrasts(weights, alpha), smoothed - expected
+        linear, effect = self._contrasts(weights, alpha / max(len(weights), 1)), smoothed - expected
         margin = linear["high"] - linear["effect"]
         named = [(a.id, b.id, self._names[a.id], self._names[b.id]) for a, b in pairs]
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
@@ -136,24 +143,3 @@ class Lineups:
             return all(key in unused_cards(self._match.fielding(one), self._totals[one]) for one, _ in trial.plays)
 
         return {trial.cards[0].id for trial in self._trials if len(trial.cards) == 1 and idle(trial)}
-
-    def stat_worth(self, stat: Stat, games: int) -> tuple[float, float, float]:
-        """Half the way from a point less to a point more, for all of player 1's fighters, and shared among them."""
-        team, *others = self._match.lineup()
-        least = [0 if stat.table in self._match.game.design.budgeted else -np.inf] * len(team)
-
-        def shifted(step: int) -> Any:
-            updates = [
-                {name: max(getattr(card, name) + step, low) for name in stat.columns}
-                for card, low in zip(team, least, strict=True)
-            ]
-            return tuple(card.model_copy(update=update) for card, update in zip(team, updates, strict=True))
-
-        down, up = shifted(-1), shifted(1)
-        points = sum(getattr(a, stat.columns[0]) - getattr(b, stat.columns[0]) for a, b in zip(up, down, strict=True))
-        matches, total, squares = [self._match.fielding((one, *others)) for one in (down, up)], 0, 0
-        for block in blocks(range(games)):
-            worse, better = (_half_points(self._sampler.outcomes(match, block)["winner"], 0) for match in matches)
-            total, squares = total + int((better - worse).sum()), squares + int(((better - worse) ** 2).sum())
-        worth, low, high = (value / (2 * points) for value in paired(total, squares, games))
-        return worth, low, high

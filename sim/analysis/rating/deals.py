@@ -1,5 +1,6 @@
 """The power of cards that are dealt at random: the deal is the experiment."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -8,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.naming import names_of
-from sim.base.statistics import exact_interval, ratio_interval, z_for
-from sim.content.fields import kind_of
+from sim.analysis.rating.ways import MAIN, as_way, joined
+from sim.base.statistics import exact_interval, z_for
 from sim.content.tables import Row
-from sim.contract.capabilities import DealsCards, never_used_cards, teams_of, unused_cards
-from sim.contract.design import Stat
+from sim.contract.capabilities import DealsCards, HasSecondRole, never_used_cards, unused_cards
 from sim.contract.game import Match
 from sim.contract.totals import Totals, has_won
-from sim.loading.matches import varied
 from sim.running.runner import Chunk
-from sim.running.sampler import Sampler, blocks
+from sim.running.sampler import Sampler
 from sim.running.watch import unfinished_code
+
+DEALT = "when it is dealt at the start"
 
 
 def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
@@ -33,7 +34,38 @@ def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
 def _interval(counts: Any, alpha: float) -> tuple[Any, Any, Any]:
     """The win rate and its bounds. A player who drew a card twice counts twice, but is trusted as one."""
     dealt, wins, repeats = counts.T.astype(float)
-    return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha / max(len(dealt), 1))
+    return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha)
+
+
+def named_rows(match: Match, rows: Iterable[Row]) -> pd.DataFrame:
+    names = names_of(match)
+    return pd.DataFrame([(r.card.id, r.spec.kind, names[r.card.id]) for r in rows], columns=["id", "kind", "name"])
+
+
+def against_usual(counts: Any, usual: Any, alpha: float) -> dict[str, Any]:
+    """From rows of deals, wins and squared repeats."""
+    rate, low, high = _interval(counts, alpha)
+    error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[:, 2]) / counts[:, 0]
+    bounds = {"effect": rate - usual, "low": low - usual, "high": high - usual, "error": error}
+    return {"games": counts[:, 0], "win_rate": rate, **bounds}
+
+
+def in_role(match: Match, totals: Totals, alpha: float, shares: Any = None) -> pd.DataFrame:
+    """A card comes into its second role by chance too. `shares` has each row's part of the deck, if not this one's."""
+    assert isinstance(match, HasSecondRole)
+    rows, (lost, won) = match.content.rows_of(match.role.table), match.role_counts(totals).T
+    copies, drawn = np.array([row.card.copies for row in rows]), lost + won
+    seen = np.flatnonzero((drawn > 0) & (drawn < drawn.sum()))
+    others, scale = drawn.sum() - drawn[seen], 1 - (copies / copies.sum() if shares is None else shares)[seen]
+    usual = (won.sum() - won[seen]) / others
+    own = against_usual(np.transpose([drawn, won, drawn])[seen], usual, alpha)
+    # The two are from the same games, so their errors are added as they are, and not as squares.
+    doubt = np.sqrt(np.maximum(usual * (1 - usual), 0.01) / others)
+    own |= {"low": own["low"] - z_for(alpha, 1) * doubt, "high": own["high"] + z_for(alpha, 1) * doubt}
+    own |= {key: own[key] * scale for key in ("effect", "low", "high", "error")}
+    finished = 1 - totals.endings[unfinished_code(match)] / totals.games
+    table = named_rows(match, (rows[i] for i in seen)).assign(**own, finished=finished, idle=False)
+    return as_way(table, match.role.name, match.role.words)
 
 
 def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tuple[Any, ...]:
@@ -54,6 +86,7 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
 
 class Deals:
     def __init__(self, match: Match, sampler: Sampler, pairs: bool = True) -> None:
+        match = match.counting_role() if isinstance(match, HasSecondRole) else match
         self._match, self._sampler, self._rows, self._players = match, sampler, match.content.rows, len(match.players)
         self.totals, self._names = Totals(sampler.seed), names_of(match)
         self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
@@ -70,7 +103,7 @@ class Deals:
 
     def extend(self, games: range) -> None:
         digest = partial(_digest, [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs)))
-        for totals, second, singles, pairs in self._sampler.watched(self._match, games, digest):
+        for totals, second, singles, pairs in self._sampler.watched(self._match, range(self.games, games.stop), digest):
             self.totals.add(totals)
             self._second_deck[second] = True
             self._singles[singles[0]] += singles[1]
@@ -82,17 +115,20 @@ class Deals:
         seats = np.array([self.totals.wins[p] for p in range(self._players)]) / self.games
         return counts.sum(axis=0), seats @ counts[:, :, 0] / np.maximum(counts[:, :, 0].sum(axis=0), 1)
 
-    def effects(self, alpha: float, together: bool = True) -> pd.DataFrame:
-        """The intervals miss `alpha` of the time all `together`, or else each."""
+    def ways(self, alpha: float) -> pd.DataFrame:
         counts, usual = self._by_card()
         seen = np.flatnonzero(counts[:, 0])
-        rate, low, high = _interval(counts[seen], alpha * (1 if together else len(seen)))
-        named = [(self._rows[i].card.id, self._rows[i].spec.kind, self._names[self._rows[i].card.id]) for i in seen]
-        error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[seen, 2]) / counts[seen, 0]
-        bounds = {"effect": rate - usual[seen], "low": low - usual[seen], "high": high - usual[seen], "error": error}
-        table = pd.DataFrame(named, columns=["id", "kind", "name"])
+        table = named_rows(self._match, (self._rows[i] for i in seen))
         idle = table.id.isin(never_used_cards(self._match, self.totals))
-        return table.assign(games=counts[seen, 0], win_rate=rate, **bounds, finished=self.finished, idle=idle)
+        table = table.assign(**against_usual(counts[seen], usual[seen], alpha), finished=self.finished, idle=idle)
+        roles = [in_role(self._match, self.totals, alpha)] if isinstance(self._match, HasSecondRole) else []
+        return joined([as_way(table, MAIN, DEALT), *roles])
+
+    def take_in(self, other: "Deals") -> None:
+        """The games of the same cards under another bot."""
+        self.totals.add(other.totals)
+        self._singles, self._pairs = self._singles + other._singles, self._pairs + other._pairs
+        self._second_deck |= other._second_deck
 
     def _in_several_decks(self) -> Any:
         """Such a card may do better in one deck than in another, which would pass for a combo with its cards."""
@@ -122,7 +158,7 @@ class Deals:
         reach = z_for(alpha, max(len(a), 1)) * error
         least, expected, most = (expit(odds + sign * reach) for sign in (-1, 0, 1))
         pairs = self._pairs[a * len(self._rows) + b]
-        rate, low, high = _interval(pairs, alpha)
+        rate, low, high = _interval(pairs, alpha / max(len(pairs), 1))
         ids = [row.card.id for row in self._rows]
         named = [(ids[i], ids[j], self._names[ids[i]], self._names[ids[j]]) for i, j in zip(a, b, strict=True)]
         # With few games, what is expected of the pair is in doubt too.
@@ -133,36 +169,3 @@ class Deals:
 
     def unused(self) -> set[str]:
         return unused_cards(self._match, self.totals)
-
-    def _can_edit(self, row: Row, stat: Stat) -> bool:
-        """A cell that is blank, or holds a word, has no point to add to."""
-        if row.spec.name != stat.table or not row.card.copies:
-            return False
-        locked = self._match.game.design.heeds_locks and set(stat.columns) & set(row.card.locked)
-        return not locked and all(isinstance(getattr(row.card, name), int) for name in stat.columns)
-
-    def stat_worth(self, stat: Stat, games: int) -> tuple[float, float, float]:
-        """In one match every other card has a point more and the rest a point less. A second has it the other way."""
-        signs = np.zeros(len(self._rows) + 1, np.int64)
-        arms: tuple[dict[str, int], ...] = ({}, {})
-        rows = [(i, row) for i, row in enumerate(self._rows) if self._can_edit(row, stat)]
-        for number, (i, row) in enumerate(rows):
-            values = {f"{row.card.id}.{name}": getattr(row.card, name) for name in stat.columns}
-            kind = kind_of(row.spec.model, stat.columns[0])
-            up, down = int(max(values.values()) < kind.high), int(min(values.values()) > max(kind.low, 0))
-            signs[i] = (up + down) * (1 - 2 * (number % 2))
-            arms[number % 2].update({key: value + up for key, value in values.items()})
-            arms[1 - number % 2].update({key: value - down for key, value in values.items()})
-        matches, players = [varied(self._match, arm) for arm in arms], self._players
-        sums, products = np.zeros(2), np.zeros((2, 2))
-        for block in blocks(range(games if signs.any() else 0)):
-            first, second = (self._sampler.outcomes(match, block) for match in matches)
-            held = signs[first["opening"][:, :players]].sum(axis=2)
-            if len(set(teams_of(self._match))) == 1:
-                ahead, scale = held.sum(axis=1, keepdims=True), 1
-            else:
-                ahead, scale = players * held - held.sum(axis=1, keepdims=True), players - 1
-            won = [(ahead * has_won(outcomes, ahead.shape[1])).sum(axis=1) for outcomes in (first, second)]
-            columns = np.array([(ahead**2).sum(axis=1), (won[0] - won[1]) * scale], float)
-            sums, products = sums + columns.sum(axis=1), products + columns @ columns.T
-        return ratio_interval(sums[0], sums[1], products, False)

@@ -14,6 +14,7 @@ PROBED, _KNOBS, _REACH = 7, 5, 2
 _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.
 # In steps: what it is worth to get within the tolerance, and to get a whole tolerance nearer to it.
 ARRIVING, NEARING = 6, 4
+TOUCHING = 1  # What it costs to edit one more card at all.
 _PRICES = (0, -0.3, 0.3, -0.6, 0.6, -0.9, 0.9)
 
 
@@ -88,6 +89,7 @@ class Fit:
             steps, x = 0 * steps[:1], x[:1] * np.eye(x.shape[1])[0]  # So few games cannot tell that anything is wrong.
         level, doubt = x @ mean, caution * np.sqrt(((x @ covariance) * x).sum(axis=1))
         cost = np.abs(steps).sum(axis=1) + 0.02 * (steps**2).sum(axis=1) + 0.2 * (steps != self.steps).any(axis=1)
+        cost += TOUCHING * steps.any(axis=1)
         order = np.argsort(cost, kind="stable")
         kept = order[np.unique(np.rint((level + 1j * doubt)[order] * 20 / tolerance), return_index=True)[1]]
         self._menu = steps[kept], level[kept], doubt[kept] - max(tolerance - 1.5 * error, tolerance / 2), cost[kept]

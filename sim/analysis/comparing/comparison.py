@@ -1,0 +1,183 @@
+"""One edit: what it does under the table's players, whether other strategies agree, and how its cards now rate."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.comparing.contrast import SLIGHT, Contrast
+from sim.analysis.edits import edits_between, fields_of
+from sim.analysis.found import listed
+from sim.analysis.metrics import shown
+from sim.analysis.naming import names_of
+from sim.analysis.power import ALPHA, power_table
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.rating import Rating
+from sim.analysis.rating.ways import with_verdicts
+from sim.analysis.seating import has_expert, trainings_for, under
+from sim.content.players import EXPERT
+from sim.contract.game import Match
+from sim.running.sampler import Sampler
+
+EDITED, NEW, REMOVED = "edited", "new", "removed"
+TOLERANCE = 0.02
+_LABELS = ("name", "name_ru", "locked")
+_MATTERS = 0.01  # The least by which two strategies must differ to disagree.
+_RATED = ["id", "name", "change", "strategy", "effect", "low", "high", "verdict"]
+
+
+def went(row: Any) -> str:
+    before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
+    low, high = (f"{row[key] * (100 if row['is_rate'] else 1):+.2f}" for key in ("low", "high"))
+    return f"{row['label']}: from {before} to {after} ({low} to {high}{' points' if row['is_rate'] else ''})"
+
+
+def _in_sentence(row: Any) -> str:
+    return went(row)[0].lower() + went(row)[1:]
+
+
+def _clearly_moved(changes: pd.DataFrame) -> pd.DataFrame:
+    return changes[changes.moved & (changes["size"] >= SLIGHT)]
+
+
+class Comparison:
+    """With None for `strategies` it is checked under `expert`, if the game has one."""
+
+    def __init__(self, before: Match, after: Match, strategies: Sequence[str] | None, label: str = "") -> None:
+        self.before, self.after, self.label = before, after, label
+        self.edits = edits_between(fields_of(before), fields_of(after))
+        self._rows = {row.card.id.casefold(): row for match in (before, after) for row in match.content.rows}
+        self.names = {key.casefold(): name for match in (before, after) for key, name in names_of(match).items()}
+        self.cards = {edit["id"]: EDITED for edit in self.edits if self._is_card(edit) and edit["field"] not in _LABELS}
+        for edit in (edit for edit in self.edits if self._is_card(edit) and edit["field"] == "copies"):
+            self.cards[edit["id"]] = EDITED if edit["before"] and edit["after"] else NEW if edit["after"] else REMOVED
+        self._tables: dict[str, tuple[Match, Match]] = {}
+        # Another strategy in every seat would undo an edit of a player.
+        same_players = not any(
+            edit["field"] in ("strategy", "who") and edit["id"] not in self._rows
+            for edit in self.edits
+            if edit["before"] != 0
+        )
+        for name in ([EXPERT] if has_expert(before) and same_players else []) if strategies is None else strategies:
+            if {player.strategy for player in before.players} != {name}:
+                self._tables[name] = under(before, name), under(after, name)
+        self._is_checked = strategies is None or bool(strategies)
+
+    def _is_card(self, edit: dict[str, Any]) -> bool:
+        return edit["id"] in self._rows and not self._rows[edit["id"]].spec.id_from
+
+    def play(self, sampler: Sampler, games: int, precision: float | None, alpha: float) -> None:
+        trainings, cards = trainings_for(games), [edit["id"] for edit in self.edits]
+        self.main = Contrast(self.before, self.after, sampler, dict.fromkeys(cards), trainings, alpha)
+        self.precise, self.checks = self.main.play(games, precision), dict[str, Contrast]()
+        for name, tables in () if self.main.identical else self._tables.items():
+            check = Contrast(*tables, sampler, dict.fromkeys(cards), trainings, alpha / len(self._tables))
+            check.play_half_of(self.main)
+            self.checks[name] = check
+        self.changes = self.main.changes()
+        self.checked = {name: check.changes().query("main") for name, check in self.checks.items()}
+        self._rate(sampler)
+
+    @property
+    def judge(self) -> Contrast:
+        """Whose word counts most."""
+        return next(iter(self.checks.values()), self.main)
+
+    def _rate(self, sampler: Sampler) -> None:
+        """A card that is gone is rated as it was. With no check, an edited one is shown only by its win rate."""
+        judged, games = [], max(self.main.games // 2, self.main.dealt_games, 1)
+        kinds = ((REMOVED,), (NEW, EDITED) if self._is_checked else (NEW,))
+        for side, wanted in enumerate(kinds) if self.after.game.has_power and not self.main.identical else ():
+            bots = [sides[side] for sides in self.judge.sides]
+            there = {row.card.id.casefold(): row.card.id for row in bots[0].content.rows if row.card.copies}
+            if only := [there[card] for card, change in self.cards.items() if change in wanted and card in there]:
+                (rating := Rating(bots, sampler.part(-2), only)).extend(range(games))
+                judged += [with_verdicts(ways, TOLERANCE)] if len(ways := rating.together(ALPHA)) else []
+        self.ways = pd.concat(judged, ignore_index=True) if judged else None
+
+    def rated(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Its cards' power, and their flags."""
+        if self.ways is None:
+            return pd.DataFrame(columns=_RATED), pd.DataFrame(columns=flagging.COLUMNS)
+        table, strategies = power_table(self.ways), self.ways.groupby("id").under.first()
+        table = table.assign(change=table.id.str.casefold().map(self.cards), strategy=table.id.map(strategies))
+        return table[_RATED], flagging.flags_in(self.ways)
+
+    def disagreements(self) -> Iterator[tuple[str, Any]]:
+        """For each other strategy, the metric in which it differs most, if clearly."""
+        own = self.changes.set_index("metric")
+        for name, rows in self.checked.items():
+            usual = own.reindex(rows.metric)
+            gap = np.abs(rows.difference.to_numpy() - usual.difference.to_numpy())
+            size = gap / rows.before.abs().where(~rows.is_rate, 1)
+            differs = (gap > np.hypot(rows.bar.to_numpy(), usual.bar.to_numpy())) & (size >= _MATTERS)
+            differs |= rows.moved & (rows["size"] >= _MATTERS) & _clearly_moved(self.changes).empty
+            # A rate says more to a designer than a count that differs by as much.
+            ranked = rows.assign(gap=size / np.where(rows.is_rate, 1, 4))
+            ranked = ranked[differs].sort_values("gap", ascending=False)
+            yield from ((name, row) for row in ranked.to_dict("records")[:1])
+
+    def finding(self) -> str:
+        if self.main.identical:
+            return "Nothing changes: at this table the two are the same game."
+        moved, count = _clearly_moved(self.changes), int(self.changes.moved.sum())
+        if moved.empty:
+            slight = f", but for {count} by under {SLIGHT:.1%}" if count else ""
+            text = f"Nothing clearly moved in {self.main.games:,} paired games{slight}"
+        else:
+            more = f"; {count - 1} more moved" if count > 1 else ""
+            text = f"The largest change is in {_in_sentence(moved.iloc[0])}{more}"
+        if never := [self.names[card] for card in self.cards if card in self.main.idle()[0]]:
+            text += f", and these bots never played {listed(never, 12)}"
+        for name, row in list(self.disagreements())[:1]:
+            text += f"; but {self._differently(name, row)}"
+        return f"{text}."
+
+    def _differently(self, name: str, row: Any) -> str:
+        strategy = f"{name} (best play)" if self._is_optimal(name) else name
+        return f"{strategy} disagrees about {_in_sentence(row)}"
+
+    def _is_optimal(self, name: str) -> bool:
+        return all("optimal" in player.file.values for match in self._tables[name] for player in match.players)
+
+    def _on_edits(self) -> Iterator[str]:
+        whole = {change: [card for card in self.cards if self.cards[card] == change] for change in (NEW, REMOVED)}
+        edits = (edit for edit in self.edits if edit["id"] not in (*whole[NEW], *whole[REMOVED]))
+        if keys := [f"{edit['id']}.{edit['field']}".lstrip(".") for edit in edits]:
+            yield f"Edited: {listed(keys, 200)}."
+        for change, cards in ((change, cards) for change, cards in whole.items() if cards):
+            yield f"{change.capitalize()}: {listed((self.names[card] for card in cards), 200)}."
+
+    def _on_use(self, contrast: Contrast) -> Iterator[str]:
+        wholly, partly = ([self.names[card] for card in self.cards if card in idle] for idle in contrast.idle())
+        if wholly:
+            yield f"Under {contrast.under} the bots never played {listed(wholly, 50)}, so its text was not tested."
+        if partly:
+            yield f"Under {contrast.under} some ability of {listed(partly, 50)} never fired."
+
+    def notes(self) -> Iterator[str]:
+        yield from self._on_edits()
+        if self.main.identical:
+            return
+        differing, (cards, flags) = dict(self.disagreements()), self.rated()
+        for name, rows in self.checked.items():
+            if name in list(differing)[1:]:
+                yield f"Also, {self._differently(name, differing[name])}."
+            elif name not in differing:
+                top = _clearly_moved(rows)
+                moves = f"its largest change is in {_in_sentence(top.iloc[0])}" if len(top) else "nothing clearly moved"
+                yield f"Under {name} the answer is not clearly different: {moves}."
+        for contrast in (self.main, *self.checks.values()):
+            yield from self._on_use(contrast)
+        kept = flagging.general(flags[~flags.id.str.casefold().map(self.cards).eq(REMOVED)])
+        for flag in kept.drop_duplicates("id").to_dict("records"):
+            yield f"After the edit, {flagging.verdict_of(flag)}: {flagging.figure_of(flag)}."
+        if len(fair := cards[(cards.verdict == "fair") & (cards.change != REMOVED) & ~cards.id.isin(flags.id)].name):
+            yield f"After the edit, these are within ±{100 * TOLERANCE:g} points of fair: {listed(fair, 50)}."
+
+    def doubts(self) -> list[str]:
+        tables = (self.after, *(match for pair in self._tables.values() for match in pair))
+        return list(
+            dict.fromkeys(doubt for match in tables for doubt in match.doubts if doubt not in self.before.doubts)
+        )

@@ -1,0 +1,89 @@
+"""Several edits in one ranked table."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.comparing.comparison import REMOVED, Comparison, went
+from sim.analysis.rating.flags import general
+from sim.contract.sections import Column, Effects, Section
+
+_FIGURES = ["metric", "label", "is_rate", "before", "after", "difference", "low", "high", "moved"]
+
+
+class _Fairness(NamedTuple):
+    """Of the card that a variant leaves furthest from fair."""
+
+    is_flagged: bool
+    distance: float
+    power: float
+    verdict: str
+
+
+def _fairness(one: Comparison) -> _Fairness | None:
+    if one.ways is not None:
+        cards, flags = one.rated()
+        cards = cards[cards.change != REMOVED]
+        flags = general(flags[flags.id.isin(cards.id)])
+        for worst in cards.sort_values("effect", key=abs).tail(1).to_dict("records"):
+            verdict = flags.verdict.iloc[0] if len(flags) else worst["verdict"]
+            return _Fairness(bool(len(flags)), abs(worst["effect"]), worst["effect"], verdict)
+    rows = one.changes.dropna(subset="after")
+    fair = rows[rows.metric.str.fullmatch(r"player_\d+\.win_rate")].after.mean()
+    effects = rows[rows.metric.isin(one.main.suspects)].after - fair
+    return _Fairness(False, effects.abs().max(), effects.iloc[effects.abs().argmax()], "") if len(effects) else None
+
+
+def _lead(one: Comparison) -> Any:
+    """The metric that stands for a variant: its card's own win rate, or else the one that changed most."""
+    rows = one.changes[one.changes.main].dropna(subset="difference")
+    own = rows[rows.metric.isin(one.main.suspects)]
+    return (own if len(own) else rows).iloc[0]
+
+
+def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.DataFrame, Section]:
+    """Variants of the same cards go by how near to fair they leave them, and others by how much they change.
+
+    Also returns the finding, the table and its section.
+    """
+    fairness = {one: _fairness(one) for one in variants}
+    by_fairness = all(fairness.values()) and len({frozenset(one.cards) for one in variants}) == 1
+    order = sorted(variants, key=lambda one: fairness[one][:2] if by_fairness else (0, -_lead(one)["size"]))  # type: ignore[index]
+    tables = []
+    for rank, one in enumerate(order, 1):
+        rows, own = one.changes[one.changes.main][_FIGURES], fairness[one] or _Fairness(False, np.nan, np.nan, "")
+        checked = next(iter(one.checked.values()), rows[:0]).set_index("metric").difference
+        more = {"lead": rows.metric == _lead(one).metric, "checked": rows.metric.map(checked).astype(float)}
+        tables.append(rows.assign(variant=one.label, rank=rank, power=own.power, verdict=own.verdict, **more))
+    table = pd.concat(tables, ignore_index=True)
+    table = table[["variant", *(name for name in table if name != "variant")]]
+    best, judge = order[0], order[0].judge.under
+    if by_fairness and (top := fairness[best]):
+        still = (
+            f", though it is still {'dead' if top.verdict == 'dead' else 'too ' + top.verdict}"
+            if top.is_flagged
+            else ""
+        )
+        finding = f"Nearest to fair is {best.label}, at {100 * top.power:+.1f} points under {judge}{still}."
+    elif _lead(best).moved:
+        finding = f"The largest change is from {best.label}. {went(_lead(best))}."
+    else:
+        finding = f"No variant clearly moves its own figure under {best.main.under}."
+    return order, finding, table, _section(table, by_fairness, best.main.under, judge)
+
+
+def _section(table: pd.DataFrame, by_fairness: bool, players: str, judge: str) -> Section:
+    order = "from the one that leaves its card nearest to fair" if by_fairness else "from the one that changes most"
+    columns = [Column("variant", "Variant"), Column("label", "Metric"), Column("difference", "Change", "change")]
+    columns += [Column("low", "95% interval", "changes")]
+    columns += [Column("checked", f"Under {judge}", "change")] if table.checked.notna().any() else []
+    columns += [Column("power", "Power", "points"), Column("verdict", "Verdict")] if table.power.notna().any() else []
+    about = f"Ranked {order}. The change is under {players}. Power is the card's after the edit, under {judge}."
+    chart = (
+        Effects(("variant",), "difference", "Change in points, with its 95% interval")
+        if table[table.lead].is_rate.all()
+        else None
+    )
+    return Section("variants", "Variants", about, "variants", tuple(columns), chart, only=("lead", "True"))

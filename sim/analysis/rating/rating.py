@@ -1,0 +1,178 @@
+"""All the ways in which a table's cards are measured, under one set of players."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.rating.deals import Deals
+from sim.analysis.rating.denials import Denials, choices_at
+from sim.analysis.rating.lineups import Lineups
+from sim.analysis.rating.ordered import Blanks, Ordered, can_order
+from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined
+from sim.analysis.seating import naming, seating, strategies_at, with_network
+from sim.base.errors import BadInput, hint, quoted, refusal
+from sim.base.statistics import z_for
+from sim.content.players import EXPERT, split_spec
+from sim.contract.capabilities import HasOpponents
+from sim.contract.design import Choice
+from sim.contract.game import Match
+from sim.running.sampler import Sampler
+
+_MOST_OPPONENTS, _MOST_UNLISTED, _DENIAL_TRAININGS = 12, 4, 2
+_GAMES_FOR_A_BLANK = 6000
+_Part = Deals | Lineups | Ordered
+
+
+def no_deal(match: Match) -> BadInput:
+    if not match.game.source:
+        return refusal("--player", "no card is left to chance at this table, so none can be measured. Name fewer.")
+    fix = "In `start`, draw some for the players from a zone that nobody sees; or, without zones, declare `DEALT`."
+    return refusal(match.game.address, f"deals no cards, and offers none, so none can be measured. {fix}")
+
+
+def ids_of(match: Match, asked: Collection[str], option: str) -> list[str]:
+    """Of the cards that an option names, by their ids or their names."""
+    cards = [row.card for row in match.content.rows if not row.spec.id_from]
+    known = {card.name.casefold(): card for card in cards} | {card.id.casefold(): card for card in cards}
+    for text in asked:
+        if not (card := known.get(text.strip().casefold())):
+            raise refusal(
+                f"{option} {text}", f"there is no card {quoted(text)}. {hint(text, (one.id for one in cards))}"
+            )
+        if not card.copies:
+            raise refusal(f"{option} {text}", f"it has no copies. Add one with --set {card.id}.copies=1.")
+    return list(dict.fromkeys(known[text.strip().casefold()].id for text in asked))
+
+
+class Rating:
+    """`bots` is the table under each training of its experts, from `settled`, and `only` has the ids that matter.
+
+    One that is `aside` is shown beside another, and leaves out what only a strong bot can tell.
+    """
+
+    def __init__(
+        self,
+        bots: Sequence[Match],
+        sampler: Sampler,
+        only: Collection[str] = (),
+        pairs: bool = False,
+        aside: bool = False,
+    ) -> None:
+        self.match = match = bots[0]
+        if not match.game.has_power:
+            raise no_deal(match)
+        self._sampler, self._only, self.under = sampler, only, strategies_at(match)
+        self._denials: Denials | None = None
+        self._denied, self._denied_under = dict[str, Choice](), self.under
+        self._deny(len(bots), aside)
+        rated = only or [row.card.id for row in match.content.rows if row.card.copies and not row.spec.id_from]
+        needs_more = not set(rated) <= self._denied.keys() or (pairs and not self.has_bought_cards)
+        opponents = match.opponents()[:_MOST_OPPONENTS] if isinstance(match, HasOpponents) else []
+        opponents = opponents if len(opponents) > 1 else [""]
+        is_split = len(opponents) * len(bots) > 1 and not match.game.design.dealt
+        self._parts: dict[str, list[_Part]] = {
+            who: [self._part(bot, who, n * len(bots) + k, pairs and not is_split) for k, bot in enumerate(bots)]
+            for n, who in enumerate(opponents)
+            if needs_more and (match.game.design.dealt or not match.game.source)
+        }
+        self._pairs = Lineups(match, sampler, (2,), only) if pairs and is_split and self._parts else None
+        default = split_spec(match.game.default_players(match.content)[0])[1]
+        self._blanks = None if aside else Blanks(bots, sampler.part(-1), only, self.under in (EXPERT, default))
+
+    def _deny(self, trainings: int, aside: bool) -> None:
+        """A script cannot learn to do without a card, so only `expert` rates those that are bought."""
+        match, every = self.match, choices_at(self.match, self._sampler)
+        needs_network = any(not one.deck or any("optimal" in p.file.values for p in match.players) for one in every)
+        if needs_network and not all(player.is_settled for player in match.players):
+            if aside:
+                self._denied = {choice.card.id: choice for choice in every}
+                return
+            match, self._denied_under = with_network(match), EXPERT
+            every = choices_at(match, self._sampler)
+        is_pool = len({choice.card.id for choice in every if not choice.copies}) > _MOST_UNLISTED
+        choices = [one for one in every if (one.card.id in self._only if self._only else one.copies or not is_pool)]
+        self._denied = {choice.card.id: choice for choice in choices}
+        if choices:
+            self._denials = Denials(match, self._sampler, choices, every, min(trainings, _DENIAL_TRAININGS))
+
+    def _part(self, match: Match, opponent: str, number: int, pairs: bool) -> _Part:
+        sampler = self._sampler.part(number)
+        if can_order(match, self._only):
+            return Ordered(match, sampler, self._only)
+        if match.game.design.dealt:
+            return Deals(match, sampler, pairs)
+        if opponent:
+            match = seating(match, [match.players[0], naming(match.players[1], opponent)])
+        return Lineups(match, sampler, (1, 2) if pairs else (1,), self._only)
+
+    @property
+    def _all_parts(self) -> list[_Part]:
+        return [part for parts in self._parts.values() for part in parts]
+
+    @property
+    def has_bought_cards(self) -> bool:
+        return any(not choice.deck for choice in self._denied.values())
+
+    @property
+    def has_chosen_cards(self) -> bool:
+        return bool(self._denied)
+
+    @property
+    def games(self) -> int:
+        """Those that the cards' power rests on."""
+        return self._denials.games if self._denials else sum(part.games for part in self._all_parts)
+
+    @property
+    def finished(self) -> float:
+        gauges = [gauge for gauge in (*self._all_parts, self._denials) if gauge and gauge.games]
+        return sum(gauge.finished * gauge.games for gauge in gauges) / sum(g.games for g in gauges) if gauges else 1
+
+    def extend(self, games: range) -> None:
+        parts, total = self._all_parts, games.stop
+        for i, part in enumerate(parts):
+            part.extend(range(max(total * (i + 1) // len(parts) - total * i // len(parts), 1)))
+        if self._denials:
+            self._denials.extend(games)
+        if self._pairs:
+            self._pairs.extend(range(-(-total // 2)))
+        if self._blanks:
+            self._blanks.extend(range(max(total // 2, min(2 * total, _GAMES_FOR_A_BLANK * self._blanks.cards))))
+
+    def _of_parts(self, alpha: float) -> list[pd.DataFrame]:
+        tables = {who: averaged([p.ways(alpha) for p in parts], z_for(alpha, 1)) for who, parts in self._parts.items()}
+        if len(tables) < 2:
+            return list(tables.values())
+        each = [table.assign(way=MATCH_UP + who, where=f"against {who}") for who, table in tables.items()]
+        return [averaged(list(tables.values())).assign(where="over all the opponents"), *each]
+
+    def ways(self, alpha: float) -> pd.DataFrame:
+        """Each interval misses at most `alpha` of the time. `when` says in words how the row was measured."""
+        tables = [table[~table.id.isin(self._denied)].assign(under=self.under) for table in self._of_parts(alpha)]
+        tables += [self._blanks.ways(alpha).assign(under=self.under)] if self._blanks else []
+        tables += [self._denials.ways(alpha).assign(under=self._denied_under)] if self._denials else []
+        rows = joined(tables)
+        rows = rows[rows.id.isin(self._only)].reset_index(drop=True) if self._only else rows
+        if rows.empty:
+            return rows.assign(under="", when="")
+        return rows.assign(when=(rows["where"] + ", under " + rows.under).str.removeprefix(", "))
+
+    def together(self, alpha: float) -> pd.DataFrame:
+        """Any of the intervals misses at most `alpha` of the time."""
+        return self.ways(alpha / max(len(self.ways(alpha)), 1))
+
+    def combos(self, alpha: float) -> pd.DataFrame | None:
+        """Call it last, since it pools the parts' games."""
+        first: Any = self._pairs or next(iter(self._all_parts), None)
+        if first is None or isinstance(first, Ordered) or self.has_bought_cards:
+            return None
+        for other in self._all_parts[1:] if isinstance(first, Deals) else ():
+            first.take_in(other)
+        return first.combos(alpha)
+
+    def unused(self) -> set[str]:
+        return set.intersection(*(part.unused() for part in self._all_parts)) if self._parts else set()
+
+
+def power_rows(ways: pd.DataFrame) -> pd.DataFrame:
+    return ways[ways.way == MAIN]

@@ -1,0 +1,89 @@
+"""The rows that every gauge gives, and putting together those of several trainings or opponents.
+
+A row is one `way` in which a card was measured. The way "" is its power.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.running.watch import LEAST_FINISHED
+
+MAIN, BLANK, TAKEN = "", "blank", "taken"
+MATCH_UP = "with-"  # How a way begins that is of one opponent or one deck list, among several.
+OVER_BLANK = 0.01  # What a card must be worth beyond a blank one.
+FEWEST_TAKERS = 0.1
+MUST_HAVE = 0.15  # What a player must lose without a card, beyond the tolerance, for it to be too strong.
+_NO_BOUND = 2.0
+BOUGHT, STAPLE = "bought", "staple"
+FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "idle"]
+# `scale` says what the row is held to: the tolerance if it is empty, or else one of the names above.
+COLUMNS = ["id", "kind", "name", "way", "where", "scale", *FIGURES]
+_BEYOND_CHANCE = 3  # Times a card's own sampling variance. With three trainings, chance passes that one time in twenty.
+
+
+def as_way(effects: pd.DataFrame, way: str, where: str, scale: str = "") -> pd.DataFrame:
+    return effects.assign(way=way, where=where, scale=scale)[COLUMNS]
+
+
+def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    tables = [table for table in tables if len(table)]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+
+
+def _spread_of(parts: Any, means: pd.DataFrame) -> Any:
+    """The variance between trainings. Few trainings say little of one card, so like cards are taken together."""
+    between, sampling = parts.effect.var().fillna(0).to_numpy(), parts.variance.mean().to_numpy()
+    alike = [means.index.get_level_values("way"), means.kind.to_numpy()]
+    usual = pd.Series(between - sampling).groupby(alike).transform("mean").to_numpy()
+    return np.maximum(np.maximum(usual, between - _BEYOND_CHANCE * sampling), 0)
+
+
+def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
+    """Of tables from games of their own. With `z` they are of several trainings, whose spread widens the intervals."""
+    if len(tables) == 1 or (rows := joined(tables)).empty:
+        return tables[0]
+    rows = rows.assign(
+        below=(rows.effect - rows.low) ** 2, above=(rows.high - rows.effect) ** 2, variance=rows.error**2
+    )
+    parts = rows.groupby(["id", "way"], sort=False)
+    means = parts.agg(
+        dict.fromkeys(("kind", "name", "where", "scale"), "first")
+        | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance"), "mean")
+        | {"games": "sum", "idle": "all"}
+    )
+    count, spread = parts.size(), _spread_of(parts, means) if z else 0
+    return means.assign(
+        low=means.effect - np.sqrt((means.below + z * z * spread) / count),
+        high=means.effect + np.sqrt((means.above + z * z * spread) / count),
+        error=np.sqrt((means.variance + spread) / count),
+    ).reset_index()[COLUMNS]
+
+
+def band_of(scale: str, tolerance: float) -> tuple[float, float]:
+    """The least and the most that a row's effect may be."""
+    least = {"": -tolerance, BLANK: OVER_BLANK, TAKEN: FEWEST_TAKERS}
+    most = {"": tolerance, BOUGHT: tolerance + MUST_HAVE}
+    return least.get(scale, -_NO_BOUND), most.get(scale, _NO_BOUND)
+
+
+def bands_of(ways: pd.DataFrame, tolerance: float) -> Any:
+    return np.array([band_of(scale, tolerance) for scale in ways.scale]).reshape(-1, 2).T
+
+
+def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """A verdict needs the whole interval on one side of the band, a card that was used, and games that ended."""
+    (least, most), low, high = bands_of(ways, tolerance), ways.low.to_numpy(), ways.high.to_numpy()
+    # Unfinished games are nobody's win, which shrinks every effect. That must not make a card look fair.
+    finished = np.maximum(ways.finished.to_numpy(float), LEAST_FINISHED)
+    tests = {
+        "untested": ways.idle.to_numpy(bool) | (ways.finished < LEAST_FINISHED),
+        "staple": ways.scale == STAPLE,
+        "strong": low > most,
+        "dead": (high < least * finished) & (least > 0),
+        "weak": (high < least) & (least <= 0),
+        "fair": (low >= least * finished) & (high <= most * finished),
+    }
+    return ways.assign(verdict=np.select([np.asarray(test, bool) for test in tests.values()], list(tests), "unclear"))

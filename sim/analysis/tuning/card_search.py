@@ -1,0 +1,109 @@
+"""Mending one card. Each of its numbers is tried alone, and then the small edits that those trials promise most of."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.rating.ways import bands_of
+from sim.analysis.tuning.knobs import Knob, cells_after, is_allowed, knobs_of
+from sim.content.tables import Row
+from sim.contract.design import Design
+
+MOST_FIXES = 3
+_TRIES, _COMBINED, _NEAR = 12, 5, range(-3, 4)
+_INSIDE = 0.35  # Of the tolerance: how far inside its band an estimate should be, so that fresh games agree.
+Steps = tuple[int, ...]
+# The card's ways after these edits of its cells; or None if the game refuses them.
+Measure = Callable[[dict[str, int | str]], pd.DataFrame | None]
+
+
+def _size(steps: Steps) -> int:
+    return sum(abs(step) + 1 for step in steps if step)
+
+
+class CardSearch:
+    def __init__(self, row: Row, design: Design, tolerance: float, measure: Measure) -> None:
+        self._row, self._design, self._tolerance, self._measure = row, design, tolerance, measure
+        self._knobs: list[Knob] = knobs_of(row, design)
+        self._none = (0,) * len(self._knobs)
+        self._seen: dict[Steps, Any] = {}  # The effect in each of the card's ways.
+
+    def _begin(self) -> None:
+        ways = self._measure({})
+        assert ways is not None
+        least, most = bands_of(ways, self._tolerance)
+        margin = _INSIDE * self._tolerance
+        self._ways, self._band = list(ways.way), (least + margin, most - margin)
+        self._seen[self._none] = ways.effect.to_numpy(float)
+
+    def _miss(self, effects: Any) -> float:
+        """How far its ways are from well within their bands."""
+        return float(np.nan_to_num(np.maximum(self._band[0] - effects, effects - self._band[1]), nan=9).clip(0).sum())
+
+    def _try(self, steps: Steps) -> None:
+        ways = self._measure(cells_after(self._row, self._knobs, steps))
+        effects = pd.Series(dtype=float) if ways is None else ways.set_index("way").effect
+        self._seen[steps] = effects.reindex(self._ways).to_numpy(float)
+
+    def _steps(self, moves: dict[int, int]) -> Steps:
+        return tuple(moves.get(k, 0) for k in range(len(self._knobs)))
+
+    def _gains(self, k: int) -> dict[int, Any]:
+        """What each step of one number should do: between the steps that were tried, and straight on beyond them."""
+        tried = {steps[k]: effects for steps, effects in self._seen.items() if steps == self._steps({k: steps[k]})}
+        known = sorted(step for step, effects in tried.items() if not np.isnan(effects).any())
+        gains = {}
+        for step in self._knobs[k].reach if len(known) > 1 else ():
+            place = min(max(int(np.searchsorted(known, step)), 1), len(known) - 1)
+            a, b = known[place - 1], known[place]
+            gains[step] = tried[a] + (tried[b] - tried[a]) * (step - a) / (b - a) - tried[0]
+        return gains
+
+    def _options(self) -> Iterator[tuple[Steps, float]]:
+        """Edits of one number, or of two or three of the strongest, with their expected misses."""
+        gains, now = [self._gains(k) for k in range(len(self._knobs))], self._seen[self._none]
+        best = [min((self._miss(now + gain) for gain in own.values()), default=9) for own in gains]
+        strongest = sorted(range(len(gains)), key=lambda k: best[k])
+        strongest = strongest if self._row.spec.name in self._design.budgeted else strongest[:_COMBINED]
+        groups = [*((k,) for k in range(len(gains))), *combinations(strongest, 2), *combinations(strongest[:4], 3)]
+        for group in groups:
+            ranges = [[step for step in gains[k] if step and (len(group) == 1 or step in _NEAR)] for k in group]
+            for moves in (dict(zip(group, own, strict=True)) for own in product(*ranges)):
+                if is_allowed(self._row, self._knobs, steps := self._steps(moves), self._design):
+                    yield (
+                        steps,
+                        self._miss(self._seen.get(steps, now + sum(gains[k][step] for k, step in moves.items()))),
+                    )
+
+    def _cost(self, steps: Steps, miss: float) -> float:
+        return _size(steps) + 40 * miss / self._tolerance
+
+    def _shortlist(self, options: dict[Steps, float]) -> list[Steps]:
+        """The cheapest, each of which turns some number that those before it leave alone."""
+        chosen: list[Steps] = []
+        for steps in sorted(options, key=lambda steps: self._cost(steps, options[steps])):
+            turned = set(np.flatnonzero(steps))
+            if all(not (turned >= set(np.flatnonzero(one)) or turned <= set(np.flatnonzero(one))) for one in chosen):
+                chosen.append(steps)
+            if len(chosen) == MOST_FIXES:
+                break
+        return chosen
+
+    def fixes(self) -> list[dict[str, int | str]]:
+        """Up to three different edits of its cells, the best first. Each at least brings it nearer."""
+        if not self._knobs:
+            return []
+        self._begin()
+        for k, knob in enumerate(self._knobs):
+            for step in [step for step in (2, -2, 1, -1) if step in knob.reach][: 2 if knob.span else 1]:
+                self._try(self._steps({k: step}))
+        for _ in range(_TRIES):
+            if not (untried := [steps for steps in self._shortlist(dict(self._options())) if steps not in self._seen]):
+                break
+            self._try(untried[0])
+        at_first = self._miss(self._seen[self._none])
+        tried = {steps: miss for steps, miss in self._options() if steps in self._seen and miss < 0.8 * at_first}
+        return [cells_after(self._row, self._knobs, steps) for steps in self._shortlist(tried)]

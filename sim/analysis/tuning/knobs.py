@@ -1,0 +1,62 @@
+"""The numbers on a card that may be changed: its stats, and those within its text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sim.content.fields import kind_of
+from sim.content.tables import Row
+from sim.contract.design import Design
+
+_NUMBER = re.compile(r"(?<![\w.])(?<!\w-)\d{1,6}(?![\w-]|\.\d)")  # Not a part of an id, a die or a fraction.
+_MOST_IN_TEXT = 8
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A number in the text has its `span` there."""
+
+    field: str
+    value: int
+    least: int
+    most: int
+    span: tuple[int, int] | None = None
+
+    @property
+    def reach(self) -> range:
+        """The steps that are still a small change."""
+        far = max(4, min(abs(self.value), 10))
+        return range(max(self.least - self.value, -far), min(self.most - self.value, far) + 1)
+
+
+def knobs_of(row: Row, design: Design) -> list[Knob]:
+    knobs, column = [], row.spec.text_column
+    for stat in (stat for stat in design.stats if stat.table == row.spec.name and len(stat.columns) == 1):
+        name, kind = stat.columns[0], kind_of(row.spec.model, stat.columns[0])
+        if name not in row.card.locked and isinstance(value := getattr(row.card, name), int) and row.text(name):
+            knobs.append(Knob(name, value, min(kind.low if stat.least is None else stat.least, value), kind.high))
+    numbers = list(_NUMBER.finditer(row.text(column))) if column and column not in row.card.locked else []
+    return knobs + [Knob(column, int(n[0]), min(int(n[0]), 1), 10**6, n.span()) for n in numbers[:_MOST_IN_TEXT]]
+
+
+def cells_after(row: Row, knobs: Sequence[Knob], steps: Sequence[int]) -> dict[str, int | str]:
+    """Those that change."""
+    cells: dict[str, int | str] = {}
+    for knob, step in reversed(list(zip(knobs, steps, strict=True))):  # From the text's end, so that spans hold.
+        if step and knob.span:
+            text = str(cells.get(knob.field, row.text(knob.field)))
+            cells[knob.field] = f"{text[: knob.span[0]]}{knob.value + step}{text[knob.span[1] :]}"
+        elif step:
+            cells[knob.field] = int(knob.value + step)
+    return dict(reversed(cells.items()))
+
+
+def is_allowed(row: Row, knobs: Sequence[Knob], steps: Sequence[int], design: Design) -> bool:
+    """A weak value does not pass its strong one, and a build keeps its points."""
+    cells = cells_after(row, knobs, steps)
+    for names in (names for names in design.ordered if cells.keys() & names):
+        old = [getattr(row.card, name) for name in names]
+        first, second = (int(cells.get(name, was)) for name, was in zip(names, old, strict=True))
+        if first - second > max(old[0] - old[1], 0):
+            return False
+    return row.spec.name not in design.budgeted or sum(steps) == 0

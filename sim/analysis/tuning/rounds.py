@@ -1,0 +1,66 @@
+"""The games of `tune`. Each measurement is kept in the journal, so that a search that was stopped can go on."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.power import ALPHA
+from sim.analysis.rating.flags import general
+from sim.analysis.rating.rating import Rating, power_rows
+from sim.analysis.rating.stats import stat_table
+from sim.analysis.rating.ways import COLUMNS
+from sim.analysis.seating import as_rated, learns, parent_of, retrained, seating, settled, trainings_for
+from sim.contract.design import Stat
+from sim.contract.game import Match
+from sim.running.journal import Journal
+from sim.running.sampler import Sampler
+
+
+class Rounds:
+    """In the search, `expert` plays as it does with the cards as they were. It adapts for what is reported."""
+
+    def __init__(self, match: Match, sampler: Sampler, journal: Journal) -> None:
+        self._sampler, self._journal, (self._searcher,) = sampler, journal, settled(table := as_rated(match))
+        self._parent: Any = parent_of(table) if learns(table) else None
+        self.count = self.games = 0
+
+    def next_sampler(self) -> Sampler:
+        """On a seed of its own."""
+        self.count += 1
+        return self._sampler.fresh(self.count - 1)
+
+    def ways(
+        self, deck: Match, games: int, sampler: Sampler, only: Collection[str] = (), trainings: int = 0
+    ) -> pd.DataFrame:
+        """With `trainings`, under so many that have adapted to these cards."""
+
+        def play() -> tuple[int, Any]:
+            if trainings and self._parent and learns(table := as_rated(deck)):
+                bots = [retrained(table, self._parent, seed) for seed in range(trainings_for(games, trainings))]
+            else:
+                bots = [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
+            (rating := Rating(bots, sampler, only)).extend(range(games))
+            return rating.games, rating.together(ALPHA).to_dict("list")
+
+        played, ways = self._journal.kept([sampler.seed, games, deck.content.changes, only, trainings], play)
+        self.games += played
+        return pd.DataFrame(ways).reindex(columns=[*COLUMNS, "under", "when"])
+
+    def worth(self, stats: Sequence[Stat], games: int) -> pd.DataFrame:
+        table = self._journal.kept(
+            "stats", lambda: stat_table(self._searcher, self._sampler, stats, games).to_dict("list")
+        )
+        return pd.DataFrame(table).set_index("stat")
+
+
+def levels(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """One row for each card: its power; or its effect in a second role, where that is further out of line."""
+    rows = general(ways[ways.scale == ""])
+    is_out = rows.effect.abs() > tolerance + rows.error
+    worst = (
+        rows[is_out].sort_values("effect", key=abs, kind="stable").drop_duplicates("id", keep="last").set_index("id")
+    )
+    table = power_rows(rows).set_index("id")
+    table.update(worst[["effect", "error"]])
+    return table.reset_index()

@@ -1,0 +1,43 @@
+"""The cards that a designer's players buy, pick or build into decks, and a deck with one of them taken out."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from sim.compile.layout import Seen
+from sim.contract.design import TRIED_COPIES, Choice
+from sim.contract.totals import Totals
+from sim.kit.card_set import CardSet, Pile
+from sim.kit.state import NOBODY
+from sim.kit.zone_state import BOUGHT, OFFERED
+
+
+def choices_in(
+    cards: CardSet, piles: Sequence[Pile], totals: Totals, players: int, named: Collection[str]
+) -> Iterator[Choice]:
+    """`named` has the words that the rules use. A card that is dealt and then only played is no choice."""
+    times, takers, dealt = (totals.tallies[name] for name in ("_times", "_games_with", "dealt_count"))
+    markets = [pile.rows for pile in piles[:-1] if pile.owner == NOBODY and pile.zone.seen is Seen.BY_ALL]
+    on_sale = {i for rows in markets if any(times[i, OFFERED] for i in +rows) for i in +rows}
+    for i, card in ((i, row.card) for i, row in cards.cards.items() if row.card.copies):
+        is_staple = card.id.casefold() in named
+        if i in on_sale or (times[i, BOUGHT] and times[i, OFFERED]):
+            yield Choice(card, staple=is_staple, takers=takers[i, BOUGHT] / (totals.games * players))
+        elif cards.decks:
+            holding = [deck for deck, rows in cards.decks.items() if rows[i]]
+            # A deck of one card has nothing to put in its place.
+            decks = (
+                deck
+                for deck in holding or cards.decks
+                if cards.decks[deck].total() > max(cards.decks[deck][i], TRIED_COPIES)
+            )
+            yield from (Choice(card, deck, cards.decks[deck][i]) for deck in decks)
+        elif times[i, OFFERED] and not dealt.any():
+            yield Choice(card, staple=is_staple)
+
+
+def restocked(deck: Counter[int], row: int, order: Sequence[int]) -> Counter[int]:
+    """Without this card, or with some if it had none. The other cards keep their shares, and the deck its size."""
+    own = Counter({row: 0 if deck[row] else TRIED_COPIES})
+    others = [i for i in order if i != row for _ in range(deck[i])]
+    room = deck.total() - own[row]
+    return own + Counter(others[(2 * place + 1) * len(others) // (2 * room)] for place in range(room))
