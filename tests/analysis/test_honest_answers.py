@@ -9,11 +9,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from sim.analysis.deals import Deals
-from sim.analysis.lineups import _fitted
 
 import sim
-from sim.analysis.power import ALPHA, with_verdicts
+from sim.analysis.power import ALPHA
+from sim.analysis.rating.deals import Deals
+from sim.analysis.rating.lineups import _fitted
+from sim.analysis.rating.ways import with_verdicts
 from sim.base.notices import isolated, printable
 from sim.loading.prepare import prepare
 from sim.rendering.charts import render
@@ -73,7 +74,7 @@ def test_some_unfinished_games_are_counted_as_in_a_run():
 def test_unfinished_games_do_not_make_a_card_look_fair():
     """1.5 points in all games is 2.5 in the 60% that finished."""
     effects = pd.DataFrame({"effect": 0.015, "low": 0.014, "high": 0.016, "finished": [1, 0.6, 0.4], "idle": False})
-    assert with_verdicts(effects, 0.02).verdict.tolist() == ["fair", "unclear", "untested"]
+    assert with_verdicts(effects.assign(scale=""), 0.02).verdict.tolist() == ["fair", "unclear", "untested"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -1,8 +1,9 @@
 import pytest
 
 import sim
-from sim.analysis.deals import Deals
 from sim.analysis.power import ALPHA
+from sim.analysis.rating.deals import Deals
+from sim.analysis.rating.stats import stat_table
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
@@ -45,9 +46,8 @@ def test_identical_cards_give_a_finding_in_few_seeds():
     for seed in range(seeds):
         gauge = Deals(match, Sampler(seed, Threads(2)))
         gauge.extend(range(2000))
-        found += any(
-            ((table.low > 0) | (table.high < 0)).any() for table in (gauge.effects(ALPHA), gauge.combos(ALPHA))
-        )
+        tables = gauge.ways(ALPHA / len(gauge.ways(ALPHA))), gauge.combos(ALPHA)
+        found += any(((table.low > 0) | (table.high < 0)).any() for table in tables)
     assert found <= 0.05 * seeds + 2 * (0.05 * 0.95 * seeds) ** 0.5
 
 
@@ -68,8 +68,9 @@ def test_a_chosen_leader_and_a_better_bot_are_no_cards_power():
 
 def test_a_stats_worth_is_what_giving_it_to_one_card_does():
     cards = write_deck(HEROES, THUGS)
-    gauge = Deals(prepare("brawl", cards), Sampler(0, Threads(2)))
-    worth, low, high = gauge.stat_worth(next(s for s in gauge._match.game.design.stats if s.name == "vigor"), 60_000)
+    match = prepare("brawl", cards)
+    table = stat_table(match, Sampler(0, Threads(2)), match.game.design.stats, 30_000).set_index("stat")
+    worth, low, high = table.loc["vigor"]
     players = ["hero-0:influence-asap", *["influence-asap"] * 3]
     result = sim.compare(
         "brawl", 150_000, cards=cards, players=players, set={"hero-0.vigor": 9}, change={"hero-0.vigor": 11}
