@@ -12,6 +12,7 @@ from typing import Any
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "docs" / "examples"
+RELEASED = HERE.parent / "tests" / "stored" / "1" / "cards"
 PLAIN_DECK = HERE / "yardstick" / "plain-deck"
 
 

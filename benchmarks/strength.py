@@ -1,9 +1,11 @@
 """How strong `search` and the trained bots are, on seeds that none of them has met. It takes about half an hour.
 
-Name some of the parts to run only those. Times are in Y: what the C yardstick takes for a million plain brawls.
+The brawl is played on the released deck, for which the targets were set. Name some of the parts to run only those.
+Times are in Y: what the C yardstick takes for a million plain brawls.
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -14,7 +16,7 @@ from unittest import mock
 import numpy as np
 
 import sim
-from benchmarks.harness import EXAMPLES, HERE, yardstick
+from benchmarks.harness import EXAMPLES, HERE, RELEASED, yardstick
 from sim.analysis.strength import strength_of
 from sim.analysis.tournament import entrants_of
 from sim.base import arguments
@@ -71,7 +73,7 @@ def trained(game: str, most_y: float, seed: int = 1, **changes: object) -> str:
     return result.path
 
 
-def effects(bot: str, changes: dict[str, str], games: int = 1_000_000):
+def effects(bot: str, changes: dict[str, str], games: int = 600_000):
     """Each card's win rate in the opening deal, less the fair share."""
     cards = sim.run("brawl", games, players=[bot] * 4, set=changes, seed=SEED).tables["cards"].set_index("id")
     return cards.win_rate - 0.25
@@ -107,17 +109,14 @@ def brawl() -> None:
 
 
 def adapting() -> None:
-    sim.train("brawl", 50, out=tempfile.mkdtemp(dir="."))
+    (own := Path("strategies/brawl/trained")).mkdir(parents=True, exist_ok=True)
+    shutil.copy(trained("brawl", 12), own / "expert.toml")
     match = prepare("brawl", changes=BOOTS, players=["expert"] * 4)
     with mock.patch.dict(os.environ, BRAWLSIM_CACHE=tempfile.mkdtemp(dir=".")):  # Or it might only be read from there.
         started = time.perf_counter()
         match.as_played()
     report("brawl: adapting to the rewritten boots", (time.perf_counter() - started) / y_seconds(), 1, "{:.2f} Y", True)
-    bots = (
-        str(HERE.parent / "strategies" / "brawl" / "trained" / "expert.toml"),
-        "expert",
-        trained("brawl", 12, **BOOTS),
-    )
+    bots = trained("brawl", 12), "expert", trained("brawl", 12, **BOOTS)
     before, adapted, full = (effects(bot, BOOTS)["seven-league-boots"] for bot in bots)
     print(
         f"  the boots are {100 * before:+.1f} unadapted, {100 * adapted:+.1f} adapted, {100 * full:+.1f} trained anew"
@@ -145,6 +144,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (search, brawl, adapting, uprising, examples)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        shutil.copytree(RELEASED / "brawl", "cards/brawl")
         print(f"Y is {y_seconds():.1f} s")
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -22,10 +22,15 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(autouse=True)
-def brief_training(request, monkeypatch):
-    """Many commands train `expert` on the way. It trains in full only for a test that is marked `trains`."""
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Many commands train `expert` on the way. It trains in full only for a test that is marked `trains`.
+
+    A hook, since a fixture would come too late for those that a module shares.
+    """
     from sim.players.learning import adapting
 
-    if not request.node.get_closest_marker("trains"):
-        monkeypatch.setattr(adapting, "_games_for", lambda header: (200, 0))
+    with pytest.MonkeyPatch.context() as patch:
+        if not item.get_closest_marker("trains"):
+            patch.setattr(adapting, "_games_for", lambda header: (200, 0))
+        return (yield)

@@ -14,6 +14,7 @@ from nbclient import NotebookClient
 import sim
 from sim.base import arguments
 from sim.cli.main import main
+from sim.content.players import SEARCH
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
 from tests.helpers import ROOT
@@ -22,13 +23,17 @@ pytestmark = pytest.mark.slow
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = """
+import sim.analysis.train
 import sim.base.arguments
+import sim.players.learning.adapting
 
 def _small(*given, _games=sim.base.arguments.games):
     count, precision = _games(*given)
     return min(count, 300), precision
 
 sim.base.arguments.games = _small
+sim.analysis.train.SEARCH = "search@rollouts=10"
+sim.players.learning.adapting._games_for = lambda header: (200, 0)
 """
 
 
@@ -57,6 +62,7 @@ def test_a_tutorial_shows_its_example_whole(page, count):
 )
 def test_the_commands_of_a_page(page, monkeypatch):
     monkeypatch.setattr(arguments, "games", arguments.games)
+    monkeypatch.setattr("sim.analysis.train.SEARCH", SEARCH)
     exec(SMALL, {})
     if page.name == "gate.md":
         sim.init(".")

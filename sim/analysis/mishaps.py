@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sim.analysis.found import NO_VERDICT
 from sim.base.errors import BadInput
-from sim.contract.capabilities import WarnsOfPlay
+from sim.contract.capabilities import HasSecondRole, WarnsOfPlay
 from sim.contract.game import Match
 from sim.loading.matches import command_for, playing, varied
 from sim.running.watch import CUT, UNFINISHED, Example, Watch
@@ -22,7 +22,9 @@ def _how_to_see(example: Example | None) -> str:
     match = example.match
     with suppress(BadInput):
         players = playing(match, [player.spec for player in match.chosen]) if match.chosen else None
-        if varied(match, players=players, what_if=False).pack().tobytes() == match.pack().tobytes():
+        named = varied(match, players=players, what_if=False)
+        alike = [named, named.counting_role()] if isinstance(named, HasSecondRole) else [named]
+        if match.pack().tobytes() in (one.pack().tobytes() for one in alike):
             return f" To see one: {command_for(match, 'replay', '--game', example.game, '--seed', example.seed)}"
     return ""
 

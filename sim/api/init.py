@@ -12,10 +12,11 @@ from sim.bundled_games import NAMES
 
 _TARGETS = {name: name for name in ("reports/balance.toml", "reports/baseline.json")}
 _NIGHTLY = {"templates/nightly.yml": ".github/workflows/nightly.yml", "templates/gitignore": "reports/.gitignore"}
-_OWN_TARGETS = """# What `brawlsim gate` holds the game to. Add more, such as turn_order = 5 or card_power = 3.
+_OWN_TARGETS = """# What `brawlsim gate` holds the game to. Add more, such as turn_order = 5 or rounds = [8, 12].
 ["{}"]
 unfinished = 1  # Percent of games, at most.
 """
+_CARD_TARGET = "flags = 3  # Points from an average card, in skilled hands; and no card is dead.\n"
 # A file's path and bytes, and the patterns of files beside it that it must not come to rival.
 _File = tuple[str, bytes, list[str]]
 
@@ -51,7 +52,8 @@ def _files(example: str | None, in_workbooks: bool) -> list[_File]:
     elif name in examples:
         own, path = {}, examples[name]
         files = [(path.name, path.read_bytes(), []), *_material(path.parent, {name: path}, in_workbooks)]
-        files.append(("reports/balance.toml", _OWN_TARGETS.format(path.name).encode(), []))
+        targets = _OWN_TARGETS.format(path.name) + (_CARD_TARGET if (path.parent / "cards" / name).is_dir() else "")
+        files.append(("reports/balance.toml", targets.encode(), []))
     else:
         raise refusal("--from", f"there is no example {quoted(example)}. {hint(name, [*examples, *NAMES])}")
     return files + [(target, bundled(original).read_bytes(), []) for original, target in (own | _NIGHTLY).items()]

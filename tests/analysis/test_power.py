@@ -12,6 +12,7 @@ from tests.helpers import EVEN, SIGMAS, complaint, write_deck, write_strategy
 
 pytestmark = pytest.mark.slow
 
+SCRIPTED = ["influence-asap"] * 4
 HEROES = {f"hero-{i}": EVEN for i in range(12)}
 THUGS = {f"thug-{i}": {"name": "Thug"} for i in range(10)}
 
@@ -24,7 +25,7 @@ def planted(tmp_path_factory):
     }
     thugs = THUGS | {"squire": "if with hero-3: attack +5", "sleeper": "on round end: if round > 150: gain 1 mana"}
     cards = write_deck(heroes, thugs, {"bomb": "on turn start: gain 11 mana"}, tmp_path_factory.mktemp("planted"))
-    return sim.power("brawl", 80_000, cards=cards, strategies=["hit-hardest"])
+    return sim.power("brawl", 80_000, cards=cards, players=SCRIPTED, strategies=["hit-hardest"])
 
 
 def test_it_finds_a_planted_strong_card_weak_card_and_combo(planted):
@@ -52,7 +53,7 @@ def test_identical_cards_give_a_finding_in_few_seeds():
 
 
 def test_the_top_pair_of_the_bundled_deck():
-    result = sim.power("brawl", 150_000, strategies=[])
+    result = sim.power("brawl", 100_000, players=SCRIPTED, strategies=[])
     assert result.tables["combos"].iloc[0][["first", "second"]].tolist() == ["evil-sorcerer", "goblin-spy"]
     assert "The top pair is Evil Sorcerer with Goblin Spy" in repr(result)
 
@@ -80,8 +81,8 @@ def test_a_stats_worth_is_what_giving_it_to_one_card_does():
     assert abs(worth - row.difference / 2) < SIGMAS * ((high - low) ** 2 + (row.high - row.low) ** 2 / 4) ** 0.5 / 3.92
 
 
-def test_a_fighters_power_is_his_exact_score_against_the_field():
-    table = sim.exact("pillar").tables["matchups"]
+def test_a_fighters_power_is_his_exact_score_against_the_field_under_best_play():
+    table = sim.exact("pillar", players=["optimal"] * 2).tables["matchups"]
     lead = (table.first_wins - table.second_wins).groupby(table["first"]).mean()
     for row in sim.power("pillar").tables["power"].itertuples():
         assert row.low < lead[row.id] / 2 < row.high

@@ -47,6 +47,8 @@ def test_every_question_of_every_game_even_on_a_handful_of_games(game, command):
         options[command] = options.get(command, {}) | {
             "set": dict.fromkeys(("warden.copies", "hothead.copies", "veteran.copies"), 0)
         }
+    if command == "tune" and game in ("qi", "fudge"):  # Solving each bout that it tries would take a minute.
+        options[command] = options.get(command, {}) | {"players": ["reader" if game == "qi" else "balanced"] * 2}
     result = getattr(sim, command)(game, 3, **options.get(command, {}))
     document = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert repr(result).startswith(document["finding"]) and document["finding"].endswith(".")
@@ -69,22 +71,24 @@ def test_an_edit_that_changes_no_game_is_played_and_differs_by_0():
 
 def test_compare_gives_the_figures_of_two_runs_and_a_game_whose_winner_changed():
     change = {"billy-bones.vigor": 14, "parrot.copies": 3}
-    result = sim.compare("brawl", 20_000, change=change, seed=2)
+    result = sim.compare("brawl", 20_000, change=change, seed=2, strategies=[])
     changes = changes_of(result)
     for column, run in (
         ("before", sim.run("brawl", 20_000, seed=2)),
         ("after", sim.run("brawl", 20_000, set=change, seed=2)),
     ):
         cards, feel = run.tables["cards"].set_index("id"), run.tables["feel"].set_index("metric")
-        figures = [run.mean_rounds, *cards.win_rate[["billy-bones", "parrot"]], feel.value["broken_claims"]]
-        assert changes[column][
-            ["mean_rounds", "billy-bones.win_rate", "parrot.win_rate", "broken_claims"]
-        ].tolist() == pytest.approx(figures)
+        figures = [run.mean_rounds, *cards.win_rate[["thor", "parrot"]], feel.value["broken_claims"]]
+        names = ["mean_rounds", "thor.win_rate", "parrot.win_rate", "broken_claims"]
+        assert changes[column][names].tolist() == pytest.approx(figures)
+        # His own rate is from games of its own, in each of which he is dealt.
+        billy = cards.loc["billy-bones"]
+        assert abs(changes[column]["billy-bones.win_rate"] - billy.win_rate) < billy.high - billy.low
     winners = [
         json.loads(python("-m", "sim", *shlex.split(line)[1:], "--json").stdout)["winner"] for line in result.replays
     ]
     assert winners[0] != winners[1]
-    assert untimed(result) == untimed(sim.compare("brawl", 20_000, change=change, seed=2, threads=1))
+    assert untimed(result) == untimed(sim.compare("brawl", 20_000, change=change, seed=2, strategies=[], threads=1))
 
 
 def test_pairing_needs_under_a_quarter_of_the_games():
@@ -205,5 +209,5 @@ def test_the_command_line():
     words = ["sweep", "fudge", "-n", "100", "--vary", "knight.level=0..1", "--target", "50%", "--json"]
     assert json.loads(python("-m", "sim", *words).stdout)["target"] == 0.5
     done = python("-m", "sim", "compare", "fudge")
-    assert (done.returncode, done.stdout) == (2, "") and "--change KEY=VALUE or --against PATH" in done.stderr
+    assert (done.returncode, done.stdout) == (2, "") and "--change KEY=VALUE, --against PATH or --since" in done.stderr
     assert list(Path().iterdir()) == []

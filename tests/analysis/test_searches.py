@@ -9,7 +9,7 @@ import xlsxwriter
 
 import sim
 from sim.loading.prepare import prepare
-from tests.helpers import EVEN, assert_rate, complaint, python, write_deck
+from tests.helpers import EVEN, RELEASED, assert_rate, complaint, python, write_deck
 
 pytestmark = pytest.mark.slow
 
@@ -51,14 +51,15 @@ def test_tune_mends_a_card_and_leaves_all_else_alone():
 
 
 def test_tune_says_when_it_cannot():
-    result = sim.tune("pillar", 100_000, tolerance=1)
+    result = sim.tune("pillar", 100_000, tolerance=1, players=["thrower"] * 2)
     assert (result.met, result.steps) == (False, 0)
     assert result.finding.startswith("The target is not met") and "no open number on Striking Blade" in result.notes[1]
 
 
 def test_tune_keeps_builds_legal():
     out = dict.fromkeys((f"{who}.copies" for who in ("smuggler", "slicer", "beastmaster", "chimera", "void-witch")), 0)
-    assert sim.tune("uprising", 8000, set=out, tolerance=5, out="tuned").steps > 0
+    options = {"cards": RELEASED / "uprising", "players": ["tactician", "checkpoint:tactician"]}
+    assert sim.tune("uprising", 8000, set=out, tolerance=5, out="tuned", **options).steps > 0
     assert sim.check("uprising", cards="tuned").warnings == []
 
 

@@ -39,7 +39,6 @@ def test_no_option_with_one_value_may_be_given_twice(brawlsim):
         ("run pillar --set laps=4 --set laps=5", "--set laps: is given as '4' and as '5'"),
         ("run pillar --set max_moves=4 --set Max-Moves=5", "--set Max-Moves: is given as '4' and as '5'"),
         ("check brawl --set thor.punch_weak=1 --set Thor.punch-weak=2", "is given as '1' and as '2'"),
-        ("compare pillar --change laps=4 --change laps=5", "--change laps: is given as '4' and as '5'"),
         ("sweep pillar --vary laps=1..2 --vary LAPS=3..4", "--vary: it names one number twice"),
     ],
 )

@@ -45,7 +45,7 @@ def test_a_report_has_its_findings_first_and_the_same_in_every_form():
 def test_cards_show_their_text_and_what_is_locked():
     page = sim.report("brawl", 20).path.read_text(encoding="utf-8")
     billy = page[page.rindex("Billy Bones", 0, page.index('id="replay"')) :].partition("</tr>")[0]
-    assert '"value locked">vigor: 8<' in billy and '"value">punch weak: 3<' in billy
+    assert '"value locked">vigor: 8<' in billy and '"value">punch weak: 4<' in billy
     assert 'class="locked"><i>if beer &gt;= 1: punch = 1 to 3' in billy
 
 

@@ -6,6 +6,7 @@ play as they did. That helps him even if he is denied nothing, so the table that
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -41,17 +42,20 @@ def is_taken(choice: Choice) -> bool:
 
 
 def _tables(match: Match, deck: str) -> Iterator[tuple[Match, int]]:
-    """With each seat as his. A deck list meets the others of this table, or the next lists."""
+    """With each seat as his. A deck list meets the others of this table, or the next lists; and it meets itself.
+
+    A card that makes its list win nearly every game would otherwise seem to add little, as would all the others.
+    """
     count = len(match.players)
     if not deck:
         yield from ((match, p) for p in range(count))
         return
     assert isinstance(match, HasDeckLists)
     lists = match.deck_lists()
-    others = [one.who for one in match.players if one.who and one.who != deck]
+    others = [one.who for one in match.chosen or () if one.who and one.who != deck]
     others = others or [name for name in lists if name != deck] or lists
-    for p in range(count):
-        decks = [others[q % len(others)] for q in range(count - 1)]
+    for rivals, p in product((others, [deck]), range(count)):
+        decks = [rivals[(p + q) % len(rivals)] for q in range(count - 1)]
         decks.insert(p, deck)
         yield seating(match, [naming(one, who) for one, who in zip(match.players, decks, strict=True)]), p
 
@@ -96,7 +100,7 @@ class Denials:
         self._usual = [{deck: _arm(match, deck, None, seed) for deck in decks} for seed in self._seeds]
         self._arms = [[_arm(match, one.deck, one, seed) for one in self._tried] for seed in self._seeds]
         self._sums = np.zeros((len(self._seeds), len(self._tried), 3), np.int64)  # Wins, losses and their squares.
-        self._width = len(self._seeds) * (len(decks) + len(self._tried)) * len(match.players)
+        self._width = sum(len(arm) for seed in self._seeds for arm in (*self._usual[seed].values(), *self._arms[seed]))
         self._each, self._totals = 0, Totals(sampler.seed)
 
     @property
@@ -134,8 +138,8 @@ class Denials:
         )
 
     def _measured(self, seed: int, z: float) -> Iterator[tuple[Any, ...]]:
-        seats = len(self._match.players)
-        for choice, (wins, total, squares) in zip(self._tried, self._sums[seed].tolist(), strict=True):
+        arms = zip(self._tried, map(len, self._arms[seed]), self._sums[seed].tolist(), strict=True)
+        for choice, seats, (wins, total, squares) in arms:
             # A card that a list lacks is put in, so there the loss is the other way round.
             per = seats * (choice.copies or -TRIED_COPIES)
             low, effect, high = sorted(value / per for value in paired(total, squares, self._each, z))

@@ -17,7 +17,8 @@ from numba.np.arrayobj import make_array, record_getattr, record_setattr
 
 
 class Fields(types.Record):
-    pass
+    def can_convert_to(self, typingctx: Any, other: Any) -> None:
+        """numba would let a longer record pass for a shorter one, and use the code that was compiled for that."""
 
 
 class FieldArray(types.NestedArray):
