@@ -10,10 +10,11 @@ from itertools import product
 from pathlib import Path
 
 import sim
-from benchmarks.harness import HERE, PLAIN_DECK, yardstick
+from benchmarks.harness import HERE, PLAIN_DECK, identical_deck, yardstick
 from sim.loading.prepare import prepare
 
 SEEDS = range(1200)
+SCRIPTED = ["influence-asap"] * 4
 MOVED = {"heracles.vigor": 13}
 DUEL = {"players": ["winnetou:thrower", "winnetou:closer"], "set": {"shatterhand.copies": 0, "blade.copies": 0}}
 
@@ -28,7 +29,7 @@ def coverage() -> bool:
         return statistics.mean(int(row.low <= exact <= row.high) for row in rows)
 
     def compare(**size: object) -> float:
-        tables = (sim.compare("pillar", change=change, seed=seed, **DUEL, **size).tables["changes"] for seed in SEEDS)
+        tables = (sim.compare("pillar", change=change, strategies=[], seed=seed, **DUEL, **size).tables["changes"] for seed in SEEDS)
         rows = (table.set_index("metric").loc["player_1.win_rate"] for table in tables)
         return statistics.mean(int(row.low <= gain <= row.high) for row in rows)
 
@@ -43,14 +44,9 @@ def coverage() -> bool:
 def _false_findings(adventurers: int, henchmen: int, games: int, seeds: int) -> bool:
     """With no tolerance, so that any finding counts."""
     with tempfile.TemporaryDirectory() as deck:
-        for name, count in (("adventurers", adventurers), ("henchmen", henchmen), ("influences", 0)):
-            header = (PLAIN_DECK / f"{name}.csv").read_text().splitlines()[0]
-            cells = {"adventurers": "Hero,10,10,11,5,2,4,2,4,2,4,,,,", "henchmen": "Thug,3,,,punch +1"}.get(name)
-            Path(deck, f"{name}.csv").write_text("\n".join([header, *(f"{name}-{i},{cells}" for i in range(count))]))
-        results = (
-            sim.power("brawl", games, cards=deck, tolerance=0, strategies=[], seed=seed) for seed in range(seeds)
-        )
-        found = [r.tables["power"].verdict.isin(["strong", "weak"]).any() or len(r.tables["combos"]) for r in results]
+        options = {"cards": identical_deck(deck, adventurers, henchmen), "players": SCRIPTED, "strategies": []}
+        results = (sim.power("brawl", games, tolerance=0, seed=seed, **options) for seed in range(seeds))
+        found = [len(result.tables["flags"]) + len(result.tables["combos"]) for result in results]
     size = f"{adventurers + henchmen} identical cards in {games:,} games"
     print(f"power on {size}: a finding in {sum(map(bool, found))} of {seeds} seeds", flush=True)
     return sum(map(bool, found)) <= 0.05 * seeds
@@ -73,7 +69,7 @@ def pairing() -> bool:
     for deck in (PLAIN_DECK, None):
         base, ratios = sim.run("brawl", 50_000, cards=deck), {"mean_rounds": [], "player_1.win_rate": [], "his own": []}
         for card in (row.card for row in prepare("brawl", deck).content.rows_of("adventurers")[::7]):
-            result = sim.compare("brawl", 50_000, cards=deck, change={f"{card.id}.vigor": card.vigor + 1})
+            result = sim.compare("brawl", 50_000, cards=deck, change={f"{card.id}.vigor": card.vigor + 1}, strategies=[])
             changes, own = (
                 result.tables["changes"].set_index("metric"),
                 base.tables["cards"].set_index("id").loc[card.id],
@@ -85,18 +81,18 @@ def pairing() -> bool:
             )
             for name, width in zip(ratios, alone, strict=True):
                 row = changes.loc[f"{card.id}.win_rate" if name == "his own" else name]
-                ratios[name].append((row.high - row.low) ** 2 / (2 * width**2))
+                played = 1 + result.dealt_games / result.games * (name == "his own")
+                ratios[name].append(played * (row.high - row.low) ** 2 / (2 * width**2))
         for name, found in ratios.items():
             spread = f"{statistics.median(found):.2f} ({min(found):.2f} to {max(found):.2f})"
             print(f"+1 vigor on the {'plain' if deck else 'bundled'} deck, {name}: {spread} of the games of two runs")
-            # On the bundled deck his own rate is known to fall short. The manual says why.
-            met &= statistics.median(found) <= 0.25 or (name == "his own" and not deck)
+            met &= statistics.median(found) <= 0.25
     return met
 
 
 def tuning() -> bool:
     folder, started = Path(tempfile.mkdtemp(), "tuned"), time.perf_counter()
-    result = sim.tune("brawl", cards=PLAIN_DECK, tolerance=2, out=folder)
+    result = sim.tune("brawl", cards=PLAIN_DECK, players=["hit-hardest"] * 4, tolerance=2, out=folder)
     seconds, judged = time.perf_counter() - started, yardstick(3_000_000, 1, ["hit-hardest"] * 4, {}, folder)
     rates = [card["dealt_wins"] / card["dealt"] for card in judged["cards"] if card["id"].startswith("hero")]
     print(
@@ -131,7 +127,7 @@ def gate() -> bool:
         for name in ("balance.toml", "baseline.json"):
             shutil.copy(HERE.parent / "reports" / name, folder)
         options = {"targets": Path(folder, "balance.toml")}
-        power = sim.power("brawl", "2M", set=MOVED, strategies=[]).tables["power"].set_index("id").effect["heracles"]
+        power = sim.power("brawl", "2M", set=MOVED, players=SCRIPTED, strategies=[]).tables["power"].set_index("id").effect["heracles"]
         usual = Counter(sim.gate("brawl", seed=seed, **options).status for seed in range(100))
         print(f"gate on unchanged content: {dict(usual)}", flush=True)
         # Only his band, at the share of false alarms that the brawl has among five games.

@@ -33,6 +33,20 @@ def yardstick(
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
+def identical_deck(folder: str, adventurers: int, henchmen: int, influences: int = 0) -> str:
+    """Even their names are the same, since the alphabet can set the order of turns."""
+    tables = {
+        "adventurers": (adventurers, "Hero,10,10,11,5,2,4,2,4,2,4,,,,"),
+        "henchmen": (henchmen, "Thug,3,,,punch +1"),
+        "influences": (influences, "Trick,on attack: if not miss: attack +3"),
+    }
+    Path(folder).mkdir(exist_ok=True)
+    for name, (count, cells) in tables.items():
+        header = (PLAIN_DECK / f"{name}.csv").read_text().splitlines()[0]
+        Path(folder, f"{name}.csv").write_text("\n".join([header, *(f"{name}-{i},{cells}" for i in range(count))]))
+    return folder
+
+
 def seconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.perf_counter()
     work(*arguments)

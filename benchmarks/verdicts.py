@@ -1,17 +1,15 @@
 """Whether `power`, `tune` and `compare` find what is there, and only that. Each part may be named alone."""
 
 import os
-import shutil
 import statistics
 import sys
 import tempfile
-from pathlib import Path
 
 import sim
-from benchmarks.harness import EXAMPLES, HERE, RELEASED
+from benchmarks.harness import EXAMPLES, HERE, RELEASED, identical_deck
 from sim.analysis.rating.flags import general
 
-CLONES = HERE.parent / "tests" / "cases" / "clones"
+NEVER = "on round end: if round > 150: gain 1 mana"
 # For each game, a card that is made far too good, and one that is made useless.
 PLANTED = {
     "guilds": {"herald": {"text": "draw 5, +2 actions, +2 coins"}, "library": {"text": "", "cost": 8}},
@@ -31,7 +29,7 @@ def _has_flag(result: sim.Analysis, card: str, verdicts: str, when: str = "") ->
 def released() -> bool:
     """What the first release called fair, or judged by one fight."""
     print("On the released cards:")
-    dud = {"cold-iron.abilities": "on round end: if round > 150: gain 1 mana"}
+    dud = {"cold-iron.abilities": NEVER}
     brawl = sim.power("brawl", cards=RELEASED / "brawl", strategies=[])
     blank = sim.power("brawl", 30_000, cards=RELEASED / "brawl", set=dud, card=["cold-iron"], strategies=[])
     fight = {"cards": RELEASED / "uprising", "players": ["tactician"] * 2}
@@ -61,19 +59,18 @@ def planted() -> bool:
 
 def false_flags(seeds: int = 60) -> bool:
     """With no tolerance, so that any flag counts. There are enough games for all three trainings to play."""
-    results = (sim.power("brawl", 30_000, cards=CLONES, tolerance=0, seed=seed) for seed in range(seeds))
+    deck = identical_deck("clones", 16, 10, 6)
+    results = (sim.power("brawl", 30_000, cards=deck, tolerance=0, seed=seed) for seed in range(seeds))
     flagged = sum(len(general(result.tables["flags"])) > 0 for result in results)
     print(f"power on identical cards, under expert and two scripts: a flag in {flagged} of {seeds} seeds", flush=True)
     return flagged <= 0.05 * seeds
 
 
 def null_edits(seeds: int = 100) -> bool:
-    """Two identical cards trade their places in the deck. That changes many games, and none of the odds."""
-    shutil.copytree(CLONES, "swapped")
-    header, first, second, *rest = Path("swapped/henchmen.csv").read_text(encoding="utf-8").splitlines()
-    Path("swapped/henchmen.csv").write_text("\n".join([header, second, *rest, first]), encoding="utf-8")
-    never = {f"{first.split(',')[0]}.abilities": "on round end: if round > 150: gain 1 mana"}
-    results = (sim.compare("brawl", 4000, cards=CLONES, against="swapped", change=never, seed=n) for n in range(seeds))
+    """One of some identical cards takes another's place, which changes most deals and none of the odds."""
+    change = {"henchmen-0.copies": 2, "henchmen-9.copies": 0, "adventurers-0.abilities": NEVER}
+    options = {"cards": identical_deck("clones", 16, 10, 6), "change": change}
+    results = (sim.compare("brawl", 6000, seed=seed, **options) for seed in range(seeds))
     moved = sum(one.tables["changes"].moved.any() or bool(one.disagreeing) for one in results)
     print(f"compare on an edit that changes no odds: moved, or disputed, in {moved} of {seeds} seeds", flush=True)
     return moved <= 0.05 * seeds
@@ -81,8 +78,8 @@ def null_edits(seeds: int = 100) -> bool:
 
 def coverage(seeds: int = 400) -> bool:
     """Of an edited card's own win rate, from games in which it is dealt to order. The truth is from ordinary games."""
-    options = {"cards": CLONES, "players": ["hit-hardest"] * 4}
-    card = sim.run("brawl", 1, **options).tables["cards"].id[0]
+    options = {"cards": identical_deck("clones", 16, 10, 6), "players": ["hit-hardest"] * 4}
+    card = "adventurers-0"
     change = {f"{card}.vigor": 13}
     before, after = (
         sim.run("brawl", "2M", set=edits, seed=2**40, **options).tables["cards"].win_rate[0] for edits in ({}, change)

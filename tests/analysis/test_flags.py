@@ -1,0 +1,101 @@
+"""The ways in which `power` finds a card out of line, and the fixes that `tune` offers for one."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import sim
+from sim.analysis.rating.ways import COLUMNS, averaged
+from sim.base.statistics import Z95
+from tests.helpers import EVEN, RELEASED, complaint, write_deck
+
+pytestmark = pytest.mark.slow
+
+SCRIPTED = {"players": ["influence-asap"] * 4}
+HEROES = {f"hero-{i}": EVEN for i in range(12)}
+THUGS = {f"thug-{i}": {"name": "Thug"} for i in range(8)}
+NEVER = "on round end: if round > 150: gain 1 mana"
+TRICKS = {"trick": "on attack: if not miss: attack +3", "dud": NEVER, "sham": "on attack: attack +0"}
+
+
+def flags_of(result, card):
+    return result.tables["flags"].query("id == @card")
+
+
+def test_a_replacement_leader_is_rated_too():
+    cards = ["zmey-gorynych", "scheherazade"]
+    result = sim.power("brawl", 120_000, cards=RELEASED / "brawl", card=cards, strategies=[], **SCRIPTED)
+    assert set(result.tables["power"].id) == set(cards)
+    assert not set(result.tables["power"].verdict) & {"strong", "weak"} and result.tables["power"].flagged.all()
+    for card, verdict, effect in zip(cards, ("strong", "weak"), (0.048, -0.036), strict=True):
+        (flag,) = flags_of(result, card).itertuples()
+        assert (flag.verdict, flag.when) == (verdict, "as a replacement leader, under influence-asap")
+        assert flag.low - 0.005 < effect < flag.high + 0.005  # As was measured on the release.
+    assert result.finding.startswith("Zmey Gorynych is too strong") and "replacement" in result.finding
+
+
+def test_with_no_players_the_expert_rates_and_the_scripts_stand_beside_it():
+    change = {"perun-thunderbolt.abilities": "on rival claim: hurt rival 9"}
+    result = sim.power("brawl", 12_000, set=change, card=["Perun's Thunderbolt"])
+    assert result.rated_under == "expert" and result.tables["by_strategy"].strategy[0] == "influence-asap"
+    flag = flags_of(result, "perun-thunderbolt").iloc[0]
+    assert flag.verdict == "strong" and flag.when.endswith("under expert")
+    assert {"id", "verdict", "when", "effect", "low", "high"} <= result.to_dict()["tables"]["flags"][0].keys()
+
+
+def test_a_build_is_rated_against_every_encounter():
+    options = {"cards": RELEASED / "uprising", "players": ["tactician"] * 2, "strategies": []}
+    result = sim.power("uprising", 40_000, card=["slicer"], **options)
+    verdicts = flags_of(result, "slicer").set_index("when").verdict
+    assert verdicts["against checkpoint, under tactician"] == "weak"
+    assert verdicts["against factory, under tactician"] == "strong"
+    assert any(note.startswith("It depends on the match-up for Slicer") for note in result.notes)
+
+
+def test_a_card_that_is_no_better_than_a_blank_is_dead():
+    result = sim.power("brawl", 20_000, cards=write_deck(HEROES, THUGS, TRICKS), strategies=[], **SCRIPTED)
+    flags = result.tables["flags"]
+    assert set(flags.id[flags.verdict == "dead"]) == {"dud", "sham"}
+    assert result.tables["power"].set_index("id").verdict["sham"] in ("dead", "weak")
+
+
+def test_the_gate_goes_by_the_flags_only_if_it_is_told_to():
+    write_deck(HEROES, THUGS, {"sham": TRICKS["sham"]}, "cards/brawl")
+    players = 'players = ["influence-asap", "influence-asap", "influence-asap", "influence-asap"]'
+
+    def gate(lines):
+        Path("balance.toml").write_text(f'[brawl]\nbudget = "200k"\n{players}\n{lines}')
+        return sim.gate(targets="balance.toml")
+
+    assert gate("card_power = 5").status == "passed"
+    assert [one["check"] for one in gate("flags = 5").checks if one["status"] == "failed"] == ["flags.sham.blank"]
+    assert gate('flags = 5\n[brawl.exceptions]\nflags.sham = "A joke."').status == "passed"
+
+
+def test_the_spread_between_trainings_widens_an_interval():
+    """Effects of 0, 3 and 6 points have a variance of 9, of which sampling explains 1. So their mean's is 9 / 3."""
+    rows = [
+        dict.fromkeys(COLUMNS, "") | {"games": 1, "win_rate": 0, "finished": 1, "idle": False} | figures
+        for effect in (0, 0.03, 0.06)
+        for figures in [{"effect": effect, "low": effect - Z95 / 100, "high": effect + Z95 / 100, "error": 0.01}]
+    ]
+    (mean,) = averaged([pd.DataFrame([row]) for row in rows], Z95).itertuples()
+    assert (mean.effect, mean.error, mean.high) == pytest.approx((0.03, 3**0.5 / 100, 0.03 + Z95 * 3**0.5 / 100))
+
+
+def test_an_unknown_card_is_refused_with_the_nearest():
+    assert "Did you mean 'billy-bones'?" in complaint(sim.power, "brawl", card=["billy-bons"])
+    assert "it has no copies" in complaint(sim.tune, "brawl", only=["thor"], set={"thor.copies": 0})
+
+
+def test_tune_offers_different_fixes_for_one_card_and_touches_no_other():
+    brute = EVEN | {"abilities": "punch +3", "vigor": 11}
+    cards = write_deck(HEROES | {"brute": brute, "giant": EVEN | {"vigor": 20}}, THUGS)
+    result = sim.tune("brawl", 60_000, cards=cards, only=["brute"], tolerance=3, out="tuned", **SCRIPTED)
+    fixes = result.tables["fixes"]
+    assert result.met and set(result.tables["edits"].id) == {"brute"} and 2 <= len(fixes) <= 3
+    assert fixes.confirmed.all() and any("brute.abilities" in changes for changes in fixes["set"])
+    for changes in fixes["set"]:
+        own = sim.run("brawl", 30_000, cards=cards, set=changes, seed=77).tables["cards"].set_index("id").loc["brute"]
+        assert own.low < 0.28 and own.high > 0.22
