@@ -29,7 +29,10 @@ def coverage() -> bool:
         return statistics.mean(int(row.low <= exact <= row.high) for row in rows)
 
     def compare(**size: object) -> float:
-        tables = (sim.compare("pillar", change=change, strategies=[], seed=seed, **DUEL, **size).tables["changes"] for seed in SEEDS)
+        tables = (
+            sim.compare("pillar", change=change, strategies=[], seed=seed, **DUEL, **size).tables["changes"]
+            for seed in SEEDS
+        )
         rows = (table.set_index("metric").loc["player_1.win_rate"] for table in tables)
         return statistics.mean(int(row.low <= gain <= row.high) for row in rows)
 
@@ -69,7 +72,9 @@ def pairing() -> bool:
     for deck in (PLAIN_DECK, None):
         base, ratios = sim.run("brawl", 50_000, cards=deck), {"mean_rounds": [], "player_1.win_rate": [], "his own": []}
         for card in (row.card for row in prepare("brawl", deck).content.rows_of("adventurers")[::7]):
-            result = sim.compare("brawl", 50_000, cards=deck, change={f"{card.id}.vigor": card.vigor + 1}, strategies=[])
+            result = sim.compare(
+                "brawl", 50_000, cards=deck, change={f"{card.id}.vigor": card.vigor + 1}, strategies=[]
+            )
             changes, own = (
                 result.tables["changes"].set_index("metric"),
                 base.tables["cards"].set_index("id").loc[card.id],
@@ -127,7 +132,12 @@ def gate() -> bool:
         for name in ("balance.toml", "baseline.json"):
             shutil.copy(HERE.parent / "reports" / name, folder)
         options = {"targets": Path(folder, "balance.toml")}
-        power = sim.power("brawl", "2M", set=MOVED, players=SCRIPTED, strategies=[]).tables["power"].set_index("id").effect["heracles"]
+        power = (
+            sim.power("brawl", "2M", set=MOVED, players=SCRIPTED, strategies=[])
+            .tables["power"]
+            .set_index("id")
+            .effect["heracles"]
+        )
         usual = Counter(sim.gate("brawl", seed=seed, **options).status for seed in range(100))
         print(f"gate on unchanged content: {dict(usual)}", flush=True)
         # Only his band, at the share of false alarms that the brawl has among five games.

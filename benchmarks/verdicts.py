@@ -59,8 +59,8 @@ def planted() -> bool:
 
 def false_flags(seeds: int = 60) -> bool:
     """With no tolerance, so that any flag counts. There are enough games for all three trainings to play."""
-    deck = identical_deck("clones", 16, 10, 6)
-    results = (sim.power("brawl", 30_000, cards=deck, tolerance=0, seed=seed) for seed in range(seeds))
+    decks = identical_deck("henchmen", 16, 16), identical_deck("influences", 16, 0, 16)
+    results = (sim.power("brawl", 30_000, cards=decks[seed % 2], tolerance=0, seed=seed) for seed in range(seeds))
     flagged = sum(len(general(result.tables["flags"])) > 0 for result in results)
     print(f"power on identical cards, under expert and two scripts: a flag in {flagged} of {seeds} seeds", flush=True)
     return flagged <= 0.05 * seeds

@@ -45,10 +45,18 @@ def files_in(page):
     """Blocks that have a file's name after their language."""
     files = {}
     for name, text in re.findall(
-        r"^```\w+ (\S+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+        r"^```\w+ ([^+\s]+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
     ):
         files[name] = f"{files[name]}\n\n{text}" if name in files else text
     return files
+
+
+def steps_in(page):
+    """Its commands in their order, and the rows that a block such as `csv +FILE` adds to a file."""
+    text = page.read_text(encoding="utf-8")
+    for name, block in re.findall(r"^```(?:sh|csv \+(\S+))\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        commands = (part for line in block.splitlines() for part in line.split("&&"))
+        yield from [("add", name, block)] if name else (shlex.split(one, comments=True) for one in commands)
 
 
 @pytest.mark.parametrize(("page", "count"), [("own-game", 1), ("card-game", 2)])
@@ -69,9 +77,11 @@ def test_the_commands_of_a_page(page, monkeypatch):
     for name, text in files_in(page).items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
-    commands = [part for block in blocks_of(page, "sh") for line in block.splitlines() for part in line.split("&&")]
-    for program, *words in (shlex.split(command, comments=True) for command in commands):
-        if program == "cd":
+    for program, *words in steps_in(page):
+        if program == "add":
+            with Path(words[0]).open("a", encoding="utf-8") as file:
+                file.write(words[1])
+        elif program == "cd":
             monkeypatch.chdir(*words)
         elif program == "make":
             assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()

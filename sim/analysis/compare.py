@@ -24,7 +24,7 @@ _SECTIONS = (
     Section(
         "cards",
         "The cards that changed",
-        "Each one's power after the edit, as `power` gives it. A card that was removed is rated as it was.",
+        "What having each one does to the chance of winning, after the edit. A removed card is rated as it was.",
         "cards",
         (
             Column("name", "Card"),
@@ -124,7 +124,7 @@ def compare(variants: Sequence[Comparison], sampler: Sampler, games: int, precis
         name: pd.concat([one[name] for one in own if len(one[name])] or [own[0][name]], ignore_index=True)
         for name in own[0]
     }
-    notes = [f"With {one.label}: {one.finding()}" for one in order]
+    notes = [f"With “{one.label}”: {one.finding()}" for one in order]
     facts = _facts(order[0], sampler) | {"variant": order[0].label, "precise": all(one.precise for one in order)}
     doubts = list(dict.fromkeys(doubt for one in order for doubt in one.doubts()))
     cards = replace(_SECTIONS[0], columns=(Column("variant", "Variant"), *_SECTIONS[0].columns), brief=0)

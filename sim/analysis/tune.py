@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -93,6 +94,15 @@ def _with_cells(match: Match, row: Row, cells: dict[str, int | str], what_if: bo
     return varied(match, {f"{row.card.id}.{field}": value for field, value in cells.items()}, what_if=what_if)
 
 
+class _Fix(NamedTuple):
+    """`excess` is how far it leaves the card outside, and `power` is the card's row."""
+
+    excess: float
+    power: Any
+    cells: dict[str, int | str]
+    deck: Match
+
+
 class _Tuning:
     """`deck` has the edits so far."""
 
@@ -139,15 +149,21 @@ class _Tuning:
                     raise
                 return None
 
-        found: list[Any] = []
-        for cells in CardSearch(row, self.deck.game.design, self._tolerance, measure).fixes():
+        def confirm(cells: dict[str, int | str]) -> _Fix:
             deck = _with_cells(self.deck, row, cells)
             ways = self._rounds.ways(deck, confirming, self._rounds.next_sampler(), [card], 2)
-            found.append(
-                (max(_excess(ways, self._tolerance)[card], 0), len(found), cells, deck, power_rows(ways).iloc[0])
-            )
-        found.sort(key=lambda one: one[:2])
-        for number, (excess, _, cells, _, power) in enumerate([one for one in found if not one[0]] or found[:1]):
+            power = power_rows(ways).iloc[0]
+            return _Fix(max(_excess(ways, self._tolerance)[card], 0), power, cells, deck)
+
+        found = []
+        for first, *stronger in CardSearch(row, self.deck.game.design, self._tolerance, measure).fixes():
+            tried = [fix := confirm(first)]
+            if fix.excess or (not fix.power.scale and abs(fix.power.effect) + 2 * fix.power.error > self._tolerance):
+                with suppress(BadInput):
+                    tried += map(confirm, stronger)
+            found.append(min(tried, key=lambda one: (one.excess, abs(one.power.effect))))
+        found.sort(key=lambda one: one.excess)
+        for number, (excess, power, cells, _) in enumerate([one for one in found if not one.excess] or found[:1]):
             told = ", ".join(
                 f"{key}: {value}" if isinstance(value, str) else f"{key} {getattr(row.card, key)} to {value}"
                 for key, value in cells.items()
@@ -156,7 +172,7 @@ class _Tuning:
             self.fixes.append(
                 (card, power["name"], told, changes, power.effect, power.low, power.high, not excess, not number)
             )
-        self.deck = found[0][3] if found else self.deck
+        self.deck = found[0].deck if found else self.deck
 
 
 def _edits(match: Match, tuned: Match) -> pd.DataFrame:

@@ -70,7 +70,7 @@ def _cell(row: dict[Any, Any], column: Column) -> str:
             return f"{points(row['low'])} to {points(row['high'])}"
         case "interval":
             return f"{100 * row['low']:.2f}–{row['high']:.2%}"
-    return isolated(str(value))
+    return ("yes" if value else "no") if isinstance(value, bool) else isolated(str(value))
 
 
 def summary_of(result: Findings) -> list[str]:

@@ -28,7 +28,9 @@ def test_the_ladder_runs_from_random_to_expert():
 
 def test_a_near_copy_does_not_hide_a_dominant_strategy():
     sim.init(".", from_="fudge")
-    Path("strategies/fudge/nearly.toml").write_text('action = ["if round = 9: ordinary", "attack"]\ntarget = ["-target_standing"]')
+    Path("strategies/fudge/nearly.toml").write_text(
+        'action = ["if round = 9: ordinary", "attack"]\ntarget = ["-target_standing"]'
+    )
     result = sim.tournament("fudge", 200_000)
     assert result.dominant in ("all-out", "nearly") and "but its near copy" in result.finding
     Path("reports/balance.toml").write_text("[fudge]\nbudget = 400000\ndominance = 55")

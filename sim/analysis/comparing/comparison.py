@@ -23,7 +23,8 @@ from sim.running.sampler import Sampler
 EDITED, NEW, REMOVED = "edited", "new", "removed"
 TOLERANCE = 0.02
 _LABELS = ("name", "name_ru", "locked")
-_MATTERS = 0.01  # The least by which two strategies must differ to disagree.
+# The least by which two strategies must differ to disagree; and the least part of the larger change that that must be.
+_MATTERS, _MUCH = 0.01, 0.5
 _RATED = ["id", "name", "change", "strategy", "effect", "low", "high", "verdict"]
 
 
@@ -112,6 +113,7 @@ class Comparison:
             gap = np.abs(rows.difference.to_numpy() - usual.difference.to_numpy())
             size = gap / rows.before.abs().where(~rows.is_rate, 1)
             differs = (gap > np.hypot(rows.bar.to_numpy(), usual.bar.to_numpy())) & (size >= _MATTERS)
+            differs &= gap >= _MUCH * np.maximum(rows.difference.abs(), usual.difference.abs().to_numpy())
             differs |= rows.moved & (rows["size"] >= _MATTERS) & _clearly_moved(self.changes).empty
             # A rate says more to a designer than a count that differs by as much.
             ranked = rows.assign(gap=size / np.where(rows.is_rate, 1, 4))
@@ -132,7 +134,16 @@ class Comparison:
             text += f", and these bots never played {listed(never, 12)}"
         for name, row in list(self.disagreements())[:1]:
             text += f"; but {self._differently(name, row)}"
-        return f"{text}."
+        return " ".join([*self._out_of_line()[:1], f"{text}."])
+
+    def _out_of_line(self) -> list[str]:
+        """A sentence for each card that is flagged after the edit, the worst first."""
+        flags = self.rated()[1]
+        kept = flagging.general(flags[~flags.id.str.casefold().map(self.cards).eq(REMOVED)]).drop_duplicates("id")
+        return [
+            f"After the edit, {flagging.verdict_of(flag)}: {flagging.figure_of(flag)}."
+            for flag in kept.to_dict("records")
+        ]
 
     def _differently(self, name: str, row: Any) -> str:
         strategy = f"{name} (best play)" if self._is_optimal(name) else name
@@ -167,12 +178,10 @@ class Comparison:
             elif name not in differing:
                 top = _clearly_moved(rows)
                 moves = f"its largest change is in {_in_sentence(top.iloc[0])}" if len(top) else "nothing clearly moved"
-                yield f"Under {name} the answer is not clearly different: {moves}."
+                yield f"Under {name} the answer is much the same: {moves}."
         for contrast in (self.main, *self.checks.values()):
             yield from self._on_use(contrast)
-        kept = flagging.general(flags[~flags.id.str.casefold().map(self.cards).eq(REMOVED)])
-        for flag in kept.drop_duplicates("id").to_dict("records"):
-            yield f"After the edit, {flagging.verdict_of(flag)}: {flagging.figure_of(flag)}."
+        yield from self._out_of_line()[1:]
         if len(fair := cards[(cards.verdict == "fair") & (cards.change != REMOVED) & ~cards.id.isin(flags.id)].name):
             yield f"After the edit, these are within ±{100 * TOLERANCE:g} points of fair: {listed(fair, 50)}."
 

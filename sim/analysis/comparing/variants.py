@@ -66,7 +66,7 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
             if top.is_flagged
             else ""
         )
-        finding = f"Nearest to fair is {best.label}, at {100 * top.power:+.1f} points under {judge}{still}."
+        finding = f"Nearest to fair is “{best.label}”, at {100 * top.power:+.1f} points under {judge}{still}."
     elif _lead(best).moved:
         finding = f"The largest change is from {best.label}. {went(_lead(best))}."
     else:

@@ -92,8 +92,18 @@ class CardSearch:
                 break
         return chosen
 
-    def fixes(self) -> list[dict[str, int | str]]:
-        """Up to three different edits of its cells, the best first. Each at least brings it nearer."""
+    def _onwards(self, steps: Steps) -> list[dict[str, int | str]]:
+        """This edit, and then the same with its largest change taken a step further, where that is allowed."""
+        k = int(np.argmax(np.abs(steps)))
+        further = (*steps[:k], steps[k] + int(np.sign(steps[k])), *steps[k + 1 :])
+        is_open = further[k] in self._knobs[k].reach and is_allowed(self._row, self._knobs, further, self._design)
+        return [cells_after(self._row, self._knobs, one) for one in ((steps, further) if is_open else (steps,))]
+
+    def fixes(self) -> list[list[dict[str, int | str]]]:
+        """Up to three different edits of its cells, the best first. Each at least brings it nearer.
+
+        Each comes with a stronger one to fall back on, for a bot that has adapted may get more out of the card.
+        """
         if not self._knobs:
             return []
         self._begin()
@@ -106,4 +116,4 @@ class CardSearch:
             self._try(untried[0])
         at_first = self._miss(self._seen[self._none])
         tried = {steps: miss for steps, miss in self._options() if steps in self._seen and miss < 0.8 * at_first}
-        return [cells_after(self._row, self._knobs, steps) for steps in self._shortlist(tried)]
+        return [self._onwards(steps) for steps in self._shortlist(tried)]
