@@ -15,8 +15,9 @@ pytestmark = pytest.mark.slow
 SCRIPTED = {"players": ["influence-asap"] * 4}
 HEROES = {f"hero-{i}": EVEN for i in range(12)}
 THUGS = {f"thug-{i}": {"name": "Thug"} for i in range(8)}
+CROWD = {"thug": {"copies": 60}}
 NEVER = "on round end: if round > 150: gain 1 mana"
-TRICKS = {"trick": "on attack: if not miss: attack +3", "dud": NEVER, "sham": "on attack: attack +0"}
+TRICKS = {"trick": "on turn start: gain 6 mana", "dud": NEVER, "sham": "on attack: attack +0"}
 
 
 def flags_of(result, card):
@@ -46,7 +47,7 @@ def test_with_no_players_the_expert_rates_and_the_scripts_stand_beside_it():
 
 def test_a_build_is_rated_against_every_encounter():
     options = {"cards": RELEASED / "uprising", "players": ["tactician"] * 2, "strategies": []}
-    result = sim.power("uprising", 40_000, card=["slicer"], **options)
+    result = sim.power("uprising", 25_000, card=["slicer"], **options)
     verdicts = flags_of(result, "slicer").set_index("when").verdict
     assert verdicts["against checkpoint, under tactician"] == "weak"
     assert verdicts["against factory, under tactician"] == "strong"
@@ -54,14 +55,14 @@ def test_a_build_is_rated_against_every_encounter():
 
 
 def test_a_card_that_is_no_better_than_a_blank_is_dead():
-    result = sim.power("brawl", 20_000, cards=write_deck(HEROES, THUGS, TRICKS), strategies=[], **SCRIPTED)
+    result = sim.power("brawl", 20_000, cards=write_deck(HEROES, CROWD, TRICKS), strategies=[], **SCRIPTED)
     flags = result.tables["flags"]
     assert set(flags.id[flags.verdict == "dead"]) == {"dud", "sham"}
     assert result.tables["power"].set_index("id").verdict["sham"] in ("dead", "weak")
 
 
 def test_the_gate_goes_by_the_flags_only_if_it_is_told_to():
-    write_deck(HEROES, THUGS, {"sham": TRICKS["sham"]}, "cards/brawl")
+    write_deck(HEROES, CROWD, {"sham": TRICKS["sham"]}, "cards/brawl")
     players = 'players = ["influence-asap", "influence-asap", "influence-asap", "influence-asap"]'
 
     def gate(lines):

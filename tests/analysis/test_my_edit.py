@@ -11,7 +11,7 @@ from tests.helpers import EVEN, complaint, write_deck
 
 pytestmark = pytest.mark.slow
 
-HEROES = {f"hero-{i}": EVEN | {"name": f"Hero {i}"} for i in range(10)}
+HEROES = {f"hero-{i}": EVEN for i in range(10)}
 THUGS = {"thug": {"name": "Thug", "copies": 8}}
 ALONE = {"strategies": []}
 
@@ -47,7 +47,7 @@ def test_it_says_when_best_play_disagrees():
 
 
 def test_new_and_removed_cards_are_called_that_and_rated():
-    old = write_deck(HEROES | {"dwarf": EVEN | {"name": "Dwarf", "vigor": 4}}, THUGS, folder="old")
+    old = write_deck(HEROES | {"dwarf": EVEN | {"name": "Dwarf", "abilities": "attack -2"}}, THUGS, folder="old")
     new = write_deck(HEROES | {"giant": EVEN | {"name": "Giant", "vigor": 20}}, THUGS, folder="new")
     result = sim.compare("brawl", 8000, cards=old, against=new, **ALONE)
     cards = result.tables["cards"].set_index("id")
@@ -66,7 +66,7 @@ def test_wordings_of_one_card_are_ranked_by_how_near_to_fair_they_leave_it():
     assert rows.variant.iloc[0] == "brute.abilities=chair +0" == result.variant and len(rows) == 3
     assert (rows.metric == "brute.win_rate").all() and (rows.high < 0).all()
     page = Path("page.html").read_text(encoding="utf-8")
-    assert all(text in page for text in texts) and "http" not in page.replace("http://www.w3.org", "")
+    assert all(text in page for text in texts) and "://" not in page
 
 
 def test_each_takes_the_edits_one_at_a_time():
