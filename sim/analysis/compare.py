@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.comparing.comparison import Comparison
+from sim.analysis.comparing.comparison import EDITED, Comparison
 from sim.analysis.comparing.variants import ranked
 from sim.analysis.found import Found
 from sim.contract.sections import Column, Effects, Section
@@ -98,7 +98,7 @@ def _facts(one: Comparison, sampler: Sampler) -> dict[str, Any]:
         "edits": one.edits,
         "winners_changed": sum(pairing.winners_changed for pairing in pairings),
         "changed_game": first,
-        "replays": replays if first is not None else [],
+        "replays": replays if first is not None and replays[0] != replays[1] else [],
         "disagreeing": [name for name, _ in one.disagreements()],
         "precise": one.precise,
     }
@@ -114,7 +114,9 @@ def _of_one(one: Comparison, sampler: Sampler) -> Found:
 
 def compare(variants: Sequence[Comparison], sampler: Sampler, games: int, precision: float | None) -> Found:
     """With several variants, the facts are those of the first in rank, and each table has them all."""
+    edited = {card: EDITED for one in variants for card, change in one.cards.items() if change == EDITED}
     for one in variants:
+        one.cards = one.cards if one.edits else edited  # Today's values may be among the variants, and are ranked too.
         one.play(sampler, games, precision, 0.05 / len(variants))
     if not variants[0].label:
         return _of_one(variants[0], sampler)

@@ -13,7 +13,7 @@ from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import Rating, no_deal, power_rows
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.ways import MUST_HAVE, joined, with_verdicts
-from sim.analysis.seating import as_rated, learns, settled, trainings_for, under
+from sim.analysis.seating import as_rated, learns, settled, strategies_at, trainings_for, under
 from sim.base.errors import BadInput, refusal
 from sim.content.players import EXPERT
 from sim.contract.capabilities import DealsCards
@@ -168,10 +168,12 @@ def power(
     pairs = pd.DataFrame(columns=_COMBOS) if pairs is None else pairs
     combos, unit_name = _real_combos(pairs, cards, tolerance), unit["stat"] if unit else None
     unrated = [] if only else left_out(match, cards)
-    finding = _finding(cards, own_flags, tolerance, unit, rating.under)
+    finding = _finding(cards, own_flags, tolerance, unit, rating)
     if unrated or only:
         finding = finding.replace("Every card is within", "Every card that is rated is within")
-    notes = [*flagging.notes_on(own_flags), *_notes(cards, combos, tolerance)]
+    notes = [*flagging.notes_on(own_flags), *_notes(cards, combos)]
+    if stood_in := rating.under != strategies_at(main):
+        notes.append(f"A script cannot learn to do without a card, so {EXPERT} played in every seat.")
     notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
     if stalled:
         finding, notes = no_verdict(rating.finished), []
@@ -183,15 +185,15 @@ def power(
         "pairs_tested": len(pairs),
         "precise": precise,
         "rated_under": rating.under,
-        "trainings": trainings if learns(main) else 0,
+        "trainings": trainings if learns(main) and not stood_in else int(stood_in),
     }
     shown = sections(unit_name, tolerance, script, rating.has_chosen_cards)
     shown = tuple(replace(one, brief=None) for one in shown) if only else shown
     return Found(finding, notes, tables, shown, facts, warnings + unrated)
 
 
-def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, players: str) -> str:
-    within, counts = f"±{100 * tolerance:g} points", cards.verdict.value_counts()
+def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, rating: Rating) -> str:
+    within, counts, players = f"±{100 * tolerance:g} points", cards.verdict.value_counts(), rating.under
     if len(flags):
         worst = flags.iloc[0]
         worth = (
@@ -202,15 +204,17 @@ def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: A
         return f"{flagging.verdict_of(worst)}: {flagging.figure_of(worst)}{worth}."
     if counts.get("untested", 0) == len(cards):
         return f"{NO_VERDICT} none of the cards was tested."
+    if rating.has_bought_cards:
+        return f"No card is shown to be dead, or too good to do without, under {players}."
     if counts.keys().isin(["fair", "staple", "untested"]).all():
         tested = " that was tested" if "untested" in counts else ""
         return f"Every card{tested} is within {within} of fair, under {players}."
     return f"No card is shown to be more than {within} from fair, under {players}."
 
 
-def _notes(cards: pd.DataFrame, combos: pd.DataFrame, tolerance: float) -> Iterator[str]:
+def _notes(cards: pd.DataFrame, combos: pd.DataFrame) -> Iterator[str]:
     if unclear := int((cards.verdict == "unclear").sum()):
-        yield f"{unclear} of {len(cards)} cannot be told yet: their intervals cross ±{100 * tolerance:g} points."
+        yield f"{unclear} of {len(cards)} cannot be told yet: their intervals cross the edge of the tolerance."
     if len(staples := cards[cards.verdict == "staple"].name):
         yield f"The rules name {listed(staples, 8)}, so the game may be built on them, and they get no verdict."
     for pair in combos.head(1).query("effect > 0").to_dict("records"):

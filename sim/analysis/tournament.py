@@ -125,8 +125,11 @@ def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -
     return total, squares
 
 
-def are_near_copies(match: Match, first: str, second: str, total: int, squares: int, games: int) -> bool:
-    """They are level, by the sums of `lead_of`; and they are written nearly alike, or they nearly always end alike."""
+def are_near_copies(match: Match, first: str, second: str, total: int, squares: int, games: int) -> bool | None:
+    """They are level, by the sums of `lead_of`; and they are written nearly alike, or they nearly always end alike.
+
+    None if there are too few games to say whether they are level.
+    """
     _, low, high = paired(total, squares, games)
     if low > 4 * _LEVEL or high < -4 * _LEVEL:
         return False
@@ -136,7 +139,9 @@ def are_near_copies(match: Match, first: str, second: str, total: int, squares: 
     ]
     has_lines = all(one.file.text and not one.has_network and "code" not in one.file.values for one in players)
     is_alike = has_lines and SequenceMatcher(None, words[0], words[1], autojunk=False).ratio() >= _ALIKE
-    return players[0].who == players[1].who and (is_alike or squares < 4 * _SELDOM * games)
+    if players[0].who != players[1].who or not (is_alike or squares < 4 * _SELDOM * games):
+        return False
+    return True if max(-low, high) <= 4 * _LEVEL else None
 
 
 def _ratings(scores: Any, met: Any, weight: float) -> Any:

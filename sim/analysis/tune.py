@@ -14,14 +14,14 @@ from sim.analysis.naming import names_of
 from sim.analysis.power import left_out, power_table, some_of
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.rating.ways import BOUGHT, bands_of, with_verdicts
+from sim.analysis.rating.ways import BOUGHT, STAPLE, bands_of, with_verdicts
 from sim.analysis.seating import TRAININGS
 from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.deck_search import Search, edited
 from sim.analysis.tuning.fits import Fit
 from sim.analysis.tuning.knobs import knobs_of
 from sim.analysis.tuning.rounds import Rounds, levels
-from sim.base.errors import BadInput
+from sim.base.errors import BadInput, refusal
 from sim.content.tables import Row
 from sim.contract.capabilities import HasDeckLists
 from sim.contract.game import Match
@@ -81,13 +81,18 @@ _SECTIONS = (
 )
 
 
-def _excess(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
-    """By id: how far the card's estimate is outside its band, in its worst way but for single match-ups."""
+def _beyond(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """The ways but for single match-ups, each with how far its estimate is `beyond` its band."""
     rows = flagging.general(ways)
     least, most = bands_of(rows, tolerance)
     beyond = np.maximum(least - rows.effect, rows.effect - most).where(~rows.idle.astype(bool) | (least <= 0), -1)
     # A card has several ways, and in some way chance would put many a fair card just outside.
-    return (beyond - 2 * rows.error * (rows.way != "")).groupby(rows.id, sort=False).max()
+    return rows.assign(beyond=beyond - 2 * rows.error * (rows.way != ""))
+
+
+def _excess(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
+    """By id, in the card's worst way."""
+    return _beyond(ways, tolerance).groupby("id", sort=False).beyond.max()
 
 
 def _with_cells(match: Match, row: Row, cells: dict[str, int | str], what_if: bool = False) -> Match:
@@ -151,7 +156,7 @@ class _Tuning:
 
         def confirm(cells: dict[str, int | str]) -> _Fix:
             deck = _with_cells(self.deck, row, cells)
-            ways = self._rounds.ways(deck, confirming, self._rounds.next_sampler(), [card], 2)
+            ways = self._rounds.ways(deck, confirming, self._rounds.next_sampler(), [card], TRAININGS)
             power = power_rows(ways).iloc[0]
             return _Fix(max(_excess(ways, self._tolerance)[card], 0), power, cells, deck)
 
@@ -235,10 +240,13 @@ def _notes(
     tuning: _Tuning, after: pd.DataFrame, outside: Collection[str], spoilt: Collection[str], unclear: int
 ) -> Iterator[str]:
     names, rows = names_of(tuning.match), {row.card.id: row for row in tuning.deck.content.rows}
-    effects = power_rows(after).set_index("id").effect
+    worst = after.sort_values("beyond").drop_duplicates("id", keep="last").set_index("id")
+    figures = {
+        card: flagging.figure_of(row) if row.way else f"{100 * row.effect:+.1f}" for card, row in worst.iterrows()
+    }
 
     def named(cards: Collection[str]) -> str:
-        return listed((f"{names[card]} ({100 * effects[card]:+.1f})" for card in cards), 12)
+        return listed((f"{names[card]} ({figures[card]})" for card in cards), 12)
 
     if tuning.search.anchors:
         yield f"Other cards were moved to the level of {listed(tuning.search.anchors)}, whose numbers are locked."
@@ -258,6 +266,8 @@ def tune(
     rounds = Rounds(match, sampler, journal)
     tuning = _Tuning(match, rounds, games, tolerance)
     before = ways = some_of(rounds.ways(match, games, rounds.next_sampler()), match, only, "--only")
+    for card in before.id[(before.scale == STAPLE) & before.id.isin(only)]:
+        raise refusal(f"--only {card}", "the rules name this card, so it gets no verdict. Try edits with `compare`.")
     is_bought = set(before.id[before.scale == BOUGHT])
     # The stats' worth is measured in the deal, which says little of a card that is bought or built into a deck.
     tunes_stats = not (only or is_bought or (isinstance(match, HasDeckLists) and match.deck_lists()))
@@ -277,7 +287,11 @@ def tune(
     asked = power[power.id.isin(only)] if only else power
     outside, steps = [card for card in excess.index[excess > 0] if card in set(asked.id)], _steps_in(edits)
     spoilt = list(excess.index[(excess > 0) & (was <= 0)]) if steps else []
-    within, warnings = f"within ±{100 * tolerance:g} points", [] if only else left_out(match, power)
+    # A bought card, and a dead one, are not held to the tolerance.
+    judged = _beyond(after, tolerance)
+    is_plain = not is_bought and (judged.scale[(judged.beyond > 0) & judged.id.isin(outside)] == "").all()
+    within = f"within ±{100 * tolerance:g} points" if is_plain else "in line"
+    warnings = [] if only else left_out(match, power)
     made = f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards"
     unclear, is_one = int((asked.verdict == "unclear").sum()), len(asked) == 1
     cards = listed(asked.name, 12) if only else f"all {len(asked)} {'rated cards' if warnings else 'cards'}"
@@ -296,5 +310,5 @@ def tune(
         "newly_outside": spoilt,
         "asked": list(only),
     }
-    notes = list(_notes(tuning, after, outside, spoilt, unclear))
+    notes = list(_notes(tuning, judged, outside, spoilt, unclear))
     return Found(finding, notes, tables, _SECTIONS, facts, warnings), tuning.deck

@@ -72,7 +72,7 @@ def compare(
 
     result = answer("compare", before, seed, threads, cluster, analyse)
     if page:
-        comparison_page.write(page, result, {one.label: one.edits for one in variants})
+        comparison_page.write(page, result, {one.label: list(one.listing()) for one in variants})
         result.notes.append(f"The page is in {page}")
     result.facts["path"] = page and str(page)
     return result

@@ -18,6 +18,7 @@ from sim.contract.game import Match
 from sim.gating.baseline import read_baseline
 
 _OPTION, _ACCEPTED = "--since", "baseline"
+_TODAYS_RULES = "{} has changed since {} too, but both sides play by today's rules."
 
 
 def _git(folder: Path, *words: str) -> bytes | None:
@@ -58,7 +59,7 @@ def _at_commit(match: Match, cards: Any, ref: str, warnings: list[str]) -> Path:
         raise refusal(f"{_OPTION} {ref}", f"{path} is not in that commit. Commit it, or name a later one.")
     for file in (Path(source.path).absolute() for source in (game.source.files if game.source else ())):
         if _git(file.parent, "diff", "--quiet", commit, "--", file.name) is None:
-            warnings.append(f"{file.name} has changed since {ref} too, but both sides play by today's rules.")
+            warnings.append(_TODAYS_RULES.format(file.name, ref))
     kept = _kept({RULES: b""} | {name: content for name, content in files.items() if content is not None})
     return kept / path.name if is_file else kept
 
@@ -67,7 +68,7 @@ def _cell(value: Any) -> Any:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else value
 
 
-def _at_baseline(match: Match) -> Path:
+def _at_baseline(match: Match, warnings: list[str]) -> Path:
     """It holds each card's values, but not its table. A card that is gone goes to the table that has those fields."""
     path = Path(DEFAULT_TARGETS).with_name(BASELINE)
     if not (stored := read_baseline(path).get(match.game.name)):
@@ -75,6 +76,8 @@ def _at_baseline(match: Match) -> Path:
             f"{_OPTION} {_ACCEPTED}", f"{path} has none for {match.game.name}. `brawlsim gate --accept` makes one."
         )
     now, rows, files = fields_of(match), {row.card.id.casefold(): row for row in match.content.rows}, {}
+    if stored["fields"].get("the rules") != now.get("the rules"):
+        warnings.append(_TODAYS_RULES.format(match.game.address, "the baseline"))
     cards = {key: values for key, values in stored["fields"].items() if "id" in values}
     homes = {tuple(spec.columns): spec for spec in match.game.schema.tables}
     for spec in match.game.schema.tables:
@@ -101,7 +104,7 @@ def content_since(match: Match, cards: Any, ref: str, warnings: list[str]) -> Co
     """`match` has today's cards, without `--set`."""
     if not isinstance(cards, str | None):
         raise refusal(_OPTION, "compares files, and not DataFrames. Give the earlier cards as `cards`, with `against`.")
-    path = _at_baseline(match) if ref.casefold() == _ACCEPTED else _at_commit(match, cards, ref, warnings)
+    path = _at_baseline(match, warnings) if ref.casefold() == _ACCEPTED else _at_commit(match, cards, ref, warnings)
     content = load_content(match.game.name, match.game.schema, path, {}, problems := Problems())
     problems.raise_any()
     return replace(content, source=f"{match.content.source} at {ref}")

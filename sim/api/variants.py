@@ -8,6 +8,7 @@ from typing import Any
 from sim.analysis.edits import edits_between, fields_of
 from sim.base.errors import BadInput, refusal
 from sim.content.changes import target_of
+from sim.content.tables import Row
 from sim.contract.game import Match
 from sim.loading.matches import varied
 
@@ -32,6 +33,10 @@ def _edits_in(change: Any, match: Match) -> Iterator[Edit]:
             yield from ((key, one) for one in value or [value])
 
 
+def _names(row: Row) -> set[str]:
+    return set() if row.spec.id_from else {row.card.id.casefold(), row.card.name.casefold()}
+
+
 def _card_by_card(before: Match, after: Match) -> Iterator[tuple[str, Match]]:
     """What differs, for one card or one setting at a time."""
     old, new = ({row.card.id.casefold(): row for row in match.content.rows} for match in (before, after))
@@ -42,8 +47,13 @@ def _card_by_card(before: Match, after: Match) -> Iterator[tuple[str, Match]]:
     for key, edits in groups.items():
         label = _typed([(f"{edit['id']}.{edit['field']}".lstrip("."), edit["after"]) for edit in edits])
         if key in new and key not in old:
-            table = before.content.tables[new[key].spec.name]
-            tables = before.content.tables | {table.spec.name: replace(table, rows=[*table.rows, new[key]])}
+            # A new line of a deck list may name a new card, and must bring it along.
+            named = {str(value).casefold() for _, value in new[key].card} if new[key].spec.id_from else set()
+            tables = dict(before.content.tables)
+            for row in (
+                row for other, row in new.items() if other == key or (other not in old and named & _names(row))
+            ):
+                tables[row.spec.name] = replace(table := tables[row.spec.name], rows=[*table.rows, row])
             yield f"{key} (new)", varied(before, content=replace(before.content, tables=tables))
         else:
             cells = {f"{key}.{e['field']}": new[key].text(e["field"]) for e in edits} if key in new else {}

@@ -60,7 +60,8 @@ class Role:
 class Choice:
     """A card that players take by choice. With a `deck`, that list has so many `copies` of it, which may be none.
 
-    The rules name a `staple` by its id, so the game may be built on it. `takers` is the share of players who took it.
+    The rules name a `staple` by its id, so the game may be built on it. `takers` is the share of players who took it:
+    of all, or of those to whom it was offered if it is not always on sale. That share rests on so many `games`.
     """
 
     card: Any
@@ -68,6 +69,7 @@ class Choice:
     copies: int = 1
     staple: bool = False
     takers: float | None = None
+    games: int = 0
 
 
 @dataclass(frozen=True)

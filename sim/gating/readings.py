@@ -210,19 +210,21 @@ class Dominance:
         self.games, self._each = games, more.stop
 
     def read(self, alpha: float) -> dict[str, Reading]:
-        z, scores, copies = z_for(alpha, max(len(self._names) - 1, 1)), defaultdict(list), defaultdict(list)  # type: ignore[var-annotated]
+        z, readings = z_for(alpha, max(len(self._names) - 1, 1)), {}
+        scores: dict[str, list[tuple[bool | None, list[float]]]] = defaultdict(list)
         for (a, b), (total, squares) in self._sums.items():
             is_copy = are_near_copies(self._match, a, b, int(total), int(squares), self._each)
             for name, sign in ((a, 1), (b, -1)):
                 leads = paired(sign * int(total), int(squares), self._each, z)
-                (copies if is_copy else scores)[name].append([0.5 + lead / 4 for lead in leads])
-        worst = {name: np.min(rows, axis=0).tolist() for name in self._names if (rows := scores[name] or copies[name])}
-        return {
-            f"dominance.{name.casefold()}": Reading(
-                f"Worst score of {name}", "rate", mean, low, high, (high - low) / (2 * z)
-            )
-            for name, (mean, low, high) in worst.items()
-        }
+                scores[name].append((is_copy, [0.5 + lead / 4 for lead in leads]))
+        for name in (name for name in self._names if scores[name]):
+            # One that may yet prove a copy can neither pass the check nor let it fail.
+            possible = [score for is_copy, score in scores[name] if not is_copy] or [one for _, one in scores[name]]
+            certain = [score for is_copy, score in scores[name] if is_copy is False] or possible
+            (mean, low, _), high = np.min(possible, axis=0).tolist(), min(score[2] for score in certain)
+            error = (high - low) / (2 * z)
+            readings[f"dominance.{name.casefold()}"] = Reading(f"Worst score of {name}", "rate", mean, low, high, error)
+        return readings
 
 
 def sources_of(match: Match) -> tuple[type[Source], ...]:

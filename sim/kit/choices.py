@@ -16,12 +16,15 @@ def choices_in(
 ) -> Iterator[Choice]:
     """`named` has the words that the rules use. A card that is dealt and then only played is no choice."""
     times, takers, dealt = (totals.tallies[name] for name in ("_times", "_games_with", "dealt_count"))
-    markets = [pile.rows for pile in piles[:-1] if pile.owner == NOBODY and pile.zone.seen is Seen.BY_ALL]
+    shared = [pile for pile in piles[:-1] if pile.owner == NOBODY]
+    markets = [pile.rows for pile in shared if pile.zone.seen is Seen.BY_ALL]
+    stock = {i for pile in shared if not dealt.any() and any(times[i, BOUGHT] for i in +pile.rows) for i in +pile.rows}
     on_sale = {i for rows in markets if any(times[i, OFFERED] for i in +rows) for i in +rows}
     for i, card in ((i, row.card) for i, row in cards.cards.items() if row.card.copies):
         is_staple = card.id.casefold() in named
-        if i in on_sale or (times[i, BOUGHT] and times[i, OFFERED]):
-            yield Choice(card, staple=is_staple, takers=takers[i, BOUGHT] / (totals.games * players))
+        if i in on_sale or (times[i, OFFERED] and (times[i, BOUGHT] or i in stock)):
+            among = totals.games * players if i in on_sale else max(takers[i, OFFERED], takers[i, BOUGHT])
+            yield Choice(card, staple=is_staple, takers=takers[i, BOUGHT] / among, games=-(-int(among) // players))
         elif cards.decks:
             holding = [deck for deck, rows in cards.decks.items() if rows[i]]
             # A deck of one card has nothing to put in its place.

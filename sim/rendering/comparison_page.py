@@ -21,7 +21,7 @@ def place_for(out: Path) -> Path:
     return path
 
 
-def write(path: Path, result: AnalysisData, edits: Mapping[str, list[dict[str, Any]]]) -> None:
+def write(path: Path, result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> None:
     """`edits` has each variant's, by its label."""
     from sim.rendering.page import comparison_page
 

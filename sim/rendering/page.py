@@ -40,7 +40,7 @@ def game_page(data: "ReportData", files: list[str], in_site: bool) -> str:
     )
 
 
-def comparison_page(result: AnalysisData, edits: Mapping[str, list[dict[str, Any]]]) -> str:
+def comparison_page(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> str:
     """Without the commands, which would not work on a reader's machine."""
     return _PAGES.get_template("comparison.html").render(
         result=result,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from scipy.stats import t
 
 import sim
 from sim.analysis.rating.ways import COLUMNS, averaged
@@ -82,7 +83,8 @@ def test_the_spread_between_trainings_widens_an_interval():
         for figures in [{"effect": effect, "low": effect - Z95 / 100, "high": effect + Z95 / 100, "error": 0.01}]
     ]
     (mean,) = averaged([pd.DataFrame([row]) for row in rows], Z95).itertuples()
-    assert (mean.effect, mean.error, mean.high) == pytest.approx((0.03, 3**0.5 / 100, 0.03 + Z95 * 3**0.5 / 100))
+    margin = t.ppf(0.975, 2 * (9 / 8) ** 2) * 3**0.5 / 100
+    assert (mean.effect, mean.error, mean.high) == pytest.approx((0.03, 3**0.5 / 100, 0.03 + margin), rel=1e-4)
 
 
 def test_an_unknown_card_is_refused_with_the_nearest():
@@ -100,3 +102,14 @@ def test_tune_offers_different_fixes_for_one_card_and_touches_no_other():
     for changes in fixes["set"]:
         own = sim.run("brawl", 30_000, cards=cards, set=changes, seed=77).tables["cards"].set_index("id").loc["brute"]
         assert own.low < 0.28 and own.high > 0.22
+
+
+def test_a_table_with_no_pairs_to_try_has_no_combos():
+    result = sim.power("uprising", 500, players=["vanguard:veteran", "veteran"], strategies=[])
+    assert result.tables["combos"].empty and result.pairs_tested == 0 and len(result.tables["power"]) > 9
+
+
+def test_tune_says_in_which_way_a_card_is_still_out():
+    cards = write_deck(HEROES, CROWD, {"dud": "on rival influence: cancel"})
+    result = sim.tune("brawl", 10_000, cards=cards, only=["dud"], **SCRIPTED)
+    assert not result.met and result.finding.endswith("is not in line.") and "beside a blank card" in result.notes[0]

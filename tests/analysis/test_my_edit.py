@@ -123,3 +123,25 @@ def test_the_page_replaces_only_an_earlier_page_and_keeps_text_as_text():
 
 def test_too_many_variants_are_refused():
     assert "over 24 variants" in complaint(sim.compare, "brawl", change={"mana_to_win": list(range(5, 35))})
+
+
+def test_todays_value_is_ranked_among_the_variants():
+    cards, change = write_deck(HEROES, THUGS), {"hero-0.vigor": [25, 10, 16]}
+    table = sim.compare("brawl", 6000, cards=cards, change=change, **ALONE).tables["variants"]
+    assert table.variant.unique().tolist() == [f"hero-0.vigor={vigor}" for vigor in (10, 16, 25)]
+
+
+def test_a_fighter_who_is_not_at_the_table_is_rated_all_the_same():
+    result = sim.compare("uprising", 600, change={"slicer.vitality": 30}, strategies=["tactician"])
+    assert result.finding.startswith("After the edit, Slicer is too strong") and "Nothing changes" in result.finding
+    assert sim.compare("uprising", 50, change={"imp.vitality": 9}, strategies=["tactician"]).tables["cards"].empty
+
+
+def test_each_brings_a_new_card_along_with_its_line_of_a_deck_list():
+    sim.init(".", from_="harbour")
+    shutil.copytree("cards/harbour", "new")
+    for name, line in (("cards", "Kraken,Creature,2,9,9,,"), ("decks", "Aggro,Kraken,3")):
+        Path(f"new/{name}.csv").write_text(Path(f"new/{name}.csv").read_text() + f"{line}\n")
+    result = sim.compare("harbour.py", 1000, against="new", each=True, out="page.html", **ALONE)
+    assert "Kraken is too strong" in result.notes[0] and result.tables["variants"].moved.any()
+    assert "Creature" in Path("page.html").read_text(encoding="utf-8")

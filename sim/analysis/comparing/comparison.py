@@ -69,27 +69,25 @@ class Comparison:
         return edit["id"] in self._rows and not self._rows[edit["id"]].spec.id_from
 
     def play(self, sampler: Sampler, games: int, precision: float | None, alpha: float) -> None:
-        trainings, cards = trainings_for(games), [edit["id"] for edit in self.edits]
-        self.main = Contrast(self.before, self.after, sampler, dict.fromkeys(cards), trainings, alpha)
-        self.precise, self.checks = self.main.play(games, precision), dict[str, Contrast]()
-        for name, tables in () if self.main.identical else self._tables.items():
-            check = Contrast(*tables, sampler, dict.fromkeys(cards), trainings, alpha / len(self._tables))
+        trainings, cards = trainings_for(games), dict.fromkeys([*(edit["id"] for edit in self.edits), *self.cards])
+        self.main = Contrast(self.before, self.after, sampler, cards, trainings, alpha)
+        self.precise = self.main.play(games, precision)
+        # A fighter who is not at this table changes nothing there, but can still be rated.
+        tables = self._tables if self.cards or not self.main.identical else {}
+        others = {name: Contrast(*two, sampler, cards, trainings, alpha / len(tables)) for name, two in tables.items()}
+        self.judge = next(iter(others.values()), self.main)  # Whose word counts most.
+        self.checks = {} if self.main.identical else others
+        for check in self.checks.values():
             check.play_half_of(self.main)
-            self.checks[name] = check
         self.changes = self.main.changes()
         self.checked = {name: check.changes().query("main") for name, check in self.checks.items()}
         self._rate(sampler)
-
-    @property
-    def judge(self) -> Contrast:
-        """Whose word counts most."""
-        return next(iter(self.checks.values()), self.main)
 
     def _rate(self, sampler: Sampler) -> None:
         """A card that is gone is rated as it was. With no check, an edited one is shown only by its win rate."""
         judged, games = [], max(self.main.games // 2, self.main.dealt_games, 1)
         kinds = ((REMOVED,), (NEW, EDITED) if self._is_checked else (NEW,))
-        for side, wanted in enumerate(kinds) if self.after.game.has_power and not self.main.identical else ():
+        for side, wanted in enumerate(kinds) if self.after.game.has_power else ():
             bots = [sides[side] for sides in self.judge.sides]
             there = {row.card.id.casefold(): row.card.id for row in bots[0].content.rows if row.card.copies}
             if only := [there[card] for card, change in self.cards.items() if change in wanted and card in there]:
@@ -122,7 +120,7 @@ class Comparison:
 
     def finding(self) -> str:
         if self.main.identical:
-            return "Nothing changes: at this table the two are the same game."
+            return " ".join([*self._out_of_line()[:1], "Nothing changes: at this table the two are the same game."])
         moved, count = _clearly_moved(self.changes), int(self.changes.moved.sum())
         if moved.empty:
             slight = f", but for {count} by under {SLIGHT:.1%}" if count else ""
@@ -160,6 +158,16 @@ class Comparison:
         for change, cards in ((change, cards) for change, cards in whole.items() if cards):
             yield f"{change.capitalize()}: {listed((self.names[card] for card in cards), 200)}."
 
+    def listing(self) -> Iterator[tuple[str, str, Any, Any]]:
+        """Each card or setting, its field, and that before and after. A new card has all its filled cells."""
+        for edit in self.edits:
+            name, card = self.names.get(edit["id"], edit["id"]), edit["id"]
+            yield name or edit["field"], edit["field"] if name else "", edit["before"], edit["after"]
+            if self.cards.get(card) == NEW and edit["field"] == "copies":
+                row = self._rows[card]
+                fields = (field for field in row.spec.columns if field not in (*_LABELS, "id", "copies"))
+                yield from ((name, field, "", row.text(field)) for field in fields if row.text(field))
+
     def _on_use(self, contrast: Contrast) -> Iterator[str]:
         wholly, partly = ([self.names[card] for card in self.cards if card in idle] for idle in contrast.idle())
         if wholly:
@@ -169,8 +177,6 @@ class Comparison:
 
     def notes(self) -> Iterator[str]:
         yield from self._on_edits()
-        if self.main.identical:
-            return
         differing, (cards, flags) = dict(self.disagreements()), self.rated()
         for name, rows in self.checked.items():
             if name in list(differing)[1:]:
@@ -183,7 +189,7 @@ class Comparison:
             yield from self._on_use(contrast)
         yield from self._out_of_line()[1:]
         if len(fair := cards[(cards.verdict == "fair") & (cards.change != REMOVED) & ~cards.id.isin(flags.id)].name):
-            yield f"After the edit, these are within ±{100 * TOLERANCE:g} points of fair: {listed(fair, 50)}."
+            yield f"After the edit, these are fair: {listed(fair, 50)}."
 
     def doubts(self) -> list[str]:
         tables = (self.after, *(match for pair in self._tables.values() for match in pair))

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.analysis.comparing.comparison import REMOVED, Comparison, went
+from sim.analysis.comparing.comparison import REMOVED, TOLERANCE, Comparison, went
 from sim.analysis.rating.flags import general
+from sim.analysis.rating.ways import BOUGHT, band_of
 from sim.contract.sections import Column, Effects, Section
 
 _FIGURES = ["metric", "label", "is_rate", "before", "after", "difference", "low", "high", "moved"]
@@ -27,9 +28,12 @@ def _fairness(one: Comparison) -> _Fairness | None:
         cards, flags = one.rated()
         cards = cards[cards.change != REMOVED]
         flags = general(flags[flags.id.isin(cards.id)])
-        for worst in cards.sort_values("effect", key=abs).tail(1).to_dict("records"):
+        # A card that is bought should be missed a little, so its mark is the middle of what is allowed.
+        is_bought = cards.id.isin(one.ways.id[one.ways.scale == BOUGHT])
+        cards = cards.assign(distance=(cards.effect - is_bought * band_of(BOUGHT, TOLERANCE)[1] / 2).abs())
+        for worst in cards.sort_values("distance").tail(1).to_dict("records"):
             verdict = flags.verdict.iloc[0] if len(flags) else worst["verdict"]
-            return _Fairness(bool(len(flags)), abs(worst["effect"]), worst["effect"], verdict)
+            return _Fairness(bool(len(flags)) or verdict == "untested", worst["distance"], worst["effect"], verdict)
     rows = one.changes.dropna(subset="after")
     fair = rows[rows.metric.str.fullmatch(r"player_\d+\.win_rate")].after.mean()
     effects = rows[rows.metric.isin(one.main.suspects)].after - fair
@@ -43,6 +47,10 @@ def _lead(one: Comparison) -> Any:
     return (own if len(own) else rows).iloc[0]
 
 
+def _extent(one: Comparison) -> tuple[bool, float]:
+    return not _lead(one).moved, -_lead(one)["size"]
+
+
 def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.DataFrame, Section]:
     """Variants of the same cards go by how near to fair they leave them, and others by how much they change.
 
@@ -50,7 +58,7 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
     """
     fairness = {one: _fairness(one) for one in variants}
     by_fairness = all(fairness.values()) and len({frozenset(one.cards) for one in variants}) == 1
-    order = sorted(variants, key=lambda one: fairness[one][:2] if by_fairness else (0, -_lead(one)["size"]))  # type: ignore[index]
+    order = sorted(variants, key=lambda one: fairness[one][:2] if by_fairness else _extent(one))  # type: ignore[index]
     tables = []
     for rank, one in enumerate(order, 1):
         rows, own = one.changes[one.changes.main][_FIGURES], fairness[one] or _Fairness(False, np.nan, np.nan, "")
@@ -62,7 +70,7 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
     best, judge = order[0], order[0].judge.under
     if by_fairness and (top := fairness[best]):
         still = (
-            f", though it is still {'dead' if top.verdict == 'dead' else 'too ' + top.verdict}"
+            f", though it is still {'too ' if top.verdict in ('strong', 'weak') else ''}{top.verdict}"
             if top.is_flagged
             else ""
         )

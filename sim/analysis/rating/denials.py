@@ -161,15 +161,15 @@ class Denials:
         """A card can be worth no more than the share of players who take it."""
         for choice in (choice for choice in self._choices if choice.takers is not None):
             assert choice.takers is not None
-            low, high = map(float, exact_interval(np.array(choice.takers), SURVEY, alpha))
+            low, high = map(float, exact_interval(np.array(choice.takers), choice.games, alpha))
             error, scale = (high - low) / (2 * z_for(alpha, 1)), STAPLE if choice.staple else BOUGHT
             if not is_taken(choice):
                 yield self._row(
-                    choice, MAIN, "since it is hardly ever taken", scale, SURVEY, np.nan, 0, -high, high, error
+                    choice, MAIN, "since it is hardly ever taken", scale, choice.games, np.nan, 0, -high, high, error
                 )
             if not (choice.staple or self._has_taken_twin(choice)):
                 where = "at most, as that is the share of players who take it"
-                yield self._row(choice, TAKEN, where, TAKEN, SURVEY, np.nan, choice.takers, low, high, error)
+                yield self._row(choice, TAKEN, where, TAKEN, choice.games, np.nan, choice.takers, low, high, error)
 
     def ways(self, alpha: float) -> pd.DataFrame:
         z = z_for(alpha, 1)

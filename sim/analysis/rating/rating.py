@@ -76,6 +76,7 @@ class Rating:
             for n, who in enumerate(opponents)
             if needs_more and (match.game.design.dealt or not match.game.source)
         }
+        self.under = self._denied_under if self._denials and not self._parts else self.under
         self._pairs = Lineups(match, sampler, (2,), only) if pairs and is_split and self._parts else None
         default = split_spec(match.game.default_players(match.content)[0])[1]
         self._blanks = None if aside else Blanks(bots, sampler.part(-1), only, self.under in (EXPERT, default))
@@ -94,7 +95,9 @@ class Rating:
         choices = [one for one in every if (one.card.id in self._only if self._only else one.copies or not is_pool)]
         self._denied = {choice.card.id: choice for choice in choices}
         if choices:
-            self._denials = Denials(match, self._sampler, choices, every, min(trainings, _DENIAL_TRAININGS))
+            self._denials = Denials(
+                match, self._sampler, choices, every, trainings if self._only else min(trainings, _DENIAL_TRAININGS)
+            )
 
     def _part(self, match: Match, opponent: str, number: int, pairs: bool) -> _Part:
         sampler = self._sampler.part(number)
@@ -164,7 +167,7 @@ class Rating:
     def combos(self, alpha: float) -> pd.DataFrame | None:
         """Call it last, since it pools the parts' games."""
         first: Any = self._pairs or next(iter(self._all_parts), None)
-        if first is None or isinstance(first, Ordered) or self.has_bought_cards:
+        if first is None or not first.games or isinstance(first, Ordered) or self.has_bought_cards:
             return None
         for other in self._all_parts[1:] if isinstance(first, Deals) else ():
             first.take_in(other)

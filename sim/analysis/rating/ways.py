@@ -33,12 +33,19 @@ def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
 
 
-def _spread_of(parts: Any, means: pd.DataFrame) -> Any:
-    """The variance between trainings. Few trainings say little of one card, so like cards are taken together."""
+def _spread_of(parts: Any, means: pd.DataFrame, z: float) -> tuple[Any, Any]:
+    """The variance between trainings, and how much wider Student's t makes an interval that rests on so few.
+
+    Few trainings say little of one card, so like cards are taken together. The degrees of freedom are Satterthwaite's.
+    """
+    from scipy.special import ndtr, stdtrit
+
     between, sampling = parts.effect.var().fillna(0).to_numpy(), parts.variance.mean().to_numpy()
-    alike = [means.index.get_level_values("way"), means.kind.to_numpy()]
-    usual = pd.Series(between - sampling).groupby(alike).transform("mean").to_numpy()
-    return np.maximum(np.maximum(usual, between - _BEYOND_CHANCE * sampling), 0)
+    alike = pd.Series(between - sampling).groupby([means.index.get_level_values("way"), means.kind.to_numpy()])
+    usual = np.maximum(alike.transform("mean").to_numpy(), 0)
+    freedom = np.maximum(parts.size().to_numpy() - 1, 1) * alike.transform("size").to_numpy()
+    freedom = freedom * (1 + sampling / np.maximum(usual, 1e-12)) ** 2
+    return np.maximum(usual, between - _BEYOND_CHANCE * sampling), -stdtrit(np.minimum(freedom, 1e9), ndtr(-z)) / z
 
 
 def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
@@ -54,10 +61,10 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
         | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance"), "mean")
         | {"games": "sum", "idle": "all"}
     )
-    count, spread = parts.size(), _spread_of(parts, means) if z else 0
+    count, (spread, widening) = parts.size(), _spread_of(parts, means, z) if z else (0, 1)
     return means.assign(
-        low=means.effect - np.sqrt((means.below + z * z * spread) / count),
-        high=means.effect + np.sqrt((means.above + z * z * spread) / count),
+        low=means.effect - widening * np.sqrt((means.below + z * z * spread) / count),
+        high=means.effect + widening * np.sqrt((means.above + z * z * spread) / count),
         error=np.sqrt((means.variance + spread) / count),
     ).reset_index()[COLUMNS]
 
