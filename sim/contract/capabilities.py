@@ -1,7 +1,7 @@
 """What a match may add to the core of the contract. It inherits from each of these that it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
@@ -124,7 +124,7 @@ class OffersCards(ABC):
     """Its players buy cards, pick them, or build them into decks."""
 
     @abstractmethod
-    def choices(self, totals: Totals) -> list[Choice]:
+    def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
         """Those cards, as these games of the match show them."""
 
     @abstractmethod

@@ -12,13 +12,13 @@ from sim.kit.zone_state import BOUGHT, OFFERED
 
 
 def choices_in(
-    cards: CardSet, piles: Sequence[Pile], totals: Totals, players: int, named: Collection[str]
+    cards: CardSet, piles: Sequence[Pile], totals: Totals, dealt: Collection[int], players: int, named: Collection[str]
 ) -> Iterator[Choice]:
-    """`named` has the words that the rules use. A card that is dealt and then only played is no choice."""
-    times, takers, dealt = (totals.tallies[name] for name in ("_times", "_games_with", "dealt_count"))
+    """`named` has the words that the rules use. A row that is `dealt`, and then only played, is no choice."""
+    times, takers = totals.tallies["_times"], totals.tallies["_games_with"]
     shared = [pile for pile in piles[:-1] if pile.owner == NOBODY]
     markets = [pile.rows for pile in shared if pile.zone.seen is Seen.BY_ALL]
-    stock = {i for pile in shared if not dealt.any() and any(times[i, BOUGHT] for i in +pile.rows) for i in +pile.rows}
+    stock = {i for pile in shared if any(times[i, BOUGHT] for i in +pile.rows) for i in +pile.rows} - set(dealt)
     on_sale = {i for rows in markets if any(times[i, OFFERED] for i in +rows) for i in +rows}
     for i, card in ((i, row.card) for i, row in cards.cards.items() if row.card.copies):
         is_staple = card.id.casefold() in named
@@ -34,7 +34,7 @@ def choices_in(
                 if cards.decks[deck].total() > max(cards.decks[deck][i], TRIED_COPIES)
             )
             yield from (Choice(card, deck, cards.decks[deck][i]) for deck in decks)
-        elif times[i, OFFERED] and not dealt.any():
+        elif times[i, OFFERED] and not dealt:
             yield Choice(card, staple=is_staple)
 
 

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -292,10 +292,10 @@ class OwnMatch(
             else []
         )
 
-    def choices(self, totals: Totals) -> list[Choice]:
+    def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
         if not (self.cards and self.game.design.chosen):
             return []
-        return list(choices_in(self.cards, self.piles, totals, len(self.players), named_by_rules(self._source)))
+        return list(choices_in(self.cards, self.piles, totals, dealt, len(self.players), named_by_rules(self._source)))
 
     def reversing(self, choice: Choice, p: int) -> Self:
         assert self.cards

@@ -106,7 +106,7 @@ def test_tune_offers_different_fixes_for_one_card_and_touches_no_other():
 
 def test_a_table_with_no_pairs_to_try_has_no_combos():
     result = sim.power("uprising", 500, players=["vanguard:veteran", "veteran"], strategies=[])
-    assert result.tables["combos"].empty and result.pairs_tested == 0 and len(result.tables["power"]) > 9
+    assert result.tables["combos"].empty and result.pairs_tested == 0 and len(result.tables["power"]) == 9
 
 
 def test_tune_says_in_which_way_a_card_is_still_out():

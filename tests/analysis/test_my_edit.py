@@ -133,7 +133,7 @@ def test_todays_value_is_ranked_among_the_variants():
 
 def test_a_fighter_who_is_not_at_the_table_is_rated_all_the_same():
     result = sim.compare("uprising", 600, change={"slicer.vitality": 30}, strategies=["tactician"])
-    assert result.finding.startswith("After the edit, Slicer is too strong") and "Nothing changes" in result.finding
+    assert result.tables["cards"].id.tolist() == ["slicer"] and "Nothing changes" in result.finding
     assert sim.compare("uprising", 50, change={"imp.vitality": 9}, strategies=["tactician"]).tables["cards"].empty
 
 

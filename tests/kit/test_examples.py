@@ -220,3 +220,8 @@ def test_every_card_that_is_bought_is_rated():
     result = sim.power(example("guilds"), 500, strategies=[])
     verdicts = result.tables["power"].set_index("id").verdict
     assert len(verdicts) == 12 and verdicts["castle"] == "staple" and verdicts["library"] != "staple"
+
+
+def test_cards_that_are_dealt_and_then_played_are_rated_by_the_deal():
+    result = sim.power(example("skirmish"), 5000, players=["random"] * 2, strategies=[])
+    assert result.finding.startswith("Dragon is too strong") and "when it is dealt at the start" in result.finding

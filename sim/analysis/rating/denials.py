@@ -33,8 +33,8 @@ _LABELS = {"id", "name", "name_ru", "locked", "copies"}
 def choices_at(match: Match, sampler: Sampler) -> list[Choice]:
     if not (isinstance(match, OffersCards) and match.game.design.chosen):
         return []
-    sampler.outcomes(match, range(SURVEY), totals := Totals(sampler.seed))
-    return match.choices(totals)
+    opening = sampler.outcomes(match, range(SURVEY), totals := Totals(sampler.seed))["opening"][:, : len(match.players)]
+    return match.choices(totals, np.unique(opening[opening >= 0]).tolist())
 
 
 def is_taken(choice: Choice) -> bool:

@@ -1,0 +1,46 @@
+"""Rating cards that come and go in a market."""
+
+from pathlib import Path
+
+import pytest
+
+import sim
+
+pytestmark = pytest.mark.slow
+
+GAME = """
+from sim.kit import *
+
+
+class Cards:
+    worth = column(-9, 20)
+
+
+class State:
+    stock = shared_zone(seen_by="nobody", cards="cards")
+    row = shared_zone()
+    kept = player_zone()
+    points = array(2)
+
+
+def turn(s, p):
+    put_all(s, s.row, s.box)
+    draw(s, s.stock, s.row, 2)
+    card = decide(s, p, [*cards_in(s, s.row), "pass"])
+    if card != "pass":
+        s.points[p] += s.worth[card] + roll(s, 4)
+        put(s, card, s.kept[p])
+    if p == 1 and s.points[0] == s.points[1]:
+        tie(s)
+    elif p == 1:
+        win(s, s.points.argmax())
+"""
+
+
+def test_a_card_is_dead_if_those_who_see_it_leave_it_and_not_because_it_is_rare(monkeypatch):
+    monkeypatch.setattr("sim.players.learning.adapting._games_for", lambda header: (40_000, 0))
+    Path("row.py").write_text(GAME)
+    Path("cards/row").mkdir(parents=True)
+    Path("cards/row/cards.csv").write_text("name,qty,worth\nCoin,56,2\nGem,2,9\nCurse,2,-9\n")
+    verdicts = sim.power("row.py", 8000, strategies=[]).tables["power"].set_index("id").verdict
+    assert verdicts["curse"] == "dead" and verdicts["gem"] == "fair"
