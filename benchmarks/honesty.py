@@ -94,7 +94,8 @@ def audited(game: str, decisions: int) -> tuple[int, int]:
     for number, (real, other) in enumerate(islice(alike, decisions)):
         searcher = searcher_for(real._game.match, SEARCHES[number % 2])
         estimates = real._estimates(searcher)
-        leaks += estimates != other._estimates(searcher)
+        # Two games can come to one view by ways that he told apart, and what he remembers of that is no leak.
+        leaks += estimates != other._estimates(searcher) and real.story == other.story
         searched += any(estimate is not None for estimate in estimates)
     return leaks, searched
 
