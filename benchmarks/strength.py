@@ -126,9 +126,9 @@ def adapting() -> None:
 
 def uprising() -> None:
     party = prepare("uprising").players[0].who
-    sim.exploit("uprising", "1M", players=[f"{party}:tactician", f"{party}:expert"], out="found.toml", seed=SEED)
+    sim.exploit("uprising", "500k", players=[f"{party}:tactician", f"{party}:expert"], out="found.toml", seed=SEED)
     for rival in (BLAST, *entrants_of(prepare("uprising"), "strategies"), "found.toml"):
-        score("uprising", "expert", rival, 20_000, 0.5, party)
+        score("uprising", "expert", rival, 10_000, 0.5, party)
 
 
 def examples() -> None:
