@@ -14,6 +14,7 @@ HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "docs" / "examples"
 RELEASED = HERE.parent / "tests" / "stored" / "1" / "cards"
 PLAIN_DECK = HERE / "yardstick" / "plain-deck"
+missed: list[str] = []  # What `report` has found to fall short.
 
 
 @cache
@@ -31,6 +32,19 @@ def yardstick(
     options = [f"{key}={value}" for key, value in switches.items()]
     command = [yardstick_program(), deck, str(games), str(seed), ",".join(players), *options]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def y_seconds() -> float:
+    """What the yardstick takes for a million plain brawls, now."""
+    return min(yardstick(200_000, seed, ["hit-hardest"] * 4, {})["seconds"] for seed in range(3)) * 5
+
+
+def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> None:
+    met = value <= target if is_most else value >= target
+    missed.extend([] if met else [what])
+    print(
+        f"{what:64} {shown.format(value):>8}  target {shown.format(target)}: {'met' if met else 'MISSED'}", flush=True
+    )
 
 
 def identical_deck(folder: str, adventurers: int, henchmen: int, influences: int = 0) -> str:

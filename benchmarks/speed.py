@@ -1,18 +1,20 @@
-"""Speed beside the C yardstick. The contenders take turns, and each ratio is the median over those turns."""
+"""Speed beside the C yardstick. The contenders take turns, and each ratio is the median over those turns.
+
+The bundled deck is the released one, so that levelling its cards moves no figure here.
+"""
 
 import argparse
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
 import sim
-from benchmarks.harness import PLAIN_DECK, report_ratios, yardstick, yardstick_program
+from benchmarks.harness import PLAIN_DECK, RELEASED, report_ratios, yardstick, yardstick_program
 
 HIT_HARDEST = ["hit-hardest"] * 4
 # What is measured, what it is compared with, and the least ratio that we accept.
 RATIOS = (
-    ("plain deck", "C", 1.0),
-    ("bundled deck", "plain deck", 0.6),
-    ("bundled deck", "C", None),
+    ("plain deck", "C", 1.1),
+    ("bundled deck", "C", 0.55),
     ("bundled deck, default table", "C", None),
     ("two copies of C", "C", None),
 )
@@ -33,8 +35,8 @@ def measure(games: int, seed: int) -> dict[str, float]:
 
     with ThreadPoolExecutor(2) as pool:
         return {
-            "bundled deck": ours(players=HIT_HARDEST),
-            "bundled deck, default table": ours(),
+            "bundled deck": ours(players=HIT_HARDEST, cards=RELEASED / "brawl"),
+            "bundled deck, default table": ours(cards=RELEASED / "brawl"),
             "C": c(),
             "plain deck": ours(players=HIT_HARDEST, cards=PLAIN_DECK),
             "plain deck, two threads": ours(2, players=HIT_HARDEST, cards=PLAIN_DECK),

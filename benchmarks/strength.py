@@ -16,7 +16,7 @@ from unittest import mock
 import numpy as np
 
 import sim
-from benchmarks.harness import EXAMPLES, HERE, RELEASED, yardstick
+from benchmarks.harness import EXAMPLES, HERE, RELEASED, missed, report, y_seconds
 from sim.analysis.strength import strength_of
 from sim.analysis.tournament import entrants_of
 from sim.base import arguments
@@ -28,24 +28,10 @@ from sim.running.sampler import Sampler
 SEED, SEARCH = 20_261_226, "search@rollouts=1000"
 BOOTS = {"seven-league-boots.abilities": "on turn start: hurt champion 4"}
 BLAST = str(HERE.parent / "tests" / "cases" / "blast.toml")
-missed = []
-
-
-def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> None:
-    met = value <= target if is_most else value >= target
-    missed.extend([] if met else [what])
-    print(
-        f"{what:64} {shown.format(value):>8}  target {shown.format(target)}: {'met' if met else 'MISSED'}", flush=True
-    )
 
 
 def path_of(game: str) -> str:
     return str(path) if (path := EXAMPLES / f"{game}.py").exists() else game
-
-
-@cache
-def y_seconds() -> float:
-    return min(yardstick(200_000, seed, ["hit-hardest"] * 4, {})["seconds"] for seed in range(3)) * 5
 
 
 def score(game: str, bot: str, rival: str, games: int, target: float, team: str = "", **changes: object) -> None:

@@ -61,6 +61,21 @@ def _answer(result: Any, as_json: bool, is_game: bool = False, earlier: dict[str
         raise typer.Exit(_GATE_STATUS.get(result.status, 0))
 
 
+def _keep_answering(function: Callable[..., Any], game: str, options: dict[str, Any], as_json: bool) -> None:
+    """A program that reads the JSON gets one whole answer for each save, and nothing rough."""
+    from sim.cli.watching import first_figures, watch
+
+    earlier: dict[str, Any] = {}
+
+    def work(executor: Any) -> None:
+        given = options | {"cluster": executor}
+        if "change" in options and not as_json:
+            first_figures(function, game, given)
+        _answer(function(game, **given), as_json, earlier=earlier)
+
+    watch(work, game, options, drops=not as_json)
+
+
 def command(
     function: Callable[..., Any],
     question: str,
@@ -87,16 +102,7 @@ def command(
         options |= {name: as_mapping(options[name], f"--{name}") for name in MAPPINGS if name in options}
         with jit.no_jit() if no_jit else nullcontext():
             if watch:
-                from sim.cli.watching import watch as keep_running
-
-                earlier: dict[str, Any] = {}
-                keep_running(
-                    lambda executor: _answer(
-                        function(subject, **options | {"cluster": executor}), as_json, earlier=earlier
-                    ),
-                    subject,
-                    options,
-                )
+                _keep_answering(function, subject, options, as_json)
             _answer(function(subject, **options), as_json, is_game)
 
     parameters = [

@@ -10,8 +10,10 @@ from sim.api.executors import executor_of
 from sim.base.errors import BadInput, refusal
 from sim.base.files import user_path
 from sim.base.notices import notice
+from sim.base.waiting import dropped_when
 
-_LOOK_SECONDS = 0.2
+_LOOK_SECONDS = 0.1
+_ROUGH_GAMES = (1000, 8000, 64_000)
 _PAST_SAVING = ("GAME", "compare", "--games", "--precision", "--seed", "--threads", "--records", "--cluster")
 _READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
 
@@ -46,8 +48,45 @@ def _stamps(places: Iterable[Path]) -> dict[Path, tuple[int, int, int]]:
     return stamps
 
 
-def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any]) -> None:
-    """`work` takes the cluster. Files are polled, which also works on network drives. Only Ctrl-C ends it."""
+def _saved_since(seen: Mapping[Path, Any], game: str, options: Mapping[str, Any]) -> Callable[[], bool]:
+    """It may be asked thousands of times a second, and looks at the files only now and then."""
+    looked = time.monotonic()
+
+    def has_changed() -> bool:
+        nonlocal looked
+        if time.monotonic() - looked < _LOOK_SECONDS:
+            return False
+        looked = time.monotonic()
+        return _stamps(_places(game, options)) != seen
+
+    return has_changed
+
+
+def first_figures(compare: Callable[..., Any], game: str, options: Mapping[str, Any]) -> None:
+    """The edited cards' win rates from more and more games, while the whole answer is still far off."""
+    from sim.analysis.comparing.comparison import went
+    from sim.api.questions import DEFAULT_GAMES
+    from sim.base import arguments
+
+    most = arguments.games(options["games"], options["precision"], DEFAULT_GAMES["compare"])[0]
+    for games in (games for games in _ROUGH_GAMES if 2 * games < most):
+        result = compare(game, **{**options, "games": games, "precision": None, "strategies": [], "out": None})
+        rows, cards = result.tables["edited"].to_dict("records"), result.tables["cards"].query("change == 'new'")
+        lines = [f"{row['variant']}: {went(row)}" if "variant" in row else went(row) for row in rows]
+        lines += [
+            f"{card.name}, which is new: {100 * card.effect:+.1f} points ({100 * card.low:+.1f} to {100 * card.high:+.1f})"
+            for card in cards.itertuples()
+        ]
+        if not lines:
+            return
+        notice("\n  ".join([f"After {games:,} games:", *lines]))
+
+
+def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any], drops: bool = False) -> None:
+    """`work` takes the cluster. Files are polled, which also works on network drives. Only Ctrl-C ends it.
+
+    If it `drops`, work on one save is left as soon as there is another.
+    """
     if "resume" in options and (options["out"] or options["resume"]):
         raise refusal("--watch", "a saved run is of one deck only. Leave out --watch, or --out and --resume.")
     # Our own workers are kept between runs. A scheduler is called anew each time, so that it may be restarted.
@@ -60,7 +99,8 @@ def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any]) ->
         while True:
             seen = now = _stamps(_places(game, options))
             try:
-                work(executor)
+                with dropped_when(_saved_since(seen, game, options)) if drops else nullcontext():
+                    work(executor)
             except BadInput as error:
                 if any(problem.place.source in _PAST_SAVING for problem in error.problems):
                     raise

@@ -34,8 +34,16 @@ def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...],
         return _loaded[key]
 
 
+def _path_of(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Path:
+    return cache_folder() / f"{name}-{fingerprint(function, [style, *map(repr, records)])}.kernel"
+
+
+def is_compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> bool:
+    return (function, layouts) in _loaded or _path_of(name, function, tuple(map(dtype_of, layouts)), style).exists()
+
+
 def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Code:
-    path = cache_folder() / f"{name}-{fingerprint(function, [style, *map(repr, records)])}.kernel"
+    path = _path_of(name, function, records, style)
     if (code := _load(path)) is not None:
         return code
     wait = (

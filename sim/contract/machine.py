@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.base.errors import BadInput
 from sim.compile.bits import PLAIN_KERNELS
-from sim.compile.cache import compiled
+from sim.compile.cache import compiled, is_compiled
 from sim.compile.jit import jit_is_off, no_jit
 from sim.compile.layout import Lasts, array, as_plain_record, blank, field_names, fields_of, flag
 from sim.compile.native import Kernel, kernel_at
@@ -51,6 +51,10 @@ class Machine:
             return id(self.kernel)
         with explained([*filter(None, [self.source])], self.fields):
             return compiled(self.name, self.kernel, (self.state, self.outcome), self.style)
+
+    def is_compiled(self) -> bool:
+        with explained([*filter(None, [self.source])], self.fields):
+            return is_compiled(self.name, self.kernel, (self.state, self.outcome), self.style)
 
     def compiled(self) -> Kernel:
         return guarded(self, None if jit_is_off() else kernel_at(self.address()))

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 from pathlib import Path
 
@@ -33,5 +34,22 @@ def test_it_runs_again_on_each_save_and_outlives_a_fault(command):
             assert json.loads(process.stdout.readline())["settings"]["laps"] == 7
             process.send_signal(signal.SIGINT)
             assert (process.stdout.read(), process.wait()) == ("", 130)
+        finally:
+            process.kill()
+
+
+def test_compare_gives_a_first_figure_at_once_and_drops_it_all_for_a_newer_save():
+    sim.init(".", from_="brawl")
+    shutil.copytree("cards/brawl", "mine")
+    table = Path("mine/henchmen.csv")
+    text = table.read_text(encoding="utf-8")
+    table.write_text(text.replace("punch +1, chair +1", "punch +4, chair +1"), encoding="utf-8")
+    with started("-m", "sim", "compare", "brawl", "--against", "mine", "-n", "1e9", "--watch") as process:
+        try:
+            lines = (line.strip() for line in process.stderr if not line.startswith("Compiling"))
+            assert next(lines) == "After 1,000 games:" and next(lines).startswith("Wins with Little John: from ")
+            table.write_text(text.replace("force +2", "force +5"), encoding="utf-8")
+            assert next(line for line in lines if "Changed" in line).endswith("henchmen.csv")
+            assert next(lines) == "After 1,000 games:" and next(lines).startswith("Wins with Banshee: from ")
         finally:
             process.kill()

@@ -1,5 +1,6 @@
 """The examples, against published figures, OpenSpiel, and plain Python that shares no code with them."""
 
+import json
 import random
 import shutil
 from collections import Counter
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.helpers import EXAMPLES, ROOT, SIGMAS, assert_rate, complaint, write_strategy
+from tests.helpers import EXAMPLES, ROOT, SIGMAS, assert_rate, complaint, python, write_strategy
 
 pytestmark = pytest.mark.slow
 
@@ -225,3 +226,11 @@ def test_every_card_that_is_bought_is_rated():
 def test_cards_that_are_dealt_and_then_played_are_rated_by_the_deal():
     result = sim.power(example("skirmish"), 5000, players=["random"] * 2, strategies=[])
     assert result.finding.startswith("Dragon is too strong") and "when it is dealt at the start" in result.finding
+
+
+def test_a_replay_of_edited_rules_does_not_wait_for_the_compiler():
+    sim.init(".", from_="guilds")
+    told = python("-m", "sim", "replay", "guilds.py", "--game", "3", "--json", BRAWLSIM_CACHE="empty")
+    assert "Compiling" not in told.stderr
+    sim.run(example("guilds"), 1)
+    assert json.loads(told.stdout)["lines"] == sim.replay(example("guilds"), 3).lines
