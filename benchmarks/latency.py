@@ -75,7 +75,9 @@ def compiling() -> None:
     sim.init("builder", from_="guilds")
     rules = Path("builder/guilds.py")
     measure(None, "run", str(rules), "-n", "1")
-    rules.write_text(rules.read_text().replace("s.round_number == 40", f"s.round_number == {41 + time.time_ns() % 999}"))
+    rules.write_text(
+        rules.read_text().replace("s.round_number == 40", f"s.round_number == {41 + time.time_ns() % 999}")
+    )
     command("a replay of the deck-builder, after an edit of its rules", 0.4, "replay", str(rules))
     command("a run of it, which compiles", 1.2, "run", str(rules), "-n", "1")
 
@@ -94,7 +96,9 @@ def network() -> None:
     edits = ({"max_rounds": rounds} for rounds in range(100, 200))  # Each is new to it, so it trains on.
     cost = statistics.median(play("expert") / play("influence-asap") for _ in range(9))
     report("the cost of expert, beside influence-asap", cost, 2, "{:.2f} x", is_most=True)
-    report("training on two threads, beside one", statistics.median(train(1) / train(2) for _ in range(3)), 1.8, "{:.2f} x")
+    report(
+        "training on two threads, beside one", statistics.median(train(1) / train(2) for _ in range(3)), 1.8, "{:.2f} x"
+    )
 
 
 if __name__ == "__main__":

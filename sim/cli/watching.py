@@ -67,16 +67,16 @@ def first_figures(compare: Callable[..., Any], game: str, options: Mapping[str, 
     from sim.analysis.comparing.comparison import went
     from sim.api.questions import DEFAULT_GAMES
     from sim.base import arguments
+    from sim.rendering.cells import points
 
     most = arguments.games(options["games"], options["precision"], DEFAULT_GAMES["compare"])[0]
     for games in (games for games in _ROUGH_GAMES if 2 * games < most):
         result = compare(game, **{**options, "games": games, "precision": None, "strategies": [], "out": None})
         rows, cards = result.tables["edited"].to_dict("records"), result.tables["cards"].query("change == 'new'")
         lines = [f"{row['variant']}: {went(row)}" if "variant" in row else went(row) for row in rows]
-        lines += [
-            f"{card.name}, which is new: {100 * card.effect:+.1f} points ({100 * card.low:+.1f} to {100 * card.high:+.1f})"
-            for card in cards.itertuples()
-        ]
+        for card in cards.itertuples():
+            effect, low, high = (points(value) for value in (card.effect, card.low, card.high))
+            lines.append(f"{card.name}, which is new: {effect} points ({low} to {high})")
         if not lines:
             return
         notice("\n  ".join([f"After {games:,} games:", *lines]))
