@@ -1,6 +1,7 @@
 """Compiling a function, or loading it from the cache: one file for each fingerprint, so no entry can be stale."""
 
 import os
+import pickle
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ from sim.compile.layout import dtype_of
 from sim.compile.native import Code, address_of
 
 _KEPT, _PATIENCE_SECONDS = 12, 120
+_MOST_PARTS, _FILES_OF_PARTS = 400, 24
 _loaded: dict[tuple[Any, ...], int] = {}
 _lock = threading.Lock()
 
@@ -70,12 +72,15 @@ def _turn_at(path: Path) -> Iterator[None]:
 def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str, path: Path) -> Code:
     from sim.compile.backend.pipeline import code_of, compile_entry
 
+    # Only a designer's code is edited and compiled again.
+    parts_path = path.with_name(f"{name}-{fingerprint(None, None)}.parts")
+    parts = pickle.loads(read_checked(parts_path) or pickle.dumps({})) if style == "plain" else None
     # On a thread of its own, so that Ctrl-C need not wait for LLVM.
     pool = ThreadPoolExecutor(1)
     with warnings.catch_warnings():
         # Newer Pythons warn of how numba reads a generator. As an error, that would hide numba's own, with its line.
         warnings.filterwarnings("ignore", "Assigning a code object of non-matching type", DeprecationWarning)
-        compiling = pool.submit(lambda: (result := compile_entry(function, records, style), code_of(result)))
+        compiling = pool.submit(lambda: (result := compile_entry(function, records, style, parts), code_of(result)))
         pool.shutdown(wait=False)
         result, code = awaited(compiling)
     try:
@@ -83,6 +88,9 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
             payload = b"%d %s\n%s" % (code.needs_numba, code.symbol.encode(), code.content)
             write_checked(path, payload)
             forget_oldest(path.parent, f"{name}-{'?' * 24}.kernel", _KEPT)
+        if parts:
+            write_checked(parts_path, pickle.dumps(dict(list(parts.items())[-_MOST_PARTS:])))
+            forget_oldest(path.parent, "*.parts", _FILES_OF_PARTS)
     except OSError as error:
         notice(f"Cannot keep the kernel in {path.parent} ({error.strerror}). Set BRAWLSIM_CACHE to a writable folder.")
     return code

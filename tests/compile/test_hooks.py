@@ -25,6 +25,10 @@ class State:
     cells = array("int16", 4)
 
 
+class Longer(State):
+    others = array("int16", 8)
+
+
 def compile_each_style():
     designers = module_of(Source("helper.py", f"def double(n):\n    return 2 * n  # {object()}")).double
 
@@ -32,11 +36,15 @@ def compile_each_style():
     def first_of(cells):
         return cells[0]
 
-    def play(states, outcomes, first):
-        outcomes[0].rounds = first_of(states[0].cells) + designers(first)
+    @rule
+    def first_cell(s):
+        return first_of(s.cells)
 
-    for style in ("scalar", "vector"):
-        pipeline.code_of(pipeline.compile_entry(play, (dtype_of(State), dtype_of(Outcome)), style))
+    def play(states, outcomes, first):
+        outcomes[0].rounds = first_cell(states[0]) + designers(first)
+
+    for state, style in ((State, "scalar"), (Longer, "vector")):
+        pipeline.code_of(pipeline.compile_entry(play, (dtype_of(state), dtype_of(Outcome)), style))
 
 
 def test_numba_calls_every_method_that_we_override(monkeypatch):

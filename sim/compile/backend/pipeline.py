@@ -1,8 +1,10 @@
 """From plain functions to an object file. A rule is compiled only when a kernel that calls it is."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -11,12 +13,14 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba import config, types
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, compile_result
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.funcdesc import ExternalFunctionDescriptor
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.typeof import typeof_impl
 
 from sim.compile.backend.access import record_type
+from sim.compile.backend.kept_parts import KeptPart, can_be_kept, kept_part, name_for
 from sim.compile.backend.user_checks import check_fractions, check_names
 from sim.compile.jit import BODIES, GIVES_ARRAY, INLINE, TWIN, body_of
 from sim.compile.native import Code
@@ -29,16 +33,29 @@ _BARE = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _OURS = _BARE | {"_nrt": False, "error_model": "numpy"}
 # A user's functions mean what they mean in Python.
 _USERS = _BARE | {"_nrt": True, "error_model": "python", "boundscheck": True}
+_kept = ContextVar[dict[str, KeptPart] | None]("kept", default=None)
 
 
-class _LinkOnlyLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
+    """It is never run from here."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """As numba's own, which also sets its passes up for each function that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in (function for function in module.functions if not function.is_declaration):
+            passes, builder = self._codegen._function_pass_manager()
+            passes.run(function, builder)
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class _LinkOnlyLibrary(_Library):
     """Code that only ever runs inside a kernel. Optimising it once, there, cuts the compile time severalfold."""
 
     def _optimize_final_module(self) -> None:
         pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 class _LinkOnlyCompiler(Compiler):
@@ -48,8 +65,8 @@ class _LinkOnlyCompiler(Compiler):
         return super().compile_extra(func)
 
 
-class _EntryLibrary(JITCodeLibrary):
-    """It is never run from here: `code_of` makes an object file of it."""
+class _EntryLibrary(_Library):
+    """`code_of` makes an object file of it."""
 
     entry = ""
 
@@ -66,9 +83,6 @@ class _EntryLibrary(JITCodeLibrary):
     def add_ir_module(self, module: Any) -> None:
         self.entry = self.entry or next(function.name for function in module.functions if not function.is_declaration)
         super().add_ir_module(module)
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 class _ScalarLibrary(_EntryLibrary):
@@ -108,7 +122,31 @@ class Rule(CPUDispatcher):
         self.overloads[tuple(cres.signature.args)] = cres._replace(entry_point=cres.fndesc)
 
 
-class _UsersRule(Rule):
+class _Part(Rule):
+    """A rule that a kernel calls. It is looked for among the parts that were kept, and added to them."""
+
+    def compile(self, arguments: tuple[Any, ...]) -> None:
+        kept, is_new = _kept.get(), arguments not in self.overloads
+        if kept is None or not is_new or not (name := name_for(self.py_func, arguments)):
+            super().compile(arguments)
+        elif name in kept:
+            kept[name] = part = kept.pop(name)  # The latest used come last.
+            library = _LinkOnlyLibrary(self.targetctx.codegen(), name)
+            library._final_module, library._finalized = llvm.parse_bitcode(part.bitcode), True
+            described = ExternalFunctionDescriptor(name, part.result, arguments)
+            Rule.add_overload(
+                self, compile_result(signature=part.result(*arguments), fndesc=described, library=library)
+            )
+        else:
+            super().compile(arguments)
+            new = self.overloads[arguments]
+            if can_be_kept(new.signature.return_type) and not new.library.has_dynamic_globals:
+                new.library._final_module.get_function(new.fndesc.mangled_name).name = name
+                new.fndesc.mangled_name = name
+                kept[name] = kept_part(new.signature.return_type, new.library._final_module)
+
+
+class _UsersRule(_Part):
     def add_overload(self, cres: Any) -> None:
         check_fractions(cres)
         super().add_overload(cres)
@@ -118,7 +156,7 @@ class _UsersRule(Rule):
 def _rule_of(function: FunctionType) -> Rule:
     if BODIES not in function.__globals__:
         options = _OURS | {"forceinline": getattr(function, INLINE), "_nrt": hasattr(function, GIVES_ARRAY)}
-        return Rule(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
+        return _Part(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
     code, body = function.__code__, body_of(function)
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
     closure = tuple(cells[name] for name in body.co_freevars)
@@ -150,16 +188,32 @@ def _switched_off(*options: str) -> Iterator[None]:
             llvm.set_option("brawlsim", f"-{option}=true")
 
 
-def compile_entry(function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Any:
+@contextmanager
+def _compiling_with(kept: dict[str, KeptPart] | None) -> Iterator[None]:
+    """numba makes millions of objects that last, which the garbage collector would go through again and again."""
+    token, collects = _kept.set(kept), gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        _kept.reset(token)
+        if collects:
+            gc.enable()
+
+
+def compile_entry(
+    function: Callable[..., Any], records: tuple[Any, ...], style: str, kept: dict[str, KeptPart] | None = None
+) -> Any:
     """With two numpy records it is a kernel, which takes an array of each and then an integer. With one it is a
     callback, which takes that record and an integer, and gives a float.
 
     The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record.
+    Its parts are taken from `kept` where they are there, and the others are added.
     """
     kinds = [record_type(record, style == "plain") for record in records]
     signature = types.float64(*kinds, types.int64) if len(kinds) == 1 else (*(k[::1] for k in kinds), types.int64)
     pipeline = _ScalarCompiler if style == "scalar" else _EntryCompiler
-    with global_compiler_lock, _switched_off("unroll-runtime"):
+    with global_compiler_lock, _switched_off("unroll-runtime"), _compiling_with(kept):
         entry = Rule(function, targetoptions=dict(_OURS), pipeline_class=pipeline)
         entry.compile(signature)
         (result,) = entry.overloads.values()
