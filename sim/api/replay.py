@@ -1,8 +1,6 @@
 """The command `replay`."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
 from sim.analysis.results import Replay
 from sim.api.load import saved_result
@@ -10,15 +8,6 @@ from sim.api.play import play
 from sim.base import arguments
 from sim.base.arguments import PathArg
 from sim.base.errors import refusal
-
-if TYPE_CHECKING:
-    from sim.contract.game import Match
-
-
-def _is_quicker_in_python(match: "Match") -> bool:
-    """One game of rules that were just edited is not worth compiling, unless a bot searches, learns or solves."""
-    thinks = any(one.searches or one.has_network or "optimal" in one.file.values for one in match.players)
-    return bool(match.game.source) and not thinks and not match.machine.is_compiled()
 
 
 def replay(
@@ -37,7 +26,6 @@ def replay(
     For a game that people played, `moves` are theirs, as `play` printed them.
     """
     from sim.analysis.replays import tell
-    from sim.compile.jit import no_jit
     from sim.loading.prepare import prepare
     from sim.players.positions import Playthrough
 
@@ -51,5 +39,4 @@ def replay(
         return saved.replay(index)
     match = prepare(name, cards, set, players)
     match.content.tell_unread()
-    with no_jit() if _is_quicker_in_python(match) else nullcontext():
-        return tell(Playthrough(match, seed, index).first_position())
+    return tell(Playthrough(match, seed, index).first_position())

@@ -1,13 +1,15 @@
 """What `check` tries on a designer's Python: the tests that every bundled game passes."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from sim.base.errors import BadInput, refusal
-from sim.compile.jit import jit_is_off
+from sim.compile.jit import jit_is_off, no_jit
 from sim.content.players import Player
 from sim.content.tables import Row
 from sim.contract.capabilities import ChecksPython
@@ -15,10 +17,12 @@ from sim.contract.game import Match
 from sim.contract.totals import has_won
 from sim.loading.matches import playing, varied
 from sim.players.positions import Playthrough
+from sim.players.stepping import is_quicker_in_python
 from sim.running import runner
 
 _GAMES, _UNCOMPILED = 1000, 10
 _REPLAYS, _REPLAYED_ROUNDS, _REPLAYED_WITH_ZONES = 200, 2000, 150
+_SECONDS_BEFORE_COMPILING = 0.5
 _SORTED_GAMES, _SIGMAS = 10_000, 5
 
 
@@ -26,6 +30,15 @@ def _ends(match: Match, seed: int, games: range, threads: int = 1, size: int | N
     return np.concatenate(
         [one.outcomes for one in runner.chunks(match.job(seed), games, runner.Threads(threads), size)]
     )
+
+
+def _try_in_python(tables: Collection[Match]) -> None:
+    """Most faults show in the first games, and can be told without waiting for the compiler."""
+    tables, end = list(filter(is_quicker_in_python, tables)), time.monotonic() + _SECONDS_BEFORE_COMPILING
+    with no_jit():
+        for game, match in product(range(_UNCOMPILED), tables):
+            if time.monotonic() < end:
+                _ends(match, 0, range(game, game + 1))
 
 
 def _tried(match: Match, table: str) -> list[str]:
@@ -85,6 +98,7 @@ def conformance(match: Match, others: Sequence[Player]) -> list[str]:
             tables[other.strategy] = varied(match, players=playing(match, [other.spec] * len(match.players)))
     if is_python(match.players) and not tables:
         tables["these players"] = match
+    _try_in_python(tables.values())
     warnings = [warning for name, table in tables.items() for warning in _tried(table, name)]
     if isinstance(match, ChecksPython) and not jit_is_off():
         warnings += match.leaks()

@@ -5,28 +5,41 @@ restores the snapshot and plays the turn again with one more answer.
 """
 
 import threading
+import time
+from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from numbers import Integral
 from typing import Any
 
 from sim.base.errors import hint, quoted, refusal
+from sim.compile.jit import no_jit
 from sim.content.players import Player
 from sim.contract.game import Match
 from sim.contract.presenting import Visible, told_apart
 from sim.contract.totals import seats_in
 from sim.core.state import MAX_ANSWERS
 from sim.players.search.bot import estimates_in
-from sim.players.stepping import NEVER, Asked, Ended, Stepper
+from sim.players.stepping import NEVER, Asked, Ended, Stepper, is_quicker_in_python
 from sim.players.stories import Teller, Turn, as_known_to
+
+_SECONDS_IN_PYTHON = 3.0
+_spent_in_python = defaultdict[object, float](float)  # By kernel.
 
 
 class Playthrough:
-    """What the positions of one game share. They take turns with its one record."""
+    """What the positions of one game share. They take turns with its one record.
+
+    Rules that are not yet compiled are played in plain Python, until so much of that is wanted that compiling pays.
+    """
 
     def __init__(self, match: Match, seed: int, game: int) -> None:
         self.match, self.seed, self.game = match, seed, game
-        self.stepper, self.presenter, self.lock = Stepper(match, seed, game), match.presenter(), threading.RLock()
+        self._is_in_python = is_quicker_in_python(match)
+        with no_jit() if self._is_in_python else nullcontext():
+            self.stepper = Stepper(match, seed, game)
+        self.presenter, self.lock = match.presenter(), threading.RLock()
         self.hinters: dict[tuple[int, str], Stepper] = {}
         self.shown: object = None  # What the record now stands at: the `_halt` of a position.
 
@@ -40,13 +53,23 @@ class Playthrough:
     def first_position(self) -> "Position":
         return self.play_on(Turn(0, self.stepper.start), (), NEVER, None)
 
+    def _run(self, snapshot: bytes, answers: tuple[int, ...], strayed: int) -> Asked | Ended:
+        if not self._is_in_python:
+            return self.stepper.run(snapshot, answers, strayed)
+        kernel, started = self.stepper.machine.kernel, time.perf_counter()
+        if _spent_in_python[kernel] > _SECONDS_IN_PYTHON:
+            self.stepper, self._is_in_python = Stepper(self.match, self.seed, self.game), False
+        halt = self.stepper.run(snapshot, answers, strayed)
+        _spent_in_python[kernel] += time.perf_counter() - started
+        return halt
+
     def play_on(
         self, turn: Turn, answers: tuple[int, ...], strayed: int, last: "tuple[Position, int] | None"
     ) -> "Position":
         with self.lock:
             while True:
                 self.shown = None
-                self.shown = halt = self.stepper.run(turn.snapshot, answers, strayed)
+                self.shown = halt = self._run(turn.snapshot, answers, strayed)
                 if (number := self.stepper.turns_played) != turn.number:
                     turn, answers = Turn(number, self.stepper.snapshot(), turn, answers), ()
                 if isinstance(halt, Ended) or self.match.players[halt.player].is_human:

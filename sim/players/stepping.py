@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.compile.jit import jit_is_off
 from sim.compile.layout import blank
 from sim.content.callbacks import linked
 from sim.content.players import Player
@@ -33,6 +34,12 @@ class Ended(NamedTuple):
     rounds: int
     winners: int  # As a set.
     measures: str  # Those of a designer's game, to compare with its plain-Python run.
+
+
+def is_quicker_in_python(match: Match) -> bool:
+    """A few games of rules that were just edited are not worth compiling, unless a bot searches, learns or solves."""
+    thinks = any(one.searches or one.has_network or "optimal" in one.file.values for one in match.players)
+    return bool(match.game.source) and not (thinks or jit_is_off() or match.machine.is_compiled())
 
 
 class Stepper:

@@ -234,3 +234,37 @@ def test_a_replay_of_edited_rules_does_not_wait_for_the_compiler():
     assert "Compiling" not in told.stderr
     sim.run(example("guilds"), 1)
     assert json.loads(told.stdout)["lines"] == sim.replay(example("guilds"), 3).lines
+
+
+def test_a_person_plays_edited_rules_without_waiting_for_the_compiler():
+    sim.init(".", from_="guilds")
+    shown = python("-m", "sim", "play", "guilds.py", "--moves", "1,1,1,1", "--json", BRAWLSIM_CACHE="empty")
+    assert "Compiling" not in shown.stderr
+    sim.run(example("guilds"), 1)
+    assert json.loads(shown.stdout) == sim.play(example("guilds"), moves="1,1,1,1").to_dict()
+
+
+def test_a_program_that_plays_many_moves_gets_the_compiled_rules_halfway_and_the_same_game(monkeypatch):
+    def played(rules):
+        position = sim.play(rules, seed=5)
+        for _ in range(3):
+            position = position.apply(0)
+        monkeypatch.setattr("sim.players.positions._SECONDS_IN_PYTHON", 0)
+        was_compiled = position._game.match.machine.is_compiled()
+        while not position.over:
+            position = position.apply(len(position.story) % len(position.moves))
+        return was_compiled, position._game.match.machine.is_compiled(), position.story
+
+    monkeypatch.setenv("BRAWLSIM_CACHE", "empty")
+    sim.init(".", from_="pig")
+    Path("pig.py").write_text(Path("pig.py").read_text() + "\n# As yet unknown to this process.\n")
+    first, second = played("pig.py"), played("pig.py")
+    assert (first[:2], second[:2], first[2]) == ((False, True), (True, True), second[2])
+
+
+def test_check_tells_a_fault_of_edited_rules_without_waiting_for_the_compiler():
+    sim.init(".", from_="guilds")
+    rules = Path("guilds.py")
+    rules.write_text(rules.read_text().replace("s.income[p] = s.coins", "s.income[p] = s.coins // (s.buys - 1)"))
+    told = python("-m", "sim", "check", "guilds.py", BRAWLSIM_CACHE="empty")
+    assert told.returncode == 2 and "s.coins // (s.buys - 1)" in told.stderr and "Compiling" not in told.stderr
