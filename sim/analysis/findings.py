@@ -30,6 +30,12 @@ class Finding:
     sentence: str
     evidence: str
     command: str
+    card: str | None = None  # The id, if it is about one card.
+    fix: dict[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("level", "sentence", "evidence", "command", *(("card", "fix") if self.card else ()))
+        return {key: getattr(self, key) for key in keys}
 
 
 def _command(result: RunData | AnalysisData, command: str, games: int) -> str:
@@ -85,9 +91,9 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
     own = flags[flags.id.isin(cards.id[cards.flagged]) & flags.strategy.isin([power.rated_under, EXPERT])]
     off, holds = flagging.general(own).drop_duplicates("id"), dict(zip(cards.id, cards.holds, strict=True))
     for row in off.head(_EACH_KIND).to_dict("records"):
-        evidence = f"It is worth {_points(row)} {row['when']}."
+        evidence = f"It is worth {in_points(row)} {row['when']}."
         evidence += _AGREEMENT.get("" if row["way"] else holds[row["id"]], "")
-        yield Finding("problem", flagging.size_of(row), f"{flagging.verdict_of(row)}.", evidence, command)
+        yield Finding("problem", flagging.size_of(row), f"{flagging.verdict_of(row)}.", evidence, command, row["id"])
     if len(match_ups := own.drop(flagging.general(own).index)):
         sentence = f"{match_ups.id.nunique()} of the cards are too strong or too weak in some match-up."
         yield Finding("question", 0.02, sentence, " ".join(flagging.notes_on(match_ups)[:1]), command)
@@ -109,7 +115,11 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
             f"{row['first_name']} with {row['second_name']} is {'a combo' if row['effect'] > 0 else 'an anti-combo'}."
         )
         yield Finding(
-            "question", abs(row["effect"]), sentence, f"Beyond its two cards the pair is worth {_points(row)}.", command
+            "question",
+            abs(row["effect"]),
+            sentence,
+            f"Beyond its two cards the pair is worth {in_points(row)}.",
+            command,
         )
     if len(unused := cards[cards.unused]):
         sentence = f"The bots leave {len(unused)} of the cards unused, wholly or in part."
@@ -119,7 +129,7 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
         yield Finding("note", 0.5, sentence, evidence, command)
 
 
-def _points(row: dict[Any, Any]) -> str:
+def in_points(row: Any) -> str:
     return f"{100 * row['effect']:+.1f} points ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})"
 
 

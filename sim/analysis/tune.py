@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sim.analysis.found import Found, listed
@@ -14,24 +12,21 @@ from sim.analysis.naming import names_of
 from sim.analysis.power import left_out, power_table, some_of
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.rating.ways import BOUGHT, STAPLE, bands_of, with_verdicts
+from sim.analysis.rating.ways import BOUGHT, STAPLE, with_verdicts
 from sim.analysis.seating import TRAININGS
-from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.deck_search import Search, edited
 from sim.analysis.tuning.fits import Fit
 from sim.analysis.tuning.knobs import knobs_of
+from sim.analysis.tuning.mending import excess_of, fixes_for, with_excess
 from sim.analysis.tuning.rounds import Rounds, levels
-from sim.base.errors import BadInput, refusal
-from sim.content.tables import Row
+from sim.base.errors import refusal
 from sim.contract.capabilities import HasDeckLists
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
-from sim.loading.matches import varied
 from sim.running.journal import Journal
 from sim.running.sampler import Sampler
 
 _MOST_MENDED = 8  # One by one, after the search over all the stats.
-_TRIAL_SHARE, _CONFIRMING_SHARE = 25, 5  # Of a round's games.
 _FIXES = ["id", "name", "fix", "set", "effect", "low", "high", "confirmed", "chosen"]
 _SECTIONS = (
     Section(
@@ -81,33 +76,6 @@ _SECTIONS = (
 )
 
 
-def _beyond(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
-    """The ways but for single match-ups, each with how far its estimate is `beyond` its band."""
-    rows = flagging.general(ways)
-    least, most = bands_of(rows, tolerance)
-    beyond = np.maximum(least - rows.effect, rows.effect - most).where(~rows.idle.astype(bool) | (least <= 0), -1)
-    # A card has several ways, and in some way chance would put many a fair card just outside.
-    return rows.assign(beyond=beyond - 2 * rows.error * (rows.way != ""))
-
-
-def _excess(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
-    """By id, in the card's worst way."""
-    return _beyond(ways, tolerance).groupby("id", sort=False).beyond.max()
-
-
-def _with_cells(match: Match, row: Row, cells: dict[str, int | str], what_if: bool = False) -> Match:
-    return varied(match, {f"{row.card.id}.{field}": value for field, value in cells.items()}, what_if=what_if)
-
-
-class _Fix(NamedTuple):
-    """`excess` is how far it leaves the card outside, and `power` is the card's row."""
-
-    excess: float
-    power: Any
-    cells: dict[str, int | str]
-    deck: Match
-
-
 class _Tuning:
     """`deck` has the edits so far."""
 
@@ -138,45 +106,13 @@ class _Tuning:
         self.deck = edited(self.match, self.fits)
         return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
 
-    def mend(self, card: str, must_adapt: bool) -> None:
-        """A bot buys a card that it has given up only once it has adapted, so for such a card every trial trains it."""
-        row, sampler = next(row for row in self.deck.content.rows if row.card.id == card), self._rounds.next_sampler()
-        trial, confirming = (
-            max(self._games // share, min(self._games, 2000)) for share in (_TRIAL_SHARE, _CONFIRMING_SHARE)
-        )
-
-        def measure(cells: dict[str, int | str]) -> pd.DataFrame | None:
-            try:
-                deck = _with_cells(self.deck, row, cells, what_if=True)
-                return flagging.general(self._rounds.ways(deck, trial, sampler, [card], int(must_adapt)))
-            except BadInput:
-                if not cells:
-                    raise
-                return None
-
-        def confirm(cells: dict[str, int | str]) -> _Fix:
-            deck = _with_cells(self.deck, row, cells)
-            ways = self._rounds.ways(deck, confirming, self._rounds.next_sampler(), [card], TRAININGS)
-            power = power_rows(ways).iloc[0]
-            return _Fix(max(_excess(ways, self._tolerance)[card], 0), power, cells, deck)
-
-        found = []
-        for first, *stronger in CardSearch(row, self.deck.game.design, self._tolerance, measure).fixes():
-            tried = [fix := confirm(first)]
-            if fix.excess or (not fix.power.scale and abs(fix.power.effect) + 2 * fix.power.error > self._tolerance):
-                with suppress(BadInput):
-                    tried += map(confirm, stronger)
-            found.append(min(tried, key=lambda one: (one.excess, abs(one.power.effect))))
-        found.sort(key=lambda one: one.excess)
-        for number, (excess, power, cells, _) in enumerate([one for one in found if not one.excess] or found[:1]):
-            told = ", ".join(
-                f"{key}: {value}" if isinstance(value, str) else f"{key} {getattr(row.card, key)} to {value}"
-                for key, value in cells.items()
-            )
-            changes = {f"{card}.{field}": value for field, value in cells.items()}
-            self.fixes.append(
-                (card, power["name"], told, changes, power.effect, power.low, power.high, not excess, not number)
-            )
+    def mend(self, card: str, is_bought: bool) -> None:
+        row = next(row for row in self.deck.content.rows if row.card.id == card)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self._tolerance, is_bought, TRAININGS)
+        found = sorted(fixes, key=lambda one: one.excess)
+        for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
+            figures = fix.power[["effect", "low", "high"]]
+            self.fixes.append((card, fix.power["name"], str(fix), fix.changes, *figures, not fix.excess, not number))
         self.deck = found[0].deck if found else self.deck
 
 
@@ -229,7 +165,7 @@ def _to_mend(
 ) -> list[str]:
     """Those that were named and are outside; or else the worst of the flagged, if there is anything left to try."""
     if only:
-        return [card for card in only if _excess(ways, tolerance)[card] > 0]
+        return [card for card in only if excess_of(ways, tolerance)[card] > 0]
     rows = {row.card.id: row for row in tuning.deck.content.rows}
     flagged = flagging.general(flagging.flags_in(with_verdicts(ways, tolerance))).id.unique()
     knobs = {card: knobs_of(rows[card], tuning.deck.game.design) for card in flagged}
@@ -282,13 +218,13 @@ def tune(
     except KeyboardInterrupt as stop:
         journal.stop = stop
         return _stopped(tuning, before, rounds, tolerance), match
-    tables, excess = _tables(tuning, before, after, tolerance), _excess(after, tolerance).sort_values(ascending=False)
-    edits, power, was = tables["edits"], tables["power"], _excess(before, tolerance).reindex(excess.index)
+    tables, excess = _tables(tuning, before, after, tolerance), excess_of(after, tolerance).sort_values(ascending=False)
+    edits, power, was = tables["edits"], tables["power"], excess_of(before, tolerance).reindex(excess.index)
     asked = power[power.id.isin(only)] if only else power
     outside, steps = [card for card in excess.index[excess > 0] if card in set(asked.id)], _steps_in(edits)
     spoilt = list(excess.index[(excess > 0) & (was <= 0)]) if steps else []
     # A bought card, and a dead one, are not held to the tolerance.
-    judged = _beyond(after, tolerance)
+    judged = with_excess(after, tolerance)
     is_plain = not is_bought and (judged.scale[(judged.beyond > 0) & judged.id.isin(outside)] == "").all()
     within = f"within ±{100 * tolerance:g} points" if is_plain else "in line"
     warnings = [] if only else left_out(match, power)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.results import AnalysisData, Report
-from sim.api.executors import executor_of
+from sim.api.executors import executor_of, sampler_for
 from sim.api.gate import DEFAULT_TARGETS, HISTORY
 from sim.api.load import saved_result
 from sim.api.power import power
@@ -30,6 +30,7 @@ _SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200
 
 def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "ReportData":
     from sim.analysis.findings import findings_of
+    from sim.analysis.remedies import with_fixes
     from sim.gating.baseline import read_history
     from sim.rendering.report_data import ReportData
 
@@ -56,7 +57,11 @@ def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, A
         run.warnings.extend([f"In {name}: {text}" for text in analysis.warnings if text not in run.warnings])
     if run._saved and not run._saved.has_our_code:
         run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
-    return ReportData(run, analyses, findings_of(run, analyses, sizes), read_history(history, run.game))
+    findings = findings_of(run, analyses, sizes)
+    if rated := analyses.get("power"):
+        with sampler_for(rated._match, rated.seed, None, options["cluster"]) as sampler:
+            findings = with_fixes(findings, rated._match, sampler, sizes["power"] // 2, rated.tolerance)
+    return ReportData(run, analyses, findings, read_history(history, run.game))
 
 
 def report(

@@ -1,6 +1,6 @@
 """All that a report shows of one game."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -83,7 +83,9 @@ class ReportData:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {
-            "findings": pd.DataFrame(map(asdict, self.findings)).drop(columns="size"),
+            "findings": pd.DataFrame(
+                map(Finding.to_dict, self.findings), columns=["level", "sentence", "evidence", "command"]
+            ),
             "players": self.run.players,
         }
         tables |= self.run.tables | self.trends().tables
@@ -112,7 +114,7 @@ class ReportData:
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        findings = [{key: value for key, value in asdict(one).items() if key != "size"} for one in self.findings]
+        findings = [one.to_dict() for one in self.findings]
         return (
             self.run.to_dict() | {"findings": findings} | {name: one.to_dict() for name, one in self.analyses.items()}
         )

@@ -1,0 +1,90 @@
+"""Fixes for one card: those that the search finds, each tried again on fresh games."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.rating import power_rows
+from sim.analysis.rating.ways import bands_of
+from sim.analysis.tuning.card_search import CardSearch
+from sim.analysis.tuning.rounds import Rounds
+from sim.base.errors import BadInput
+from sim.content.tables import Row
+from sim.contract.game import Match
+from sim.loading.matches import varied
+
+_TRIAL_SHARE, _CONFIRMING_SHARE, _FEWEST_GAMES = 25, 5, 2000
+
+
+def with_excess(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """The ways but for single match-ups, each with how far its estimate is `beyond` its band."""
+    rows = flagging.general(ways)
+    least, most = bands_of(rows, tolerance)
+    beyond = np.maximum(least - rows.effect, rows.effect - most).where(~rows.idle.astype(bool) | (least <= 0), -1)
+    # A card has several ways, and in some way chance would put many a fair card just outside.
+    return rows.assign(beyond=beyond - 2 * rows.error * (rows.way != ""))
+
+
+def excess_of(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
+    """By id, in the card's worst way."""
+    return with_excess(ways, tolerance).groupby("id", sort=False).beyond.max()
+
+
+class Fix(NamedTuple):
+    """`excess` is how far it leaves the card outside, and `power` is the card's row after it."""
+
+    row: Row
+    cells: dict[str, int | str]
+    deck: Match
+    excess: float
+    power: Any
+
+    @property
+    def changes(self) -> dict[str, int | str]:
+        return _changes(self.row, self.cells)
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{key}: {value}" if isinstance(value, str) else f"{key} {getattr(self.row.card, key)} to {value}"
+            for key, value in self.cells.items()
+        )
+
+
+def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
+    return {f"{row.card.id}.{field}": value for field, value in cells.items()}
+
+
+def fixes_for(
+    deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_bought: bool, trainings: int
+) -> Iterator[Fix]:
+    """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
+
+    A bot buys a card that it has given up only once it has adapted, so for such a card every trial trains it.
+    """
+    card, sampler = row.card.id, rounds.next_sampler()
+    trial, confirming = (max(games // share, min(games, _FEWEST_GAMES)) for share in (_TRIAL_SHARE, _CONFIRMING_SHARE))
+
+    def measure(cells: dict[str, int | str]) -> pd.DataFrame | None:
+        try:
+            edited = varied(deck, _changes(row, cells))
+            return flagging.general(rounds.ways(edited, trial, sampler, [card], int(is_bought)))
+        except BadInput:
+            if not cells:
+                raise
+            return None
+
+    def confirm(cells: dict[str, int | str]) -> Fix:
+        edited = varied(deck, _changes(row, cells), what_if=False)
+        ways = rounds.ways(edited, confirming, rounds.next_sampler(), [card], trainings)
+        return Fix(row, cells, edited, max(excess_of(ways, tolerance)[card], 0), power_rows(ways).iloc[0])
+
+    for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes():
+        tried = [fix := confirm(first)]
+        if fix.excess or (not fix.power.scale and abs(fix.power.effect) + 2 * fix.power.error > tolerance):
+            with suppress(BadInput):
+                tried += map(confirm, stronger)
+        yield min(tried, key=lambda one: (one.excess, abs(one.power.effect)))
