@@ -17,12 +17,14 @@ from sim.cli.main import main
 from sim.content.players import SEARCH
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
+from sim.players.learning.training import Training
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.slow
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = """
+import functools
 import sim.analysis.train
 import sim.base.arguments
 import sim.players.learning.adapting
@@ -33,6 +35,7 @@ def _small(*given, _games=sim.base.arguments.games):
 
 sim.base.arguments.games = _small
 sim.analysis.train.SEARCH = "search@rollouts=10"
+sim.analysis.train.Training = functools.partial(sim.analysis.train.Training, work=10**7)
 sim.players.learning.adapting._games_for = lambda header: (200, 0)
 """
 
@@ -71,6 +74,7 @@ def test_a_tutorial_shows_its_example_whole(page, count):
 def test_the_commands_of_a_page(page, monkeypatch):
     monkeypatch.setattr(arguments, "games", arguments.games)
     monkeypatch.setattr("sim.analysis.train.SEARCH", SEARCH)
+    monkeypatch.setattr("sim.analysis.train.Training", Training)
     exec(SMALL, {})
     if page.name == "gate.md":
         sim.init(".")

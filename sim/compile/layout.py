@@ -142,6 +142,26 @@ def as_plain_record(states: Any) -> Any:
     return record
 
 
+class Packing:
+    """`states[0]` for filling it in. Unlike `as_plain_record` it is cheap to make, and is quick only for arrays."""
+
+    def __init__(self, states: Any) -> None:
+        vars(self).update(base=np.asarray(states), dtype=states.dtype)
+
+    def __getattr__(self, name: str) -> Any:
+        if isinstance(value := self.base[name][0], np.ndarray):
+            vars(self)[name] = value
+        return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.base[name][0] = value
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
+
+    __setitem__ = __setattr__
+
+
 def copy_of(states: Any) -> Any:
     """numpy would copy field by field."""
     return states.view(np.uint8, np.ndarray).copy().view(states.dtype, np.recarray)

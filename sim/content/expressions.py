@@ -38,6 +38,12 @@ class Expression:
     ends_in_jump: bool = False
     requires: frozenset[tuple[int, bool]] = frozenset()
 
+    def __hash__(self) -> int:
+        """Fractions are slow to hash, and packing a deck looks up every expression."""
+        return hash(
+            tuple((step.op, step.feature, step.arg, step.number and step.number.numerator) for step in self.steps)
+        )
+
     @property
     def constant(self) -> Fraction | None:
         return self.steps[0].number if len(self.steps) == 1 and not self.is_truth else None
@@ -133,23 +139,24 @@ class Assembler:
             return NO_PROGRAM
         if any(step.callback for step in expression.steps):
             expression = replace(expression, steps=tuple(self._linked(step, player) for step in expression.steps))
-        if expression not in self._placed:
+        if (place := self._placed.get(expression)) is None:
             if self._next + len(expression.steps) >= MAX_CODE:
                 raise refusal(
                     "cards and strategies",
                     f"the conditions and amounts come to more than {MAX_CODE} steps. Simplify some.",
                 )
-            self._placed[expression] = self._next
+            self._placed[expression] = place = self._next
             for step in (*expression.steps, Step(Op.END)):
                 self._write(step)
-        return self._placed[expression]
+        return place
 
     def _linked(self, step: Step, player: int) -> Step:
         return replace(step, who=player, arg=slot_for(self._record, step.callback)) if step.callback else step
 
     def _write(self, step: Step) -> None:
         s, i = self._record, self._next
-        s["op"][i], s["op_inline"][i], s["op_number"][i] = step.op, step.number is not None, step.number or 0
-        s["op_feature"][i], s["op_who"][i], s["op_arg"][i] = step.feature, step.who, step.arg
-        s["op_test"][i], s["op_bound"][i] = step.test or (0, 0)
+        # numpy takes long over an enum.
+        s.op[i], s.op_inline[i], s.op_number[i] = int(step.op), step.number is not None, float(step.number or 0)
+        s.op_feature[i], s.op_who[i], s.op_arg[i] = int(step.feature), int(step.who), int(step.arg)
+        s.op_test[i], s.op_bound[i] = (int(step.test[0]), float(step.test[1])) if step.test else (0, 0)
         self._next += 1

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from sim.base.errors import Mistake, Place, Problems, hint, quoted
-from sim.compile.layout import blank
+from sim.compile.layout import Packing, blank
 from sim.content.callbacks import Callback, slot_for
 from sim.content.expressions import Assembler
 from sim.content.fields import whole_number
@@ -229,7 +229,7 @@ class OwnMatch(
     def pack_scripts(self, optimal: Callback | None = None) -> Any:
         """`optimal` is for the solver, which plays that part itself."""
         states, bots = blank(self.machine.state), list(self.declared.bots)
-        s, assembler = states[0], Assembler(states[0])
+        assembler = Assembler(s := Packing(states))
         self._pack_rules(s)
         if self.declared.effects:
             slot_for(s, TextReader(self._source))

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from sim.base.errors import Problems, refusal
-from sim.compile.layout import blank
+from sim.compile.layout import Packing, blank
 from sim.content.callbacks import slot_for
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
@@ -61,9 +61,9 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
 
     def pack_rules(self, sides: Sequence[Side]) -> Any:
         states = blank(self.rules.state)
-        self.fill(states[0], sides)
-        pack_strategies(states[0], sides)
-        states[0].solved[: len(sides)] = [side.optimal for side in sides]
+        self.fill(s := Packing(states), sides)
+        pack_strategies(s, sides)
+        s.solved[: len(sides)] = [side.optimal for side in sides]
         return states
 
     def _explorer(self, sides: Sequence[Side]) -> Explorer:

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 import sim
 from sim.bundled_games import NAMES
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]  # So the site is made once.
 
 # Every label of every chart that the page shows, as the browser lays it out: its text, and its corners in the chart.
 LABELS = """async () => {

@@ -34,7 +34,7 @@ from sim.bundled_games.brawl.kernel.state import Rules, State
 from sim.bundled_games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer, Settings
 from sim.bundled_games.brawl.strategy import greedy_lines
 from sim.bundled_games.brawl.trigger_masks import blow_bits, heeded, trigger_bits
-from sim.compile.layout import blank
+from sim.compile.layout import Packing, blank
 from sim.content.expressions import Assembler, Expression, as_weights
 from sim.content.strategies import Line, Strategy, pack_lines
 from sim.kit.models import pack_settings
@@ -47,7 +47,7 @@ _OF_THE_BLOW = {"lethal", "dangerous", "damage"}
 
 def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders: Sequence[int]) -> Any:
     states = blank(State)
-    s = states[0]
+    s = Packing(states)
     assembler = Assembler(s)
     _pack_rules(s, settings)
     _pack_cards(s, deck, settings)

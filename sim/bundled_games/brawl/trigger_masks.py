@@ -1,5 +1,6 @@
 """What each ability waits for, as bit masks. They only spare the kernel work: they never change a game."""
 
+from functools import cache
 from itertools import product
 
 from sim.bundled_games.brawl.abilities import Ability
@@ -24,6 +25,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     Feature,
     Who,
 )
+from sim.bundled_games.brawl.vocabulary import Trigger
 from sim.content.strategies import Line
 
 _PARTS = (OWN, ITSELF, MATE, RIVAL)
@@ -51,8 +53,11 @@ def trigger_bits(ability: Ability) -> int:
 def blow_bits(ability: Ability) -> int:
     """The ability's part of a `wakes` mask: the attacks that it could answer, once the d20 is rolled."""
     trigger, required = ability.trigger, ability.condition.requires if ability.condition else ()
-    if trigger.event != Event.ATTACK:
-        return 0
+    return _blows_answered(trigger, frozenset(required)) if trigger.event == Event.ATTACK else 0
+
+
+@cache
+def _blows_answered(trigger: Trigger, required: frozenset[tuple[int, bool]]) -> int:
     blows = 0
     for kind, blow in product(range(KINDS), range(BLOWS)):
         possible = all(_FACTS[blow].get(Feature(feature), truth) == truth for feature, truth in required)

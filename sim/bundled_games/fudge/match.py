@@ -26,7 +26,7 @@ from sim.bundled_games.fudge.state import (
     Spend,
     State,
 )
-from sim.compile.layout import blank
+from sim.compile.layout import Packing, blank
 from sim.content.strategy_grammar import word_list, words_of
 from sim.contract.capabilities import HasIdeas, Tables, Warns
 from sim.contract.design import Ideas
@@ -108,7 +108,7 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
 
     def pack_scripts(self) -> Any:
         states, settings, parties = blank(State), self.content.settings, self.parties
-        s = states[0]
+        s = Packing(states)
         pack_settings(s, settings, vars(Numbers))
         s.either, s.least_result = settings.spend == "either", -_UNBOUNDED * (settings.negative_results == "apply")
         s.last_clock = settings.max_rounds
@@ -131,7 +131,7 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
 
     def chances(self, states: Any, most_positions: int = MOST_POSITIONS) -> dict[tuple[int, int, int], float]:
         """Exact, for a record of two sides. A position leaves out what can change no roll and no choice."""
-        s, settings = states[0], self.content.settings
+        s, settings = Packing(states), self.content.settings
         lines = [line for side in self.sides for lines in side.strategy.values() for line in lines]
         steps = [step for line in lines if line.condition for step in line.condition.reads]
         read = {step.feature for step in steps}

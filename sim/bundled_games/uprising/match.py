@@ -18,6 +18,7 @@ from sim.bundled_games.uprising.packing import Packer, Wave, cast_of
 from sim.bundled_games.uprising.presenter import UprisingPresenter
 from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
+from sim.compile.layout import Packing
 from sim.content.callbacks import Part
 from sim.content.loading import Content
 from sim.content.players import Player, split_spec
@@ -119,7 +120,7 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def pack_scripts(self) -> Any:
         states = self.packer.pack_rules()
-        s = states[0]
+        s = Packing(states)
         self.packer.pack_cast(s, self.sides[0].fighters, self.waves)
         pack_bots(s, self.sides)
         return states

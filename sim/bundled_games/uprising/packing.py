@@ -23,7 +23,7 @@ from sim.bundled_games.uprising.schema import (
     Skill,
     Spell,
 )
-from sim.compile.layout import blank
+from sim.compile.layout import Packing, blank
 from sim.content.loading import Content
 from sim.kit.models import pack_settings
 
@@ -143,7 +143,7 @@ class Packer:
 
     def pack_rules(self) -> Any:
         states, settings = blank(State), self._settings
-        s = states[0]
+        s = Packing(states)
         pack_settings(s, settings, vars(Numbers))
         weighed = (
             settings.die_sides,
