@@ -1,7 +1,9 @@
 """Running the C yardstick, and printing ratios."""
 
+import csv
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -45,6 +47,17 @@ def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_mos
     print(
         f"{what:64} {shown.format(value):>8}  target {shown.format(target)}: {'met' if met else 'MISSED'}", flush=True
     )
+
+
+def tenfold_deck(folder: Path) -> Path:
+    """The brawl's, with each card nine more times under other ids, so that the games are much the same."""
+    for path in shutil.copytree(HERE.parent / "cards" / "brawl", folder).glob("*.csv"):
+        rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+        with path.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(row | {"id": row["id"] + "-x" * copy} for copy in range(10) for row in rows)
+    return folder
 
 
 def identical_deck(folder: str, adventurers: int, henchmen: int, influences: int = 0) -> str:

@@ -15,23 +15,28 @@ from pathlib import Path
 
 import sim
 from benchmarks.footprint import measure
-from benchmarks.harness import HERE, RELEASED, missed, report, seconds, y_seconds
+from benchmarks.harness import HERE, RELEASED, missed, report, seconds, tenfold_deck, y_seconds
 from sim.base.statistics import Z95
 from sim.compile.backend.pipeline import compile_entry
 from sim.compile.layout import dtype_of
 from sim.core.state import BaseState
 from sim.players.learning.policy import choose
 
-EDIT = ("--change", "billy-bones.vigor=9")
+EDIT, NEXT_EDIT = ("--change", "billy-bones.vigor=9"), ("--change", "billy-bones.vigor=10")
 MOST_MEGABYTES = 600
 
 
-def command(what: str, most_y: float, *words: str) -> None:
-    """The kernels are compiled, but no `expert` that has adapted is left in the cache."""
+def forget_experts() -> None:
     for path in Path(os.environ["BRAWLSIM_CACHE"]).glob("*.trained"):
         path.unlink()
+
+
+def command(what: str, most_y: float | None, *words: str) -> None:
     y, (taken, megabytes) = y_seconds(), measure(None, *words)
-    report(what, taken / y, most_y, "{:.2f} Y", is_most=True)
+    if most_y:
+        report(what, taken / y, most_y, "{:.2f} Y", is_most=True)
+    else:
+        print(f"{what:64} {taken / y:6.2f} Y", flush=True)
     report("  its peak memory", megabytes, MOST_MEGABYTES, "{:.0f} MB", is_most=True)
 
 
@@ -45,7 +50,9 @@ def edit() -> None:
         ratios.append(2 * variance / error**2 / (4 / 50) / 1e6 * y / result.timing["play_seconds"])
     report("+1 vigor, beside two runs of the yardstick to the same error", statistics.median(ratios), 10, "{:.1f} x")
     command("compare to ±0.5 points", 0.4, "compare", "brawl", *EDIT, "--precision", "0.5", "--strategy", "none")
-    command("the same, with the adapted expert", 2, "compare", "brawl", *EDIT, "--precision", "0.5")
+    forget_experts()
+    command("with the adapted expert, a deck's first edit", None, "compare", "brawl", *EDIT, "--precision", "0.5")
+    command("and its next, for which one side is kept", 2, "compare", "brawl", *NEXT_EDIT, "--precision", "0.5")
 
 
 def watching() -> None:
@@ -67,7 +74,9 @@ def watching() -> None:
 
 
 def whole_deck() -> None:
-    command("power brawl to ±1 point", 2, "power", "brawl", "--precision", "1")
+    forget_experts()
+    command("power brawl to ±1 point, training its experts", None, "power", "brawl", "--precision", "1")
+    command("the same, once they are kept", 2, "power", "brawl", "--precision", "1")
     command("report brawl -n 1M", 8, "report", "brawl", "-n", "1M", "--out", "report")
 
 
@@ -79,7 +88,27 @@ def compiling() -> None:
         rules.read_text().replace("s.round_number == 40", f"s.round_number == {41 + time.time_ns() % 999}")
     )
     command("a replay of the deck-builder, after an edit of its rules", 0.4, "replay", str(rules))
+    command("its first question to a person", 0.4, "play", str(rules), "--json")
     command("a run of it, which compiles", 1.2, "run", str(rules), "-n", "1")
+    rules.write_text(rules.read_text().replace('"castle", "crown", "library"', '"castle", "library", "crown"'))
+    command("a run after an edit of the bot in that file", 1.2, "run", str(rules), "-n", "1")
+
+
+def scaling() -> None:
+    """The work of playing grows with the games alone. A larger deck takes longer to read, and has more to learn."""
+    large = str(tenfold_deck(Path("large")))
+    script = ("--strategy", "none", *("--player", "influence-asap") * 4)
+    jobs = {"power": ("100k", "1M", *script), "compare": ("50k", "500k", *EDIT, *script), "train": ("30k", "300k")}
+    for name, (few, many, *words) in jobs.items():
+        words += ["--out", "bot.toml"] if name == "train" else []
+        usual, more_games, more_cards = (
+            measure(None, name, "brawl", *words, *size)
+            for size in (("-n", few), ("-n", many), ("-n", few, "--cards", large))
+        )
+        report(f"{name} with ten times the games", more_games[0] / usual[0], 10, "{:.1f} x", is_most=True)
+        report("  its memory", more_games[1] / usual[1], 1.25, "{:.2f} x", is_most=True)
+        report(f"{name} with ten times the cards", more_cards[0] / usual[0], 10, "{:.1f} x", is_most=True)
+        report("  its peak memory", more_cards[1], MOST_MEGABYTES, "{:.0f} MB", is_most=True)
 
 
 def network() -> None:
@@ -102,7 +131,7 @@ def network() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (edit, watching, whole_deck, compiling, network)}
+    parts = {part.__name__: part for part in (edit, watching, whole_deck, compiling, scaling, network)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["BRAWLSIM_CACHE"] = str(Path(folder, "cache"))

@@ -1,6 +1,5 @@
 """Long runs: stopping and resuming them, spreading them over workers, and making them larger. Needs Linux or macOS."""
 
-import csv
 import json
 import random
 import shutil
@@ -18,7 +17,7 @@ from pathlib import Path
 
 import sim
 from benchmarks.footprint import measure
-from benchmarks.harness import PLAIN_DECK, seconds
+from benchmarks.harness import HERE, PLAIN_DECK, seconds, tenfold_deck
 
 BRAWLSIM = (sys.executable, "-m", "sim")
 KILLS = 20
@@ -129,15 +128,7 @@ def more_games(folder: Path) -> bool:
 
 
 def more_cards(folder: Path) -> bool:
-    """Each card nine more times under other ids, so that the games are much the same."""
-    sim.init(folder)
-    usual, large = folder / "cards" / "brawl", shutil.copytree(folder / "cards" / "brawl", folder / "large")
-    for path in large.glob("*.csv"):
-        rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(row | {"id": row["id"] + "-x" * copy} for copy in range(10) for row in rows)
+    usual, large = HERE.parent / "cards" / "brawl", tenfold_deck(folder / "large")
 
     def timed(cards: Path) -> float:
         return sim.run("brawl", 50_000, cards=cards, threads=1).timing["play_seconds"]

@@ -3,7 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
@@ -17,9 +17,11 @@ from sim.bundled_games.brawl.kernel.rounds import play
 from sim.bundled_games.brawl.kernel.state import BrawlOutcome, State
 from sim.bundled_games.brawl.language import parse
 from sim.bundled_games.brawl.narration import Narrator
-from sim.bundled_games.brawl.packing import pack
+from sim.bundled_games.brawl.packing import pack, rub_out
 from sim.bundled_games.brawl.presenter import BrawlPresenter
 from sim.bundled_games.brawl.strategy import strategy_lists
+from sim.compile.jit import jit_is_off
+from sim.compile.layout import Packing, copy_of
 from sim.content.callbacks import Part
 from sim.content.loading import Content
 from sim.content.players import Player
@@ -51,15 +53,21 @@ def _idle(signs: Mapping[Any, int]) -> list[str]:
     return list(dict.fromkeys(card for (card, _), fired in signs.items() if not fired))
 
 
+@lru_cache(4)
+def _packed(match: "Brawl", _is_plain: bool) -> Any:
+    """Rating a deck plays a copy of the match for each card, and packing each would take the square of the cards."""
+    return match._pack_afresh()
+
+
 class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, DealsToOrder, HasIdeas, HasSecondRole):
     machine = Machine("brawl", play, State, BrawlOutcome)
     sign_tallies = ("attacks_with", "entered", "fired")
     role = Role("replacement", "as a replacement leader", "adventurers")
-    _ordered, _counts_replacements = NOBODY, False
+    _ordered, _blank_row, _counts_replacements = NOBODY, NOBODY, False
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
-        self.deck = read_deck(content, problems)
+        self.deck, self._original = read_deck(content, problems), self
         self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck) + hidden_statuses(self.deck)
         files = [player.scripted.file for player in players]
         self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems, KEYS) for one in files]
@@ -93,6 +101,13 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
                 copies[who] -= 1
 
     def pack_scripts(self) -> Any:
+        states = copy_of(_packed(self._original, jit_is_off()))
+        s = Packing(states)
+        s._ordered, s._counts_replacements = self._ordered + 1, self._counts_replacements
+        rub_out(s, self._blank_row)
+        return states
+
+    def _pack_afresh(self) -> Any:
         ids = [self.deck.rows[row].card.id.casefold() for row in self.deck.copies]
         leaders = []
         for player in self.players:
@@ -100,8 +115,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
             if player.who:
                 ids[leaders[-1]] = ""
         states = pack(self.deck, self.content.settings, self.strategies, leaders)
-        s = states[0]
-        s._ordered, s._counts_replacements = self._ordered + 1, self._counts_replacements
+        s = Packing(states)
         pack_foresight(s, self.foresight)
         pack_random(s, [player.scripted.is_random for player in self.players])
         for p, player in enumerate(self.players):
@@ -181,7 +195,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         if self.deck.rows[i := self._row_of(card)].spec.kind != "influence":
             return None
         other = copy.copy(self)
-        other.deck = replace(self.deck, abilities=[*self.deck.abilities[:i], [], *self.deck.abilities[i + 1 :]])
+        other._blank_row = i
         return other
 
     def counting_role(self) -> Self:

@@ -170,6 +170,12 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -
     s.listens[: len(rows)], s.wakes[: len(rows)], s.flat_bonus[: len(rows)] = listens[rows], wakes[rows], flat[rows]
 
 
+def rub_out(s: Any, row: int) -> None:
+    """Take the text off each copy of an influence."""
+    copies = np.flatnonzero(s.row[: s.card_count] == row)
+    s.abilities_to[copies], s.listens[copies], s.wakes[copies] = s.abilities_from[copies], 0, 0
+
+
 def _reads(lines: list[Line]) -> set[str]:
     expressions = [e for line in lines for e in (line.condition, line.amount) if e]
     return {name for e in expressions for step in e.reads for name in (step.word, *step.needs)}

@@ -228,7 +228,7 @@ def code_of(result: Any) -> Code:
     module = result.library._final_module
     outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
     # Outside Linux, numba also supplies the functions of the C library.
-    needs_numba = sys.platform != "linux" or any(not name.startswith("llvm.") for name in outside)
+    needs_numba = sys.platform != "linux" or any(not name.startswith(("llvm.", "sqrt")) for name in outside)
     codegen = result.library.codegen
     machine = codegen._tm
     if machine.triple.startswith("x86_64") and sys.platform == "linux":

@@ -15,6 +15,7 @@ from sim.content.players import strategy_files
 from sim.loading.prepare import prepare
 from sim.players.positions import Playthrough
 from sim.running import runner
+from sim.running.sampler import Sampler
 from tests.bundled_games.brawl.stage import Stage
 from tests.fuzz.invariants import assert_sound_brawl
 from tests.helpers import steps, write_deck, write_strategy
@@ -115,6 +116,17 @@ def test_the_masks_that_spare_work_change_no_game(rng):
     # Events that nobody answers count towards a chain's limit, so endless chains may stop elsewhere.
     if not spared.cut_short:
         np.testing.assert_equal(vars(runner.play(match.job(0), range(100), runner.Threads(1))), vars(spared))
+
+
+@pytest.mark.parametrize("bot", ["influence-asap", "random", "expert"])
+def test_a_card_rubbed_out_of_the_record_plays_as_one_that_was_packed_without_text(bot):
+    match, sampler = prepare("brawl", players=[bot] * 4), Sampler(0, runner.Threads(1))
+    for row in match.content.rows_of("influences")[::3]:
+        card, plain = row.card.id, prepare("brawl", players=[bot] * 4)
+        plain.deck.abilities[match.content.rows.index(row)] = []
+        tables = match.dealing(card).blanked(card), plain.dealing(card), match.dealing(card)
+        blanked, textless, real = (sampler.outcomes(one, range(300)) for one in tables)
+        assert (blanked == textless).all() and (blanked != real).any(), card
 
 
 @pytest.mark.parametrize("bot", BOTS)
