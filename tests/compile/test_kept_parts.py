@@ -22,12 +22,12 @@ class State:
     total = number()
 
 
-def step():
+def stride():
     return STEP
 
 
 def gain(s):
-    s.total += step()
+    s.total += stride()
 
 
 def turn(s, p):
@@ -54,13 +54,13 @@ def played(rules):
 
 def test_an_edit_compiles_what_it_touches_and_its_callers():
     rounds, compiled = played(RULES)
-    assert rounds == 12 and {"step", "gain", "turn", "key_game"} <= set(compiled)
+    assert rounds == 12 and {"stride", "gain", "turn", "key_game"} <= set(compiled)
     rounds, compiled = played(RULES.replace(">= 24", ">= 12"))
-    assert rounds == 6 and "turn" in compiled and not {"step", "gain", "key_game"} & set(compiled)
+    assert rounds == 6 and "turn" in compiled and not {"stride", "gain", "key_game"} & set(compiled)
     rounds, compiled = played(RULES.replace("STEP = 1", "STEP = 3"))
-    assert rounds == 4 and {"step", "gain", "turn"} <= set(compiled) and "key_game" not in compiled
+    assert rounds == 4 and {"stride", "gain", "turn"} <= set(compiled) and "key_game" not in compiled
 
 
 def test_code_that_holds_the_address_of_a_large_array_is_not_used_by_another_process():
-    rules = RULES.replace("s.total += step()", "s.total += LARGE[s.total]")
+    rules = RULES.replace("s.total += stride()", "s.total += LARGE[s.total]")
     assert [played(rules)[0] for _ in range(2)] == [12, 12]

@@ -1,5 +1,7 @@
 """What must hold in any game, on the bundled deck and on decks made at random."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ from sim.bundled_games.brawl.kernel.codes import SHAPES, SHAPES_BY_TARGET
 from sim.bundled_games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
 from sim.compile.layout import blank
 from sim.content.players import strategy_files
+from sim.loading.matches import varied
 from sim.loading.prepare import prepare
 from sim.players.positions import Playthrough
 from sim.running import runner
@@ -122,8 +125,9 @@ def test_the_masks_that_spare_work_change_no_game(rng):
 def test_a_card_rubbed_out_of_the_record_plays_as_one_that_was_packed_without_text(bot):
     match, sampler = prepare("brawl", players=[bot] * 4), Sampler(0, runner.Threads(1))
     for row in match.content.rows_of("influences")[::3]:
-        card, plain = row.card.id, prepare("brawl", players=[bot] * 4)
-        plain.deck.abilities[match.content.rows.index(row)] = []
+        card, plain = row.card.id, varied(match)
+        kept = [[] if one is row else own for one, own in zip(match.deck.rows, match.deck.abilities, strict=True)]
+        plain.deck = replace(plain.deck, abilities=kept)
         tables = match.dealing(card).blanked(card), plain.dealing(card), match.dealing(card)
         blanked, textless, real = (sampler.outcomes(one, range(300)) for one in tables)
         assert (blanked == textless).all() and (blanked != real).any(), card
