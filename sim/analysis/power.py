@@ -25,6 +25,7 @@ from sim.running.watch import LEAST_FINISHED
 
 # The flags and the pairs share the one chance in twenty of a false finding. Other strategies get a part of the flags'.
 ALPHA, _FOR_OTHERS = 0.025, 0.005
+_MOST_OF_IT = 0.85
 _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
 _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
@@ -96,24 +97,28 @@ def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[
     return answers
 
 
-def _widest(ways: pd.DataFrame) -> float:
-    rows = power_rows(ways)
-    return float(np.maximum(rows.high - rows.effect, rows.effect - rows.low).max())
+def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> tuple[bool, list[str]]:
+    """Whether there were games enough for the precision, and a warning if the trainings differ by too much for it.
 
+    More games cannot narrow that part of an interval. So it stops once the part that is chance has half the width that
+    was asked for; or all of it, if the trainings alone take up the precision for most cards of some kind.
+    """
+    wanted, widest = goal.precision or 0, 0.0
 
-def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> bool:
-    """More games cannot narrow the spread between trainings, so it stops once four times as many have done little."""
-    seen: dict[int, float] = {}
+    def width_to_narrow() -> float:
+        nonlocal widest
+        rows = power_rows(some_of(rating.together(alpha), rating.match, only, "--card"))
+        widths = np.maximum(rows.high - rows.effect, rows.effect - rows.low)
+        widest, by_chance = widths.max(), np.sqrt(np.maximum(widths**2 - rows.unsettled**2, 0)).max()
+        is_hopeless = rows.groupby("kind").unsettled.median().max() > _MOST_OF_IT * wanted
+        return float(by_chance if is_hopeless else min(widest, 2 * by_chance))
 
-    def widest() -> float:
-        seen[rating.games] = width = _widest(some_of(rating.together(alpha), rating.match, only, "--card"))
-        return (
-            0
-            if any(4 * games <= rating.games and width > 0.85 * was > 0 and was < 0.1 for games, was in seen.items())
-            else width
-        )
-
-    return play_until(rating.extend, widest, goal) and (not seen or seen[rating.games] <= (goal.precision or 0))
+    had_enough = play_until(rating.extend, width_to_narrow, goal)
+    warning = (
+        f"The widest interval is ±{100 * widest:.1f} points, and not ±{100 * wanted:g}. Trainings of {EXPERT} differ "
+        "by too much for that, and more games would do little. To rate the cards under one bot, name it with --player."
+    )
+    return had_enough, [warning] if had_enough and widest > wanted else []
 
 
 def _real_combos(combos: pd.DataFrame, cards: pd.DataFrame, tolerance: float) -> pd.DataFrame:
@@ -142,7 +147,7 @@ def power(
     others = dict(_other_tables(main, strategies))
     alpha, trainings = ALPHA - _FOR_OTHERS * bool(others), trainings_for(goal.most)
     rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
-    precise = _play(rating, alpha, goal, only)
+    precise, too_wide = _play(rating, alpha, goal, only)
     own, asides = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance), []
     for name, other in others.items():
         aside = Rating(settled(other, trainings), sampler, only, aside=True)
@@ -189,7 +194,7 @@ def power(
     }
     shown = sections(unit_name, tolerance, script, rating.has_chosen_cards)
     shown = tuple(replace(one, brief=None) for one in shown) if only else shown
-    return Found(finding, notes, tables, shown, facts, warnings + unrated)
+    return Found(finding, notes, tables, shown, facts, too_wide + warnings + unrated)
 
 
 def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, rating: Rating) -> str:

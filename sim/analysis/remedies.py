@@ -12,7 +12,7 @@ from sim.loading.matches import command_for
 from sim.running.journal import Journal
 from sim.running.sampler import Sampler
 
-_FEWEST_GAMES = 10_000  # With fewer, chance alone would confirm a fix.
+_FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 
 
 def _with_fix(finding: Finding, match: Match, rounds: Rounds, games: int, tolerance: float, is_bought: bool) -> Finding:

@@ -4,6 +4,7 @@ import sim
 from sim.analysis.power import ALPHA
 from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.stats import stat_table
+from sim.analysis.seating import under
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
@@ -106,3 +107,15 @@ def test_precision_and_mistakes():
     assert 0.004 < (power.high - power.effect).max() <= 0.005
     assert "--tolerance: '-1' is not possible" in complaint(sim.power, "pillar", tolerance=-1)
     assert "'nope' does not belong" in complaint(sim.power, "pillar", strategies=[write_strategy('dance = ["nope"]')])
+
+
+@pytest.mark.slow
+def test_a_precision_that_the_spread_between_trainings_rules_out_ends_with_a_warning(monkeypatch):
+    """Three scripts stand for three trainings. They differ by some points about this card, and chance is soon less."""
+    scripts = ["random", "hit-hardest", "influence-asap"]
+    monkeypatch.setattr("sim.analysis.power.settled", lambda match, _: [under(match, one) for one in scripts])
+    result = sim.power("brawl", card=["desperate-dodge"], precision=1, strategies=[])
+    row = result.tables["power"].iloc[0]
+    assert row.high - row.effect > 0.01 and result.games < 200_000
+    assert any("not ±1. Trainings of expert differ" in warning for warning in result.warnings)
+    assert not any("ran out" in warning for warning in result.warnings)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.naming import names_of
-from sim.analysis.rating.ways import BOUGHT, COLUMNS, MAIN, MATCH_UP, STAPLE, TAKEN, averaged, joined
+from sim.analysis.rating.ways import BOUGHT, MAIN, MATCH_UP, STAPLE, TAKEN, averaged, joined, ways_of
 from sim.analysis.seating import naming, seating
 from sim.base.statistics import exact_interval, paired, z_for
 from sim.contract.capabilities import HasDeckLists, OffersCards
@@ -173,7 +173,7 @@ class Denials:
 
     def ways(self, alpha: float) -> pd.DataFrame:
         z = z_for(alpha, 1)
-        rows = averaged([pd.DataFrame(self._measured(seed, z), columns=COLUMNS) for seed in self._seeds], z)
+        rows = averaged([ways_of(self._measured(seed, z)) for seed in self._seeds], z)
         by_deck = rows[rows.way != MAIN]
         shared = by_deck[by_deck.id.duplicated(keep=False)]
         overall = [part.assign(way=MAIN, where="for each copy, over its decks") for _, part in shared.groupby("way")]
@@ -182,6 +182,6 @@ class Denials:
                 rows[~rows.index.isin(shared.index)].assign(way=MAIN),
                 *([averaged(overall)] if overall else []),
                 shared.assign(way=MATCH_UP + shared.way.astype(str)),
-                pd.DataFrame(self._by_takers(alpha), columns=COLUMNS),
+                ways_of(self._by_takers(alpha)),
             ]
         )

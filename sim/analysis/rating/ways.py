@@ -3,7 +3,7 @@
 A row is one `way` in which a card was measured. The way "" is its power.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,18 @@ _NO_BOUND = 2.0
 BOUGHT, STAPLE = "bought", "staple"
 FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "idle"]
 # `scale` says what the row is held to: the tolerance if it is empty, or else one of the names above.
-COLUMNS = ["id", "kind", "name", "way", "where", "scale", *FIGURES]
+# `unsettled` is the half width that the interval would keep after endless games, since trainings differ.
+COLUMNS = ["id", "kind", "name", "way", "where", "scale", *FIGURES, "unsettled"]
 _BEYOND_CHANCE = 3  # Times a card's own sampling variance. With three trainings, chance passes that one time in twenty.
 
 
 def as_way(effects: pd.DataFrame, way: str, where: str, scale: str = "") -> pd.DataFrame:
-    return effects.assign(way=way, where=where, scale=scale)[COLUMNS]
+    return effects.assign(way=way, where=where, scale=scale, unsettled=0.0)[COLUMNS]
+
+
+def ways_of(rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
+    """Of one training, from rows that end with the `FIGURES`."""
+    return pd.DataFrame(((*row, 0.0) for row in rows), columns=COLUMNS)
 
 
 def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -54,11 +60,11 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
         return tables[0]
     rows = rows.assign(
         below=(rows.effect - rows.low) ** 2, above=(rows.high - rows.effect) ** 2, variance=rows.error**2
-    )
+    ).assign(unsettled=rows.unsettled**2)
     parts = rows.groupby(["id", "way"], sort=False)
     means = parts.agg(
         dict.fromkeys(("kind", "name", "where", "scale"), "first")
-        | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance"), "mean")
+        | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance", "unsettled"), "mean")
         | {"games": "sum", "idle": "all"}
     )
     count, (spread, widening) = parts.size(), _spread_of(parts, means, z) if z else (0, 1)
@@ -66,6 +72,7 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
         low=means.effect - widening * np.sqrt((means.below + z * z * spread) / count),
         high=means.effect + widening * np.sqrt((means.above + z * z * spread) / count),
         error=np.sqrt((means.variance + spread) / count),
+        unsettled=widening * np.sqrt((means.unsettled + z * z * spread) / count),
     ).reset_index()[COLUMNS]
 
 

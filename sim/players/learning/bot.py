@@ -99,6 +99,12 @@ def _shared_network(listed: tuple[str, ...], weights: Weights, _is_plain: bool) 
     return LoadedNetwork(listed, weights)
 
 
+@lru_cache(8)
+def _digest(text: str) -> bytes:
+    """An analysis seats the same few bots at hundreds of tables."""
+    return hashlib.sha256(text.encode()).digest()
+
+
 @dataclass(frozen=True, eq=False)
 class LearnedBot:
     machine: Machine
@@ -109,7 +115,7 @@ class LearnedBot:
 
     @cached_property
     def identity(self) -> str:
-        about = self.inputs.describe.identity, self.inputs.names, self.inputs.table, self.seats, self.file.text
+        about = self.inputs.describe.identity, self.inputs.names, self.inputs.table, self.seats, _digest(self.file.text)
         return hashlib.sha256(repr(about).encode()).hexdigest()
 
     def function(self) -> Callable[[Any, int], float]:
