@@ -18,13 +18,12 @@ _FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 def _with_fix(finding: Finding, match: Match, rounds: Rounds, games: int, tolerance: float, is_bought: bool) -> Finding:
     row = next(row for row in match.content.rows if row.card.id == finding.card)
     command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
+    fixes = fixes_for(match, row, rounds, games, tolerance, is_bought, is_quick=True)
     if not knobs_of(row, match.game.design):
         advice = "There is no open number on it, so edit its text, or unlock a field."
     elif games < _FEWEST_GAMES:
         advice = f"These are too few games to confirm a fix. Look for one with `{command}`."
-    elif fix := next(
-        (one for one in fixes_for(match, row, rounds, games, tolerance, is_bought, 1) if not one.excess), None
-    ):
+    elif fix := next((one for one in fixes if not one.excess), None):
         evidence = f"{finding.evidence} With {fix}, it is worth {in_points(fix.power)} on fresh games."
         figures = {key: float(fix.power[key]) for key in ("effect", "low", "high")}
         return replace(finding, evidence=evidence, fix={"set": fix.changes, **figures})

@@ -108,7 +108,7 @@ class _Tuning:
 
     def mend(self, card: str, is_bought: bool) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
-        fixes = fixes_for(self.deck, row, self._rounds, self._games, self._tolerance, is_bought, TRAININGS)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self._tolerance, is_bought, is_quick=False)
         found = sorted(fixes, key=lambda one: one.excess)
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]

@@ -99,10 +99,11 @@ class CardSearch:
         is_open = further[k] in self._knobs[k].reach and is_allowed(self._row, self._knobs, further, self._design)
         return [cells_after(self._row, self._knobs, one) for one in ((steps, further) if is_open else (steps,))]
 
-    def fixes(self) -> list[list[dict[str, int | str]]]:
+    def fixes(self, must_mend: bool) -> list[list[dict[str, int | str]]]:
         """Up to three different edits of its cells, the best first. Each at least brings it nearer.
 
-        Each comes with a stronger one to fall back on, for a bot that has adapted may get more out of the card.
+        With `must_mend`, those that clearly leave it outside are not offered. Each comes with a stronger one to fall
+        back on, for a bot that has adapted may get more out of the card.
         """
         if not self._knobs:
             return []
@@ -114,6 +115,6 @@ class CardSearch:
             if not (untried := [steps for steps in self._shortlist(dict(self._options())) if steps not in self._seen]):
                 break
             self._try(untried[0])
-        at_first = self._miss(self._seen[self._none])
-        tried = {steps: miss for steps, miss in self._options() if steps in self._seen and miss < 0.8 * at_first}
+        most = min(0.8 * self._miss(self._seen[self._none]), self._tolerance if must_mend else np.inf)
+        tried = {steps: miss for steps, miss in self._options() if steps in self._seen and miss < most}
         return [self._onwards(steps) for steps in self._shortlist(tried)]

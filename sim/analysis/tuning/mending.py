@@ -10,6 +10,7 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import power_rows
 from sim.analysis.rating.ways import bands_of
+from sim.analysis.seating import TRAININGS
 from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.errors import BadInput
@@ -59,11 +60,12 @@ def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
 
 
 def fixes_for(
-    deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_bought: bool, trainings: int
+    deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_bought: bool, is_quick: bool
 ) -> Iterator[Fix]:
     """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
 
     A bot buys a card that it has given up only once it has adapted, so for such a card every trial trains it.
+    One that `is_quick` confirms a fix under one training, and passes over those that would only bring the card nearer.
     """
     card, sampler = row.card.id, rounds.next_sampler()
     trial, confirming = (max(games // share, min(games, _FEWEST_GAMES)) for share in (_TRIAL_SHARE, _CONFIRMING_SHARE))
@@ -79,10 +81,10 @@ def fixes_for(
 
     def confirm(cells: dict[str, int | str]) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
-        ways = rounds.ways(edited, confirming, rounds.next_sampler(), [card], trainings)
+        ways = rounds.ways(edited, confirming, rounds.next_sampler(), [card], 1 if is_quick else TRAININGS)
         return Fix(row, cells, edited, max(excess_of(ways, tolerance)[card], 0), power_rows(ways).iloc[0])
 
-    for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes():
+    for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         tried = [fix := confirm(first)]
         if fix.excess or (not fix.power.scale and abs(fix.power.effect) + 2 * fix.power.error > tolerance):
             with suppress(BadInput):
