@@ -15,12 +15,15 @@ from sim.running.sampler import Sampler
 _FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 
 
-def _with_fix(finding: Finding, match: Match, rounds: Rounds, games: int, tolerance: float, is_bought: bool) -> Finding:
+def _with_fix(finding: Finding, match: Match, rounds: Rounds, games: int, tolerance: float, is_chosen: bool) -> Finding:
     row = next(row for row in match.content.rows if row.card.id == finding.card)
     command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
-    fixes = fixes_for(match, row, rounds, games, tolerance, is_bought, is_quick=True)
+    fixes = fixes_for(match, row, rounds, games, tolerance, is_bought=False, is_quick=True)
     if not knobs_of(row, match.game.design):
         advice = "There is no open number on it, so edit its text, or unlock a field."
+    elif is_chosen or not match.game.design.dealt:
+        # Each trial would play every lineup, or train the bots again, and a report would take minutes.
+        advice = f"Look for a fix with `{command}`."
     elif games < _FEWEST_GAMES:
         advice = f"These are too few games to confirm a fix. Look for one with `{command}`."
     elif fix := next((one for one in fixes if not one.excess), None):
@@ -37,7 +40,7 @@ def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: i
     if not any(one.card for one in findings):
         return findings
     rounds = Rounds(match, sampler.fresh(), Journal())
-    bought = {choice.card.id for choice in choices_at(match, sampler) if not choice.deck}
+    chosen = {choice.card.id for choice in choices_at(match, sampler)}
     return [
-        _with_fix(one, match, rounds, games, tolerance, one.card in bought) if one.card else one for one in findings
+        _with_fix(one, match, rounds, games, tolerance, one.card in chosen) if one.card else one for one in findings
     ]
