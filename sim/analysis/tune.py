@@ -177,6 +177,7 @@ def _notes(
 ) -> Iterator[str]:
     names, rows = names_of(tuning.match), {row.card.id: row for row in tuning.deck.content.rows}
     worst = after.sort_values("beyond").drop_duplicates("id", keep="last").set_index("id")
+    worst = worst.rename(columns={"under": "strategy"})
     figures = {
         card: flagging.figure_of(row) if row.way else f"{100 * row.effect:+.1f}" for card, row in worst.iterrows()
     }

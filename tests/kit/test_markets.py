@@ -37,10 +37,19 @@ def turn(s, p):
 """
 
 
-def test_a_card_is_dead_if_those_who_see_it_leave_it_and_not_because_it_is_rare(monkeypatch):
+@pytest.fixture(autouse=True)
+def market(monkeypatch, empty_folder):
     monkeypatch.setattr("sim.players.learning.adapting._games_for", lambda header: (40_000, 0))
     Path("row.py").write_text(GAME)
     Path("cards/row").mkdir(parents=True)
-    Path("cards/row/cards.csv").write_text("name,qty,worth\nCoin,56,2\nGem,2,9\nCurse,2,-9\n")
+    Path("cards/row/cards.csv").write_text("name,qty,worth,locked\nCoin,56,2,worth\nGem,2,9,worth\nCurse,2,-9,worth\n")
+
+
+def test_a_card_is_dead_if_those_who_see_it_leave_it_and_not_because_it_is_rare():
     verdicts = sim.power("row.py", 8000, strategies=[]).tables["power"].set_index("id").verdict
     assert verdicts["curse"] == "dead" and verdicts["gem"] == "fair"
+
+
+def test_tune_names_a_card_that_nobody_takes_and_that_it_cannot_mend():
+    result = sim.tune("row.py", 8000)
+    assert not result.met and any("Curse (only" in note and "of players take it" in note for note in result.notes)
