@@ -268,3 +268,10 @@ def test_check_tells_a_fault_of_edited_rules_without_waiting_for_the_compiler():
     rules.write_text(rules.read_text().replace("s.income[p] = s.coins", "s.income[p] = s.coins // (s.buys - 1)"))
     told = python("-m", "sim", "check", "guilds.py", BRAWLSIM_CACHE="empty")
     assert told.returncode == 2 and "s.coins // (s.buys - 1)" in told.stderr and "Compiling" not in told.stderr
+
+
+@pytest.mark.trains
+def test_a_bot_that_trains_on_against_its_parent_still_holds_its_own_so_a_bought_card_has_an_effect():
+    """Two equal players win half the games each, and doing without the best land cannot be free."""
+    row = sim.power(example("guilds"), 4000, card=["castle"], strategies=[]).tables["power"].iloc[0]
+    assert row.win_rate > 0.5 - SIGMAS * (0.25 / row.games) ** 0.5 and row.low > 0.1

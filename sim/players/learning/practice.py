@@ -25,6 +25,8 @@ _GRAINS = 1 << 20
 _HASTE = 0.2  # Once a game has lasted twice as long as usual, a win loses this share for each usual length more.
 _LEAST_CHANCE = 0.001  # Entropy alone would never bring back a move that has been given up.
 _EARLIER_SHARE = 3  # One game in so many is against an earlier self, or else it forgets how to beat simple play.
+# The same for a lone learner. He tries poor moves too, and may never beat a bot that tries none, which teaches nothing.
+_LONE_SHARE = 2
 
 
 class Practice(Scoring):
@@ -34,7 +36,7 @@ class Practice(Scoring):
     teams = array(np.int64, MAX_PLAYERS)
     table_count = number()
     table_at = array(np.int64, MAX_TABLES)  # The game's records, one for each lineup.
-    lone_learner = array(np.int64, MAX_TABLES)  # One more than the only team that learns at a table; or 0.
+    lone_learner = array(np.int64, MAX_TABLES)  # One more than the team that meets the earlier self; or 0.
     seat_at = array(np.int64, MAX_PLAYERS)
     network_at = number()
     earlier_count = number()
@@ -132,7 +134,7 @@ def _learn_from(t: Practice, w: Weighing, result: float) -> None:
 @rule
 def _seat(t: Practice, key: int, lone: int) -> None:
     """In a game against an earlier self, one team learns."""
-    meets_earlier = t.earlier_count > 0 and (lone != 0 or scale(word_at(key, 1), _EARLIER_SHARE) == 0)
+    meets_earlier = t.earlier_count > 0 and scale(word_at(key, 1), _LONE_SHARE if lone else _EARLIER_SHARE) == 0
     earlier_at = t.earlier_at[scale(word_at(key, 2), t.earlier_count)]
     learning = lone - 1 if lone else t.teams[scale(word_at(key, 3), t.players)]
     for p in range(t.players):

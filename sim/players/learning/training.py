@@ -55,7 +55,7 @@ class School:
     tables: Sequence[Any]
     teams: Sequence[int]
     unfinished: int  # The number of that ending.
-    learners: Sequence[int] = ()  # If given, one seat learns at each table, and the other teams play on as they did.
+    learners: Sequence[int] = ()  # If given, each table's seat that learns to beat the bot as it was at first.
 
 
 class _Pupil:
