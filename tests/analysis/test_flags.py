@@ -78,13 +78,14 @@ def test_the_gate_goes_by_the_flags_only_if_it_is_told_to():
 def test_the_spread_between_trainings_widens_an_interval():
     """Effects of 0, 3 and 6 points have a variance of 9, of which sampling explains 1. So their mean's is 9 / 3."""
     rows = [
-        dict.fromkeys(COLUMNS, "") | {"games": 1, "win_rate": 0, "finished": 1, "idle": False} | figures
+        dict.fromkeys(COLUMNS, "") | {"games": 1, "win_rate": 0, "finished": 1, "idle": False, "unsettled": 0} | figures
         for effect in (0, 0.03, 0.06)
         for figures in [{"effect": effect, "low": effect - Z95 / 100, "high": effect + Z95 / 100, "error": 0.01}]
     ]
     (mean,) = averaged([pd.DataFrame([row]) for row in rows], Z95).itertuples()
     margin = t.ppf(0.975, 2 * (9 / 8) ** 2) * 3**0.5 / 100
     assert (mean.effect, mean.error, mean.high) == pytest.approx((0.03, 3**0.5 / 100, 0.03 + margin), rel=1e-4)
+    assert mean.unsettled == pytest.approx(margin * (8 / 9) ** 0.5, rel=1e-4)
 
 
 def test_an_unknown_card_is_refused_with_the_nearest():
