@@ -32,7 +32,8 @@ _HINTS = {
     r"(?<!Int)Enum<": "use an IntEnum, or plain numbers.",
     r"or_\(.*float|for \|: .*float|ufunc 'bitwise_or'": "a bot must return a whole number. Use int(...).",
     r"name '(\w+)' is not defined": "nothing is named '{0}'. {near}Define it, or import it from sim.kit.",
-    r"local variable '(\w+)|liveness of (\w+)": "a name is used before it has a value. Give it one above.",
+    r"local variable '(\w+)": "'{0}' may have no value yet. Give it one above, outside any `if` or loop.",
+    r"liveness of (\w+)": "a name is used before it has a value. Give it one above.",
     r"global name 'breakpoint'": "this works only with --no-jit. To tell a replay what happens, use `say`.",
     r"global name '(choose|decide)'|attribute '(decide)'": "import it by its name, as in: from sim.kit import {0}.",
     r"global name '(say|card_name)'": "`{0}` belongs in a `say(...)` that has a line of its own.",
@@ -63,7 +64,9 @@ _HINTS = {
         "there is no place {0} in an array of {1}, whose places count from 0. Check the index, or enlarge the array."
     ),
     r"divide by zero|by zero|invalid value encountered in \w* ?divide": "it divides by 0. Test for that first.",
-    r"unicode_type|Literal\[str\]": "text cannot be used here. Give each thing a number, as in ROLL, HOLD = 0, 1.",
+    r"unicode_type|Literal\[str\]|dtype\('<U|'str' and|and 'str'|concatenate str": (
+        "text cannot be used here. Give each thing a number, as in ROLL, HOLD = 0, 1."
+    ),
     r"STORE_GLOBAL|readonly": "rules cannot change what lies outside them. Keep it in State.",
 }
 

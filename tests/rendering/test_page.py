@@ -31,7 +31,8 @@ def test_a_report_has_its_findings_first_and_the_same_in_every_form():
         (one["level"] for one in findings), key=["problem", "question", "note"].index
     )
     sheet = CalamineWorkbook.from_path("team/report.xlsx").get_sheet_by_name("findings").to_python()
-    assert [dict(zip(sheet[0], row, strict=True)) for row in sheet[1:]] == findings == rows_of("team/csv/findings.csv")
+    texts = [{key: one[key] for key in ("level", "sentence", "evidence", "command")} for one in findings]
+    assert [dict(zip(sheet[0], row, strict=True)) for row in sheet[1:]] == texts == rows_of("team/csv/findings.csv")
     markdown = Path("team/findings.md").read_text(encoding="utf-8")
     assert page.index(findings[0]["evidence"]) < page.index("<h2") and findings[0]["evidence"] in markdown
     assert all(
