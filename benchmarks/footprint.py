@@ -14,7 +14,7 @@ _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 _WATCHER = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+subprocess.run(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _LEAST = "import numba\n@numba.njit(cache=True)\ndef one_more(x):\n    return x + 1\none_more(1)\n"

@@ -88,7 +88,7 @@ def compiling() -> None:
         rules.read_text().replace("s.round_number == 40", f"s.round_number == {41 + time.time_ns() % 999}")
     )
     command("a replay of the deck-builder, after an edit of its rules", 0.4, "replay", str(rules))
-    command("its first question to a person", 0.4, "play", str(rules), "--json")
+    command("its first question to a person", 0.4, "play", str(rules))
     command("a run of it, which compiles", 1.2, "run", str(rules), "-n", "1")
     rules.write_text(rules.read_text().replace('"castle", "crown", "library"', '"castle", "library", "crown"'))
     command("a run after an edit of the bot in that file", 1.2, "run", str(rules), "-n", "1")
@@ -98,12 +98,13 @@ def scaling() -> None:
     """The work of playing grows with the games alone. A larger deck takes longer to read, and has more to learn."""
     large = str(tenfold_deck(Path("large")))
     script = ("--strategy", "none", *("--player", "influence-asap") * 4)
-    jobs = {"power": ("100k", "1M", *script), "compare": ("50k", "500k", *EDIT, *script), "train": ("30k", "300k")}
+    # Outcomes are held a block at a time, so memory is flat only once a run fills its blocks.
+    jobs = {"power": ("200k", "2M", *script), "compare": ("200k", "2M", *EDIT, *script), "train": ("30k", "300k")}
     for name, (few, many, *words) in jobs.items():
-        words += ["--out", "bot.toml"] if name == "train" else []
-        usual, more_games, more_cards = (
-            measure(None, name, "brawl", *words, *size)
-            for size in (("-n", few), ("-n", many), ("-n", few, "--cards", large))
+        sizes = ("-n", "100"), ("-n", few), ("-n", many), ("-n", few, "--cards", large)
+        _compiling, usual, more_games, more_cards = (
+            measure(None, name, "brawl", *words, *size, *(("--out", f"bot{i}.toml") if name == "train" else ()))
+            for i, size in enumerate(sizes)
         )
         report(f"{name} with ten times the games", more_games[0] / usual[0], 10, "{:.1f} x", is_most=True)
         report("  its memory", more_games[1] / usual[1], 1.25, "{:.2f} x", is_most=True)

@@ -34,7 +34,8 @@ def test_a_report_has_its_findings_first_and_the_same_in_every_form():
     texts = [{key: one[key] for key in ("level", "sentence", "evidence", "command")} for one in findings]
     assert [dict(zip(sheet[0], row, strict=True)) for row in sheet[1:]] == texts == rows_of("team/csv/findings.csv")
     markdown = Path("team/findings.md").read_text(encoding="utf-8")
-    assert page.index(findings[0]["evidence"]) < page.index("<h2") and findings[0]["evidence"] in markdown
+    assert page.index(findings[0]["evidence"]) < page.index("<h2")
+    assert findings[0]["evidence"].replace("`", "\\`") in markdown
     assert all(
         fact in text for fact in (report.result.content_hash, sim.__version__, "seed 4") for text in (page, markdown)
     )
