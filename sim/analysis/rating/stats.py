@@ -59,7 +59,7 @@ def _slopes(match: Match, sampler: Sampler, fields: Sequence[_Field], games: int
         matches, apart = _arms(match, fields, signs * design)
         for block in blocks(range(number * each, (number + 1) * each)):
             first, second = (sampler.outcomes(one, block) for one in matches)
-            held = sum(apart[rows] for rows in np.moveaxis(first["opening"][:, :players], 2, 0))
+            held: Any = sum(apart[rows] for rows in np.moveaxis(first["opening"][:, :players], 2, 0))
             if len(set(teams_of(match))) == 1:
                 ahead = held.sum(axis=1, keepdims=True).astype(float)
             else:
