@@ -31,13 +31,14 @@ def name_for(function: Any, arguments: tuple[Any, ...]) -> str | None:
     return f"{_MARK}{function.__name__.encode('ascii', 'ignore').decode()}.{fingerprint(function, kinds)}"
 
 
-def can_be_kept(result: Any) -> bool:
+def can_be_kept(result: Any, module: llvm.ModuleRef) -> bool:
+    if any(part.name.startswith("numba.dynamic.globals") for part in module.global_variables):
+        return False  # It holds addresses of this process.
     return _is_told_by_its_name(result) and not isinstance(result, types.Record | types.NestedArray)
 
 
 def kept_part(result: Any, module: llvm.ModuleRef) -> KeptPart:
     """numba numbers its functions anew in each process, so another process must not find them by those names."""
-    module = module.clone()
     for function in module.functions:
         if not function.is_declaration and function.name.startswith("_Z"):
             function.linkage = "internal"

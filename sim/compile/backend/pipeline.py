@@ -52,10 +52,32 @@ class _Library(JITCodeLibrary):
 
 
 class _LinkOnlyLibrary(_Library):
-    """Code that only ever runs inside a kernel. Optimising it once, there, cuts the compile time severalfold."""
+    """Code that only ever runs inside a kernel. Optimising it once, there, cuts the compile time severalfold.
 
-    def _optimize_final_module(self) -> None:
-        pass
+    It holds only its own function. numba would keep in each library two copies of all that it calls, however deeply.
+    """
+
+    def finalize(self) -> None:
+        self._finalize_final_module()
+
+    def _get_module_for_linking(self) -> llvm.ModuleRef:
+        return self.with_callees(super()._get_module_for_linking())
+
+    def with_callees(self, own: llvm.ModuleRef) -> llvm.ModuleRef:
+        """A copy. LLVM takes only the functions that are called so far, so each library goes in before its callees."""
+        callees_first: dict[Any, None] = {}
+
+        def visit(library: Any) -> None:
+            for callee in library._linking_libraries if isinstance(library, _LinkOnlyLibrary) else ():
+                if callee not in callees_first:
+                    visit(callee)
+                    callees_first[callee] = None
+
+        visit(self)
+        whole = own.clone()
+        for library in reversed(callees_first):
+            whole.link_in(JITCodeLibrary._get_module_for_linking(library), preserve=True)
+        return whole
 
 
 class _LinkOnlyCompiler(Compiler):
@@ -140,10 +162,12 @@ class _Part(Rule):
         else:
             super().compile(arguments)
             new = self.overloads[arguments]
-            if can_be_kept(new.signature.return_type) and not new.library.has_dynamic_globals:
-                new.library._final_module.get_function(new.fndesc.mangled_name).name = name
+            whole = new.library.with_callees(new.library._final_module)
+            if can_be_kept(new.signature.return_type, whole):
+                for module in (new.library._final_module, whole):
+                    module.get_function(new.fndesc.mangled_name).name = name
                 new.fndesc.mangled_name = name
-                kept[name] = kept_part(new.signature.return_type, new.library._final_module)
+                kept[name] = kept_part(new.signature.return_type, whole)
 
 
 class _UsersRule(_Part):
@@ -190,15 +214,17 @@ def _switched_off(*options: str) -> Iterator[None]:
 
 @contextmanager
 def _compiling_with(kept: dict[str, KeptPart] | None) -> Iterator[None]:
-    """numba makes millions of objects that last, which the garbage collector would go through again and again."""
-    token, collects = _kept.set(kept), gc.isenabled()
-    gc.disable()
+    """numba makes millions of objects that last, which the garbage collector would go through again and again.
+
+    It cannot be switched off, since numba's garbage would then take over 100 MB.
+    """
+    token, thresholds = _kept.set(kept), gc.get_threshold()
+    gc.set_threshold(100_000)
     try:
         yield
     finally:
         _kept.reset(token)
-        if collects:
-            gc.enable()
+        gc.set_threshold(*thresholds)
 
 
 def compile_entry(
