@@ -38,7 +38,7 @@ class Playthrough:
         self.match, self.seed, self.game = match, seed, game
         self._is_in_python = is_quicker_in_python(match)
         with no_jit() if self._is_in_python else nullcontext():
-            self.stepper = Stepper(match, seed, game)
+            self.stepper = self._first_stepper = Stepper(match, seed, game)
         self.presenter, self.lock = match.presenter(), threading.RLock()
         self.hinters: dict[tuple[int, str], Stepper] = {}
         self.shown: object = None  # What the record now stands at: the `_halt` of a position.
@@ -53,14 +53,20 @@ class Playthrough:
     def first_position(self) -> "Position":
         return self.play_on(Turn(0, self.stepper.start), (), NEVER, None)
 
+    def run_on(self, stepper: Stepper, snapshot: bytes, answers: tuple[int, ...], strayed: int) -> Asked | Ended:
+        """A compiled stepper may be given a turn that began in plain Python."""
+        if len(snapshot) != len(stepper.start):
+            self.shown, snapshot = None, stepper.converted(snapshot, self._first_stepper)
+        return stepper.run(snapshot, answers, strayed)
+
     def _run(self, snapshot: bytes, answers: tuple[int, ...], strayed: int) -> Asked | Ended:
-        if not self._is_in_python:
-            return self.stepper.run(snapshot, answers, strayed)
-        kernel, started = self.stepper.machine.kernel, time.perf_counter()
-        if _spent_in_python[kernel] > _SECONDS_IN_PYTHON:
+        kernel = self.stepper.machine.kernel
+        if self._is_in_python and _spent_in_python[kernel] > _SECONDS_IN_PYTHON:
             self.stepper, self._is_in_python = Stepper(self.match, self.seed, self.game), False
-        halt = self.stepper.run(snapshot, answers, strayed)
-        _spent_in_python[kernel] += time.perf_counter() - started
+        started = time.perf_counter()
+        halt = self.run_on(self.stepper, snapshot, answers, strayed)
+        if self._is_in_python:
+            _spent_in_python[kernel] += time.perf_counter() - started
         return halt
 
     def play_on(
@@ -189,7 +195,7 @@ class Position:
         game = self._game
         if game.shown is not self._halt:
             game.shown = None
-            game.stepper.run(self._turn.snapshot, self._answers, self._strayed)
+            game.run_on(game.stepper, self._turn.snapshot, self._answers, self._strayed)
             game.shown = self._halt
         return Visible(game.stepper.s, game.stepper.machine.state, seat)
 
@@ -201,7 +207,7 @@ class Position:
             if (key := (halt.player, searcher.spec)) not in game.hinters:
                 game.hinters[key] = Stepper(game.match, game.seed, game.game, (halt.player, searcher))
             stepper = game.hinters[key]
-            stepper.run(self._turn.snapshot, self._answers, self._strayed)
+            game.run_on(stepper, self._turn.snapshot, self._answers, self._strayed)
             moves = stepper.s._moves[: stepper.s._move_count].tolist()
             assert stepper.workspace
             estimates = estimates_in(stepper.workspace, len(moves))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.compile.jit import jit_is_off
-from sim.compile.layout import blank
+from sim.compile.layout import Lasts, blank, fields_of
 from sim.content.callbacks import linked
 from sim.content.players import Player
 from sim.contract.capabilities import Guide, PlaysFromTable
@@ -76,6 +76,14 @@ class Stepper:
     def snapshot(self) -> bytes:
         """Of the start of the turn that the last run ended in, or before."""
         return self._buffer.tobytes()
+
+    def converted(self, snapshot: bytes, maker: "Stepper") -> bytes:
+        """For a snapshot made in plain Python, whose numbers are wider. It changes where both records stand."""
+        maker._bytes[maker._places] = np.frombuffer(snapshot, np.uint8)
+        for name, field in fields_of(self.machine.state).items():
+            if field.lasts is Lasts.GAME:
+                self._fields[name][:] = maker._fields[name]
+        return bytes(self._bytes[self._places])
 
     @property
     def turns_played(self) -> int:

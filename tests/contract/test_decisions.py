@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from sim import kit
 from sim.bundled_games import NAMES
 from sim.compile.layout import Lasts, Seen, fields_of
 from sim.contract.totals import has_won
-from sim.loading.matches import varied
+from sim.loading.matches import searcher_for, varied
 from sim.loading.prepare import prepare
 from sim.players.positions import Playthrough
 from sim.running.runner import Threads
@@ -79,6 +80,28 @@ def as_the_bot(position):
 
 def seen(position):
     return position.player, position.question, position.moves, position.view(), position.story
+
+
+@pytest.mark.parametrize("game", [*EXAMPLES, SKIRMISH], ids=lambda game: Path(game).stem)
+def test_a_game_that_begins_in_plain_python_gives_hints_and_goes_on_compiled(game, monkeypatch):
+    people = asking_everyone((game, None, {}))
+    searcher = searcher_for(people, "search@rollouts=24")
+
+    def opening(in_python):
+        monkeypatch.setattr("sim.players.positions.is_quicker_in_python", lambda match: in_python)
+        return list(islice(along(Playthrough(people, 2, 0).first_position(), at_random(1)), 12))
+
+    def hints(positions):
+        return [(one._estimates(searcher), one.view()) for one in positions if not one.over]
+
+    def onward(positions):
+        return [[seen(one) for one in islice(along(start, at_random(2)), 15)] for start in positions[::4]]
+
+    monkeypatch.setattr("sim.players.positions._SECONDS_IN_PYTHON", float("inf"))
+    compiled, plain = opening(False), opening(True)
+    assert hints(plain) == hints(compiled)
+    monkeypatch.setattr("sim.players.positions._SECONDS_IN_PYTHON", -1)
+    assert onward(plain) == onward(compiled)
 
 
 @pytest.mark.parametrize("table", TABLES, ids=name_of)
