@@ -3,6 +3,7 @@
 Fields are signed: numba turns a mix of signed and unsigned 64-bit integers into a float.
 """
 
+import mmap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -17,6 +18,7 @@ from sim.compile.jit import jit_is_off
 T = TypeVar("T", bound=type)
 
 _PAGE, _STAGGER = 4096, 5 * 64
+_LARGE = 1 << 20
 
 
 class Lasts(Enum):
@@ -117,9 +119,20 @@ def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": end + -end % 8}, align=True)
 
 
+def zeroed(size: int) -> Any:
+    """Bytes that take memory only where they are written. A record has room for the largest game, and most use little.
+
+    numpy's own large arrays take it in huge pages, or from the heap, which seldom gives it back.
+    """
+    if size < _LARGE:
+        return np.zeros(size, np.uint8)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
+
+
 def blank(layout: type, count: int = 1) -> Any:
     """Zeroed records, whose fields read as attributes in Python as they do in a kernel."""
-    return np.zeros(count, dtype_of(layout)).view(np.recarray)
+    kind = dtype_of(layout)
+    return (zeroed(kind.itemsize).view(kind) if count == 1 else np.zeros(count, kind)).view(np.recarray)
 
 
 def field_names(layout: type) -> list[str]:

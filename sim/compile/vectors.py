@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from sim.compile.layout import zeroed
+
 LANES = 32
 VECTOR_BYTES = 4 * LANES
 _CACHE_LINE = 64
@@ -17,7 +19,7 @@ Vector = Any
 def vectors(*shape: int) -> Any:
     """An array of zeroed vectors, none of which straddles a line of the cache."""
     size = int(np.prod(shape)) * VECTOR_BYTES
-    room = np.zeros(size + _CACHE_LINE, np.uint8)
+    room = zeroed(size + _CACHE_LINE)
     return room[-room.ctypes.data % _CACHE_LINE :][:size].view(np.int32).reshape(*shape, LANES)
 
 

@@ -64,10 +64,11 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
     sign_tallies = ("attacks_with", "entered", "fired")
     role = Role("replacement", "as a replacement leader", "adventurers")
     _ordered, _blank_row, _counts_replacements = NOBODY, NOBODY, False
+    _original: "Brawl | None" = None  # Of a copy. A match that held itself would outlast its use, with its whole deck.
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
-        self.deck, self._original = read_deck(content, problems), self
+        self.deck = read_deck(content, problems)
         self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck) + hidden_statuses(self.deck)
         files = [player.scripted.file for player in players]
         self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems, KEYS) for one in files]
@@ -101,7 +102,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
                 copies[who] -= 1
 
     def pack_scripts(self) -> Any:
-        states = copy_of(_packed(self._original, jit_is_off()))
+        states = copy_of(_packed(self._original or self, jit_is_off()))
         s = Packing(states)
         s._ordered, s._counts_replacements = self._ordered + 1, self._counts_replacements
         rub_out(s, self._blank_row)
@@ -180,6 +181,11 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
     def _row_of(self, card: str) -> int:
         return [row.card.id.casefold() for row in self.deck.rows].index(card.casefold())
 
+    def _copy(self) -> Self:
+        other = copy.copy(self)
+        other._original = self._original or self
+        return other
+
     def dealing(self, card: str) -> Self | None:
         row = self.deck.rows[i := self._row_of(card)]
         is_open = not any(player.who for player in self.players)
@@ -187,19 +193,19 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
             is_open if row.spec.kind == "adventurer" else self.content.settings.opening_cards
         ):
             return None
-        other = copy.copy(self)
+        other = self._copy()
         other._ordered = self.deck.copies.index(i)
         return other
 
     def blanked(self, card: str) -> Self | None:
         if self.deck.rows[i := self._row_of(card)].spec.kind != "influence":
             return None
-        other = copy.copy(self)
+        other = self._copy()
         other._blank_row = i
         return other
 
     def counting_role(self) -> Self:
-        other = copy.copy(self)
+        other = self._copy()
         other._counts_replacements = True
         return other
 
