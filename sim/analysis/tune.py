@@ -32,8 +32,8 @@ _SECTIONS = (
     Section(
         "fixes",
         "Fixes",
-        "Different ways to mend a card, each with its power on fresh games. One is confirmed if it leaves the card "
-        "within the tolerance in every way that was measured.",
+        "Different ways to mend a card, each with its power on fresh games. One is confirmed if the card's "
+        "estimate is then within the tolerance, in every way that was measured.",
         "fixes",
         (
             Column("name", "Card"),
@@ -223,6 +223,9 @@ def tune(
     edits, power, was = tables["edits"], tables["power"], excess_of(before, tolerance).reindex(excess.index)
     asked = power[power.id.isin(only)] if only else power
     outside, steps = [card for card in excess.index[excess > 0] if card in set(asked.id)], _steps_in(edits)
+    # The last games have the last word on the fix that was chosen.
+    fixes = tables["fixes"]
+    fixes.loc[fixes.chosen.astype(bool) & fixes.id.isin(outside), "confirmed"] = False
     spoilt = list(excess.index[(excess > 0) & (was <= 0)]) if steps else []
     # A bought card, and a dead one, are not held to the tolerance.
     judged = with_excess(after, tolerance)

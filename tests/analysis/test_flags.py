@@ -8,6 +8,7 @@ from scipy.stats import t
 
 import sim
 from sim.analysis.rating.ways import COLUMNS, averaged
+from sim.analysis.tuning.rounds import Rounds
 from sim.base.statistics import Z95
 from tests.helpers import EVEN, RELEASED, complaint, write_deck
 
@@ -103,6 +104,31 @@ def test_tune_offers_different_fixes_for_one_card_and_touches_no_other():
     for changes in fixes["set"]:
         own = sim.run("brawl", 30_000, cards=cards, set=changes, seed=77).tables["cards"].set_index("id").loc["brute"]
         assert own.low < 0.28 and own.high > 0.22
+
+
+def tuned_by_a_formula(monkeypatch, margin, surprise):
+    """`punch +N` is worth N/2 points; and in the last games, which rate every card, `surprise` more."""
+    cards, real = write_deck(HEROES | {"brute": EVEN | {"abilities": "punch +9"}}, THUGS), Rounds.ways
+
+    def ways(rounds, deck, games, sampler, only=(), trainings=0):
+        rows = real(rounds, deck, games, sampler, only).query("id == 'brute' and way == ''")
+        punch = int(deck.content.rows_of("adventurers")[-1].card.abilities.removeprefix("punch +"))
+        effect = punch / 200 + surprise * bool(trainings and not only)
+        return rows.assign(effect=effect, low=effect - margin, high=effect + margin, error=0.001)
+
+    monkeypatch.setattr(Rounds, "ways", ways)
+    return sim.tune("brawl", 500, cards=cards, only=["brute"], out="tuned", **SCRIPTED)
+
+
+@pytest.mark.parametrize(("margin", "text"), [(0.005, "punch +2"), (0.015, "punch +1")])
+def test_tune_goes_a_step_further_if_the_interval_of_a_fix_crosses_the_tolerance(monkeypatch, margin, text):
+    result = tuned_by_a_formula(monkeypatch, margin, 0)
+    assert result.met and list(result.tables["edits"].after) == [text] and result.tables["fixes"].confirmed.all()
+
+
+def test_a_fix_that_the_last_games_put_outside_is_not_called_confirmed(monkeypatch):
+    result = tuned_by_a_formula(monkeypatch, 0.005, 0.02)
+    assert not result.met and list(result.tables["fixes"].confirmed) == [False]
 
 
 def test_a_table_with_no_pairs_to_try_has_no_combos():

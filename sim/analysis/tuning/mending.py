@@ -86,7 +86,7 @@ def fixes_for(
 
     for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         tried = [fix := confirm(first)]
-        if fix.excess or (not fix.power.scale and abs(fix.power.effect) + 2 * fix.power.error > tolerance):
+        if fix.excess or (not fix.power.scale and max(fix.power.high, -fix.power.low) > tolerance):
             with suppress(BadInput):
                 tried += map(confirm, stronger)
         yield min(tried, key=lambda one: (one.excess, abs(one.power.effect)))
