@@ -25,7 +25,7 @@ from sim.running.watch import LEAST_FINISHED
 
 # The flags and the pairs share the one chance in twenty of a false finding. Other strategies get a part of the flags'.
 ALPHA, _FOR_OTHERS = 0.025, 0.005
-_MOST_OF_IT = 0.85
+_MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
 _EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
 _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
