@@ -24,6 +24,7 @@ from sim.players.learning.policy import choose
 
 EDIT, NEXT_EDIT = ("--change", "billy-bones.vigor=9"), ("--change", "billy-bones.vigor=10")
 MOST_MEGABYTES = 600
+OWN_BOT = "from sim.kit import bot\n@bot\ndef first(s, p, question, moves):\n    return moves[{}]\n"
 
 
 def forget_experts() -> None:
@@ -92,6 +93,15 @@ def compiling() -> None:
     command("a run of it, which compiles", 1.2, "run", str(rules), "-n", "1")
     rules.write_text(rules.read_text().replace('"castle", "crown", "library"', '"castle", "library", "crown"'))
     command("a run after an edit of the bot in that file", 1.2, "run", str(rules), "-n", "1")
+    for move in ("0", "len(moves) - 1"):
+        Path("first.py").write_text(OWN_BOT.format(move))
+        y, (taken, _) = y_seconds(), measure(None, "run", str(rules), "-n", "1", *("--player", "first.py") * 2)
+    report("a run after an edit of a bot in a file of its own", taken / y, 0.6, "{:.2f} Y", is_most=True)
+    rules.write_text(rules.read_text().replace("s.income[p] = s.coins", "s.income[p + 9] = s.coins"))
+    words = [sys.executable, "-m", "sim", "check", str(rules)]
+    y, started = y_seconds(), time.perf_counter()
+    assert "guilds.py" in subprocess.run(words, capture_output=True, encoding="utf-8", check=False).stderr
+    report("the first fault from check", (time.perf_counter() - started) / y, 0.4, "{:.2f} Y", is_most=True)
 
 
 def scaling() -> None:
