@@ -22,6 +22,7 @@ from sim.api.train import train
 from sim.api.tune import tune
 from sim.base.errors import BadInput
 from sim.base.version import __version__
+from sim.web.serve import serve
 
 check = _typed(check)
 compare = _typed(compare)
@@ -37,6 +38,7 @@ replay = _typed(replay)
 report = _typed(report)
 rulings = _typed(rulings)
 run = _typed(run)
+serve = _typed(serve)
 sweep = _typed(sweep)
 tournament = _typed(tournament)
 train = _typed(train)
@@ -61,6 +63,7 @@ __all__ = [
     "report",
     "rulings",
     "run",
+    "serve",
     "sweep",
     "tournament",
     "train",

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 # Before numba is imported: in tests a bad index must raise, and not overwrite the next field.
@@ -20,6 +21,19 @@ settings.load_profile("seeded")
 def empty_folder(tmp_path, monkeypatch):
     """So that no test finds the checkout's `cards` by accident, or writes into the checkout."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        installed = map(
+            shutil.which, ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+        )
+        if not (path := next(filter(None, installed), None)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("The tests of the pages need Chromium or Chrome.")
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -18,6 +18,7 @@ from sim.content.players import SEARCH
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
 from sim.players.learning.training import Training
+from sim.web.serve import LivePage
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.slow
@@ -75,6 +76,8 @@ def test_the_commands_of_a_page(page, monkeypatch):
     monkeypatch.setattr(arguments, "games", arguments.games)
     monkeypatch.setattr("sim.analysis.train.SEARCH", SEARCH)
     monkeypatch.setattr("sim.analysis.train.Training", Training)
+    monkeypatch.setattr("webbrowser.open", lambda url: None)
+    monkeypatch.setattr("sim.cli.app._keep_serving", LivePage.stop)
     exec(SMALL, {})
     if page.name == "gate.md":
         sim.init(".")

@@ -9,6 +9,14 @@ from tests.helpers import ROOT, python
 
 pytestmark = pytest.mark.slow
 
+SCRIPT = """
+import json, sim, urllib.request
+sim.report("pillar", 10)
+with sim.serve("pillar", 10, no_browser=True) as live:
+    page = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(live.url).read().decode()
+print(json.dumps([sim.__file__, sim.init("mine").written, page]))
+"""
+
 
 def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     built = python("-m", "build", "--no-isolation", "--outdir", "dist", str(ROOT))
@@ -17,8 +25,8 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
     assert (tmp_path / "site/sim/bundled/strategies/brawl/trained/expert.toml").exists()
-    script = "import sim, json; sim.report('pillar', 10); print(json.dumps([sim.__file__, sim.init('mine').written]))"
-    package, written = json.loads(python("-c", script, PYTHONPATH=str(tmp_path / "site")).stdout)
+    package, written, page = json.loads(python("-c", SCRIPT, PYTHONPATH=str(tmp_path / "site")).stdout)
+    assert "Pillar duel: live" in page and "keepLooking" in page
     assert package == str(tmp_path / "site/sim/__init__.py")
     assert written[-4:-1] == ["reports/balance.toml", "reports/baseline.json", ".github/workflows/nightly.yml"]
     assert written[:-4] == [

@@ -1,12 +1,16 @@
 """What a team should know about a game, in plain sentences, worst first."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sim.analysis.best_play import seating_best_play
 from sim.analysis.found import NO_VERDICT, listed
+from sim.analysis.ladder import LITTLE, MUCH
 from sim.analysis.metrics import shown
 from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.ways import TAKEN
 from sim.analysis.results import AnalysisData, RunData
 from sim.base.statistics import wilson, z_for
 from sim.content.players import EXPERT
@@ -15,9 +19,18 @@ from sim.loading.matches import command_for
 from sim.running.watch import LEAST_FINISHED
 
 LEVELS = ("problem", "question", "note")
-_EACH_KIND = 6
+_EACH_KIND = 3
 # In points: what an order of turns, a ruling and a strategy's worst matchup must be worth to be news.
-_UNFAIR, _MATTERS, _DOMINANT = 0.02, 0.02, 0.55
+_UNFAIR, _MATTERS, _DOMINANT, _STUCK = 0.02, 0.02, 0.55, 0.01
+THRESHOLDS = (
+    f"A place in the order of turns is a problem if it is clearly over {100 * _UNFAIR:g} points from an even share.",
+    f"Unfinished games are a problem if they are over {_STUCK:.0%} of all.",
+    f"A ruling is a question if it moves a rate by {100 * _MATTERS:g} points, or another figure by {_MATTERS:.0%}.",
+    f"A strategy is a question if it clearly scores over {_DOMINANT:.0%} against every other.",
+    f"The findings name up to {_EACH_KIND} combos and {_EACH_KIND} rulings. The tables have the rest.",
+    f"Skill matters if {EXPERT} scores clearly over {100 * LITTLE:g} points more than random play, and a great deal "
+    f"if over {100 * MUCH:g}.",
+)
 _AGREEMENT = {"yes": " Other bots agree.", "no": " Other bots disagree, so it depends on how it is played."}
 
 
@@ -32,14 +45,15 @@ class Finding:
     command: str
     card: str | None = None  # The id, if it is about one card.
     fix: dict[str, Any] | None = None
+    advice: str = ""  # The fix in words, or why there is none.
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("level", "sentence", "evidence", "command", *(("card", "fix") if self.card else ()))
+        keys = ("level", "sentence", "evidence", "command", *(("card", "fix", "advice") if self.card else ()))
         return {key: getattr(self, key) for key in keys}
 
 
-def _command(result: RunData | AnalysisData, command: str, games: int) -> str:
-    return command_for(result._match, command, "-n", games, "--seed", result.seed)
+def run_command(run: RunData) -> str:
+    return command_for(run._match, "run", "-n", run.games, "--seed", run.seed)
 
 
 def _wins_by_order(run: RunData) -> list[int]:
@@ -50,10 +64,10 @@ def _wins_by_order(run: RunData) -> list[int]:
 
 
 def _of_run(run: RunData) -> Iterator[Finding]:
-    command, endings = _command(run, "run", run.games), run.tables["endings"].set_index("ending")
+    command, endings = run_command(run), run.tables["endings"].set_index("ending")
     if stuck := run.endings.get("unfinished", 0):
         replay = command_for(run._match, "replay", "--game", endings.first_game["unfinished"], "--seed", run.seed)
-        level, share = "problem" if stuck > run.games / 100 else "note", stuck / run.games
+        level, share = "problem" if stuck > _STUCK * run.games else "note", stuck / run.games
         yield Finding(
             level,
             share,
@@ -86,21 +100,20 @@ def _of_run(run: RunData) -> Iterator[Finding]:
 
 
 def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
-    command, cards = _command(power, "power", games), power.tables["power"]
+    command, cards = command_of(power, games), power.tables["power"]
     flags = power.tables["flags"]
     own = flags[flags.id.isin(cards.id[cards.flagged]) & flags.strategy.isin([power.rated_under, EXPERT])]
     off, holds = flagging.general(own).drop_duplicates("id"), dict(zip(cards.id, cards.holds, strict=True))
-    for row in off.head(_EACH_KIND).to_dict("records"):
+    for row in off.to_dict("records"):
         evidence = f"It is worth {in_points(row)} {row['when']}."
+        if row["way"] == TAKEN:
+            evidence = f"O{flagging.figure_of(row)[1:]}."
         evidence += _AGREEMENT.get("" if row["way"] else holds[row["id"]], "")
         yield Finding("problem", flagging.size_of(row), f"{flagging.verdict_of(row)}.", evidence, command, row["id"])
     if len(match_ups := own.drop(flagging.general(own).index)):
-        sentence = f"{match_ups.id.nunique()} of the cards are too strong or too weak in some match-up."
+        sentence = f"Some match-up makes {match_ups.id.nunique()} of the cards too strong or too weak."
         yield Finding("question", 0.02, sentence, " ".join(flagging.notes_on(match_ups)[:1]), command)
-    if len(rest := off.iloc[_EACH_KIND:]):
-        sentence = f"{len(rest)} more cards are out of line." if len(rest) > 1 else "One more card is out of line."
-        yield Finding("problem", 0, sentence, f"See the flags of {listed(rest.name, 12)}.", command)
-    elif own.empty:
+    if own.empty:
         unclear = f"For {(cards.verdict == 'unclear').sum()} of {len(cards)} cards it takes more games to be sure."
         yield Finding(
             "note",
@@ -110,9 +123,9 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
             command,
         )
     combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
-    for row in combos.head(_EACH_KIND // 2).to_dict("records"):
+    for row in combos.head(_EACH_KIND).to_dict("records"):
         sentence = (
-            f"{row['first_name']} with {row['second_name']} is {'a combo' if row['effect'] > 0 else 'an anti-combo'}."
+            f"{row['first_name']} and {row['second_name']} are {'a combo' if row['effect'] > 0 else 'an anti-combo'}."
         )
         yield Finding(
             "question",
@@ -133,11 +146,18 @@ def in_points(row: Any) -> str:
     return f"{100 * row['effect']:+.1f} points ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})"
 
 
+def meaning_of(description: str) -> str:
+    """A setting's description as a sentence, with the number of its rule at the end."""
+    rule, text = match.groups() if (match := re.fullmatch(r"([A-Z]\d+): (.+)", description)) else ("", description)
+    return f"{text[0].upper()}{text[1:].rstrip('.')}{f' (rule {rule})' if rule else ''}." if text else ""
+
+
 def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:
     table = rulings.tables["rulings"].drop_duplicates("setting") if rulings.tables else None
-    for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND // 2).to_dict("records"):
+    for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND).to_dict("records"):
         before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
         evidence = f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
+        evidence = f"{meaning_of(row['meaning'])} {evidence}".lstrip()
         command = command_for(rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed)
         yield Finding("question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command)
 
@@ -150,7 +170,9 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
     evidence = (
         f"Its lowest score is {hardest.score:.1%} ({hardest.low:.1%} to {hardest.high:.1%}), against {hardest.second}."
     )
-    command = command_for(tournament._match, "tournament", "-n", games, "--seed", tournament.seed)
+    if (entry := tournament._match.game.catalog().nameable.get(best)) and (about := entry.about()):
+        evidence += f" This is how it plays: {about}"
+    command = command_of(tournament, games)
     if hardest.beats and hardest.low > _DOMINANT:
         yield Finding("question", hardest.score - 0.5, f"The strategy {best} beats all the others.", evidence, command)
     else:
@@ -161,21 +183,34 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
 
 def _of_skill(skill: AnalysisData, games: int) -> Iterator[Finding]:
     sentence, _, evidence = (skill.skill or "").partition(": against")
-    command = command_for(skill._match, "tournament", "--field", skill.field, "-n", games, "--seed", skill.seed)
+    command = command_of(skill, games)
     if sentence:
         yield Finding("note", 0.2, f"{sentence}.", f"Against{evidence}", command)
+
+
+def _of_best_play(best: AnalysisData, games: int) -> Iterator[Finding]:
+    sentence, _, evidence = best.finding.rpartition(". ")
+    yield Finding("note", 1.5, f"{sentence}.", f"{evidence} Both are exact.", command_of(best, games))
+
+
+def command_of(analysis: AnalysisData, games: int) -> str:
+    """The one that gives its figures. `games` is the `-n` that it was given."""
+    match = analysis._match
+    if analysis.command == "exact":
+        return command_for(seating_best_play(match), "exact")
+    field = ("--field", analysis.field) if "field" in analysis.facts else ()
+    return command_for(match, analysis.command, *field, "-n", games, "--seed", analysis.seed)
 
 
 def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str, int]) -> list[Finding]:
     """`sizes` has the `-n` that each analysis was given."""
     makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament, "skill": _of_skill}
+    makers["best_play"] = _of_best_play
     found = list(_of_run(run))
-    for name, analysis in analyses.items():
+    for name, analysis in ((name, analyses[name]) for name in makers if name in analyses):
         if analysis.finding.startswith(NO_VERDICT):
             evidence = f"So nothing is concluded from `{name}`."
-            found.append(
-                Finding("note", 1, analysis.finding, evidence, _command(analysis, analysis.command, sizes[name]))
-            )
+            found.append(Finding("note", 1, analysis.finding, evidence, command_of(analysis, sizes[name])))
         else:
             found += makers[name](analysis, sizes[name])
     return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.size))

@@ -1,13 +1,19 @@
 """What a trained bot has learned: the moves that it makes, and when, beside the default bot."""
 
+from dataclasses import replace
+
 import pandas as pd
 
-from sim.analysis.found import listed
+from sim.analysis.found import Found, listed
 from sim.analysis.naming import names_of
-from sim.base.errors import quoted
+from sim.analysis.seating import as_rated, expert_file, learns
+from sim.base.errors import Problems, quoted
+from sim.content.players import EXPERT
+from sim.contract.game import Match
 from sim.contract.sections import Column, Section
+from sim.loading.matches import seated
 from sim.players.learning.habits import Habit, habits_of
-from sim.players.learning.strategy_file import Weights
+from sim.players.learning.strategy_file import Weights, weights_of
 from sim.players.strong_bots import SeatsStrongBots
 
 _TOLD, _OFTEN, _NEVER, _CLEAR = 4, 200, 0.005, 0.25
@@ -22,14 +28,19 @@ def section_for(default: str) -> Section:
         f"decisions that offer it, and in which round on average. The last three columns are those of {default}.",
         "habits",
         (
-            Column("question", "Question"),
-            Column("move", "Move"),
-            Column("made", "A game", "number"),
-            Column("share", "When offered", "rate"),
-            Column("round", "Round", "number"),
-            Column("default_made", f"{default}: a game", "number"),
-            Column("default_share", "When offered", "rate"),
-            Column("default_round", "Round", "number"),
+            Column("question", "Question", about="What the player is asked."),
+            Column("move", "Move", about="The move, or the card that it plays or takes."),
+            Column("made", "A game", "number", about="How often a player makes the move in a game."),
+            Column("share", "When offered", "rate", about="The share of his chances at which he makes it."),
+            Column("round", "Round", "number", about="The round in which he makes it, on average."),
+            Column(
+                "default_made",
+                f"{default}: a game",
+                "number",
+                about="The same three figures follow for the game's default bot.",
+            ),
+            Column("default_share", "When offered", "rate", about="The share of his chances at which he makes it."),
+            Column("default_round", "Round", "number", about="The round in which he makes it, on average."),
         ),
         brief=16,
         top=True,
@@ -66,6 +77,21 @@ def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int
     table = pd.DataFrame(rows, columns=columns)
     gap = (table.share - table.default_share).abs().fillna(0) * (table.offered >= _OFTEN) + (table.id != "")
     return table.iloc[(-gap).argsort(kind="stable")].reset_index(drop=True)
+
+
+def card_habits(match: Match, seed: int, games: int) -> Found | None:
+    """When `expert` plays or takes each card, beside the default bot. None where no move is a card."""
+    design, default = match.game.design, seated(match.game, match.content, None, Problems())
+    if not (design.dealt or design.chosen) or not learns(rated := as_rated(default)):
+        return None
+    assert isinstance(default, SeatsStrongBots)
+    table = habits_table(default, weights_of(expert_file(rated)), seed, games)
+    section = section_for(default.players[0].strategy)
+    section = replace(
+        section, title="When each card is played", about=f"The first figures are {EXPERT}'s. {section.about}"
+    )
+    cards = table[table.id != ""].reset_index(drop=True)
+    return Found("", [], {"habits": cards}, (section,), {"games": games}) if len(cards) else None
 
 
 def in_words(table: pd.DataFrame, default: str) -> list[str]:

@@ -16,7 +16,7 @@ from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.running.sampler import Sampler
 
-_MUCH, _LITTLE = 0.2, 0.05  # Between random play and `expert`.
+MUCH, LITTLE = 0.2, 0.05  # Between random play and `expert`.
 
 
 def _section(field: str) -> Section:
@@ -30,7 +30,7 @@ def _section(field: str) -> Section:
             Column("name", "Entrant"),
             Column("score", "Score", "rate"),
             Column("low", "95% interval", "interval"),
-            Column("fair", "Even", "rate"),
+            Column("fair", "Even", "rate", about="The score of an entrant who is just as good as the others."),
         ),
         Effects(("name",), "edge", "Score, in points above even", interval=("edge_low", "edge_high")),
     )
@@ -50,11 +50,9 @@ def _on_skill(found: dict[str, Strength], field: str) -> list[str]:
         return []
     low, high = found["random"], found[EXPERT]
     gap, margin = high.score - low.score, 2 * (low.error + high.error)
-    verdict = (
-        "Skill matters a great deal" if gap - margin > _MUCH else "Skill matters" if gap - margin > _LITTLE else ""
-    )
+    verdict = "Skill matters a great deal" if gap - margin > MUCH else "Skill matters" if gap - margin > LITTLE else ""
     verdict = verdict or (
-        "Skill matters little" if gap + margin < _LITTLE else "It is not yet clear how much skill matters"
+        "Skill matters little" if gap + margin < LITTLE else "It is not yet clear how much skill matters"
     )
     scores = f"random play scores {low.score:.1%} and {EXPERT} {high.score:.1%}, where {high.fair:.1%} is even"
     return [f"{verdict}: against {field}, {scores}."]

@@ -73,7 +73,9 @@ class Pairing:
         old, new = map(metrics_of, self._matches)
         self._pairs = [(old[name], new[name]) for name in old if name in new and (not only or name in only)]
         self._sums, self._products = np.zeros((len(self._pairs), 4)), np.zeros((len(self._pairs), 4, 4))
-        self.identical = after is None or before.pack().tobytes() == after.pack().tobytes()
+        self.identical = after is None or (
+            before.game.source == after.game.source and before.pack().tobytes() == after.pack().tobytes()
+        )
         self.games = self.winners_changed = 0
         self.first_changed: int | None = None
         self.totals = Totals(sampler.seed)  # Of `after`, unless the two are identical.

@@ -15,7 +15,12 @@ SECTIONS = (
         "Players",
         "Each player's share of all games.",
         "players",
-        (Column("name", "Player"), Column("spec", "Plays as"), Column("wins", "Wins", "count"), *WIN_RATE),
+        (
+            Column("name", "Player"),
+            Column("spec", "Plays as", about="His strategy, after any cards that he names."),
+            Column("wins", "Wins", "count"),
+            *WIN_RATE,
+        ),
         Intervals("name"),
     ),
     Section(
@@ -23,7 +28,13 @@ SECTIONS = (
         "Strategies",
         "The win rate of one seat that plays the strategy.",
         "strategies",
-        (Column("strategy", "Strategy"), Column("seats", "Seats", "count"), Column("wins", "Wins", "count"), *WIN_RATE),
+        (
+            Column("strategy", "Strategy"),
+            Column("seats", "Seats", "count", about="How many of the players play it."),
+            Column("wins", "Wins", "count"),
+            *WIN_RATE,
+        ),
+        fewest_rows=2,
     ),
     Section(
         "endings",
@@ -35,7 +46,7 @@ SECTIONS = (
             Column("count", "Games", "count"),
             Column("rate", "Share", "rate"),
             Column("low", "95% interval", "interval"),
-            Column("first_game", "First game"),
+            Column("first_game", "First game", about="The number of the first game that ended so, to give to replay."),
         ),
     ),
     Section(
@@ -58,7 +69,11 @@ SECTIONS = (
         "Games to replay",
         "The first game of the shortest, the median and the longest length.",
         "landmarks",
-        (Column("length", "Length"), Column("rounds", "Rounds", "count"), Column("game", "Game")),
+        (
+            Column("length", "Length", about="Which of the games it is, by length."),
+            Column("rounds", "Rounds", "count"),
+            Column("game", "Game"),
+        ),
     ),
     Section(
         "feel",
@@ -74,14 +89,14 @@ SECTIONS = (
         "spread",
         (
             Column("label", "What"),
-            Column("happened", "Happened", "rate"),
-            Column("least", "Least", "count"),
-            Column("least_game", "In game"),
-            Column("p10", "Low", "count"),
+            Column("happened", "Happened", "rate", about="The share of the games in which it happened at all."),
+            Column("least", "Least", "count", about="The lowest value in any game."),
+            Column("least_game", "In game", about="The number of a game with that value."),
+            Column("p10", "Low", "count", about="One game in ten has a lower value."),
             Column("p50", "Median", "count"),
-            Column("p90", "High", "count"),
-            Column("most", "Most", "count"),
-            Column("most_game", "In game"),
+            Column("p90", "High", "count", about="One game in ten has a higher value."),
+            Column("most", "Most", "count", about="The highest value in any game."),
+            Column("most_game", "In game", about="The number of a game with that value."),
         ),
     ),
 )
@@ -94,9 +109,13 @@ OPTIMAL = Section(
     "lose, and the margin is what the other choice would cost.",
     "optimal",
     (
-        *(Column(key, key.capitalize()) for key in ("player", "when", "situation", "choice")),
-        Column("value", "Value", "points"),
-        Column("margin", "Margin", "points"),
+        Column("player", "Player"),
+        Column("when", "When", about="The point in the game at which he chooses."),
+        Column("situation", "Situation", about="How the game stands."),
+        Column("choice", "Choice", about="What best play does there."),
+        Column("often", "Times a game", "number", about="How often a game of best play comes to this situation."),
+        Column("value", "Value", "points", about="His chance to win less his chance to lose from there, in points."),
+        Column("margin", "Margin", "points", about="How many points of value the next best choice would lose."),
     ),
 )
 

@@ -183,6 +183,7 @@ def power(
     if stalled:
         finding, notes = no_verdict(rating.finished), []
     tables = {"power": cards, "flags": flags, "combos": combos, "stats": stats, "by_strategy": by_strategy}
+    tables["ways"] = joined([own, *asides]).assign(strategy=lambda rows: rows.under)[flagging.COLUMNS]
     facts = {
         "games": games,
         "tolerance": tolerance,
@@ -258,9 +259,15 @@ def _on_strategies(
         yield f"Out of line only under other strategies: {listed(names)}."
 
 
+def beside_column(script: str) -> Column:
+    return Column("beside", f"Under {script}", "points", about=f"Its effect when every seat plays {script}.")
+
+
 def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: bool) -> tuple[Section, ...]:
-    worth = (Column("worth", f"In {unit}", "signed"),) if unit else ()
-    verdict = (Column("verdict", "Verdict"), *([Column("beside", f"Under {script}", "points")] if script else []))
+    worth = (
+        (Column("worth", f"In {unit}", "signed", about=f"Its effect, counted in points of {unit}."),) if unit else ()
+    )
+    verdict = (Column("verdict", "Verdict"), *([beside_column(script)] if script else []))
     chosen = (
         " For a card of a deck list, that is for each copy. For one that is bought, it is what a player loses if he "
         f"alone may not take it, which is too much only {100 * MUST_HAVE:g} points beyond the tolerance."
@@ -285,7 +292,7 @@ def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: 
             "combos",
             (
                 Column("first_name", "Card"),
-                Column("second_name", "With"),
+                Column("second_name", "With", about="The other card of the pair."),
                 Column("win_rate", "Win rate", "rate"),
                 *_EFFECT,
             ),
@@ -297,7 +304,11 @@ def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: 
             "What one more point of each stat is worth",
             "To the chance of whoever has the card, on average.",
             "stats",
-            (Column("stat", "Stat"), Column("gain", "Points", "points"), Column("low", "95% interval", "margins")),
+            (
+                Column("stat", "Stat"),
+                Column("gain", "Points", "points", about="What one more point adds to the chance of winning."),
+                Column("low", "95% interval", "margins"),
+            ),
             Effects(("stat",), "gain", "Points of win rate, with the 95% interval"),
             best_first="gain",
         ),

@@ -20,12 +20,18 @@ SECTION = Section(
     "in percent of the old value. It is 0 where chance explains every change.",
     "rulings",
     (
-        Column("flip", "Flip"),
-        Column("change", "Change", "relative"),
-        Column("label", "Moves most"),
+        Column("flip", "Flip", about="The setting, and the other value that was tried."),
+        Column("meaning", "Meaning", wide=True, about="What the setting decides, after the number of its rule."),
+        Column("change", "Change", "relative", about="How far it moves that figure."),
+        Column("label", "Moves most", about="The figure that it changes most."),
         Column("before", "Before", "metric"),
         Column("after", "After", "metric"),
-        Column("low", "95% interval of the difference", "changes"),
+        Column(
+            "low",
+            "95% interval of the difference",
+            "changes",
+            about="The range in which After less Before very likely lies.",
+        ),
     ),
     Effects(("flip",), "change", "Change, in points or percent", interval=("change_low", "change_high")),
 )
@@ -66,6 +72,7 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
         top, change = changes.iloc[most], shares.iloc[most]
         reach = (top.high - top.low) / 2 / units.iloc[most] if change else 0
         named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}"}
+        named["meaning"] = type(match.content.settings).model_fields[name].description or ""
         spread = {
             f"{key}{end}": size + sign * reach
             for key, size in (("impact", abs(change)), ("change", change))

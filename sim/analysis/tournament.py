@@ -31,23 +31,30 @@ _SECTIONS = (
     Section(
         "ratings",
         "Ratings",
-        "A score is a win, or half of one when nobody wins. Ratings are on the Elo scale, round 0. "
+        "A score is a win, or half of one when nobody wins. Ratings are on the Elo scale, with an average of 0. "
         "The mix is how often to pick each so that no pick does better than even against you.",
         "ratings",
         (
             Column("name", "Entrant"),
-            Column("score", "Mean score", "rate"),
-            Column("rating", "Rating", "count"),
-            Column("rating_low", "From", "count"),
-            Column("rating_high", "To", "count"),
-            Column("mix", "Mix", "rate"),
+            Column("score", "Mean score", "rate", about="Its score, averaged over all the other entrants."),
+            Column(
+                "rating",
+                "Rating",
+                "count",
+                about="Its strength on the scale of chess ratings. A lead of 70 wins about 60% of games.",
+            ),
+            Column("rating_low", "From", "count", about="The low end of the rating's 95% interval."),
+            Column("rating_high", "To", "count", about="The high end of that interval."),
+            Column(
+                "mix", "Mix", "rate", about="How often to pick it, so that no pick does better than even against you."
+            ),
         ),
         Effects(("name",), "edge", "Mean score, in points above 50%", interval=("edge_low", "edge_high")),
     ),
     Section(
         "matrix",
         "Head to head",
-        "The first's score against the second, over both seatings. At a larger table each has every other seat.",
+        "Each entrant's score against each other, from both seats. More than two players take alternate seats.",
         "matrix",
         (
             Column("first", "Entrant"),
@@ -64,7 +71,7 @@ _SECTIONS = (
         "Cycles",
         "Each clearly beats the next, and the last beats the first.",
         "cycles",
-        tuple(Column(key, key.capitalize()) for key in ("first", "second", "third")),
+        tuple(Column(key, key.capitalize(), about="An entrant.") for key in ("first", "second", "third")),
         brief=10,
         top=True,
     ),

@@ -17,6 +17,7 @@ def exact(
 ) -> Odds:
     """The exact odds, and the optimal play, with no sampling. Raises `BadInput` where there is no exact answer."""
     from sim.analysis import outcomes
+    from sim.analysis.best_play import best_play
     from sim.analysis.naming import with_ids
     from sim.contract.capabilities import warnings_of
     from sim.contract.game import no_exact_answer
@@ -31,6 +32,9 @@ def exact(
         )
     solution = match.game.solve(match)
     seats, tables = outcomes.exact_tables(match, solution)
+    sections = (*outcomes.SECTIONS, *match.game.sections)
+    if match.game.solve_best and (best := best_play(match, solution)):
+        tables, sections = tables | best.tables, (*sections, best.sections[0])
     return Odds(
         **described(match),
         players=seats,
@@ -38,5 +42,5 @@ def exact(
         mean_rounds=float(tables["length"].rounds @ tables["length"].rate),
         warnings=[*match.doubts, *warnings_of(match, tables), *solution.warnings],
         tables=with_ids(match, tables),
-        _sections=(*outcomes.SECTIONS, *match.game.sections, outcomes.OPTIMAL),
+        _sections=(*sections, outcomes.OPTIMAL),
     )

@@ -2,66 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sim.analysis.results import AnalysisData, Report
-from sim.api.executors import executor_of, sampler_for
+from sim.analysis.results import Report
+from sim.api.executors import executor_of
 from sim.api.gate import DEFAULT_TARGETS, HISTORY
 from sim.api.load import saved_result
-from sim.api.power import power
-from sim.api.results import Result
-from sim.api.rulings import rulings
 from sim.api.run import run
-from sim.api.tournament import tournament
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
-from sim.base.errors import BadInput, refusal
+from sim.base.errors import refusal
 from sim.base.files import user_path
 from sim.base.notices import notice
 
-if TYPE_CHECKING:
-    from sim.rendering.report_data import ReportData
-
 DEFAULT_REPORT = "reports/latest"
 DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
-# For each analysis: its games for each one of the run's, and the most.
-_SIZES = {"power": (3, 300_000), "rulings": (0.5, 50_000), "tournament": (2, 200_000), "skill": (1, 100_000)}
-
-
-def _report_data(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> "ReportData":
-    from sim.analysis.findings import findings_of
-    from sim.analysis.remedies import with_fixes
-    from sim.gating.baseline import read_history
-    from sim.rendering.report_data import ReportData
-
-    sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
-    analyses: dict[str, AnalysisData] = {}
-    try:
-        if run._match.game.has_power:
-            analyses["power"] = power(game, sizes["power"], **options)
-    except BadInput as error:
-        if not run._match.game.source:
-            raise
-        run.warnings.append(f"The cards are not rated. {error}")
-    analyses["rulings"] = rulings(game, sizes["rulings"], **options)
-    try:
-        table = {key: value for key, value in options.items() if key != "players"}
-        if len(run._match.game.catalog().strategies) > 1:
-            analyses["tournament"] = tournament(game, sizes["tournament"], **table)
-        if run._match.game.lists_moves:
-            default = run._match.game.default_players(run._match.content)[0].rpartition(":")[2]
-            analyses["skill"] = tournament(game, sizes["skill"], field=default, **table)
-    except BadInput as error:
-        run.warnings.append(f"The strategies are not compared. {error}")
-    for name, analysis in analyses.items():
-        run.warnings.extend([f"In {name}: {text}" for text in analysis.warnings if text not in run.warnings])
-    if run._saved and not run._saved.has_our_code:
-        run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
-    findings = findings_of(run, analyses, sizes)
-    if rated := analyses.get("power"):
-        with sampler_for(rated._match, rated.seed, None, options["cluster"]) as sampler:
-            findings = with_fixes(findings, rated._match, sampler, sizes["power"] // 2, rated.tolerance)
-    return ReportData(run, analyses, findings, read_history(history, run.game))
 
 
 def report(
@@ -83,9 +38,10 @@ def report(
     For "all", each game gets a folder, and `out/index.html` leads to them. Trends are drawn from the gate's `history`.
     For a saved run, the analyses play its own cards. It replaces only an earlier report.
     """
+    from sim.api.report_analyses import report_data
     from sim.loading.prepare import prepare
     from sim.loading.registry import game_names
-    from sim.rendering import exports, page, report_folder
+    from sim.rendering import exports, report_folder, report_page
 
     root, is_site = user_path(out), str(game).casefold() == "all"
     if is_site and (players or cards is not None or set):
@@ -106,11 +62,13 @@ def report(
             if is_site:
                 notice(f"Reporting on {name}.")
             played = saved or run(name, games, **options)
-            data = reports[played.game] = _report_data(name, played, user_path(history or DEFAULT_HISTORY), options)
+            data = reports[played.game] = report_data(name, played, user_path(history or DEFAULT_HISTORY), options)
             files = exports.files_of(data)
-            files[report_folder.PAGE] = page.game_page(data, list(files), is_site).encode(errors="replace")
+            files[report_folder.PAGE] = report_page.game_page(data, folder, list(files), is_site).encode(
+                errors="replace"
+            )
             written |= {folder / file: content for file, content in files.items()}
     if is_site:
-        written[root / report_folder.PAGE] = page.index_page(reports).encode(errors="replace")
+        written[root / report_folder.PAGE] = report_page.index_page(reports).encode(errors="replace")
     report_folder.write(root, written)
     return Report(root / report_folder.PAGE, reports)

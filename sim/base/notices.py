@@ -6,11 +6,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Controls but for a line's end; separators of lines; marks that turn text round; and what is no character at all.
 _STEERING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _LEFTWARD = "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _LEFTWARD_WORDS = re.compile(f"[{_LEFTWARD}](?:[ \u200c\u200d-]*[{_LEFTWARD}])*")
+_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
 def printable(text: str) -> str:
@@ -26,8 +28,26 @@ def isolated(text: str) -> str:
     return _LEFTWARD_WORDS.sub("\\g<0>\u200e", text)
 
 
+@contextmanager
+def told_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """Within this, the listener hears what is being done, and nothing goes to the terminal."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def doing(step: str) -> None:
+    if listener := _listener.get():
+        listener(step)
+
+
 def notice(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    if listener := _listener.get():
+        listener(text)
+    else:
+        print(printable(text), file=sys.stderr, flush=True)
 
 
 def _in_notebook(label: Callable[[], str], total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
@@ -56,6 +76,9 @@ def _in_notebook(label: Callable[[], str], total: int | None, unit: str) -> Iter
 def progress(title: str | Callable[[], str], total: int | None, unit: str = "games") -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each number of games finished. The bar is drawn on a terminal or in a notebook."""
     label = title if callable(title) else lambda: title
+    if _listener.get():
+        yield lambda games: None
+        return
     if hasattr(getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)(), "kernel"):
         yield from _in_notebook(label, total, unit)
         return

@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 from sim.api.results import Verdict
 from sim.base.errors import refusal
 from sim.cli.options import MAPPINGS, SHARED, Json, NoJit, Watch, as_mapping
+from sim.web.serve import LivePage
 
 _GATE_STATUS = {"failed": 1, "unclear": 3}
 app = typer.Typer(
@@ -45,6 +46,9 @@ def _just_edited(result: Any, earlier: dict[str, Any]) -> set[str]:
     return {edit["id"] for edit in edits}
 
 
+_keep_serving = LivePage.wait
+
+
 def _answer(result: Any, as_json: bool, is_game: bool = False, earlier: dict[str, Any] | None = None) -> None:
     if is_game:
         from sim.cli.terminal_game import TerminalGame
@@ -52,11 +56,15 @@ def _answer(result: Any, as_json: bool, is_game: bool = False, earlier: dict[str
         result = TerminalGame(result, sys.stderr if as_json else sys.stdout).play()
     if as_json:
         print(json.dumps(result.to_dict(), allow_nan=False), flush=True)
+    elif isinstance(result, LivePage):
+        print(f"The live page is at {result.url}\nPress Ctrl-C to stop it.", flush=True)
     elif not is_game:
         from sim.rendering.terminal import show
 
         show(result, wanted=() if earlier is None else _just_edited(result, earlier))
         sys.stdout.flush()
+    if isinstance(result, LivePage):
+        _keep_serving(result)
     if isinstance(result, Verdict):
         raise typer.Exit(_GATE_STATUS.get(result.status, 0))
 
@@ -88,7 +96,9 @@ def command(
     """`own` has the annotations of options that are not `SHARED`. One that the function lacks is read and dropped."""
     taken = inspect.signature(function).parameters
     kinds = {name: own.get(name) or SHARED[name] for name in (*taken, *own)} | {"as_json": Json}
-    kinds |= ({"watch": Watch} if watches else {}) | ({"no_jit": NoJit} if "players" in taken else {})
+    kinds |= ({"watch": Watch} if watches else {}) | (
+        {"no_jit": NoJit} if "players" in taken and "port" not in taken else {}
+    )
     first = next(iter(taken))
 
     def default(name: str) -> Any:

@@ -147,6 +147,13 @@ command(
     history=text("--history", "FILE", "The gate's, for trends."),
 )
 command(
+    sim.serve,
+    "Show me the balance while I edit, in a browser.",
+    games=games_of("Games for the report, and for each edit", run.DEFAULT_GAMES),
+    port=text("--port", "N", "Default: any that is free."),
+    no_browser=switch("--no-browser", "Only print the page's address."),
+)
+command(
     sim.gate,
     "Did last night's commits break the balance? Exits 0 if not, 1 if so, and 3 if it cannot tell.",
     game=argument("[GAME]", "Default: all that have targets."),

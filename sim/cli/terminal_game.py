@@ -5,8 +5,7 @@ from typing import IO, Any
 
 from sim.base.errors import closest, quoted
 from sim.compile.layout import Seen, fields_of
-from sim.content.players import SEARCH
-from sim.loading.matches import command_for, searcher_for
+from sim.loading.matches import command_for, hinter_for
 from sim.players.positions import Position
 from sim.rendering.position import show_hint, show_moves, show_story, show_view
 from sim.rendering.screen import Screen
@@ -17,7 +16,6 @@ _HELP = (
 )
 _COMMANDS = {"u": "undo", "q": "quit", "exit": "quit", "s": "story", "t": "table", "?": "help", "h": "help"}
 _COMMANDS |= {"hints": "hint"}
-_HINTS = f"{SEARCH}@rollouts=4000"
 _SCROLL = 12  # After so many new lines of the story, the whole table is shown again.
 
 
@@ -78,7 +76,7 @@ class TerminalGame:
                 self._read, self._table = {} if command == "story" else self._read, {}
                 return True
             if command == "hint":
-                show_hint(self._screen, moves, self.position._estimates(searcher_for(self._game.match, _HINTS)))
+                show_hint(self._screen, moves, self.position._estimates(hinter_for(self._game.match)))
             else:
                 self._screen.paragraph(_advice(typed, command, moves))
 

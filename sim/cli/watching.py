@@ -1,51 +1,19 @@
 """`--watch`: running a command again whenever the designer saves a file that it reads."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from sim.api.executors import executor_of
+from sim.api.watched_files import LOOK_SECONDS, next_save, stamps_of
 from sim.base.errors import BadInput, refusal
-from sim.base.files import user_path
 from sim.base.notices import notice
 from sim.base.waiting import dropped_when
 
-_LOOK_SECONDS = 0.1
 _ROUGH_GAMES = (1000, 8000, 64_000)
 _PAST_SAVING = ("GAME", "compare", "--games", "--precision", "--seed", "--threads", "--records", "--cluster")
-_READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
-
-
-def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
-    """Found without reading anything, so that a file with a fault is watched too."""
-    from sim.content.locating import RULES, named
-    from sim.content.parameters import split_parameters
-    from sim.content.players import split_spec
-    from sim.loading.registry import is_game_file
-
-    path = user_path(game)
-    name = path.stem if is_game_file(game) else game.casefold()
-    if is_game_file(game):
-        yield from (path, *path.parent.glob("*.py"))  # Any of which it may import.
-    for root in (Path(), path.parent):
-        yield from (*named(root / "cards", [name.casefold()]), root / "strategies" / name)
-    for deck in map(user_path, filter(None, (options.get("cards"), *(options.get("against") or ())))):
-        yield from (deck,) if deck.is_dir() else (deck, *named(deck.parent, [RULES]))
-    yield from (user_path(split_parameters(split_spec(spec)[1])[0]) for spec in options.get("players") or ())
-
-
-def _stamps(places: Iterable[Path]) -> dict[Path, tuple[int, int, int]]:
-    """A spreadsheet's lock files begin with ~ or a dot."""
-    stamps = {}
-    for place in places:
-        with suppress(OSError):
-            for path in place.glob("[!.~]*") if place.is_dir() else [place]:
-                with suppress(OSError):
-                    if path.suffix.casefold() in _READ:
-                        stamps[path] = (stat := path.stat()).st_mtime_ns, stat.st_size, stat.st_ino
-    return stamps
 
 
 def _saved_since(seen: Mapping[Path, Any], game: str, options: Mapping[str, Any]) -> Callable[[], bool]:
@@ -54,10 +22,10 @@ def _saved_since(seen: Mapping[Path, Any], game: str, options: Mapping[str, Any]
 
     def has_changed() -> bool:
         nonlocal looked
-        if time.monotonic() - looked < _LOOK_SECONDS:
+        if time.monotonic() - looked < LOOK_SECONDS:
             return False
         looked = time.monotonic()
-        return _stamps(_places(game, options)) != seen
+        return stamps_of(game, options) != seen
 
     return has_changed
 
@@ -83,7 +51,7 @@ def first_figures(compare: Callable[..., Any], game: str, options: Mapping[str, 
 
 
 def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any], drops: bool = False) -> None:
-    """`work` takes the cluster. Files are polled, which also works on network drives. Only Ctrl-C ends it.
+    """`work` takes the cluster. Only Ctrl-C ends it.
 
     If it `drops`, work on one save is left as soon as there is another.
     """
@@ -97,7 +65,7 @@ def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any], dr
         else nullcontext(where) as executor
     ):
         while True:
-            seen = now = _stamps(_places(game, options))
+            seen = stamps_of(game, options)
             try:
                 with dropped_when(_saved_since(seen, game, options)) if drops else nullcontext():
                     work(executor)
@@ -106,10 +74,6 @@ def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any], dr
                     raise
                 notice(str(error))
             notice("\nWatching the cards and strategies. Save one to run again, or press Ctrl-C to stop.")
-            # A save may take several writes, so wait for the files to stand still.
-            earlier = None
-            while now == seen or now != earlier:
-                time.sleep(_LOOK_SECONDS)
-                earlier, now = now, _stamps(_places(game, options))
+            now = next_save(seen, game, options)
             changed = sorted(str(path) for path in seen.keys() | now.keys() if seen.get(path) != now.get(path))
             notice(f"\n{time.strftime('%H:%M:%S')} Changed: {', '.join(changed)}")

@@ -57,6 +57,7 @@ class Game:
     sections: tuple[Section, ...]
     tables: Callable[[Any, "Totals"], Tables]  # Of a match, beyond those that every game has.
     solve: Callable[[Any], Solution] | None = None
+    solve_best: Callable[[Any], Solution] | None = None  # Under best play, for a game that has no `optimal` to seat.
     studies: Callable[[Any, Sampling, int], Tables] | None = None  # Tables that take further games, beside a run's.
     design: Design = field(default_factory=Design)
     caveats: tuple[str, ...] = ()  # Given as warnings with every answer.

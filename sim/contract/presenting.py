@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,41 @@ class Visible:
         return value if value.ndim else value.item()
 
 
+class Piece(NamedTuple):
+    """A card on the table or in the hand. `health` is what it has, and the most that it may."""
+
+    name: str
+    kind: str
+    text: str
+    health: tuple[int, int] | None = None
+    note: str = ""
+
+
+class Seat(NamedTuple):
+    """What lies before one player. `score` is its name, what he has, and what he needs. Of his `hand`, others know only
+    how many cards it has."""
+
+    player: int
+    score: tuple[str, int, int]
+    notes: list[str]
+    pieces: list[Piece]
+    hand: list[Piece | None]
+
+
+class Board(NamedTuple):
+    """`dice` are the faces that show, under the name of the place where they lie. `event` is what is under way."""
+
+    facts: dict[str, Any]
+    dice: dict[str, list[str]]
+    event: str
+    seats: list[Seat]
+
+
 class Presenter(ABC):
+    def board(self, s: Any, seat: int) -> Board | None:
+        """The same as `view`, for a page that draws the table. With None, it shows the view's own tables."""
+        return None
+
     @abstractmethod
     def view(self, s: Any, seat: int) -> dict[str, Any]:
         """Plain data. The terminal shows a list of dicts as a table, and leaves out whatever is empty."""

@@ -25,13 +25,14 @@ Style = Literal[
 class Column:
     """An `interval` column shows the table's `low` and `high` as rates, and `margins` as points.
 
-    Those marked `wide` are left out of the terminal.
+    Those marked `wide` are left out of the terminal. A page explains it by `about`, unless its label is a common one.
     """
 
     key: str
     label: str
     style: Style = "text"
     wide: bool = False
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,12 +99,26 @@ class Matrix:
 
 
 @dataclass(frozen=True)
+class Scatter:
+    """Each card's `effect` over the column `x`. Those that are `named` have their names beside the chart.
+
+    If `x` is an effect too, the line on which the two agree is drawn.
+    """
+
+    x: str
+    x_label: str
+    y_label: str
+    is_effect: bool
+    band: float
+
+
+@dataclass(frozen=True)
 class Section:
     """`name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them.
 
     Those are the `top` ones, or else some from each end. With a `grid` (row, column, rate) it shows that instead.
 
-    A section whose table is missing or empty is left out, and so is a column that its table lacks.
+    A section whose table is missing or has too few rows is left out, and so is a column that its table lacks.
     """
 
     name: str
@@ -111,13 +126,14 @@ class Section:
     about: str
     table: str
     columns: tuple[Column, ...]
-    chart: Intervals | Effects | Curve | Bars | Bands | Matrix | None = None
+    chart: Intervals | Effects | Curve | Bars | Bands | Matrix | Scatter | None = None
     only: tuple[str, str] | None = None
     best_first: str | None = None
     brief: int | None = None
     folded: bool = False
     top: bool = False
     grid: tuple[str, str, str] | None = None
+    fewest_rows: int = 1
 
 
 SHARE = (Column("count", "Count", "count"), Column("rate", "Share", "rate"), Column("low", "95% interval", "interval"))

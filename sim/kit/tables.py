@@ -106,9 +106,9 @@ def _event_section(event: str) -> Section:
         "observed",
         (
             Column("name", "Card"),
-            Column("per_game", "A game", "number"),
-            Column("share", "Players", "rate"),
-            Column("first_round", "First in round", "number"),
+            Column("per_game", "A game", "number", about="How often this happens to the card in a game."),
+            Column("share", "Players", "rate", about="The share of the players to whom it happens."),
+            Column("first_round", "First in round", "number", about="The round in which it first does, on average."),
             *WIN_RATE,
         ),
         Intervals("name"),

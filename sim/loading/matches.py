@@ -44,6 +44,10 @@ def searcher_for(match: Match, spec: str) -> Player:
     return _with_script(match.game, match.content, player)
 
 
+def hinter_for(match: Match) -> Player:
+    return searcher_for(match, f"{SEARCH}@rollouts=4000")
+
+
 def _as_optimal(game: Game, content: Content, players: Sequence[Player]) -> Sequence[Player] | None:
     """With `optimal` for each `expert`, if it can play here and nobody has trained one."""
     catalog = game.catalog()

@@ -17,7 +17,7 @@ from sim.base.errors import hint, quoted, refusal
 from sim.compile.jit import no_jit
 from sim.content.players import Player
 from sim.contract.game import Match
-from sim.contract.presenting import Visible, told_apart
+from sim.contract.presenting import Board, Visible, told_apart
 from sim.contract.totals import seats_in
 from sim.core.state import MAX_ANSWERS
 from sim.players.search.bot import estimates_in
@@ -198,6 +198,10 @@ class Position:
             game.run_on(game.stepper, self._turn.snapshot, self._answers, self._strayed)
             game.shown = self._halt
         return Visible(game.stepper.s, game.stepper.machine.state, seat)
+
+    def _board(self, seat: int) -> Board | None:
+        with self._game.lock:
+            return self._game.presenter.board(self._visible(seat), seat)
 
     def _estimates(self, searcher: Player) -> list[float | None]:
         """What each move scores in a search by this player, or None where it cannot be tried."""

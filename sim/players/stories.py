@@ -36,14 +36,14 @@ class Teller:
     def __init__(self, match: Match, seed: int, game: int, stepper: Stepper) -> None:
         self._match, self._game, self._narrator = match, game, match.narrator()
         with no_jit() if self._narrator.in_python else nullcontext():
-            self._stepper = Stepper(match, seed, game) if self._narrator.in_python else stepper
+            self.stepper = Stepper(match, seed, game) if self._narrator.in_python else stepper
 
     def story(self, turn: Turn, answers: tuple[int, ...], strayed: int, halt: Asked | Ended) -> list[Line]:
         """Up to `halt`, which these answers in this turn lead to."""
         turns = [turn]
         while earlier := turns[-1].earlier:
             turns.append(earlier)
-        told = _Told([Line(*line) for line in self._narrator.opening()], self._narrator, self._stepper.start)
+        told = _Told([Line(*line) for line in self._narrator.opening()], self._narrator, self.stepper.start)
         lines = list(told.lines)
         for one in reversed(turns):
             if one.earlier:
@@ -55,15 +55,15 @@ class Teller:
 
     def _tell(self, before: _Told, answers: tuple[int, ...], strayed: int, turns: int, halt: object) -> _Told:
         narrator, lines = before.narrator.fork(), list[Line]()
-        playing = self._stepper.turns(before.snapshot, answers, strayed)
+        playing = self.stepper.turns(before.snapshot, answers, strayed)
         for left in reversed(range(turns)):
             with narrator.listening():
                 if next(playing) != (None if left else halt):
                     raise self._differs()
-            lines += (Line(*line) for line in narrator.told(self._stepper.s))
+            lines += (Line(*line) for line in narrator.told(self.stepper.s))
         if isinstance(halt, Ended):
             lines += (Line(*line) for line in narrator.closing())
-        return _Told(lines, narrator, self._stepper.snapshot())
+        return _Told(lines, narrator, self.stepper.snapshot())
 
     def _differs(self) -> BadInput:
         game = self._match.game

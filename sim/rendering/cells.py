@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.results import AnalysisData, Findings, OddsData, RunData
+from sim.analysis.results import AnalysisData, Findings, OddsData, Outcomes, RunData
 from sim.base.notices import isolated
 from sim.contract.sections import Column, Section
 
@@ -19,10 +19,10 @@ _BY_ROW = {
 
 
 def sections_of(result: Findings) -> list[Section]:
-    """Those that have rows, each with the columns that its table has."""
+    """Those that have rows enough, each with the columns that its table has."""
     shown = []
-    for section in result._sections:
-        if (section.table == "players" or section.table in result.tables) and len(rows := rows_of(result, section)):
+    for section in (one for one in result._sections if one.table == "players" or one.table in result.tables):
+        if len(rows := rows_of(result, section)) >= section.fewest_rows:
             shown.append(replace(section, columns=tuple(c for c in section.columns if c.key in rows.columns)))
     return shown
 
@@ -32,6 +32,10 @@ def rows_of(result: Findings, section: Section) -> pd.DataFrame:
     if section.only:
         table = table[table[section.only[0]].astype(str).str.fullmatch(section.only[1])]
     return table.sort_values(section.best_first, ascending=False, kind="stable") if section.best_first else table
+
+
+def equal_share(result: Findings) -> float:
+    return float(result.players.win_rate.mean()) if isinstance(result, Outcomes) else 1 / len(result._match.players)
 
 
 def cells_of(rows: pd.DataFrame, columns: Sequence[Column]) -> list[list[str]]:

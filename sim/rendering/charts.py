@@ -10,12 +10,13 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from sim.analysis.results import Findings, Outcomes
+from sim.analysis.results import Findings
 from sim.base.notices import printable
-from sim.contract.sections import Bands, Bars, Curve, Effects, Intervals, Matrix, Section
-from sim.rendering.cells import rows_of
+from sim.contract.sections import Bands, Bars, Curve, Effects, Intervals, Matrix, Scatter, Section
+from sim.rendering.cells import equal_share, rows_of
 
 _BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#666666"
 _COLOURS = (_BLUE, _ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -23,6 +24,11 @@ _WIDTH, _NARROW = 7.5, 4.0
 _MOST_ROWS, _LONGEST_LABEL = 120, 32
 # A curve stops where so few games are left that it would show only noise.
 _RARE = 0.005
+# DejaVu Sans has no Chinese, Japanese or Korean. These come with Windows, macOS and Linux.
+_EAST_ASIAN_FONTS = {
+    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "PingFang SC", "Hiragino Sans", "Arial Unicode MS"),
+    *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+}
 _STYLE: Any = {
     "font.size": 10,
     "axes.spines.top": False,
@@ -35,7 +41,7 @@ _STYLE: Any = {
     "svg.hashsalt": "brawlsim",
     # Text stays text, which is small. It is laid out in DejaVu Sans, and a browser's stand-in is narrower.
     "svg.fonttype": "none",
-    "font.sans-serif": ["DejaVu Sans"],
+    "font.family": ["DejaVu Sans", *sorted(_EAST_ASIAN_FONTS & set(fontManager.get_font_names())), "sans-serif"],
 }
 
 
@@ -44,6 +50,10 @@ class _Chart(Figure):
         """A notebook shows figures by itself only once pyplot has been used."""
         return render(self, "png")
 
+    def _repr_svg_(self) -> str:
+        """A notebook prefers this, and draws its text with the browser's fonts."""
+        return render(self, "svg").decode()
+
 
 def draw(result: Findings, section: Section, narrow: bool = False, titled: bool = True) -> Figure:
     """A `narrow` one is for a phone."""
@@ -51,7 +61,7 @@ def draw(result: Findings, section: Section, narrow: bool = False, titled: bool 
     with mpl.rc_context(_STYLE):
         figure = _Chart(figsize=(_NARROW if narrow else _WIDTH, 3.2), layout="constrained")
         if isinstance(chart, Intervals):
-            _intervals(figure, rows, chart, _equal_share(result))
+            _intervals(figure, rows, chart, equal_share(result))
         elif isinstance(chart, Effects):
             _effects(figure, rows, chart)
         elif isinstance(chart, Curve):
@@ -62,6 +72,8 @@ def draw(result: Findings, section: Section, narrow: bool = False, titled: bool 
             _bands(figure, rows, chart)
         elif isinstance(chart, Matrix):
             _matrix(figure, rows, chart)
+        elif isinstance(chart, Scatter):
+            _scatter(figure, rows, chart)
         if titled:
             figure.suptitle(section.title, x=0.01, horizontalalignment="left")
     return figure
@@ -73,10 +85,6 @@ def _is_narrow(figure: Figure) -> bool:
 
 def _wrapped(figure: Figure, text: str) -> str:
     return textwrap.fill(text, 46 if _is_narrow(figure) else 90)
-
-
-def _equal_share(result: Findings) -> float:
-    return float(result.players.win_rate.mean()) if isinstance(result, Outcomes) else 1 / len(result._match.players)
 
 
 def render(figure: Figure, kind: str) -> bytes:
@@ -167,9 +175,9 @@ def _dots(
     return axes
 
 
-def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, equal_share: float) -> None:
+def _intervals(figure: Figure, rows: pd.DataFrame, chart: Intervals, even: float) -> None:
     caption = "Win rate, with its 95% interval. The dashed line is an equal share."
-    _dots(figure, rows, "win_rate", [chart.label], equal_share, caption).xaxis.set_major_formatter(PercentFormatter(1))
+    _dots(figure, rows, "win_rate", [chart.label], even, caption).xaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _effects(figure: Figure, rows: pd.DataFrame, chart: Effects) -> None:
@@ -179,7 +187,38 @@ def _effects(figure: Figure, rows: pd.DataFrame, chart: Effects) -> None:
     axes = _dots(figure, rows, chart.value, list(chart.labels), 0, chart.caption, chart.earlier)
     if chart.band:
         axes.axvspan(-chart.band, chart.band, color="#eeeeee", zorder=0)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 6):+g}" if abs(x) > 1e-9 else "0"))
+    axes.xaxis.set_major_formatter(FuncFormatter(_in_points))
+
+
+def _in_points(fraction: float, _: object) -> str:
+    return f"{round(100 * fraction, 6):+g}" if abs(fraction) > 1e-9 else "0"
+
+
+def _scatter(figure: Figure, rows: pd.DataFrame, chart: Scatter) -> None:
+    """The names stand in a column at the side, where they can cover neither each other nor the dots."""
+    figure.set_figheight(4.4)
+    axes, narrow, rows = figure.subplots(), _is_narrow(figure), rows.dropna(subset=[chart.x, "effect"])
+    axes.axhspan(-chart.band, chart.band, color="#eeeeee", zorder=0)
+    axes.axhline(0, color=_GREY, linewidth=0.8)
+    axes.plot(rows[chart.x], rows.effect, "o", color=_BLUE, markersize=4, alpha=0.7)
+    named = rows[rows.named].sort_values("effect", kind="stable")
+    axes.plot(named[chart.x], named.effect, "o", color=_ORANGE, markersize=5)
+    line: Any = {"arrowstyle": "-", "color": "#aaaaaa", "linewidth": 0.6, "relpos": (0, 0.5), "patchA": None}
+    for n, (name, *dot) in enumerate(
+        zip(_labels(named.name, 13 if narrow else 24), named[chart.x], named.effect, strict=True)
+    ):
+        place = (1.04, (n + 0.5) / len(named))
+        axes.annotate(name, tuple(dot), place, textcoords="axes fraction", va="center", fontsize=9, arrowprops=line)
+    if chart.is_effect:
+        axes.axline((0, 0), slope=1, color=_GREY, linestyle="--", linewidth=1)
+        axes.xaxis.set_major_formatter(FuncFormatter(_in_points))
+    axes.xaxis.set_major_locator(MaxNLocator(4 if narrow else 8, steps=[1, 2, 5, 10], integer=not chart.is_effect))
+    axes.yaxis.set_major_formatter(FuncFormatter(_in_points))
+    axes.set(
+        xlabel=textwrap.fill(_labels([chart.x_label], 50)[0], 26 if narrow else 60),
+        ylabel=_labels([chart.y_label], 44)[0],
+    )
+    axes.grid()
 
 
 def _curve(figure: Figure, rows: pd.DataFrame, chart: Curve) -> None:

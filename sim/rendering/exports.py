@@ -25,6 +25,10 @@ def _inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
+def csv_of(table: pd.DataFrame) -> bytes:
+    return csv_bytes([[*map(_inert, cells)] for cells in _grid(table)])
+
+
 def _workbook(tables: dict[str, pd.DataFrame]) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
@@ -44,12 +48,12 @@ def _workbook(tables: dict[str, pd.DataFrame]) -> bytes:
 def _markdown(data: ReportData) -> str:
     run, text = data.run, markdown.escaped
     findings = [
-        f"{n}. **{text(one.sentence)}** {text(one.evidence)}\\\n   {markdown.code(one.command)}"
+        f"{n}. **{text(one.sentence)}** {text(f'{one.evidence} {one.advice}')}\\\n   {markdown.code(one.command)}"
         for n, one in enumerate(data.findings, 1)
     ]
     parts = [f"# {text(run._match.game.title)}: balance report", "## Findings, worst first", "\n".join(findings)]
     parts += [f"> {text(warning)}" for warning in run.warnings]
-    for _, result, section in data.parts():
+    for _, _, result, section in data.parts():
         if not section.folded:
             cells = cells_of(rows_of(result, section), section.columns)
             parts += [
@@ -75,8 +79,5 @@ def files_of(data: ReportData) -> dict[str, bytes]:
         "findings.md": _markdown(data).encode(errors="replace"),
         "report.json": json.dumps(data.to_dict(), allow_nan=False).encode(),
         "report.xlsx": _workbook(tables),
-        **{
-            f"csv/{name}.csv": csv_bytes([[*map(_inert, cells)] for cells in _grid(table)])
-            for name, table in tables.items()
-        },
+        **{f"csv/{name}.csv": csv_of(table) for name, table in tables.items()},
     }

@@ -1,74 +1,83 @@
-"""The report's pages, which need no other file and no network."""
+"""What all pages share: the templates, and a section made ready for them."""
 
 import base64
+import hashlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from sim.analysis.results import AnalysisData, Findings
 from sim.base.notices import isolated, printable
 from sim.base.version import __version__
+from sim.contract.narration import counted
 from sim.contract.sections import Section
-from sim.rendering.cells import cells_of, rows_of, sections_of, summary_of
+from sim.rendering.cells import cells_of, equal_share, rows_of, sections_of, summary_of
+from sim.rendering.conclusions import conclusion
+from sim.rendering.links import Links, anchor, as_command
+from sim.rendering.meanings import meaning_of
 
-if TYPE_CHECKING:
-    from sim.rendering.report_data import ReportData
-
+_SAY_IT_BEST = ("tournament", "rulings")  # The finding of each is the conclusion of its first chart.
+_LOADER = PackageLoader("sim.rendering")
 _PAGES = Environment(
-    loader=PackageLoader("sim.rendering"),
+    loader=_LOADER,
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
-    finalize=lambda value: type(value)(printable(value)) if isinstance(value, str) else value,
+    finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
 )
-_PAGES.filters["isolated"] = isolated
+_PAGES.filters |= {"isolated": isolated, "command": as_command, "meaning": meaning_of, "counted": counted}
+_PAGES.globals |= {"anchor": anchor, "cells_of": cells_of, "version": __version__, "linked": Links({})}
 
 
-def game_page(data: "ReportData", files: list[str], in_site: bool) -> str:
-    sections = [_shown(result, section, charts=True) | {"id": name} for name, result, section in data.parts()]
-    return _PAGES.get_template("report.html").render(
-        data=data,
-        result=data.run,
-        game=data.run._match.game,
-        summary=summary_of(data.run),
-        sections=sections,
-        files=files,
-        in_site=in_site,
-        version=__version__,
-    )
+@cache
+def script_of(*names: str) -> tuple[Markup, str]:
+    """These files as one script, and the hash by which a page allows it and no other."""
+    text = "\n".join(_LOADER.get_source(_PAGES, name)[0].replace("\r\n", "\n") for name in names)
+    return Markup(text), f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def comparison_page(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> str:
-    """Without the commands, which would not work on a reader's machine."""
-    return _PAGES.get_template("comparison.html").render(
-        result=result,
-        game=result._match.game,
-        notes=[note for note in result.notes if not note.startswith(" ") and not note.endswith(":")],
-        footer=summary_of(result)[-1],
-        edits=edits,
-        sections=[_shown(result, section, charts=True) for section in sections_of(result)],
-        version=__version__,
-    )
+def rendered(template: str, **context: Any) -> str:
+    return _PAGES.get_template(template).render({"script": script_of("page.js")} | context)
 
 
-def index_page(reports: Mapping[str, "ReportData"]) -> str:
-    return _PAGES.get_template("index.html").render(reports=reports, version=__version__)
-
-
-def notebook_html(result: Findings) -> str:
-    shown = [s for s in sections_of(result) if s.brief is None or (s.brief and isinstance(result, AnalysisData))]
-    sections = [_shown(result, section, charts=False) for section in shown]
-    return _PAGES.get_template("notebook.html").render(result=result, summary=summary_of(result), sections=sections)
-
-
-def _shown(result: Findings, section: Section, charts: bool) -> dict[str, Any]:
+def shown(result: Findings, section: Section, charts: bool) -> dict[str, Any]:
+    rows = rows_of(result, section)
     drawn = [_chart(result, section, narrow) for narrow in (False, True)] if charts and section.chart else None
-    return {"spec": section, "cells": cells_of(rows_of(result, section), section.columns), "charts": drawn}
+    said = conclusion(section, rows, equal_share(result)) if drawn else ""
+    if (
+        drawn
+        and isinstance(result, AnalysisData)
+        and result.command in _SAY_IT_BEST
+        and section == sections_of(result)[0]
+    ):
+        said = result.finding
+    return {"spec": section, "cells": cells_of(rows, section.columns), "charts": drawn, "conclusion": said}
 
 
 def _chart(result: Findings, section: Section, narrow: bool) -> str:
     from sim.rendering.charts import draw, render
 
     return base64.b64encode(render(draw(result, section, narrow, titled=False), "svg")).decode()
+
+
+def comparison_page(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> str:
+    """Without the commands, which would not work on a reader's machine."""
+    return rendered(
+        "comparison.html",
+        result=result,
+        game=result._match.game,
+        notes=[note for note in result.notes if not note.startswith(" ") and not note.endswith(":")],
+        footer=summary_of(result)[-1],
+        edits=edits,
+        sections=[shown(result, section, charts=True) for section in sections_of(result)],
+    )
+
+
+def notebook_html(result: Findings) -> str:
+    brief = [s for s in sections_of(result) if s.brief is None or (s.brief and isinstance(result, AnalysisData))]
+    sections = [shown(result, section, charts=False) for section in brief]
+    return rendered("notebook.html", result=result, summary=summary_of(result), sections=sections)

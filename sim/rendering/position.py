@@ -1,7 +1,7 @@
 """A position in the terminal: the story, the table as a player sees it, and his moves."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.rendering.screen import Screen
 
@@ -14,22 +14,43 @@ def show_story(screen: Screen, lines: Iterable[str]) -> None:
             screen.say(f"\n{line}", "bold")
 
 
+class Listing(NamedTuple):
+    """One with no `headers` is a grid, such as a board."""
+
+    title: str
+    headers: list[str]
+    cells: list[list[str]]
+    are_numbers: list[bool]
+
+
+def laid_out(view: Mapping[str, Any]) -> tuple[dict[str, str], list[Listing]]:
+    """The single facts, and each list of rows. What is empty is left out."""
+    facts, listings = {}, []
+    for key, value in view.items():
+        if not _cell(value).strip(", "):
+            continue
+        if not (isinstance(value, list) and isinstance(value[0], dict | list)):
+            facts[_title(key)] = _cell(value)
+        elif isinstance(value[0], dict):
+            keys = [key for key in value[0] if any(row[key] not in (None, [], "") for row in value)]
+            cells = [[_cell(row[key]) for key in keys] for row in value]
+            listings.append(Listing(_title(key), [*map(_title, keys)], cells, [type(value[0][k]) is int for k in keys]))
+        else:
+            cells = [[f"[{_cell(item)}]" if isinstance(item, list) else _cell(item) for item in row] for row in value]
+            listings.append(Listing(_title(key), [], cells, []))
+    return facts, listings
+
+
 def show_view(screen: Screen, view: Mapping[str, Any], on_screen: Mapping[str, Any]) -> None:
     """Facts go on one line, and then each list of rows is a table, unless it is `on_screen` already."""
-    shown = {_title(key): value for key, value in view.items() if _cell(value).strip(", ")}
-    rows = {key: value for key, value in shown.items() if isinstance(value, list) and isinstance(value[0], dict | list)}
+    (facts, listings), unchanged = laid_out(view), laid_out(on_screen)[1]
     screen.say()
-    screen.paragraph("   ".join(f"{key}: {_cell(value)}" for key, value in shown.items() if key not in rows))
-    unchanged = {_title(key) for key, value in view.items() if on_screen.get(key) == value}
-    for title, table in rows.items():
-        if title in unchanged:
-            continue
-        if isinstance(table[0], dict):
-            keys = [key for key in table[0] if any(row[key] not in (None, [], "") for row in table)]
-            cells = [[_cell(row[key]) for key in keys] for row in table]
-            screen.table(title, [_title(key) for key in keys], cells, [type(table[0][key]) is int for key in keys])
+    screen.paragraph("   ".join(f"{key}: {value}" for key, value in facts.items()))
+    for listing in (one for one in listings if one not in unchanged):
+        if listing.headers:
+            screen.table(*listing)
         else:
-            _show_grid(screen, title, table)
+            _show_grid(screen, listing.title, listing.cells)
 
 
 def show_moves(screen: Screen, heading: str, moves: Sequence[str]) -> None:
@@ -50,8 +71,7 @@ def show_hint(screen: Screen, moves: Sequence[str], estimates: Sequence[float | 
     screen.paragraph("These come from playing on many times, with what you can see. A draw counts as a share of a win.")
 
 
-def _show_grid(screen: Screen, title: str, rows: list[list[Any]]) -> None:
-    cells = [[f"[{_cell(item)}]" if isinstance(item, list) else _cell(item) for item in row] for row in rows]
+def _show_grid(screen: Screen, title: str, cells: list[list[str]]) -> None:
     width = max(len(cell) for row in cells for cell in row)
     screen.say(f"\n{title}", "bold")
     for row in cells:

@@ -1,16 +1,18 @@
 """All that a report shows of one game."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from sim.analysis.example_games import ExampleGame
 from sim.analysis.findings import Finding
-from sim.analysis.naming import names_of
 from sim.analysis.replays import replay_of
 from sim.analysis.results import AnalysisData, Findings, Replay, RunData
 from sim.base.errors import BadInput
 from sim.base.shell import command_line
+from sim.base.statistics import Z95, z_for
+from sim.contract.capabilities import teams_of
 from sim.contract.sections import Column, Curve, Section
 from sim.loading.matches import command_for
 from sim.rendering.cells import sections_of
@@ -22,7 +24,15 @@ _TRENDS = {
     "dominance": "The best strategy's worst score",
 }
 _TREND_RUNS = 90
-_NOT_VALUES = ("id", "name", "name_ru", "locked")
+
+
+class Part(NamedTuple):
+    """A section with a name that is its own. `source` names the analysis that it is drawn from, or is empty."""
+
+    name: str
+    source: str
+    result: Findings
+    section: Section
 
 
 @dataclass(frozen=True)
@@ -31,12 +41,19 @@ class ReportData:
     analyses: dict[str, AnalysisData]
     findings: list[Finding]
     history: list[dict[str, Any]]
+    commands: dict[str, str]  # For each analysis, and under "" for the run.
+    examples: dict[str, ExampleGame]
 
     @property
     def command(self) -> str:
         if self.run._saved:
             return command_line(["brawlsim", "report", str(self.run._saved.path)])
         return command_for(self.run._match, "report", "-n", self.run.games, "--seed", self.run.seed)
+
+    def replay_command(self, number: int) -> str:
+        if self.run._saved:
+            return command_line(["brawlsim", "replay", str(self.run._saved.path), "--game", str(number)])
+        return command_for(self.run._match, "replay", "--game", number, "--seed", self.run.seed)
 
     @property
     def replay(self) -> Replay | None:
@@ -57,7 +74,9 @@ class ReportData:
                 table = pd.DataFrame(rows, columns=["run", "date", "status", "value", "low", "high"])
                 tables[name := f"trend_{kind}"] = table.assign(is_rate=kind != "rounds")
                 columns = (
-                    *(Column(key, key.capitalize()) for key in ("run", "date", "status")),
+                    Column("run", "Run", about="The gate's runs, counted from the earliest that is shown."),
+                    Column("date", "Date", about="The day of that run."),
+                    Column("status", "Status", about="What the gate said."),
                     Column("value", "Value", "metric"),
                 )
                 about = "In each run of the gate, with the gate's own wide interval."
@@ -68,23 +87,29 @@ class ReportData:
                 )
         return replace(self.run, tables=tables, _sections=tuple(sections))
 
-    def parts(self) -> list[tuple[str, Findings, Section]]:
-        """Each section with a name that is its own, and the result that it is drawn from."""
-        results = {
-            "": self.run,
-            **{f"{name}_": analysis for name, analysis in self.analyses.items()},
-            "gate_": self.trends(),
-        }
+    def parts(self) -> list[Part]:
+        """Those that say something for this table."""
+        results = {"": self.run, **self.analyses, "gate": self.trends()}
         return [
-            (section.name if section.name.startswith(prefix[:-1]) else prefix + section.name, result, section)
-            for prefix, result in results.items()
+            Part(
+                section.name if section.name.startswith(source) else f"{source}_{section.name}", source, result, section
+            )
+            for source, result in results.items()
             for section in sections_of(result)
+            if section.table != "players" or self._players_differ()
         ]
+
+    def _players_differ(self) -> bool:
+        """In how they play, or clearly in how they fare. Where all are one team, their win rate is the news."""
+        players = self.run.players
+        error = (players.high - players.low) / (2 * Z95)
+        is_uneven = (players.win_rate - players.win_rate.mean()).abs() > z_for(0.05, len(players)) * error
+        return players.spec.nunique() > 1 or bool(is_uneven.any()) or len(set(teams_of(self.run._match))) == 1
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {
             "findings": pd.DataFrame(
-                map(Finding.to_dict, self.findings), columns=["level", "sentence", "evidence", "command"]
+                map(Finding.to_dict, self.findings), columns=["level", "sentence", "evidence", "command", "advice"]
             ),
             "players": self.run.players,
         }
@@ -92,26 +117,6 @@ class ReportData:
         for prefix, analysis in self.analyses.items():
             tables |= {name if name == prefix else f"{prefix}_{name}": table for name, table in analysis.tables.items()}
         return tables
-
-    def cards(self) -> list[dict[str, Any]]:
-        """Each with its values as the designer wrote them, and whether each is locked."""
-        names = names_of(self.run._match)
-        return [
-            {
-                "card": row.card,
-                "name": names[row.card.id],
-                "kind": row.spec.kind,
-                "text": row.text(row.spec.text_column),
-                "text_locked": row.spec.text_column in row.card.locked,
-                "fields": [
-                    (k, row.text(k), k in row.card.locked)
-                    for k in row.cells
-                    if row.text(k) and k not in (*_NOT_VALUES, row.spec.text_column)
-                ],
-            }
-            for row in self.run._match.content.rows
-            if not row.spec.id_from
-        ]
 
     def to_dict(self) -> dict[str, Any]:
         findings = [one.to_dict() for one in self.findings]

@@ -23,7 +23,7 @@ def show(answer: Answer, file: IO[str] | None = None, wanted: Collection[str] = 
             for data in answer._games.values():
                 screen.say(f"{data.run._match.game.title}, from {data.run.games:,} games", "bold")
                 for finding in data.findings[:_FINDINGS]:
-                    screen.say(f"- {finding.sentence} {finding.evidence}")
+                    screen.say(f"- {finding.sentence} {finding.evidence} {finding.advice}".rstrip())
                 screen.warn(data.run.warnings)
                 screen.say()
             screen.say(f"The report is in {answer.path}", "bold")

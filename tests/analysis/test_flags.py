@@ -35,7 +35,7 @@ def test_a_replacement_leader_is_rated_too():
         (flag,) = flags_of(result, card).itertuples()
         assert (flag.verdict, flag.when) == (verdict, "as a replacement leader, under influence-asap")
         assert flag.low - 0.005 < effect < flag.high + 0.005  # As was measured on the release.
-    assert result.finding.startswith("Zmey Gorynych is too strong") and "replacement" in result.finding
+    assert result.finding.startswith("The card Zmey Gorynych is too strong") and "replacement" in result.finding
 
 
 def test_with_no_players_the_expert_rates_and_the_scripts_stand_beside_it():

@@ -1,8 +1,15 @@
 """The fixes that a report offers."""
 
+from pathlib import Path
+
 import pytest
 
 import sim
+from sim.analysis.rating.rating import Rating
+from sim.loading.matches import varied
+from sim.loading.prepare import prepare
+from sim.running.runner import Threads
+from sim.running.sampler import Sampler
 from tests.helpers import SIGMAS
 
 pytestmark = pytest.mark.slow
@@ -20,8 +27,29 @@ def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_no
     found = problems(10_000, spoilt)
     fix = found["heracles"]["fix"]
     assert all(key.startswith("heracles.") for key in fix["set"]) and fix["low"] < fix["effect"] < fix["high"]
-    assert "on fresh games" in found["heracles"]["evidence"]
+    assert "On fresh games" in found["heracles"]["advice"]
     again = sim.run("brawl", 100_000, players=PLAYERS, set=spoilt | fix["set"], seed=77).tables["cards"].set_index("id")
     error = (0.25 * 0.75 / 8000 + 0.25 * 0.75 / 1500) ** 0.5  # He is dealt in 8% of these, and in half of the fix's.
     assert abs(again.win_rate["heracles"] - 0.25 - fix["effect"]) < SIGMAS * error and abs(fix["effect"]) <= 0.02
-    assert found["desperate-dodge"]["fix"] is None and "no open number" in found["desperate-dodge"]["evidence"]
+    assert found["desperate-dodge"]["fix"] is None and "numbers are locked" in found["desperate-dodge"]["advice"]
+
+
+def test_a_fighter_gets_a_fix_too_which_the_exact_odds_bear_out():
+    Path("duel").mkdir()
+    Path("duel/fighters.csv").write_text("id,name,modifier\na,A,0\nb,B,0\nc,C,0\ngiant,Giant,3\n")
+    report = sim.report("pillar", 10_000, cards="duel", players=["thrower"] * 2)
+    (giant,) = (one for one in report.to_dict()["findings"] if one.get("card") == "giant")
+    assert giant["fix"]["set"] == {"giant.modifier": 0} and "from 3 to 0" in giant["advice"]
+
+
+def test_lineups_that_an_edit_does_not_touch_are_not_played_again_and_give_the_same_figures():
+    match, played, known = prepare("fudge"), [], {}
+    edited, sampler = varied(match, {"knight.level": 2}), Sampler(3, Threads(1), played.append)
+
+    def rated(table, known):
+        (rating := Rating([table], sampler, ["knight"], known=known)).extend(range(2000))
+        games, played[:] = sum(played), []
+        return rating.together(0.05), games
+
+    (before, _), (kept, few), (plain, all_) = rated(match, known), rated(edited, known), rated(edited, None)
+    assert kept.equals(plain) and not kept.equals(before) and 0 < few < all_ / 4

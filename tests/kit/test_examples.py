@@ -225,7 +225,9 @@ def test_every_card_that_is_bought_is_rated():
 
 def test_cards_that_are_dealt_and_then_played_are_rated_by_the_deal():
     result = sim.power(example("skirmish"), 5000, players=["random"] * 2, strategies=[])
-    assert result.finding.startswith("Dragon is too strong") and "when it is dealt at the start" in result.finding
+    assert (
+        result.finding.startswith("The card Dragon is too strong") and "when it is dealt at the start" in result.finding
+    )
 
 
 def test_a_replay_of_edited_rules_does_not_wait_for_the_compiler():

@@ -1,14 +1,18 @@
-import shutil
+import csv
+import re
 from itertools import combinations
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
 import sim
 from sim.bundled_games import NAMES
+from tests.helpers import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]  # So the site is made once.
 
+RECTANGLES = "spans => spans.map((span) => [...span.getClientRects()])"
 # Every label of every chart that the page shows, as the browser lays it out: its text, and its corners in the chart.
 LABELS = """async () => {
   const charts = [];
@@ -29,14 +33,6 @@ LABELS = """async () => {
   }
   return charts;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    assert path, "These tests need Chromium or Chrome on the PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +64,12 @@ def test_a_page_is_quiet_and_its_labels_are_whole(browser, site, name, width):
     page.on("request", lambda request: noise.append(request.url))
     page.goto(address := (site / name / "index.html").as_uri())
     page.evaluate("document.querySelectorAll('details').forEach((details) => details.open = true)")
+    page.evaluate("document.querySelectorAll('.view').forEach((view) => view.hidden = false)")
+    places = page.evaluate("[...document.querySelectorAll('[id]')].map((one) => one.id)")
+    links = page.evaluate("""[...document.querySelectorAll('a[href^="#"]')].map((link) => link.hash.slice(1))""")
+    assert set(links) <= set(places) and len(set(places)) == len(places)
+    assert page.locator("th[title='']").count() == 0
+    assert page.locator("section:has(> picture):not(:has(> .conclusion))").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     charts, faults = page.evaluate(LABELS), []
     for chart in charts:
@@ -80,21 +82,59 @@ def test_a_page_is_quiet_and_its_labels_are_whole(browser, site, name, width):
     assert [line for line in noise if not str(line).startswith("data:")] == [address]
 
 
-def test_a_table_sorts_and_filters(browser, site):
+def test_the_table_of_cards_sorts_and_filters_and_keeps_its_filter_after_back(browser, site):
     page = browser.new_page()
     page.goto((site / "index.html").as_uri())
     page.get_by_role("link", name="Tavern brawl").click()
-    section = page.locator("#adventurers")
-    section.locator("summary").click()
+    page.get_by_role("link", name="Cards", exact=True).click()
+    section = page.locator("#all_cards")
 
-    def column(number):
+    def column(heading):
+        number = section.locator("th").all_text_contents().index(heading) + 1
         return section.locator(f"tbody tr:visible td:nth-child({number})").all_inner_texts()
 
-    for descending in (False, True):
-        section.get_by_role("button", name="Dealt").click()
-        dealt = [int(text.replace(",", "")) for text in column(3)]
-        assert len(dealt) == 50 and dealt == sorted(dealt, reverse=descending)
-    section.get_by_role("searchbox").fill("кощей")
-    assert column(1) == ["Koschei the Deathless"]
-    page.goto((site / "pillar" / "index.html").as_uri())
+    rows = csv.DictReader((ROOT / "cards/brawl/adventurers.csv").read_text(encoding="utf-8-sig").splitlines())
+    sturdy = sorted(vigor for row in rows if (vigor := int(row["vigor"])) > 9)
+    section.get_by_label("Filter by Vigor").fill(">9")
+    for expected in (sturdy, sturdy[::-1]):
+        section.get_by_role("button", name="Vigor").press("Enter")
+        assert [int(text) for text in column("Vigor")] == expected
+    section.get_by_label("Filter by Vigor").fill("")
+    section.locator(".scroll").evaluate("box => { box.scrollIntoView(); box.scrollTop = 900; }")
+    expect(section.get_by_role("button", name="Verdict")).to_be_in_viewport()
+    section.get_by_label("Filter rows").fill("no such card")
+    expect(section.get_by_role("status")).to_contain_text("No row matches")
+    section.get_by_label("Filter rows").fill("koschei")
+    for link in ("Koschei the Deathless", "All games"):
+        page.get_by_role("link", name=link).first.click()
+        expect(section).to_be_hidden()
+        page.go_back()
+        expect(section).to_be_visible()
+        typed = section.get_by_label("Filter rows").input_value()
+        assert len(column("Card")) == (1 if typed else 84) and (typed or link == "All games")
+    page.goto((site / "pillar" / "index.html").as_uri() + "#games")
     assert page.get_by_role("heading", name="Trend: rounds in a game").is_visible()
+
+
+def test_a_card_leads_from_its_finding_to_its_place_with_its_fix_and_its_downloads(browser):
+    spoilt = {"heracles.vigor": 15}
+    report = sim.report("brawl", 10_000, players=["influence-asap"] * 4, set=spoilt)
+    page, noise = browser.new_page(viewport={"width": 375, "height": 700}), []
+    page.on("console", lambda message: noise.append(message.text))
+    page.on("pageerror", noise.append)
+    page.goto(report.path.absolute().as_uri())
+    page.locator("#summary").get_by_role("link", name="Heracles").first.press("Enter")
+    place = page.locator("#card-heracles")
+    expect(place).to_be_focused()
+    expect(page.locator("#summary")).to_be_hidden()
+    expect(place.locator(".fix")).to_contain_text(re.compile(r"Change .+ On fresh games it is then worth"))
+    expect(place.locator(".values")).to_contain_text("vigor15")
+    expect(place).to_contain_text("as a replacement leader")
+    assert all(len(word) == 1 for word in place.locator(".command span:visible").evaluate_all(RECTANGLES))
+    page.get_by_role("link", name="All the cards").click()
+    with page.expect_download() as download:
+        page.locator("#all_cards").get_by_role("link", name="Download this table").click()
+    first = next(csv.DictReader(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()))
+    assert (first["id"], first["verdict"], first["card_vigor"]) == ("heracles", "strong", "15")
+    expect(page.locator("#all_cards tbody .verdict").first).to_have_text("strong")
+    assert page.locator("#all_cards tbody .verdict").first.bounding_box()["x"] < 375 - 60 and noise == []

@@ -24,31 +24,50 @@ def test_a_report_has_its_findings_first_and_the_same_in_every_form():
     page, document = report.path.read_text(encoding="utf-8"), json.loads(Path("team/report.json").read_text())
     findings = document["findings"]
     assert (
-        findings[0]["sentence"] == "Spent Scout is too weak."
+        findings[0]["sentence"] == "The card Spent Scout is too weak."
         and {"path": "team/index.html"} | document == report.to_dict()
     )
     assert [one["level"] for one in findings] == sorted(
         (one["level"] for one in findings), key=["problem", "question", "note"].index
     )
     sheet = CalamineWorkbook.from_path("team/report.xlsx").get_sheet_by_name("findings").to_python()
-    texts = [{key: one[key] for key in ("level", "sentence", "evidence", "command")} for one in findings]
+    texts = [
+        {key: one.get(key, "") for key in ("level", "sentence", "evidence", "command", "advice")} for one in findings
+    ]
     assert [dict(zip(sheet[0], row, strict=True)) for row in sheet[1:]] == texts == rows_of("team/csv/findings.csv")
     markdown = Path("team/findings.md").read_text(encoding="utf-8")
-    assert page.index(findings[0]["evidence"]) < page.index("<h2")
+    assert words_of(page).index(findings[0]["evidence"]) < words_of(page).index("All the cards")
     assert findings[0]["evidence"].replace("`", "\\`") in markdown
     assert all(
         fact in text for fact in (report.result.content_hash, sim.__version__, "seed 4") for text in (page, markdown)
     )
-    assert re.search('"again">(.*?)<', page)[1] == "brawlsim report qi -n 3000 --seed 4 --set rounds=4"
+    assert f"“{Path.cwd().name}” (.. from this page):brawlsim report qi -n 3000 --seed 4 --set rounds=4" in words_of(
+        page
+    )
     again = json.loads(python("-m", "sim", *shlex.split(findings[0]["command"])[1:], "--json").stdout)
     assert again["tables"]["power"] == document["power"]["tables"]["power"]
 
 
 def test_cards_show_their_text_and_what_is_locked():
     page = sim.report("brawl", 20).path.read_text(encoding="utf-8")
-    billy = page[page.rindex("Billy Bones", 0, page.index('id="replay"')) :].partition("</tr>")[0]
-    assert '"value locked">vigor: 8<' in billy and '"value">punch weak: 4<' in billy
-    assert 'class="locked"><i>if beer &gt;= 1: punch = 1 to 3' in billy
+    billy = page[page.index('id="card-billy-bones"') :].partition("</article>")[0]
+    assert '<dt>vigor</dt><dd class="locked">8<' in billy and "<dt>punch weak</dt><dd>4<" in billy
+    assert 'class="locked">if beer &gt;= 1: punch = 1 to 3' in billy
+    assert 'id="players"' not in page and 'id="strategies"' not in page  # Four equal players say nothing.
+    assert "the victim's gang the prize" in words_of(page) and "1 rows" not in page
+
+
+def words_of(page):
+    return html.unescape(re.sub("<[^>]*>", "", page))
+
+
+def test_the_workbook_has_the_figures_of_the_json():
+    report = sim.report("pillar", 500)
+    book, document = CalamineWorkbook.from_path(report.path.with_name("report.xlsx")), report.to_dict()
+    for sheet, rows in (("power", document["power"]["tables"]["power"]), ("endings", document["tables"]["endings"])):
+        header, *cells = book.get_sheet_by_name(sheet).to_python()
+        expected = [pytest.approx({key: "" if one is None else one for key, one in row.items()}) for row in rows]
+        assert [dict(zip(header, row, strict=True)) for row in cells] == expected
 
 
 def rows_of(path):
@@ -57,7 +76,7 @@ def rows_of(path):
 
 def test_it_replaces_an_earlier_report_but_no_other_file():
     for game in ("fudge", "pillar"):
-        assert f"report {game}" in sim.report(game, 10, out="team").path.read_text(encoding="utf-8")
+        assert f"report {game}" in words_of(sim.report(game, 10, out="team").path.read_text(encoding="utf-8"))
     assert not Path("team/csv/wounds.csv").exists()
     Path("mine").mkdir()
     Path("mine/findings.md").write_text("my own notes")

@@ -139,7 +139,7 @@ class Comparison:
         flags = self.rated()[1]
         kept = flagging.general(flags[~flags.id.str.casefold().map(self.cards).eq(REMOVED)]).drop_duplicates("id")
         return [
-            f"After the edit, {flagging.verdict_of(flag)}: {flagging.figure_of(flag)}."
+            f"After the edit, t{flagging.verdict_of(flag)[1:]}: {flagging.figure_of(flag)}."
             for flag in kept.to_dict("records")
         ]
 

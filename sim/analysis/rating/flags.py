@@ -24,7 +24,7 @@ SECTION = Section(
         Column("verdict", "Verdict"),
         Column("effect", "Effect", "points"),
         Column("low", "Corrected interval", "margins"),
-        Column("when", "When"),
+        Column("when", "When", about="The role, the opponent and the strategy with which it was measured."),
     ),
     brief=20,
     top=True,
@@ -49,7 +49,12 @@ def size_of(flag: Any) -> float:
 
 
 def verdict_of(flag: Any) -> str:
-    return f"{flag['name']} is {'dead' if flag['verdict'] == 'dead' else 'too ' + flag['verdict']}"
+    """A name may be a plural, so it is never the subject."""
+    return f"The card {flag['name']} is {in_a_word(flag['verdict'])}"
+
+
+def in_a_word(verdict: str) -> str:
+    return f"too {verdict}" if verdict in ("strong", "weak") else verdict
 
 
 def figure_of(flag: Any) -> str:

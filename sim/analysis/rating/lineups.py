@@ -20,6 +20,8 @@ from sim.running.sampler import Sampler, blocks
 from sim.running.watch import unfinished_code
 
 _AT_ONCE = 10_000
+# The games of lineups, kept while only fighters are edited: one that an edit does not touch need not play again.
+Known = dict[Any, list[tuple[Totals, Any]]]
 
 
 def half_points(winners: Any, p: int) -> Any:
@@ -45,11 +47,17 @@ def _fitted(members: Any, scores: Any) -> tuple[Any, Any]:
 
 class Lineups:
     def __init__(
-        self, match: Match, sampler: Sampler, sizes: Collection[int] = (1,), only: Collection[str] = ()
+        self,
+        match: Match,
+        sampler: Sampler,
+        sizes: Collection[int] = (1,),
+        only: Collection[str] = (),
+        known: Known | None = None,
     ) -> None:
         """`sizes` says whether it tries cards, pairs or both. With `only`, it tries the cards of those cards' kinds."""
         assert isinstance(match, FieldsTeams)
         self._match, self._sampler, self._names = match, sampler, names_of(match)
+        self._known = known
         wanted = [trial for trial in match.trials() if trial.plays and len(trial.cards) in sizes]
         kinds = {trial.kind for trial in wanted if not only or trial.cards[0].id in only}
         self._trials = [trial for trial in wanted if trial.kind in kinds]
@@ -72,11 +80,12 @@ class Lineups:
         return 1 - sum(self._totals[one].endings[code] for one in lineups) / max(self._each * len(lineups), 1)
 
     def _winners(self, lineup: Any, games: range) -> Any:
-        parts = []
-        for totals, winners in self._sampler.watched(self._match.fielding(lineup), games, _digest):
+        known, key = {} if self._known is None else self._known, (lineup, self._sampler.seed, games)
+        if key not in known:
+            known[key] = list(self._sampler.watched(self._match.fielding(lineup), games, _digest))
+        for totals, _ in known[key]:
             self._totals[lineup].add(totals)
-            parts.append(winners)
-        return np.concatenate(parts)
+        return np.concatenate([winners for _, winners in known[key]])
 
     def extend(self, games: range) -> None:
         """They are shared among the lineups."""

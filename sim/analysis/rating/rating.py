@@ -7,7 +7,7 @@ import pandas as pd
 
 from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.denials import Denials, choices_at
-from sim.analysis.rating.lineups import Lineups
+from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.ordered import Blanks, Ordered, can_order
 from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined
 from sim.analysis.seating import naming, seating, strategies_at, with_network
@@ -58,12 +58,14 @@ class Rating:
         only: Collection[str] = (),
         pairs: bool = False,
         aside: bool = False,
+        known: Known | None = None,
     ) -> None:
         self.match = match = bots[0]
         if not match.game.has_power:
             raise no_deal(match)
         self._sampler, self._only, self.under = sampler, only, strategies_at(match)
         self._denials: Denials | None = None
+        self._known = known
         self._denied, self._denied_under = dict[str, Choice](), self.under
         self._deny(len(bots), aside)
         rated = only or [row.card.id for row in match.content.rows if row.card.copies and not row.spec.id_from]
@@ -107,7 +109,7 @@ class Rating:
             return Deals(match, sampler, pairs)
         if opponent:
             match = seating(match, [match.players[0], naming(match.players[1], opponent)])
-        return Lineups(match, sampler, (1, 2) if pairs else (1,), self._only)
+        return Lineups(match, sampler, (1, 2) if pairs else (1,), self._only, self._known)
 
     @property
     def _all_parts(self) -> list[_Part]:

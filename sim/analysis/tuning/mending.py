@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sim.analysis.found import listed
 from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import power_rows
 from sim.analysis.rating.ways import bands_of
 from sim.analysis.seating import TRAININGS
@@ -54,6 +56,14 @@ class Fix(NamedTuple):
             for key, value in self.cells.items()
         )
 
+    def in_words(self) -> str:
+        return listed(
+            f"its text to “{value}”"
+            if isinstance(value, str)
+            else f"{key.replace('_', ' ')} from {getattr(self.row.card, key)} to {value}"
+            for key, value in self.cells.items()
+        )
+
 
 def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
     return {f"{row.card.id}.{field}": value for field, value in cells.items()}
@@ -70,10 +80,12 @@ def fixes_for(
     card, sampler = row.card.id, rounds.next_sampler()
     trial, confirming = (max(games // share, min(games, _FEWEST_GAMES)) for share in (_TRIAL_SHARE, _CONFIRMING_SHARE))
 
+    known: Known = {}
+
     def measure(cells: dict[str, int | str]) -> pd.DataFrame | None:
         try:
             edited = varied(deck, _changes(row, cells))
-            return flagging.general(rounds.ways(edited, trial, sampler, [card], int(is_bought)))
+            return flagging.general(rounds.ways(edited, trial, sampler, [card], int(is_bought), known))
         except BadInput:
             if not cells:
                 raise

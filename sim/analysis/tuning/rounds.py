@@ -7,6 +7,7 @@ import pandas as pd
 
 from sim.analysis.power import ALPHA
 from sim.analysis.rating.flags import general
+from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.ways import COLUMNS
@@ -31,7 +32,13 @@ class Rounds:
         return self._sampler.fresh(self.count - 1)
 
     def ways(
-        self, deck: Match, games: int, sampler: Sampler, only: Collection[str] = (), trainings: int = 0
+        self,
+        deck: Match,
+        games: int,
+        sampler: Sampler,
+        only: Collection[str] = (),
+        trainings: int = 0,
+        known: Known | None = None,
     ) -> pd.DataFrame:
         """With `trainings`, under so many that have adapted to these cards."""
 
@@ -40,7 +47,7 @@ class Rounds:
                 bots = [retrained(table, self._parent, seed) for seed in range(trainings_for(games, trainings))]
             else:
                 bots = [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
-            (rating := Rating(bots, sampler, only)).extend(range(games))
+            (rating := Rating(bots, sampler, only, known=known)).extend(range(games))
             return rating.games, rating.together(ALPHA).to_dict("list")
 
         played, ways = self._journal.kept([sampler.seed, games, deck.content.changes, only, trainings], play)

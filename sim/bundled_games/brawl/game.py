@@ -10,7 +10,11 @@ from sim.contract.totals import Totals
 
 
 def _cards(name: str, kind: str, used: str) -> Section:
-    knocked_out = [Column("knocked_out_per_entry", "Out", "rate")] if kind != "influence" else []
+    knocked_out = (
+        [Column("knocked_out_per_entry", "Out", "rate", about="How often it is knocked out, once it is in play.")]
+        if kind != "influence"
+        else []
+    )
     return Section(
         name,
         name.capitalize(),
@@ -19,13 +23,20 @@ def _cards(name: str, kind: str, used: str) -> Section:
         "cards",
         (
             Column("name", "Card"),
-            Column("name_ru", "In Russian", wide=True),
+            Column("name_ru", "In Russian", wide=True, about="Its Russian name."),
             Column("dealt", "Dealt", "count"),
             *WIN_RATE,
-            Column("used_per_entry", "Used", "number"),
+            Column(
+                "used_per_entry", "Used", "number", about="Its attacks, uses or plays, each time that it enters play."
+            ),
             *knocked_out,
-            Column("damage_per_entry", "Damage", "number"),
-            Column("mana_per_entry", "Mana", "number"),
+            Column(
+                "damage_per_entry",
+                "Damage",
+                "number",
+                about="The health that it takes from others, each time that it enters play.",
+            ),
+            Column("mana_per_entry", "Mana", "number", about="The mana that it brings, each time that it enters play."),
         ),
         Intervals("name"),
         only=("kind", kind),
@@ -34,7 +45,11 @@ def _cards(name: str, kind: str, used: str) -> Section:
     )
 
 
-_PLACES = (Column("position", "Place"), Column("wins", "Wins", "count"), *WIN_RATE)
+_PLACES = (
+    Column("position", "Place", about="The gang's place in the first round's order of turns."),
+    Column("wins", "Wins", "count"),
+    *WIN_RATE,
+)
 _SECTIONS = (
     Section(
         DRAWN_ORDER,
@@ -59,12 +74,12 @@ _SECTIONS = (
         "mana_curve",
         (
             Column("round", "Round", "count"),
-            Column("group", "Gangs"),
+            Column("group", "Gangs", about="All gangs, or those that went on to win or to lose."),
             Column("games", "Games running", "count"),
             Column("mean", "Mean", "number"),
-            Column("p10", "10th percentile", "count"),
+            Column("p10", "10th percentile", "count", about="One gang in ten has less."),
             Column("p50", "Median", "count"),
-            Column("p90", "90th percentile", "count"),
+            Column("p90", "90th percentile", "count", about="One gang in ten has more."),
         ),
         Bands("round", ("winners", "losers"), "Mana"),
         brief=0,
@@ -78,7 +93,11 @@ _SECTIONS = (
         "Abilities",
         "How often each ability fired. One that never did is untested by this run.",
         "abilities",
-        (Column("name", "Card"), Column("ability", "Ability"), Column("fired", "Fired", "count")),
+        (
+            Column("name", "Card"),
+            Column("ability", "Ability", about="Its text."),
+            Column("fired", "Fired", "count", about="How often it took effect in all the games."),
+        ),
         brief=0,
         folded=True,
     ),

@@ -9,7 +9,7 @@ from sim.bundled_games.brawl.kernel.targets import kind_of, target_of
 from sim.bundled_games.brawl.lingering import borne_by_gang, in_brackets
 from sim.bundled_games.brawl.schema import KIND_NAMES
 from sim.contract.narration import counted
-from sim.contract.presenting import Presenter
+from sim.contract.presenting import Board, Piece, Presenter, Seat
 
 _TURN_MOVES = {TAKE_LUCK: "take the Luck, and draw", TAKE_BEER: "drink the Beer", PASS: "leave the Beer, and pass"}
 
@@ -37,6 +37,25 @@ class BrawlPresenter(Presenter):
             "your_cards": [self._card(s, card) for card in (*_members(s, seat), *hand)],
             "discards": [self._cards[card].name for card in s.discards[: s.discard_count]],
         }
+
+    def board(self, s: Any, seat: int) -> Board:
+        facts = {"Round": s.round_number, "Cards in the deck": s.cards_left, "Discards": s.discard_count}
+        dice = {
+            "Rolled": [name for kind, name in enumerate(KIND_NAMES) for _ in range(s.rolled[kind])],
+            "Bank": ["beer"] * s.beer + ["luck"] * s.luck,
+            "Attack die": [str(s.d20)] if s.attacking and s.d20 else [],
+        }
+        seats = [self._seat(s, p, seat) for p in s.ring[: s.players].tolist()]
+        facts["Players from left to right"] = ", ".join(str(one.player + 1) for one in seats)
+        return Board(facts, dice, self._attack(s) if s.attacking else "", seats)
+
+    def _seat(self, s: Any, p: int, viewer: int) -> Seat:
+        pieces = [
+            Piece(**self._card(s, card), health=(int(s.health[card]), int(s.vigor[card])), note=in_brackets(s, card))
+            for card in _members(s, p)
+        ]
+        hand = [Piece(**self._card(s, card)) if p == viewer else None for card in s.hand[p, : s.hand_count[p]].tolist()]
+        return Seat(p, ("Mana", int(s.mana[p]), s.mana_to_win), self._gang(s, p)["notes"], pieces, hand)
 
     def _attack(self, s: Any) -> str:
         attack = f"{self._cards[s.attacker].name} attacks {self._cards[s.target].name} with {KIND_NAMES[s.kind]}"

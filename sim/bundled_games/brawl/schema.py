@@ -64,7 +64,7 @@ class Settings:
     )
     knockout_takes = choice(
         "prize",
-        "B18: the victim's gang loses the prize, or prize_and_damage of the last blow",
+        "B18: a knock-out costs the victim's gang the prize, or also the last blow's damage (prize_and_damage)",
         ("prize", "prize_and_damage"),
     )
     claim_needs_mana = setting(False, "B24: if true, a claimant must still have the mana when due")

@@ -17,12 +17,15 @@ _SECTIONS = (
         (
             Column("name", "Side"),
             Column("player", "Player"),
-            Column("level", "Level", "count"),
-            Column("standing", "Standing", "count"),
-            Column("drop_rate", "Drops out", "rate"),
+            Column("level", "Level", "count", about="What the side adds to its rolls."),
+            Column("standing", "Standing", "count", about="How well placed the side is at the start."),
+            Column("drop_rate", "Drops out", "rate", about="The share of conflicts in which it drops out."),
             Column("low", "95% interval", "interval"),
-            Column("mean_wound", "Wound", "number"),
-            *(Column(key, key.capitalize(), "number") for key in ("ordinary", "attack", "defend", "rescue")),
+            Column("mean_wound", "Wound", "number", about="The wound that it ends with, on average."),
+            *(
+                Column(key, key.capitalize(), "number", about="How often it takes this action.")
+                for key in ("ordinary", "attack", "defend", "rescue")
+            ),
         ),
     ),
     Section(
@@ -32,7 +35,7 @@ _SECTIONS = (
         "worth",
         (
             Column("player", "Player"),
-            Column("change", "Change"),
+            Column("change", "Change", about="What is changed."),
             Column("before", "Without", "rate"),
             Column("after", "With", "rate"),
             *GAIN,
@@ -44,7 +47,11 @@ _SECTIONS = (
         "Win chance by level and standing",
         "Player 1's chance with all his sides moved up or down together. The steps shown are his first side's.",
         "odds",
-        (Column("level", "Level", "count"), Column("standing", "Standing", "count"), *WIN_RATE),
+        (
+            Column("level", "Level", "count", about="What the side adds to its rolls."),
+            Column("standing", "Standing", "count", about="How well placed the side is at the start."),
+            *WIN_RATE,
+        ),
         Matrix("level", "standing", "Level", "Standing", {"win_rate": "Player 1 wins"}),
         brief=0,
         folded=True,
@@ -58,7 +65,7 @@ _SECTIONS = (
             Column("round", "Round", "count"),
             Column("group", "Side"),
             Column("games", "Games running", "count"),
-            Column("observed", "With this side", "count"),
+            Column("observed", "With this side", "count", about="The conflicts in which this side still fought."),
             Column("mean", "Mean", "number"),
         ),
         Bands("round", (), "Standing", spread=False),
@@ -70,7 +77,7 @@ _SECTIONS = (
         "Wounds",
         "The wound with which each side ends, blows included. 12 stands for 12 or more.",
         "wounds",
-        (Column("side", "Side"), Column("wound", "Wound", "count"), *SHARE),
+        (Column("side", "Side"), Column("wound", "Wound", "count", about="The wound that it ends with."), *SHARE),
         Matrix("side", "wound", "Side", "Wound", {"rate": "Share of conflicts"}),
         brief=0,
         folded=True,
@@ -91,6 +98,12 @@ def _solve(match: Conflict) -> Solution:
     return solve(match)
 
 
+def _solve_best(match: Conflict) -> Solution:
+    from sim.bundled_games.fudge.solution import solve_best
+
+    return solve_best(match)
+
+
 def _studies(match: Conflict, sampler: Sampling, games: int) -> Tables:
     from sim.bundled_games.fudge.studies import sampled
 
@@ -109,6 +122,7 @@ GAME = Game(
     sections=_SECTIONS,
     tables=_tables,
     solve=_solve,
+    solve_best=_solve_best,
     studies=_studies,
     design=Design(
         curve="standing",

@@ -36,7 +36,7 @@ from sim.contract.teams import TeamMatch, pack_strategies
 from sim.kit.models import pack_settings
 from sim.players.learning.bot import Inputs
 from sim.players.strong_bots import SeatsStrongBots
-from sim.solving import cycles
+from sim.solving.cycles import CyclicGraph
 from sim.solving.graph import Explorer
 from sim.solving.steps import NOBODY
 
@@ -130,9 +130,15 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
         return states
 
     def chances(self, states: Any, most_positions: int = MOST_POSITIONS) -> dict[tuple[int, int, int], float]:
-        """Exact, for a record of two sides. A position leaves out what can change no roll and no choice."""
+        """Exact, for a record of two sides."""
+        graph = CyclicGraph(self.explorer(states), most_positions)
+        return graph.chances(self.content.settings.max_rounds, UNFINISHED)
+
+    def explorer(self, states: Any) -> Explorer:
+        """A position leaves out what can change no roll and no choice."""
         s, settings = Packing(states), self.content.settings
-        lines = [line for side in self.sides for lines in side.strategy.values() for line in lines]
+        scripts = (side.strategy for p, side in enumerate(self.sides) if not s.solved[p])
+        lines = [line for script in scripts for lines in script.values() for line in lines]
         steps = [step for line in lines if line.condition for step in line.condition.reads]
         read = {step.feature for step in steps}
         rounds = [
@@ -145,8 +151,7 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
         each = ["order", "standing", "cap", "cover", "improved", "wound", *(k for k in seen if seen[k] in read)]
         shared = ["begun", "fighting", "waiting", "acted", "clock"]
         position = [*((name, 0) for name in shared), *product(each, range(2))]
-        explorer = Explorer(self.machine, states, position, UNFINISHED)
-        return cycles.chances(explorer, settings.max_rounds, UNFINISHED, most_positions)
+        return Explorer(self.machine, states, position, UNFINISHED)
 
     def inputs(self) -> Inputs:
         return INPUTS

@@ -79,14 +79,15 @@ def declare(s: State, i: int) -> int:
     first = s.line_action[p, ACTION_LINES, 0]
     asks = (s.line_condition[p, ACTION_LINES, 0] != NO_PROGRAM) | (s.line_chance[p, ACTION_LINES, 0, 1] != 0)
     # This saves the plainest bots a call.
-    action = first if legal >> first & 1 and not asks else _scripted(s, p, ACTION_LINES, legal, 0, Action.ORDINARY)
+    asks |= s.solved[p] != 0
+    action = first if legal >> first & 1 and not asks else _scripted(s, p, ACTION_LINES, legal, legal, Action.ORDINARY)
     return decide(s, p, ACTION_LINES, legal, action)
 
 
 @rule
 def spends_on_itself(s: State, i: int) -> bool:
     p = s.team[i]
-    return decide(s, p, SPEND_LINES, 0b11, _scripted(s, p, SPEND_LINES, 0b11, 0, Spend.ENEMY)) == Spend.SELF
+    return decide(s, p, SPEND_LINES, 0b11, _scripted(s, p, SPEND_LINES, 0b11, 0b11, Spend.ENEMY)) == Spend.SELF
 
 
 @rule

@@ -7,7 +7,7 @@ from sim.bundled_games.fudge.state import ACTION_LINES, ALLY_LINES, SPEND_LINES,
 from sim.contract.presenting import Presenter
 
 # Each question's name, and its moves by their numbers.
-_QUESTIONS = {
+QUESTIONS = {
     ACTION_LINES: ("action", ("ordinary action", "pure attack", "pure defence", "rescue an ally")),
     SPEND_LINES: ("spend", ("lower an enemy's standing", "raise your own standing")),
     TARGET_LINES: ("target", ()),
@@ -36,9 +36,9 @@ class ConflictPresenter(Presenter):
         }
 
     def question(self, question: int) -> str:
-        return _QUESTIONS[question][0]
+        return QUESTIONS[question][0]
 
     def label(self, s: Any, seat: int, question: int, move: int) -> str:
         if question in (TARGET_LINES, ALLY_LINES):
             return f"{self._names[move]} (standing {s.standing[move]:+})"
-        return _QUESTIONS[question][1][move]
+        return QUESTIONS[question][1][move]

@@ -14,7 +14,11 @@ _SECTIONS = (
         "Scores",
         "The rounds for and against each of player 1's fighters at the end of a bout.",
         "scores",
-        (Column("score", "For", "count"), Column("against", "Against", "count"), *SHARE),
+        (
+            Column("score", "For", "count", about="The rounds that he won."),
+            Column("against", "Against", "count", about="The rounds that he lost."),
+            *SHARE,
+        ),
         Matrix("score", "against", "Rounds for", "Rounds against", {"rate": "Player 1"}),
         only=("player", "player 1"),
     ),
@@ -23,7 +27,12 @@ _SECTIONS = (
         "Damage",
         "What a fighter takes away from a bout. Unseen damage leaves no wound.",
         "damage",
-        (Column("player", "Player"), Column("level", "Damage"), Column("harm", "Harm"), *SHARE),
+        (
+            Column("player", "Player"),
+            Column("level", "Damage", about="How badly he is hurt."),
+            Column("harm", "Harm", about="Whether it is bodily or unseen."),
+            *SHARE,
+        ),
     ),
     Section(
         "worth",
@@ -33,11 +42,11 @@ _SECTIONS = (
         "worth",
         (
             Column("player", "Player"),
-            Column("change", "Advantage"),
+            Column("change", "Advantage", about="What the player is given."),
             Column("before", "Without", "rate"),
             Column("after", "With", "rate"),
             Column("gain", "Gain", "points"),
-            Column("net_gain", "Net gain", "points"),
+            Column("net_gain", "Net gain", "points", about="The gain, and what the other player's chance falls by."),
         ),
     ),
     Section(
@@ -47,11 +56,11 @@ _SECTIONS = (
         "follows each plan. They match him where he loses as often as he wins.",
         "juniors",
         (
-            Column("senior", "The senior"),
-            Column("juniors", "Juniors", "count"),
-            Column("win_rate", "He wins", "rate"),
+            Column("senior", "The senior", about="The plan that he follows."),
+            Column("juniors", "Juniors", "count", about="How many attack him."),
+            Column("win_rate", "He wins", "rate", about="The senior's chance to win."),
             Column("low", "95% interval", "interval"),
-            Column("loss_rate", "He loses", "rate"),
+            Column("loss_rate", "He loses", "rate", about="His chance to lose."),
         ),
         Matrix("senior", "juniors", "The senior", "Juniors", {"win_rate": "He wins", "loss_rate": "He loses"}),
         brief=0,
@@ -64,10 +73,10 @@ _SECTIONS = (
         "beside the run, in which optimal play is replaced by always attacking.",
         "qi_curve",
         (
-            Column("hour", "Hour", "count"),
+            Column("hour", "Hour", "count", about="The hour of the day."),
             Column("group", "Side"),
-            Column("mean", "Mean qi", "rate"),
-            Column("empty", "Empty", "rate"),
+            Column("mean", "Mean qi", "rate", about="A fighter's share of full qi, on average."),
+            Column("empty", "Empty", "rate", about="The share of fighters who have none."),
         ),
         Bands("hour", ("player 1", "player 2"), "Share of full qi", spread=False),
         brief=0,
@@ -78,7 +87,10 @@ _SECTIONS = (
         "Encounters in a day",
         "What comes of it when the two sides cross paths, in the same days.",
         "meetings",
-        (Column("outcome", "Outcome"), Column("per_day", "Mean a day", "number")),
+        (
+            Column("outcome", "Outcome", about="What comes of a meeting."),
+            Column("per_day", "Mean a day", "number", about="How often that happens in a day."),
+        ),
     ),
 )
 

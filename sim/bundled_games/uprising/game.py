@@ -8,8 +8,15 @@ from sim.contract.game import Game
 from sim.contract.sections import GAIN, WIN_RATE, Bands, Column, Effects, Matrix, Section
 from sim.contract.totals import Totals
 
-_USE = (Column("per_game", "Uses a game", "number"), Column("land_rate", "Lands", "rate"))
-_CURVE = (Column("round", "Round", "count"), Column("group", "Side"), Column("games", "Fights running", "count"))
+_USE = (
+    Column("per_game", "Uses a game", "number", about="How often it is used in a game."),
+    Column("land_rate", "Lands", "rate", about="The share of its targets on whom it takes effect."),
+)
+_CURVE = (
+    Column("round", "Round", "count"),
+    Column("group", "Side"),
+    Column("games", "Fights running", "count", about="The fights that reached this round."),
+)
 _SIDES = ("player 1", "player 2")
 
 
@@ -18,7 +25,7 @@ def _worth(name: str, title: str, kinds: str) -> Section:
         name,
         title,
         "What a player's win rate gains from having it, as spells and potions together, against the same fights "
-        "without it. Below 0, his bot would do better to leave it alone.",
+        "without it. Below 0, his bot would do better to leave it alone. What he never used is left out.",
         "worth",
         (Column("player", "Player"), Column("name", "Name"), *GAIN),
         Effects(("player", "name"), "gain", "Points of win rate, with the 95% interval"),
@@ -34,14 +41,23 @@ _SECTIONS = (
         "Fights",
         "Player 1's chance in each fight, among the games that reached it.",
         "fights",
-        (Column("fight", "Fight", "count"), Column("name", "Against"), Column("games", "Reached", "count"), *WIN_RATE),
+        (
+            Column("fight", "Fight", "count", about="Its place in the chapter."),
+            Column("name", "Against"),
+            Column("games", "Reached", "count", about="The games that came to this fight."),
+            *WIN_RATE,
+        ),
     ),
     Section(
         "builds",
         "Win rate by build and encounter",
         "Player 1's party with each build in its last place, against each encounter: up to twelve of each.",
         "builds",
-        (Column("build_name", "Build"), Column("encounter_name", "Encounter"), *WIN_RATE),
+        (
+            Column("build_name", "Build", about="The build in the party's last place."),
+            Column("encounter_name", "Encounter", about="Whom the party meets."),
+            *WIN_RATE,
+        ),
         Matrix("build_name", "encounter_name", "Build", "Encounter", {"win_rate": "Player 1 wins"}),
         brief=0,
         folded=True,
@@ -51,7 +67,7 @@ _SECTIONS = (
         "The worth of one more point",
         "What player 1's win rate gains if one fighter has it. A point of magic adds a die, but no spell.",
         "stat_worth",
-        (Column("name", "Fighter"), Column("stat", "Stat"), *GAIN),
+        (Column("name", "Fighter", about="Who gets the point."), Column("stat", "Stat"), *GAIN),
         Effects(("name", "stat"), "gain", "Points of win rate, with the 95% interval"),
         brief=12,
         best_first="gain",
@@ -64,9 +80,11 @@ _SECTIONS = (
         "How often each is used, the share of targets on whom it lands, and the health that it moves at once.",
         "moves",
         (
-            *(Column(key, key.capitalize()) for key in ("player", "name", "form")),
+            Column("player", "Player"),
+            Column("name", "Name"),
+            Column("form", "Form", about="Whether it is an action, a spell, a potion or a skill."),
             *_USE,
-            Column("health_per_use", "Health", "number"),
+            Column("health_per_use", "Health", "number", about="The health that one use takes or restores."),
         ),
         brief=0,
     ),
@@ -75,14 +93,22 @@ _SECTIONS = (
         "Statuses",
         "From spells and potions together.",
         "statuses",
-        (Column("player", "Cast by"), Column("status", "Status"), *_USE),
+        (
+            Column("player", "Cast by", about="The player who casts it."),
+            Column("status", "Status", about="The status that is cast."),
+            *_USE,
+        ),
     ),
     Section(
         "events",
         "In a game",
         "Means for each side. One who was won over counts for his new side.",
         "events",
-        (Column("event", "Event"), Column("first", "Player 1", "number"), Column("second", "Player 2", "number")),
+        (
+            Column("event", "Event", about="What is counted."),
+            Column("first", "Player 1", "number", about="How often it happens on player 1's side."),
+            Column("second", "Player 2", "number", about="How often it happens on player 2's side."),
+        ),
     ),
     Section(
         SPREADING,
@@ -91,8 +117,8 @@ _SECTIONS = (
         SPREADING,
         (
             Column("player", "Player"),
-            Column("before", "One target", "rate"),
-            Column("after", "As it is", "rate"),
+            Column("before", "One target", "rate", about="His win rate if he may take only one target."),
+            Column("after", "As it is", "rate", about="His win rate under the rules as they are."),
             *GAIN,
         ),
     ),
@@ -102,7 +128,7 @@ _SECTIONS = (
         "The share of a side's full health that is still in the fight after each round, among the fights that reached "
         "it. A chapter's fights are pooled.",
         "health_curve",
-        (*_CURVE, Column("mean", "Health", "rate")),
+        (*_CURVE, Column("mean", "Health", "rate", about="The share of the side's full health that is left.")),
         Bands("round", _SIDES, "Share of full health", spread=False),
         brief=0,
         folded=True,
@@ -112,7 +138,11 @@ _SECTIONS = (
         "Limit curve",
         "A fighter's two counts towards a limit break, in the same fights.",
         "limit_curve",
-        (*_CURVE, Column("mean", "Limit points", "number"), Column("wounds", "Wounds", "number")),
+        (
+            *_CURVE,
+            Column("mean", "Limit points", "number", about="A fighter's limit points, on average."),
+            Column("wounds", "Wounds", "number", about="A fighter's count of wounds, on average."),
+        ),
         Bands("round", _SIDES, "Limit points", spread=False),
         brief=0,
         folded=True,

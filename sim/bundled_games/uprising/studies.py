@@ -33,11 +33,12 @@ def make_tables(match: Uprising, sampler: Sampling, games: int) -> dict[str, pd.
     def play(party: Sequence[Fighter], waves: Sequence[Wave]) -> Any:
         return winners(tuple(party), tuple(waves))
 
+    used = sum(part.tallies["used"] for part in sampler.totals(match.job(sampler.seed), studied))
     columns = ["build", "encounter", "build_name", "encounter_name", "games", "win_rate", "low", "high"]
     return {
         "builds": pd.DataFrame(_builds(match, play), columns=columns),
         "stat_worth": pd.DataFrame(_stat_worth(match, play), columns=["id", "name", "stat", *_GAINS]),
-        "worth": pd.DataFrame(_worth(match, play), columns=["player", "id", "kind", "name", *_GAINS]),
+        "worth": pd.DataFrame(_worth(match, play, used), columns=["player", "id", "kind", "name", *_GAINS]),
         SPREADING: pd.DataFrame(_spreading(match, sampler, studied), columns=["player", *_GAINS]),
     }
 
@@ -85,10 +86,11 @@ def _without(fighters: Sequence[Fighter], ids: set[str]) -> tuple[Fighter, ...]:
     return tuple(map(stripped, fighters))
 
 
-def _worth(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
+def _worth(match: Uprising, play: Winners, used: Any) -> Iterator[dict[str, Any]]:
+    """What a player never `used` in these games would seem to be worth nothing, so it is left out."""
     party, waves = match.sides[0].fighters, match.waves
     for p, fighters in enumerate((party, cast_of((), waves))):
-        numbers = sorted({move for fighter in fighters for move, _ in match.packer.known_by(fighter)})
+        numbers = sorted({m for fighter in fighters for m, _ in match.packer.known_by(fighter) if used[p, m]})
         moves = [
             move for m in numbers if (move := match.packer.moves[m]).form != "action" and move.effect != Effect.FLEE
         ]

@@ -1,0 +1,111 @@
+"""The power of edited cards before and after the edit, first roughly and then more sharply."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from sim.analysis.comparing.comparison import TOLERANCE, Comparison
+from sim.analysis.comparing.contrast import SLIGHT, Contrast
+from sim.analysis.found import Found
+from sim.analysis.power import ALPHA, power_table
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.rating import Rating
+from sim.analysis.rating.ways import joined, with_verdicts
+from sim.analysis.seating import as_rated, settled, strategies_at, trainings_for
+from sim.analysis.tuning.mending import excess_of
+from sim.contract.game import Match
+from sim.contract.sections import Column, Section
+from sim.running.sampler import Sampler
+
+_ROUGH_GAMES, _MIDDLE_SHARE, _MOST_MOVED = 2000, 6, 5
+_CARDS = Section(
+    "cards",
+    "Power before and after",
+    "",
+    "cards",
+    (
+        Column("name", "Card"),
+        Column("before", "Before", "points", about="What having the card did to the chance of winning, in points."),
+        Column("effect", "After", "points", about="What it does with the edit."),
+        Column("verdict", "Verdict"),
+        Column("low", "Corrected interval", "margins"),
+        Column("note", "Note", about="Any other way in which it is out of line, or that it is new or removed."),
+    ),
+)
+_MOVED = Section(
+    "moved",
+    "What else moved",
+    "",
+    "moved",
+    (
+        Column("label", "What"),
+        Column("before", "Before", "metric"),
+        Column("after", "After", "metric"),
+        Column("low", "95% interval of the change", "changes", about="The change of a rate is in points."),
+    ),
+)
+
+
+class Stage(NamedTuple):
+    """One that is not `skilled` has the table's own bots, which need no time to adapt."""
+
+    games: int
+    skilled: bool
+
+
+def stages_for(games: int) -> list[Stage]:
+    rough = min(games, _ROUGH_GAMES)
+    return list(
+        dict.fromkeys([Stage(rough, False), Stage(max(games // _MIDDLE_SHARE, rough), True), Stage(games, True)])
+    )
+
+
+def _ways(match: Match, cards: list[str], sampler: Sampler, stage: Stage) -> pd.DataFrame:
+    there = [row.card.id for row in match.content.rows if row.card.copies and row.card.id.casefold() in cards]
+    if not (there and match.game.has_power):
+        return joined([])
+    bots = settled(as_rated(match) if stage.skilled else match, trainings_for(stage.games))
+    (rating := Rating(bots, sampler, there, aside=not stage.skilled)).extend(range(stage.games))
+    return with_verdicts(ways, TOLERANCE) if len(ways := rating.together(ALPHA)) else ways
+
+
+def _cards(edit: Comparison, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    before, after = (
+        {row["id"].casefold(): row for row in (power_table(ways).to_dict("records") if len(ways) else ())}
+        for ways in (old, new)
+    )
+    flags = flagging.general(flagging.flags_in(new)).to_dict("records") if len(new) else []
+    rows = []
+    for card in (card for card in edit.cards if card in before or card in after):
+        row = {"id": card, "name": edit.names[card], "before": before.get(card, {}).get("effect")}
+        row |= {key: after.get(card, {}).get(key) for key in ("effect", "low", "high", "verdict")}
+        notes = [] if card in before and card in after else [f"It is {edit.cards[card]}."]
+        for flag in [flag for flag in flags if flag["id"].casefold() == card and flag["way"]][:1]:
+            also = "also " if flag["verdict"] == row["verdict"] != "dead" else ""
+            notes.append(f"It is {also}{flagging.in_a_word(flag['verdict'])}: {flagging.figure_of(flag)}.")
+        rows.append(row | {"note": " ".join(notes)})
+    table = pd.DataFrame(rows, columns=["id", "name", "before", "effect", "low", "high", "verdict", "note"])
+    return table if any(table.note) else table.drop(columns="note")
+
+
+def _nearer(old: pd.DataFrame, new: pd.DataFrame) -> float | None:
+    """How much nearer to fair it brings the cards that are on both sides, all together."""
+    if old.empty or new.empty:
+        return None
+    gains = excess_of(old, TOLERANCE).clip(lower=-TOLERANCE) - excess_of(new, TOLERANCE).clip(lower=-TOLERANCE)
+    return float(gains.sum()) if gains.notna().any() else None
+
+
+def before_and_after(edit: Comparison, sampler: Sampler, stage: Stage) -> Found:
+    """Each side is rated as `power` rates the cards that are named to it."""
+    old, new = (_ways(match, list(edit.cards), sampler, stage) for match in (edit.before, edit.after))
+    contrast = Contrast(edit.before, edit.after, sampler, (), trainings_for(stage.games), 0.05)
+    contrast.play(stage.games, None)
+    cards, changes = _cards(edit, old, new), contrast.changes()
+    is_own = changes.metric.isin([f"{card}.win_rate" for card in cards.id])
+    moved = changes[changes.moved & (changes["size"] >= SLIGHT) & ~is_own].head(_MOST_MOVED)
+    bots = strategies_at(edit.after)
+    finding = "" if len(moved) else f"Nothing {'else ' if len(cards) else ''}clearly moved at this table, under {bots}."
+    under = next((ways.under.iloc[0] for ways in (new, old) if len(ways)), bots)
+    facts = {"games": stage.games, "under": under, "nearer": _nearer(old, new)}
+    return Found(finding, [], {"cards": cards, "moved": moved}, (_CARDS, _MOVED), facts)

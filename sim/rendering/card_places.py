@@ -1,0 +1,183 @@
+"""All that a report knows of each card, gathered in one table of them all and in one place for each."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.example_games import ExampleGame
+from sim.analysis.findings import Finding
+from sim.analysis.naming import names_of
+from sim.analysis.power import beside_column
+from sim.analysis.rating.flags import general, in_a_word
+from sim.analysis.rating.ways import BLANK, MAIN, TAKEN
+from sim.analysis.results import Findings
+from sim.content.tables import Row
+from sim.contract.game import Match
+from sim.contract.sections import Column, Scatter, Section
+from sim.rendering.cells import rows_of
+from sim.rendering.report_data import Part, ReportData
+
+_LABELS = ("id", "name", "name_ru", "locked")
+_COSTS, _FEWEST_NAMED, _MOST_NAMED = ("cost", "price", "mana"), 4, 14
+_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The share of players who take it"}
+_VERDICTS = {
+    "": "Its power is not measured at this table.",
+    "fair": "It is clearly within the tolerance, so it needs no change.",
+    "unclear": "It is not shown to be out of line, but it would take more games to show that it is fair.",
+    "untested": "It has no verdict, since the bots never used it or its games did not finish.",
+    "staple": "The rules name it, so the game may be built on it, and it gets no verdict.",
+}
+_EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
+_WAY_COLUMNS = (
+    Column("what", "Measured", about="What is measured, in which role, and with which strategy in every seat."),
+    Column("verdict", "Verdict"),
+    *_EFFECT,
+)
+
+
+def card_rows(match: Match) -> list[Row]:
+    """Without the lines of deck lists."""
+    return [row for row in match.content.rows if not row.spec.id_from]
+
+
+def fields_of(row: Row) -> list[str]:
+    """The game's own columns, with the card's text last."""
+    fields = [name for name in row.spec.columns if name not in _LABELS]
+    return sorted(fields, key=lambda name: (name == row.spec.text_column, name == "copies"))
+
+
+def _stats(rows: list[Row]) -> pd.DataFrame:
+    """A column is of numbers only if it is so in every table that has it."""
+    cells = [
+        {
+            name: value if type(value := getattr(row.card, name)) is int else row.text(name)
+            for name in fields_of(row)
+            if row.text(name) and (name == row.spec.text_column or type(getattr(row.card, name)) is int)
+        }
+        for row in rows
+    ]
+    table = pd.DataFrame(cells, index=range(len(rows))).convert_dtypes()
+    return table[sorted(table, key=lambda name: not pd.api.types.is_integer_dtype(table[name]))].add_prefix("card_")
+
+
+def _ratings(data: ReportData) -> pd.DataFrame:
+    """A card's verdict is its worst flag, if it has one."""
+    if not (power := data.analyses.get("power")):
+        return pd.DataFrame(columns=["id"])
+    cards, flags = power.tables["power"], power.tables["flags"]
+    worst = general(flags[flags.strategy == power.rated_under]).drop_duplicates("id").set_index("id").verdict
+    cards = cards.assign(verdict=cards.id.map(worst).fillna(cards.verdict), flagged=cards.id.isin(worst.index))
+    return cards[["id", "verdict", "effect", "low", "high", "beside", "flagged"]].dropna(axis=1, how="all")
+
+
+def _chart(table: pd.DataFrame, data: ReportData, script: str | None) -> Scatter | None:
+    if not (power := data.analyses.get("power")):
+        return None
+    y_label, rated = f"Effect under {power.rated_under}, in points", table.dropna(subset="effect")
+    for name in _COSTS:
+        if (key := f"card_{name}") in rated and pd.api.types.is_integer_dtype(rated[key]) and rated[key].nunique() > 1:
+            return Scatter(key, name.capitalize(), y_label, False, power.tolerance)
+    return Scatter("beside", f"Effect under {script}", y_label, True, power.tolerance) if "beside" in table else None
+
+
+def all_cards(data: ReportData) -> Part | None:
+    match, power = data.run._match, data.analyses.get("power")
+    if not (rows := card_rows(match)):
+        return None
+    names, stats = names_of(match), _stats(rows)
+    table = pd.DataFrame([(r.card.id, names[r.card.id], r.spec.kind) for r in rows], columns=["id", "name", "kind"])
+    table = table.merge(_ratings(data), "left", "id").join(stats)
+    script = next(iter(power.tables["by_strategy"].strategy), None) if power else None
+    if power:
+        furthest = table.assign(size=table.effect.abs()).sort_values(["flagged", "size"], ascending=False)
+        table["flagged"] = table.flagged.eq(True)
+        table["named"] = table.id.isin(furthest.id[: min(max(table.flagged.sum(), _FEWEST_NAMED), _MOST_NAMED)])
+        table = table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+    columns = [
+        Column("name", "Card"),
+        Column("verdict", "Verdict"),
+        *_EFFECT,
+        *([beside_column(script)] if script else []),
+    ]
+    columns += [Column("kind", "Kind")] if table.kind.nunique() > 1 else []
+    for key in stats.columns:
+        label, is_number = key.removeprefix("card_").replace("_", " "), pd.api.types.is_integer_dtype(stats[key])
+        columns.append(Column(key, label.capitalize(), "count" if is_number else "text", about="As it is on the card."))
+    about = "Every card, with its values."
+    if power:
+        about = (
+            f"A card's effect is what having it does to the chance of winning, under {power.rated_under}. Within "
+            f"{100 * power.tolerance:g} points of zero, which is the shaded band, is fair."
+        )
+    if (chart := _chart(table, data, script)) and chart.is_effect:
+        about += f" A card above the dashed line does better under {power and power.rated_under} than under {script}."
+    section = Section(
+        "all_cards", "All the cards", about, "all_cards", tuple(c for c in columns if c.key in table), chart
+    )
+    result = replace(data.run, tables={"all_cards": table}, _sections=(section,))
+    return Part("all_cards", "power" if power else "", result, section)
+
+
+@dataclass(frozen=True)
+class CardPlace:
+    """Each of `tables` has only this card's rows."""
+
+    row: Row
+    name: str
+    verdict: str
+    finding: Finding | None
+    tables: list[tuple[Section, pd.DataFrame]]
+    example: ExampleGame | None
+
+    @property
+    def about_verdict(self) -> str:
+        return _VERDICTS.get(self.verdict, "")
+
+    @property
+    def values(self) -> list[tuple[str, str, bool]]:
+        """Those that are filled in, as the designer wrote them, and whether each is locked."""
+        fields = (name for name in fields_of(self.row) if self.row.text(name))
+        return [(name, self.row.text(name), name in self.row.card.locked) for name in fields]
+
+
+def _ways(power: Findings) -> tuple[Section, pd.DataFrame]:
+    ways = power.tables["ways"]
+    what = [
+        f"{_WAYS[way]}, under {strategy}" if way in (BLANK, TAKEN) else f"{_WAYS[MAIN]} {when}"
+        for way, when, strategy in zip(ways.way, ways.when, ways.strategy, strict=True)
+    ]
+    return Section("ways", "Power by skill and role", "", "ways", _WAY_COLUMNS), ways.assign(what=what)
+
+
+def _by_card(data: ReportData) -> list[tuple[Section, pd.DataFrame]]:
+    """The tables whose rows are each of one card, which `id` names."""
+    tables = [_ways(data.analyses["power"])] if "power" in data.analyses else []
+    for _, source, result, section in data.parts():
+        rows = rows_of(result, section)
+        if section.table == "combos":
+            others = (("first", "second_name"), ("second", "first_name"))
+            both = pd.concat([rows.assign(id=rows[own], second_name=rows[other]) for own, other in others])
+            tables.append((replace(section, columns=section.columns[1:]), both.drop_duplicates(["id", "second_name"])))
+        elif "id" in rows and source != "power":
+            columns = tuple(column for column in section.columns if column.key not in ("name", "name_ru", "move"))
+            tables.append((replace(section, columns=columns), rows))
+    return tables
+
+
+def card_places(data: ReportData) -> list[CardPlace]:
+    names, findings = names_of(data.run._match), {one.card: one for one in data.findings}
+    ratings = _ratings(data)
+    verdicts: dict[str, Any] = dict(zip(ratings.id, ratings.get("verdict", ()), strict=True))
+    grouped = [(section, dict(iter(rows.groupby(rows.id.str.casefold())))) for section, rows in _by_card(data)]
+    return [
+        CardPlace(
+            row,
+            names[card := row.card.id],
+            in_a_word(verdicts.get(card, "")),
+            findings.get(card),
+            [(section, rows[card.casefold()]) for section, rows in grouped if card.casefold() in rows],
+            data.examples.get(card),
+        )
+        for row in card_rows(data.run._match)
+    ]

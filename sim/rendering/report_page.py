@@ -1,0 +1,115 @@
+"""The report's page, which needs no other file and no network. It shows one view at a time."""
+
+import base64
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sim.analysis.findings import THRESHOLDS, meaning_of
+from sim.analysis.naming import names_of
+from sim.analysis.rating.ways import FEWEST_TAKERS, MUST_HAVE, OVER_BLANK
+from sim.content.parameters import split_parameters
+from sim.contract.game import Match
+from sim.rendering.card_places import all_cards, card_places, card_rows
+from sim.rendering.cells import rows_of, summary_of
+from sim.rendering.exports import csv_of
+from sim.rendering.links import Links, anchor
+from sim.rendering.page import rendered, shown
+from sim.rendering.report_data import Part, ReportData
+
+_VIEWS = {
+    "power": "cards",
+    "habits": "cards",
+    "tournament": "bots",
+    "skill": "bots",
+    "best_play": "bots",
+    "rulings": "rules",
+}
+_OF_CARDS = ("id", "first", "build")  # A run's table with such a column is about cards.
+
+
+def strategies_of(match: Match) -> dict[str, str]:
+    """Each with its description. A player may have a file that is not in the folder."""
+    own = {split_parameters(one.strategy)[0]: str(one.file.values.get("about", "")) for one in match.players}
+    return own | {name: entry.about() for name, entry in match.game.catalog().nameable.items()}
+
+
+def links_for(match: Match) -> Links:
+    """An id that is a plain word would turn up in sentences that are not about its card."""
+    names, cards = names_of(match), [row.card.id for row in card_rows(match)]
+    places = {name: anchor("strategy", name) for name in strategies_of(match)}
+    places |= {card: anchor("card", card) for card in cards if "-" in card}
+    return Links(places | {names[card]: anchor("card", card) for card in cards})
+
+
+def _view_of(part: Part) -> str:
+    columns = rows_of(part.result, part.section).columns
+    return _VIEWS.get(part.source) or ("cards" if any(key in columns for key in _OF_CARDS) else "games")
+
+
+def _section(data: ReportData, part: Part) -> dict[str, Any]:
+    """What is of single cards is in each card's place too, so here it starts closed."""
+    rows = rows_of(part.result, part.section)
+    return shown(part.result, part.section, charts=True) | {
+        "id": part.name,
+        "view": _view_of(part),
+        "closed": "id" in rows and part.name != "all_cards",
+        "command": data.commands.get(part.source, data.command),
+        "csv": base64.b64encode(csv_of(rows.drop(columns="named", errors="ignore"))).decode(),
+    }
+
+
+def _thresholds(data: ReportData) -> list[str]:
+    if not (power := data.analyses.get("power")):
+        return list(THRESHOLDS)
+    tolerance = f"{100 * power.tolerance:g} points"
+    return [
+        f"A card is too strong or too weak if its whole interval is more than {tolerance} from zero. So is a combo.",
+        f"A card is dead if it is clearly worth under {100 * OVER_BLANK:g} point more than a blank one, or if under "
+        f"{FEWEST_TAKERS:.0%} of the players take it.",
+        f"A card that players buy is too strong if going without it costs clearly more than "
+        f"{100 * (power.tolerance + MUST_HAVE):g} points.",
+        "A fix is confirmed if, on games that the search did not see, the card's estimate is within these limits.",
+        *THRESHOLDS,
+    ]
+
+
+def folder_of(page_folder: Path | None) -> str:
+    """Where the commands run, without the whole of a path that means nothing on a reader's machine."""
+    name = f"the folder “{Path.cwd().name or Path.cwd()}”"
+    with suppress(ValueError):  # It is on another drive.
+        if page_folder and (way := Path(os.path.relpath(Path.cwd(), page_folder)).as_posix()).endswith(".."):
+            return name if way.strip("./") else f"{name} ({way} from this page)"
+    return name
+
+
+def report_context(data: ReportData, page_folder: Path | None) -> dict[str, Any]:
+    match, cards = data.run._match, all_cards(data)
+    sections = [_section(data, part) for part in [*([cards] if cards else []), *data.parts()]]
+    described = type(match.content.settings).model_fields
+    return {
+        "data": data,
+        "result": data.run,
+        "game": match.game,
+        "summary": summary_of(data.run),
+        "sections": sorted(sections, key=lambda one: (one["closed"], not one["id"].startswith("best_play"))),
+        "cards": card_places(data),
+        "strategies": strategies_of(match),
+        "settings": [
+            (name, meaning_of(described[name].description or ""), str(value).lower())
+            for name, value in data.run.settings.items()
+        ],
+        "thresholds": _thresholds(data),
+        "folder": folder_of(page_folder),
+        "linked": links_for(match),
+    }
+
+
+def game_page(data: ReportData, page_folder: Path, files: list[str], in_site: bool) -> str:
+    return rendered("report.html", **report_context(data, page_folder), files=files, in_site=in_site, is_live=False)
+
+
+def index_page(reports: Mapping[str, ReportData]) -> str:
+    return rendered("index.html", reports=reports)

@@ -1,0 +1,169 @@
+// The server draws every part. This fetches those that have changed, and sends what the buttons say.
+const LOOK_MS = 200;
+const SLOW_MS = 1500;
+const byId = (id) => document.getElementById(id);
+let refreshing = Promise.resolve();
+let isTableBusy = false;
+
+function say(text, isCalm) {
+  byId("message").hidden = !text;
+  byId("message").className = isCalm ? "calm" : "";
+  byId("message").firstChild.textContent = text;
+}
+
+// What the reader had opened, typed or focused stays so when a part is drawn again.
+function redraw(part, html) {
+  const keyOf = (element) => `${element.closest("[id]").id} ${element.ariaLabel ?? element.textContent.trim().slice(0, 30)}`;
+  const controls = () => [...part.querySelectorAll("a, button, summary, input, [tabindex]")];
+  const opened = new Set([...part.querySelectorAll("details[open] > summary")].map(keyOf));
+  const typed = new Map([...part.querySelectorAll("input[type=search]")].map((input) => [keyOf(input), input.value]));
+  const focused = part.contains(document.activeElement) && keyOf(document.activeElement);
+  const isTable = ["play", "watch"].includes(part.dataset.part);
+  part.innerHTML = html;
+  if (!isTable) enliven(part);
+  for (const element of isTable ? [] : controls()) {
+    if (element.matches("summary") && opened.has(keyOf(element))) element.parentElement.open = true;
+    if (element.matches("input") && (element.value = typed.get(keyOf(element)) ?? "")) element.dispatchEvent(new Event("input"));
+  }
+  showView(false);
+  const same = part.dataset.part !== "play" && controls().find((element) => keyOf(element) === focused);
+  if (focused) (same || part.querySelector("[data-first]"))?.focus({ preventScroll: !isTable });
+  if (part.dataset.part === "editor") listEditable();
+  if (isTable) showNews();
+}
+
+function showNews() {
+  for (const story of document.querySelectorAll(".story")) story.scrollTop = story.scrollHeight;
+}
+
+async function fetchChanged() {
+  const versions = await (await fetch("versions")).json();
+  for (const part of document.querySelectorAll("[data-part]")) {
+    const version = String(versions[part.dataset.part]);
+    if (version === part.dataset.version) continue;
+    redraw(part, await (await fetch(`parts/${part.dataset.part}`)).text());
+    part.dataset.version = version;
+  }
+}
+
+function refresh() {
+  return (refreshing = refreshing.then(fetchChanged));
+}
+
+function sayStopped() {
+  say("Brawlsim has stopped, so this page is old. Run brawlsim serve again, and open its new address.");
+}
+
+function keepLooking() {
+  refresh().then(() => setTimeout(keepLooking, LOOK_MS), sayStopped);
+}
+
+async function act(action, body, then) {
+  const isAtTable = !["variants", "remove"].includes(action);
+  if (isAtTable && isTableBusy) return false;
+  isTableBusy ||= isAtTable;
+  const slow = setTimeout(() => say("Working… The first time, a game or a bot may take a minute to get ready.", true), SLOW_MS);
+  try {
+    const response = await fetch(`do/${action}`, { method: "POST", body: JSON.stringify(body) });
+    const faults = response.ok ? (await response.json()).faults : [await response.text()];
+    clearTimeout(slow);
+    say(faults.join("\n"));
+    await refresh();
+    if (then && !faults.length) location.hash = then;
+    return !faults.length;
+  } catch {
+    sayStopped();
+    return false;
+  } finally {
+    clearTimeout(slow);
+    if (isAtTable) isTableBusy = false;
+  }
+}
+
+// The edits that have been typed, over any number of cards, by their keys.
+const pending = new Map();
+let editable = [];
+
+function listEditable() {
+  editable = JSON.parse(byId("part-editor").firstElementChild.dataset.choices);
+  const chosen = byId("edited").selectedOptions[0]?.value;
+  const groups = new Map();
+  for (const { id, name, group } of editable) {
+    if (!groups.has(group)) groups.set(group, made("optgroup", { label: group }));
+    groups.get(group).append(new Option(name, id, false, id === chosen));
+  }
+  byId("edited").replaceChildren(...groups.values());
+  showFields();
+}
+
+function fieldFor({ key, label, value, options, is_long: isLong }) {
+  const input = made(options?.length ? "select" : isLong ? "textarea" : "input", { name: key, spellcheck: false });
+  for (const option of options ?? []) input.append(new Option(option));
+  input.value = pending.get(key) ?? value;
+  const field = made("label", { textContent: label, className: isLong ? "wide" : options ? "setting" : "" });
+  const mark = () => {
+    if (input.value === value) pending.delete(key);
+    else pending.set(key, input.value);
+    field.classList.toggle("changed", pending.has(key));
+    byId("pending").textContent = pending.size ? `To try: ${[...pending].map((pair) => pair.join(" = ")).join("; ")}` : "";
+  };
+  input.addEventListener("input", mark);
+  input.addEventListener("restore", () => {
+    input.value = pending.get(key) ?? value;
+    mark();
+  });
+  mark();
+  field.append(input);
+  return field;
+}
+
+function showFields() {
+  byId("fields").replaceChildren(...editable.find(({ id }) => id === byId("edited").value).fields.map(fieldFor));
+}
+
+function startAfresh() {
+  pending.clear();
+  showFields();
+}
+
+// What was typed while the server was answering stays.
+async function tryEdits(sent) {
+  if (!(await act("variants", { changes: Object.fromEntries(sent) }))) return;
+  for (const [key, value] of sent) if (pending.get(key) === value) pending.delete(key);
+  for (const input of byId("fields").querySelectorAll("[name]")) input.dispatchEvent(new Event("restore"));
+}
+
+byId("edited").addEventListener("change", showFields);
+byId("editor").addEventListener("reset", (event) => {
+  event.preventDefault();
+  startAfresh();
+});
+byId("message").lastChild.addEventListener("click", () => say(""));
+
+document.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = new FormData(event.target);
+  if (event.target.id !== "editor") act(event.target.dataset.action, { seats: form.getAll("seats"), number: form.get("number") });
+  else tryEdits(new Map(pending));
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  const { post, body, then, copy, edit } = button?.dataset ?? {};
+  if (post) act(post, JSON.parse(body), then);
+  if (copy) navigator.clipboard.writeText(copy).then(() => (button.textContent = "Copied"));
+  if (edit && editable.some(({ id }) => id === edit)) {
+    byId("edited").value = edit;
+    showFields();
+    location.hash = "what-if";
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.id === "turn") act("turn", { turn: +target.value });
+});
+
+addEventListener("hashchange", showNews);
+listEditable();
+showNews();
+keepLooking();

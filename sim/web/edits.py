@@ -1,0 +1,67 @@
+"""An edit whose effect the page shows: a save, or a variant that was typed on the page."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim.analysis.comparing.comparison import Comparison
+from sim.analysis.results import AnalysisData
+from sim.base.errors import Problem, hint, quoted, refusal
+from sim.content.fields import OneOf, kind_of
+from sim.contract.game import Match
+from sim.loading.matches import varied
+from sim.rendering.card_places import card_rows, fields_of
+
+MOST_VARIANTS, MOST_CHANGES = 12, 24
+WHAT_IF = "What if"
+
+
+@dataclass(eq=False)
+class Edit:
+    """`stages` counts those that have been measured, and `result` is of the last. A variant has its `changes`."""
+
+    comparison: Comparison | None
+    changes: dict[str, str] = field(default_factory=dict)
+    number: int = 0
+    stages: int = 0
+    result: AnalysisData | None = None
+    faults: tuple[Problem, ...] = ()
+    time: str = field(default_factory=lambda: time.strftime("%H:%M:%S"))
+
+
+def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
+    """Those that the page may change, each with its choices if it has any. One of free text might name a file."""
+    model, settings = type(match.content.settings), {}
+    for name, value in match.content.settings:
+        if isinstance(kind := kind_of(model, name), OneOf) or isinstance(value, int | float):
+            settings[name] = tuple(map(str, kind.choices)) if isinstance(kind, OneOf) else ()
+    return settings
+
+
+def checked_changes(match: Match, changes: Any) -> dict[str, str]:
+    if not (isinstance(changes, dict) and changes and all(isinstance(one, str | int) for one in changes.values())):
+        raise refusal(WHAT_IF, "nothing is changed. Change a value first.")
+    if len(changes) > MOST_CHANGES:
+        raise refusal(WHAT_IF, f"a variant may change {MOST_CHANGES} values. For more, edit a copy of your file.")
+    cells = (f"{row.card.id}.{name}" for row in card_rows(match) for name in fields_of(row))
+    known = {*cells, *open_settings(match)}
+    for key in (key for key in changes if key not in known):
+        raise refusal(WHAT_IF, f"{quoted(key)} cannot be changed here. {hint(key, sorted(known))}")
+    return {key: str(value) for key, value in changes.items()}
+
+
+def comparison_for(match: Match, changes: Mapping[str, str]) -> Comparison:
+    """A variant is held to all that a saved file is, since it may be downloaded as one."""
+    after = varied(match, changes, option=f"{WHAT_IF},", what_if=False)
+    after.verify()
+    return Comparison(match, after, [])
+
+
+def ranked(variants: list[Edit]) -> list[Edit]:
+    """From the one that brings its cards nearest to fair. Those that rate no card come last."""
+
+    def nearer(edit: Edit) -> float:
+        return edit.result.nearer if edit.result and edit.result.nearer is not None else float("-inf")
+
+    return sorted(variants, key=nearer, reverse=True)

@@ -1,0 +1,215 @@
+"""What the live page knows, and the threads that keep it up to date as the designer saves."""
+
+import threading
+import time
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import Any
+
+from sim.analysis.comparing.before_after import before_and_after, stages_for
+from sim.analysis.comparing.comparison import Comparison
+from sim.api.executors import executor_of
+from sim.api.questions import answer
+from sim.api.report import DEFAULT_HISTORY
+from sim.api.report_analyses import report_data
+from sim.api.run import run
+from sim.api.watched_files import next_save, stamps_of
+from sim.base import arguments
+from sim.base.errors import BadInput, Problem, refusal
+from sim.base.files import user_path
+from sim.base.notices import doing, told_to
+from sim.base.waiting import dropped_when
+from sim.content.copies import Originals
+from sim.contract.game import Match
+from sim.loading.prepare import is_saved_run, prepare
+from sim.rendering.page import rendered
+from sim.rendering.report_data import ReportData
+from sim.rendering.report_page import report_context
+from sim.web.edits import MOST_VARIANTS, WHAT_IF, Edit, checked_changes, comparison_for
+
+_KEPT_SAVES, _ROUGH_SHARE, _FEWEST_GAMES, _IDLE_SECONDS = 5, 40, 1000, 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Save:
+    """The designer's files, at a moment when they had no fault."""
+
+    match: Match
+    originals: Originals
+    time: str
+
+
+@dataclass(frozen=True, eq=False)
+class LiveReport:
+    save: Save
+    data: ReportData
+    html: str
+
+
+class Workbench:
+    """`versions` counts the changes of each part of the page, so that a browser can tell what to fetch again."""
+
+    def __init__(self, game: str, games: int, options: dict[str, Any], threads: int) -> None:
+        if is_saved_run(game):
+            raise refusal(game, "a saved run never changes, so there is nothing to follow. Use `report` for it.")
+        self.game, self.games, self.options, self._threads = game, games, options, threads
+        self.stages, self.versions, self.lock = stages_for(games), Counter[str](), threading.RLock()
+        self._stamps, self._is_stopped = stamps_of(game, options), False
+        self.save = self._read()
+        self.faults: tuple[Problem, ...] = ()  # Of the files as they are now.
+        self.saves: list[Edit] = []  # The newest first.
+        self.variants: list[Edit] = []
+        self.report: LiveReport | None = None
+        self.report_faults: tuple[Problem, ...] = ()
+        self.activity, self._numbers = "", count(1)
+        jobs = self._follow_saves, self._measure_edits, self._make_reports
+        self._workers = [threading.Thread(target=job, daemon=True) for job in jobs]
+
+    def start(self) -> None:
+        for worker in self._workers:
+            worker.start()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for worker in self._workers:
+            worker.join()
+
+    def changed(self, *parts: str) -> None:
+        with self.lock:
+            self.versions.update(parts)
+
+    def _read(self) -> Save:
+        match = prepare(self.game, self.options["cards"], self.options["set"], self.options["players"])
+        match.verify()
+        return Save(match, Originals(match.game.name, match.content), time.strftime("%H:%M:%S"))
+
+    def _attempt(
+        self, work: Callable[[], None], listener: Callable[[str], None] = lambda text: None
+    ) -> tuple[Problem, ...]:
+        """Returns its faults. None may end the thread, or the page would wait for ever."""
+        try:
+            with told_to(listener), arguments.limited_to(self._threads):
+                work()
+        except BadInput as error:
+            return error.problems
+        except Exception as error:
+            traceback.print_exc()
+            return refusal("Brawlsim", f"failed with {error!r}. The terminal has the details.").problems
+        return ()
+
+    def _follow_saves(self) -> None:
+        while True:
+            self._stamps = next_save(self._stamps, self.game, self.options, lambda: self._is_stopped)
+            if self._is_stopped:
+                return
+            self.faults, self.report_faults = self._attempt(lambda: self._take_in(self._read())), ()
+            self.changed("status", "saves", "variants")
+
+    def _take_in(self, save: Save) -> None:
+        """A save that has had no answer is merged with this one, so that its edits are not lost from sight."""
+        with self.lock:
+            before, answered = self.save.match, self.saves
+            if answered and answered[0].result is None and (unanswered := answered[0].comparison):
+                before, answered = unanswered.before, answered[1:]
+            comparison = Comparison(before, save.match, [])
+            self.saves = [Edit(comparison), *answered[: _KEPT_SAVES - 1]] if comparison.edits else answered
+            self.save, self.variants = save, [self._rebased(one, save.match) for one in self.variants]
+            self.changed("editor")
+
+    def _rebased(self, variant: Edit, match: Match) -> Edit:
+        try:
+            return Edit(comparison_for(match, variant.changes), variant.changes, variant.number)
+        except BadInput as error:
+            return Edit(None, variant.changes, variant.number, faults=error.problems)
+
+    def add_variant(self, changes: Any) -> None:
+        with self.lock:
+            changes = checked_changes(self.save.match, changes)
+            if any(one.changes == changes for one in self.variants):
+                return
+            if len(self.variants) >= MOST_VARIANTS:
+                raise refusal(WHAT_IF, f"{MOST_VARIANTS} variants are kept at most. Remove one first.")
+            if not (comparison := comparison_for(self.save.match, changes)).edits:
+                raise refusal(WHAT_IF, "the cards have these values already. Change one first.")
+            self.variants = [*self.variants, Edit(comparison, changes, next(self._numbers))]
+            self.changed("variants")
+
+    def remove_variant(self, number: int) -> None:
+        with self.lock:
+            self.variants = [one for one in self.variants if one.number != number]
+            self.changed("variants")
+
+    def _waiting(self) -> list[Edit]:
+        """Work for any save but the newest is dropped. So is all work while the files have a fault."""
+        edits = [*self.saves[:1], *self.variants] if not (self.faults or self._is_stopped) else []
+        return [one for one in edits if one.stages < len(self.stages) and not one.faults]
+
+    def is_measuring(self, edit: Edit) -> bool:
+        return edit in self._waiting()
+
+    def _measure_edits(self) -> None:
+        while not self._is_stopped:
+            if waiting := self._waiting():
+                edit = min(waiting, key=lambda one: one.stages)
+                edit.faults = self._attempt(partial(self._measure, edit))
+                self.changed("variants" if edit.changes else "saves")
+            else:
+                time.sleep(_IDLE_SECONDS)
+
+    def _measure(self, edit: Edit) -> None:
+        """A new edit gets its rough figures before this one gets sharper ones."""
+        comparison, stage = edit.comparison, self.stages[edit.stages]
+        assert comparison
+
+        def must_yield() -> bool:
+            waiting = self._waiting()
+            return edit not in waiting or (edit.stages > 0 and any(one.stages == 0 for one in waiting))
+
+        comparison.after.warm_up()  # Compiling would have to begin again if it were dropped.
+        with dropped_when(must_yield):
+            edit.result = answer(
+                "compare",
+                comparison.after,
+                self.options["seed"],
+                self._threads,
+                None,
+                lambda sampler: before_and_after(comparison, sampler, stage),
+            )
+            edit.stages += 1
+
+    def _make_reports(self) -> None:
+        """The edits come first. The first report is a rough one, since until then there is none to look at."""
+        done: Save | None = None
+        while not self._is_stopped:
+            if (save := self.save) is done or self.faults or self._waiting():
+                time.sleep(_IDLE_SECONDS)
+                continue
+            rough = self.games // _ROUGH_SHARE
+            games = rough if self.report is None and rough >= _FEWEST_GAMES else self.games
+            faults = self._attempt(partial(self._report_on, save, games), self._tell)
+            self.report_faults = faults if self.save is save and not self.faults else ()
+            if faults or (self.report and self.report.save is save and games == self.games):
+                done = save
+            self._tell("")
+
+    def _tell(self, activity: str) -> None:
+        self.activity = activity
+        self.changed("status")
+
+    def _report_on(self, save: Save, games: int) -> None:
+        save.match.warm_up()
+        with (
+            dropped_when(lambda: self._is_stopped or self.save is not save or bool(self.faults)),
+            executor_of(self._threads, None) as executor,
+        ):
+            doing("Playing the games")
+            options: dict[str, Any] = self.options | {"cluster": executor}
+            data = report_data(self.game, run(self.game, games, **options), user_path(DEFAULT_HISTORY), options)
+            doing("Drawing the charts")
+            html = rendered("views.html", **report_context(data, None), files=[], is_live=True)
+            self.report = LiveReport(save, data, html)
+            self.changed("report")
