@@ -67,7 +67,10 @@ def _ratings(data: ReportData) -> pd.DataFrame:
         return pd.DataFrame(columns=["id"])
     cards, flags = power.tables["power"], power.tables["flags"]
     worst = general(flags[flags.strategy == power.rated_under]).drop_duplicates("id").set_index("id").verdict
-    cards = cards.assign(verdict=cards.id.map(worst).fillna(cards.verdict), flagged=cards.id.isin(worst.index))
+    cards = cards.assign(
+        verdict=[worst.get(card, own) for card, own in zip(cards.id, cards.verdict, strict=True)],
+        flagged=cards.id.isin(worst.index),
+    )
     return cards[["id", "verdict", "effect", "low", "high", "beside", "flagged"]].dropna(axis=1, how="all")
 
 

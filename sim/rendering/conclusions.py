@@ -15,7 +15,7 @@ def _column(section: Section, key: str) -> Any:
 def _named(section: Section, row: Any, key: str) -> str:
     """A bare number says nothing without its heading."""
     column = _column(section, key)
-    return f"{column.label.lower()} {row[key]}" if column and not isinstance(row[key], str) else str(row[key])
+    return f"{column.label.lower()} {row[key]:g}" if column and not isinstance(row[key], str) else str(row[key])
 
 
 def _figure(section: Section, rows: Any, label: Any, key: str) -> str:

@@ -64,11 +64,11 @@ def test_too_much_work_is_refused(client):
 
 def test_no_request_names_a_file():
     Path("bot.py").write_text("open('ran', 'w').close()")
-    with sim.serve("uprising", 1, no_browser=True) as page:
+    with sim.serve("fudge", 1, no_browser=True) as page:
         client = Client(page.url)
-        for action, first in (("begin", "human"), ("watch", "veteran")):
+        for action, first in (("begin", "human"), ("watch", "balanced")):
             assert "there is no strategy 'bot.py'" in client.do(action, seats=[first, "bot.py"], number=0)
-        for key in ("default_bot", "veteran@limit"):
+        for key in ("scenario", "balanced@limit"):
             assert "cannot be changed here" in client.do("variants", changes={key: "bot.py"})
     assert not Path("ran").exists()
 

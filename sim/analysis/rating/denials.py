@@ -168,7 +168,7 @@ class Denials:
                     choice, MAIN, "since it is hardly ever taken", scale, choice.games, np.nan, 0, -high, high, error
                 )
             if not (choice.staple or self._has_taken_twin(choice)):
-                where = "at most, as that is the share of players who take it"
+                where = "as the share of players who take it"
                 yield self._row(choice, TAKEN, where, TAKEN, choice.games, np.nan, choice.takers, low, high, error)
 
     def ways(self, alpha: float) -> pd.DataFrame:

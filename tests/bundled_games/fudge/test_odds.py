@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import pytest
@@ -109,3 +110,34 @@ def test_in_the_bundled_scenarios_every_action_occurs_and_conflicts_end():
         assert result.endings["unfinished"] < 20
         actions.update(result.tables["sides"][["ordinary", "attack", "defend", "rescue"]].sum().to_dict())
     assert len(+actions) == 4
+
+
+def best_by_hand(levels, caps):
+    """The first player's chance to win less his chance to lose. He acts last, and a defence never raises the cap."""
+    values = Counter()
+
+    def changes(result):  # To his own standing and the other's: by an ordinary action, an attack and a defence.
+        return (result, -result), (0, -2 * result), (2 * result, 0)
+
+    def after_round(a, b):
+        return values[min(a, caps[0]), min(b, caps[1])] if min(a, b) > -3 else (a > -3) - (b > -3)
+
+    def best(pick, level, then):
+        rolls = [(float(chance), changes(level + total)) for total, chance in DICE.items()]
+        return pick(sum(chance * then(*moves[action]) for chance, moves in rolls) for action in range(3))
+
+    for _ in range(60):
+        last = cache(lambda a, b: best(max, levels[0], lambda own, other: after_round(a + own, b + other)))
+        first = lambda a, b: best(min, levels[1], lambda own, other: last(a + other, b + own))  # noqa: B023, E731
+        values = {(a, b): first(a, b) for a in range(-2, caps[0] + 1) for b in range(-2, caps[1] + 1)}
+    return values[caps]
+
+
+def test_best_play_equals_a_minimax_by_hand():
+    tables = sim.exact("fudge", set={"improvement": 0}).tables
+    first, second, nobody = tables["best_odds"].best
+    assert first - second == pytest.approx(best_by_hand((1, 0), (1, 2)), abs=1e-7)
+    assert first + second + nobody == pytest.approx(1) and tables["best_odds"].usual[0] == pytest.approx(
+        0.7941, abs=5e-5
+    )
+    assert tables["optimal"].value[0] == pytest.approx(second - first, abs=1e-7)
