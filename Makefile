@@ -3,17 +3,27 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test quick bench scale agreement calibration experts fuzz nightly notebooks sample
+.PHONY: run test browser manual quick bench scale agreement calibration experts fuzz nightly notebooks sample
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
 
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-dev browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo --no-cache
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -rfEs
+
+# Without one, the tests of the pages are skipped and say so. Where CI is set, they fail.
+browser: $(VENV)/.installed-dev
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null; } \
+	|| $(BIN)/playwright install chromium || echo "Chromium could not be installed."
+
+# The tutorials at their full size, each against the output that it quotes.
+manual: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.manual
 
 quick: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -m "not slow"

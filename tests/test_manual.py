@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import shlex
 import sys
 from pathlib import Path
 
@@ -20,10 +19,10 @@ from sim.loading.prepare import prepare
 from sim.players.learning.training import Training
 from sim.web.serve import LivePage
 from tests.helpers import ROOT
+from tests.manual import PAGES, blocks_in, files_in, follow
 
 pytestmark = pytest.mark.slow
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = """
 import functools
 import sim.analysis.train
@@ -41,66 +40,38 @@ sim.players.learning.adapting._games_for = lambda header: (200, 0)
 """
 
 
-def blocks_of(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-
-
-def files_in(page):
-    """Blocks that have a file's name after their language."""
-    files = {}
-    for name, text in re.findall(
-        r"^```\w+ ([^+\s]+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
-    ):
-        files[name] = f"{files[name]}\n\n{text}" if name in files else text
-    return files
-
-
-def steps_in(page):
-    """Its commands in their order, and the rows that a block such as `csv +FILE` adds to a file."""
-    text = page.read_text(encoding="utf-8")
-    for name, block in re.findall(r"^```(?:sh|csv \+(\S+))\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-        commands = (part for line in block.splitlines() for part in line.split("&&"))
-        yield from [("add", name, block)] if name else (shlex.split(one, comments=True) for one in commands)
-
-
 @pytest.mark.parametrize(("page", "count"), [("own-game", 1), ("card-game", 2)])
 def test_a_tutorial_shows_its_example_whole(page, count):
-    files = files_in(ROOT / f"docs/{page}.md")
+    files = files_in(ROOT / f"docs/tutorials/{page}.md")
     assert len(files) == count and files == {name: (ROOT / "docs/examples" / name).read_text("utf-8") for name in files}
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks_of(page, "(?:sh|python)")], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if {"sh", "python"} & {one[0] for one in blocks_in(page)}],
+    ids=lambda page: page.name,
 )
-def test_the_commands_of_a_page(page, monkeypatch):
+def test_the_commands_of_a_page(page, monkeypatch, capsys):
+    """`make manual` also checks the output that depends on the number of games."""
+
+    def run(words):
+        monkeypatch.setattr(sys, "argv", ["brawlsim", *words])
+        monkeypatch.setattr(sys, "stdin", io.StringIO(""))
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        assert stopped.value.code in ((0, 1, 3) if words[0] == "gate" else (0,)), words
+        return "".join(capsys.readouterr())
+
     monkeypatch.setattr(arguments, "games", arguments.games)
     monkeypatch.setattr("sim.analysis.train.SEARCH", SEARCH)
     monkeypatch.setattr("sim.analysis.train.Training", Training)
     monkeypatch.setattr("webbrowser.open", lambda url: None)
     monkeypatch.setattr("sim.cli.app._keep_serving", LivePage.stop)
     exec(SMALL, {})
-    if page.name == "gate.md":
-        sim.init(".")
-    for name, text in files_in(page).items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text, encoding="utf-8")
-    for program, *words in steps_in(page):
-        if program == "add":
-            with Path(words[0]).open("a", encoding="utf-8") as file:
-                file.write(words[1])
-        elif program == "cd":
-            monkeypatch.chdir(*words)
-        elif program == "make":
-            assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()
-        else:
-            assert program == "brawlsim"
-            monkeypatch.setattr(sys, "argv", [program, *words])
-            monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
-            with pytest.raises(SystemExit) as stopped:
-                main()
-            assert stopped.value.code in ((0, 1, 3) if words[0] == "gate" else (0,)), words
-    for block in blocks_of(page, "python"):
-        exec(block, {})
+    assert follow(page, run, lambda words: words[0] in ("init", "check", "replay", "play", "exact")) == []
+    for language, name, text in blocks_in(page):
+        if (language, name) == ("python", ""):
+            exec(text, {})
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
@@ -130,6 +101,15 @@ def test_links_lead_somewhere():
             assert path.exists(), (page.name, target)
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
             assert not anchor or anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_index_leads_to_every_page():
+    index = (ROOT / "docs/README.md").read_text(encoding="utf-8")
+    assert [
+        page.name
+        for page in PAGES
+        if page.name != "README.md" and f"({page.relative_to(ROOT / 'docs').as_posix()})" not in index
+    ] == []
 
 
 def test_the_sample_report_and_the_baseline_are_of_todays_cards():

@@ -38,14 +38,14 @@ _SECTIONS = (
     Section(
         "edited",
         "Their win rates",
-        "Of the players who were dealt each card that was edited.",
+        "How often the players who were dealt an edited card won, before and after.",
         "edited",
         (Column("strategy", "Under"), *_COLUMNS, Column("moved", "Moved")),
     ),
     Section(
         "moved",
         "What moved",
-        "Changes that chance does not explain, allowing for how many were looked at. Those of rates are in points.",
+        "Changes that chance does not explain, allowing for how many were looked at. A change of a rate is in points.",
         "changes",
         _COLUMNS,
         only=("moved", "True"),
@@ -65,7 +65,7 @@ _SECTIONS = (
     Section(
         "by_strategy",
         "What moved under other strategies",
-        "With that strategy in every seat. `expert` has first adapted to each side.",
+        "Every seat plays that strategy. `expert` first adapts to the cards before the edit, and to those after it.",
         "by_strategy",
         (Column("strategy", "Under"), *_COLUMNS),
         only=("moved", "True"),

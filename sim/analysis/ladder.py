@@ -75,7 +75,7 @@ def against_field(match: Match, sampler: Sampler, games: int, specs: Sequence[st
         edge=table.score - table.fair, edge_low=table.low - table.fair, edge_high=table.high - table.fair
     )
     (best, top), winners = next(iter(found.items())), table.name[table.beats]
-    against = f"a field of {field}" + (f" at a table of {len(match.players)}" if len(match.players) > 2 else "")
+    against = f"a field of {field}" + (f" in a game of {len(match.players)}" if len(match.players) > 2 else "")
     scores = f"{top.score:.1%}, where {top.fair:.1%} is even"
     finding = (
         f"{best} beats {against}, scoring {scores}."

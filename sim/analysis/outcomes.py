@@ -26,7 +26,7 @@ SECTIONS = (
     Section(
         "strategies",
         "Strategies",
-        "The win rate of one seat that plays the strategy.",
+        "How often a player with this strategy wins, on average over the seats that have it.",
         "strategies",
         (
             Column("strategy", "Strategy"),
@@ -78,14 +78,14 @@ SECTIONS = (
     Section(
         "feel",
         "The feel of the game",
-        "Each over all the games in which it could happen.",
+        "Each figure counts all the games in which it could happen.",
         "feel",
         (Column("label", "What"), Column("value", "Value", "metric"), Column("low", "95% interval", "metrics")),
     ),
     Section(
         "spread",
         "The spread of each measure",
-        "Among the games in which it happened. Eight in ten lie from Low to High. The extremes have a game to replay.",
+        "This counts the games in which it happened. Eight in ten of them lie between Low and High.",
         "spread",
         (
             Column("label", "What"),
@@ -157,9 +157,7 @@ def _landmarks(totals: Totals) -> pd.DataFrame:
 def _feel(match: Match, totals: Totals) -> pd.DataFrame:
     rows = []
     for measure in match.game.design.measures_for(len(match.players)):
-        names = (measure.per or "", measure.of)
-        x, y = (totals.moments["", name] for name in names)
-        products = [[totals.moments[a, b] for a in names] for b in names]
+        x, y, products = totals.ratio_sums(measure.of, measure.per)
         rows.append((measure.name, measure.label, measure.is_rate, *ratio_interval(x, y, products, measure.is_rate)))
     return pd.DataFrame(rows, columns=["metric", "label", "is_rate", "value", "low", "high"])
 

@@ -302,7 +302,7 @@ def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: 
         Section(
             "stats",
             "What one more point of each stat is worth",
-            "To the chance of whoever has the card, on average.",
+            "What it adds to the chance of winning for whoever has the card, on average over all the cards.",
             "stats",
             (
                 Column("stat", "Stat"),

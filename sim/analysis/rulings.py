@@ -84,7 +84,7 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
         return Found("This game has no switches to flip.", [], {}, (), {"games": games}, warnings)
     table = pd.DataFrame(rows).sort_values("impact", ascending=False, kind="stable", ignore_index=True)
     top, idle = table.iloc[0], table.groupby("setting", sort=False).impact.max().loc[lambda impact: impact == 0].index
-    finding = f"No switch changes this table's games by more than chance explains in {games:,} of them."
+    finding = f"No switch changes these players' games by more than chance explains in {games:,} of them."
     if top.impact:
         change = f"from {shown(top.before, top.is_rate)} to {shown(top.after, top.is_rate)}"
         finding = f"Settle {top.setting} first: with {top.value} instead of {top.present}, '{top.label}' goes {change}."

@@ -254,10 +254,13 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
         finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
     notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
     unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
-    warnings = [f"These cannot meet, which only the mix counts, as even: {'; '.join(unmet)}."] if unmet else []
+    warning = (
+        f"Under the rules, these cannot meet: {'; '.join(unmet)}. Their scores and ratings leave that game out, and "
+        "the mix counts it as even."
+    )
     facts = {
         "games": each * sum(pairs.values()),
         "dominant": names[best] if dominates or not unbeaten else None,
         "near_copies": [[names[a], names[b]] for a, b in sorted(copies) if a < b],
     }
-    return Found(finding, notes, tables, _SECTIONS, facts, warnings)
+    return Found(finding, notes, tables, _SECTIONS, facts, [warning] if unmet else [])

@@ -138,7 +138,10 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
     strength = pd.DataFrame([{"rival": name, **one.row(), "verdict": verdicts[name]} for name, one in found.items()])
     notes = [about_more, *habits.in_words(table, default)]
     if len(set(teams_of(match))) == 1:
-        notes.insert(0, "All play together here, so each bot has the whole table, and even is what the rival wins.")
+        notes.insert(
+            0,
+            "The players are one team here, so each bot plays every seat, and is set beside what the rival wins.",
+        )
     warnings = [
         f"It loses to {name}, so a verdict under `{EXPERT}` may not hold. Check it with --player {name}."
         for name in beaten_by

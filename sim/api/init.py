@@ -28,7 +28,7 @@ def _examples() -> dict[str, Path]:
 def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> Iterator[_File]:
     """`games` gives what each is found by."""
     from sim.content.loading import load_content
-    from sim.content.writing import workbook_bytes
+    from sim.content.writing import with_numbers, workbook_bytes
     from sim.loading.registry import find_game
 
     for source in sorted(
@@ -40,7 +40,7 @@ def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> I
             yield source.relative_to(home).as_posix(), source.read_bytes(), rivals
     for game in (game for game in games if in_workbooks and (home / "cards" / game).is_dir()):
         tables = load_content(game, find_game(games[game]).schema, home / "cards" / game, {}, Problems()).tables
-        book = workbook_bytes({name: table.sheet.rows for name, table in tables.items()})
+        book = workbook_bytes({name: with_numbers(table.sheet.rows) for name, table in tables.items()})
         yield f"cards/{game}/{game}.xlsx", book, [f"{name}.*" for name in (game, *tables)]
 
 

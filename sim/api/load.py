@@ -27,7 +27,7 @@ def load(path: PathArg) -> Result:
     with ExitStack() as stack:
         sampler = stack.enter_context(sampler_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
         if not sampler:
-            warnings.append("Other rules code counted its games, so the game's own tables are left out.")
+            warnings.append("The rules have changed since this run was begun, so the game's own tables are left out.")
         return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)
 
 

@@ -24,7 +24,7 @@ def records_of(result: RunData, kind: str) -> "LazyFrame":
     if saved and kind in saved.manifest.records and saved.progress()[1].games >= result.games:
         return pl.scan_parquet(saved.parts(kind, result.games), glob=False, hive_partitioning=False)
     if saved and not saved.has_our_code:
-        raise refusal(saved.path, f"kept no records of {kind}, and other rules code played it. Run it anew.")
+        raise refusal(saved.path, f"kept no records of {kind}, and the rules have changed since. Run it anew.")
     check_kinds(result._match, [kind])
     job = replace(result._match.job(result.seed), tallies={}, marked=kind == "rounds")
     with sampler_for(result._match, result.seed, None, None, result.games) as sampler:

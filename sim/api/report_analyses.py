@@ -74,7 +74,7 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
 
     add("best_play", "exact", lambda: best_play(match))
     if run._saved and not run._saved.has_our_code:
-        run.warnings.append("Other rules code played this run. The analyses beside it are of today's rules.")
+        run.warnings.append("The rules have changed since this run was played. The rest of the report is of today's.")
     commands = {"": run_command(run)} | {name: command_of(one, sizes[name]) for name, one in analyses.items()}
     findings, examples = findings_of(run, analyses, sizes), {}
     if rated := analyses.get("power"):

@@ -37,9 +37,9 @@ def _difference(was: dict[str, Any], now: dict[str, Any]) -> str | None:
     if was["content"] != now["content"]:
         return f"was begun {OTHER_CONTENT}"
     if was["python"] != now["python"]:
-        return "was begun by other rules code of your own: your game or bot, or a number that it reads, has changed"
+        return "was begun before an edit of your own game or bot, or of a number that it reads"
     if was["engine"] != now["engine"]:
-        return "was begun by other rules code of Brawlsim's"
+        return "was begun by another version of the rules"
     other = [(flag, value) for flag, value in was["options"].items() if value != now["options"].get(flag)]
     told = " and ".join(f"with {flag} {value}" if value else f"without {flag}" for flag, value in other)
     return f"was begun {told}" if other else None

@@ -39,7 +39,7 @@ def tournament(
     specs = [str(spec) for spec in as_list(players or [])]
     if field is not None:
         if among != "strategies":
-            raise refusal("--among", "a field is met by strategies. Leave out this or --field.")
+            raise refusal("--among", "with --field, the entrants are strategies. Leave out one of the two options.")
         specs, rival = specs or ladder.rungs_of(match), str(field)
         return answer(
             "tournament", match, seed, threads, cluster, lambda s: ladder.against_field(match, s, count, specs, rival)

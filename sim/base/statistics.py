@@ -70,12 +70,21 @@ def exact_interval(rate: Any, trials: Any, alpha: float) -> tuple[Any, Any]:
     return np.where(wins > 0, low, 0.0), np.where(losses > 0, high, 1.0)
 
 
+def _squares_about_ratio(x: float, y: float, products: Any) -> float:
+    return float(max(np.array([y / x, -1]) @ np.asarray(products, float) @ [y / x, -1], 0))
+
+
+def cautious_ratio(x: float, y: float, products: Any, z: float) -> tuple[float, float, float]:
+    """As `ratio_interval`, but for any z, and with z² added to the squares as in `paired`."""
+    margin = z * (_squares_about_ratio(x, y, products) + z**2) ** 0.5 / x
+    return y / x, y / x - margin, y / x + margin
+
+
 def ratio_interval(x: float, y: float, products: Any, is_rate: bool) -> tuple[float, float, float]:
     """y / x with its 95% interval, from their sums over games and the 2 by 2 sums of their products."""
     if not x:
         return np.nan, np.nan, np.nan
-    ratio = y / x
-    variance = max(np.array([ratio, -1]) @ np.asarray(products, float) @ [ratio, -1], 0) / x**2
+    ratio, variance = y / x, _squares_about_ratio(x, y, products) / x**2
     if not is_rate:
         return ratio, ratio - Z95 * variance**0.5, ratio + Z95 * variance**0.5
     # Wilson's, on as many independent trials as would vary that much.

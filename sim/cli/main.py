@@ -40,13 +40,13 @@ _GAMES = games_of("How many games", run.DEFAULT_GAMES)
 command(
     sim.games,
     "What can I simulate, with which cards, strategies and settings?",
-    game=argument("[GAME]", "Default: all."),
+    game=argument("[GAME]", "The game to describe. Default: all."),
 )
 command(
     sim.init,
     "Give me the cards, strategies and nightly job to edit. Never overwrites.",
     folder=argument("DIR", "The folder to write them in."),
-    format=text("--format", "KIND", "csv, or xlsx for a workbook a game."),
+    format=text("--format", "KIND", "Write csv files, or with xlsx one workbook for each game."),
     from_=text("--from", "NAME", "Begin with this example, such as pig or harbour, or with one bundled game."),
 )
 command(sim.check, "Are my files right?")
@@ -76,14 +76,14 @@ command(
     "What is it like to play? Name a --player human for each person; with none named, you take the first seat.",
     is_game=True,
     name=SHARED["game"],
-    game=text("--game", "N", "Which deal and dice, from 0."),
+    game=text("--game", "N", "The number of the game, from 0, which picks the deal and the dice."),
     moves=text("--moves", "N,N,...", "Go on with a game, from the moves that it printed when you stopped."),
 )
 _question(
     sim.power,
     "Which cards, and which pairs, are too strong or dead?",
     "Games for the verdicts",
-    strategies=texts("--strategy", "NAME", "Check the verdicts under this one too; or none."),
+    strategies=texts("--strategy", "NAME", "Show the verdicts under this strategy too. Write none to skip that."),
     card=texts("--card", "ID", "Spend the games on this card. It may be given several times."),
 )
 _question(
@@ -91,20 +91,28 @@ _question(
     "What does this edit change?",
     "Pairs of games",
     watches=True,
-    change=texts("--change", "KEY=VALUE", "The edit, written as for --set. Two for one key are variants."),
-    against=texts("--against", "PATH", "The edited deck. Several are variants."),
+    change=texts(
+        "--change", "KEY=VALUE", "An edit to try, as in billy-bones.vigor=9. Give one key twice to rank two variants."
+    ),
+    against=texts("--against", "PATH", "An edited copy of the cards. Give several to rank them."),
     since=text("--since", "REF", "Compare today's cards with those of this git commit, or of the gate's baseline."),
-    each=switch("--each", "Take the edits one at a time."),
-    strategies=texts("--strategy", "NAME", "Check the answer under this one, in place of expert; or none."),
+    each=switch("--each", "Show what each edit does alone."),
+    strategies=texts(
+        "--strategy", "NAME", "Check the answer under this strategy in place of expert. Write none to skip the check."
+    ),
     out=text("--out", "PATH", "Write a page for the team: a .html file, or a folder for index.html."),
 )
 _question(
     sim.sweep,
     "What should this number be?",
     "Games at each value",
-    vary=texts("--vary", "KEY=6..12", "Once or twice. Also 10..30:5, or a,b,c."),
-    metric=text("--metric", "NAME", "mean_rounds, ID.win_rate, and others."),
-    target=text("--target", "X", "Such as 25% or 12. Default: a fair share."),
+    vary=texts(
+        "--vary",
+        "KEY=6..12",
+        "The values to try. Write 10..30:5 for steps of 5, or a,b,c for a list. It may be given twice.",
+    ),
+    metric=text("--metric", "NAME", "The figure to watch, such as mean_rounds or ID.win_rate."),
+    target=text("--target", "X", "The value that the figure should have, such as 25% or 12. Default: an equal share."),
     out=text("--out", "DIR", "A new folder for sweep.csv."),
     resume=_GO_ON,
 )
@@ -113,7 +121,7 @@ _question(
     sim.tournament,
     "Which strategy or fighter beats which? Each --player is an entrant.",
     "Games in all",
-    among=text("--among", "KIND", "With no --player: strategies, fighters or decks."),
+    among=text("--among", "KIND", "Who enters if no --player is named: strategies, fighters or decks."),
     field=text("--field", "NAME", "Each entrant plays alone against this strategy in all the other seats."),
 )
 _question(
@@ -144,23 +152,23 @@ command(
     "Give me something to show the team. GAME may be all.",
     games=_GAMES,
     out=text("--out", "DIR", "The page is DIR/index.html."),
-    history=text("--history", "FILE", "The gate's, for trends."),
+    history=text("--history", "FILE", "The history that the gate keeps, from which trends are drawn."),
 )
 command(
     sim.serve,
     "Show me the balance while I edit, in a browser.",
     games=games_of("Games for the report, and for each edit", run.DEFAULT_GAMES),
-    port=text("--port", "N", "Default: any that is free."),
+    port=text("--port", "N", "The port to listen on. Default: any that is free."),
     no_browser=switch("--no-browser", "Only print the page's address."),
 )
 command(
     sim.gate,
     "Did last night's commits break the balance? Exits 0 if not, 1 if so, and 3 if it cannot tell.",
-    game=argument("[GAME]", "Default: all that have targets."),
-    games=text("--games -n", "N", "The budget, in place of the file's."),
-    targets=text("--targets", "FILE", "The baseline and the history lie beside it."),
+    game=argument("[GAME]", "The game to check. Default: all that have targets."),
+    games=text("--games -n", "N", "The most games to play for each check, in place of the targets' budget."),
+    targets=text("--targets", "FILE", "The file of targets. The baseline and the history are kept beside it."),
     accept=switch("--accept", "Make the games as they are now the baseline."),
-    out=text("--out", "DIR", "For summary.md and junit.xml. Default: gate, beside the targets."),
+    out=text("--out", "DIR", "The folder for summary.md and junit.xml. Default: gate, beside the targets."),
 )
 
 

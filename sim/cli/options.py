@@ -35,16 +35,24 @@ Watch = switch("--watch", "Run again whenever a card, a setting or a strategy is
 NoJit = switch("--no-jit", "Play in plain Python, slowly, where a debugger can stop.")
 SHARED = {
     "game": argument("GAME", "A game that `brawlsim games` lists, your own game's .py file, or a saved run."),
-    "precision": text("--precision", "P", "Play until each win rate is known to ±P points. -n is then the most."),
+    "precision": text(
+        "--precision", "P", "Play until each win rate is known to ±P points. -n is then the most to play."
+    ),
     "tolerance": text("--tolerance", "P", "How many points from fair a card may be."),
     "players": texts(
-        "--player", "[WHO:]STRATEGY", "Once for each player: a strategy's name or path, perhaps after a card's id."
+        "--player",
+        "[WHO:]STRATEGY",
+        "Who plays a seat, as in expert or billy-bones:random. Give it once for each player.",
     ),
     "cards": text("--cards", "PATH", "A folder of tables, or a workbook. Default: cards/GAME here, else the bundled."),
-    "set": texts("--set", "KEY=VALUE", "For this run only: SETTING=25, or CARD.FIELD=9."),
+    "set": texts(
+        "--set", "KEY=VALUE", "Change a setting or a card for this command only, as in rounds=5 or ID.vigor=9."
+    ),
     "seed": text("--seed", "N", "The same seed and inputs give the same games."),
-    "threads": text("--threads", "N", "Default: the cores that this process may use."),
-    "cluster": text("--cluster", "ADDRESS", "Play on this Dask scheduler's workers; or local, to start some here."),
+    "threads": text("--threads", "N", "How many games to play at once. Default: one for each core."),
+    "cluster": text(
+        "--cluster", "ADDRESS", "Play on the workers of this Dask scheduler. Write local to start some here."
+    ),
 }
 
 

@@ -1,7 +1,6 @@
 """What the small languages share: arithmetic, `if` and chance clauses, and errors that point at the word."""
 
 import hashlib
-import io
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +15,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from sim.base.errors import Mistake, closest, quoted
-from sim.base.files import cache_folder, read_checked, write_checked
+from sim.base.files import cache_folder
 from sim.content.expressions import Expression, binary, constant, denial, negative
 from sim.content.fields import ID_PATTERN
 from sim.core.expression_machine import Op
@@ -113,14 +112,10 @@ def _as_whole_word(terminal: TerminalDef) -> None:
 def _parser_of(grammar: str, starts: list[str], **options: Any) -> Lark:
     """Its tables are cached, since building them would be a fifth of a small run."""
     key = hashlib.sha256(repr((grammar, starts, _WORD_ENDS, lark.__version__, sys.version)).encode()).hexdigest()[:24]
-    path = cache_folder() / f"{key}.grammar"
-    if (tables := read_checked(path)) is None:
-        parser = Lark(grammar, start=starts, parser="lalr", edit_terminals=_as_whole_word)
-        parser.save(file := io.BytesIO(), ["edit_terminals"])
-        with suppress(OSError):
-            write_checked(path, file.getvalue())
-        tables = file.getvalue()
-    return Lark.__new__(Lark)._load(io.BytesIO(tables), **options)  # The public `load` takes no transformer.
+    with suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    cache = str(cache_folder() / f"{key}.grammar")
+    return Lark(grammar, start=starts, parser="lalr", edit_terminals=_as_whole_word, cache=cache, **options)
 
 
 class Language:

@@ -32,24 +32,34 @@ def csv_bytes(grid: Sequence[Sequence[object]]) -> bytes:
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
 
-def workbook_bytes(grids: Mapping[str, Sequence[Sequence[str]]]) -> bytes:
-    """Text cells are formatted as text, so that a spreadsheet makes no date or formula of an edit either."""
+def workbook_bytes(grids: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
+    """Text is formatted as text, so that a spreadsheet makes no date or formula of it, or of an edit."""
     from xlsxwriter import Workbook
 
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        text = book.add_format({"num_format": "@"})
+        text, heading = (book.add_format({"num_format": "@", "bold": is_bold}) for is_bold in (False, True))
         for name, grid in grids.items():
-            sheet = book.add_worksheet(name)
+            sheet = book.add_worksheet(name[:31])
             for y, cells in enumerate(grid):
                 for x, cell in enumerate(cells):
-                    if cell.removeprefix("-").isdecimal() and len(cell) < 16 and str(int(cell)) == cell:
-                        sheet.write_number(y, x, int(cell))
+                    if not isinstance(cell, str):
+                        sheet.write(y, x, cell)
                     elif cell:
-                        sheet.write_string(y, x, cell, text)
+                        sheet.write_string(y, x, cell, text if y else heading)
             sheet.freeze_panes(1, 1)
+            sheet.autofilter(0, 0, max(len(grid) - 1, 0), max(map(len, grid), default=1) - 1)
             sheet.autofit()
     return file.getvalue()
+
+
+def with_numbers(grid: Sequence[Sequence[str]]) -> list[list[object]]:
+    """Text that a spreadsheet would show as the same whole number becomes that number."""
+
+    def is_number(cell: str) -> bool:
+        return cell.removeprefix("-").isdecimal() and len(cell) < 16 and str(int(cell)) == cell
+
+    return [[int(cell) if is_number(cell) else cell for cell in cells] for cells in grid]
 
 
 def _grid_of(table: CardTable) -> list[list[str]]:
@@ -63,7 +73,7 @@ def files_of(content: Content) -> dict[str, bytes]:
     files = {}
     for name, table in content.tables.items():
         if table.sheet.in_workbook:
-            files[f"{name}.xlsx"] = workbook_bytes({name: _grid_of(table)})
+            files[f"{name}.xlsx"] = workbook_bytes({name: with_numbers(_grid_of(table))})
         elif table.sheet.rows:
             files[f"{name}.csv"] = csv_bytes(_grid_of(table))
     if any("." not in key for key in content.changes) or SECTION in content.rules_text:

@@ -106,6 +106,11 @@ class Totals:
             "spreads": {key: spread.to_json() for key, spread in self.spreads.items()},
         }
 
+    def ratio_sums(self, of: str, per: str | None) -> tuple[int, int, list[list[int]]]:
+        """Of one field of the outcomes over another, or over the games: their sums, and those of their products."""
+        names = (per or "", of)
+        return self.moments["", names[0]], self.moments["", of], [[self.moments[a, b] for a in names] for b in names]
+
     @classmethod
     def from_json(cls, seed: int, stored: dict[str, Any]) -> "Totals":
         def pairs(name: str) -> dict[int, int]:

@@ -13,7 +13,7 @@ from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import STAPLE
 from sim.analysis.seating import as_rated, settled, trainings_for
 from sim.analysis.tournament import are_near_copies, entrants_of, lead_of, seatings_of
-from sim.base.statistics import exact_interval, paired, z_for
+from sim.base.statistics import cautious_ratio, exact_interval, paired, z_for
 from sim.contract.capabilities import CardsSetOrder, wins_by_order
 from sim.contract.game import Match
 from sim.contract.machine import Job
@@ -102,15 +102,9 @@ class Run:
         if not isinstance(match, CardsSetOrder):
             yield from _places(wins_by_order(match, totals), alpha).items()
         for measure in match.game.design.measures_for(len(match.players)):
-            per, of = measure.per or "", measure.of
-            if x := totals.moments["", per]:
-                ratio, m = totals.moments["", of] / x, totals.moments
-                spread = max(m[of, of] - 2 * ratio * m[of, per] + ratio**2 * m[per, per], 0)
-                error, unit = (spread + z**2) ** 0.5 / x, "rate" if measure.is_rate else "number"
-                yield (
-                    f"metrics.{measure.name}",
-                    Reading(measure.label, unit, ratio, ratio - z * error, ratio + z * error, error),
-                )
+            if (counts := totals.ratio_sums(measure.of, measure.per))[0]:
+                (ratio, low, high), unit = cautious_ratio(*counts, z), "rate" if measure.is_rate else "number"
+                yield f"metrics.{measure.name}", Reading(measure.label, unit, ratio, low, high, (high - ratio) / z)
 
 
 class DrawnOrder(Run):

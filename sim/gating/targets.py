@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from sim.base.arguments import MAX_GAMES, PathArg, number
 from sim.base.errors import BadInput, Mistake, Problems, hint, quoted, refusal
@@ -50,18 +52,6 @@ class Targets:
     games: dict[str, GameTargets]
 
 
-def _amount(value: Any, most: float = 100) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
-        raise Mistake(f"{quoted(value)} is not possible. Write a number from 0 to {most:g}, with no quotes.")
-    return float(value)
-
-
-def _band(value: Any) -> Band:
-    if not isinstance(value, list) or len(value) != 2 or _amount(value[0], 1e6) > _amount(value[1], 1e6):
-        raise Mistake(f"{quoted(value)} is not a band. Write the least and the most, as in [10, 14].")
-    return float(value[0]), float(value[1])
-
-
 def _flat(table: Any) -> dict[str, Any]:
     """TOML reads `a.b = 1` as a table within a table."""
     if not isinstance(table, dict):
@@ -72,31 +62,59 @@ def _flat(table: Any) -> dict[str, Any]:
     return flat
 
 
+def _in_order(band: Band) -> Band:
+    if band[0] > band[1]:
+        raise ValueError
+    return band
+
+
+def _number(most: float) -> Any:
+    return Annotated[float, Field(strict=True, ge=0, le=most)]
+
+
+_BAND = Annotated[tuple[_number(1e6), _number(1e6)], AfterValidator(_in_order)]  # type: ignore[valid-type,misc]
+_REASON = Annotated[str, Field(pattern=r"\S")]
+_NO_NUMBER = "{} is not possible. Write a number from 0 to %d, with no quotes."
+_NO_BAND = "{} is not a band. Write the least and the most, as in [10, 14]."
+_WRONG_KIND = 'is not of the right kind. Write as in cards = "my-deck" and players = ["random", "random"].'
+# Each key's type, and what to say of a value that does not fit it.
+_KINDS: dict[str, tuple[Any, str]] = {
+    "players": (list[str], _WRONG_KIND),
+    "cards": (str, _WRONG_KIND),
+    **dict.fromkeys((*_AROUND_ZERO, *_AT_MOST), (_number(100), _NO_NUMBER % 100)),
+    "false_alarms": (_number(50), _NO_NUMBER % 50),
+    "rounds": (_BAND, _NO_BAND),
+    "metrics": (_BAND, _NO_BAND),
+    "exceptions": (_REASON, 'each needs its reason, as in card_power.my-card = "The author\'s own card."'),
+}
+
+
+def _checked(key: str, value: Any) -> Any:
+    kind, complaint = _KINDS[key]
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError:
+        raise Mistake(complaint.format(quoted(value))) from None
+
+
 def _read_key(targets: GameTargets, key: str, value: Any) -> None:
-    if key in _AROUND_ZERO:
-        targets.bands[key] = -_amount(value) / 100, _amount(value) / 100
-    elif key in _AT_MOST:
-        targets.bands[key] = -1, _amount(value) / 100
+    if key not in _KEYS:
+        raise Mistake(f"there is no target {quoted(key)}. {hint(key, _KEYS)}")
+    if key in (*_AROUND_ZERO, *_AT_MOST):
+        most = _checked(key, value) / 100
+        targets.bands[key] = -1 if key in _AT_MOST else -most, most
     elif key == "rounds":
-        targets.bands[key] = _band(value)
+        targets.bands[key] = _checked(key, value)
     elif key == "metrics":
-        targets.bands |= {f"metrics.{name.casefold()}": _band(band) for name, band in _flat(value).items()}
+        targets.bands |= {f"metrics.{name.casefold()}": _checked(key, band) for name, band in _flat(value).items()}
     elif key == "exceptions":
-        if not all(isinstance(reason, str) and reason.strip() for reason in _flat(value).values()):
-            raise Mistake('each needs its reason, as in card_power.my-card = "The author\'s own card."')
-        targets.exceptions = {name.casefold(): reason for name, reason in _flat(value).items()}
+        targets.exceptions = {name.casefold(): _checked(key, reason) for name, reason in _flat(value).items()}
     elif key == "set":
         targets.changes = _flat(value)
     elif key == "budget":
         targets.budget = number("budget", value, 1, MAX_GAMES)
-    elif key == "cards" and isinstance(value, str):
-        targets.cards = value
-    elif key == "players" and isinstance(value, list) and all(isinstance(spec, str) for spec in value):
-        targets.players = value
-    elif key in _KEYS:
-        raise Mistake('is not of the right kind. Write as in cards = "my-deck" and players = ["random", "random"].')
     else:
-        raise Mistake(f"there is no target {quoted(key)}. {hint(key, _KEYS)}")
+        setattr(targets, key, _checked(key, value))
 
 
 def read_targets(path: Path) -> Targets:
@@ -120,7 +138,7 @@ def read_targets(path: Path) -> Targets:
         for key, value in table.items() if is_game else [(name, table)]:
             try:
                 if key == "false_alarms" and targets is shared:
-                    false_alarms = max(_amount(value, 50) / 100, 1e-9)
+                    false_alarms = max(_checked(key, value) / 100, 1e-9)
                 else:
                     _read_key(targets, key, value)
             except (Mistake, BadInput) as error:

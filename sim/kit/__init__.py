@@ -1,4 +1,4 @@
-"""All that a game of your own is written with. `docs/own-game.md` is the tutorial, and `docs/kit.md` the reference."""
+"""All that a game of your own is written with. `docs/reference/kit.md` describes it."""
 
 from sim.compile.jit import no_jit
 from sim.kit.actions import again, choose, decide, discard, draw, lose, next_player, pick, roll, share_win, tie, win

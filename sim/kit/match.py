@@ -191,7 +191,7 @@ class OwnMatch(
         elif count != self.content.settings.players and "players" in self.content.changes:
             problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
         elif self.cards and not problems and (total := sum(pile.rows.total() for pile in self.piles)) > MAX_CARDS:
-            fault = f"makes {total:,} cards at this table, with each player's own. The limit is {MAX_CARDS:,}."
+            fault = f"makes {total:,} cards for these players, with each player's own. The limit is {MAX_CARDS:,}."
             problems.add(Place(self.content.source), f"{fault} Take some out.")
         least = max(count * self.declared.dealt, 1)
         for table in () if self.declared.by_id else self.content.tables.values():

@@ -186,13 +186,13 @@ class SavedRun:
             if reads_outside(match):
                 return f"by Brawlsim {version}, and we cannot tell whether what your Python reads has changed since"
             same = witness_of(match, self.manifest.seed) == self.manifest.witness
-            return "" if same else f"by other rules code (Brawlsim {version})"
+            return "" if same else f"by another version of the rules (Brawlsim {version})"
         now = rules_hash(match)
         if was.content != now.content:
             return OTHER_CONTENT
         if was.python != now.python:
-            return "by other rules code of your own: your game or bot, or a number that it reads, has changed"
-        return "" if was.engine == now.engine else f"by other rules code (Brawlsim {version})"
+            return "before an edit of your own game or bot, or of a number that it reads"
+        return "" if was.engine == now.engine else f"by another version of the rules (Brawlsim {version})"
 
     @cached_property
     def has_our_code(self) -> bool:

@@ -22,7 +22,7 @@ _LABELS = ("id", "name", "name_ru", "locked")
 _COSTS, _FEWEST_NAMED, _MOST_NAMED = ("cost", "price", "mana"), 4, 14
 _WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The share of players who take it"}
 _VERDICTS = {
-    "": "Its power is not measured at this table.",
+    "": "Its power is not measured with these players.",
     "fair": "It is clearly within the tolerance, so it needs no change.",
     "unclear": "It is not shown to be out of line, but it would take more games to show that it is fair.",
     "untested": "It has no verdict, since the bots never used it or its games did not finish.",

@@ -1,14 +1,12 @@
 """A game's findings and tables as Markdown, JSON, CSV and a workbook."""
 
-import io
 import json
 from typing import Any
 
 import pandas as pd
-from xlsxwriter import Workbook
 
 from sim.base.version import __version__
-from sim.content.writing import csv_bytes
+from sim.content.writing import csv_bytes, workbook_bytes
 from sim.rendering import markdown
 from sim.rendering.cells import cells_of, rows_of, summary_of
 from sim.rendering.report_data import ReportData
@@ -27,22 +25,6 @@ def _inert(cell: Any) -> Any:
 
 def csv_of(table: pd.DataFrame) -> bytes:
     return csv_bytes([[*map(_inert, cells)] for cells in _grid(table)])
-
-
-def _workbook(tables: dict[str, pd.DataFrame]) -> bytes:
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for name, table in tables.items():
-            sheet, grid = book.add_worksheet(name[:31]), _grid(table)
-            for y, cells in enumerate(grid):
-                for x, cell in enumerate(cells):
-                    write = sheet.write_string if isinstance(cell, str) else sheet.write
-                    write(y, x, cell, None if y else bold)
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(grid) - 1, len(grid[0]) - 1)
-            sheet.autofit()
-    return file.getvalue()
 
 
 def _markdown(data: ReportData) -> str:
@@ -78,6 +60,6 @@ def files_of(data: ReportData) -> dict[str, bytes]:
     return {
         "findings.md": _markdown(data).encode(errors="replace"),
         "report.json": json.dumps(data.to_dict(), allow_nan=False).encode(),
-        "report.xlsx": _workbook(tables),
+        "report.xlsx": workbook_bytes({name: _grid(table) for name, table in tables.items()}),
         **{f"csv/{name}.csv": csv_of(table) for name, table in tables.items()},
     }

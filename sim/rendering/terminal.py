@@ -112,7 +112,7 @@ def _show_grid(screen: Screen, title: str, rows: Any, y: str, x: str, rate: str)
 def _show_catalogue(screen: Screen, catalogue: Catalogue) -> None:
     for game in catalogue.games:
         screen.say(f"\n{game['name']}: {game['title']}", "bold")
-        screen.say(f"{game['summary']}\nDefault table: {', '.join(game['default_players'])}.")
+        screen.say(f"{game['summary']}\nDefault players: {', '.join(game['default_players'])}.")
         tables = [(f"{name} ({len(ids)})", ", ".join(ids)) for name, ids in game["tables"].items()]
         if tables:
             screen.table(f"Cards: {game['cards']}", ["Table", "Ids"], tables, [False] * 2)

@@ -16,7 +16,7 @@ def test_an_entrant_meets_a_field_of_any_size():
     table = result.tables["field"].set_index("name")
     assert table.fair.tolist() == pytest.approx([1 / 6] * 2) and table.beats.tolist() == [True, False]
     assert abs(table.score["hit-hardest"] - 1 / 6) < SIGMAS * (1 / 6 * 5 / 6 / 6000) ** 0.5
-    assert result.finding.startswith("claim-stopper beats a field of hit-hardest at a table of 6")
+    assert result.finding.startswith("claim-stopper beats a field of hit-hardest in a game of 6")
     assert "also names a card" in complaint(sim.tournament, "brawl", field="thor:random")
 
 

@@ -127,7 +127,7 @@ def test_another_command_or_edited_rules_are_refused(batches):
     batches.stop(3, sim.sweep, "duel.py", **SWEEP)
     assert "is from `sweep` of duel" in complaint(sim.tune, "duel.py", cards=CASES / "locked", out="out", resume=True)
     Path("duel.py").write_text(Path(DUEL).read_text().replace("roll(s, 12)", "roll(s, 10)"))
-    assert "other rules code of your own" in complaint(sim.sweep, "duel.py", resume=True, **SWEEP)
+    assert "before an edit of your own game" in complaint(sim.sweep, "duel.py", resume=True, **SWEEP)
 
 
 def test_damaged_lines_are_played_again(batches):

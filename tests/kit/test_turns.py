@@ -238,7 +238,7 @@ def test_a_game_may_import_its_own_files_which_are_saved_with_it():
     assert run(path, 2, out="run").players.wins[1] == 2
     Path("betting.py").write_text(Path("betting.py").read_text().replace("return 1", "return 1 // 0"))
     assert complaint(run, path).startswith("betting.py, line 5: ")
-    assert "other rules code of your own" in complaint(
+    assert "before an edit of your own game" in complaint(
         run,
         write("from fields import State\ndef turn(s, p):\n    win(s, decide(s, p, [1]))\n"),
         3,

@@ -145,7 +145,7 @@ def test_what_it_refuses_it_leaves_alone(monkeypatch):
     assert "keeps no count from round to round" in complaint(sim.run, "pillar", out="new", records="rounds")
     assert "Name its folder with --out" in complaint(sim.run, "pillar", resume=True)
     monkeypatch.setattr(rules_hash, "_engine", lambda match: "another")
-    assert "other rules code" in complaint(sim.run, "pillar", **again)
+    assert "another version of the rules" in complaint(sim.run, "pillar", **again)
     assert files_in(".") == before
 
 
@@ -153,7 +153,7 @@ def test_under_other_rules_code_it_opens_but_replays_only_games_that_still_end_a
     ran = sim.run("pillar", 80, out="run")
     monkeypatch.setattr(rules_hash, "_engine", lambda match: "another")
     assert untimed(sim.load("run")) == untimed(ran)
-    assert "other rules code" in sim.replay("run", game=3).lines[0]
+    assert "another version of the rules" in sim.replay("run", game=3).lines[0]
     monkeypatch.setattr(saved_run, "witness_of", lambda match, seed: "other games")
     assert "cannot play again" in complaint(sim.replay, "run", game=3)
     assert "none of its games can be shown" in sim.report("run").path.read_text("utf-8")

@@ -74,3 +74,11 @@ def test_a_run_whose_quantities_were_not_read_keeps_its_deck():
     sim.check("run/game/duel.py", cards="run/cards")
     assert sim.check("run").tables == {"cards": 5}
     assert sim.run("run", 50).players.wins.tolist() == sim.load("run").players.wins.tolist()
+
+
+def test_a_trained_bot_and_a_run_that_it_played():
+    folder = Path(__file__).parent / "1-trained"
+    saved = sim.load(folder / "run")
+    again = sim.run("fudge", saved.games, cards=folder / "run/cards", players=[folder / "bot.toml", "balanced"])
+    assert again.players.wins.tolist() == saved.players.wins.tolist() and again.mean_rounds == saved.mean_rounds
+    assert saved.replay(3).lines[-1] == again.replay(3).lines[-1]

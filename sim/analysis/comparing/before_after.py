@@ -105,7 +105,7 @@ def before_and_after(edit: Comparison, sampler: Sampler, stage: Stage) -> Found:
     is_own = changes.metric.isin([f"{card}.win_rate" for card in cards.id])
     moved = changes[changes.moved & (changes["size"] >= SLIGHT) & ~is_own].head(_MOST_MOVED)
     bots = strategies_at(edit.after)
-    finding = "" if len(moved) else f"Nothing {'else ' if len(cards) else ''}clearly moved at this table, under {bots}."
+    finding = "" if len(moved) else f"Nothing {'else ' if len(cards) else ''}clearly moved under {bots}."
     under = next((ways.under.iloc[0] for ways in (new, old) if len(ways)), bots)
     facts = {"games": stage.games, "under": under, "nearer": _nearer(old, new)}
     return Found(finding, [], {"cards": cards, "moved": moved}, (_CARDS, _MOVED), facts)

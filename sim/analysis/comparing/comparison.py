@@ -120,7 +120,7 @@ class Comparison:
 
     def finding(self) -> str:
         if self.main.identical:
-            return " ".join([*self._out_of_line()[:1], "Nothing changes: at this table the two are the same game."])
+            return " ".join([*self._out_of_line()[:1], "Nothing changes: for these players the two are the same game."])
         moved, count = _clearly_moved(self.changes), int(self.changes.moved.sum())
         if moved.empty:
             slight = f", but for {count} by under {SLIGHT:.1%}" if count else ""

@@ -220,6 +220,9 @@ def _fight_round(s: State) -> int:
         return FLIGHT
     if s.round_number == s.bout_rounds:
         return DECISION
+    if s.interruption_percent and happens(s, TABLE, s.interruption_percent, 100):  # Q14
+        note(s, Note.INTERRUPTED, 0, 0, 0, 0)
+        return DECISION
     _settle_order(s, catcher)
     s.declared = 0
     for i in range(s.fighter_count):

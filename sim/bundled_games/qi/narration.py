@@ -64,6 +64,9 @@ class Narrator(BaseNarrator):
         gone = {FLED: ", having fled", CONCEDED: ", having conceded"}.get(out, "")
         return f"{self._names[i]} stands at {score}:{against}{gone}."
 
+    def interrupted(self, *_: int) -> Told:
+        return "The bout is interrupted, and is scored as it stands."
+
     def toss(self, side: int, *_: int) -> Told:
         return f"{self._players[side]} wins the roll for the choice of order."
 

@@ -29,10 +29,10 @@ class Fighter(Card):
 
 class Settings:
     scenario = choice("bout", "One bout, or a day of encounters", ("bout", "day"))
-    two_dice = choice("sum", "A senior's dice: their sum, or the best", ("sum", "best"))
+    two_dice = choice("sum", "Whether a senior takes the sum of his dice, or the best", ("sum", "best"))
     after_a_hit = choice(
         "winner_chooses",
-        "Q6: after a hit the winner_chooses who declares first, or it is hitter_first",
+        "Q6: after a hit, the winner chooses who declares first (winner_chooses), or the hitter does (hitter_first)",
         ("winner_chooses", "hitter_first"),
     )
     die_sides = setting(6, "Sides of a die", 2, 10)
@@ -51,6 +51,7 @@ class Settings:
     answer_percent = setting(70, "Q10: how often a surprise is answered in time", 0, 100)
     answer_unseen_percent = setting(40, "Q10: the same against an unseen path", 0, 100)
     catch_percent = setting(50, "Q12: each pursuer's chance to catch a runaway", 0, 100)
+    interruption_percent = setting(0, "Q14: how often a bout is interrupted after a round", 0, 100)
     full_qi = setting(3, "Q21: the rounds that empty full qi", 1, MAX_QI)
     day_hours = setting(12, "Q22: the length of a day", 1, MAX_HOURS)
     max_bouts = setting(6, "Q22: bouts that a fighter may have in it", 1, 100)
@@ -77,4 +78,7 @@ _RUSSIAN = {
     "wound": "рана",
     "qi_spent": "потрачено ци",
 }
-SCHEMA = Schema((TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),), settings_model(Settings))
+SCHEMA = Schema(
+    (TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),),
+    settings_model(Settings, newer=("interruption_percent",)),
+)

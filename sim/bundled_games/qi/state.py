@@ -95,6 +95,7 @@ class Note(IntEnum):
     FEEDS = 15
     CANTEEN = 16
     CONDITION = 17
+    INTERRUPTED = 18
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -111,6 +112,7 @@ class Numbers:
     answer_percent = number()
     answer_unseen_percent = number()
     catch_percent = number()
+    interruption_percent = number()
     full_qi = number()
     day_hours = number()
     max_bouts = number()

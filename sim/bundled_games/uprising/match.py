@@ -160,7 +160,7 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
         idle = ", ".join(move for move, uses in signs.items() if not uses)
-        return [f"These were never used, so the games of this table say nothing about them: {idle}."] if idle else []
+        return [f"These were never used, so these games say nothing about them: {idle}."] if idle else []
 
     def questions(self, tables: Tables) -> list[Question]:
         rows = tables[SPREADING].to_dict("records") if SPREADING in tables else []

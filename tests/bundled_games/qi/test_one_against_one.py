@@ -205,3 +205,12 @@ def test_what_a_bot_sees_when_it_answers_in_round_2(word, value):
     bot = f'declare = ["if round = 2 and {word} = {value}: concede", "attack"]'
     b = {"kind": "okami", "attack": 1, "defence": 2, "wound": "significant", "qi_spent": 1}
     assert bout((EAGER, bot), a={"attack": 3, "defence": 4, **SENIOR}, b=b).play([6, 6, 1]).result == ("concession", 0)
+
+
+def test_q14_an_interrupted_bout_is_scored_as_it_stands():
+    def odds(percent):
+        return sim.exact("qi", players=[ATTACK] * 2, set={"interruption_percent": percent})
+
+    assert odds(100).players.win_rate.tolist() == pytest.approx([15 / 36] * 2)  # One d6 against another.
+    assert odds(50).mean_rounds == pytest.approx(1 + 1 / 2 + 1 / 4)
+    assert any("is interrupted" in line for line in sim.replay("qi", set={"interruption_percent": 100}).lines)
