@@ -1,4 +1,4 @@
-"""What are the exact odds when both sides play as well as is possible, and what is that play?"""
+"""What are the exact odds when the game is played as well as is possible, and what is that play?"""
 
 from dataclasses import replace
 
@@ -54,11 +54,11 @@ def best_play(match: Match, usual: Solution | None = None) -> Found | None:
         Column("outcome", "Winner", about="Who wins the game."),
         Column("usual", f"Under {bots}", "rate", about="The exact chance with these bots."),
         Column(
-            "best", "Under best play", "rate", about="The exact chance when both sides play as well as is possible."
+            "best", "Under best play", "rate", about="The exact chance when the game is played as well as is possible."
         ),
     )
     about = (
-        "Best play makes the most of the chance to win less the chance to lose, against a rival who does the same. "
+        "Best play makes the most of the chance to win less the chance to lose, if any rival does the same. "
         "These odds are worked out, with no sampling."
     )
     exact = [one for one in match.game.sections if one.title.endswith(_EXACT) and one.table in best.tables]

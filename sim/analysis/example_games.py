@@ -83,9 +83,10 @@ class _Finder:
     def _without_text(self, row: Row) -> Match | None:
         if not row.text(column := row.spec.text_column):
             return None
+        if isinstance(self._bots, DealsToOrder):
+            return self._bots.without_text(row.card.id)
         with suppress(BadInput):
-            blanked = self._bots.blanked(row.card.id) if isinstance(self._bots, DealsToOrder) else None
-            return blanked or varied(self._bots, {f"{row.card.id}.{column}": ""})
+            return varied(self._bots, {f"{row.card.id}.{column}": ""})
         return None
 
     def _lost_at(self, other: Match, wins: list[list[int]]) -> Iterator[tuple[int, int]]:

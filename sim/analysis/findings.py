@@ -131,7 +131,7 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
             "question",
             abs(row["effect"]),
             sentence,
-            f"Beyond its two cards the pair is worth {in_points(row)}.",
+            f"Together they add {in_points(row)} to what they are worth apart.",
             command,
         )
     if len(unused := cards[cards.unused]):
@@ -149,7 +149,7 @@ def in_points(row: Any) -> str:
 def meaning_of(description: str) -> str:
     """A setting's description as a sentence, with the number of its rule at the end."""
     rule, text = match.groups() if (match := re.fullmatch(r"([A-Z]\d+): (.+)", description)) else ("", description)
-    return f"{text[0].upper()}{text[1:].rstrip('.')}{f' (rule {rule})' if rule else ''}." if text else ""
+    return f"{text[0].upper()}{text[1:].rstrip('.')}.{f' This is rule {rule}.' if rule else ''}" if text else ""
 
 
 def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:

@@ -15,6 +15,12 @@ def names_of(match: Match) -> dict[str, str]:
     return {card.id: f"{card.name} ({card.id})" if uses[card.name.casefold()] > 1 else card.name for card in cards}
 
 
+def names_with_decks(match: Match) -> dict[str, str]:
+    """As `names_of`, but a line of a deck list also says which list it is in."""
+    lines = (row for row in match.content.rows if row.spec.id_from)
+    return names_of(match) | {row.card.id: f"{row.card.name} in {row.text(row.spec.id_from[0])}" for row in lines}
+
+
 def with_ids(match: Match, tables: Tables) -> Tables:
     """A table names a card in `name` beside `id`, or in `X_name` beside `X`."""
     names = names_of(match)

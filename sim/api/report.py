@@ -13,7 +13,7 @@ from sim.base import arguments
 from sim.base.arguments import Count, PathArg
 from sim.base.errors import refusal
 from sim.base.files import user_path
-from sim.base.notices import notice
+from sim.base.notices import each_notice_once, notice
 
 DEFAULT_REPORT = "reports/latest"
 DEFAULT_HISTORY = Path(DEFAULT_TARGETS).with_name(HISTORY).as_posix()
@@ -55,7 +55,7 @@ def report(
         prepare(name, cards, set, players)
     saved = saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
     reports, written = {}, dict[Path, bytes]()
-    with executor_of(threads, cluster) as executor:
+    with executor_of(threads, cluster) as executor, each_notice_once():
         options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": executor}
         options["seed"] = saved.seed if saved else seed
         for name, folder in folders.items():

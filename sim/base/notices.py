@@ -13,6 +13,7 @@ _STEERING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 _LEFTWARD = "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _LEFTWARD_WORDS = re.compile(f"[{_LEFTWARD}](?:[ \u200c\u200d-]*[{_LEFTWARD}])*")
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+_said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 
 
 def printable(text: str) -> str:
@@ -38,12 +39,26 @@ def told_to(listener: Callable[[str], None]) -> Iterator[None]:
         _listener.reset(token)
 
 
+@contextmanager
+def each_notice_once() -> Iterator[None]:
+    """For a command that is made of others, which would all say the same."""
+    token = _said.set(set())
+    try:
+        yield
+    finally:
+        _said.reset(token)
+
+
 def doing(step: str) -> None:
     if listener := _listener.get():
         listener(step)
 
 
 def notice(text: str) -> None:
+    if (said := _said.get()) is not None:
+        if text in said:
+            return
+        said.add(text)
     if listener := _listener.get():
         listener(text)
     else:

@@ -104,8 +104,12 @@ class DealsToOrder(ABC):
         """This match, with the card dealt in game N to seat N modulo the players; or None if it cannot be."""
 
     @abstractmethod
+    def without_text(self, card: str) -> Self:
+        """This match with the card's text rubbed out."""
+
+    @abstractmethod
     def blanked(self, card: str) -> Self | None:
-        """This match with the card's text rubbed out; or None if the card is more than its text."""
+        """The same; or None if the card is more than its text."""
 
 
 class HasSecondRole(ABC):

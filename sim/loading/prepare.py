@@ -55,6 +55,13 @@ def _catalog(game: Game, content: Content, people: bool) -> StrategyCatalog:
     return replace(catalog, stand_in=NO_SCRIPT if game.source else catalog.nameable[game.default_players(content)[0]])
 
 
+def with_people(match: Match, specs: Sequence[str]) -> Match:
+    """The same cards and settings for these players, of whom some may be `human`. No card is read again."""
+    players = read_players(_catalog(match.game, match.content, True), specs, problems := Problems())
+    problems.raise_any()
+    return varied(match, players=players, what_if=False)
+
+
 def build_match(
     game: Game,
     cards: PathArg | None,

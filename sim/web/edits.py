@@ -9,9 +9,10 @@ from sim.analysis.comparing.comparison import Comparison
 from sim.analysis.results import AnalysisData
 from sim.base.errors import Problem, hint, quoted, refusal
 from sim.content.fields import OneOf, kind_of
+from sim.content.tables import Row
 from sim.contract.game import Match
 from sim.loading.matches import varied
-from sim.rendering.card_places import card_rows, fields_of
+from sim.rendering.card_places import fields_of
 
 MOST_VARIANTS, MOST_CHANGES = 12, 24
 WHAT_IF = "What if"
@@ -39,12 +40,17 @@ def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
     return settings
 
 
+def open_fields(row: Row) -> list[str]:
+    """Of a line of a deck list, only the copies."""
+    return ["copies"] if row.spec.id_from else fields_of(row)
+
+
 def checked_changes(match: Match, changes: Any) -> dict[str, str]:
     if not (isinstance(changes, dict) and changes and all(isinstance(one, str | int) for one in changes.values())):
         raise refusal(WHAT_IF, "nothing is changed. Change a value first.")
     if len(changes) > MOST_CHANGES:
         raise refusal(WHAT_IF, f"a variant may change {MOST_CHANGES} values. For more, edit a copy of your file.")
-    cells = (f"{row.card.id}.{name}" for row in card_rows(match) for name in fields_of(row))
+    cells = (f"{row.card.id}.{name}" for row in match.content.rows for name in open_fields(row))
     known = {*cells, *open_settings(match)}
     for key in (key for key in changes if key not in known):
         raise refusal(WHAT_IF, f"{quoted(key)} cannot be changed here. {hint(key, sorted(known))}")
@@ -58,10 +64,13 @@ def comparison_for(match: Match, changes: Mapping[str, str]) -> Comparison:
     return Comparison(match, after, [])
 
 
-def ranked(variants: list[Edit]) -> list[Edit]:
-    """From the one that brings its cards nearest to fair. Those that rate no card come last."""
+def ranked(variants: list[Edit]) -> list[tuple[Edit, int | None]]:
+    """Each with its rank, from the one that brings its cards nearest to fair.
 
-    def nearer(edit: Edit) -> float:
-        return edit.result.nearer if edit.result and edit.result.nearer is not None else float("-inf")
-
-    return sorted(variants, key=nearer, reverse=True)
+    One has none if it rates no card, or if it has only rough figures while others have a strong bot's.
+    """
+    rated = {one: one.result for one in variants if one.result and one.result.nearer is not None}
+    skilled = any(result.skilled for result in rated.values())
+    order = sorted((one for one in rated if rated[one].skilled == skilled), key=lambda one: -rated[one].nearer)
+    ranks = {one: rank if len(order) > 1 else None for rank, one in enumerate(order, 1)}
+    return [*((one, None) for one in reversed(variants) if one not in ranks), *ranks.items()]

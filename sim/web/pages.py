@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.findings import meaning_of
-from sim.analysis.naming import names_of
+from sim.analysis.found import listed
+from sim.analysis.naming import names_with_decks
 from sim.base.errors import BadInput, quoted, refusal
 from sim.base.notices import told_to
 from sim.content.players import split_spec
 from sim.loading.matches import command_for
-from sim.rendering.card_places import card_rows, fields_of
 from sim.rendering.cells import sections_of
 from sim.rendering.page import rendered, script_of, shown
 from sim.rendering.report_page import folder_of, links_for, strategies_of
-from sim.web.edits import WHAT_IF, Edit, open_settings, ranked
+from sim.web.edits import WHAT_IF, Edit, open_fields, open_settings, ranked
 from sim.web.tables import PlayedGame, WatchedGame, bots_of
 from sim.web.workbench import Workbench
 
@@ -58,8 +58,8 @@ class Pages:
             return bench.report.html
         version, context = bench.versions[name], {"bench": bench, "match": match, "folder": folder_of(None)}
         if name in ("saves", "variants"):
-            edits = bench.saves if name == "saves" else ranked(bench.variants)
-            context |= {"edits": [self._shown(one) for one in edits], "linked": links_for(match)}
+            edits = [(one, None) for one in bench.saves] if name == "saves" else ranked(bench.variants)
+            context |= {"edits": [self._shown(one) | {"rank": rank} for one, rank in edits], "linked": links_for(match)}
         elif name == "editor":
             context |= {"choices": self._editable()}
         elif name in ("play", "watch"):
@@ -77,7 +77,9 @@ class Pages:
         return {
             "edit": edit,
             "result": result,
-            "listing": list(comparison.listing()) if comparison else [],
+            "listing": list(comparison.listing())
+            if comparison
+            else [(key, "", "?", value) for key, value in edit.changes.items()],
             "sections": [shown(result, section, charts=False) for section in sections_of(result)] if result else [],
             "is_measuring": self._bench.is_measuring(edit),
             "command": command_for(self._bench.save.match, "compare", *words),
@@ -85,7 +87,7 @@ class Pages:
 
     def _editable(self) -> list[dict[str, Any]]:
         match = self._bench.save.match
-        names, model = names_of(match), type(match.content.settings)
+        names, model = names_with_decks(match), type(match.content.settings)
         cards = [
             {
                 "id": row.card.id,
@@ -98,10 +100,10 @@ class Pages:
                         "value": row.text(name),
                         "is_long": name == row.spec.text_column,
                     }
-                    for name in fields_of(row)
+                    for name in open_fields(row)
                 ],
             }
-            for row in card_rows(match)
+            for row in match.content.rows
         ]
         settings = [
             {
@@ -122,7 +124,7 @@ class Pages:
         raise refusal(WHAT_IF, f"there is no variant {quoted(number)} any more.")
 
     def edited_copy(self, number: int) -> tuple[str, bytes]:
-        """Its name and its bytes. Several files come in an archive, with a note of any formula that was lost."""
+        """Its name and its bytes. Several files come in an archive, with a note of whatever else differs."""
         with self._bench.lock:
             variant, save = self._variant(number), self._bench.save
         if not variant.comparison:
@@ -135,6 +137,9 @@ class Pages:
         )
         notes += (
             ["Open the workbook and save it once, so that its formulas are worked out again."] if copy.stale else []
+        )
+        notes += (
+            [f"It also has what --set changed: {listed(given, 50)}."] if (given := save.match.content.changes) else []
         )
         files = copy.files | ({"read-me.txt": "\n".join(notes).encode()} if notes else {})
         if len(files) == 1:
@@ -160,7 +165,7 @@ class Pages:
     def _begin(self, body: Body) -> None:
         bench = self._bench
         with self._at_the_table("play"):
-            game = PlayedGame.begun(bench.game, bench.options, bench.save.match, body.get("seats"), body.get("number"))
+            game = PlayedGame.begun(bench.save.match, bench.options["seed"], body.get("seats"), body.get("number"))
             game.context()  # A fault in telling it is then this request's.
             self._played = game
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.analysis.naming import names_of
-from sim.api.play import play
 from sim.base import arguments
 from sim.base.errors import hint, quoted, refusal
 from sim.content.players import HUMAN, split_spec
 from sim.contract.game import Match
 from sim.loading.matches import command_for, hinter_for, playing, varied
+from sim.loading.prepare import with_people
 from sim.players.positions import Playthrough, Position
 from sim.players.recording import MOST_TURNS, Frame, frames_of
 from sim.rendering.position import laid_out
@@ -54,9 +54,9 @@ class PlayedGame:
     estimates: list[float | None] | None = None
 
     @classmethod
-    def begun(cls, game: str, options: dict[str, Any], match: Match, seats: Any, number: Any) -> "PlayedGame":
-        options = options | {"players": _specs(match, seats, 1)}
-        return cls(play(game, _number(number), **options), seats.index(HUMAN))
+    def begun(cls, match: Match, seed: int, seats: Any, number: Any) -> "PlayedGame":
+        table = with_people(match, _specs(match, seats, 1))
+        return cls(Playthrough(table, seed, _number(number)).first_position(), seats.index(HUMAN))
 
     def after(self, move: Any) -> "PlayedGame":
         return PlayedGame(self.position.apply(move), self.seat)

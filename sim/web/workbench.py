@@ -30,6 +30,7 @@ from sim.rendering.page import rendered
 from sim.rendering.report_data import ReportData
 from sim.rendering.report_page import report_context
 from sim.web.edits import MOST_VARIANTS, WHAT_IF, Edit, checked_changes, comparison_for
+from sim.web.tables import bots_of
 
 _KEPT_SAVES, _ROUGH_SHARE, _FEWEST_GAMES, _IDLE_SECONDS = 5, 40, 1000, 0.02
 
@@ -60,6 +61,7 @@ class Workbench:
         self.stages, self.versions, self.lock = stages_for(games), Counter[str](), threading.RLock()
         self._stamps, self._is_stopped = stamps_of(game, options), False
         self.save = self._read()
+        self._seating = len(self.save.match.players), bots_of(self.save.match)
         self.faults: tuple[Problem, ...] = ()  # Of the files as they are now.
         self.saves: list[Edit] = []  # The newest first.
         self.variants: list[Edit] = []
@@ -117,6 +119,10 @@ class Workbench:
                 before, answered = unanswered.before, answered[1:]
             comparison = Comparison(before, save.match, [])
             self.saves = [Edit(comparison), *answered[: _KEPT_SAVES - 1]] if comparison.edits else answered
+            seating = len(save.match.players), bots_of(save.match)
+            if seating != self._seating:
+                self._seating = seating
+                self.changed("play", "watch")
             self.save, self.variants = save, [self._rebased(one, save.match) for one in self.variants]
             self.changed("editor")
 

@@ -88,6 +88,8 @@ def test_a_whole_game_from_the_keyboard_with_a_hint_an_undo_and_a_reload(page):
     assert table.locator(".felt").inner_text() == second != first
     press(table.get_by_role("button", name="Undo"))
     assert table.locator(".felt").inner_text() == first
+    expect(table.locator("h2")).to_be_focused()  # So a second Enter makes no move.
+    page.keyboard.press("Tab")
     position = sim.play("brawl", cards="deck", players=["human", *["hit-hardest"] * 3])
     while not position.over:
         press(None)
@@ -96,6 +98,10 @@ def test_a_whole_game_from_the_keyboard_with_a_hint_an_undo_and_a_reload(page):
     assert table.locator(".story p").all_text_contents() == [line.strip() for line in position.story]
     page.get_by_role("link", name="Watch", exact=True).click()
     page.get_by_role("button", name="Show it").click()
-    page.get_by_role("button", name="Last").click()
+    page.get_by_label("Turn", exact=True).focus()
+    for _ in range(4):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator("#watch h2")).to_contain_text("Turn 5 of")
+    page.get_by_label("Turn", exact=True).press("End")
     replay = sim.replay("brawl", cards="deck", players=["hit-hardest"] * 4)
     expect(page.locator("#watch .story p")).to_have_text([line.strip() for line in replay.lines])

@@ -12,7 +12,7 @@ from sim.loading.matches import varied
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
-from tests.helpers import PIG, SIGMAS
+from tests.helpers import PIG, ROOT, SIGMAS, wait_for
 from tests.web.client import Client
 
 pytestmark = pytest.mark.slow
@@ -42,8 +42,20 @@ def test_an_edit_of_the_rules_alone_is_not_taken_for_no_edit():
     before = prepare("pig.py", players=["random"] * 2)
     Path("pig.py").write_text(Path(PIG).read_text().replace(">= s.goal", ">= s.goal // 2"))
     edit = Comparison(before, prepare("pig.py", players=["random"] * 2), [])
+    assert list(edit.listing()) == [("The rules", "code", "as it was", "edited")]
     moved = before_and_after(edit, Sampler(0, Threads(1)), Stage(500, False)).tables["moved"].set_index("metric")
     assert moved.after["mean_rounds"] < 0.7 * moved.before["mean_rounds"]
+
+
+def test_removing_a_card_that_is_too_strong_is_a_gain_and_a_deck_lists_line_names_its_deck():
+    save(4)
+    before = prepare("pillar", "duel")
+    edit = Comparison(before, varied(before, {"c.copies": 0}), [])
+    found = before_and_after(edit, Sampler(1, Threads(1)), Stage(20_000, False))
+    assert found.facts["is_clear"] and found.facts["nearer"] == pytest.approx(found.tables["cards"].before[0] - 0.02)
+    harbour = prepare(ROOT / "docs/examples/harbour.py")
+    edit = Comparison(harbour, varied(harbour, {"aggro-flare.copies": 1}), [])
+    assert list(edit.listing()) == [("Flare in Aggro", "copies", 4, 1)]
 
 
 def test_work_for_an_older_save_is_dropped():
@@ -64,7 +76,8 @@ def test_variants_are_ranked_follow_a_save_and_download_as_the_designers_own_fil
         assert [client.do("variants", changes={"c.modifier": n}) for n in (2, 0, 5)] == [""] * 3
         assert "c.modifier: 'lots' is not a whole number" in client.do("variants", changes={"c.modifier": "lots"})
         assert "have these values already" in client.do("variants", changes={"c.modifier": 3})
-        words = client.once("variants", "3. Variant 3:")
+        wait_for(lambda: client.words("variants").count("From 20,000 games") == 3)
+        words = client.words("variants")
         assert re.findall(r"Variant (\d): [\d.]+ points (\w+)", words) == [
             ("2", "nearer"),
             ("1", "nearer"),

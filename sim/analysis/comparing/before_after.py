@@ -1,5 +1,6 @@
 """The power of edited cards before and after the edit, first roughly and then more sharply."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,10 +10,11 @@ from sim.analysis.comparing.contrast import SLIGHT, Contrast
 from sim.analysis.found import Found
 from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
-from sim.analysis.rating.rating import Rating
+from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import joined, with_verdicts
 from sim.analysis.seating import as_rated, settled, strategies_at, trainings_for
 from sim.analysis.tuning.mending import excess_of
+from sim.base.statistics import Z95
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
 from sim.running.sampler import Sampler
@@ -34,7 +36,7 @@ _CARDS = Section(
 )
 _MOVED = Section(
     "moved",
-    "What else moved",
+    "What moved",
     "",
     "moved",
     (
@@ -88,12 +90,21 @@ def _cards(edit: Comparison, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFra
     return table if any(table.note) else table.drop(columns="note")
 
 
-def _nearer(old: pd.DataFrame, new: pd.DataFrame) -> float | None:
-    """How much nearer to fair it brings the cards that are on both sides, all together."""
-    if old.empty or new.empty:
-        return None
-    gains = excess_of(old, TOLERANCE).clip(lower=-TOLERANCE) - excess_of(new, TOLERANCE).clip(lower=-TOLERANCE)
-    return float(gains.sum()) if gains.notna().any() else None
+def _nearer(old: pd.DataFrame, new: pd.DataFrame) -> tuple[float | None, bool]:
+    """How much nearer to fair it brings its cards, all together, and whether that is beyond chance.
+
+    A card that is on one side only counts by how far it is beyond the tolerance there.
+    """
+    if old.empty and new.empty:
+        return None, False
+    before, after = (
+        excess_of(ways, TOLERANCE).clip(lower=-TOLERANCE).to_dict() if len(ways) else {} for ways in (old, new)
+    )
+    gain = sum(before[card] - after[card] for card in before.keys() & after.keys())
+    gain += sum(max(before[card], 0) for card in before.keys() - after.keys())
+    gain -= sum(max(after[card], 0) for card in after.keys() - before.keys())
+    variance = sum((power_rows(ways).error ** 2).sum() for ways in (old, new) if len(ways))
+    return float(gain), bool(abs(gain) > Z95 * variance**0.5)
 
 
 def before_and_after(edit: Comparison, sampler: Sampler, stage: Stage) -> Found:
@@ -107,5 +118,10 @@ def before_and_after(edit: Comparison, sampler: Sampler, stage: Stage) -> Found:
     bots = strategies_at(edit.after)
     finding = "" if len(moved) else f"Nothing {'else ' if len(cards) else ''}clearly moved under {bots}."
     under = next((ways.under.iloc[0] for ways in (new, old) if len(ways)), bots)
-    facts = {"games": stage.games, "under": under, "nearer": _nearer(old, new)}
-    return Found(finding, [], {"cards": cards, "moved": moved}, (_CARDS, _MOVED), facts)
+    nearer, is_clear = _nearer(old, new)
+    facts = {"games": stage.games, "skilled": stage.skilled, "nearer": nearer, "is_clear": is_clear}
+    sections = (
+        replace(_CARDS, title=f"{_CARDS.title}, under {under}"),
+        replace(_MOVED, title=f"{_MOVED.title}, under {bots}"),
+    )
+    return Found(finding, [], {"cards": cards, "moved": moved}, sections, facts)

@@ -1,5 +1,6 @@
 """One edit: what it does under the table's players, whether other strategies agree, and how its cards now rate."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from sim.analysis.comparing.contrast import SLIGHT, Contrast
 from sim.analysis.edits import edits_between, fields_of
 from sim.analysis.found import listed
 from sim.analysis.metrics import shown
-from sim.analysis.naming import names_of
+from sim.analysis.naming import names_with_decks
 from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import Rating
@@ -49,7 +50,9 @@ class Comparison:
         self.before, self.after, self.label = before, after, label
         self.edits = edits_between(fields_of(before), fields_of(after))
         self._rows = {row.card.id.casefold(): row for match in (before, after) for row in match.content.rows}
-        self.names = {key.casefold(): name for match in (before, after) for key, name in names_of(match).items()}
+        self.names = {
+            key.casefold(): name for match in (before, after) for key, name in names_with_decks(match).items()
+        }
         self.cards = {edit["id"]: EDITED for edit in self.edits if self._is_card(edit) and edit["field"] not in _LABELS}
         for edit in (edit for edit in self.edits if self._is_card(edit) and edit["field"] == "copies"):
             self.cards[edit["id"]] = EDITED if edit["before"] and edit["after"] else NEW if edit["after"] else REMOVED
@@ -160,10 +163,16 @@ class Comparison:
 
     def listing(self) -> Iterator[tuple[str, str, Any, Any]]:
         """Each card or setting, its field, and that before and after. A new card has all its filled cells."""
+        earlier = {row.card.id.casefold() for row in self.before.content.rows}
         for edit in self.edits:
             name, card = self.names.get(edit["id"], edit["id"]), edit["id"]
+            if card == "the rules" or (card not in self._rows and edit["field"] == "strategy"):
+                # What tells these apart is a hash, which means nothing to a reader.
+                was, is_ = (re.sub(r" ?\(?[0-9a-f]{6}\)?$", "", str(edit[side])) for side in ("before", "after"))
+                yield name.capitalize(), edit["field"], *((was, is_) if was != is_ else ("as it was", "edited"))
+                continue
             yield name or edit["field"], edit["field"] if name else "", edit["before"], edit["after"]
-            if self.cards.get(card) == NEW and edit["field"] == "copies":
+            if self.cards.get(card) == NEW and edit["field"] == "copies" and card not in earlier:
                 row = self._rows[card]
                 fields = (field for field in row.spec.columns if field not in (*_LABELS, "id", "copies"))
                 yield from ((name, field, "", row.text(field)) for field in fields if row.text(field))

@@ -198,10 +198,11 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         return other
 
     def blanked(self, card: str) -> Self | None:
-        if self.deck.rows[i := self._row_of(card)].spec.kind != "influence":
-            return None
+        return self.without_text(card) if self.deck.rows[self._row_of(card)].spec.kind == "influence" else None
+
+    def without_text(self, card: str) -> Self:
         other = self._copy()
-        other._blank_row = i
+        other._blank_row = self._row_of(card)
         return other
 
     def counting_role(self) -> Self:

@@ -171,9 +171,10 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -
 
 
 def rub_out(s: Any, row: int) -> None:
-    """Take the text off each copy of an influence."""
+    """Take the text off each copy of a card."""
     copies = np.flatnonzero(s.row[: s.card_count] == row)
     s.abilities_to[copies], s.listens[copies], s.wakes[copies] = s.abilities_from[copies], 0, 0
+    s.flat_bonus[copies] = 0
 
 
 def _reads(lines: list[Line]) -> set[str]:

@@ -13,7 +13,7 @@ from sim.contract.game import Solution, no_exact_answer
 from sim.solving.cycles import CyclicGraph
 from sim.solving.graph import Key, TooManyPositions
 
-_MOST_OPEN_POSITIONS, _LESSONS = 40_000, 24
+_MOST_OPEN_POSITIONS, _LESSONS = 10_000, 24
 
 
 def solve(match: Conflict) -> Solution:

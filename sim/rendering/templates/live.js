@@ -4,6 +4,7 @@ const SLOW_MS = 1500;
 const byId = (id) => document.getElementById(id);
 let refreshing = Promise.resolve();
 let isTableBusy = false;
+let wantedTurn = null; // The slider may move on while the server is answering.
 
 function say(text, isCalm) {
   byId("message").hidden = !text;
@@ -18,6 +19,8 @@ function redraw(part, html) {
   const opened = new Set([...part.querySelectorAll("details[open] > summary")].map(keyOf));
   const typed = new Map([...part.querySelectorAll("input[type=search]")].map((input) => [keyOf(input), input.value]));
   const focused = part.contains(document.activeElement) && keyOf(document.activeElement);
+  const wasOnUndo = document.activeElement.id === "undo";
+  const sorted = [...part.querySelectorAll("th")].flatMap((header, place) => (header.ariaSort ? [[place, header.ariaSort]] : []));
   const isTable = ["play", "watch"].includes(part.dataset.part);
   part.innerHTML = html;
   if (!isTable) enliven(part);
@@ -25,9 +28,17 @@ function redraw(part, html) {
     if (element.matches("summary") && opened.has(keyOf(element))) element.parentElement.open = true;
     if (element.matches("input") && (element.value = typed.get(keyOf(element)) ?? "")) element.dispatchEvent(new Event("input"));
   }
+  if (wantedTurn !== null && byId("turn")) byId("turn").value = wantedTurn;
   showView(false);
-  const same = part.dataset.part !== "play" && controls().find((element) => keyOf(element) === focused);
-  if (focused) (same || part.querySelector("[data-first]"))?.focus({ preventScroll: !isTable });
+  for (const [place, order] of sorted) {
+    const header = part.querySelectorAll("th")[place];
+    for (let clicks = order === "ascending" ? 1 : 2; header && clicks > 0; clicks--) header.click();
+  }
+  // After a move the first of the next moves is ready. Undo keeps the focus, or a second Enter would make a move.
+  const keepsFocus = part.dataset.part !== "play" || wasOnUndo;
+  const same = keepsFocus && controls().find((element) => keyOf(element) === focused && !element.disabled);
+  const otherwise = part.querySelector(wasOnUndo ? "h2" : "[data-first]") ?? byId("edited");
+  if (focused) (same || otherwise).focus({ preventScroll: !isTable });
   if (part.dataset.part === "editor") listEditable();
   if (isTable) showNews();
 }
@@ -159,8 +170,13 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.id === "turn") act("turn", { turn: +target.value });
+document.addEventListener("change", async ({ target }) => {
+  if (target.id !== "turn") return;
+  const isUnderWay = wantedTurn !== null;
+  wantedTurn = +target.value;
+  if (isUnderWay) return;
+  for (let sent = null; sent !== wantedTurn; ) await act("turn", { turn: (sent = wantedTurn) });
+  wantedTurn = null;
 });
 
 addEventListener("hashchange", showNews);
