@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import sim
 from benchmarks.footprint import measure
@@ -72,6 +73,22 @@ def watching() -> None:
             time.sleep(0.5)
         process.kill()
     report("--watch: from a save to the first figure", statistics.median(waits) / y, 0.15, "{:.2f} Y", is_most=True)
+
+
+def live_page() -> None:
+    table = Path(shutil.copytree(HERE.parent / "cards" / "brawl", "live"), "adventurers.csv")
+    text, waits, y = table.read_text(encoding="utf-8"), [], y_seconds()
+    with sim.serve("brawl", cards="live", no_browser=True) as page:
+        for vigor in range(9, 16):
+            time.sleep(3)
+            table.write_text(text.replace("Бонс,4,8,", f"Бонс,4,{vigor},"), encoding="utf-8")
+            started, saves = time.perf_counter(), ""
+            while "Power before" not in saves.partition(f"<ins>{vigor}</ins>")[2].partition("<h2>")[0]:
+                time.sleep(0.1)
+                with build_opener(ProxyHandler({})).open(f"{page.url}parts/saves") as response:
+                    saves = response.read().decode()
+            waits.append(time.perf_counter() - started)
+    print(f"{'serve: from a save to its first power':64} {statistics.median(waits) / y:6.2f} Y", flush=True)
 
 
 def whole_deck() -> None:
@@ -142,7 +159,7 @@ def network() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (edit, watching, whole_deck, compiling, scaling, network)}
+    parts = {part.__name__: part for part in (edit, watching, live_page, whole_deck, compiling, scaling, network)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["BRAWLSIM_CACHE"] = str(Path(folder, "cache"))

@@ -123,12 +123,13 @@ class _Finder:
             return
         lineups = (lineup for one in match.trials() if one.cards == (row.card,) for lineup, _ in one.plays)
         if any(row.card in team for lineup in lineups for team in lineup):
-            team = match.lineup()[0]
-            who = "+".join(card.id for card in (team if row.card in team else (*team[:-1], row.card)))
+            seats = [p for p, team in enumerate(match.lineup()) if row.card in team]
+            seat, who = min(seats, default=0), "+".join(card.id for card in (*match.lineup()[0][:-1], row.card))
             with suppress(BadInput):
-                table = seating(match, [naming(match.players[0], who), *match.players[1:]])
-                won = has_won(self._sampler.outcomes(table, self._games[:_FEW_GAMES]), 1)
-                yield from (_Lead(table, n, 0, "Player 1 fields it, and wins.") for n in np.flatnonzero(won).tolist())
+                table = match if seats else seating(match, [naming(match.players[0], who), *match.players[1:]])
+                won = winners_of(self._sampler.outcomes(table, self._games[:_FEW_GAMES])) >> seat & 1
+                for number in np.flatnonzero(won).tolist():
+                    yield _Lead(table, number, seat, f"Player {seat + 1} fields it, and wins.")
 
     def _appearing(self, row: Row) -> Iterator[_Lead]:
         for number in self._games[:_STORIES]:

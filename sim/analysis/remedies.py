@@ -9,7 +9,7 @@ from sim.analysis.tuning.mending import fixes_for
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.notices import doing
 from sim.content.tables import Row
-from sim.contract.capabilities import FieldsTeams, HasOpponents
+from sim.contract.capabilities import all_meet_all
 from sim.contract.game import Match
 from sim.loading.matches import command_for
 from sim.running.journal import Journal
@@ -17,7 +17,7 @@ from sim.running.sampler import Sampler
 
 FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 MOST_MENDED = 12
-_FOR_LINEUPS = 4  # Where all fighters meet all, few of the games are any one fighter's, but they are quick.
+_FOR_LINEUPS = 4
 
 
 def _with_fix(
@@ -26,7 +26,7 @@ def _with_fix(
     command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
     if games < FEWEST_GAMES:
         return replace(finding, advice=f"These are too few games to confirm a fix. Look for one with `{command}`.")
-    if isinstance(match, FieldsTeams) and not isinstance(match, HasOpponents):
+    if all_meet_all(match):
         games *= _FOR_LINEUPS
     doing(f"Looking for a fix for {row.card.name}")
     for fix in fixes_for(match, row, rounds, games, tolerance, is_bought, is_quick=True):

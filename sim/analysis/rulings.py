@@ -21,7 +21,6 @@ SECTION = Section(
     "rulings",
     (
         Column("flip", "Flip", about="The setting, and the other value that was tried."),
-        Column("meaning", "Meaning", wide=True, about="What the setting decides, after the number of its rule."),
         Column("change", "Change", "relative", about="How far it moves that figure."),
         Column("label", "Moves most", about="The figure that it changes most."),
         Column("before", "Before", "metric"),
@@ -32,6 +31,7 @@ SECTION = Section(
             "changes",
             about="The range in which After less Before very likely lies.",
         ),
+        Column("meaning", "Meaning", wide=True, about="What the setting decides, after the number of its rule."),
     ),
     Effects(("flip",), "change", "Change, in points or percent", interval=("change_low", "change_high")),
 )

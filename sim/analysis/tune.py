@@ -194,7 +194,7 @@ def _notes(
     if spoilt:
         yield f"These were within the tolerance before the edits, and are now estimated to be outside: {named(spoilt)}."
     if unclear:
-        yield f"For {unclear} of the cards, the interval crosses the edge of the tolerance. More games would settle that."
+        yield f"For {unclear} of the cards, the interval crosses the edge of the tolerance. More games would tell."
 
 
 def tune(

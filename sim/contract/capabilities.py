@@ -236,6 +236,11 @@ def never_used_cards(match: object, totals: Totals) -> set[str]:
     return match.never_used(totals) if isinstance(match, CountsUse) else set()
 
 
+def all_meet_all(match: object) -> bool:
+    """Whether a fighter is rated by meeting every other. Few of those games are his own, but they are quick."""
+    return isinstance(match, FieldsTeams) and not isinstance(match, HasOpponents)
+
+
 def win_chance(match: object) -> float | None:
     return match.win_chance() if isinstance(match, HasExactChances) else None
 

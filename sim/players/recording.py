@@ -1,11 +1,12 @@
 """A game between bots, turn by turn, for someone to step through."""
 
+from itertools import count
 from typing import Any, NamedTuple
 
 from sim.contract.narration import Line
 from sim.contract.presenting import Board, Visible
 from sim.players.positions import Playthrough
-from sim.players.stepping import NEVER, Ended
+from sim.players.stepping import NEVER
 from sim.players.stories import as_known_to
 
 MOST_TURNS = 2000
@@ -26,13 +27,15 @@ def frames_of(game: Playthrough, seat: int) -> list[Frame]:
     while turn.earlier:
         answers[turn.earlier.number], turn = turn.answers, turn.earlier
     stepper, narrator, frames = game.teller.stepper, game.match.narrator(), list[Frame]()
-    snapshot, lines, halt = stepper.start, list(narrator.opening()), None
-    while not isinstance(halt, Ended) and len(frames) < MOST_TURNS:
+    snapshot, lines = stepper.start, list(narrator.opening())
+    for number in count():
         with narrator.listening():
-            halt = next(stepper.turns(snapshot, answers.get(len(frames), ()), NEVER))
-        lines += [*narrator.told(stepper.s), *(narrator.closing() if halt else ())]
-        s = Visible(stepper.s, stepper.machine.state, seat)
-        story = as_known_to(None, [Line(*line) for line in lines])
-        frames.append(Frame(game.presenter.view(s, seat), game.presenter.board(s, seat), story))
-        snapshot, lines = stepper.snapshot(), []
+            halt = next(stepper.turns(snapshot, answers.get(number, ()), NEVER))
+        snapshot, lines = stepper.snapshot(), [*lines, *narrator.told(stepper.s), *(narrator.closing() if halt else ())]
+        if lines or halt:  # A step of which nothing is told is no turn to a reader.
+            s, story = Visible(stepper.s, stepper.machine.state, seat), as_known_to(None, [Line(*one) for one in lines])
+            frames.append(Frame(game.presenter.view(s, seat), game.presenter.board(s, seat), story))
+        if halt or len(frames) == MOST_TURNS:
+            break
+        lines = []
     return frames

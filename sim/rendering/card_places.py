@@ -10,7 +10,7 @@ from sim.analysis.findings import Finding
 from sim.analysis.naming import names_of
 from sim.analysis.power import beside_column
 from sim.analysis.rating.flags import general, in_a_word
-from sim.analysis.rating.ways import BLANK, MAIN, TAKEN
+from sim.analysis.rating.ways import BLANK, MAIN, MUST_HAVE, TAKEN
 from sim.analysis.results import Findings
 from sim.content.tables import Row
 from sim.contract.game import Match
@@ -20,7 +20,7 @@ from sim.rendering.report_data import Part, ReportData
 
 _LABELS = ("id", "name", "name_ru", "locked")
 _COSTS, _FEWEST_NAMED, _MOST_NAMED = ("cost", "price", "mana"), 4, 14
-_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The share of players who take it"}
+_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of players who take it"}
 _VERDICTS = {
     "": "Its power is not measured with these players.",
     "fair": "It is clearly within the tolerance, so it needs no change.",
@@ -113,6 +113,12 @@ def all_cards(data: ReportData) -> Part | None:
             f"A card's effect is what having it does to the chance of winning, under {power.rated_under}. Within "
             f"{100 * power.tolerance:g} points of zero, which is the shaded band, is fair."
         )
+    if power and (power.tables["ways"].way == TAKEN).any():
+        about = (
+            f"The effect of a card that players buy is what a player loses if he alone may not take it, under "
+            f"{power.rated_under}. A good card is meant to be missed, so it is too strong only beyond "
+            f"{100 * (power.tolerance + MUST_HAVE):g} points. It is dead if hardly anyone takes it."
+        )
     if (chart := _chart(table, data, script)) and chart.is_effect:
         about += f" A card above the dashed line does better under {power and power.rated_under} than under {script}."
     section = Section(
@@ -147,7 +153,9 @@ class CardPlace:
 def _ways(power: Findings) -> tuple[Section, pd.DataFrame]:
     ways = power.tables["ways"]
     what = [
-        f"{_WAYS[way]}, under {strategy}" if way in (BLANK, TAKEN) else f"{_WAYS[MAIN]} {when}"
+        f"{_WAYS[way]}, under {strategy}"
+        if way in (BLANK, TAKEN)
+        else f"{_WAYS[MAIN]} {when}".replace("power as what", "power, which is what")
         for way, when, strategy in zip(ways.way, ways.when, ways.strategy, strict=True)
     ]
     return Section("ways", "Power by skill and role", "", "ways", _WAY_COLUMNS), ways.assign(what=what)

@@ -186,7 +186,7 @@ def _effects(figure: Figure, rows: pd.DataFrame, chart: Effects) -> None:
     )
     axes = _dots(figure, rows, chart.value, list(chart.labels), 0, chart.caption, chart.earlier)
     if chart.band:
-        axes.axvspan(-chart.band, chart.band, color="#eeeeee", zorder=0)
+        axes.axvspan(-chart.band, chart.band, color="#dfe7ee", zorder=0)
     axes.xaxis.set_major_formatter(FuncFormatter(_in_points))
 
 
@@ -198,7 +198,7 @@ def _scatter(figure: Figure, rows: pd.DataFrame, chart: Scatter) -> None:
     """The names stand in a column at the side, where they can cover neither each other nor the dots."""
     figure.set_figheight(4.4)
     axes, narrow, rows = figure.subplots(), _is_narrow(figure), rows.dropna(subset=[chart.x, "effect"])
-    axes.axhspan(-chart.band, chart.band, color="#eeeeee", zorder=0)
+    axes.axhspan(-chart.band, chart.band, color="#dfe7ee", zorder=0)
     axes.axhline(0, color=_GREY, linewidth=0.8)
     axes.plot(rows[chart.x], rows.effect, "o", color=_BLUE, markersize=4, alpha=0.7)
     named = rows[rows.named].sort_values("effect", kind="stable")

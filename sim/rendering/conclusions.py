@@ -78,7 +78,7 @@ def _of_bands(section: Section, rows: Any, chart: Bands) -> str:
 def _of_matrix(section: Section, rows: Any, chart: Matrix) -> str:
     key, title = next(iter(chart.panels.items()))
     highest, lowest = (
-        f"{_figure(section, rows, label, key)} ({_named(section, rows.loc[label], chart.y)}; "
+        f"{_figure(section, rows, label, key)} (for {_named(section, rows.loc[label], chart.y)} and "
         f"{_named(section, rows.loc[label], chart.x)})"
         for label in (rows[key].idxmax(), rows[key].idxmin())
     )

@@ -34,7 +34,11 @@ def laid_out(view: Mapping[str, Any]) -> tuple[dict[str, str], list[Listing]]:
         elif isinstance(value[0], dict):
             keys = [key for key in value[0] if any(row[key] not in (None, [], "") for row in value)]
             cells = [[_cell(row[key]) for key in keys] for row in value]
-            listings.append(Listing(_title(key), [*map(_title, keys)], cells, [type(value[0][k]) is int for k in keys]))
+            listings.append(
+                Listing(
+                    _title(key), [*map(_title, keys)], cells, [any(type(row[k]) is int for row in value) for k in keys]
+                )
+            )
         else:
             cells = [[f"[{_cell(item)}]" if isinstance(item, list) else _cell(item) for item in row] for row in value]
             listings.append(Listing(_title(key), [], cells, []))

@@ -71,7 +71,7 @@ def _thresholds(data: ReportData) -> list[str]:
         f"{FEWEST_TAKERS:.0%} of the players take it.",
         f"A card that players buy is too strong if going without it costs clearly more than "
         f"{100 * (power.tolerance + MUST_HAVE):g} points.",
-        "A fix is confirmed if, on games that the search did not see, the card's estimate is within these limits.",
+        "A fix is confirmed if, on games that were not used to find it, the card's estimate is within these limits.",
         *THRESHOLDS,
     ]
 

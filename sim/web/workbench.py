@@ -58,9 +58,10 @@ class Workbench:
         if is_saved_run(game):
             raise refusal(game, "a saved run never changes, so there is nothing to follow. Use `report` for it.")
         self.game, self.games, self.options, self._threads = game, games, options, threads
-        self.stages, self.versions, self.lock = stages_for(games), Counter[str](), threading.RLock()
+        self.versions, self.lock = Counter[str](), threading.RLock()
         self._stamps, self._is_stopped = stamps_of(game, options), False
         self.save = self._read()
+        self.stages = stages_for(self.save.match, games)
         self._seating = len(self.save.match.players), bots_of(self.save.match)
         self.faults: tuple[Problem, ...] = ()  # Of the files as they are now.
         self.saves: list[Edit] = []  # The newest first.

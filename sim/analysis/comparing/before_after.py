@@ -15,6 +15,7 @@ from sim.analysis.rating.ways import joined, with_verdicts
 from sim.analysis.seating import as_rated, settled, strategies_at, trainings_for
 from sim.analysis.tuning.mending import excess_of
 from sim.base.statistics import Z95
+from sim.contract.capabilities import all_meet_all
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
 from sim.running.sampler import Sampler
@@ -55,8 +56,8 @@ class Stage(NamedTuple):
     skilled: bool
 
 
-def stages_for(games: int) -> list[Stage]:
-    rough = min(games, _ROUGH_GAMES)
+def stages_for(match: Match, games: int) -> list[Stage]:
+    rough = min(games, _ROUGH_GAMES * (10 if all_meet_all(match) else 1))
     return list(
         dict.fromkeys([Stage(rough, False), Stage(max(games // _MIDDLE_SHARE, rough), True), Stage(games, True)])
     )
