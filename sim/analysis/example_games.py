@@ -52,12 +52,13 @@ def _lines_about(story: list[str], row: Row) -> list[tuple[str, str]]:
     heading, lines = "", []
     for line in story:
         heading = heading if line.startswith(" ") else line
-        lines += [(heading, line.strip())] if line.startswith(" ") else []
+        lines += [(heading, line)] if line.startswith(" ") else []
     named = [n for n, (_, line) in enumerate(lines) if row.card.name in line]
     parts = [part.strip() for part in row.text(row.spec.text_column).split(";") if part.strip()]
     quoting = [n for n in named if any(part in lines[n][1] for part in parts)]
-    shown = sorted({n + k for n in quoting for k in (0, 1) if n + k < len(lines)}) or named
-    return [lines[n] for n in shown[:_LINES]]
+    depths = [len(line) - len(line.lstrip()) for _, line in lines] + [0]
+    shown = sorted({*quoting, *(n + 1 for n in quoting if depths[n + 1] >= depths[n])}) or named
+    return [(lines[n][0], lines[n][1].strip()) for n in shown[:_LINES]]
 
 
 class _Finder:

@@ -87,9 +87,8 @@ def card_habits(match: Match, seed: int, games: int) -> Found | None:
     assert isinstance(default, SeatsStrongBots)
     table = habits_table(default, weights_of(expert_file(rated)), seed, games)
     section = section_for(default.players[0].strategy)
-    section = replace(
-        section, title="When each card is played", about=f"The first figures are {EXPERT}'s. {section.about}"
-    )
+    columns = tuple(replace(one, label=f"{EXPERT}: a game") if one.key == "made" else one for one in section.columns)
+    section = replace(section, title="When it is played", columns=columns)
     cards = table[table.id != ""].reset_index(drop=True)
     return Found("", [], {"habits": cards}, (section,), {"games": games}) if len(cards) else None
 
