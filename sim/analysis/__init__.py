@@ -1,1 +1,1 @@
-"""Statistics, and the tables that every game has. Knows no particular game."""
+"""The designer's questions, and their results as plain data. Knows no particular game."""

@@ -114,6 +114,8 @@ class _Finder:
     def _chosen(self, row: Row) -> Iterator[_Lead]:
         if self._match.game.design.chosen and (choice := self._choices.get(row.card.id)):
             assert isinstance(self._bots, OffersCards)
+            if any("optimal" in player.file.values for player in self._bots.players):  # It is solved with every card.
+                return
             wins = np.argwhere(has_won(self._outcomes, 1))[:_FEW_GAMES].tolist()
             for number, seat in self._lost_at(self._bots.reversing(choice, 0), wins):
                 yield _Lead(self._shown, number, seat, "Player 1 wins. If he must go without it, he does not.")

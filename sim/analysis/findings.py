@@ -101,8 +101,7 @@ def _of_run(run: RunData) -> Iterator[Finding]:
 
 def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
     command, cards = command_of(power, games), power.tables["power"]
-    flags = power.tables["flags"]
-    own = flags[flags.id.isin(cards.id[cards.flagged]) & flags.strategy.isin([power.rated_under, EXPERT])]
+    own = flagging.of_rating(power)
     off, holds = flagging.general(own).drop_duplicates("id"), dict(zip(cards.id, cards.holds, strict=True))
     for row in off.to_dict("records"):
         evidence = f"It is worth {in_points(row)} {row['when']}."

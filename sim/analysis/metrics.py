@@ -76,7 +76,7 @@ class Pairing:
         self.identical = after is None or (
             before.game.source == after.game.source and before.pack().tobytes() == after.pack().tobytes()
         )
-        self.games = self.winners_changed = 0
+        self.winners_changed = 0
         self.first_changed: int | None = None
         self.totals = Totals(sampler.seed)  # Of `after`, unless the two are identical.
 
@@ -109,7 +109,7 @@ class Pairing:
         changed = np.flatnonzero(winners_of(old) != winners_of(new))
         if self.first_changed is None and len(changed):
             self.first_changed = block[changed[0]]
-        self.games, self.winners_changed = self.games + len(block), self.winners_changed + len(changed)
+        self.winners_changed += len(changed)
         cards = [i for i, (metric, _) in enumerate(self._pairs) if not metric.parts]
         for i, (was, is_) in enumerate(self._pairs):
             if was.parts and is_.parts:
@@ -131,8 +131,8 @@ class Pairing:
         ]
         return pd.DataFrame(rows, columns=["metric", "value", "low", "high"]).set_index("metric")
 
-    def changes(self, alpha: float = 0.05, suspects: Collection[str] = ()) -> pd.DataFrame:
-        return self.changes_with_bars(alpha, suspects).drop(columns=["z", "bar"])
+    def changes(self, alpha: float = 0.05) -> pd.DataFrame:
+        return self.changes_with_bars(alpha, ()).drop(columns=["z", "bar"])
 
     def changes_with_bars(self, alpha: float, suspects: Collection[str]) -> pd.DataFrame:
         """`low` and `high` are each metric's own 95% interval. One has moved if it passes its `bar`, of `z` errors.

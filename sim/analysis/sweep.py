@@ -88,7 +88,7 @@ def sweep(
         return Found(stopped, [], {"sweep": pd.DataFrame(rows)}, sections, facts)
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
-    span += " At the other values there is none." if table.value.isna().any() else ""
+    span += " At some of the values it could not be measured." if table.value.isna().any() else ""
     finding, notes = span, []
     if target is None and not extreme:
         notes.append("Give a --target to find the value that comes nearest to it.")

@@ -16,6 +16,7 @@ from scipy.optimize import linprog
 from sim.analysis.found import Found, listed
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.statistics import paired, z_for
+from sim.content.players import split_spec
 from sim.contract.capabilities import HasDeckLists, teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
@@ -81,7 +82,7 @@ _SECTIONS = (
 def entrants_of(match: Match, among: str) -> list[str]:
     """The fighters; or the strategies that can play here, but for copies and those that are slow."""
     if among != "strategies":
-        strategy = match.players[0].spec.rpartition(":")[2]
+        strategy = split_spec(match.players[0].spec)[1]
         if isinstance(match, HasDeckLists) and match.deck_lists():
             return [f"{deck}:{strategy}" for deck in match.deck_lists()]
         if among == "decks" or not match.game.schema.tables or match.game.source:
@@ -176,8 +177,8 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     if not 2 <= len(specs := list(dict.fromkeys(specs))) <= MAX_ENTRANTS:
         fix = "Name some with --player, or use `power` for a whole deck."
         raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
-    one_bot = len({spec.rpartition(":")[2] for spec in specs}) == 1
-    names = [spec.rpartition(":")[0] or spec if one_bot else spec for spec in specs]
+    one_bot = len({split_spec(spec)[1] for spec in specs}) == 1
+    names = [split_spec(spec)[0] or spec if one_bot else spec for spec in specs]
     pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
     each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
     scores, margins, beats = np.full((len(specs),) * 2, 0.5), np.zeros((len(specs),) * 2), set()

@@ -9,7 +9,7 @@ from typing import Any
 
 from sim.analysis.edits import fields_of
 from sim.api.gate import BASELINE, DEFAULT_TARGETS
-from sim.base.errors import Problems, quoted, refusal
+from sim.base.errors import Problems, quoted, refusal, unwritable
 from sim.base.files import bundled, cache_folder, write_atomically
 from sim.content.loading import Content, load_content
 from sim.content.locating import RULES, locate
@@ -36,9 +36,7 @@ def _kept(files: dict[str, bytes]) -> Path:
         for name, content in files.items():
             write_atomically(folder / name, content)
     except OSError as error:
-        raise refusal(
-            folder, f"cannot be written: {error.strerror}. Set BRAWLSIM_CACHE to a writable folder."
-        ) from None
+        raise unwritable(folder, error, "Set BRAWLSIM_CACHE to a writable folder.") from None
     return folder
 
 

@@ -113,10 +113,10 @@ def _judge(
             changed = edits_since(baseline["fields"], match) if baseline["fields"] else []
             found = judging.with_causes(match, found, changed, sampler)
         checks += found
-        unmeasured += len(_unmeasured(own, found))
+        unmeasured += (own_unmeasured := len(_unmeasured(own, found)))
         edits += [{"game": own.game} | edit for edit in changed]
         warnings += [f"{own.game}: {text}" for text in (*match.doubts, *_notes(own, found, baseline, changed))]
-        history.append(_entry(own.game, content_hash(match), found))
+        history.append(_entry(own.game, content_hash(match), found, own_unmeasured))
     checks.sort(key=lambda check: -check.excess)
     headline = summary.finding(checks, unmeasured)
     files = {
@@ -186,7 +186,8 @@ def _too_rough(own: "GameTargets", readings: dict[str, list[float]]) -> list[str
     rough = "drift" in own.bands and 6 * max(errors, default=0) > own.bands["drift"][1]
     if not rough:
         return []
-    return ["the baseline has too few games for this drift. Run `brawlsim gate --accept` with a larger -n."]
+    fix = "Run `brawlsim gate --accept` with a larger -n."
+    return [f"the baseline has too few games to detect a drift as small as your target. {fix}"]
 
 
 def _notes(
@@ -218,7 +219,7 @@ def _notes(
     return notes
 
 
-def _entry(game: str, content_hash: str, checks: list["Check"]) -> dict[str, Any]:
+def _entry(game: str, content_hash: str, checks: list["Check"], unmeasured: int) -> dict[str, Any]:
     """For each kind of target, the check that is nearest to failing."""
     from sim.gating.summary import status_of
 
@@ -227,6 +228,6 @@ def _entry(game: str, content_hash: str, checks: list["Check"]) -> dict[str, Any
         "date": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         "game": game,
         "content_hash": content_hash,
-        "status": status_of(checks),
+        "status": status_of(checks, unmeasured),
         "readings": {kind: [round(value, 5) for value in (r.value, r.low, r.high)] for kind, r in worst.items()},
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 from sim.analysis.results import Workspace
 from sim.base import arguments
 from sim.base.arguments import PathArg
-from sim.base.errors import Problems, hint, quoted, refusal
+from sim.base.errors import Problems, hint, quoted, refusal, unwritable
 from sim.base.files import bundled, user_path
 from sim.bundled_games import NAMES
 
@@ -79,6 +79,6 @@ def init(folder: PathArg, *, format: str = "csv", from_: str | None = None) -> W
             with target.open("xb") as file:
                 file.write(content)
         except OSError as error:
-            raise refusal(error.filename or target, f"cannot be written: {error.strerror}. Choose another.") from None
+            raise unwritable(error.filename or target, error, "Choose another.") from None
         written.append(relative)
     return Workspace(str(root), written, list(dict.fromkeys(kept)))

@@ -78,7 +78,8 @@ def _withheld(found: "Found", finding: str) -> "Found":
     notes = ["Raise max_rounds, or see why the games do not end. The figures count those games as nobody's win."]
     if path := found.facts.get("path"):
         notes.append(f"What is written in {path} rests on those games too.")
-    facts = found.facts | {key: value for key, value in (("met", False), ("nearest", None)) if key in found.facts}
+    nothing = {"met": False, "nearest": None, "dominant": None, "skill": None}
+    facts = found.facts | {key: value for key, value in nothing.items() if key in found.facts}
     return replace(found, finding=finding, notes=notes, facts=facts)
 
 

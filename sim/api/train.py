@@ -10,7 +10,7 @@ from sim.api.questions import answer
 from sim.api.results import Analysis
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
-from sim.base.errors import refusal
+from sim.base.errors import refusal, unwritable
 from sim.base.files import user_path, write_atomically
 from sim.base.shell import command_line
 
@@ -37,7 +37,7 @@ def _path_for(match: "Match", out: PathArg | None) -> Path:
     try:
         tempfile.TemporaryFile(dir=next(parent for parent in path.absolute().parents if parent.exists())).close()
     except OSError as error:
-        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        raise unwritable(path, error) from None
     return path
 
 
@@ -79,7 +79,7 @@ def train(
         try:
             write_atomically(path, file.text.encode())
         except OSError as error:
-            raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+            raise unwritable(path, error) from None
         others = [word for player in match.players[1:] for word in ("--player", player.spec)]
         command = command_line(["brawlsim", "run", name, "--player", EXPERT if out is None else str(path), *others])
         told = f"It is in {path}{f', and plays as `{EXPERT}` in this folder' if out is None else ''}. To try it:"

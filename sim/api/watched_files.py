@@ -28,7 +28,8 @@ def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
         yield from (*named(root / "cards", [name.casefold()]), root / "strategies" / name)
     for deck in map(user_path, filter(None, (options.get("cards"), *(options.get("against") or ())))):
         yield from (deck,) if deck.is_dir() else (deck, *named(deck.parent, [RULES]))
-    yield from (user_path(split_parameters(split_spec(spec)[1])[0]) for spec in options.get("players") or ())
+    for spec in (*(options.get("players") or ()), *(options.get("strategies") or ())):
+        yield user_path(split_parameters(split_spec(spec)[1])[0])
 
 
 def stamps_of(game: str, options: Mapping[str, Any]) -> Stamps:

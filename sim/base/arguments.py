@@ -27,6 +27,9 @@ def number(option: str, value: object, low: int, high: int) -> int:
     text = str(value).strip().casefold().replace("_", "")
     if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text):
         text = re.sub("[, ]", "", text)
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
+        whole = text.removesuffix(".000")
+        raise refusal(option, f"{quoted(value)} could mean {whole} or {whole}000. Write it without the point.")
     match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,6})?(?:e\+?[0-9]{1,2})?)([km]?)", text)
     amount = Decimal(match[1]) * {"": 1, "k": 10**3, "m": 10**6}[match[2]] if match else None
     if amount is None or not low <= amount <= high or amount != int(amount):
@@ -91,12 +94,15 @@ def games(count: object, precision: object, default: int) -> tuple[int, float | 
 
 def target(value: object, is_rate: bool) -> float:
     """A rate is a percentage if it has the sign or is above 1."""
+    if not is_rate and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text := str(value).strip()):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise refusal("--target", f"{quoted(value)} could mean {readings}. Write it without the comma.")
     aim, percent = _decimal(value), str(value).strip().endswith("%")
     if math.isnan(aim) or (percent and not is_rate) or (is_rate and (aim > 100 or (aim == 1 and not percent))):
         example = "25% or 0.25" if is_rate else "12, with no percent sign"
         raise refusal(
             "--target",
-            f"{quoted(value)} is no clear value of this metric. Write one such as {example}; or max, or min.",
+            f"{quoted(value)} is not a value that this metric can take. Write one such as {example}; or max, or min.",
         )
     return aim / 100 if is_rate and (percent or aim > 1) else aim
 

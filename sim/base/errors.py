@@ -75,6 +75,10 @@ def refusal(source: object, message: object) -> BadInput:
     return BadInput([Problem(Place(str(source)), str(message))])
 
 
+def unwritable(path: object, error: OSError, fix: str = "Choose another with --out.") -> BadInput:
+    return refusal(path, f"cannot be written: {error.strerror}. {fix}")
+
+
 def quoted(text: object) -> str:
     short = " ".join(str(text)[:1000].split())
     return f"'{short}'" if len(short) <= 60 else f"'{short[:57]}...'"

@@ -112,7 +112,11 @@ _question(
         "The values to try. Write 10..30:5 for steps of 5, or a,b,c for a list. It may be given twice.",
     ),
     metric=text("--metric", "NAME", "The figure to watch, such as mean_rounds or ID.win_rate."),
-    target=text("--target", "X", "The value that the figure should have, such as 25% or 12. Default: an equal share."),
+    target=text(
+        "--target",
+        "X",
+        "The figure's aim: max, min, or a value such as 25% or 12. Default: an equal share.",
+    ),
     out=text("--out", "DIR", "A new folder for sweep.csv."),
     resume=_GO_ON,
 )

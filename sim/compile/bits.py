@@ -1,6 +1,6 @@
 """Operations that Python and the processor spell differently. Words are signed 64-bit integers.
 
-These bodies run with the JIT off. `compiler/intrinsics.py` has the instructions that stand for each in a kernel.
+These bodies run with the JIT off. `backend/intrinsics.py` has the instructions that stand for each in a kernel.
 """
 
 import ctypes

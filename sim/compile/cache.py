@@ -24,7 +24,7 @@ _lock = threading.Lock()
 
 
 def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> int:
-    """The address of its machine code. `compiler.pipeline.compile_entry` says what the rest mean."""
+    """The address of its machine code. `backend.pipeline.compile_entry` says what the rest mean."""
     with _lock:
         if (key := (function, layouts)) not in _loaded:
             code = _load_or_compile(name, function, tuple(map(dtype_of, layouts)), style)

@@ -124,7 +124,7 @@ class CatalogEntry:
     def about(self) -> str:
         """Without running anything."""
         try:
-            if self.file is None and self.path.suffix == ".py":
+            if self.file is None and self.path.suffix.casefold() == ".py":
                 return ast.get_docstring(ast.parse(read_text(self.path, self.shown))) or ""
             return str(self.read(None).values.get("about", ""))
         except (BadInput, SyntaxError) as error:
@@ -157,7 +157,8 @@ def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntr
     for root in (home or bundled(), Path()):
         for path in sorted(root.joinpath("strategies", game).glob("[!._]*")):
             shown = f"bundled strategies/{game}/{path.name}" if root == bundled() else path.as_posix()
-            found |= {path.stem: CatalogEntry(path, shown, in_folder=True)} if path.suffix in _SUFFIXES else {}
+            if path.suffix.casefold() in _SUFFIXES:
+                found[path.stem] = CatalogEntry(path, shown, in_folder=True)
     return dict(sorted(found.items()))
 
 
@@ -182,7 +183,7 @@ def unread_strategies(game: str) -> list[str]:
     return [
         f"{path.as_posix()} is not read. If it is a strategy, rename it to {path.stem}."
         for path in paths
-        if path.suffix == ".txt" and Path(path.stem).suffix in _SUFFIXES
+        if path.suffix.casefold() == ".txt" and Path(path.stem).suffix.casefold() in _SUFFIXES
     ]
 
 
@@ -228,7 +229,7 @@ def _find(strategy: str, known: Mapping[str, CatalogEntry], spec: str) -> Catalo
         if name.casefold() == strategy.casefold():
             return found
     path = user_path(strategy)
-    if path.suffix in _SUFFIXES or len(path.parts) > 1:
+    if path.suffix.casefold() in _SUFFIXES or len(path.parts) > 1:
         return CatalogEntry(path, strategy)
     if strategy.casefold() == HUMAN:
         raise refusal(

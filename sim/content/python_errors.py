@@ -26,7 +26,7 @@ _HINTS = {
     r"BaseTuple'>, 'index'": "`index` works only on a list, as in list(RANKS).index(move).",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
     r"No module named '(\w+)": "there is no module '{0}'. Put {0}.py beside the game, and import it at the top.",
-    r"[Yy]ield|generator": "put square brackets round it, as in [roll(s, 6) for _ in range(3)].",
+    r"(?<![\w'])([Yy]ield|generator)(?![\w'])": "put square brackets round it, as in [roll(s, 6) for _ in range(3)].",
     r"(?s)function (?:min|max)>.*key=": "`key` cannot be compiled. Find the best one with a loop.",
     r"getitem\(Tuple\(": "a tuple that is looked up must hold one kind of thing. Write (1.0, 1.5) for (1, 1.5).",
     r"(?<!Int)Enum<": "use an IntEnum, or plain numbers.",

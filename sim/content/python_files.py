@@ -79,7 +79,9 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         if self._silent and _called(node) == "print":  # It would need the interpreter. The hint is breakpoint's.
             return ast.copy_location(ast.Expr(ast.copy_location(ast.Name("breakpoint", ast.Load()), node)), node)
-        return ast.copy_location(ast.Pass(), node) if self._silent and _called(node) == "say" else node
+        if _called(node) == "say":
+            return ast.copy_location(ast.Pass(), node) if self._silent else node
+        return node if _called(node) == "print" or isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
     def visit_Raise(self, node: ast.stmt) -> ast.AST:
         return node
@@ -121,15 +123,20 @@ class _Rewriter(ast.NodeTransformer):
 def _check_chance(source: Source, tree: ast.AST) -> None:
     problems = Problems()
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
-    for node in (*imports, *(node for node in ast.walk(tree) if isinstance(node, ast.Attribute))):
+    modules = {(alias.asname or alias.name).partition(".")[0] for node in imports for alias in node.names}
+    uses = [  # Such as `np.random`. A game's own `s.secrets` is only a field.
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in modules
+    ]
+    for node in (*imports, *uses):
         names = [node.attr] if isinstance(node, ast.Attribute) else [alias.name for alias in node.names]
         if {"random", "secrets"} & {
             part for name in (*names, getattr(node, "module", "")) for part in str(name).split(".")
         }:
             fix = "Use `roll` and `pick`; or, in a bot for a bundled game, return a line such as 'on 1 in 3: ...'."
-            problems.add(
-                source.place(node.lineno), f"games with other chance than the seed's cannot be replayed. {fix}"
-            )
+            fault = "this chance does not come from the seed, so games cannot be replayed."
+            problems.add(source.place(node.lineno), f"{fault} {fix}")
     problems.raise_any()
 
 

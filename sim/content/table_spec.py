@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from sim.content.csv_file import MAX_ROWS, column_key
 from sim.content.fields import Id, Ids, Model, Name, whole
 
+LABELS = frozenset({"id", "name", "name_ru", "locked"})  # The columns that say nothing of what a card does.
 _RUSSIAN = {
     "id": "ид, код, идентификатор",
     "name": "имя, название",

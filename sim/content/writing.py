@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from sim.base.errors import refusal
+from sim.base.errors import refusal, unwritable
 from sim.content.headers import SECTION
 from sim.content.loading import Content
 from sim.content.tables import CardTable
@@ -22,7 +22,7 @@ def check_new(path: Path) -> None:
         with tempfile.TemporaryFile(dir=next(parent for parent in path.absolute().parents if parent.exists())):
             pass
     except OSError as error:
-        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        raise unwritable(path, error) from None
 
 
 def csv_bytes(grid: Sequence[Sequence[object]]) -> bytes:
@@ -90,7 +90,7 @@ def write_file(path: Path, content: bytes) -> None:
         with path.open("xb") as file:
             file.write(content)
     except OSError as error:
-        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        raise unwritable(path, error) from None
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -106,4 +106,4 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             for source in list(draft.iterdir()) if folder.exists() else [draft]:
                 shutil.move(source, folder)
     except OSError as error:
-        raise refusal(folder, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        raise unwritable(folder, error) from None

@@ -91,7 +91,7 @@ class TeamMatch(Match, FieldsTeams):
                 if who not in self.roster:
                     problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
             if len(self.members(player)) > self.largest_team:
-                problems.add(player.place, f"a player has at most {self.largest_team} of them. Name fewer {word}s.")
+                problems.add(player.place, f"a player can have at most {self.largest_team} {word}s. Name fewer.")
 
     def nameable(self) -> list[str]:
         """What `--player` may name."""

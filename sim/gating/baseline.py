@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sim.base.errors import refusal
+from sim.base.errors import refusal, unwritable
 from sim.base.files import InUse, turn_at, write_atomically
 from sim.base.version import __version__
 from sim.content.text import read_text
@@ -54,7 +54,7 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         fix = "Close any program that has it open." if isinstance(error, InUse) else "Choose another place."
-        raise refusal(path, f"cannot be written: {error.strerror}. {fix}") from None
+        raise unwritable(path, error, fix) from None
 
 
 def save(path: Path, text: str) -> None:

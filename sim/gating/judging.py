@@ -9,6 +9,7 @@ from typing import Any
 from sim.analysis.rating.ways import band_of
 from sim.base.errors import BadInput, hint, quoted
 from sim.base.statistics import z_for
+from sim.content.table_spec import LABELS
 from sim.contract.game import Match
 from sim.gating.readings import FIRST_LOOK_SHARE, Dominance, DrawnOrder, Flags, Reading, Source, sources_of
 from sim.gating.targets import Band, GameTargets
@@ -19,7 +20,6 @@ from sim.running.watch import LEAST_FINISHED
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
 _LOOKS = (1 / FIRST_LOOK_SHARE, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
 _FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
-_LABELS = ("name", "name_ru", "locked")  # Seldom a cause, though the alphabet can set an order of turns.
 _MOST_SUSPECTS, _SUSPECT_GAMES = 8, 100_000
 _NEVER_DRIFT = (Dominance, DrawnOrder, Flags)
 _WAYS = 16  # The most in which one card is measured.
@@ -194,7 +194,7 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
     for key in sorted(
         groups,
         key=lambda key: (
-            all(edit["field"] in _LABELS for edit in groups[key]),
+            all(edit["field"] in LABELS for edit in groups[key]),  # Seldom a cause, though names can set an order.
             key not in own,
             bool(groups[key][0]["id"]),
         ),

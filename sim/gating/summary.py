@@ -46,7 +46,7 @@ def as_row(check: Check) -> dict[str, Any]:
     )
 
 
-def status_of(checks: Sequence[Check], unmeasured: int = 0) -> str:
+def status_of(checks: Sequence[Check], unmeasured: int) -> str:
     statuses = {check.status for check in checks} | ({UNCLEAR} if unmeasured else set())
     return next((status for status in (FAILED, UNCLEAR) if status in statuses), PASSED)
 
@@ -57,7 +57,7 @@ def finding(checks: Sequence[Check], unmeasured: int) -> str:
         return f"The gate failed: {counts[FAILED]} of {len(checks)} checks missed their targets."
     if counts[UNCLEAR]:
         untested = sum(check.status == UNCLEAR and bool(check.withheld) for check in checks)
-        why = f"are unclear, and {untested} of them untested" if untested else "outlasted the budget"
+        why = f"are unclear, and {untested} of them untested" if untested else "need more games than the budget"
         return f"The gate could not tell: {counts[UNCLEAR]} of {len(checks)} checks {why}."
     if unmeasured:
         return f"The gate could not tell: {unmeasured} of the targets could not be measured."

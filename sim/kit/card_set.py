@@ -155,7 +155,7 @@ class CardSet:
                 fix = (
                     "Several have that name, so give its id." if is_shared else hint(name, [*self._by_name, *self.ids])
                 )
-                problems.add(entry.at("name"), f"there is no one card {quoted(name)}. {fix}")
+                problems.add(entry.at("name"), f"{quoted(name)} is not the name of exactly one card. {fix}")
             elif entry.card.copies and not self.cards[listed].card.copies:
                 doubts.append(f"{entry.place}: {quoted(entry.card.name)} has 0 copies, so it is left out of this deck.")
         if self.game.has_deck_lists and not self.decks:

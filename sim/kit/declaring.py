@@ -170,7 +170,7 @@ def bot(function: F) -> F:
 
 
 def _declared_parameters(function: Any) -> dict[str, Setting]:
-    """In release 0.1.0 a plain default could only be that of the question."""
+    """Games written for 0.1.0 may give the question itself a plain default, which is then no parameter."""
     names, takes_plain = (
         function.__code__.co_varnames[2 : function.__code__.co_argcount],
         function.__globals__.get(HAS_WORDS),

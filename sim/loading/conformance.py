@@ -48,7 +48,7 @@ def _tried(match: Match, table: str) -> list[str]:
         return []
     if (ends != _ends(match, 0, games, 3, 1)).any():
         fix = "Change only your own fields of `s`."
-        raise refusal(name, f"with {table}, a game alone ends otherwise than it does after others. {fix}")
+        raise refusal(name, f"with {table}, a game ends differently when it is played alone and after others. {fix}")
     finished = np.flatnonzero(ends["ending"] != match.game.endings.index("unfinished"))
     affordable = finished[
         np.cumsum(ends["rounds"][finished])

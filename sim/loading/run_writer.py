@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from sim.base.errors import BadInput, refusal
+from sim.base.errors import BadInput, refusal, unwritable
 from sim.base.files import InUse, write_atomically
 from sim.base.notices import notice
 from sim.base.version import __version__
@@ -66,7 +66,7 @@ class Writer(Progress):
                 self._held.add(name)  # The earlier file is still true, and the next save makes up for this one.
                 return
             fix = "What was saved before is safe. Make room, and give the same command with --resume."
-            raise refusal(self.path / name, f"cannot be written: {error.strerror}. {fix}") from None
+            raise unwritable(self.path / name, error, fix) from None
 
     def _begin(self, records: Sequence[str]) -> None:
         """The manifest comes last: without it the folder is no run yet."""
@@ -209,7 +209,7 @@ def writing(
     except Timeout:
         raise refusal(path, "another process is writing this run. Wait for it, or stop it and --resume.") from None
     except OSError as error:
-        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        raise unwritable(path, error) from None
     try:
         _check_usable(path, resume)  # Another may have begun and ended here since the first look.
         writer = Writer(path, match, seed, goal, records)

@@ -1,1 +1,1 @@
-"""Who answers a game's decisions: the lines of a strategy file, or a person."""
+"""Who answers a game's decisions: a strategy file, a bot that searches or has learned, or a person."""

@@ -68,7 +68,7 @@ class Teller:
     def _differs(self) -> BadInput:
         game = self._match.game
         how = f"in plain Python than compiled. Look for {_CAUSES}." if game.source else "in a replay than in a run."
-        return refusal(game.source.path if game.source else game.name, f"game {self._game} ends otherwise {how}")
+        return refusal(game.source.path if game.source else game.name, f"game {self._game} ends differently {how}")
 
 
 def as_known_to(seat: int | None, lines: list[Line]) -> list[str]:

@@ -9,16 +9,16 @@ from sim.analysis.example_games import ExampleGame
 from sim.analysis.findings import Finding
 from sim.analysis.naming import names_of
 from sim.analysis.power import beside_column
-from sim.analysis.rating.flags import general, in_a_word
+from sim.analysis.rating.flags import general, in_a_word, of_rating
 from sim.analysis.rating.ways import BLANK, MAIN, MUST_HAVE, TAKEN
 from sim.analysis.results import Findings
+from sim.content.table_spec import LABELS
 from sim.content.tables import Row
 from sim.contract.game import Match
 from sim.contract.sections import Column, Scatter, Section
 from sim.rendering.cells import rows_of
 from sim.rendering.report_data import Part, ReportData
 
-_LABELS = ("id", "name", "name_ru", "locked")
 _COSTS, _FEWEST_NAMED, _MOST_NAMED = ("cost", "price", "mana"), 4, 14
 _WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of players who take it"}
 _VERDICTS = {
@@ -41,9 +41,9 @@ def card_rows(match: Match) -> list[Row]:
     return [row for row in match.content.rows if not row.spec.id_from]
 
 
-def fields_of(row: Row) -> list[str]:
+def own_columns(row: Row) -> list[str]:
     """The game's own columns, with the card's text last."""
-    fields = [name for name in row.spec.columns if name not in _LABELS]
+    fields = [name for name in row.spec.columns if name not in LABELS]
     return sorted(fields, key=lambda name: (name == row.spec.text_column, name == "copies"))
 
 
@@ -52,7 +52,7 @@ def _stats(rows: list[Row]) -> pd.DataFrame:
     cells = [
         {
             name: value if type(value := getattr(row.card, name)) is int else row.text(name)
-            for name in fields_of(row)
+            for name in own_columns(row)
             if row.text(name) and (name == row.spec.text_column or type(getattr(row.card, name)) is int)
         }
         for row in rows
@@ -65,8 +65,8 @@ def _ratings(data: ReportData) -> pd.DataFrame:
     """A card's verdict is its worst flag, if it has one."""
     if not (power := data.analyses.get("power")):
         return pd.DataFrame(columns=["id"])
-    cards, flags = power.tables["power"], power.tables["flags"]
-    worst = general(flags[flags.strategy == power.rated_under]).drop_duplicates("id").set_index("id").verdict
+    cards = power.tables["power"]
+    worst = general(of_rating(power)).drop_duplicates("id").set_index("id").verdict
     cards = cards.assign(
         verdict=[worst.get(card, own) for card, own in zip(cards.id, cards.verdict, strict=True)],
         flagged=cards.id.isin(worst.index),
@@ -146,7 +146,7 @@ class CardPlace:
     @property
     def values(self) -> list[tuple[str, str, bool]]:
         """Those that are filled in, as the designer wrote them, and whether each is locked."""
-        fields = (name for name in fields_of(self.row) if self.row.text(name))
+        fields = (name for name in own_columns(self.row) if self.row.text(name))
         return [(name, self.row.text(name), name in self.row.card.locked) for name in fields]
 
 

@@ -1,11 +1,11 @@
-"""Putting the page of `compare --out` in its place, without harm to a user's files."""
+"""The page of `compare --out`, which is put in its place without harm to a user's files."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from sim.analysis.results import AnalysisData
-from sim.base.errors import refusal
+from sim.base.errors import unwritable
 from sim.base.files import write_atomically
 from sim.content.text import read_bytes
 from sim.content.writing import check_new
@@ -21,11 +21,25 @@ def place_for(out: Path) -> Path:
     return path
 
 
+def _html(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> str:
+    """Without the commands, which would not work on a reader's machine."""
+    from sim.rendering.cells import sections_of, summary_of
+    from sim.rendering.page import rendered, shown
+
+    return rendered(
+        "comparison.html",
+        result=result,
+        game=result._match.game,
+        notes=[note for note in result.notes if not note.startswith(" ") and not note.endswith(":")],
+        footer=summary_of(result)[-1],
+        edits=edits,
+        sections=[shown(result, section, charts=True) for section in sections_of(result)],
+    )
+
+
 def write(path: Path, result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> None:
     """`edits` has each variant's, by its label."""
-    from sim.rendering.page import comparison_page
-
     try:
-        write_atomically(path, comparison_page(result, edits).encode(errors="replace"))
+        write_atomically(path, _html(result, edits).encode(errors="replace"))
     except OSError as error:
-        raise refusal(path, f"cannot be written: {error.strerror}. Choose another with --out.") from None
+        raise unwritable(path, error) from None

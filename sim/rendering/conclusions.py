@@ -56,7 +56,7 @@ def _of_effects(section: Section, rows: Any, chart: Effects) -> str:
     return " ".join([*ends, *([f"Chance could explain {unclear} of the {len(rows)}."] if unclear else [])])
 
 
-def _of_bars(section: Section, rows: Any, chart: Bars) -> str:
+def _of_bars(rows: Any, chart: Bars) -> str:
     if chart.x != "rounds":
         top = rows.loc[rows[chart.y].idxmax()]
         return f"Most often the {chart.x_label.lower()} is “{top[chart.x]}”, in {top[chart.y]:.1%} of games."
@@ -91,7 +91,7 @@ def _of_curve(section: Section, rows: Any) -> str:
     return f"It goes from {first} to {last}, which chance {'does not' if moved else 'may'} explain."
 
 
-def _of_scatter(rows: Any, chart: Scatter) -> str:
+def _of_scatter(rows: Any) -> str:
     if len(flagged := rows[rows.flagged].name):
         return f"Out of line: {listed(flagged, 8)}."
     furthest = listed(rows.name[rows.effect.abs().nlargest(3).index])
@@ -106,7 +106,7 @@ def conclusion(section: Section, rows: Any, even: float) -> str:
         case Effects():
             return _of_effects(section, rows.dropna(subset=chart.value), chart)
         case Bars():
-            return _of_bars(section, rows, chart)
+            return _of_bars(rows, chart)
         case Bands():
             return _of_bands(section, rows, chart)
         case Matrix():
@@ -114,5 +114,5 @@ def conclusion(section: Section, rows: Any, even: float) -> str:
         case Curve():
             return _of_curve(section, rows)
         case Scatter():
-            return _of_scatter(rows, chart)
+            return _of_scatter(rows)
     return ""

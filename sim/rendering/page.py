@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -62,19 +61,6 @@ def _chart(result: Findings, section: Section, narrow: bool) -> str:
     from sim.rendering.charts import draw, render
 
     return base64.b64encode(render(draw(result, section, narrow, titled=False), "svg")).decode()
-
-
-def comparison_page(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> str:
-    """Without the commands, which would not work on a reader's machine."""
-    return rendered(
-        "comparison.html",
-        result=result,
-        game=result._match.game,
-        notes=[note for note in result.notes if not note.startswith(" ") and not note.endswith(":")],
-        footer=summary_of(result)[-1],
-        edits=edits,
-        sections=[shown(result, section, charts=True) for section in sections_of(result)],
-    )
 
 
 def notebook_html(result: Findings) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.base.errors import refusal
+from sim.base.errors import refusal, unwritable
 from sim.base.files import write_atomically
 from sim.running.watch import Watch
 
@@ -64,7 +64,7 @@ class Journal:
                 file.write(line)
         except OSError as error:
             fix = "What was saved before is safe. Make room, and give the same command with --resume."
-            raise refusal(path, f"cannot be written: {error.strerror}. {fix}") from None
+            raise unwritable(path, error, fix) from None
 
     def discard(self) -> None:
         with suppress(OSError):  # The answer is written, and must not be lost for this.

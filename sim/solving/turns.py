@@ -71,7 +71,6 @@ class TurnGraph:
                 raise
         if status == TOO_LARGE:
             raise TooManyPositions
-        self.positions = int(g.position_count)
         self._ends = {
             int(node): divmod(int(key), 256) for node, key in zip(g.end_node, g.end_key[: g.end_count], strict=False)
         }

@@ -12,7 +12,7 @@ from sim.content.fields import OneOf, kind_of
 from sim.content.tables import Row
 from sim.contract.game import Match
 from sim.loading.matches import varied
-from sim.rendering.card_places import fields_of
+from sim.rendering.card_places import own_columns
 
 MOST_VARIANTS, MOST_CHANGES = 12, 24
 WHAT_IF = "What if"
@@ -42,7 +42,7 @@ def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
 
 def open_fields(row: Row) -> list[str]:
     """Of a line of a deck list, only the copies."""
-    return ["copies"] if row.spec.id_from else fields_of(row)
+    return ["copies"] if row.spec.id_from else own_columns(row)
 
 
 def checked_changes(match: Match, changes: Any) -> dict[str, str]:

@@ -145,7 +145,8 @@ def test_a_sweep_finds_the_even_duel():
         ({"vary": {"laps": "1..2"}, "target": 1}, "Write one such as 25% or 0.25"),
         ({"vary": {"laps": "1..2"}, "metric": "mean_rounds", "target": "3%"}, "with no percent sign"),
         ({"vary": {"laps": 1.5}}, "'1.5' is not a whole number"),
-        ({"vary": {"laps": "1..2"}, "target": "half"}, "--target: 'half' is no clear value"),
+        ({"vary": {"laps": "1..2"}, "target": "half"}, "--target: 'half' is not a value"),
+        ({"vary": {"laps": "1..2"}, "metric": "mean_rounds", "target": "1,500"}, "could mean 1500 or 1.500"),
     ],
 )
 def test_mistakes_in_a_sweep(options, message):

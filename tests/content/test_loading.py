@@ -83,6 +83,7 @@ def test_setting_a_cards_field_is_the_same_as_editing_the_file():
         ({"cards": "x" * 300}, "there is no such folder"),
         ({"games": 0}, "--games: '0' is not possible"),
         ({"games": "1.5"}, "--games: '1.5' is not possible"),
+        ({"games": "100.000"}, "--games: '100.000' could mean 100 or 100000"),
         ({"games": "1e99"}, "--games: '1e99' is not possible"),
         ({"seed": -1}, "--seed: '-1' is not possible"),
         ({"threads": 0}, "--threads: '0' is not possible"),

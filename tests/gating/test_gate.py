@@ -101,6 +101,7 @@ def test_exceptions_dominance_and_notes():
         "fudge: drift is not checked, since there is no baseline. `brawlsim gate --accept` makes one.",
         "fudge: this game has nothing to measure for the target 'turn_order'.",
     ]
+    assert json.loads(Path("reports/history.jsonl").read_text())["status"] == "unclear"
 
 
 def test_what_must_not_turn_the_gate_green():

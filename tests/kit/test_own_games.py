@@ -102,6 +102,21 @@ def test_truths_add_up_alike_compiled_and_not():
     assert untimed(plain) == untimed(sim.run("coins.py", 40)) and plain.endings["heads"] == 40
 
 
+def test_truths_add_up_alike_as_the_argument_of_a_call():
+    tally = "def tally(s, heads):\n    s.seen[0][0] = heads\n\n\n"
+    counted = COINS.replace("def turn(s, p):\n", "def turn(s, p):\n    tally(s, (s.stake > 0) + (s.stake > -1))\n")
+    counted = counted.replace("s.seen.sum() == ", "")
+    write(counted.replace("def turn(", tally + "def turn(").replace("roll(s, 2) == 1", "s.seen[0][0] == 2"))
+    with kit.no_jit():
+        plain = sim.run("coins.py", 40)
+    assert untimed(plain) == untimed(sim.run("coins.py", 40)) and plain.endings["heads"] == 40
+
+
+def test_a_field_may_be_called_secrets():
+    write(COINS.replace("flips", "secrets"))
+    assert sim.run("coins.py", 40).games == 40
+
+
 def test_a_replay_tells_what_was_said():
     told = sim.replay(PIG, game=3, set={"goal": 1})
     last = told.lines[-4:]
@@ -230,8 +245,8 @@ def test_a_mistake_gets_its_line_and_a_hint(old, new, line, hint):
 
 def test_check_runs_the_contracts_tests():
     pig = Path(RELEASED_PIG).read_text()
-    assert "otherwise in plain Python" in complaint(sim.check, write(pig.replace("{die}", "{roll(s, 6)}"), "pig.py"))
-    assert "a game alone ends otherwise" in complaint(
+    assert "differently in plain Python" in complaint(sim.check, write(pig.replace("{die}", "{roll(s, 6)}"), "pig.py"))
+    assert "ends differently when it is played alone" in complaint(
         sim.check, write(pig.replace("win(s, p)", "win(s, p); s.seed += 1"), "pig.py")
     )
     endless = write("def turn(s, p):\n    pass\n", "endless.py")

@@ -213,7 +213,9 @@ def test_several_tables_and_deck_lists(duel):
 
 def test_faults_of_deck_lists(duel):
     assert "there is no deck 'swarn'. Did you mean 'swarm'?" in complaint(run, duel, players=["swarn:random", "random"])
-    assert "there is no one card 'Rta'. Did you mean 'rat'?" in complaint(run, duel, set={"swarm-rat.name": "Rta"})
+    assert "'Rta' is not the name of exactly one card. Did you mean 'rat'?" in complaint(
+        run, duel, set={"swarm-rat.name": "Rta"}
+    )
     assert "The limit is 1,000" in complaint(run, duel, set={"swarm-rat.copies": 999})
     assert "has 0 copies, so it is left out" in run(duel, set={"rat.copies": 0}).warnings[0]
 

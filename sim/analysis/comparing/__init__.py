@@ -1,1 +1,1 @@
-"""The parts of `compare`: one edit under one set of players, its second opinion, and ranking several edits."""
+"""What an edit does: under one set of players, under others, beside other edits, and briefly for the live page."""

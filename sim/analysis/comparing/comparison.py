@@ -18,12 +18,12 @@ from sim.analysis.rating.rating import Rating
 from sim.analysis.rating.ways import with_verdicts
 from sim.analysis.seating import has_expert, trainings_for, under
 from sim.content.players import EXPERT
+from sim.content.table_spec import LABELS
 from sim.contract.game import Match
 from sim.running.sampler import Sampler
 
 EDITED, NEW, REMOVED = "edited", "new", "removed"
 TOLERANCE = 0.02
-_LABELS = ("name", "name_ru", "locked")
 # The least by which two strategies must differ to disagree; and the least part of the larger change that that must be.
 _MATTERS, _MUCH = 0.01, 0.5
 _RATED = ["id", "name", "change", "strategy", "effect", "low", "high", "verdict"]
@@ -53,7 +53,7 @@ class Comparison:
         self.names = {
             key.casefold(): name for match in (before, after) for key, name in names_with_decks(match).items()
         }
-        self.cards = {edit["id"]: EDITED for edit in self.edits if self._is_card(edit) and edit["field"] not in _LABELS}
+        self.cards = {edit["id"]: EDITED for edit in self.edits if self._is_card(edit) and edit["field"] not in LABELS}
         for edit in (edit for edit in self.edits if self._is_card(edit) and edit["field"] == "copies"):
             self.cards[edit["id"]] = EDITED if edit["before"] and edit["after"] else NEW if edit["after"] else REMOVED
         self._tables: dict[str, tuple[Match, Match]] = {}
@@ -126,7 +126,7 @@ class Comparison:
             return " ".join([*self._out_of_line()[:1], "Nothing changes: for these players the two are the same game."])
         moved, count = _clearly_moved(self.changes), int(self.changes.moved.sum())
         if moved.empty:
-            slight = f", but for {count} by under {SLIGHT:.1%}" if count else ""
+            slight = f", apart from {count} of the figures, by under {SLIGHT:.1%}" if count else ""
             text = f"Nothing clearly moved in {self.main.games:,} paired games{slight}"
         else:
             more = f"; {count - 1} more moved" if count > 1 else ""
@@ -174,7 +174,7 @@ class Comparison:
             yield name or edit["field"], edit["field"] if name else "", edit["before"], edit["after"]
             if self.cards.get(card) == NEW and edit["field"] == "copies" and card not in earlier:
                 row = self._rows[card]
-                fields = (field for field in row.spec.columns if field not in (*_LABELS, "id", "copies"))
+                fields = (field for field in row.spec.columns if field not in (*LABELS, "copies"))
                 yield from ((name, field, "", row.text(field)) for field in fields if row.text(field))
 
     def _on_use(self, contrast: Contrast) -> Iterator[str]:

@@ -78,7 +78,7 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
     elif _lead(best).moved:
         finding = f"The largest change is from {best.label}. {went(_lead(best))}."
     else:
-        finding = f"No variant clearly moves its own figure under {best.main.under}."
+        finding = f"No variant clearly changes the figure shown for it, under {best.main.under}."
     return order, finding, table, _section(table, by_fairness, best.main.under, judge)
 
 

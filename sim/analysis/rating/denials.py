@@ -16,6 +16,7 @@ from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import BOUGHT, MAIN, MATCH_UP, STAPLE, TAKEN, averaged, joined, ways_of
 from sim.analysis.seating import naming, seating
 from sim.base.statistics import exact_interval, paired, z_for
+from sim.content.table_spec import LABELS
 from sim.contract.capabilities import HasDeckLists, OffersCards
 from sim.contract.design import TRIED_COPIES, Choice
 from sim.contract.game import Match
@@ -27,7 +28,7 @@ from sim.running.watch import unfinished_code
 
 SURVEY = 4000  # Games that show which cards are taken.
 _HARDLY_EVER = 0.02
-_LABELS = {"id", "name", "name_ru", "locked", "copies"}
+_IGNORED = {*LABELS, "copies"}
 
 
 def choices_at(match: Match, sampler: Sampler) -> list[Choice]:
@@ -152,9 +153,9 @@ class Denials:
 
     def _has_taken_twin(self, choice: Choice) -> bool:
         """Of cards that are all alike, a bot needs only one."""
-        own = choice.card.model_dump(exclude=_LABELS)
+        own = choice.card.model_dump(exclude=_IGNORED)
         return any(
-            one is not choice and is_taken(one) and one.card.model_dump(exclude=_LABELS) == own for one in self._every
+            one is not choice and is_taken(one) and one.card.model_dump(exclude=_IGNORED) == own for one in self._every
         )
 
     def _by_takers(self, alpha: float) -> Iterator[tuple[Any, ...]]:

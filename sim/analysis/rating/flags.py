@@ -7,6 +7,7 @@ import pandas as pd
 
 from sim.analysis.found import listed
 from sim.analysis.rating.ways import MATCH_UP, OVER_BLANK, TAKEN
+from sim.content.players import EXPERT
 from sim.contract.sections import Column, Section
 
 FLAGGED = ("strong", "weak", "dead")
@@ -36,6 +37,12 @@ def flags_in(judged: pd.DataFrame) -> pd.DataFrame:
     rows = judged[judged.verdict.isin(FLAGGED)].rename(columns={"under": "strategy"})
     order = sorted(range(len(rows)), key=lambda i: (rows.way.iloc[i].startswith(MATCH_UP), -size_of(rows.iloc[i])))
     return rows.iloc[order][COLUMNS].reset_index(drop=True)
+
+
+def of_rating(power: Any) -> pd.DataFrame:
+    """Without the second opinions of other strategies. Bought cards are rated under `expert` whoever else plays."""
+    cards, flags = power.tables["power"], power.tables["flags"]
+    return flags[flags.id.isin(cards.id[cards.flagged]) & flags.strategy.isin([power.rated_under, EXPERT])]
 
 
 def general(flags: pd.DataFrame) -> pd.DataFrame:

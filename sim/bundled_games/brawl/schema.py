@@ -67,7 +67,7 @@ class Settings:
         "B18: a knock-out costs the victim's gang the prize, or also the last blow's damage (prize_and_damage)",
         ("prize", "prize_and_damage"),
     )
-    claim_needs_mana = setting(False, "B24: if true, a claimant must still have the mana when due")
+    claim_needs_mana = setting(False, "B24: if true, a claimant must still have the mana when he would win")
     ask_again = setting(False, "B20: if true, a card that waits for a lethal blow is asked again when the blow changes")
     claim_rounds = setting(1, "B24: further rounds that a claimant must last", 0, 100)
     opening_cards = setting(2, "B2: brawl cards drawn with the first leader", 0, MAX_DRAWS)
@@ -82,11 +82,11 @@ class Settings:
     beer_needs = setting(3, "B8: banked dice needed for Beer", 1, MAX_DICE)
     dice_for_leader = setting(2, "B12: dice of a kind needed to attack a leader", 1, MAX_DICE)
     attack_die = setting(20, "B15: sides of the attack die", 2, MAX_ATTACK_DIE)
-    miss_up_to = setting(1, "B15: natural rolls up to this miss", 0, 99)
+    miss_up_to = setting(1, "B15: the highest roll of the attack die that always misses", 0, 99)
     critical_bonus = setting(1, "B15: what the attack die's top face adds", 0, MAX_AMOUNT)
-    block_from = setting(3, "B16: the size of attack that must be blocked", 0, MAX_AMOUNT)
+    block_from = setting(3, "B16: the smallest attack that the target tries to block", 0, MAX_AMOUNT)
     adventurer_blocks_on = setting(5, "B16: the lowest d6 with which an adventurer blocks; 7 is never", 1, 7)
-    henchman_blocks_on = setting(6, "B16: the same for a henchman", 1, 7)
+    henchman_blocks_on = setting(6, "B16: the lowest d6 with which a henchman blocks; 7 is never", 1, 7)
     henchman_prize = setting(2, "B17: mana for knocking out a henchman", 0, MAX_AMOUNT)
 
 

@@ -108,7 +108,7 @@ STATUSES = {
     for feature in Feature
     if feature.name.startswith("IS_")
 }
-# A character's tag or id wins over these, since decks were free to use them as such.
+# A character's tag or id wins over these, so that a deck which uses these words for its own ends keeps its meaning.
 YIELDING_STATUSES = {"poisoned": Feature.POISONED, "skipping": Feature.SKIPPING}
 # Each with what it needs, and whether it is true or false rather than a number.
 FACTS: dict[str, tuple[Feature, str, bool]] = {

@@ -12,7 +12,7 @@ _SECTIONS = (
     Section(
         "sides",
         "Sides",
-        "Level and standing count circumstances and numbers, but not fronts. The last columns are actions a conflict.",
+        "Level and standing count circumstances and numbers, not fronts. The last columns count actions per conflict.",
         "sides",
         (
             Column("name", "Side"),

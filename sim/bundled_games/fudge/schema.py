@@ -60,15 +60,15 @@ class Settings:
     max_rounds = setting(200, "F17: rounds before a conflict is unfinished", 1, 10000)
     dice = setting(4, "Fudge dice in a roll", 1, MAX_DICE)
     scale = setting(10, "F3: the size of an ordinary squad", 1, 1000000)
-    numbers_percent = setting(150, "F3: the numbers that are worth a step", 110, 1000)
+    numbers_percent = setting(150, "F3: the percentage of a squad's size that is worth one step", 110, 1000)
     front_penalty = setting(1, "F4: what each front past the first takes from level and standing", 0, 5)
     pure_factor = setting(2, "F9: how many times a pure action counts its result", 0, 5)
     superb = setting(3, "F11: the least result that is Superb", -HIGHEST, 99)
     blow_wound = setting(1, "F11: the wound of a Superb attack", 0, 5)
     improvement = setting(1, "F11: what a Superb defence adds to the cap, once", 0, 5)
-    dropout_wound = setting(1, "F15: the wound of dropping out at just Terrible", 0, 5)
+    dropout_wound = setting(1, "F15: the wound of a side that drops out at exactly Terrible", 0, 5)
     will_needs = setting(0, "F16: what a will roll must reach", -HIGHEST, HIGHEST)
-    will_recovery = setting(1, "F16: steps above Terrible at which he goes on", 1, 5)
+    will_recovery = setting(1, "F16: steps above Terrible at which a side goes on after a will roll", 1, 5)
 
 
 def numbers_bonus(count: int, settings: Settings) -> int:

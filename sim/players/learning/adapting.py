@@ -14,13 +14,14 @@ from sim.base.shell import command_line
 from sim.compile.jit import with_jit
 from sim.compile.meaning import outline_of
 from sim.content.players import EXPERT
+from sim.content.table_spec import LABELS
 from sim.content.text import WEIGHTS, TomlFile
 from sim.contract.game import Match
 from sim.players.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
 from sim.players.learning.training import USUAL_WORK, School, Training
 from sim.running.code_hash import code_hash
 
-_NO_MATTER = {"name", "name_ru", "locked"}
+_NO_MATTER = set(LABELS) - {"id"}
 _ADAPTING_SHARE, _UNASKED_SHARE = 12, 3  # Of the usual training.
 _KEPT = 200
 

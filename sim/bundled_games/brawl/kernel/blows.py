@@ -56,7 +56,7 @@ def pending_damage(s: State) -> int:
 
 @rule
 def is_dangerous(s: State, value: int) -> bool:
-    """B16: from three, or off the hooves."""
+    """B16: an attack of three or more, or one that would knock the target out."""
     return (value > 0) & ((value >= s.block_from) | (value >= s.health[s.target]))
 
 

@@ -54,7 +54,6 @@ class Rules:
     block_from = number()
     adventurer_blocks_on = number()
     henchman_blocks_on = number()
-    henchman_prize = number()
     claim_rounds = number()
     empty_gang_blocks = flag()
     shortfall_paid = flag()
