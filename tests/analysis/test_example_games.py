@@ -21,7 +21,8 @@ def test_a_dealt_cards_game_is_won_with_its_text_and_not_without():
     options = {"players": ["influence-asap"] * 4}
     found = {card: one for card, one in examples("brawl", **options).items() if "rubbed out" in one.why}
     assert len(found) > 42
-    for card in list(found)[::10]:
+    influences = {row.card.id for row in prepare("brawl").content.rows_of("influences")}  # Their text cannot be empty.
+    for card in [card for card in found if card not in influences][::8]:
         winners = [
             sim.replay("brawl", found[card].number, seed=4, set=changes, **options).winner
             for changes in ({}, {f"{card}.abilities": ""})

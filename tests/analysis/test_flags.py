@@ -110,7 +110,7 @@ def tuned_by_a_formula(monkeypatch, margin, surprise):
     """`punch +N` is worth N/2 points; and in the last games, which rate every card, `surprise` more."""
     cards, real = write_deck(HEROES | {"brute": EVEN | {"abilities": "punch +9"}}, THUGS), Rounds.ways
 
-    def ways(rounds, deck, games, sampler, only=(), trainings=0):
+    def ways(rounds, deck, games, sampler, only=(), trainings=0, known=None):
         rows = real(rounds, deck, games, sampler, only).query("id == 'brute' and way == ''")
         punch = int(deck.content.rows_of("adventurers")[-1].card.abilities.removeprefix("punch +"))
         effect = punch / 200 + surprise * bool(trainings and not only)

@@ -72,5 +72,6 @@ def test_the_results_of_every_command():
         "report": sim.report(PIG, 50),
         "gate": sim.gate(targets="targets.toml"),
     }
-    assert set(results) == {name for name in sim.__all__ if name.isalpha() and name.islower()}
+    commands = {name for name in sim.__all__ if name.isalpha() and name.islower()}
+    assert set(results) == commands - {"serve"}  # That gives a running server, and no result.
     assert_travel(list(results.values()))

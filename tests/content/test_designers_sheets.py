@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 import sim
-from sim.cli.watching import _places, _stamps
+from sim.api.watched_files import stamps_of
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
 from tests.helpers import CASES, ROOT, complaint
@@ -191,7 +191,13 @@ def test_watch_follows_files_in_any_case():
     files = {Path("cards/Pillar/fighters.csv"), Path("book.xlsx"), Path("Rules.toml")}
     for path in files:
         path.touch()
-    assert set(_stamps(_places("pillar", {"cards": "book.xlsx"}))) == files
+    assert set(stamps_of("pillar", {"cards": "book.xlsx"})) == files
+
+
+@pytest.mark.parametrize("option", ["players", "strategies"])
+def test_watch_follows_a_strategy_that_is_named_by_its_file(option):
+    Path("bot.toml").touch()
+    assert set(stamps_of("pillar", {option: ["bot.toml"]})) == {Path("bot.toml")}
 
 
 NEAR = ["fighters (1).csv", "My deck - fighters.csv", "fighters.csv.txt", "fighters.numbers", "fighters.xls"]

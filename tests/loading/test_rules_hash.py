@@ -100,7 +100,7 @@ def test_a_designers_remarks_do_not_stop_a_resume_and_his_rules_do():
     edit("bots/bold.py", "@bot", "# A comment.\n@bot")
     assert sim.run("pig.py", 20, **options).games == 20
     edit("bots/bold.py", "30", "31")
-    assert "your game or bot, or a number that it reads, has changed" in complaint(sim.run, "pig.py", 30, **options)
+    assert "before an edit of your own game or bot" in complaint(sim.run, "pig.py", 30, **options)
 
 
 def test_a_run_of_the_release_replays_and_goes_on():

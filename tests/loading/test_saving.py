@@ -1,6 +1,7 @@
 import errno
 import json
 import random
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -75,9 +76,8 @@ def test_it_opens_after_the_deck_and_the_strategies_have_changed():
     assert sim.run("run", 200, seed=2).players.wins.tolist() == ran.players.wins.tolist()
     report = sim.report("run", out="page")
     own = [warning for warning in report.result.warnings if not warning.startswith("In ")]  # Not the analyses'.
-    assert untimed(report.result) | {"warnings": own} == untimed(
-        ran
-    ) and "brawlsim report run" in report.path.read_text("utf-8")
+    assert untimed(report.result) | {"warnings": own} == untimed(ran)
+    assert "brawlsim report run" in re.sub("<[^>]*>", "", report.path.read_text("utf-8"))
     assert sim.run("run", 250, resume=True).games == sim.load("run").games == 250
     assert "from 0 to 249" in complaint(sim.replay, "run", game=250)
     assert "its own games, seed" in complaint(sim.replay, "run", seed=3)
@@ -269,4 +269,4 @@ def test_a_number_that_a_game_reads_from_elsewhere_is_part_of_its_rules():
     )
     command = ("-m", "sim", "run", "pig.py", "--out", "run", "--resume", "--no-jit", "-n")
     assert python(*command, "2", LIMIT="20").returncode == python(*command, "3", LIMIT="20").returncode == 0
-    assert "a number that it reads, has changed" in python(*command, "4", LIMIT="19").stderr
+    assert "or of a number that it reads" in python(*command, "4", LIMIT="19").stderr
