@@ -16,6 +16,7 @@ from sim.content.strategy_grammar import parse
 from sim.contract.capabilities import FieldsTeams
 from sim.contract.design import Lineup, Trial
 from sim.contract.game import Game, Match
+from sim.contract.narration import counted
 from sim.core.decisions import pack_random
 from sim.core.state import MAX_PLAYERS
 
@@ -91,7 +92,7 @@ class TeamMatch(Match, FieldsTeams):
                 if who not in self.roster:
                     problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
             if len(self.members(player)) > self.largest_team:
-                problems.add(player.place, f"a player can have at most {self.largest_team} {word}s. Name fewer.")
+                problems.add(player.place, f"a player has at most {counted(self.largest_team, word)}. Name fewer.")
 
     def nameable(self) -> list[str]:
         """What `--player` may name."""
