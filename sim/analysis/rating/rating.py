@@ -27,7 +27,7 @@ _Part = Deals | Lineups | Ordered
 def no_deal(match: Match) -> BadInput:
     if not match.game.source:
         fix = "Leave the card out of a --player, as in --player random."
-        return refusal("--player", f"these players name their own cards, so none is dealt and can be rated. {fix}")
+        return refusal("--player", f"these players name their own cards, so none can be measured. {fix}")
     fix = "In `start`, draw some for the players from a zone that nobody sees; or, without zones, declare `DEALT`."
     return refusal(match.game.address, f"deals no cards, and offers none, so none can be measured. {fix}")
 
