@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from sim.analysis.found import Found
-from sim.analysis.naming import names_of
+from sim.analysis.naming import names_by_folded_id
 from sim.analysis.outcomes import OPTIMAL, exact_tables
 from sim.analysis.seating import seating, strategies_at, under
 from sim.base.errors import BadInput
@@ -28,7 +28,7 @@ def _solved(match: Match, usual: Solution | None) -> tuple[Solution, Solution] |
 
 
 def _odds(match: Match, usual: Solution, best: Solution) -> pd.DataFrame:
-    names = {key.casefold(): name for key, name in names_of(match).items()}
+    names = names_by_folded_id(match)
     rows = {
         "outcome": [
             f"{names.get(one.who.casefold(), one.who)} ({one.name})" if one.who else one.name for one in match.players

@@ -15,6 +15,7 @@ from sim.compile.layout import blank
 from sim.content.callbacks import linked
 from sim.content.tables import Row
 from sim.contract.capabilities import DealsToOrder, FieldsTeams, OffersCards
+from sim.contract.design import Trial
 from sim.contract.game import Match
 from sim.contract.totals import has_won, winners_of
 from sim.loading.matches import command_for, varied
@@ -81,6 +82,11 @@ class _Finder:
     def _choices(self) -> dict[str, Any]:
         return {choice.card.id: choice for choice in choices_at(self._bots, self._sampler) if choice.copies}
 
+    @cached_property
+    def _trials(self) -> list[Trial]:
+        assert isinstance(self._match, FieldsTeams)
+        return list(self._match.trials())
+
     def _without_text(self, row: Row) -> Match | None:
         if not row.text(column := row.spec.text_column):
             return None
@@ -124,7 +130,7 @@ class _Finder:
         match = self._match
         if not isinstance(match, FieldsTeams):
             return
-        lineups = (lineup for one in match.trials() if one.cards == (row.card,) for lineup, _ in one.plays)
+        lineups = (lineup for one in self._trials if one.cards == (row.card,) for lineup, _ in one.plays)
         if any(row.card in team for lineup in lineups for team in lineup):
             seats = [p for p, team in enumerate(match.lineup()) if row.card in team]
             seat, who = min(seats, default=0), "+".join(card.id for card in (*match.lineup()[0][:-1], row.card))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from sim.analysis.found import Found, listed
-from sim.analysis.naming import names_of
+from sim.analysis.naming import names_by_folded_id
 from sim.analysis.seating import as_rated, expert_file, learns
 from sim.base.errors import Problems, quoted
 from sim.content.players import EXPERT
@@ -55,7 +55,7 @@ def _figures(habit: Habit | None, seats: int) -> list[float]:
 
 def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int) -> pd.DataFrame:
     """`match` has the default bots. The moves in which the two differ most come first."""
-    players, names = len(match.players), {key.casefold(): name for key, name in names_of(match).items()}
+    players, names = len(match.players), names_by_folded_id(match)
     records = match.learners([player.who for player in match.players]).pack_scripts(), match.pack_scripts()
     for states in records:
         states["seed"] = seed

@@ -15,6 +15,11 @@ def names_of(match: Match) -> dict[str, str]:
     return {card.id: f"{card.name} ({card.id})" if uses[card.name.casefold()] > 1 else card.name for card in cards}
 
 
+def names_by_folded_id(match: Match) -> dict[str, str]:
+    """As `names_of`, for ids that may have been typed in any case."""
+    return {key.casefold(): name for key, name in names_of(match).items()}
+
+
 def names_with_decks(match: Match) -> dict[str, str]:
     """As `names_of`, but a line of a deck list also says which list it is in."""
     lines = (row for row in match.content.rows if row.spec.id_from)

@@ -26,7 +26,7 @@ from sim.running.watch import LEAST_FINISHED
 # The flags and the pairs share the one chance in twenty of a false finding. Other strategies get a part of the flags'.
 ALPHA, _FOR_OTHERS = 0.025, 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
-_EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
+EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
 _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
 
@@ -280,7 +280,7 @@ def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: 
             "What having the card does to the chance of winning, in points, against an average card of its deck. "
             f"The intervals are corrected so that all hold together.{chosen if is_chosen else ''}",
             "power",
-            (Column("name", "Card"), Column("kind", "Kind"), *_EFFECT, *worth, *verdict),
+            (Column("name", "Card"), Column("kind", "Kind"), *EFFECT_COLUMNS, *worth, *verdict),
             Effects(("name",), "effect", "Points of win rate. The shaded band is the tolerance.", band=tolerance),
             brief=16,
         ),
@@ -294,7 +294,7 @@ def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: 
                 Column("first_name", "Card"),
                 Column("second_name", "With", about="The other card of the pair."),
                 Column("win_rate", "Win rate", "rate"),
-                *_EFFECT,
+                *EFFECT_COLUMNS,
             ),
             Effects(("first_name", "second_name"), "effect", "Points of win rate beyond the two cards'"),
             brief=12,

@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analysis.example_games import ExampleGame
 from sim.analysis.findings import Finding
 from sim.analysis.naming import names_of
-from sim.analysis.power import beside_column
+from sim.analysis.power import EFFECT_COLUMNS, beside_column
 from sim.analysis.rating.flags import general, in_a_word, of_rating
 from sim.analysis.rating.ways import BLANK, MAIN, MUST_HAVE, TAKEN
 from sim.analysis.results import Findings
@@ -28,11 +28,10 @@ _VERDICTS = {
     "untested": "It has no verdict, since the bots never used it or its games did not finish.",
     "staple": "The rules name it, so the game may be built on it, and it gets no verdict.",
 }
-_EFFECT = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 _WAY_COLUMNS = (
     Column("what", "Measured", about="What is measured, in which role, and with which strategy in every seat."),
     Column("verdict", "Verdict"),
-    *_EFFECT,
+    *EFFECT_COLUMNS,
 )
 
 
@@ -100,7 +99,7 @@ def all_cards(data: ReportData) -> Part | None:
     columns = [
         Column("name", "Card"),
         Column("verdict", "Verdict"),
-        *_EFFECT,
+        *EFFECT_COLUMNS,
         *([beside_column(script)] if script else []),
     ]
     columns += [Column("kind", "Kind")] if table.kind.nunique() > 1 else []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.analysis.naming import names_of
+from sim.analysis.naming import names_by_folded_id
 from sim.base import arguments
 from sim.base.errors import hint, quoted, refusal
 from sim.content.players import HUMAN, split_spec
@@ -37,7 +37,7 @@ def _number(value: Any) -> int:
 
 
 def _players(match: Match) -> list[str]:
-    names = {key.casefold(): name for key, name in names_of(match).items()}
+    names = names_by_folded_id(match)
     return [
         ("you" if one.is_human else one.strategy)
         + (f", as {names[who]}" if (who := one.who.casefold()) in names else "")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sim.analysis.comparing.comparison import TOLERANCE, Comparison
-from sim.analysis.comparing.contrast import SLIGHT, Contrast
+from sim.analysis.comparing.comparison import TOLERANCE, Comparison, clearly_moved
+from sim.analysis.comparing.contrast import Contrast
 from sim.analysis.found import Found
 from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
@@ -115,7 +115,7 @@ def before_and_after(edit: Comparison, sampler: Sampler, stage: Stage) -> Found:
     contrast.play(stage.games, None)
     cards, changes = _cards(edit, old, new), contrast.changes()
     is_own = changes.metric.isin([f"{card}.win_rate" for card in cards.id])
-    moved = changes[changes.moved & (changes["size"] >= SLIGHT) & ~is_own].head(_MOST_MOVED)
+    moved = clearly_moved(changes[~is_own]).head(_MOST_MOVED)
     bots = strategies_at(edit.after)
     finding = "" if len(moved) else f"Nothing {'else ' if len(cards) else ''}clearly moved under {bots}."
     under = next((ways.under.iloc[0] for ways in (new, old) if len(ways)), bots)

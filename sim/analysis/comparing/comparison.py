@@ -39,7 +39,7 @@ def _in_sentence(row: Any) -> str:
     return went(row)[0].lower() + went(row)[1:]
 
 
-def _clearly_moved(changes: pd.DataFrame) -> pd.DataFrame:
+def clearly_moved(changes: pd.DataFrame) -> pd.DataFrame:
     return changes[changes.moved & (changes["size"] >= SLIGHT)]
 
 
@@ -115,7 +115,7 @@ class Comparison:
             size = gap / rows.before.abs().where(~rows.is_rate, 1)
             differs = (gap > np.hypot(rows.bar.to_numpy(), usual.bar.to_numpy())) & (size >= _MATTERS)
             differs &= gap >= _MUCH * np.maximum(rows.difference.abs(), usual.difference.abs().to_numpy())
-            differs |= rows.moved & (rows["size"] >= _MATTERS) & _clearly_moved(self.changes).empty
+            differs |= rows.moved & (rows["size"] >= _MATTERS) & clearly_moved(self.changes).empty
             # A rate says more to a designer than a count that differs by as much.
             ranked = rows.assign(gap=size / np.where(rows.is_rate, 1, 4))
             ranked = ranked[differs].sort_values("gap", ascending=False)
@@ -124,7 +124,7 @@ class Comparison:
     def finding(self) -> str:
         if self.main.identical:
             return " ".join([*self._out_of_line()[:1], "Nothing changes: for these players the two are the same game."])
-        moved, count = _clearly_moved(self.changes), int(self.changes.moved.sum())
+        moved, count = clearly_moved(self.changes), int(self.changes.moved.sum())
         if moved.empty:
             slight = f", apart from {count} of the figures, by under {SLIGHT:.1%}" if count else ""
             text = f"Nothing clearly moved in {self.main.games:,} paired games{slight}"
@@ -191,7 +191,7 @@ class Comparison:
             if name in list(differing)[1:]:
                 yield f"Also, {self._differently(name, differing[name])}."
             elif name not in differing:
-                top = _clearly_moved(rows)
+                top = clearly_moved(rows)
                 moves = f"its largest change is in {_in_sentence(top.iloc[0])}" if len(top) else "nothing clearly moved"
                 yield f"Under {name} the answer is much the same: {moves}."
         for contrast in (self.main, *self.checks.values()):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.comparing.comparison import REMOVED, TOLERANCE, Comparison, went
-from sim.analysis.rating.flags import general
+from sim.analysis.rating.flags import general, in_a_word
 from sim.analysis.rating.ways import BOUGHT, band_of
 from sim.contract.sections import Column, Effects, Section
 
@@ -69,11 +69,7 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
     table = table[["variant", *(name for name in table if name != "variant")]]
     best, judge = order[0], order[0].judge.under
     if by_fairness and (top := fairness[best]):
-        still = (
-            f", though it is still {'too ' if top.verdict in ('strong', 'weak') else ''}{top.verdict}"
-            if top.is_flagged
-            else ""
-        )
+        still = f", though it is still {in_a_word(top.verdict)}" if top.is_flagged else ""
         finding = f"Nearest to fair is “{best.label}”, at {100 * top.power:+.1f} points under {judge}{still}."
     elif _lead(best).moved:
         finding = f"The largest change is from {best.label}. {went(_lead(best))}."
