@@ -145,7 +145,7 @@ def in_points(row: Any) -> str:
     return f"{100 * row['effect']:+.1f} points ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})"
 
 
-def meaning_of(description: str) -> str:
+def setting_sentence(description: str) -> str:
     """A setting's description as a sentence, with the number of its rule at the end."""
     rule, text = match.groups() if (match := re.fullmatch(r"([A-Z]\d+): (.+)", description)) else ("", description)
     return f"{text[0].upper()}{text[1:].rstrip('.')}.{f' This is rule {rule}.' if rule else ''}" if text else ""
@@ -156,7 +156,7 @@ def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:
     for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND).to_dict("records"):
         before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
         evidence = f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
-        evidence = f"{meaning_of(row['meaning'])} {evidence}".lstrip()
+        evidence = f"{setting_sentence(row['meaning'])} {evidence}".lstrip()
         command = command_for(rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed)
         yield Finding("question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command)
 
@@ -170,7 +170,7 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
         f"Its lowest score is {hardest.score:.1%} ({hardest.low:.1%} to {hardest.high:.1%}), against {hardest.second}."
     )
     if (entry := tournament._match.game.catalog().nameable.get(best)) and (about := entry.about()):
-        evidence += f" This is how it plays: {about}"
+        evidence += f' Its description says: "{about}"'
     command = command_of(tournament, games)
     if hardest.beats and hardest.low > _DOMINANT:
         yield Finding("question", hardest.score - 0.5, f"The strategy {best} beats all the others.", evidence, command)

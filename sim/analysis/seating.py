@@ -6,7 +6,7 @@ from dataclasses import replace
 from sim.analysis.found import listed
 from sim.base.errors import Problems
 from sim.content.players import EXPERT, Player, read_players, split_spec
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.contract.game import Match
 from sim.loading.matches import varied
 from sim.players.learning.adapting import trained_further

@@ -14,7 +14,7 @@ from sim.base.errors import BadInput
 from sim.base.notices import progress
 from sim.base.statistics import z_for
 from sim.content.players import EXPERT, SEARCH, Player, split_spec
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.contract.capabilities import teams_of
 from sim.contract.sections import Column, Section
 from sim.loading.matches import playing, searcher_for, varied

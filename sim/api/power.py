@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE, answer, as_list, strategies_in
+from sim.api.questions import DEFAULT_GAMES, answer, as_list, strategies_in
 from sim.api.results import Analysis
 from sim.base import arguments
-from sim.base.arguments import Count, PathArg
+from sim.base.arguments import DEFAULT_TOLERANCE, Count, PathArg
 
 
 def power(

@@ -26,7 +26,6 @@ DEFAULT_GAMES = {
     "exploit": 4_000_000,
     "tune": 1_000_000,
 }
-DEFAULT_TOLERANCE = 2
 
 
 def answer(

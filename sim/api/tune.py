@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sim.api.questions import DEFAULT_GAMES, DEFAULT_TOLERANCE, as_list
+from sim.api.questions import DEFAULT_GAMES, as_list
 from sim.api.results import Analysis
 from sim.api.searches import journal_for, search, write_cards
 from sim.base import arguments
-from sim.base.arguments import Count, PathArg
+from sim.base.arguments import DEFAULT_TOLERANCE, Count, PathArg
 from sim.base.files import user_path
 
 if TYPE_CHECKING:

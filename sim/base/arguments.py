@@ -19,6 +19,7 @@ MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 256
 MAX_CELLS = 400
+DEFAULT_TOLERANCE = 2  # In points.
 TOO_FEW = "The games ran out before the precision was reached. Raise -n, or leave it out."
 
 

@@ -19,6 +19,16 @@ from sim.compile.native import Code, address_of
 
 _KEPT, _PATIENCE_SECONDS = 12, 120
 _MOST_PARTS, _FILES_OF_PARTS = 400, 24
+_SHARED = {
+    "network": "the trained bots",
+    "practice": "the bots' practice games",
+    "optimiser": "the bots' learning",
+    "search": "the bot `search`",
+    "solver": "the solver for best play",
+    "choices": "the bot `optimal`",
+    "lanes": "the fast way to play duels",
+}
+_OF_GAMES = {"inputs": "what a trained bot sees of {}", "search": "what the bot `search` sees of {}"}
 _loaded: dict[tuple[Any, ...], int] = {}
 _lock = threading.Lock()
 
@@ -44,6 +54,12 @@ def is_compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ..
     return (function, layouts) in _loaded or _path_of(name, function, tuple(map(dtype_of, layouts)), style).exists()
 
 
+def _spoken(name: str) -> str:
+    """A part of a game is named as in `brawl.inputs`."""
+    game, _, part = name.rpartition(".")
+    return _OF_GAMES[part].format(game) if game and part in _OF_GAMES else _SHARED.get(name, name)
+
+
 def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Code:
     path = _path_of(name, function, records, style)
     if (code := _load(path)) is not None:
@@ -53,7 +69,7 @@ def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any
         if style == "plain"
         else "once: editing cards never repeats it. It takes up to a minute"
     )
-    notice(f"Compiling {name}, {wait}.")
+    notice(f"Compiling {_spoken(name)}, {wait}.")
     with _turn_at(path.with_name(f".{name}.lock")):
         return _load(path) or _compile(name, function, records, style, path)
 

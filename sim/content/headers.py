@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sim.base.errors import Place, Problems, closest, hint, quoted
 from sim.content.csv_file import HEADER_WITHIN, MAX_COLUMNS, Sheet, column_key
 from sim.content.table_spec import TableSpec
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 
 SECTION, TYPE = "headers", "type"
 # Other names for a field, the likeliest first. One serves only where the field is not there under its own.

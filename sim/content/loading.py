@@ -17,7 +17,8 @@ from sim.content.headers import SECTION, read_headers
 from sim.content.locating import locate, rules_file
 from sim.content.table_spec import TableSpec
 from sim.content.tables import CardTable, Row, TableReader, make_ids
-from sim.content.text import TomlFile, read_toml, tidy
+from sim.content.text import tidy
+from sim.content.toml_file import TomlFile, read_toml
 
 _SAVED_FRAMES = "FOLDER_WITH_THESE_TABLES"  # What a printed command has for cards that came from Python.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.base.errors import Mistake, hint, quoted
 from sim.content.fields import whole_number
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 
 PARAMETERS = "parameters"  # A strategy's table of the numbers that its lines or its code may name.
 MAX_PARAMETER = 1_000_000

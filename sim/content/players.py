@@ -14,7 +14,8 @@ from sim.content.known_python import read_source
 from sim.content.parameters import PARAMETERS, parameters_in, spelled, split_parameters, with_parameters
 from sim.content.python_bots import PythonFile, read_bot
 from sim.content.source import Source
-from sim.content.text import WEIGHTS, TomlFile, read_text, read_toml
+from sim.content.text import read_text
+from sim.content.toml_file import WEIGHTS, TomlFile, read_toml
 
 _NO_FILE = TomlFile("", "", {})
 HUMAN = "human"

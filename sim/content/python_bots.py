@@ -15,7 +15,7 @@ from sim.compile.jit import rule
 from sim.content.python_errors import explained
 from sim.content.python_files import ANSWERS, FIRST_ANSWER, beside, module_of
 from sim.content.source import Source
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 
 MEMORY_WORD = "memory"
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.base.errors import Problems
 from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
 from sim.content.card_syntax import CardRewriter
-from sim.content.kit_usage import Usage, kit_names, usage_of
+from sim.content.kit_usage import Usage, called_name, kit_names, usage_of
 from sim.content.list_syntax import LISTERS, ListCopier, ListRewriter
+from sim.content.outside_chance import check_chance
 from sim.content.python_errors import explained
 from sim.content.source import Source
 from sim.content.word_syntax import through, with_numbers
@@ -29,11 +29,6 @@ _GUARD = f"""
 if {{0}} > {MAX_LOOPS}:
     raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it{{1}}")
 """
-
-
-def _called(node: ast.Expr) -> str:
-    function = node.value.func if isinstance(node.value, ast.Call) else None
-    return str(getattr(function, "id", getattr(function, "attr", "")))
 
 
 @rule
@@ -77,11 +72,12 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        if self._silent and _called(node) == "print":  # It would need the interpreter. The hint is breakpoint's.
+        called = called_name(node.value)
+        if self._silent and called == "print":  # It would need the interpreter. The hint is breakpoint's.
             return ast.copy_location(ast.Expr(ast.copy_location(ast.Name("breakpoint", ast.Load()), node)), node)
-        if _called(node) == "say":
+        if called == "say":
             return ast.copy_location(ast.Pass(), node) if self._silent else node
-        return node if _called(node) == "print" or isinstance(node.value, ast.Constant) else self.generic_visit(node)
+        return node if called == "print" or isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
     def visit_Raise(self, node: ast.stmt) -> ast.AST:
         return node
@@ -120,26 +116,6 @@ class _Rewriter(ast.NodeTransformer):
         return [start, node]
 
 
-def _check_chance(source: Source, tree: ast.AST) -> None:
-    problems = Problems()
-    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
-    modules = {(alias.asname or alias.name).partition(".")[0] for node in imports for alias in node.names}
-    uses = [  # Such as `np.random`. A game's own `s.secrets` is only a field.
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in modules
-    ]
-    for node in (*imports, *uses):
-        names = [node.attr] if isinstance(node, ast.Attribute) else [alias.name for alias in node.names]
-        if {"random", "secrets"} & {
-            part for name in (*names, getattr(node, "module", "")) for part in str(name).split(".")
-        }:
-            fix = "Use `roll` and `pick`; or, in a bot for a bundled game, return a line such as 'on 1 in 3: ...'."
-            fault = "this chance does not come from the seed, so games cannot be replayed."
-            problems.add(source.place(node.lineno), f"{fault} {fix}")
-    problems.raise_any()
-
-
 def _bodies(code: CodeType) -> Iterator[tuple[tuple[str, int], CodeType]]:
     for inner in (constant for constant in code.co_consts if isinstance(constant, CodeType)):
         if inner.co_name.isidentifier():
@@ -172,7 +148,7 @@ def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]
     module, answers = ModuleType(f"{file.name}_{file.digest}"), list[str]() if numbered else None
     lent = {module.__name__: module} | lent
     earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
-    _check_chance(file, ast.parse(file.text, file.path))
+    check_chance(file, ast.parse(file.text, file.path))
     trees = (_Rewriter(file.digest, answers, silent).visit(_syntax(file, usage, silent)) for silent in (False, True))
     told, silent = (compile(tree, file.path, "exec", dont_inherit=True) for tree in trees)
     vars(module).update(HELPERS, __truth__=_truth, __power__=_power, __move__=as_move)

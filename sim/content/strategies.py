@@ -10,7 +10,7 @@ from sim.content.expressions import Assembler, Expression, binary, call, constan
 from sim.content.grammar import Chance, words_and_signs
 from sim.content.parameters import PARAMETERS, filled_in, numbers_of
 from sim.content.python_bots import MEMORY_WORD, Function
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.core.expression_machine import Op
 from sim.core.lines import MAX_LINES
 

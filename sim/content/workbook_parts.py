@@ -3,12 +3,14 @@
 import io
 import re
 import zipfile
+from functools import lru_cache
 from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers.expat import ParserCreate
 
 _FORMULA = re.compile(rb"<(\w+:)?f[ >]| table:formula=")
 
 
+@lru_cache(256)
 def local(name: str) -> str:
     return name.rpartition(":")[2]
 

@@ -7,12 +7,12 @@ import posixpath
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import lru_cache
 from xml.parsers.expat import ParserCreate
 
 from sim.base.errors import refusal
 from sim.content.csv_file import FORMULA_ERROR, MAX_CELLS, Unreadable, column_key, too_wide
 from sim.content.text import MAX_FILE_BYTES
+from sim.content.workbook_parts import local
 
 MAX_ELEMENTS = 500_000  # A filled cell takes two or three.
 _NO_VALUE = "is a formula with no stored value. Open the workbook in a spreadsheet, and save it again"
@@ -36,13 +36,8 @@ class Outline:
     merged: list[tuple[range, range]] = field(default_factory=list)
 
 
-@lru_cache(256)
-def _local(name: str) -> str:
-    return name.rpartition(":")[2]
-
-
 def _plain(attributes: Attributes) -> Attributes:
-    return {_local(name): value for name, value in attributes.items()}
+    return {local(name): value for name, value in attributes.items()}
 
 
 def _position(reference: str) -> tuple[int, int]:
@@ -89,7 +84,7 @@ class Survey:
             raise refusal(self._shown, f"{message} Move other data to another file.")
 
         def ended(name: str) -> None:
-            end(_local(name), "".join(pieces))
+            end(local(name), "".join(pieces))
             pieces.clear()
 
         def refuse_entities(*_: object) -> None:
@@ -97,7 +92,7 @@ class Survey:
 
         parser = ParserCreate()
         parser.buffer_text, parser.StartDoctypeDeclHandler = True, refuse_entities
-        parser.StartElementHandler = lambda name, attributes: start(_local(name), attributes)
+        parser.StartElementHandler = lambda name, attributes: start(local(name), attributes)
         parser.EndElementHandler, parser.CharacterDataHandler = ended, pieces.append
         parser.Parse(xml, True)
 

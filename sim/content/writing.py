@@ -12,6 +12,7 @@ from sim.base.errors import refusal, unwritable
 from sim.content.headers import SECTION
 from sim.content.loading import Content
 from sim.content.tables import CardTable
+from sim.content.workbook_parts import is_number
 
 
 def check_new(path: Path) -> None:
@@ -55,10 +56,6 @@ def workbook_bytes(grids: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
 
 def with_numbers(grid: Sequence[Sequence[str]]) -> list[list[object]]:
     """Text that a spreadsheet would show as the same whole number becomes that number."""
-
-    def is_number(cell: str) -> bool:
-        return cell.removeprefix("-").isdecimal() and len(cell) < 16 and str(int(cell)) == cell
-
     return [[int(cell) if is_number(cell) else cell for cell in cells] for cells in grid]
 
 

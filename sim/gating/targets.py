@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from sim.base.arguments import MAX_GAMES, PathArg, number
 from sim.base.errors import BadInput, Mistake, Problems, hint, quoted, refusal
 from sim.base.files import nearest_file
-from sim.content.text import TomlFile, read_toml
+from sim.content.toml_file import TomlFile, read_toml
 from sim.loading.registry import game_names, is_game_file
 
 Band = tuple[float, float]

@@ -14,7 +14,7 @@ from sim.content.players import CatalogEntry
 from sim.content.source import Source
 from sim.content.table_spec import Card, TableSpec
 from sim.content.tables import id_for
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
 from sim.kit.card_set import DECKS
@@ -28,16 +28,13 @@ from sim.kit.reading import declared_in
 from sim.kit.tables import make_tables, sections_for
 
 _NO_BOT = "plain"
-_MAX_ROUNDS = 1000
+_MAX_ROUNDS = Setting(1000, "Rounds before a game is unfinished")
 
 
 def _schema(game: Declared) -> Schema:
-    counts, limit = (
-        game.seats.counts,
-        game.settings["max_rounds"].default if "max_rounds" in game.settings else _MAX_ROUNDS,
-    )
+    counts, limit = game.seats.counts, game.settings.get("max_rounds", _MAX_ROUNDS)
     players = Setting(game.seats.default, "Players, when no --player is given", counts[0], counts[-1])
-    rounds = Setting(limit, "Rounds before a game is unfinished", 1, 100_000)
+    rounds = Setting(limit.default, limit.about or _MAX_ROUNDS.about, 1, 100_000)
     tables = [table_spec(name, columns) for name, columns in game.tables.items()]
     if game.has_deck_lists:
         entry = create_model("Entry", __base__=Card, deck=(Name, ...))

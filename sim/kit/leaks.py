@@ -20,6 +20,7 @@ from sim.kit.declared import Declared
 from sim.players.positions import Playthrough, Position
 from sim.players.strong_bots import SeatsStrongBots
 
+_SEED = 0
 _GAMES, _TWINS, _LONGEST, _STORIES = 60, 5, 40, 12
 _MOST_CELLS, _FEWEST_SAMPLES = 500, 10
 _FIX = 'If it is a secret, declare it with seen_by="owner" or "nobody". If all are meant to know, tell them with `say`.'
@@ -38,15 +39,15 @@ def _record(position: Position) -> Any:
 
 
 class Audit:
-    def __init__(self, match: SeatsStrongBots, game: Declared, seed: int = 0) -> None:
+    def __init__(self, match: SeatsStrongBots, game: Declared) -> None:
         seats = [replace(player, file=NO_SCRIPT.read(None), is_human=True) for player in match.players]
         self._match, self._game = match.game.match(match.game, match.content, seats, Problems()), game
-        self._seed, self._rng = seed, random.Random(seed)
+        self._rng = random.Random(_SEED)
         self._deck = "_first_pile" if game.by_id else "fresh_cards"
 
     def positions(self, number: int) -> list[Position]:
         """The first decisions of a game, with moves at random."""
-        found = [Playthrough(self._match, self._seed, number).first_position()]
+        found = [Playthrough(self._match, _SEED, number).first_position()]
         while not found[-1].over and len(found) < _LONGEST:
             found.append(found[-1].apply(self._rng.randrange(len(found[-1]._halt.moves))))  # type: ignore[union-attr]
         return [position for position in found if not position.over]
@@ -84,7 +85,7 @@ class Audit:
             answers.append(position._halt.moves[number])  # type: ignore[union-attr]
         match = copy.copy(self._match)
         match.seeded = lambda seed: _swapped(self._match.seeded(seed), self._deck, places)  # type: ignore[method-assign]
-        other = Playthrough(match, self._seed, real._game.game).first_position()
+        other = Playthrough(match, _SEED, real._game.game).first_position()
         for answer in ({a: b, b: a}.get(answer, answer) for answer in reversed(answers)):
             if other.over or answer not in other._halt.moves:  # type: ignore[union-attr]
                 return None

@@ -12,7 +12,7 @@ from sim.compile.jit import routine, rule
 from sim.content.expressions import Assembler
 from sim.content.source import Source
 from sim.content.strategies import Line, ListSpec, pack_lines, read_strategy
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.content.words import id_of, is_card, is_word, number_of
 from sim.core.dice import take_refilling
 from sim.core.expression_machine import NO_PROGRAM

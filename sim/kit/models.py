@@ -45,7 +45,7 @@ def table_spec(name: str, columns: Mapping[str, Column], **more: Any) -> TableSp
         key: (Annotated[Any, one.validator], ... if one.is_required else one.empty) for key, one in columns.items()
     }
     kind = name.removesuffix("es" if name.endswith(("oes", "sses", "xes", "ches", "shes")) else "s")
-    kind = name[:-3] + "y" if name.endswith("ies") else kind
+    kind = name[:-3] + "y" if name.endswith("ies") else name if name.endswith("ss") else kind
     return TableSpec(
         name,
         kind,

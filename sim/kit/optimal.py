@@ -15,7 +15,7 @@ from sim.compile.layout import Lasts, Seen, fields_of
 from sim.content.callbacks import Callback
 from sim.content.players import CatalogEntry
 from sim.content.source import Source
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.contract.game import Match, Solution, no_exact_answer
 from sim.contract.totals import seats_in
 from sim.core.dice import MAX_BRANCHES, TooManyWays

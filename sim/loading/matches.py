@@ -23,7 +23,7 @@ from sim.content.players import (
     read_players,
     split_spec,
 )
-from sim.content.text import WEIGHTS
+from sim.content.toml_file import WEIGHTS
 from sim.contract.game import Game, Match
 from sim.loading.pickling import allow_pickling
 from sim.players.strong_bots import SeatsStrongBots

@@ -204,5 +204,6 @@ class SavedRun:
             return []
         other = f"was played {self.other_rules(self.match)}"
         if witness_of(self.match, self.manifest.seed) != self.manifest.witness:
-            raise refusal(self.path, f"{other}. We cannot play again what it played. Go back to that, or run it anew.")
+            fix = "Undo that change to replay them, or make a new run."
+            raise refusal(self.path, f"{other}, and its games would end differently now. {fix}")
         return [f"This run {other}. Its first {_WITNESSES} games end alike today, but a later one might not."]

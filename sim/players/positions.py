@@ -74,6 +74,8 @@ class Playthrough:
     ) -> "Position":
         with self.lock:
             while True:
+                if len(answers) > MAX_ANSWERS:
+                    raise refusal("apply", f"a turn can have {MAX_ANSWERS:,} decisions, and this one has had them.")
                 self.shown = None
                 self.shown = halt = self._run(turn.snapshot, answers, strayed)
                 if (number := self.stepper.turns_played) != turn.number:
@@ -139,8 +141,6 @@ class Position:
         """Make a move, by its label or its place in `moves` from 0, and play on to a person's next decision."""
         if not isinstance(self._halt, Asked):
             raise refusal("apply", "the game is over, so there is no move to make.")
-        if len(self._answers) == MAX_ANSWERS:
-            raise refusal("apply", f"a turn can have {MAX_ANSWERS:,} decisions, and this one has had them.")
         answer = self._halt.moves[number := self._number_of(move, len(self._halt.moves))]
         strayed = self._strayed if answer == self._halt.suggested else min(self._strayed, self._turn.number)
         return self._game.play_on(self._turn, (*self._answers, answer), strayed, (self, number))

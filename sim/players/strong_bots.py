@@ -15,7 +15,7 @@ from sim.content.callbacks import callbacks_in, linked, slot_for
 from sim.content.fields import whole_number
 from sim.content.parameters import PARAMETERS
 from sim.content.players import EXPERT, UNTRAINED, Player
-from sim.content.text import WEIGHTS
+from sim.content.toml_file import WEIGHTS
 from sim.contract.capabilities import teams_of
 from sim.contract.game import Match
 from sim.contract.machine import Machine

@@ -42,5 +42,5 @@ _BY_LABEL = {
 }
 
 
-def meaning_of(column: Column) -> str:
+def column_meaning(column: Column) -> str:
     return column.about or _BY_LABEL.get(column.label, "")

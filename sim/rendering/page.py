@@ -16,7 +16,7 @@ from sim.contract.sections import Section
 from sim.rendering.cells import cells_of, equal_share, rows_of, sections_of, summary_of
 from sim.rendering.conclusions import conclusion
 from sim.rendering.links import Links, anchor, as_command
-from sim.rendering.meanings import meaning_of
+from sim.rendering.meanings import column_meaning
 
 _SAY_IT_BEST = ("tournament", "rulings")  # The finding of each is the conclusion of its first chart.
 _LOADER = PackageLoader("sim.rendering")
@@ -28,7 +28,7 @@ _PAGES = Environment(
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
 )
-_PAGES.filters |= {"isolated": isolated, "command": as_command, "meaning": meaning_of, "counted": counted}
+_PAGES.filters |= {"isolated": isolated, "command": as_command, "meaning": column_meaning, "counted": counted}
 _PAGES.globals |= {"anchor": anchor, "cells_of": cells_of, "version": __version__, "linked": Links({})}
 
 

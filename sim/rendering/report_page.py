@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.findings import THRESHOLDS, meaning_of
+from sim.analysis.findings import THRESHOLDS, setting_sentence
 from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import FEWEST_TAKERS, MUST_HAVE, OVER_BLANK
 from sim.content.parameters import split_parameters
@@ -98,7 +98,7 @@ def report_context(data: ReportData, page_folder: Path | None) -> dict[str, Any]
         "cards": card_places(data),
         "strategies": strategies_of(match),
         "settings": [
-            (name, meaning_of(described[name].description or ""), str(value).lower())
+            (name, setting_sentence(described[name].description or ""), str(value).lower())
             for name, value in data.run.settings.items()
         ],
         "thresholds": _thresholds(data),

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.findings import meaning_of
+from sim.analysis.findings import setting_sentence
 from sim.analysis.found import listed
 from sim.analysis.naming import names_with_decks
 from sim.base.errors import BadInput, quoted, refusal
@@ -108,7 +108,7 @@ class Pages:
         settings = [
             {
                 "key": name,
-                "label": meaning_of(model.model_fields[name].description or name),
+                "label": setting_sentence(model.model_fields[name].description or name),
                 "value": str(value).lower()
                 if isinstance(value := getattr(match.content.settings, name), bool)
                 else str(value),

@@ -6,6 +6,8 @@ import pytest
 
 import sim
 from sim import kit
+from sim.kit.models import table_spec
+from sim.loading.prepare import prepare
 from tests.helpers import PIG, RELEASED_PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
 
 pytestmark = pytest.mark.slow
@@ -117,6 +119,17 @@ def test_a_field_may_be_called_secrets():
     assert sim.run("coins.py", 40).games == 40
 
 
+def test_a_declared_limit_of_rounds_keeps_its_description():
+    game = write(COINS.replace("    stake =", '    max_rounds = setting(7, "Flips before we give up")\n    stake ='))
+    field = type(prepare(game).content.settings).model_fields["max_rounds"]
+    assert (field.default, field.description) == (7, "Flips before we give up")
+
+
+@pytest.mark.parametrize(("table", "kind"), [("boss", "boss"), ("bosses", "boss"), ("allies", "ally"), ("orcs", "orc")])
+def test_one_card_of_a_table_is_named_in_the_singular(table, kind):
+    assert table_spec(table, {}).kind == kind
+
+
 def test_a_replay_tells_what_was_said():
     told = sim.replay(PIG, game=3, set={"goal": 1})
     last = told.lines[-4:]
@@ -206,6 +219,8 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
         ("array(PLAYERS)", "array(0)", 16, "give its sizes"),
         ('CURVE = "score"', 'CURVE = "pots"', 6, "CURVE names a number in State, or an array(2)"),
         ("PLAYERS = 2", "import random", 5, "cannot be replayed"),
+        ("PLAYERS = 2", "from numpy import *\nLUCK = random.rand()", 6, "cannot be replayed"),
+        ("PLAYERS = 2", "import numpy\nmaths = numpy\nLUCK = maths.random.rand()", 7, "cannot be replayed"),
         ("s.pot += die", "s.pott += die", 29, "there is no field 'pott'. Did you mean 'pot'?"),
         ("s.pot = 0", "s.pots = 0", 22, "there is no field 'pots'. Did you mean 'pot'?"),
         ("s.pot += die", "s.pot += dye", 29, "nothing is named 'dye'. Did you mean 'die'?"),

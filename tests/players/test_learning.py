@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import sim
 from sim import kit
 from sim.content.players import expert_path
-from sim.content.text import read_toml
+from sim.content.toml_file import read_toml
 from sim.loading.prepare import prepare
 from sim.players.learning.adapting import trained_on
 from sim.players.learning.bot import LoadedNetwork

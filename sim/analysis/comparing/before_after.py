@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sim.analysis.comparing.comparison import TOLERANCE, Comparison, clearly_moved
+from sim.analysis.comparing.comparison import Comparison, clearly_moved
 from sim.analysis.comparing.contrast import Contrast
 from sim.analysis.found import Found
 from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import Rating, power_rows
-from sim.analysis.rating.ways import joined, with_verdicts
+from sim.analysis.rating.ways import USUAL_TOLERANCE, joined, with_verdicts
 from sim.analysis.seating import as_rated, settled, strategies_at, trainings_for
 from sim.analysis.tuning.mending import excess_of
 from sim.base.statistics import Z95
@@ -69,7 +69,7 @@ def _ways(match: Match, cards: list[str], sampler: Sampler, stage: Stage) -> pd.
         return joined([])
     bots = settled(as_rated(match) if stage.skilled else match, trainings_for(stage.games))
     (rating := Rating(bots, sampler, there, aside=not stage.skilled)).extend(range(stage.games))
-    return with_verdicts(ways, TOLERANCE) if len(ways := rating.together(ALPHA)) else ways
+    return with_verdicts(ways, USUAL_TOLERANCE) if len(ways := rating.together(ALPHA)) else ways
 
 
 def _cards(edit: Comparison, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -99,7 +99,8 @@ def _nearer(old: pd.DataFrame, new: pd.DataFrame) -> tuple[float | None, bool]:
     if old.empty and new.empty:
         return None, False
     before, after = (
-        excess_of(ways, TOLERANCE).clip(lower=-TOLERANCE).to_dict() if len(ways) else {} for ways in (old, new)
+        excess_of(ways, USUAL_TOLERANCE).clip(lower=-USUAL_TOLERANCE).to_dict() if len(ways) else {}
+        for ways in (old, new)
     )
     gain = sum(before[card] - after[card] for card in before.keys() & after.keys())
     gain += sum(max(before[card], 0) for card in before.keys() - after.keys())

@@ -15,7 +15,7 @@ from sim.analysis.naming import names_with_decks
 from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import Rating
-from sim.analysis.rating.ways import with_verdicts
+from sim.analysis.rating.ways import USUAL_TOLERANCE, with_verdicts
 from sim.analysis.seating import has_expert, trainings_for, under
 from sim.content.players import EXPERT
 from sim.content.table_spec import LABELS
@@ -23,7 +23,6 @@ from sim.contract.game import Match
 from sim.running.sampler import Sampler
 
 EDITED, NEW, REMOVED = "edited", "new", "removed"
-TOLERANCE = 0.02
 # The least by which two strategies must differ to disagree; and the least part of the larger change that that must be.
 _MATTERS, _MUCH = 0.01, 0.5
 _RATED = ["id", "name", "change", "strategy", "effect", "low", "high", "verdict"]
@@ -95,7 +94,7 @@ class Comparison:
             there = {row.card.id.casefold(): row.card.id for row in bots[0].content.rows if row.card.copies}
             if only := [there[card] for card, change in self.cards.items() if change in wanted and card in there]:
                 (rating := Rating(bots, sampler.part(-2), only)).extend(range(games))
-                judged += [with_verdicts(ways, TOLERANCE)] if len(ways := rating.together(ALPHA)) else []
+                judged += [with_verdicts(ways, USUAL_TOLERANCE)] if len(ways := rating.together(ALPHA)) else []
         self.ways = pd.concat(judged, ignore_index=True) if judged else None
 
     def rated(self) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.analysis.comparing.comparison import REMOVED, TOLERANCE, Comparison, went
+from sim.analysis.comparing.comparison import REMOVED, Comparison, went
 from sim.analysis.rating.flags import general, in_a_word
-from sim.analysis.rating.ways import BOUGHT, band_of
+from sim.analysis.rating.ways import BOUGHT, USUAL_TOLERANCE, band_of
 from sim.contract.sections import Column, Effects, Section
 
 _FIGURES = ["metric", "label", "is_rate", "before", "after", "difference", "low", "high", "moved"]
@@ -30,7 +30,7 @@ def _fairness(one: Comparison) -> _Fairness | None:
         flags = general(flags[flags.id.isin(cards.id)])
         # A card that is bought should be missed a little, so its mark is the middle of what is allowed.
         is_bought = cards.id.isin(one.ways.id[one.ways.scale == BOUGHT])
-        cards = cards.assign(distance=(cards.effect - is_bought * band_of(BOUGHT, TOLERANCE)[1] / 2).abs())
+        cards = cards.assign(distance=(cards.effect - is_bought * band_of(BOUGHT, USUAL_TOLERANCE)[1] / 2).abs())
         for worst in cards.sort_values("distance").tail(1).to_dict("records"):
             verdict = flags.verdict.iloc[0] if len(flags) else worst["verdict"]
             return _Fairness(bool(len(flags)) or verdict == "untested", worst["distance"], worst["effect"], verdict)

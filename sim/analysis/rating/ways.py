@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.base.arguments import DEFAULT_TOLERANCE
 from sim.running.watch import LEAST_FINISHED
 
 MAIN, BLANK, TAKEN = "", "blank", "taken"
 MATCH_UP = "with-"  # How a way begins that is of one opponent or one deck list, among several.
+USUAL_TOLERANCE = DEFAULT_TOLERANCE / 100
 OVER_BLANK = 0.01  # What a card must be worth beyond a blank one.
 FEWEST_TAKERS = 0.1
 MUST_HAVE = 0.15  # What a player must lose without a card, beyond the tolerance, for it to be too strong.

@@ -18,8 +18,7 @@ _Tried = tuple[float, list[Any], pd.DataFrame]  # A plan's cost, its steps, and 
 
 
 def edited(match: Match, fits: list[Fit]) -> Match:
-    edits = [edit for fit in fits for edit in fit.edits()]
-    return varied(match, {f"{edit['id']}.{edit['field']}": edit["after"] for edit in edits}, what_if=False)
+    return varied(match, {name: value for fit in fits for name, value in fit.changes().items()}, what_if=False)
 
 
 class Search:

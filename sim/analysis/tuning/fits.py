@@ -111,13 +111,12 @@ class Fit:
     def options(self) -> Any:
         return self._menu[0]
 
-    def edits(self) -> list[dict[str, Any]]:
-        card = self.row.card
-        return [
-            {"id": card.id, "name": card.name, "field": name, "before": int(value), "after": int(value + step)}
+    def changes(self) -> dict[str, int]:
+        return {
+            f"{self.row.card.id}.{name}": int(value + step)
             for name, value, step in zip(self.fields, self._values, self.steps, strict=True)
             if step
-        ]
+        }
 
 
 def centres_of(fits: list[Fit], sizes: dict[str, int]) -> dict[str, float]:

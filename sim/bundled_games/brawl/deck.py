@@ -1,24 +1,17 @@
 """The three tables as one deck, with the names that cards call each other by checked."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
-from sim.base.errors import Mistake, Place, Problems, closest, hint, quoted
+from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.abilities import Ability, read_abilities
-from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS, Effect
-from sim.bundled_games.brawl.language import parse
-from sim.bundled_games.brawl.vocabulary import YIELDING_STATUSES, Labels
+from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+from sim.bundled_games.brawl.vocabulary import Labels
 from sim.content.card_text import MAX_CARD_ABILITIES, MAX_WORDS, ability_texts
 from sim.content.fields import words
 from sim.content.grammar import words_and_signs
 from sim.content.loading import Content
 from sim.content.tables import Row
-
-_ABILITY_SIGNS = re.compile(r"^[^\W\d].*[:+=\d]")
-_MOST_NOTES = 1000  # That are tried as abilities.
 
 
 @dataclass(frozen=True)
@@ -75,62 +68,6 @@ def read_deck(content: Content, problems: Problems) -> Deck:
             problems.add(Place(table.shown), message)
     _fits(content, "effects", sum(len(ability.deeds) for _, ability in deck.all_abilities), MAX_EFFECTS, problems)
     return deck
-
-
-def stray_abilities(deck: Deck) -> list[str]:
-    """Card text outside the `abilities` column: under another heading, or pushed along by a comma without quotes."""
-    doubts: dict[tuple[str, str], str] = {}
-    notes = (
-        (row, column, text)
-        for row in deck.rows
-        for column, text in row.cells.items()
-        if column not in row.spec.columns and _ABILITY_SIGNS.search(text[:100].partition(";")[0])
-    )
-    for row, column, text in islice(notes, _MOST_NOTES):
-        if (row.place.source, column) not in doubts and _reads_as_ability(text.partition(";")[0]):
-            advice = "but only the column `abilities` is played. Move it there."
-            doubts[row.place.source, column] = f"{row.at(column)}: {quoted(text)} reads as an ability, {advice}"
-    return list(doubts.values())
-
-
-def _reads_as_ability(text: str) -> bool:
-    try:
-        return bool(parse(text, "ability"))
-    except Mistake:
-        return False
-
-
-def doubtful_tags(deck: Deck) -> list[str]:
-    """Any word is a valid tag, so a misspelt one shows only as a tag that nothing uses, near one that is used."""
-    if deck.labels is None:
-        return []
-    used = {name for row in deck.rows for name in names_in(row, "refuses")}
-    used |= {step.label for _, ability in deck.all_abilities for e in ability.expressions for step in e.reads}
-    carried = Counter(tag for row in deck.rows for tag in names_in(row, "tags"))
-    tags = sorted(used & carried.keys())[:100]
-    return [
-        f"{row.at('tags')}: nothing refers to the tag {quoted(tag)}. Did you mean '{meant}'?"
-        for row in deck.rows
-        for tag in names_in(row, "tags")
-        if tag not in used and carried[tag] == 1 and (meant := closest(tag, tags, 0.75))
-    ]
-
-
-def hidden_statuses(deck: Deck) -> list[str]:
-    """A tag such as `poisoned`, in a deck whose cards can also make someone so."""
-    deeds = [deed for _, ability in deck.all_abilities for deed in ability.deeds]
-    caused = {
-        "poisoned": any(deed.turns and deed.effect in (Effect.HURT, Effect.HURT_FOR_MANA) for deed in deeds),
-        "skipping": any(deed.effect == Effect.SKIP for deed in deeds),
-    }
-    doubts = {
-        word: f"{row.at(column)}: 'is {word}' asks about this name, and not about what cards have done. Rename it."
-        for row in reversed(deck.rows)
-        for column in ("id", "tags")
-        for word in YIELDING_STATUSES
-        if caused[word] and row.spec.kind != "influence" and word in names_in(row, column)
-    }
-    return list(doubts.values())
 
 
 def _check_names(rows: list[Row], problems: Problems) -> None:

@@ -7,7 +7,7 @@ from sim.base.errors import Mistake, Problems, refusal
 from sim.bundled_games.brawl.kernel.state import State
 from sim.compile.layout import Lasts
 from sim.content.fields import whole_number
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.core.snapshots import pack_spans, snapshot_size
 
 # Each with its default and its limit.

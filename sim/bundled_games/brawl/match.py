@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
-from sim.bundled_games.brawl.deck import doubtful_tags, hidden_statuses, read_deck, stray_abilities
+from sim.bundled_games.brawl.deck import read_deck
+from sim.bundled_games.brawl.deck_warnings import doubtful_tags, hidden_statuses, stray_abilities
 from sim.bundled_games.brawl.foresight import KEYS, pack_foresight, read_foresight
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY

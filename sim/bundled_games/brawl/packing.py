@@ -1,10 +1,8 @@
-"""Writing the deck, the settings and the bots into the kernel's record."""
+"""Writing the deck and the settings into the kernel's record."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cache
 from itertools import product
-from math import lcm
 from typing import Any
 
 import numpy as np
@@ -12,36 +10,27 @@ import numpy as np
 from sim.bundled_games.brawl.deck import Deck, names_in
 from sim.bundled_games.brawl.kernel.codes import (
     AT_ODDS,
-    ATTACK_LINES,
     FRIEND,
     IN_HAND,
-    INFLUENCE_LINES,
     ITSELF,
     KINDS,
-    MAX_AMOUNT,
     MAX_CARDS,
     MAX_LASTING,
     NOBODY,
     SKILL,
-    TURN_LINES,
     Effect,
     Event,
-    Feature,
-    Who,
 )
 from sim.bundled_games.brawl.kernel.ring import LEFT, RIGHT
 from sim.bundled_games.brawl.kernel.state import Rules, State
 from sim.bundled_games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer, Settings
-from sim.bundled_games.brawl.strategy import greedy_lines
-from sim.bundled_games.brawl.trigger_masks import blow_bits, heeded, trigger_bits
+from sim.bundled_games.brawl.strategy_packing import pack_strategy
+from sim.bundled_games.brawl.trigger_masks import blow_bits, trigger_bits
 from sim.compile.layout import Packing, blank
-from sim.content.expressions import Assembler, Expression, as_weights
-from sim.content.strategies import Line, Strategy, pack_lines
+from sim.content.expressions import Assembler
+from sim.content.strategies import Strategy
 from sim.kit.models import pack_settings
 
-_FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
-# More than any attack summed over its die's faces, with every effect of every card at its largest.
-_LARGEST_TOTAL = 2**41
 _OF_THE_BLOW = {"lethal", "dangerous", "damage"}
 
 
@@ -54,7 +43,7 @@ def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders
     _pack_relations(s, deck)
     _pack_abilities(s, deck, assembler, settings.ask_again)
     for p, strategy in enumerate(strategies):
-        _pack_strategy(s, p, strategy, assembler)
+        pack_strategy(s, p, strategy, assembler)
     s.players = len(strategies)
     s.seat_reached[: 1 << s.players, : s.players] = _seats_reached(len(strategies), bool(s.empty_gang_blocks))
     s.first_leader[: len(leaders)] = leaders
@@ -175,37 +164,3 @@ def rub_out(s: Any, row: int) -> None:
     copies = np.flatnonzero(s.row[: s.card_count] == row)
     s.abilities_to[copies], s.listens[copies], s.wakes[copies] = s.abilities_from[copies], 0, 0
     s.flat_bonus[copies] = 0
-
-
-def _reads(lines: list[Line]) -> set[str]:
-    expressions = [e for line in lines for e in (line.condition, line.amount) if e]
-    return {name for e in expressions for step in e.reads for name in (step.word, *step.needs)}
-
-
-def _pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> None:
-    pack_lines(s, p, strategy, assembler)
-    s.looks_at_attack[p] = bool(_reads(strategy[TURN_LINES]) & {"attack", "prospect", "turn", "target", "rival"})
-    s.greedy[p] = strategy[TURN_LINES][:2] == greedy_lines() and not s.looks_at_attack[p]
-    s.looks_for_escape[p] = "escapes" in _reads(strategy[INFLUENCE_LINES])
-    s.heeds[p], s.heeds_blows[p] = heeded(strategy[INFLUENCE_LINES])
-    weights = _folded([line.amount for line in strategy[ATTACK_LINES] if line.amount], s.attack_die)
-    if weights and any(weights):
-        s.scores_folded[p], s.weights[p] = True, weights
-        value, leader, health = weights
-        s.hits_hardest[p] = health < 0 < leader + health * MAX_AMOUNT and value > leader - health * MAX_AMOUNT
-
-
-def _folded(scores: list[Expression], attack_die: int) -> list[int] | None:
-    """Whole weights for `_FOLDABLE` whose one sum ranks attacks just as these scores do in turn, or None."""
-    folded, spans = [0, 0, 0], (_LARGEST_TOTAL, 1, MAX_AMOUNT)
-    for score in reversed(scores):
-        weights = as_weights(score)
-        if weights is None or weights.keys() - set(_FOLDABLE):
-            return None
-        exact = [weights.get(key, Fraction(0)) for key in _FOLDABLE]
-        exact[0] /= int(attack_die)
-        # One step of this score must outweigh all that the later ones can add up to.
-        step = 1 + sum(abs(weight) * span for weight, span in zip(folded, spans, strict=True))
-        scale = step * lcm(*(weight.denominator for weight in exact))
-        folded = [later + int(weight * scale) for later, weight in zip(folded, exact, strict=True)]
-    return folded if sum(abs(weight) * span for weight, span in zip(folded, spans, strict=True)) < 2**62 else None

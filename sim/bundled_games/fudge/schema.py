@@ -55,7 +55,9 @@ class Settings:
     negative_results = choice(
         "apply", "F8: a result below 0 works backwards (apply), or counts as 0 (ignore)", ("apply", "ignore")
     )
-    spend = choice("both", "F13: an ordinary action changes both standings, or either one", ("both", "either"))
+    spend = choice(
+        "both", "F13: whether an action changes both sides' standings, or one of its choice", ("both", "either")
+    )
     will_rolls = setting(False, "F16: if true, a side that would drop out may roll to go on")
     max_rounds = setting(200, "F17: rounds before a conflict is unfinished", 1, 10000)
     dice = setting(4, "Fudge dice in a roll", 1, MAX_DICE)

@@ -56,10 +56,12 @@ class Note(IntEnum):
 class Settings:
     sixth_face = choice("both", "P1: the combat die's sixth face", FACE_NAMES)
     lost_tomahawk = choice(
-        "no_effect", "P4: a miss in the dance has no_effect in the clash, or disarms", ("no_effect", "disarms")
+        "no_effect", "P4: whether a fighter who threw and missed fights without his tomahawk", ("no_effect", "disarms")
     )
     pipe_vs_iron_fist = choice("fist", "P8: against a pipe the iron fist wins, or there is peace", ("fist", "peace"))
-    master_knives_vs_both = choice("knives", "P10: which wins, a master's knives or both", ("knives", "both"))
+    master_knives_vs_both = choice(
+        "knives", "P10: who wins when a master's knives meet the face with both weapons", ("knives", "both")
+    )
     places = setting(4, "P2: places round the pillar, an even number", 4, 12)
     laps = setting(3, "P3: laps of the dance", 0, 50)
     throw_die = setting(6, "P5: sides of the dice rolled for a throw", 2, 20)

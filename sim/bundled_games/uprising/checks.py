@@ -87,7 +87,7 @@ def _check_names(row: Row, ids: Mapping[str, list[str]], problems: Problems) -> 
             problems.add(row.at(column), "each word is a type. Join an exception up, as in 'water-unless-swimming'.")
     for column, most in (("monsters", MAX_PARTY), ("encounters", MAX_FIGHTS)):
         if hasattr(row.card, column) and not 1 <= len(getattr(row.card, column)) <= most:
-            problems.add(row.at(column), f"it names {len(getattr(row.card, column))}. Name from 1 to {most}.")
+            problems.add(row.at(column), f"it names {len(getattr(row.card, column))} {column}. Name from 1 to {most}.")
 
 
 def _check_subject(row: Row, elements: list[str], problems: Problems) -> None:
@@ -95,12 +95,14 @@ def _check_subject(row: Row, elements: list[str], problems: Problems) -> None:
     subjects = {"element": elements, "status": STATUS_NAMES, "raise": CHANGEABLE_STATS, "lower": CHANGEABLE_STATS}
     if effect not in subjects:
         if subject:
-            problems.add(row.at("subject"), f"a spell that does '{effect}' has none. Leave it empty.")
+            problems.add(row.at("subject"), f"a spell that does '{effect}' has no subject. Leave it empty.")
     elif effect in ("raise", "lower") and subject in STATS[5:]:
         fix = "Write 'magic' for the two together." if "magic" in subject else "Choose another stat."
-        problems.add(row.at("subject"), f"U3 lets no spell {effect} {subject}. {fix}")
+        problems.add(row.at("subject"), f"rule U3 lets no spell {effect} {subject}. {fix}")
     elif subject not in subjects[effect]:
-        problems.add(row.at("subject"), f"{quoted(subject)} is no subject here. {hint(subject, subjects[effect])}")
+        problems.add(
+            row.at("subject"), f"{quoted(subject)} is not a subject for this effect. {hint(subject, subjects[effect])}"
+        )
 
 
 def _check_fighter(row: Row, settings: Settings, problems: Problems) -> None:
@@ -108,7 +110,7 @@ def _check_fighter(row: Row, settings: Settings, problems: Problems) -> None:
     for name, copies in Counter(card.spells).items():
         if copies > settings.spell_copies:
             problems.add(
-                row.at("spells"), f"{quoted(name)} is there {copies} times. U3 allows {settings.spell_copies}."
+                row.at("spells"), f"{quoted(name)} is there {copies} times. Rule U3 allows {settings.spell_copies}."
             )
     held = {"spells": set(card.spells), "potions": card.potions + card.strong_potions, "skills": card.skills}
     for column, most in (("spells", OWN_SPELLS), ("potions", OWN_POTIONS), ("skills", OWN_SKILLS)):
@@ -121,7 +123,7 @@ def _uncastable(fighter: Fighter, spells: Mapping[str, Spell]) -> list[str]:
         return fighter.white_magic if spells[name].effect in WHITE_EFFECTS else fighter.black_magic
 
     names = ", ".join(name for name in dict.fromkeys(fighter.spells) if name in spells and not magic_for(name))
-    return [f"{quoted(fighter.id)} has no magic of the colour to cast these: {names}."] if names else []
+    return [f"{quoted(fighter.id)} cannot cast {names}, having no magic of that colour."] if names else []
 
 
 def points_of(build: Fighter) -> int:

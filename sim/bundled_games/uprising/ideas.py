@@ -34,12 +34,13 @@ def refitted(
     colour = {
         spell.id.casefold(): "white_magic" if spell.effect in WHITE_EFFECTS else "black_magic" for spell in spells
     }
+    in_play = [spell.id.casefold() for spell in spells if spell.copies]
     known, potions = list(build.spells), list(build.potions)
     what = rng.choices(("points", "virtue", "spell", "potion"), (12, 1, 3, 1))[0]
     if what == "spell" and known:
         known.remove(rng.choice(known))
-    elif what == "potion" and potions and colour:
-        potions[rng.randrange(len(potions))] = rng.choice(list(colour))
+    elif what == "potion" and potions and in_play:
+        potions[rng.randrange(len(potions))] = rng.choice(in_play)
     else:
         names = VIRTUES if what == "virtue" else (*STATS, *STATS, *skills)
         spare = {
@@ -52,7 +53,7 @@ def refitted(
         points[sink] += moved
     for magic in ("white_magic", "black_magic"):
         while len(own := [name for name in known if colour.get(name) == magic]) != points[magic]:
-            open_ = [name for name in colour if colour[name] == magic and own.count(name) < settings.spell_copies]
+            open_ = [name for name in in_play if colour[name] == magic and own.count(name) < settings.spell_copies]
             if len(own) > points[magic]:
                 known.remove(rng.choice(own))
             elif open_:

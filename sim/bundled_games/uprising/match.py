@@ -209,7 +209,10 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
             or self.players[0].who.split("+")[0] in self.encounters
         ):
             return {}
-        return refitted(build, spells, [skill.id.casefold() for skill in skills], self.content.settings, rng)
+        open_skills = [
+            skill.id.casefold() for skill in skills if skill.copies or skill.id.casefold() in dict(build.skills)
+        ]
+        return refitted(build, spells, open_skills, self.content.settings, rng)
 
     def narrator(self) -> Narrator:
         return Narrator(self.sides[0].fighters, self.waves, self.packer.moves, [one.name for one in self.players])

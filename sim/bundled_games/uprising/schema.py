@@ -100,7 +100,7 @@ class Settings:
     potion_places = setting(5, "U5: potions that a build carries", 0, OWN_POTIONS)
     strong_potion_places = setting(2, "U5: how many of a build's places for potions a strong one takes", 1, 10)
     default_bot = choice("tactician", "Who plays when no --player names a strategy", ("tactician", "veteran"))
-    start = choice("near", "U8: near, engaged or distant, unless the encounter says", STARTS)
+    start = choice("near", "U8: how far apart the sides begin, where an encounter does not say", STARTS)
     engaged_penalty = setting(2, "U8: dice that a ranged attack loses while engaged", 0, 10)
     behind_bonus = setting(2, "U8: dice that an attack from behind gains", 0, 10)
     doubling_penalty = setting(1, "U11: dice lost for each doubling of the targets", 0, 10)

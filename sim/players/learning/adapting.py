@@ -15,7 +15,7 @@ from sim.compile.jit import with_jit
 from sim.compile.meaning import outline_of
 from sim.content.players import EXPERT
 from sim.content.table_spec import LABELS
-from sim.content.text import WEIGHTS, TomlFile
+from sim.content.toml_file import WEIGHTS, TomlFile
 from sim.contract.game import Match
 from sim.players.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
 from sim.players.learning.training import USUAL_WORK, School, Training

@@ -12,7 +12,7 @@ from sim.compile.jit import jit_is_off
 from sim.compile.layout import Pinned, as_plain_record, blank, copy_of
 from sim.compile.vectors import vectors
 from sim.content.callbacks import Callback, Part, address_for
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.content.words import as_words, number_of
 from sim.contract.machine import Machine
 from sim.core.decisions import delegate

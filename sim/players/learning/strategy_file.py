@@ -12,7 +12,7 @@ from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
 from sim.base.errors import refusal
 from sim.content.fields import Model
-from sim.content.text import WEIGHTS, TomlFile
+from sim.content.toml_file import WEIGHTS, TomlFile
 from sim.players.learning.network import MAX_ROWS
 from sim.players.learning.optimiser import ROW_SIZE
 

@@ -94,7 +94,7 @@ def test_a_tag_named_poisoned_keeps_its_meaning():
     cards = {"a": {"copies": 4, "tags": "poisoned", "abilities": text}}
     assert sim.check("brawl", cards=write_deck(cards)).warnings == []
     (warning,) = sim.check("brawl", cards=write_deck(cards, {"x": "on hit: poison target for 2 turns"})).warnings
-    assert "'is poisoned' asks about this name" in warning
+    assert "'is poisoned' asks who has the name" in warning
 
 
 @pytest.mark.parametrize(

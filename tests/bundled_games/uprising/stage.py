@@ -10,7 +10,7 @@ from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.compile.layout import blank
 from sim.content.strategies import read_strategy
 from sim.content.strategy_grammar import parse
-from sim.content.text import TomlFile
+from sim.content.toml_file import TomlFile
 from sim.contract.teams import Side
 from sim.loading.prepare import prepare
 from tests.bundled_games.scripted import load_script, write_fighters

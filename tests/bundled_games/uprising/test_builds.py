@@ -1,9 +1,11 @@
+import random
 import shutil
 from pathlib import Path
 
 import pytest
 
 import sim
+from sim.loading.prepare import prepare
 from tests.bundled_games.uprising.stage import write_cards
 from tests.helpers import ROOT, complaint
 
@@ -57,7 +59,7 @@ def test_u3_as_many_spells_as_magic_and_three_copies():
         chimera__spells="heal heal heal"
     )
     assert "has 2 black spells (U3), and may have 1" in fault(chimera__spells="doom quake")
-    assert "'bolt' is there 4 times. U3 allows 3." in fault(elementalist__spells="bolt bolt bolt bolt")
+    assert "'bolt' is there 4 times. Rule U3 allows 3." in fault(elementalist__spells="bolt bolt bolt bolt")
     assert "there is no spell 'blot'. Did you mean 'bolt'?" in fault(elementalist__spells="blot")
 
 
@@ -85,7 +87,7 @@ def test_what_would_be_passed_over_is_reported():
     assert "Join an exception up" in fault(fire__strong_against="water unless swimming")
     assert sim.check("uprising", set={"trooper.spells": "flare", "imp.copies": 3}).warnings == [
         "`copies` above 1 adds nobody here (imp). Name one twice, as in a+a.",
-        "'trooper' has no magic of the colour to cast these: flare.",
+        "'trooper' cannot cast flare, having no magic of that colour.",
     ]
 
 
@@ -112,3 +114,12 @@ def test_every_table_may_be_empty_but_the_fighters():
     assert "deck: has no" in complaint(sim.check, "uprising", cards="deck")
     Path("deck/builds.csv").write_text("id,name,melee,physical_defence,magic_defence,vitality\na,A,9,6,6,6")
     assert sim.report("uprising", 20, cards="deck").result.games == 20
+
+
+def test_a_search_for_a_build_offers_nothing_that_is_taken_out():
+    def offered(changes):
+        match, rng = prepare("uprising", changes=changes, players=["elementalist:tactician"] * 2), random.Random(0)
+        return {word for _ in range(2000) for cell in match.refit(rng).values() for word in cell.split()}
+
+    assert {"petrify", "hack"} <= offered({})
+    assert not {"petrify", "hack"} & offered({"petrify.copies": 0, "hack.copies": 0})
