@@ -89,6 +89,11 @@ def test_a_fighters_power_is_his_exact_score_against_the_field_under_best_play()
         assert row.low < lead[row.id] / 2 < row.high
 
 
+def test_after_a_few_games_no_interval_passes_100_points():
+    power = sim.power("pillar", 20, strategies=[], players=["winnetou:thrower", "blade:closer"]).tables["power"]
+    assert (power.low.min(), power.high.max(), set(power.verdict)) == (-1, 1, {"unclear"})
+
+
 def test_combos_in_a_team():
     """Two directions make a second front, which neither side makes alone."""
     sides = {

@@ -102,4 +102,6 @@ def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
         "weak": (high < least) & (least <= 0),
         "fair": (low >= least * finished) & (high <= most * finished),
     }
-    return ways.assign(verdict=np.select([np.asarray(test, bool) for test in tests.values()], list(tests), "unclear"))
+    verdicts = np.select([np.asarray(test, bool) for test in tests.values()], list(tests), "unclear")
+    # After very few games an interval can be wider than any difference of two chances.
+    return ways.assign(verdict=verdicts, low=ways.low.clip(lower=-1), high=ways.high.clip(upper=1))
