@@ -95,7 +95,9 @@ def _of_run(run: RunData) -> Iterator[Finding]:
         evidence = f"The 95% interval is {first.low:.1%} to {first.high:.1%}."
         yield Finding("note", 2, f"The players win {first.win_rate:.1%} of games.", evidence, command)
     shortest, median, longest = run.tables["landmarks"].rounds
-    evidence = f"The median is {median}, and they ran from {shortest} to {longest}."
+    evidence = f"The shortest had {shortest}, the middle one {median} and the longest {longest}."
+    if shortest == longest:
+        evidence = f"Every game had {shortest}."
     yield Finding("note", 0, f"A game lasts {run.mean_rounds:.1f} rounds on average.", evidence, command)
 
 
@@ -123,16 +125,11 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
         )
     combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
     for row in combos.head(_EACH_KIND).to_dict("records"):
-        sentence = (
-            f"{row['first_name']} and {row['second_name']} are {'a combo' if row['effect'] > 0 else 'an anti-combo'}."
-        )
-        yield Finding(
-            "question",
-            abs(row["effect"]),
-            sentence,
-            f"Together they add {in_points(row)} to what they are worth apart.",
-            command,
-        )
+        first, second = row["first_name"], row["second_name"]
+        pair = f"Two copies of {first}" if row["first"] == row["second"] else f"{first} and {second}"
+        sentence = f"{pair} {'are a combo' if row['effect'] > 0 else 'get in the way of each other'}."
+        evidence = f"Together they win {'more' if row['effect'] > 0 else 'less'} than they are worth apart"
+        yield Finding("question", abs(row["effect"]), sentence, f"{evidence}: {in_points(row)}.", command)
     if len(unused := cards[cards.unused]):
         sentence = f"The bots leave {len(unused)} of the cards unused, wholly or in part."
         evidence = f"So these are not really tested: {listed(unused.name, 12)}."
@@ -165,7 +162,8 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
     best, matrix = tournament.tables["ratings"].name[0], tournament.tables["matrix"]
     rivals = matrix[(matrix["first"] == best) & (matrix.second != best)].sort_values("score")
     copies = rivals.second.isin([name for pair in tournament.near_copies if best in pair for name in pair])
-    hardest = (rivals if copies.all() else rivals[~copies]).iloc[0]
+    distinct = rivals if copies.all() else rivals[~copies]
+    hardest = distinct.iloc[0]
     evidence = (
         f"Its lowest score is {hardest.score:.1%} ({hardest.low:.1%} to {hardest.high:.1%}), against {hardest.second}."
     )
@@ -173,7 +171,8 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
         evidence += f' Its description says: "{about}"'
     command = command_of(tournament, games)
     if hardest.beats and hardest.low > _DOMINANT:
-        yield Finding("question", hardest.score - 0.5, f"The strategy {best} beats all the others.", evidence, command)
+        sentence = f"The strategy {best} beats each rival that it met: {listed(distinct.second, 8)}."
+        yield Finding("question", hardest.score - 0.5, sentence, evidence, command)
     else:
         yield Finding(
             "note", 0.1, f"{best} rates highest among the strategies, but is not shown to dominate.", evidence, command

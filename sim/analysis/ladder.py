@@ -30,7 +30,7 @@ def _section(field: str) -> Section:
             Column("name", "Entrant"),
             Column("score", "Score", "rate"),
             Column("low", "95% interval", "interval"),
-            Column("fair", "Even", "rate", about="The score of an entrant who is just as good as the others."),
+            Column("fair", "Even score", "rate", about="The score of an entrant who is just as good as the others."),
         ),
         Effects(("name",), "edge", "Score, in points above even", interval=("edge_low", "edge_high")),
     )
@@ -55,6 +55,8 @@ def _on_skill(found: dict[str, Strength], field: str) -> list[str]:
         "Skill matters little" if gap + margin < LITTLE else "It is not yet clear how much skill matters"
     )
     scores = f"random play scores {low.score:.1%} and {EXPERT} {high.score:.1%}, where {high.fair:.1%} is even"
+    if field == "random":
+        scores = f"{EXPERT} scores {high.score:.1%}, where {high.fair:.1%} is even"
     return [f"{verdict}: against {field}, {scores}."]
 
 

@@ -89,14 +89,14 @@ SECTIONS = (
         "spread",
         (
             Column("label", "What"),
-            Column("happened", "Happened", "rate", about="The share of the games in which it happened at all."),
+            Column("happened", "Happened in", "rate", about="The share of the games in which it happened at all."),
             Column("least", "Least", "count", about="The lowest value in any game."),
-            Column("least_game", "In game", about="The number of a game with that value."),
+            Column("least_game", "In game no.", about="The number of a game with that value."),
             Column("p10", "Low", "count", about="One game in ten has a lower value."),
             Column("p50", "Median", "count"),
             Column("p90", "High", "count", about="One game in ten has a higher value."),
             Column("most", "Most", "count", about="The highest value in any game."),
-            Column("most_game", "In game", about="The number of a game with that value."),
+            Column("most_game", "In game no.", about="The number of a game with that value."),
         ),
     ),
 )

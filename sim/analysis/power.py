@@ -174,9 +174,17 @@ def power(
     combos, unit_name = _real_combos(pairs, cards, tolerance), unit["stat"] if unit else None
     unrated = [] if only else left_out(match, cards)
     finding = _finding(cards, own_flags, tolerance, unit, rating)
-    if unrated or only:
+    if only:
+        named = f"The card {cards.name[0]} is" if len(cards) == 1 else f"The cards {listed(cards.name, 12)} are"
+        finding = finding.replace("Every card is within", f"{named} within").replace("No card is", "No named card is")
+    elif unrated:
         finding = finding.replace("Every card is within", "Every card that is rated is within")
     notes = [*flagging.notes_on(own_flags), *_notes(cards, combos)]
+    if rating.has_bought_cards:
+        notes.append(
+            f"A card that players buy is meant to be missed, so its limit is {100 * (tolerance + MUST_HAVE):g} points. "
+            "If your game is meant to be built on a card, list it in STAPLES."
+        )
     if stood_in := rating.under != strategies_at(main):
         notes.append(f"A script cannot learn to do without a card, so {EXPERT} played in every seat.")
     notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
@@ -220,9 +228,9 @@ def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: A
 
 def _notes(cards: pd.DataFrame, combos: pd.DataFrame) -> Iterator[str]:
     if unclear := int((cards.verdict == "unclear").sum()):
-        yield f"{unclear} of {len(cards)} cannot be told yet: their intervals cross the edge of the tolerance."
+        yield f"For {unclear} of {len(cards)} cards, the games so far do not show on which side of the limit they lie."
     if len(staples := cards[cards.verdict == "staple"].name):
-        yield f"The rules name {listed(staples, 8)}, so the game may be built on them, and they get no verdict."
+        yield f"The game is built on these staples, so they get no verdict: {listed(staples, 8)}."
     for pair in combos.head(1).query("effect > 0").to_dict("records"):
         both = f"{pair['first_name']} with {pair['second_name']}"
         yield f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards."

@@ -28,21 +28,30 @@ _LOOKS, _WATCHED_BOTS, _GRAINS = 6, 3, 100
 _FEWEST_GAMES, _MOST_GAMES, _MOST_DECISIONS = 200, 40_000, 1_000_000  # Against each rival.
 _SEARCH_WORK, _FEWEST_SEARCHED = 80_000, 24
 _MATTERS = 0.005
-_SCORE = (Column("score", "Score", "rate"), Column("low", "95% interval", "interval"), Column("fair", "Even", "rate"))
+_SCORE = (
+    Column("score", "Score", "rate"),
+    Column("low", "95% interval", "interval"),
+    Column("fair", "Even score", "rate"),
+)
 _STRENGTH = Section(
     "strength",
     "Strength",
     "The trained bot takes each side in turn, and the rival all the others, in games that it did not learn from. A "
     "score is a win, or a fair share of one that is shared or that nobody has. A bot as good as its rival scores even.",
     "strength",
-    (Column("rival", "Against"), Column("games", "Games", "count"), *_SCORE, Column("verdict", "It")),
+    (
+        Column("rival", "Against the bot", about="The opponent."),
+        Column("games", "Games", "count"),
+        *_SCORE,
+        Column("verdict", "Result"),
+    ),
 )
 _PROGRESS = Section(
     "progress",
     "Progress",
     "Its scores while it was learning.",
     "progress",
-    (Column("trained", "After games", "count"), Column("rival", "Against"), *_SCORE),
+    (Column("trained", "After games", "count"), Column("rival", "Against the bot", about="The opponent."), *_SCORE),
     brief=0,
     folded=True,
 )

@@ -65,21 +65,24 @@ def gate(
     with executor_of(threads, cluster) as executor:
         samplers = partial(sampler_for, seed=seed, threads=threads, cluster=executor)
         if accept:
-            return _accept(chosen, samplers, path.with_name(BASELINE))
+            return _accept(chosen, samplers, baselines, path.with_name(BASELINE))
         verdict, history = _judge(every, chosen, samplers, baselines, folder)
     if not (players or cards is not None or set or games):  # A trial is no part of the record.
         add_history(path.with_name(HISTORY), history)
     return verdict
 
 
-def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
-    from sim.analysis.edits import fields_of
+def _accept(chosen: Chosen, samplers: Samplers, earlier: dict[str, Any], path: Path) -> Verdict:
+    from sim.analysis.edits import edits_since, fields_of
+    from sim.analysis.found import listed
     from sim.analysis.mishaps import warnings_from
     from sim.gating import judging
     from sim.loading.matches import content_hash
 
-    baselines, warnings = {}, []
+    baselines, warnings, edits = {}, [], []
     for own, match in chosen:
+        if stored := earlier.get(own.game, {}).get("fields"):
+            edits += [{"game": own.game} | edit for edit in edits_since(stored, match)]
         with samplers(match) as sampler:
             # On other games than the gate's own, since the two are compared as independent.
             readings = judging.baseline_of(match, sampler.fresh(), own.budget)
@@ -87,8 +90,11 @@ def _accept(chosen: Chosen, samplers: Samplers, path: Path) -> Verdict:
         notes = (*match.doubts, *warnings_from(match, sampler.watch), *_too_rough(own, readings))
         warnings += [f"{own.game}: {note}" for note in notes]
     add_baselines(path, baselines)
-    finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted."
-    return Verdict("accepted", finding, [], [], warnings, [str(path)])
+    finding = f"The baseline of {', '.join(own.game for own, _ in chosen)} is accepted, with no check of the targets."
+    finding += f" Cards: {', '.join(match.content.source for _, match in chosen)}."
+    if edited := dict.fromkeys(edit["id"] or edit["field"] for edit in edits):
+        finding += f" These differ from the last baseline: {listed(edited, 12)}."
+    return Verdict("accepted", finding, [], edits, warnings, [str(path)])
 
 
 def _judge(

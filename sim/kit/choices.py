@@ -14,7 +14,10 @@ from sim.kit.zone_state import BOUGHT, OFFERED
 def choices_in(
     cards: CardSet, piles: Sequence[Pile], totals: Totals, dealt: Collection[int], players: int, named: Collection[str]
 ) -> Iterator[Choice]:
-    """`named` has the words that the rules use. A row that is `dealt`, and then only played, is no choice."""
+    """`named` has the words that the rules use, and the staples' ids.
+
+    A row that is `dealt`, and then only played, is no choice.
+    """
     times, takers = totals.tallies["_times"], totals.tallies["_games_with"]
     shared = [pile for pile in piles[:-1] if pile.owner == NOBODY]
     markets = [pile.rows for pile in shared if pile.zone.seen is Seen.BY_ALL]

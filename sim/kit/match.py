@@ -58,7 +58,7 @@ from sim.kit.showing import OwnNarrator, OwnPresenter
 from sim.kit.state import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
 from sim.kit.telling import Names
 from sim.kit.vocabulary import Vocabulary
-from sim.kit.word_checks import named_by_rules, unknown_words
+from sim.kit.word_checks import named_by_rules, staples_of, unknown_words
 from sim.kit.zone_state import EVENTS
 from sim.players.learning.bot import Inputs
 from sim.players.learning.practice import MAX_TABLES
@@ -295,7 +295,9 @@ class OwnMatch(
     def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
         if not (self.cards and self.game.design.chosen):
             return []
-        return list(choices_in(self.cards, self.piles, totals, dealt, len(self.players), named_by_rules(self._source)))
+        rows = (i for word in staples_of(self._source) for i in self.cards.having.get(word, ()))
+        named = named_by_rules(self._source) | {self.cards.cards[i].card.id.casefold() for i in rows}
+        return list(choices_in(self.cards, self.piles, totals, dealt, len(self.players), named))
 
     def reversing(self, choice: Choice, p: int) -> Self:
         assert self.cards

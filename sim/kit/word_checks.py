@@ -9,7 +9,7 @@ from typing import Any
 from sim.base.errors import Place, Problem, hint, quoted
 from sim.content.card_syntax import USUAL_COLUMNS
 from sim.content.kit_usage import kit_names
-from sim.content.python_files import modules_of
+from sim.content.python_files import module_of, modules_of
 from sim.content.source import Source
 from sim.content.words import as_words
 from sim.kit.reading import declared_in
@@ -89,7 +89,20 @@ def words_in(source: Source) -> Words:
     for file, module in zip(source.files, modules_of(source).values(), strict=True):
         for function in (node for node in rule_nodes(tree_of(file)) if isinstance(node, ast.FunctionDef)):
             _scan(file, function, vars(module), columns, found)
+    for word in () if source.game else staples_of(source):
+        found.of_cards.setdefault(word, source.place(_line_of("STAPLES", source)))
     return found
+
+
+def _line_of(constant: str, source: Source) -> int | None:
+    names = (node for node in ast.walk(tree_of(source)) if isinstance(node, ast.Name))
+    return next((node.lineno for node in names if node.id == constant), None)
+
+
+def staples_of(source: Source) -> list[str]:
+    """The ids and words of the cards that the game is meant to be built on."""
+    given = as_words(getattr(module_of(source), "STAPLES", ())) if declared_in(source).by_id else ()
+    return list(_within(list(given) if isinstance(given, set) else given))
 
 
 def named_by_rules(source: Source) -> set[str]:

@@ -33,7 +33,7 @@ _BY_LABEL = {
     "Value": "The figure that was measured.",
     "Verdict": "Strong or weak: clearly beyond the tolerance. Fair: clearly within it. Unclear: it takes more games to "
     "tell. Dead: hardly better than a blank, or seldom taken. Untested: the bots never used it. "
-    "Staple: the rules name it.",
+    "Staple: the game is meant to be built on it.",
     "What": "What is measured.",
     "Win rate": "The share of games that were won.",
     "Wins": "How many games were won.",

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Collection
 from typing import IO, Any
 
+from sim.analysis.found import listed
 from sim.analysis.results import AnalysisData, Catalogue, Checked, Findings, Replay, Report, VerdictData, Workspace
 from sim.rendering.position import show_story
 from sim.rendering.screen import Screen
@@ -46,8 +47,8 @@ def show(answer: Answer, file: IO[str] | None = None, wanted: Collection[str] = 
             screen.say(
                 f"Wrote {len(answer.written)} files in {'this folder' if answer.folder == '.' else answer.folder}."
             )
-            for path in answer.kept:
-                screen.say(f"Kept your {path}")
+            if answer.kept:
+                screen.say(f"These were there already, and are left as they are: {listed(answer.kept)}.")
             screen.say("Commands that you run in that folder use its cards and strategies.")
         case Catalogue():
             _show_catalogue(screen, answer)

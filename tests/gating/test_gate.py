@@ -43,6 +43,13 @@ def accepted():
     assert sim.gate(None, 100_000, accept=True).status == "accepted"
 
 
+def test_accepting_says_which_cards_it_read_and_what_is_new_in_them(accepted):
+    write_deck(HEROES, {"thug": {"copies": 5}, "lout": {"copies": 6}}, folder="cards/brawl")
+    verdict = sim.gate(None, 1000, accept=True)
+    assert verdict.finding.endswith("Cards: cards/brawl. These differ from the last baseline: thug.")
+    assert verdict.edits == [{"game": "brawl", "id": "thug", "field": "copies", "before": 6, "after": 5}]
+
+
 def test_unchanged_content_passes_and_a_card_past_its_band_fails_by_name(accepted):
     assert {sim.gate(seed=seed).status for seed in range(8)} == {"passed"}
     heroes = HEROES | {

@@ -221,6 +221,14 @@ def test_every_card_that_is_bought_is_rated():
     result = sim.power(example("guilds"), 500, strategies=[])
     verdicts = result.tables["power"].set_index("id").verdict
     assert len(verdicts) == 12 and verdicts["castle"] == "staple" and verdicts["library"] != "staple"
+    assert set(verdicts[["penny", "shilling", "crown"]]) == {"staple"}
+
+
+def test_a_misspelt_staple_is_refused_at_its_line():
+    sim.init(".", from_="guilds")
+    game = Path("guilds.py")
+    game.write_text(game.read_text().replace('STAPLES = "money"', 'STAPLES = ("crown", "shiling")'))
+    assert "line 7: no card has the id or the word 'shiling'. Did you mean 'shilling'?" in complaint(sim.check, game)
 
 
 def test_cards_that_are_dealt_and_then_played_are_rated_by_the_deal():

@@ -30,8 +30,12 @@ _RATED = ["id", "name", "change", "strategy", "effect", "low", "high", "verdict"
 
 def went(row: Any) -> str:
     before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
-    low, high = (f"{row[key] * (100 if row['is_rate'] else 1):+.2f}" for key in ("low", "high"))
-    return f"{row['label']}: from {before} to {after} ({low} to {high}{' points' if row['is_rate'] else ''})"
+    return f"{row['label']}: from {before} to {after}, which is {_change(row)}"
+
+
+def _change(row: Any) -> str:
+    scale, unit = (100, " points") if row["is_rate"] else (1, "")
+    return f"{scale * row['difference']:+z.2f}{unit} ({scale * row['low']:+z.2f} to {scale * row['high']:+z.2f})"
 
 
 def _in_sentence(row: Any) -> str:
@@ -128,7 +132,7 @@ class Comparison:
             slight = f", apart from {count} of the figures, by under {SLIGHT:.1%}" if count else ""
             text = f"Nothing clearly moved in {self.main.games:,} paired games{slight}"
         else:
-            more = f"; {count - 1} more moved" if count > 1 else ""
+            more = f"; {count} figures moved in all" if count > 1 else ""
             text = f"The largest change is in {_in_sentence(moved.iloc[0])}{more}"
         if never := [self.names[card] for card in self.cards if card in self.main.idle()[0]]:
             text += f", and these bots never played {listed(never, 12)}"
@@ -147,7 +151,9 @@ class Comparison:
 
     def _differently(self, name: str, row: Any) -> str:
         strategy = f"{name} (best play)" if self._is_optimal(name) else name
-        return f"{strategy} disagrees about {_in_sentence(row)}"
+        usual = self.changes[self.changes.metric == row["metric"]].dropna(subset="difference")
+        beside = f", where {self.main.under} finds {_change(usual.iloc[0])}" if len(usual) else ""
+        return f"{strategy} disagrees about {_in_sentence(row)}{beside}"
 
     def _is_optimal(self, name: str) -> bool:
         return all("optimal" in player.file.values for match in self._tables[name] for player in match.players)

@@ -21,6 +21,8 @@ class _Fairness(NamedTuple):
     distance: float
     power: float
     verdict: str
+    low: float = np.nan
+    high: float = np.nan
 
 
 def _fairness(one: Comparison) -> _Fairness | None:
@@ -33,7 +35,8 @@ def _fairness(one: Comparison) -> _Fairness | None:
         cards = cards.assign(distance=(cards.effect - is_bought * band_of(BOUGHT, USUAL_TOLERANCE)[1] / 2).abs())
         for worst in cards.sort_values("distance").tail(1).to_dict("records"):
             verdict = flags.verdict.iloc[0] if len(flags) else worst["verdict"]
-            return _Fairness(bool(len(flags)) or verdict == "untested", worst["distance"], worst["effect"], verdict)
+            is_flagged = bool(len(flags)) or verdict == "untested"
+            return _Fairness(is_flagged, worst["distance"], worst["effect"], verdict, worst["low"], worst["high"])
     rows = one.changes.dropna(subset="after")
     fair = rows[rows.metric.str.fullmatch(r"player_\d+\.win_rate")].after.mean()
     effects = rows[rows.metric.isin(one.main.suspects)].after - fair
@@ -64,6 +67,7 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
         rows, own = one.changes[one.changes.main][_FIGURES], fairness[one] or _Fairness(False, np.nan, np.nan, "")
         checked = next(iter(one.checked.values()), rows[:0]).set_index("metric").difference
         more = {"lead": rows.metric == _lead(one).metric, "checked": rows.metric.map(checked).astype(float)}
+        more |= {"power_low": own.low, "power_high": own.high}
         tables.append(rows.assign(variant=one.label, rank=rank, power=own.power, verdict=own.verdict, **more))
     table = pd.concat(tables, ignore_index=True)
     table = table[["variant", *(name for name in table if name != "variant")]]
@@ -85,9 +89,10 @@ def _section(table: pd.DataFrame, by_fairness: bool, players: str, judge: str) -
     columns += [Column("checked", f"Under {judge}", "change")] if table.checked.notna().any() else []
     columns += [Column("power", "Power", "points"), Column("verdict", "Verdict")] if table.power.notna().any() else []
     about = f"Ranked {order}. The change is under {players}. Power is the card's after the edit, under {judge}."
-    chart = (
-        Effects(("variant",), "difference", "Change in points, with its 95% interval")
-        if table[table.lead].is_rate.all()
-        else None
-    )
+    chart = None
+    if by_fairness and table.power_low.notna().all():
+        caption = f"The card's power with each variant, in points. The shaded band is ±{100 * USUAL_TOLERANCE:g}."
+        chart = Effects(("variant",), "power", caption, ("power_low", "power_high"), USUAL_TOLERANCE)
+    elif table[table.lead].is_rate.all():
+        chart = Effects(("variant",), "difference", "Change in points, with its 95% interval")
     return Section("variants", "Variants", about, "variants", tuple(columns), chart, only=("lead", "True"))

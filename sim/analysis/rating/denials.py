@@ -149,7 +149,7 @@ class Denials:
                 yield self._row(choice, choice.deck, f"for each copy in the deck {choice.deck}", "", *figures)
             else:
                 scale = STAPLE if choice.staple else BOUGHT
-                yield self._row(choice, MAIN, "as what a player loses if he alone may not take it", scale, *figures)
+                yield self._row(choice, MAIN, "compared with having to play without it", scale, *figures)
 
     def _has_taken_twin(self, choice: Choice) -> bool:
         """Of cards that are all alike, a bot needs only one."""
@@ -169,7 +169,7 @@ class Denials:
                     choice, MAIN, "since it is hardly ever taken", scale, choice.games, np.nan, 0, -high, high, error
                 )
             if not (choice.staple or self._has_taken_twin(choice)):
-                where = "as the share of players who take it"
+                where = "as the percentage of players who take it"
                 yield self._row(choice, TAKEN, where, TAKEN, choice.games, np.nan, choice.takers, low, high, error)
 
     def ways(self, alpha: float) -> pd.DataFrame:

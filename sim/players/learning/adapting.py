@@ -95,12 +95,12 @@ def trained_further(
 def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlFile:
     if WEIGHTS not in file.values:
         command = command_line(["brawlsim", "train", match.game.address or match.game.name])
-        notice(f"This game has no `{EXPERT}` yet, so one is trained briefly. For a stronger one, use `{command}`.")
+        notice(f"`{EXPERT}` plays this game after only a short training. To make it stronger, run `{command}`.")
     elif (header := header_of(file)).trained_on == trained_on(match):
         return file
     else:
         notice(
-            f"`{EXPERT}` was trained on other cards, settings or rules, so it plays as it does after "
-            f"{header.adapting_games:,} more games on these."
+            f"`{EXPERT}` was trained on other cards, settings or rules, so it first gets "
+            f"{header.adapting_games:,} games of practice with yours."
         )
     return trained_further(match, file, school)
