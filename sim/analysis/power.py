@@ -15,7 +15,7 @@ from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.ways import MUST_HAVE, joined, with_verdicts
 from sim.analysis.seating import as_rated, learns, settled, strategies_at, trainings_for, under
 from sim.base.errors import BadInput, refusal
-from sim.content.players import EXPERT, split_spec
+from sim.content.players import EXPERT
 from sim.contract.capabilities import DealsCards
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
@@ -73,7 +73,7 @@ def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
 def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tuple[str, Match]]:
     """Those that the user names must be playable. The game's own are passed over where they are not."""
     present = {player.strategy for player in match.players}
-    default = split_spec(match.game.default_players(match.content)[0])[1]
+    default = match.game.default_strategy(match.content)
     styles = dict.fromkeys([*([default] if present == {EXPERT} else []), *match.game.design.styles])
     for name in [name for name in styles if {name} != present][:2] if strategies is None else strategies:
         try:

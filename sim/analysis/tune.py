@@ -80,7 +80,7 @@ class _Tuning:
     """`deck` has the edits so far."""
 
     def __init__(self, match: Match, rounds: Rounds, games: int, tolerance: float) -> None:
-        self.match, self.deck, self._rounds, self._games, self._tolerance = (
+        self.match, self.deck, self._rounds, self._games, self.tolerance = (
             match,
             match,
             rounds,
@@ -90,7 +90,7 @@ class _Tuning:
         self.fits: list[Fit] = []
         self.fixes: list[tuple[Any, ...]] = []
         self.search = Search(
-            match, self.fits, self._tolerance, lambda deck: levels(self._measured(deck), self._tolerance)
+            match, self.fits, self.tolerance, lambda deck: levels(self._measured(deck), self.tolerance)
         )
 
     def _measured(self, deck: Match) -> pd.DataFrame:
@@ -99,7 +99,7 @@ class _Tuning:
     def tune_stats(self, before: pd.DataFrame) -> pd.DataFrame:
         """Returns the ways after that."""
         design, rows = self.match.game.design, {row.card.id: row for row in self.match.content.rows}
-        stats, effects = [stat for stat in design.stats if len(stat.columns) == 1], levels(before, self._tolerance)
+        stats, effects = [stat for stat in design.stats if len(stat.columns) == 1], levels(before, self.tolerance)
         worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
         self.fits += [fit for key in effects.id if (fit := Fit(rows[key], stats, worth, design)).fields]
         self.search.run(effects)
@@ -108,7 +108,7 @@ class _Tuning:
 
     def mend(self, card: str, is_bought: bool) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
-        fixes = fixes_for(self.deck, row, self._rounds, self._games, self._tolerance, is_bought, is_quick=False)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_bought, is_quick=False)
         found = sorted(fixes, key=lambda one: one.excess)
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]
@@ -192,7 +192,9 @@ def _notes(
     if stuck := [names[card] for card in outside if not knobs_of(rows[card], tuning.deck.game.design)]:
         yield f"There is no open number on {listed(stuck)}. Edit the text, or unlock a field."
     if spoilt:
-        yield f"These were within the tolerance before the edits, and are now estimated to be outside: {named(spoilt)}."
+        note = f"These were within the tolerance before the edits, and now seem to be outside: {named(spoilt)}."
+        is_sure = with_verdicts(after[after.id.isin(spoilt)], tuning.tolerance).verdict.isin(flagging.FLAGGED).any()
+        yield note if is_sure else f"{note} None is clearly outside, so chance may explain it."
     if unclear:
         yield f"For {unclear} of the cards, the interval crosses the edge of the tolerance. More games would tell."
 

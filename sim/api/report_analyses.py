@@ -20,7 +20,6 @@ from sim.api.tournament import tournament
 from sim.base.arguments import PathArg
 from sim.base.errors import BadInput
 from sim.base.notices import doing
-from sim.content.players import split_spec
 from sim.gating.baseline import read_history
 from sim.rendering.report_data import ReportData
 
@@ -54,7 +53,7 @@ def _commands(game: PathArg, run: Result, sizes: dict[str, int], options: dict[s
         if len(rules.catalog().strategies) > 1:
             analyses["tournament"] = tournament(game, sizes["tournament"], **table)
         if rules.lists_moves:
-            default = split_spec(rules.default_players(run._match.content)[0])[1]
+            default = rules.default_strategy(run._match.content)
             analyses["skill"] = tournament(game, sizes["skill"], field=default, **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")

@@ -28,7 +28,13 @@ _SHARED = {
     "choices": "the bot `optimal`",
     "lanes": "the fast way to play duels",
 }
-_OF_GAMES = {"inputs": "what a trained bot sees of {}", "search": "what the bot `search` sees of {}"}
+_OF_GAMES = {
+    "inputs": "what a trained bot sees of {}",
+    "search": "what the bot `search` sees of {}",
+    "optimal": "the best play of {}",
+    "text": "the card text of {}",
+    "lines": "the strategy files of {}",
+}
 _loaded: dict[tuple[Any, ...], int] = {}
 _lock = threading.Lock()
 

@@ -19,6 +19,7 @@ from sim.content.players import (
     Player,
     StrategyCatalog,
     expert_entry,
+    split_spec,
     strategy_files,
 )
 from sim.content.python_bots import Function
@@ -74,6 +75,9 @@ class Game:
     def has_power(self) -> bool:
         """Whether its cards can be measured: a game of a designer's own must deal or offer them."""
         return self.design.dealt or self.design.chosen or not self.source
+
+    def default_strategy(self, content: Content) -> str:
+        return split_spec(self.default_players(content)[0])[1]
 
     def catalog(self) -> StrategyCatalog:
         files = strategy_files(self.name, self.home) if self.kept is None else dict(sorted(self.kept.items()))

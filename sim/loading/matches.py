@@ -21,7 +21,6 @@ from sim.content.players import (
     Player,
     StrategyCatalog,
     read_players,
-    split_spec,
 )
 from sim.content.toml_file import WEIGHTS
 from sim.contract.game import Game, Match
@@ -31,7 +30,7 @@ from sim.players.strong_bots import SeatsStrongBots
 
 def _with_script(game: Game, content: Content, player: Player) -> Player:
     """A search starts from the game's default bot, unless that picks at random or it is told to do without."""
-    name = split_spec(game.default_players(content)[0])[1]
+    name = game.default_strategy(content)
     follows = player.file.values[PARAMETERS]["script"] and name != "random"
     entry = game.catalog().nameable.get(name) if follows else None
     script = (entry or RANDOM).read(game.source)

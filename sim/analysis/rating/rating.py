@@ -13,7 +13,7 @@ from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined
 from sim.analysis.seating import naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
-from sim.content.players import EXPERT, split_spec
+from sim.content.players import EXPERT
 from sim.contract.capabilities import HasOpponents
 from sim.contract.design import Choice
 from sim.contract.game import Match
@@ -81,7 +81,7 @@ class Rating:
         }
         self.under = self._denied_under if self._denials and not self._parts else self.under
         self._pairs = Lineups(match, sampler, (2,), only) if pairs and is_split and self._parts else None
-        default = split_spec(match.game.default_players(match.content)[0])[1]
+        default = match.game.default_strategy(match.content)
         self._blanks = None if aside else Blanks(bots, sampler.part(-1), only, self.under in (EXPERT, default))
 
     def _deny(self, trainings: int, aside: bool) -> None:
