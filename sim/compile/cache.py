@@ -61,7 +61,7 @@ def is_compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ..
 
 
 def _spoken(name: str) -> str:
-    """A part of a game is named as in `brawl.inputs`."""
+    """A part of a game is named as in `GAME.inputs`."""
     game, _, part = name.rpartition(".")
     return _OF_GAMES[part].format(game) if game and part in _OF_GAMES else _SHARED.get(name, name)
 

@@ -204,6 +204,6 @@ class SavedRun:
             return []
         other = f"was played {self.other_rules(self.match)}"
         if witness_of(self.match, self.manifest.seed) != self.manifest.witness:
-            fix = "Undo that change to replay them, or make a new run."
+            fix = "To replay them, go back to what it was played with."
             raise refusal(self.path, f"{other}, and its games would end differently now. {fix}")
         return [f"This run {other}. Its first {_WITNESSES} games end alike today, but a later one might not."]

@@ -123,7 +123,7 @@ def test_all_of_a_files_faults_come_at_once_with_the_spreadsheets_row_numbers():
         (CLEAN.replace("Ёжик", "#ССЫЛКА!"), "row 2, column name_ru: '#ССЫЛКА!' is a formula's error"),
         (CLEAN.replace(",3,", ",2026-01-05,"), "has become a date"),
         ("", "row 1: has no header"),
-        (b"\x89PNG\0\0", "is not text"),
+        (b"\x89PNG\0\0", "cannot be read as text"),
         (b" " * (20 * 2**20 + 1), "larger than the limit of 20 MB"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",

@@ -155,7 +155,7 @@ def test_under_other_rules_code_it_opens_but_replays_only_games_that_still_end_a
     assert untimed(sim.load("run")) == untimed(ran)
     assert "another version of the rules" in sim.replay("run", game=3).lines[0]
     monkeypatch.setattr(saved_run, "witness_of", lambda match, seed: "other games")
-    assert "cannot play again" in complaint(sim.replay, "run", game=3)
+    assert "would end differently now" in complaint(sim.replay, "run", game=3)
     assert "none of its games can be shown" in sim.report("run").path.read_text("utf-8")
     Path("run/result.json").unlink()
     assert sim.load("run").players.equals(ran.players)

@@ -106,7 +106,7 @@ def test_a_bot_survives_sorting_and_new_cards(capsys):
 def test_expert_adapts_says_so_and_needs_no_cache(capsys):
     path, changes = sim.train(market(), 1_200_000).path, {"gem.ability": "score 0", "rock.ability": "score 5"}
     assert (bought(path, set=changes), bought("expert", set=changes)) == ("Gem", "Rock")
-    assert "after 100,000 more games" in capsys.readouterr().err
+    assert "first gets 100,000 games of practice" in capsys.readouterr().err
     first = prepare("market.py", changes=changes, players=["expert"] * 2).as_played()[0].file.text
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sim.players.learning.adapting.read_checked", lambda path: None)
