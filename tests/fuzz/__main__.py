@@ -15,6 +15,7 @@ os.environ.setdefault("BRAWLSIM_CACHE", str(BUILD / "kernels"))
 
 
 def main():
+    from sim.base.notices import told_to
     from tests.fuzz.cases import named, run_case
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -27,7 +28,8 @@ def main():
     for number in range(options.first, options.first + options.count):
         began = time.perf_counter()
         try:
-            outcome = run_case(number)
+            with told_to(lambda text: None):  # Thousands of notices would bury the failures.
+                outcome = run_case(number)
         except Exception as error:
             outcome, where = "FAILED", traceback.extract_tb(error.__traceback__)[-1]
             faults[where.filename, where.lineno] += 1
