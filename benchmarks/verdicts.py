@@ -8,6 +8,7 @@ import tempfile
 import sim
 from benchmarks.harness import EXAMPLES, HERE, RELEASED, identical_deck
 from sim.analysis.rating.flags import general
+from sim.base.notices import told_to
 
 NEVER = "on round end: if round > 150: gain 1 mana"
 # For each game, a card that is made far too good, and one that is made useless.
@@ -93,7 +94,8 @@ def coverage(seeds: int = 400) -> bool:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (released, planted, false_flags, null_edits, coverage)}
-    with tempfile.TemporaryDirectory() as folder:
+    # Each seed's notice that a bot adapts would bury the figures.
+    with tempfile.TemporaryDirectory() as folder, told_to(lambda text: None):
         os.chdir(folder)
         missed = [name for name in sys.argv[1:] or parts if not parts[name]()]
         os.chdir(HERE)
