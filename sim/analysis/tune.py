@@ -89,9 +89,7 @@ class _Tuning:
         )
         self.fits: list[Fit] = []
         self.fixes: list[tuple[Any, ...]] = []
-        self.search = Search(
-            match, self.fits, self.tolerance, lambda deck: levels(self._measured(deck), self.tolerance)
-        )
+        self.search = Search(match, self.fits, self.tolerance, self._measured)
 
     def _measured(self, deck: Match) -> pd.DataFrame:
         return self._rounds.ways(deck, self._games, self._rounds.next_sampler())
@@ -102,7 +100,7 @@ class _Tuning:
         stats, effects = [stat for stat in design.stats if len(stat.columns) == 1], levels(before, self.tolerance)
         worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
         self.fits += [fit for key in effects.id if (fit := Fit(rows[key], stats, worth, design)).fields]
-        self.search.run(effects)
+        self.search.run(before)
         self.deck = edited(self.match, self.fits)
         return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.tuning.fits import ARRIVING, NEARING, PROBED, TOUCHING, Fit, centres_of, plan
+from sim.analysis.tuning.rounds import levels, roles
 from sim.contract.game import Match
 from sim.loading.matches import varied
 
@@ -35,19 +36,20 @@ class Search:
         for fit, own in zip(self._fits, steps, strict=True):
             fit.steps = own
 
-    def _try(self, effects: pd.DataFrame | None = None) -> None:
-        effects = self._measure(edited(self._match, self._fits)) if effects is None else effects
+    def _try(self, ways: pd.DataFrame | None = None) -> None:
+        ways = self._measure(edited(self._match, self._fits)) if ways is None else ways
+        effects = levels(ways, self._tolerance)
         over, steps = (effects.effect.abs() / self._tolerance - 1).clip(lower=0), [fit.steps for fit in self._fits]
         cost = (
             ARRIVING * (over > 0).sum()
             + NEARING * over.sum()
             + sum(abs(own).sum() + TOUCHING * own.any() for own in steps)
         )
-        centres, rows = centres_of(self._fits, _sizes(effects)), effects.set_index("id")
-        self._tried.append((cost, steps, rows))
-        for fit in (fit for fit in self._fits if fit.row.card.id in rows.index):
-            key = fit.row.card.id
-            fit.seen.append((fit.steps, rows.effect[key] + centres[fit.row.spec.kind], rows.error[key]))
+        self._tried.append((cost, steps, effects.set_index("id")))
+        centres, fits = centres_of(self._fits, _sizes(effects)), {fit.row.card.id: fit for fit in self._fits}
+        for card, way, effect, error in roles(ways)[["id", "way", "effect", "error"]].to_numpy():
+            if fit := fits.get(card):
+                fit.seen.setdefault(way, []).append((fit.steps, effect + centres[fit.row.spec.kind], error))
 
     def _follow_models(self, sizes: dict[str, int]) -> None:
         for field in range(PROBED):
@@ -126,9 +128,9 @@ class Search:
         self._take(best[1])
         return best[2].reset_index()
 
-    def run(self, effects: pd.DataFrame) -> None:
-        self._try(effects)
-        self._follow_models(_sizes(effects))
+    def run(self, ways: pd.DataFrame) -> None:
+        self._try(ways)
+        self._follow_models(_sizes(self._tried[0][2]))
         last = self._tried[-1]
         if not self._match.game.design.dealt and (last[2].effect.abs() > self._tolerance).any():
             self._nudge(min(self._tried, key=itemgetter(0)))

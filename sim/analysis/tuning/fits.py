@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.rating.ways import MAIN
 from sim.content.fields import kind_of
 from sim.content.tables import Row
 from sim.contract.design import Design, Stat
@@ -19,7 +20,10 @@ _PRICES = (0, -0.3, 0.3, -0.6, 0.6, -0.9, 0.9)
 
 
 class Fit:
-    """One card's power, as its own level plus a slope for each step of its open fields."""
+    """One card's power, as its own level plus a slope for each step of its open fields.
+
+    Each of its roles has a model of its own, since an edit may be worth more in one role than in another.
+    """
 
     def __init__(self, row: Row, stats: list[Stat], worth: pd.DataFrame, design: Design) -> None:
         own = [stat for stat in stats if stat.table == row.spec.name]
@@ -41,14 +45,19 @@ class Fit:
         spread = _SLOPE_SPREAD * (np.abs(self.slopes) + np.abs(self.slopes).max(initial=0)) / 2
         self._spread = np.hypot(spread, (known.high - known.low).to_numpy(float) / 4) + 1e-6
         self.steps = np.zeros(len(stats), int)
-        self.seen: list[tuple[Any, float, float]] = []  # Steps, level and standard error.
+        self.seen: dict[str, list[tuple[Any, float, float]]] = {}  # By role: steps, level and standard error.
 
-    def _posterior(self, drift: float) -> tuple[Any, Any]:
+    @property
+    def first_level(self) -> float:
+        """Before any edit, in the role where it is furthest from fair."""
+        return max((seen[0][1] for seen in self.seen.values()), key=abs)
+
+    def _posterior(self, drift: float, role: str = MAIN) -> tuple[Any, Any]:
         """A round counts for less as it ages, since other cards change; and from afar, since win rates bend."""
         precision = np.diag([1e-2, *self._spread**-2])
         pull = precision @ [0, *self.slopes]
-        for age, (steps, level, error) in enumerate(reversed(self.seen)):
-            bend = (level - self.seen[-1][1]) ** 2
+        for age, (steps, level, error) in enumerate(reversed(self.seen[role])):
+            bend = (level - self.seen[role][-1][1]) ** 2
             x, weight = np.array([1, *steps]), 1 / (error**2 + age * drift**2 + bend**2)
             precision, pull = precision + weight * np.outer(x, x), pull + weight * level * x
         covariance = np.linalg.inv(precision)
@@ -75,24 +84,32 @@ class Fit:
 
     def probe(self, field: int, tolerance: float) -> None:
         """If it is out, try two steps of one field towards fair, to learn this card's own slope."""
-        level, steps = self.seen[0][1], np.zeros((3, len(self.fields)), int)
+        level, steps = self.first_level, np.zeros((3, len(self.fields)), int)
         if field < len(self.fields) and abs(level) > tolerance:
             steps[:, field] = -np.sign(level * self.slopes[field]) * np.array([2, 1, 0])
         self.steps = self.allowed(steps)[0]
 
     def weigh(self, tolerance: float, caution: float) -> None:
         """List what is worth considering in this round: for each level that the card could have, the cheapest way."""
-        mean, covariance = self._posterior(tolerance / 20)
-        steps = self._options(mean[1:])
-        x, error = np.column_stack([np.ones(len(steps)), steps]), self.seen[-1][2]
-        if abs(mean[0]) < 2 * error and error > tolerance / 4:
-            steps, x = 0 * steps[:1], x[:1] * np.eye(x.shape[1])[0]  # So few games cannot tell that anything is wrong.
-        level, doubt = x @ mean, caution * np.sqrt(((x @ covariance) * x).sum(axis=1))
+        models = {role: self._posterior(tolerance / 20, role) for role in self.seen}
+        errors = {role: seen[-1][2] for role, seen in self.seen.items()}
+        steps, error = self._options(models[MAIN][0][1:]), errors[MAIN]
+        if error > tolerance / 4 and all(abs(mean[0]) < 2 * errors[role] for role, (mean, _) in models.items()):
+            steps = 0 * steps[:1]  # So few games cannot tell that anything is wrong.
+        x = np.column_stack([np.ones(len(steps)), steps])
+        likely = np.array([x @ mean for mean, _ in models.values()])
+        doubt = caution * np.array([np.sqrt(((x @ spread) * x).sum(axis=1)) for _, spread in models.values()])
+        # A further role is out of line only by more than chance explains.
+        chance = np.array([[2 * errors[role] * (role != MAIN)] for role in models])
+        top, bottom = (likely - chance).max(axis=0), (likely + chance).min(axis=0)
+        level, reach = (top + bottom) / 2, (top - bottom) / 2
+        wary_reach = (np.abs(likely - level) + doubt - chance).max(axis=0)
         cost = np.abs(steps).sum(axis=1) + 0.02 * (steps**2).sum(axis=1) + 0.2 * (steps != self.steps).any(axis=1)
         cost += TOUCHING * steps.any(axis=1)
         order = np.argsort(cost, kind="stable")
-        kept = order[np.unique(np.rint((level + 1j * doubt)[order] * 20 / tolerance), return_index=True)[1]]
-        self._menu = steps[kept], level[kept], doubt[kept] - max(tolerance - 1.5 * error, tolerance / 2), cost[kept]
+        kept = order[np.unique(np.rint((level + 1j * wary_reach)[order] * 20 / tolerance), return_index=True)[1]]
+        room = max(tolerance - 1.5 * error, tolerance / 2)
+        self._menu = steps[kept], level[kept], room - reach[kept], room - wary_reach[kept], cost[kept]
 
     def move(self, gap: float, tolerance: float) -> None:
         """Take the fewest steps that add about `gap` to its power as it is now, or else come nearest to that."""
@@ -103,9 +120,11 @@ class Fit:
 
     def costs(self, centre: Any, tolerance: float) -> Any:
         """Of each thing on its menu, if the average card is at `centre`."""
-        _, level, slack, cost = self._menu
-        over = np.maximum(np.abs(level - centre) + slack, 0) / tolerance
-        return cost + ARRIVING * (over > 0) + NEARING * over + 0.1 * np.abs(level - centre) / tolerance
+        _, level, room, safe_room, cost = self._menu
+        off = np.abs(level - centre)
+        # Where no edit is safely inside, one that is probably inside still earns half.
+        outside = np.mean([off > room, off > safe_room], axis=0)
+        return cost + ARRIVING * outside + (NEARING * np.maximum(off - safe_room, 0) + 0.1 * off) / tolerance
 
     @property
     def options(self) -> Any:
@@ -133,7 +152,7 @@ def plan(fits: list[Fit], size: int, tolerance: float) -> None:
     The cards choose in turn, at a price for moving it. Several prices are tried, and the cheapest plan is kept.
     """
     pulls, plans = [fit.options @ fit.slopes / size for fit in fits], []
-    biggest_first = sorted(range(len(fits)), key=lambda i: -abs(fits[i].seen[0][1]))
+    biggest_first = sorted(range(len(fits)), key=lambda i: -abs(fits[i].first_level))
     for price in _PRICES:
         picks, pulled = [0] * len(fits), np.zeros(len(fits))
         for i in biggest_first * 4:

@@ -61,9 +61,14 @@ class Rounds:
         return pd.DataFrame(table).set_index("stat")
 
 
+def roles(ways: pd.DataFrame) -> pd.DataFrame:
+    """The ways that the tolerance applies to: each card's power, and its effect in any other role."""
+    return general(ways[ways.scale == ""])
+
+
 def levels(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     """One row for each card: its power; or its effect in a second role, where that is further out of line."""
-    rows = general(ways[ways.scale == ""])
+    rows = roles(ways)
     is_out = rows.effect.abs() > tolerance + rows.error
     worst = (
         rows[is_out].sort_values("effect", key=abs, kind="stable").drop_duplicates("id", keep="last").set_index("id")
