@@ -75,4 +75,4 @@ def qi() -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(pig() | qi())
+    raise SystemExit(bool(pig() | qi()))
