@@ -33,7 +33,8 @@ class UnknownCheck(Exception):
 class Check:
     """`source` is the reading's name. For drift, `reading` is the change in it since the baseline.
 
-    If it is `withheld`, that says why its figure gives no verdict.
+    If it is `withheld`, that says why its figure gives no verdict. One that `is_disputed` is unclear because the
+    trainings of the bot disagree, which more games do not cure.
     """
 
     game: str
@@ -45,6 +46,7 @@ class Check:
     reason: str | None = None
     causes: tuple[str, ...] = ()
     withheld: str = ""
+    is_disputed: bool = False
 
     @property
     def verdict(self) -> str:
@@ -105,6 +107,16 @@ def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float
             yield check(drift, name, _drift(name, reading, baseline[name], z_for(alpha, 1)), band)
 
 
+def of_both(strict: Check, loose: Check) -> Check:
+    """It fails by its strict interval, and passes by its loose one."""
+    if loose.verdict == PASSED:
+        return loose
+    value, (least, most) = strict.reading.value, strict.band
+    unsettled = (loose if least <= value <= most else strict).reading.unsettled
+    is_disputed = strict.verdict == UNCLEAR and min(abs(value - least), abs(value - most)) < unsettled
+    return replace(strict, is_disputed=is_disputed)
+
+
 def _with_doubts(check: Check, stalled: bool) -> Check:
     """Games that do not finish show only that they do not, and that they are too long."""
     too_long = check.source == "rounds" and check.reading.low > check.band[1]
@@ -136,7 +148,7 @@ def judge(
             strict, loose = (
                 _checks(targets, source, baseline, a) for a in (each, max(each, _FALSE_PASS / len(_LOOKS)))
             )
-            fresh = [easy if easy.verdict == PASSED else hard for hard, easy in zip(strict, loose, strict=True)]
+            fresh = [of_both(*pair) for pair in zip(strict, loose, strict=True)]
             stalled = watch.finished - finished < LEAST_FINISHED * (watch.games - played)
             fresh = [_with_doubts(check, stalled) for check in fresh]
             checks |= {c.name: c for c in fresh if c.name not in checks or checks[c.name].verdict == UNCLEAR}

@@ -30,6 +30,7 @@ class Reading:
     """`unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict.
 
     With a `scale` it is not held to the target's own band, but to the one that `power` would hold it to.
+    `unsettled` is the half width that its interval would keep after endless games, since trainings differ.
     """
 
     label: str
@@ -40,6 +41,7 @@ class Reading:
     error: float
     untested: bool = False
     scale: str = ""
+    unsettled: float = 0.0
 
 
 class Source(Protocol):
@@ -122,7 +124,8 @@ class DrawnOrder(Run):
 
 def _of_card(label: str, row: dict[Any, Any]) -> Reading:
     untested = row["idle"] or row["finished"] < LEAST_FINISHED
-    return Reading(label, "points", row["effect"], row["low"], row["high"], row["error"], untested, row["scale"])
+    figures = row["effect"], row["low"], row["high"], row["error"]
+    return Reading(label, "points", *figures, untested, row["scale"], row["unsettled"])
 
 
 class Power:

@@ -32,6 +32,8 @@ def sentence(check: Check) -> str:
         text = f"{reading.label} gets no verdict, since {check.withheld}."
     if check.status == EXCEPTED:
         return f"{text} {check.reason}"
+    if check.is_disputed and not check.withheld:
+        return f"{text} The bots disagree about it, so more games will hardly help. Make it an exception, or edit it."
     return text + (f" Likely cause: {'; '.join(check.causes)}." if check.causes else "")
 
 
@@ -57,7 +59,12 @@ def finding(checks: Sequence[Check], unmeasured: int) -> str:
         return f"The gate failed: {counts[FAILED]} of {len(checks)} checks missed their targets."
     if counts[UNCLEAR]:
         untested = sum(check.status == UNCLEAR and bool(check.withheld) for check in checks)
-        why = f"are unclear, and {untested} of them untested" if untested else "need more games than the budget"
+        disputed = sum(check.status == UNCLEAR and check.is_disputed for check in checks)
+        why = "need more games than the budget"
+        if untested:
+            why = f"are unclear, and {untested} of them untested"
+        elif disputed:
+            why = f"are unclear, and the bots disagree about {disputed} of them"
         return f"The gate could not tell: {counts[UNCLEAR]} of {len(checks)} checks {why}."
     if unmeasured:
         return f"The gate could not tell: {unmeasured} of the targets could not be measured."
