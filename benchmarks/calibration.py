@@ -141,7 +141,7 @@ def gate() -> bool:
         usual: Counter[str] = Counter()
         for seed in range(100):
             usual[sim.gate("brawl", seed=seed, **options).status] += 1
-            if usual.total() % 10 == 0:  # Each seed takes about a minute.
+            if usual.total() % 10 == 0:  # Each seed takes a minute or more.
                 print(f"gate on unchanged content, after {usual.total()} seeds: {dict(usual)}", flush=True)
         # Only his band, at the share of false alarms that the brawl has among five games.
         options["targets"].write_text(f"false_alarms = 0.1\n[brawl]\ncard_power = {100 * power - 2}\n")
