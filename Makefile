@@ -58,13 +58,13 @@ calibration: $(VENV)/.installed
 
 # The duel needs none, since `optimal` can always play it.
 experts: $(VENV)/.installed
-	for game in brawl qi fudge uprising; do $(BIN)/brawlsim train $$game || exit; done
+	for game in brawl qi fudge uprising; do $(BIN)/brawlsim train $$game --force || exit; done
 
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.fuzz
 
 $(VENV)/.installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Brawlsim needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Brawlsim needs Python 3.11 to 3.14: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
 	@touch $@

@@ -5,7 +5,7 @@ on:
     - cron: "17 2 * * *" # In UTC, and on the default branch only.
   pull_request:
     # By their kind, since a game of your own and its cards may be in any folder.
-    paths: ["**.py", "**.toml", "**.csv", "**.xlsx", "**.xlsm", "**.ods", "cards/**", "reports/baseline.json"]
+    paths: ["**.py", "**.toml", "**.csv", "**.tsv", "**.xlsx", "**.xlsm", "**.ods", "cards/**", "reports/baseline.json"]
   workflow_dispatch:
 
 permissions:
@@ -46,7 +46,10 @@ jobs:
             echo "::error::Set the repository variable BRAWLSIM_SOURCE to what pip should install: a git+https address, or a wheel in this repository."
             exit 1
           fi
-          pip install "$SOURCE"
+          # Brawlsim comes first and alone, since it has the list of the versions that it was tested with.
+          pip install --no-deps "$SOURCE"
+          tested=$(python -I -c 'import importlib.metadata as m; print(m.distribution("brawlsim").locate_file("sim/bundled/constraints.txt"))')
+          pip install --constraint "$tested" "$SOURCE"
       - name: Run the gate and write the report
         run: |
           verdict=0

@@ -25,6 +25,7 @@ def test_a_wheel_built_from_the_sdist_runs_in_an_empty_folder(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
     assert (tmp_path / "site/sim/bundled/strategies/brawl/trained/expert.toml").exists()
+    assert (tmp_path / "site/sim/bundled/constraints.txt").read_bytes() == (ROOT / "constraints.txt").read_bytes()
     package, written, page = json.loads(python("-c", SCRIPT, PYTHONPATH=str(tmp_path / "site")).stdout)
     assert "Pillar duel: live" in page and "keepLooking" in page
     assert package == str(tmp_path / "site/sim/__init__.py")

@@ -30,6 +30,8 @@ def test_the_workflow_has_the_systems_and_pythons_that_the_readme_names():
     ]
     assert [system.partition("-")[0] for system in matrix["system"]] == ["windows", "macos"]
     assert f"Python {matrix['python'][0]} to {matrix['python'][-1]}" in (ROOT / "README.md").read_text("utf-8")
+    oldest, newest = matrix["python"][0], int(matrix["python"][-1].removeprefix("3."))
+    assert f'requires-python = ">={oldest},<3.{newest + 1}"' in (ROOT / "pyproject.toml").read_text("utf-8")
 
 
 def test_other_systems_run_tests_that_exist_and_need_no_posix():

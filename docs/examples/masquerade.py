@@ -90,7 +90,7 @@ def counter(s, p, question, moves):
         if question == "guest":
             score = -s.rank[move]
         elif question == "target":
-            score = (move != p) + (find(s, s.hand[move], "cards") != NO_CARD)
+            score = 2 * (move != p) + (find(s, s.hand[move], "cards") != NO_CARD)
         else:
             score = unseen(s, p, move) + sum(9 * count(s, s.hand[q], move) for q in range(s.players) if q != p)
         if score > most:

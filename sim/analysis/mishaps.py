@@ -35,7 +35,9 @@ def warnings_from(match: Match, watch: Watch) -> list[str]:
         for name, sentence in _SENTENCES.items()
         if watch.mishaps[name]
     ]
-    return warnings + (match.play_warnings(watch.signs) if isinstance(match, WarnsOfPlay) else [])
+    # Under other settings the same leak may show in another game, and once is enough.
+    leaks = {leak.partition(":")[0]: leak for found in reversed(watch.leaks.values()) for leak in found}
+    return [*leaks.values(), *warnings] + (match.play_warnings(watch.signs) if isinstance(match, WarnsOfPlay) else [])
 
 
 def no_verdict(finished: float) -> str:

@@ -39,13 +39,15 @@ class Workspace(_Plain):
 
 @dataclass(frozen=True)
 class Checked(_Plain):
-    """What `check` read and found right: the number of cards in each table, and the strategies."""
+    """What `check` read and found right: the number of cards in each table and each deck, and the strategies."""
 
     game: str
     cards: str
     tables: dict[str, int]
     strategies: list[str]
     warnings: list[str]
+    decks: dict[str, int]
+    passed_over: list[str]  # The rows that were read as headings or sums.
 
 
 @dataclass(frozen=True, repr=False)

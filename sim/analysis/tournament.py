@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linprog
 
+from sim.analysis.equilibrium import mean_equilibrium
 from sim.analysis.found import Found, listed
+from sim.analysis.seating import has_expert
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.statistics import paired, z_for
-from sim.content.players import split_spec
+from sim.content.players import EXPERT, split_spec
 from sim.contract.capabilities import HasDeckLists, teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
@@ -79,10 +80,10 @@ _SECTIONS = (
 )
 
 
-def entrants_of(match: Match, among: str) -> list[str]:
-    """The fighters; or the strategies that can play here, but for copies and those that are slow."""
+def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
+    """The decks or fighters, played by `strategy`; or the strategies that can play, but for copies and slow ones."""
     if among != "strategies":
-        strategy = split_spec(match.players[0].spec)[1]
+        strategy = strategy or (EXPERT if has_expert(match) else split_spec(match.players[0].spec)[1])
         if isinstance(match, HasDeckLists) and match.deck_lists():
             return [f"{deck}:{strategy}" for deck in match.deck_lists()]
         if among == "decks" or not match.game.schema.tables or match.game.source:
@@ -166,18 +167,22 @@ def _ratings(scores: Any, met: Any, weight: float) -> Any:
     return _ELO * (strength - strength.mean(axis=-1, keepdims=True))
 
 
-def equilibrium(scores: Any) -> Any:
-    """A mix against which no entrant scores above one half."""
-    size = len(scores)
-    solved = linprog(np.zeros(size), scores - 0.5, np.zeros(size), np.ones((1, size)), [1])
-    return np.maximum(solved.x, 0)
+def _who_played(match: Match, specs: Sequence[str], bots: list[str]) -> list[str]:
+    """What the entrants' own names do not say."""
+    if len(bots) == 1:
+        return [f"Every entrant was played by {bots[0]}. To see it under another bot, name that with one --player."]
+    seated = [player.who for player in playing(match, [specs[0]] * len(match.players)) if player.who]
+    if seated and not any(split_spec(spec)[0] for spec in specs):
+        return [f"The strategies took turns at playing {listed(dict.fromkeys(seated), 12)}."]
+    return []
 
 
 def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str]) -> Found:
     if not 2 <= len(specs := list(dict.fromkeys(specs))) <= MAX_ENTRANTS:
         fix = "Name some with --player, or use `power` for a whole deck."
         raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
-    one_bot = len({split_spec(spec)[1] for spec in specs}) == 1
+    bots = list(dict.fromkeys(split_spec(spec)[1] for spec in specs))
+    one_bot = len(bots) == 1
     names = [split_spec(spec)[0] or spec if one_bot else spec for spec in specs]
     pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
     each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
@@ -199,17 +204,15 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     for pair, reason in refusals.items():
         if not met[list(pair)].any(axis=1).all():
             raise reason
-    noise = np.triu(
-        np.random.default_rng(sampler.seed).normal(size=(_RESAMPLES, *scores.shape)) * margins / z_for(0.05, 1)
-    )
-    low, high = np.percentile(
-        _ratings(np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1), met, 2 * each), [2.5, 97.5], axis=0
-    )
+    noise = np.random.default_rng(sampler.seed).normal(size=(_RESAMPLES // 2, *scores.shape))
+    noise = np.triu(np.concatenate([noise, -noise]) * margins / z_for(0.05, 1))
+    resampled = np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1)
+    low, high = np.percentile(_ratings(resampled, met, 2 * each), [2.5, 97.5], axis=0)
     mean = (scores * met).sum(axis=1) / met.sum(axis=1)
     ratings = pd.DataFrame(
         {"name": names, "spec": specs, "score": mean, "edge": mean - 0.5, "rating": _ratings(scores, met, 2 * each)}
     )
-    ratings = ratings.assign(rating_low=low, rating_high=high, mix=equilibrium(scores)).sort_values(
+    ratings = ratings.assign(rating_low=low, rating_high=high, mix=mean_equilibrium(resampled)).sort_values(
         "rating", ascending=False, kind="stable"
     )
     # The mean of the margins is never less than the margin of the mean.
@@ -254,6 +257,7 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     elif unbeaten:
         finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
     notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
+    notes += _who_played(match, specs, bots)
     unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
     warning = (
         f"Under the rules, these cannot meet: {'; '.join(unmet)}. Their scores and ratings leave that game out, and "
@@ -261,6 +265,7 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     )
     facts = {
         "games": each * sum(pairs.values()),
+        "played_by": bots,
         "dominant": names[best] if dominates or not unbeaten else None,
         "near_copies": [[names[a], names[b]] for a, b in sorted(copies) if a < b],
     }

@@ -8,18 +8,19 @@ import pandas as pd
 
 from sim.analysis import habits
 from sim.analysis.found import Found, listed
+from sim.analysis.seating import settled, under
 from sim.analysis.strength import Strength, strength_of
 from sim.analysis.tournament import entrants_of
 from sim.base.errors import BadInput
 from sim.base.notices import progress
-from sim.base.statistics import z_for
+from sim.base.statistics import Z95, z_for
 from sim.content.players import EXPERT, SEARCH, Player, split_spec
 from sim.content.toml_file import TomlFile
 from sim.contract.capabilities import teams_of
 from sim.contract.sections import Column, Section
 from sim.loading.matches import playing, searcher_for, varied
 from sim.players.learning.adapting import header_for
-from sim.players.learning.strategy_file import as_file
+from sim.players.learning.strategy_file import as_file, header_of
 from sim.players.learning.training import STAGES, Training
 from sim.players.strong_bots import SeatsStrongBots
 from sim.running.sampler import Sampler
@@ -28,6 +29,8 @@ _LOOKS, _WATCHED_BOTS, _GRAINS = 6, 3, 100
 _FEWEST_GAMES, _MOST_GAMES, _MOST_DECISIONS = 200, 40_000, 1_000_000  # Against each rival.
 _SEARCH_WORK, _FEWEST_SEARCHED = 80_000, 24
 _MATTERS = 0.005
+_LEVEL = 0.02  # Two bots are level if the score is shown to be this near to even.
+_DECIDING_DECISIONS = 4_000_000  # In the match that says whether the new bot may take the old one's place.
 _SCORE = (
     Column("score", "Score", "rate"),
     Column("low", "95% interval", "interval"),
@@ -109,7 +112,11 @@ def _run(match: SeatsStrongBots, training: Training, rivals: dict[str, Player], 
 
 def _verdict(strength: Strength, z: float) -> str:
     lead, margin = strength.score - strength.fair, z * strength.error
-    return "wins" if lead > margin else "loses" if lead < -margin - _MATTERS else "is level"
+    if lead > margin:
+        return "wins"
+    if lead < -margin - _MATTERS:
+        return "loses"
+    return "is level" if abs(lead) + margin <= _LEVEL else "unclear"
 
 
 def _about_more(gain: Strength, games: int) -> tuple[bool, str]:
@@ -123,9 +130,30 @@ def _about_more(gain: Strength, games: int) -> tuple[bool, str]:
 
 
 def _finding(verdicts: dict[str, str]) -> str:
-    wins, level, loses = ([name for name in verdicts if verdicts[name] == one] for one in ("wins", "is level", "loses"))
-    parts = [("loses to", loses), ("beats", wins), ("cannot be told from", level)]
-    return "The trained bot " + "; it ".join(f"{verb} {listed(names, 12)}" for verb, names in parts if names) + "."
+    verbs = {"loses": "loses to", "wins": "beats", "is level": "is level with", "unclear": "has too few games against"}
+    parts = []
+    for verdict, verb in verbs.items():
+        if names := [name for name in verdicts if verdicts[name] == verdict]:
+            parts.append(f"{verb} {listed(names, 12)}{' to say which is better' if verdict == 'unclear' else ''}")
+    return f"The trained bot {'; it '.join(parts)}."
+
+
+def present_expert(match: SeatsStrongBots) -> Player | None:
+    """The `expert` that a new bot would take the place of. None if that is trained on the spot, or cannot play."""
+    with suppress(BadInput):
+        table = under(match, EXPERT)
+        if table.players[0].file.text or not table.players[0].has_network:
+            return settled(table)[0].players[0]
+    return None
+
+
+def weaker_than(match: SeatsStrongBots, file: TomlFile, rival: Player, sampler: Sampler) -> Strength | None:
+    """The new bot's score against the rival, unless that shows it to be at least about as strong."""
+    bot = replace(match.players[0], spec="trained", strategy="trained", file=file)
+    games = max(min(_MOST_GAMES, _DECIDING_DECISIONS // header_of(file).decisions_a_game), _FEWEST_GAMES)
+    strength = strength_of(match, bot, rival, sampler.fresh(), games)
+    is_no_worse = strength.score >= strength.fair - max(_LEVEL - Z95 * strength.error, 0)
+    return None if is_no_worse else strength
 
 
 def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[Found, TomlFile]:

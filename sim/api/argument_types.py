@@ -125,7 +125,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("game", "games", "precision", "tolerance", "target", "seed", "threads", "port"), _number),
     **dict.fromkeys(("out", "history", "targets", "field"), _path),
     **dict.fromkeys(("records", "metric", "among", "format", "from_", "kind", "name", "since"), _text),
-    **dict.fromkeys(("resume", "accept", "each", "no_browser"), _switch),
+    **dict.fromkeys(("resume", "accept", "each", "force", "no_browser"), _switch),
     **dict.fromkeys(("players", "strategies"), _strategies),
     **dict.fromkeys(("card", "only"), _ids),
     "cards": _cards,

@@ -19,6 +19,7 @@ def exact(
     from sim.analysis import outcomes
     from sim.analysis.best_play import best_play
     from sim.analysis.naming import with_ids
+    from sim.compile.jit import with_jit
     from sim.contract.capabilities import warnings_of
     from sim.contract.game import no_exact_answer
     from sim.loading.prepare import prepare
@@ -30,10 +31,12 @@ def exact(
         raise no_exact_answer(
             match.game.address or match.game.name, f"the choices of {player.strategy} cannot be listed"
         )
-    solution = match.game.solve(match)
+    with with_jit():
+        solution = match.game.solve(match)
+        best = best_play(match, solution) if match.game.solve_best else None
     seats, tables = outcomes.exact_tables(match, solution)
     sections = (*outcomes.SECTIONS, *match.game.sections)
-    if match.game.solve_best and (best := best_play(match, solution)):
+    if best:
         tables, sections = tables | best.tables, (*sections, best.sections[0])
     return Odds(
         **described(match),

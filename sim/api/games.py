@@ -5,6 +5,7 @@ from typing import Any
 from sim.analysis.results import Catalogue
 from sim.base.arguments import PathArg
 from sim.base.errors import Problems
+from sim.base.notices import warn
 
 
 def games(game: PathArg | None = None) -> Catalogue:
@@ -26,7 +27,7 @@ def _describe(name: PathArg) -> dict[str, Any]:
         game, problems = find_game(name), Problems()
         content = load_content(game.name, game.schema, None, {}, problems, game.home)
         problems.raise_any()
-        content.tell_unread()
+        warn(content.warnings)
     catalog = game.catalog()
     strong = {
         key: one

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sim.base import arguments
 from sim.base.arguments import PathArg
 from sim.base.errors import refusal
+from sim.base.notices import warn
 
 if TYPE_CHECKING:
     from sim.players.positions import Position
@@ -28,6 +29,7 @@ def play(
     prints them when you stop, such as "2,1,3". Raises `BadInput`.
     """
     from sim.content.players import HUMAN, split_spec
+    from sim.contract.capabilities import leaks_in_use
     from sim.loading.prepare import prepare
     from sim.players.positions import Playthrough
 
@@ -38,7 +40,7 @@ def play(
     if not isinstance(moves, str | None):
         raise refusal("--moves", 'takes the text that the terminal printed, such as "2,1,3". In Python, use `apply`.')
     match = prepare(name, cards, set, players, people=True)
-    match.content.tell_unread()
+    warn([*match.content.warnings, *leaks_in_use(match)])
     position = Playthrough(match, seed, index).first_position()
     for place, typed in enumerate((moves or "").replace(",", " ").split(), 1):
         if position.over:

@@ -8,6 +8,7 @@ from sim.api.play import play
 from sim.base import arguments
 from sim.base.arguments import PathArg
 from sim.base.errors import refusal
+from sim.base.notices import warn
 
 
 def replay(
@@ -26,6 +27,7 @@ def replay(
     For a game that people played, `moves` are theirs, as `play` printed them.
     """
     from sim.analysis.replays import tell
+    from sim.contract.capabilities import leaks_in_use
     from sim.loading.prepare import prepare
     from sim.players.positions import Playthrough
 
@@ -38,5 +40,5 @@ def replay(
     if saved := saved_result(name, seed, players=players, cards=cards, set=set):
         return saved.replay(index)
     match = prepare(name, cards, set, players)
-    match.content.tell_unread()
+    warn([*match.content.warnings, *leaks_in_use(match)])
     return tell(Playthrough(match, seed, index).first_position())

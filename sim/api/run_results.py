@@ -19,7 +19,8 @@ def result_of(
     from sim.analysis.naming import with_ids
     from sim.analysis.results import described
     from sim.base.statistics import mean_interval
-    from sim.contract.capabilities import WarnsOfPlay, warnings_of, wins_by_order
+    from sim.compile.jit import jit_is_off
+    from sim.contract.capabilities import WarnsOfPlay, leaks_in_use, warnings_of, wins_by_order
 
     seats = outcomes.players_table(match, totals)
     tables = outcomes.common_tables(match, totals, seats)
@@ -27,10 +28,12 @@ def result_of(
         tables |= match.game.tables(match, totals)
         if match.game.studies and any(player.searches for player in match.players):
             warnings = [*warnings, "The tables that take further games are left out, since `search` is slow."]
+        elif match.game.studies and jit_is_off() and match.python():
+            warnings = [*warnings, "The tables that take further games are left out, since plain Python is slow."]
         elif match.game.studies:
             tables |= match.game.studies(match, replace(sampler, advance=lambda games: None), totals.games)
         of_play = match.play_warnings(match.signs(totals)) if isinstance(match, WarnsOfPlay) else []
-        warnings = warnings_of(match, tables) + of_play + warnings
+        warnings = leaks_in_use(match) + warnings_of(match, tables) + of_play + warnings
     mean, low, high = mean_interval(totals.lengths)
     return Result(
         **described(match),

@@ -25,13 +25,14 @@ def tournament(
     cluster: Any = None,
 ) -> Analysis:
     """Every pair of entrants, with `games` shared among them. The entrants are `players`, or else all those `among`
-    the "strategies", the "fighters" or the "decks".
+    the "strategies", the "fighters" or the "decks". Those two are played by `expert`, or by a single one of `players`.
 
     With a `field`, each entrant plays alone against that strategy in all the other seats. The entrants are then by
     default a ladder of skill, from `random` to `expert`.
     """
     from sim.analysis import ladder
     from sim.analysis import tournament as analysis
+    from sim.content.players import split_spec
     from sim.loading.prepare import prepare
 
     arguments.choice("--among", among, ("strategies", "fighters", "decks"))
@@ -44,7 +45,12 @@ def tournament(
         return answer(
             "tournament", match, seed, threads, cluster, lambda s: ladder.against_field(match, s, count, specs, rival)
         )
-    specs = specs or analysis.entrants_of(match, among)
+    names_a_bot = among != "strategies" and len(specs) == 1 and not split_spec(specs[0])[0]
+    if names_a_bot or not specs:
+        specs = analysis.entrants_of(match, among, *specs)
+    elif among != "strategies" and not all(split_spec(spec)[0] for spec in specs):
+        fix = "Give one --player for the bot that plays them all, or write each entrant as NAME:STRATEGY."
+        raise refusal("--player", f"among {among}, the entrants are not strategies. {fix}")
     return answer(
         "tournament", match, seed, threads, cluster, lambda sampler: analysis.tournament(match, sampler, count, specs)
     )

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sim.contract.game import Match
     from sim.running.sampler import Sampler
 
+_SET_ASIDE = "weaker.toml"  # Beside the `expert` whose place it did not take.
+
 
 def _path_for(match: "Match", out: PathArg | None) -> Path:
     """It is refused now, rather than after the training."""
@@ -47,6 +49,7 @@ def train(
     games: Count | None = None,
     *,
     out: PathArg | None = None,
+    force: bool = False,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
     seed: int | str = 0,
@@ -55,7 +58,7 @@ def train(
     """Train a bot from nothing, in `games` games against itself, and measure it against the other strategies.
 
     It is written to `out`, a new .toml file or a folder. With no `out` it becomes the game's `expert` in this folder,
-    in place of any that was trained here before. The result's `path` is its file.
+    unless the present one is stronger and there is no `force`. The result's `path` is its file.
     """
     from sim.analysis import train as analysis
     from sim.compile.jit import with_jit
@@ -75,17 +78,27 @@ def train(
     path = _path_for(match, out)
 
     def analyse(sampler: "Sampler") -> "Found":
+        rival = analysis.present_expert(match) if out is None and not force else None
         found, file = analysis.train(match, sampler, count)
+        weaker = rival and analysis.weaker_than(match, file, rival, sampler)
+        written = path.with_name(_SET_ASIDE) if weaker else path
         try:
-            write_atomically(path, file.text.encode())
+            write_atomically(written, file.text.encode())
         except OSError as error:
-            raise unwritable(path, error) from None
+            raise unwritable(written, error) from None
+        is_expert = out is None and not weaker
         others = [word for player in match.players[1:] for word in ("--player", player.spec)]
-        command = command_line(["brawlsim", "run", name, "--player", EXPERT if out is None else str(path), *others])
-        told = f"It is in {path}{f', and plays as `{EXPERT}` in this folder' if out is None else ''}. To try it:"
-        return replace(
-            found, notes=[*found.notes, told, f"  {command}"], facts=found.facts | {"path": str(path)}, sifted=True
-        )
+        command = command_line(["brawlsim", "run", name, "--player", EXPERT if is_expert else str(written), *others])
+        told = f"It is in {written}{f', and plays as `{EXPERT}` in this folder' if is_expert else ''}. To try it:"
+        if weaker:
+            row = weaker.row()
+            kept = (
+                f"`{EXPERT}` stays as it was, since the new bot scores only {weaker.score:.1%} ({row['low']:.1%} to "
+                f"{row['high']:.1%}) against it, where {weaker.fair:.1%} is even. To replace it anyway, give --force."
+            )
+            found = replace(found, finding=kept, notes=[found.finding, *found.notes])
+        facts = found.facts | {"path": str(written), "is_expert": is_expert}
+        return replace(found, notes=[*found.notes, told, f"  {command}"], facts=facts, sifted=True)
 
     with with_jit():
         return answer("train", match, seed, threads, None, analyse, shows_progress=False)

@@ -9,7 +9,7 @@ from typing import Any
 from sim.base.files import user_path
 
 LOOK_SECONDS = 0.1
-_READ = (".csv", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
+_READ = (".csv", ".tsv", ".json", ".txt", ".xlsx", ".xlsm", ".ods", ".toml", ".py")
 Stamps = dict[Path, tuple[int, int, int]]
 
 
@@ -25,9 +25,12 @@ def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
     if is_game_file(game):
         yield from (path, *path.parent.glob("*.py"))  # Any of which it may import.
     for root in (Path(), path.parent):
-        yield from (*named(root / "cards", [name.casefold()]), root / "strategies" / name)
+        yield root / "strategies" / name
+        for folder in named(root / "cards", [name.casefold()]):
+            yield from (folder, *named(folder, ["decks"]))
     for deck in map(user_path, filter(None, (options.get("cards"), *(options.get("against") or ())))):
-        yield from (deck,) if deck.is_dir() else (deck, *named(deck.parent, [RULES]))
+        yield deck
+        yield from named(deck, ["decks"]) if deck.is_dir() else named(deck.parent, [RULES, "decks"])
     for spec in (*(options.get("players") or ()), *(options.get("strategies") or ())):
         yield user_path(split_parameters(split_spec(spec)[1])[0])
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -104,7 +105,10 @@ def turn_at(folder: Path) -> Iterator[None]:
 
 
 def forget_oldest(folder: Path, pattern: str, kept: int) -> None:
-    """Of the cache's files."""
+    """Of the cache's files or folders."""
     with suppress(FileNotFoundError):  # Another process may be tidying too.
         for path in sorted(folder.glob(pattern), key=lambda one: one.stat().st_mtime)[:-kept]:
-            path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

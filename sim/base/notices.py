@@ -4,7 +4,7 @@ import html
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -63,6 +63,12 @@ def notice(text: str) -> None:
         listener(text)
     else:
         print(printable(text), file=sys.stderr, flush=True)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    """For a command whose result has no place for them."""
+    for text in warnings:
+        notice(f"Warning: {text}")
 
 
 def _in_notebook(label: Callable[[], str], total: int | None, unit: str) -> Iterator[Callable[[int], None]]:

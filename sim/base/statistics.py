@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 Z95 = NormalDist().inv_cdf(0.975)
+_NORMAL_FROM = 1000  # With so many values, the normal interval is within 0.2% of Student's.
 
 
 def wilson(successes: Any, trials: Any) -> tuple[Any, Any]:
@@ -37,10 +38,15 @@ def shares(table: pd.DataFrame, counts: Any, trials: int | None, independent: in
 
 
 def mean_interval(counts: Mapping[int, int]) -> tuple[float, float, float]:
-    """The mean of counted values with its 95% normal interval, which is missing for a single value."""
+    """The mean of counted values with Student's 95% interval, which is missing for a single value."""
     n = sum(counts.values())
     total, squares = (sum(value**power * count for value, count in counts.items()) for power in (1, 2))
-    margin = Z95 * ((n * squares - total**2) / (n * n * (n - 1))) ** 0.5 if n > 1 else float("nan")
+    quantile = Z95
+    if 1 < n < _NORMAL_FROM:
+        from scipy.special import stdtrit  # It is slow to import.
+
+        quantile = float(stdtrit(n - 1, 0.975))
+    margin = quantile * ((n * squares - total**2) / (n * n * (n - 1))) ** 0.5 if n > 1 else float("nan")
     return total / n, total / n - margin, total / n + margin
 
 

@@ -125,7 +125,11 @@ _question(
     sim.tournament,
     "Which strategy or fighter beats which? Each --player is an entrant.",
     "Games in all",
-    among=text("--among", "KIND", "Who enters if no --player is named: strategies, fighters or decks."),
+    among=text(
+        "--among",
+        "KIND",
+        "Who enters: strategies, fighters or decks. For the last two, one --player names the bot that plays them.",
+    ),
     field=text("--field", "NAME", "Each entrant plays alone against this strategy in all the other seats."),
 )
 _question(
@@ -140,6 +144,7 @@ command(
     sim.train,
     "Give me a strong bot. With no --out it becomes this folder's `expert`.",
     games=text("--games -n", "N", "Games to learn from. Default: about a minute's."),
+    force=switch("--force", "Make it `expert` even if the present one is stronger."),
     out=text("--out", "PATH", "A new .toml file for the strategy."),
 )
 _question(

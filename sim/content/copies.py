@@ -7,7 +7,7 @@ import tomlkit
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from sim.content.csv_edits import edited_csv
-from sim.content.csv_file import Sheet, column_key
+from sim.content.csv_file import TEXT_TABLES, Sheet, column_key
 from sim.content.loading import Content
 from sim.content.ods_edits import CONTENT, edit_ods
 from sim.content.tables import CardTable, Row
@@ -32,6 +32,15 @@ def _cell(sheet: Sheet, y: int, x: int) -> str:
 
 def _is_new(table: CardTable, row: Row) -> bool:
     return (row.place.row or 0) > len(table.sheet.rows)
+
+
+def _is_editable(table: CardTable) -> bool:
+    """Whether each edit of it has one cell of its file to go to."""
+    edited = {name for row in table.rows for name in row.set_by}
+    if table.sheet.path is None:
+        return not (table.sheet.rows or edited)  # DataFrames have no file to copy.
+    has_cells = bool(table.header) and table.sheet.path.suffix.casefold() != ".json"
+    return not edited or (has_cells and not (table.goes_by_players and "copies" in edited))
 
 
 def _edits_of(tables: list[CardTable]) -> dict[tuple[int, int], str]:
@@ -70,7 +79,7 @@ def _findable(path: Path, game: str, tables: list[CardTable]) -> str:
     names, stem = [table.spec.name for table in tables], path.stem.casefold()
     if names == [stem] or stem == game.casefold():
         return path.name
-    if tables[0].sheet.in_workbook:
+    if path.suffix.casefold() not in TEXT_TABLES:
         return game + path.suffix
     return f"{names[0] if len(names) == 1 else 'cards'}.csv"
 
@@ -80,6 +89,7 @@ class Originals:
 
     def __init__(self, game: str, content: Content) -> None:
         paths = [*(table.sheet.path for table in content.tables.values()), content.rules_path]
+        paths += [path for table in content.tables.values() for path in table.files.values()]
         self._game, self._bytes = game, {path: read_bytes(path, str(path)) for path in dict.fromkeys(paths) if path}
 
     def _rules(self, content: Content) -> dict[str, bytes]:
@@ -113,17 +123,20 @@ class Originals:
 
     def edited(self, content: Content) -> Copy:
         """`content` was made from these files, by `changed` and `with_copy`."""
+        if not all(map(_is_editable, content.tables.values())):
+            return Copy(files_of(content), [], False)
         by_file: dict[Path, list[CardTable]] = {}
-        for table in (table for table in content.tables.values() if table.sheet.rows):
-            if table.sheet.path is None:
-                return Copy(files_of(content), [], False)  # DataFrames have no file to copy.
-            by_file.setdefault(table.sheet.path, []).append(table)
+        for table in content.tables.values():
+            if table.sheet.path:
+                by_file.setdefault(table.sheet.path, []).append(table)
         copies = [
             self._file(path, path.name if len(by_file) > 1 else _findable(path, self._game, tables), tables)
             for path, tables in by_file.items()
         ]
+        files = {name: data for copy in copies for name, data in copy.files.items()}
+        files |= {name: self._bytes[path] for table in content.tables.values() for name, path in table.files.items()}
         return Copy(
-            {name: data for copy in copies for name, data in copy.files.items()} | self._rules(content),
+            files | self._rules(content),
             [cell for copy in copies for cell in copy.overwritten],
             any(copy.stale for copy in copies),
         )

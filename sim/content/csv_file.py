@@ -10,10 +10,12 @@ from functools import lru_cache
 from itertools import compress, count
 from pathlib import Path
 
-from sim.base.errors import BadInput, Place, Problem, refusal
+from sim.base.errors import BadInput, Place, Problem, quoted, refusal
 from sim.content.fields import BECAME_DATE
 from sim.content.text import read_encoded, tidy
 
+Body = list[tuple[int, list[str]]]  # Rows, each with its number.
+TEXT_TABLES = (".csv", ".tsv")
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 HEADER_WITHIN = 30
 MAX_ROWS, MAX_COLUMNS = 1000, 200
@@ -39,6 +41,10 @@ class Unreadable(str):
         cell = cls(text)
         cell.reason = reason
         return cell
+
+    @property
+    def fault(self) -> str:
+        return f"{quoted(self)} {self.reason}." if self else f"{self.reason}."
 
 
 @dataclass(frozen=True)
@@ -81,14 +87,14 @@ def too_wide(shown: str, row: int) -> BadInput:
 
 
 def _separator(text: str, columns: Collection[str]) -> str:
-    """The one under which some early line names the most of `columns`."""
+    """The one under which some early line names the most of `columns`; and of those, the one in the most lines."""
     lines = [line[:MAX_CELL_LENGTH] for line in text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]]
 
     def columns_named(separator: str) -> int:
         rows = (line.split(separator, MAX_COLUMNS)[:MAX_COLUMNS] for line in lines)
         return max(sum(column_key(cell.strip('" ')) in columns for cell in row if 0 < len(cell) < 80) for row in rows)
 
-    return max(",;\t|", key=columns_named)
+    return max(",;\t|", key=lambda one: (columns_named(one), sum(one in line for line in lines)))
 
 
 def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
@@ -114,3 +120,11 @@ def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
             message = f"a cell {_TOO_LONG}, or close its quotation mark."
         raise BadInput([Problem(Place(shown, len(rows) + 1), message)]) from None
     return Sheet(shown, rows, path, "", encoding, separator, 1 if declared else 0)
+
+
+def read_lines(path: Path, shown: str) -> Sheet:
+    """A text file as a sheet of one column."""
+    lines = read_encoded(path, shown)[0].rstrip().split("\n", MAX_ROWS)
+    if len(lines) > MAX_ROWS:
+        raise refusal(shown, f"has more lines than the limit of {MAX_ROWS}. Take some out.")
+    return Sheet(shown, [[cell_text(line)] for line in lines], path)

@@ -15,6 +15,14 @@ ID_PATTERN = r"\w+(?:-+\w+)*"
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{1,2}[-/. ][^\W\d]{3}\.?|[^\W\d]{3}[-/. ]\d{1,4}")
 BECAME_DATE = "has become a date. Format the column as text or numbers, and type the value again"
 
+DASHES = ("-", "–", "—")
+NOT_APPLICABLE = "n/a"
+TICKED = ("true", "yes", "y", "x", "1", "✓", "✔", "✅", "☑", "да", "истина", "wahr", "vrai", "verdadero")
+UNTICKED = ("false", "no", "n", "0", *DASHES, "☐", "нет", "ложь", "falsch", "faux", "falso")
+_CURRENCY = re.compile(r"^([-+]?)[$€£¥₽₴₹] ?| ?[$€£¥₽₴₹]$")
+_LISTED = re.compile(r"""'([^']*)'|"([^"]*)"|(-?\d+)""")
+_A_LIST = re.compile(rf"\[(?:(?:{_LISTED.pattern})[\s,]*+)*+\]|[({{](?:(?:'[^']*'|\"[^\"]*\")[\s,]*+)++[)}}]")
+
 
 class Model(BaseModel):
     # At its default such a field is left out of a content hash, so that what users stored keeps its hash.
@@ -22,9 +30,22 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+def is_blank(cell: str) -> bool:
+    """Whether a cell is empty, or says that it is."""
+    return not cell or cell in DASHES or cell.casefold() == NOT_APPLICABLE
+
+
+def unlisted(cell: str) -> str:
+    """A list as pandas writes one, such as `['Deed', 'Raid']`, with only semicolons between its items."""
+    if not _A_LIST.fullmatch(cell):
+        return cell
+    return "; ".join("".join(parts) for parts in _LISTED.findall(cell))
+
+
 def whole_number(value: object, low: int, high: int, suffix: str = "") -> int:
-    """Takes `3`, `+3`, `3.0`, `3,0` and `3E+00`, and a trailing `suffix` such as the plus of `12+`."""
+    """Takes `3`, `+3`, `$3`, `3.0`, `3,0` and `3E+00`, and a trailing `suffix` such as the plus of `12+`."""
     text = unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-").replace("–", "-").removesuffix(suffix)
+    text = _CURRENCY.sub(r"\1", text)
     # Three decimals are refused, since 1.000 may mean a thousand.
     match = re.fullmatch(r"[-+]?[0-9]{1,18}([.,]00?|(\.[0-9]+)?[eE][-+]?[0-9]{1,2})?", text)
     if not match or (number := Decimal(text.replace(",", "."))) != int(number):
@@ -34,6 +55,11 @@ def whole_number(value: object, low: int, high: int, suffix: str = "") -> int:
     if not low <= number <= high:
         raise Mistake(f"{int(number)} is out of range. Write a number from {low} to {high}.")
     return int(number)
+
+
+def copies_in(value: object, most: int) -> int:
+    """A whole number of copies, which may be written `4x` or `x4`."""
+    return whole_number(re.sub(r"^[x×х] ?(?=\d)|(?<=\d) ?[x×х]$", "", str(value), flags=re.IGNORECASE), 0, most)
 
 
 @dataclass(frozen=True)
@@ -74,7 +100,7 @@ def some_of(*choices: str) -> PlainValidator:
 def words(value: object) -> tuple[str, ...]:
     """A list in a cell, separated by spaces or commas."""
     items = (
-        value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", unicodedata.normalize("NFKC", str(value)))
+        value if isinstance(value, list | tuple) else re.split(r"[\s,;|]+", unicodedata.normalize("NFKC", str(value)))
     )
     return tuple(str(item) for item in items if item != "")
 

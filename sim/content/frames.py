@@ -1,6 +1,6 @@
 """pandas and polars DataFrames as sheets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.base.errors import refusal
@@ -13,8 +13,10 @@ def is_frame(value: object) -> bool:
 
 def text_of(value: Any) -> str:
     """What a designer would type for a Python value. One that is missing is an empty cell."""
+    if isinstance(value, Mapping):
+        return ", ".join(f"{text_of(key)}: {text_of(item)}" for key, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", None) != 0:
-        return " ".join(map(text_of, sorted(value, key=str) if isinstance(value, set | frozenset) else value))
+        return "; ".join(map(text_of, sorted(value, key=str) if isinstance(value, set | frozenset) else value))
     value = value.item() if hasattr(value, "dtype") else value
     if (
         value is None

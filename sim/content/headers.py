@@ -4,26 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from sim.base.errors import Place, Problems, closest, hint, quoted
 from sim.content.csv_file import HEADER_WITHIN, MAX_COLUMNS, Sheet, column_key
-from sim.content.table_spec import TableSpec
+from sim.content.quantities import COUNT, QUANTITY, is_a_series, settled_in
+from sim.content.table_spec import LABELS, TableSpec
 from sim.content.toml_file import TomlFile
 
 SECTION, TYPE = "headers", "type"
 # Other names for a field, the likeliest first. One serves only where the field is not there under its own.
-_ALIASES = {
-    "name": ("card_name", "title", "card", "название_карты", "карта"),
-    "copies": ("qty", "qty.", "quantity", "количество", "кол_во", "кол_во.", "колво", "кол."),
-}
-_MAY_BE_COPIES = re.compile(
-    r"(.*[\W_])?(cards?|deck|print|num)?(qn?ty|q[_']ty|qtd|quant\w*|count|cnt|copy|copies|dup(e|lic)\w*|amount|amt"
-    r"|repeat\w*|times|occurrences?|instances|freq(uency)?|multiplicity|how_many|pcs|(in|per)_(the_)?deck|anzahl|cantidad"
-    r"|к(ол)?_?во|количество|шт|штук[аи]?|тираж|дубл\w*|экз\w*|в_колоде)([\W_].*)?"
-    r"|(num(ber)?|no|nb|#|число)\.?(_.*)?|(num|n_?)?cards|кол|[xn×]"
-)
-_LIKE_A_COUNT = re.compile(r"[x×х]? ?\d+([.,]0+)? ?[x×х]?")
-_MAY_BE_A_SERIAL = re.compile(r"(num(ber)?|no|nb|#|число|[xn])\.?")
+_ALIASES = {"name": ("card_name", "title", "card", "название_карты", "карта"), "copies": (*QUANTITY, *COUNT)}
+_NO_VALUE = "qzx"  # A field that takes this takes any word.
 TYPE_HEADERS = (TYPE, "card_type", "kind", "table", "category", "тип", "тип_карты", "вид")
 
 
@@ -31,15 +25,17 @@ TYPE_HEADERS = (TYPE, "card_type", "kind", "table", "category", "тип", "ти�
 class Headers:
     """What `[headers]` in `rules.toml` says: each field's header, or "" for none, under a table's name or under "".
 
-    With `exact`, no other name for a field is tried. That is how saved runs were read when they were played.
+    A saved run's tables are `as_played`: they were understood when they were written, so nothing is guessed or doubted.
     """
 
     given: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     file: TomlFile = field(default_factory=lambda: TomlFile("rules.toml", "", {}))
-    exact: bool = False
+    as_played: bool = False
 
     def of(self, spec: TableSpec) -> dict[str, str]:
         general = {name: header for name, header in self.given.get("", {}).items() if name in spec.columns}
+        if spec.id_from:  # That the cards have no such column says nothing of the deck lists.
+            general = {name: header for name, header in general.items() if header}
         return general | dict(self.given.get(spec.name, {}))
 
     @property
@@ -49,9 +45,13 @@ class Headers:
     def known(self, specs: Sequence[TableSpec]) -> set[str]:
         """Every header that may stand for a field of these tables."""
         keys = {key for spec in specs for key in (*spec.spellings, *map(column_key, self.of(spec).values()))}
-        return keys | {alias for aliases in _ALIASES.values() for alias in aliases if not self.exact}
+        return keys | {alias for spec in specs for aliases in self.aliases(spec).values() for alias in aliases}
 
-    def check_found(self, tables: Sequence[tuple[TableSpec, list[str]]], problems: Problems) -> None:
+    def aliases(self, spec: TableSpec) -> dict[str, tuple[str, ...]]:
+        names = () if self.as_played else (*_ALIASES, *spec.aliases)
+        return {name: (*_ALIASES.get(name, ()), *spec.aliases.get(name, ())) for name in names}
+
+    def check_found(self, tables: Sequence[tuple[TableSpec, Sequence[str]]], problems: Problems) -> None:
         """Each table comes with its columns' keys. A header must be in a table for which it was given, and once."""
         for table, names in self.given.items():
             for name, header in (pair for pair in names.items() if pair[1]):
@@ -99,14 +99,20 @@ def read_headers(file: TomlFile, specs: Sequence[TableSpec], problems: Problems)
 
 
 def find_header(sheet: Sheet, specs: Sequence[TableSpec], headers: Headers) -> int | None:
-    """The early row that names the most columns, and at least two. Their own names count before any others."""
+    """The early row that names the most columns. Their own names count before any others.
+
+    It must name two, unless the table is one of a designer's own, which may have no names and only one column.
+    """
     own, known = {key for spec in specs for key in spec.spellings}, headers.known(specs)
     early = [
         [column_key(cell) for cell in row[:MAX_COLUMNS] if 0 < len(cell) < 80] for row in sheet.rows[:HEADER_WITHIN]
     ]
-    for names in (own, known):
+    tries = [(own, 2), (known, 2)]
+    if all(spec.is_declared for spec in specs):
+        tries.append((known, 1))
+    for names, least in tries:
         scores = [sum(key in names for key in row) for row in early]
-        if max(scores, default=0) >= 2:
+        if max(scores, default=0) >= least:
             return scores.index(max(scores))
     return None
 
@@ -125,72 +131,104 @@ def fields_in(spec: TableSpec, keys: list[str], headers: Headers) -> list[str]:
     for name, key in chosen.items():
         if key:
             columns[keys.index(key)] = name
-    for name, aliases in () if headers.exact else _ALIASES.items():
+    for name, aliases in headers.aliases(spec).items():
         alias = next((alias for alias in aliases if alias in columns and alias not in spec.columns), None)
         if alias and name not in columns and name not in chosen:
             columns[columns.index(alias)] = name
     return columns
 
 
-def _is_a_slip(name: str, meant: str) -> bool:
+def is_a_slip(name: str, meant: str) -> bool:
     """Rather than another word that looks alike, as `format` does to `form`."""
     return name[:1] == meant[:1] and abs(len(name) - len(meant)) <= 2 and not name[:-2].startswith(meant)
 
 
-def check_header(
-    spec: TableSpec, header: list[str], settled: Collection[str], place: Place, problems: Problems, warnings: list[str]
-) -> set[str]:
-    """Returns the fields that are absent. Nothing is said of fields or columns that are `settled`."""
-    for name, count in Counter(header).items():
-        if count > 1 and name in spec.columns:
-            problems.add(place.at(name), "is in the header twice. Rename or remove one.")
-    absent, explained = set(spec.columns) - set(header), set()
-    wanted = sorted(key for key, column in spec.spellings.items() if column in absent and column not in settled)
-    for name in (name for name in header if name and name not in (*spec.columns, *settled)):
+def _lookalikes(spec: TableSpec, free: Sequence[str], absent: Collection[str]) -> dict[str, str]:
+    """Each of the `free` headers that looks like that of an `absent` field, with the field."""
+    wanted = sorted(key for key, column in spec.spellings.items() if column in absent)
+    found = {}
+    for name in free:
         bare = re.sub(r"_?\(.*", "", name)
         if name.startswith("name_") or not (meant := closest(bare, wanted, 0.75)):
             continue
         column = spec.spellings[meant]
-        if _is_a_slip(bare, meant) or (column in spec.required and column != "id"):
-            fix = f'If not, name it otherwise, or write {column} = "" under [{SECTION}] in rules.toml.'
-            problems.add(place.at(name), f"is not a known column. Did you mean '{meant}'? {fix}")
-            explained.add(column)
-        elif not re.fullmatch(rf"[^\W_]{{2,}}{re.escape(meant)}", bare):  # As `unlocked` is no `locked`.
-            warnings.append(f"{place.at(name)}: is not read, though it looks like '{meant}'. {_settle(column, name)}")
-    for name in spec.required:
-        if name in absent - explained - {"id"}:
-            fix = f'Add it, or say which column it is under [{SECTION}] in rules.toml, as in {name} = "Header".'
-            problems.add(place.at(name), f"is missing from the header. {fix}")
+        has_prefix = re.fullmatch(rf"[^\W_]{{2,}}{re.escape(meant)}", bare)  # As `unlocked` is no `locked`.
+        is_harmless = column in ("id", "name_ru")
+        if is_a_slip(bare, meant) or (column in spec.required and column != "id") or not (has_prefix or is_harmless):
+            found[name] = column
+    return found
+
+
+def _takes(spec: TableSpec, name: str, cells: Collection[str]) -> bool:
+    adapter: TypeAdapter[Any] = TypeAdapter(spec.columns[name].rebuild_annotation())
+    try:
+        for cell in set(cells):
+            adapter.validate_python(cell)
+    except ValidationError:
+        return False
+    return True
+
+
+def _stand_ins(
+    spec: TableSpec, columns: Mapping[str, list[str]], free: Sequence[str], absent: Collection[str]
+) -> dict[str, str]:
+    """As `_lookalikes`, but by their cells. A column that was renamed stays among the game's, unlike one's own."""
+    header = list(columns)
+    played = [x for x, name in enumerate(header) if name in spec.columns]
+    optional = [name for name in spec.columns if name in absent and name not in (*LABELS, "copies", *spec.required)]
+    found = {}
+    for name in free if optional and played else ():
+        cells = [cell for cell in columns[name] if cell]
+        is_among = played[0] < header.index(name) and (header.index(name) < played[-1] or len(optional) == 1)
+        if cells and is_among and not (cells[0].isdecimal() and is_a_series(cells)):
+            fitting = (one for one in optional if _takes(spec, one, cells) and not _takes(spec, one, [_NO_VALUE]))
+            if column := next(fitting, None):
+                found[name] = column
+    return found
+
+
+def check_header(
+    spec: TableSpec,
+    header: list[str],
+    columns: Mapping[str, list[str]],
+    settled: Collection[str],
+    place: Place,
+    problems: Problems,
+) -> set[str]:
+    """Refuse a header that may leave a field unread. Returns the fields that are absent.
+
+    `columns` has the cells under each header. Nothing is said of fields or columns that are `settled`.
+    """
+    for name, count in Counter(header).items():
+        if count > 1 and name in spec.columns:
+            problems.add(place.at(name), "is in the header twice. Rename or remove one.")
+    absent = set(spec.columns) - set(header)
+    unsettled = absent - set(settled)
+    free = [name for name in header if name and name not in (*spec.columns, *settled)]
+    meant = {} if spec.is_declared else _stand_ins(spec, columns, free, unsettled)
+    meant |= _lookalikes(spec, free, unsettled)
+    for name, column in meant.items():
+        line = f'{column} = "{name}" {settled_in(spec.name)}'
+        fix = f'If so, write {line}. If not, rename it, or write {column} = "" there.'
+        problems.add(place.at(name), f"is not a known column. Did you mean '{column}'? {fix}")
+    for name in spec.columns:
+        if name in absent and name not in meant.values():
+            _check_absent(spec, name, free, name in settled, place, problems)
     return absent
 
 
-def _settle(column: str, header: str) -> str:
-    line = f'write {column} = "{header}" under [{SECTION}] in rules.toml'
-    return f'If it is that, rename it to {column}, or {line}. If not, write {column} = "" there.'
-
-
-def doubts_about_copies(header: list[str], rows: list[list[str]], free: Collection[str], place: Place) -> list[str]:
-    """For each of the `free` columns that might hold the number of copies, and would change the deck if it did."""
-
-    def cells(column: str) -> list[str]:
-        return [row[i] if (i := header.index(column)) < len(row) else "" for row in rows]
-
-    doubts, copies = [], cells("copies") if "copies" in header else None
-    for name in free:
-        values = cells(name)
-        numbers = [value for value in values if _LIKE_A_COUNT.fullmatch(value)]  # A few may be `2?` or a dash.
-        if copies is not None:
-            if name in _ALIASES["copies"] and [one or "1" for one in values] != [one or "1" for one in copies]:
-                doubts.append(
-                    f"{place.at(name)}: is not read, since another column gives the copies. Keep one of them."
-                )
-        elif _MAY_BE_COPIES.fullmatch(name) and 2 * len(numbers) >= sum(map(bool, values)):
-            is_serial = _MAY_BE_A_SERIAL.fullmatch(name) and sorted(set(numbers), key=_number) == numbers
-            if set(numbers) - {"1"} and not is_serial:
-                doubt = "may be the number of copies, but is not read, so each card is in the deck once."
-                doubts.append(f"{place.at(name)}: {doubt} {_settle('copies', name)}")
-    return doubts
-
-
-def _number(text: str) -> tuple[int, str]:
-    return len(text), text
+def _check_absent(
+    spec: TableSpec, name: str, free: Sequence[str], is_settled: bool, place: Place, problems: Problems
+) -> None:
+    if name == "id" or (spec.is_declared and name in (*LABELS, "copies")):
+        return
+    is_required = name in spec.required
+    if not (is_required or (spec.is_declared and not is_settled)):
+        return
+    example = free[0] if len(free) == 1 else "Header"
+    fix = f'Add it, or say which column it is {settled_in(spec.name)}, as in {name} = "{example}".'
+    if not is_required:
+        fix += f' If no card has one, write {name} = "" there.'
+    if len(free) > 1:
+        fix += f" These columns are not read: {', '.join(map(quoted, free[:8]))}."
+    problems.add(place.at(spec.headers.get(name, name)), f"is missing from the header. {fix}")

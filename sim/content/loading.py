@@ -8,18 +8,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim.base.errors import BadInput, Place, Problems, hint, quoted
-from sim.base.notices import notice
 from sim.content.csv_file import column_key
+from sim.content.deck_names import check_deck_names
 from sim.content.fields import Model, complaints
 from sim.content.frames import is_frame, text_of
 from sim.content.gathering import Gatherer
 from sim.content.headers import SECTION, read_headers
+from sim.content.joined_words import part_joined_words
 from sim.content.locating import locate, rules_file
 from sim.content.table_spec import TableSpec
-from sim.content.tables import CardTable, Row, TableReader, make_ids
+from sim.content.tables import CardTable, Row, TableReader, way_out
 from sim.content.text import tidy
 from sim.content.toml_file import TomlFile, read_toml
 
+SAVED_RUN_MARK = ".brawlsim-run"  # A file in each saved run's folder.
 _SAVED_FRAMES = "FOLDER_WITH_THESE_TABLES"  # What a printed command has for cards that came from Python.
 
 
@@ -47,6 +49,7 @@ class Content:
     what_if: bool = False
     rules_path: Path | None = None
     warnings: tuple[str, ...] = ()  # Of what the designer gave, but is not read.
+    as_played: bool = False  # They are a saved run's.
 
     @property
     def rows(self) -> list[Row]:
@@ -54,11 +57,6 @@ class Content:
 
     def rows_of(self, table: str) -> list[Row]:
         return self.tables[table].rows if table in self.tables else []
-
-    def tell_unread(self) -> None:
-        """For a command whose result has no warnings."""
-        for text in self.warnings:
-            notice(f"Warning: {text}")
 
 
 def load_content(
@@ -68,32 +66,36 @@ def load_content(
     changes: Mapping[str, object],
     problems: Problems,
     home: Path | None = None,
-    exact_headers: bool = False,
+    as_played: bool = False,
 ) -> Content:
     """`cards` is a path, a DataFrame, DataFrames by table, or None. What frames do not give is where None finds it."""
     has_frames, warnings = is_frame(cards) or isinstance(cards, Mapping), list[str]()
-    location = locate(game, [spec.name for spec in schema.tables], None if has_frames else cards, home, warnings)
-    rules, is_file = rules_file(location, warnings), location.path.is_file()
+    location = locate(game, [spec.name for spec in schema.tables], None if has_frames else cards, home)
+    as_played = as_played or (location.path.parent / SAVED_RUN_MARK).is_file()
+    rules, is_file = rules_file(location, schema.settings.model_fields, warnings), location.path.is_file()
     file = _read_rules(rules, str(rules) if is_file else f"{location.shown}/{rules.name}", problems)
-    headers = replace(read_headers(file, schema.tables, problems), exact=exact_headers)
+    headers = replace(read_headers(file, schema.tables, problems), as_played=as_played)
     gatherer = Gatherer(game, schema.tables, TableReader(headers, problems, warnings))
     if has_frames:
         gatherer.from_frames(cards)
     if gatherer.lacking:
         gatherer.from_files(location)
+    gatherer.finish()
     tables = gatherer.tables
     whole = len(tables) == len(schema.tables)
     if whole and not has_frames:
         headers.check_found([(table.spec, table.keys) for table in tables.values()], problems)
-    make_ids(tables.values(), warnings)
     rows = [row for table in tables.values() for row in table.rows]
     texts = {str(key).strip(): _as_text(value) for key, value in changes.items()}
     for key, text in texts.items():
         if "." in key and whole:
             _change_card(rows, key, text, Place(f"--set {key}"), problems)
+    part_joined_words(rows, problems, only_edited=as_played)
     for table in tables.values():
         for row in table.rows:
             row.validate(problems, table.absent)
+        if table.spec.id_from and not as_played:
+            check_deck_names(table.rows, problems, is_long=bool(table.header))
     _check_ids(rows, problems)
     given = [(key, value, file.place(key)) for key, value in file.values.items() if not _is_headers(key, value)]
     settings, places = _settings_from(schema.settings, [*given, *_rules_among(texts, "--set")], problems)
@@ -105,7 +107,7 @@ def load_content(
         source, path = "DataFrames" if source == "none" else f"DataFrames, and otherwise {source}", _SAVED_FRAMES
     return Content(
         source, path, tables, settings, places, texts, whole, file.text,
-        rules_path=rules if rules.exists() else None, warnings=tuple(dict.fromkeys(warnings)),
+        rules_path=rules if rules.exists() else None, warnings=tuple(dict.fromkeys(warnings)), as_played=as_played,
     )  # fmt: skip
 
 
@@ -123,6 +125,8 @@ def changed(content: Content, changes: Mapping[str, object], option: str, proble
     rows = [row for table in tables.values() for row in table.rows]
     for key in (key for key in texts if "." in key):
         _change_card(rows, key, texts[key], Place(f"{option} {key}"), problems)
+    if any("." in key for key in texts):
+        part_joined_words(rows, problems, only_edited=True)
     for row, old in zip(rows, content.rows, strict=True):
         if row.cells != old.cells or not row.card:
             row.validate(problems, set())
@@ -130,6 +134,25 @@ def changed(content: Content, changes: Mapping[str, object], option: str, proble
     given = [(name, getattr(content.settings, name), place) for name, place in content.setting_places.items()]
     settings, places = _settings_from(type(content.settings), [*given, *_rules_among(texts, option)], problems)
     return replace(content, tables=tables, settings=settings, setting_places=places, changes=content.changes | texts)
+
+
+def for_players(content: Content, count: int, problems: Problems) -> Content:
+    """With the copies that a table of so many players has."""
+    tables = {}
+    for name, table in content.tables.items():
+        if not table.goes_by_players:
+            continue
+        rows = [replace(row, cells=dict(row.cells)) for row in table.rows]
+        for row in rows:
+            if count in row.by_players and row.card:
+                row.cells["copies"] = str(row.by_players[count])
+                row.validate(problems, set())
+            elif row.by_players and row.card:
+                fix = f"Add a column {count}P. {way_out(table.spec, table.header, table.keys)}"
+                problems.add(Place(table.shown, table.top + 1), f"has no copies for {count} players. {fix}")
+                break
+        tables[name] = replace(table, rows=rows)
+    return replace(content, tables=content.tables | tables) if tables else content
 
 
 def with_copy(content: Content, original: str, name: str) -> Content:
@@ -144,6 +167,9 @@ def with_copy(content: Content, original: str, name: str) -> Content:
 
 
 def _as_text(value: object) -> str:
+    """A list is one of words. No card's text has a bar, so `compare` can tell a list of texts, which are variants."""
+    if isinstance(value, list):
+        return " | ".join(map(text_of, value))
     return tidy(value) if isinstance(value, str) else str(text_of(value))
 
 
@@ -155,7 +181,10 @@ def _change_card(rows: list[Row], key: str, text: str, place: Place, problems: P
     elif (column := row.spec.spellings.get(column_key(field))) is None:
         problems.add(place, f"this {row.spec.kind} has no field {quoted(field)}. {hint(field, row.spec.columns)}")
     else:
-        row.cells[column], row.set_by[column] = text, place
+        row.cells[column] = row.spec.plain(column, text)
+        row.set_by[column] = place
+        if column == "copies":
+            row.by_players = {}
 
 
 def _check_ids(rows: list[Row], problems: Problems) -> None:

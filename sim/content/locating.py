@@ -9,10 +9,11 @@ from pathlib import Path
 from sim.base.arguments import PathArg
 from sim.base.errors import closest, hint, refusal
 from sim.base.files import bundled, user_path
-from sim.content.csv_file import WORKBOOKS
+from sim.content.csv_file import TEXT_TABLES, WORKBOOKS
 
-TABLE_FILES = (".csv", *WORKBOOKS)
-_LIKE_A_TABLE = (*TABLE_FILES, ".xls", ".xlsb", ".numbers", ".fods", ".gsheet", ".tsv", ".txt", "")
+TABLE_FILES = (*TEXT_TABLES, ".json", *WORKBOOKS)
+DECK_FILES = (*TABLE_FILES, ".txt")
+_LIKE_A_TABLE = (*TABLE_FILES, ".xls", ".xlsb", ".numbers", ".fods", ".gsheet", ".txt", "")
 _LIKE_RULES = (".toml", ".txt", ".tml", ".ini", ".rtf", "")
 RULES, ALL_CARDS = "rules.toml", "cards"
 
@@ -55,16 +56,14 @@ def mending(path: Path, name: str) -> str:
     """How to make a file that is not read into one that is. `name` has no suffix."""
     if path.suffix.casefold() in TABLE_FILES:
         return f"rename it to {name}{path.suffix.casefold()}"
-    if path.suffix.casefold() in (".txt", ".tsv", ""):
+    if path.suffix.casefold() in (".txt", ""):
         return f"rename it to {name}.csv"
     return f"export it as {name}.xlsx or {name}.csv"
 
 
-def locate(
-    game: str, tables: Collection[str], cards: PathArg | None, home: Path | None, warnings: list[str]
-) -> Location:
+def locate(game: str, tables: Collection[str], cards: PathArg | None, home: Path | None) -> Location:
     """Without `cards`, they are those of `cards/GAME` here, else in the game's `home`, which None makes the bundled."""
-    path, source = _default(game, home, warnings) if cards is None else _given(cards)
+    path, source = _default(game, tables, home) if cards is None else _given(cards)
     books = named(path, [game.casefold() + suffix for suffix in WORKBOOKS])
     if not books:
         return Location(path, source, None if path.is_file() else path)
@@ -74,15 +73,16 @@ def locate(
     return Location(books[0], f"{source}/{books[0].name}", path)
 
 
-def _default(game: str, home: Path | None, warnings: list[str]) -> tuple[Path, str]:
+def _default(game: str, tables: Collection[str], home: Path | None) -> tuple[Path, str]:
     for root in (Path(), *([home] if home else [])):
         folders = [path for path in named(root / "cards", [game.casefold()]) if path.is_dir()]
         if folders:
             found = min(folders, key=lambda path: path.name != game)
             return found, found.as_posix()
-    for path in near_files(Path("cards"), [game.casefold()]):
-        fix = f"Move it into a folder cards/{game}, or name it with --cards."
-        warnings.append(f"{path.as_posix()} is not read, since a game's cards are looked for in a folder. {fix}")
+    for path in near_files(Path("cards"), [game.casefold()] if tables else []):
+        if path.suffix.casefold() not in (".txt", ""):
+            fix = f"Move it into a folder cards/{game}, or name it with --cards."
+            raise refusal(path.as_posix(), f"is not read, since a game's cards are looked for in a folder. {fix}")
     return (home / "cards" / game, (home / "cards" / game).as_posix()) if home else (bundled("cards", game), "bundled")
 
 
@@ -98,23 +98,26 @@ def _given(cards: PathArg) -> tuple[Path, str]:
     return path, path.as_posix() if path.as_posix() != "bundled" else "./bundled"
 
 
-def rules_file(location: Location, warnings: list[str]) -> Path:
+def rules_file(location: Location, settings: Collection[str], warnings: list[str]) -> Path:
     """The settings that go with these cards. The file may not be there."""
     folder = location.folder or location.path.parent
     found = sorted(named(folder, [RULES]), key=lambda path: path.name != RULES)
     if len(found) > 1 and found[0].name != RULES:
         raise refusal(folder, f"has both {found[0].name} and {found[1].name}. Keep only the one that you edit.")
     for path in near_files(folder, ["rules", "settings"], are_rules=True):
+        if found and path != found[0] and ".toml" in path.name.casefold():
+            warnings.append(f"{path.as_posix()} is not read, and {found[0].name} is. Keep only the one that you edit.")
         # A designer may well keep his rulebook here as rules.txt.
-        if path not in found[:1] and (".toml" in path.name.casefold() or (not found and _has_a_setting(path))):
-            fix = f"Keep only {found[0].name}" if found else f"To use it, rename it to {RULES}"
-            warnings.append(f"{path.as_posix()} is not read, since settings come only from {RULES}. {fix}.")
+        elif not found and (".toml" in path.name.casefold() or _has_a_setting(path, settings)):
+            fix = f"To use it, rename it to {RULES}. To do without, take it out of this folder."
+            raise refusal(path.as_posix(), f"is not read, since settings come only from {RULES}. {fix}")
     return found[0] if found else folder / RULES
 
 
-def _has_a_setting(path: Path) -> bool:
+def _has_a_setting(path: Path, settings: Collection[str]) -> bool:
     try:
         with path.open("rb") as file:
-            return b"=" in file.read(100_000)
+            text = file.read(100_000).decode("ascii", "ignore").replace("\0", "").casefold()
     except OSError:
         return False
+    return "[headers" in text or any(name in settings for name in re.findall(r"(?m)^[ \t]*+(\w++)[ \t]*=", text))

@@ -27,6 +27,7 @@ _SEARCHING = TomlFile(
     {"about": "Tries its moves, by playing on in its head.", SEARCH: True, PARAMETERS: {"rollouts": 1000, "script": 1}},
 )
 _UNTRAINED = TomlFile("", "", {"about": "Plays as it learned in self-play, adapted to these cards.", EXPERT: True})
+_TRAINED = "trained"
 _SUFFIXES = (".toml", ".py")
 
 
@@ -103,6 +104,18 @@ def _say_once(about: Path, text: str) -> None:
     notice(text)
 
 
+def _read_strategy(path: Path, shown: str) -> TomlFile:
+    """A file that has lost its contents must not play as a strategy with no lines."""
+    file = read_toml(path, shown)
+    is_trained = path.parent.name == _TRAINED or "trained_on" in file.values
+    if is_trained and WEIGHTS not in file.values:
+        fix = "Put it back as it was, or make another with `brawlsim train`."
+        raise refusal(shown, f"is no trained bot, or has been cut short: it has no weights. {fix}")
+    if not file.values:
+        raise refusal(shown, "is empty. Write a strategy in it, or if it was a trained bot, put that back.")
+    return file
+
+
 @dataclass(frozen=True)
 class CatalogEntry:
     """A strategy that can be named. One that a designer's game has in its own file is there as `file`."""
@@ -116,7 +129,7 @@ class CatalogEntry:
         if self.file is not None:
             return self.file
         if self.path.suffix.casefold() != ".py":
-            return read_toml(self.path, self.shown)
+            return _read_strategy(self.path, self.shown)
         if self.in_folder:
             announce_python(self.shown, "it is in the folder of strategies")
         source = read_source(self.path, self.shown, game)
@@ -165,7 +178,7 @@ def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntr
 
 def expert_path(game: str, root: Path = Path()) -> Path:
     """It has a folder of its own, so that it is no entrant of a tournament unless it is named."""
-    return root / "strategies" / game / "trained" / f"{EXPERT}.toml"
+    return root / "strategies" / game / _TRAINED / f"{EXPERT}.toml"
 
 
 def expert_entry(game: str, home: Path | None, looks_here: bool) -> CatalogEntry:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any
 
-from sim.content.csv_file import MAX_ROWS, column_key
-from sim.content.fields import Id, Ids, Model, Name, whole
+from sim.content.csv_file import MAX_ROWS, Unreadable, column_key
+from sim.content.fields import NOT_APPLICABLE, Id, Ids, Model, Name, Whole, copies_in, unlisted
 
 LABELS = frozenset({"id", "name", "name_ru", "locked"})  # The columns that say nothing of what a card does.
 _RUSSIAN = {
@@ -24,7 +24,7 @@ class Card(Model):
     id: Id
     name: Name
     name_ru: Name = ""
-    copies: Annotated[int, whole(0, MAX_ROWS)] = 1
+    copies: Annotated[int, Whole(lambda cell: copies_in(cell, MAX_ROWS), low=0, high=MAX_ROWS)] = 1
     locked: Ids = ()
 
 
@@ -39,6 +39,12 @@ class TableSpec:
     headers: Mapping[str, str] = field(default_factory=dict)  # For a column, a header that the game gives it.
     checkboxes: tuple[str, ...] = ()  # These alone do not make a row, since they get filled down past the last card.
     id_from: tuple[str, ...] = ()  # Its rows are no cards, but entries of a list, and take their ids from these.
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # For a column, further headers.
+    # Of a designer's own game, whose sheet must have every column and may have no names:
+    is_declared: bool = False
+    any_word: tuple[str, ...] = ()  # The columns with one word that is not from a list of choices,
+    any_words: tuple[str, ...] = ()  # and those with several.
+    named_words: frozenset[str] = frozenset()  # Those that its rules and its columns spell out.
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -58,3 +64,10 @@ class TableSpec:
     @property
     def required(self) -> list[str]:
         return [name for name, column in self.model.model_fields.items() if column.is_required()]
+
+    def plain(self, column: str, cell: str) -> str:
+        """A cell as it would be typed: a list without its brackets, and `N/A` as a blank."""
+        if column not in self.columns or column in ("id", "name", "name_ru", "copies") or isinstance(cell, Unreadable):
+            return cell
+        is_nothing = cell.casefold() == NOT_APPLICABLE and NOT_APPLICABLE not in self.named_words
+        return "" if is_nothing and not self.columns[column].is_required() else unlisted(cell)

@@ -11,6 +11,8 @@ from pathlib import Path
 from sim.base.errors import refusal, unwritable
 from sim.content.headers import SECTION
 from sim.content.loading import Content
+from sim.content.quantities import AS_PLAYED
+from sim.content.table_spec import LABELS
 from sim.content.tables import CardTable
 from sim.content.workbook_parts import is_number
 
@@ -61,8 +63,15 @@ def with_numbers(grid: Sequence[Sequence[str]]) -> list[list[object]]:
 
 def _grid_of(table: CardTable) -> list[list[str]]:
     """As it was understood: under the fields' own names, with its ids, and with one row for each card."""
-    header = list(dict.fromkeys([*table.spec.required, *(key for row in table.rows for key in row.cells)]))
-    return [header, *([row.cells.get(key, "") for key in header] for row in table.rows)]
+    keys = (key for row in table.rows for key in row.cells)
+    declared = [name for name in table.spec.columns if table.spec.is_declared and name not in (*LABELS, "copies")]
+    header = list(dict.fromkeys([*table.spec.required, *keys, *declared, *table.settled]))
+    counts = sorted({count for row in table.rows for count in row.by_players})
+    grid = [header + [f"{AS_PLAYED}{count}" for count in counts]]
+    for row in table.rows:
+        by_players = [str(row.by_players.get(count, row.card.copies)) for count in counts]
+        grid.append([row.cells.get(key, "") for key in header] + by_players)
+    return grid
 
 
 def files_of(content: Content) -> dict[str, bytes]:
@@ -71,11 +80,18 @@ def files_of(content: Content) -> dict[str, bytes]:
     for name, table in content.tables.items():
         if table.sheet.in_workbook:
             files[f"{name}.xlsx"] = workbook_bytes({name: with_numbers(_grid_of(table))})
-        elif table.sheet.rows:
+        elif table.sheet.rows or table.rows:
             files[f"{name}.csv"] = csv_bytes(_grid_of(table))
     if any("." not in key for key in content.changes) or SECTION in content.rules_text:
         lines = (f"{name} = {json.dumps(getattr(content.settings, name))}\n" for name in content.setting_places)
-        files["rules.toml"] = "".join(lines).encode()
+        # What `[headers]` had settled stays settled, now that each field is under its own name.
+        settled = [
+            f'{SECTION}.{name}.{json.dumps(key, ensure_ascii=False)} = "{key}"\n'
+            for name, table in content.tables.items()
+            for key in table.settled
+            if key in ("copies", table.spec.text_column)
+        ]
+        files["rules.toml"] = "".join([*lines, *settled]).encode()
     elif content.rules_text:
         files["rules.toml"] = content.rules_text.encode()
     return files
@@ -99,6 +115,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             draft = Path(scratch, "draft")
             draft.mkdir()
             for name, content in files.items():
+                (draft / name).parent.mkdir(exist_ok=True)
                 (draft / name).write_bytes(content)
             for source in list(draft.iterdir()) if folder.exists() else [draft]:
                 shutil.move(source, folder)

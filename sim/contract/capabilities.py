@@ -152,8 +152,8 @@ class HasTeams(ABC):
 
 class HasDeckLists(ABC):
     @abstractmethod
-    def deck_lists(self) -> list[str]:
-        """Those that a player may name, as in `aggro:random`."""
+    def deck_lists(self) -> dict[str, int]:
+        """Those that a player may name, as in `aggro:random`, with their sizes."""
 
 
 class FieldsTeams(ABC):
@@ -202,7 +202,7 @@ class ChecksPython(ABC):
 
     @abstractmethod
     def leaks(self) -> list[str]:
-        """Warnings of fields that give hidden things away."""
+        """Warnings of fields and lists of moves that give hidden things away."""
 
 
 class Guide(Protocol):
@@ -222,6 +222,15 @@ class PlaysFromTable(ABC):
 
 def warnings_of(match: object, tables: Tables) -> list[str]:
     return match.warnings(tables) if isinstance(match, Warns) else []
+
+
+def seats_a_strong_bot(match: Any) -> bool:
+    return any(player.searches or player.has_network for player in match.players)
+
+
+def leaks_in_use(match: object) -> list[str]:
+    """Warnings of the leaks that a bot at this table would play by."""
+    return match.leaks() if isinstance(match, ChecksPython) and seats_a_strong_bot(match) else []
 
 
 def wins_by_order(match: object, totals: Totals) -> list[int]:

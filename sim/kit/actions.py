@@ -106,7 +106,7 @@ def win(s: Any, p: int, ending: Any = 0) -> None:
         s.over, s.ending = True, place
         _add_winners(s, p)
     elif s._winners and not s._winners >> int(p) & 1:
-        s._ignored_wins[0] += 1
+        s._ignored_a_win = True
 
 
 @rule

@@ -1,7 +1,8 @@
 """A game's tables as its cards: their words, the deck lists, and where every copy lies when a game begins."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,9 +11,10 @@ import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.compile.layout import Seen
+from sim.content.ids import id_for
 from sim.content.loading import Content
 from sim.content.players import Player
-from sim.content.tables import Row, id_for
+from sim.content.tables import Row
 from sim.content.words import number_of, number_of_card
 from sim.kit.declared import Declared
 from sim.kit.layouts import printed_name
@@ -95,7 +97,8 @@ class CardSet:
     def card_of(self, entry: Row) -> int | None:
         """A deck list gives a card by its id or by its name."""
         wanted = entry.card.name.casefold()
-        named = self._by_name.get(wanted, [])
+        # Failing that, punctuation does not count, since one editor curls an apostrophe and another does not.
+        named = self._by_name.get(wanted) or self._by_letters.get(_unpunctuated(wanted), [])
         return self.ids.get(wanted, named[0] if len(named) == 1 else None)
 
     @cached_property
@@ -103,6 +106,13 @@ class CardSet:
         found: dict[str, list[int]] = {}
         for i, row in self.cards.items():
             found.setdefault(row.card.name.casefold(), []).append(i)
+        return found
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for name, rows in self._by_name.items():
+            found.setdefault(_unpunctuated(name), []).extend(rows)
         return found
 
     @cached_property
@@ -162,18 +172,13 @@ class CardSet:
             problems.add(
                 Place(self.content.tables[DECKS].shown), "has no deck. Write a row for each card of each deck."
             )
-        return doubts + self._run_together()
+        return doubts
 
-    def _run_together(self) -> list[str]:
-        return [
-            f"{row.at(name)}: {quoted(word)} is read as one word. If it is several, put commas between them."
-            for row in self.cards.values()
-            for name, column in self.game.tables[row.spec.name].items()
-            for word in (getattr(row.card, name) if column.kind == "words" and not column.words else ())
-            if " " in word and any(part in self.having for part in word.split())
-        ][:20]
-
-    def pack(self, s: Any, piles: Sequence[Pile], players: int) -> None:
+    def pack(self, s: Any, piles: Sequence[Pile], players: int, in_order: Collection[str]) -> None:
+        """The rules go by the order of the zones that are `in_order`."""
+        kinds = [*self.game.zones, BOX]
+        mixed = {pile.name for pile in piles if len(+pile.rows) > 1 and not pile.is_shuffled}
+        s._shuffled_kinds = sum(1 << kinds.index(name) for name in mixed if name in in_order)
         lying = [(i, z) for i in self.cards for z, pile in enumerate(piles) for _ in range(pile.rows[i])]
         rows = np.array([*(i for i, _ in lying), *self.cards], int)
         s._card_total, s._numbered, s._everyone = len(lying), len(rows), (1 << players) - 1
@@ -235,6 +240,10 @@ class CardSet:
                 s[name] = FIRST_ZONE + z
             else:
                 s[name][owner] = FIRST_ZONE + z
+
+
+def _unpunctuated(name: str) -> str:
+    return " ".join(re.sub("[-–—,.:'’‘\"“”*_]", " ", name).split())
 
 
 def _as_set(members: Any) -> Any:

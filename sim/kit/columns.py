@@ -9,16 +9,14 @@ from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, hint, quoted
 from sim.compile.jit import rule
-from sim.content.fields import Whole, whole_number
+from sim.content.fields import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
+from sim.content.joined_words import listed_in, parts_of
 from sim.content.words import as_words, number_of
 from sim.kit.declaring import MAX_VALUE, check_range
 
 MAX_LISTED, MAX_DICE, MAX_SIDES = 12, 100, 1000
 # Dice are one number: this, and 21 bits for what is added, and 10 for the sides, and then how many there are.
 FIRST_DICE, NO_BONUS = 1 << 44, 1 << 20
-_TICKED = ("true", "yes", "y", "x", "1", "✓", "✔", "✅", "☑", "да", "истина", "wahr", "vrai", "verdadero")
-_UNTICKED = ("false", "no", "n", "0", "-", "–", "—", "☐", "нет", "ложь", "falsch", "faux", "falso")
-_DASHES = ("-", "–", "—")
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,9 @@ def dice_in(text: str) -> tuple[int, int, int]:
 def _number(column: Column, cell: str) -> int | str | None:
     if word := next((word for word in column.words if word.casefold() == cell.casefold()), None):
         return word
-    if cell in _DASHES and column.blank is not None:
+    if is_blank(cell):
+        if column.blank is None:
+            raise Mistake(f"{quoted(cell)} is not a whole number. To allow a blank, give the column blank=0.")
         return None
     try:
         return whole_number(cell, column.low, column.high, column.suffix)
@@ -101,7 +101,7 @@ def _number(column: Column, cell: str) -> int | str | None:
 
 def _word(column: Column, cell: str) -> str:
     word, choices = " ".join(cell.casefold().split()), {word.casefold(): word for word in column.words}
-    if word in _DASHES:
+    if word in DASHES:
         return ""
     if choices and word not in choices:
         raise Mistake(f"{quoted(cell)} is not a choice here. {hint(word, choices)}")
@@ -109,23 +109,25 @@ def _word(column: Column, cell: str) -> str:
 
 
 def _words(column: Column, cell: str) -> tuple[str, ...]:
-    parts = [part for part in re.split(r"[,;/|\n]", cell) if part.strip()]
-    if column.words:  # Then spaces can be told apart too.
-        known = {word.casefold() for word in column.words}
-        parts = [one for part in parts for one in ([part] if part.strip().casefold() in known else part.split())]
-    if len(words := tuple(dict.fromkeys(filter(None, (_word(column, part) for part in parts))))) > MAX_LISTED:
+    known = {word.casefold() for word in column.words}
+    items = listed_in(cell) if cell.casefold() not in known else [cell]
+    if known:  # Then spaces and hyphens can be told apart too.
+        items = [one for item in items for one in ([item] if item.casefold() in known else item.split())]
+        items = [one for item in items for one in ([item] if item.casefold() in known else parts_of(item))]
+    words = tuple(filter(None, (_word(column, item) for item in items)))
+    if len(words) > MAX_LISTED:
         raise Mistake(f"has {len(words)} words, and the limit is {MAX_LISTED}. Take some out.")
     return words
 
 
 def _checkbox(column: Column, cell: str) -> bool:
-    if (word := cell.casefold().strip("\ufe0f")) not in (*_TICKED, *_UNTICKED):
+    if (word := cell.casefold().strip("\ufe0f")) not in (*TICKED, *UNTICKED):
         raise Mistake(f"{quoted(cell)} is neither ticked nor unticked. Write TRUE or FALSE, or leave it blank.")
-    return word in _TICKED
+    return word in TICKED
 
 
 def _dice(column: Column, cell: str) -> str:
-    count, sides, bonus = dice_in("0" if cell in _DASHES else cell)
+    count, sides, bonus = dice_in("0" if cell in DASHES else cell)
     return f"{count}d{sides}{f'{bonus:+}' if bonus else ''}" if count else str(bonus)
 
 
@@ -135,7 +137,7 @@ _READERS: dict[str, Callable[[Column, str], Any]] = {
     "words": _words,
     "checkbox": _checkbox,
     "dice": _dice,
-    "text": lambda column, cell: "" if cell in _DASHES else cell,
+    "text": lambda column, cell: "" if cell in DASHES else cell,
 }
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from pydantic import create_model
 
 from sim.compile.layout import Seen
+from sim.content import deck_lists
 from sim.content.fields import Name
+from sim.content.ids import id_for
 from sim.content.loading import Content, Schema
 from sim.content.players import CatalogEntry
 from sim.content.source import Source
 from sim.content.table_spec import Card, TableSpec
-from sim.content.tables import id_for
 from sim.content.toml_file import TomlFile
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
@@ -26,19 +27,39 @@ from sim.kit.models import settings_model, table_spec
 from sim.kit.optimal import OPTIMAL
 from sim.kit.reading import declared_in
 from sim.kit.tables import make_tables, sections_for
+from sim.kit.word_checks import words_in
 
 _NO_BOT = "plain"
 _MAX_ROUNDS = Setting(1000, "Rounds before a game is unfinished")
 
 
-def _schema(game: Declared) -> Schema:
+def _table(name: str, game: Declared, source: Source) -> TableSpec:
+    columns = game.tables[name]
+    words = words_in(source)
+    named = [*words.of_cards, *words.tested, *(word for zone in game.zones.values() for word, _ in zone.cards)]
+    named += [word for column in columns.values() for word in column.words]
+    return table_spec(
+        name,
+        columns,
+        is_declared=True,
+        any_word=tuple(key for key, one in columns.items() if one.kind == "word" and not one.words),
+        any_words=tuple(key for key, one in columns.items() if one.kind == "words" and not one.words),
+        named_words=frozenset(word.casefold() for word in named),
+    )
+
+
+def _schema(game: Declared, source: Source) -> Schema:
     counts, limit = game.seats.counts, game.settings.get("max_rounds", _MAX_ROUNDS)
     players = Setting(game.seats.default, "Players, when no --player is given", counts[0], counts[-1])
     rounds = Setting(limit.default, limit.about or _MAX_ROUNDS.about, 1, 100_000)
-    tables = [table_spec(name, columns) for name, columns in game.tables.items()]
+    tables = [_table(name, game, source) for name in game.tables]
     if game.has_deck_lists:
         entry = create_model("Entry", __base__=Card, deck=(Name, ...))
-        tables.append(TableSpec(DECKS, "deck", entry, russian={"deck": "колода"}, id_from=("deck", "name")))
+        tables.append(
+            TableSpec(
+                DECKS, "deck", entry, russian={"deck": "колода"}, id_from=("deck", "name"), aliases=deck_lists.ALIASES
+            )
+        )
     return Schema(tuple(tables), settings_model({"players": players, **game.settings, "max_rounds": rounds}))
 
 
@@ -74,7 +95,7 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
         title=title,
         summary=summary,
         credit=f"The rules are those of {Path(source.path).name}.",
-        schema=_schema(game),
+        schema=_schema(game, source),
         default_players=default_players,
         endings=(*game.endings, "draw", "unfinished"),
         match=OwnMatch,

@@ -1,29 +1,49 @@
-"""Looking for fields that everyone sees, but that give away what is hidden. A search or a network would use them.
+"""Looking for leaks: what a player is shown, but that gives away what is hidden. A search or a network would use them.
 
-A field leaks a card if it changes when that card trades places with another that the player has not seen either, though
-his story stays the same. It leaks a hidden number if it is always equal to it.
+A field or a list of legal moves leaks a card if it changes when that card trades places with another that the player
+has not seen either, though his story stays the same. It leaks a hidden number if it always goes by that number.
 """
 
 import copy
+import hashlib
+import json
 import random
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.base.errors import Problems, quoted
+from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
+from sim.compile.jit import with_jit
 from sim.compile.layout import Seen
 from sim.content.players import NO_SCRIPT
 from sim.kit.declared import Declared
 from sim.players.positions import Playthrough, Position
+from sim.players.stepping import Asked
 from sim.players.strong_bots import SeatsStrongBots
+from sim.running.code_hash import code_hash
 
 _SEED = 0
 _GAMES, _TWINS, _LONGEST, _STORIES = 60, 5, 40, 12
 _MOST_CELLS, _FEWEST_SAMPLES = 500, 10
 _FIX = 'If it is a secret, declare it with seen_by="owner" or "nobody". If all are meant to know, tell them with `say`.'
+
+_MOVES_FIX = "Offer the same moves whatever is hidden, and let a move fail. If he is meant to know, `reveal` it first."
+_KEPT = 200
+_Cells = tuple[tuple[str, Any], ...]
+
+
+class Sample(NamedTuple):
+    """A decision, with the cells of State that everyone sees, that only its player sees, and that he does not."""
+
+    position: Position
+    public: _Cells
+    own: _Cells
+    hidden: _Cells
 
 
 class Twins(NamedTuple):
@@ -31,6 +51,11 @@ class Twins(NamedTuple):
 
     real: Position
     other: Position
+
+
+def _asked(position: Position) -> Asked:
+    assert isinstance(position._halt, Asked)
+    return position._halt
 
 
 def _record(position: Position) -> Any:
@@ -49,7 +74,7 @@ class Audit:
         """The first decisions of a game, with moves at random."""
         found = [Playthrough(self._match, _SEED, number).first_position()]
         while not found[-1].over and len(found) < _LONGEST:
-            found.append(found[-1].apply(self._rng.randrange(len(found[-1]._halt.moves))))  # type: ignore[union-attr]
+            found.append(found[-1].apply(self._rng.randrange(len(_asked(found[-1]).moves))))
         return [position for position in found if not position.over]
 
     def _places(self, s: Any, p: int) -> tuple[int, int] | None:
@@ -82,15 +107,15 @@ class Audit:
         a, b = (int(s._card_at[s._first_pile[place]]) for place in places) if self._game.by_id else (None, None)
         while position._last:
             position, number = position._last
-            answers.append(position._halt.moves[number])  # type: ignore[union-attr]
+            answers.append(_asked(position).moves[number])
         match = copy.copy(self._match)
         match.seeded = lambda seed: _swapped(self._match.seeded(seed), self._deck, places)  # type: ignore[method-assign]
         other = Playthrough(match, _SEED, real._game.game).first_position()
         for answer in ({a: b, b: a}.get(answer, answer) for answer in reversed(answers)):
-            if other.over or answer not in other._halt.moves:  # type: ignore[union-attr]
+            if other.over or answer not in _asked(other).moves:
                 return None
-            other = other.apply(other._halt.moves.index(answer))  # type: ignore[union-attr]
-        if other.over or other._halt[:3] != real._halt[:3]:
+            other = other.apply(_asked(other).moves.index(answer))
+        if other.over or (other.player, _asked(other).question) != (p, _asked(real).question):
             return None
         is_alike = self._game.by_id or self._hidden_rows(_record(other), p) == self._hidden_rows(s, p)
         return other if is_alike else None
@@ -106,46 +131,105 @@ def _swapped(states: Any, deck: str, places: tuple[int, int]) -> Any:
     return states
 
 
-def _cells(game: Declared, s: Any, p: int, is_seen: bool) -> Iterator[tuple[str, Any]]:
+def _sample(game: Declared, position: Position) -> Sample:
+    s = _record(position)
+    p = _asked(position).player
     fields = {name: held.seen for name, held in game.state.items()} | ({"hand": game.hands_seen} if game.dealt else {})
+    public: list[tuple[str, Any]] = []
+    own: list[tuple[str, Any]] = []
+    hidden: list[tuple[str, Any]] = []
     for name, seen in fields.items():
-        values = np.delete(s[name], p, axis=0) if seen is Seen.BY_OWNER else s[name]
-        if (seen is Seen.BY_ALL) == is_seen:
-            yield from ((name, value) for value in np.ravel(values)[:_MOST_CELLS].tolist())
+        parts = [(public if seen is Seen.BY_ALL else hidden, s[name])]
+        if seen is Seen.BY_OWNER:
+            parts = [(own, s[name][p]), (hidden, np.delete(s[name], p, axis=0))]
+        for cells, values in parts:
+            cells.extend((name, value) for value in np.ravel(values)[:_MOST_CELLS].tolist())
+    return Sample(position, tuple(public), tuple(own), tuple(hidden))
 
 
-def _copies(samples: list[tuple[list[tuple[str, Any]], ...]]) -> Iterator[tuple[str, str]]:
+def _copies(samples: list[Sample]) -> Iterator[tuple[str, str]]:
     """Each field that is seen, with a hidden one that varies and that it always equals."""
-    seen, hidden = (list(zip(*(sample[k] for sample in samples), strict=True)) for k in range(2))
+    hidden = zip(*(sample.hidden for sample in samples), strict=True)
     secrets = {tuple(value for _, value in cell): cell[0][0] for cell in hidden}
-    for cell in seen:
+    for cell in zip(*(sample.public for sample in samples), strict=True):
         values = tuple(value for _, value in cell)
         if values in secrets and len(values) - max(Counter(values).values()) >= _FEWEST_SAMPLES:
             yield cell[0][0], secrets[values]
 
 
-def leaks_in(match: SeatsStrongBots, game: Declared) -> list[str]:
-    """A warning for each field that leaks."""
+def _secrets_in_moves(samples: list[Sample]) -> Iterator[tuple[Position, str]]:
+    """Each decision whose moves go by a hidden number, among decisions that look the same to their player."""
+    alike: dict[object, list[Sample]] = {}
+    for sample in samples:
+        position = sample.position
+        key = (position._turn.number, position._answers, _asked(position).question, sample.public, sample.own)
+        alike.setdefault(key, []).append(sample)
+    for group in alike.values():
+        by_moves = {_asked(sample.position).moves: sample.position for sample in group}
+        if len(by_moves) == 1:
+            continue
+        for cell in zip(*(sample.hidden for sample in group), strict=True):
+            pairs = {(secret, _asked(sample.position).moves) for secret, sample in zip(cell, group, strict=True)}
+            if len(pairs) == len(set(cell)) <= len(group) - _FEWEST_SAMPLES:
+                first, second = list(by_moves.values())[:2]
+                if first.story == second.story:
+                    yield first, cell[0][0]
+                break
+
+
+def _audited(match: SeatsStrongBots, game: Declared) -> list[str]:
     public = [name for name, held in game.state.items() if held.seen is Seen.BY_ALL]
-    has_secrets = len(public) < len(game.state) or bool(game.tables)
-    if not (game.decides and public and has_secrets):
-        return []
-    audit, leaks, stories = Audit(match, game), dict[str, str](), Counter[str]()
-    samples: dict[int, list[Any]] = {}
+    audit = Audit(match, game)
+    fields: dict[str, str] = {}  # What each gives away.
+    questions: dict[str, str] = {}  # What the moves give away there.
+    stories = Counter[str]()
+    samples: dict[int | None, list[Sample]] = {}
     for number in range(_GAMES):
-        for position in (positions := audit.positions(number)):
-            s, p = _record(position), position.player or 0
-            samples.setdefault(p, []).append(tuple(list(_cells(game, s, p, is_seen)) for is_seen in (True, False)))
+        positions = audit.positions(number)
+        for position in positions if len(public) < len(game.state) or game.dealt else ():
+            samples.setdefault(position.player, []).append(_sample(game, position))
         for real, other in audit.twins(positions, _TWINS):
-            s, twin = _record(real), _record(other)
+            s = _record(real)
+            twin = _record(other)
             differing = [name for name in public if s[name].tobytes() != twin[name].tobytes()]
-            if differing := [name for name in differing if name not in leaks and stories[name] < _STORIES]:
-                stories.update(differing)
-                what = f"a card that player {(real.player or 0) + 1} has not seen, as in game {number}"
-                leaks |= dict.fromkeys(differing if real.story == other.story else (), what)
-    for name, secret in (pair for some in samples.values() for pair in _copies(some)):
-        leaks.setdefault(name, f"what is hidden in {quoted(secret)}")
+            found = fields
+            if not differing and _asked(real).moves != _asked(other).moves:
+                found = questions
+                differing = [str(real.question)]
+            differing = [name for name in differing if name not in found and stories[name] < _STORIES]
+            stories.update(differing)
+            if differing and real.story == other.story:
+                what = f"a card that player {_asked(real).player + 1} has not seen, as in game {number}"
+                found.update(dict.fromkeys(differing, what))
+    for own in samples.values():
+        for name, secret in _copies(own):
+            fields.setdefault(name, f"what is hidden in {quoted(secret)}")
+        for position, secret in _secrets_in_moves(own):
+            questions.setdefault(str(position.question), f"what is hidden in {quoted(secret)}")
+    used = "`expert` and `search` use that."
     return [
-        f"The field {quoted(name)} is a leak: everyone sees it, and it gives away {what}. Bots will use that. {_FIX}"
-        for name, what in leaks.items()
+        f"The field {quoted(name)} is a leak: everyone sees it, and it gives away {what}. {used} {_FIX}"
+        for name, what in fields.items()
+    ] + [
+        f"The list of legal moves at {quoted(name)} is a leak: it gives away {what}. {used} {_MOVES_FIX}"
+        for name, what in questions.items()
     ]
+
+
+def leaks_in(match: SeatsStrongBots, game: Declared) -> list[str]:
+    """A warning for each field and each list of moves that leaks. The cache only saves time."""
+    seen = {held.seen for held in game.state.values()} | {zone.seen for zone in game.zones.values()}
+    hides = bool(seen - {Seen.BY_ALL})
+    if not (match.game.source and game.decides and (hides or (game.tables and not game.by_id))):
+        return []
+    cards = [row.card.model_dump() for row in match.content.rows]
+    about = (code_hash(), match.game.source.digest, cards, match.settings(), [one.who for one in match.players])
+    path = cache_folder() / f"{hashlib.sha256(repr(about).encode()).hexdigest()[:24]}.leaks"
+    if kept := read_checked(path):
+        return list(json.loads(kept))
+    with with_jit():
+        leaks = _audited(match, game)
+    with suppress(OSError):
+        write_checked(path, json.dumps(leaks).encode())
+        forget_oldest(path.parent, "*.leaks", _KEPT)
+    return leaks

@@ -20,7 +20,7 @@ from sim.kit.card_helpers import CARD_HELPERS
 from sim.kit.declared import Declared
 from sim.kit.declaring import MAX_VALUE, NEVER
 from sim.kit.layouts import measures_of, outcome_of, state_of
-from sim.kit.moving import set_out
+from sim.kit.moving import set_out, shuffle_open_decks
 from sim.kit.reading import declared_in
 from sim.kit.state import CURVE_ROUNDS, DECK, MAX_EXTRA_TURNS, NO_CARD, NOBODY, KitState
 from sim.kit.writing import written_rule
@@ -101,6 +101,7 @@ def _set_out_zones(s: Any) -> None:
         s._spent[i] = 0
     _begin_with_zones(s)
     _let_search_deal(s)
+    shuffle_open_decks(s)
 
 
 @rule
@@ -187,6 +188,7 @@ def _kernel(game: Declared, state: Any) -> Any:
         s.over, s.seat, s.round_number, s.turn_number = False, 0, 1, 0
         s._winners = s._next = s._passes = s._extra_turns = 0
         s._mover, s._again, s._cut_short = NOBODY, False, False
+        s._ignored_a_win = False
         clear(s)
         for i in range(s._notes_length):
             s._notes[i] = 0
@@ -236,6 +238,7 @@ def _kernel(game: Declared, state: Any) -> Any:
     def count(s: KitState, outcome: Any) -> None:
         outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.round_number
         outcome.cut_short = s._cut_short
+        s._ignored_wins[0] += s._ignored_a_win
         mark_round(s)
         count_deal(s, outcome)
         count_own(s, outcome)

@@ -44,6 +44,7 @@ from sim.kit.callbacks import OwnBot
 from sim.kit.card_set import DECKS, CardSet, Pile
 from sim.kit.choices import choices_in, restocked
 from sim.kit.declaring import extras_of, parameters_of
+from sim.kit.first_order import zones_in_order
 from sim.kit.ideas import ideas_for
 from sim.kit.imagining import imagination_of
 from sim.kit.inputs import inputs_of
@@ -66,9 +67,9 @@ from sim.players.search.bot import Imagination
 from sim.players.strong_bots import SeatsStrongBots
 
 _IGNORED_WINS = (
-    "A second `win`, for another player, was ignored, since only a game's first counts. To share a win, call "
-    "`share_win` for each winner, or declare teams, as in PLAYERS = seats(4, teams=2). For a level result, call `tie`. "
-    "If the first is meant to win, `return` after it."
+    "In {:,} of the {:,} games, a second `win`, for another player, was ignored, since only a game's first counts. "
+    "To share a win, call `share_win` for each winner, or declare teams, as in PLAYERS = seats(4, teams=2). "
+    "For a level result, call `tie`. If the first is meant to win, `return` after it."
 )
 _BY_EVENT = ("_times", "_games_with", "_wins_with", "_first_rounds")
 
@@ -209,7 +210,7 @@ class OwnMatch(
         s._team[: len(teams)] = [sum(1 << q for q, other in enumerate(teams) if other == team) for team in teams]
         s._ending_words[: len(game.endings)] = list(map(number_of, game.endings))
         if self.cards:
-            self.cards.pack(s, self.piles, len(teams))
+            self.cards.pack(s, self.piles, len(teams), zones_in_order(self._source, set(self.cards.ids)))
             if self._denied:
                 choice, p = self._denied
                 s._denied[p], s._denied_own = number_of(choice.card.id.casefold()), choice.takers is None
@@ -274,7 +275,7 @@ class OwnMatch(
 
     def practice_lineups(self, rng: Random) -> list[list[str]]:
         """Every way to seat the deck lists, or some of them drawn by lot."""
-        decks, count = self.deck_lists() or [""], len(self.players)
+        decks, count = list(self.deck_lists()) or [""], len(self.players)
         if len(decks) ** count <= MAX_TABLES:
             return list(map(list, product(decks, repeat=count)))
         return [rng.choices(decks, k=count) for _ in range(MAX_TABLES)]
@@ -282,8 +283,8 @@ class OwnMatch(
     def teams(self) -> list[int]:
         return [self.declared.seats.team_of(p) for p in range(len(self.players))]
 
-    def deck_lists(self) -> list[str]:
-        return list(self.cards.decks) if self.cards else []
+    def deck_lists(self) -> dict[str, int]:
+        return {name: rows.total() for name, rows in self.cards.decks.items()} if self.cards else {}
 
     def decks_by_seat(self) -> list[str]:
         return (
@@ -332,17 +333,18 @@ class OwnMatch(
 
     def signs(self, totals: Totals) -> dict[Any, int]:
         """A run that an earlier release saved has no count of ignored wins."""
-        signs = Counter[Any]({"ignored": int(np.sum(totals.tallies.get("_ignored_wins", 0)))})
+        signs: Counter[Any] = Counter(games=totals.games, ignored=int(np.sum(totals.tallies.get("_ignored_wins", 0))))
         for a, (row, written, _) in enumerate(self.abilities):
             if totals.tallies["_times"][row].any() or any(pile.rows[row] for pile in self.piles[:-1]):
                 signs[self.content.rows[row].card.id, written] += int(totals.tallies["_fired"][a])
         return signs
 
     def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
-        return ([_IGNORED_WINS] if signs.get("ignored") else []) + never_fired(self._idle(signs))
+        ignored = [_IGNORED_WINS.format(signs["ignored"], signs["games"])] if signs.get("ignored") else []
+        return ignored + never_fired(self._idle(signs))
 
     def _idle(self, signs: Mapping[Any, int]) -> list[str]:
-        return list(dict.fromkeys(key[0] for key, fired in signs.items() if key != "ignored" and not fired))
+        return list(dict.fromkeys(key[0] for key, fired in signs.items() if isinstance(key, tuple) and not fired))
 
     def unused(self, totals: Totals) -> set[str]:
         return set(self._idle(self.signs(totals))) | self.never_used(totals)
@@ -351,7 +353,10 @@ class OwnMatch(
         """Those that could be played, and never were."""
         if not self.cards or "play" not in self.declared.usage.called:
             return set()
-        times, used = totals.tallies["_times"], {key[0] for key, fired in self.signs(totals).items() if fired}
+        times, used = (
+            totals.tallies["_times"],
+            {key[0] for key, fired in self.signs(totals).items() if fired and isinstance(key, tuple)},
+        )
         rows = np.flatnonzero((times[:, EVENTS.index("offered")] > 0) & (times[:, EVENTS.index("played")] == 0))
         return {self.content.rows[row].card.id for row in rows if times[row, EVENTS.index("bought")] == 0} - used
 

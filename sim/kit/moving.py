@@ -156,6 +156,14 @@ def _shuffle(s: Any, z: int) -> None:
 
 
 @rule
+def shuffle_open_decks(s: Any) -> None:
+    if rarely(s._shuffled_kinds):
+        for z in range(s._zone_total):
+            if s._shuffled_kinds >> s._kind[z] & 1:
+                _shuffle(s, z)
+
+
+@rule
 def shuffle(s: Any, zone: int) -> None:
     _shuffle(s, zone_index(s, zone))
 

@@ -48,6 +48,7 @@ class _InPlay:
     _again = flag()
     _extra_turns = number()  # In a row.
     _cut_short = flag()
+    _ignored_a_win = flag()  # `win` was called for another player, when the game was won already.
 
     draw_pile = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="fresh_count")
     discard_count = number()
@@ -60,7 +61,7 @@ class _InPlay:
 class KitState(BaseState, _Setup, _InPlay):
     dealt_count = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
     dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
-    _ignored_wins = array(np.int64, 1)  # Calls of `win` for another player, in a game that was won already.
+    _ignored_wins = array(np.int64, 1)  # The games in which a second `win` was ignored.
     curve_games = array(np.int64, CURVE_ROUNDS)
     curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
     _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)

@@ -22,6 +22,13 @@ def rule_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from rule_nodes(child)
 
 
+def argument(call: ast.Call, place: int, name: str) -> ast.expr | None:
+    """The one that is given at this place, or by this name."""
+    if len(call.args) > place:
+        return call.args[place]
+    return next((one.value for one in call.keywords if one.arg == name), None)
+
+
 def _base(node: ast.AST) -> ast.AST:
     return _base(node.value) if isinstance(node, ast.Subscript) else node
 

@@ -13,7 +13,7 @@ from sim.content.python_files import module_of, modules_of
 from sim.content.source import Source
 from sim.content.words import as_words
 from sim.kit.reading import declared_in
-from sim.kit.syntax import rule_nodes, tree_of
+from sim.kit.syntax import argument, rule_nodes, tree_of
 
 _PICKERS = ("count", "owned", "unseen", "cards_in", "kinds_in", "find")
 
@@ -45,14 +45,6 @@ def _words_at(node: ast.AST, names: Mapping[str, Any]) -> list[str]:
     return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
 
 
-def _given(call: ast.Call, place: int, name: str) -> ast.expr | None:
-    return (
-        call.args[place]
-        if len(call.args) > place
-        else next((one.value for one in call.keywords if one.arg == name), None)
-    )
-
-
 def _items(node: ast.expr | None) -> list[ast.expr]:
     return list(node.elts) if isinstance(node, ast.Tuple | ast.List | ast.Set) else [node] if node else []
 
@@ -64,9 +56,9 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
     for node in nodes:
         match node:
             case ast.Call(ast.Name(name)) if kit.get(name) in _PICKERS:
-                roles |= dict.fromkeys(_items(_given(node, 2, "what")), found.of_cards)
+                roles |= dict.fromkeys(_items(argument(node, 2, "what")), found.of_cards)
             case ast.Call(ast.Name(name)) if kit.get(name) == "decide":
-                question = _given(node, 3, "question")
+                question = argument(node, 3, "question")
                 found.any_question |= bool(question and not _words_at(question, names))
                 roles |= dict.fromkeys(_items(question), found.questions)
             case ast.Subscript(ast.Attribute(_, name), index) if name in columns:

@@ -88,6 +88,7 @@ class _Setup:
     _sets_length = number()
     _on_card_count = number()
     _everyone = number()
+    _shuffled_kinds = number()  # As a set: the zones that someone sees, but that begin shuffled.
     _copies_differ = number()  # The rules change some column.
     # To rate a card: the id that each player may not choose from a shared zone, and whether not from his own either.
     _denied = array(np.int64, MAX_PLAYERS)

@@ -10,7 +10,7 @@ from sim.base.errors import BadInput, Mistake, Problems, quoted, refusal
 from sim.base.files import bundled
 from sim.base.shell import command_line
 from sim.content.changes import target_of
-from sim.content.loading import Content, changed
+from sim.content.loading import Content, changed, for_players
 from sim.content.parameters import PARAMETERS, split_parameters
 from sim.content.players import (
     EXPERT,
@@ -81,6 +81,7 @@ def _resolved(game: Game, content: Content, players: Sequence[Player], problems:
 
 def seated(game: Game, content: Content, players: Sequence[Player] | None, problems: Problems) -> Match:
     seats = players or read_players(game.catalog(), game.default_players(content), problems)
+    content = for_players(content, len(seats), problems)
     match = game.match(game, content, _resolved(game, content, seats, problems), problems)
     match.chosen = players
     match.check_seating(problems)

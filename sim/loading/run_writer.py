@@ -16,6 +16,7 @@ from sim.base.errors import BadInput, refusal, unwritable
 from sim.base.files import InUse, write_atomically
 from sim.base.notices import notice
 from sim.base.version import __version__
+from sim.content.loading import SAVED_RUN_MARK
 from sim.content.text import read_text
 from sim.content.writing import files_of
 from sim.contract.game import Match
@@ -29,7 +30,7 @@ from sim.running.game_rows import check_kinds, frame_of
 from sim.running.progress import Goal, Progress
 from sim.running.runner import Chunk
 
-_MARK, _LOCK = ".brawlsim-run", ".lock"
+_LOCK = ".lock"
 _PART_BYTES = 16 << 20
 # Saves come quickly at first, and then ever more seldom, so that a long run leaves few files.
 _SOONEST, _LATEST = 0.5, 30.0
@@ -177,7 +178,7 @@ class Writer(Progress):
 def _holds_only_a_beginning(path: Path) -> bool:
     """A run that was stopped before it had a manifest had played nothing. One that has lost it may have."""
     played = (path / TALLIES).exists() and b'"totals":{"games":0,' not in (path / TALLIES).read_bytes()
-    return (path / _MARK).exists() and not (played or (path / RESULT).exists() or (path / "records").exists())
+    return (path / SAVED_RUN_MARK).exists() and not (played or (path / RESULT).exists() or (path / "records").exists())
 
 
 def _check_usable(path: Path, resume: bool) -> None:
@@ -203,8 +204,8 @@ def writing(
     lock = FileLock(path / _LOCK, blocking=False)
     try:
         path.mkdir(parents=True, exist_ok=True)
-        if not (path / _MARK).exists():
-            (path / _MARK).touch()  # The folder is ours, even if we are stopped before it has a manifest.
+        if not (path / SAVED_RUN_MARK).exists():
+            (path / SAVED_RUN_MARK).touch()  # The folder is ours, even if we are stopped before it has a manifest.
         lock.acquire()
     except Timeout:
         raise refusal(path, "another process is writing this run. Wait for it, or stop it and --resume.") from None

@@ -150,6 +150,10 @@ class SavedRun:
 
         match.players, match.chosen = labelled(match.players), match.chosen and labelled(match.chosen)
 
+    def _checking(self, game: str, *words: str) -> str:
+        """The command that runs some of its Python, and so marks that as trusted."""
+        return command_line(["brawlsim", "check", game, "--cards", str(self.path / CARDS), *words])
+
     @cached_property
     def match(self) -> Match:
         """From the run's own copies of the cards and the strategies."""
@@ -158,17 +162,18 @@ class SavedRun:
             if checksum(read_bytes(self.path / name, str(self.path / name))) != expected:
                 raise self.damaged(name, "it is not what was played")
         if manifest.game_file:
-            check_known(file := self.path / manifest.game_file, command_line(["brawlsim", "check", str(file)]), True)
+            file = self.path / manifest.game_file
+            check_known(file, self._checking(str(file)), True)
             game = own_game(file, str(file), manifest.game)
         elif manifest.game in NAMES:
             game = find_game(manifest.game)
         else:
             raise self.damaged(MANIFEST, f"there is no game {quoted(manifest.game)}")
         for file in (self.path / name for name in manifest.strategies.values() if name.casefold().endswith(".py")):
-            check_known(file, command_line(["brawlsim", "check", game.address or game.name, "--player", str(file)]))
+            check_known(file, self._checking(game.address or game.name, "--player", str(file)))
         kept = {key: CatalogEntry(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
         game = replace(game, address=str(self.path), kept=kept)
-        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, exact_headers=True)
+        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, as_played=True)
         with only_known():
             players = read_players(game.catalog(), manifest.players, problems) if manifest.players else None
             match = seated(game, replace(content, path=None), players, problems)

@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from sim.base.errors import Mistake, Problems, quoted
+from sim.base.errors import Mistake, Place, Problems, quoted
 from sim.compile.jit import jit_is_off
 from sim.content.callbacks import callbacks_in, linked, slot_for
 from sim.content.fields import whole_number
 from sim.content.parameters import PARAMETERS
 from sim.content.players import EXPERT, UNTRAINED, Player
 from sim.content.toml_file import WEIGHTS
-from sim.contract.capabilities import teams_of
+from sim.contract.capabilities import seats_a_strong_bot, teams_of
 from sim.contract.game import Match
 from sim.contract.machine import Machine
 from sim.core.decisions import delegate
 from sim.players.learning.adapting import adapted, trained_on
 from sim.players.learning.bot import Inputs, LearnedBot
-from sim.players.learning.strategy_file import header_of, weights_of
+from sim.players.learning.strategy_file import cut_short, header_of, weights_of
 from sim.players.learning.training import School
 from sim.players.search.bot import Imagination, SearchBot
 from sim.players.search.workspace import MAX_ROLLOUTS
@@ -53,7 +53,7 @@ class SeatsStrongBots(Match):
 
     @property
     def has_strong_bots(self) -> bool:
-        return any(player.searches or player.has_network for player in self.players)
+        return seats_a_strong_bot(self)
 
     def check_strong_bots(self, problems: Problems) -> None:
         for player in self.players:
@@ -75,8 +75,12 @@ class SeatsStrongBots(Match):
             problems.add(player.place, "a trained bot needs a game that lists its legal moves. Ask with `decide`.")
         elif problems:
             return
-        elif not weights.listed.keys() & self.inputs().names:
-            problems.add(player.place, f"this bot was trained for {quoted(header.game)}. Train one for this game.")
+        elif header.trained_on == trained_on(self):
+            if not (header.checksum or weights.listed.keys() >= set(self.inputs().names)):
+                raise cut_short(player.file)
+        elif header.game.casefold() != self.game.name.casefold() or not weights.listed.keys() & self.inputs().names:
+            fix = f'Train one for this game. If you have only renamed it, write game = "{self.game.name}" in this file.'
+            problems.add(Place(player.file.shown), f"this bot was trained for {quoted(header.game)}. {fix}")
         doubts = [
             f"When it was trained, {name} lost to {quoted(other)}, so what it finds may not hold under stronger play. "
             f"Check with --player {other}."

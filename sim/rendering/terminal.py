@@ -41,6 +41,10 @@ def show(answer: Answer, file: IO[str] | None = None, wanted: Collection[str] = 
         case Checked():
             counts = ", ".join(f"{count} {name}" for name, count in answer.tables.items())
             screen.say(f"No faults found. Cards: {answer.cards}{f' ({counts})' if counts else ''}.")
+            if answer.decks:
+                screen.say(f"Decks: {', '.join(f'{name} ({size})' for name, size in answer.decks.items())}.")
+            for row in answer.passed_over:
+                screen.say(f"{row} is read as a heading or a sum, and not as a card.")
             screen.say(f"Strategies: {', '.join(answer.strategies)}.")
             screen.warn(answer.warnings)
         case Workspace():

@@ -60,7 +60,8 @@ class Cluster:
             self.size, self._manned_at = threads, self._looked_at
         elif self._looked_at > self._manned_at + UNMANNED_SECONDS:
             if names := ", ".join(f"'{name}'" for name in self._workers.frozen.values()):
-                raise self._refusal(f"every worker is frozen: {names}. Restart them, and --resume a saved run.")
+                fix = "Restart them, with a larger --memory-limit if they paused, and --resume a saved run."
+                raise self._refusal(f"every worker is frozen: {names}. {fix}")
             raise self._refusal(f"it has had no worker for {UNMANNED_SECONDS} s. Start one with `dask worker ADDRESS`.")
         return threads
 
@@ -175,6 +176,7 @@ def cluster_at(where: Any, processes: int) -> Iterator[Cluster]:
             local = LocalCluster(
                 n_workers=processes,
                 threads_per_worker=1,
+                memory_limit=0,  # An equal share of the machine's memory may be less than compiling takes.
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",
                 scheduler_kwargs={"dashboard": False},

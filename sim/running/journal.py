@@ -46,10 +46,10 @@ class Journal:
         if not self.path:
             return measure()
         if key in self._known:
-            result, (games, mishaps, signs) = self._known[key]
+            result, (games, mishaps, signs, leaks) = self._known[key]
             # The first games that went wrong are played again, so that a warning can say how to see one.
             if mishaps.keys() <= self.watch.mishaps.keys():
-                self.watch.take_in(games, mishaps, signs)
+                self.watch.take_in(games, mishaps, signs, leaks)
                 return result
         earlier = self.watch.copy()
         result = measure()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.contract.capabilities import ChecksPython, seats_a_strong_bot
 from sim.contract.game import Match
 from sim.running.runner import Chunk
 
@@ -27,22 +28,32 @@ class Watch:
     mishaps: Counter[str] = field(default_factory=Counter)
     examples: dict[str, Example] = field(default_factory=dict)
     signs: Counter[Any] = field(default_factory=Counter)
+    leaks: dict[str, list[str]] = field(default_factory=dict)  # By the settings under which they were looked for.
 
     @property
     def finished(self) -> int:
         return self.games - self.mishaps[UNFINISHED]
 
+    def look_for_leaks(self, match: Match) -> None:
+        """Once for each choice of settings, and not again for every edit of a card that a search tries."""
+        if isinstance(match, ChecksPython) and seats_a_strong_bot(match):
+            settings = repr(match.settings())
+            if settings not in self.leaks:
+                self.leaks[settings] = match.leaks()
+
     def copy(self) -> "Watch":
-        return Watch(self.games, self.mishaps.copy(), self.examples.copy(), self.signs.copy())
+        return Watch(self.games, self.mishaps.copy(), self.examples.copy(), self.signs.copy(), self.leaks.copy())
 
     def since(self, earlier: "Watch") -> list[Any]:
         """What has been counted since, as JSON. A sign that is still at 0 counts as news too."""
         signs = [
             [key, count - earlier.signs[key]] for key, count in self.signs.items() if count != earlier.signs.get(key)
         ]
-        return [self.games - earlier.games, self.mishaps - earlier.mishaps, signs]
+        leaks = {settings: found for settings, found in self.leaks.items() if settings not in earlier.leaks}
+        return [self.games - earlier.games, self.mishaps - earlier.mishaps, signs, leaks]
 
-    def take_in(self, games: int, mishaps: dict[str, int], signs: list[Any]) -> None:
+    def take_in(self, games: int, mishaps: dict[str, int], signs: list[Any], leaks: dict[str, list[str]]) -> None:
+        self.leaks.update(leaks)
         self.games += games
         self.mishaps.update(mishaps)
         self.signs.update({tuple(key) if isinstance(key, list) else key: count for key, count in signs})

@@ -1,4 +1,7 @@
-"""A cluster's workers, and which of them have frozen. The scheduler would wait five minutes for those."""
+"""A cluster's workers, and which of them have frozen.
+
+The scheduler would wait five minutes for one that is silent, and for ever for one that has paused for memory.
+"""
 
 import time
 from collections.abc import Mapping
@@ -22,12 +25,18 @@ class Workers:
         for address, worker in told.items():
             is_same = address in earlier and earlier[address][0] == worker["last_seen"]
             self._heard[address] = earlier[address] if is_same else (worker["last_seen"], time.monotonic())
-        silent = [address for address, (_, since) in self._heard.items() if asked_at >= since + FROZEN_SECONDS]
-        for address in silent:
+        frozen = {}
+        for address, worker in told.items():
+            if worker.get("status") == "paused":
+                fault = "has paused, since it is short of memory. Its work goes to the others until it goes on."
+            elif asked_at >= self._heard[address][1] + FROZEN_SECONDS:
+                fault = f"has been silent for {FROZEN_SECONDS} s. Its work goes to the others until it answers."
+            else:
+                continue
+            frozen[address] = str(worker["name"])
             if address not in self.frozen:
-                who = f"The worker '{told[address]['name']}' at {address}"
-                notice(f"{who} has been silent for {FROZEN_SECONDS} s. Its work goes to the others until it answers.")
-        self.frozen = {address: str(told[address]["name"]) for address in silent}
+                notice(f"The worker '{worker['name']}' at {address} {fault}")
+        self.frozen = frozen
         awake = sorted(told.keys() - self.frozen.keys())
         self.threads = sum(told[address]["nthreads"] for address in awake)
         self.allowed = awake if self.frozen else None

@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -72,18 +73,26 @@ class Explorer:
         )
         self._last_ending = last_ending
         self.s = states[0]
-        offsets: list[int] = []
-        self._spans = {}
-        for name, index in (("over", 0), *fields, *_OUTCOME):
-            kind, offset = states.dtype.fields[name][:2]
-            offset += index * kind.base.itemsize
-            width = kind.base.itemsize
-            self._spans[name, index] = slice(len(offsets), len(offsets) + width)
-            offsets += range(offset + width - 1, offset - 1, -1)
+        self._widths = {
+            (name, index): states.dtype[name].base.itemsize for name, index in (("over", 0), *fields, *_OUTCOME)
+        }
+        ends = accumulate(self._widths.values())
+        self._spans = {key: slice(end - self._widths[key], end) for key, end in zip(self._widths, ends, strict=True)}
+        offsets = self.offsets_in(states.dtype)
         self.start, self._over = bytes(len(offsets)), self._spans["over", 0].stop - 1
         self.s.key_length, self.s.key_offsets[: len(offsets)] = len(offsets), offsets
         names = ("task", "origin", "chooser", "edge_count", "edge_key", "edge_choice", "edge_weight")
         self._fields = {name: np.asarray(states)[name] for name in names}
+
+    def offsets_in(self, record: np.dtype[np.void]) -> list[int]:
+        """Where the bytes of a key lie in a record of these rules. One for plain Python has wider numbers."""
+        offsets: list[int] = []
+        for (name, index), width in self._widths.items():
+            assert record.fields
+            kind, start = record.fields[name][:2]
+            start += index * kind.base.itemsize
+            offsets += reversed(range(start, start + width))
+        return offsets
 
     def read(self, key: Key, name: str, index: int = 0) -> int:
         return int.from_bytes(key[self._spans[name, index]], "big", signed=True)
@@ -176,7 +185,7 @@ class Explorer:
 
     def key_of(self, s: Any) -> Key:
         """The position at which another record of these rules stands."""
-        return bytes(s.base.view(np.uint8, np.ndarray)[self.s.key_offsets[: len(self.start)]])
+        return bytes(s.base.view(np.uint8, np.ndarray)[self.offsets_in(s.base.dtype)])
 
     def fitting_dice(self, path: Iterable[tuple[Key, int, Key]], dice: int) -> Iterator[Any]:
         """For each (position, choice, next position), streams with which the rules take that step."""

@@ -11,7 +11,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from sim.base.errors import Problems, refusal
-from sim.compile.layout import Packing, blank
+from sim.compile.jit import jit_is_off, with_jit
+from sim.compile.layout import Packing, blank, dtype_of
 from sim.content.callbacks import slot_for
 from sim.content.players import Player
 from sim.content.strategies import read_strategy
@@ -67,7 +68,8 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
         return states
 
     def _explorer(self, sides: Sequence[Side]) -> Explorer:
-        return Explorer(self.rules, self.pack_rules(sides), self.position, len(self.game.endings) - 1)
+        with with_jit():
+            return Explorer(self.rules, self.pack_rules(sides), self.position, len(self.game.endings) - 1)
 
     def best_play(self, sides: Sequence[Side]) -> BestPlay:
         return BestPlay(self._explorer([replace(side, optimal=True, random=False, strategy={}) for side in sides]))
@@ -101,8 +103,11 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
     @cached_property
     def track(self) -> lanes.Track | None:
         """What the lanes walk. With None, the rules kernel plays."""
+        # The solver is always compiled, so a debugger would never stop in a designer's bot.
+        if self.unsolvable or self.has_strong_bots or (jit_is_off() and self.python()):
+            return None
         try:
-            return None if self.unsolvable or self.has_strong_bots else lanes.Track(self.chain, self.game.design.curve)
+            return lanes.Track(self.chain, self.game.design.curve)
         except TooManyPositions:
             self._refuse_optimal()
             return None
@@ -136,7 +141,7 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
             self._explorer(sides).chain(self.policy)
         except TooManyPositions:
             self._refuse_optimal()
-        offsets = self.policy.explorer.s.key_offsets[: len(self.policy.explorer.start)]
+        offsets = self.policy.explorer.offsets_in(dtype_of(self.rules.state))
         return Choices(table_of(offsets, {key: decision.best for key, decision in self.policy.items()}))
 
     def pack(self) -> Any:

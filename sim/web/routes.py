@@ -1,5 +1,6 @@
 """The live page's addresses. Each begins with its token."""
 
+import json
 from urllib.parse import quote
 
 from starlette.applications import Starlette
@@ -10,6 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
+from sim.base import arguments
 from sim.base.errors import BadInput
 from sim.base.notices import printable
 from sim.web.guard import Guard
@@ -38,7 +40,7 @@ def app_for(bench: Workbench, token: str, hosts: list[str]) -> ASGIApp:
 
     def copy(request: Request) -> Response:
         try:
-            name, content = pages.edited_copy(request.path_params["number"])
+            name, content = pages.edited_copy(arguments.number("The variant", request.path_params["number"], 0, 10**9))
         except BadInput as error:
             raise HTTPException(404, "\n".join(_faults(error))) from None
         headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(name)}"}
@@ -50,10 +52,11 @@ def app_for(bench: Workbench, token: str, hosts: list[str]) -> ASGIApp:
             raise HTTPException(404)
         try:
             body = await request.json()
+            json.dumps(body, ensure_ascii=False).encode()  # JSON can spell half of a character, and UTF-8 cannot.
         except (ValueError, RecursionError):
             body = None
         if not isinstance(body, dict):
-            raise HTTPException(400, "The request must be a JSON object.")
+            raise HTTPException(400, "The request must be a JSON object, with only whole characters in its text.")
         try:
             await run_in_threadpool(action, body)
         except BadInput as error:
@@ -64,7 +67,7 @@ def app_for(bench: Workbench, token: str, hosts: list[str]) -> ASGIApp:
         Route("/", lambda request: _html(pages.whole())),
         Route("/versions", versions),
         Route("/parts/{name}", part),
-        Route("/copies/{number:int}", copy),
+        Route("/copies/{number}", copy),
         Route("/do/{name}", act, methods=["POST"]),
     ]
     return Guard(Starlette(routes=[Mount(f"/{token}", routes=routes)]), token, hosts)

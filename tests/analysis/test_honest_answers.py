@@ -196,10 +196,19 @@ def test_rulings_give_a_signed_share_of_the_old_value():
     assert rounds.min() < 0 < rounds.max() and f"{rounds.min():+.2%}" in repr(result)
 
 
+def test_the_games_with_a_second_win_are_counted():
+    Path("twice.py").write_text(
+        "from sim.kit import *\nENDINGS = ('alone', 'twice')\ndef turn(s, p):\n"
+        "    if roll(s, 3) > 1:\n        win(s, 0, 0)\n        return\n    win(s, 0, 1)\n    win(s, 1)\n    win(s, 1)"
+    )
+    result = sim.run("twice.py", 90)
+    assert result.warnings[0].startswith(f"In {result.endings['twice']} of the 90 games, a second `win`")
+
+
 def test_a_second_win_is_warned_of():
     (warning,) = sim.run(CASES / "teams.py", 50).warnings
     assert "second `win`" in warning and "`share_win`" in warning
-    assert warning in sim.sweep(CASES / "teams.py", 50, vary={"max_rounds": [5]}).warnings
+    assert "second `win`" in sim.sweep(CASES / "teams.py", 50, vary={"max_rounds": [5]}).warnings[0]
     assert sim.run(CASES / "duel.py", 50, cards=CASES / "same-names").warnings == []
 
 

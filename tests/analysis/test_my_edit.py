@@ -1,5 +1,6 @@
 """`compare`: its second opinion, new and removed cards, variants, `--each`, `--since` and its page."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.helpers import EVEN, complaint, write_deck
+from sim.api import earlier
+from tests.helpers import CASES, EVEN, complaint, write_deck
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +90,7 @@ def test_no_edited_card_is_hidden_in_the_terminal():
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_since_a_commit():
     write_deck(HEROES, THUGS, folder="cards/brawl")
-    assert "git knows no commit 'HEAD'" in complaint(sim.compare, "brawl", since="HEAD")
+    assert "not a git repository" in complaint(sim.compare, "brawl", since="HEAD")
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Cards"]):
         git(*words)
     assert sim.compare("brawl", 50, since="HEAD").finding.startswith("Nothing changes")
@@ -97,6 +99,43 @@ def test_since_a_commit():
     result = sim.compare("brawl", 500, since="HEAD", **ALONE)
     assert edits_of(result) == {("hero-3", "vigor", 10, 15), ("", "mana_to_win", 20, 19)}
     assert "git knows no commit '--all'" in complaint(sim.compare, "brawl", since="--all")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_since_reads_filtered_files_keeps_only_tables_and_passes_on_gits_words(monkeypatch):
+    monkeypatch.setattr(earlier, "cache_folder", lambda: Path("cache").absolute())
+    monkeypatch.setattr(earlier, "_KEPT", 2)
+    shutil.copytree(CASES / "sheets/deck-forms/per-file", "cards/g")
+    Path("cards/g/imp.png").write_bytes(b"A picture")
+    Path(".gitattributes").write_text("*.csv filter=shift")
+    git("init", "-q")
+    for way in ("clean", "smudge"):
+        git("config", f"filter.shift.{way}", "tr A-Za-z N-ZA-Mn-za-m")
+    game = str(CASES / "sheets/deck-forms/g.py")
+    for cost in range(3):
+        Path("cards/g/cards.csv").write_text(f"Name,Cost\nImp,{cost}\nOgre,2\nWard,3")
+        git("add", "cards", ".gitattributes")
+        git("commit", "-qm", "Cards")
+        Path("cards/g/cards.csv").write_text("Name,Cost\nImp,9\nOgre,2\nWard,3")
+        assert edits_of(sim.compare(game, 10, since="HEAD", **ALONE)) == {("imp", "cost", cost, 9)}
+    kept = sorted(path.name for path in Path("cache").rglob("*.*"))
+    assert kept == sorted(["blue.csv", "cards.csv", "red.csv", "rules.toml"] * 2)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert "dubious ownership" in complaint(sim.compare, game, since="HEAD")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_since_a_commit_whose_header_was_settled_later():
+    Path("cards/g").mkdir(parents=True)
+    Path("cards/g/cards.csv").write_text("Name,Cost,Amount\nImp,1,4")
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Cards"]):
+        git(*words)
+    Path("cards/g/cards.csv").write_text("Name,Cost,Amount\nImp,1,5")
+    Path("cards/g/rules.toml").write_text('[headers.cards]\ncopies = "Amount"')
+    result = sim.compare(CASES / "sheets/tsv-json/g.py", 10, since="HEAD", **ALONE)
+    assert edits_of(result) == {("imp", "copies", 4, 5)}
 
 
 def test_since_the_baseline():

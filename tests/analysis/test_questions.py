@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import sim
+from sim.analysis.equilibrium import equilibrium
 from sim.analysis.metrics import Pairing
-from sim.analysis.tournament import equilibrium
 from sim.bundled_games import NAMES
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
@@ -16,7 +16,7 @@ from sim.running.progress import Goal
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler, play_until
 from tests.bundled_games.scripted import write_fighters
-from tests.helpers import ROOT, assert_rate, complaint, python, untimed
+from tests.helpers import ROOT, SIGMAS, assert_rate, complaint, python, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -175,7 +175,7 @@ def test_a_tournament_finds_a_cycle_and_its_even_mix():
 
 def test_a_tournaments_scores_and_ratings():
     cards = write_fighters({"a": {"level": 1, "standing": 1}, "b": {"level": 0, "standing": 2}}, "sides")
-    result = sim.tournament("fudge", 100_000, among="fighters", cards=cards)
+    result = sim.tournament("fudge", 100_000, among="fighters", players=["balanced"], cards=cards)
     score = result.tables["matrix"].query("first == 'a' and second == 'b'").score.item()
     assert_rate(score * 50_000, 50_000, 0.7941)
     assert np.ptp(result.tables["ratings"].rating) == pytest.approx(400 * np.log10(score / (1 - score)), abs=0.1)
@@ -204,6 +204,23 @@ def test_what_is_never_dealt_does_not_hold_up_a_precision():
 def test_the_equilibrium_of_a_lopsided_cycle():
     scores = 0.5 + np.array([[0, 1, -2], [-1, 0, 3], [2, -3, 0]]) / 10
     assert equilibrium(scores) == pytest.approx([3 / 6, 2 / 6, 1 / 6])
+
+
+def test_a_twin_takes_half_of_its_originals_share():
+    """Rock, a second rock, paper and scissors."""
+    leads = np.array([[0, 0, -1, 1], [0, 0, -1, 1], [1, 1, 0, -1], [-1, -1, 1, 0]])
+    assert equilibrium(0.5 + leads / 4) == pytest.approx([1 / 6, 1 / 6, 1 / 3, 1 / 3], abs=1e-4)
+    assert equilibrium(np.full((3, 3), 0.5)) == pytest.approx([1 / 3] * 3, abs=1e-4)
+
+
+def test_equal_entrants_share_the_mix_and_it_says_who_played():
+    cards = write_fighters({name: {"level": 1, "standing": 1} for name in "abc"}, "sides")
+    result = sim.tournament("fudge", 3000, among="fighters", players="balanced", cards=cards)
+    # The mean of 200 independent pairs of resamples, each of which strays by less than a third.
+    assert result.tables["ratings"].mix.tolist() == pytest.approx([1 / 3] * 3, abs=SIGMAS / 3 / 200**0.5)
+    assert result.played_by == ["balanced"] and "played by balanced" in " ".join(result.notes)
+    assert sim.tournament("pillar", 300, among="fighters").played_by == ["expert"]
+    assert "NAME:STRATEGY" in complaint(sim.tournament, "pillar", among="fighters", players=["wary", "closer"])
 
 
 def test_the_command_line():

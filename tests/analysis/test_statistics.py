@@ -17,7 +17,7 @@ def test_wilson_agrees_with_scipy(wins, games):
 
 def test_the_interval_of_a_mean():
     values = [1] * 30 + [4] * 50 + [9] * 20
-    expected = stats.norm.interval(0.95, np.mean(values), stats.sem(values))
+    expected = stats.t.interval(0.95, 99, np.mean(values), stats.sem(values))
     assert mean_interval({1: 30, 4: 50, 9: 20}) == pytest.approx((4.1, *expected))
 
 

@@ -61,7 +61,7 @@ def test_arrays_and_series_serve_as_lists(kind):
     assert untimed(sim.run("pillar", 50, players=kind(seats))) == untimed(sim.run("pillar", 50, players=seats))
     assert sim.check("pillar", players=kind(seats)).strategies == seats
     tags = sim.run("brawl", 1, set={"thor.tags": kind(["god", "loud"])})
-    assert tags.changes == {"thor.tags": "god loud"}
+    assert tags.content_hash == sim.run("brawl", 1, set={"thor.tags": "god loud"}).content_hash
     swept = untimed(sim.sweep("pillar", 50, vary={"laps": "1..2"}))
     for values in ([1, 2], [1.0, 2.0]):
         assert untimed(sim.sweep("pillar", 50, vary={"laps": kind(values)})) == swept

@@ -113,3 +113,15 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_exits_130():
         finally:
             process.kill()
             os.close(ours)
+
+
+@pytest.mark.parametrize("players", ["", "--player optimal --player wary", "--player optimal --player loud.py"])
+def test_a_solved_game_can_be_played_in_plain_python(brawlsim, players):
+    Path("loud.py").write_text('def dance(lap):\n    print("asked", end=" ")\n    return "throw"\n')
+    status, out, _ = brawlsim(f"run pillar -n 20 --no-jit --json {players}")
+    assert status == 0
+    if "loud" in players:
+        return
+    plain = json.loads(out)
+    compiled = json.loads(brawlsim(f"run pillar -n 20 --json {players}")[1])
+    assert plain | {"timing": None} == compiled | {"timing": None}

@@ -153,9 +153,12 @@ def test_data_frames_are_written_as_tables():
 
 
 def test_tune_changes_only_the_edited_cells_of_a_workbook():
-    result = sim.tune("brawl", 5000, cards=CASES / "workbook.xlsx", tolerance=5, out="tuned")
+    Path("rules.toml").write_text('[headers]\ncopies = ""')  # Its column `number` is one of the designer's own.
+    result = sim.tune("brawl", 5000, cards=shutil.copy(CASES / "workbook.xlsx", "."), tolerance=5, out="tuned")
     edits = result.tables["edits"]
-    assert sorted(path.name for path in Path("tuned").iterdir()) == ["brawl.xlsx", "edits.csv"] and len(edits)
+    assert sorted(path.name for path in Path("tuned").iterdir()) == ["brawl.xlsx", "edits.csv", "rules.toml"] and len(
+        edits
+    )
     assert sorted(differences(CASES / "workbook.xlsx", "tuned/brawl.xlsx")) == sorted(
         zip(edits.before, edits.after, strict=True)
     )
@@ -163,7 +166,7 @@ def test_tune_changes_only_the_edited_cells_of_a_workbook():
     sheets = [name for name in old if old[name] != new[name]]
     assert list(old) == list(new) and all(name.startswith("xl/worksheets/sheet") for name in sheets)
     assert sum(len(cells_of(old[name]).items() - cells_of(new[name]).items()) for name in sheets) == len(edits)
-    assert sim.check("brawl", cards="tuned").tables == sim.check("brawl", cards=CASES / "workbook.xlsx").tables
+    assert sim.check("brawl", cards="tuned").tables == sim.check("brawl", cards="workbook.xlsx").tables
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])

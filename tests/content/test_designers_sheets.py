@@ -58,15 +58,17 @@ def test_a_row_of_no_known_type_is_refused():
     assert "row 3, column type: 'Adventure' is no type" in complaint(sim.check, "brawl", cards=sheet(text))
 
 
-@pytest.mark.parametrize("header", ["Qty", "QTY.", "Quantity", "Количество", "Кол-во"])
+@pytest.mark.parametrize(
+    "header", ["Qty", "QTY.", "Quantity", "Count", "Number in deck", "Тираж", "Количество", "Кол-во"]
+)
 def test_other_words_for_copies(header):
     assert copies(sheet(f"id,name,attack,{header}\na,A,1,4\nb,B,2,0\nc,C,3,")) == {"a": 4, "b": 0, "c": 1}
 
 
-@pytest.mark.parametrize("header", ["Count", "Duplication", "Amount", "Number in deck", "Тираж"])
-def test_a_header_that_may_mean_copies_is_asked_about_and_can_be_settled(header):
+@pytest.mark.parametrize("header", ["Duplication", "Amount", "Number", "#"])
+def test_a_header_that_may_mean_copies_stops_the_command_until_it_is_settled(header):
     text = f"id,name,attack,{header}\na,A,1,3\nb,B,2,2\nc,C,3,2\nd,D,3,2"
-    assert "may be the number of copies" in warnings(sheet(text)) and set(copies("deck").values()) == {1}
+    assert "may be the number of copies" in complaint(prepare, DUEL, sheet(text))
     assert warnings(sheet(text, '[headers]\ncopies = ""')) == "" and set(copies("deck").values()) == {1}
     assert warnings(sheet(text, f'[headers]\ncopies = "{header}"')) == "" and sum(copies("deck").values()) == 9
 
@@ -75,9 +77,9 @@ def doubts(cards, game=DUEL):
     return " ".join(prepare(game, cards).content.warnings)
 
 
-@pytest.mark.parametrize("header", ["Qty:", "@qty", "CardCount", "Num. cards", "In deck", "Frequency", "В колоде"])
+@pytest.mark.parametrize("header", ["Qty:", "@qty", "CardCount", "Num. cards", "Frequency", "В колоде"])
 def test_so_is_one_with_signs_or_in_other_words_even_if_a_cell_is_odd(header):
-    assert "may be the number" in doubts(sheet(f"name,attack,{header}\nA,1,×3\nB,2,2?\nC,3,2\nD,3,-"))
+    assert "may be the number" in complaint(prepare, DUEL, sheet(f"name,attack,{header}\nA,1,×3\nB,2,2?\nC,3,2\nD,3,-"))
 
 
 @pytest.mark.parametrize("header", ["Discount", "Counter", "Encounter", "Card number", "Total"])
@@ -85,20 +87,14 @@ def test_other_numbers_are_not(header):
     assert doubts(sheet(f"name,attack,{header}\nA,1,3\nB,2,2\nC,3,2\nD,3,5")) == ""
 
 
-@pytest.mark.parametrize("name", ["Total", "TOTAL:", "Итого"])
-def test_a_row_of_sums_is_no_card_in_silence(name):
-    assert "row 4: " in doubts(sheet(f"name,attack,Qty\nA,1,3\nTotal War,2,2\n{name},3,5"))
-    assert doubts(sheet(f"id,name,attack,Qty\na,{name},3,5")) == ""
-
-
 def test_commands_with_no_warnings_of_their_own_name_what_is_not_read(capsys):
     shutil.copytree(ROOT / "cards/pillar", "cards/pillar")
-    Path("cards/pillar/rules.toml").rename("cards/pillar/rules.toml.txt")
+    shutil.copy("cards/pillar/rules.toml", "cards/pillar/rules (1).toml")
     for command in (sim.replay, sim.play, sim.games):
         command("pillar")
-        assert capsys.readouterr().err.count("rules.toml.txt is not read") == 1
+        assert capsys.readouterr().err.count("rules (1).toml is not read") == 1
     Path("targets.toml").write_text("[pillar]\ndrift = 50")
-    assert "rules.toml.txt is not read" in sim.gate("pillar", 100, targets="targets.toml", accept=True).warnings[0]
+    assert "rules (1).toml is not read" in sim.gate("pillar", 100, targets="targets.toml", accept=True).warnings[0]
 
 
 @pytest.mark.parametrize("there", ["mine.toml.txt", "mine (1).toml", "Copy of mine.toml"])
@@ -166,7 +162,7 @@ def test_a_header_of_one_table_does_not_answer_for_another():
     deck = shutil.copytree(CASES / "clones", Path("deck"))
     sheet("name,vigor,Count\nThug,3,9", name="henchmen.csv")
     sheet("name,abilities,Amount\nAle,on turn start: heal 1,9", '[headers]\ncopies = "Count"', "influences.csv")
-    assert "column amount: may be the number of copies" in doubts(deck, "brawl")
+    assert "column amount: may be the number of copies" in complaint(prepare, "brawl", deck)
     (deck / "rules.toml").write_text('[headers.influences]\ncopies = "Count"')
     assert "the table influences has no column 'Count'" in complaint(prepare, "brawl", deck)
 
@@ -176,14 +172,23 @@ def test_a_settings_file_is_found_in_any_case():
 
 
 @pytest.mark.parametrize("name", ["rules.toml.txt", "rules (1).toml", "rules.txt", "settings.toml"])
-def test_a_settings_file_under_a_near_name_is_named(name):
+def test_a_settings_file_under_a_near_name_stops_the_command(name):
     (pillar_deck() / "rules.toml").rename(f"deck/{name}")
-    assert f"deck/{name} is not read" in warnings("deck", "pillar")
+    assert f"deck/{name} is not read" in complaint(prepare, "pillar", "deck").replace(":", "")
 
 
-def test_so_is_one_that_is_not_written_as_toml():
-    (pillar_deck() / "rules.toml.txt").write_text("laps: 5")
-    assert "rules.toml.txt is not read" in doubts("deck", "pillar")
+def test_so_does_one_that_is_not_written_as_toml_but_not_a_rulebook():
+    (pillar_deck() / "rules.toml").unlink()
+    Path("deck/rules.txt").write_text("A hit = a roll of 5 or more.")
+    assert doubts("deck", "pillar") == ""
+    Path("deck/rules.toml.txt").write_text("laps: 5")
+    assert "rules.toml.txt: is not read" in complaint(prepare, "pillar", "deck")
+
+
+def test_so_do_cards_that_lie_beside_their_games_folder():
+    Path("cards").mkdir()
+    shutil.copy(ROOT / "cards/pillar/fighters.csv", "cards/pillar.csv")
+    assert "cards/pillar.csv: is not read" in complaint(prepare, "pillar")
 
 
 def test_watch_follows_files_in_any_case():

@@ -213,6 +213,6 @@ def test_russian_headers_beside_english_ones():
     Path("sides.csv").write_text("id,name,level,Уровень,Положене\na,A,0,1,1", encoding="utf-8")
     assert complaint(sim.check, "fudge", cards=".").splitlines()[:2] == [
         "./sides.csv, row 1, column level: is in the header twice. Rename or remove one.",
-        "./sides.csv, row 1, column положене: is not a known column. Did you mean 'положение'? "
-        'If not, name it otherwise, or write standing = "" under [headers] in rules.toml.',
+        "./sides.csv, row 1, column положене: is not a known column. Did you mean 'standing'? If so, write "
+        'standing = "положене" under [headers.sides] in rules.toml. If not, rename it, or write standing = "" there.',
     ]

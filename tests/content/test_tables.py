@@ -62,18 +62,17 @@ def test_skill_may_have_its_plus_and_a_value_a_typographic_minus():
     assert (card.skill, card.punch_weak) == (12, -1)
 
 
-def test_a_tag_that_looks_misspelt_is_pointed_out():
+def test_a_tag_that_looks_misspelt_is_refused():
     deck = write_deck({"a": {"tags": "evil odd", "copies": 3}, "b": {"tags": "evl"}}, {"x": {"refuses": "Evil"}})
     warning = "deck/adventurers.csv, row 3, column tags: nothing refers to the tag 'evl'. Did you mean 'evil'?"
-    assert sim.check("brawl", cards=deck).warnings == sim.run("brawl", 1, cards=deck).warnings == [warning]
+    assert complaint(prepare, "brawl", deck).startswith(warning)
 
 
 @pytest.mark.parametrize(
     "table", ["id,name,vigor,effect\nx,X,3,chair +1", "id,name,vigor,abilities,notes\nx,X,3,punch +1, chair +1"]
 )
-def test_card_text_in_another_column_is_pointed_out(table):
-    (warning,) = sim.check("brawl", cards=with_henchmen(table)).warnings
-    assert "'chair +1' reads as an ability" in warning
+def test_card_text_in_another_column_is_refused(table):
+    assert "'chair +1' reads as an ability" in complaint(prepare, "brawl", with_henchmen(table))
 
 
 def test_unknown_columns_are_kept():

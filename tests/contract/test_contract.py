@@ -13,7 +13,7 @@ from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
 from sim.rendering.cells import sections_of
 from sim.running import runner
-from tests.helpers import EXAMPLES, ROOT, SKIRMISH, SMALLER, assert_rate, untimed
+from tests.helpers import EXAMPLES, ROOT, SKIRMISH, assert_rate, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -88,9 +88,9 @@ def test_a_game_alone_equals_that_game_in_a_batch(game):
 
 def test_plain_python_plays_the_same_games_and_tells_them_alike(game):
     def played():
-        match = prepare(game, None, SMALLER.get(game))
+        match = prepare(game)
         totals = runner.play(match.job(2), range(4), runner.Threads(1))
-        return outcomes_of(match, 2, range(4)), vars(totals), sim.replay(game, 1, seed=2, set=SMALLER.get(game))
+        return outcomes_of(match, 2, range(4)), vars(totals), sim.replay(game, 1, seed=2)
 
     compiled = played()
     with kit.no_jit():

@@ -20,7 +20,7 @@ from sim.loading.prepare import prepare
 from sim.players.positions import Playthrough
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
-from tests.helpers import EXAMPLES, PIG, ROOT, SKIRMISH, SMALLER, assert_rate, complaint, write_deck, write_strategy
+from tests.helpers import EXAMPLES, PIG, ROOT, SKIRMISH, assert_rate, complaint, write_deck, write_strategy
 
 pytestmark = pytest.mark.slow
 
@@ -252,7 +252,7 @@ def test_deals_that_differ_only_in_the_other_hand_look_alike(game, field):
 @pytest.mark.parametrize("game", [*NAMES, PIG], ids=lambda game: Path(game).stem)
 def test_it_is_the_same_in_plain_python(game):
     def early():
-        positions = along(sim.play(game, seed=6, set=SMALLER.get(game)), at_random(0))
+        positions = along(sim.play(game, seed=6), at_random(0))
         return [seen(position) for position, _ in zip(positions, range(4), strict=False)]
 
     compiled = early()

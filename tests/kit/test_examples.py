@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -285,3 +286,16 @@ def test_a_bot_that_trains_on_against_its_parent_still_holds_its_own_so_a_bought
     """Two equal players win half the games each, and doing without the best land cannot be free."""
     row = sim.power(example("guilds"), 4000, card=["castle"], strategies=[]).tables["power"].iloc[0]
     assert row.win_rate > 0.5 - SIGMAS * (0.25 / row.games) ** 0.5 and row.low > 0.1
+
+
+def test_masquerades_counter_aims_at_itself_only_if_it_must():
+    stories = (sim.replay(example("masquerade"), number).lines for number in range(60))
+    aims = 0
+    for lines in stories:
+        for number, line in enumerate(lines):
+            if found := re.fullmatch(r"\s*player (\d) plays Butler", line):
+                is_veiled = "plays Veil" in "".join(lines[:number])
+                fallen = next(one for one in lines[number:] if "goes from" in one)
+                assert is_veiled or f"from player {found[1]}'s hand" not in fallen
+                aims += not is_veiled
+    assert aims > 5

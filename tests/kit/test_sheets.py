@@ -96,8 +96,8 @@ def test_a_faulty_cell_is_named(words, change, hint):
         assert hint in complaint(run, words, set=change)
 
 
-def test_words_that_may_have_run_together_get_a_warning(words):
-    assert "'guard swift' is read as one word" in run(words, set={"squall.keywords": "Guard Swift"}).warnings[0]
+def test_words_that_have_run_together_are_parted(words):
+    assert said(words, set={"squall.keywords": "Guard Swift"})[-3].endswith("True 0 2")
 
 
 EFFECTS = """
@@ -207,7 +207,7 @@ def test_several_tables_and_deck_lists(duel):
     assert said(duel) == ["12 4 Ajax 40 0"]
     assert said(duel, players=["swarm:random", "Big Men:random"], set={"swarm-rat.copies": 9})[0].startswith("9 12")
     with kit.no_jit():
-        ratings = sim.tournament(duel, 8, among="decks").tables["ratings"]
+        ratings = sim.tournament(duel, 8, among="decks", players="random").tables["ratings"]
     assert dict(zip(ratings.name, ratings.score, strict=True)) == {"big-men": 1, "swarm": 0}
 
 

@@ -45,6 +45,8 @@ def test_moving_keeps_the_order_and_wipes_what_is_on_a_card():
         put(s, rat, s.hand[1])
         put(s, find(s, s.deck, "owl"), s.pile)
         put(s, gem, s.pile, bottom=True)
+        put(s, find(s, s.deck, "rat"), s.deck)
+        put(s, find(s, s.deck, "owl"), s.deck, bottom=True)
         draw(s, s.deck, s.pile, 2)
         say(">", *cards_in(s, s.pile), s.damage[gem], s.damage[rat])
         put_all(s, s.pile, s.deck)

@@ -1,12 +1,15 @@
 import json
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
 import sim
+from sim.cli.main import main
 from sim.content import known_python
 from sim.loading.checksums import sealed
-from tests.helpers import complaint
+from tests.helpers import CASES, complaint
 
 BOT = 'open("ran", "w").close()\n\n\ndef turn(beer):\n    return "attack"\n'
 
@@ -46,6 +49,24 @@ def test_but_a_strangers_runs_nothing_until_its_file_is_named(folders):
     sim.check("brawl", players=["run/strategies/1/bot.py", "random"])
     folders("read-only/cache", "state")
     assert sim.load("run").games == 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_own_game", [False, True])
+def test_the_command_that_is_advised_works(folders, monkeypatch, is_own_game):
+    folders("his-cache", "his-state")
+    if is_own_game:
+        Path("bot.py").write_text("from sim.kit import bot\n@bot\ndef first(s, p, moves):\n    return moves[0]\n")
+        sim.run(CASES / "sheets/sideboard/g.py", 10, players=["bot.py", "random"], out="run")
+    else:
+        save()
+    folders("cache", "state")
+    for _ in range(1 + is_own_game):
+        monkeypatch.setattr(sys, "argv", shlex.split(complaint(sim.replay, "run").partition("run: ")[2]))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert stop.value.code == 0
+    assert sim.replay("run").lines
 
 
 def test_with_nowhere_to_write_it_opens_in_the_same_process_and_later_the_cause_is_given(folders):

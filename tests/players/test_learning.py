@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import sim
 from sim import kit
+from sim.analysis.strength import Strength
+from sim.analysis.train import _verdict
 from sim.content.players import expert_path
 from sim.content.toml_file import read_toml
 from sim.loading.prepare import prepare
@@ -87,7 +89,7 @@ def test_any_game_can_be_learned_and_its_bot_plays_alike_in_plain_python(game):
     match = prepare(game)
     training = Training(match.school(), None, 0, 2, 100)
     assert max(training.stages()) and training.games == 100
-    header = Header(**header_of(read_toml(expert_path("brawl", ROOT), "")).model_dump())
+    header = Header(**header_of(read_toml(expert_path("brawl", ROOT), "")).model_dump() | {"game": match.game.name})
     Path("bot.toml").write_text(as_file(header, training.weights, "").text, encoding="utf-8")
     players = ["bot.toml"] * len(match.players)
     end, ended = sim.play(game, players=players), sim.run(game, 1, players=players).records().collect()
@@ -225,6 +227,53 @@ def test_a_damaged_file_is_refused_with_its_place(old, new, expected):
 
 def test_a_bot_for_another_game_is_refused():
     assert "trained for 'brawl'" in complaint(sim.run, PIG, 1, players=[expert_path("brawl", ROOT)] * 2)
+
+
+def test_even_if_the_two_games_have_inputs_in_common():
+    sim.train(market(), 200, out="bot.toml")
+    Path("market.py").rename("fair.py")
+    Path("cards/market").rename("cards/fair")
+    assert sim.run("fair.py", 1, players=["bot.toml"] * 2).games == 1  # It is only renamed.
+    said = complaint(sim.run, "fair.py", 1, players=["bot.toml"] * 2, set={"gem.ability": "score 1"})
+    assert "was trained for 'market'" in said and 'game = "fair"' in said
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+def test_an_empty_or_cut_bot_is_refused_wherever_it_is_cut(is_released):
+    path = Path(sim.train(market(), 200, force=True).path)
+    lines = [line for line in path.read_text("utf-8").splitlines() if not (is_released and "checksum" in line)]
+    path.write_text("\n".join(lines), "utf-8")
+    assert sim.run("market.py", 1, players=["expert"] * 2).games == 1
+    cuts = [lines[:kept] for kept in (0, 1, 3, 8, 12, -1)] + [lines[:-2] + lines[-1:], ['about = "Mine."']]
+    for cut in cuts:
+        path.write_text("\n".join(cut), "utf-8")
+        assert "expert.toml" in complaint(sim.run, "market.py", 1, players=["expert"] * 2)
+    Path("empty.toml").touch()
+    assert "is empty" in complaint(sim.run, "market.py", 1, players=["empty.toml"] * 2)
+    assert sim.train("market.py", 200).is_expert  # There is nothing to keep.
+
+
+def test_a_weaker_bot_takes_the_experts_place_only_by_force():
+    shutil.copytree(ROOT / "tests/stored/1-e41d5ce", ".", dirs_exist_ok=True)
+    path = expert_path("guilds")
+    strong = path.read_bytes()
+    result = sim.train("guilds.py", 100)
+    assert path.read_bytes() == strong and not result.is_expert and "--force" in result.finding
+    assert sim.run("guilds.py", 1, players=[result.path] * 2).games == 1
+    assert sim.train("guilds.py", 100, force=True).is_expert and path.read_bytes() != strong
+    assert sim.train("guilds.py", 5000).is_expert
+
+
+def test_nor_does_it_hide_the_bundled_one():
+    assert not sim.train("fudge", 10).is_expert and not expert_path("fudge").exists()
+
+
+@pytest.mark.parametrize(
+    ("score", "error", "verdict"),
+    [(0.375, 0.09, "unclear"), (0.5, 0.02, "unclear"), (0.503, 0.004, "is level"), (0.53, 0.01, "wins")],
+)
+def test_two_bots_are_level_only_if_that_is_shown(score, error, verdict):
+    assert _verdict(Strength(32, score, 0.5, error), 1.96) == verdict
 
 
 WORDS = st.text(st.characters(codec="utf-8", exclude_categories=("C", "Z")), min_size=1, max_size=6)

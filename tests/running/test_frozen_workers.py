@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import time
 from contextlib import suppress
 
 import psutil
@@ -10,7 +11,7 @@ from distributed import Client, LocalCluster
 
 import sim
 from sim.running import cluster, progress, workers
-from tests.helpers import complaint, untimed
+from tests.helpers import complaint, untimed, wait_for
 
 pytestmark = [
     pytest.mark.slow,
@@ -52,6 +53,35 @@ def test_it_is_named_and_the_others_finish_its_work(client, processes, monkeypat
     said = capsys.readouterr().err
     assert said.count("The worker '1' at tcp://127.0.0.1:") == 1 and "scheduler" not in said
     assert len(client.nthreads()) == 2  # The cluster may be shared, so it is not ours to thin out.
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_so_is_one_that_has_paused_for_memory(client, processes, monkeypatch, capsys, when):
+    address = client.cluster.workers[1].worker_address
+
+    def pause_at(fraction, dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = fraction
+
+    def pause():
+        client.run(pause_at, 1e-9, workers=[address])
+        wait_for(lambda: client.scheduler_info(n_workers=-1)["workers"][address]["status"] == "paused")
+
+    here = sim.run("fudge", 30 * GAMES)
+    real = progress.Progress.add
+    if when == "before":
+        pause()
+    monkeypatch.setattr(progress.Progress, "add", lambda *given: (pause(), time.sleep(0.1), real(*given)))
+    try:
+        assert untimed(sim.run("fudge", 30 * GAMES, cluster=client)) == untimed(here)
+    finally:
+        client.run(pause_at, 0.8, workers=[address])
+        wait_for(lambda: client.scheduler_info(n_workers=-1)["workers"][address]["status"] == "running")
+    assert capsys.readouterr().err.count("short of memory") == 1
+
+
+def test_our_own_workers_have_no_limit_on_memory():
+    with cluster.cluster_at("local", 1) as local:
+        assert not any(local._client.run(lambda dask_worker: dask_worker.memory_manager.memory_limit).values())
 
 
 def test_if_all_are_frozen_they_are_blamed_and_not_the_scheduler(client, processes, monkeypatch):

@@ -48,9 +48,15 @@ def test_a_request_that_is_too_large_or_malformed_is_refused(client):
     assert [client.ask(path)[0] for path in ("parts/base", "parts/..%2Fbase", "copies/1", "do/begin")] == [404] * 3 + [
         405
     ]
-    for odd in (None, 1.5, True, "x", "\ud800", [], [[]], {"a": None}, [None, {}], 10**30):
+    for odd in (None, 1.5, True, "x", "9" * 5000, [], [[]], {"a": None}, [None, {}], 10**30):
         for action in ("variants", "remove", "begin", "move", "undo", "hint", "watch", "turn"):
             assert client.do(action, **dict.fromkeys(("changes", "variant", "seats", "number", "step", "turn"), odd))
+
+
+def test_so_is_a_huge_number_or_half_a_character(client):
+    assert client.ask("copies/" + "9" * 5000)[0] == 404
+    for changes in ({"laps": "\ud800"}, {"\udfff": 1}, {"winnetou.traits": ["\ud800"]}):
+        assert client.ask("do/variants", json.dumps({"changes": changes}))[0] == 400
 
 
 def test_too_much_work_is_refused(client):

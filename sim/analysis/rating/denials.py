@@ -52,7 +52,7 @@ def _tables(match: Match, deck: str) -> Iterator[tuple[Match, int]]:
         yield from ((match, p) for p in range(count))
         return
     assert isinstance(match, HasDeckLists)
-    lists = match.deck_lists()
+    lists = list(match.deck_lists())
     others = [one.who for one in match.chosen or () if one.who and one.who != deck]
     others = others or [name for name in lists if name != deck] or lists
     for rivals, p in product((others, [deck]), range(count)):

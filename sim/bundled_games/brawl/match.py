@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.deck import read_deck
-from sim.bundled_games.brawl.deck_warnings import doubtful_tags, hidden_statuses, stray_abilities
+from sim.bundled_games.brawl.deck_warnings import check_statuses, check_stray_abilities, check_tags
 from sim.bundled_games.brawl.foresight import KEYS, pack_foresight, read_foresight
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
@@ -70,7 +70,10 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         self.deck = read_deck(content, problems)
-        self.doubts += doubtful_tags(self.deck) + stray_abilities(self.deck) + hidden_statuses(self.deck)
+        if not content.as_played:
+            check_tags(self.deck, problems)
+            check_statuses(self.deck, problems)
+            self.doubts += check_stray_abilities(content, problems)
         files = [player.scripted.file for player in players]
         self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems, KEYS) for one in files]
         self.foresight = [read_foresight(one, problems) for one in files]

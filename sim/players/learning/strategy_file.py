@@ -1,6 +1,7 @@
 """A network as a strategy file. It holds only data, and each row is named by its input and by ids, never by place."""
 
 import base64
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
-from sim.base.errors import refusal
+from sim.base.errors import BadInput, refusal
 from sim.content.fields import Model
 from sim.content.toml_file import WEIGHTS, TomlFile
 from sim.players.learning.network import MAX_ROWS
@@ -39,6 +40,7 @@ class Header(Model):
     adapting_games: Annotated[int, Field(ge=1, le=10**9)]
     decisions_a_game: Annotated[int, Field(ge=1, le=10**9)]
     beaten_by: list[str]
+    checksum: str = ""  # Of the weights. The first release wrote none.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +55,15 @@ def _encoded(weights: Any) -> str:
     return base64.b64encode(weights.astype("<i2").tobytes()).decode()
 
 
+def _checksum(table: str) -> str:
+    return hashlib.sha256("".join(table.split()).encode(errors="replace")).hexdigest()[:16]
+
+
 def as_file(header: Header, weights: Weights, shown: str) -> TomlFile:
     rows = [[_NUMBER, name, row.centre, row.gain, _encoded(row.weights)] for name, row in weights.listed.items()]
     rows += [[_NAME, *key, _encoded(row)] for key, row in weights.met.items()]
     table = "".join(sorted(json.dumps(row, ensure_ascii=False).replace("'", r"\u0027") + "\n" for row in rows))
-    values = header.model_dump()
+    values = header.model_dump() | {"checksum": _checksum(table)}
     lines = "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
     return TomlFile(shown, f"{lines}{WEIGHTS} = '''\n{table}'''\n", values | {WEIGHTS: table})
 
@@ -78,7 +84,13 @@ def weights_of(file: TomlFile) -> Weights:
     weights = _read(str(file.values[WEIGHTS]))
     if isinstance(weights, int):
         raise refusal(file.place(WEIGHTS), f"row {weights} of this trained bot is damaged or was edited. {_AGAIN}")
+    if (checksum := file.values.get("checksum")) and checksum != _checksum(str(file.values[WEIGHTS])):
+        raise cut_short(file)
     return weights
+
+
+def cut_short(file: TomlFile) -> BadInput:
+    return refusal(file.shown, f"this trained bot is cut short, or was edited. {_AGAIN}")
 
 
 @lru_cache(8)
