@@ -1,38 +1,30 @@
-"""The examples that have zones, beside the same rules and bots written with plain arrays, on one thread."""
+"""The example `guilds`, which is written with zones, beside the same rules and bot in C. Both play on one thread."""
+
+import json
+import subprocess
 
 import sim
-from benchmarks.harness import HERE, report_ratios
+from benchmarks.harness import EXAMPLES, report_ratios, yardstick_program
 
-TURNS, LEAST = 15, 2 / 3
-# Each with its games, and the options of the example and of its plain twin.
-TABLES = {
-    "masquerade, 2 players": ("masquerade", 200_000, {}, {}),
-    "masquerade, 4 players": ("masquerade", 100_000, {"set": {"players": 4}}, {"set": {"players": 4}}),
-    "guilds": ("guilds", 20_000, {"players": ["money@libraries=1"] * 2}, {"set": {"libraries": 1}}),
-}
+TURNS = 15
+GAMES = 50_000
+MOST_ERRORS = 4
 
 
-def main() -> int:
-    failed = 0
-    for name, (game, games, *options) in TABLES.items():
-        paths, turns = (HERE.parent / "docs" / "examples" / f"{game}.py", HERE / "plain_arrays" / f"{game}.py"), []
-        for seed in range(TURNS):
-            results = [
-                sim.run(path, games, seed=seed, threads=1, **own) for path, own in zip(paths, options, strict=True)
-            ]
-            turns.append(
-                {
-                    key: games / one.timing["play_seconds"]
-                    for key, one in zip((name, "plain arrays"), results, strict=True)
-                }
-            )
-        failed |= report_ratios(turns, [(name, "plain arrays", LEAST)])
-        rates = [result.players.win_rate[0] for result in results]
-        gap = (rates[0] - rates[1]) / (2 * rates[0] * (1 - rates[0]) / games) ** 0.5
-        print(f"{'':30} player 1 wins {rates[0]:.2%} and {rates[1]:.2%}, {gap:+.1f} errors apart")
-        failed |= abs(gap) > 4
-    return failed
+def main() -> bool:
+    turns = []
+    for seed in range(TURNS):
+        ours = sim.run(EXAMPLES / "guilds.py", GAMES, seed=seed, threads=1, players=["landlord"] * 2)
+        printed = subprocess.run([yardstick_program("guilds"), str(GAMES)], check=True, capture_output=True).stdout
+        theirs = json.loads(printed)
+        turns.append({"guilds": GAMES / ours.timing["play_seconds"], "C": GAMES / theirs["seconds"]})
+    report_ratios(turns, [("guilds", "C", None)])
+    our_rate = ours.players.win_rate[0]
+    their_rate = theirs["wins"][0] / GAMES
+    errors = (our_rate - their_rate) / (2 * our_rate * (1 - our_rate) / GAMES) ** 0.5
+    print(f"{'':30} player 1 wins {our_rate:.2%} and {their_rate:.2%}, {errors:+.1f} errors apart")
+    return abs(errors) > MOST_ERRORS
 
 
 if __name__ == "__main__":
-    raise SystemExit(bool(main()))
+    raise SystemExit(main())

@@ -15,11 +15,11 @@ from sim.content.callbacks import linked
 
 ROOT = Path(__file__).parents[1]
 PIG = str(ROOT / "docs" / "examples" / "pig.py")
-SKIRMISH = str(ROOT / "tests" / "cases" / "by-rows" / "skirmish.py")  # Its cards go by their rows, and are `DEALT`.
+SKIRMISH = str(ROOT / "tests" / "cases" / "plain_skirmish.py")
 EXAMPLES = sorted(str(path) for path in (ROOT / "docs" / "examples").glob("*.py"))
 CASES = ROOT / "tests" / "cases"  # Small inputs in the shapes that designers have.
 RELEASED = ROOT / "tests" / "stored" / "1" / "cards"
-RELEASED_PIG = str(ROOT / "tests" / "stored" / "0.1.0" / "pig.py")  # It asks with `choose`.
+LOOPING_PIG = str(CASES / "looping_pig.py")
 # A right figure strays this many standard errors about once in 16,000 tries.
 SIGMAS = 4
 ADVENTURER = {

@@ -49,7 +49,7 @@ def aim(s, p, card, q):
     mine, his = top(s, s.hand[p]), top(s, s.hand[q])
     if card == "gossip":
         guess = decide(s, p, ["spy", "rival", "veil", "butler", "juggler", "chaperone", "host"], "guess")
-        say(f"guesses that player {q + 1} has the {card_name(guess)}")
+        say(f"guesses that player {q + 1} has the {guess}")
         if his == guess:
             put(s, his, s.discard[q])
     elif card == "spy":

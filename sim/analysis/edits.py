@@ -36,7 +36,6 @@ def edits_between(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]
 
 
 def edits_since(stored: dict[str, dict[str, Any]], match: Match) -> list[dict[str, Any]]:
-    """A setting that is newer than the stored fields was then at its default."""
-    model = type(match.content.settings)
-    defaults = {name: model.model_fields[name].default for name in model.added_since_release}
-    return edits_between(stored | {"": defaults | stored.get("", {})}, fields_of(match))
+    """Between the fields that a baseline stored and those of this match."""
+    settings = {**match.content.settings.if_unstored, **stored.get("", {})}
+    return edits_between(stored | {"": settings}, fields_of(match))

@@ -18,5 +18,6 @@ def tell(end: Position) -> Replay:
 
 def replay_of(run: RunData, index: int) -> Replay:
     caveats = run._saved.check_replayable() if run._saved else []
-    told = tell(Playthrough(run._match, run.seed, index).first_position())
+    match = run._saved.match if run._saved else run._match
+    told = tell(Playthrough(match, run.seed, index).first_position())
     return replace(told, cards=run.cards, lines=caveats + told.lines)

@@ -39,7 +39,8 @@ def under(match: Match, strategy: str) -> Match:
 
 
 def has_expert(match: Match) -> bool:
-    return match.game.lists_moves
+    """Whether `expert` has anything to do."""
+    return match.game.has_choices
 
 
 def as_rated(match: Match) -> Match:

@@ -96,8 +96,8 @@ def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
         match.game.match(match.game, match.content, players, problems)
         problems.raise_any()  # A file with a fault must not just drop out.
         with suppress(BadInput):
-            (table := varied(match, players=players)).verify()
-            if not table.is_slow and (lines := players[0].as_data()) not in seen:
+            varied(match, players=players).verify()
+            if not players[0].searches and (lines := players[0].as_data()) not in seen:
                 names.append(name)
                 seen.append(lines)
     return names

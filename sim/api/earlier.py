@@ -135,7 +135,8 @@ def _at_baseline(match: Match, warnings: list[str]) -> Path:
             if spec is (rows[key].spec if key in rows else homes.get(tuple(values)))
         ]
         files[f"{spec.name}.csv"] = csv_bytes([columns, *grid])
-    settings = {name: value for name, value in stored["fields"].get("", {}).items() if name in now[""]}
+    settings = {**match.content.settings.if_unstored, **stored["fields"].get("", {})}
+    settings = {name: value for name, value in settings.items() if name in now[""]}
     if "players" in settings and match.chosen:
         settings["players"] = match.content.settings.players
     files[RULES] = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items()).encode()

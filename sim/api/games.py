@@ -18,11 +18,14 @@ def games(game: PathArg | None = None) -> Catalogue:
 def _describe(name: PathArg) -> dict[str, Any]:
     from sim.content.loading import load_content
     from sim.content.players import EXPERT, SEARCH, SEARCHING, UNTRAINED
-    from sim.loading.prepare import is_saved_run, prepare
+    from sim.loading.prepare import is_saved_run
     from sim.loading.registry import find_game
+    from sim.loading.saved_run import SavedRun
 
     if is_saved_run(name):
-        game, content = (match := prepare(name)).game, match.content
+        match = SavedRun(name).shown_match
+        game = match.game
+        content = match.content
     else:
         game, problems = find_game(name), Problems()
         content = load_content(game.name, game.schema, None, {}, problems, game.home)

@@ -1,6 +1,7 @@
 """The function `load`."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 
 from sim.api.executors import sampler_for
 from sim.api.results import Result
@@ -12,6 +13,7 @@ from sim.base.errors import refusal
 def load(path: PathArg) -> Result:
     """A run that `out` saved, as it was played, whatever has become of the deck since. Raises `BadInput`.
 
+    A finished run opens without running its game, or any other Python that it holds.
     Of one that was stopped, it gives the games so far, with a warning.
     """
     from sim.api.saved_results import as_saved, stored_result
@@ -27,8 +29,10 @@ def load(path: PathArg) -> Result:
     with ExitStack() as stack:
         sampler = stack.enter_context(sampler_for(saved.match, totals.seed, None, None)) if saved.has_our_code else None
         if not sampler:
-            warnings.append("The rules have changed since this run was begun, so the game's own tables are left out.")
-        return as_saved(result_of(saved.match, totals, sampler, progress.play_seconds, warnings), saved)
+            cause = saved.obstacle or "The rules have changed since this run was begun."
+            warnings.append(f"The game's own tables are left out. {cause}")
+        result = result_of(saved.shown_match, totals, sampler, progress.play_seconds, warnings)
+        return replace(as_saved(result, saved), content_hash=saved.manifest.content_hash)
 
 
 def saved_result(game: PathArg, seed: int, cards: object, **options: object) -> "Result | None":

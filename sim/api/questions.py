@@ -11,6 +11,7 @@ from sim.api.executors import sampler_for
 from sim.api.results import Analysis
 from sim.base import arguments
 from sim.base.arguments import PathArg
+from sim.base.notices import each_notice_once
 
 if TYPE_CHECKING:
     from sim.analysis.found import Found
@@ -42,7 +43,8 @@ def answer(
     from sim.contract.capabilities import warnings_of
     from sim.running.watch import LEAST_FINISHED
 
-    with sampler_for(match, arguments.seed(seed), threads, cluster, shows_progress=shows_progress) as sampler:
+    sampling = sampler_for(match, arguments.seed(seed), threads, cluster, shows_progress=shows_progress)
+    with sampling as sampler, each_notice_once():
         started = time.perf_counter()
         found = analyse(sampler)
         seconds = time.perf_counter() - started

@@ -23,13 +23,13 @@ def records_of(result: RunData, kind: str) -> "LazyFrame":
     # The last games are not on disk if another program held the tallies open as the run ended.
     if saved and kind in saved.manifest.records and saved.progress()[1].games >= result.games:
         return pl.scan_parquet(saved.parts(kind, result.games), glob=False, hive_partitioning=False)
+    match = saved.match if saved else result._match
     if saved and not saved.has_our_code:
         raise refusal(saved.path, f"kept no records of {kind}, and the rules have changed since. Run it anew.")
-    check_kinds(result._match, [kind])
-    job = replace(result._match.job(result.seed), tallies={}, marked=kind == "rounds")
-    with sampler_for(result._match, result.seed, None, None, result.games) as sampler:
+    check_kinds(match, [kind])
+    job = replace(match.job(result.seed), tallies={}, marked=kind == "rounds")
+    with sampler_for(match, result.seed, None, None, result.games) as sampler:
         parts = [
-            frame_of(result._match, kind, list(sampler.digests(job, block, whole)))
-            for block in blocks(range(result.games))
+            frame_of(match, kind, list(sampler.digests(job, block, whole))) for block in blocks(range(result.games))
         ]
     return pl.concat(parts).lazy()

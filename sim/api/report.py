@@ -39,7 +39,7 @@ def report(
     For a saved run, the analyses play its own cards. It replaces only an earlier report.
     """
     from sim.api.report_analyses import report_data
-    from sim.loading.prepare import prepare
+    from sim.loading.prepare import is_saved_run, prepare
     from sim.loading.registry import game_names
     from sim.rendering import exports, report_folder, report_page
 
@@ -52,7 +52,8 @@ def report(
     report_folder.check_writable(root)
     for name, folder in folders.items():
         report_folder.check_writable(folder)
-        prepare(name, cards, set, players)
+        if not is_saved_run(name):
+            prepare(name, cards, set, players)
     saved = saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
     reports, written = {}, dict[Path, bytes]()
     with executor_of(threads, cluster) as executor, each_notice_once():

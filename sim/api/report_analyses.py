@@ -1,6 +1,7 @@
 """The analyses that a report makes beside its run. The live page shows the same."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ def _commands(game: PathArg, run: Result, sizes: dict[str, int], options: dict[s
         table = {key: value for key, value in options.items() if key != "players"}
         if len(rules.catalog().strategies) > 1:
             analyses["tournament"] = tournament(game, sizes["tournament"], **table)
-        if rules.lists_moves:
+        if rules.has_choices:
             default = rules.default_strategy(run._match.content)
             analyses["skill"] = tournament(game, sizes["skill"], field=default, **table)
     except BadInput as error:
@@ -65,6 +66,11 @@ def _commands(game: PathArg, run: Result, sizes: dict[str, int], options: dict[s
 
 def report_data(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> ReportData:
     """`options` are those that every command takes."""
+    if run._saved and run._saved.obstacle:
+        run.warnings.append(f"This report has only the run's own figures. {run._saved.obstacle}")
+        return ReportData(run, {}, findings_of(run, {}, {}), read_history(history, run.game), {}, {})
+    if run._saved:
+        run = replace(run, _match=run._saved.match)
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
     analyses, match = _commands(game, run, sizes, options), run._match
 

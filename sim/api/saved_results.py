@@ -25,7 +25,8 @@ def document_of(result: Result) -> dict[str, Any]:
 def stored_result(saved: SavedRun) -> Result | None:
     if not (saved.path / RESULT).exists():
         return None
-    document, match = saved.document(RESULT), saved.match
+    document = saved.document(RESULT)
+    match = saved.stored_match
 
     def table(name: str, rows: list[Any]) -> pd.DataFrame:
         kinds = document["columns"][name]

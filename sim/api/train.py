@@ -73,8 +73,7 @@ def train(
         match.chosen = None
         match = varied(match, what_if=False)
     name = match.game.address or match.game.name
-    if not (match.game.lists_moves and isinstance(match, SeatsStrongBots)):
-        raise refusal(name, "no bot can learn this game, since it never says what is legal. Ask with `decide`.")
+    assert isinstance(match, SeatsStrongBots)
     path = _path_for(match, out)
 
     def analyse(sampler: "Sampler") -> "Found":

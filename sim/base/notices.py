@@ -42,7 +42,7 @@ def told_to(listener: Callable[[str], None]) -> Iterator[None]:
 @contextmanager
 def each_notice_once() -> Iterator[None]:
     """For a command that is made of others, which would all say the same."""
-    token = _said.set(set())
+    token = _said.set(set() if _said.get() is None else _said.get())
     try:
         yield
     finally:

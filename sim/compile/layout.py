@@ -27,8 +27,7 @@ class Lasts(Enum):
     MATCH = auto()  # It is packed before play, and games leave it as it is.
     GAME = auto()  # One turn leaves it to the next.
     TURN = auto()  # It is set before it is read, within a turn or by whoever calls the kernel.
-    TALLY = auto()  # A count over games, which turns add to.
-    TOTAL = auto()  # It serves only the counts that a game's end adds to, and no rule reads it.
+    TALLY = auto()  # It serves the counts over games, and no rule reads it.
 
 
 class Seen(Enum):

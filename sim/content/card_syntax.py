@@ -1,4 +1,4 @@
-"""Rewriting a game whose cards go by id, so that a card indexes its columns and equals its id."""
+"""Rewriting a game that has cards, so that a card indexes its columns and equals its id."""
 
 import ast
 from typing import Any

@@ -25,8 +25,8 @@ _A_LIST = re.compile(rf"\[(?:(?:{_LISTED.pattern})[\s,]*+)*+\]|[({{](?:(?:'[^']*
 
 
 class Model(BaseModel):
-    # At its default such a field is left out of a content hash, so that what users stored keeps its hash.
-    added_since_release: ClassVar[tuple[str, ...]] = ()
+    # For a setting that is younger than format 1: the value that a stored run, baseline or bot had if it lacks it.
+    if_unstored: ClassVar[Mapping[str, object]] = {}
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 

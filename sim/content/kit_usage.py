@@ -6,9 +6,8 @@ from functools import cache
 
 from sim.content.source import Source
 
-_NEW_COLUMNS = {"word", "words", "checkbox", "dice", "text"}
-_BY_ID = {*_NEW_COLUMNS, "shared_zone", "player_zone", "on_card", "table"}
-_WITH_WORDS = {"decide", "phase", "fact", "choice"}
+_COLUMNS = {"column", "word", "words", "checkbox", "dice", "text"}
+_OF_CARDS = {*_COLUMNS, "shared_zone", "player_zone", "on_card", "table"}
 
 
 @dataclass(frozen=True)
@@ -16,12 +15,10 @@ class Usage:
     called: frozenset[str]  # By the kit's own names.
     columns: tuple[str, ...]
     on_cards: tuple[str, ...]
-    by_id: bool  # Its cards lie in zones and go by their ids, rather than by their rows' numbers.
 
     @property
-    def has_words(self) -> bool:
-        """No game of release 0.1.0 has."""
-        return self.by_id or bool(self.called & _WITH_WORDS)
+    def has_cards(self) -> bool:
+        return bool(self.called & _OF_CARDS)
 
 
 def called_name(node: ast.AST) -> str:
@@ -46,7 +43,8 @@ def kit_names(tree: ast.Module) -> dict[str, str]:
 
 @cache
 def usage_of(source: Source) -> Usage:
-    called, declared, by_id = set[str](), list[tuple[str, str]](), False
+    called: set[str] = set()
+    declared: list[tuple[str, str]] = []
     for tree in (ast.parse(file.text, file.path) for file in source.files):
         names = kit_names(tree)
         called |= set(names.values())
@@ -54,7 +52,6 @@ def usage_of(source: Source) -> Usage:
             if isinstance(line, ast.Assign | ast.AnnAssign) and isinstance(line.value, ast.Call):
                 kind, targets = names.get(called_name(line.value), ""), getattr(line, "targets", None) or [line.target]  # type: ignore[union-attr]
                 declared += [(target.id, kind) for target in targets if isinstance(target, ast.Name)]
-                by_id |= kind == "column" and any(one.arg not in ("low", "high") for one in line.value.keywords)
-    columns = dict.fromkeys(name for name, kind in declared if kind in (*_NEW_COLUMNS, "column"))
+    columns = dict.fromkeys(name for name, kind in declared if kind in _COLUMNS)
     on_cards = dict.fromkeys(name for name, kind in declared if kind == "on_card")
-    return Usage(frozenset(called), tuple(columns), tuple(on_cards), by_id or bool(called & _BY_ID))
+    return Usage(frozenset(called), tuple(columns), tuple(on_cards))

@@ -98,6 +98,9 @@ def load_content(
             check_deck_names(table.rows, problems, is_long=bool(table.header))
     _check_ids(rows, problems)
     given = [(key, value, file.place(key)) for key, value in file.values.items() if not _is_headers(key, value)]
+    if as_played:
+        named = {column_key(key) for key in file.values}
+        given += [(key, one, Place(file.shown)) for key, one in schema.settings.if_unstored.items() if key not in named]
     settings, places = _settings_from(schema.settings, [*given, *_rules_among(texts, "--set")], problems)
     source = location.source if location.path.exists() else "none"
     path = None if source in ("bundled", "none") else location.shown

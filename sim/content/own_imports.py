@@ -4,11 +4,9 @@ import ast
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 
 from sim.base.errors import BadInput, Problem
-from sim.content.kit_usage import usage_of
 from sim.content.source import Source
 from sim.content.text import read_text
 
@@ -38,15 +36,12 @@ def _gather(file: Source, folder: Path, within: tuple[str, ...], found: dict[str
 
 
 def with_imports(source: Source, path: Path) -> Source:
-    """A game that release 0.1.0 could have played goes on importing in Python's way whatever Python can find."""
+    """The game with the files beside it that it imports."""
     found: dict[str, Source] = {}
     try:
         _gather(source, path.parent, () if source.name in _LIBRARIES else (source.name,), found)
-        whole = replace(source, imports=tuple(found.values()))
-        if not found or usage_of(whole).has_words:
-            return whole
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        if isinstance(error, BadInput):
-            raise
-        return replace(source, imports=tuple(found.values()))  # Running it names the fault.
-    return replace(source, imports=tuple(one for one in whole.imports if find_spec(one.name) is None))
+    except BadInput:
+        raise
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        pass  # Running it names the fault.
+    return replace(source, imports=tuple(found.values()))

@@ -27,6 +27,7 @@ _SEARCHING = TomlFile(
     {"about": "Tries its moves, by playing on in its head.", SEARCH: True, PARAMETERS: {"rollouts": 1000, "script": 1}},
 )
 _UNTRAINED = TomlFile("", "", {"about": "Plays as it learned in self-play, adapted to these cards.", EXPERT: True})
+LOOKAHEAD = {"rollouts": 1000, "horizon": 100}  # The keys by which a strategy file searches, and their limits.
 _TRAINED = "trained"
 _SUFFIXES = (".toml", ".py")
 
@@ -51,6 +52,12 @@ class Player:
 
     @property
     def searches(self) -> bool:
+        """Whether he is `search`, or has a strategy file with `rollouts`, which searches over its own lines."""
+        return self.is_plain_search or bool(self.file.values.get("rollouts"))
+
+    @property
+    def is_plain_search(self) -> bool:
+        """Whether he is `search` itself, which starts from another strategy."""
         return SEARCH in self.file.values and not self.file.text
 
     @property
@@ -65,11 +72,16 @@ class Player:
     @property
     def scripted(self) -> "Player":
         """As a game's rules know him. A search or a network has the last word, and that is no concern of theirs."""
-        return replace(self, file=self.script) if self.searches or self.has_network else self
+        if self.is_plain_search or self.has_network:
+            return replace(self, file=self.script)
+        if not self.file.values.keys() & LOOKAHEAD:
+            return self
+        lines = {key: value for key, value in self.file.values.items() if key not in LOOKAHEAD}
+        return replace(self, file=replace(self.file, values=lines))
 
     def as_data(self) -> dict[str, Any]:
         """All that makes up his strategy."""
-        return self.file.values | {"about": ""} | ({"follows": self.script.values} if self.searches else {})
+        return self.file.values | {"about": ""} | ({"follows": self.script.values} if self.is_plain_search else {})
 
     @property
     def place(self) -> Place:

@@ -25,6 +25,7 @@ _HINTS = {
     r"cannot see a field named '_": "a label must not roll, draw or change anything. It only describes the move.",
     r"BaseTuple'>, 'index'": "`index` works only on a list, as in list(RANKS).index(move).",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
+    r"import name '(\w+)' from 'sim.kit'": "the kit has no '{0}'. If an earlier release had, see CHANGELOG.md.",
     r"No module named '(\w+)": "there is no module '{0}'. Put {0}.py beside the game, and import it at the top.",
     r"(?<![\w'])([Yy]ield|generator)(?![\w'])": "put square brackets round it, as in [roll(s, 6) for _ in range(3)].",
     r"(?s)function (?:min|max)>.*key=": "`key` cannot be compiled. Find the best one with a loop.",
@@ -35,8 +36,8 @@ _HINTS = {
     r"local variable '(\w+)": "'{0}' may have no value yet. Give it one above, outside any `if` or loop.",
     r"liveness of (\w+)": "a name is used before it has a value. Give it one above.",
     r"global name 'breakpoint'": "this works only with --no-jit. To tell a replay what happens, use `say`.",
-    r"global name '(choose|decide)'|attribute '(decide)'": "import it by its name, as in: from sim.kit import {0}.",
-    r"global name '(say|card_name)'": "`{0}` belongs in a `say(...)` that has a line of its own.",
+    r"(?:global name|attribute) '(decide)'": "import it by its name, as in: from sim.kit import {0}.",
+    r"global name '(say)'": "`{0}` belongs in a `say(...)` that has a line of its own.",
     r"global name '\w+'.*(?:list|dict|set)|reflected (?:list|set)": (
         "rules cannot read a list, dict or set from outside them. Make it a tuple of numbers or a numpy array. "
         "If it changes, put it in State."

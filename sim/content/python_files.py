@@ -22,7 +22,6 @@ from sim.content.words import HELPERS, as_numbers
 
 MAX_LOOPS = 1_000_000
 HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
-HAS_WORDS = "__has_words__"
 ANSWERS, FIRST_ANSWER = "__answers__", 1 << 40
 _GUARD = f"""
 {{0}} += 1
@@ -133,12 +132,13 @@ def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
 
 
 def _syntax(file: Source, usage: Usage, compiled: bool) -> ast.Module:
+    """A file of the kit, rewritten to be compiled, or to be told."""
     tree = ast.parse(file.text)
-    if usage.by_id:
+    if usage.has_cards:
         tree = CardRewriter(usage).visit(tree)
     names = kit_names(tree)
     deciders, listers = ([alias for alias in names if names[alias] in own] for own in (["decide"], LISTERS))
-    tree = with_numbers(tree, HOOKS, compiled) if usage.has_words else tree
+    tree = with_numbers(tree, HOOKS, compiled)
     return ListRewriter(deciders).visit(ListCopier(listers, deciders).visit(tree)) if compiled else tree
 
 
@@ -149,11 +149,15 @@ def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]
     lent = {module.__name__: module} | lent
     earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
     check_chance(file, ast.parse(file.text, file.path))
-    trees = (_Rewriter(file.digest, answers, silent).visit(_syntax(file, usage, silent)) for silent in (False, True))
+    trees = (
+        _Rewriter(file.digest, answers, silent).visit(
+            ast.parse(file.text) if numbered else _syntax(file, usage, silent)
+        )
+        for silent in (False, True)
+    )
     told, silent = (compile(tree, file.path, "exec", dont_inherit=True) for tree in trees)
     vars(module).update(HELPERS, __truth__=_truth, __power__=_power, __move__=as_move)
     vars(module).update({"__file__": file.path, SOURCE: file.text, BODIES: dict(_bodies(silent)), ANSWERS: answers})
-    vars(module)[HAS_WORDS] = usage.has_words
     sys.modules.update(lent)
     try:
         exec(told, vars(module))

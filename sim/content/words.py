@@ -1,4 +1,4 @@
-"""Words in the rules of a game that calls `decide`, such as the moves in `decide(s, p, ["roll", "hold"])`.
+"""Words in the rules of a designer's game, such as the moves in `decide(s, p, ["roll", "hold"])`.
 
 Compiled code is slow with text, so each word stands for a number of its own, the same in every file. Where people read
 it, the number becomes the word again.

@@ -82,8 +82,15 @@ def files_of(content: Content) -> dict[str, bytes]:
             files[f"{name}.xlsx"] = workbook_bytes({name: with_numbers(_grid_of(table))})
         elif table.sheet.rows or table.rows:
             files[f"{name}.csv"] = csv_bytes(_grid_of(table))
-    if any("." not in key for key in content.changes) or SECTION in content.rules_text:
-        lines = (f"{name} = {json.dumps(getattr(content.settings, name))}\n" for name in content.setting_places)
+    # A saved run that lacks one of these is read as having had its old value.
+    unsaid = [
+        name
+        for name, old in content.settings.if_unstored.items()
+        if name not in content.setting_places and getattr(content.settings, name) != old
+    ]
+    if unsaid or any("." not in key for key in content.changes) or SECTION in content.rules_text:
+        names = [*content.setting_places, *unsaid]
+        lines = (f"{name} = {json.dumps(getattr(content.settings, name))}\n" for name in names)
         # What `[headers]` had settled stays settled, now that each field is under its own name.
         settled = [
             f'{SECTION}.{name}.{json.dumps(key, ensure_ascii=False)} = "{key}"\n'

@@ -82,10 +82,10 @@ class CountsUse(ABC):
         return self.unused(totals)
 
 
-class DealsCards(ABC):
-    @abstractmethod
+class DealsCards:
     def opening_places(self) -> range:
         """Those of the outcomes' `opening` that are always dealt."""
+        return range(0)
 
     def deck_size(self) -> int | None:
         """Of the deck that a player is dealt from, if it does not just hold every copy of the cards that it deals."""
@@ -193,13 +193,7 @@ class HasExactChances(ABC):
         """The most that he could make it, by any strategy."""
 
 
-class ChecksPython(ABC):
-    goes_by_rows: bool  # Its rules know a card by its row's number.
-
-    @abstractmethod
-    def doubts_about_python(self) -> list[str]:
-        """What `check` should warn of in these players' bots."""
-
+class MayLeak(ABC):
     @abstractmethod
     def leaks(self) -> list[str]:
         """Warnings of fields and lists of moves that give hidden things away."""
@@ -230,7 +224,7 @@ def seats_a_strong_bot(match: Any) -> bool:
 
 def leaks_in_use(match: object) -> list[str]:
     """Warnings of the leaks that a bot at this table would play by."""
-    return match.leaks() if isinstance(match, ChecksPython) and seats_a_strong_bot(match) else []
+    return match.leaks() if isinstance(match, MayLeak) and seats_a_strong_bot(match) else []
 
 
 def wins_by_order(match: object, totals: Totals) -> list[int]:

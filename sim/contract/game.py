@@ -62,7 +62,7 @@ class Game:
     studies: Callable[[Any, Sampling, int], Tables] | None = None  # Tables that take further games, beside a run's.
     design: Design = field(default_factory=Design)
     caveats: tuple[str, ...] = ()  # Given as warnings with every answer.
-    lists_moves: bool = True  # Not so for a designer's game that asks with `choose`.
+    has_choices: bool = True  # In a game of pure chance, no bot is better than another.
     # A designer's own game has its file, that file's folder, and bots within it.
     source: Source | None = None
     home: Path | None = None
@@ -81,11 +81,11 @@ class Game:
 
     def catalog(self) -> StrategyCatalog:
         files = strategy_files(self.name, self.home) if self.kept is None else dict(sorted(self.kept.items()))
-        own, built_in = {**files, **self.bots}, {"random": RANDOM} if self.lists_moves else {}
-        # A bundled game's tournaments and gates keep the entrants that they had, so there it plays only when named.
-        listed = own | {name: entry for name, entry in built_in.items() if self.source and name not in own}
-        if self.lists_moves:
-            built_in |= {SEARCH: SEARCHING, EXPERT: expert_entry(self.name, self.home, self.kept is None)}
+        own = {**files, **self.bots}
+        # A bundled game has scripts enough, so there `random` enters a tournament only when it is named.
+        listed = own | ({"random": RANDOM} if self.source and "random" not in own else {})
+        expert = expert_entry(self.name, self.home, self.kept is None)
+        built_in = {"random": RANDOM, SEARCH: SEARCHING, EXPERT: expert}
         return StrategyCatalog(listed, self.source, {**built_in, **self.built_in})
 
 
@@ -94,8 +94,6 @@ class Match(ABC):
 
     This is all that a game needs. `capabilities.py` has what it may add.
     """
-
-    is_slow = False  # A bot at this table searches, so `tournament` enters it only when asked to.
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game, self.content, self.players = game, content, tuple(players)

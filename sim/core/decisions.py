@@ -11,7 +11,7 @@ from typing import Any
 
 from sim.compile.bits import call_back, lowest_bit, rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import MAX_STREAMS, drawn_ahead, pick
+from sim.core.dice import MAX_STREAMS, below, drawn_ahead
 from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
 
 RANDOM = MAX_STREAMS - 1  # The stream of those who pick at random.
@@ -36,7 +36,7 @@ def only_picks(s: BaseState, p: int) -> bool:
 
 @rule
 def random_place(s: BaseState, count: int) -> int:
-    return drawn_ahead(s, RANDOM, count) if s._is_imagined else pick(s, RANDOM, count)
+    return drawn_ahead(s, RANDOM, count) if s._is_imagined else below(s, RANDOM, count)
 
 
 @rule

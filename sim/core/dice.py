@@ -113,15 +113,9 @@ def read_script(s: Dice, stream: int) -> int:
 
 @rule
 def _drawn_below(s: Dice, stream: int, n: int) -> int:
-    state = wrapping_add(s.streams[stream], _STEP)
+    state = wrapping_add(s.streams[stream], _STEP if n > 1 else 0)
     s.streams[stream] = state
     return scale(mix(state), n)
-
-
-@rule
-def pass_over(s: Dice, stream: int) -> None:
-    """Use up a draw, as a choice among one thing does."""
-    s.streams[stream] = wrapping_add(s.streams[stream], _STEP)
 
 
 @rule
@@ -155,19 +149,13 @@ def _supplied_below(s: Dice, stream: int, n: int) -> int:
 
 @rule
 def below(s: Dice, stream: int, n: int) -> int:
-    """0 to n-1, evenly. A script gives die faces, which count from 1."""
-    return _supplied_below(s, stream, n) if rarely(s.scripted) else _drawn_below(s, stream, n)
+    """0 to n-1, evenly. A choice of one thing uses up no die. A script gives die faces, which count from 1."""
+    return _supplied_below(s, stream, n) if rarely(s.scripted) and n > 1 else _drawn_below(s, stream, n)
 
 
 @rule
 def roll(s: Dice, stream: int, sides: int) -> int:
     return below(s, stream, sides) + 1
-
-
-@rule
-def pick(s: Dice, stream: int, n: int) -> int:
-    """Like `below`, but with only one choice no line of a script is used."""
-    return _supplied_below(s, stream, n) if rarely(s.scripted) and n > 1 else _drawn_below(s, stream, n)
 
 
 @routine
@@ -180,21 +168,17 @@ def _supplied_chance(s: Dice, stream: int, hits: int, out_of: int) -> bool:
 
 
 @rule
-def comes_up(s: Dice, stream: int, hits: int, out_of: int) -> bool:
-    """Whether a die of so many sides shows one of its first `hits` faces."""
-    return _supplied_chance(s, stream, hits, out_of) if rarely(s.scripted) else _drawn_below(s, stream, out_of) < hits
-
-
-@rule
 def happens(s: Dice, stream: int, hits: int, out_of: int) -> bool:
-    """Like `comes_up`, but nothing is rolled for what is certain either way."""
-    return hits > 0 and (hits >= out_of or comes_up(s, stream, hits, out_of))
+    """Whether a die of so many sides shows one of its first `hits` faces. Nothing is rolled for what is certain."""
+    if hits <= 0 or hits >= out_of:
+        return hits > 0
+    return _supplied_chance(s, stream, hits, out_of) if rarely(s.scripted) else _drawn_below(s, stream, out_of) < hits
 
 
 @rule
 def pick_bit(s: Dice, stream: int, mask: int) -> int:
     """One member of a non-empty set, evenly."""
-    skipped = pick(s, stream, count_bits(mask))
+    skipped = below(s, stream, count_bits(mask))
     mask &= mask - (skipped > 0)  # Most sets have one member or two, and then there is no branch to guess.
     for _ in range(1, skipped):
         mask &= mask - 1
@@ -216,7 +200,7 @@ def take_unscripted(s: Dice, stream: int, n: int) -> int:
 
 @rule
 def take(s: Dice, stream: int, n: int) -> int:
-    """As `pick`, from what is left of the word in the cup."""
+    """As `below`, from what is left of the word in the cup."""
     if in_script(s, stream) and n > 1:
         return read_script(s, stream) - 1
     return take_unscripted(s, stream, n)

@@ -1,6 +1,6 @@
 """Saving and restoring the part of a record that turns change. The fields' declarations say which part that is."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -32,9 +32,9 @@ def spans_of(s: Any, name: str, field: Field) -> Iterator[tuple[int, int]]:
         yield offset + sum(i * stride for i, stride in zip(row, strides, strict=False)), inner * strides[len(outer)]
 
 
-def pack_spans(s: Any, layout: type, kept: Collection[Lasts] = (Lasts.GAME,)) -> None:
+def pack_spans(s: Any, layout: type) -> None:
     """Call it when the rest of the record is packed."""
-    wanted = ((name, field) for name, field in fields_of(layout).items() if field.lasts in kept)
+    wanted = ((name, field) for name, field in fields_of(layout).items() if field.lasts is Lasts.GAME)
     spans: list[list[int]] = []
     for offset, length in sorted(span for name, field in wanted for span in spans_of(s, name, field)):
         if spans and sum(spans[-1]) == offset:

@@ -1,7 +1,7 @@
 """The base of every game's record.
 
 A designer's game shares one record with it, and his names cannot begin with `_`. So the name of any field that is
-added here must, or it could take one that a released program uses.
+added here must, or it could take one that a designer's game uses.
 """
 
 import numpy as np

@@ -1,16 +1,17 @@
 """All that a game of your own is written with. `docs/reference/kit.md` describes it."""
 
 from sim.compile.jit import no_jit
-from sim.kit.actions import again, choose, decide, discard, draw, lose, next_player, pick, roll, share_win, tie, win
+from sim.kit.actions import again, decide, lose, next_player, pick, roll, share_win, tie, win
 from sim.kit.columns import checkbox, column, dice, table, text, word, words
 from sim.kit.declaring import NEVER, array, bot, choice, estimate, measure, number, phase, seats, setting
 from sim.kit.firing import play
 from sim.kit.phrases import effect, fact, trigger
 from sim.kit.state import NO_CARD
-from sim.kit.telling import card_name, say
+from sim.kit.telling import say
 from sim.kit.zone_actions import (
     cards_in,
     count,
+    draw,
     find,
     kinds_in,
     owned,
@@ -32,16 +33,13 @@ __all__ = [
     "again",
     "array",
     "bot",
-    "card_name",
     "cards_in",
     "checkbox",
     "choice",
-    "choose",
     "column",
     "count",
     "decide",
     "dice",
-    "discard",
     "draw",
     "effect",
     "estimate",

@@ -1,13 +1,13 @@
-"""What a designer's rules play with: dice, a deck, the bots, the order of turns, and the ways to end a game."""
+"""What a designer's rules play with: dice, the bots, the order of turns, and the ways to end a game."""
 
 from typing import Any
 
 from sim.compile.bits import lowest_bit, rarely
 from sim.compile.jit import routine, rule
 from sim.content.words import is_word
-from sim.core.dice import MAX_TAKEN, below, retraced, shake_ahead, take_refilling
+from sim.core.dice import MAX_TAKEN, retraced, shake_ahead, take_refilling
 from sim.kit.columns import FIRST_DICE, NO_BONUS
-from sim.kit.state import COIN, DECK, DICE, NO_CARD, NOBODY, KitState
+from sim.kit.state import COIN, DICE, NOBODY, KitState
 
 _NO_DIE = "a die needs a whole number of sides, from 1 to 268,435,456"
 
@@ -51,34 +51,6 @@ def pick(s: Any, count: int) -> int:
     if count < 1 or count > MAX_TAKEN or count != int(count):
         raise ValueError("there must be a whole number of things to pick from, from 1 to 268,435,456")
     return take_refilling(s, COIN, int(count))
-
-
-@rule
-def draw(s: Any) -> int:
-    """The next card, as its row of the table from 0. The discards refill an empty deck; with none it is `NO_CARD`.
-
-    In a game with zones it is `draw(s, source, zone, count=1)`, which moves cards from the top of one to the other.
-    """
-    if s.fresh_count == 0:
-        raise ValueError("there is no deck to draw from. Declare `Cards`")
-    if s.cards_left == 0:
-        for i in range(s.discard_count):
-            s.draw_pile[i] = s.discard_pile[i]
-        s.cards_left, s.discard_count = s.discard_count, 0
-    if s.cards_left == 0:
-        return NO_CARD
-    place = below(s, DECK, s.cards_left)
-    s.cards_left -= 1
-    card, s.draw_pile[place] = s.draw_pile[place], s.draw_pile[s.cards_left]
-    return card
-
-
-@rule
-def discard(s: Any, card: int) -> None:
-    if card < 0 or card >= s.card_count or s.cards_left + s.discard_count >= s.fresh_count:
-        raise ValueError("only a card that was drawn or dealt can be discarded, and only once")
-    s.discard_pile[s.discard_count] = card
-    s.discard_count += 1
 
 
 @rule
@@ -146,11 +118,6 @@ def tie(s: Any) -> None:
     """The game is over, and nobody has won."""
     if not s.over:
         s.over, s.winner, s.ending = True, NOBODY, s.own_endings
-
-
-def choose(s: Any, p: int, question: int = 0) -> int:
-    """Ask player `p`'s bot. A game with several kinds of choice numbers them as `question`."""
-    raise NameError("import it by its name, as in: from sim.kit import choose")  # Each game is given its own.
 
 
 def decide(s: Any, p: int, moves: Any, question: Any = "turn") -> Any:

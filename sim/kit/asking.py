@@ -1,4 +1,4 @@
-"""A game's own `decide` or `choose`, which asks its bots. Its own are compiled in, and others called back."""
+"""A game's own `decide`, which asks its bots. Its own are compiled in, and others called back."""
 
 import sys
 from collections.abc import Callable, Iterable
@@ -15,16 +15,14 @@ from sim.content.words import in_words, number_of
 from sim.core import decisions
 from sim.core.decisions import is_steered, offer, only_picks, random_place
 from sim.core.state import MAX_MOVES
-from sim.kit.bot_checks import indexes
 from sim.kit.card_moves import as_listed, drop_denied, merge_copies, note_offers
 from sim.kit.declared import Declared
-from sim.kit.declaring import arguments_of, extras_of, parameters_of
+from sim.kit.declaring import arguments_of, parameters_of
 from sim.kit.state import DICE, MAX_NOTES
 from sim.kit.writing import as_a_designers, written_rule
 
 TURN = number_of("turn")
 _SHOWN_MOVES = 12
-_DECK_AND_DICE = ("cards_left", "discard_count", "over")
 _NO_PLAYER = "only a player can decide, counted from 0"
 _NO_MOVE = "there is no legal move here. Test for that first, or offer a pass"
 _DEF = "def decide(s, p, moves, question=TURN):"
@@ -49,26 +47,22 @@ _CHECKED = """def checked(s, p, question, moves):
     return answer"""
 
 
-def calling(bot: Callable[..., Any], decides: bool, parameters: str, p: str, question: str, result: str) -> Any:
-    # For a game that asks with `choose` there are no moves, so any name stands for the question.
-    moves = "s._moves[: s._move_count]" if decides else question
+def calling(bot: Callable[..., Any], parameters: str, p: str, question: str, result: str) -> Any:
+    """A function of these `parameters` that asks the bot. The other arguments are expressions in them."""
     values = {
         "question": question,
-        "moves": moves,
+        "moves": "s._moves[: s._move_count]",
         "memory": f"s._notes[({p}) * {MAX_NOTES} : (({p}) + 1) * {MAX_NOTES}]",
     }
     values |= {name: f"s._parameters[{p}, {k}]" for k, name in enumerate(parameters_of(bot))}
-    if not decides and not indexes(bot, "memory") and extras_of(bot) == ["memory"]:
-        values["memory"] = question
     given = ", ".join(["s", p, *(values[name] for name in arguments_of(bot))])
     return beside(bot, f"def ask({parameters}): return {result}(0 | bot({given}))")
 
 
 def _choosing(game: Declared) -> Any:
-    bots = [calling(bot, game.decides, "s, p, question", "p", "question", "") for bot in game.bots.values()]
+    bots = [calling(bot, "s, p, question", "p", "question", "") for bot in game.bots.values()]
     lines = [
-        "def choose(s, p, question=0):",
-        "if p < 0 or p >= s.players: raise ValueError('only a player can choose, counted from 0')",
+        "def choose(s, p, question):",
         *(f"if s.bot_of[p] == {i}: return bot{i}(s, p, question)" for i in range(len(bots))),
         "if s.bot_of[p] < 0: raise ValueError('there is no bot to ask. Mark a function with @bot')",
         f"return int(call_back(s, s._callback_address[s.bot_of[p] - {len(bots)}], question << 8 | p))",
@@ -82,7 +76,7 @@ def _choosing(game: Declared) -> Any:
         s._viewer = 0
         return as_listed(s, answer)
 
-    return choose_unseeing if game.by_id else choose
+    return choose_unseeing if game.has_cards else choose
 
 
 @rule
@@ -102,7 +96,7 @@ def _by_phase(s: Any, question: int) -> int:
 
 
 def _asking(game: Declared, checked: Any, named: Any) -> Any:
-    note, merge, listed = (note_offers, _merge_unless_random, as_listed) if game.by_id else (_as_given,) * 3
+    note, merge, listed = (note_offers, _merge_unless_random, as_listed) if game.has_cards else (_as_given,) * 3
 
     @routine
     def asked(s: Any, p: int, question: int) -> int:
@@ -129,7 +123,7 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
         answer, s._move_count = s._moves[random_place(s, s._move_count)], 0
         return answer
 
-    return asked if game.by_id else picked_or_asked
+    return asked if game.has_cards else picked_or_asked
 
 
 @rule
@@ -141,15 +135,13 @@ def _merge_unless_random(s: Any, p: int) -> None:
 
 
 def asking_helpers(game: Declared) -> dict[str, Any]:
-    """`__ask__` stands for `decide` or `choose`. The others are what `content/list_syntax.py` rewrites a list to."""
+    """`__ask__` stands for `decide`. The others are what `content/list_syntax.py` rewrites a list to."""
     choose = _choosing(game)
-    if not game.decides:
-        return {"__ask__": choose}
     named = _by_phase if game.phases else _as_given
     checked = compiled_as(as_a_designers(_CHECKED, ask=choose, as_move=as_move))(_watched(game, choose))
     used = {"as_move": as_move, "offer": offer, "asked": _asking(game, checked, named), "TURN": TURN}
     used |= {"only_picks": only_picks, "random_place": random_place}
-    decide = _DEF + ("" if game.by_id else _UNLISTED) + _LISTED
+    decide = _DEF + ("" if game.has_cards else _UNLISTED) + _LISTED
     return {
         "__ask__": as_a_designers(decide, begin=_begin, checked=checked, named=named, rarely=rarely, **used),
         "__begin__": _begin,
@@ -167,8 +159,8 @@ def _asker() -> FrameType:
 
 def _watched(game: Declared, choose: Any) -> Any:
     """In plain Python, a bot's fault can be told with its line, and a change that its syntax hid can be seen."""
-    watched = [*game.state, *sorted(game.changed), *_DECK_AND_DICE, *(["hand"] if game.dealt else [])]
-    watched += ["_zone"] if game.by_id else []
+    watched = [*game.state, *sorted(game.changed), "over"]
+    watched += ["_zone"] if game.has_cards else []
 
     def checked(s: Any, p: int, question: int, moves: Iterable[Any]) -> int:
         legal, returns = [as_move(move) for move in moves], []

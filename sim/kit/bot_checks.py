@@ -18,7 +18,7 @@ _DICE = "rolls the game's dice, and so changes everyone's luck. A bot tosses its
 _CHANGE = "changes the game. Work on a copy, as in s.board.copy(), or keep notes in a parameter named `memory`."
 _PEEK = "reads what its player may not see."
 _OWN_ROW = f"{_PEEK} It can read only his own row, with the `p` that it was given."
-_CHANGING = "draw discard win tie decide share_win lose again next_player put put_all shuffle peek reveal play"
+_CHANGING = "draw win tie decide share_win lose again next_player put put_all shuffle peek reveal play"
 _CALLS = {"roll": _DICE, **dict.fromkeys(_CHANGING.split(), _CHANGE)}
 _ENGINE = {name: field.seen for name, field in fields_of(KitState).items()}
 _IN_PLACE = ("sort", "fill", "put", "partition", "itemset")
@@ -32,16 +32,11 @@ def faults_of_bot(name: str, bot: Any, game: Declared, what: str = "bot") -> lis
     return [Problem(place, f"in {quoted(code)}, the {what} {quoted(name)} {fault}") for place, code, fault in found]
 
 
-def indexes(bot: Any, name: str) -> bool:
-    nodes = ast.walk(syntax_of(bot) or ast.Pass())
-    return any(isinstance(node, ast.Subscript) and getattr(node.value, "id", "") == name for node in nodes)
-
-
 def _axes(node: ast.AST, state: Mapping[str, Held]) -> int:
     """How many indexes a part of the game still takes. A number takes none, and so a name holds only a copy of it."""
     match node:
         case ast.Attribute(_, field):
-            return len(state[field].shape) if field in state else 2 * (field == "hand")
+            return len(state[field].shape) if field in state else 0
         case ast.Subscript(value, index):
             indexes = index.elts if isinstance(index, ast.Tuple) else [index]
             return _axes(value, state) - sum(not isinstance(one, ast.Slice) for one in indexes)
@@ -91,8 +86,6 @@ def _with_aliases(function: ast.AST, parts: frozenset[str]) -> frozenset[str]:
 def _seen(field: str, game: Declared) -> Seen | None:
     if field in game.state:
         return game.state[field].seen
-    if field == "hand" and game.dealt:
-        return game.hands_seen
     return Seen.BY_NOBODY if field.startswith("_") else _ENGINE.get(field)
 
 
@@ -132,7 +125,7 @@ def _faults(
     parts = _with_aliases(syntax, parts)
     own -= {node.id for node in ast.walk(syntax) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     arrays = {name for name, value in _bindings(syntax) if name in parts and _axes(value, game.state) > 0}
-    faults = list(_peeking(syntax, parts, own, game)) if game.decides else []
+    faults = list(_peeking(syntax, parts, own, game))
     for node in ast.walk(syntax):
         match node:
             case ast.Attribute(value, _, ast.Store()) | ast.Subscript(value, _, ast.Store()) if _is_part(value, parts):

@@ -54,7 +54,7 @@ def _asking(own: OwnBot) -> Any:
     assert own.source.game
     machine_of(own.source.game)
     game, (name, bot) = declared_in(own.source.game), own.bot
-    if game.decides and (faults := faults_of_bot(name, bot, game)):
+    if faults := faults_of_bot(name, bot, game):
         raise BadInput(faults)
     vars(module_of(own.source)).update(CARD_HELPERS)
-    return calling(bot, game.decides, "s, at", "at & 255", "at >> 8", "float")
+    return calling(bot, "s, at", "at & 255", "at >> 8", "float")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from sim.compile.layout import Seen
 from sim.content.kit_usage import Usage
 from sim.kit.columns import Column
 from sim.kit.declaring import Held, Seats, Setting
@@ -24,7 +23,6 @@ class Declared:
     tables: dict[str, dict[str, Column]]
     zones: dict[str, Zone]
     endings: tuple[str, ...]
-    dealt: int
     curves: tuple[str, ...]
     hooks: dict[str, Function]
     phases: dict[str, Function]
@@ -33,18 +31,12 @@ class Declared:
     triggers: tuple[str, ...]
     facts: dict[str, Function]
     changed: frozenset[str]  # The settings and columns that its rules may change.
-    hands_seen: Seen
     labeller: Function | None
     estimate: Function | None
 
     @property
-    def by_id(self) -> bool:
-        return self.usage.by_id
-
-    @property
-    def decides(self) -> bool:
-        """It asks with `decide` if it asks at all, and has words."""
-        return self.usage.has_words
+    def has_cards(self) -> bool:
+        return self.usage.has_cards
 
     @property
     def most_players(self) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 
 from sim.compile.jit import F
 from sim.compile.layout import Seen
-from sim.content.python_files import HAS_WORDS
 from sim.content.words import as_words
 from sim.core.state import MAX_PLAYERS
 
@@ -159,7 +158,7 @@ def bot(function: F) -> F:
         raise TypeError("a bot is a function of (s, p), and after those of any of question, moves and memory")
     parameters = _declared_parameters(function)
     vars(function)["parameters"] = parameters
-    if len(set(extras_of(function))) < len(extras_of(function)) or len(parameters) > MAX_PARAMETERS:
+    if set(arguments_of(function)) - {*EXTRAS, *parameters} or len(parameters) > MAX_PARAMETERS:
         raise TypeError(
             f"after (s, p) a bot takes question, moves, memory and up to {MAX_PARAMETERS} numbers with defaults"
         )
@@ -170,14 +169,10 @@ def bot(function: F) -> F:
 
 
 def _declared_parameters(function: Any) -> dict[str, Setting]:
-    """Games written for 0.1.0 may give the question itself a plain default, which is then no parameter."""
-    names, takes_plain = (
-        function.__code__.co_varnames[2 : function.__code__.co_argcount],
-        function.__globals__.get(HAS_WORDS),
-    )
+    names = arguments_of(function)
     found = {}
     for name, value in zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False):
-        if name not in EXTRAS and takes_plain and isinstance(value, int):
+        if name not in EXTRAS and isinstance(value, int):
             value = setting(value, low=-MAX_VALUE)
         if isinstance(value, Setting) and not value.choices:
             found[name] = value
@@ -189,9 +184,8 @@ def parameters_of(function: Any) -> dict[str, Setting]:
 
 
 def arguments_of(function: Any) -> list[str]:
-    """What a bot takes after (s, p). The question may go by any name."""
-    names = function.__code__.co_varnames[2 : function.__code__.co_argcount]
-    return [name if name in (*EXTRAS, *parameters_of(function)) else "question" for name in names]
+    """What a bot takes after (s, p)."""
+    return list(function.__code__.co_varnames[2 : function.__code__.co_argcount])
 
 
 def extras_of(function: Any) -> list[str]:

@@ -34,7 +34,7 @@ class TextState:
 
     _may_be_spent = number()
     _spent = array(np.int32, MAX_NUMBERED, lasts=Lasts.GAME, seen=Seen.BY_NOBODY, used="_may_be_spent")
-    _fired = array(np.int64, MAX_ABILITIES, lasts=Lasts.TOTAL, seen=Seen.BY_NOBODY)
+    _fired = array(np.int64, MAX_ABILITIES, lasts=Lasts.TALLY, seen=Seen.BY_NOBODY)
     _firing = number(Lasts.TURN, Seen.BY_NOBODY)
     _nesting = number(Lasts.TURN, Seen.BY_NOBODY)
     _chain = number(Lasts.TURN, Seen.BY_NOBODY)  # Abilities that this turn has carried out.

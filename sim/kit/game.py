@@ -29,7 +29,6 @@ from sim.kit.reading import declared_in
 from sim.kit.tables import make_tables, sections_for
 from sim.kit.word_checks import words_in
 
-_NO_BOT = "plain"
 _MAX_ROUNDS = Setting(1000, "Rounds before a game is unfinished")
 
 
@@ -65,8 +64,6 @@ def _schema(game: Declared, source: Source) -> Schema:
 
 def _bots(game: Declared, source: Source) -> dict[str, CatalogEntry]:
     ideas = {key: inspect.getdoc(bot) or "" for key, bot in game.bots.items()}
-    if not ideas and not game.decides:
-        ideas = {_NO_BOT: "Makes no choices."}
     files = {key: TomlFile(source.path, "", {"about": idea, "bot": key}) for key, idea in ideas.items()}
     return {key: CatalogEntry(Path(f"{key}.bot"), source.path, file) for key, file in files.items()}
 
@@ -78,12 +75,17 @@ def _stats(game: Declared) -> tuple[Stat, ...]:
     return tuple(Stat(name if tables[name] == 1 else f"{table} {name}", table, (name,)) for table, name in numbers)
 
 
+def title_and_summary(name: str, docstring: str) -> tuple[str, str]:
+    """From a docstring such as `Pig: a race to 100`."""
+    about = " ".join(docstring.split())
+    title, colon, summary = about.partition(": ")
+    return (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)
+
+
 @cache
 def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     game = declared_in(source)
-    about = " ".join(inspect.cleandoc(game.modules[-1].__doc__ or "").split())
-    title, colon, summary = about.partition(": ")
-    title, summary = (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)
+    title, summary = title_and_summary(name, game.modules[-1].__doc__ or "")
     bots, has_deck = _bots(game, source), any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values())
 
     def default_players(content: Content) -> list[str]:
@@ -99,22 +101,22 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
         default_players=default_players,
         endings=(*game.endings, "draw", "unfinished"),
         match=OwnMatch,
-        sections=sections_for(game),
+        sections=sections_for(game.curves),
         tables=make_tables,
         solve=lambda match: match.solver.solve(),
         design=Design(
             stats=_stats(game),
             styles=tuple(game.bots),
             measures=tuple(measure for measure, _ in measures_of(game)),
-            dealt=game.dealt > 0 or ("start" in game.hooks and has_deck),
-            chosen=game.by_id and game.decides and bool(game.zones),
+            dealt="start" in game.hooks and has_deck,
+            chosen=bool(game.zones),
             curve=next(iter(game.curves), ""),
             heeds_locks=True,
         ),
-        lists_moves=game.decides,
+        has_choices="decide" in game.usage.called,
         source=source,
         home=home,
         bots=bots,
-        built_in={"optimal": OPTIMAL} if game.decides else {},
+        built_in={"optimal": OPTIMAL},
         address=address,
     )

@@ -17,10 +17,10 @@ from sim.kit.declared import Declared
 from sim.kit.syntax import tree_of
 from sim.kit.zone_state import MAX_ON_CARD, MAX_ZONES, OnCard, Zone
 
-_KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds", "card_count", "cards_left")
+_KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds")
 _BY_NAME = ("decide", "again", "next_player", "share_win", "lose", "phase", "fact", "choice")
 _OF_ZONES = {"cards_in", "count", "find", "kinds_in", "owned", "owner_of", "peek", "play", "put", "put_all", "reveal"}
-_OF_ZONES |= {"shuffle", "top", "unseen", "zone_of", "effect", "trigger"}
+_OF_ZONES |= {"draw", "shuffle", "top", "unseen", "zone_of", "effect", "trigger"}
 _MOST_KINDS = 100
 _Fault = tuple[str, str]  # The name of a declaration, and what is wrong with it.
 
@@ -42,11 +42,8 @@ def _of_numbers(game: Declared) -> Iterator[_Fault]:
 def _of_cards(game: Declared, fields: dict[str, Any]) -> Iterator[_Fault]:
     columns = [(name, one) for table in game.tables.values() for name, one in table.items()]
     for name, value in (*fields.items(), *columns):
-        is_new = isinstance(value, Zone | OnCard) or (
-            isinstance(value, Column) and value != Column("column", low=value.low, high=value.high)
-        )
         is_found = isinstance(value, Zone) or name in (*game.usage.columns, *game.usage.on_cards)
-        if (is_new and not game.by_id) or (game.by_id and isinstance(value, Column | OnCard) and not is_found):
+        if isinstance(value, Column | OnCard | Zone) and not (is_found and game.has_cards):
             yield name, "declare it with a plain call, as in cost = column(0, 9), and import that name from sim.kit."
         if isinstance(value, Column) and (key := column_key(value.header)) != name and key in dict(columns):
             yield name, f"its header is the name of the column {quoted(key)}. Give that one another name."
@@ -85,7 +82,7 @@ def _of_phrases(game: Declared) -> Iterator[_Fault]:
                     f"{quoted(phrase.text)} begins as a trigger or a clause does. Begin it otherwise.",
                 )
     has_text = any(one.kind == "text" for table in game.tables.values() for one in table.values())
-    if game.effects and game.by_id and not has_text:
+    if game.effects and game.has_cards and not has_text:
         yield (
             game.effects[0].__name__,
             "no card has text for this effect to be in. Give Cards a line: effect_text = text().",
@@ -101,17 +98,12 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
         for node in nodes
         if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice | ast.Tuple)
     }
-    of_cards = {*game.columns, *game.usage.on_cards, *USUAL_COLUMNS} if game.by_id else set()
+    of_cards = {*game.columns, *game.usage.on_cards, *USUAL_COLUMNS} if game.has_cards else set()
     for node in nodes:
         match node:
-            case ast.Call(ast.Name(name)) if names.get(name) == "choose" and game.decides:
-                fix = "Ask with `decide` here too, and give it the legal moves."
-                yield node.lineno, f"a game cannot use both `decide` and `choose`, nor zones and `choose`. {fix}"
-            case ast.Call(ast.Name(name)) if names.get(name) == "discard" and game.by_id:
-                yield node.lineno, "in a game with zones, write put(s, card, s.discard), with a zone of your own."
-            case ast.Call(ast.Name(name), [_]) if names.get(name) == "draw" and game.by_id and not node.keywords:
-                yield node.lineno, "in a game with zones, say from where to where, as in draw(s, s.deck, s.hand[p])."
-            case ast.Call(ast.Name(name)) if names.get(name) in _OF_ZONES and not game.by_id:
+            case ast.Call(ast.Name(name), [_]) if names.get(name) == "draw" and not node.keywords:
+                yield node.lineno, "say from where to where, as in draw(s, s.deck, s.hand[p])."
+            case ast.Call(ast.Name(name)) if names.get(name) in _OF_ZONES and not game.has_cards:
                 yield (
                     node.lineno,
                     f"`{name}` is for a game with zones. Declare one in State, as in deck = shared_zone().",
@@ -131,8 +123,6 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
                 yield node.lineno, f"'{name}' is Brawlsim's to set. Move cards with `put` and `draw`."
             case ast.Attribute(ast.Name("s"), name) if name in of_cards and node not in indexed:
                 yield node.lineno, f"each card has its own '{name}'. Say whose, as in s.{name}[card]."
-            case ast.Attribute(ast.Name("s"), "cards_left" | "card_count") if game.by_id:
-                yield node.lineno, "in a game with zones, count cards as in count(s, s.deck)."
 
 
 def check_game(
@@ -144,5 +134,5 @@ def check_game(
     for file in source.files:
         for line, message in _of_syntax(file, game):
             problems.add(file.place(line), message)
-    for name, bot in game.bots.items() if game.decides else ():
+    for name, bot in game.bots.items():
         problems.extend(faults_of_bot(name, bot, game))

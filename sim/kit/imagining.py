@@ -125,55 +125,6 @@ def _deal_zones(s: Any, real: Any, w: Search) -> bool:
     return True
 
 
-def _dealing_rows(game: Declared) -> Any:
-    """For cards that go by their rows. Nothing says which of those he has seen, so he goes only by his own hand."""
-    dealt, seen = game.dealt, game.hands_seen
-    hidden, spares_own = (dealt if seen is not Seen.BY_ALL else 0), seen is Seen.BY_OWNER
-
-    @rule
-    def without_hands(s: Any, w: Search, count: int, is_dealing: bool) -> int:
-        return count
-
-    @rule
-    def through_hands(s: Any, w: Search, count: int, is_dealing: bool) -> int:
-        for q in range(s.players if s._has_begun else 0):
-            for i in range(0 if spares_own and q == w.player else hidden):
-                if 0 <= s.hand[q, i] < s.card_count:
-                    s._pool[count] = s.hand[q, i] = s._pool[count] if is_dealing else s.hand[q, i]
-                    count += 1
-        return count
-
-    hands = through_hands if hidden else without_hands
-
-    @rule
-    def through_all(s: Any, w: Search, is_dealing: bool) -> int:
-        """Gather the unseen cards into the pool, or deal them out of it."""
-        count = hands(s, w, 0, is_dealing)
-        for i in range(s.cards_left):
-            s._pool[count + i] = s.draw_pile[i] = s._pool[count + i] if is_dealing else s.draw_pile[i]
-        count += s.cards_left
-        for i in range(s.discard_count):
-            s._pool[count + i] = s.discard_pile[i] = s._pool[count + i] if is_dealing else s.discard_pile[i]
-        return count + s.discard_count
-
-    @rule
-    def deal(s: Any, real: Any, w: Search) -> bool:
-        s._has_begun, at = real._has_begun, 0
-        for row in range(s.card_count):
-            s._becomes[row] = 0
-        count = through_all(s, w, False)
-        for i in range(count):
-            s._becomes[s._pool[i]] += 1
-        for row in range(s.card_count):
-            for _ in range(s._becomes[row]):
-                s._pool[at], at = row, at + 1
-        shuffle(w, s._pool, 0, count, count)
-        through_all(s, w, True)
-        return True
-
-    return deal
-
-
 def _guessing(game: Declared) -> Any:
     return beside(game.estimate, "def guess(s, p): return float(bot(s, p))") if game.estimate else nothing
 
@@ -182,8 +133,8 @@ def _guessing(game: Declared) -> Any:
 def _imagining(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
-    deal = _deal_zones if game.by_id else _dealing_rows(game) if game.tables else as_it_is
-    return imagining(_look_at_zones if game.by_id else nothing, deal, _guessing(game))
+    deal = _deal_zones if game.has_cards else as_it_is
+    return imagining(_look_at_zones if game.has_cards else nothing, deal, _guessing(game))
 
 
 class _Imagining(OwnCallback):
@@ -196,8 +147,9 @@ class _Imagining(OwnCallback):
 def imagination_of(source: Source, players: int) -> Imagination:
     game = declared_in(source)
     return Imagination(
-        part=_Imagining(source) if game.tables or game.estimate else None,
-        horizon=vars(game.estimate)["rounds"] * players if game.estimate else 0,
+        part=_Imagining(source) if game.has_cards or game.estimate else None,
+        rounds_ahead=vars(game.estimate)["rounds"] if game.estimate else 0,
+        round_length=players,
         looks_at_fields=True,
         secret_fields=tuple(name for name, held in game.state.items() if held.seen is not Seen.BY_ALL),
         notes_field="_notes",

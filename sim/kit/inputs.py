@@ -17,7 +17,7 @@ from sim.compile.cache import compiled
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Seen
 from sim.content.source import Source
-from sim.content.words import id_of, is_card, is_word, number_of
+from sim.content.words import id_of, is_card, is_word
 from sim.kit.callbacks import OwnCallback
 from sim.kit.card_set import Pile
 from sim.kit.declared import Declared
@@ -52,7 +52,7 @@ def _add_columns(s: Any, w: Weighing, first: int, i: int) -> None:
 
 
 @rule
-def _add_fields(s: Any, w: Weighing, p: int, by_id: bool) -> int:
+def _add_fields(s: Any, w: Weighing, p: int) -> int:
     """The first fields may hold a card, which then brings its columns. Returns the next input."""
     numbers, holders, columns = from_table(w, _NUMBERS), from_table(w, _HOLDERS), from_table(w, _COLUMNS)
     for k in range(numbers):
@@ -62,12 +62,8 @@ def _add_fields(s: Any, w: Weighing, p: int, by_id: bool) -> int:
             add_number(w, _FIRST_OWN + k, int(_FRACTION * fraction) if abs(fraction) <= MAX_VALUE else 0)
             continue
         value = load_word(record_address(s) + offset)
-        if k < holders and not by_id and 0 <= value < s.card_count:
-            add_name(w, _FIRST_OWN + k, from_table(w, from_table(w, _KIND_OF_ROW) + value))
-            _add_columns(s, w, _FIRST_OWN + numbers + k * columns, value)
-            continue
         _add_value(w, _FIRST_OWN + k, value)
-        if k < holders and by_id and is_card(value):
+        if k < holders and is_card(value):
             _add_columns(s, w, _FIRST_OWN + numbers + k * columns, value & MAX_NUMBERED - 1)
     return _FIRST_OWN + numbers + holders * columns
 
@@ -113,10 +109,8 @@ def _add_card_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
 
 
 @rule
-def _add_row_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
-    """A number may stand for a row."""
-    if 0 <= move < s.card_count:
-        _add_columns(s, w, first, move)
+def _no_card_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
+    pass
 
 
 @rule
@@ -125,8 +119,8 @@ def _no_zones(s: Any, w: Weighing, p: int, first: int) -> int:
 
 
 @cache
-def _describing(by_id: bool) -> Any:
-    add_zones, add_card = (_add_zones, _add_card_move) if by_id else (_no_zones, _add_row_move)
+def _describing(has_cards: bool) -> Any:
+    add_zones, add_card = (_add_zones, _add_card_move) if has_cards else (_no_zones, _no_card_move)
 
     @rule
     def describe(s: Any, address: int) -> float:
@@ -138,7 +132,7 @@ def _describing(by_id: bool) -> Any:
             add_name(w, _MOVER, (s.seat - p) % s.players)
         last = s._last_move[p]
         add_name(w, _LAST_MOVE, id_of(last) if is_card(last) else last, s._question)
-        first = add_zones(s, w, p, _add_fields(s, w, p, by_id))
+        first = add_zones(s, w, p, _add_fields(s, w, p))
         for place in range(s._move_count):
             move = s._moves[place]
             add_move(w, id_of(move) if is_card(move) else move)
@@ -156,7 +150,7 @@ class _Describing(OwnCallback):
     part = "inputs"
 
     def function(self) -> Callable[[Any, int], float]:
-        return _describing(declared_in(self.source).by_id)
+        return _describing(declared_in(self.source).has_cards)
 
     def address(self, state: type) -> int:
         return compiled(f"{self.source.name}.{self.part}", self.function(), (state,), "scalar")
@@ -169,14 +163,12 @@ def _cells(game: Declared, players: int, p: int) -> Iterator[tuple[str, Cell, bo
     """Each number that player `p` sees: its input's name, where it is, and whether it may be a card."""
     fields = {name: (held.shape, held.seen) for name, held in game.state.items()}
     fields |= dict.fromkeys(sorted(game.changed & game.settings.keys()), ((), Seen.BY_ALL))
-    fields |= {"cards_left": ((), Seen.BY_ALL)} if game.tables and not game.by_id else {}
-    fields |= {"hand": ((game.most_players, game.dealt), game.hands_seen)} if game.dealt else {}
     for name, (shape, seen) in fields.items():
         is_by_player = seen is Seen.BY_OWNER or shape[:1] == (game.most_players,)
         rows = range(1 if seen is Seen.BY_OWNER else players if is_by_player else shape[0]) if shape else ()
         for place in product(*([rows] if shape else []), *map(range, shape[1:])) if seen is not Seen.BY_NOBODY else ():
             where = ((place[0] + p) % players, *place[1:]) if is_by_player else place
-            holds = name == "hand" if not game.by_id else len(shape) <= is_by_player
+            holds = game.has_cards and len(shape) <= is_by_player
             yield f"s.{name}{list(place) or ''}", (name, where), holds
 
 
@@ -192,7 +184,7 @@ class _Layout:
     holders: int
     columns: tuple[str, ...]
     kinds: int
-    kind_of_row: tuple[int, ...]  # Where cards go by their rows, their ids as words.
+    kind_of_row: tuple[int, ...]
     ranks: tuple[int, ...]
 
     def __call__(self, states: Any) -> list[int]:
@@ -213,10 +205,10 @@ def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Se
     """`ids` has each row's, or None for a row of a deck list."""
     game = declared_in(source)
     seen = [sorted(_cells(game, players, p), key=lambda cell: not cell[2]) for p in range(players)]
-    holders, kinds = [name for name, _, holds in seen[0] if holds], sorted(filter(None, ids)) if game.by_id else []
+    holders, kinds = [name for name, _, holds in seen[0] if holds], sorted(filter(None, ids))
     columns = tuple(name for name, column in game.columns.items() if column.kind != "words")
     zones = [pile.name + ("" if pile.owner == NOBODY else f"[{pile.owner}]") for pile in piles]
-    places = [*zones, "unseen"] if game.by_id else []
+    places = [*zones, "unseen"] if game.has_cards else []
     names = [*_USUAL, *(name for name, _, _ in seen[0]), *(f"{name}'s {one}" for name in holders for one in columns)]
     names += [*(f"size of {zone}" for zone in zones), *(f"{kind} in {place}" for kind in kinds for place in places)]
     names += [*(f"move's {name}" for name in columns), *(f"move's copies in {place}" for place in places)]
@@ -227,7 +219,7 @@ def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Se
         len(holders),
         columns,
         len(kinds),
-        tuple(place_of.get(one or "", 0) if game.by_id else number_of(one or "") for one in ids),
+        tuple(place_of.get(one or "", 0) for one in ids),
         tuple(rank for p in range(players) for rank in _ranks(piles, players, p)),
     )
     return Inputs(tuple(names), _Describing(source), layout)

@@ -15,7 +15,7 @@ from sim.core.state import MAX_PLAYERS
 from sim.kit.declared import Declared
 from sim.kit.firing import TextState
 from sim.kit.models import column_field, setting_field
-from sim.kit.state import MAX_CARDS, MAX_DEALT, KitState
+from sim.kit.state import MAX_DEALT, KitState
 from sim.kit.zone_state import BOX, MAX_NUMBERED, ZoneState
 
 
@@ -50,21 +50,20 @@ def measures_of(game: Declared) -> Iterator[tuple[Measure, str]]:
 
 def state_of(game: Declared) -> Any:
     state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
-    cards, used = (MAX_NUMBERED, "_numbered") if game.by_id else (MAX_CARDS, "card_count")
     for name in (name for name in (*game.settings, *game.columns) if name != "max_rounds"):
         for field, lasts in {name: Lasts.GAME, printed_name(game, name): Lasts.MATCH}.items():
-            is_column = name in game.columns
-            state[field] = column_field(game.columns[name], cards, lasts, used) if is_column else setting_field(lasts)
-    if game.dealt:
-        state["hand"] = array(np.int64, game.most_players, game.dealt, seen=game.hands_seen)
+            if name in game.columns:
+                state[field] = column_field(game.columns[name], MAX_NUMBERED, lasts, "_numbered")
+            else:
+                state[field] = setting_field(lasts)
     if game.phases:
         state["phase"] = number(Lasts.GAME, Seen.BY_ALL)
-    if game.by_id:
+    if game.has_cards:
         # A player's zones have a last place that is none, so that s.hand[-1] is an error.
         shapes = {name: (game.most_players + 1,) if zone.each_player else () for name, zone in game.zones.items()}
         shapes |= {BOX: (), "id": (MAX_NUMBERED,), "copies": (MAX_NUMBERED,)}
         state |= {name: array(np.int64, *shape, lasts=Lasts.MATCH, seen=Seen.BY_ALL) for name, shape in shapes.items()}
-    parts = [KitState, *([Reading] if game.decides else []), *([ZoneState, TextState] if game.by_id else [])]
+    parts = [KitState, Reading, *([ZoneState, TextState] if game.has_cards else [])]
     return type("State", tuple(parts), state)
 
 
@@ -73,6 +72,6 @@ def outcome_of(game: Declared) -> Any:
     for measure, _ in measures_of(game):
         key = measure.spread or measure.name
         outcome |= {measure.of: array(np.int64), OF + key: array(np.int32), PER + key: array(np.int8)}
-    if game.dealt or game.by_id:
-        outcome["opening"] = array(np.int16, game.most_players, 1 + (game.dealt or MAX_DEALT))
+    if game.has_cards:
+        outcome["opening"] = array(np.int16, game.most_players, 1 + MAX_DEALT)
     return type("Outcome", (Outcome,), outcome)

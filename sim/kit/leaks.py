@@ -68,7 +68,6 @@ class Audit:
         seats = [replace(player, file=NO_SCRIPT.read(None), is_human=True) for player in match.players]
         self._match, self._game = match.game.match(match.game, match.content, seats, Problems()), game
         self._rng = random.Random(_SEED)
-        self._deck = "_first_pile" if game.by_id else "fresh_cards"
 
     def positions(self, number: int) -> list[Position]:
         """The first decisions of a game, with moves at random."""
@@ -78,9 +77,7 @@ class Audit:
         return [position for position in found if not position.over]
 
     def _places(self, s: Any, p: int) -> tuple[int, int] | None:
-        """Two places of the deck as it is before the game. Cards that go by their rows are tried blindly."""
-        if not self._game.by_id:
-            return (self._rng.randrange(s.fresh_count), self._rng.randrange(s.fresh_count)) if s.fresh_count else None
+        """Two places of the deck as it is before the game."""
         unseen = np.flatnonzero(~s._seen[: s._card_total] >> p & 1).tolist()
         unseen = [i for i in unseen if s._viewers[s._first_zone[i]] == 0]
         if not unseen:
@@ -92,24 +89,17 @@ class Audit:
         pile = s._first_pile[start : start + s._first_size[s._first_zone[a]]].tolist()
         return (start + pile.index(a), start + pile.index(b)) if s._row[a] != s._row[b] else None
 
-    def _hidden_rows(self, s: Any, p: int) -> tuple[Any, ...]:
-        """Of cards that go by their rows: his own, and those that are still hidden, in no order."""
-        hands = s.hand[: s.players].tolist() if self._game.dealt and self._game.hands_seen is not Seen.BY_ALL else []
-        own = hands.pop(p) if hands and self._game.hands_seen is Seen.BY_OWNER else None
-        shown = s.hand.tolist() if self._game.dealt and self._game.hands_seen is Seen.BY_ALL else own
-        return shown, Counter([*(card for hand in hands for card in hand), *s.draw_pile[: s.cards_left].tolist()])
-
     def twin_of(self, real: Position) -> Position | None:
         s, p, answers, position = _record(real), real.player, [], real
         assert p is not None
-        if not (places := self._places(s, p)) or s[self._deck][places[0]] == s[self._deck][places[1]]:
+        if not (places := self._places(s, p)):
             return None
-        a, b = (int(s._card_at[s._first_pile[place]]) for place in places) if self._game.by_id else (None, None)
+        a, b = (int(s._card_at[s._first_pile[place]]) for place in places)
         while position._last:
             position, number = position._last
             answers.append(_asked(position).moves[number])
         match = copy.copy(self._match)
-        match.seeded = lambda seed: _swapped(self._match.seeded(seed), self._deck, places)  # type: ignore[method-assign]
+        match.seeded = lambda seed: _swapped(self._match.seeded(seed), places)  # type: ignore[method-assign]
         other = Playthrough(match, _SEED, real._game.game).first_position()
         for answer in ({a: b, b: a}.get(answer, answer) for answer in reversed(answers)):
             if other.over or answer not in _asked(other).moves:
@@ -117,24 +107,23 @@ class Audit:
             other = other.apply(_asked(other).moves.index(answer))
         if other.over or (other.player, _asked(other).question) != (p, _asked(real).question):
             return None
-        is_alike = self._game.by_id or self._hidden_rows(_record(other), p) == self._hidden_rows(s, p)
-        return other if is_alike else None
+        return other
 
     def twins(self, positions: list[Position], tries: int) -> Iterator[Twins]:
-        for real in self._rng.choices(positions, k=tries) if positions and self._game.tables else ():
+        for real in self._rng.choices(positions, k=tries) if positions and self._game.has_cards else ():
             if other := self.twin_of(real):
                 yield Twins(real, other)
 
 
-def _swapped(states: Any, deck: str, places: tuple[int, int]) -> Any:
-    states[deck][0, list(places)] = states[deck][0, list(places[::-1])]
+def _swapped(states: Any, places: tuple[int, int]) -> Any:
+    states["_first_pile"][0, list(places)] = states["_first_pile"][0, list(places[::-1])]
     return states
 
 
 def _sample(game: Declared, position: Position) -> Sample:
     s = _record(position)
     p = _asked(position).player
-    fields = {name: held.seen for name, held in game.state.items()} | ({"hand": game.hands_seen} if game.dealt else {})
+    fields = {name: held.seen for name, held in game.state.items()}
     public: list[tuple[str, Any]] = []
     own: list[tuple[str, Any]] = []
     hidden: list[tuple[str, Any]] = []
@@ -186,7 +175,7 @@ def _audited(match: SeatsStrongBots, game: Declared) -> list[str]:
     samples: dict[int | None, list[Sample]] = {}
     for number in range(_GAMES):
         positions = audit.positions(number)
-        for position in positions if len(public) < len(game.state) or game.dealt else ():
+        for position in positions if len(public) < len(game.state) else ():
             samples.setdefault(position.player, []).append(_sample(game, position))
         for real, other in audit.twins(positions, _TWINS):
             s = _record(real)
@@ -220,7 +209,7 @@ def leaks_in(match: SeatsStrongBots, game: Declared) -> list[str]:
     """A warning for each field and each list of moves that leaks. The cache only saves time."""
     seen = {held.seen for held in game.state.values()} | {zone.seen for zone in game.zones.values()}
     hides = bool(seen - {Seen.BY_ALL})
-    if not (match.game.source and game.decides and (hides or (game.tables and not game.by_id))):
+    if not (match.game.source and match.game.has_choices and hides):
         return []
     cards = [row.card.model_dump() for row in match.content.rows]
     about = (code_hash(), match.game.source.digest, cards, match.settings(), [one.who for one in match.players])

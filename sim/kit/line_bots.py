@@ -85,7 +85,7 @@ def _toss(s: Any, coin: int, hits: int, out_of: int) -> bool:
 
 @cache
 def _following(source: Source) -> Any:
-    evaluate, fits = evaluator_of(source), _is_such_a_card if declared_in(source).by_id else _is_the_move
+    evaluate, fits = evaluator_of(source), _is_such_a_card if declared_in(source).has_cards else _is_the_move
 
     @routine
     def holds(s: Any, p: int, lines: int, line: int) -> bool:

@@ -12,8 +12,8 @@ from sim.contract.totals import OF, PER
 from sim.core.dice import restart
 from sim.core.log import mark
 from sim.core.loop import kernel_of
-from sim.kit import actions, zone_actions
-from sim.kit.actions import draw, next_turn
+from sim.kit import actions
+from sim.kit.actions import next_turn
 from sim.kit.asking import asking_helpers
 from sim.kit.card_counts import begin_counts, count_cards
 from sim.kit.card_helpers import CARD_HELPERS
@@ -22,7 +22,7 @@ from sim.kit.declaring import MAX_VALUE, NEVER
 from sim.kit.layouts import measures_of, outcome_of, state_of
 from sim.kit.moving import set_out, shuffle_open_decks
 from sim.kit.reading import declared_in
-from sim.kit.state import CURVE_ROUNDS, DECK, MAX_EXTRA_TURNS, NO_CARD, NOBODY, KitState
+from sim.kit.state import CURVE_ROUNDS, DECK, MAX_EXTRA_TURNS, NOBODY, KitState
 from sim.kit.writing import written_rule
 from sim.players.search.workspace import SET_OUT
 
@@ -58,39 +58,6 @@ def _let_search_deal(s: KitState) -> None:
     """For a decision that comes while the game is set up."""
     if rarely(s._is_imagined):
         call_back(s, s._decider_at[0], SET_OUT)
-
-
-def _dealing(dealt: int) -> tuple[Any, Any]:
-    """For cards that go by their rows."""
-
-    @rule
-    def deal(s: Any) -> None:
-        _stack_deck(s)
-        for p in range(s.players):
-            for i in range(dealt):
-                s.hand[p, i] = s.first_hands[p, i] = draw(s)
-
-    @rule
-    def count_deal(s: Any, outcome: Any) -> None:
-        for p in range(s.players):
-            outcome.opening[p, 0] = NO_CARD
-            for i in range(dealt):
-                outcome.opening[p, 1 + i] = card = s.first_hands[p, i]
-                first = 1
-                for j in range(i):
-                    first &= s.first_hands[p, j] != card
-                s.dealt_count[card] += first
-                s.dealt_wins[card] += first * (s._winners >> p & 1)
-
-    return (deal, count_deal) if dealt else (_stack_deck, _nothing)
-
-
-@rule
-def _stack_deck(s: KitState) -> None:
-    s.cards_left, s.discard_count = s.fresh_count, 0
-    for i in range(s.fresh_count):
-        s.draw_pile[i] = s.fresh_cards[i]
-    _let_search_deal(s)
 
 
 @rule
@@ -178,10 +145,10 @@ def _kernel(game: Declared, state: Any) -> Any:
         _measuring(game),
         _turn_of(game),
     )
-    deal, count_deal = (_set_out_zones, count_cards) if game.by_id else _dealing(game.dealt)
-    begin_turn, end_dealing = (_begin_with_zones, _end_dealing) if game.by_id else (_nothing, _nothing)
+    deal, count_deal = (_set_out_zones, count_cards) if game.has_cards else (_let_search_deal, _nothing)
+    begin_turn, end_dealing = (_begin_with_zones, _end_dealing) if game.has_cards else (_nothing, _nothing)
     own_start, end_round = (game.hooks.get(name, _nothing) for name in ("start", "end_round"))
-    has_cards, repeats, reorders = bool(game.tables), *(name in game.usage.called for name in ("again", "next_player"))
+    has_cards, repeats, reorders = game.has_cards, *(name in game.usage.called for name in ("again", "next_player"))
 
     @rule
     def start(s: KitState) -> None:
@@ -256,10 +223,8 @@ def _give_up(s: KitState) -> None:
 def machine_of(source: Source) -> Machine:
     """It also gives the game's files the functions that are made for that game."""
     game = declared_in(source)
-    helpers = asking_helpers(game) | (CARD_HELPERS if game.by_id else {})
-    own: dict[Any, Any] = {actions.decide if game.decides else actions.choose: helpers["__ask__"]}
-    own |= {actions.draw: zone_actions.draw} if game.by_id else {}
+    helpers = asking_helpers(game) | (CARD_HELPERS if game.has_cards else {})
     for names in map(vars, game.modules):
-        names.update({name: own[stub] for name, value in names.items() for stub in own if value is stub} | helpers)
+        names.update({name: helpers["__ask__"] for name, value in names.items() if value is actions.decide} | helpers)
     state = state_of(game)
     return OwnMachine(source.name, _kernel(game, state), state, outcome_of(game), "plain", source)

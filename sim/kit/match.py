@@ -22,13 +22,13 @@ from sim.content.players import Player, is_own_bot
 from sim.content.python_bots import PythonFile
 from sim.content.words import number_of
 from sim.contract.capabilities import (
-    ChecksPython,
     CountsUse,
     DealsCards,
     HasDeckLists,
     HasIdeas,
     HasTeams,
     HasTurnOrder,
+    MayLeak,
     OffersCards,
     WarnsOfPlay,
     never_fired,
@@ -52,7 +52,7 @@ from sim.kit.layouts import printed_name
 from sim.kit.leaks import leaks_in
 from sim.kit.line_bots import LineBot, Lists, pack_lists, read_lists
 from sim.kit.machine import machine_of
-from sim.kit.models import pack_columns, pack_settings
+from sim.kit.models import pack_settings
 from sim.kit.optimal import OPTIMAL, Solver
 from sim.kit.reading import declared_in
 from sim.kit.showing import OwnNarrator, OwnPresenter
@@ -85,7 +85,7 @@ def _has_lines(player: Player) -> bool:
 
 class OwnMatch(
     SeatsStrongBots,
-    ChecksPython,
+    MayLeak,
     CountsUse,
     DealsCards,
     HasDeckLists,
@@ -102,8 +102,7 @@ class OwnMatch(
         assert game.source
         self._source, self.declared = game.source, declared_in(game.source)
         self.shares_wins, is_sound = self.declared.shares_wins, content.whole and all(row.card for row in content.rows)
-        self.cards = CardSet(self.declared, content) if self.declared.by_id and is_sound else None
-        self.goes_by_rows = bool(self.declared.tables) and not self.declared.by_id
+        self.cards = CardSet(self.declared, content) if self.declared.has_cards and is_sound else None
         self.abilities: list[Ability] = []
         self._lists: dict[int, Lists] = {}
         self._read_by_text, self._read_by_lines = set[str](), set[str]()
@@ -129,17 +128,11 @@ class OwnMatch(
 
     def _read_player(self, p: int, player: Player, problems: Problems) -> None:
         game = self.declared
-        if player.is_human and not game.decides:
-            fix = "Ask with `decide`, which takes the legal moves."
-            problems.add(player.place, f"a person cannot play this game, since it never says what is legal. {fix}")
-        elif player.who and not game.has_deck_lists:
+        if player.who and not game.has_deck_lists:
             problems.add(player.place, "this game's players choose no card. Give only the strategy.")
         elif player.who and self.cards and self.cards.deck_of(player, p) not in self.cards.decks:
             problems.add(player.place, f"there is no deck {quoted(player.who)}. {hint(player.who, self.cards.decks)}")
-        elif _has_lines(player) and not game.decides:
-            fix = "Name one of its own, or a .py file; or ask with `decide`, and a file of lines can play."
-            problems.add(player.place, f"this game's bots are Python. {fix}")
-        elif _has_lines(player) and (self.cards or not game.by_id):
+        elif _has_lines(player) and (self.cards or not game.has_cards):
             vocabulary = Vocabulary(self._source, self.cards)
             self._lists[p] = read_lists(self._source, player.file, vocabulary, problems)
             self._read_by_lines |= vocabulary.read
@@ -194,14 +187,6 @@ class OwnMatch(
         elif self.cards and not problems and (total := sum(pile.rows.total() for pile in self.piles)) > MAX_CARDS:
             fault = f"makes {total:,} cards for these players, with each player's own. The limit is {MAX_CARDS:,}."
             problems.add(Place(self.content.source), f"{fault} Take some out.")
-        least = max(count * self.declared.dealt, 1)
-        for table in () if self.declared.by_id else self.content.tables.values():
-            if not least <= len(self._deck) <= MAX_CARDS:
-                problems.add(Place(table.shown), f"has {len(self._deck)} cards. Make that {least} to {MAX_CARDS:,}.")
-
-    @cached_property
-    def _deck(self) -> list[int]:
-        return [i for i, row in enumerate(self.content.rows) for _ in range(row.card.copies if row.card else 1)]
 
     def _pack_rules(self, s: Any) -> None:
         game, teams = self.declared, self.teams()
@@ -214,10 +199,6 @@ class OwnMatch(
             if self._denied:
                 choice, p = self._denied
                 s._denied[p], s._denied_own = number_of(choice.card.id.casefold()), choice.takers is None
-        elif game.tables:
-            cards = [row.card for row in self.content.rows]
-            pack_columns(s, game.columns, cards, lambda name: printed_name(game, name))
-            s.card_count, s.fresh_count, s.fresh_cards[: len(self._deck)] = len(cards), len(self._deck), self._deck
 
     def _callback_of(self, player: Player, optimal: Callback | None) -> Callback | None:
         if isinstance(player.file, PythonFile):
@@ -317,15 +298,12 @@ class OwnMatch(
     def ideas(self) -> Ideas:
         return ideas_for(self, self.declared)
 
-    def opening_places(self) -> range:
-        return range(1, 1 + self.declared.dealt)
-
     def deck_size(self) -> int | None:
         return max((pile.rows.total() for pile in self.piles if pile.is_shuffled), default=None)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         rows, rounds = len(self.content.rows), min(self.content.settings.max_rounds, CURVE_ROUNDS)
-        shapes = {"dealt_count": (rows,), "dealt_wins": (rows,), "curve_games": (rounds,), "curve_sum": (rounds,)}
+        shapes = {"curve_games": (rounds,), "curve_sum": (rounds,)}
         shapes |= {"_later_curves": (len(self.declared.curves) - 1, rounds)} if self.declared.curves[1:] else {}  # type: ignore[dict-item]
         if self.cards:
             shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}  # type: ignore[arg-type]
@@ -386,8 +364,3 @@ class OwnMatch(
 
     def leaks(self) -> list[str]:
         return leaks_in(self, self.declared)
-
-    def doubts_about_python(self) -> list[str]:
-        """Games that ask with `choose` were free to let their bots meddle, so that is not refused there."""
-        bots = () if self.declared.decides else dict(filter(None, map(self._bot_of, self.players))).items()
-        return [str(problem) for name, bot in bots for problem in faults_of_bot(name, bot, self.declared)]

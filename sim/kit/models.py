@@ -29,23 +29,33 @@ def _kind_of(one: Setting) -> Any:
     return Switch if isinstance(one.default, bool) else Annotated[int, whole(one.low, one.high)]
 
 
-def settings_model(settings: Mapping[str, Setting] | type, newer: tuple[str, ...] = ()) -> type[Model]:
-    """The `newer` ones were added since release 0.1.0."""
+def settings_model(
+    settings: Mapping[str, Setting] | type, if_unstored: Mapping[str, object] | None = None
+) -> type[Model]:
+    """See `Model.if_unstored`."""
     declared = declarations(settings) if isinstance(settings, type) else settings
     fields: dict[str, Any] = {
         name: (_kind_of(one), Field(one.default, description=one.about)) for name, one in declared.items()
     }
     model: type[Model] = create_model("Settings", __base__=Model, **fields)
-    model.added_since_release = newer
+    model.if_unstored = dict(if_unstored or {})
     return model
+
+
+def kind_in(table: str) -> str:
+    """What one row of a table is called: its name in the singular."""
+    if table.endswith("ies"):
+        return table.removesuffix("ies") + "y"
+    if table.endswith(("oes", "sses", "xes", "ches", "shes")):
+        return table.removesuffix("es")
+    return table if table.endswith("ss") else table.removesuffix("s")
 
 
 def table_spec(name: str, columns: Mapping[str, Column], **more: Any) -> TableSpec:
     fields: dict[str, Any] = {
         key: (Annotated[Any, one.validator], ... if one.is_required else one.empty) for key, one in columns.items()
     }
-    kind = name.removesuffix("es" if name.endswith(("oes", "sses", "xes", "ches", "shes")) else "s")
-    kind = name[:-3] + "y" if name.endswith("ies") else name if name.endswith("ss") else kind
+    kind = kind_in(name)
     return TableSpec(
         name,
         kind,

@@ -30,7 +30,6 @@ from sim.solving.turns import TurnGraph, Unsound
 
 _ABOUT = "Plays as well as is possible, in a small game of one or two sides where nothing is hidden."
 OPTIMAL = CatalogEntry(Path("optimal"), "optimal", TomlFile("", "", {"about": _ABOUT, "optimal": True}))
-_DECK = ("cards_left", "draw_pile", "discard_count", "discard_pile")
 _REASONS = {
     TooManyPositions: f"it has too many positions (the limit is {MAX_POSITIONS:,}), or too many ways between them",
     TooManyWays: f"a die is too large, or a turn can have over {MAX_BRANCHES} rolls and choices (`again` splits one)",
@@ -67,9 +66,11 @@ class Solver:
         names = [*fields_of_position(self._source), "seat", "_passes", "_notes", *more]
         names += ["round_number"] if self._is_timed else []
         names += (
-            [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED] if game.by_id else []
+            [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED]
+            if game.has_cards
+            else []
         )
-        names += ["_spent"] if game.by_id else _DECK
+        names += ["_spent"] if game.has_cards else []
         for name in (name for name in dict.fromkeys(names) if name in layout and layout[name].lasts is Lasts.GAME):
             width = np.dtype(layout[name].dtype).itemsize
             for offset, length in spans_of(states[0], name, layout[name]):
@@ -94,10 +95,9 @@ class Solver:
     def best_play(self) -> Optimal:
         game = declared_in(self._source)
         hidden = [name for name, held in game.state.items() if held.seen is not Seen.BY_ALL]
-        hidden += ["hand"] if game.dealt and game.hands_seen is not Seen.BY_ALL else []
         if len(set(self.teams)) > 2:
             raise self._no_best_play("it has more than two sides")
-        if hidden := [name for name in hidden if len(self.teams) > 1 or _is_seen_by_nobody(game, name)]:
+        if hidden := [name for name in hidden if len(self.teams) > 1 or game.state[name].seen is Seen.BY_NOBODY]:
             raise self._no_best_play(f"the field '{hidden[0]}' is hidden")
         with with_jit():
             states = self.pack_open(Optimal(self._source, self._is_timed, np.zeros(1, np.int64)))
@@ -133,10 +133,6 @@ class Solver:
         if warnings and not self._is_timed and any(player.file == OPTIMAL.file for player in match.players):
             warnings.append(_UNTIMED)
         return Solution(chances, {}, tuple(warnings), wins)
-
-
-def _is_seen_by_nobody(game: Any, name: str) -> bool:
-    return (game.state[name].seen if name in game.state else game.hands_seen) is Seen.BY_NOBODY
 
 
 def _needs_round(files: Sequence[Source], words: Collection[str]) -> bool:

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import Place, Problems, closest, quoted, refusal
-from sim.compile.layout import Seen
 from sim.content.kit_usage import usage_of
 from sim.content.python_files import HOOKS, modules_of
 from sim.content.source import Source
@@ -25,9 +24,9 @@ from sim.core.lines import Lines
 from sim.core.state import MAX_PLAYERS
 from sim.kit.columns import Column
 from sim.kit.declared import Declared, Function
-from sim.kit.declaring import SEEN_BY, Held, Seats, Setting, seats
+from sim.kit.declaring import Held, Seats, Setting, seats
 from sim.kit.game_checks import check_game
-from sim.kit.state import MAX_CURVES, MAX_DEALT, MAX_ENDINGS, KitState
+from sim.kit.state import MAX_CURVES, MAX_ENDINGS, KitState
 from sim.kit.syntax import fields_changed, tree_of
 from sim.kit.zone_state import BOX, OnCard, Zone
 
@@ -37,8 +36,8 @@ _CLASSES: dict[str, tuple[Any, str]] = {
     "Settings": (Setting, "setting(100, 'what it means')"),
     "Cards": (Column, "column(0, 9)"),
 }
-_KNOWN = (*HOOKS, *_CLASSES, "PLAYERS", "ENDINGS", "DEALT", "CURVE")
-_TAKEN = {*dir(KitState), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields}
+_KNOWN = (*HOOKS, *_CLASSES, "PLAYERS", "ENDINGS", "CURVE")
+_TAKEN = {*dir(KitState), *dir(Outcome), *dir(np.record), *dir(Card), *Card.model_fields, *dir(Programs), *dir(Lines)}
 
 
 def _marked(modules: tuple[ModuleType, ...], mark: str) -> Iterator[tuple[str, Any]]:
@@ -62,9 +61,7 @@ class _Reader:
         self.source, self.problems, self.modules = source, Problems(), tuple(modules_of(source).values())
         self.names, self.usage = vars(self.modules[-1]), usage_of(source)
         self._fields: dict[str, Any] = {}
-        self._taken = _TAKEN | ({*dir(Programs), *dir(Lines)} if self.usage.has_words else set())
-        self._taken |= {"hand", "opening"} if self.names.get("DEALT") else set()
-        self._taken |= {BOX, "opening"} if self.usage.by_id else set()
+        self._taken = _TAKEN | ({BOX, "opening"} if self.usage.has_cards else set())
         self._taken |= {"phase"} & self.usage.called
 
     def place(self, name: str) -> Place:
@@ -110,9 +107,7 @@ class _Reader:
         ]
         titles = dict.fromkeys([*(name for name in self.names if name == "Cards"), *marked])
         tables = {title.casefold(): self.fields(title) for title in titles}
-        if self.usage.by_id:
-            return tables or {"cards": {}}
-        return {name: columns for name, columns in tables.items() if columns}
+        return (tables or {"cards": {}}) if self.usage.has_cards else {}
 
     def seats(self) -> Seats:
         if isinstance(given := self.names.get("PLAYERS", 2), Seats):
@@ -153,21 +148,6 @@ class _Reader:
                 self.fault(name, f"it must begin `def {name}({_PARAMETERS[name]}):`.")
         return hooks
 
-    def dealt(self, has_cards: bool) -> int:
-        dealt = self.names.get("DEALT", 0)
-        if dealt and self.usage.by_id:
-            self.fault(
-                "DEALT",
-                "a game with zones, or with columns of other kinds, deals with `draw` in `start`. Take DEALT out.",
-            )
-        elif type(dealt) is not int or not 0 <= dealt <= MAX_DEALT or (dealt and not has_cards):
-            self.fault(
-                "DEALT", f"DEALT is how many cards each player begins with, up to {MAX_DEALT}, and needs `Cards`."
-            )
-        else:
-            return dealt
-        return 0
-
     def curves(self, state: dict[str, Held], players: int) -> tuple[str, ...]:
         given = as_words(self.names.get("CURVE", ""))
         curves = tuple(dict.fromkeys(map(str, given if isinstance(given, tuple | list) else filter(None, [given]))))
@@ -182,12 +162,6 @@ class _Reader:
             what = f"a number in State, or an array({players}) with one for each player"
             self.fault("CURVE", f'CURVE names {what}, as in "score"; or up to {MAX_CURVES}, as in ("life", "mana").')
         return curves
-
-    def hands_seen(self) -> Seen:
-        if (given := as_words(self.names.get("HANDS_SEEN_BY", "owner"))) not in tuple(SEEN_BY):
-            self.fault("HANDS_SEEN_BY", 'HANDS_SEEN_BY is "owner", "everyone" or "nobody".')
-            return Seen.BY_OWNER
-        return SEEN_BY[given]
 
     def labeller(self) -> Function | None:
         labeller = self.names.get(LABELLER)
@@ -227,14 +201,15 @@ def declared_in(source: Source) -> Declared:
         reader.tables(),
         reader.seats(),
     )
-    players, decides, modules = seating.counts[-1], reader.usage.has_words, reader.modules
+    players = seating.counts[-1]
+    modules = reader.modules
     state = {
         name: replace(held, shape=(players,)) if held.each_player else held
         for name, held in fields.items()
         if isinstance(held, Held)
     }
     columns = {name for table in tables.values() for name, one in table.items() if one.kind != "text"}
-    changeable = {*columns, *settings} - {"max_rounds"}  # With `choose`, even a bot's own file may change them.
+    changeable = {*columns, *settings} - {"max_rounds"}
     game = Declared(
         modules=modules,
         usage=reader.usage,
@@ -244,7 +219,6 @@ def declared_in(source: Source) -> Declared:
         tables=tables,
         zones={name: zone for name, zone in fields.items() if isinstance(zone, Zone)},
         endings=reader.endings(),
-        dealt=reader.dealt(bool(tables)),
         curves=reader.curves(state, players),
         hooks=reader.hooks(),
         phases=dict(_marked(modules, "is_phase")),
@@ -252,12 +226,11 @@ def declared_in(source: Source) -> Declared:
         effects=tuple(dict.fromkeys(function for _, function in _marked(modules, "phrases"))),
         triggers=tuple(dict.fromkeys(function.trigger for _, function in _marked(modules, "trigger"))),
         facts=dict(_marked(modules, "is_fact")),
-        changed=frozenset(changeable & fields_changed(source.files, columns) if decides else changeable),
-        hands_seen=reader.hands_seen() if decides else Seen.BY_OWNER,
-        labeller=reader.labeller() if decides else None,
+        changed=frozenset(changeable & fields_changed(source.files, columns)),
+        labeller=reader.labeller(),
         estimate=next((function for _, function in _marked(modules, "rounds")), None),
     )
-    reader.check_spelling((*_KNOWN, "HANDS_SEEN_BY", LABELLER) if decides else _KNOWN)
+    reader.check_spelling((*_KNOWN, LABELLER))
     check_game(source, game, fields, reader.fault, reader.problems)
     reader.problems.raise_any()
     if "turn" not in game.hooks and not game.phases:

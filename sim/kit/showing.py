@@ -97,20 +97,7 @@ class OwnPresenter(Presenter):
                 value = getattr(s, name)[seat] if held.seen is Seen.BY_OWNER else getattr(s, name)
                 is_by_player = held.seen is Seen.BY_ALL and held.shape == (game.most_players,)
                 view[name] = self._plain(value[: s.players] if is_by_player and game.seats.counts[1:] else value)
-        if self._piles:
-            return view | self._zones(s, seat)
-        if game.columns:
-            view["cards_left"] = s.cards_left
-        if game.dealt and game.hands_seen is not Seen.BY_NOBODY:
-            owners = range(s.players) if game.hands_seen is Seen.BY_ALL else [seat]
-            held_cards = ((p, card) for p in owners for card in s.hand[p].tolist() if 0 <= card < len(self._rows))
-            view["hand"] = [self._dealt(s, p, card) for p, card in held_cards]
-        return view
-
-    def _dealt(self, s: Any, p: int, card: int) -> dict[str, Any]:
-        whose = {"player": f"player {p + 1}"} if self._game.hands_seen is Seen.BY_ALL else {}
-        numbers = {name: int(getattr(s, name)[card]) for name in self._game.columns}
-        return {**whose, "name": self._names.rows[card], **numbers}
+        return view | self._zones(s, seat) if self._piles else view
 
     def _zones(self, s: Any, seat: int) -> dict[str, Any]:
         """Each zone with the cards that he knows to be there, and once the text of each card that he can look at."""

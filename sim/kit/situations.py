@@ -35,7 +35,6 @@ def fields_of_position(source: Source) -> list[str]:
     return [
         *state,
         *sorted(game.changed),
-        *(["hand"] if game.dealt else []),
         *(["turn_number"] if "turn_number" in read else []),
     ]
 
@@ -75,11 +74,7 @@ def _with_zones(s: Any, hashed: int) -> int:
 
 
 @rule
-def _with_deck(s: Any, hashed: int) -> int:
-    for i in range(s.cards_left):
-        hashed = _with(hashed, s.draw_pile[i])
-    for i in range(s.discard_count):
-        hashed = _with(hashed, ~s.discard_pile[i])
+def _with_no_cards(s: Any, hashed: int) -> int:
     return hashed
 
 
@@ -88,8 +83,8 @@ def _with_fields(source: Source, game: Declared) -> Any:
     for k, name in enumerate(fields_of_position(source)):
         held, values = game.state.get(name), f"(s.{name},)"
         if name in game.columns:
-            values = f"s.{name}[: {'s._numbered' if game.by_id else 's.card_count'}].ravel()"
-        elif name == "hand" or (held and held.shape):
+            values = f"s.{name}[: s._numbered].ravel()"
+        elif held and held.shape:
             values = f"s.{name}.ravel()"
         whole = f"int(value{k} * 1e9)" if held and held.kind is float else f"value{k}"
         lines.append(f"for value{k} in {values}: hashed = add(hashed, {whole})")
@@ -99,7 +94,7 @@ def _with_fields(source: Source, game: Declared) -> Any:
 @cache
 def _choosing(source: Source, is_timed: bool) -> Any:
     game = declared_in(source)
-    with_fields, with_cards = _with_fields(source, game), _with_zones if game.by_id else _with_deck
+    with_fields, with_cards = _with_fields(source, game), _with_zones if game.has_cards else _with_no_cards
     bots, reorders = len(game.bots), "next_player" in game.usage.called
 
     @rule

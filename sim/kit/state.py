@@ -11,17 +11,13 @@ DICE, COIN, DECK = range(3)
 NOBODY = NO_CARD = NO_BOT = -1
 MAX_CARDS, MAX_DEALT, CURVE_ROUNDS, MAX_NOTES = 1000, 12, 200, 256
 MAX_ENDINGS, MAX_CURVES, MAX_EXTRA_TURNS = 100, 8, 10_000
-_MOST_UNSEEN = MAX_PLAYERS * MAX_DEALT + 2 * MAX_CARDS
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
 class _Setup:
     players = number()
     max_rounds = number()
-    card_count = number()  # Rows of the table.
     own_endings = number()
-    fresh_count = number()
-    fresh_cards = array(np.int64, MAX_CARDS)
     _team = array(np.int64, MAX_PLAYERS)  # Each player's, as a set.
     _ending_words = array(np.int64, MAX_ENDINGS + 1)
     _loss = number()  # Its place among the endings.
@@ -36,7 +32,6 @@ class _Setup:
 class _InPlay:
     round_number = number()
     over = flag()
-    cards_left = number()
     seat = number()
     winner = number()
     ending = number()
@@ -50,25 +45,20 @@ class _InPlay:
     _cut_short = flag()
     _ignored_a_win = flag()  # `win` was called for another player, when the game was won already.
 
-    draw_pile = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="fresh_count")
-    discard_count = number()
-    discard_pile = array(np.int64, MAX_CARDS, seen=Seen.BY_NOBODY, used="fresh_count")
     first_hands = array(np.int64, MAX_PLAYERS, MAX_DEALT, seen=Seen.BY_NOBODY, used="players")
     _notes = array(np.int64, MAX_PLAYERS * MAX_NOTES, seen=Seen.BY_NOBODY, used="_notes_length")  # Bots' `memory`.
 
 
 @fields(Lasts.TALLY, Seen.BY_NOBODY)
 class KitState(BaseState, _Setup, _InPlay):
-    dealt_count = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
-    dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
     _ignored_wins = array(np.int64, 1)  # The games in which a second `win` was ignored.
     curve_games = array(np.int64, CURVE_ROUNDS)
     curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
     _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)
 
     # For dealing again: unseen cards by where they lie, the same in their order, and which each stands for.
-    _places = array(np.int64, _MOST_UNSEEN, lasts=Lasts.TURN)
-    _pool = array(np.int64, _MOST_UNSEEN, lasts=Lasts.TURN)
+    _places = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
+    _pool = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
     _becomes = array(np.int64, MAX_CARDS, lasts=Lasts.TURN)
 
     # For a solver: whether choices are left open, and at each branch of the turn who chooses, from 1, and in what.

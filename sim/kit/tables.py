@@ -1,5 +1,6 @@
 """The tables of results that a designer's game has, and how they are shown."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from sim.contract.capabilities import Tables
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
 from sim.contract.totals import Totals
-from sim.kit.declared import Declared
 from sim.kit.match import OwnMatch
 from sim.kit.zone_state import EVENTS
 
@@ -22,8 +22,8 @@ _MEANINGS = {
 }
 
 
-def _curve_names(game: Declared) -> dict[str, str]:
-    return {name: f"curve_{name}" if k else "curve" for k, name in enumerate(game.curves)}
+def _curve_names(curves: Sequence[str]) -> dict[str, str]:
+    return {name: f"curve_{name}" if k else "curve" for k, name in enumerate(curves)}
 
 
 def _curves(match: OwnMatch, totals: Totals) -> Tables:
@@ -32,7 +32,7 @@ def _curves(match: OwnMatch, totals: Totals) -> Tables:
     tables, tallies = {}, totals.tallies
     games = tallies["curve_games"][tallies["curve_games"] > 0]
     running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
-    for k, (name, table) in enumerate(_curve_names(match.declared).items()):
+    for k, (name, table) in enumerate(_curve_names(match.declared.curves).items()):
         means = (tallies["_later_curves"][k - 1] if k else tallies["curve_sum"])[: len(games)] / games[:, None]
         groups = [player.name for player in match.players] if match.declared.state[name].shape else ["all"]
         parts = [running.assign(group=group, mean=means[:, p]) for p, group in enumerate(groups)]
@@ -68,14 +68,7 @@ def _observed(match: OwnMatch, totals: Totals) -> "DataFrame":
 
 
 def make_tables(match: OwnMatch, totals: Totals) -> Tables:
-    from sim.base.statistics import with_rate
-
-    tables, tallies = _curves(match, totals), totals.tallies
-    if match.declared.dealt:
-        named = _named(match, list(range(len(match.content.rows))))
-        tables["cards"] = with_rate(
-            named.assign(dealt=tallies["dealt_count"], dealt_wins=tallies["dealt_wins"]), "dealt_wins", "dealt"
-        )
+    tables = _curves(match, totals)
     if match.cards:
         tables["observed"] = _observed(match, totals)
     return tables
@@ -119,16 +112,7 @@ def _event_section(event: str) -> Section:
     )
 
 
-def sections_for(game: Declared) -> tuple[Section, ...]:
-    dealt = Section(
-        "cards",
-        "Cards",
-        "The win rate of the players who were dealt each card.",
-        "cards",
-        (Column("name", "Card"), Column("dealt", "Dealt", "count"), *WIN_RATE),
-        Intervals("name"),
-        best_first="win_rate",
-        brief=12,
-    )
-    curves = [_curve_section(*pair) for pair in (_curve_names(game) or {"": "curve"}).items()]
-    return (*curves, dealt, *map(_event_section, reversed(EVENTS)))
+def sections_for(curves: Sequence[str]) -> tuple[Section, ...]:
+    """For a game that charts the fields with these names."""
+    charts = [_curve_section(curve, table) for curve, table in _curve_names(curves).items()]
+    return (*charts, *map(_event_section, reversed(EVENTS)))

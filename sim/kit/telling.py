@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sim.compile.jit import BODIES
 from sim.content.python_files import HOOKS
-from sim.content.words import in_words, is_card, number_of
+from sim.content.words import in_words
 from sim.contract.narration import DETAIL, EVERYONE, Line
 
 
@@ -46,12 +46,3 @@ def say(*words: object, to: int | None = None) -> None:
     It costs nothing in a run, where it is skipped whole, so it must roll and change nothing.
     """
     tell(" ".join(map(str, words)), EVERYONE if to is None else 1 << int(to))
-
-
-def card_name(card: int | str) -> str:
-    """For `say`."""
-    if not (told := story.get()) or (not isinstance(card, str) and card < 0):
-        return "no card"
-    if isinstance(card, str):
-        return told.names.ids.get(number_of(card), card)
-    return in_words(card, told.names.ids) if is_card(card) or told.names.ids else told.names.rows[card]

@@ -55,14 +55,14 @@ def readings_of(game: Declared) -> dict[str, Reading]:
     for name, held in game.state.items():
         if not held.label and (not held.shape or (len(held.shape) == 1 and held.shape[0] == game.most_players)):
             found[name] = Reading(f"s.{name}{'[p]' if held.shape else ''}", held.seen, bool(held.shape))
-    for name, column in game.columns.items() if game.by_id else ():
+    for name, column in game.columns.items() if game.has_cards else ():
         codes = {"dice": f"rolled(s, s.{name}[i])", "column": f"as_amount(s.{name}[i])"}
         found |= {} if column.kind == "words" else {name: Reading(codes.get(column.kind, f"s.{name}[i]"), of_card=True)}
     found |= {name: Reading(f"s._on_cards[i, {k}]", of_card=True) for k, name in enumerate(game.usage.on_cards)}
     for name, function in game.facts.items():
         of_card = function.__code__.co_argcount == 3
         card = ", s._it" if of_card else ""
-        found[name] = Reading(f"fact_{name}(s, p{card})", each_player=True, of_card=of_card and game.by_id)
+        found[name] = Reading(f"fact_{name}(s, p{card})", each_player=True, of_card=of_card and game.has_cards)
     return found
 
 
@@ -106,7 +106,7 @@ def reader_of(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
     lines = ["def read(s, feature, who, arg):", "p = (s._me + who) % s.players", f"i = s._it & {MAX_NUMBERED - 1}"]
-    lines += [f"if feature != {Feature.OWN}: return float(of_zones(s, feature, p, who, arg))"] if game.by_id else []
+    lines += [f"if feature != {Feature.OWN}: return float(of_zones(s, feature, p, who, arg))"] if game.has_cards else []
     for k, reading in enumerate(readings_of(game).values()):
         value = f"0.0 + {reading.code}" + (" if is_card(s._it) else 0.0" if reading.of_card else "")
         lines.append(f"if arg == {k}: return {value}")

@@ -77,7 +77,7 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
 def words_in(source: Source) -> Words:
     """Of a game; or of a bot's own file, alone."""
     game, found = declared_in(source.game or source), Words()
-    columns = {*game.columns, *USUAL_COLUMNS} if game.by_id else set()
+    columns = {*game.columns, *USUAL_COLUMNS} if game.has_cards else set()
     for file, module in zip(source.files, modules_of(source).values(), strict=True):
         for function in (node for node in rule_nodes(tree_of(file)) if isinstance(node, ast.FunctionDef)):
             _scan(file, function, vars(module), columns, found)
@@ -93,7 +93,7 @@ def _line_of(constant: str, source: Source) -> int | None:
 
 def staples_of(source: Source) -> list[str]:
     """The ids and words of the cards that the game is meant to be built on."""
-    given = as_words(getattr(module_of(source), "STAPLES", ())) if declared_in(source).by_id else ()
+    given = as_words(getattr(module_of(source), "STAPLES", ())) if declared_in(source).has_cards else ()
     return list(_within(list(given) if isinstance(given, set) else given))
 
 

@@ -135,7 +135,7 @@ class _InPlay:
     _copies_met = number()  # See `meet_copies`.
 
 
-@fields(Lasts.TOTAL, Seen.BY_NOBODY)
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
 class _Counts:
     """By row and event. What first happens to a player in a game is noted in `_firsts` until the winner is known."""
 

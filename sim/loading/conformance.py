@@ -3,7 +3,6 @@
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,10 +10,8 @@ import numpy as np
 from sim.base.errors import BadInput, refusal
 from sim.compile.jit import jit_is_off, no_jit
 from sim.content.players import Player
-from sim.content.tables import Row
-from sim.contract.capabilities import ChecksPython
+from sim.contract.capabilities import MayLeak
 from sim.contract.game import Match
-from sim.contract.totals import has_won
 from sim.loading.matches import playing, varied
 from sim.players.positions import Playthrough
 from sim.players.stepping import is_quicker_in_python
@@ -23,7 +20,6 @@ from sim.running import runner
 _GAMES, _UNCOMPILED = 1000, 10
 _REPLAYS, _REPLAYED_ROUNDS, _REPLAYED_WITH_ZONES = 200, 2000, 150
 _SECONDS_BEFORE_COMPILING = 0.5
-_SORTED_GAMES, _SIGMAS = 10_000, 5
 
 
 def _ends(match: Match, seed: int, games: range, threads: int = 1, size: int | None = None) -> np.ndarray:
@@ -56,34 +52,12 @@ def _tried(match: Match, table: str) -> list[str]:
     ]
     for number in affordable[:_REPLAYS] if len(affordable) else [0]:
         Playthrough(match, 0, int(number)).first_position()._story_for(None)
-    warnings = match.doubts_about_python() if isinstance(match, ChecksPython) else []
+    warnings = []
     if stuck := len(games) - len(finished):
         warnings.append(f"With {table}, {stuck} of {len(games)} games reach max_rounds with no `win` or `tie`.")
     if len(finished) and (np.concatenate([ends, _ends(match, 1, games)]) == ends[0]).all():
         warnings.append(f"With {table}, every game ends alike, whatever the seed.")
     return warnings
-
-
-def _doubts_about_order(match: Match) -> list[str]:
-    """With its rows in other orders, the game should have the same odds."""
-    if jit_is_off() or not (isinstance(match, ChecksPython) and match.goes_by_rows):
-        return []
-    ((name, table),) = match.content.tables.items()
-
-    def figures(rows: list[Row]) -> np.ndarray:
-        other = varied(match, content=replace(match.content, tables={name: replace(table, rows=rows)}))
-        ends = _ends(other, 0, range(_SORTED_GAMES))
-        return np.column_stack([has_won(ends, len(match.players)), ends["rounds"]])
-
-    usual = figures(table.rows)
-    for rows in (table.rows[::-1], table.rows[1:] + table.rows[:1]):
-        with suppress(BadInput):
-            gaps = figures(rows) - usual
-            if (np.abs(gaps.mean(axis=0)) <= _SIGMAS * gaps.std(axis=0) / _SORTED_GAMES**0.5).all():
-                continue
-        fix = "Keep the rows as they are, or give the game zones, where cards go by their ids."
-        return [f"Sorting {table.shown} changes the odds, since the rules know a card by its row's number. {fix}"]
-    return []
 
 
 def conformance(match: Match, others: Sequence[Player]) -> list[str]:
@@ -100,6 +74,6 @@ def conformance(match: Match, others: Sequence[Player]) -> list[str]:
         tables["these players"] = match
     _try_in_python(tables.values())
     warnings = [warning for name, table in tables.items() for warning in _tried(table, name)]
-    if isinstance(match, ChecksPython) and not jit_is_off():
+    if isinstance(match, MayLeak) and not jit_is_off():
         warnings += match.leaks()
-    return warnings + _doubts_about_order(match)
+    return warnings

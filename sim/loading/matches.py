@@ -34,7 +34,9 @@ def _with_script(game: Game, content: Content, player: Player) -> Player:
     follows = player.file.values[PARAMETERS]["script"] and name != "random"
     entry = game.catalog().nameable.get(name) if follows else None
     script = (entry or RANDOM).read(game.source)
-    return replace(player, script=RANDOM.read(None) if WEIGHTS in script.values else script)
+    if WEIGHTS in script.values:
+        return replace(player, script=RANDOM.read(None))
+    return replace(player, script=replace(player, file=script).scripted.file)
 
 
 def searcher_for(match: Match, spec: str) -> Player:
@@ -67,7 +69,7 @@ def _resolved(game: Game, content: Content, players: Sequence[Player], problems:
     """What `search` and `expert` stand for depends on the content, and on who else is at the table."""
     if problems:
         return players
-    seats = [_with_script(game, content, one) if one.searches else one for one in players]
+    seats = [_with_script(game, content, one) if one.is_plain_search else one for one in players]
     for p, one in enumerate(seats):
         if (
             one.asked.casefold() == EXPERT
@@ -155,8 +157,5 @@ def content_hash(match: Match) -> str:
     cards = [row.card.model_dump() for row in match.content.rows]
     players = [(player.who, player.as_data()) for player in match.as_played()]
     rules = [match.game.source.digest] if match.game.source else []
-    model = type(match.content.settings)
-    unused = [(name, model.model_fields[name].default) for name in model.added_since_release]
-    settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
-    described = json.dumps([cards, settings, players, *rules], sort_keys=True, default=str)
+    described = json.dumps([cards, match.settings(), players, *rules], sort_keys=True, default=str)
     return hashlib.sha256(described.encode()).hexdigest()[:12]

@@ -1,9 +1,7 @@
 """A hash of what decides a match's games, in three parts, so that a refusal can say which has changed."""
 
-import ast
 import hashlib
 import json
-import re
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -13,9 +11,6 @@ from sim.compile.meaning import meaning_of, outline_of
 from sim.content.python_bots import Function, PythonFile
 from sim.content.source import Source
 from sim.contract.game import Match
-
-_LIBRARIES = ("sim", "numpy", "math", "enum", "typing", "itertools", "functools", "collections", "__future__")
-_READERS = "open|eval|exec|input|__import__|load|loadtxt|genfromtxt|fromfile|fromregex|memmap"
 
 
 class RulesHash(NamedTuple):
@@ -28,7 +23,7 @@ class RulesHash(NamedTuple):
 
 
 def parsed(text: str) -> RulesHash | None:
-    """None for the hash of release 0.1.0, which was of its source files."""
+    """None for a stored hash of another form, which no version matches."""
     parts = text.split("-")
     return RulesHash(*parts) if len(parts) == len(RulesHash._fields) else None
 
@@ -58,19 +53,6 @@ def _is_ours(function: FunctionType) -> bool:
 def python_of(match: Match) -> list[Source]:
     bots = (player.file.source for player in match.players if isinstance(player.file, PythonFile))
     return [file for source in (match.game.source, *bots) if source for file in source.files]
-
-
-def reads_outside(match: Match) -> bool:
-    """Whether the designer's Python may take anything from another file of his."""
-    known = {*_LIBRARIES, *(source.name for source in python_of(match))}
-    for node in (node for source in python_of(match) for node in ast.walk(ast.parse(source.text))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
-            if {module.partition(".")[0] for module in modules} - known:
-                return True
-        if re.fullmatch(_READERS, getattr(node, "id", None) or getattr(node, "attr", "")):
-            return True
-    return False
 
 
 def _python(match: Match) -> Any:

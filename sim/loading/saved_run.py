@@ -2,16 +2,17 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, ValidationError
 
 from sim.base.arguments import PathArg
-from sim.base.errors import BadInput, Problems, quoted, refusal
+from sim.base.errors import BadInput, Place, Problem, Problems, quoted, refusal
 from sim.base.files import user_path
 from sim.base.shell import command_line
 from sim.bundled_games import NAMES
@@ -23,9 +24,10 @@ from sim.content.text import read_bytes
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading.checksums import KEY, binary_checksum, checksum, sealed
-from sim.loading.matches import content_hash, seated
+from sim.loading.matches import seated
 from sim.loading.registry import find_game, own_game
-from sim.loading.rules_hash import parsed, python_of, reads_outside, rules_hash
+from sim.loading.rules_hash import parsed, rules_hash
+from sim.loading.stored_match import stored_match
 from sim.running import runner
 
 FORMAT = 1
@@ -93,6 +95,10 @@ class SavedRun:
             raise refusal(self.path, f"has format {written}, and this Brawlsim reads up to {FORMAT}. Upgrade it.")
         self.manifest = self._read(MANIFEST, Manifest)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What it has read is read again, so that a pickle holds nothing of a game that is not trusted."""
+        return {key: value for key, value in vars(self).items() if not hasattr(SavedRun, key)}
+
     def damaged(self, name: str, how: object) -> Exception:
         return refusal(self.path / name, f"is damaged or was edited ({how}). Put it back, or run again elsewhere.")
 
@@ -154,54 +160,99 @@ class SavedRun:
         """The command that runs some of its Python, and so marks that as trusted."""
         return command_line(["brawlsim", "check", game, "--cards", str(self.path / CARDS), *words])
 
+    def _check_files(self) -> None:
+        for name, expected in self.manifest.files.items():
+            if checksum(read_bytes(self._anchored / name, str(self.path / name))) != expected:
+                raise self.damaged(name, "it is not what was played")
+        if not self.manifest.game_file and self.manifest.game not in NAMES:
+            raise self.damaged(MANIFEST, f"there is no game {quoted(self.manifest.game)}")
+
+    def _kept(self) -> dict[str, CatalogEntry]:
+        paths = {key: self.path / name for key, name in self.manifest.strategies.items()}
+        return {key: CatalogEntry(path, str(path)) for key, path in paths.items()}
+
+    @cached_property
+    def stored_match(self) -> Match:
+        """What was played, for showing only. It runs none of the run's Python, and needs no game to load."""
+        self._check_files()
+        manifest = self.manifest
+        result = self.document(RESULT) if (self._anchored / RESULT).exists() else None
+        try:
+            specs = [player["spec"] for player in result["players"]] if result else manifest.players or manifest.labels
+            match = stored_match(manifest.game, self._anchored, list(manifest.files), manifest.game_file, specs, result)
+        except (KeyError, TypeError, AttributeError) as error:
+            raise self.damaged(RESULT, repr(error)) from None
+        match.game = replace(match.game, address=str(self.path), kept=self._kept())
+        match.content = replace(match.content, source=manifest.cards)
+        match.remake = partial(_stored_match_in, self._anchored)
+        return match
+
+    @cached_property
+    def obstacle(self) -> BadInput | None:
+        """Why its game cannot be played here: its Python is not trusted yet, or this version cannot load it."""
+        self._check_files()
+        try:
+            self.match  # noqa: B018
+        except BadInput as error:
+            return error
+        return None
+
+    @property
+    def shown_match(self) -> Match:
+        """The one that can be played, if there is no obstacle to that."""
+        return self.stored_match if self.obstacle else self.match
+
     @cached_property
     def match(self) -> Match:
-        """From the run's own copies of the cards and the strategies."""
-        manifest, problems = self.manifest, Problems()
-        for name, expected in manifest.files.items():
-            if checksum(read_bytes(self.path / name, str(self.path / name))) != expected:
-                raise self.damaged(name, "it is not what was played")
+        """From the run's own copies of the game, the cards and the strategies."""
+        self._check_files()
+        manifest = self.manifest
+        problems = Problems()
         if manifest.game_file:
             file = self.path / manifest.game_file
             check_known(file, self._checking(str(file)), True)
-            game = own_game(file, str(file), manifest.game)
-        elif manifest.game in NAMES:
-            game = find_game(manifest.game)
+            with self._explained():
+                game = own_game(file, str(file), manifest.game)
         else:
-            raise self.damaged(MANIFEST, f"there is no game {quoted(manifest.game)}")
+            game = find_game(manifest.game)
         for file in (self.path / name for name in manifest.strategies.values() if name.casefold().endswith(".py")):
             check_known(file, self._checking(game.address or game.name, "--player", str(file)))
-        kept = {key: CatalogEntry(self.path / name, str(self.path / name)) for key, name in manifest.strategies.items()}
-        game = replace(game, address=str(self.path), kept=kept)
-        content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, as_played=True)
-        with only_known():
+        game = replace(game, address=str(self.path), kept=self._kept())
+        with only_known(), self._explained():
+            content = load_content(game.name, game.schema, self.path / CARDS, {}, problems, as_played=True)
             players = read_players(game.catalog(), manifest.players, problems) if manifest.players else None
             match = seated(game, replace(content, path=None), players, problems)
-        problems.raise_any()
+            problems.raise_any()
         self.relabel(match)
         return match
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            fault = (
+                "cannot be played again, since this version of Brawlsim does not load its game as it was saved. "
+                "`report` and `sim.load` still show it. CHANGELOG.md says how to bring a game up to date."
+            )
+            raise BadInput([Problem(Place(str(self.path)), fault), *error.problems]) from None
 
     def other_rules(self, match: Match) -> str:
         """How the games of this match may differ from the run's, to follow "was played"; or nothing."""
         was, version = parsed(self.manifest.code_hash), self.manifest.version
+        other_version = f"by another version of the rules (Brawlsim {version})"
         if was is None:
-            # Later releases keep the games of that one, so only what a designer's Python reads can have changed them.
-            if content_hash(match) != self.manifest.content_hash:
-                return OTHER_CONTENT + ", or with another text of your Python" * bool(python_of(match))
-            if reads_outside(match):
-                return f"by Brawlsim {version}, and we cannot tell whether what your Python reads has changed since"
-            same = witness_of(match, self.manifest.seed) == self.manifest.witness
-            return "" if same else f"by another version of the rules (Brawlsim {version})"
+            return other_version
         now = rules_hash(match)
         if was.content != now.content:
             return OTHER_CONTENT
         if was.python != now.python:
             return "before an edit of your own game or bot, or of a number that it reads"
-        return "" if was.engine == now.engine else f"by another version of the rules (Brawlsim {version})"
+        return "" if was.engine == now.engine else other_version
 
     @cached_property
     def has_our_code(self) -> bool:
-        return not self.other_rules(self.match)
+        return not (self.obstacle or self.other_rules(self.match))
 
     def check_replayable(self) -> list[str]:
         """Raises `BadInput` unless its games can be played again. Returns what should be said of them."""
@@ -212,3 +263,7 @@ class SavedRun:
             fix = "To replay them, go back to what it was played with."
             raise refusal(self.path, f"{other}, and its games would end differently now. {fix}")
         return [f"This run {other}. Its first {_WITNESSES} games end alike today, but a later one might not."]
+
+
+def _stored_match_in(path: Path) -> Match:
+    return SavedRun(path).stored_match

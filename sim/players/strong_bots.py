@@ -14,8 +14,8 @@ from sim.compile.jit import jit_is_off
 from sim.content.callbacks import callbacks_in, linked, slot_for
 from sim.content.fields import whole_number
 from sim.content.parameters import PARAMETERS
-from sim.content.players import EXPERT, UNTRAINED, Player
-from sim.content.toml_file import WEIGHTS
+from sim.content.players import EXPERT, LOOKAHEAD, UNTRAINED, Player
+from sim.content.toml_file import WEIGHTS, TomlFile
 from sim.contract.capabilities import seats_a_strong_bot, teams_of
 from sim.contract.game import Match
 from sim.contract.machine import Machine
@@ -28,6 +28,7 @@ from sim.players.search.bot import Imagination, SearchBot
 from sim.players.search.workspace import MAX_ROLLOUTS
 from sim.running.watch import unfinished_code
 
+_USUAL_MOVES = 8  # A strategy file gives its rollouts for each move, and a search shares them among all.
 _OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_steered")
 
 
@@ -57,8 +58,10 @@ class SeatsStrongBots(Match):
 
     def check_strong_bots(self, problems: Problems) -> None:
         for player in self.players:
-            if player.searches:
+            if player.is_plain_search:
                 self._check_search(player, problems)
+            elif player.file.values.keys() & LOOKAHEAD:
+                self._check_lookahead(player.file, problems)
             elif WEIGHTS in player.file.values:
                 self._check_network(player, problems)
 
@@ -69,13 +72,20 @@ class SeatsStrongBots(Match):
         except Mistake as mistake:
             problems.add(player.place, f"{key}: {mistake}")
 
+    def _check_lookahead(self, file: TomlFile, problems: Problems) -> None:
+        for key, most in LOOKAHEAD.items():
+            try:
+                whole_number(file.values.get(key, 0), 0, most)
+            except Mistake as mistake:
+                problems.add(file.place(key), mistake)
+        if "horizon" in file.values and not self.imagination().horizon:
+            problems.add(file.place("horizon"), "this game cannot guess who is ahead, so rollouts go on to its end.")
+
     def _check_network(self, player: Player, problems: Problems) -> None:
         header, weights, name = header_of(player.file), weights_of(player.file), quoted(player.strategy)
-        if not self.game.lists_moves:
-            problems.add(player.place, "a trained bot needs a game that lists its legal moves. Ask with `decide`.")
-        elif problems:
+        if problems:
             return
-        elif header.trained_on == trained_on(self):
+        if header.trained_on == trained_on(self):
             if not (header.checksum or weights.listed.keys() >= set(self.inputs().names)):
                 raise cut_short(player.file)
         elif header.game.casefold() != self.game.name.casefold() or not weights.listed.keys() & self.inputs().names:
@@ -130,8 +140,9 @@ class SeatsStrongBots(Match):
 
     def _model_of(self, searcher: Player) -> tuple[dict[str, Any], tuple[Any, ...]]:
         """The fields that differ when everyone plays his script. A copy with other fighters has the same ones."""
-        if (key := (repr(searcher.script.values), jit_is_off())) not in self._models:
-            everyone = [replace(one, file=searcher.script, is_human=False) for one in self.players]
+        script = searcher.scripted.file
+        if (key := (repr(script.values), jit_is_off())) not in self._models:
+            everyone = [replace(one, file=script, is_human=False) for one in self.players]
             real, model = (np.asarray(self._with_players(one).pack_scripts()) for one in (self.players, everyone))
             differing = (name for name in real.dtype.names or () if real[name].tobytes() != model[name].tobytes())
             self._models[key] = {name: model[name].copy() for name in (*_OF_THE_MODEL, *differing)}, callbacks_in(model)
@@ -139,13 +150,20 @@ class SeatsStrongBots(Match):
         return fields, tuple(callbacks)
 
     def seat_search(self, s: Any, p: int, searcher: Player, is_hinting: bool = False) -> None:
-        rollouts, teams = searcher.file.values[PARAMETERS]["rollouts"], tuple(teams_of(self))
+        values = searcher.file.values
+        imagination = self.imagination()
+        if searcher.is_plain_search:
+            rollouts = values[PARAMETERS]["rollouts"]
+        else:
+            rollouts = _USUAL_MOVES * whole_number(values["rollouts"], 0, LOOKAHEAD["rollouts"])
+        if "horizon" in values:
+            rounds = whole_number(values["horizon"], 0, LOOKAHEAD["horizon"])
+            imagination = replace(imagination, rounds_ahead=max(rounds, 1))
+        teams = tuple(teams_of(self))
         model = self._model_of(searcher)
         slot_for(
             s,
-            SearchBot(
-                self.rules_machine, self.imagination(), p, teams, unfinished_code(self), rollouts, *model, is_hinting
-            ),
+            SearchBot(self.rules_machine, imagination, p, teams, unfinished_code(self), rollouts, *model, is_hinting),
         )
         delegate(s, p)
         s._searching |= 1 << p

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.contract.capabilities import ChecksPython, seats_a_strong_bot
+from sim.contract.capabilities import MayLeak, seats_a_strong_bot
 from sim.contract.game import Match
 from sim.running.runner import Chunk
 
@@ -36,7 +36,7 @@ class Watch:
 
     def look_for_leaks(self, match: Match) -> None:
         """Once for each choice of settings, and not again for every edit of a card that a search tries."""
-        if isinstance(match, ChecksPython) and seats_a_strong_bot(match):
+        if isinstance(match, MayLeak) and seats_a_strong_bot(match):
             settings = repr(match.settings())
             if settings not in self.leaks:
                 self.leaks[settings] = match.leaks()

@@ -41,7 +41,7 @@ def assert_travel(results):
 def test_the_runs_and_positions_of_every_game():
     shutil.copytree(ROOT / "docs" / "examples", "desk")
     shutil.copy(ROOT / "tests/stored/0.1.0/bots/patient.py", "desk")
-    games = [*NAMES, f"desk/{Path(PIG).name}", f"desk/{Path(SKIRMISH).name}"]
+    games = [*NAMES, f"desk/{Path(PIG).name}", "desk/skirmish.py"]
     results = [sim.run(game, 20, seed=4) for game in games] + [sim.play(game, moves="1") for game in games]
     results.append(sim.run("brawl", 20, players=["loki:desk/patient.py", "random"], set={"loki.vigor": 3}))
     results.append(sim.run("pillar", 20, players=["random", "optimal"], set={"laps": 1}))

@@ -237,12 +237,11 @@ def test_a_stolen_card_is_known_only_to_the_thief_and_his_victim():
     assert "takes a card from player 2" in told[2]
 
 
-@pytest.mark.parametrize(("game", "field"), [(KUHN, "card"), (SKIRMISH, "hand")], ids=["kuhn", "skirmish"])
-def test_deals_that_differ_only_in_the_other_hand_look_alike(game, field):
-    match, looks, others = prepare(game, players=["human", "random"], people=True), defaultdict(set), defaultdict(set)
+def test_deals_that_differ_only_in_the_other_hand_look_alike():
+    match, looks, others = prepare(KUHN, players=["human", "random"], people=True), defaultdict(set), defaultdict(set)
     for number in range(120):
         position = Playthrough(match, 0, number).first_position()
-        mine, his = map(str, position._game.stepper.s[field])
+        mine, his = map(str, position._game.stepper.s["card"])
         looks[mine].add(json.dumps(seen(position)))
         others[mine].add(his)
     assert {len(alike) for alike in looks.values()} == {1} and max(map(len, others.values())) > 1

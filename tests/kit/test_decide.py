@@ -5,23 +5,25 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.helpers import PIG, RELEASED_PIG, ROOT, assert_rate, complaint
+from tests.helpers import LOOPING_PIG, PIG, ROOT, assert_rate, complaint
 
 pytestmark = pytest.mark.slow
 
 TAKE_AWAY, NOUGHTS, KUHN = (str(ROOT / "docs/examples" / f"{name}.py") for name in ("take_away", "noughts", "kuhn"))
 BIDS = """from sim.kit import *
 PASS = "pass"
-DEALT = 1
 class Cards:
     worth = column(0, 9)
 class State:
+    deck = shared_zone(seen_by="nobody", cards="cards")
+    hand = player_zone(seen_by="owner")
     bids = array(2, seen_by="owner")
     plot = number(seen_by="nobody")
     board = array(2, 2)
     asked = measure("Questions")
 def start(s):
     s.plot = 7
+    for p in range(2): draw(s, s.deck, s.hand[p])
     s.board[0, 0] = decide(s, 1, ["north", "south"], "side")
 def turn(s, p):
     s.asked += 1
@@ -70,8 +72,8 @@ def test_the_known_odds_of_random_play():
     assert_rate(sim.run(KUHN, 200_000).players.wins[0], 200_000, 9 / 16)
 
 
-def test_pig_plays_the_same_games_with_decide_as_with_choose():
-    new, old = (sim.run(game, 2000, players=["random", "hold-at-20"]) for game in (PIG, RELEASED_PIG))
+def test_pig_plays_the_same_games_with_a_loop_as_with_again():
+    new, old = (sim.run(game, 2000, players=["random", "hold-at-20"]) for game in (PIG, LOOPING_PIG))
     assert new.records().collect().equals(old.records().collect())
 
 
@@ -86,7 +88,6 @@ def test_words_questions_and_secrets():
     assert {mine["hand"][0]["name"], his["hand"][0]["name"]} == {"Ace", "Bee"} and len(mine["hand"]) == 1
     assert "    is out" in position.story and "    bids pass" not in position.story
     assert "    bids pass" in sim.replay("game.py", players=["human"] * 2, moves="2,1,1").lines
-    assert len(sim.play(write(BIDS + 'HANDS_SEEN_BY = "everyone"')).view()["hand"]) == 2
 
 
 def test_a_bot_may_take_the_question_the_moves_and_a_memory_of_its_own():
@@ -141,15 +142,7 @@ def test_a_change_that_the_syntax_hides_is_found_by_check_and_a_copy_is_no_chang
     assert sim.check(write(BIDS + honest), players=["sly", "random"]).strategies == ["sly", "random"]
 
 
-def test_with_choose_check_only_warns_of_such_a_bot_and_a_person_is_told_why_he_cannot_play():
-    write(Path(RELEASED_PIG).read_text().replace("pick(s, 2)", "roll(s, 2) - 1"), "pig.py")
-    (warning,) = sim.check("pig.py").warnings
-    assert warning.startswith("pig.py, line 46: in 'roll(s, 2)', the bot 'random' rolls the game's dice")
-    assert sim.run("pig.py", 10, players=["random"] * 2).games == 10
-    assert "Ask with `decide`" in complaint(sim.play, "pig.py")
-
-
-def test_a_released_program_may_use_the_names_that_decide_brought():
+def test_a_game_may_use_names_that_the_engine_uses_too():
     names = ["moves", "question", "answers", "asked", "player", "weight", "depth", "path", "notes", "options", "taken"]
     fields = "".join(f"    {name} = number()\n" for name in names)
     rules = "def decide(s):\n    return 1\ndef move_label():\n    pass\ndef turn(s, p):\n    win(s, decide(s))\n"
@@ -246,9 +239,3 @@ def test_a_bot_may_change_a_number_that_it_has_read_and_a_copy_that_an_index_mak
     text = f"from sim.kit import *\nclass State:\n    held = array(2)\n@bot\ndef fair(s, p, moves):\n    {body}\n"
     text += "def turn(s, p):\n    win(s, decide(s, p, [0, 1]))\n"
     assert sim.run(write(text, "fair.py"), 10).players.wins[0] == 10
-
-
-def test_a_released_bot_may_call_its_question_memory():
-    text = "from sim.kit import *\n@bot\ndef echo(s, p, memory):\n    return memory\n"
-    text += "def turn(s, p):\n    win(s, choose(s, p, 1))\n"
-    assert sim.run(write(text, "echo.py"), 10).players.wins[1] == 10

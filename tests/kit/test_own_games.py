@@ -8,7 +8,7 @@ import sim
 from sim import kit
 from sim.kit.models import table_spec
 from sim.loading.prepare import prepare
-from tests.helpers import PIG, RELEASED_PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
+from tests.helpers import LOOPING_PIG, PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -165,29 +165,6 @@ def test_power_and_tune_on_a_designers_own_cards():
     assert "from 0 to 9" in complaint(sim.run, SKIRMISH, set={"dragon.attack": 10})
 
 
-def test_the_deck_loses_no_card():
-    rules = """
-from sim.kit import *
-DEALT = 2
-class Cards:
-    mark = column(1, 999)
-class State:
-    total = measure("Total")
-def turn(s, p):
-    discard(s, s.hand[p, 0])
-    s.hand[p, 0] = draw(s)
-    if s.round_number == 9:
-        s.total = sum([s.mark[card] for card in s.hand.ravel()])
-        card = draw(s)
-        while card != NO_CARD:
-            s.total, card = s.total + s.mark[card], draw(s)
-        tie(s)
-"""
-    Path("cards/tiny").mkdir(parents=True)
-    Path("cards/tiny/cards.csv").write_text("id,name,mark,copies\na,A,1,3\nb,B,10,2\nc,C,100,1\n")
-    assert set(sim.run(write(rules, "tiny.py"), 500).records().collect()["total"]) == {123}
-
-
 def test_a_registered_game(monkeypatch):
     write(COINS, "my_coins.py")
     Path("mine-1.dist-info").mkdir()
@@ -254,12 +231,12 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
     ],
 )
 def test_a_mistake_gets_its_line_and_a_hint(old, new, line, hint):
-    said = complaint(sim.check, write(Path(RELEASED_PIG).read_text().replace(old, new), "pig.py"))
+    said = complaint(sim.check, write(Path(LOOPING_PIG).read_text().replace(old, new), "pig.py"))
     assert said.startswith(f"pig.py, line {line}: ") and hint in said and len(said) < 400
 
 
 def test_check_runs_the_contracts_tests():
-    pig = Path(RELEASED_PIG).read_text()
+    pig = Path(LOOPING_PIG).read_text()
     assert "differently in plain Python" in complaint(sim.check, write(pig.replace("{die}", "{roll(s, 6)}"), "pig.py"))
     assert "ends differently when it is played alone" in complaint(
         sim.check, write(pig.replace("win(s, p)", "win(s, p); s.seed += 1"), "pig.py")

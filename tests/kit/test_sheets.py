@@ -218,23 +218,3 @@ def test_faults_of_deck_lists(duel):
     )
     assert "The limit is 1,000" in complaint(run, duel, set={"swarm-rat.copies": 999})
     assert "has 0 copies, so it is left out" in run(duel, set={"rat.copies": 0}).warnings[0]
-
-
-BY_ROWS = """from sim.kit import *
-DEALT = 1
-class Cards:
-    rank = column(0, 9)
-def turn(s, p):
-    assert s.rank[s.hand[0, 0]] % 2 == 0, "ranks are even"
-    win(s, int(s.hand[0, 0] == 0))
-"""
-
-
-@pytest.mark.slow
-def test_a_game_that_goes_by_rows_is_warned_of_sorting_and_power_owns_up_to_its_edits():
-    Path("rows.py").write_text(BY_ROWS)
-    Path("cards/rows").mkdir(parents=True)
-    Path("cards/rows/cards.csv").write_text("name,rank,copies\nA,2,5\nB,4,1\n")
-    assert "changes the odds, since the rules know a card by its row" in sim.check("rows.py").warnings[0]
-    assert "Brawlsim raised and lowered it by 1" in sim.power("rows.py", 200).warnings[0]
-    assert sim.power("rows.py", 200, set={"a.locked": "rank", "b.locked": "rank"}).warnings == []

@@ -1,7 +1,6 @@
 """What `--resume` minds, and the reason that it gives."""
 
 import ast
-import json
 import shutil
 from pathlib import Path
 
@@ -10,11 +9,9 @@ import pytest
 import sim
 from sim import kit
 from sim.compile import meaning
-from sim.loading.checksums import KEY
 from sim.loading.prepare import prepare
 from sim.loading.rules_hash import rules_hash
-from tests.helpers import ROOT, complaint, python, untimed
-from tests.stored import released
+from tests.helpers import LOOPING_PIG, PIG, ROOT, complaint, python
 
 pytestmark = pytest.mark.slow
 
@@ -84,48 +81,23 @@ def test_a_part_that_a_later_python_adds_to_the_syntax_changes_nothing(monkeypat
     assert meaning.outline_of(text) == before != meaning.outline_of(text.replace("1", "2"))
 
 
-@pytest.mark.parametrize("game", ["brawl", "fudge", "uprising", "pig.py"])
+@pytest.mark.parametrize("game", ["brawl", "fudge", "uprising", PIG])
 def test_it_is_the_same_with_the_jit_off(game):
-    released.unpack()
     with kit.no_jit():
         plain = rules_hash(prepare(game))
     assert plain == rules_hash(prepare(game))
 
 
 def test_a_designers_remarks_do_not_stop_a_resume_and_his_rules_do():
-    released.unpack()
-    options = {"players": ["bots/bold.py", "random"], "out": "run", "resume": True}
+    shutil.copy(LOOPING_PIG, "pig.py")
+    Path("bold.py").write_text("from sim.kit import bot\n@bot\ndef bold(s, p):\n    return int(s.pot >= 30)\n")
+    options = {"players": ["bold.py", "random"], "out": "run", "resume": True}
     sim.run("pig.py", 10, **options)
     edit("pig.py", "holds, and has", "stops at")
-    edit("bots/bold.py", "@bot", "# A comment.\n@bot")
+    edit("bold.py", "@bot", "# A comment.\n@bot")
     assert sim.run("pig.py", 20, **options).games == 20
-    edit("bots/bold.py", "30", "31")
+    edit("bold.py", "30", "31")
     assert "before an edit of your own game or bot" in complaint(sim.run, "pig.py", 30, **options)
-
-
-def test_a_run_of_the_release_replays_and_goes_on():
-    released.unpack()
-    assert sim.replay("runs/brawl", 3).lines[0] == "The deal"
-    players = ["runs/stopped/strategies/1/late.py", "wary"]
-    whole = sim.run("pillar", 100, players=players)
-    assert untimed(sim.run("runs/stopped", 100, resume=True))["tables"] == untimed(whole)["tables"]
-
-
-def test_a_run_of_the_release_does_not_go_on_if_its_python_reads_other_files():
-    """Its hash was of the text alone."""
-    text = (
-        Path(released.RELEASE, "pig.py")
-        .read_text("utf-8")
-        .replace("PLAYERS = 2", "import numpy as np\nPLAYERS = int(np.loadtxt('n'))")
-    )
-    Path("pig.py").write_text(text, "utf-8")
-    Path("n").write_text("2")
-    sim.run("pig.py", 10, out="run")
-    for name in ("manifest.json", "tallies.json", "result.json"):
-        stored = json.loads(Path("run", name).read_text())
-        stored = {key: "0" * 12 if key == "code_hash" else value for key, value in stored.items() if key != KEY}
-        Path("run", name).write_text(json.dumps(stored))
-    assert "cannot tell whether what your Python reads" in complaint(sim.run, "run", 20, resume=True)
 
 
 def test_the_labels_of_moves_are_no_rules():

@@ -21,7 +21,7 @@ from sim.players.learning.bot import LoadedNetwork
 from sim.players.learning.strategy_file import Header, Scaled, Weights, as_file, header_of, weights_of
 from sim.players.learning.training import Training
 from sim.players.positions import Playthrough
-from tests.helpers import EXAMPLES, PIG, RELEASED_PIG, ROOT, complaint, untimed, write_deck
+from tests.helpers import CASES, EXAMPLES, PIG, ROOT, complaint, untimed, write_deck
 
 pytestmark = [pytest.mark.slow, pytest.mark.trains]
 
@@ -207,7 +207,7 @@ def test_nothing_of_the_designers_is_overwritten():
     assert "has a strategy named `expert` already" in complaint(sim.train, "fudge", 10)
     assert "is there already" in complaint(sim.train, "fudge", 10, out="strategies/fudge/expert.toml")
     assert sim.exact("fudge", players=["expert", "balanced"]).players.strategy[0] == "expert"
-    assert "never says what is legal" in complaint(sim.train, RELEASED_PIG, 10)
+    assert "decide" in complaint(sim.train, CASES / "duel.py", 10, cards=CASES / "locked")
 
 
 @pytest.mark.parametrize(

@@ -15,23 +15,27 @@ from sim.cli.terminal_game import TerminalGame
 from sim.loading.matches import searcher_for
 from sim.loading.prepare import prepare
 from sim.running import runner
-from tests.helpers import EXAMPLES, PIG, RELEASED_PIG, ROOT, SIGMAS, assert_rate, complaint, untimed
+from tests.helpers import EXAMPLES, PIG, ROOT, SIGMAS, assert_rate, complaint, untimed
 
 pytestmark = pytest.mark.slow
 
 EXAMPLE = str(ROOT / "docs" / "examples" / "{}.py")
 # In each variant one guesses something that the rules have read already, so only luck can win more than one in six.
 GUESSING = """from sim.kit import *
-DEALT = 1
 class Settings:
     secret = choice("die", "", ("die", "die among many", "choice", "field", "hand", "deck", "shown"))
 class Cards:
     face = column(1, 6)
 class State:
+    deck = shared_zone(seen_by="nobody", cards="cards")
+    hand = player_zone(seen_by="owner")
+    burnt = shared_zone(seen_by="nobody")
     dice = array(8)
     kept = number(seen_by="nobody")
     shown = number()
 def start(s):
+    for p in range(2):
+        draw(s, s.deck, s.hand[p])
     s.kept = roll(s, 6)
 def turn(s, p):
     if p == 0:
@@ -45,9 +49,9 @@ def turn(s, p):
     elif s.secret == "choice":
         face = decide(s, 0, range(1, 7))
     elif s.secret == "hand":
-        face = s.face[s.hand[0, 0]]
+        face = s.face[top(s, s.hand[0])]
     elif s.secret == "deck":
-        face = s.face[draw(s)]
+        face = s.face[draw(s, s.deck, s.burnt)]
     elif s.secret == "shown":
         face = s.shown = roll(s, 6)
     win(s, int(face == decide(s, 1, range(1, 7))))
@@ -176,7 +180,7 @@ def test_check_names_a_field_that_leaks(leak, field):
 
 
 def test_check_names_a_field_that_leaks_a_dealt_hand():
-    text = GUESSING.replace("    s.kept = roll(s, 6)", "    s.shown = 10 + s.face[s.hand[0, 0]] % 3")
+    text = GUESSING.replace("    s.kept = roll(s, 6)", "    s.shown = 10 + s.face[top(s, s.hand[0])] % 3")
     (warning,) = (one for one in sim.check(written("guessing", text, "face", 2)).warnings if "is a leak" in one)
     assert "'shown'" in warning and "player 2 has not seen" in warning
 
@@ -211,9 +215,7 @@ def test_what_is_refused():
         return complaint(sim.run, game, 1, players=[spec] * 2)
 
     assert "rollouts: 0 is out of range" in run("search@rollouts=0") and "script: 2" in run("search@script=2")
-    assert "Did you mean 'rollouts'" in run("search@rolouts=5") and "no strategy 'search'" in run(
-        "search", RELEASED_PIG
-    )
+    assert "Did you mean 'rollouts'" in run("search@rolouts=5")
     assert "cannot be listed" in complaint(sim.exact, "qi", players=["search", "reader"])
 
 

@@ -20,8 +20,6 @@ def stored():
 
 @pytest.mark.parametrize("name", [*NAMES, "guilds"])
 def test_a_saved_run_with_its_records(name):
-    if name == "guilds":
-        sim.games("guilds.py")
     result = sim.load(f"runs/{name}")
     stored = json.loads(Path(f"runs/{name}/result.json").read_bytes())
     shown = untimed(result)

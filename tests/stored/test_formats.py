@@ -10,7 +10,7 @@ import sim
 from sim.analysis.edits import edits_since, fields_of
 from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
-from tests.helpers import untimed
+from tests.helpers import complaint, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -31,7 +31,6 @@ def test_a_deck_and_its_strategies(game):
 
 @pytest.mark.parametrize("name", ["brawl", "pig"])
 def test_a_saved_run(name):
-    sim.check("runs/pig/game/pig.py")
     result, stored = sim.load(f"runs/{name}"), json.loads(Path(f"runs/{name}/result.json").read_bytes())
     shown = untimed(result)
     assert all(shown[key] == stored[key] for key in stored.keys() - {"version", "timing", "columns", "wins_by_order"})
@@ -47,7 +46,6 @@ def test_its_rounds_and_its_report():
 
 
 def test_a_run_that_was_stopped():
-    sim.check("pillar", players=["runs/stopped/strategies/1/late.py", "wary"])
     result, totals = sim.load("runs/stopped"), json.loads(Path("runs/stopped/tallies.json").read_bytes())["totals"]
     assert result.games == 60 and result.players.wins.tolist() == [dict(totals["wins"])[p] for p in range(2)]
 
@@ -56,7 +54,7 @@ def test_a_setting_that_is_newer_than_a_baseline_counts_as_an_edit():
     match = prepare("brawl")
     stored = fields_of(match)
     del stored[""]["ask_again"]
-    assert edits_since(stored, match) == []
+    assert edits_since(stored, prepare("brawl", changes={"ask_again": False})) == []
     assert edits_since(stored, prepare("brawl", changes={"ask_again": True})) == [
         {"id": "", "field": "ask_again", "before": False, "after": True}
     ]
@@ -71,9 +69,9 @@ def test_a_baseline_and_its_history():
 
 def test_a_run_whose_quantities_were_not_read_keeps_its_deck():
     shutil.copytree(Path(__file__).parent / "1-quantity/run", "run")
-    sim.check("run/game/duel.py", cards="run/cards")
-    assert sim.check("run").tables == {"cards": 5}
-    assert sim.run("run", 50).players.wins.tolist() == sim.load("run").players.wins.tolist()
+    stored = json.loads(Path("run/result.json").read_bytes())
+    assert len(sim.games("run").games[0]["tables"]["cards"]) == 5
+    assert sim.load("run").players.wins.tolist() == [player["wins"] for player in stored["players"]]
 
 
 def test_a_trained_bot_and_a_run_that_it_played():
@@ -82,3 +80,15 @@ def test_a_trained_bot_and_a_run_that_it_played():
     again = sim.run("fudge", saved.games, cards=folder / "run/cards", players=[folder / "bot.toml", "balanced"])
     assert again.players.wins.tolist() == saved.players.wins.tolist() and again.mean_rounds == saved.mean_rounds
     assert saved.replay(3).lines[-1] == again.replay(3).lines[-1]
+
+
+def test_a_strangers_run_opens_and_is_reported_without_running_its_game():
+    with Path("runs/pig/game/pig.py").open("a") as rules:
+        rules.write("\nopen('was-run', 'w')\n")
+    assert sim.load("runs/pig").records().collect().height == sim.report("runs/pig").result.games
+    assert not Path("was-run").exists()
+
+
+def test_a_run_whose_game_this_version_cannot_play_says_so_when_it_is_replayed():
+    assert "trust" in complaint(sim.replay, "runs/pig", 3)
+    assert "CHANGELOG" in complaint(sim.check, "runs/pig/game/pig.py")

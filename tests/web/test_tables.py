@@ -10,7 +10,7 @@ from sim.players.positions import Playthrough
 from sim.players.recording import frames_of
 from sim.web.pages import Pages
 from sim.web.workbench import Workbench
-from tests.helpers import PIG, RELEASED_PIG, ROOT, complaint
+from tests.helpers import LOOPING_PIG, PIG, ROOT, complaint
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +25,7 @@ def pages_of(game):
 @pytest.mark.parametrize(
     ("game", "players"),
     [
-        *((name, None) for name in (*NAMES, RELEASED_PIG, MASQUERADE)),
+        *((name, None) for name in (*NAMES, LOOPING_PIG, MASQUERADE)),
         ("qi", ["optimal", "search@rollouts=20"]),
         (PIG, ["search@rollouts=5", "random"]),
     ],

@@ -9,7 +9,6 @@ from typing import Any, Self
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.deck import read_deck
 from sim.bundled_games.brawl.deck_warnings import check_statuses, check_stray_abilities, check_tags
-from sim.bundled_games.brawl.foresight import KEYS, pack_foresight, read_foresight
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
 from sim.bundled_games.brawl.kernel.imagining import imagine
@@ -75,9 +74,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
             check_statuses(self.deck, problems)
             self.doubts += check_stray_abilities(content, problems)
         files = [player.scripted.file for player in players]
-        self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems, KEYS) for one in files]
-        self.foresight = [read_foresight(one, problems) for one in files]
-        self.is_slow = any(rollouts for rollouts, _ in self.foresight)
+        self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems) for one in files]
         settings, places = content.settings, content.setting_places
         if settings.miss_up_to >= settings.attack_die:
             problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
@@ -121,7 +118,6 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
                 ids[leaders[-1]] = ""
         states = pack(self.deck, self.content.settings, self.strategies, leaders)
         s = Packing(states)
-        pack_foresight(s, self.foresight)
         pack_random(s, [player.scripted.is_random for player in self.players])
         for p, player in enumerate(self.players):
             if player.is_human or player.is_random or player.searches or player.has_network:
@@ -130,7 +126,9 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
 
     def imagination(self) -> Imagination:
         """Each round has a step for each gang, and one for its end."""
-        return Imagination(Part("brawl.search", imagine), horizon=_ROUNDS_AHEAD * (len(self.players) + 1))
+        return Imagination(
+            Part("brawl.search", imagine), rounds_ahead=_ROUNDS_AHEAD, round_length=len(self.players) + 1
+        )
 
     def inputs(self) -> Inputs:
         ids = [number_of(self.deck.rows[row].card.id.casefold()) for row in self.deck.copies]

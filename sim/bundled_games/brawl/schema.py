@@ -68,7 +68,7 @@ class Settings:
         ("prize", "prize_and_damage"),
     )
     claim_needs_mana = setting(False, "B24: if true, a claimant must still have the mana when he would win")
-    ask_again = setting(False, "B20: if true, a card that waits for a lethal blow is asked again when the blow changes")
+    ask_again = setting(True, "B20: if true, a card that waits for a lethal blow is asked again when the blow changes")
     claim_rounds = setting(1, "B24: further rounds that a claimant must last", 0, 100)
     opening_cards = setting(2, "B2: brawl cards drawn with the first leader", 0, MAX_DRAWS)
     extra_tries = setting(1, "B3: further cards drawn when a henchman finds no home", 0, MAX_DRAWS)
@@ -112,5 +112,5 @@ SCHEMA = Schema(
         TableSpec("henchmen", "henchman", Character, russian=_RUSSIAN, text_column="abilities"),
         TableSpec("influences", "influence", Influence, russian=_RUSSIAN, text_column="abilities"),
     ),
-    settings=settings_model(Settings, newer=("ask_again",)),
+    settings=settings_model(Settings, if_unstored={"ask_again": False}),
 )

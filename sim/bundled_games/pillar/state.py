@@ -91,7 +91,7 @@ class Position:
 
 class State(Explorable, Setup, Position):
     # Games by whether the first mover won, the second did, or neither.
-    mover_wins = array(np.int64, 3, lasts=Lasts.TOTAL)
+    mover_wins = array(np.int64, 3, lasts=Lasts.TALLY)
 
 
 POSITION = position_of(Position)

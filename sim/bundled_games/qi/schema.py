@@ -80,5 +80,5 @@ _RUSSIAN = {
 }
 SCHEMA = Schema(
     (TableSpec("fighters", "fighter", Fighter, russian=_RUSSIAN),),
-    settings_model(Settings, newer=("interruption_percent",)),
+    settings_model(Settings, if_unstored={"interruption_percent": 0}),
 )

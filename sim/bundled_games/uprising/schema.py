@@ -99,7 +99,7 @@ class Settings:
     virtue_points = setting(3, "U4: points in the virtues", 0, 30)
     potion_places = setting(5, "U5: potions that a build carries", 0, OWN_POTIONS)
     strong_potion_places = setting(2, "U5: how many of a build's places for potions a strong one takes", 1, 10)
-    default_bot = choice("tactician", "Who plays when no --player names a strategy", ("tactician", "veteran"))
+    default_bot = choice("veteran", "Who plays when no --player names a strategy", ("tactician", "veteran"))
     start = choice("near", "U8: how far apart the sides begin, where an encounter does not say", STARTS)
     engaged_penalty = setting(2, "U8: dice that a ranged attack loses while engaged", 0, 10)
     behind_bonus = setting(2, "U8: dice that an attack from behind gains", 0, 10)
@@ -120,7 +120,7 @@ class Settings:
     potion_dice = setting(4, "U16: dice of a potion", 1, 100)
     strong_potion_dice = setting(7, "U16: dice of a strong potion", 1, 100)
     base_turns = setting(1, "U17: turns that an effect lasts, before the difference in successes", 0, 10)
-    status_margin = setting(1, "U17: successes over the defence that a status needs, other than doom", 1, 10)
+    status_margin = setting(2, "U17: successes over the defence that a status needs, other than doom", 1, 10)
     doom_margin = setting(3, "U17: successes over the defence that doom needs", 1, 10)
     doom_turns = setting(3, "U17: the victim's turns before doom strikes", 1, 10)
     base_healing = setting(2, "U17: health that healing restores, before successes", 0, 100)
@@ -173,5 +173,5 @@ SCHEMA = Schema(
         TableSpec("encounters", "encounter", Encounter, russian=_RUSSIAN),
         TableSpec("chapters", "chapter", Chapter, russian=_RUSSIAN),
     ),
-    settings=settings_model(Settings, newer=("default_bot", "status_margin")),
+    settings=settings_model(Settings, if_unstored={"default_bot": "tactician", "status_margin": 1}),
 )

@@ -30,8 +30,7 @@ def trained_on(match: Match) -> str:
     """A hash of the cards in any order, the settings, the number of players and a designer's rules."""
     cards = sorted(json.dumps(row.card.model_dump(exclude=_NO_MATTER), default=str) for row in match.content.rows)
     rules = [outline_of(file.text, True) for file in match.game.source.files] if match.game.source else []
-    model = type(match.content.settings)
-    unused = [(name, model.model_fields[name].default) for name in model.added_since_release]
+    unused = match.content.settings.if_unstored.items()
     settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
     described = json.dumps([cards, settings, len(match.players), rules], sort_keys=True, default=str)
     return hashlib.sha256(described.encode()).hexdigest()[:16]

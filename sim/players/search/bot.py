@@ -75,11 +75,17 @@ class Imagination:
     """What a search must know of a game. One in which nothing is hidden, not even a die, needs none of it."""
 
     part: Callback | None = None  # See `imagining`.
-    horizon: int = 0  # If the part has a guess: after how many turns it is taken.
+    rounds_ahead: int = 0  # If the part has a guess: after how many rounds it is taken.
+    round_length: int = 0  # In turns.
     looks_at_fields: bool = False  # A player's view has the fields that are declared to be seen by him.
     secret_fields: tuple[str, ...] = ()  # Hidden ones that the part does not deal again.
     notes_field: str = ""  # Where bots keep notes.
     coin_stream: int = MAX_STREAMS - 1
+
+    @property
+    def horizon(self) -> int:
+        """The turns that a rollout lasts at most, or 0 if it goes on to the game's end."""
+        return self.rounds_ahead * self.round_length
 
 
 def _words_of(spans: Iterable[tuple[int, int]]) -> Any:

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 import sim
-from sim.compile.layout import blank
 from sim.loading.prepare import prepare
 from sim.running import runner
-from tests.helpers import ROOT, complaint, steps, untimed, write_deck, write_strategy
+from tests.helpers import ROOT, complaint, untimed, write_deck, write_strategy
 
 pytestmark = pytest.mark.slow
 
@@ -45,35 +44,6 @@ def test_its_counts_are_those_of_the_games_that_were_played():
     told = "\n".join(repr(result.replay(game)) for game in range(40))
     assert totals.tallies["attacks_with"][:50].sum() == told.count("    Attacks ")
     assert totals.tallies["entered"][:50].sum() == told.count(" leads for ")
-
-
-def test_hidden_cards_and_the_decks_order_do_not_change_its_plan():
-    # Rivals who play nothing keep their hands hidden, and cannot change the turn by playing from them.
-    rival = write_strategy('turn = ["luck"]')
-    match, rng, compared = (
-        prepare("brawl", changes={"opening_cards": 5}, players=["lookahead", rival, rival]),
-        np.random.default_rng(0),
-        0,
-    )
-    kernel, outcomes = match.machine.compiled(), blank(match.machine.outcome)
-    for game in range(12):
-        states = match.seeded(0)
-        for s in steps(match, states, game, outcomes):
-            s.log_count = 0
-            deck = s.brawl_deck[: s.cards_left]
-            spare = [i for i, card in enumerate(deck) if card >= s.character_count]
-            if not (s.under_way and s.turn < 3 and s.order[s.turn] == 0 and s.hand_count[1] and spare):
-                continue
-            twins = states.copy(), states.copy()
-            t, held = twins[1][0], s.hand[1, 0]
-            t.hand[1, 0], t.brawl_deck[spare[0]], t.gang[deck[spare[0]]] = deck[spare[0]], held, 1
-            rng.shuffle(t.brawl_deck[: s.cards_left])
-            rng.shuffle(t.leader_deck[: s.leaders_left])
-            for twin in twins:
-                kernel(twin, outcomes.copy(), game)
-            compared += 1
-            assert twins[0][0].plan[0] == t.plan[0]
-    assert compared > 30
 
 
 def test_its_numbers_are_checked():

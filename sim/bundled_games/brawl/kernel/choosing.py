@@ -9,7 +9,7 @@ from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.victims import list_candidates
 from sim.compile.jit import routine, rule
 from sim.core.decisions import OFFERED, decide, is_steered, offer
-from sim.core.dice import pick
+from sim.core.dice import below
 from sim.core.log import note
 from sim.players.lines import AS_LIST, ranker
 
@@ -105,6 +105,6 @@ def choose_target(s: State, a: int) -> None:
         for i in range(count if is_steered(s, p) else 0):
             offer(s, s.options[i])
         tied = _keep_usual(s, a, _best_by_lines(s, p, CHOSEN_LINES, count, 1))
-        chosen = decide(s, p, Question.TARGET, OFFERED, s.options[pick(s, COIN, tied) if tied > 1 else 0])
+        chosen = decide(s, p, Question.TARGET, OFFERED, s.options[below(s, COIN, tied) if tied > 1 else 0])
     s.chosen = chosen
     note(s, Note.CHOICE, p, chosen, s.gang[max(chosen, 0)], 0)

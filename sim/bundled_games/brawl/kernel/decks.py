@@ -7,7 +7,7 @@ from sim.bundled_games.brawl.kernel.ring import contend
 from sim.bundled_games.brawl.kernel.state import State
 from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import game_hash, in_script, pick, pick_bit, read_script
+from sim.core.dice import below, game_hash, in_script, pick_bit, read_script
 from sim.core.log import note
 
 
@@ -32,7 +32,7 @@ def _take_adventurer(s: State, i: int) -> int:
 
 @rule
 def _draw_adventurer(s: State) -> int:
-    return _take_adventurer(s, _stacked(s, True) if in_script(s, DEAL) else pick(s, DEAL, s.leaders_left))
+    return _take_adventurer(s, _stacked(s, True) if in_script(s, DEAL) else below(s, DEAL, s.leaders_left))
 
 
 @rule
@@ -64,7 +64,7 @@ def _draw_brawl_card(s: State, p: int) -> int:
             else:
                 s.discards[i - s.discards_settled] = s.discards[i]
         s.discard_count, s.discards_settled = s.discard_count - s.discards_settled, 0
-    i = _stacked(s, False) if in_script(s, DEAL) else pick(s, DEAL, s.cards_left)
+    i = _stacked(s, False) if in_script(s, DEAL) else below(s, DEAL, s.cards_left)
     card = s.brawl_deck[i]
     s.cards_left -= 1
     s.brawl_deck[i] = s.brawl_deck[s.cards_left]

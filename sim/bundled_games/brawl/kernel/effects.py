@@ -22,7 +22,7 @@ from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.victims import list_victims
 from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import pick, roll
+from sim.core.dice import below, roll
 from sim.core.log import note
 
 
@@ -51,14 +51,14 @@ def _steal_henchman(s: State, q: int) -> None:
         s.aside[willing] = s.henchmen[q, i]
         willing += gets_on_with(s, s.me, s.henchmen[q, i])
     if willing:
-        go_over(s, s.aside[pick(s, CHANCE, willing)], s.me)
+        go_over(s, s.aside[below(s, CHANCE, willing)], s.me)
 
 
 @rule
 def _take_influences(s: State, q: int, count: int, steal: bool) -> None:
     """Drawn blind."""
     for _ in range(min(count, s.hand_count[q])):
-        card = s.hand[q, pick(s, CHANCE, s.hand_count[q])]
+        card = s.hand[q, below(s, CHANCE, s.hand_count[q])]
         take_from_hand(s, card)
         if steal:
             take_in_hand(s, s.me, card)

@@ -23,7 +23,7 @@ from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.targets import option_of
 from sim.compile.bits import lowest_bit, rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import pass_over, pick_bit
+from sim.core.dice import pick_bit
 
 UNSURE = -2
 _FEW = 4
@@ -114,5 +114,4 @@ def hardest_attack(s: State, p: int) -> int:
         return UNSURE
     if s.rolled[kind] < s.dice_for_leader:
         return option_of(kind, _weakest_henchman(s, q))
-    pass_over(s, COIN)
     return option_of(kind, s.leader[q])

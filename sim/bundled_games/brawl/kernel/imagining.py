@@ -1,13 +1,16 @@
 """The brawl's part in `search`: what a gang sees, dealing the unseen cards again, and a guess at who will win."""
 
-from sim.bundled_games.brawl.kernel.codes import KINDS, Event, Question
+import numpy as np
+
+from sim.bundled_games.brawl.kernel.codes import KINDS, OPEN, Event, Question
 from sim.bundled_games.brawl.kernel.gangs import is_influence, take_from_hand, take_in_hand
-from sim.bundled_games.brawl.kernel.lookahead import prospects
 from sim.bundled_games.brawl.kernel.state import State
 from sim.compile.jit import routine, rule
 from sim.players.search.workspace import Search, hashed, imagining, shuffle
 
 _SEEN, _IN_A_PILE, _IN_A_HAND = range(3)
+# What a position is worth, in mana. These are rough guesses.
+_PER_HEALTH, _PER_CARD, _PER_CLAIM, _SPREAD = 0.4, 1.0, 10.0, 6.0
 
 
 @rule
@@ -110,4 +113,18 @@ def _deal_again(s: State, real: State, w: Search) -> bool:
     return True
 
 
-imagine = imagining(_look, _deal_again, prospects)
+@rule
+def _prospects(s: State, p: int) -> float:
+    """A guess at his chance to win."""
+    if s.ending != OPEN:
+        return 1.0 if s.winner == p else 0.0
+    for q in range(s.players):
+        worth = s.mana[q] + _PER_HEALTH * s.health[s.leader[q]] * s.stands[q] + _PER_CLAIM * (s.claim[q] != 0)
+        s.gang_worth[q] = worth + _PER_CARD * (s.henchman_count[q] + s.hand_count[q])
+    odds = 0.0
+    for q in range(s.players):
+        odds += np.exp(min((s.gang_worth[q] - s.gang_worth[p]) / _SPREAD, 50.0))
+    return 1 / odds
+
+
+imagine = imagining(_look, _deal_again, _prospects)

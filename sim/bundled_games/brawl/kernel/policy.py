@@ -27,12 +27,12 @@ from sim.bundled_games.brawl.kernel.state import State
 from sim.bundled_games.brawl.kernel.targets import kind_of, list_attacks, target_of
 from sim.compile.jit import routine, rule
 from sim.core.decisions import decide, decide_unless_forced
-from sim.core.dice import comes_up, pick, pick_bit
+from sim.core.dice import below, happens, pick_bit
 from sim.core.expression_machine import NO_PROGRAM
 from sim.players.lines import ANY_ACTION, AS_LIST, AS_SET, NO_LINE, line_finder, plain_conditions, ranker
 
 _LOWEST = -(2**62)
-_first_line = line_finder(plain_conditions(evaluate), comes_up, COIN)
+_first_line = line_finder(plain_conditions(evaluate), happens, COIN)
 
 
 @rule
@@ -94,7 +94,7 @@ def _choose_among_all(s: State, p: int) -> int:
         place = pick_bit(s, COIN, _best_by_weights(s, p))
     else:
         _keep_best_attacks(s, p)
-        place = pick(s, COIN, s.option_count)
+        place = below(s, COIN, s.option_count)
     s.attacking = False
     return s.options[place]
 
@@ -118,7 +118,7 @@ def choose_attack(s: State, p: int) -> int:
 def _anything(s: State, p: int, lucky: bool, thirsty: bool) -> int:
     """Evenly among Luck, Beer and each attack."""
     list_attacks(s, p)
-    drawn = pick(s, COIN, int(lucky) + int(thirsty) + s.option_count)
+    drawn = below(s, COIN, int(lucky) + int(thirsty) + s.option_count)
     if lucky and drawn == 0:
         return Action.LUCK.value
     return Action.DRINK.value if thirsty and drawn == int(lucky) else Action.ATTACK.value

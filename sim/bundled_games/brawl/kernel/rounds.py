@@ -21,7 +21,6 @@ from sim.bundled_games.brawl.kernel.codes import (
 )
 from sim.bundled_games.brawl.kernel.decks import deal, replace_leader
 from sim.bundled_games.brawl.kernel.events import announce
-from sim.bundled_games.brawl.kernel.lookahead import move_table, prospects
 from sim.bundled_games.brawl.kernel.responses import settle
 from sim.bundled_games.brawl.kernel.ring import order_turns, seat_gangs
 from sim.bundled_games.brawl.kernel.state import State
@@ -33,7 +32,6 @@ from sim.compile.jit import routine, rule
 from sim.core.dice import restart
 from sim.core.log import note
 from sim.core.loop import kernel_of
-from sim.players.search.comparison import add_gain, best_choice
 
 
 @rule
@@ -133,48 +131,8 @@ def _step(s: State) -> None:
             settle(s)
     if rarely(s.lingers):
         close_turn(s, p)
-    s.began_rich = s.planning = False
+    s.began_rich = False
     s.turn += 1
-
-
-@rule
-def _imagine(s: State, p: int, choice: int) -> float:
-    """One rollout. It leaves `choices` at 0 if the turn does not come to the decision."""
-    last_round = s.round_number + s.horizon[p]
-    s.plan[s.deciding], s.planning, s.decision, s.choices = choice, True, 0, 0
-    _step(s)
-    while s.choices and s.ending == OPEN and s.round_number <= last_round:
-        _step(s)
-    worth = prospects(s, p)
-    move_table(s, False)
-    return worth
-
-
-@rule
-def _best_choice(s: State, p: int) -> int:
-    """All options meet the same luck."""
-    count = s.rollouts[p]
-    for rollout in range(count):
-        s.rollout = rollout
-        usual = _imagine(s, p, 0)
-        if s.choices <= 2:
-            return 0
-        for choice in range(1, s.choices):
-            add_gain(s, choice, _imagine(s, p, choice) - usual, rollout == 0)
-    return best_choice(s, count)
-
-
-@routine
-def _plan_turn(s: State, p: int) -> None:
-    """In the turns that it imagines, nothing is written down and everyone follows his script."""
-    watching = s.stepping, s.marks_at, s._steered
-    s.stepping, s.marks_at, s._steered = False, 0, 0
-    move_table(s, True)
-    for decision in range(2):
-        s.deciding = decision
-        s.plan[decision] = _best_choice(s, p)
-    s.stepping, s.marks_at, s._steered = watching
-    s.planning, s.decision, s.deciding = True, 0, 2
 
 
 @rule
@@ -182,8 +140,6 @@ def _go_on(s: State) -> bool:
     if s.round_number == 0:
         _set_up(s)
     else:
-        if rarely(s.looks_ahead) and s.turn < s.players and s.rollouts[s.order[s.turn]]:
-            _plan_turn(s, s.order[s.turn])
         _step(s)
     return s.ending == OPEN
 

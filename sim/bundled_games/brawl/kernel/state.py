@@ -30,7 +30,6 @@ from sim.contract.machine import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
 from sim.core.state import BaseState
-from sim.players.search.comparison import Comparison
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -277,10 +276,10 @@ class Events:
 class Tally:
     """Counts over many games. Those by card are kept at the card's own number, but `dealt` at its row."""
 
-    dealt = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
-    dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TOTAL)
+    dealt = array(np.int64, MAX_CARDS, lasts=Lasts.TALLY)
+    dealt_wins = array(np.int64, MAX_CARDS, lasts=Lasts.TALLY)
     _counts_replacements = flag(Lasts.MATCH)
-    _replacements = array(np.int64, MAX_DECK, 2, lasts=Lasts.TOTAL)  # By row, and by whether the gang went on to win.
+    _replacements = array(np.int64, MAX_DECK, 2, lasts=Lasts.TALLY)  # By row, and by whether the gang went on to win.
     entered = array(np.int64, MAX_CARDS, used="card_count")
     played = array(np.int64, MAX_CARDS, used="card_count")
     knocked_out = array(np.int64, MAX_CARDS, used="card_count")
@@ -288,10 +287,10 @@ class Tally:
     mana_brought = array(np.int64, MAX_CARDS, used="card_count")
     attacks_with = array(np.int64, MAX_CHARACTERS, KINDS, used="card_count")
     fired = array(np.int64, MAX_ABILITIES, used="ability_count")
-    order_wins = array(np.int64, MAX_GANGS, lasts=Lasts.TOTAL)
+    order_wins = array(np.int64, MAX_GANGS, lasts=Lasts.TALLY)
     # By round, and by whether the gang went on to win. The last bin holds all mana beyond it.
-    mana_sum = array(np.int64, CURVE_ROUNDS, 2, lasts=Lasts.TOTAL)
-    mana_seen = array(np.int64, CURVE_ROUNDS, 2, CURVE_MANA, lasts=Lasts.TOTAL)
+    mana_sum = array(np.int64, CURVE_ROUNDS, 2, lasts=Lasts.TALLY)
+    mana_seen = array(np.int64, CURVE_ROUNDS, 2, CURVE_MANA, lasts=Lasts.TALLY)
 
     # A henchman's `attacks_with` is his gang's count here when he leaves it, less its count when he joined.
     gang_attacks = array(np.int64, MAX_GANGS, KINDS, lasts=Lasts.GAME)
@@ -299,21 +298,15 @@ class Tally:
     # This game's part in the above, held until the winner is known.
     opening = array(np.int16, MAX_GANGS, MAX_DRAWS + 1, lasts=Lasts.GAME)
     first_place = array(np.int8, MAX_GANGS, lasts=Lasts.GAME)
-    mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS, lasts=Lasts.TOTAL)
-    champion_trail = array(np.int64, CURVE_ROUNDS, lasts=Lasts.TOTAL)
+    mana_trail = array(np.int64, CURVE_ROUNDS, MAX_GANGS, lasts=Lasts.TALLY)
+    champion_trail = array(np.int64, CURVE_ROUNDS, lasts=Lasts.TALLY)
     feel = array(np.int64, 3, lasts=Lasts.GAME)
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
-class Foresight(Comparison):
-    rollouts = array(np.int64, MAX_GANGS, lasts=Lasts.MATCH)
-    horizon = array(np.int64, MAX_GANGS, lasts=Lasts.MATCH)
-    # A turn has two decisions at most. Those before `deciding` are settled, and it is the one being tried.
-    planning = flag(lasts=Lasts.GAME)
-    decision = number()
-    deciding = number()
-    plan = array(np.int64, 2)
-    rollout = number()
+class Imagined:
+    """For `search`."""
+
     gang_worth = array(np.float64, MAX_GANGS)
     unseen = array(np.int8, MAX_CARDS)
     hidden_count = array(np.int64, MAX_GANGS)
@@ -322,12 +315,9 @@ class Foresight(Comparison):
     pooled = array(np.int8, MAX_CARDS)
     pool = array(np.int16, MAX_CARDS + 1)
     becomes = array(np.int16, MAX_CARDS)
-    looks_ahead = flag(Lasts.MATCH)
-    _saved_at = number(lasts=Lasts.MATCH)
-    saved = array(np.int8, 1 << 20)
 
 
-class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Sums, Attack, Events, Tally, Foresight):
+class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Sums, Attack, Events, Tally, Imagined):
     pass
 
 

@@ -19,7 +19,6 @@ from sim.bundled_games.brawl.kernel.codes import (
 from sim.bundled_games.brawl.kernel.decks import draw_cards
 from sim.bundled_games.brawl.kernel.events import announce, announce_on
 from sim.bundled_games.brawl.kernel.fast_paths import greedy_action
-from sim.bundled_games.brawl.kernel.lookahead import planned
 from sim.bundled_games.brawl.kernel.policy import choose_action, choose_payer, quick_attack
 from sim.bundled_games.brawl.kernel.questions import ask_action, ask_attack
 from sim.bundled_games.brawl.kernel.responses import settle
@@ -102,10 +101,8 @@ def take_turn(s: State, p: int) -> None:
         return
     _roll_free_dice(s)
     lucky, thirsty, action, option = s.luck >= s.luck_needs, s.beer >= s.beer_needs, NOBODY, NOBODY
-    if rarely(s.planning):
-        action, option = planned(s, p, lucky, thirsty)
     if lucky | thirsty:
-        if action == NOBODY and s.greedy[p] and not s.stepping:
+        if s.greedy[p] and not s.stepping:
             action, option = greedy_action(s, p, lucky), MAX_DICE
         if action == NOBODY:
             action, option = choose_action(s, p, lucky, thirsty)
@@ -122,8 +119,6 @@ def take_turn(s: State, p: int) -> None:
             if not _can_go_on(s, p):
                 return
             _roll_free_dice(s)
-            if rarely(s.planning):
-                option = planned(s, p, False, False)[1]
     if option == NOBODY:
         option = quick_attack(s, p)
     if is_steered(s, p) and option != NOBODY and not ((lucky | thirsty) and action == Action.ATTACK):

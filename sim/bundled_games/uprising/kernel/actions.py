@@ -44,7 +44,7 @@ from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, give_
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
-from sim.core.dice import pick
+from sim.core.dice import below
 from sim.core.log import note
 
 
@@ -147,7 +147,7 @@ def _steal(s: State, i: int, target: int, margin: int) -> bool:
         return True
     if not s.potions[target]:
         return False
-    option = s.known_count[target] - 1 - pick(s, FATE, s.potions[target])
+    option = s.known_count[target] - 1 - below(s, FATE, s.potions[target])
     count(s, i, Count.ITEMS_STOLEN)
     note(s, Note.STOLEN, target, s.known[target, option], 0, 0)
     give_potion(s, i, s.known[target, option])

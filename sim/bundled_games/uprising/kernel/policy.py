@@ -21,7 +21,7 @@ from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, effec
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
-from sim.core.dice import comes_up
+from sim.core.dice import happens
 from sim.core.expression_machine import NO_PROGRAM
 from sim.players.lines import ANY_ACTION, NO_LINE, chooser, line_finder
 
@@ -127,7 +127,7 @@ def _holds(s: State, p: int, lines: int, line: int) -> bool:
     return fitting != 0
 
 
-_first_line = line_finder(_holds, comes_up, COIN)
+_first_line = line_finder(_holds, happens, COIN)
 
 
 @rule

@@ -1,6 +1,6 @@
-"""Pig: roll as often as you dare, but a 1 loses the turn's points."""
+"""Pig with a whole turn in one loop. The tests of mistakes edit it, and count its lines."""
 
-from sim.kit import array, bot, choose, measure, number, pick, roll, say, setting, win
+from sim.kit import array, bot, decide, measure, number, pick, roll, say, setting, win
 
 PLAYERS = 2
 CURVE = "score"
@@ -20,7 +20,7 @@ class State:
 
 def turn(s, p):
     s.pot = 0
-    while choose(s, p) == ROLL:
+    while decide(s, p, (ROLL, HOLD)) == ROLL:
         die = roll(s, s.sides)
         if die == 1:
             say(f"rolls a 1, and loses {s.pot}")
