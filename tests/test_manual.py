@@ -86,7 +86,7 @@ def test_a_notebook(path):
     tell = client.process_message
     client.process_message = lambda message, *more: (updates.append(str(message["content"])), tell(message, *more))[1]
     client.execute(env=os.environ | {"PYTHONPATH": str(ROOT)})
-    assert any("<progress" in update for update in updates)
+    assert any(" games/s" in update for update in updates)
     assert any(
         {"text/html", "image/png"} & output.get("data", {}).keys() and "execution_count" in output
         for cell in book.cells

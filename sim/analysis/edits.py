@@ -1,9 +1,9 @@
 """What differs between two matches."""
 
-import hashlib
 import json
 from typing import Any
 
+from sim.base.hashing import digest
 from sim.contract.game import Match
 
 
@@ -20,7 +20,7 @@ def fields_of(match: Match) -> dict[str, dict[str, Any]]:
         lines = json.dumps(player.as_data(), sort_keys=True, default=str).encode()
         fields[player.name] = {
             "who": player.who,
-            "strategy": f"{player.strategy} ({hashlib.sha256(lines).hexdigest()[:6]})",
+            "strategy": f"{player.strategy} ({digest(lines, 6)})",
         }
     return {key: {name: plain(value) for name, value in values.items()} for key, values in fields.items()}
 

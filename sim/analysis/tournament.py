@@ -16,7 +16,7 @@ from sim.analysis.equilibrium import mean_equilibrium
 from sim.analysis.found import Found, listed
 from sim.analysis.seating import has_expert
 from sim.base.errors import BadInput, Problems, quoted, refusal
-from sim.base.statistics import paired, z_for
+from sim.base.statistics import logistic_fit, paired, z_for
 from sim.content.players import EXPERT, split_spec
 from sim.contract.capabilities import HasDeckLists, teams_of
 from sim.contract.game import Match
@@ -153,18 +153,15 @@ def are_near_copies(match: Match, first: str, second: str, total: int, squares: 
     return True if max(-low, high) <= 4 * _LEVEL else None
 
 
-def _ratings(scores: Any, met: Any, weight: float) -> Any:
-    """Bradley and Terry's, for a stack of matrices, by Newton's method. A drawn game is added to keep them finite."""
-    size = scores.shape[-1]
-    scores, strength = (scores * weight + 0.5) / (weight + 1), np.zeros(scores.shape[:-1])
-    for _ in range(40):
-        expected = 1 / (1 + np.exp(strength[..., None, :] - strength[..., None]))
-        slope = met * expected * (1 - expected)
-        curvature = np.eye(size) * slope.sum(axis=-1, keepdims=True) - slope + 1 / size + 1e-9 * np.eye(size)
-        strength += np.clip(
-            np.linalg.solve(curvature, (met * (scores - expected)).sum(axis=-1, keepdims=True))[..., 0], -1, 1
-        )
-    return _ELO * (strength - strength.mean(axis=-1, keepdims=True))
+def _ratings(scores: np.ndarray, met: np.ndarray, weight: float) -> np.ndarray:
+    """Fit Bradley and Terry's model to a matrix of scores, or to a stack of them, and give it on Elo's scale."""
+    first, second = np.nonzero(np.triu(met))
+    entrants = np.eye(len(met))
+    # A drawn game is added to keep the odds finite.
+    smoothed = (scores[..., first, second] * weight + 0.5) / (weight + 1)
+    strengths, _ = logistic_fit(entrants[first] - entrants[second], smoothed)
+    ratings: np.ndarray = _ELO * (strengths - strengths.mean(axis=-1, keepdims=True))
+    return ratings
 
 
 def _who_played(match: Match, specs: Sequence[str], bots: list[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """For `compare --since`: the cards and settings as they were at a git commit, or at the gate's baseline."""
 
-import hashlib
 import json
 import os
 import subprocess
@@ -15,6 +14,7 @@ from sim.analysis.edits import fields_of
 from sim.api.gate import BASELINE, DEFAULT_TARGETS
 from sim.base.errors import BadInput, Problems, quoted, refusal, unwritable
 from sim.base.files import bundled, cache_folder, forget_oldest, write_atomically
+from sim.base.hashing import digest
 from sim.content.csv_file import TEXT_TABLES
 from sim.content.headers import SECTION
 from sim.content.loading import Content, load_content
@@ -46,7 +46,7 @@ def _git(folder: Path, *words: str) -> bytes | None:
 
 def _kept(files: dict[str, bytes]) -> Path:
     """In the cache, where the commands that replay a game can find them."""
-    folder = cache_folder() / "earlier" / hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]
+    folder = cache_folder() / "earlier" / digest(repr(sorted(files.items())), 16)
     try:
         for name, content in files.items():
             write_atomically(folder / name, content)

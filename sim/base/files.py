@@ -1,6 +1,5 @@
 """Where Brawlsim's own files are, and how it writes."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -13,6 +12,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from sim.base.errors import closest, quoted
+from sim.base.hashing import digest
 
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
 
@@ -55,11 +55,12 @@ def read_checked(path: Path) -> bytes | None:
         stored = path.read_bytes()
     except OSError:
         return None
-    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
+    checksum, _, content = stored.partition(b"\n")
+    return content if digest(content).encode() == checksum else None
 
 
 def write_checked(path: Path, content: bytes) -> None:
-    write_atomically(path, hashlib.sha256(content).digest() + content)
+    write_atomically(path, digest(content).encode() + b"\n" + content)
 
 
 def write_to_disk(path: Path, content: bytes) -> None:

@@ -1,9 +1,7 @@
 """Notices and progress. Both go to standard error, so that standard output holds only the answer."""
 
-import html
 import re
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -61,6 +59,8 @@ def notice(text: str) -> None:
         said.add(text)
     if listener := _listener.get():
         listener(text)
+    elif "tqdm" in sys.modules:
+        sys.modules["tqdm"].tqdm.write(printable(text), file=sys.stderr)  # It goes above a bar, and not through it.
     else:
         print(printable(text), file=sys.stderr, flush=True)
 
@@ -71,49 +71,21 @@ def warn(warnings: Iterable[str]) -> None:
         notice(f"Warning: {text}")
 
 
-def _in_notebook(label: Callable[[], str], total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
-    """Plain HTML, which needs no widgets."""
-    handle, done, shown_at = (
-        sys.modules["IPython.display"].display({"text/html": ""}, raw=True, display_id=True),
-        0,
-        0.0,
-    )
-
-    def advance(games: int) -> None:
-        nonlocal done, shown_at
-        done += games
-        if time.monotonic() > shown_at + 0.2:
-            bar = f'<progress value="{done}" max="{total}"></progress>' if total else "<progress></progress>"
-            handle.update({"text/html": f"{bar} {html.escape(label())}: {done:,} {unit}"}, raw=True)
-            shown_at = time.monotonic()
-
-    try:
-        yield advance
-    finally:
-        handle.update({"text/html": ""}, raw=True)
-
-
 @contextmanager
 def progress(title: str | Callable[[], str], total: int | None, unit: str = "games") -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each number of games finished. The bar is drawn on a terminal or in a notebook."""
-    label = title if callable(title) else lambda: title
-    if _listener.get():
+    """Draw a bar on a terminal or in a notebook. Yields a function to call with each number of games finished."""
+    ipython = sys.modules.get("IPython")
+    is_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+    if _listener.get() or not (is_notebook or sys.stderr.isatty()):
         yield lambda games: None
         return
-    if hasattr(getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)(), "kernel"):
-        yield from _in_notebook(label, total, unit)
-        return
-    if not sys.stderr.isatty():
-        yield lambda games: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+    from tqdm import tqdm
 
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        *Progress.get_default_columns()[1:],
-        MofNCompleteColumn(),
-    )
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(printable(label()), total=total)
-        yield lambda games: bar.update(task, advance=games, description=printable(label()))
+    def advance(games: int) -> None:
+        bar.set_description_str(printable(title() if callable(title) else title), refresh=False)
+        bar.update(games)
+
+    # A notebook shows standard error as an alarm.
+    with tqdm(total=total, unit=f" {unit}", leave=False, file=sys.stdout if is_notebook else sys.stderr) as bar:
+        advance(0)
+        yield advance

@@ -1,4 +1,4 @@
-"""Intervals and quantiles from counts."""
+"""Intervals, quantiles and the logistic fit, from counts."""
 
 from collections.abc import Mapping
 from statistics import NormalDist
@@ -9,6 +9,7 @@ import pandas as pd
 
 Z95 = NormalDist().inv_cdf(0.975)
 _NORMAL_FROM = 1000  # With so many values, the normal interval is within 0.2% of Student's.
+_MOST_NEWTON_STEPS = 60
 
 
 def wilson(successes: Any, trials: Any) -> tuple[Any, Any]:
@@ -108,3 +109,28 @@ def histogram_quantile(counts: Any, percent: int) -> Any:
     """For each row of a histogram, the lowest bin at or below which `percent` of it lies."""
     running = counts.cumsum(axis=-1)
     return (100 * running < percent * running[..., -1:]).sum(axis=-1)
+
+
+def logistic_fit(design: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Fit `scores` as the logistic function of `design @ strengths`, by Newton's method.
+
+    Returns the strengths, and the matrix by which they follow a small change of the scores. `scores` lie strictly
+    between 0 and 1, and may be a stack of rows. Where many strengths fit alike, it gives the smallest.
+    """
+    strengths = np.zeros((*scores.shape[:-1], design.shape[1]))
+    ridge = 1e-9 * np.eye(design.shape[1])
+    for _ in range(_MOST_NEWTON_STEPS):
+        expected = logistic(strengths @ design.T)
+        variances = expected * (1 - expected)
+        inverse = np.linalg.inv((design.T * variances[..., None, :]) @ design + ridge)
+        gradient = (scores - expected) @ design
+        step = (inverse @ gradient[..., None])[..., 0]
+        strengths += np.clip(step, -0.5, 0.5)
+        if np.abs(step).max(initial=0) < 1e-6:
+            break
+    return strengths, inverse @ design.T
+
+
+def logistic(log_odds: np.ndarray) -> np.ndarray:
+    chances: np.ndarray = 1 / (1 + np.exp(-log_odds))
+    return chances

@@ -3,7 +3,6 @@
 numba freezes globals and inlines callees, yet checks only the entry function's own file for changes.
 """
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from typing import Any
 
 import llvmlite
 
+from sim.base.hashing import digest
 from sim.compile.jit import INLINE, body_of
 from sim.compile.native import processor
 from sim.compile.reach import hash_of_reach
@@ -34,9 +34,7 @@ def _toolchain() -> bytes:
 
 def fingerprint(function: Any, signature: Any) -> str:
     """Changes with any rule or constant that the function reaches, but not with comments, paths or file times."""
-    return hashlib.sha256(_toolchain() + repr((signature, hash_of_reach([function], _bytecode))).encode()).hexdigest()[
-        :24
-    ]
+    return digest(_toolchain() + repr((signature, hash_of_reach([function], _bytecode))).encode(), 24)
 
 
 def _bytecode(function: FunctionType) -> tuple[Any, tuple[str, ...]]:

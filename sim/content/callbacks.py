@@ -3,12 +3,12 @@
 A record holds a key for each. Whichever process plays it looks the key up, and writes in the address.
 """
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from sim.base.errors import refusal
+from sim.base.hashing import hashed_number
 from sim.compile.bits import PLAIN_CALLBACKS
 from sim.compile.cache import compiled
 from sim.compile.jit import jit_is_off
@@ -55,7 +55,7 @@ _known: dict[int, Callback] = {}
 
 
 def key_for(callback: Callback) -> int:
-    key = int.from_bytes(hashlib.sha256(callback.identity.encode()).digest()[:7])
+    key = hashed_number(callback.identity)
     _known[key] = callback
     return key
 

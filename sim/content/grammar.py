@@ -1,6 +1,5 @@
 """What the small languages share: arithmetic, `if` and chance clauses, and errors that point at the word."""
 
-import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -16,6 +15,7 @@ from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from sim.base.errors import Mistake, closest, quoted
 from sim.base.files import cache_folder
+from sim.base.hashing import digest
 from sim.content.expressions import Expression, binary, constant, denial, negative
 from sim.content.fields import ID_PATTERN
 from sim.core.expression_machine import Op
@@ -111,7 +111,7 @@ def _as_whole_word(terminal: TerminalDef) -> None:
 
 def _parser_of(grammar: str, starts: list[str], **options: Any) -> Lark:
     """Its tables are cached, since building them would be a fifth of a small run."""
-    key = hashlib.sha256(repr((grammar, starts, _WORD_ENDS, lark.__version__, sys.version)).encode()).hexdigest()[:24]
+    key = digest(repr((grammar, starts, _WORD_ENDS, lark.__version__, sys.version)), 24)
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
     cache = str(cache_folder() / f"{key}.grammar")

@@ -1,12 +1,12 @@
 """Ids and names for the rows of a table that has none."""
 
-import hashlib
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 
 from sim.base.errors import Mistake
+from sim.base.hashing import digest
 from sim.content.fields import UNTICKED, is_blank, whole_number
 from sim.content.table_spec import LABELS
 from sim.content.tables import CardTable, Row
@@ -35,7 +35,7 @@ def _name_from_values(row: Row) -> str:
     name = ", ".join(parts).replace("_", " ").capitalize() or f"Plain {row.spec.kind}"
     if len(name) <= _LONGEST_MADE_NAME:
         return name
-    return f"{name[: _LONGEST_MADE_NAME - 10].rstrip()}… {hashlib.sha256(name.encode()).hexdigest()[:6]}"
+    return f"{name[: _LONGEST_MADE_NAME - 10].rstrip()}… {digest(name, 6)}"
 
 
 def make_ids(tables: Collection[CardTable], warnings: list[str]) -> None:

@@ -1,10 +1,10 @@
 """A designer's Python file: a game or a bot. It is kept as text, so that it can be saved, and sent to a cluster."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from sim.base.errors import Place
+from sim.base.hashing import digest
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,7 @@ class Source:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(
-            "".join([*(f"{one.name}\0{one.text}\0" for one in self.imports), self.text]).encode()
-        ).hexdigest()[:32]
+        return digest("".join([*(f"{one.name}\0{one.text}\0" for one in self.imports), self.text]), 32)
 
     @property
     def name(self) -> str:

@@ -33,7 +33,7 @@ def read_bytes(path: Path, shown: str) -> bytes:
 def read_encoded(path: Path, shown: str) -> tuple[str, str]:
     """The text with plain line ends, and the encoding that it was taken to have."""
     content = read_bytes(path, shown)
-    # With no threshold it gives every encoding that fits, the likeliest first. Unicode hardly ever fits by chance.
+    # Unicode hardly ever fits by chance. The library's own `best()` takes some short UTF-8 files for a code page.
     fitting = from_bytes(
         content, cp_isolation=[*_UNICODE, *_CODE_PAGES], threshold=math.inf, preemptive_behaviour=False
     )

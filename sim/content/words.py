@@ -4,7 +4,6 @@ Compiled code is slow with text, so each word stands for a number of its own, th
 it, the number becomes the word again.
 """
 
-import hashlib
 import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.base.hashing import hashed_number
 from sim.compile.jit import rule
 
 # The numbers lie below 2**53, so that they pass unharmed through a callback's float.
@@ -23,7 +23,7 @@ _words: dict[int, str] = {}
 
 
 def number_of(word: str) -> int:
-    number = _FIRST + int.from_bytes(hashlib.sha256(word.encode(errors="replace")).digest()[:8]) % _SPREAD
+    number = _FIRST + hashed_number(word, 8) % _SPREAD
     _words[number] = word
     return number
 

@@ -5,7 +5,6 @@ has not seen either, though his story stays the same. It leaks a hidden number i
 """
 
 import copy
-import hashlib
 import json
 import random
 from collections import Counter
@@ -18,6 +17,7 @@ import numpy as np
 
 from sim.base.errors import Problems, quoted
 from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
+from sim.base.hashing import digest
 from sim.compile.jit import with_jit
 from sim.compile.layout import Seen
 from sim.content.players import NO_SCRIPT
@@ -213,7 +213,7 @@ def leaks_in(match: SeatsStrongBots, game: Declared) -> list[str]:
         return []
     cards = [row.card.model_dump() for row in match.content.rows]
     about = (code_hash(), match.game.source.digest, cards, match.settings(), [one.who for one in match.players])
-    path = cache_folder() / f"{hashlib.sha256(repr(about).encode()).hexdigest()[:24]}.leaks"
+    path = cache_folder() / f"{digest(repr(about), 24)}.leaks"
     if kept := read_checked(path):
         return list(json.loads(kept))
     with with_jit():

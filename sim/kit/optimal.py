@@ -1,6 +1,5 @@
 """`exact` and `optimal` for a game of a designer's own: what makes up a position, and why there may be no answer."""
 
-import hashlib
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import BadInput, refusal
+from sim.base.hashing import digest
 from sim.compile.jit import jit_is_off, with_jit
 from sim.compile.layout import Lasts, Seen, fields_of
 from sim.content.callbacks import Callback
@@ -38,7 +38,7 @@ _REASONS = {
 }
 _UNTIMED = "`optimal` takes no account of max_rounds, though some games reach it."
 _KEPT = 4
-_solved = OrderedDict[bytes, Optimal]()
+_solved = OrderedDict[str, Optimal]()
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Solver:
             raise self._no_best_play(f"the field '{hidden[0]}' is hidden")
         with with_jit():
             states = self.pack_open(Optimal(self._source, self._is_timed, np.zeros(1, np.int64)))
-            if (key := hashlib.sha256(states.tobytes()).digest()) not in _solved:
+            if (key := digest(states.tobytes())) not in _solved:
                 states["_solving"] = True
                 try:
                     choices = self._graph(states).best_play([1 if team == self.teams[0] else -1 for team in self.teams])

@@ -1,6 +1,5 @@
 """The bot `optimal` within a kernel. It hashes all that its player sees, and looks his best move up by that."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -8,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.base.hashing import digest
 from sim.compile.bits import load_word, mix, wrapping_add
 from sim.compile.jit import rule
 from sim.content.source import Source
@@ -132,7 +132,7 @@ class Optimal(OwnCallback):
 
     @cached_property
     def identity(self) -> str:
-        return f"optimal {self.source.digest} {self.is_timed} {hashlib.sha256(self.table).hexdigest()}"
+        return f"optimal {self.source.digest} {self.is_timed} {digest(self.table.tobytes())}"
 
     def function(self) -> Callable[[Any, int], float]:
         return _choosing(self.source, self.is_timed)

@@ -5,12 +5,14 @@ import json
 from io import BufferedIOBase
 from typing import Any
 
+from sim.base.hashing import digest
+
 KEY = "checksum"
 
 
 def checksum(content: bytes) -> str:
     """Of text, whose line ends Git may change."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+    return digest(content.replace(b"\r\n", b"\n"), 16)
 
 
 def binary_checksum(file: BufferedIOBase) -> str:

@@ -1,6 +1,5 @@
 """Seating players at a match, and making other matches from it."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,6 +7,7 @@ from dataclasses import replace
 
 from sim.base.errors import BadInput, Mistake, Problems, quoted, refusal
 from sim.base.files import bundled
+from sim.base.hashing import digest
 from sim.base.shell import command_line
 from sim.content.changes import target_of
 from sim.content.loading import Content, changed, for_players
@@ -158,4 +158,4 @@ def content_hash(match: Match) -> str:
     players = [(player.who, player.as_data()) for player in match.as_played()]
     rules = [match.game.source.digest] if match.game.source else []
     described = json.dumps([cards, match.settings(), players, *rules], sort_keys=True, default=str)
-    return hashlib.sha256(described.encode()).hexdigest()[:12]
+    return digest(described, 12)

@@ -1,12 +1,12 @@
 """A hash of what decides a match's games, in three parts, so that a refusal can say which has changed."""
 
-import hashlib
 import json
 from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.base.hashing import digest
 from sim.compile.meaning import meaning_of, outline_of
 from sim.content.python_bots import Function, PythonFile
 from sim.content.source import Source
@@ -33,7 +33,7 @@ def rules_hash(match: Match) -> RulesHash:
 
 
 def _digest(described: Any) -> str:
-    return hashlib.sha256(json.dumps(described, sort_keys=True, default=str).encode()).hexdigest()[:12]
+    return digest(json.dumps(described, sort_keys=True, default=str), 12)
 
 
 def _content(match: Match) -> Any:
@@ -74,4 +74,4 @@ def _numbers(field: Any) -> str:
     places = np.flatnonzero(field)
     values = np.ravel(field)[places]
     values = np.nan_to_num(values).round(3).astype("<f8") if values.dtype.kind == "f" else values.astype("<i8")
-    return hashlib.sha256(places.astype("<i8").tobytes() + values.tobytes()).hexdigest()
+    return digest(places.astype("<i8").tobytes() + values.tobytes())

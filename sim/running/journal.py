@@ -1,6 +1,5 @@
 """The measurements that a search has finished. Searches are deterministic, so with these one can retrace its steps."""
 
-import hashlib
 import json
 import zlib
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from typing import Any
 
 from sim.base.errors import refusal, unwritable
 from sim.base.files import write_atomically
+from sim.base.hashing import digest
 from sim.running.watch import Watch
 
 
@@ -42,7 +42,7 @@ class Journal:
 
     def kept(self, what: Any, measure: Callable[[], Any]) -> Any:
         """`what` tells this measurement from the search's others. Both it and the result must come through JSON."""
-        key = hashlib.sha256(json.dumps(what, default=str).encode()).hexdigest()[:32]
+        key = digest(json.dumps(what, default=str), 32)
         if not self.path:
             return measure()
         if key in self._known:

@@ -1,6 +1,5 @@
 """Optimal play for the rules kernel, which must look it up when the other player is a search or a network."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -8,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.base.hashing import digest
 from sim.compile.bits import load_word, mix, peek, wrapping_add
 from sim.compile.jit import rule
 from sim.content.callbacks import Part
@@ -47,7 +47,7 @@ class Choices:
 
     @cached_property
     def identity(self) -> str:
-        return hashlib.sha256(self.table).hexdigest()
+        return digest(self.table.tobytes())
 
     def function(self) -> Callable[[Any, int], float]:
         return _look_up

@@ -11,7 +11,7 @@ import pandas as pd
 
 from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import MAIN, as_way, joined
-from sim.base.statistics import z_for
+from sim.base.statistics import logistic, logistic_fit, z_for
 from sim.contract.capabilities import FieldsTeams, unused_cards
 from sim.contract.game import Match
 from sim.contract.totals import Totals
@@ -30,19 +30,6 @@ def half_points(winners: Any, p: int) -> Any:
 
 def _digest(chunk: Chunk) -> tuple[Totals, Any]:
     return chunk.totals(), np.array(chunk.outcomes.winner)
-
-
-def _fitted(members: Any, scores: Any) -> tuple[Any, Any]:
-    """The scores if each card only multiplied the odds, by Newton's method; and how each moves with each real score."""
-    from scipy.special import expit
-
-    strengths = np.zeros(members.shape[1])
-    for _ in range(60):
-        expected = expit(members @ strengths)
-        slopes = members * (expected * (1 - expected))[:, None]
-        response = np.linalg.pinv(members.T @ slopes) @ members.T
-        strengths += np.clip(response @ (scores - expected), -0.5, 0.5)
-    return expected, slopes @ response
 
 
 class Lineups:
@@ -138,7 +125,10 @@ class Lineups:
         scores = self._scores(chosen)
         # A drawn game is added to keep the odds finite.
         smoothed = (scores["win_rate"] * self._each + 0.5) / (self._each + 1)
-        expected, following = _fitted(members, smoothed)
+        # The scores if each card only multiplied the odds, and how each of those moves with each real score.
+        strengths, response = logistic_fit(members, smoothed)
+        expected = logistic(members @ strengths)
+        following = (members * (expected * (1 - expected))[:, None]) @ response
         weights = (np.eye(len(pairs)) - following) @ np.eye(len(self._trials))[chosen]
         linear, effect = self._contrasts(weights, alpha / max(len(weights), 1)), smoothed - expected
         margin = linear["high"] - linear["effect"]

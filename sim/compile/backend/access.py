@@ -4,7 +4,6 @@ numba's own way tests each index for being negative, and assumes that a write to
 field. Here an index is never negative, and LLVM is told that fields do not overlap.
 """
 
-import hashlib
 import operator
 from typing import Any
 
@@ -14,6 +13,8 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, register_model
 from numba.np.arrayobj import make_array, record_getattr, record_setattr
+
+from sim.base.hashing import digest
 
 
 class Fields(types.Record):
@@ -52,7 +53,7 @@ def record_type(dtype: Any, for_users: bool = False) -> Any:
     ]
     record = Fields(fields, plain.size, plain.aligned)
     # The full name lists every field, and would bury any message from the compiler.
-    record.name = f"Record({hashlib.sha256(f'{record.name}{for_users}'.encode()).hexdigest()[:16]})"
+    record.name = f"Record({digest(f'{record.name}{for_users}', 16)})"
     return record
 
 

@@ -1,6 +1,5 @@
 """`expert` on other cards or settings than it was trained on: it trains on from there, for a fixed number of games."""
 
-import hashlib
 import json
 import tomllib
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from functools import lru_cache
 
 from sim.base import arguments
 from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
+from sim.base.hashing import digest
 from sim.base.notices import notice, progress
 from sim.base.shell import command_line
 from sim.compile.jit import with_jit
@@ -33,7 +33,7 @@ def trained_on(match: Match) -> str:
     unused = match.content.settings.if_unstored.items()
     settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
     described = json.dumps([cards, settings, len(match.players), rules], sort_keys=True, default=str)
-    return hashlib.sha256(described.encode()).hexdigest()[:16]
+    return digest(described, 16)
 
 
 def header_for(match: Match, training: Training) -> Header:
@@ -80,7 +80,7 @@ def trained_further(
     """`lesson` tells a special school from the match's own. The cache only saves time."""
     header = header_of(file) if WEIGHTS in file.values else None
     about = code_hash(), trained_on(match), _games_for(header), seed, lesson, file.text
-    key = hashlib.sha256(repr(about).encode()).hexdigest()[:24]
+    key = digest(repr(about), 24)
     if kept := read_checked(path := cache_folder() / f"{EXPERT}-{key}.trained"):
         return _parsed(kept.decode())
     with with_jit():

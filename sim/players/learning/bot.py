@@ -1,6 +1,5 @@
 """A network in memory, and seating it at a game's record."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -8,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.base.hashing import digest
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Pinned, as_plain_record, blank, copy_of
 from sim.compile.vectors import vectors
@@ -100,9 +100,9 @@ def _shared_network(listed: tuple[str, ...], weights: Weights, _is_plain: bool) 
 
 
 @lru_cache(8)
-def _digest(text: str) -> bytes:
+def _digest(text: str) -> str:
     """An analysis seats the same few bots at hundreds of tables."""
-    return hashlib.sha256(text.encode()).digest()
+    return digest(text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ class LearnedBot:
     @cached_property
     def identity(self) -> str:
         about = self.inputs.describe.identity, self.inputs.names, self.inputs.table, self.seats, _digest(self.file.text)
-        return hashlib.sha256(repr(about).encode()).hexdigest()
+        return digest(repr(about))
 
     def function(self) -> Callable[[Any, int], float]:
         return choose

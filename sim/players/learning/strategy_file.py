@@ -1,7 +1,6 @@
 """A network as a strategy file. It holds only data, and each row is named by its input and by ids, never by place."""
 
 import base64
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import numpy as np
 from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
 from sim.base.errors import BadInput, refusal
+from sim.base.hashing import digest
 from sim.content.fields import Model
 from sim.content.toml_file import WEIGHTS, TomlFile
 from sim.players.learning.network import MAX_ROWS
@@ -56,7 +56,7 @@ def _encoded(weights: Any) -> str:
 
 
 def _checksum(table: str) -> str:
-    return hashlib.sha256("".join(table.split()).encode(errors="replace")).hexdigest()[:16]
+    return digest("".join(table.split()), 16)
 
 
 def as_file(header: Header, weights: Weights, shown: str) -> TomlFile:

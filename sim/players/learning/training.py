@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from sim.base.errors import refusal
+from sim.base.hashing import hashed_number
 from sim.base.waiting import awaited
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Pinned, blank, copy_of
@@ -112,7 +113,7 @@ class Training:
         self._practise, self._improve = PRACTICE.compiled(), OPTIMISER.compiled()
         self._network = LoadedNetwork(school.inputs.listed, _softened(weights or Weights({}, {})))
         # A run with this seed must not meet the games that it learned from.
-        own_seed = int.from_bytes(hashlib.sha256(b"training %d" % seed).digest()[:7])
+        own_seed = hashed_number(b"training %d" % seed)
         self._pupils = [_Pupil(school, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
         self._optimiser, self._counter = blank(Optimiser), blank(Outcome, _MOST_AT_ONCE)
         self._fields = {name: np.asarray(self._optimiser)[name] for name in self._optimiser.dtype.names}

@@ -1,6 +1,5 @@
 """The function that decides for a seat that searches, and setting up its workspace."""
 
-import hashlib
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.base.hashing import digest
 from sim.compile.bits import mix, record_address, record_at
 from sim.compile.jit import rule
 from sim.compile.layout import Lasts, Pinned, Seen, blank, copy_of, fields_of
@@ -119,7 +119,7 @@ class SearchBot:
         game, part = self.machine.source.digest if self.machine.source else "", self.imagination.part
         about = self.machine.name, game, part and part.identity, self.imagination.horizon, self.seat, self.teams
         model = [(name, np.asarray(value).tobytes()) for name, value in self.model.items()]
-        return hashlib.sha256(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model))).hexdigest()
+        return digest(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model)))
 
     def function(self) -> Callable[[Any, int], float]:
         return _choose
