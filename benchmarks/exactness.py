@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.agreement import bound
 from sim.base.errors import BadInput
-from sim.content.players import strategy_files
+from sim.frontend.languages.players import strategy_files
 from sim.loading.prepare import prepare
 from sim.running import runner
 

@@ -14,11 +14,11 @@ import sim
 from benchmarks.harness import EXAMPLES
 from sim.bundled_games.brawl.kernel.gangs import take_from_hand, take_in_hand
 from sim.compile.layout import as_plain_record
-from sim.kit.leaks import Audit, Twins
+from sim.kit.bot_support.leaks import Audit, Twins
 from sim.loading.matches import searcher_for
 from sim.loading.prepare import prepare
-from sim.players.positions import Position
-from sim.players.stories import Turn
+from sim.stepping.positions import Position
+from sim.stepping.stories import Turn
 
 DECISIONS = 5000
 SEARCHES = ("search@rollouts=24", "search@rollouts=24,script=0")

@@ -5,12 +5,13 @@ import statistics
 from typing import Any
 
 from benchmarks.harness import seconds
+from sim.bots.solving import lanes
 from sim.compile.backend.pipeline import compile_entry
 from sim.compile.layout import blank, dtype_of
-from sim.contract.machine import Machine, Outcome
+from sim.contract.machine import Machine
 from sim.core.dice import key_of, word_at
+from sim.core.state import Outcome
 from sim.loading.prepare import prepare
-from sim.solving import lanes
 
 GAMES, PYTHON_GAMES, TURNS = 250_000, 5_000, 21
 CASES = (("pillar", ["shatterhand:thrower", "blade:thrower"]), ("qi", ["reader", "reader"]))

@@ -18,10 +18,10 @@ import sim
 from benchmarks.footprint import measure
 from benchmarks.harness import HERE, RELEASED, missed, report, seconds, tenfold_deck, y_seconds
 from sim.base.statistics import Z95
+from sim.bots.learning.policy import choose
 from sim.compile.backend.pipeline import compile_entry
 from sim.compile.layout import dtype_of
 from sim.core.state import BaseState
-from sim.players.learning.policy import choose
 
 EDIT, NEXT_EDIT = ("--change", "billy-bones.vigor=9"), ("--change", "billy-bones.vigor=10")
 MOST_MEGABYTES = 600

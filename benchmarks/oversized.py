@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.content.oversized import OVERSIZED, Oversized
+from tests.sheets.oversized import OVERSIZED, Oversized
 
 MEMORY, SECONDS = 2 * 10**9, 5
 BAD_INPUT = 2

@@ -1,25 +1,25 @@
 """Brawlsim: a Monte-Carlo balance simulator for tabletop games. Only the names in `__all__` are public."""
 
 from sim.api.argument_types import typed as _typed
-from sim.api.check import check
-from sim.api.compare import compare
-from sim.api.exact import exact
-from sim.api.exploit import exploit
-from sim.api.games import games
-from sim.api.gate import gate
-from sim.api.init import init
-from sim.api.load import load
-from sim.api.play import play
-from sim.api.power import power
-from sim.api.replay import replay
-from sim.api.report import report
-from sim.api.results import Analysis, Result
-from sim.api.rulings import rulings
-from sim.api.run import run
-from sim.api.sweep import sweep
-from sim.api.tournament import tournament
-from sim.api.train import train
-from sim.api.tune import tune
+from sim.api.commands.check import check
+from sim.api.commands.compare import compare
+from sim.api.commands.exact import exact
+from sim.api.commands.exploit import exploit
+from sim.api.commands.games import games
+from sim.api.commands.gate import gate
+from sim.api.commands.init import init
+from sim.api.commands.load import load
+from sim.api.commands.play import play
+from sim.api.commands.power import power
+from sim.api.commands.replay import replay
+from sim.api.commands.report import report
+from sim.api.commands.rulings import rulings
+from sim.api.commands.run import run
+from sim.api.commands.sweep import sweep
+from sim.api.commands.tournament import tournament
+from sim.api.commands.train import train
+from sim.api.commands.tune import tune
+from sim.api.results.classes import Analysis, Result
 from sim.base.errors import BadInput
 from sim.base.version import __version__
 from sim.web.serve import serve

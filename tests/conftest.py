@@ -42,7 +42,7 @@ def pytest_runtest_protocol(item):
 
     A hook, since a fixture would come too late for those that a module shares.
     """
-    from sim.players.learning import adapting
+    from sim.bots.learning import adapting
 
     with pytest.MonkeyPatch.context() as patch:
         if not item.get_closest_marker("trains"):

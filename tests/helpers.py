@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.content.callbacks import linked
+from sim.frontend.python.callbacks import linked
 
 ROOT = Path(__file__).parents[1]
 PIG = str(ROOT / "docs" / "examples" / "pig.py")

@@ -12,11 +12,11 @@ from nbclient import NotebookClient
 
 import sim
 from sim.base import arguments
+from sim.bots.learning.training import Training
 from sim.cli.main import main
-from sim.content.players import SEARCH
+from sim.frontend.languages.players import SEARCH
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
-from sim.players.learning.training import Training
 from sim.web.serve import LivePage
 from tests.helpers import ROOT
 from tests.manual import PAGES, blocks_in, files_in, follow
@@ -25,18 +25,18 @@ pytestmark = pytest.mark.slow
 
 SMALL = """
 import functools
-import sim.analysis.train
+import sim.analysis.opponents.train
 import sim.base.arguments
-import sim.players.learning.adapting
+import sim.bots.learning.adapting
 
 def _small(*given, _games=sim.base.arguments.games):
     count, precision = _games(*given)
     return min(count, 300), precision
 
 sim.base.arguments.games = _small
-sim.analysis.train.SEARCH = "search@rollouts=10"
-sim.analysis.train.Training = functools.partial(sim.analysis.train.Training, work=10**7)
-sim.players.learning.adapting._games_for = lambda header: (200, 0)
+sim.analysis.opponents.train.SEARCH = "search@rollouts=10"
+sim.analysis.opponents.train.Training = functools.partial(sim.analysis.opponents.train.Training, work=10**7)
+sim.bots.learning.adapting._games_for = lambda header: (200, 0)
 """
 
 
@@ -63,8 +63,8 @@ def test_the_commands_of_a_page(page, monkeypatch, capsys):
         return "".join(capsys.readouterr())
 
     monkeypatch.setattr(arguments, "games", arguments.games)
-    monkeypatch.setattr("sim.analysis.train.SEARCH", SEARCH)
-    monkeypatch.setattr("sim.analysis.train.Training", Training)
+    monkeypatch.setattr("sim.analysis.opponents.train.SEARCH", SEARCH)
+    monkeypatch.setattr("sim.analysis.opponents.train.Training", Training)
     monkeypatch.setattr("webbrowser.open", lambda url: None)
     monkeypatch.setattr("sim.cli.app._keep_serving", LivePage.stop)
     exec(SMALL, {})

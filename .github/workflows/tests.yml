@@ -58,6 +58,6 @@ jobs:
           brawlsim report saved --out page
       - run: >-
           python -m pytest --numprocesses auto --dist loadgroup
-          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/solving tests/stored
+          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots/test_chains.py tests/stored
           tests/cli/test_given_twice.py tests/cli/test_windows.py
-          tests/content/test_libreoffice.py tests/content/test_saved_forms.py
+          tests/sheets/test_libreoffice.py tests/sheets/test_saved_forms.py

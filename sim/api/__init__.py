@@ -1,1 +1,1 @@
-"""One function for each command. They import the heavy libraries only when they are called."""
+"""The Python interface, which the command line and the live page also call."""

@@ -9,7 +9,7 @@ from numbers import Number
 from typing import Any, TypeVar, cast
 
 from sim.base.errors import BadInput, refusal
-from sim.content.changes import distinct
+from sim.sheets.changes import distinct
 
 F = TypeVar("F", bound=Callable[..., Any])
 _LONGEST = 10_000  # More than any command takes. A range or a generator may have no end.

@@ -6,15 +6,15 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from sim.analysis.results import described
+from sim.analysis.runs.results import described
 from sim.api.executors import sampler_for
-from sim.api.results import Analysis
+from sim.api.results.classes import Analysis
 from sim.base import arguments
 from sim.base.arguments import PathArg
 from sim.base.notices import each_notice_once
 
 if TYPE_CHECKING:
-    from sim.analysis.found import Found
+    from sim.analysis.shared.found import Found
     from sim.contract.game import Match
     from sim.running.sampler import Sampler
 
@@ -38,8 +38,8 @@ def answer(
     analyse: Callable[["Sampler"], "Found"],
     shows_progress: bool = True,
 ) -> Analysis:
-    from sim.analysis.mishaps import no_verdict, warnings_from
-    from sim.analysis.naming import with_ids
+    from sim.analysis.shared.mishaps import no_verdict, warnings_from
+    from sim.analysis.shared.naming import with_ids
     from sim.contract.capabilities import warnings_of
     from sim.running.watch import LEAST_FINISHED
 

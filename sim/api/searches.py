@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.api.questions import answer
-from sim.api.results import Analysis
+from sim.api.results.classes import Analysis
 from sim.base import arguments
 from sim.base.errors import Problems, refusal
 from sim.base.notices import notice
 from sim.base.version import __version__
 
 if TYPE_CHECKING:
-    from sim.analysis.found import Found
-    from sim.content.copies import Copy
+    from sim.analysis.shared.found import Found
     from sim.contract.game import Match
     from sim.running.journal import Journal
     from sim.running.sampler import Sampler
+    from sim.sheets.editing.edited_copy import Copy
 
 
 def _heading(command: str, match: "Match", options: Mapping[str, object]) -> dict[str, Any]:
@@ -49,8 +49,8 @@ def journal_for(
     command: str, match: "Match", seed: int | str, options: Mapping[str, object], outs: list[Path], resume: bool
 ) -> "Journal":
     """`outs` are what the search will write. The journal lies beside the first, which thus stays new until then."""
-    from sim.content.writing import check_new
     from sim.running.journal import Journal, entries_in
+    from sim.sheets.editing.as_played import check_new
 
     if not outs:
         if resume:
@@ -102,9 +102,9 @@ def search(
 
 def write_cards(folder: Path, copy: "Copy", match: "Match", extra: Mapping[str, bytes]) -> list[str]:
     """Returns warnings of any way in which the copy is not just the cards of `match`."""
-    from sim.analysis.found import listed
-    from sim.content.loading import load_content
-    from sim.content.writing import write_folder
+    from sim.analysis.shared.found import listed
+    from sim.sheets.editing.as_played import write_folder
+    from sim.sheets.loading import load_content
 
     write_folder(folder, {**copy.files, **extra})
     warnings = []

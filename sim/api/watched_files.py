@@ -15,10 +15,10 @@ Stamps = dict[Path, tuple[int, int, int]]
 
 def _places(game: str, options: Mapping[str, Any]) -> Iterator[Path]:
     """Found without reading anything, so that a file with a fault is watched too."""
-    from sim.content.locating import RULES, named
-    from sim.content.parameters import split_parameters
-    from sim.content.players import split_spec
+    from sim.frontend.languages.parameters import split_parameters
+    from sim.frontend.languages.players import split_spec
     from sim.loading.registry import is_game_file
+    from sim.sheets.locating import RULES, named
 
     path = user_path(game)
     name = path.stem if is_game_file(game) else game.casefold()

@@ -10,7 +10,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from sim.api.results import Verdict
+from sim.api.results.classes import Verdict
 from sim.base.errors import refusal
 from sim.cli.options import MAPPINGS, SHARED, Json, NoJit, Watch, as_mapping
 from sim.web.serve import LivePage
@@ -37,7 +37,7 @@ class _Command(TyperCommand):
 
 def _just_edited(result: Any, earlier: dict[str, Any]) -> set[str]:
     """The ids of the cards that differ from the `earlier` fields, which then become this result's."""
-    from sim.analysis.edits import edits_between, fields_of
+    from sim.analysis.shared.edits import edits_between, fields_of
 
     now = fields_of(result._match)
     edits = edits_between(earlier or now, now)

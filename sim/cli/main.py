@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 import sim
-from sim.api import questions, run
+from sim.api import questions
+from sim.api.commands import run
 from sim.base.notices import notice
 from sim.cli.app import app, command
 from sim.cli.options import SHARED, argument, games_of, switch, text, texts

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from sim.base.errors import quoted, refusal
-from sim.content.changes import distinct, target_of
+from sim.sheets.changes import distinct, target_of
 
 MAPPINGS = ("set", "change", "vary")
 

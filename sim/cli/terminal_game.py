@@ -6,9 +6,9 @@ from typing import IO, Any
 from sim.base.errors import closest, quoted
 from sim.compile.layout import Seen, fields_of
 from sim.loading.matches import command_for, hinter_for
-from sim.players.positions import Position
 from sim.rendering.position import show_hint, show_moves, show_story, show_view
 from sim.rendering.screen import Screen
+from sim.stepping.positions import Position
 
 _HELP = (
     "Type a move's number or its first words. `hint` estimates each move, `undo` takes the last one back, `table` "

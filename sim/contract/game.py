@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sim.base.errors import BadInput, Problems, refusal
 from sim.base.shell import command_line
-from sim.content.callbacks import linked
-from sim.content.loading import Content, Schema
-from sim.content.players import (
+from sim.contract.capabilities import Sampling, Tables
+from sim.contract.design import Design
+from sim.contract.machine import Job, Machine
+from sim.contract.narration import BaseNarrator
+from sim.contract.presenting import Presenter
+from sim.contract.sections import Section
+from sim.frontend.languages.players import (
     EXPERT,
     RANDOM,
     SEARCH,
@@ -22,14 +26,10 @@ from sim.content.players import (
     split_spec,
     strategy_files,
 )
-from sim.content.python_bots import Function
-from sim.content.source import Source
-from sim.contract.capabilities import Sampling, Tables
-from sim.contract.design import Design
-from sim.contract.machine import Job, Machine
-from sim.contract.narration import BaseNarrator
-from sim.contract.presenting import Presenter
-from sim.contract.sections import Section
+from sim.frontend.languages.python_bots import Function
+from sim.frontend.python.callbacks import linked
+from sim.frontend.python.source import Source
+from sim.sheets.loading import Content, Schema
 
 if TYPE_CHECKING:
     from sim.contract.totals import Totals

@@ -10,23 +10,14 @@ from sim.base.errors import BadInput
 from sim.compile.bits import PLAIN_KERNELS
 from sim.compile.cache import compiled, is_compiled
 from sim.compile.jit import jit_is_off, no_jit
-from sim.compile.layout import Lasts, array, as_plain_record, blank, field_names, fields_of, flag
+from sim.compile.layout import Lasts, as_plain_record, blank, field_names, fields_of
 from sim.compile.native import Kernel, kernel_at
-from sim.content.callbacks import callbacks_in, linked
-from sim.content.python_errors import explained, is_mistake, knows_its_line, mistake
-from sim.content.source import Source
 from sim.core.decisions import Stopped
 from sim.core.snapshots import copy_snapshot
-from sim.core.state import BaseState
-
-
-class Outcome:
-    """The base of what a kernel writes for each game."""
-
-    rounds = array(np.int32)
-    winner = array(np.int8)  # A player's place, or -1.
-    ending = array(np.int8)  # A place in `Game.endings`.
-    cut_short = flag()  # Effects that kept setting each other off were stopped.
+from sim.core.state import BaseState, Outcome
+from sim.frontend.python.callbacks import callbacks_in, linked
+from sim.frontend.python.error_hints import explained, is_mistake, knows_its_line, mistake
+from sim.frontend.python.source import Source
 
 
 @dataclass(frozen=True)

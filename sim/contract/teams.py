@@ -8,17 +8,17 @@ from random import Random
 from typing import Any, ClassVar, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
-from sim.content.expressions import Assembler
-from sim.content.loading import Content
-from sim.content.players import Player
-from sim.content.strategies import ListSpec, Strategy, pack_lines, read_strategy
-from sim.content.strategy_grammar import parse
 from sim.contract.capabilities import FieldsTeams
 from sim.contract.design import Lineup, Trial
 from sim.contract.game import Game, Match
 from sim.contract.narration import counted
 from sim.core.decisions import pack_random
 from sim.core.state import MAX_PLAYERS
+from sim.frontend.languages.expressions import Assembler
+from sim.frontend.languages.players import Player
+from sim.frontend.languages.strategies import ListSpec, Strategy, pack_lines, read_strategy
+from sim.frontend.languages.strategy_grammar import parse
+from sim.sheets.loading import Content
 
 _FIELD, _PAIRED = 12, 16
 _PRACTICE_TABLES, _PRACTICE_TEAM = 32, 3

@@ -91,3 +91,12 @@ class BaseState(Dice, Decisions, Snapshots, Searching):
     _callback_address = array(np.int64, MAX_CALLBACKS)
     _callback_table = array(np.int64, MAX_CALLBACKS)  # Where one that looks things up has its table.
     memory = array(np.float64, MAX_PLAYERS, MEMORY, lasts=Lasts.GAME)
+
+
+class Outcome:
+    """The base of what a kernel writes for each game."""
+
+    rounds = array(np.int32)
+    winner = array(np.int8)  # A player's place, or -1.
+    ending = array(np.int8)  # A place in `Game.endings`.
+    cut_short = flag()  # Effects that kept setting each other off were stopped.

@@ -9,7 +9,7 @@ from typing import Any
 from sim.base.errors import refusal, unwritable
 from sim.base.files import InUse, turn_at, write_atomically
 from sim.base.version import __version__
-from sim.content.text import read_text
+from sim.sheets.formats.text import read_text
 
 FORMAT = 1
 _KEPT_LINES = 5000

@@ -9,13 +9,13 @@ from typing import Any
 from sim.analysis.rating.ways import band_of
 from sim.base.errors import BadInput, hint, quoted
 from sim.base.statistics import z_for
-from sim.content.table_spec import LABELS
 from sim.contract.game import Match
 from sim.gating.readings import FIRST_LOOK_SHARE, Dominance, DrawnOrder, Flags, Reading, Source, sources_of
 from sim.gating.targets import Band, GameTargets
 from sim.loading.matches import varied
 from sim.running.sampler import Sampler
 from sim.running.watch import LEAST_FINISHED
+from sim.sheets.rows.table_spec import LABELS
 
 PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
 _LOOKS = (1 / FIRST_LOOK_SHARE, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)

@@ -7,12 +7,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from sim.analysis.opponents.tournament import are_near_copies, entrants_of, lead_of, seatings_of
 from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import Lineups
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import STAPLE
-from sim.analysis.seating import as_rated, settled, trainings_for
-from sim.analysis.tournament import are_near_copies, entrants_of, lead_of, seatings_of
+from sim.analysis.shared.seating import as_rated, settled, trainings_for
 from sim.base.statistics import cautious_ratio, exact_interval, paired, z_for
 from sim.contract.capabilities import CardsSetOrder, wins_by_order
 from sim.contract.game import Match

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from sim.base.arguments import MAX_GAMES, PathArg, number
 from sim.base.errors import BadInput, Mistake, Problems, hint, quoted, refusal
 from sim.base.files import nearest_file
-from sim.content.toml_file import TomlFile, read_toml
 from sim.loading.registry import game_names, is_game_file
+from sim.sheets.formats.toml_file import TomlFile, read_toml
 
 Band = tuple[float, float]
 DEFAULT_BUDGET, DEFAULT_FALSE_ALARMS = 2_000_000, 0.005

@@ -1,14 +1,15 @@
 """All that a game of your own is written with. `docs/reference/kit.md` describes it."""
 
 from sim.compile.jit import no_jit
-from sim.kit.actions import again, decide, lose, next_player, pick, roll, share_win, tie, win
-from sim.kit.columns import checkbox, column, dice, table, text, word, words
-from sim.kit.declaring import NEVER, array, bot, choice, estimate, measure, number, phase, seats, setting
-from sim.kit.firing import play
-from sim.kit.phrases import effect, fact, trigger
-from sim.kit.state import NO_CARD
-from sim.kit.telling import say
-from sim.kit.zone_actions import (
+from sim.frontend.declarations.base_fields import NO_CARD
+from sim.frontend.declarations.basics import NEVER, array, bot, choice, estimate, measure, number, phase, seats, setting
+from sim.frontend.declarations.columns import checkbox, column, dice, table, text, word, words
+from sim.frontend.declarations.zones import on_card, player_zone, shared_zone
+from sim.kit.rules.actions import again, decide, lose, next_player, pick, roll, share_win, tie, win
+from sim.kit.rules.firing import play
+from sim.kit.rules.phrases import effect, fact, trigger
+from sim.kit.rules.saying import say
+from sim.kit.rules.zone_actions import (
     cards_in,
     count,
     draw,
@@ -25,7 +26,6 @@ from sim.kit.zone_actions import (
     unseen,
     zone_of,
 )
-from sim.kit.zone_state import on_card, player_zone, shared_zone
 
 __all__ = [
     "NEVER",

@@ -11,15 +11,9 @@ import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.compile.layout import Seen
-from sim.content.ids import id_for
-from sim.content.loading import Content
-from sim.content.players import Player
-from sim.content.tables import Row
-from sim.content.words import number_of, number_of_card
-from sim.kit.declared import Declared
-from sim.kit.layouts import printed_name
-from sim.kit.state import MAX_CARDS, NOBODY
-from sim.kit.zone_state import (
+from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import (
     ALL_CARDS,
     BOX,
     FIRST_ZONE,
@@ -30,6 +24,12 @@ from sim.kit.zone_state import (
     WORD_TABLE,
     Zone,
 )
+from sim.frontend.languages.players import Player
+from sim.frontend.words import number_of, number_of_card
+from sim.kit.kernel.layouts import printed_name
+from sim.sheets.loading import Content
+from sim.sheets.rows.ids import id_for
+from sim.sheets.rows.tables import Row
 
 DECKS = "decks"
 _BOX = Zone(False, Seen.BY_ALL)

@@ -8,26 +8,26 @@ from pathlib import Path
 from pydantic import create_model
 
 from sim.compile.layout import Seen
-from sim.content import deck_lists
-from sim.content.fields import Name
-from sim.content.ids import id_for
-from sim.content.loading import Content, Schema
-from sim.content.players import CatalogEntry
-from sim.content.source import Source
-from sim.content.table_spec import Card, TableSpec
-from sim.content.toml_file import TomlFile
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.word_checks import words_in
+from sim.frontend.declarations.basics import Setting
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.models import settings_model, table_spec
+from sim.frontend.languages.players import CatalogEntry
+from sim.frontend.python.source import Source
+from sim.kit.bot_support.optimal import OPTIMAL
 from sim.kit.card_set import DECKS
-from sim.kit.declared import Declared
-from sim.kit.declaring import Setting
-from sim.kit.layouts import measures_of
+from sim.kit.kernel.layouts import measures_of
 from sim.kit.match import OwnMatch
-from sim.kit.models import settings_model, table_spec
-from sim.kit.optimal import OPTIMAL
-from sim.kit.reading import declared_in
 from sim.kit.tables import make_tables, sections_for
-from sim.kit.word_checks import words_in
+from sim.sheets.cell_types import Name
+from sim.sheets.decks import deck_lists
+from sim.sheets.formats.toml_file import TomlFile
+from sim.sheets.loading import Content, Schema
+from sim.sheets.rows.ids import id_for
+from sim.sheets.rows.table_spec import Card, TableSpec
 
 _MAX_ROUNDS = Setting(1000, "Rounds before a game is unfinished")
 

@@ -12,15 +12,11 @@ from typing import Any, Self
 import numpy as np
 
 from sim.base.errors import Mistake, Place, Problems, hint, quoted
+from sim.bots.learning.bot import Inputs
+from sim.bots.learning.self_play import MAX_TABLES
+from sim.bots.search.bot import Imagination
+from sim.bots.strong_bots import SeatsStrongBots
 from sim.compile.layout import Packing, blank
-from sim.content.callbacks import Callback, slot_for
-from sim.content.expressions import Assembler
-from sim.content.fields import whole_number
-from sim.content.loading import Content
-from sim.content.parameters import PARAMETERS
-from sim.content.players import Player, is_own_bot
-from sim.content.python_bots import PythonFile
-from sim.content.words import number_of
 from sim.contract.capabilities import (
     CountsUse,
     DealsCards,
@@ -38,33 +34,37 @@ from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
-from sim.kit.abilities import Ability, TextReader, pack_abilities, read_abilities
-from sim.kit.bot_checks import faults_of_bot
-from sim.kit.callbacks import OwnBot
+from sim.frontend.checking.bot_checks import faults_of_bot
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.unshuffled_zones import zones_in_order
+from sim.frontend.checking.word_checks import named_by_rules, staples_of, unknown_words
+from sim.frontend.declarations.base_fields import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
+from sim.frontend.declarations.basics import extras_of, parameters_of
+from sim.frontend.declarations.models import pack_settings
+from sim.frontend.declarations.zones import EVENTS
+from sim.frontend.languages.expressions import Assembler
+from sim.frontend.languages.parameters import PARAMETERS
+from sim.frontend.languages.players import Player, is_own_bot
+from sim.frontend.languages.python_bots import PythonFile
+from sim.frontend.python.callbacks import Callback, slot_for
+from sim.frontend.words import number_of
+from sim.kit.bot_support.determinisation import imagination_of
+from sim.kit.bot_support.exploit_ideas import ideas_for
+from sim.kit.bot_support.leaks import leaks_in
+from sim.kit.bot_support.network_inputs import inputs_of
+from sim.kit.bot_support.optimal import OPTIMAL, Solver
 from sim.kit.card_set import DECKS, CardSet, Pile
-from sim.kit.choices import choices_in, restocked
-from sim.kit.declaring import extras_of, parameters_of
-from sim.kit.first_order import zones_in_order
-from sim.kit.ideas import ideas_for
-from sim.kit.imagining import imagination_of
-from sim.kit.inputs import inputs_of
-from sim.kit.layouts import printed_name
-from sim.kit.leaks import leaks_in
-from sim.kit.line_bots import LineBot, Lists, pack_lists, read_lists
-from sim.kit.machine import machine_of
-from sim.kit.models import pack_settings
-from sim.kit.optimal import OPTIMAL, Solver
-from sim.kit.reading import declared_in
-from sim.kit.showing import OwnNarrator, OwnPresenter
-from sim.kit.state import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
-from sim.kit.telling import Names
-from sim.kit.vocabulary import Vocabulary
-from sim.kit.word_checks import named_by_rules, staples_of, unknown_words
-from sim.kit.zone_state import EVENTS
-from sim.players.learning.bot import Inputs
-from sim.players.learning.practice import MAX_TABLES
-from sim.players.search.bot import Imagination
-from sim.players.strong_bots import SeatsStrongBots
+from sim.kit.card_text.abilities import Ability, TextReader, pack_abilities, read_abilities
+from sim.kit.card_text.strategy_lines import LineBot, Lists, pack_lists, read_lists
+from sim.kit.card_text.vocabulary import Vocabulary
+from sim.kit.denying import choices_in, restocked
+from sim.kit.kernel.callbacks import OwnBot
+from sim.kit.kernel.layouts import printed_name
+from sim.kit.kernel.machine import machine_of
+from sim.kit.presenter import OwnNarrator, OwnPresenter
+from sim.kit.rules.saying import Names
+from sim.sheets.cell_types import whole_number
+from sim.sheets.loading import Content
 
 _IGNORED_WINS = (
     "In {:,} of the {:,} games, a second `win`, for another player, was ignored, since only a game's first counts. "

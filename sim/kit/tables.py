@@ -8,8 +8,8 @@ import numpy as np
 from sim.contract.capabilities import Tables
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
 from sim.contract.totals import Totals
+from sim.frontend.declarations.zones import EVENTS
 from sim.kit.match import OwnMatch
-from sim.kit.zone_state import EVENTS
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -9,13 +9,13 @@ import numpy as np
 
 from sim.base.errors import BadInput, refusal
 from sim.compile.jit import jit_is_off, no_jit
-from sim.content.players import Player
 from sim.contract.capabilities import MayLeak
 from sim.contract.game import Match
+from sim.frontend.languages.players import Player
 from sim.loading.matches import playing, varied
-from sim.players.positions import Playthrough
-from sim.players.stepping import is_quicker_in_python
 from sim.running import runner
+from sim.stepping.positions import Playthrough
+from sim.stepping.stepper import is_quicker_in_python
 
 _GAMES, _UNCOMPILED = 1000, 10
 _REPLAYS, _REPLAYED_ROUNDS, _REPLAYED_WITH_ZONES = 200, 2000, 150

@@ -9,10 +9,10 @@ from sim.base.errors import BadInput, Mistake, Problems, quoted, refusal
 from sim.base.files import bundled
 from sim.base.hashing import digest
 from sim.base.shell import command_line
-from sim.content.changes import target_of
-from sim.content.loading import Content, changed, for_players
-from sim.content.parameters import PARAMETERS, split_parameters
-from sim.content.players import (
+from sim.bots.strong_bots import SeatsStrongBots
+from sim.contract.game import Game, Match
+from sim.frontend.languages.parameters import PARAMETERS, split_parameters
+from sim.frontend.languages.players import (
     EXPERT,
     RANDOM,
     SEARCH,
@@ -22,10 +22,10 @@ from sim.content.players import (
     StrategyCatalog,
     read_players,
 )
-from sim.content.toml_file import WEIGHTS
-from sim.contract.game import Game, Match
 from sim.loading.pickling import allow_pickling
-from sim.players.strong_bots import SeatsStrongBots
+from sim.sheets.changes import target_of
+from sim.sheets.formats.toml_file import WEIGHTS
+from sim.sheets.loading import Content, changed, for_players
 
 
 def _with_script(game: Game, content: Content, player: Player) -> Player:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.base.errors import Problems
-from sim.content.source import Source
 from sim.contract.game import Game, Match
+from sim.frontend.python.source import Source
 from sim.loading.registry import find_game
 
 

@@ -9,12 +9,12 @@ from sim.base.arguments import PathArg
 from sim.base.errors import Problems
 from sim.base.files import user_path
 from sim.bundled_games import NAMES
-from sim.content.loading import Content, load_content
-from sim.content.players import NO_SCRIPT, StrategyCatalog, read_players
 from sim.contract.game import Game, Match
+from sim.frontend.languages.players import NO_SCRIPT, StrategyCatalog, read_players
 from sim.loading.matches import seated, varied
 from sim.loading.registry import find_game
 from sim.loading.saved_run import MANIFEST, SavedRun
+from sim.sheets.loading import Content, load_content
 
 
 def is_saved_run(game: PathArg) -> bool:

@@ -10,8 +10,8 @@ from sim.base.arguments import PathArg
 from sim.base.errors import hint, quoted, refusal
 from sim.base.files import user_path
 from sim.bundled_games import NAMES
-from sim.content.known_python import read_source
 from sim.contract.game import Game
+from sim.frontend.python.trust import read_source
 
 GROUP = "brawlsim.games"
 

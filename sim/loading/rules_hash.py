@@ -8,9 +8,9 @@ import numpy as np
 
 from sim.base.hashing import digest
 from sim.compile.meaning import meaning_of, outline_of
-from sim.content.python_bots import Function, PythonFile
-from sim.content.source import Source
 from sim.contract.game import Match
+from sim.frontend.languages.python_bots import Function, PythonFile
+from sim.frontend.python.source import Source
 
 
 class RulesHash(NamedTuple):

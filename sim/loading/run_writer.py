@@ -16,9 +16,6 @@ from sim.base.errors import BadInput, refusal, unwritable
 from sim.base.files import InUse, write_atomically
 from sim.base.notices import notice
 from sim.base.version import __version__
-from sim.content.loading import SAVED_RUN_MARK
-from sim.content.text import read_text
-from sim.content.writing import files_of
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.loading import saved_run
@@ -29,6 +26,9 @@ from sim.loading.saved_run import CARDS, MANIFEST, RESULT, TALLIES, Manifest, Sa
 from sim.running.game_rows import check_kinds, frame_of
 from sim.running.progress import Goal, Progress
 from sim.running.runner import Chunk
+from sim.sheets.editing.as_played import files_of
+from sim.sheets.formats.text import read_text
+from sim.sheets.loading import SAVED_RUN_MARK
 
 _LOCK = ".lock"
 _PART_BYTES = 16 << 20

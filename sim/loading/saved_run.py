@@ -16,19 +16,19 @@ from sim.base.errors import BadInput, Place, Problem, Problems, quoted, refusal
 from sim.base.files import user_path
 from sim.base.shell import command_line
 from sim.bundled_games import NAMES
-from sim.content.fields import Model
-from sim.content.known_python import check_known, only_known
-from sim.content.loading import load_content
-from sim.content.players import CatalogEntry, Player, read_players
-from sim.content.text import read_bytes
 from sim.contract.game import Match
 from sim.contract.totals import Totals
+from sim.frontend.languages.players import CatalogEntry, Player, read_players
+from sim.frontend.python.trust import check_known, only_known
 from sim.loading.checksums import KEY, binary_checksum, checksum, sealed
 from sim.loading.matches import seated
 from sim.loading.registry import find_game, own_game
 from sim.loading.rules_hash import parsed, rules_hash
 from sim.loading.stored_match import stored_match
 from sim.running import runner
+from sim.sheets.cell_types import Model
+from sim.sheets.formats.text import read_bytes
+from sim.sheets.loading import load_content
 
 FORMAT = 1
 MANIFEST, TALLIES, RESULT, CARDS = "manifest.json", "tallies.json", "result.json", "cards"

@@ -12,21 +12,21 @@ from pydantic import BeforeValidator, create_model
 
 from sim.base.errors import Place, Problems, refusal
 from sim.bundled_games import NAMES
-from sim.content.csv_file import read_csv
-from sim.content.fields import Model
-from sim.content.loading import Content, Schema
-from sim.content.players import NO_SCRIPT, Player, split_spec
-from sim.content.table_spec import Card, TableSpec
-from sim.content.tables import CardTable, Row
-from sim.content.text import read_text
-from sim.content.workbooks import read_workbook
 from sim.contract.game import Game, Match
 from sim.contract.sections import WIN_RATE, Column, Intervals, Section
+from sim.frontend.declarations.models import kind_in
+from sim.frontend.languages.players import NO_SCRIPT, Player, split_spec
 from sim.kit.card_set import DECKS
 from sim.kit.game import title_and_summary
-from sim.kit.models import kind_in
 from sim.kit.tables import sections_for
 from sim.loading.registry import find_game
+from sim.sheets.cell_types import Model
+from sim.sheets.formats.csv_file import read_csv
+from sim.sheets.formats.text import read_text
+from sim.sheets.formats.workbooks import read_workbook
+from sim.sheets.loading import Content, Schema
+from sim.sheets.rows.table_spec import Card, TableSpec
+from sim.sheets.rows.tables import CardTable, Row
 
 # Only stored runs of a designer's game have this table.
 _DEALT = Section(

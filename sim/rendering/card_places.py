@@ -5,19 +5,19 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.example_games import ExampleGame
-from sim.analysis.findings import Finding
-from sim.analysis.naming import names_of
-from sim.analysis.power import EFFECT_COLUMNS, beside_column
 from sim.analysis.rating.flags import general, in_a_word, of_rating
+from sim.analysis.rating.power import EFFECT_COLUMNS, beside_column
 from sim.analysis.rating.ways import BLANK, MAIN, MUST_HAVE, TAKEN
-from sim.analysis.results import Findings
-from sim.content.table_spec import LABELS
-from sim.content.tables import Row
+from sim.analysis.reporting.example_games import ExampleGame
+from sim.analysis.reporting.findings import Finding
+from sim.analysis.runs.results import Findings
+from sim.analysis.shared.naming import names_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Scatter, Section
 from sim.rendering.cells import rows_of
 from sim.rendering.report_data import Part, ReportData
+from sim.sheets.rows.table_spec import LABELS
+from sim.sheets.rows.tables import Row
 
 _COSTS, _FEWEST_NAMED, _MOST_NAMED = ("cost", "price", "mana"), 4, 14
 _WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of players who take it"}

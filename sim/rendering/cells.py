@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.results import AnalysisData, Findings, OddsData, Outcomes, RunData
+from sim.analysis.runs.results import AnalysisData, Findings, OddsData, Outcomes, RunData
 from sim.base.notices import isolated
 from sim.contract.sections import Column, Section
 

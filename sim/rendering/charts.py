@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from sim.analysis.results import Findings
+from sim.analysis.runs.results import Findings
 from sim.base.notices import printable
 from sim.contract.sections import Bands, Bars, Curve, Effects, Intervals, Matrix, Scatter, Section
 from sim.rendering.cells import equal_share, rows_of

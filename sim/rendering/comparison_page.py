@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.results import AnalysisData
+from sim.analysis.runs.results import AnalysisData
 from sim.base.errors import unwritable
 from sim.base.files import write_atomically
-from sim.content.text import read_bytes
-from sim.content.writing import check_new
+from sim.sheets.editing.as_played import check_new
+from sim.sheets.formats.text import read_bytes
 
 _MARK = b'<meta name="description" content="Before and after">'
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.analysis.found import listed
+from sim.analysis.shared.found import listed
 from sim.base.statistics import Z95, z_for
 from sim.contract.sections import Bands, Bars, Curve, Effects, Intervals, Matrix, Scatter, Section
 from sim.rendering.cells import cells_of, points

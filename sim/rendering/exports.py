@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from sim.base.version import __version__
-from sim.content.writing import csv_bytes, workbook_bytes
 from sim.rendering import markdown
 from sim.rendering.cells import cells_of, rows_of, summary_of
 from sim.rendering.report_data import ReportData
+from sim.sheets.editing.as_played import csv_bytes, workbook_bytes
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sim.analysis.results import AnalysisData, Findings
+from sim.analysis.runs.results import AnalysisData, Findings
 from sim.base.notices import isolated, printable
 from sim.base.version import __version__
 from sim.contract.narration import counted

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from sim.analysis.example_games import ExampleGame
-from sim.analysis.findings import Finding
-from sim.analysis.replays import replay_of
-from sim.analysis.results import AnalysisData, Findings, Replay, RunData
+from sim.analysis.reporting.example_games import ExampleGame
+from sim.analysis.reporting.findings import Finding
+from sim.analysis.runs.replays import replay_of
+from sim.analysis.runs.results import AnalysisData, Findings, Replay, RunData
 from sim.base.errors import BadInput
 from sim.base.shell import command_line
 from sim.base.statistics import Z95, z_for

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.findings import THRESHOLDS, setting_sentence
-from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import FEWEST_TAKERS, MUST_HAVE, OVER_BLANK
-from sim.content.parameters import split_parameters
+from sim.analysis.reporting.findings import THRESHOLDS, setting_sentence
+from sim.analysis.shared.naming import names_of
 from sim.contract.game import Match
+from sim.frontend.languages.parameters import split_parameters
 from sim.rendering.card_places import all_cards, card_places, card_rows
 from sim.rendering.cells import rows_of, summary_of
 from sim.rendering.exports import csv_of

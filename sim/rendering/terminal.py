@@ -5,8 +5,8 @@ import sys
 from collections.abc import Collection
 from typing import IO, Any
 
-from sim.analysis.found import listed
-from sim.analysis.results import AnalysisData, Catalogue, Checked, Findings, Replay, Report, VerdictData, Workspace
+from sim.analysis.runs.results import AnalysisData, Catalogue, Checked, Findings, Replay, Report, VerdictData, Workspace
+from sim.analysis.shared.found import listed
 from sim.rendering.position import show_story
 from sim.rendering.screen import Screen
 

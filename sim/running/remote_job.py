@@ -11,8 +11,8 @@ import numpy as np
 
 from sim.compile.layout import dtype_of
 from sim.compile.meaning import meaning_of
-from sim.content.callbacks import Callback, callbacks_in, key_for
 from sim.contract.machine import Job, Machine
+from sim.frontend.python.callbacks import Callback, callbacks_in, key_for
 from sim.running.code_hash import code_hash
 from sim.running.runner import ChunkPlayer, Digest
 

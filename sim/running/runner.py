@@ -15,10 +15,10 @@ import numpy as np
 from sim.base.waiting import awaited
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import blank, copy_of
-from sim.content.callbacks import linked
 from sim.contract.machine import Job
 from sim.contract.totals import Totals
 from sim.core.log import MARK
+from sim.frontend.python.callbacks import linked
 
 _GROWTH = 8
 _LARGEST_CHUNK, _LARGEST_MARKED = 1 << 18, 1 << 14

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.analysis.comparing.comparison import Comparison
-from sim.analysis.results import AnalysisData
+from sim.analysis.runs.results import AnalysisData
 from sim.base.errors import Problem, hint, quoted, refusal
-from sim.content.fields import OneOf, kind_of
-from sim.content.tables import Row
 from sim.contract.game import Match
 from sim.loading.matches import varied
 from sim.rendering.card_places import own_columns
+from sim.sheets.cell_types import OneOf, kind_of
+from sim.sheets.rows.tables import Row
 
 MOST_VARIANTS, MOST_CHANGES = 12, 24
 WHAT_IF = "What if"

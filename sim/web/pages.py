@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.findings import setting_sentence
-from sim.analysis.found import listed
-from sim.analysis.naming import names_with_decks
+from sim.analysis.reporting.findings import setting_sentence
+from sim.analysis.shared.found import listed
+from sim.analysis.shared.naming import names_with_decks
 from sim.base.errors import BadInput, quoted, refusal
 from sim.base.notices import told_to
-from sim.content.players import split_spec
+from sim.frontend.languages.players import split_spec
 from sim.loading.matches import command_for
 from sim.rendering.cells import sections_of
 from sim.rendering.page import rendered, script_of, shown

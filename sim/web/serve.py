@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from sim.api.run import DEFAULT_GAMES
+from sim.api.commands.run import DEFAULT_GAMES
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
 from sim.base.errors import refusal

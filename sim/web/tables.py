@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.analysis.naming import names_by_folded_id
+from sim.analysis.shared.naming import names_by_folded_id
 from sim.base import arguments
 from sim.base.errors import hint, quoted, refusal
-from sim.content.players import HUMAN, split_spec
 from sim.contract.game import Match
+from sim.frontend.languages.players import HUMAN, split_spec
 from sim.loading.matches import command_for, hinter_for, playing, varied
 from sim.loading.prepare import with_people
-from sim.players.positions import Playthrough, Position
-from sim.players.recording import MOST_TURNS, Frame, frames_of
 from sim.rendering.position import laid_out
+from sim.stepping.positions import Playthrough, Position
+from sim.stepping.recording import MOST_TURNS, Frame, frames_of
 
 
 def bots_of(match: Match) -> list[str]:

@@ -12,23 +12,23 @@ from typing import Any
 
 from sim.analysis.comparing.before_after import before_and_after, stages_for
 from sim.analysis.comparing.comparison import Comparison
+from sim.api.commands.report import DEFAULT_HISTORY
+from sim.api.commands.report_analyses import report_data
+from sim.api.commands.run import run
 from sim.api.executors import executor_of
 from sim.api.questions import answer
-from sim.api.report import DEFAULT_HISTORY
-from sim.api.report_analyses import report_data
-from sim.api.run import run
 from sim.api.watched_files import next_save, stamps_of
 from sim.base import arguments
 from sim.base.errors import BadInput, Problem, refusal
 from sim.base.files import user_path
 from sim.base.notices import doing, told_to
 from sim.base.waiting import dropped_when
-from sim.content.copies import Originals
 from sim.contract.game import Match
 from sim.loading.prepare import is_saved_run, prepare
 from sim.rendering.page import rendered
 from sim.rendering.report_data import ReportData
 from sim.rendering.report_page import report_context
+from sim.sheets.editing.edited_copy import Originals
 from sim.web.edits import MOST_VARIANTS, WHAT_IF, Edit, checked_changes, comparison_for
 from sim.web.tables import bots_of
 

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 import sim
-from sim.analysis.example_games import example_games
+from sim.analysis.reporting.example_games import example_games
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler

@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.analysis.power import ALPHA
 from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import _fitted
+from sim.analysis.rating.power import ALPHA
 from sim.analysis.rating.ways import with_verdicts
 from sim.base.notices import isolated, printable
 from sim.loading.prepare import prepare

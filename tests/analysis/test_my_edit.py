@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.api import earlier
+from sim.api.commands import compare_since as earlier
 from tests.helpers import CASES, EVEN, complaint, write_deck
 
 pytestmark = pytest.mark.slow

@@ -1,10 +1,10 @@
 import pytest
 
 import sim
-from sim.analysis.power import ALPHA
 from sim.analysis.rating.deals import Deals
+from sim.analysis.rating.power import ALPHA
 from sim.analysis.rating.stats import stat_table
-from sim.analysis.seating import under
+from sim.analysis.shared.seating import under
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
@@ -118,7 +118,7 @@ def test_precision_and_mistakes():
 def test_a_precision_that_the_spread_between_trainings_rules_out_ends_with_a_warning(monkeypatch):
     """Three scripts stand for three trainings. They differ by some points about this card, and chance is soon less."""
     scripts = ["random", "hit-hardest", "influence-asap"]
-    monkeypatch.setattr("sim.analysis.power.settled", lambda match, _: [under(match, one) for one in scripts])
+    monkeypatch.setattr("sim.analysis.rating.power.settled", lambda match, _: [under(match, one) for one in scripts])
     result = sim.power("brawl", card=["desperate-dodge"], precision=1, strategies=[])
     row = result.tables["power"].iloc[0]
     assert row.high - row.effect > 0.01 and result.games < 200_000

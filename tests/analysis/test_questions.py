@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.analysis.equilibrium import equilibrium
 from sim.analysis.metrics import Pairing
+from sim.analysis.opponents.equilibrium import equilibrium
 from sim.bundled_games import NAMES
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare

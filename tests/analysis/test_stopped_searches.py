@@ -82,7 +82,7 @@ def test_a_stopped_tune_shows_its_best_edits(batches, capsys):
 
 
 def test_an_exact_search_goes_on_too(monkeypatch, capsys):
-    from sim.analysis import exploit
+    from sim.analysis.opponents import exploit
 
     whole, chance, calls = untimed(sim.exploit("pillar", out="bot.toml")), exploit.win_chance, []
     Path("bot.toml").unlink()

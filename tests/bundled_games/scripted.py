@@ -3,8 +3,8 @@
 import csv
 from pathlib import Path
 
+from sim.bots.solving.steps import COIN, TABLE
 from sim.compile.layout import blank
-from sim.solving.steps import COIN, TABLE
 from tests.helpers import write_strategy
 
 YES, NO = 1, 100  # For a percentage.

@@ -23,7 +23,8 @@ def score(s, game):
 import sys
 import numpy as np
 from rules_ import score
-from sim.contract.machine import Machine, Outcome
+from sim.core.state import Outcome
+from sim.contract.machine import Machine
 from sim.core.state import BaseState
 from sim.compile.layout import array, blank
 

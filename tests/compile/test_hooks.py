@@ -7,9 +7,9 @@ import pytest
 from sim.compile.backend import access, pipeline
 from sim.compile.jit import rule
 from sim.compile.layout import array, dtype_of
-from sim.content.python_files import module_of
-from sim.content.source import Source
-from sim.contract.machine import Outcome
+from sim.core.state import Outcome
+from sim.frontend.python.source import Source
+from sim.frontend.python_files import module_of
 
 OVERRIDES = [
     (ours, name)

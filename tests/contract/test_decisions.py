@@ -17,9 +17,9 @@ from sim.compile.layout import Lasts, Seen, fields_of
 from sim.contract.totals import has_won
 from sim.loading.matches import searcher_for, varied
 from sim.loading.prepare import prepare
-from sim.players.positions import Playthrough
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
+from sim.stepping.positions import Playthrough
 from tests.helpers import EXAMPLES, PIG, ROOT, SKIRMISH, assert_rate, complaint, write_deck, write_strategy
 
 pytestmark = pytest.mark.slow
@@ -88,7 +88,7 @@ def test_a_game_that_begins_in_plain_python_gives_hints_and_goes_on_compiled(gam
     searcher = searcher_for(people, "search@rollouts=24")
 
     def opening(in_python):
-        monkeypatch.setattr("sim.players.positions.is_quicker_in_python", lambda match: in_python)
+        monkeypatch.setattr("sim.stepping.positions.is_quicker_in_python", lambda match: in_python)
         return list(islice(along(Playthrough(people, 2, 0).first_position(), at_random(1)), 12))
 
     def hints(positions):
@@ -97,10 +97,10 @@ def test_a_game_that_begins_in_plain_python_gives_hints_and_goes_on_compiled(gam
     def onward(positions):
         return [[seen(one) for one in islice(along(start, at_random(2)), 15)] for start in positions[::4]]
 
-    monkeypatch.setattr("sim.players.positions._SECONDS_IN_PYTHON", float("inf"))
+    monkeypatch.setattr("sim.stepping.positions._SECONDS_IN_PYTHON", float("inf"))
     compiled, plain = opening(False), opening(True)
     assert hints(plain) == hints(compiled)
-    monkeypatch.setattr("sim.players.positions._SECONDS_IN_PYTHON", -1)
+    monkeypatch.setattr("sim.stepping.positions._SECONDS_IN_PYTHON", -1)
     assert onward(plain) == onward(compiled)
 
 

@@ -13,9 +13,9 @@ from sim.bundled_games.pillar import state as pillar
 from sim.bundled_games.qi import state as qi
 from sim.bundled_games.uprising.kernel import codes as uprising
 from sim.bundled_games.uprising.schema import CHANGEABLE_STATS, STATUS_NAMES
-from sim.content.fields import OneOf, Whole, kind_of
-from sim.content.strategy_grammar import parse, words_of
+from sim.frontend.languages.strategy_grammar import parse, words_of
 from sim.loading.registry import find_game
+from sim.sheets.cell_types import OneOf, Whole, kind_of
 from tests.fuzz import lines
 
 WORDS = {

@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 
+from sim.bots.solving.match import ChainMatch
 from sim.bundled_games.brawl.kernel.codes import AT_ODDS, MAX_AMOUNT, TURNS_LEFT
 from sim.compile.layout import blank
-from sim.players.positions import Playthrough
-from sim.solving.match import ChainMatch
+from sim.stepping.positions import Playthrough
 
 GAMES = 4
 

@@ -260,7 +260,7 @@ def test_a_program_that_plays_many_moves_gets_the_compiled_rules_halfway_and_the
         position = sim.play(rules, seed=5)
         for _ in range(3):
             position = position.apply(0)
-        monkeypatch.setattr("sim.players.positions._SECONDS_IN_PYTHON", 0)
+        monkeypatch.setattr("sim.stepping.positions._SECONDS_IN_PYTHON", 0)
         was_compiled = position._game.match.machine.is_compiled()
         while not position.over:
             position = position.apply(len(position.story) % len(position.moves))

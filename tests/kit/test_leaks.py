@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.kit import leaks
+from sim.kit.bot_support import leaks
 from sim.loading.prepare import prepare
 from tests.helpers import CASES, EXAMPLES
 

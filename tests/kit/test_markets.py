@@ -39,7 +39,7 @@ def turn(s, p):
 
 @pytest.fixture(autouse=True)
 def market(monkeypatch, empty_folder):
-    monkeypatch.setattr("sim.players.learning.adapting._games_for", lambda header: (40_000, 0))
+    monkeypatch.setattr("sim.bots.learning.adapting._games_for", lambda header: (40_000, 0))
     Path("row.py").write_text(GAME)
     Path("cards/row").mkdir(parents=True)
     Path("cards/row/cards.csv").write_text("name,qty,worth,locked\nCoin,56,2,worth\nGem,2,9,worth\nCurse,2,-9,worth\n")

@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim import kit
-from sim.kit.models import table_spec
+from sim.frontend.declarations.models import table_spec
 from sim.loading.prepare import prepare
 from tests.helpers import LOOPING_PIG, PIG, SIGMAS, SKIRMISH, assert_rate, complaint, python, untimed
 

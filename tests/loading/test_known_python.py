@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim.cli.main import main
-from sim.content import known_python
+from sim.frontend.python import trust as known_python
 from sim.loading.checksums import sealed
 from tests.helpers import CASES, complaint
 

@@ -48,7 +48,7 @@ def parts_that_change(change):
 @pytest.mark.parametrize(
     ("path", "old", "new", "parts"),
     [
-        ("content/archives.py", "\ndef ", "\n# A comment.\ndef ", []),
+        ("sheets/formats/archives.py", "\ndef ", "\n# A comment.\ndef ", []),
         ("bundled_games/fudge/rules.py", '"""F12."""', '"""Rule F12."""  # A comment.', []),
         ("bundled_games/fudge/narration.py", "The sides", "The parties", []),
         ("bundled_games/qi/bout.py", "s.round_number + 1", "s.round_number + 2", []),

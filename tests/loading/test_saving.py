@@ -14,7 +14,7 @@ import sim
 from sim.bundled_games import NAMES
 from sim.loading import rules_hash, run_writer, saved_run
 from sim.loading.checksums import sealed
-from sim.players.stepping import NEVER, Stepper
+from sim.stepping.stepper import NEVER, Stepper
 from tests.helpers import PIG, complaint, python, started, untimed, wait_for, write_strategy
 
 pytestmark = pytest.mark.slow

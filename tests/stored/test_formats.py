@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.analysis.edits import edits_since, fields_of
+from sim.analysis.shared.edits import edits_since, fields_of
 from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
 from tests.helpers import complaint, untimed

@@ -6,8 +6,8 @@ import pytest
 import sim
 from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
-from sim.players.positions import Playthrough
-from sim.players.recording import frames_of
+from sim.stepping.positions import Playthrough
+from sim.stepping.recording import frames_of
 from sim.web.pages import Pages
 from sim.web.workbench import Workbench
 from tests.helpers import LOOPING_PIG, PIG, ROOT, complaint

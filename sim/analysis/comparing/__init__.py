@@ -1,1 +1,1 @@
-"""What an edit does: under one set of players, under others, beside other edits, and briefly for the live page."""
+"""What an edit does: `compare`, `sweep` and `rulings`."""

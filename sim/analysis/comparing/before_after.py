@@ -7,12 +7,12 @@ import pandas as pd
 
 from sim.analysis.comparing.comparison import Comparison, clearly_moved
 from sim.analysis.comparing.contrast import Contrast
-from sim.analysis.found import Found
-from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.power import ALPHA, power_table
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import USUAL_TOLERANCE, joined, with_verdicts
-from sim.analysis.seating import as_rated, settled, strategies_at, trainings_for
+from sim.analysis.shared.found import Found
+from sim.analysis.shared.seating import as_rated, settled, strategies_at, trainings_for
 from sim.analysis.tuning.mending import excess_of
 from sim.base.statistics import Z95
 from sim.contract.capabilities import all_meet_all

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.comparing.contrast import SLIGHT, Contrast
-from sim.analysis.edits import edits_between, fields_of
-from sim.analysis.found import listed
 from sim.analysis.metrics import shown
-from sim.analysis.naming import names_with_decks
-from sim.analysis.power import ALPHA, power_table
 from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.power import ALPHA, power_table
 from sim.analysis.rating.rating import Rating
 from sim.analysis.rating.ways import USUAL_TOLERANCE, with_verdicts
-from sim.analysis.seating import has_expert, trainings_for, under
-from sim.content.players import EXPERT
-from sim.content.table_spec import LABELS
+from sim.analysis.shared.edits import edits_between, fields_of
+from sim.analysis.shared.found import listed
+from sim.analysis.shared.naming import names_with_decks
+from sim.analysis.shared.seating import has_expert, trainings_for, under
 from sim.contract.game import Match
+from sim.frontend.languages.players import EXPERT
 from sim.running.sampler import Sampler
+from sim.sheets.rows.table_spec import LABELS
 
 EDITED, NEW, REMOVED = "edited", "new", "removed"
 # The least by which two strategies must differ to disagree; and the least part of the larger change that that must be.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.analysis.metrics import Pairing, size_of
 from sim.analysis.rating.ordered import can_order
-from sim.analysis.seating import learns, parent_of, retrained, strategies_at
+from sim.analysis.shared.seating import learns, parent_of, retrained, strategies_at
 from sim.base.statistics import Z95
 from sim.contract.capabilities import never_used_cards, unused_cards
 from sim.contract.game import Match

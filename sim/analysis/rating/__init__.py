@@ -1,1 +1,1 @@
-"""Measuring cards: a gauge for each way in which one can be out of line, and what they show together."""
+"""Measuring cards for `power`: a gauge for each way in which one can be out of line."""

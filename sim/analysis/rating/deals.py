@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import MAIN, as_way, joined
+from sim.analysis.shared.naming import names_of
 from sim.base.statistics import exact_interval, z_for
-from sim.content.tables import Row
 from sim.contract.capabilities import DealsCards, HasSecondRole, never_used_cards, unused_cards
 from sim.contract.game import Match
 from sim.contract.totals import Totals, has_won
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler
 from sim.running.watch import unfinished_code
+from sim.sheets.rows.tables import Row
 
 DEALT = "when it is dealt at the start"
 

@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import BOUGHT, MAIN, MATCH_UP, STAPLE, TAKEN, averaged, joined, ways_of
-from sim.analysis.seating import naming, seating
+from sim.analysis.shared.naming import names_of
+from sim.analysis.shared.seating import naming, seating
 from sim.base.statistics import exact_interval, paired, z_for
-from sim.content.table_spec import LABELS
+from sim.bots.learning.adapting import trained_further
+from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.capabilities import HasDeckLists, OffersCards
 from sim.contract.design import TRIED_COPIES, Choice
 from sim.contract.game import Match
 from sim.contract.totals import Totals, winners_of
-from sim.players.learning.adapting import trained_further
-from sim.players.strong_bots import SeatsStrongBots
 from sim.running.sampler import Sampler, blocks
 from sim.running.watch import unfinished_code
+from sim.sheets.rows.table_spec import LABELS
 
 SURVEY = 4000  # Games that show which cards are taken.
 _HARDLY_EVER = 0.02

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.found import listed
 from sim.analysis.rating.ways import MATCH_UP, OVER_BLANK, TAKEN
-from sim.content.players import EXPERT
+from sim.analysis.shared.found import listed
 from sim.contract.sections import Column, Section
+from sim.frontend.languages.players import EXPERT
 
 FLAGGED = ("strong", "weak", "dead")
 COLUMNS = ["id", "name", "verdict", "when", "effect", "low", "high", "way", "strategy"]

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.naming import names_of
 from sim.analysis.rating.ways import MAIN, as_way, joined
+from sim.analysis.shared.naming import names_of
 from sim.base.statistics import logistic, logistic_fit, z_for
 from sim.contract.capabilities import FieldsTeams, unused_cards
 from sim.contract.game import Match

@@ -11,7 +11,6 @@ from sim.analysis.rating.deals import DEALT, against_usual, in_role, named_rows
 from sim.analysis.rating.ways import BLANK, FIGURES, MAIN, OVER_BLANK, as_way, joined
 from sim.base.errors import BadInput
 from sim.base.statistics import paired, z_for
-from sim.content.tables import Row
 from sim.contract.capabilities import DealsToOrder, HasSecondRole, never_used_cards, unused_cards
 from sim.contract.game import Match
 from sim.contract.totals import Totals, winners_of
@@ -19,6 +18,7 @@ from sim.loading.matches import varied
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler, blocks
 from sim.running.watch import unfinished_code
+from sim.sheets.rows.tables import Row
 
 MOST_ORDERED = 6  # For more cards than this, ordinary games do as well.
 _ROLE_SHARE = 8  # A card is given copies until it is about one in so many of its deck.

@@ -10,13 +10,13 @@ from sim.analysis.rating.denials import Denials, choices_at
 from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.ordered import Blanks, Ordered, can_order
 from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined
-from sim.analysis.seating import naming, seating, strategies_at, with_network
+from sim.analysis.shared.seating import naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
-from sim.content.players import EXPERT
 from sim.contract.capabilities import HasOpponents
 from sim.contract.design import Choice
 from sim.contract.game import Match
+from sim.frontend.languages.players import EXPERT
 from sim.running.sampler import Sampler
 
 _MOST_OPPONENTS, _MOST_UNLISTED, _DENIAL_TRAININGS = 12, 4, 2

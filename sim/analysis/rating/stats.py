@@ -9,14 +9,14 @@ import pandas as pd
 from sim.analysis.rating.lineups import half_points
 from sim.base.errors import BadInput, refusal
 from sim.base.statistics import Z95, paired
-from sim.content.fields import kind_of
-from sim.content.tables import Row
 from sim.contract.capabilities import FieldsTeams, teams_of
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.contract.totals import has_won
 from sim.loading.matches import varied
 from sim.running.sampler import Sampler, blocks
+from sim.sheets.cell_types import kind_of
+from sim.sheets.rows.tables import Row
 
 Worth = tuple[float, float, float]  # With its 95% interval.
 _Field = tuple[str, str]  # A table and its column.

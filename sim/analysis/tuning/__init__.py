@@ -1,1 +1,1 @@
-"""The searches behind `tune`: over all the cards' stats together, and over the numbers of one card."""
+"""`tune` and its searches: over all the cards' stats together, and over the numbers of one card."""

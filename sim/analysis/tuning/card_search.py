@@ -9,8 +9,8 @@ import pandas as pd
 
 from sim.analysis.rating.ways import bands_of
 from sim.analysis.tuning.knobs import Knob, cells_after, is_allowed, knobs_of
-from sim.content.tables import Row
 from sim.contract.design import Design
+from sim.sheets.rows.tables import Row
 
 MOST_FIXES = 3
 _TRIES, _COMBINED, _NEAR = 12, 5, range(-3, 4)

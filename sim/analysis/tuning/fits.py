@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.rating.ways import MAIN
-from sim.content.fields import kind_of
-from sim.content.tables import Row
 from sim.contract.design import Design, Stat
+from sim.sheets.cell_types import kind_of
+from sim.sheets.rows.tables import Row
 
 PROBED, _KNOBS, _REACH = 7, 5, 2
 _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.

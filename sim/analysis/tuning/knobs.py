@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim.content.fields import kind_of
-from sim.content.tables import Row
 from sim.contract.design import Design
+from sim.sheets.cell_types import kind_of
+from sim.sheets.rows.tables import Row
 
 _NUMBER = re.compile(r"(?<![\w.])(?<!\w-)\d{1,6}(?![\w-]|\.\d)")  # Not a part of an id, a die or a fraction.
 _MOST_IN_TEXT = 8

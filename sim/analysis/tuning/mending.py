@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.analysis.found import listed
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import power_rows
 from sim.analysis.rating.ways import bands_of
-from sim.analysis.seating import TRAININGS
+from sim.analysis.shared.found import listed
+from sim.analysis.shared.seating import TRAININGS
 from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.errors import BadInput
-from sim.content.tables import Row
 from sim.contract.game import Match
 from sim.loading.matches import varied
+from sim.sheets.rows.tables import Row
 
 _TRIAL_SHARE, _CONFIRMING_SHARE, _FEWEST_GAMES = 25, 5, 2000
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.power import ALPHA
 from sim.analysis.rating.flags import general
 from sim.analysis.rating.lineups import Known
+from sim.analysis.rating.power import ALPHA
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.ways import COLUMNS
-from sim.analysis.seating import as_rated, learns, parent_of, retrained, seating, settled, trainings_for
+from sim.analysis.shared.seating import as_rated, learns, parent_of, retrained, seating, settled, trainings_for
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.running.journal import Journal

@@ -20,10 +20,10 @@ from sim.bundled_games.brawl.kernel.codes import (
 )
 from sim.bundled_games.brawl.language import Deed, parse
 from sim.bundled_games.brawl.vocabulary import GIVEN_BY, TRIGGERS, Labels, Trigger, needs_of, require, resolve
-from sim.content.card_text import Text, ability_texts, read_cell
-from sim.content.expressions import Expression
-from sim.content.grammar import Chance
-from sim.content.tables import Row
+from sim.frontend.languages.card_text import Text, ability_texts, read_cell
+from sim.frontend.languages.expressions import Expression
+from sim.frontend.languages.grammar import Chance
+from sim.sheets.rows.tables import Row
 
 _STANDING = Trigger(Event.STANDING, OWN)
 _ON_GANGS = {effect for effect in Effect if effect > Effect.DESERT} - {Effect.GAIN_COUNTERS, Effect.LOSE_COUNTERS}

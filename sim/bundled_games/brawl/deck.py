@@ -7,11 +7,11 @@ from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.abilities import Ability, read_abilities
 from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
 from sim.bundled_games.brawl.vocabulary import Labels
-from sim.content.card_text import MAX_CARD_ABILITIES, MAX_WORDS, ability_texts
-from sim.content.fields import words
-from sim.content.grammar import words_and_signs
-from sim.content.loading import Content
-from sim.content.tables import Row
+from sim.frontend.languages.card_text import MAX_CARD_ABILITIES, MAX_WORDS, ability_texts
+from sim.frontend.languages.grammar import words_and_signs
+from sim.sheets.cell_types import words
+from sim.sheets.loading import Content
+from sim.sheets.rows.tables import Row
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from sim.bundled_games.brawl.deck import Deck, names_in
 from sim.bundled_games.brawl.kernel.codes import Effect
 from sim.bundled_games.brawl.language import parse
 from sim.bundled_games.brawl.vocabulary import YIELDING_STATUSES
-from sim.content.headers import is_a_slip
-from sim.content.loading import Content
-from sim.content.quantities import settled_in
+from sim.sheets.loading import Content
+from sim.sheets.rows.headers import is_a_slip
+from sim.sheets.rows.quantities import settled_in
 
 _ABILITY_SIGNS = re.compile(r"^[^\W\d].*[:+=\d]")
 _MOST_NOTES = 1000  # That are tried as abilities.

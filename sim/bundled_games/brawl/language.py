@@ -21,10 +21,10 @@ from sim.bundled_games.brawl.kernel.codes import (
 from sim.bundled_games.brawl.near_misses import with_wording
 from sim.bundled_games.brawl.schema import KIND_NAMES
 from sim.bundled_games.brawl.vocabulary import CHOICES, DOINGS, FACTS, MANY, ONE, STATS, STATUSES, TRIGGERS, needs_of
-from sim.content.card_text import TextBuilder, text_language
-from sim.content.expressions import Expression, Step, binary, constant, denial, negative
-from sim.content.grammar import Language
 from sim.core.expression_machine import Op
+from sim.frontend.languages.card_text import TextBuilder, text_language
+from sim.frontend.languages.expressions import Expression, Step, binary, constant, denial, negative
+from sim.frontend.languages.grammar import Language
 
 
 def _either(words: Iterable[str]) -> str:

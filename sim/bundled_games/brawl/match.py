@@ -7,11 +7,14 @@ from functools import lru_cache
 from typing import Any, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
+from sim.bots.learning.bot import Inputs
+from sim.bots.search.bot import Imagination
+from sim.bots.strong_bots import SeatsStrongBots
 from sim.bundled_games.brawl.deck import read_deck
 from sim.bundled_games.brawl.deck_warnings import check_statuses, check_stray_abilities, check_tags
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
-from sim.bundled_games.brawl.kernel.imagining import imagine
+from sim.bundled_games.brawl.kernel.determinisation import imagine
 from sim.bundled_games.brawl.kernel.inputs import NAMES, describe
 from sim.bundled_games.brawl.kernel.rounds import play
 from sim.bundled_games.brawl.kernel.state import BrawlOutcome, State
@@ -22,11 +25,6 @@ from sim.bundled_games.brawl.presenter import BrawlPresenter
 from sim.bundled_games.brawl.strategy import strategy_lists
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Packing, copy_of
-from sim.content.callbacks import Part
-from sim.content.loading import Content
-from sim.content.players import Player
-from sim.content.strategies import read_strategy
-from sim.content.words import number_of
 from sim.contract.capabilities import (
     CardsSetOrder,
     CountsUse,
@@ -42,9 +40,11 @@ from sim.contract.game import Game
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
-from sim.players.learning.bot import Inputs
-from sim.players.search.bot import Imagination
-from sim.players.strong_bots import SeatsStrongBots
+from sim.frontend.languages.players import Player
+from sim.frontend.languages.strategies import read_strategy
+from sim.frontend.python.callbacks import Part
+from sim.frontend.words import number_of
+from sim.sheets.loading import Content
 
 _ROUNDS_AHEAD = 2
 

@@ -16,8 +16,8 @@ from sim.bundled_games.brawl.kernel.codes import (
 from sim.bundled_games.brawl.kernel.lasting import is_personal
 from sim.bundled_games.brawl.lingering import borne_by_gang, each_turn, in_brackets, with_turns
 from sim.bundled_games.brawl.schema import KIND_NAMES, Settings
-from sim.content.players import Player
 from sim.contract.narration import DETAIL, HEADING, TURN, BaseNarrator, Line, Lines, Told, counted
+from sim.frontend.languages.players import Player
 
 
 class Narrator(BaseNarrator):

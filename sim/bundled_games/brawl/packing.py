@@ -27,9 +27,9 @@ from sim.bundled_games.brawl.schema import KIND_NAMES, SYMBOL_NAMES, Adventurer,
 from sim.bundled_games.brawl.strategy_packing import pack_strategy
 from sim.bundled_games.brawl.trigger_masks import blow_bits, trigger_bits
 from sim.compile.layout import Packing, blank
-from sim.content.expressions import Assembler
-from sim.content.strategies import Strategy
-from sim.kit.models import pack_settings
+from sim.frontend.declarations.models import pack_settings
+from sim.frontend.languages.expressions import Assembler
+from sim.frontend.languages.strategies import Strategy
 
 _OF_THE_BLOW = {"lethal", "dangerous", "damage"}
 

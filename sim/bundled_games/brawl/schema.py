@@ -6,11 +6,11 @@ from pydantic import PlainValidator
 
 from sim.base.errors import Mistake
 from sim.bundled_games.brawl.kernel.codes import MAX_AMOUNT, MAX_ATTACK_DIE, MAX_DICE, MAX_DRAWS, MAX_GANGS
-from sim.content.fields import Ids, choices_in, whole
-from sim.content.loading import Schema
-from sim.content.table_spec import Card, TableSpec
-from sim.kit.declaring import Setting, choice, setting
-from sim.kit.models import settings_model
+from sim.frontend.declarations.basics import Setting, choice, setting
+from sim.frontend.declarations.models import settings_model
+from sim.sheets.cell_types import Ids, choices_in, whole
+from sim.sheets.loading import Schema
+from sim.sheets.rows.table_spec import Card, TableSpec
 
 KIND_NAMES = ("punch", "chair", "force")
 SYMBOL_NAMES = (*KIND_NAMES, "beer", "luck")

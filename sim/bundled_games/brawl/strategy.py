@@ -12,7 +12,7 @@ from sim.bundled_games.brawl.kernel.codes import (
 )
 from sim.bundled_games.brawl.language import parse
 from sim.bundled_games.brawl.vocabulary import GIVEN_BY, Labels, resolve
-from sim.content.strategies import Line, ListSpec, read_line
+from sim.frontend.languages.strategies import Line, ListSpec, read_line
 
 _WEIGHING = {"bot", "prospect", *GIVEN_BY[Event.STANDING]}
 _ANSWERING = {"bot", *GIVEN_BY[Event.ATTACK]}

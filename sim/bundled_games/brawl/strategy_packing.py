@@ -14,8 +14,8 @@ from sim.bundled_games.brawl.kernel.codes import (
 )
 from sim.bundled_games.brawl.strategy import greedy_lines
 from sim.bundled_games.brawl.trigger_masks import heeded
-from sim.content.expressions import Assembler, Expression, as_weights
-from sim.content.strategies import Line, Strategy, pack_lines
+from sim.frontend.languages.expressions import Assembler, Expression, as_weights
+from sim.frontend.languages.strategies import Line, Strategy, pack_lines
 
 _FOLDABLE = ((Feature.MEAN_VALUE, Who.SELF), (Feature.IS_LEADER, Who.TARGET), (Feature.HEALTH, Who.TARGET))
 # More than any attack summed over its die's faces, with every effect of every card at its largest.

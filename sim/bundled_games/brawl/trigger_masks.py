@@ -26,7 +26,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     Who,
 )
 from sim.bundled_games.brawl.vocabulary import Trigger
-from sim.content.strategies import Line
+from sim.frontend.languages.strategies import Line
 
 _PARTS = (OWN, ITSELF, MATE, RIVAL)
 _OBJECTS = {MISS: LEADERS | HENCHMEN, ON_HENCHMAN: HENCHMEN, HARMLESS: LEADERS, DANGEROUS: LEADERS, LETHAL: LEADERS}

@@ -21,7 +21,7 @@ from sim.bundled_games.brawl.kernel.codes import (
     Who,
 )
 from sim.bundled_games.brawl.schema import KIND_NAMES
-from sim.content.expressions import Expression, Step
+from sim.frontend.languages.expressions import Expression, Step
 
 
 @dataclass(frozen=True)

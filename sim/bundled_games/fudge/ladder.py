@@ -3,7 +3,7 @@
 from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, closest, quoted
-from sim.content.fields import Whole, whole_number, words
+from sim.sheets.cell_types import Whole, whole_number, words
 
 HIGHEST = 20
 MAX_RATINGS = 20

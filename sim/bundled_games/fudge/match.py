@@ -7,6 +7,11 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
+from sim.bots.learning.bot import Inputs
+from sim.bots.solving.cycles import CyclicGraph
+from sim.bots.solving.graph import Explorer
+from sim.bots.solving.steps import NOBODY
+from sim.bots.strong_bots import SeatsStrongBots
 from sim.bundled_games.fudge.narration import Narrator
 from sim.bundled_games.fudge.policy import INPUTS
 from sim.bundled_games.fudge.presenter import ConflictPresenter
@@ -27,18 +32,13 @@ from sim.bundled_games.fudge.state import (
     State,
 )
 from sim.compile.layout import Packing, blank
-from sim.content.strategy_grammar import word_list, words_of
 from sim.contract.capabilities import HasIdeas, Tables, Warns
 from sim.contract.design import Ideas
 from sim.contract.machine import Machine
 from sim.contract.presenting import told_apart
 from sim.contract.teams import TeamMatch, pack_strategies
-from sim.kit.models import pack_settings
-from sim.players.learning.bot import Inputs
-from sim.players.strong_bots import SeatsStrongBots
-from sim.solving.cycles import CyclicGraph
-from sim.solving.graph import Explorer
-from sim.solving.steps import NOBODY
+from sim.frontend.declarations.models import pack_settings
+from sim.frontend.languages.strategy_grammar import word_list, words_of
 
 _UNBOUNDED = 2**30
 MOST_POSITIONS = 400_000

@@ -1,5 +1,8 @@
 """What a bot can see, and what it declares."""
 
+from sim.bots.learning.words import word_inputs
+from sim.bots.scripts import chooser
+from sim.bots.solving.steps import COIN, scripter
 from sim.bundled_games.fudge.state import (
     ACTION_LINES,
     ALLY_LINES,
@@ -14,9 +17,6 @@ from sim.compile.bits import count_bits
 from sim.compile.jit import rule
 from sim.core.decisions import decide, decide_unless_forced, is_steered
 from sim.core.expression_machine import NO_PROGRAM, evaluator
-from sim.players.learning.words import word_inputs
-from sim.players.lines import chooser
-from sim.solving.steps import COIN, scripter
 
 
 @rule

@@ -1,5 +1,6 @@
 """F4 to F17. A step is one side's action, and the last one of a round ends that round too."""
 
+from sim.bots.solving.steps import COIN, NOBODY, TABLE, explorable_kernel, finish
 from sim.bundled_games.fudge.policy import aim, declare, enemies_of, spends_on_itself
 from sim.bundled_games.fudge.state import (
     CURVE_ROUNDS,
@@ -16,7 +17,6 @@ from sim.compile.bits import count_bits, lowest_bit, rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import is_exploring, restart, roll, weigh
 from sim.core.log import mark, note
-from sim.solving.steps import COIN, NOBODY, TABLE, explorable_kernel, finish
 
 
 @rule

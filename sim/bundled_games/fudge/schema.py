@@ -9,11 +9,11 @@ from pydantic import PlainValidator
 from sim.base.errors import Mistake, quoted
 from sim.bundled_games.fudge.ladder import HIGHEST, RATINGS, STEP
 from sim.bundled_games.fudge.state import MAX_DICE
-from sim.content.fields import Id, Name, kind_of, whole
-from sim.content.loading import Content, Schema
-from sim.content.table_spec import Card, TableSpec
-from sim.kit.declaring import Setting, choice, setting
-from sim.kit.models import settings_model
+from sim.frontend.declarations.basics import Setting, choice, setting
+from sim.frontend.declarations.models import settings_model
+from sim.sheets.cell_types import Id, Name, kind_of, whole
+from sim.sheets.loading import Content, Schema
+from sim.sheets.rows.table_spec import Card, TableSpec
 
 Step = Annotated[int, STEP]
 Size = Annotated[int, whole(1, 1_000_000)]

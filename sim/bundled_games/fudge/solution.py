@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.bots.solving.cycles import CyclicGraph
+from sim.bots.solving.graph import Key, TooManyPositions
 from sim.bundled_games.fudge import studies
 from sim.bundled_games.fudge.match import MOST_POSITIONS, Conflict
 from sim.bundled_games.fudge.presenter import QUESTIONS
 from sim.bundled_games.fudge.state import ACTION_LINES, SPEND_LINES, UNFINISHED
 from sim.contract.game import Solution, no_exact_answer
-from sim.solving.cycles import CyclicGraph
-from sim.solving.graph import Key, TooManyPositions
 
 _MOST_OPEN_POSITIONS, _LESSONS = 10_000, 24
 

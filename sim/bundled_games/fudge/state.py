@@ -4,9 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from sim.bots.solving.steps import Explorable
 from sim.bundled_games.fudge.ladder import MAX_RATINGS
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
-from sim.solving.steps import Explorable
 
 MAX_SIDES = 12
 MAX_DICE = 6

@@ -2,13 +2,13 @@
 
 from sim.bundled_games.pillar.match import Duel
 from sim.bundled_games.pillar.state import Fighters, Settings
-from sim.content.loading import Schema
 from sim.contract.capabilities import Tables
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game, Solution
 from sim.contract.sections import SHARE, Bars, Column, Matrix, Section
 from sim.contract.totals import Totals
-from sim.kit.models import declarations, settings_model, table_spec
+from sim.frontend.declarations.models import declarations, settings_model, table_spec
+from sim.sheets.loading import Schema
 
 _RUSSIAN = {"modifier": "модификатор", "traits": "черты, особенности"}
 _SECTIONS = (

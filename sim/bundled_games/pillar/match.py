@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.base.errors import Problems
+from sim.bots.learning.bot import Inputs
+from sim.bots.solving.match import ChainMatch
 from sim.bundled_games.pillar.narration import Narrator
 from sim.bundled_games.pillar.presenter import DuelPresenter
 from sim.bundled_games.pillar.rules import INPUTS, play
@@ -18,15 +20,13 @@ from sim.bundled_games.pillar.state import (
     Settings,
     State,
 )
-from sim.content.strategy_grammar import word_list, words_of
 from sim.contract.capabilities import HasIdeas, HasTurnOrder, Tables, Warns
 from sim.contract.design import Ideas
 from sim.contract.machine import Machine
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
-from sim.kit.models import declarations, pack_columns, pack_settings
-from sim.players.learning.bot import Inputs
-from sim.solving.match import ChainMatch
+from sim.frontend.declarations.models import declarations, pack_columns, pack_settings
+from sim.frontend.languages.strategy_grammar import word_list, words_of
 
 _WORDS = words_of(Feature, Feature.LAP, "other")
 _LISTS = {"dance": word_list(DANCE_LINES, Dance, _WORDS), "move": word_list(MOVE_LINES, Move, _WORDS)}

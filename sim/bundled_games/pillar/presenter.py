@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim.bundled_games.pillar.state import CIRCLING, DANCE, DANCE_LINES, TRAITS, Dance, Move
-from sim.content.words import number_of
 from sim.contract.presenting import Presenter
+from sim.frontend.words import number_of
 
 
 class DuelPresenter(Presenter):

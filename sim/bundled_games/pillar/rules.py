@@ -1,5 +1,7 @@
 """P1 to P15, a step at a time. A round is a lap of the dance or an exchange of the clash."""
 
+from sim.bots.learning.words import word_inputs
+from sim.bots.solving.steps import NOBODY, TABLE, decider, explorable_kernel, finish, scripter
 from sim.bundled_games.pillar.state import (
     BLOODLESS,
     BOTH,
@@ -32,13 +34,11 @@ from sim.bundled_games.pillar.state import (
     State,
 )
 from sim.compile.jit import routine, rule
-from sim.content.words import number_of
 from sim.core.dice import roll
 from sim.core.expression_machine import evaluator
 from sim.core.log import note
-from sim.kit.columns import is_listed
-from sim.players.learning.words import word_inputs
-from sim.solving.steps import NOBODY, TABLE, decider, explorable_kernel, finish, scripter
+from sim.frontend.declarations.columns import is_listed
+from sim.frontend.words import number_of
 
 _ANY = -1
 _FACE_WORDS, _TRAIT_WORDS = tuple(map(number_of, FACE_NAMES)), tuple(map(number_of, TRAITS))

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from sim.bots.solving.steps import Explorable, position_of
 from sim.compile.layout import Lasts, Seen, array, fields
+from sim.frontend.declarations.models import fields_for
 from sim.kit import choice, column, setting, words
-from sim.kit.models import fields_for
-from sim.solving.steps import Explorable, position_of
 
 FACE_NAMES = ("pipe", "fist", "tomahawk", "knives", "both")
 TRAITS = ("iron_fist", "master_knives", "no_peace")

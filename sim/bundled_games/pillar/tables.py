@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 
 from sim.base.statistics import shares
+from sim.bots.solving.graph import Decision, Explorer, Key
+from sim.bots.solving.match import ChainMatch
+from sim.bots.solving.tables import ChainTables
 from sim.bundled_games.pillar.state import DANCE, PEACE, STANDOFF, Dance, Move
 from sim.contract.totals import Totals
-from sim.solving.graph import Decision, Explorer, Key
-from sim.solving.match import ChainMatch
-from sim.solving.tables import ChainTables
 
 MATRIX_FIGHTERS = 8
 

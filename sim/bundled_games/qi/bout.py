@@ -1,5 +1,6 @@
 """A bout from its opening to its score, a step at a time. A step that may end it returns the ending, or GOES_ON."""
 
+from sim.bots.solving.steps import NOBODY, TABLE
 from sim.bundled_games.qi.fighters import can_attack, declarer, has_declared, in_bout
 from sim.bundled_games.qi.meetings import hit, roll_round
 from sim.bundled_games.qi.policy import ask, name_opponent, speak_for
@@ -34,7 +35,6 @@ from sim.compile.jit import rule
 from sim.core.decisions import decide_unless_forced, is_steered
 from sim.core.dice import happens, roll
 from sim.core.log import mark, note
-from sim.solving.steps import NOBODY, TABLE
 
 GOES_ON = -1
 _EITHER = 0b11

@@ -1,5 +1,6 @@
 """Q21 to Q23: the time between bouts."""
 
+from sim.bots.solving.steps import COIN, TABLE
 from sim.bundled_games.qi.bout import clear_bout
 from sim.bundled_games.qi.fighters import can_attack, damage_level, is_harmed_bodily
 from sim.bundled_games.qi.policy import ask, speak_for
@@ -28,7 +29,6 @@ from sim.compile.bits import count_bits
 from sim.compile.jit import routine, rule
 from sim.core.dice import happens, pick_bit, roll
 from sim.core.log import note
-from sim.solving.steps import COIN, TABLE
 
 
 @rule

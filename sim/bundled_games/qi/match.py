@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.base.errors import Problems
+from sim.bots.learning.bot import Inputs
+from sim.bots.solving.match import ChainMatch
 from sim.bundled_games.qi.narration import Narrator
 from sim.bundled_games.qi.policy import INPUTS
 from sim.bundled_games.qi.presenter import BoutPresenter
@@ -26,16 +28,14 @@ from sim.bundled_games.qi.state import (
     State,
     Stop,
 )
-from sim.content.strategy_grammar import word_list, words_of
 from sim.contract.capabilities import HasIdeas, HasTurnOrder
 from sim.contract.design import Ideas, Lineup
 from sim.contract.machine import Machine
 from sim.contract.presenting import told_apart
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
-from sim.kit.models import pack_settings
-from sim.players.learning.bot import Inputs
-from sim.solving.match import ChainMatch
+from sim.frontend.declarations.models import pack_settings
+from sim.frontend.languages.strategy_grammar import word_list, words_of
 
 _WORDS = words_of(Feature, Feature.ROUND, "other")
 _LISTS = {

@@ -1,11 +1,11 @@
 """The rolls of one round, and who wins what by them. One against one is the smallest case of a group."""
 
+from sim.bots.solving.steps import NOBODY, TABLE
 from sim.bundled_games.qi.fighters import aims_at, has_declared, in_bout
 from sim.bundled_games.qi.state import FLED, IN_BOUT, Declare, Note, State
 from sim.compile.jit import rule
 from sim.core.dice import happens, roll
 from sim.core.log import note
-from sim.solving.steps import NOBODY, TABLE
 
 
 @rule

@@ -1,13 +1,13 @@
 """What a bot can see, and whom it names."""
 
+from sim.bots.learning.words import word_inputs
+from sim.bots.scripts import chooser
+from sim.bots.solving.steps import COIN, decider, scripter
 from sim.bundled_games.qi.fighters import aims_at, has_declared, in_bout
 from sim.bundled_games.qi.state import TARGET_LINES, Declare, Engage, Feature, Order, State, Stop
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
 from sim.core.expression_machine import evaluator
-from sim.players.learning.words import word_inputs
-from sim.players.lines import chooser
-from sim.solving.steps import COIN, decider, scripter
 
 
 @rule

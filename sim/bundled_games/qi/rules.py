@@ -1,12 +1,12 @@
 """The kernel: one bout, or a day of them."""
 
+from sim.bots.solving.steps import NOBODY, explorable_kernel, finish
 from sim.bundled_games.qi.bout import GOES_ON, bout_winner, clear_bout, step_bout
 from sim.bundled_games.qi.day import aftermath, dawn, wait
 from sim.bundled_games.qi.fighters import damage_level, is_harmed_bodily
 from sim.bundled_games.qi.state import ABSENT, DAY, DRAW, NO_BOUT, WAITING, Note, State
 from sim.compile.jit import routine, rule
 from sim.core.log import note
-from sim.solving.steps import NOBODY, explorable_kernel, finish
 
 
 @routine

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from sim.bundled_games.qi.state import MAX_HOURS, MAX_QI, MAX_ROUNDS
-from sim.content.fields import one_of, whole
-from sim.content.loading import Schema
-from sim.content.table_spec import Card, TableSpec
-from sim.kit.declaring import choice, setting
-from sim.kit.models import settings_model
+from sim.frontend.declarations.basics import choice, setting
+from sim.frontend.declarations.models import settings_model
+from sim.sheets.cell_types import one_of, whole
+from sim.sheets.loading import Schema
+from sim.sheets.rows.table_spec import Card, TableSpec
 
 WOUNDS = ("none", "minimal", "significant", "light")
 HARMS = (*WOUNDS[1:], "unconscious")

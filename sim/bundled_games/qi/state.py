@@ -7,8 +7,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from sim.bots.solving.steps import Explorable
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
-from sim.solving.steps import Explorable
 
 MAX_TEAM = 8
 MAX_FIGHTERS = 2 * MAX_TEAM

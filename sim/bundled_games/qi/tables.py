@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from sim.base.statistics import percentiles, shares, with_rate
+from sim.bots.solving.graph import Decision, Explorer, Key
+from sim.bots.solving.tables import ChainTables
 from sim.bundled_games.qi.match import Bout
 from sim.bundled_games.qi.schema import WOUNDS, Fighter
 from sim.bundled_games.qi.state import DECLARE_LINES, MAX_TEAM, ORDERING, Declare, Order
-from sim.content.strategies import Line
 from sim.contract.capabilities import Sampling
 from sim.contract.machine import Job
 from sim.contract.teams import Side
 from sim.contract.totals import Totals
-from sim.solving.graph import Decision, Explorer, Key
-from sim.solving.tables import ChainTables
+from sim.frontend.languages.strategies import Line
 
 STUDY_GAMES = 10_000
 _PLANS = {

@@ -24,8 +24,8 @@ from sim.bundled_games.uprising.schema import (
     Settings,
     Spell,
 )
-from sim.content.loading import Content
-from sim.content.tables import Row
+from sim.sheets.loading import Content
+from sim.sheets.rows.tables import Row
 
 UNLESS = "-unless-"
 MAX_TYPES = 4096

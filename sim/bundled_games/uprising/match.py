@@ -7,6 +7,8 @@ from random import Random
 from typing import Any
 
 from sim.base.errors import Problems, quoted
+from sim.bots.learning.bot import Inputs
+from sim.bots.strong_bots import SeatsStrongBots
 from sim.bundled_games.uprising.checks import check_content
 from sim.bundled_games.uprising.ideas import IDEAS, refitted
 from sim.bundled_games.uprising.kernel.codes import CURVE_ROUNDS, MAX_PARTY
@@ -19,10 +21,6 @@ from sim.bundled_games.uprising.presenter import UprisingPresenter
 from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.compile.layout import Packing
-from sim.content.callbacks import Part
-from sim.content.loading import Content
-from sim.content.players import Player, split_spec
-from sim.content.words import number_of
 from sim.contract.capabilities import (
     CountsUse,
     HasBuilds,
@@ -38,8 +36,10 @@ from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.teams import TeamMatch
 from sim.contract.totals import Totals
-from sim.players.learning.bot import Inputs
-from sim.players.strong_bots import SeatsStrongBots
+from sim.frontend.languages.players import Player, split_spec
+from sim.frontend.python.callbacks import Part
+from sim.frontend.words import number_of
+from sim.sheets.loading import Content
 
 _USUAL_PARTY, _PRACTICE_PARTIES = 4, 12
 SPREADING, _DECISIVE = "several_targets", 0.2

@@ -24,8 +24,8 @@ from sim.bundled_games.uprising.schema import (
     Spell,
 )
 from sim.compile.layout import Packing, blank
-from sim.content.loading import Content
-from sim.kit.models import pack_settings
+from sim.frontend.declarations.models import pack_settings
+from sim.sheets.loading import Content
 
 FORMS = ("spell", "potion", "strong potion")
 

@@ -7,11 +7,11 @@ from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, quoted
 from sim.bundled_games.uprising.kernel.codes import MAX_STAT, OWN_POTIONS
-from sim.content.fields import ID_PATTERN, Id, Ids, one_of, whole, whole_number
-from sim.content.loading import Schema
-from sim.content.table_spec import Card, TableSpec
-from sim.kit.declaring import choice, setting
-from sim.kit.models import settings_model
+from sim.frontend.declarations.basics import choice, setting
+from sim.frontend.declarations.models import settings_model
+from sim.sheets.cell_types import ID_PATTERN, Id, Ids, one_of, whole, whole_number
+from sim.sheets.loading import Schema
+from sim.sheets.rows.table_spec import Card, TableSpec
 
 # These are in the order of the kernel's numbers.
 STATS = (

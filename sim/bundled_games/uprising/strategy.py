@@ -5,8 +5,8 @@ from typing import Any
 
 from sim.bundled_games.uprising.kernel import codes
 from sim.bundled_games.uprising.kernel.codes import Deed, Feature, Guard, Limit, Stance
-from sim.content.strategy_grammar import word_list, words_of
 from sim.contract.teams import Side, pack_strategies
+from sim.frontend.languages.strategy_grammar import word_list, words_of
 
 _ALL = words_of(Feature, Feature.ROUND, "target")
 _OF_FIGHTERS = {word: meaning for word, meaning in _ALL.items() if meaning[0] < Feature.MEAN_DAMAGE}

@@ -9,9 +9,9 @@ import sim
 from sim import kit
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
-from sim.players.positions import Playthrough
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
+from sim.stepping.positions import Playthrough
 from tests.bundled_games.brawl.stage import CHAIRS, FAILS, PUNCHES, WEAK, stage
 from tests.contract.test_decisions import along, as_the_bot, at_random, seen
 from tests.helpers import write_deck, write_strategy

@@ -13,12 +13,12 @@ from sim.bundled_games.brawl.abilities import read_ability
 from sim.bundled_games.brawl.kernel.codes import SHAPES, SHAPES_BY_TARGET
 from sim.bundled_games.brawl.vocabulary import MANY, ONE, TRIGGERS, Labels
 from sim.compile.layout import blank
-from sim.content.players import strategy_files
+from sim.frontend.languages.players import strategy_files
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
-from sim.players.positions import Playthrough
 from sim.running import runner
 from sim.running.sampler import Sampler
+from sim.stepping.positions import Playthrough
 from tests.bundled_games.brawl.stage import Stage
 from tests.fuzz.invariants import assert_sound_brawl
 from tests.helpers import steps, write_deck, write_strategy

@@ -2,9 +2,9 @@
 
 from itertools import product
 
+from sim.bots.solving.steps import TABLE
 from sim.compile.layout import blank
 from sim.loading.prepare import prepare
-from sim.solving.steps import TABLE
 from tests.bundled_games.scripted import load_script, specs, write_fighters
 
 ATTACK, DEFEND, RESCUE = (f'action = ["{action}"]' for action in ("attack", "defend", "rescue"))

@@ -8,11 +8,11 @@ from sim.bundled_games.uprising.kernel.codes import FATE, TABLE, VIRTUE, Count
 from sim.bundled_games.uprising.narration import CONDITION_NAMES
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.compile.layout import blank
-from sim.content.strategies import read_strategy
-from sim.content.strategy_grammar import parse
-from sim.content.toml_file import TomlFile
 from sim.contract.teams import Side
+from sim.frontend.languages.strategies import read_strategy
+from sim.frontend.languages.strategy_grammar import parse
 from sim.loading.prepare import prepare
+from sim.sheets.formats.toml_file import TomlFile
 from tests.bundled_games.scripted import load_script, write_fighters
 from tests.helpers import ROOT
 

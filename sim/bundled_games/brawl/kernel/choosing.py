@@ -1,5 +1,6 @@
 """A target that the player chooses."""
 
+from sim.bots.scripts import AS_LIST, ranker
 from sim.bundled_games.brawl.kernel.codes import CHOSEN_LINES, COIN, NOBODY, Effect, Note, Question, Who
 from sim.bundled_games.brawl.kernel.escapes import falls_after, is_doomed
 from sim.bundled_games.brawl.kernel.events import describe, look_from
@@ -11,7 +12,6 @@ from sim.compile.jit import routine, rule
 from sim.core.decisions import OFFERED, decide, is_steered, offer
 from sim.core.dice import below
 from sim.core.log import note
-from sim.players.lines import AS_LIST, ranker
 
 _RICHEST = (1 << 30) - 1
 

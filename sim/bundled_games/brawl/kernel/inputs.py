@@ -5,6 +5,17 @@ Its table has each card's id as a word. Numbers are scaled here, since that is q
 
 from enum import IntEnum, auto
 
+from sim.bots.learning.network import (
+    FIRST_INPUT,
+    ONE,
+    Weighing,
+    add_flag,
+    add_move,
+    add_name,
+    add_scaled,
+    ask,
+    from_table,
+)
 from sim.bundled_games.brawl.kernel.blows import pending_damage
 from sim.bundled_games.brawl.kernel.codes import (
     FORCE_DEFENCE,
@@ -29,18 +40,7 @@ from sim.bundled_games.brawl.kernel.targets import kind_of, target_of
 from sim.bundled_games.brawl.kernel.victims import list_victims
 from sim.compile.bits import record_at
 from sim.compile.jit import routine, rule
-from sim.content.words import number_of
-from sim.players.learning.network import (
-    FIRST_INPUT,
-    ONE,
-    Weighing,
-    add_flag,
-    add_move,
-    add_name,
-    add_scaled,
-    ask,
-    from_table,
-)
+from sim.frontend.words import number_of
 
 
 class Input(IntEnum):

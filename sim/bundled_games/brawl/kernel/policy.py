@@ -1,5 +1,6 @@
 """A bot's choices, made by the lines of its strategy file."""
 
+from sim.bots.scripts import ANY_ACTION, AS_LIST, AS_SET, NO_LINE, line_finder, plain_conditions, ranker
 from sim.bundled_games.brawl.kernel.blows import total_value
 from sim.bundled_games.brawl.kernel.codes import (
     ATTACK_LINES,
@@ -29,7 +30,6 @@ from sim.compile.jit import routine, rule
 from sim.core.decisions import decide, decide_unless_forced
 from sim.core.dice import below, happens, pick_bit
 from sim.core.expression_machine import NO_PROGRAM
-from sim.players.lines import ANY_ACTION, AS_LIST, AS_SET, NO_LINE, line_finder, plain_conditions, ranker
 
 _LOWEST = -(2**62)
 _first_line = line_finder(plain_conditions(evaluate), happens, COIN)

@@ -25,11 +25,10 @@ from sim.bundled_games.brawl.kernel.codes import (
     ROSTERS,
 )
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
-from sim.content.card_text import MAX_CARD_ABILITIES
-from sim.contract.machine import Outcome
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
-from sim.core.state import BaseState
+from sim.core.state import BaseState, Outcome
+from sim.frontend.languages.card_text import MAX_CARD_ABILITIES
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)

@@ -29,10 +29,10 @@ from sim.bundled_games.uprising.kernel.moves import list_deeds
 from sim.bundled_games.uprising.kernel.state import State
 from sim.bundled_games.uprising.kernel.turn import holds_out, take_turn
 from sim.compile.jit import routine, rule
-from sim.contract.machine import Outcome
 from sim.core.dice import below, restart
 from sim.core.log import mark, note
 from sim.core.loop import kernel_of
+from sim.core.state import Outcome
 
 _TIE_BITS = 40
 

@@ -5,6 +5,16 @@ Its table has each move's name as a word.
 
 from enum import IntEnum, auto
 
+from sim.bots.learning.network import (
+    FIRST_INPUT,
+    Weighing,
+    add_flag,
+    add_move,
+    add_name,
+    add_number,
+    ask,
+    from_table,
+)
 from sim.bundled_games.uprising.kernel.codes import (
     BLACK_MAGIC,
     DISABLED,
@@ -30,17 +40,7 @@ from sim.bundled_games.uprising.kernel.policy import of_use_on
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit, record_at
 from sim.compile.jit import routine, rule
-from sim.content.words import number_of
-from sim.players.learning.network import (
-    FIRST_INPUT,
-    Weighing,
-    add_flag,
-    add_move,
-    add_name,
-    add_number,
-    ask,
-    from_table,
-)
+from sim.frontend.words import number_of
 
 
 class Input(IntEnum):

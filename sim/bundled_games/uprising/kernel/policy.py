@@ -1,5 +1,6 @@
 """A bot's choices: its action and targets, its stance, whom it guards, and when it calls a limit break."""
 
+from sim.bots.scripts import ANY_ACTION, NO_LINE, chooser, line_finder
 from sim.bundled_games.uprising.kernel.actions import weapon_to_steal
 from sim.bundled_games.uprising.kernel.codes import (
     ACTION_LINES,
@@ -23,7 +24,6 @@ from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
 from sim.core.dice import happens
 from sim.core.expression_machine import NO_PROGRAM
-from sim.players.lines import ANY_ACTION, NO_LINE, chooser, line_finder
 
 _choose = chooser(evaluate, COIN)
 _LARGEST_AMOUNT = 1000.0

@@ -1,5 +1,6 @@
 """One fighter's turn: U7, and U9 to U12."""
 
+from sim.bots.scripts import NO_LINE
 from sim.bundled_games.uprising.kernel.actions import act
 from sim.bundled_games.uprising.kernel.codes import (
     BLIND,
@@ -28,7 +29,6 @@ from sim.compile.jit import routine, rule
 from sim.core.decisions import decide, is_steered
 from sim.core.dice import pick_bit
 from sim.core.log import note
-from sim.players.lines import NO_LINE
 
 
 @rule

@@ -1,0 +1,1 @@
+"""Questions about strategies: `tournament`, `train`, `exploit`, `exact`, and whether skill matters."""

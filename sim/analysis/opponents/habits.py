@@ -1,0 +1,114 @@
+"""What a trained bot has learned: the moves that it makes, and when, beside the default bot."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from sim.analysis.shared.found import Found, listed
+from sim.analysis.shared.naming import names_by_folded_id
+from sim.analysis.shared.seating import as_rated, expert_file, learns
+from sim.base.errors import Problems, quoted
+from sim.bots.learning.habits import Habit, habits_of
+from sim.bots.learning.strategy_file import Weights, weights_of
+from sim.bots.strong_bots import SeatsStrongBots
+from sim.contract.game import Match
+from sim.contract.sections import Column, Section
+from sim.frontend.languages.players import EXPERT
+from sim.loading.matches import seated
+
+_TOLD, _OFTEN, _NEVER, _CLEAR = 4, 200, 0.005, 0.25
+_FIGURES = ("made", "share", "round")
+
+
+def section_for(default: str) -> Section:
+    return Section(
+        "habits",
+        "What it learned",
+        f"With the same bot in every seat: how often a player makes each move in a game, in what share of the "
+        f"decisions that offer it, and in which round on average. The last three columns are those of {default}.",
+        "habits",
+        (
+            Column("question", "Question", about="What the player is asked."),
+            Column("move", "Move", about="The move, or the card that it plays or takes."),
+            Column("made", "Times a game", "number", about="How often a player makes the move in a game."),
+            Column("share", "Of its chances", "rate", about="The share of his chances at which he makes it."),
+            Column("round", "Usual round", "number", about="The round in which he makes it, on average."),
+            Column(
+                "default_made",
+                f"{default}: times",
+                "number",
+                about="The same three figures follow for the game's default bot.",
+            ),
+            Column("default_share", "Of its chances", "rate", about="The share of his chances at which he makes it."),
+            Column("default_round", "Usual round", "number", about="The round in which he makes it, on average."),
+        ),
+        brief=16,
+        top=True,
+    )
+
+
+def _figures(habit: Habit | None, seats: int) -> list[float]:
+    if not habit:
+        return [0.0, float("nan"), float("nan")]
+    return [habit.made / seats, habit.made / habit.offered, habit.rounds / habit.made if habit.made else float("nan")]
+
+
+def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int) -> pd.DataFrame:
+    """`match` has the default bots. The moves in which the two differ most come first."""
+    players, names = len(match.players), names_by_folded_id(match)
+    records = match.learners([player.who for player in match.players]).pack_scripts(), match.pack_scripts()
+    for states in records:
+        states["seed"] = seed
+    own, usual = (
+        habits_of(match.rules_machine, match.inputs(), states, players, one, games)
+        for states, one in zip(records, (weights, None), strict=True)
+    )
+    rows = [
+        (
+            str(question),
+            str(move) if move in names else "",
+            names.get(move, str(move)),  # type: ignore[arg-type]
+            own[question, move].offered if (question, move) in own else 0,
+            *(figure for one in (own, usual) for figure in _figures(one.get((question, move)), games * players)),
+        )
+        for question, move in sorted({*own, *usual}, key=str)
+    ]
+    columns = ["question", "id", "move", "offered", *_FIGURES, *(f"default_{name}" for name in _FIGURES)]
+    table = pd.DataFrame(rows, columns=columns)
+    gap = (table.share - table.default_share).abs().fillna(0) * (table.offered >= _OFTEN) + (table.id != "")
+    return table.iloc[(-gap).argsort(kind="stable")].reset_index(drop=True)
+
+
+def card_habits(match: Match, seed: int, games: int) -> Found | None:
+    """When `expert` plays or takes each card, beside the default bot. None where no move is a card."""
+    design, default = match.game.design, seated(match.game, match.content, None, Problems())
+    if not (design.dealt or design.chosen) or not learns(rated := as_rated(default)):
+        return None
+    assert isinstance(default, SeatsStrongBots)
+    table = habits_table(default, weights_of(expert_file(rated)), seed, games)
+    section = section_for(default.players[0].strategy)
+    columns = tuple(replace(one, label=f"{EXPERT}: a game") if one.key == "made" else one for one in section.columns)
+    section = replace(section, title="When it is played", columns=columns)
+    cards = table[table.id != ""].reset_index(drop=True)
+    return Found("", [], {"habits": cards}, (section,), {"games": games}) if len(cards) else None
+
+
+def in_words(table: pd.DataFrame, default: str) -> list[str]:
+    """Of its cards, if any move is one."""
+    table = table[(table.offered >= _OFTEN) & ((table.id != "") | all(table.id == ""))]
+    never, gap = table[table.share < _NEVER], table.share - table.default_share.fillna(0)
+    keen = table[(gap > _CLEAR) | ((table.made > 0.3) & (table.made > 3 * table.default_made))]
+    told = [
+        f"At {quoted(row.question)} it picks {row.move} {row.made:.1f} times a game, around round {row.round:.0f}, "
+        f"where {default} does so {row.default_made:.1f} times."
+        for row in keen.sort_values("made", ascending=False, kind="stable").head(_TOLD).itertuples()
+    ]
+    told += [
+        f"At {quoted(row.question)} it holds {row.move} back, and picks it at {row.share:.0%} of its chances, around "
+        f"round {row.round:.0f}. For {default} that is {row.default_share:.0%}, around round {row.default_round:.0f}."
+        for row in table[(gap < -_CLEAR) & (table.share >= _NEVER)].head(_TOLD).itertuples()
+    ]
+    return told + [
+        f"At {quoted(question)} it hardly ever picks {listed(moves.move, 8)}."
+        for question, moves in never.groupby("question", sort=False)
+    ]

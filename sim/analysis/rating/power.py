@@ -1,0 +1,323 @@
+"""Which cards, and which pairs, are too strong or dead?"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.rating import Rating, no_deal, power_rows
+from sim.analysis.rating.stats import stat_table
+from sim.analysis.rating.ways import MUST_HAVE, joined, with_verdicts
+from sim.analysis.shared.found import NO_VERDICT, Found, listed
+from sim.analysis.shared.mishaps import no_verdict
+from sim.analysis.shared.seating import as_rated, learns, settled, strategies_at, trainings_for, under
+from sim.base.errors import BadInput, refusal
+from sim.contract.capabilities import DealsCards
+from sim.contract.game import Match
+from sim.contract.sections import Column, Effects, Section
+from sim.frontend.languages.players import EXPERT
+from sim.running.progress import Goal
+from sim.running.sampler import Sampler, play_until
+from sim.running.watch import LEAST_FINISHED
+
+# The flags and the pairs share the one chance in twenty of a false finding. Other strategies get a part of the flags'.
+ALPHA, _FOR_OTHERS = 0.025, 0.005
+_MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
+EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
+_POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
+_COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
+
+
+def power_table(judged: pd.DataFrame) -> pd.DataFrame:
+    """From ways with their verdicts. A card is `flagged` if it is out of line in any of them."""
+    flags, table = flagging.flags_in(judged), power_rows(judged)[_POWER]
+    is_dead = table.id.isin(flags.id[flags.verdict == "dead"]) & table.verdict.isin(["fair", "unclear"])
+    table = table.assign(verdict=table.verdict.where(~is_dead, "dead"), flagged=table.id.isin(flags.id))
+    return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def some_of(ways: pd.DataFrame, match: Match, only: Collection[str], option: str) -> pd.DataFrame:
+    if missing := [card for card in only if card not in set(ways.id)]:
+        fix = "`power` with no card named shows those that can be."
+        raise refusal(
+            f"{option} {missing[0]}", f"this card is neither dealt nor chosen here, so it cannot be rated. {fix}"
+        )
+    if ways.empty:
+        raise no_deal(match)
+    return ways
+
+
+def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
+    """What the ratings of a designer's cards say nothing about."""
+    warnings, ids = [], set(rated.id)
+    cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
+    has_lists = isinstance(match, DealsCards) and bool(decks := set(match.decks_by_seat()))
+    if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):
+        why = (
+            "they are in no deck list. Name one with --card to try it"
+            if has_lists
+            else "they were never dealt at the start, nor taken"
+        )
+        warnings.append(f"These cards are not rated, since {why}: {listed(unrated, 12)}.")
+    if has_lists and len(decks) > 1:
+        warnings.append(
+            f"Each card is rated against the rest of its own deck list, so this does not say whether "
+            f"{listed(sorted(decks))} are level. For that, run `tournament --among decks`."
+        )
+    return warnings
+
+
+def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tuple[str, Match]]:
+    """Those that the user names must be playable. The game's own are passed over where they are not."""
+    present = {player.strategy for player in match.players}
+    default = match.game.default_strategy(match.content)
+    styles = dict.fromkeys([*([default] if present == {EXPERT} else []), *match.game.design.styles])
+    for name in [name for name in styles if {name} != present][:2] if strategies is None else strategies:
+        try:
+            yield name, under(match, name)
+        except BadInput:
+            if strategies is not None:
+                raise
+
+
+def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[str | None]:
+    """`yes` if each other strategy gives the verdict too, and `no` if one rules it out."""
+    bounds = {"strong": (tolerance, np.inf), "weak": (-np.inf, -tolerance), "fair": (-tolerance, tolerance)}
+    by_card, answers = dict(iter(others.groupby("id"))), list[str | None]()
+    for card, verdict in zip(power.id, power.verdict, strict=True):
+        if verdict not in bounds or card not in by_card:
+            answers.append(None)
+            continue
+        rows, (least, most) = by_card[card], bounds[verdict]
+        ruled_out = ((rows.high < least) | (rows.low > most)).any()
+        answers.append("no" if ruled_out else "yes" if (rows.verdict == verdict).all() else "unclear")
+    return answers
+
+
+def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> tuple[bool, list[str]]:
+    """Whether there were games enough for the precision, and a warning if the trainings differ by too much for it.
+
+    More games cannot narrow that part of an interval. So it stops once the part that is chance has half the width that
+    was asked for; or all of it, if the trainings alone take up the precision for most cards of some kind.
+    """
+    wanted, widest = goal.precision or 0, 0.0
+
+    def width_to_narrow() -> float:
+        nonlocal widest
+        rows = power_rows(some_of(rating.together(alpha), rating.match, only, "--card"))
+        widths = np.maximum(rows.high - rows.effect, rows.effect - rows.low)
+        widest, by_chance = widths.max(), np.sqrt(np.maximum(widths**2 - rows.unsettled**2, 0)).max()
+        is_hopeless = rows.groupby("kind").unsettled.median().max() > _MOST_OF_IT * wanted
+        return float(by_chance if is_hopeless else min(widest, 2 * by_chance))
+
+    had_enough = play_until(rating.extend, width_to_narrow, goal)
+    warning = (
+        f"The widest interval is ±{100 * widest:.1f} points, and not ±{100 * wanted:g}. Trainings of {EXPERT} differ "
+        "by too much for that, and more games would do little. To rate the cards under one bot, name it with --player."
+    )
+    return had_enough, [warning] if had_enough and widest > wanted else []
+
+
+def _real_combos(combos: pd.DataFrame, cards: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    real, untested = (combos.low > tolerance) | (combos.high < -tolerance), cards.id[cards.verdict == "untested"]
+    real &= ~combos["first"].isin(untested) & ~combos.second.isin(untested)
+    return combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def _stats(rating: Rating, sampler: Sampler, is_wanted: bool, warnings: list[str]) -> pd.DataFrame:
+    match, games = rating.match, max(rating.games // 20, min(rating.games, 1000))
+    can_tell = is_wanted and not rating.has_bought_cards and (match.game.design.dealt or not match.game.source)
+    stats = stat_table(match, sampler, match.game.design.stats if can_tell else (), games, warnings)
+    # One that changed no game, as where both decks have the same cards, was not measured.
+    return stats[stats.high > stats.low].reset_index(drop=True) if match.game.source else stats
+
+
+def power(
+    match: Match,
+    sampler: Sampler,
+    goal: Goal,
+    tolerance: float,
+    strategies: Sequence[str] | None,
+    only: Collection[str] = (),
+) -> Found:
+    main = as_rated(match)
+    others = dict(_other_tables(main, strategies))
+    alpha, trainings = ALPHA - _FOR_OTHERS * bool(others), trainings_for(goal.most)
+    rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
+    precise, too_wide = _play(rating, alpha, goal, only)
+    own, asides = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance), []
+    for name, other in others.items():
+        aside = Rating(settled(other, trainings), sampler, only, aside=True)
+        aside.extend(range(-(-rating.games // 2)))
+        asides.append(with_verdicts(aside.together(_FOR_OTHERS / len(others)), tolerance).assign(strategy=name))
+    columns = ["id", "name", "strategy", "effect", "low", "high", "verdict"]
+    by_strategy = joined([power_rows(one) for one in asides]).reindex(columns=columns)
+    own_flags = flagging.flags_in(own)
+    all_flags = [own_flags, *(flagging.flags_in(one.drop(columns="strategy")) for one in asides)]
+    flags = pd.concat([one for one in all_flags if len(one)] or [own_flags], ignore_index=True)
+    stalled, warnings = rating.finished < LEAST_FINISHED, [doubt for doubt in main.doubts if doubt not in match.doubts]
+    stats = _stats(rating, sampler, not (stalled or only), warnings)
+    # A stat that is not clearly worth anything is no unit.
+    unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
+    cards, script = power_table(own), next(iter(by_strategy.strategy), None)
+    cards = cards.assign(
+        worth=cards.effect / unit["gain"] if unit else np.nan,
+        holds=pd.Series(_holds(cards, by_strategy, tolerance)),
+        unused=cards.id.isin(rating.unused()),
+        beside=cards.id.map(by_strategy[by_strategy.strategy == script].set_index("id").effect).astype(float),
+    )
+    games, pairs = rating.games, None if only else rating.combos(ALPHA)
+    pairs = pd.DataFrame(columns=_COMBOS) if pairs is None else pairs
+    combos, unit_name = _real_combos(pairs, cards, tolerance), unit["stat"] if unit else None
+    unrated = [] if only else left_out(match, cards)
+    finding = _finding(cards, own_flags, tolerance, unit, rating)
+    if only:
+        named = f"The card {cards.name[0]} is" if len(cards) == 1 else f"The cards {listed(cards.name, 12)} are"
+        finding = finding.replace("Every card is within", f"{named} within").replace("No card is", "No named card is")
+    elif unrated:
+        finding = finding.replace("Every card is within", "Every card that is rated is within")
+    notes = [*flagging.notes_on(own_flags), *_notes(cards, combos)]
+    if rating.has_bought_cards:
+        notes.append(
+            f"A card that players buy is meant to be missed, so its limit is {100 * (tolerance + MUST_HAVE):g} points. "
+            "If your game is meant to be built on a card, list it in STAPLES."
+        )
+    if stood_in := rating.under != strategies_at(main):
+        notes.append(f"A script cannot learn to do without a card, so {EXPERT} played in every seat.")
+    notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
+    if stalled:
+        finding, notes = no_verdict(rating.finished), []
+    tables = {"power": cards, "flags": flags, "combos": combos, "stats": stats, "by_strategy": by_strategy}
+    tables["ways"] = joined([own, *asides]).assign(strategy=lambda rows: rows.under)[flagging.COLUMNS]
+    facts = {
+        "games": games,
+        "tolerance": tolerance,
+        "unit": unit_name,
+        "pairs_tested": len(pairs),
+        "precise": precise,
+        "rated_under": rating.under,
+        "trainings": trainings if learns(main) and not stood_in else int(stood_in),
+    }
+    shown = sections(unit_name, tolerance, script, rating.has_chosen_cards)
+    shown = tuple(replace(one, brief=None) for one in shown) if only else shown
+    return Found(finding, notes, tables, shown, facts, too_wide + warnings + unrated)
+
+
+def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, rating: Rating) -> str:
+    within, counts, players = f"±{100 * tolerance:g} points", cards.verdict.value_counts(), rating.under
+    if len(flags):
+        worst = flags.iloc[0]
+        worth = (
+            f", which is worth {abs(worst.effect) / unit['gain']:.1f} points of {unit['stat']}"
+            if unit and not worst.way
+            else ""
+        )
+        return f"{flagging.verdict_of(worst)}: {flagging.figure_of(worst)}{worth}."
+    if counts.get("untested", 0) == len(cards):
+        return f"{NO_VERDICT} none of the cards was tested."
+    if rating.has_bought_cards:
+        return f"No card is shown to be dead, or too good to do without, under {players}."
+    if counts.keys().isin(["fair", "staple", "untested"]).all():
+        tested = " that was tested" if "untested" in counts else ""
+        return f"Every card{tested} is within {within} of fair, under {players}."
+    return f"No card is shown to be more than {within} from fair, under {players}."
+
+
+def _notes(cards: pd.DataFrame, combos: pd.DataFrame) -> Iterator[str]:
+    if unclear := int((cards.verdict == "unclear").sum()):
+        yield f"For {unclear} of {len(cards)} cards, the games so far do not show on which side of the limit they lie."
+    if len(staples := cards[cards.verdict == "staple"].name):
+        yield f"The game is built on these staples, so they get no verdict: {listed(staples, 8)}."
+    for pair in combos.head(1).query("effect > 0").to_dict("records"):
+        both = f"{pair['first_name']} with {pair['second_name']}"
+        yield f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards."
+    reasons = {True: "the bots never used {} in these games", False: "most games with {} did not finish"}
+    for is_unused, reason in reasons.items():
+        if len(names := cards[(cards.verdict == "untested") & (cards.unused == is_unused)].name):
+            yield f"Without a verdict: {reason.format(listed(names))}."
+    if len(partly := cards[cards.unused & (cards.verdict != "untested")].name):
+        yield f"In these games the bots never used some ability of {listed(partly)}."
+
+
+def _on_skill(cards: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> Iterator[str]:
+    script = others.strategy.iloc[0]
+    both = cards.merge(others[others.strategy == script], on="id", suffixes=("", "_script"))
+    doubt = np.hypot(both.high - both.low, both.high_script - both.low_script) / 2
+    both = both.assign(gap=both.effect - both.effect_script)
+    both = both[both.gap.abs() > np.maximum(doubt, tolerance)].sort_values("gap", key=abs, ascending=False)
+    if len(names := both[both.gap > 0].name):
+        yield f"These reward skill, as they do clearly better under {EXPERT} than under {script}: {listed(names)}."
+    if len(names := both[both.gap < 0].name):
+        yield f"These may trap beginners, as they look better under {script} than under {EXPERT}: {listed(names)}."
+
+
+def _on_strategies(
+    cards: pd.DataFrame, others: pd.DataFrame, flags: pd.DataFrame, players: str, tolerance: float
+) -> Iterator[str]:
+    if players == EXPERT and len(others):
+        yield from _on_skill(cards, others, tolerance)
+    elif len(fickle := cards[cards.verdict.isin(["strong", "weak"]) & (cards.holds == "no")].name):
+        bots = listed(others.strategy.unique())
+        yield f"It may be the bot and not the card: {bots} play differently with {listed(fickle)}."
+    flags = flagging.general(flags).drop_duplicates("id")
+    if len(names := flags[~flags.id.isin(cards.id[cards.flagged])].name):
+        yield f"Out of line only under other strategies: {listed(names)}."
+
+
+def beside_column(script: str) -> Column:
+    return Column("beside", f"Under {script}", "points", about=f"Its effect when every seat plays {script}.")
+
+
+def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: bool) -> tuple[Section, ...]:
+    worth = (
+        (Column("worth", f"In {unit}", "signed", about=f"Its effect, counted in points of {unit}."),) if unit else ()
+    )
+    verdict = (Column("verdict", "Verdict"), *([beside_column(script)] if script else []))
+    chosen = (
+        " For a card of a deck list, that is for each copy. For one that is bought, it is what a player loses if he "
+        f"alone may not take it, which is too much only {100 * MUST_HAVE:g} points beyond the tolerance."
+    )
+    return (
+        flagging.SECTION,
+        Section(
+            "power",
+            "Card power",
+            "What having the card does to the chance of winning, in points, against an average card of its deck. "
+            f"The intervals are corrected so that all hold together.{chosen if is_chosen else ''}",
+            "power",
+            (Column("name", "Card"), Column("kind", "Kind"), *EFFECT_COLUMNS, *worth, *verdict),
+            Effects(("name",), "effect", "Points of win rate. The shaded band is the tolerance.", band=tolerance),
+            brief=16,
+        ),
+        Section(
+            "combos",
+            "Combos and anti-combos",
+            "What a pair wins beyond what its two cards' odds lead one to expect, "
+            "where the whole interval is beyond the tolerance.",
+            "combos",
+            (
+                Column("first_name", "Card"),
+                Column("second_name", "With", about="The other card of the pair."),
+                Column("win_rate", "Win rate", "rate"),
+                *EFFECT_COLUMNS,
+            ),
+            Effects(("first_name", "second_name"), "effect", "Points of win rate beyond the two cards'"),
+            brief=12,
+        ),
+        Section(
+            "stats",
+            "What one more point of each stat is worth",
+            "What it adds to the chance of winning for whoever has the card, on average over all the cards.",
+            "stats",
+            (
+                Column("stat", "Stat"),
+                Column("gain", "Points", "points", about="What one more point adds to the chance of winning."),
+                Column("low", "95% interval", "margins"),
+            ),
+            Effects(("stat",), "gain", "Points of win rate, with the 95% interval"),
+            best_first="gain",
+        ),
+    )

@@ -1,0 +1,1 @@
+"""What a report concludes: its findings, their fixes, and games that show them."""

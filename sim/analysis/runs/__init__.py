@@ -1,0 +1,1 @@
+"""What a run or a replay shows, as plain data."""

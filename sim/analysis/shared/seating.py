@@ -1,0 +1,92 @@
+"""The same table under another strategy, and under `expert` as several trainings leave it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sim.analysis.shared.found import listed
+from sim.base.errors import Problems
+from sim.bots.learning.adapting import trained_further
+from sim.bots.strong_bots import SeatsStrongBots
+from sim.contract.game import Match
+from sim.frontend.languages.players import EXPERT, Player, read_players, split_spec
+from sim.loading.matches import varied
+from sim.sheets.formats.toml_file import TomlFile
+
+TRAININGS = 3
+_ENOUGH = 30_000  # With fewer games, chance is far larger than the spread between trainings.
+
+
+def trainings_for(games: int, most: int = TRAININGS) -> int:
+    return most if games >= _ENOUGH else 1
+
+
+def seating(match: Match, players: Sequence[Player]) -> Match:
+    return varied(match, players=players, what_if=match.content.what_if)
+
+
+def naming(player: Player, who: str) -> Player:
+    return replace(player, who=who, spec=f"{who}:{split_spec(player.spec)[1]}")
+
+
+def under(match: Match, strategy: str) -> Match:
+    """Everyone plays this, and keeps whatever he named. Raises `BadInput` if it cannot play here."""
+    players = read_players(match.game.catalog(), [strategy] * len(match.players), problems := Problems())
+    problems.raise_any()
+    named = (new.who or split_spec(old.spec)[0] for new, old in zip(players, match.players, strict=True))
+    other = seating(match, [naming(new, who) if who else new for new, who in zip(players, named, strict=True)])
+    other.verify()
+    return other
+
+
+def has_expert(match: Match) -> bool:
+    """Whether `expert` has anything to do."""
+    return match.game.has_choices
+
+
+def as_rated(match: Match) -> Match:
+    """Cards are rated under `expert`, unless players were named."""
+    return under(match, EXPERT) if has_expert(match) and not match.chosen else match
+
+
+def strategies_at(match: Match) -> str:
+    return listed(dict.fromkeys(player.strategy for player in match.players), 12)
+
+
+def learns(match: Match) -> bool:
+    return any(player.adapts for player in match.players)
+
+
+def expert_file(match: Match) -> TomlFile:
+    """The one that plays at a table where some player `learns`."""
+    return next(player.file for player in match.as_played() if player.adapts)
+
+
+def _with_expert(match: Match, file: TomlFile) -> Match:
+    return seating(match, [replace(one, file=file, is_settled=True) if one.adapts else one for one in match.players])
+
+
+def retrained(match: Match, parent: TomlFile, seed: int) -> Match:
+    assert isinstance(match, SeatsStrongBots)
+    return _with_expert(match, trained_further(match, parent, match.school, seed))
+
+
+def parent_of(match: Match) -> TomlFile:
+    """The bot that further trainings start from."""
+    file = next(player.file for player in match.players if player.adapts)
+    return file if file.text else expert_file(match)
+
+
+def settled(match: Match, trainings: int = 1) -> list[Match]:
+    """With `expert` as it plays here, and then as other seeds train it on. It no longer adapts to an edit."""
+    if not learns(match):
+        return [match]
+    others = (retrained(match, parent_of(match), seed) for seed in range(1, trainings))
+    return [_with_expert(match, expert_file(match)), *others]
+
+
+def with_network(match: Match) -> Match:
+    """Everyone is a settled `expert` that can learn, even in a game where `optimal` would play."""
+    table = under(match, EXPERT)
+    assert isinstance(table, SeatsStrongBots)
+    file = expert_file(table if learns(table) else table.learners([one.who for one in table.players]))
+    return seating(table, [replace(one, file=file, is_settled=True) for one in table.players])

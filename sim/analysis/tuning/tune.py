@@ -1,0 +1,254 @@
+"""What is the smallest fix?"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.power import left_out, power_table, some_of
+from sim.analysis.rating.rating import power_rows
+from sim.analysis.rating.ways import BOUGHT, STAPLE, with_verdicts
+from sim.analysis.shared.found import Found, listed
+from sim.analysis.shared.naming import names_of
+from sim.analysis.shared.seating import TRAININGS
+from sim.analysis.tuning.deck_search import Search, edited
+from sim.analysis.tuning.fits import Fit
+from sim.analysis.tuning.knobs import knobs_of
+from sim.analysis.tuning.mending import excess_of, fixes_for, with_excess
+from sim.analysis.tuning.rounds import Rounds, levels
+from sim.base.errors import refusal
+from sim.contract.capabilities import HasDeckLists
+from sim.contract.game import Match
+from sim.contract.sections import Column, Effects, Section
+from sim.running.journal import Journal
+from sim.running.sampler import Sampler
+
+_MOST_MENDED = 8  # One by one, after the search over all the stats.
+_FIXES = ["id", "name", "fix", "set", "effect", "low", "high", "confirmed", "chosen"]
+_SECTIONS = (
+    Section(
+        "fixes",
+        "Fixes",
+        "Different ways to mend a card, each with its power on fresh games. One is confirmed if the card's "
+        "estimate is then within the tolerance, in every way that was measured.",
+        "fixes",
+        (
+            Column("name", "Card"),
+            Column("fix", "Fix"),
+            Column("effect", "Effect", "points"),
+            Column("low", "Corrected interval", "margins"),
+            Column("confirmed", "Confirmed"),
+        ),
+    ),
+    Section(
+        "edits",
+        "Edits",
+        "Each field that was changed.",
+        "edits",
+        (
+            Column("name", "Card"),
+            Column("field", "Field"),
+            Column("before", "From"),
+            Column("after", "To"),
+        ),
+        brief=40,
+        top=True,
+    ),
+    Section(
+        "power",
+        "Card power after the edits",
+        "On games that the search never saw.",
+        "power",
+        (
+            Column("name", "Card"),
+            Column("before", "Before", "points"),
+            Column("effect", "After", "points"),
+            Column("low", "Corrected interval", "margins"),
+            Column("verdict", "Verdict"),
+        ),
+        Effects(("name",), "effect", "Points of win rate. Rings are from before the edits.", earlier="before"),
+        brief=10,
+    ),
+    replace(flagging.SECTION, title="Flags after the edits"),
+)
+
+
+class _Tuning:
+    """`deck` has the edits so far."""
+
+    def __init__(self, match: Match, rounds: Rounds, games: int, tolerance: float) -> None:
+        self.match, self.deck, self._rounds, self._games, self.tolerance = (
+            match,
+            match,
+            rounds,
+            games,
+            max(tolerance, 1e-3),
+        )
+        self.fits: list[Fit] = []
+        self.fixes: list[tuple[Any, ...]] = []
+        self.search = Search(match, self.fits, self.tolerance, self._measured)
+
+    def _measured(self, deck: Match) -> pd.DataFrame:
+        return self._rounds.ways(deck, self._games, self._rounds.next_sampler())
+
+    def tune_stats(self, before: pd.DataFrame) -> pd.DataFrame:
+        """Returns the ways after that."""
+        design, rows = self.match.game.design, {row.card.id: row for row in self.match.content.rows}
+        stats, effects = [stat for stat in design.stats if len(stat.columns) == 1], levels(before, self.tolerance)
+        worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
+        self.fits += [fit for key in effects.id if (fit := Fit(rows[key], stats, worth, design)).fields]
+        self.search.run(before)
+        self.deck = edited(self.match, self.fits)
+        return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
+
+    def mend(self, card: str, is_bought: bool) -> None:
+        row = next(row for row in self.deck.content.rows if row.card.id == card)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_bought, is_quick=False)
+        found = sorted(fixes, key=lambda one: one.excess)
+        for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
+            figures = fix.power[["effect", "low", "high"]]
+            self.fixes.append((card, fix.power["name"], str(fix), fix.changes, *figures, not fix.excess, not number))
+        self.deck = found[0].deck if found else self.deck
+
+
+def _edits(match: Match, tuned: Match) -> pd.DataFrame:
+    rows = [
+        (old.card.id, old.card.name, field, was, getattr(new.card, field))
+        for old, new in zip(match.content.rows, tuned.content.rows, strict=True)
+        for field, was in old.card
+        if was != getattr(new.card, field)
+    ]
+    return pd.DataFrame(rows, columns=["id", "name", "field", "before", "after"])
+
+
+def _steps_in(edits: pd.DataFrame) -> int:
+    numbers = (
+        [list(map(int, re.findall(r"-?\d+", str(cell)))) for cell in edits[side]] for side in ("before", "after")
+    )
+    return sum(abs(a - b) for was, now in zip(*numbers, strict=True) for a, b in zip(was, now, strict=True))
+
+
+def _tables(tuning: _Tuning, before: pd.DataFrame, after: pd.DataFrame, tolerance: float) -> dict[str, pd.DataFrame]:
+    power = power_table(judged := with_verdicts(after, tolerance))
+    return {
+        "edits": _edits(tuning.match, tuning.deck),
+        "power": power.assign(before=power.id.map(power_rows(before).set_index("id").effect)),
+        "flags": flagging.flags_in(judged),
+        "fixes": pd.DataFrame(tuning.fixes, columns=_FIXES),
+    }
+
+
+def _stopped(tuning: _Tuning, before: pd.DataFrame, rounds: Rounds, tolerance: float) -> Found:
+    is_searching = tuning.deck is tuning.match
+    best = tuning.search.best_so_far() if is_searching else None
+    tuning.deck = edited(tuning.match, tuning.fits) if is_searching else tuning.deck
+    tables = _tables(tuning, before, before if best is None else best, tolerance)
+    power, edits = tables["power"], tables["edits"]
+    finding = f"Stopped after round {rounds.count - 1}. The best so far edits {edits.id.nunique()} of the cards"
+    sections: tuple[Section, ...] = _SECTIONS[:2]
+    if is_searching:
+        finding += (
+            f", and leaves {(power.effect.abs() > tolerance).sum()} of {len(power)} outside ±{100 * tolerance:g} points"
+        )
+        sections += (replace(_SECTIONS[2], about="On the search's own games."),)
+    notes = ["It has not been checked on fresh games, and no cards are written."]
+    return Found(f"{finding}.", notes, tables, sections, {"games": rounds.games})
+
+
+def _to_mend(
+    tuning: _Tuning, ways: pd.DataFrame, tolerance: float, only: Sequence[str], has_stats_tuned: bool
+) -> list[str]:
+    """Those that were named and are outside; or else the worst of the flagged, if there is anything left to try."""
+    if only:
+        return [card for card in only if excess_of(ways, tolerance)[card] > 0]
+    rows = {row.card.id: row for row in tuning.deck.content.rows}
+    flagged = flagging.general(flagging.flags_in(with_verdicts(ways, tolerance))).id.unique()
+    knobs = {card: knobs_of(rows[card], tuning.deck.game.design) for card in flagged}
+    return [card for card in flagged if any(knob.span or not has_stats_tuned for knob in knobs[card])][:_MOST_MENDED]
+
+
+def _notes(
+    tuning: _Tuning, after: pd.DataFrame, outside: Collection[str], spoilt: Collection[str], unclear: int
+) -> Iterator[str]:
+    names, rows = names_of(tuning.match), {row.card.id: row for row in tuning.deck.content.rows}
+    worst = after.sort_values("beyond").drop_duplicates("id", keep="last").set_index("id")
+    worst = worst.rename(columns={"under": "strategy"})
+    figures = {
+        card: flagging.figure_of(row) if row.way else f"{100 * row.effect:+.1f}" for card, row in worst.iterrows()
+    }
+
+    def named(cards: Collection[str]) -> str:
+        return listed((f"{names[card]} ({figures[card]})" for card in cards), 12)
+
+    if tuning.search.anchors:
+        yield f"Other cards were moved to the level of {listed(tuning.search.anchors)}, whose numbers are locked."
+    if outside:
+        yield f"Still outside: {named(outside)}."
+    if stuck := [names[card] for card in outside if not knobs_of(rows[card], tuning.deck.game.design)]:
+        yield f"There is no open number on {listed(stuck)}. Edit the text, or unlock a field."
+    if spoilt:
+        note = f"These were within the tolerance before the edits, and now seem to be outside: {named(spoilt)}."
+        is_sure = with_verdicts(after[after.id.isin(spoilt)], tuning.tolerance).verdict.isin(flagging.FLAGGED).any()
+        yield note if is_sure else f"{note} None is clearly outside, so chance may explain it."
+    if unclear:
+        yield f"For {unclear} of the cards, the interval crosses the edge of the tolerance. More games would tell."
+
+
+def tune(
+    match: Match, sampler: Sampler, games: int, tolerance: float, journal: Journal, only: Sequence[str] = ()
+) -> tuple[Found, Match]:
+    rounds = Rounds(match, sampler, journal)
+    tuning = _Tuning(match, rounds, games, tolerance)
+    before = ways = some_of(rounds.ways(match, games, rounds.next_sampler()), match, only, "--only")
+    for card in before.id[(before.scale == STAPLE) & before.id.isin(only)]:
+        raise refusal(f"--only {card}", "the rules name this card, so it gets no verdict. Try edits with `compare`.")
+    is_bought = set(before.id[before.scale == BOUGHT])
+    # The stats' worth is measured in the deal, which says little of a card that is bought or built into a deck.
+    tunes_stats = not (only or is_bought or (isinstance(match, HasDeckLists) and match.deck_lists()))
+    try:
+        if tunes_stats:
+            ways = tuning.tune_stats(before)
+        for card in _to_mend(tuning, ways, tolerance, only, tunes_stats):
+            tuning.mend(card, card in is_bought)
+        after = rounds.ways(
+            tuning.deck, games * (1 if only else 2), fresh := rounds.next_sampler(), trainings=TRAININGS
+        )
+    except KeyboardInterrupt as stop:
+        journal.stop = stop
+        return _stopped(tuning, before, rounds, tolerance), match
+    tables, excess = _tables(tuning, before, after, tolerance), excess_of(after, tolerance).sort_values(ascending=False)
+    edits, power, was = tables["edits"], tables["power"], excess_of(before, tolerance).reindex(excess.index)
+    asked = power[power.id.isin(only)] if only else power
+    outside, steps = [card for card in excess.index[excess > 0] if card in set(asked.id)], _steps_in(edits)
+    # The last games have the last word on the fix that was chosen.
+    fixes = tables["fixes"]
+    fixes.loc[fixes.chosen.astype(bool) & fixes.id.isin(outside), "confirmed"] = False
+    spoilt = list(excess.index[(excess > 0) & (was <= 0)]) if steps else []
+    # A bought card, and a dead one, are not held to the tolerance.
+    judged = with_excess(after, tolerance)
+    is_plain = not is_bought and (judged.scale[(judged.beyond > 0) & judged.id.isin(outside)] == "").all()
+    within = f"within ±{100 * tolerance:g} points" if is_plain else "in line"
+    warnings = [] if only else left_out(match, power)
+    made = f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards"
+    unclear, is_one = int((asked.verdict == "unclear").sum()), len(asked) == 1
+    cards = listed(asked.name, 12) if only else f"all {len(asked)} {'rated cards' if warnings else 'cards'}"
+    are = ("is" if is_one else "are") + (" estimated to be" if unclear else "")
+    finding = f"{f'With {made}' if steps else 'With no edits'}, {cards} {are} {within}."
+    if outside:
+        some = f"{listed(asked.name[asked.id.isin(outside)], 12)}" if only else f"{len(outside)} of {len(asked)}"
+        done, verb = f"after {made}, " if steps else "", "is" if len(outside) == 1 else "are"
+        finding = f"The target is not met: {done}{some} {verb} not {within}."
+    facts = {
+        "games": rounds.games,
+        "tolerance": tolerance,
+        "met": not outside,
+        "steps": steps,
+        "fresh_seed": fresh.seed,
+        "newly_outside": spoilt,
+        "asked": list(only),
+    }
+    notes = list(_notes(tuning, judged, outside, spoilt, unclear))
+    return Found(finding, notes, tables, _SECTIONS, facts, warnings), tuning.deck

@@ -1,0 +1,1 @@
+"""The players that are not people: scripts, the learner, the search and the solver."""

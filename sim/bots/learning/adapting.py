@@ -1,0 +1,105 @@
+"""`expert` on other cards or settings than it was trained on: it trains on from there, for a fixed number of games."""
+
+import json
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+
+from sim.base import arguments
+from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
+from sim.base.hashing import digest
+from sim.base.notices import notice, progress
+from sim.base.shell import command_line
+from sim.bots.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
+from sim.bots.learning.training import USUAL_WORK, School, Training
+from sim.compile.jit import with_jit
+from sim.compile.meaning import outline_of
+from sim.contract.game import Match
+from sim.frontend.languages.players import EXPERT
+from sim.running.code_hash import code_hash
+from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
+from sim.sheets.rows.table_spec import LABELS
+
+_NO_MATTER = set(LABELS) - {"id"}
+_ADAPTING_SHARE, _UNASKED_SHARE = 12, 3  # Of the usual training.
+_KEPT = 200
+
+
+def trained_on(match: Match) -> str:
+    """A hash of the cards in any order, the settings, the number of players and a designer's rules."""
+    cards = sorted(json.dumps(row.card.model_dump(exclude=_NO_MATTER), default=str) for row in match.content.rows)
+    rules = [outline_of(file.text, True) for file in match.game.source.files] if match.game.source else []
+    unused = match.content.settings.if_unstored.items()
+    settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
+    described = json.dumps([cards, settings, len(match.players), rules], sort_keys=True, default=str)
+    return digest(described, 16)
+
+
+def header_for(match: Match, training: Training) -> Header:
+    games = training.games * min(USUAL_WORK / max(training.work, 1), 1) / _ADAPTING_SHARE
+    return Header(
+        format=FORMAT,
+        about=f"Plays as it learned in {training.games:,} games against itself.",
+        game=match.game.name,
+        trained_on=trained_on(match),
+        games=training.games,
+        adapting_games=max(int(float(f"{games:.2g}")), 1),
+        decisions_a_game=round(training.decisions_a_game),
+        beaten_by=[],
+    )
+
+
+@lru_cache(8)
+def _parsed(text: str) -> TomlFile:
+    return TomlFile(EXPERT, text, tomllib.loads(text))
+
+
+def _games_for(header: Header | None) -> tuple[int | None, int]:
+    """How long it trains: for so many games, or else for so much work."""
+    return header.adapting_games if header else None, USUAL_WORK // _UNASKED_SHARE
+
+
+def _trained(match: Match, file: TomlFile, header: Header | None, school: School, seed: int) -> TomlFile:
+    games, work = _games_for(header)
+    with progress(f"Training {EXPERT}", games) as advance:
+        training = Training(school, weights_of(file) if header else None, seed, arguments.threads(None), games, work)
+        shown = 0
+        for _ in training.stages():
+            advance(training.games - shown)
+            shown = training.games
+    new = header_for(match, training)
+    if header:
+        new = header.model_copy(update=new.model_dump(include={"trained_on", "decisions_a_game"}))
+    return as_file(new, training.weights, EXPERT)
+
+
+def trained_further(
+    match: Match, file: TomlFile, school: Callable[[], School], seed: int = 0, lesson: str = ""
+) -> TomlFile:
+    """`lesson` tells a special school from the match's own. The cache only saves time."""
+    header = header_of(file) if WEIGHTS in file.values else None
+    about = code_hash(), trained_on(match), _games_for(header), seed, lesson, file.text
+    key = digest(repr(about), 24)
+    if kept := read_checked(path := cache_folder() / f"{EXPERT}-{key}.trained"):
+        return _parsed(kept.decode())
+    with with_jit():
+        new = _trained(match, file, header, school(), seed)
+    with suppress(OSError):
+        write_checked(path, new.text.encode())
+        forget_oldest(path.parent, "*.trained", _KEPT)
+    return new
+
+
+def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlFile:
+    if WEIGHTS not in file.values:
+        command = command_line(["brawlsim", "train", match.game.address or match.game.name])
+        notice(f"`{EXPERT}` plays this game after only a short training. To make it stronger, run `{command}`.")
+    elif (header := header_of(file)).trained_on == trained_on(match):
+        return file
+    else:
+        notice(
+            f"`{EXPERT}` was trained on other cards, settings or rules, so it first gets "
+            f"{header.adapting_games:,} games of practice with yours."
+        )
+    return trained_further(match, file, school)

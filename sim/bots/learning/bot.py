@@ -1,0 +1,133 @@
+"""A network in memory, and seating it at a game's record."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from sim.base.hashing import digest
+from sim.bots.learning.network import COMMON, MAX_ROWS, MAX_WEIGHED, Network, Weighing, row_for
+from sim.bots.learning.optimiser import ROW_SIZE
+from sim.bots.learning.policy import choose
+from sim.bots.learning.strategy_file import Scaled, Value, Weights, header_of, weights_of
+from sim.compile.jit import jit_is_off
+from sim.compile.layout import Pinned, as_plain_record, blank, copy_of
+from sim.compile.vectors import vectors
+from sim.contract.machine import Machine
+from sim.core.decisions import delegate
+from sim.core.state import BaseState
+from sim.frontend.python.callbacks import Callback, Part, address_for
+from sim.frontend.words import as_words, number_of
+from sim.sheets.formats.toml_file import TomlFile
+
+_POLICY = Part("network", choose, BaseState)
+_ENDLESS, _PATIENCE, _LEAST_PATIENCE = 100_000, 3, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """What a network is told of a game. `describe(s, address)` fills the `Weighing` there, by `network.py`'s rules.
+
+    The `names` are those of its inputs from FIRST_INPUT on. `table` is what it can look up with `from_table`.
+    """
+
+    names: Sequence[str]
+    describe: Callback
+    table: Callable[[Any], Sequence[int]] | Sequence[int] = ()
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        return (*COMMON, *self.names)
+
+
+class LoadedNetwork(Pinned):
+    """Rows that the file lacks, such as those of a new card, are 0. Those of inputs that the game lacks are dropped."""
+
+    def __init__(self, listed: Sequence[str], weights: Weights) -> None:
+        super().__init__(blank(Network))
+        self.listed, self.table = listed, vectors(MAX_ROWS, 2).reshape(MAX_ROWS, ROW_SIZE)
+        s, places = self.plain or as_plain_record(self.states), {name: i for i, name in enumerate(listed)}
+        s.weights_at, s.row_count, s.surveying = self.table.ctypes.data, len(listed), True
+        for name, row in weights.listed.items():
+            if i := places.get(name):
+                s.centre[i], s.gain[i], self.table[i] = row
+        for (name, *values), met in weights.met.items():
+            if name in places and (i := row_for(s, places[name], *map(_as_number, values))):
+                self.table[i] = met
+        s.surveying = False
+
+    def frozen(self, table: Any) -> Pinned:
+        """A copy with these weights."""
+        other, own = Pinned(copy_of(self.states)), vectors(len(table), 2).reshape(table.shape)
+        own[:], other.s.weights_at = table, other.keeps(own)
+        return other
+
+    def meaning(self, row: int) -> tuple[str, Value, Value]:
+        input_, first, second = self.s.meaning[row].tolist()
+        return self.listed[input_], as_words(first), as_words(second)
+
+    def saved(self, table: Any) -> Weights:
+        """With these weights."""
+        s, count = self.s, len(self.listed)
+        scaled = (Scaled(int(s.centre[i]), int(s.gain[i]), table[i]) for i in range(count))
+        listed = {name: row for name, row in zip(self.listed, scaled, strict=True) if row.gain or row.weights.any()}
+        return Weights(listed, {self.meaning(row): table[row] for row in range(count, s.row_count)})
+
+
+def _as_number(value: Value) -> int:
+    return number_of(value) if isinstance(value, str) else value
+
+
+def weighing_for(network: Pinned, inputs: Inputs, machine: Machine, states: Any, learns: bool = False) -> Pinned:
+    pinned = Pinned(blank(Weighing))
+    w, table = pinned.s, inputs.table(states) if callable(inputs.table) else inputs.table
+    w.network_at, w.describe_at = pinned.keeps(network), address_for(inputs.describe, machine.state)
+    w.table_at, w.learns = pinned.keeps(np.array(table, np.int64)), learns
+    w.patience = _ENDLESS
+    w.units_at = pinned.keeps(vectors(MAX_WEIGHED)) if learns else 0
+    return pinned
+
+
+def seat_network(states: Any, p: int, weighing: Pinned) -> None:
+    delegate(states[0], p, address_for(_POLICY, BaseState), weighing.address)
+
+
+@lru_cache(8)
+def _shared_network(listed: tuple[str, ...], weights: Weights, _is_plain: bool) -> LoadedNetwork:
+    return LoadedNetwork(listed, weights)
+
+
+@lru_cache(8)
+def _digest(text: str) -> str:
+    """An analysis seats the same few bots at hundreds of tables."""
+    return digest(text)
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedBot:
+    machine: Machine
+    inputs: Inputs
+    file: TomlFile
+    seats: tuple[int, ...]
+    source = None
+
+    @cached_property
+    def identity(self) -> str:
+        about = self.inputs.describe.identity, self.inputs.names, self.inputs.table, self.seats, _digest(self.file.text)
+        return digest(repr(about))
+
+    def function(self) -> Callable[[Any, int], float]:
+        return choose
+
+    def address(self, state: type) -> int:
+        return _POLICY.address(state)
+
+    def link(self, states: Any) -> Pinned:
+        network = _shared_network(self.inputs.listed, weights_of(self.file), jit_is_off())
+        weighing = weighing_for(network, self.inputs, self.machine, states)
+        weighing.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)
+        for p in self.seats:
+            seat_network(states, p, weighing)
+        return weighing

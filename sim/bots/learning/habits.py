@@ -1,0 +1,34 @@
+"""Counting the moves that a bot is offered and makes, under the names that a network knows them by."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, weighing_for
+from sim.bots.learning.strategy_file import Value, Weights
+from sim.compile.layout import blank
+from sim.contract.machine import Machine
+from sim.frontend.python.callbacks import linked
+
+
+class Habit(NamedTuple):
+    offered: int
+    made: int
+    rounds: int  # The sum of those in which it was made.
+
+
+def habits_of(
+    machine: Machine, inputs: Inputs, states: Any, players: int, weights: Weights | None, games: int
+) -> dict[tuple[Value, Value], Habit]:
+    """By question and move, over all seats: of these weights, or else of the scripts that the record has."""
+    network = LoadedNetwork(inputs.listed, weights or Weights({}, {}))
+    weighing = weighing_for(network, inputs, machine, linked(machine.state, states))
+    w = weighing.s
+    network.s.surveying, w.counts_moves, w.follows_script = True, True, weights is None
+    for p in range(players):
+        seat_network(states, p, weighing)
+    machine.compiled()(states, blank(machine.outcome, games), 0)
+    return {
+        network.meaning(row)[1:]: Habit(int(w.offered[row]), int(w.made[row]), int(w.rounds[row]))
+        for row in (np.flatnonzero(w.offered[1:]) + 1).tolist()
+    }

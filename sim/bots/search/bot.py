@@ -1,0 +1,186 @@
+"""The function that decides for a seat that searches, and setting up its workspace."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.base.hashing import digest
+from sim.bots.scoring import WIN, link_scoring
+from sim.bots.search.determinisation import deal_again, find_secret_dice, gather_donors, place_of, retrace, view_hash
+from sim.bots.search.paired import paired_search
+from sim.bots.search.tree import fill_tables, go_down, tree_search
+from sim.bots.search.workspace import IN_TREE, MAX_DONORS, RETRACING, SET_OUT, Search, hashed
+from sim.compile.bits import mix, record_address, record_at
+from sim.compile.jit import rule
+from sim.compile.layout import Lasts, Pinned, Seen, blank, copy_of, fields_of
+from sim.contract.machine import Machine
+from sim.core.decisions import delegate
+from sim.core.dice import MAX_STREAMS, key_of
+from sim.core.snapshots import pack_spans, snapshot_size, spans_of
+from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
+from sim.frontend.python.callbacks import Callback, Part, address_for, key_for, linked
+
+_TRIES = 30  # For each rollout, the worlds that may be rejected.
+
+
+@rule
+def _in_simulation(s: BaseState, w: Search, p: int) -> int:
+    if p == SET_OUT:
+        if w.stage == RETRACING:
+            deal_again(s, w)
+        return 0
+    if w.stage == RETRACING:
+        place = retrace(s, w, p)
+        if w.stage != IN_TREE:
+            return place
+    if w.stage == IN_TREE:
+        return go_down(s, w, p) if s._move_count > 1 else 0
+    return max(place_of(s, s._suggested), 0)  # The script may have had another move in mind, with another target.
+
+
+@rule
+def _choose(s: BaseState, p: int) -> float:
+    w = record_at(s._workspace_at[max(p, 0)], Search)
+    if s._is_imagined:
+        return float(_in_simulation(s, w, p))
+    usual = max(place_of(s, s._suggested), 0)
+    for place in range(s._move_count):
+        w.tries[place], w.totals[place] = 0, 0.0
+    if (s._move_count == 1 and not w.is_hinting) or s._trail_length[p] >= MAX_TRAIL:
+        return float(usual)
+    record_at(w.sandbox_at, BaseState).seed = s.seed
+    point = (2 * s._turns_played + s._has_begun) * MAX_TRAIL + s._trail_length[p]
+    w.real_at, w.key, w.tries_left = (
+        record_address(s),
+        hashed(key_of(s.seed, s.game), point << 4 | p),
+        _TRIES * w.rollouts,
+    )
+    w.wanted = view_hash(s, w, p)
+    if w.secret_count and s._has_begun:
+        gather_donors(s, w)
+    if not find_secret_dice(s, w):
+        return float(usual)
+    return float(paired_search(s, w, usual) if w.follows_script else tree_search(s, w, usual))
+
+
+_SEARCH = Part("search", _choose, BaseState)
+
+
+@dataclass(frozen=True)
+class Imagination:
+    """What a search must know of a game. One in which nothing is hidden, not even a die, needs none of it."""
+
+    part: Callback | None = None  # See `imagining`.
+    rounds_ahead: int = 0  # If the part has a guess: after how many rounds it is taken.
+    round_length: int = 0  # In turns.
+    looks_at_fields: bool = False  # A player's view has the fields that are declared to be seen by him.
+    secret_fields: tuple[str, ...] = ()  # Hidden ones that the part does not deal again.
+    notes_field: str = ""  # Where bots keep notes.
+    coin_stream: int = MAX_STREAMS - 1
+
+    @property
+    def horizon(self) -> int:
+        """The turns that a rollout lasts at most, or 0 if it goes on to the game's end."""
+        return self.rounds_ahead * self.round_length
+
+
+def _words_of(spans: Iterable[tuple[int, int]]) -> Any:
+    """A table of (offset, mask, factor) for the words that hold these bytes."""
+    masks: dict[int, int] = {}
+    for offset, length in spans:
+        for word in range(offset - offset % 8, offset + length, 8):
+            first, end = max(offset - word, 0), min(offset + length - word, 8)
+            masks[word] = masks.get(word, 0) | (1 << 8 * end) - (1 << 8 * first)
+    rows = [(word, mask, mix(i + 1) % 2**64 | 1) for i, (word, mask) in enumerate(masks.items())]
+    return np.array(rows, np.uint64).reshape(-1, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class SearchBot:
+    """`model` has the fields that make every seat play the searcher's script, since he cannot see the others'."""
+
+    machine: Machine
+    imagination: Imagination
+    seat: int
+    teams: tuple[int, ...]
+    unfinished: int  # The number of that ending.
+    rollouts: int
+    model: Mapping[str, Any]
+    model_callbacks: tuple[Callback, ...]
+    is_hinting: bool = False
+    source = None
+
+    @cached_property
+    def identity(self) -> str:
+        game, part = self.machine.source.digest if self.machine.source else "", self.imagination.part
+        about = self.machine.name, game, part and part.identity, self.imagination.horizon, self.seat, self.teams
+        model = [(name, np.asarray(value).tobytes()) for name, value in self.model.items()]
+        return digest(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model)))
+
+    def function(self) -> Callable[[Any, int], float]:
+        return _choose
+
+    def address(self, state: type) -> int:
+        return _SEARCH.address(state)
+
+    def _spans(self, s: Any, names: Iterable[str], p: int, seen: bool) -> Iterator[tuple[int, int]]:
+        """The parts of these fields that player `p` sees, or those that he does not."""
+        for name in names:
+            field = fields_of(self.machine.state)[name]
+            if field.seen is Seen.BY_OWNER:
+                offset, row = s.dtype.fields[name][1], s[name].strides[0]
+                yield from ((offset + q * row, row) for q in range(len(self.teams)) if (q == p) == seen)
+            elif field.seen is (Seen.BY_ALL if seen else Seen.BY_NOBODY):
+                yield from spans_of(s, name, field)
+
+    def _sandbox(self, states: Any, workspace_at: int) -> Pinned:
+        sandbox = copy_of(states)
+        for callback in self.model_callbacks:
+            key_for(callback)
+        for name, value in self.model.items():
+            sandbox[name] = value
+        for name in ("_asked", "_searching", "_snapshot_at", "_turn_start_at", "marks_at", "stepping", "_choices_slot"):
+            if name in states.dtype.names:
+                sandbox[name] = 0
+        pinned = Pinned(linked(self.machine.state, sandbox))
+        pinned.s._is_imagined = True
+        for p in range(len(self.teams)):
+            delegate(pinned.s, p, address_for(self, BaseState), workspace_at)
+        return pinned
+
+    def link(self, states: Any) -> Pinned:
+        s, imagination, layout = states[0], self.imagination, fields_of(self.machine.state)
+        if not s._span_count:
+            pack_spans(s, self.machine.state)
+        pinned = Pinned(blank(Search))
+        w, sandbox = pinned.s, self._sandbox(states, pinned.address)
+        link_scoring(pinned, self.machine, len(set(self.teams)), self.unfinished)
+        w.sandbox_at, w.player, w.players = pinned.keeps(sandbox), self.seat, len(self.teams)
+        w.rollouts, w.is_hinting, w.follows_script = self.rollouts, self.is_hinting, not sandbox.s._random
+        w.node_mask = (1 << (2 * max(self.rollouts, MAX_MOVES // 2)).bit_length()) - 1
+        fill_tables(w, self.rollouts)
+        w.part_at = address_for(imagination.part, self.machine.state) if imagination.part else 0
+        w.horizon, w.coin_stream = imagination.horizon, imagination.coin_stream
+        w.can_look = imagination.looks_at_fields or bool(imagination.part)
+        lasting = [name for name, field in layout.items() if field.lasts is Lasts.GAME]
+        for p in range(len(self.teams) if imagination.looks_at_fields else 0):
+            seen = _words_of(self._spans(s, lasting, p, True))
+            w.seen_at[p], w.seen_count[p] = pinned.keeps(seen), len(seen)
+        secret = _words_of(self._spans(s, imagination.secret_fields, self.seat, False))
+        notes = _words_of(self._spans(sandbox.s, filter(None, [imagination.notes_field]), self.seat, False))
+        w.secret_at, w.secret_count = pinned.keeps(secret), len(secret)
+        w.notes_at, w.notes_count = pinned.keeps(notes), len(notes)
+        w.donors_at = pinned.keeps(np.zeros((MAX_DONORS, len(secret)), np.int64))
+        s._turn_start_at = pinned.keeps(np.zeros(snapshot_size(s), np.uint8))
+        delegate(s, self.seat, address_for(self, BaseState), pinned.address)
+        return pinned
+
+
+def estimates_in(workspace: Pinned, count: int) -> list[float | None]:
+    """What each legal move scored in the last search, from 0 to 1, or None if it could not be tried."""
+    w = workspace.s
+    return [float(w.totals[i] / w.tries[i] / WIN) if w.tries[i] else None for i in range(count)]

@@ -1,0 +1,187 @@
+"""The part of a match that seats searches and networks. A game gives it its scripts' record, and what players see."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.base.errors import Mistake, Place, Problems, quoted
+from sim.bots.learning.adapting import adapted, trained_on
+from sim.bots.learning.bot import Inputs, LearnedBot
+from sim.bots.learning.strategy_file import cut_short, header_of, weights_of
+from sim.bots.learning.training import School
+from sim.bots.search.bot import Imagination, SearchBot
+from sim.bots.search.workspace import MAX_ROLLOUTS
+from sim.compile.jit import jit_is_off
+from sim.contract.capabilities import seats_a_strong_bot, teams_of
+from sim.contract.game import Match
+from sim.contract.machine import Machine
+from sim.core.decisions import delegate
+from sim.frontend.languages.parameters import PARAMETERS
+from sim.frontend.languages.players import EXPERT, LOOKAHEAD, UNTRAINED, Player
+from sim.frontend.python.callbacks import callbacks_in, linked, slot_for
+from sim.running.watch import unfinished_code
+from sim.sheets.cell_types import whole_number
+from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
+
+_USUAL_MOVES = 8  # A strategy file gives its rollouts for each move, and a search shares them among all.
+_OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_steered")
+
+
+class SeatsStrongBots(Match):
+    @abstractmethod
+    def pack_scripts(self) -> Any:
+        """The record of `rules_machine`, with each player as he is `scripted`."""
+
+    @abstractmethod
+    def inputs(self) -> Inputs: ...
+
+    def imagination(self) -> Imagination:
+        return Imagination()
+
+    def practice_lineups(self, rng: random.Random) -> list[list[str]]:
+        """What each player names before his strategy, at each table that a network practises at."""
+        return [[""] * len(self.players)]
+
+    @property
+    def rules_machine(self) -> Machine:
+        """The kernel that asks the players."""
+        return self.machine
+
+    @property
+    def has_strong_bots(self) -> bool:
+        return seats_a_strong_bot(self)
+
+    def check_strong_bots(self, problems: Problems) -> None:
+        for player in self.players:
+            if player.is_plain_search:
+                self._check_search(player, problems)
+            elif player.file.values.keys() & LOOKAHEAD:
+                self._check_lookahead(player.file, problems)
+            elif WEIGHTS in player.file.values:
+                self._check_network(player, problems)
+
+    def _check_search(self, player: Player, problems: Problems) -> None:
+        try:
+            for key, (least, most) in {"rollouts": (1, MAX_ROLLOUTS), "script": (0, 1)}.items():
+                whole_number(player.file.values[PARAMETERS][key], least, most)
+        except Mistake as mistake:
+            problems.add(player.place, f"{key}: {mistake}")
+
+    def _check_lookahead(self, file: TomlFile, problems: Problems) -> None:
+        for key, most in LOOKAHEAD.items():
+            try:
+                whole_number(file.values.get(key, 0), 0, most)
+            except Mistake as mistake:
+                problems.add(file.place(key), mistake)
+        if "horizon" in file.values and not self.imagination().horizon:
+            problems.add(file.place("horizon"), "this game cannot guess who is ahead, so rollouts go on to its end.")
+
+    def _check_network(self, player: Player, problems: Problems) -> None:
+        header, weights, name = header_of(player.file), weights_of(player.file), quoted(player.strategy)
+        if problems:
+            return
+        if header.trained_on == trained_on(self):
+            if not (header.checksum or weights.listed.keys() >= set(self.inputs().names)):
+                raise cut_short(player.file)
+        elif header.game.casefold() != self.game.name.casefold() or not weights.listed.keys() & self.inputs().names:
+            fix = f'Train one for this game. If you have only renamed it, write game = "{self.game.name}" in this file.'
+            problems.add(Place(player.file.shown), f"this bot was trained for {quoted(header.game)}. {fix}")
+        doubts = [
+            f"When it was trained, {name} lost to {quoted(other)}, so what it finds may not hold under stronger play. "
+            f"Check with --player {other}."
+            for other in header.beaten_by
+        ]
+        if not (player.adapts or player.is_settled) and header.trained_on != trained_on(self):
+            doubts.append(f"{name} was trained on other cards, settings or rules. Only `{EXPERT}` adapts to them.")
+        self.doubts += [doubt for doubt in doubts if doubt not in self.doubts]
+
+    def _with_players(self, players: Sequence[Player]) -> "SeatsStrongBots":
+        other = self.game.match(self.game, self.content, players, problems := Problems())
+        problems.raise_any()
+        assert isinstance(other, SeatsStrongBots)
+        return other
+
+    def learners(self, lineup: Sequence[str]) -> "SeatsStrongBots":
+        """With what each player names, and with no script in any seat."""
+        learner = Player("", EXPERT, "", EXPERT, UNTRAINED.read(None))
+        return self._with_players([replace(learner, who=who) for who in lineup])
+
+    def school(self) -> School:
+        """It does not depend on who is at this table, but for their number."""
+        lineups = self.practice_lineups(random.Random(0))
+        tables = {tuple(one): self.learners(one).pack_scripts() for one in lineups}
+        return self.school_of([tables[tuple(one)] for one in lineups])
+
+    def school_of(self, tables: Sequence[Any], learners: Sequence[int] = ()) -> School:
+        return School(self.rules_machine, self.inputs(), tables, teams_of(self), unfinished_code(self), learners)
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        if self.has_strong_bots:
+            linked(self.machine.state, self.pack())
+
+    @cached_property
+    def _as_played(self) -> tuple[Player, ...]:
+        files = {player.file.text: player.file for player in self.players if player.adapts}
+        files = {text: adapted(self, file, self.school) for text, file in files.items()}
+        return tuple(replace(one, file=files[one.file.text]) if one.adapts else one for one in self.players)
+
+    def as_played(self) -> tuple[Player, ...]:
+        return self._as_played if any(player.adapts for player in self.players) else self.players
+
+    @cached_property
+    def _models(self) -> dict[Any, Any]:
+        return {}
+
+    def _model_of(self, searcher: Player) -> tuple[dict[str, Any], tuple[Any, ...]]:
+        """The fields that differ when everyone plays his script. A copy with other fighters has the same ones."""
+        script = searcher.scripted.file
+        if (key := (repr(script.values), jit_is_off())) not in self._models:
+            everyone = [replace(one, file=script, is_human=False) for one in self.players]
+            real, model = (np.asarray(self._with_players(one).pack_scripts()) for one in (self.players, everyone))
+            differing = (name for name in real.dtype.names or () if real[name].tobytes() != model[name].tobytes())
+            self._models[key] = {name: model[name].copy() for name in (*_OF_THE_MODEL, *differing)}, callbacks_in(model)
+        fields, callbacks = self._models[key]
+        return fields, tuple(callbacks)
+
+    def seat_search(self, s: Any, p: int, searcher: Player, is_hinting: bool = False) -> None:
+        values = searcher.file.values
+        imagination = self.imagination()
+        if searcher.is_plain_search:
+            rollouts = values[PARAMETERS]["rollouts"]
+        else:
+            rollouts = _USUAL_MOVES * whole_number(values["rollouts"], 0, LOOKAHEAD["rollouts"])
+        if "horizon" in values:
+            rounds = whole_number(values["horizon"], 0, LOOKAHEAD["horizon"])
+            imagination = replace(imagination, rounds_ahead=max(rounds, 1))
+        teams = tuple(teams_of(self))
+        model = self._model_of(searcher)
+        slot_for(
+            s,
+            SearchBot(self.rules_machine, imagination, p, teams, unfinished_code(self), rollouts, *model, is_hinting),
+        )
+        delegate(s, p)
+        s._searching |= 1 << p
+
+    def with_strong_bots(self, states: Any) -> Any:
+        s, players, networks = states[0], self.as_played(), dict[str, list[int]]()
+        for p, player in enumerate(players):
+            if player.searches:
+                self.seat_search(s, p, player)
+            elif player.has_network:
+                networks.setdefault(player.file.text, []).append(p)
+                delegate(s, p)
+        for seats in networks.values():
+            slot_for(s, LearnedBot(self.rules_machine, self.inputs(), players[seats[0]].file, tuple(seats)))
+        return states
+
+    def pack(self) -> Any:
+        return self.with_strong_bots(self.pack_scripts())
+
+    def verify(self) -> None:
+        self.pack_scripts()

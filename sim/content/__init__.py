@@ -1,1 +1,0 @@
-"""Reading what designers write: tables, settings and strategies. Every fault is reported with its place."""

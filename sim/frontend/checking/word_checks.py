@@ -1,0 +1,136 @@
+"""The words in a game's code. A misspelt one would just never match, so each that is tested for must be known."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from sim.base.errors import Place, Problem, hint, quoted
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.reads_and_writes import argument, rule_nodes, tree_of
+from sim.frontend.python.source import Source
+from sim.frontend.python_files import module_of, modules_of
+from sim.frontend.rewriting.card_syntax import USUAL_COLUMNS
+from sim.frontend.rewriting.kit_usage import kit_names
+from sim.frontend.words import as_words
+
+_PICKERS = ("count", "owned", "unseen", "cards_in", "kinds_in", "find")
+
+
+@dataclass
+class Words:
+    """Each with the first place that has it."""
+
+    made: dict[str, Place] = field(default_factory=dict)  # The rules offer it, or store it.
+    tested: dict[str, Place] = field(default_factory=dict)
+    of_cards: dict[str, Place] = field(default_factory=dict)  # It must be an id, or a word that cards have.
+    questions: dict[str, Place] = field(default_factory=dict)
+    in_rules: set[str] = field(default_factory=set)  # All but those that only bots use.
+    any_question: bool = False  # Some question is not written out.
+
+
+def _within(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    for item in value if isinstance(value, tuple | list) else ():
+        yield from _within(item)
+
+
+def _words_at(node: ast.AST, names: Mapping[str, Any]) -> list[str]:
+    """Those that this very node stands for: a word in quotes, or a constant of the file."""
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        value = as_words(names.get(node.id))
+        return list(_within(value.tolist() if hasattr(value, "tolist") else value))
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+
+
+def _items(node: ast.expr | None) -> list[ast.expr]:
+    return list(node.elts) if isinstance(node, ast.Tuple | ast.List | ast.Set) else [node] if node else []
+
+
+def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], columns: set[str], found: Words) -> None:
+    kit, is_bot = kit_names(tree_of(file)), getattr(names.get(function.name), "is_bot", False)
+    nodes = [node for line in function.body for node in rule_nodes(line)]
+    roles: dict[ast.AST, dict[str, Place]] = {}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name(name)) if kit.get(name) in _PICKERS:
+                roles |= dict.fromkeys(_items(argument(node, 2, "what")), found.of_cards)
+            case ast.Call(ast.Name(name)) if kit.get(name) == "decide":
+                question = argument(node, 3, "question")
+                found.any_question |= bool(question and not _words_at(question, names))
+                roles |= dict.fromkeys(_items(question), found.questions)
+            case ast.Subscript(ast.Attribute(_, name), index) if name in columns:
+                roles[index] = found.of_cards
+            case ast.Compare(left, _, others):
+                roles |= {item: found.tested for side in (left, *others) for item in _items(side)}
+            case ast.Assign([ast.Subscript()], value):
+                roles[value] = found.made
+    for node in nodes:
+        for word in _words_at(node, names):
+            found.in_rules.update(() if is_bot else [word])
+            roles.get(node, found.tested if is_bot else found.made).setdefault(word, file.place(node.lineno))  # type: ignore[attr-defined]
+
+
+@cache
+def words_in(source: Source) -> Words:
+    """Of a game; or of a bot's own file, alone."""
+    game, found = declared_in(source.game or source), Words()
+    columns = {*game.columns, *USUAL_COLUMNS} if game.has_cards else set()
+    for file, module in zip(source.files, modules_of(source).values(), strict=True):
+        for function in (node for node in rule_nodes(tree_of(file)) if isinstance(node, ast.FunctionDef)):
+            _scan(file, function, vars(module), columns, found)
+    for word in () if source.game else staples_of(source):
+        found.of_cards.setdefault(word, source.place(_line_of("STAPLES", source)))
+    return found
+
+
+def _line_of(constant: str, source: Source) -> int | None:
+    names = (node for node in ast.walk(tree_of(source)) if isinstance(node, ast.Name))
+    return next((node.lineno for node in names if node.id == constant), None)
+
+
+def staples_of(source: Source) -> list[str]:
+    """The ids and words of the cards that the game is meant to be built on."""
+    given = as_words(getattr(module_of(source), "STAPLES", ())) if declared_in(source).has_cards else ()
+    return list(_within(list(given) if isinstance(given, set) else given))
+
+
+def named_by_rules(source: Source) -> set[str]:
+    return words_in(source).in_rules | {word for zone in declared_in(source).zones.values() for word, _ in zone.cards}
+
+
+def questions_of(source: Source) -> list[str]:
+    return list(dict.fromkeys([*declared_in(source).phases, *words_in(source).questions, "turn"]))
+
+
+def own_words(source: Source) -> list[str]:
+    """All that the game knows, apart from its cards."""
+    game = declared_in(source)
+    declared = [*(one.words for one in game.columns.values()), *(one.choices for one in game.settings.values())]
+    return [
+        *words_in(source).made,
+        *questions_of(source),
+        *game.endings,
+        *(word for words in declared for word in words),
+    ]
+
+
+def unknown_words(source: Source, bots: Sequence[Source], of_cards: Sequence[str]) -> Iterator[Problem]:
+    game, files = declared_in(source), [words_in(file) for file in (source, *bots)]
+    known = dict.fromkeys([*of_cards, *own_words(source), *(word for found in files for word in found.made)])
+    unlisted = "If no card is to have it for now, list it among its column's choices."
+    for found in files:
+        for word, place in found.of_cards.items():
+            if word not in of_cards:
+                yield Problem(
+                    place, f"no card has the id or the word {quoted(word)}. {hint(word, of_cards)} {unlisted}"
+                )
+        for word, place in found.tested.items():
+            if word not in known:
+                yield Problem(place, f"no card, move or field is ever {quoted(word)}. {hint(word, known)}")
+    for name, zone in game.zones.items():
+        for word in (word for word, _ in zone.cards if word not in of_cards):
+            fault = f"the zone {quoted(name)} begins with {quoted(word)}, but no card has that id or word."
+            yield Problem(source.place(None), f"{fault} {hint(word, of_cards)}")

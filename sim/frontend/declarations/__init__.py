@@ -1,0 +1,1 @@
+"""What a game is declared with: state, settings, columns and zones."""

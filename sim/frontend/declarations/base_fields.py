@@ -1,0 +1,67 @@
+"""The fields that every game of a designer's own has."""
+
+import numpy as np
+
+from sim.compile.layout import Lasts, Seen, array, fields, flag, number
+from sim.core.dice import MAX_BRANCHES
+from sim.core.state import MAX_PLAYERS, BaseState
+from sim.frontend.declarations.basics import MAX_PARAMETERS
+
+DICE, COIN, DECK = range(3)
+NOBODY = NO_CARD = NO_BOT = -1
+MAX_CARDS, MAX_DEALT, CURVE_ROUNDS, MAX_NOTES = 1000, 12, 200, 256
+MAX_ENDINGS, MAX_CURVES, MAX_EXTRA_TURNS = 100, 8, 10_000
+
+
+@fields(Lasts.MATCH, Seen.BY_ALL)
+class _Setup:
+    players = number()
+    max_rounds = number()
+    own_endings = number()
+    _team = array(np.int64, MAX_PLAYERS)  # Each player's, as a set.
+    _ending_words = array(np.int64, MAX_ENDINGS + 1)
+    _loss = number()  # Its place among the endings.
+
+    bot_of = array(np.int64, MAX_PLAYERS, seen=Seen.BY_NOBODY)
+    _lists_moves = number(seen=Seen.BY_NOBODY)  # The players whose bots take `moves`.
+    _notes_length = number(seen=Seen.BY_NOBODY)  # It is 0 unless some bot takes `memory`.
+    _parameters = array(np.int64, MAX_PLAYERS, MAX_PARAMETERS, seen=Seen.BY_NOBODY)
+
+
+@fields(Lasts.GAME, Seen.BY_ALL)
+class _InPlay:
+    round_number = number()
+    over = flag()
+    seat = number()
+    winner = number()
+    ending = number()
+    turn_number = number()
+    _winners = number()
+    _mover = number()  # Who has the turn that is being played, once it has begun.
+    _next = number()
+    _passes = number()  # How often the turn has passed in this round.
+    _again = flag()
+    _extra_turns = number()  # In a row.
+    _cut_short = flag()
+    _ignored_a_win = flag()  # `win` was called for another player, when the game was won already.
+
+    first_hands = array(np.int64, MAX_PLAYERS, MAX_DEALT, seen=Seen.BY_NOBODY, used="players")
+    _notes = array(np.int64, MAX_PLAYERS * MAX_NOTES, seen=Seen.BY_NOBODY, used="_notes_length")  # Bots' `memory`.
+
+
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
+class KitState(BaseState, _Setup, _InPlay):
+    _ignored_wins = array(np.int64, 1)  # The games in which a second `win` was ignored.
+    curve_games = array(np.int64, CURVE_ROUNDS)
+    curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
+    _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)
+
+    # For dealing again: unseen cards by where they lie, the same in their order, and which each stands for.
+    _places = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
+    _pool = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
+    _becomes = array(np.int64, MAX_CARDS, lasts=Lasts.TURN)
+
+    # For a solver: whether choices are left open, and at each branch of the turn who chooses, from 1, and in what.
+    _solving = flag(Lasts.MATCH)
+    _choosers = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)
+    _situations = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)

@@ -1,0 +1,194 @@
+"""What a designer declares his cards' columns with, and how the cells of each kind are read."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import PlainValidator
+
+from sim.base.errors import Mistake, hint, quoted
+from sim.compile.jit import rule
+from sim.frontend.declarations.basics import MAX_VALUE, check_range
+from sim.frontend.words import as_words, number_of
+from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
+from sim.sheets.rows.joined_words import listed_in, parts_of
+
+MAX_LISTED, MAX_DICE, MAX_SIDES = 12, 100, 1000
+# Dice are one number: this, and 21 bits for what is added, and 10 for the sides, and then how many there are.
+FIRST_DICE, NO_BONUS = 1 << 44, 1 << 20
+
+
+@dataclass(frozen=True)
+class Column:
+    """`kind` is the name of the function that declared it. `words` are its choices, or may stand for its number."""
+
+    kind: str
+    header: str = ""
+    words: tuple[str, ...] = ()
+    low: int = 0
+    high: int = 0
+    blank: int | None = None
+    suffix: str = ""
+
+    @property
+    def is_required(self) -> bool:
+        return self.kind == "column" and self.blank is None
+
+    @property
+    def empty(self) -> Any:
+        """What a card has if its cell is blank."""
+        return {"words": (), "checkbox": False, "column": None}.get(self.kind, "")
+
+    @property
+    def validator(self) -> PlainValidator:
+        read = _READERS[self.kind]
+        if self.kind == "column":
+            return Whole(lambda cell: read(self, str(cell)), low=self.low, high=self.high)
+        return PlainValidator(lambda cell: read(self, str(cell)))
+
+    def packed(self, value: Any) -> Any:
+        """A card's value as the rules read it."""
+        if self.kind == "words":
+            return [*map(number_of, value), *[0] * (MAX_LISTED - len(value))]
+        if self.kind == "dice":
+            count, sides, bonus = dice_in(value or "0")
+            return FIRST_DICE | count << 31 | sides << 21 | NO_BONUS + bonus
+        if isinstance(value, str):
+            return number_of(value) if value else 0
+        return (self.blank or 0) if value is None else int(value)
+
+
+@rule
+def is_listed(column: Any, card: int, word: int) -> bool:
+    """For a bundled game's kernel, which cannot take a row of a column of `words` by itself."""
+    found = False
+    for place in range(MAX_LISTED):
+        found |= column[card, place] == word
+    return found
+
+
+def dice_in(text: str) -> tuple[int, int, int]:
+    """How many, of how many sides, and what is added."""
+    plain = re.sub(r"\s", "", text.casefold()).replace("−", "-").replace("–", "-")
+    if found := re.fullmatch(r"([0-9]{0,3})[dкдw]([0-9]{1,4})([-+][0-9]{1,6})?", plain):
+        count, sides = int(found[1] or 1), int(found[2])
+        if 1 <= count <= MAX_DICE and 1 <= sides <= MAX_SIDES:
+            return count, sides, int(found[3] or 0)
+    try:
+        return 0, 0, whole_number(text, -MAX_VALUE, MAX_VALUE)
+    except Mistake:
+        limits = f"up to {MAX_DICE} dice of up to {MAX_SIDES:,} sides"
+        raise Mistake(f"{quoted(text)} is no roll. Write one such as d6, 2d6+1 or 3, with {limits}.") from None
+
+
+def _number(column: Column, cell: str) -> int | str | None:
+    if word := next((word for word in column.words if word.casefold() == cell.casefold()), None):
+        return word
+    if is_blank(cell):
+        if column.blank is None:
+            raise Mistake(f"{quoted(cell)} is not a whole number. To allow a blank, give the column blank=0.")
+        return None
+    try:
+        return whole_number(cell, column.low, column.high, column.suffix)
+    except Mistake as mistake:
+        if cell.isalpha() and len(cell) == 1:
+            raise Mistake(f'{mistake} To allow it, give the column words=("{cell}",).') from None
+        if cell[:-1].isdecimal() and cell[-1] in "+%*":
+            raise Mistake(f'{mistake} To allow the sign, give the column suffix="{cell[-1]}".') from None
+        raise
+
+
+def _word(column: Column, cell: str) -> str:
+    word, choices = " ".join(cell.casefold().split()), {word.casefold(): word for word in column.words}
+    if word in DASHES:
+        return ""
+    if choices and word not in choices:
+        raise Mistake(f"{quoted(cell)} is not a choice here. {hint(word, choices)}")
+    return choices.get(word, word)
+
+
+def _words(column: Column, cell: str) -> tuple[str, ...]:
+    known = {word.casefold() for word in column.words}
+    items = listed_in(cell) if cell.casefold() not in known else [cell]
+    if known:  # Then spaces and hyphens can be told apart too.
+        items = [one for item in items for one in ([item] if item.casefold() in known else item.split())]
+        items = [one for item in items for one in ([item] if item.casefold() in known else parts_of(item))]
+    words = tuple(filter(None, (_word(column, item) for item in items)))
+    if len(words) > MAX_LISTED:
+        raise Mistake(f"has {len(words)} words, and the limit is {MAX_LISTED}. Take some out.")
+    return words
+
+
+def _checkbox(column: Column, cell: str) -> bool:
+    if (word := cell.casefold().strip("\ufe0f")) not in (*TICKED, *UNTICKED):
+        raise Mistake(f"{quoted(cell)} is neither ticked nor unticked. Write TRUE or FALSE, or leave it blank.")
+    return word in TICKED
+
+
+def _dice(column: Column, cell: str) -> str:
+    count, sides, bonus = dice_in("0" if cell in DASHES else cell)
+    return f"{count}d{sides}{f'{bonus:+}' if bonus else ''}" if count else str(bonus)
+
+
+_READERS: dict[str, Callable[[Column, str], Any]] = {
+    "column": _number,
+    "word": _word,
+    "words": _words,
+    "checkbox": _checkbox,
+    "dice": _dice,
+    "text": lambda column, cell: "" if cell in DASHES else cell,
+}
+
+
+def _declared(kind: str, header: str, words: Any = (), **more: Any) -> Any:
+    words = as_words((words,) if isinstance(as_words(words), str) else tuple(words))
+    if not all(isinstance(text, str) for text in (as_words(header), *words)):
+        raise ValueError('give words and headers in quotes, as in word("creature", "spell", header="Type")')
+    return Column(kind, as_words(header), words, **more)
+
+
+def column(
+    low: int, high: int, *, blank: int | None = None, words: Any = (), suffix: str = "", header: str = ""
+) -> Any:
+    """A whole number on each card. `tune` keeps it from `low` to `high`.
+
+    An empty cell reads as `blank`, if that is given. A cell may hold one of `words`, such as "X", in place of a number,
+    and a number may end in `suffix`, as in "2+". `header` is the column's heading, if that is not its name.
+    """
+    check_range(low, high)
+    check_range(*[] if blank is None else [blank])
+    return _declared("column", header, words, low=low, high=high, blank=blank, suffix=str(suffix))
+
+
+def word(*choices: str, header: str = "") -> Any:
+    """A word on each card, such as its type. Without `choices` it is any word, in small letters."""
+    return _declared("word", header, choices)
+
+
+def words(*choices: str, header: str = "") -> Any:
+    """Up to 12 words on each card, with commas between them. Test for one as in `"guard" in s.keywords[card]`."""
+    return _declared("words", header, choices)
+
+
+def checkbox(*, header: str = "") -> Any:
+    """It reads as 1 where it is ticked, and otherwise as 0."""
+    return _declared("checkbox", header)
+
+
+def dice(*, header: str = "") -> Any:
+    """A roll such as 2d6+1, for `roll(s, s.damage[card])`. An empty cell rolls 0."""
+    return _declared("dice", header)
+
+
+def text(*, header: str = "") -> Any:
+    """The card's abilities, in the phrases of the game's effects and triggers."""
+    return _declared("text", header)
+
+
+def table(declaration: type) -> type:
+    """Marks a class as a further table of cards, beside `Cards`. Its file has the class's name, in small letters."""
+    if not isinstance(declaration, type):
+        raise TypeError("write @table on a line of its own, above a class with a line for each column")
+    declaration.__is_table__ = declaration.__name__  # type: ignore[attr-defined]
+    return declaration

@@ -1,0 +1,60 @@
+"""A designer's game as it was declared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from sim.frontend.declarations.basics import Held, Seats, Setting
+from sim.frontend.declarations.columns import Column
+from sim.frontend.declarations.zones import Zone
+from sim.frontend.rewriting.kit_usage import Usage
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    modules: tuple[ModuleType, ...]  # Its own file's is last.
+    usage: Usage
+    seats: Seats
+    state: dict[str, Held]
+    settings: dict[str, Setting]
+    tables: dict[str, dict[str, Column]]
+    zones: dict[str, Zone]
+    endings: tuple[str, ...]
+    curves: tuple[str, ...]
+    hooks: dict[str, Function]
+    phases: dict[str, Function]
+    bots: dict[str, Function]
+    effects: tuple[Any, ...]
+    triggers: tuple[str, ...]
+    facts: dict[str, Function]
+    changed: frozenset[str]  # The settings and columns that its rules may change.
+    labeller: Function | None
+    estimate: Function | None
+
+    @property
+    def has_cards(self) -> bool:
+        return self.usage.has_cards
+
+    @property
+    def most_players(self) -> int:
+        return self.seats.counts[-1]
+
+    @property
+    def measures(self) -> dict[str, Held]:
+        return {name: held for name, held in self.state.items() if held.label}
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        """Those of all its tables that the rules can read."""
+        return {name: one for table in self.tables.values() for name, one in table.items() if one.kind != "text"}
+
+    @property
+    def has_deck_lists(self) -> bool:
+        return any(zone.deck_list for zone in self.zones.values())
+
+    @property
+    def shares_wins(self) -> bool:
+        return bool(self.seats.teams) or "share_win" in self.usage.called

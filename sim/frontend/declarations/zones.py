@@ -1,0 +1,160 @@
+"""What a designer declares zones with, and the fields in which a game keeps its cards.
+
+Copies are numbered from 0 in the order of their ids, so the order of a sheet's rows changes nothing. After them comes
+one more for each id, which lies in no zone: it is the card as printed, for `s.cost["gold"]`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.compile.layout import Lasts, Seen, array, fields, number
+from sim.core.state import MAX_PLAYERS
+from sim.frontend.declarations.base_fields import MAX_CARDS
+from sim.frontend.declarations.basics import SEEN_BY
+from sim.frontend.words import COPY_BITS, as_words
+
+MAX_ZONES, MAX_WORDS, MAX_ON_CARD = 128, 4000, 8
+MAX_NUMBERED, WORD_TABLE, MAX_LISTS_LENGTH = 1 << COPY_BITS, 8192, 1 << 17
+SET_BITS = 5  # A set of cards has 32 in each word, which keeps clear of its sign.
+SET_SIZE = (MAX_CARDS >> SET_BITS) + 1
+FIRST_ZONE = 1 << 42  # The rules know a zone by this and its number.
+ALL_CARDS, NO_CARDS = range(2)  # The first two among the sets of cards that have a word.
+# A card's `_seen` has the players who know its zone, and this far up those who also know its place in a face-down pile.
+PLACE = MAX_PLAYERS
+OFFERED, DRAWN, BOUGHT, PLAYED = range(4)
+EVENTS = ("offered", "drawn", "bought", "played")
+BOX = "box"
+
+
+@dataclass(frozen=True)
+class Zone:
+    """`cards` has the words of those that begin in it, each with how many, or with None for their `copies`."""
+
+    each_player: bool
+    seen: Seen
+    cards: tuple[tuple[str, int | None], ...] = ()
+    deck_list: bool = False
+    refill: str = ""
+
+
+class OnCard:
+    pass
+
+
+def _zone(each_player: bool, seen_by: str, cards: Any, deck_list: bool, refill: str) -> Any:
+    if as_words(seen_by) not in SEEN_BY or (as_words(seen_by) == "owner" and not each_player):
+        raise ValueError('seen_by is "everyone" or "nobody", or for a player_zone "owner"')
+    listed = (
+        cards if isinstance(cards, Mapping) else dict.fromkeys(cards if isinstance(cards, tuple | list) else [cards])
+    )
+    start = tuple((as_words(word), count) for word, count in listed.items())
+    if not all(isinstance(word, str) and (n is None or (type(n) is int and 0 <= n <= MAX_CARDS)) for word, n in start):
+        raise ValueError('cards is a word that they have, such as "cards" for that table, or as in {"copper": 7}')
+    return Zone(each_player, SEEN_BY[as_words(seen_by)], start, bool(deck_list), str(as_words(refill)))
+
+
+def shared_zone(seen_by: str = "everyone", *, cards: Any = (), refill: str = "") -> Any:
+    """A place for cards in `State`, such as a market. One that is `seen_by` "nobody" begins shuffled.
+
+    It begins with the `copies` of the cards that have the word `cards`, which may be an id or a table's name; or with
+    so many of each, as in {"gold": 3}. When it is drawn from and empty, the zone named `refill` is shuffled into it.
+    """
+    return _zone(False, seen_by, cards, False, refill)
+
+
+def player_zone(seen_by: str = "everyone", *, cards: Any = (), deck_list: bool = False, refill: str = "") -> Any:
+    """As `shared_zone`, but each player has one, as in `s.hand[p]`, with cards of his own. Its "owner" may see it.
+
+    With `deck_list` it begins with his deck from the table `decks`.
+    """
+    return _zone(True, seen_by, cards, deck_list, refill)
+
+
+def on_card() -> Any:
+    """A number in `State` for each card, as in `s.damage[card]`. It goes back to 0 when the card moves on."""
+    return OnCard()
+
+
+@fields(Lasts.MATCH, Seen.BY_ALL)
+class _Setup:
+    _card_total = number()
+    _numbered = number()  # With the printed cards.
+    _zone_total = number()
+    _set_size = number()
+    _pile_length = number()
+    _sets_length = number()
+    _on_card_count = number()
+    _everyone = number()
+    _shuffled_kinds = number()  # As a set: the zones that someone sees, but that begin shuffled.
+    _copies_differ = number()  # The rules change some column.
+    # To rate a card: the id that each player may not choose from a shared zone, and whether not from his own either.
+    _denied = array(np.int64, MAX_PLAYERS)
+    _denied_own = number()
+
+    _card_at = array(np.int64, MAX_NUMBERED)  # Its number in the rules.
+    _row = array(np.int16, MAX_NUMBERED)
+    _first_copies = array(np.int64, SET_SIZE)  # As sets: where each run of copies begins and ends, within a word.
+    _last_copies = array(np.int64, SET_SIZE)
+    _word_key = array(np.int64, WORD_TABLE)
+    _word_set = array(np.int16, WORD_TABLE)
+    _word_cards = array(np.int64, MAX_WORDS, SET_SIZE)
+    _printed = array(np.int16, MAX_WORDS)  # For an id, its printed card; and otherwise -1.
+
+    _viewers = array(np.int64, MAX_ZONES)
+    _owner = array(np.int64, MAX_ZONES)
+    _kind = array(np.int64, MAX_ZONES)  # Its place among the declared zones.
+    _first_of_kind = array(np.int64, MAX_ZONES)
+    _refill = array(np.int64, MAX_ZONES)
+
+    _first_size = array(np.int64, MAX_ZONES)
+    _first_watchers = array(np.int64, MAX_ZONES)
+    _first_pile = array(np.int16, MAX_ZONES * MAX_CARDS)
+    _first_members = array(np.int64, MAX_ZONES * SET_SIZE)
+    _first_zone = array(np.int16, MAX_CARDS)
+    _first_seen = array(np.int32, MAX_CARDS)
+
+
+@fields(Lasts.GAME, Seen.AS_TRACKED)
+class _InPlay:
+    """A pile lies bottom first, with room for every card. Its places from `_low` to `_high` are shuffled: which card
+    lies at one is drawn only when that matters."""
+
+    _size = array(np.int64, MAX_ZONES, used="_zone_total")
+    _low = array(np.int64, MAX_ZONES, used="_zone_total")
+    _high = array(np.int64, MAX_ZONES, used="_zone_total")
+    _watchers = array(np.int64, MAX_ZONES, used="_zone_total")  # Who knows a card there, though he cannot see the zone.
+    _pile = array(np.int16, MAX_ZONES * MAX_CARDS, used="_pile_length")
+    _members = array(np.int64, MAX_ZONES * SET_SIZE, used="_sets_length")
+    _zone = array(np.int16, MAX_CARDS, used="_card_total")
+    _seen = array(np.int32, MAX_CARDS, used="_card_total")
+    _on_cards = array(np.int64, MAX_NUMBERED, MAX_ON_CARD, used="_with_numbers")
+    _with_numbers = number(Lasts.MATCH)
+    _copies_met = number()  # See `meet_copies`.
+
+
+@fields(Lasts.TALLY, Seen.BY_NOBODY)
+class _Counts:
+    """By row and event. What first happens to a player in a game is noted in `_firsts` until the winner is known."""
+
+    _times = array(np.int64, MAX_CARDS, len(EVENTS))
+    _games_with = array(np.int64, MAX_CARDS, len(EVENTS))
+    _wins_with = array(np.int64, MAX_CARDS, len(EVENTS))
+    _first_rounds = array(np.int64, MAX_CARDS, len(EVENTS))
+    _had = array(np.int64, MAX_CARDS, len(EVENTS))
+    _first_count = number()
+    _firsts = array(np.int64, MAX_CARDS * len(EVENTS) * MAX_PLAYERS + 1)
+
+    _dealing = number(Lasts.GAME)  # Nobody has decided anything yet, so what is drawn is a fair experiment.
+    _dealt_count = array(np.int64, MAX_PLAYERS)
+
+
+@fields(Lasts.TURN, Seen.BY_NOBODY)
+class ZoneState(_Setup, _InPlay, _Counts):
+    # By owner, after the shared zones: the owners to whose zones cards have passed unseen.
+    _passed_unseen = array(np.int64, MAX_PLAYERS + 1, lasts=Lasts.GAME)
+    _viewer = number()  # The bot that is looking, as a set; or none while the rules are.
+    _lists_length = number()
+    _lists = array(np.int64, MAX_LISTS_LENGTH)  # The lists of cards that this turn has made.

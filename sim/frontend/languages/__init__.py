@@ -1,0 +1,1 @@
+"""The small languages: card text, strategy files, and the `WHO:STRATEGY` that names a player."""

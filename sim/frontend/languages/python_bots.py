@@ -1,0 +1,119 @@
+"""A bot in Python for a game with a strategy language. A function named after a list stands for that list.
+
+Its parameters name what it sees, in that language's words. So it sees no more than a strategy file can.
+"""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sim.base.errors import Place
+from sim.compile.jit import rule
+from sim.frontend.python.error_hints import explained
+from sim.frontend.python.source import Source
+from sim.frontend.python_files import ANSWERS, FIRST_ANSWER, beside, module_of
+from sim.sheets.formats.toml_file import TomlFile
+
+MEMORY_WORD = "memory"
+
+
+@dataclass(frozen=True, repr=False)
+class Function:
+    """A callback. Its one argument has the player in the low byte, and above it the stack's place of its first word."""
+
+    source: Source
+    name: str
+
+    def __repr__(self) -> str:
+        return self.identity
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name} in {self.source.digest}"
+
+    @property
+    def python(self) -> Any:
+        return getattr(module_of(self.source, True), self.name)
+
+    @property
+    def parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.python).parameters.values())
+
+    @property
+    def remembers(self) -> bool:
+        return any(parameter.name == MEMORY_WORD for parameter in self.parameters)
+
+    def answers(self) -> Iterator[tuple[int, str, int]]:
+        """Each text in it, or in a function that it calls, with its number and its line."""
+        nodes, texts = _functions(self.source), vars(module_of(self.source, True))[ANSWERS]
+        found = {
+            node.value: node.lineno
+            for name in _reached(nodes, self.name)
+            for statement in nodes[name].body
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in texts
+        }
+        return ((FIRST_ANSWER + texts.index(text), text, line) for text, line in found.items())
+
+    def function(self) -> Callable[[Any, int], float]:
+        return _wrapper(self)
+
+    def address(self, state: type) -> int:
+        from sim.compile.cache import compiled
+
+        with explained([self.source]):
+            return compiled(f"{self.source.name}.{self.name}", _wrapper(self), (state,), "plain")
+
+
+@cache
+def _wrapper(function: Function) -> Any:
+    words, given = 0, []
+    for parameter in function.parameters:
+        value = f"s.stack[(at >> 8) + {words}]"
+        words += parameter.name != MEMORY_WORD
+        value = f"int({value})" if parameter.annotation in (int, "int") else value
+        given.append("s.memory[at & 255]" if parameter.name == MEMORY_WORD else value)
+    line = f"def ask(s, at): answer = bot({', '.join(given)}); return -1.0 if answer is None else vet(answer + 0.0)"
+    return beside(function.python, line, vet=_a_line if any(function.answers()) else float)
+
+
+@rule
+def _a_line(answer: float) -> float:
+    if answer < FIRST_ANSWER:
+        raise ValueError("it returned a number, where this list needs a line in quotes, or None")
+    return answer
+
+
+def _functions(source: Source) -> dict[str, ast.FunctionDef]:
+    return {node.name: node for node in ast.parse(source.text).body if isinstance(node, ast.FunctionDef)}
+
+
+def _reached(nodes: dict[str, ast.FunctionDef], start: str) -> list[str]:
+    names = [start]
+    for name in names:
+        used = (node.id for node in ast.walk(nodes[name]) if isinstance(node, ast.Name))
+        names += [other for other in dict.fromkeys(used) if other in nodes and other not in names]
+    return names
+
+
+@dataclass(frozen=True)
+class PythonFile(TomlFile):
+    source: Source
+
+    def place(self, key: str, item: str = "", under: str = "") -> Place:
+        node = _functions(self.source).get(key)
+        return self.source.place(node.lineno) if node else super().place(key, item)
+
+
+def read_bot(source: Source) -> PythonFile:
+    """Its values are as a strategy file's: its variables in small letters, and the functions that no other calls."""
+    module, nodes = module_of(source, True), _functions(source)
+    helpers = {other for name in nodes for other in _reached(nodes, name)[1:]}
+    plain = {
+        name: value for name, value in vars(module).items() if name[0].islower() and isinstance(value, str | list | int)
+    }
+    own = {name: Function(source, name) for name in nodes if name not in helpers and not name.startswith("_")}
+    return PythonFile(source.path, source.text, {"about": inspect.cleandoc(module.__doc__ or "")} | plain | own, source)

@@ -1,0 +1,1 @@
+"""What `expert`, `search`, `optimal` and `exploit` need of a designer's game."""

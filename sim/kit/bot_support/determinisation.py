@@ -1,0 +1,157 @@
+"""The part of a designer's game in `search`: the cards that a player sees, and dealing the others again."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from sim.bots.search.bot import Imagination
+from sim.bots.search.workspace import Search, as_it_is, hashed, imagining, nothing, shuffle
+from sim.compile.bits import lowest_bit, wrapping_add
+from sim.compile.jit import routine, rule
+from sim.compile.layout import Seen
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.declarations.base_fields import COIN
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import PLACE, SET_BITS
+from sim.frontend.python.source import Source
+from sim.frontend.python_files import beside
+from sim.kit.cards.finding import IN_WORD
+from sim.kit.kernel.callbacks import OwnCallback
+from sim.kit.kernel.machine import machine_of
+
+
+@rule
+def _face(s: Any, i: int) -> int:
+    face = s._row[i] + 1
+    for k in range(s._on_card_count):
+        face = hashed(face, s._on_cards[i, k])
+    return face
+
+
+@rule
+def _look_at_zones(s: Any, p: int) -> int:
+    """In a zone that he cannot see, the cards that he knows of have no order, unless he knows their places."""
+    total = 0
+    for z in range(s._zone_total):
+        total, base = wrapping_add(total, hashed(z, s._size[z])), z * s._card_total
+        is_open = s._viewers[z] >> p & 1
+        for place in range(s._size[z] if is_open or s._watchers[z] >> p & 1 else 0):
+            i = s._pile[base + place]
+            is_placed = is_open | s._seen[i] >> PLACE + p & 1
+            if s._seen[i] >> p & 1:
+                total = wrapping_add(total, hashed(z << 16 | (place + 1) * is_placed, _face(s, i)))
+    return total
+
+
+@rule
+def _mixed_with(real: Any, owners: int) -> int:
+    """These owners, and all among whose zones their cards may have gone unseen. The shared zones count as owner 0."""
+    for _ in range(real.players):
+        for owner in range(real.players + 1):
+            passed = real._passed_unseen[owner]
+            owners |= (passed | 1 << owner) * (owners & (passed | 1 << owner) != 0)
+    return owners
+
+
+@rule
+def _mix_unknown(s: Any, real: Any, w: Search, owners: int) -> None:
+    """The cards in these owners' zones of which the searcher does not know the zone."""
+    places = cards = 0
+    for z in range(s._zone_total):
+        if owners >> s._owner[z] + 1 & 1 and not s._viewers[z] >> w.player & 1:
+            for at in range(z * s._card_total, z * s._card_total + real._size[z]):
+                s._places[places] = real._pile[at]
+                places += ~real._seen[real._pile[at]] >> w.player & 1
+    for i in range(s._card_total if places else 0):
+        s._pool[cards] = i
+        cards += ~real._seen[i] >> w.player & owners >> s._owner[real._zone[i]] + 1 & 1
+    shuffle(w, s._pool, 0, places, places)
+    for k in range(places):
+        s._becomes[s._places[k]] = s._pool[k]
+
+
+@rule
+def _mix_pile(s: Any, real: Any, w: Search, z: int) -> None:
+    """The cards of a face-down pile that have lain there all this turn, at places that he does not know."""
+    count = 0
+    for at in range(z * s._card_total, z * s._card_total + real._size[z]):
+        i = real._pile[at]
+        if s._zone[i] == z and not real._seen[i] >> PLACE + w.player & 1:
+            s._places[count], place = i, count
+            while place > 0 and s._pool[place - 1] > s._becomes[i]:
+                s._pool[place], place = s._pool[place - 1], place - 1
+            s._pool[place], count = s._becomes[i], count + 1
+    shuffle(w, s._pool, 0, count, count)
+    for k in range(count):
+        s._becomes[s._places[k]] = s._pool[k]
+
+
+@rule
+def _carry_over(s: Any, field: Any) -> None:
+    for i in range(s._card_total):
+        s._pool[s._becomes[i]] = field[i]
+    for i in range(s._card_total):
+        field[i] = s._pool[i]
+
+
+@routine
+def _deal_zones(s: Any, real: Any, w: Search) -> bool:
+    """The deck's dice stay as they were, so the cards that this turn has shown him come up again."""
+    for i in range(s._card_total):
+        s._becomes[i] = i
+    left = (2 << s.players) - 1
+    while left:
+        owners = _mixed_with(real, 1 << lowest_bit(left))
+        _mix_unknown(s, real, w, owners)
+        left &= ~owners
+    for z in range(s._zone_total):
+        if s._viewers[z] == 0:
+            _mix_pile(s, real, w, z)
+    _carry_over(s, s._seen)
+    if s._may_be_spent:
+        _carry_over(s, s._spent)
+    for k in range(s._on_card_count):
+        for i in range(s._card_total):
+            s._pool[s._becomes[i]] = s._on_cards[i, k]
+        for i in range(s._card_total):
+            s._on_cards[i, k] = s._pool[i]
+    for at in range(s._sets_length):
+        s._members[at] = 0
+    for z in range(s._zone_total):
+        for at in range(z * s._card_total, z * s._card_total + s._size[z]):
+            s._pile[at] = i = s._becomes[s._pile[at]]
+            s._zone[i] = z
+            s._members[z * s._set_size + (i >> SET_BITS)] |= 1 << (i & IN_WORD)
+    return True
+
+
+def _guessing(game: Declared) -> Any:
+    return beside(game.estimate, "def guess(s, p): return float(bot(s, p))") if game.estimate else nothing
+
+
+@cache
+def _imagining(source: Source) -> Any:
+    machine_of(source)
+    game = declared_in(source)
+    deal = _deal_zones if game.has_cards else as_it_is
+    return imagining(_look_at_zones if game.has_cards else nothing, deal, _guessing(game))
+
+
+class _Imagining(OwnCallback):
+    part = "search"
+
+    def function(self) -> Callable[[Any, int], float]:
+        return _imagining(self.source)
+
+
+def imagination_of(source: Source, players: int) -> Imagination:
+    game = declared_in(source)
+    return Imagination(
+        part=_Imagining(source) if game.has_cards or game.estimate else None,
+        rounds_ahead=vars(game.estimate)["rounds"] if game.estimate else 0,
+        round_length=players,
+        looks_at_fields=True,
+        secret_fields=tuple(name for name, held in game.state.items() if held.seen is not Seen.BY_ALL),
+        notes_field="_notes",
+        coin_stream=COIN,
+    )

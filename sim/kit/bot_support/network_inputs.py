@@ -1,0 +1,225 @@
+"""What a network is told of a designer's game. It is made from the declarations, with the player himself first.
+
+The position has each number that he sees, and how many of each card he knows to be in each zone. A move that is a
+card has its columns, what lies on it, and where he knows its copies to be.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from sim.bots.learning.bot import Inputs
+from sim.bots.learning.network import FIRST_INPUT, Weighing, add_move, add_name, add_number, ask, from_table
+from sim.compile.bits import load_fraction, load_word, record_address, record_at, store_word
+from sim.compile.cache import compiled
+from sim.compile.jit import routine, rule
+from sim.compile.layout import Seen
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.declarations.base_fields import NOBODY
+from sim.frontend.declarations.basics import MAX_VALUE
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import MAX_NUMBERED
+from sim.frontend.python.source import Source
+from sim.frontend.words import id_of, is_card, is_word
+from sim.kit.card_set import Pile
+from sim.kit.cards.finding import set_of
+from sim.kit.kernel.callbacks import OwnCallback
+
+_USUAL = ("round", "seat", "mover", "last move", "move's number", "move's seat", "move's zone")
+_ROUND, _SEAT, _MOVER, _LAST_MOVE, _NUMBER, _MOVES_SEAT, _MOVES_ZONE, _FIRST_OWN = range(FIRST_INPUT, FIRST_INPUT + 8)
+# The table begins with these. The first four are counts, and the others say where each part of it begins.
+_NUMBERS, _HOLDERS, _COLUMNS, _KINDS, _OFFSETS, _COLUMN_OFFSETS, _KIND_OF_ROW, _RANKS, _COUNTS = range(9)
+_FRACTION = 100
+
+
+@rule
+def _add_value(w: Weighing, input_: int, value: int) -> None:
+    if -1 << 32 < value < 1 << 32:
+        add_number(w, input_, value)
+    else:
+        add_name(w, input_, id_of(value) if is_card(value) else value)
+
+
+@routine
+def _add_columns(s: Any, w: Weighing, first: int, i: int) -> None:
+    for c in range(from_table(w, _COLUMNS)):
+        offset = from_table(w, from_table(w, _COLUMN_OFFSETS) + c)
+        _add_value(w, first + c, load_word(record_address(s) + offset + 8 * i))
+
+
+@rule
+def _add_fields(s: Any, w: Weighing, p: int) -> int:
+    """The first fields may hold a card, which then brings its columns. Returns the next input."""
+    numbers, holders, columns = from_table(w, _NUMBERS), from_table(w, _HOLDERS), from_table(w, _COLUMNS)
+    for k in range(numbers):
+        offset = from_table(w, from_table(w, _OFFSETS) + p * numbers + k)
+        if offset < 0:
+            fraction = load_fraction(record_address(s) - offset)
+            add_number(w, _FIRST_OWN + k, int(_FRACTION * fraction) if abs(fraction) <= MAX_VALUE else 0)
+            continue
+        value = load_word(record_address(s) + offset)
+        _add_value(w, _FIRST_OWN + k, value)
+        if k < holders and is_card(value):
+            _add_columns(s, w, _FIRST_OWN + numbers + k * columns, value & MAX_NUMBERED - 1)
+    return _FIRST_OWN + numbers + holders * columns
+
+
+@rule
+def _rank(s: Any, w: Weighing, p: int, z: int) -> int:
+    return from_table(w, from_table(w, _RANKS) + p * s._zone_total + z)
+
+
+@rule
+def _add_zones(s: Any, w: Weighing, p: int, first: int) -> int:
+    """The counts go by kind and zone, with one more for the cards that he cannot place."""
+    kinds, width, at = from_table(w, _KINDS), s._zone_total + 1, from_table(w, _COUNTS)
+    kind_of_row = from_table(w, _KIND_OF_ROW)
+    for k in range(kinds * width):
+        store_word(w.table_at + 8 * (at + k), 0)
+    for z in range(s._zone_total):
+        s._places[z] = _rank(s, w, p, z)
+        add_number(w, first + s._places[z], s._size[z])
+    for i in range(s._card_total):
+        rank = s._places[s._zone[i]] if s._seen[i] >> p & 1 else s._zone_total
+        k = at + from_table(w, kind_of_row + s._row[i]) * width + rank
+        store_word(w.table_at + 8 * k, from_table(w, k) + 1)
+    for k in range(kinds * width):
+        add_number(w, first + s._zone_total + k, from_table(w, at + k))
+    return first + s._zone_total + kinds * width
+
+
+@rule
+def _add_card_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
+    i = move & MAX_NUMBERED - 1 if is_card(move) else s._printed[set_of(s, move)] if is_word(move) else NOBODY
+    if i == NOBODY:
+        return
+    width, columns = s._zone_total + 1, from_table(w, _COLUMNS)
+    _add_columns(s, w, first, i)
+    at = from_table(w, _COUNTS) + from_table(w, from_table(w, _KIND_OF_ROW) + s._row[i]) * width
+    for rank in range(width):
+        add_number(w, first + columns + rank, from_table(w, at + rank))
+    if i < s._card_total:
+        add_name(w, _MOVES_ZONE, w.question, _rank(s, w, p, s._zone[i]))
+        for k in range(s._on_card_count):
+            add_number(w, first + columns + width + k, s._on_cards[i, k])
+
+
+@rule
+def _no_card_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
+    pass
+
+
+@rule
+def _no_zones(s: Any, w: Weighing, p: int, first: int) -> int:
+    return first
+
+
+@cache
+def _describing(has_cards: bool) -> Any:
+    add_zones, add_card = (_add_zones, _add_card_move) if has_cards else (_no_zones, _no_card_move)
+
+    @rule
+    def describe(s: Any, address: int) -> float:
+        w, p = record_at(address, Weighing), s._player
+        ask(w, s._question, s.round_number)
+        add_number(w, _ROUND, s.round_number)
+        add_name(w, _SEAT, p)
+        if s.seat != p:
+            add_name(w, _MOVER, (s.seat - p) % s.players)
+        last = s._last_move[p]
+        add_name(w, _LAST_MOVE, id_of(last) if is_card(last) else last, s._question)
+        first = add_zones(s, w, p, _add_fields(s, w, p))
+        for place in range(s._move_count):
+            move = s._moves[place]
+            add_move(w, id_of(move) if is_card(move) else move)
+            add_card(s, w, p, move, first)
+            if -1 << 32 < move < 1 << 32:
+                add_number(w, _NUMBER, move)
+                if 0 <= move < s.players:
+                    add_name(w, _MOVES_SEAT, s._question, (move - p) % s.players)
+        return 0.0
+
+    return describe
+
+
+class _Describing(OwnCallback):
+    part = "inputs"
+
+    def function(self) -> Callable[[Any, int], float]:
+        return _describing(declared_in(self.source).has_cards)
+
+    def address(self, state: type) -> int:
+        return compiled(f"{self.source.name}.{self.part}", self.function(), (state,), "scalar")
+
+
+Cell = tuple[str, tuple[int, ...]]  # A field, and a place in it.
+
+
+def _cells(game: Declared, players: int, p: int) -> Iterator[tuple[str, Cell, bool]]:
+    """Each number that player `p` sees: its input's name, where it is, and whether it may be a card."""
+    fields = {name: (held.shape, held.seen) for name, held in game.state.items()}
+    fields |= dict.fromkeys(sorted(game.changed & game.settings.keys()), ((), Seen.BY_ALL))
+    for name, (shape, seen) in fields.items():
+        is_by_player = seen is Seen.BY_OWNER or shape[:1] == (game.most_players,)
+        rows = range(1 if seen is Seen.BY_OWNER else players if is_by_player else shape[0]) if shape else ()
+        for place in product(*([rows] if shape else []), *map(range, shape[1:])) if seen is not Seen.BY_NOBODY else ():
+            where = ((place[0] + p) % players, *place[1:]) if is_by_player else place
+            holds = game.has_cards and len(shape) <= is_by_player
+            yield f"s.{name}{list(place) or ''}", (name, where), holds
+
+
+def _ranks(piles: Sequence[Pile], players: int, p: int) -> list[int]:
+    return [z if pile.owner == NOBODY else z - pile.owner + (pile.owner - p) % players for z, pile in enumerate(piles)]
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """It makes the table for a record, whose offsets depend on whether the JIT is on."""
+
+    cells: tuple[tuple[Cell, ...], ...]  # For each player.
+    holders: int
+    columns: tuple[str, ...]
+    kinds: int
+    kind_of_row: tuple[int, ...]
+    ranks: tuple[int, ...]
+
+    def __call__(self, states: Any) -> list[int]:
+        def offset(name: str, place: tuple[int, ...]) -> int:
+            kind, start = states.dtype.fields[name][:2]
+            at = start + 8 * int(np.ravel_multi_index(place, kind.shape) if place else 0)
+            return int(-at if kind.base.kind == "f" else at)
+
+        offsets = [offset(*cell) for cells in self.cells for cell in cells]
+        parts = [offsets, [offset(name, (0,)) for name in self.columns], self.kind_of_row, self.ranks]
+        starts = np.cumsum([_COUNTS + 1, *map(len, parts)]).tolist()
+        counts = [0] * self.kinds * (len(self.ranks) // len(self.cells) + 1)
+        sizes = [len(self.cells[0]), self.holders, len(self.columns), self.kinds]
+        return [*sizes, *starts, *(word for part in parts for word in part), *counts]
+
+
+def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Sequence[Pile]) -> Inputs:
+    """`ids` has each row's, or None for a row of a deck list."""
+    game = declared_in(source)
+    seen = [sorted(_cells(game, players, p), key=lambda cell: not cell[2]) for p in range(players)]
+    holders, kinds = [name for name, _, holds in seen[0] if holds], sorted(filter(None, ids))
+    columns = tuple(name for name, column in game.columns.items() if column.kind != "words")
+    zones = [pile.name + ("" if pile.owner == NOBODY else f"[{pile.owner}]") for pile in piles]
+    places = [*zones, "unseen"] if game.has_cards else []
+    names = [*_USUAL, *(name for name, _, _ in seen[0]), *(f"{name}'s {one}" for name in holders for one in columns)]
+    names += [*(f"size of {zone}" for zone in zones), *(f"{kind} in {place}" for kind in kinds for place in places)]
+    names += [*(f"move's {name}" for name in columns), *(f"move's copies in {place}" for place in places)]
+    names += [f"{name} on the move" for name in game.usage.on_cards]
+    place_of = {kind: k for k, kind in enumerate(kinds)}
+    layout = _Layout(
+        tuple(tuple(cell for _, cell, _ in cells) for cells in seen),
+        len(holders),
+        columns,
+        len(kinds),
+        tuple(place_of.get(one or "", 0) for one in ids),
+        tuple(rank for p in range(players) for rank in _ranks(piles, players, p)),
+    )
+    return Inputs(tuple(names), _Describing(source), layout)

@@ -1,0 +1,142 @@
+"""The bot `optimal` within a kernel. It hashes all that its player sees, and looks his best move up by that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.base.hashing import digest
+from sim.compile.bits import load_word, mix, wrapping_add
+from sim.compile.jit import rule
+from sim.core.dice import Unsolvable, branch
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.reads_and_writes import fields_read
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import PLACE
+from sim.frontend.python.source import Source
+from sim.frontend.words import COPY_BITS, is_card
+from sim.kit.codegen import as_a_designers
+from sim.kit.kernel.callbacks import OwnCallback
+
+_SALT = 0x5851F42D4C957F2D  # Or else a hash of zeros would be 0.
+MOVE_BITS = 12  # An entry of the table is a hash, with the move's place in these low bits.
+
+
+class Hidden(Unsolvable):
+    """Someone chooses while a card lies where not all know of it."""
+
+
+def fields_of_position(source: Source) -> list[str]:
+    """A measure that no rule reads decides nothing."""
+    game, read = declared_in(source), fields_read(source.files)
+    state = [name for name, held in game.state.items() if not held.label or name in read]
+    return [
+        *state,
+        *sorted(game.changed),
+        *(["turn_number"] if "turn_number" in read else []),
+    ]
+
+
+@rule
+def _with(hashed: int, value: int) -> int:
+    """Copies of a card are alike."""
+    return mix(wrapping_add(mix(hashed), value >> COPY_BITS if is_card(value) else value) ^ _SALT)
+
+
+@rule
+def _with_card(s: Any, hashed: int, i: int) -> int:
+    hashed = _with(_with(hashed, i if s._copies_differ else s._row[i]), s._spent[i])
+    for k in range(s._on_card_count):
+        hashed = _with(hashed, s._on_cards[i, k])
+    return hashed
+
+
+@rule
+def _with_zones(s: Any, hashed: int) -> int:
+    """Shuffled places have no order. If all else is known, so is what lies in one unknown shuffled pile."""
+    unknown_in = -1
+    for z in range(s._zone_total):
+        hashed, shuffled = _with(_with(hashed, s._size[z]), s._high[z] - s._low[z]), 0
+        for place in range(s._size[z]):
+            i, is_shuffled = s._pile[z * s._card_total + place], s._low[z] <= place < s._high[z]
+            knowers = s._seen[i] >> (0 if is_shuffled or s._viewers[z] else PLACE) & s._everyone
+            if s._solving and knowers != s._everyone:
+                if not is_shuffled or (unknown_in != -1 and unknown_in != z):
+                    raise Hidden
+                unknown_in = z
+            if is_shuffled:
+                shuffled = wrapping_add(shuffled, _with_card(s, 1, i))
+            hashed = _with(hashed, -1) if is_shuffled else _with_card(s, hashed, i)
+        hashed = _with(hashed, shuffled)
+    return hashed
+
+
+@rule
+def _with_no_cards(s: Any, hashed: int) -> int:
+    return hashed
+
+
+def _with_fields(source: Source, game: Declared) -> Any:
+    lines = ["def with_fields(s, hashed):"]
+    for k, name in enumerate(fields_of_position(source)):
+        held, values = game.state.get(name), f"(s.{name},)"
+        if name in game.columns:
+            values = f"s.{name}[: s._numbered].ravel()"
+        elif held and held.shape:
+            values = f"s.{name}.ravel()"
+        whole = f"int(value{k} * 1e9)" if held and held.kind is float else f"value{k}"
+        lines.append(f"for value{k} in {values}: hashed = add(hashed, {whole})")
+    return as_a_designers("\n    ".join([*lines, "return hashed"]), add=_with)
+
+
+@cache
+def _choosing(source: Source, is_timed: bool) -> Any:
+    game = declared_in(source)
+    with_fields, with_cards = _with_fields(source, game), _with_zones if game.has_cards else _with_no_cards
+    bots, reorders = len(game.bots), "next_player" in game.usage.called
+
+    @rule
+    def choose(s: Any, at: int) -> float:
+        if s._move_count == 1:
+            return float(s._moves[0])
+        hashed = _with(_with(_with(at, s.seat), s._passes), s.round_number * is_timed)
+        hashed = with_cards(s, with_fields(s, _with(hashed, s._next * reorders)))
+        for n in range(s._move_count):
+            hashed = _with(hashed, s._moves[n])
+        hashed >>= MOVE_BITS
+        if s._solving:
+            place = branch(s, s._move_count)
+            s._choosers[s._depth - 1], s._situations[s._depth - 1] = 1 + (at & 255), hashed
+            return float(s._moves[place])
+        table = s._callback_table[s.bot_of[at & 255] - bots]
+        low, high = 1, load_word(table)
+        while low < high:
+            middle = low + high >> 1
+            low, high = (middle + 1, high) if load_word(table + 8 * middle) >> MOVE_BITS < hashed else (low, middle)
+        if load_word(table + 8 * low) >> MOVE_BITS != hashed:
+            raise ValueError("Hint: `optimal` has not solved this position. Keep all that a game depends on in State.")
+        return float(s._moves[load_word(table + 8 * low) & (1 << MOVE_BITS) - 1])
+
+    return choose
+
+
+@dataclass(frozen=True, eq=False)
+class Optimal(OwnCallback):
+    """`table` has the place of its last entry, and then its entries in order. It is empty while the game is solved."""
+
+    is_timed: bool  # The rules read the round's number.
+    table: Any
+    part = "optimal"
+
+    @cached_property
+    def identity(self) -> str:
+        return f"optimal {self.source.digest} {self.is_timed} {digest(self.table.tobytes())}"
+
+    def function(self) -> Callable[[Any, int], float]:
+        return _choosing(self.source, self.is_timed)
+
+
+def table_of(situations: Any, best: Any) -> Any:
+    return np.concatenate([[len(best)], situations << MOVE_BITS | best, [0]]).astype(np.int64)

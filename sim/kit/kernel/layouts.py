@@ -1,0 +1,76 @@
+"""The record and the outcome of a designer's game."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from sim.compile.layout import Lasts, Seen, array, fields, number
+from sim.contract.design import Measure
+from sim.contract.totals import OF, PER, WINNERS
+from sim.core.expression_machine import Programs
+from sim.core.lines import MAX_LINES, MAX_LISTS, Lines
+from sim.core.state import MAX_PLAYERS, Outcome
+from sim.frontend.declarations.base_fields import MAX_DEALT, KitState
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.models import column_field, setting_field
+from sim.frontend.declarations.zones import BOX, MAX_NUMBERED, ZoneState
+from sim.kit.rules.firing import TextState
+
+
+@fields(Lasts.TURN, Seen.BY_NOBODY)
+class Reading(Programs, Lines):
+    """For strategy files and card text, whose words are about the player `_me`, and about the card or move `_it`."""
+
+    _me = number()
+    _it = number()
+    _found = number()  # The move of the line that holds.
+    _list_question = array(np.int64, MAX_PLAYERS, MAX_LISTS, lasts=Lasts.MATCH)
+    _line_move = array(np.int64, MAX_PLAYERS, MAX_LISTS, MAX_LINES, lasts=Lasts.MATCH)
+
+
+def printed_name(game: Declared, name: str) -> str:
+    """What the rules may change within a game is kept a second time, as it was given."""
+    return f"printed_{name}" if name in game.changed else name
+
+
+def measures_of(game: Declared) -> Iterator[tuple[Measure, str]]:
+    """Each with the rules' own field for it, or none for a mean over the players."""
+    for name, held in game.measures.items():
+        if held.each_player:
+            yield Measure(name, held.label, OF + name, PER + name, False), ""
+            for p in range(game.most_players):
+                key, label = f"{p + 1}_{name}", f"{held.label} (player {p + 1})"
+                yield Measure(f"player_{p + 1}.{name}", label, OF + key, PER + key, False, p, key), f"s.{name}[{p}]"
+        else:
+            of, per = (OF + name, PER + name) if held.optional else (name, None)
+            yield Measure(name, held.label, of, per, False, spread=name), f"s.{name}"
+
+
+def state_of(game: Declared) -> Any:
+    state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
+    for name in (name for name in (*game.settings, *game.columns) if name != "max_rounds"):
+        for field, lasts in {name: Lasts.GAME, printed_name(game, name): Lasts.MATCH}.items():
+            if name in game.columns:
+                state[field] = column_field(game.columns[name], MAX_NUMBERED, lasts, "_numbered")
+            else:
+                state[field] = setting_field(lasts)
+    if game.phases:
+        state["phase"] = number(Lasts.GAME, Seen.BY_ALL)
+    if game.has_cards:
+        # A player's zones have a last place that is none, so that s.hand[-1] is an error.
+        shapes = {name: (game.most_players + 1,) if zone.each_player else () for name, zone in game.zones.items()}
+        shapes |= {BOX: (), "id": (MAX_NUMBERED,), "copies": (MAX_NUMBERED,)}
+        state |= {name: array(np.int64, *shape, lasts=Lasts.MATCH, seen=Seen.BY_ALL) for name, shape in shapes.items()}
+    parts = [KitState, Reading, *([ZoneState, TextState] if game.has_cards else [])]
+    return type("State", tuple(parts), state)
+
+
+def outcome_of(game: Declared) -> Any:
+    outcome = {WINNERS: array(np.int16)} if game.shares_wins else {}
+    for measure, _ in measures_of(game):
+        key = measure.spread or measure.name
+        outcome |= {measure.of: array(np.int64), OF + key: array(np.int32), PER + key: array(np.int8)}
+    if game.has_cards:
+        outcome["opening"] = array(np.int16, game.most_players, 1 + MAX_DEALT)
+    return type("Outcome", (Outcome,), outcome)

@@ -1,0 +1,155 @@
+"""A designer's game for people: its story, from what the rules `say`, and its table, from the fields' declarations."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import numpy as np
+
+from sim.compile.layout import Seen
+from sim.contract.narration import HEADING, TURN, BaseNarrator, Line, Lines, counted
+from sim.contract.presenting import Presenter
+from sim.contract.totals import seats_in
+from sim.frontend.checking.game_file import declared_in
+from sim.frontend.declarations.base_fields import NO_CARD, NOBODY
+from sim.frontend.declarations.basics import NEVER
+from sim.frontend.declarations.zones import FIRST_ZONE
+from sim.frontend.languages.players import Player
+from sim.frontend.python.error_hints import explained
+from sim.frontend.python.source import Source
+from sim.frontend.words import as_words, in_words, is_card
+from sim.kit.card_set import Pile
+from sim.kit.cards.finding import index_of
+from sim.kit.rules.saying import Names, Story, story
+from sim.kit.rules.zone_actions import cards_in, top
+from sim.sheets.rows.tables import Row
+
+
+@contextmanager
+def _hearing(lines: dict[str, list[Line]], names: Names) -> Iterator[None]:
+    token = story.set(Story(lines, names))
+    try:
+        yield
+    finally:
+        story.reset(token)
+
+
+class OwnNarrator(BaseNarrator):
+    in_python = True  # Only there can `say` put any text together.
+
+    def __init__(self, players: Sequence[Player], names: Names, endings: Sequence[str]) -> None:
+        self._players, self._names, self._endings = players, names, endings
+        self._round, self._opens_round, self._goes_on, self._said = 1, True, False, dict[str, list[Line]]()
+
+    def listening(self) -> Any:
+        self._said = {}
+        return _hearing(self._said, self._names)
+
+    def told(self, s: Any) -> Iterator[Line | tuple[int, str]]:
+        player = self._players[max(s._mover, 0)]
+        yield from self._told_in("start", "Setting up")
+        if (s._mover != NOBODY or s.over) and not self._goes_on:
+            yield from [(HEADING, f"Round {self._round}")] if self._opens_round else []
+            yield TURN, f"{player.name} ({f'{player.who}:' if player.who else ''}{player.strategy})"
+        yield from self._said.get("turn", ())
+        yield from self._told_in("end_round", "The end of the round")
+        self._opens_round, self._goes_on = s.round_number != self._round, bool(s._again)
+        self.s, self._round = s, int(s.round_number)
+
+    def _told_in(self, hook: str, heading: str) -> list[Line]:
+        """Whoever is told none of the lines is not told that there are any."""
+        lines = self._said.get(hook, [])
+        hearers = (-1 if line.otherwise else line.seen_by for line in lines)
+        return [Line(TURN, heading, reduce(or_, hearers)), *lines] if lines else []
+
+    def closing(self) -> Lines:
+        winners = [self._players[p].name for p in seats_in(int(self.s._winners))] or ["nobody"]
+        verb = "win" if winners[1:] else "wins"
+        return [(HEADING, f"The end ({self._endings[self.s.ending]}): {' and '.join(winners)} {verb}")]
+
+
+class OwnPresenter(Presenter):
+    def __init__(self, source: Source, rows: Sequence[Row], names: Names, piles: Sequence[Pile]) -> None:
+        self._source, self._game, self._rows, self._names, self._piles = source, declared_in(source), rows, names, piles
+
+    def _plain(self, value: Any) -> Any:
+        value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        if isinstance(value, list):
+            return [self._plain(item) for item in value]
+        if value == NEVER or (isinstance(value, float) and not np.isfinite(value)):
+            return None
+        return (
+            in_words(value, self._names.ids)
+            if self._piles and type(value) is int and is_card(value)
+            else as_words(value)
+        )
+
+    def view(self, s: Any, seat: int) -> dict[str, Any]:
+        """Under the fields' own names. Of an array that its owners see, there is only this player's row."""
+        game, view = self._game, {"round_number": s.round_number}
+        view |= {"phase": as_words(s.phase) or None} if game.phases else {}
+        view |= {name: self._plain(getattr(s, name)) for name in game.settings}
+        for name, held in game.state.items():
+            if held.seen is not Seen.BY_NOBODY:
+                value = getattr(s, name)[seat] if held.seen is Seen.BY_OWNER else getattr(s, name)
+                is_by_player = held.seen is Seen.BY_ALL and held.shape == (game.most_players,)
+                view[name] = self._plain(value[: s.players] if is_by_player and game.seats.counts[1:] else value)
+        return view | self._zones(s, seat) if self._piles else view
+
+    def _zones(self, s: Any, seat: int) -> dict[str, Any]:
+        """Each zone with the cards that he knows to be there, and once the text of each card that he can look at."""
+        zones, in_sight = [], dict[int, None]()
+        for z, pile in enumerate(self._piles[:-1]):
+            known, size = cards_in(s, FIRST_ZONE + z), int(s._size[z])
+            names = [
+                f"{name} ×{n}" if n > 1 else name for name, n in Counter(self._card(s, card) for card in known).items()
+            ]
+            names += [counted(size - len(known), "other card", "other cards")] if 0 < len(known) < size else []
+            if pile.is_shuffled and (uppermost := top(s, FIRST_ZONE + z)) != NO_CARD:
+                names.append(f"on top {self._card(s, uppermost)}")
+            zones.append(
+                {
+                    "zone": "your " + pile.title.partition("'s ")[2] if pile.owner == seat else pile.title,
+                    "size": size,
+                    "cards": names,
+                }
+            )
+            in_sight |= dict.fromkeys(int(s._row[index_of(s, card)]) for card in (() if pile.is_shuffled else known))
+        texts = sorted((self._printed(self._rows[row]) for row in in_sight), key=lambda card: card["name"])
+        return {"zones": [zone for zone in zones if zone["size"]], "cards": texts}
+
+    def _card(self, s: Any, card: int) -> str:
+        """With what is on it, and what has changed since it was printed."""
+        i, game = index_of(s, card), self._game
+        numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.usage.on_cards) if s._on_cards[i, k]}
+        for name in (
+            name for name in sorted(game.changed) if name in game.columns and game.columns[name].kind == "column"
+        ):
+            numbers |= {name: getattr(s, name)[i]} if getattr(s, name)[i] != getattr(s, f"printed_{name}")[i] else {}
+        facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value)}" for name, value in numbers.items())
+        return self._names.rows[s._row[i]] + (f" ({facts})" if facts else "")
+
+    def _printed(self, row: Row) -> dict[str, Any]:
+        names = dict.fromkeys(name for table in self._game.tables.values() for name in table)
+        cells = {name: getattr(row.card, name, None) for name in names}
+        return {"name": row.card.name} | {
+            name: list(cell) if isinstance(cell, tuple) else cell for name, cell in cells.items()
+        }
+
+    def question(self, question: int) -> str:
+        return in_words(question)
+
+    def label(self, s: Any, seat: int, question: int, move: int) -> str:
+        if labeller := self._game.labeller:
+            with _hearing({}, self._names), explained([self._source]):
+                label = labeller(*(s, seat, move, question)[: labeller.__code__.co_argcount])
+            if label is not None:
+                return in_words(label, self._names.ids)
+        if not (self._piles and is_card(move)):
+            return in_words(move, self._names.ids)
+        pile = self._piles[s._zone[i]] if (i := index_of(s, move)) < s._card_total else None
+        is_anothers = pile and pile.owner not in (seat, NOBODY) and s._seen[i] >> seat & 1
+        return self._card(s, move) + (f" in {pile.title}" if pile and is_anothers else "")

@@ -1,0 +1,1 @@
+"""The functions that a designer's rules call. `sim.kit` exports them."""

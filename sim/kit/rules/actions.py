@@ -1,0 +1,125 @@
+"""What a designer's rules play with: dice, the bots, the order of turns, and the ways to end a game."""
+
+from typing import Any
+
+from sim.compile.bits import lowest_bit, rarely
+from sim.compile.jit import routine, rule
+from sim.core.dice import MAX_TAKEN, retraced, shake_ahead, take_refilling
+from sim.frontend.declarations.base_fields import COIN, DICE, NOBODY, KitState
+from sim.frontend.declarations.columns import FIRST_DICE, NO_BONUS
+from sim.frontend.words import is_word
+
+_NO_DIE = "a die needs a whole number of sides, from 1 to 268,435,456"
+
+
+@rule
+def next_turn(s: KitState) -> None:
+    """Each turn has dice of its own, so that an edit which changes one turn leaves later rolls alone."""
+    s.turn_number += 1
+    for stream in (DICE, COIN):
+        shake_ahead(s, stream, -2 * s.turn_number - stream)
+
+
+@rule
+def die(s: Any, sides: int) -> int:
+    """From 0. Every roll of a designer's game comes from here, since any may be a secret."""
+    face = take_refilling(s, DICE, sides)
+    return retraced(s, face, sides) if rarely(s._retracing) else face
+
+
+@routine
+def _roll_dice(s: Any, dice: int) -> int:
+    if dice >> 44 != FIRST_DICE >> 44:
+        raise ValueError(_NO_DIE)
+    total = (dice & 2 * NO_BONUS - 1) - NO_BONUS
+    for _ in range(dice >> 31 & 127):
+        total += die(s, dice >> 21 & 1023) + 1
+    return total
+
+
+@rule
+def roll(s: Any, sides: int) -> int:
+    """A die, from 1 to `sides`; or the dice that a card has in a column of `dice`."""
+    if sides < 1 or sides != int(sides):
+        raise ValueError(_NO_DIE)
+    return _roll_dice(s, int(sides)) if rarely(sides > MAX_TAKEN) else die(s, int(sides)) + 1
+
+
+@rule
+def pick(s: Any, count: int) -> int:
+    """For a bot: 0 to `count` - 1, evenly. It leaves the dice alone, so that two bots meet the same luck."""
+    if count < 1 or count > MAX_TAKEN or count != int(count):
+        raise ValueError("there must be a whole number of things to pick from, from 1 to 268,435,456")
+    return take_refilling(s, COIN, int(count))
+
+
+@rule
+def _ending_for(s: Any, p: int, ending: int) -> int:
+    if p < 0 or p >= s.players:
+        raise ValueError("the winner must be a player, counted from 0. If nobody wins, call tie(s)")
+    for place in range(s.own_endings if rarely(is_word(ending)) else 0):
+        ending = place if s._ending_words[place] == ending else ending
+    if ending < 0 or ending >= s.own_endings:
+        raise ValueError("the ending must be a word of ENDINGS, or its place there, counted from 0")
+    return ending
+
+
+@rule
+def _add_winners(s: Any, p: int) -> None:
+    s._winners |= s._team[p]
+    s.winner = lowest_bit(s._winners)
+
+
+@rule
+def win(s: Any, p: int, ending: Any = 0) -> None:
+    """Player `p`, from 0, has won with his team, in this way of `ENDINGS`. Only the first `win` or `tie` counts."""
+    place = _ending_for(s, p, ending)
+    if not s.over:
+        s.over, s.ending = True, place
+        _add_winners(s, p)
+    elif s._winners and not s._winners >> int(p) & 1:
+        s._ignored_a_win = True
+
+
+@rule
+def share_win(s: Any, p: int, ending: Any = 0) -> None:
+    """As `win`, but if others have won already, he has too."""
+    place = _ending_for(s, p, ending)
+    if not s.over:
+        s.over, s.ending = True, place
+    elif not s._winners:
+        return
+    _add_winners(s, p)
+
+
+@rule
+def lose(s: Any) -> None:
+    """The game is over, and everyone has lost. Its ending is `loss`."""
+    if not s.over:
+        s.over, s.winner, s.ending = True, NOBODY, s._loss
+
+
+@rule
+def again(s: Any) -> None:
+    """The player whose turn it is takes another after it, in the same round."""
+    s._again = True
+
+
+@rule
+def next_player(s: Any, p: int) -> None:
+    """The turn passes to player `p`, rather than to the next seat. In `start` it says who begins."""
+    if p < 0 or p >= s.players:
+        raise ValueError("the next player must be a player, counted from 0")
+    s._next = p
+
+
+@rule
+def tie(s: Any) -> None:
+    """The game is over, and nobody has won."""
+    if not s.over:
+        s.over, s.winner, s.ending = True, NOBODY, s.own_endings
+
+
+def decide(s: Any, p: int, moves: Any, question: Any = "turn") -> Any:
+    """Ask player `p` for one of `moves`, which are whole numbers or words. A game may name its `question`."""
+    raise NameError("Hint: import it by its name, as in: from sim.kit import decide.")  # Each game is given its own.

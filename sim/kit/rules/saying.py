@@ -1,0 +1,48 @@
+"""Gathering the lines of a story while a designer's game is played in plain Python."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
+from traceback import walk_stack
+from types import MappingProxyType
+from typing import NamedTuple
+
+from sim.compile.jit import BODIES
+from sim.contract.narration import DETAIL, EVERYONE, Line
+from sim.frontend.python_files import HOOKS
+from sim.frontend.words import in_words
+
+
+class Names(NamedTuple):
+    rows: Sequence[str] = ()  # Of the cards.
+    ids: Mapping[int, str] = MappingProxyType({})  # The same, by the numbers of their ids.
+    zones: Sequence[str] = ()
+    abilities: Sequence[str] = ()
+
+
+class Story(NamedTuple):
+    lines: dict[str, list[Line]]  # By the hook in which they were said.
+    names: Names
+
+    @property
+    def zones(self) -> Sequence[str]:
+        return self.names.zones
+
+
+story: ContextVar[Story | None] = ContextVar("story", default=None)
+
+
+def tell(text: str, seen_by: int = EVERYONE, otherwise: str = "") -> None:
+    if told := story.get():
+        callers = [frame.f_code.co_name for frame, _ in walk_stack(sys._getframe()) if BODIES in frame.f_globals]
+        hook = next((name for name in reversed(callers) if name in HOOKS), "turn")
+        text, otherwise = (in_words(one, told.names.ids) for one in (text, otherwise))
+        told.lines.setdefault(hook, []).append(Line(DETAIL, text, seen_by, otherwise))
+
+
+def say(*words: object, to: int | None = None) -> None:
+    """A line of the story, for everyone or only `to` one player.
+
+    It costs nothing in a run, where it is skipped whole, so it must roll and change nothing.
+    """
+    tell(" ".join(map(str, words)), EVERYONE if to is None else 1 << int(to))

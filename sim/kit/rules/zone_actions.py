@@ -1,0 +1,171 @@
+"""Zones as a designer's rules use them. A run calls each function's twin, and a story these, which also tell of it."""
+
+from functools import reduce
+from operator import and_
+from typing import Any
+
+import numpy as np
+
+from sim.compile.jit import compiled_as
+from sim.contract.narration import counted
+from sim.frontend.declarations.base_fields import MAX_CARDS, NO_CARD, NOBODY
+from sim.frontend.declarations.zones import FIRST_ZONE
+from sim.frontend.words import as_numbers, is_card
+from sim.kit.cards import finding as zones
+from sim.kit.cards import moving
+from sim.kit.cards.finding import ANY, index_of, set_of, zone_index
+from sim.kit.rules.saying import story, tell
+
+
+def _listed(lister: Any, s: Any, *given: int) -> list[int]:
+    out = np.zeros(MAX_CARDS + 1, np.int64)
+    cards: list[int] = out[: lister(s, out, 0, *given)].tolist()
+    return cards
+
+
+def _checked(s: Any, zone: Any) -> int:
+    if np.ndim(zone):
+        raise TypeError("Hint: each player has a zone of this name. Say whose, as in s.hand[p].")
+    return zone_index(s, zone)
+
+
+def _title(zone: int) -> str:
+    return told.zones[zone - FIRST_ZONE] if (told := story.get()) else ""
+
+
+def _names(cards: list[int]) -> str:
+    return ", ".join(map(str, cards))
+
+
+def _seers(s: Any, cards: list[int]) -> int:
+    return int(reduce(and_, (s._seen[index_of(s, card)] for card in cards), s._everyone))
+
+
+@compiled_as(zones.count)
+def count(s: Any, zone: int, what: Any = ANY) -> int:
+    """The cards in a zone; or those of them that have the id or the word `what`."""
+    return int(zones.count_in(s, _checked(s, zone), set_of(s, as_numbers(what))))
+
+
+@compiled_as(zones.owned)
+def owned(s: Any, p: int, what: Any = ANY) -> int:
+    """As `count`, over all the zones of player `p`."""
+    return int(zones.owned(s, p, as_numbers(what)))
+
+
+@compiled_as(zones.unseen)
+def unseen(s: Any, p: int, what: Any = ANY) -> int:
+    """The cards of which player `p` does not know where they are."""
+    return int(zones.unseen(s, p, as_numbers(what)))
+
+
+@compiled_as(zones.cards_in)
+def cards_in(s: Any, zone: int, what: Any = ANY) -> list[int]:
+    """A list of a zone's cards from the bottom up, which is the order that they came in. Later moves leave it."""
+    return _listed(zones.list_cards, s, _checked(s, zone), set_of(s, as_numbers(what)))
+
+
+@compiled_as(zones.kinds_in)
+def kinds_in(s: Any, zone: int, what: Any = ANY) -> list[int]:
+    """As `cards_in`, but with one card of each id, in the order of the ids."""
+    return _listed(zones.list_kinds, s, _checked(s, zone), set_of(s, as_numbers(what)))
+
+
+@compiled_as(zones.find)
+def find(s: Any, zone: int, what: Any) -> int:
+    """A card with this id, or the topmost that has this word; or `NO_CARD`."""
+    return int(zones.find(s, FIRST_ZONE + _checked(s, zone), as_numbers(what)))
+
+
+@compiled_as(zones.top)
+def top(s: Any, zone: int) -> int:
+    """The top card, or `NO_CARD`. It stays there, and nobody is shown it."""
+    return int(zones.top(s, FIRST_ZONE + _checked(s, zone)))
+
+
+@compiled_as(zones.zone_of)
+def zone_of(s: Any, card: int) -> int:
+    """To compare with a zone, as in `zone_of(s, card) == s.hand[p]`."""
+    return int(zones.zone_of(s, card))
+
+
+@compiled_as(zones.owner_of)
+def owner_of(s: Any, card: int) -> int:
+    """The player in whose zone the card lies, or -1."""
+    return int(zones.owner_of(s, card))
+
+
+@compiled_as(moving.put)
+def put(s: Any, card: int, zone: int, bottom: bool = False) -> None:
+    """Move a card from wherever it is to the top of a zone, or to its `bottom`."""
+    _checked(s, zone)
+    source = zones.zone_of(s, card)
+    moving.put(s, card, zone, bottom)
+    way = f"goes from {_title(source)} to {'the bottom of ' if bottom else ''}{_title(zone)}"
+    tell(f"{card} {way}", _seers(s, [card]), f"a card {way}")
+
+
+@compiled_as(moving.put_all)
+def put_all(s: Any, source: int, zone: int) -> None:
+    """Move all of one zone's cards to the top of another, in their order."""
+    z, size = _checked(s, zone), count(s, source)
+    moving.put_all(s, source, zone)
+    if size and source != zone:
+        end = z * s._card_total + s._size[z]
+        cards, way = s._card_at[s._pile[end - size : end]].tolist(), f"from {_title(source)} to {_title(zone)}"
+        seers = s._viewers[z] | s._viewers[source - FIRST_ZONE]
+        verb = "goes" if size == 1 else "go"
+        tell(f"{_names(cards)} {verb} {way}", int(seers), f"{counted(size, 'card')} {verb} {way}")
+
+
+@compiled_as(moving.shuffle)
+def shuffle(s: Any, zone: int) -> None:
+    """Whoever knew which cards are in it still does, but not their order."""
+    moving.shuffle(s, FIRST_ZONE + _checked(s, zone))
+    tell(f"{_title(zone)} is shuffled")
+
+
+@compiled_as(moving.draw)
+def draw(s: Any, source: int, zone: int, count: int = 1) -> int:
+    """Move so many cards from the top of `source` to `zone`. Gives the last, or `NO_CARD` if there were too few."""
+    z, owner = _checked(s, source), int(s._owner[_checked(s, zone)])
+    card, cards = NO_CARD, list[int]()
+
+    def tell_drawn() -> None:
+        if cards:
+            who, way = "", f" {'goes' if len(cards) == 1 else 'go'} from {_title(source)} to {_title(zone)}"
+            if s._viewers[z] == 0 and owner != NOBODY and s._viewers[zone - FIRST_ZONE] == 1 << owner:
+                who, way = f"player {owner + 1} draws ", "" if s._owner[z] == owner else f" from {_title(source)}"
+            tell(f"{who}{_names(cards)}{way}", _seers(s, cards), f"{who}{counted(len(cards), 'card')}{way}")
+            cards.clear()
+
+    for _ in range(count):
+        if moving.must_refill(s, z):
+            tell_drawn()
+            tell(f"{_title(FIRST_ZONE + s._refill[z])} is shuffled into {_title(source)}")
+        if (card := int(moving.draw(s, source, zone))) == NO_CARD:
+            break
+        cards.append(card)
+    tell_drawn()
+    return card
+
+
+@compiled_as(moving.peek)
+def peek(s: Any, p: int, zone: int, count: int = moving.ALL) -> list[int]:
+    """Show player `p` a zone's cards, or so many from its top. Gives them, from the top down."""
+    cards = _listed(moving.list_peeked, s, p, _checked(s, zone), count)
+    looks = f"player {p + 1} looks at {'' if count >= s._size[zone - FIRST_ZONE] else 'the top of '}{_title(zone)}"
+    tell(f"{looks}: {_names(cards) or 'no card'}", moving.audience(s, p), looks)
+    return cards
+
+
+@compiled_as(moving.reveal)
+def reveal(s: Any, what: int, to: int = NOBODY) -> None:
+    """Show everyone a card, or all the cards of a zone; or show them only `to` one player."""
+    zone = zones.zone_of(s, what) if is_card(what) or what == NO_CARD else FIRST_ZONE + _checked(s, what)
+    moving.reveal(s, what, to)
+    base = (zone - FIRST_ZONE) * s._card_total
+    cards = [what] if is_card(what) else s._card_at[np.sort(s._pile[base : base + count(s, zone)])].tolist()
+    whom, seers = "" if to == NOBODY else f" to player {to + 1}", moving.audience(s, to) | s._viewers[zone - FIRST_ZONE]
+    shown = f"{'a card in ' if is_card(what) else ''}{_title(zone)} is shown{whom}"
+    tell(f"{shown}: {_names(cards) or 'no card'}", int(seers), shown)

@@ -1,0 +1,1 @@
+"""Deck lists, in the shapes that designers keep them in."""

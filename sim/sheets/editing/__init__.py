@@ -1,0 +1,1 @@
+"""Writing cards and settings: an edited copy of the designer's own files, or a new folder."""

@@ -1,0 +1,41 @@
+"""A game between bots, turn by turn, for someone to step through."""
+
+from itertools import count
+from typing import Any, NamedTuple
+
+from sim.contract.narration import Line
+from sim.contract.presenting import Board, Visible
+from sim.stepping.positions import Playthrough
+from sim.stepping.stepper import NEVER
+from sim.stepping.stories import as_known_to
+
+MOST_TURNS = 2000
+
+
+class Frame(NamedTuple):
+    """The table after a turn, and the lines that the turn adds to the story."""
+
+    view: dict[str, Any]
+    board: Board | None
+    lines: list[str]
+
+
+def frames_of(game: Playthrough, seat: int) -> list[Frame]:
+    """The table is as that seat sees it, and the story hides nothing. A very long game is cut short."""
+    end = game.first_position()
+    answers, turn = {end._turn.number: end._answers}, end._turn  # Those of a search, which is not made again.
+    while turn.earlier:
+        answers[turn.earlier.number], turn = turn.answers, turn.earlier
+    stepper, narrator, frames = game.teller.stepper, game.match.narrator(), list[Frame]()
+    snapshot, lines = stepper.start, list(narrator.opening())
+    for number in count():
+        with narrator.listening():
+            halt = next(stepper.turns(snapshot, answers.get(number, ()), NEVER))
+        snapshot, lines = stepper.snapshot(), [*lines, *narrator.told(stepper.s), *(narrator.closing() if halt else ())]
+        if lines or halt:  # A step of which nothing is told is no turn to a reader.
+            s, story = Visible(stepper.s, stepper.machine.state, seat), as_known_to(None, [Line(*one) for one in lines])
+            frames.append(Frame(game.presenter.view(s, seat), game.presenter.board(s, seat), story))
+        if halt or len(frames) == MOST_TURNS:
+            break
+        lines = []
+    return frames
