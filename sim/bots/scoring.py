@@ -1,4 +1,4 @@
-"""What the end of a game is worth to a bot that plays it in its head, or for practice."""
+"""What the end of a game is worth to a bot in a rollout or in training."""
 
 from typing import Any
 

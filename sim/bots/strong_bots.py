@@ -13,8 +13,8 @@ from sim.base.errors import Mistake, Place, Problems, quoted
 from sim.bots.learning.adapting import adapted, trained_on
 from sim.bots.learning.bot import Inputs, LearnedBot
 from sim.bots.learning.strategy_file import cut_short, header_of, weights_of
-from sim.bots.learning.training import School
-from sim.bots.search.bot import Imagination, SearchBot
+from sim.bots.learning.training import TrainingSetup
+from sim.bots.search.bot import Determiniser, SearchBot
 from sim.bots.search.workspace import MAX_ROLLOUTS
 from sim.compile.jit import jit_is_off
 from sim.contract.capabilities import seats_a_strong_bot, teams_of
@@ -40,11 +40,11 @@ class SeatsStrongBots(Match):
     @abstractmethod
     def inputs(self) -> Inputs: ...
 
-    def imagination(self) -> Imagination:
-        return Imagination()
+    def determiniser(self) -> Determiniser:
+        return Determiniser()
 
-    def practice_lineups(self, rng: random.Random) -> list[list[str]]:
-        """What each player names before his strategy, at each table that a network practises at."""
+    def training_lineups(self, rng: random.Random) -> list[list[str]]:
+        """What each player names before his strategy, at each table that a network is trained at."""
         return [[""] * len(self.players)]
 
     @property
@@ -78,7 +78,7 @@ class SeatsStrongBots(Match):
                 whole_number(file.values.get(key, 0), 0, most)
             except Mistake as mistake:
                 problems.add(file.place(key), mistake)
-        if "horizon" in file.values and not self.imagination().horizon:
+        if "horizon" in file.values and not self.determiniser().horizon:
             problems.add(file.place("horizon"), "this game cannot guess who is ahead, so rollouts go on to its end.")
 
     def _check_network(self, player: Player, problems: Problems) -> None:
@@ -111,14 +111,14 @@ class SeatsStrongBots(Match):
         learner = Player("", EXPERT, "", EXPERT, UNTRAINED.read(None))
         return self._with_players([replace(learner, who=who) for who in lineup])
 
-    def school(self) -> School:
+    def setup(self) -> TrainingSetup:
         """It does not depend on who is at this table, but for their number."""
-        lineups = self.practice_lineups(random.Random(0))
+        lineups = self.training_lineups(random.Random(0))
         tables = {tuple(one): self.learners(one).pack_scripts() for one in lineups}
-        return self.school_of([tables[tuple(one)] for one in lineups])
+        return self.training_setup_of([tables[tuple(one)] for one in lineups])
 
-    def school_of(self, tables: Sequence[Any], learners: Sequence[int] = ()) -> School:
-        return School(self.rules_machine, self.inputs(), tables, teams_of(self), unfinished_code(self), learners)
+    def training_setup_of(self, tables: Sequence[Any], learners: Sequence[int] = ()) -> TrainingSetup:
+        return TrainingSetup(self.rules_machine, self.inputs(), tables, teams_of(self), unfinished_code(self), learners)
 
     def warm_up(self) -> None:
         super().warm_up()
@@ -128,7 +128,7 @@ class SeatsStrongBots(Match):
     @cached_property
     def _as_played(self) -> tuple[Player, ...]:
         files = {player.file.text: player.file for player in self.players if player.adapts}
-        files = {text: adapted(self, file, self.school) for text, file in files.items()}
+        files = {text: adapted(self, file, self.setup) for text, file in files.items()}
         return tuple(replace(one, file=files[one.file.text]) if one.adapts else one for one in self.players)
 
     def as_played(self) -> tuple[Player, ...]:
@@ -151,19 +151,19 @@ class SeatsStrongBots(Match):
 
     def seat_search(self, s: Any, p: int, searcher: Player, is_hinting: bool = False) -> None:
         values = searcher.file.values
-        imagination = self.imagination()
+        determiniser = self.determiniser()
         if searcher.is_plain_search:
             rollouts = values[PARAMETERS]["rollouts"]
         else:
             rollouts = _USUAL_MOVES * whole_number(values["rollouts"], 0, LOOKAHEAD["rollouts"])
         if "horizon" in values:
             rounds = whole_number(values["horizon"], 0, LOOKAHEAD["horizon"])
-            imagination = replace(imagination, rounds_ahead=max(rounds, 1))
+            determiniser = replace(determiniser, rounds_ahead=max(rounds, 1))
         teams = tuple(teams_of(self))
         model = self._model_of(searcher)
         slot_for(
             s,
-            SearchBot(self.rules_machine, imagination, p, teams, unfinished_code(self), rollouts, *model, is_hinting),
+            SearchBot(self.rules_machine, determiniser, p, teams, unfinished_code(self), rollouts, *model, is_hinting),
         )
         delegate(s, p)
         s._searching |= 1 << p

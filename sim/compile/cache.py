@@ -21,7 +21,7 @@ _KEPT, _PATIENCE_SECONDS = 12, 120
 _MOST_PARTS, _FILES_OF_PARTS = 400, 24
 _SHARED = {
     "network": "the trained bots",
-    "practice": "the bots' practice games",
+    "self-play": "the bots' training games",
     "optimiser": "the bots' learning",
     "search": "the bot `search`",
     "solver": "the solver for best play",

@@ -21,7 +21,7 @@ from sim.frontend.languages.strategy_grammar import parse
 from sim.sheets.loading import Content
 
 _FIELD, _PAIRED = 12, 16
-_PRACTICE_TABLES, _PRACTICE_TEAM = 32, 3
+_TRAINING_TABLES, _TRAINING_TEAM = 32, 3
 
 
 @dataclass(frozen=True)
@@ -98,12 +98,12 @@ class TeamMatch(Match, FieldsTeams):
         """What `--player` may name."""
         return list(self.roster)
 
-    def practice_lineups(self, rng: Random) -> list[list[str]]:
+    def training_lineups(self, rng: Random) -> list[list[str]]:
         """The usual table, and small teams that are drawn by lot."""
         ids, seats = sorted(self.roster), range(len(self.players))
-        sizes = range(1, min(self.largest_team, _PRACTICE_TEAM, max(MAX_PLAYERS // len(seats), 1)) + 1)
-        drawn = [["+".join(rng.choices(ids, k=rng.choice(sizes))) for _ in seats] for _ in range(_PRACTICE_TABLES)]
-        return [["" for _ in seats]] * (_PRACTICE_TABLES // 4) + drawn
+        sizes = range(1, min(self.largest_team, _TRAINING_TEAM, max(MAX_PLAYERS // len(seats), 1)) + 1)
+        drawn = [["+".join(rng.choices(ids, k=rng.choice(sizes))) for _ in seats] for _ in range(_TRAINING_TABLES)]
+        return [["" for _ in seats]] * (_TRAINING_TABLES // 4) + drawn
 
     def lineup(self) -> Lineup:
         return tuple(side.fighters for side in self.sides)

@@ -36,7 +36,7 @@ def only_picks(s: BaseState, p: int) -> bool:
 
 @rule
 def random_place(s: BaseState, count: int) -> int:
-    return drawn_ahead(s, RANDOM, count) if s._is_imagined else below(s, RANDOM, count)
+    return drawn_ahead(s, RANDOM, count) if s._is_rollout else below(s, RANDOM, count)
 
 
 @rule

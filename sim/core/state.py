@@ -65,7 +65,7 @@ class Searching:
     _trail_length = array(np.int64, MAX_PLAYERS)
     _trail = array(np.int64, MAX_PLAYERS, MAX_TRAIL, 2)  # Questions and moves.
 
-    _is_imagined = flag()  # This is the copy on which a search plays.
+    _is_rollout = flag()  # This is the copy on which a search plays.
     _steps_left = number()  # If it is not 0, the kernel returns after so many turns. A game's start counts as one.
 
 

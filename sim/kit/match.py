@@ -14,7 +14,7 @@ import numpy as np
 from sim.base.errors import Mistake, Place, Problems, hint, quoted
 from sim.bots.learning.bot import Inputs
 from sim.bots.learning.self_play import MAX_TABLES
-from sim.bots.search.bot import Imagination
+from sim.bots.search.bot import Determiniser
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.compile.layout import Packing, blank
 from sim.contract.capabilities import (
@@ -48,7 +48,7 @@ from sim.frontend.languages.players import Player, is_own_bot
 from sim.frontend.languages.python_bots import PythonFile
 from sim.frontend.python.callbacks import Callback, slot_for
 from sim.frontend.words import number_of
-from sim.kit.bot_support.determinisation import imagination_of
+from sim.kit.bot_support.determinisation import determiniser_of
 from sim.kit.bot_support.exploit_ideas import ideas_for
 from sim.kit.bot_support.leaks import leaks_in
 from sim.kit.bot_support.network_inputs import inputs_of
@@ -247,14 +247,14 @@ class OwnMatch(
             *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
         ]
 
-    def imagination(self) -> Imagination:
-        return imagination_of(self._source, len(self.players))
+    def determiniser(self) -> Determiniser:
+        return determiniser_of(self._source, len(self.players))
 
     def inputs(self) -> Inputs:
         ids = [row.card.id.casefold() if row.spec.name != DECKS else None for row in self.content.rows]
         return inputs_of(self._source, len(self.players), ids, self.piles)
 
-    def practice_lineups(self, rng: Random) -> list[list[str]]:
+    def training_lineups(self, rng: Random) -> list[list[str]]:
         """Every way to seat the deck lists, or some of them drawn by lot."""
         decks, count = list(self.deck_lists()) or [""], len(self.players)
         if len(decks) ** count <= MAX_TABLES:

@@ -85,7 +85,7 @@ def _games_for(training: Training, share: int) -> int:
 def _games_against_search(match: SeatsStrongBots, training: Training) -> int:
     """Each decision of a search plays the rest of a game many times, or as far as its horizon."""
     decisions = training.decisions_a_game
-    ahead = min(decisions / 2, match.imagination().horizon or decisions) + 5
+    ahead = min(decisions / 2, match.determiniser().horizon or decisions) + 5
     return max(min(int(_SEARCH_WORK / (decisions * ahead)), _games_for(training, 10)), _FEWEST_SEARCHED)
 
 
@@ -159,7 +159,7 @@ def weaker_than(match: SeatsStrongBots, file: TomlFile, rival: Player, sampler: 
 def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[Found, TomlFile]:
     """`match` has the default players. Also returns the strategy."""
     rivals, default = _rivals(match), match.players[0].strategy
-    training = Training(match.school(), None, sampler.seed, sampler.executor.size, games)
+    training = Training(match.setup(), None, sampler.seed, sampler.executor.size, games)
     rows, halfway = _run(match, training, rivals, sampler)
     bot, count = _as_player(match, training), _games_for(training, 1)
     with progress("Measuring it", len(rivals) + 1, "rivals") as advance:

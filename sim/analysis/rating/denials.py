@@ -1,6 +1,6 @@
 """The power of cards that are bought, picked or built into a deck: what a player loses if he alone goes without one.
 
-Without practice that would measure only a bot's surprise. So `expert` first trains on in his seat, against rivals who
+Without training that would measure only a bot's surprise. So `expert` first trains on in his seat, against rivals who
 play as they did. That helps him even if he is denied nothing, so the table that he is measured against trains alike.
 """
 
@@ -71,12 +71,12 @@ def _arm(match: Match, deck: str, choice: Choice | None, seed: int) -> list[tupl
     assert isinstance(match, SeatsStrongBots)
     lineups = [([one.who for one in table.players], p) for table, p in tables]
 
-    def school() -> Any:
+    def setup() -> Any:
         records = [denied(match.learners(lineup), p).pack_scripts() for lineup, p in lineups]
-        return match.school_of(records, [p for _, p in lineups])
+        return match.training_setup_of(records, [p for _, p in lineups])
 
     lesson = repr((lineups, choice and choice.card.id.casefold()))
-    file = trained_further(match, match.players[0].file, school, seed, lesson)
+    file = trained_further(match, match.players[0].file, setup, seed, lesson)
     return [
         (
             denied(

@@ -12,7 +12,7 @@ from sim.base.hashing import digest
 from sim.base.notices import notice, progress
 from sim.base.shell import command_line
 from sim.bots.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
-from sim.bots.learning.training import USUAL_WORK, School, Training
+from sim.bots.learning.training import USUAL_WORK, Training, TrainingSetup
 from sim.compile.jit import with_jit
 from sim.compile.meaning import outline_of
 from sim.contract.game import Match
@@ -60,10 +60,10 @@ def _games_for(header: Header | None) -> tuple[int | None, int]:
     return header.adapting_games if header else None, USUAL_WORK // _UNASKED_SHARE
 
 
-def _trained(match: Match, file: TomlFile, header: Header | None, school: School, seed: int) -> TomlFile:
+def _trained(match: Match, file: TomlFile, header: Header | None, setup: TrainingSetup, seed: int) -> TomlFile:
     games, work = _games_for(header)
     with progress(f"Training {EXPERT}", games) as advance:
-        training = Training(school, weights_of(file) if header else None, seed, arguments.threads(None), games, work)
+        training = Training(setup, weights_of(file) if header else None, seed, arguments.threads(None), games, work)
         shown = 0
         for _ in training.stages():
             advance(training.games - shown)
@@ -75,23 +75,23 @@ def _trained(match: Match, file: TomlFile, header: Header | None, school: School
 
 
 def trained_further(
-    match: Match, file: TomlFile, school: Callable[[], School], seed: int = 0, lesson: str = ""
+    match: Match, file: TomlFile, setup: Callable[[], TrainingSetup], seed: int = 0, lesson: str = ""
 ) -> TomlFile:
-    """`lesson` tells a special school from the match's own. The cache only saves time."""
+    """Train on, or read the result from the cache. `lesson` tells a special setup from the match's own."""
     header = header_of(file) if WEIGHTS in file.values else None
     about = code_hash(), trained_on(match), _games_for(header), seed, lesson, file.text
     key = digest(repr(about), 24)
     if kept := read_checked(path := cache_folder() / f"{EXPERT}-{key}.trained"):
         return _parsed(kept.decode())
     with with_jit():
-        new = _trained(match, file, header, school(), seed)
+        new = _trained(match, file, header, setup(), seed)
     with suppress(OSError):
         write_checked(path, new.text.encode())
         forget_oldest(path.parent, "*.trained", _KEPT)
     return new
 
 
-def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlFile:
+def adapted(match: Match, file: TomlFile, setup: Callable[[], TrainingSetup]) -> TomlFile:
     if WEIGHTS not in file.values:
         command = command_line(["brawlsim", "train", match.game.address or match.game.name])
         notice(f"`{EXPERT}` plays this game after only a short training. To make it stronger, run `{command}`.")
@@ -102,4 +102,4 @@ def adapted(match: Match, file: TomlFile, school: Callable[[], School]) -> TomlF
             f"`{EXPERT}` was trained on other cards, settings or rules, so it first gets "
             f"{header.adapting_games:,} games of practice with yours."
         )
-    return trained_further(match, file, school)
+    return trained_further(match, file, setup)

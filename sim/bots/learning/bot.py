@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.base.hashing import digest
-from sim.bots.learning.network import COMMON, MAX_ROWS, MAX_WEIGHED, Network, Weighing, row_for
+from sim.bots.learning.network import COMMON, MAX_ROWS, MAX_WEIGHED, Network, Trajectory, row_for
 from sim.bots.learning.optimiser import ROW_SIZE
 from sim.bots.learning.policy import choose
 from sim.bots.learning.strategy_file import Scaled, Value, Weights, header_of, weights_of
@@ -28,7 +28,7 @@ _ENDLESS, _PATIENCE, _LEAST_PATIENCE = 100_000, 3, 200
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """What a network is told of a game. `describe(s, address)` fills the `Weighing` there, by `network.py`'s rules.
+    """What a network is told of a game. `describe(s, address)` fills the `Trajectory` there, by `network.py`'s rules.
 
     The `names` are those of its inputs from FIRST_INPUT on. `table` is what it can look up with `from_table`.
     """
@@ -80,18 +80,18 @@ def _as_number(value: Value) -> int:
     return number_of(value) if isinstance(value, str) else value
 
 
-def weighing_for(network: Pinned, inputs: Inputs, machine: Machine, states: Any, learns: bool = False) -> Pinned:
-    pinned = Pinned(blank(Weighing))
-    w, table = pinned.s, inputs.table(states) if callable(inputs.table) else inputs.table
-    w.network_at, w.describe_at = pinned.keeps(network), address_for(inputs.describe, machine.state)
-    w.table_at, w.learns = pinned.keeps(np.array(table, np.int64)), learns
-    w.patience = _ENDLESS
-    w.units_at = pinned.keeps(vectors(MAX_WEIGHED)) if learns else 0
+def trajectory_for(network: Pinned, inputs: Inputs, machine: Machine, states: Any, learns: bool = False) -> Pinned:
+    pinned = Pinned(blank(Trajectory))
+    t, table = pinned.s, inputs.table(states) if callable(inputs.table) else inputs.table
+    t.network_at, t.describe_at = pinned.keeps(network), address_for(inputs.describe, machine.state)
+    t.table_at, t.learns = pinned.keeps(np.array(table, np.int64)), learns
+    t.patience = _ENDLESS
+    t.units_at = pinned.keeps(vectors(MAX_WEIGHED)) if learns else 0
     return pinned
 
 
-def seat_network(states: Any, p: int, weighing: Pinned) -> None:
-    delegate(states[0], p, address_for(_POLICY, BaseState), weighing.address)
+def seat_network(states: Any, p: int, trajectory: Pinned) -> None:
+    delegate(states[0], p, address_for(_POLICY, BaseState), trajectory.address)
 
 
 @lru_cache(8)
@@ -126,8 +126,8 @@ class LearnedBot:
 
     def link(self, states: Any) -> Pinned:
         network = _shared_network(self.inputs.listed, weights_of(self.file), jit_is_off())
-        weighing = weighing_for(network, self.inputs, self.machine, states)
-        weighing.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)
+        trajectory = trajectory_for(network, self.inputs, self.machine, states)
+        trajectory.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)
         for p in self.seats:
-            seat_network(states, p, weighing)
-        return weighing
+            seat_network(states, p, trajectory)
+        return trajectory

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, weighing_for
+from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, trajectory_for
 from sim.bots.learning.strategy_file import Value, Weights
 from sim.compile.layout import blank
 from sim.contract.machine import Machine
@@ -22,11 +22,11 @@ def habits_of(
 ) -> dict[tuple[Value, Value], Habit]:
     """By question and move, over all seats: of these weights, or else of the scripts that the record has."""
     network = LoadedNetwork(inputs.listed, weights or Weights({}, {}))
-    weighing = weighing_for(network, inputs, machine, linked(machine.state, states))
-    w = weighing.s
+    trajectory = trajectory_for(network, inputs, machine, linked(machine.state, states))
+    w = trajectory.s
     network.s.surveying, w.counts_moves, w.follows_script = True, True, weights is None
     for p in range(players):
-        seat_network(states, p, weighing)
+        seat_network(states, p, trajectory)
     machine.compiled()(states, blank(machine.outcome, games), 0)
     return {
         network.meaning(row)[1:]: Habit(int(w.offered[row]), int(w.made[row]), int(w.rounds[row]))

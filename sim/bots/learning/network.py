@@ -24,6 +24,7 @@ ONE, GAIN_BITS = 1 << INPUT_BITS, 16
 COMMON = ("unknown", "question", "answer to", "move")
 UNKNOWN, QUESTION, ANSWER, MOVE = range(FIRST_INPUT := len(COMMON))
 _SLOT_BITS, _LARGEST, _SMALL = 16, 8 * ONE, 12
+_SLOT_MASK = (1 << _SLOT_BITS) - 1
 _FACTORS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F)
 
 
@@ -40,8 +41,8 @@ class Network:
     sums = array(np.float64, MAX_LISTED, 3)
 
 
-class Weighing:
-    """One seat's decision. While it learns, those of a whole game are kept one after the other."""
+class Trajectory:
+    """One seat's decisions in a game, with their inputs and moves. Unless it learns, only the current one is kept."""
 
     network_at = number()
     describe_at = number()
@@ -59,9 +60,8 @@ class Weighing:
     input_row = array(np.int32, MAX_INPUTS)
     input_value = array(np.int32, MAX_INPUTS)
 
-    move_from = array(
-        np.int32, MAX_WEIGHED
-    )  # Its first input. Those before a decision's first move are of the position.
+    # A move's first input. Those before a decision's first move are of the position.
+    move_from = array(np.int32, MAX_WEIGHED)
     move_to = array(np.int32, MAX_WEIGHED)
     move_row = array(np.int32, MAX_WEIGHED)
     score = array(np.float64, MAX_WEIGHED)
@@ -95,68 +95,68 @@ def add_row(network: Network, slot: int, key: int, input_: int, first: int, seco
 def row_for(network: Network, input_: int, first: int, second: int) -> int:
     key = wrapping_add(wrapping_multiply(input_, _FACTORS[0]), wrapping_multiply(first, _FACTORS[1]))
     key = wrapping_add(key, wrapping_multiply(second, _FACTORS[2]))
-    slot = key >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
+    slot = (key >> (64 - _SLOT_BITS)) & _SLOT_MASK
     while rarely(network.slots[slot, 0] != key):
         if network.slots[slot, 0] == 0:
             return add_row(network, slot, key, input_, first, second) if network.surveying else UNKNOWN
-        slot = slot + 1 & (1 << _SLOT_BITS) - 1
+        slot = (slot + 1) & _SLOT_MASK
     return network.slots[slot, 1]
 
 
 @rule
-def add_scaled(w: Weighing, input_: int, value: int) -> None:
+def add_scaled(t: Trajectory, input_: int, value: int) -> None:
     """For a game that scales its numbers itself, so that they are about ONE in size."""
-    at = w.input_count
-    w.input_row[at], w.input_value[at] = input_, value
-    w.input_count = at + (value != 0) & MAX_INPUTS - 1
+    at = t.input_count
+    t.input_row[at], t.input_value[at] = input_, value
+    t.input_count = at + (value != 0) & MAX_INPUTS - 1
 
 
 @rule
-def add_flag(w: Weighing, input_: int, holds: int) -> None:
-    add_scaled(w, input_, ONE * (holds != 0))
+def add_flag(t: Trajectory, input_: int, holds: int) -> None:
+    add_scaled(t, input_, ONE * (holds != 0))
 
 
 @rule
-def add_name(w: Weighing, input_: int, name: int, detail: int = 0) -> None:
+def add_name(t: Trajectory, input_: int, name: int, detail: int = 0) -> None:
     """A word, a card's id as a word, or a number that only tells things apart."""
-    add_scaled(w, row_for(record_at(w.network_at, Network), input_, name, detail), ONE)
+    add_scaled(t, row_for(record_at(t.network_at, Network), input_, name, detail), ONE)
 
 
 @routine
-def _add_unusual(w: Weighing, network: Network, input_: int, value: int) -> None:
+def _add_unusual(t: Trajectory, network: Network, input_: int, value: int) -> None:
     if rarely(network.surveying):
         network.sums[input_, 0] += 1
         network.sums[input_, 1] += value
         network.sums[input_, 2] += float(value) * value
     away = min(max(value - network.centre[input_], -1 << 31), 1 << 31)
-    add_scaled(w, input_, min(max(away * network.gain[input_] >> GAIN_BITS, -_LARGEST), _LARGEST))
+    add_scaled(t, input_, min(max(away * network.gain[input_] >> GAIN_BITS, -_LARGEST), _LARGEST))
     if away != 0 and -1 <= value < _SMALL:
-        add_name(w, input_, value)
+        add_name(t, input_, value)
 
 
 @rule
-def add_number(w: Weighing, input_: int, value: int) -> None:
+def add_number(t: Trajectory, input_: int, value: int) -> None:
     """Of any size. Small ones also count as names, since 0 or 1 of something is often a matter of its own."""
-    network = record_at(w.network_at, Network)
+    network = record_at(t.network_at, Network)
     if (value != network.centre[input_]) | network.surveying:
-        _add_unusual(w, network, input_, value)
+        _add_unusual(t, network, input_, value)
 
 
 @rule
-def ask(w: Weighing, question: int, round_number: int) -> None:
+def ask(t: Trajectory, question: int, round_number: int) -> None:
     """Call it first, with the question as a word. The position's inputs come next, and then each legal move in turn."""
-    w.question, w.round_number = question, round_number
-    add_name(w, QUESTION, question)
+    t.question, t.round_number = question, round_number
+    add_name(t, QUESTION, question)
 
 
 @rule
-def add_move(w: Weighing, name: int) -> None:
+def add_move(t: Trajectory, name: int) -> None:
     """The inputs that follow are this move's. Several moves may have one name."""
-    w.move_from[w.move_count] = w.input_count
-    w.move_row[w.move_count] = row_for(record_at(w.network_at, Network), MOVE, w.question, name)
-    w.move_count += 1
+    t.move_from[t.move_count] = t.input_count
+    t.move_row[t.move_count] = row_for(record_at(t.network_at, Network), MOVE, t.question, name)
+    t.move_count += 1
 
 
 @rule
-def from_table(w: Weighing, place: int) -> int:
-    return load_word(w.table_at + 8 * place)
+def from_table(t: Trajectory, place: int) -> int:
+    return load_word(t.table_at + 8 * place)

@@ -1,4 +1,7 @@
-"""Adam, with weight decay and a running mean of the weights. It alone works in fractions, one number at a time."""
+"""The optimiser: AdamW (Loshchilov and Hutter 2019), which also keeps a running mean of the weights.
+
+It is the only part of the learner that works in fractions, and it takes one number at a time.
+"""
 
 from typing import Any
 
@@ -13,12 +16,12 @@ from sim.contract.machine import Machine
 
 MAX_THREADS, ROW_SIZE = 64, 2 * LANES
 LARGEST_WEIGHT = (2**15 - 1) / (1 << WEIGHT_BITS)
-FAST, SLOW = 0.9, 0.995  # What is kept of the means of the slopes and of their squares.
+BETA_1, BETA_2 = 0.9, 0.995  # What is kept of the means of the gradients and of their squares.
 _SIZE = MAX_ROWS * ROW_SIZE
 
 
 class Table:
-    """A table of weights or of their slopes, as the vectors hold it."""
+    """A table of weights or of their gradients, as the vectors hold it."""
 
     numbers = array(np.int32, _SIZE)
 
@@ -27,14 +30,14 @@ class Optimiser:
     length = number()
     weights_at = number()
     thread_count = number()
-    slopes_at = array(np.int64, MAX_THREADS)
+    gradients_at = array(np.int64, MAX_THREADS)
     step = array(np.float32)
     shrinking = array(np.float32)
     averaging = array(np.float32)
-    least_spread = array(np.float32)
+    epsilon = array(np.float32)
     exact = array(np.float32, _SIZE)
     average = array(np.float32, _SIZE)
-    slope = array(np.float32, _SIZE)
+    gradient = array(np.float32, _SIZE)
     square = array(np.float32, _SIZE)
 
 
@@ -46,24 +49,24 @@ def _gather(total: Table, other: Table, size: int) -> None:
         other.numbers[i] = 0
 
 
-def _improve(optimisers: Any, outcomes: Any, first: int) -> None:
+def _adam_step(optimisers: Any, outcomes: Any, first: int) -> None:
     o = optimisers[0]
-    slopes, weights = record_at(o.slopes_at[0], Table), record_at(o.weights_at, Table)
+    gradients, weights = record_at(o.gradients_at[0], Table), record_at(o.weights_at, Table)
     for thread in range(1, o.thread_count):
-        _gather(slopes, record_at(o.slopes_at[thread], Table), o.length)
+        _gather(gradients, record_at(o.gradients_at[thread], Table), o.length)
     largest, tiny = np.float32(LARGEST_WEIGHT), np.float32(1e-12)
     for i in range(ROW_SIZE, o.length):
         # Without the tiny amounts, those of an idle row would dwindle to numbers that a processor is slow with.
-        slope = np.float32(slopes.numbers[i])
-        o.slope[i] = np.float32(FAST) * o.slope[i] + np.float32(1 - FAST) * slope + tiny
-        o.square[i] = np.float32(SLOW) * o.square[i] + np.float32(1 - SLOW) * slope * slope + tiny
-        moved = o.shrinking * o.exact[i] + o.step * o.slope[i] / (np.sqrt(o.square[i]) + o.least_spread)
+        gradient = np.float32(gradients.numbers[i])
+        o.gradient[i] = np.float32(BETA_1) * o.gradient[i] + np.float32(1 - BETA_1) * gradient + tiny
+        o.square[i] = np.float32(BETA_2) * o.square[i] + np.float32(1 - BETA_2) * gradient * gradient + tiny
+        moved = o.shrinking * o.exact[i] + o.step * o.gradient[i] / (np.sqrt(o.square[i]) + o.epsilon)
         o.exact[i] = min(max(moved, -largest), largest)
         o.average[i] += o.averaging * (o.exact[i] - o.average[i])
     for i in range(o.length):
-        slopes.numbers[i] = 0
+        gradients.numbers[i] = 0
     for i in range(o.length):
         weights.numbers[i] = np.int32(o.exact[i] * np.float32(1 << WEIGHT_BITS))
 
 
-OPTIMISER = Machine("optimiser", _improve, Optimiser, style="vector")  # type: ignore[arg-type]
+OPTIMISER = Machine("optimiser", _adam_step, Optimiser, style="vector")  # type: ignore[arg-type]

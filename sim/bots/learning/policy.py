@@ -10,7 +10,7 @@ from sim.bots.learning.network import (
     UNIT_BITS,
     WEIGHT_BITS,
     Network,
-    Weighing,
+    Trajectory,
     row_for,
 )
 from sim.compile.bits import call_back, rarely, record_at
@@ -25,9 +25,9 @@ _GRAINS = 1 << 24
 
 
 @rule
-def summed(total: Vector, w: Weighing, weights_at: int, first: int, end: int) -> Vector:
+def summed(total: Vector, t: Trajectory, weights_at: int, first: int, end: int) -> Vector:
     for i in range(first, end):
-        total = plus_times(total, load(weights_at + ROW_BYTES * w.input_row[i]), w.input_value[i])
+        total = plus_times(total, load(weights_at + ROW_BYTES * t.input_row[i]), t.input_value[i])
     return total
 
 
@@ -37,27 +37,27 @@ def units_of(total: Vector) -> Vector:
 
 
 @rule
-def output_weights(w: Weighing, weights_at: int, decision: int, move: int) -> Vector:
-    own = load(weights_at + ROW_BYTES * w.move_row[move])
-    return plus_times(load(weights_at + ROW_BYTES * w.answer_row[decision]), own, 1)
+def output_weights(t: Trajectory, weights_at: int, decision: int, move: int) -> Vector:
+    own = load(weights_at + ROW_BYTES * t.move_row[move])
+    return plus_times(load(weights_at + ROW_BYTES * t.answer_row[decision]), own, 1)
 
 
 @rule
-def _best_move(s: BaseState, w: Weighing, weights_at: int, decision: int) -> int:
+def _best_move(s: BaseState, t: Trajectory, weights_at: int, decision: int) -> int:
     """In a game that goes on and on, chance has more and more of a say, so that no habit can keep it from ending."""
-    first = best = w.first_move[decision]
-    position, most = summed(zeros(), w, weights_at, w.first_input[decision], w.move_from[first]), -1 << 32
-    w.move_from[w.move_count] = w.input_count
-    for move in range(first, w.move_count):
-        w.move_to[move] = w.move_from[move + 1]
-        units = units_of(summed(position, w, weights_at, w.move_from[move], w.move_to[move]))
-        score = dot(units, output_weights(w, weights_at, decision, move))
-        if rarely(s._decisions_made > w.patience):
-            score += below(s, RANDOM, (s._decisions_made - w.patience << UNIT_BITS + WEIGHT_BITS + 3) // w.patience + 1)
+    first = best = t.first_move[decision]
+    position, most = summed(zeros(), t, weights_at, t.first_input[decision], t.move_from[first]), -1 << 32
+    t.move_from[t.move_count] = t.input_count
+    for move in range(first, t.move_count):
+        t.move_to[move] = t.move_from[move + 1]
+        units = units_of(summed(position, t, weights_at, t.move_from[move], t.move_to[move]))
+        score = dot(units, output_weights(t, weights_at, decision, move))
+        if rarely(s._decisions_made > t.patience):
+            score += below(s, RANDOM, (s._decisions_made - t.patience << UNIT_BITS + WEIGHT_BITS + 3) // t.patience + 1)
         best, most = move if score > most else best, max(score, most)
-        if w.learns:
-            w.score[move] = score * SCORE_UNIT
-            store(w.units_at + VECTOR_BYTES * move, units)
+        if t.learns:
+            t.score[move] = score * SCORE_UNIT
+            store(t.units_at + VECTOR_BYTES * move, units)
     return best
 
 
@@ -72,55 +72,55 @@ def _exponential(x: float) -> float:
 
 
 @rule
-def _drawn_move(s: BaseState, w: Weighing, first: int, best: int) -> int:
+def _drawn_move(s: BaseState, t: Trajectory, first: int, best: int) -> int:
     total, drawn = 0.0, first
-    for move in range(first, w.move_count):
-        w.chance[move] = _exponential(w.score[move] - w.score[best])
-        total += w.chance[move]
+    for move in range(first, t.move_count):
+        t.chance[move] = _exponential(t.score[move] - t.score[best])
+        total += t.chance[move]
     left = below(s, RANDOM, _GRAINS) / _GRAINS
-    for move in range(first, w.move_count):
-        w.chance[move] /= total
+    for move in range(first, t.move_count):
+        t.chance[move] /= total
         drawn = move if left >= 0 else drawn
-        left -= w.chance[move]
+        left -= t.chance[move]
     return drawn
 
 
 @routine
-def _count(w: Weighing, first: int, made: int) -> None:
-    w.serial += 1
-    for move in range(first, w.move_count):
-        row = w.move_row[move]
-        w.offered[row] += w.last_offered[row] != w.serial
-        w.last_offered[row] = w.serial
-    w.made[w.move_row[made]] += 1
-    w.rounds[w.move_row[made]] += w.round_number
+def _count(t: Trajectory, first: int, made: int) -> None:
+    t.serial += 1
+    for move in range(first, t.move_count):
+        row = t.move_row[move]
+        t.offered[row] += t.last_offered[row] != t.serial
+        t.last_offered[row] = t.serial
+    t.made[t.move_row[made]] += 1
+    t.rounds[t.move_row[made]] += t.round_number
 
 
 @rule
-def _has_room(w: Weighing) -> bool:
-    has_inputs, has_moves = w.input_count < MAX_INPUTS // 2, w.move_count < MAX_WEIGHED - 2 * MAX_MOVES - 1
-    return has_inputs and has_moves and w.decision_count < MAX_DECISIONS - 1
+def _has_room(t: Trajectory) -> bool:
+    has_inputs, has_moves = t.input_count < MAX_INPUTS // 2, t.move_count < MAX_WEIGHED - 2 * MAX_MOVES - 1
+    return has_inputs and has_moves and t.decision_count < MAX_DECISIONS - 1
 
 
 @rule
 def choose(s: BaseState, p: int) -> float:
-    w = record_at(s._workspace_at[p], Weighing)
-    if s._move_count == 1 and not w.counts_moves:
+    t = record_at(s._workspace_at[p], Trajectory)
+    if s._move_count == 1 and not t.counts_moves:
         return 0.0
-    network, decision, first = record_at(w.network_at, Network), w.decision_count, w.move_count
-    w.first_input[decision], w.first_move[decision] = w.input_count, first
-    call_back(s, w.describe_at, s._workspace_at[p])
-    w.answer_row[decision] = row_for(network, ANSWER, w.question, 0)
-    move = _best_move(s, w, network.weights_at, decision)
-    if w.learns:
-        move = _drawn_move(s, w, first, move)
-    if rarely(w.follows_script):
+    network, decision, first = record_at(t.network_at, Network), t.decision_count, t.move_count
+    t.first_input[decision], t.first_move[decision] = t.input_count, first
+    call_back(s, t.describe_at, s._workspace_at[p])
+    t.answer_row[decision] = row_for(network, ANSWER, t.question, 0)
+    move = _best_move(s, t, network.weights_at, decision)
+    if t.learns:
+        move = _drawn_move(s, t, first, move)
+    if rarely(t.follows_script):
         for place in range(s._move_count - 1, -1, -1):
             move = first + place if s._moves[place] == s._suggested else move
-    if rarely(w.counts_moves):
-        _count(w, first, move)
-    if w.learns and _has_room(w):
-        w.chosen[decision], w.first_move[decision + 1], w.decision_count = move, w.move_count, decision + 1
+    if rarely(t.counts_moves):
+        _count(t, first, move)
+    if t.learns and _has_room(t):
+        t.chosen[decision], t.first_move[decision + 1], t.decision_count = move, t.move_count, decision + 1
     else:
-        w.input_count, w.move_count = w.first_input[decision], first
+        t.input_count, t.move_count = t.first_input[decision], first
     return float(move - first)

@@ -1,4 +1,7 @@
-"""Playing games for practice, and summing how each weight should change: an actor and a critic, with λ-returns.
+"""Playing training games, and summing the gradients of the actor and the critic.
+
+The actor follows the policy gradient with an entropy bonus. Advantages are generalised advantage estimates (GAE,
+Schulman and others 2016), with the game's result as the only reward.
 
 The sums are whole numbers, so they do not depend on which thread played which game.
 """
@@ -7,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.bots.learning.network import CRITIC, ROW_BYTES, Network, Weighing
+from sim.bots.learning.network import CRITIC, ROW_BYTES, Network, Trajectory
 from sim.bots.learning.policy import SCORE_UNIT, output_weights, summed, units_of
 from sim.bots.scoring import WIN, Scoring, score_of
 from sim.compile.bits import call_kernel, mix, record_at, scale, wrapping_add
@@ -20,7 +23,7 @@ from sim.core.state import MAX_PLAYERS, BaseState
 
 MAX_TABLES, MAX_EARLIER = 64, 32
 SQUARE_UNIT = 1 << 24
-_SLOPE_BITS, _UNIT_SLOPE_BITS, _STEEPEST = 8, 10, 8.0
+_GRADIENT_BITS, _UNIT_GRADIENT_BITS, _GRADIENT_CLIP = 8, 10, 8.0
 _GRAINS = 1 << 20
 _HASTE = 0.2  # Once a game has lasted twice as long as usual, a win loses this share for each usual length more.
 _LEAST_CHANCE = 0.001  # Entropy alone would never bring back a move that has been given up.
@@ -29,8 +32,8 @@ _EARLIER_SHARE = 3  # One game in so many is against an earlier self, or else it
 _LONE_SHARE = 2
 
 
-class Practice(Scoring):
-    """One thread's."""
+class SelfPlay(Scoring):
+    """The record of one worker: its tables, its seats' trajectories, and the settings of the current batch."""
 
     players = number()
     teams = array(np.int64, MAX_PLAYERS)
@@ -41,10 +44,10 @@ class Practice(Scoring):
     network_at = number()
     earlier_count = number()
     earlier_at = array(np.int64, MAX_EARLIER)
-    slopes_at = number()
+    gradients_at = number()
 
-    look_ahead = array(np.float64)  # λ: how far it trusts what followed, and not the critic.
-    curiosity = array(np.float64)  # The weight of entropy.
+    gae_lambda = array(np.float64)  # How far it trusts what followed, and not the critic.
+    entropy_coefficient = array(np.float64)
     advantage_scale = array(np.float64)
     fair_score = array(np.float64)
     usual = array(np.float64)  # A player's decisions in a game.
@@ -58,104 +61,115 @@ class Practice(Scoring):
 
 
 @rule
-def _rounded(t: Practice, slope: float) -> int:
-    """Up or down by chance, so that small slopes still add up."""
-    t.dice = mix(wrapping_add(t.dice, 1))
-    bounded = min(max(slope, -_STEEPEST), _STEEPEST) + _STEEPEST
-    return int(bounded * (1 << _SLOPE_BITS) + (t.dice & _GRAINS - 1) / _GRAINS) - (int(_STEEPEST) << _SLOPE_BITS)
+def _rounded(worker: SelfPlay, gradient: float) -> int:
+    """Clip a gradient and round it to a whole number, up or down by chance, so that small ones still add up."""
+    worker.dice = mix(wrapping_add(worker.dice, 1))
+    bounded = min(max(gradient, -_GRADIENT_CLIP), _GRADIENT_CLIP) + _GRADIENT_CLIP
+    noise = (worker.dice & (_GRAINS - 1)) / _GRAINS
+    offset = int(_GRADIENT_CLIP) << _GRADIENT_BITS
+    return int(bounded * (1 << _GRADIENT_BITS) + noise) - offset
 
 
 @rule
-def _add_to_row(slopes_at: int, row: int, vector: Vector, factor: int) -> None:
-    store(slopes_at + ROW_BYTES * row, plus_times(load(slopes_at + ROW_BYTES * row), vector, factor))
+def _add_to_row(gradients_at: int, row: int, vector: Vector, factor: int) -> None:
+    store(gradients_at + ROW_BYTES * row, plus_times(load(gradients_at + ROW_BYTES * row), vector, factor))
 
 
 @rule
-def _add_to_inputs(slopes_at: int, w: Weighing, first: int, end: int, slope: Vector) -> None:
+def _add_to_inputs(gradients_at: int, t: Trajectory, first: int, end: int, gradient: Vector) -> None:
     for i in range(first, end):
-        _add_to_row(slopes_at, w.input_row[i], slope, w.input_value[i])
+        _add_to_row(gradients_at, t.input_row[i], gradient, t.input_value[i])
 
 
 @rule
-def _unit_slopes(units: Vector, outputs: Vector, slope: int) -> Vector:
-    return where_positive(units, shifted(plus_times(zeros(), outputs, slope), _UNIT_SLOPE_BITS))
+def _unit_gradients(units: Vector, outputs: Vector, gradient: int) -> Vector:
+    return where_positive(units, shifted(plus_times(zeros(), outputs, gradient), _UNIT_GRADIENT_BITS))
 
 
 @rule
-def _raise_score(t: Practice, w: Weighing, weights_at: int, decision: int, move: int, slope: int) -> Vector:
-    """Returns the slopes of the move's units."""
-    units = load(w.units_at + VECTOR_BYTES * move)
-    _add_to_row(t.slopes_at, w.answer_row[decision], units, slope)
-    _add_to_row(t.slopes_at, w.move_row[move], units, slope)
-    of_units = _unit_slopes(units, output_weights(w, weights_at, decision, move), slope)
-    _add_to_inputs(t.slopes_at, w, w.move_from[move], w.move_to[move], of_units)
+def _add_score_gradient(
+    worker: SelfPlay, t: Trajectory, weights_at: int, decision: int, move: int, gradient: int
+) -> Vector:
+    """Add the gradients of one move's score to its rows, and return those of its hidden units."""
+    units = load(t.units_at + VECTOR_BYTES * move)
+    _add_to_row(worker.gradients_at, t.answer_row[decision], units, gradient)
+    _add_to_row(worker.gradients_at, t.move_row[move], units, gradient)
+    of_units = _unit_gradients(units, output_weights(t, weights_at, decision, move), gradient)
+    _add_to_inputs(worker.gradients_at, t, t.move_from[move], t.move_to[move], of_units)
     return of_units
 
 
 @rule
-def _teach_actor(t: Practice, w: Weighing, weights_at: int, decision: int, advantage: float) -> None:
-    """The chosen move gains just what the others lose. Otherwise all the scores would drift together, without end."""
-    first, end, chosen = w.first_move[decision], w.first_move[decision + 1], w.chosen[decision]
+def _add_policy_gradient(worker: SelfPlay, t: Trajectory, weights_at: int, decision: int, advantage: float) -> None:
+    """Add the actor's gradients for one decision.
+
+    The chosen move gains just what the others lose. Otherwise all the scores would drift together, without end.
+    """
+    first, end, chosen = t.first_move[decision], t.first_move[decision + 1], t.chosen[decision]
     mean_score, total, of_position = 0.0, 0, zeros()
     for move in range(first, end):
-        mean_score += w.chance[move] * w.score[move]
+        mean_score += t.chance[move] * t.score[move]
     for move in range(first, end):
-        evening = t.curiosity * (w.chance[move] + _LEAST_CHANCE) * (mean_score - w.score[move])
-        slope = _rounded(t, evening - advantage * w.chance[move]) * (move != chosen)
-        if slope:
-            of_position = plus_times(of_position, _raise_score(t, w, weights_at, decision, move, slope), 1)
-            total += slope
+        entropy_gradient = worker.entropy_coefficient * (t.chance[move] + _LEAST_CHANCE) * (mean_score - t.score[move])
+        gradient = _rounded(worker, entropy_gradient - advantage * t.chance[move]) * (move != chosen)
+        if gradient:
+            of_position = plus_times(
+                of_position, _add_score_gradient(worker, t, weights_at, decision, move, gradient), 1
+            )
+            total += gradient
     if total:
-        of_position = plus_times(of_position, _raise_score(t, w, weights_at, decision, chosen, -total), 1)
-        _add_to_inputs(t.slopes_at, w, w.first_input[decision], w.move_from[first], of_position)
+        of_position = plus_times(of_position, _add_score_gradient(worker, t, weights_at, decision, chosen, -total), 1)
+        _add_to_inputs(worker.gradients_at, t, t.first_input[decision], t.move_from[first], of_position)
 
 
 @routine
-def _learn_from(t: Practice, w: Weighing, result: float) -> None:
-    """From his last decision back to his first, with `result` as what followed each."""
-    weights_at = record_at(t.network_at, Network).weights_at
-    for decision in range(w.decision_count - 1, -1, -1):
-        first, end = w.first_input[decision], w.move_from[w.first_move[decision]]
-        units = units_of(summed(zeros(), w, weights_at + CRITIC, first, end))
-        outputs = load(weights_at + CRITIC + ROW_BYTES * w.answer_row[decision])
-        guess = t.fair_score + dot(units, outputs) * SCORE_UNIT / 4
-        advantage = result - guess
-        slope = _rounded(t, 4 * advantage)
-        _add_to_row(t.slopes_at + CRITIC, w.answer_row[decision], units, slope)
-        _add_to_inputs(t.slopes_at + CRITIC, w, first, end, _unit_slopes(units, outputs, slope))
-        _teach_actor(t, w, weights_at, decision, advantage * t.advantage_scale)
-        t.squares += int(min(advantage * advantage, 1.0) * SQUARE_UNIT)
-        guess = min(max(guess, 0.0), 1.0)
-        result = (guess + t.look_ahead * (result - guess)) * (1 - _HASTE / t.usual * (decision > 2 * t.usual))
-    t.decisions += w.decision_count
-    t.inputs += w.input_count + w.move_count
+def _learn_from(worker: SelfPlay, t: Trajectory, result: float) -> None:
+    """Add the gradients of a trajectory, from its last decision back. `result` is the λ-return at each."""
+    weights_at = record_at(worker.network_at, Network).weights_at
+    for decision in range(t.decision_count - 1, -1, -1):
+        first, end = t.first_input[decision], t.move_from[t.first_move[decision]]
+        units = units_of(summed(zeros(), t, weights_at + CRITIC, first, end))
+        outputs = load(weights_at + CRITIC + ROW_BYTES * t.answer_row[decision])
+        value = worker.fair_score + dot(units, outputs) * SCORE_UNIT / 4
+        advantage = result - value
+        gradient = _rounded(worker, 4 * advantage)
+        _add_to_row(worker.gradients_at + CRITIC, t.answer_row[decision], units, gradient)
+        _add_to_inputs(worker.gradients_at + CRITIC, t, first, end, _unit_gradients(units, outputs, gradient))
+        _add_policy_gradient(worker, t, weights_at, decision, advantage * worker.advantage_scale)
+        worker.squares += int(min(advantage * advantage, 1.0) * SQUARE_UNIT)
+        value = min(max(value, 0.0), 1.0)
+        result = (value + worker.gae_lambda * (result - value)) * (
+            1 - _HASTE / worker.usual * (decision > 2 * worker.usual)
+        )
+    worker.decisions += t.decision_count
+    worker.inputs += t.input_count + t.move_count
 
 
 @rule
-def _seat(t: Practice, key: int, lone: int) -> None:
-    """In a game against an earlier self, one team learns."""
-    meets_earlier = t.earlier_count > 0 and scale(word_at(key, 1), _LONE_SHARE if lone else _EARLIER_SHARE) == 0
-    earlier_at = t.earlier_at[scale(word_at(key, 2), t.earlier_count)]
-    learning = lone - 1 if lone else t.teams[scale(word_at(key, 3), t.players)]
-    for p in range(t.players):
-        w = record_at(t.seat_at[p], Weighing)
-        w.learns = not meets_earlier or t.teams[p] == learning
-        w.network_at = t.network_at if w.learns else earlier_at
-        w.input_count = w.move_count = w.decision_count = 0
+def _seat(worker: SelfPlay, key: int, lone: int) -> None:
+    """Give each seat its network. In a game against an earlier self, only one team learns."""
+    meets_earlier = worker.earlier_count > 0 and scale(word_at(key, 1), _LONE_SHARE if lone else _EARLIER_SHARE) == 0
+    earlier_at = worker.earlier_at[scale(word_at(key, 2), worker.earlier_count)]
+    learning = lone - 1 if lone else worker.teams[scale(word_at(key, 3), worker.players)]
+    for p in range(worker.players):
+        t = record_at(worker.seat_at[p], Trajectory)
+        t.learns = not meets_earlier or worker.teams[p] == learning
+        t.network_at = worker.network_at if t.learns else earlier_at
+        t.input_count = t.move_count = t.decision_count = 0
 
 
-def _practise(practices: Any, outcomes: Any, first: int) -> None:
-    t = practices[0]
+def _self_play(workers: Any, outcomes: Any, first: int) -> None:
+    worker = workers[0]
     for game in range(first, first + len(outcomes)):
-        table = game % t.table_count
-        s = record_at(t.table_at[table], BaseState)
-        t.dice = word_at(s.seed, game)
-        _seat(t, t.dice, t.lone_learner[table])
-        if call_kernel(t.kernel_at, t.table_at[table], t.outcome_at, game):
-            t.failed_game, t.failed_table = game, table
+        table = game % worker.table_count
+        s = record_at(worker.table_at[table], BaseState)
+        worker.dice = word_at(s.seed, game)
+        _seat(worker, worker.dice, worker.lone_learner[table])
+        if call_kernel(worker.kernel_at, worker.table_at[table], worker.outcome_at, game):
+            worker.failed_game, worker.failed_table = game, table
             return
-        for p in range(t.players):
-            _learn_from(t, record_at(t.seat_at[p], Weighing), score_of(t, p) / WIN)
+        for p in range(worker.players):
+            _learn_from(worker, record_at(worker.seat_at[p], Trajectory), score_of(worker, p) / WIN)
 
 
-PRACTICE = Machine("practice", _practise, Practice)  # type: ignore[arg-type]
+SELF_PLAY = Machine("self-play", _self_play, SelfPlay)  # type: ignore[arg-type]

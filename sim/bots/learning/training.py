@@ -1,4 +1,8 @@
-"""Self-play: batches of games on all the threads, each followed by one step of the optimiser."""
+"""Training by self-play: batches of games on all the threads, each followed by one step of the optimiser.
+
+The method is a synchronous advantage actor-critic (A2C, after Mnih and others 2016). Some games are played against
+earlier copies of the bot, as in fictitious self-play (Heinrich and others 2015).
+"""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -11,7 +15,7 @@ import numpy as np
 from sim.base.errors import refusal
 from sim.base.hashing import hashed_number
 from sim.base.waiting import awaited
-from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, weighing_for
+from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, trajectory_for
 from sim.bots.learning.network import (
     ANSWER,
     COMMON,
@@ -23,8 +27,8 @@ from sim.bots.learning.network import (
     QUESTION,
     WEIGHT_BITS,
 )
-from sim.bots.learning.optimiser import MAX_THREADS, OPTIMISER, ROW_SIZE, SLOW, Optimiser
-from sim.bots.learning.self_play import MAX_EARLIER, PRACTICE, SQUARE_UNIT, Practice
+from sim.bots.learning.optimiser import BETA_2, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
+from sim.bots.learning.self_play import MAX_EARLIER, SELF_PLAY, SQUARE_UNIT, SelfPlay
 from sim.bots.learning.strategy_file import Weights
 from sim.bots.scoring import link_scoring
 from sim.compile.jit import jit_is_off
@@ -43,14 +47,14 @@ _LEAST_BATCH, _LARGEST_BATCH, _BATCH_FOR_A_ROW = 4096, 16_384, 24
 _MOST_AT_ONCE = 4096  # Games.
 _LEAST_USUAL = 20
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
-_STEP, _DECAY, _LOOK_AHEAD = 0.003, 0.02, 0.85
-_SOFTENING = 4
-_FIRST_CURIOSITY, _LAST_CURIOSITY = 0.12, 0.012
+_LEARNING_RATE, _WEIGHT_DECAY, _GAE_LAMBDA = 0.003, 0.02, 0.85
+_TEMPERATURE = 4
+_FIRST_ENTROPY_COEFFICIENT, _LAST_ENTROPY_COEFFICIENT = 0.12, 0.012
 
 
 @dataclass(frozen=True, eq=False)
-class School:
-    """What a game is practised on: a packed record for each lineup, in which no seat has a bot."""
+class TrainingSetup:
+    """What a bot is trained on: a packed record for each lineup, in which no seat has a bot."""
 
     machine: Machine
     inputs: Inputs
@@ -60,26 +64,33 @@ class School:
     learners: Sequence[int] = ()  # If given, each table's seat that learns to beat the bot as it was at first.
 
 
-class _Pupil:
-    """One thread's records."""
+class _Worker:
+    """One thread of a training, with its own games and its own sums of gradients."""
 
-    def __init__(self, school: School, network: LoadedNetwork, seed: int) -> None:
-        self.pinned, self.slopes = Pinned(blank(Practice)), vectors(MAX_ROWS, 2)
-        t, sides = self.pinned.s, len(set(school.teams))
-        self.fields = {name: np.asarray(self.pinned.states)[name] for name in t.dtype.names}
-        link_scoring(self.pinned, school.machine, sides, school.unfinished)
-        t.players, t.teams[: len(school.teams)], t.fair_score = len(school.teams), school.teams, 1 / max(sides, 2)
-        t.network_at, t.slopes_at, t.failed_game = network.address, self.slopes.ctypes.data, -1
-        t.usual = _LEAST_USUAL
-        t.lone_learner[: len(school.learners)] = [school.teams[p] + 1 for p in school.learners]
-        self.tables = [linked(school.machine.state, copy_of(states)) for states in school.tables]
-        t.table_count, t.table_at[: len(self.tables)] = len(self.tables), [one.ctypes.data for one in self.tables]
-        for p in range(len(school.teams)):
-            weighing = weighing_for(network, school.inputs, school.machine, self.tables[0], learns=True)
-            t.seat_at[p] = self.pinned.keeps(weighing)
+    def __init__(self, setup: TrainingSetup, network: LoadedNetwork, seed: int) -> None:
+        self.pinned, self.gradients = Pinned(blank(SelfPlay)), vectors(MAX_ROWS, 2)
+        worker, sides = self.pinned.s, len(set(setup.teams))
+        self.fields = {name: np.asarray(self.pinned.states)[name] for name in worker.dtype.names}
+        link_scoring(self.pinned, setup.machine, sides, setup.unfinished)
+        worker.players, worker.teams[: len(setup.teams)], worker.fair_score = (
+            len(setup.teams),
+            setup.teams,
+            1 / max(sides, 2),
+        )
+        worker.network_at, worker.gradients_at, worker.failed_game = network.address, self.gradients.ctypes.data, -1
+        worker.usual = _LEAST_USUAL
+        worker.lone_learner[: len(setup.learners)] = [setup.teams[p] + 1 for p in setup.learners]
+        self.tables = [linked(setup.machine.state, copy_of(states)) for states in setup.tables]
+        worker.table_count, worker.table_at[: len(self.tables)] = (
+            len(self.tables),
+            [one.ctypes.data for one in self.tables],
+        )
+        for p in range(len(setup.teams)):
+            trajectory = trajectory_for(network, setup.inputs, setup.machine, self.tables[0], learns=True)
+            worker.seat_at[p] = self.pinned.keeps(trajectory)
             for states in self.tables:
                 states["seed"] = seed
-                seat_network(states, p, weighing)
+                seat_network(states, p, trajectory)
 
     def taken(self, name: str) -> int:
         count, self.fields[name][0] = int(self.fields[name][0]), 0
@@ -87,18 +98,18 @@ class _Pupil:
 
 
 def _softened(weights: Weights) -> Weights:
-    """It prefers the same moves, but less surely. Or it would never try a card again that it has given up."""
-    outputs, divisors = (COMMON[ANSWER], COMMON[MOVE]), np.repeat([_SOFTENING, 1], ROW_SIZE // 2)
+    """Raise the policy's temperature. Otherwise it would never try a card again that it has given up."""
+    outputs, divisors = (COMMON[ANSWER], COMMON[MOVE]), np.repeat([_TEMPERATURE, 1], ROW_SIZE // 2)
     met = {key: np.rint(row / divisors) if key[0] in outputs else row for key, row in weights.met.items()}
     return Weights(weights.listed, met)
 
 
 class Training:
-    """It goes on from `weights`, for so many `games` or else for so much `work`. Any threads give the same result."""
+    """Trains on from `weights`, for so many `games` or else so much `work`. Any threads give the same result."""
 
     def __init__(
         self,
-        school: School,
+        setup: TrainingSetup,
         weights: Weights | None,
         seed: int,
         threads: int,
@@ -107,23 +118,23 @@ class Training:
     ) -> None:
         if jit_is_off():
             raise refusal("NUMBA_DISABLE_JIT", "a bot cannot be trained in plain Python. Unset it.")
-        if len(school.inputs.listed) > MAX_LISTED:
-            raise refusal(school.machine.name, f"a player sees over {MAX_LISTED:,} numbers, too many to learn from.")
-        self._school, self._seed, self._most_games, self._most_work = school, seed, games, work
+        if len(setup.inputs.listed) > MAX_LISTED:
+            raise refusal(setup.machine.name, f"a player sees over {MAX_LISTED:,} numbers, too many to learn from.")
+        self._setup, self._seed, self._most_games, self._most_work = setup, seed, games, work
         self._is_new = weights is None
-        self._practise, self._improve = PRACTICE.compiled(), OPTIMISER.compiled()
-        self._network = LoadedNetwork(school.inputs.listed, _softened(weights or Weights({}, {})))
+        self._self_play, self._adam_step = SELF_PLAY.compiled(), OPTIMISER.compiled()
+        self._network = LoadedNetwork(setup.inputs.listed, _softened(weights or Weights({}, {})))
         # A run with this seed must not meet the games that it learned from.
         own_seed = hashed_number(b"training %d" % seed)
-        self._pupils = [_Pupil(school, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
+        self._workers = [_Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
         self._optimiser, self._counter = blank(Optimiser), blank(Outcome, _MOST_AT_ONCE)
         self._fields = {name: np.asarray(self._optimiser)[name] for name in self._optimiser.dtype.names}
         o = self._optimiser[0]
-        o.weights_at, o.thread_count = self._network.table.ctypes.data, len(self._pupils)
-        o.slopes_at[: len(self._pupils)] = [pupil.slopes.ctypes.data for pupil in self._pupils]
+        o.weights_at, o.thread_count = self._network.table.ctypes.data, len(self._workers)
+        o.gradients_at[: len(self._workers)] = [worker.gradients.ctypes.data for worker in self._workers]
         self._earlier: list[Pinned] = []
         self.games = self.work = self._steps = self._next_game = 0
-        self.decisions_a_game, self._square, self._slow_power = 1.0, 0.04, 1.0
+        self.decisions_a_game, self._square, self._beta_2_power = 1.0, 0.04, 1.0
 
     @property
     def progress(self) -> float:
@@ -131,50 +142,50 @@ class Training:
 
     @property
     def weights(self) -> Weights:
-        """Their running mean, which plays better than the latest do."""
+        """Return the running mean of the weights (Polyak averaging), which plays better than the latest do."""
         return self._network.saved(self._averaged())
 
     def _averaged(self) -> Any:
         rows = self._fields["average"][0, : self._fields["length"][0]].reshape(-1, ROW_SIZE)
         return np.rint(rows * (1 << WEIGHT_BITS)).astype(np.int32)
 
-    def _fail(self, pupil: _Pupil) -> NoReturn:
-        """Playing that game by the guarded kernel gives the designer's line."""
-        t, machine = pupil.pinned.s, self._school.machine
-        states = pupil.tables[t.failed_table]
+    def _fail(self, worker: _Worker) -> NoReturn:
+        """Raise the worker's fault. Playing its game again by the guarded kernel gives the designer's line."""
+        record, machine = worker.pinned.s, self._setup.machine
+        states = worker.tables[record.failed_table]
         states["under_way"] = states["_move_count"] = 0
-        machine.compiled()(states, blank(machine.outcome), int(t.failed_game))
-        raise refusal(machine.name, "its rules failed in a practice game. Look for the cause with `check`.")
+        machine.compiled()(states, blank(machine.outcome), int(record.failed_game))
+        raise refusal(machine.name, "its rules failed in a training game. Look for the cause with `check`.")
 
     def _play(self, pool: ThreadPoolExecutor | None, count: int) -> int:
-        """Returns the decisions that were learned from. With no pool, the first thread plays alone."""
-        pupils = self._pupils if pool else self._pupils[:1]
-        cuts = [self._next_game + count * i // len(pupils) for i in range(len(pupils) + 1)]
+        """Play so many games, and return how many decisions were learned from. With no pool, one thread plays."""
+        workers = self._workers if pool else self._workers[:1]
+        cuts = [self._next_game + count * i // len(workers) for i in range(len(workers) + 1)]
         jobs = [
-            (pupil.pinned.states, self._counter[: end - first], first)
-            for pupil, first, end in zip(pupils, cuts, cuts[1:], strict=False)
+            (worker.pinned.states, self._counter[: end - first], first)
+            for worker, first, end in zip(workers, cuts, cuts[1:], strict=False)
         ]
-        others = [pool.submit(self._practise, *job) for job in jobs[1:]] if pool else []
+        others = [pool.submit(self._self_play, *job) for job in jobs[1:]] if pool else []
         try:
-            self._practise(*jobs[0])
+            self._self_play(*jobs[0])
         finally:
             for other in others:
                 awaited(other)
         self._next_game += count
-        if failed := next((pupil for pupil in pupils if pupil.fields["failed_game"][0] >= 0), None):
+        if failed := next((worker for worker in workers if worker.fields["failed_game"][0] >= 0), None):
             self._fail(failed)
-        return sum(pupil.taken("decisions") for pupil in pupils)
+        return sum(worker.taken("decisions") for worker in workers)
 
     def _survey(self, decisions: int) -> None:
         """Add the rows that some games come upon, and scale the inputs that are new. Nothing is learned."""
         s, made, games = self._network.s, 0, 0
-        s.surveying, s.sums, self._pupils[0].fields["earlier_count"][0] = True, 0, 0
+        s.surveying, s.sums, self._workers[0].fields["earlier_count"][0] = True, 0, 0
         while made < decisions and games < decisions // 10:
             made, games = made + self._play(None, 16), games + 16
         s.surveying, self.decisions_a_game = False, max(made / games, 1.0)
-        self._pupils[0].slopes[: s.row_count] = 0
+        self._workers[0].gradients[: s.row_count] = 0
         for name in ("inputs", "squares"):
-            self._pupils[0].taken(name)
+            self._workers[0].taken(name)
         new = (s.gain == 0) & (s.sums[:, 0] > 0)
         count, total, squares = s.sums[new].T
         s.centre[new] = np.rint(total / count)
@@ -182,7 +193,7 @@ class Training:
         s.gain[new] = np.maximum(np.rint((ONE << GAIN_BITS) / spread), 1)
 
     def _take_up_rows(self) -> None:
-        """Only those rows that must differ from unit to unit begin at random."""
+        """Give new rows their first weights. Only those that must differ from unit to unit begin at random."""
         network, fields = self._network, self._fields
         first, end = int(fields["length"][0]) // ROW_SIZE, int(network.s.row_count)
         rows = network.table[first:end] / (1 << WEIGHT_BITS)
@@ -200,47 +211,49 @@ class Training:
 
     def _learn_a_batch(self, pool: ThreadPoolExecutor) -> None:
         left, fields = 1 - self.progress, self._fields
-        curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * left * left
+        entropy_coefficient = (
+            _LAST_ENTROPY_COEFFICIENT + (_FIRST_ENTROPY_COEFFICIENT - _LAST_ENTROPY_COEFFICIENT) * left * left
+        )
         batch = min(max(_BATCH_FOR_A_ROW * int(fields["length"][0]) // ROW_SIZE, _LEAST_BATCH), _LARGEST_BATCH)
         count = min(max(round(batch / self.decisions_a_game), 8), _MOST_AT_ONCE)
         count = min(count, self._most_games - self.games) if self._most_games else count
-        for pupil in self._pupils:
-            pupil.fields["look_ahead"][0], pupil.fields["curiosity"][0] = _LOOK_AHEAD, curiosity
-            pupil.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
-            pupil.fields["usual"][0] = max(self.decisions_a_game / len(self._school.teams), _LEAST_USUAL)
-            pupil.fields["earlier_count"][0] = len(self._earlier)
+        for worker in self._workers:
+            worker.fields["gae_lambda"][0], worker.fields["entropy_coefficient"][0] = _GAE_LAMBDA, entropy_coefficient
+            worker.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
+            worker.fields["usual"][0] = max(self.decisions_a_game / len(self._setup.teams), _LEAST_USUAL)
+            worker.fields["earlier_count"][0] = len(self._earlier)
         decisions = self._play(pool, count)
-        inputs, squares = (sum(pupil.taken(name) for pupil in self._pupils) for name in ("inputs", "squares"))
+        inputs, squares = (sum(worker.taken(name) for worker in self._workers) for name in ("inputs", "squares"))
         self.games, self._steps = self.games + count, self._steps + 1
         self.work += inputs + (_DECISION_WORK + len(self._network.listed) // 4) * max(decisions, count)
         self.decisions_a_game += (max(decisions / count, 1.0) - self.decisions_a_game) / 8
         self._square += (squares / SQUARE_UNIT / max(decisions, 1) - self._square) / 8
-        self._slow_power *= SLOW
+        self._beta_2_power *= BETA_2
         # It fades over the second half.
-        step = _STEP * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
-        fields["step"][0], fields["shrinking"][0] = step * np.sqrt(1 - self._slow_power), 1 - step * _DECAY
-        fields["averaging"][0], fields["least_spread"][0] = min(20 / self._steps, 1.0), 2000
-        self._improve(self._optimiser, self._counter, 0)
+        step = _LEARNING_RATE * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
+        fields["step"][0], fields["shrinking"][0] = step * np.sqrt(1 - self._beta_2_power), 1 - step * _WEIGHT_DECAY
+        fields["averaging"][0], fields["epsilon"][0] = min(20 / self._steps, 1.0), 2000
+        self._adam_step(self._optimiser, self._counter, 0)
 
     def stages(self) -> Iterator[int]:
         """Train. It yields the number of the stages that are done, from 0, after each batch."""
         self._survey(_FIRST_SURVEY if self._is_new else _LATER_SURVEY)
-        with ThreadPoolExecutor(max(len(self._pupils) - 1, 1)) as pool:
+        with ThreadPoolExecutor(max(len(self._workers) - 1, 1)) as pool:
             for stage in range(STAGES):
                 if stage == 0 or (self._steps > 10 * stage and (self._is_new or stage % 4 == 0)):
                     self._survey(_LATER_SURVEY)
                     self._take_up_rows()
-                if stage == 0 and self._school.learners:
+                if stage == 0 and self._setup.learners:
                     self._keep_a_copy()
                 while self.progress < (stage + 1) / STAGES:
                     self._learn_a_batch(pool)
                     yield stage
-                if not self._school.learners:
+                if not self._setup.learners:
                     self._keep_a_copy()
                 yield stage + 1
 
     def _keep_a_copy(self) -> None:
-        if len(set(self._school.teams)) > 1 and len(self._earlier) < MAX_EARLIER:
+        if len(set(self._setup.teams)) > 1 and len(self._earlier) < MAX_EARLIER:
             self._earlier.append(self._network.frozen(self._averaged()))
-            for pupil in self._pupils:
-                pupil.fields["earlier_at"][0, len(self._earlier) - 1] = self._earlier[-1].address
+            for worker in self._workers:
+                worker.fields["earlier_at"][0, len(self._earlier) - 1] = self._earlier[-1].address

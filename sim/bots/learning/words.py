@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any
 
 from sim.bots.learning.bot import Inputs
-from sim.bots.learning.network import FIRST_INPUT, Weighing, add_move, add_number, ask
+from sim.bots.learning.network import FIRST_INPUT, Trajectory, add_move, add_number, ask
 from sim.compile.bits import record_at
 from sim.compile.jit import rule
 from sim.core.lines import Deciding
@@ -34,15 +34,15 @@ def word_inputs(
 
     @rule
     def describe(s: Deciding, address: int) -> float:
-        w, other = record_at(address, Weighing), s.other
-        ask(w, asked[s._question], s.rounds)  # type: ignore[attr-defined]
+        t, other = record_at(address, Trajectory), s.other
+        ask(t, asked[s._question], s.rounds)  # type: ignore[attr-defined]
         for i in range(total + own):
-            add_number(w, FIRST_INPUT + i, int(read(s, i if i < total else i - total, int(i >= total), 0)))
+            add_number(t, FIRST_INPUT + i, int(read(s, i if i < total else i - total, int(i >= total), 0)))
         for place in range(s._move_count):
             is_a_fighter, s.other = moves[_MOST_MOVES * s._question] == _A_FIGHTER, s._moves[place]
-            add_move(w, _A_FIGHTER if is_a_fighter else moves[_MOST_MOVES * s._question + s._moves[place]])
+            add_move(t, _A_FIGHTER if is_a_fighter else moves[_MOST_MOVES * s._question + s._moves[place]])
             for feature in range(own * is_a_fighter):
-                add_number(w, FIRST_INPUT + total + own + feature, int(read(s, feature, 1, 0)))
+                add_number(t, FIRST_INPUT + total + own + feature, int(read(s, feature, 1, 0)))
         s.other = other
         return 0.0
 

@@ -12,7 +12,7 @@ from sim.base.hashing import digest
 from sim.bots.scoring import WIN, link_scoring
 from sim.bots.search.determinisation import deal_again, find_secret_dice, gather_donors, place_of, retrace, view_hash
 from sim.bots.search.paired import paired_search
-from sim.bots.search.tree import fill_tables, go_down, tree_search
+from sim.bots.search.tree import fill_tables, select_and_expand, tree_search
 from sim.bots.search.workspace import IN_TREE, MAX_DONORS, RETRACING, SET_OUT, Search, hashed
 from sim.compile.bits import mix, record_address, record_at
 from sim.compile.jit import rule
@@ -24,7 +24,7 @@ from sim.core.snapshots import pack_spans, snapshot_size, spans_of
 from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
 from sim.frontend.python.callbacks import Callback, Part, address_for, key_for, linked
 
-_TRIES = 30  # For each rollout, the worlds that may be rejected.
+_TRIES = 30  # For each rollout, the determinisations that may be rejected.
 
 
 @rule
@@ -38,14 +38,14 @@ def _in_simulation(s: BaseState, w: Search, p: int) -> int:
         if w.stage != IN_TREE:
             return place
     if w.stage == IN_TREE:
-        return go_down(s, w, p) if s._move_count > 1 else 0
+        return select_and_expand(s, w, p) if s._move_count > 1 else 0
     return max(place_of(s, s._suggested), 0)  # The script may have had another move in mind, with another target.
 
 
 @rule
 def _choose(s: BaseState, p: int) -> float:
     w = record_at(s._workspace_at[max(p, 0)], Search)
-    if s._is_imagined:
+    if s._is_rollout:
         return float(_in_simulation(s, w, p))
     usual = max(place_of(s, s._suggested), 0)
     for place in range(s._move_count):
@@ -71,10 +71,10 @@ _SEARCH = Part("search", _choose, BaseState)
 
 
 @dataclass(frozen=True)
-class Imagination:
+class Determiniser:
     """What a search must know of a game. One in which nothing is hidden, not even a die, needs none of it."""
 
-    part: Callback | None = None  # See `imagining`.
+    part: Callback | None = None  # See `determinisation_callback`.
     rounds_ahead: int = 0  # If the part has a guess: after how many rounds it is taken.
     round_length: int = 0  # In turns.
     looks_at_fields: bool = False  # A player's view has the fields that are declared to be seen by him.
@@ -104,7 +104,7 @@ class SearchBot:
     """`model` has the fields that make every seat play the searcher's script, since he cannot see the others'."""
 
     machine: Machine
-    imagination: Imagination
+    determiniser: Determiniser
     seat: int
     teams: tuple[int, ...]
     unfinished: int  # The number of that ending.
@@ -116,8 +116,8 @@ class SearchBot:
 
     @cached_property
     def identity(self) -> str:
-        game, part = self.machine.source.digest if self.machine.source else "", self.imagination.part
-        about = self.machine.name, game, part and part.identity, self.imagination.horizon, self.seat, self.teams
+        game, part = self.machine.source.digest if self.machine.source else "", self.determiniser.part
+        about = self.machine.name, game, part and part.identity, self.determiniser.horizon, self.seat, self.teams
         model = [(name, np.asarray(value).tobytes()) for name, value in self.model.items()]
         return digest(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model)))
 
@@ -147,13 +147,13 @@ class SearchBot:
             if name in states.dtype.names:
                 sandbox[name] = 0
         pinned = Pinned(linked(self.machine.state, sandbox))
-        pinned.s._is_imagined = True
+        pinned.s._is_rollout = True
         for p in range(len(self.teams)):
             delegate(pinned.s, p, address_for(self, BaseState), workspace_at)
         return pinned
 
     def link(self, states: Any) -> Pinned:
-        s, imagination, layout = states[0], self.imagination, fields_of(self.machine.state)
+        s, determiniser, layout = states[0], self.determiniser, fields_of(self.machine.state)
         if not s._span_count:
             pack_spans(s, self.machine.state)
         pinned = Pinned(blank(Search))
@@ -163,15 +163,15 @@ class SearchBot:
         w.rollouts, w.is_hinting, w.follows_script = self.rollouts, self.is_hinting, not sandbox.s._random
         w.node_mask = (1 << (2 * max(self.rollouts, MAX_MOVES // 2)).bit_length()) - 1
         fill_tables(w, self.rollouts)
-        w.part_at = address_for(imagination.part, self.machine.state) if imagination.part else 0
-        w.horizon, w.coin_stream = imagination.horizon, imagination.coin_stream
-        w.can_look = imagination.looks_at_fields or bool(imagination.part)
+        w.part_at = address_for(determiniser.part, self.machine.state) if determiniser.part else 0
+        w.horizon, w.coin_stream = determiniser.horizon, determiniser.coin_stream
+        w.can_look = determiniser.looks_at_fields or bool(determiniser.part)
         lasting = [name for name, field in layout.items() if field.lasts is Lasts.GAME]
-        for p in range(len(self.teams) if imagination.looks_at_fields else 0):
+        for p in range(len(self.teams) if determiniser.looks_at_fields else 0):
             seen = _words_of(self._spans(s, lasting, p, True))
             w.seen_at[p], w.seen_count[p] = pinned.keeps(seen), len(seen)
-        secret = _words_of(self._spans(s, imagination.secret_fields, self.seat, False))
-        notes = _words_of(self._spans(sandbox.s, filter(None, [imagination.notes_field]), self.seat, False))
+        secret = _words_of(self._spans(s, determiniser.secret_fields, self.seat, False))
+        notes = _words_of(self._spans(sandbox.s, filter(None, [determiniser.notes_field]), self.seat, False))
         w.secret_at, w.secret_count = pinned.keeps(secret), len(secret)
         w.notes_at, w.notes_count = pinned.keeps(notes), len(notes)
         w.donors_at = pinned.keeps(np.zeros((MAX_DONORS, len(secret)), np.int64))

@@ -1,7 +1,7 @@
-"""Imagining a world that looks like the real one to the searcher, and playing on in it.
+"""Determinisation: drawing a whole game that looks like the real one to the searcher, and playing on in it.
 
 A simulation restores the start of the turn, deals again all that he has not seen, and plays the turn again with his own
-answers. What others chose in it is never copied, since that may be a secret too. A world in which he would see
+answers. What others chose in it is never copied, since that may be a secret too. One in which he would see
 something else at the decision is rejected.
 """
 
@@ -115,10 +115,16 @@ def _restore(s: BaseState, real: BaseState, w: Search) -> None:
 
 
 @routine
-def play_turn(real: BaseState, w: Search, world: int, first_move: int) -> bool:
-    """Play the turn of the decision to its end, in this world. Whether it came to that decision."""
+def play_turn(real: BaseState, w: Search, determinisation: int, first_move: int) -> bool:
+    """Play the turn of the decision to its end, in this determinisation. Return whether it came to that decision."""
     s = record_at(w.sandbox_at, BaseState)
-    w.dice, w.world, w.stage, w.retraced, w.first_move = hashed(w.key, world), world, RETRACING, 0, first_move
+    w.dice, w.determinisation, w.stage, w.retraced, w.first_move = (
+        hashed(w.key, determinisation),
+        determinisation,
+        RETRACING,
+        0,
+        first_move,
+    )
     w.depth, w.turn = 0, -1
     s._delegated = s._steered = (1 << w.players) - 1
     s._move_count, s._steps_left, s.under_way = 0, 1, False
@@ -128,15 +134,15 @@ def play_turn(real: BaseState, w: Search, world: int, first_move: int) -> bool:
         _restore(s, real, w)
     else:
         s.next_cups[RANDOM] = next_word(w)
-    # In a world that cannot be, the rules may well fail.
+    # In a determinisation that cannot be, the rules may well fail.
     is_sound = w.stage != REJECTED and not call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, real.game)
     return is_sound and w.stage >= IN_TREE
 
 
 @routine
-def simulate(real: BaseState, w: Search, world: int, first_move: int) -> bool:
+def simulate(real: BaseState, w: Search, determinisation: int, first_move: int) -> bool:
     s = record_at(w.sandbox_at, BaseState)
-    if not play_turn(real, w, world, first_move):
+    if not play_turn(real, w, determinisation, first_move):
         return False
     if w.stage == PLAYING_OUT:
         s._delegated, s._steered = 0, s._random
@@ -154,12 +160,12 @@ def score_for(w: Search, p: int) -> int:
 def find_secret_dice(real: BaseState, w: Search) -> bool:
     """A die of this turn is a secret if it could have fallen otherwise and he would see the same.
 
-    Each is tried alone, and then all together. It gives whether any world at all is accepted.
+    Each is tried alone, and then all together. It gives whether any determinisation at all is accepted.
     """
-    s, world = record_at(w.sandbox_at, BaseState), -2
+    s, determinisation = record_at(w.sandbox_at, BaseState), -2
     w.secret_dice = w.probe = 0
-    while not play_turn(real, w, world, 0):
-        w.tries_left, world = w.tries_left - 1, world - 1
+    while not play_turn(real, w, determinisation, 0):
+        w.tries_left, determinisation = w.tries_left - 1, determinisation - 1
         if w.tries_left <= 0:
             return False
     count, secret = min(s._dice_retraced, MAX_RETRACED), 0
@@ -167,7 +173,7 @@ def find_secret_dice(real: BaseState, w: Search) -> bool:
         w.secret_dice = 1 << die if die < count else -1
         for _ in range(_PROBES):
             w.probe += 1
-            if w.secret_dice & ~secret and play_turn(real, w, world, 0):
+            if w.secret_dice & ~secret and play_turn(real, w, determinisation, 0):
                 secret |= s._changed_dice
     w.secret_dice = secret
     return True
@@ -195,7 +201,7 @@ def _is_the_decision(s: BaseState, real: BaseState, w: Search) -> bool:
 @rule
 def _roll_anew(s: BaseState, w: Search) -> None:
     """Nothing that is still to come is as in the real game."""
-    w.dice = hashed(hashed(w.key, w.world), 1)
+    w.dice = hashed(hashed(w.key, w.determinisation), 1)
     s.game_key, s._retracing = next_word(w), False
     for stream in range(MAX_STREAMS):
         s.streams[stream] = wrapping_multiply(s.game_key, 4 * stream + 3)

@@ -1,4 +1,7 @@
-"""Search over a script: every move meets the same worlds, and the script plays on from there for everyone."""
+"""Search over a script: the rollout algorithm (Tesauro and Galperin 1996), in which the script plays on for everyone.
+
+Every move meets the same determinisations, and the budget goes by sequential halving (Karnin and others 2013).
+"""
 
 from sim.bots.search.comparison import add_gain, best_choice
 from sim.bots.search.determinisation import score_for, simulate
@@ -6,14 +9,14 @@ from sim.bots.search.workspace import Search
 from sim.compile.jit import routine, rule
 from sim.core.state import BaseState
 
-_FEWEST_WORLDS = 8  # Before any move is dropped.
+_FEWEST_DETERMINISATIONS = 8  # Before any move is dropped.
 
 
 @rule
-def _try_all(real: BaseState, w: Search, world: int) -> bool:
+def _try_all(real: BaseState, w: Search, determinisation: int) -> bool:
     for choice in range(w.choices):
         if not w.dropped[choice]:
-            if not simulate(real, w, world, w.move_of[choice]):
+            if not simulate(real, w, determinisation, w.move_of[choice]):
                 return False
             w.scores[choice] = score_for(w, w.player)
     return True
@@ -31,14 +34,14 @@ def _drop_the_worst(w: Search, count: int) -> None:
 
 @routine
 def paired_search(real: BaseState, w: Search, usual: int) -> int:
-    """Of the other moves, the worse half is dropped from time to time, so that the better ones get more rollouts."""
+    """Return the place of the best move. The worse half of those besides `usual` is dropped from time to time."""
     w.choices = alive = real._move_count
     for choice in range(w.choices):
         w.move_of[choice], w.dropped[choice] = usual if choice == 0 else choice - (choice <= usual), False
-    left, halving_at, count, world = max(w.rollouts, 2 * alive), w.rollouts * 2 // 3, 0, 0
+    left, halving_at, count, determinisation = max(w.rollouts, 2 * alive), w.rollouts * 2 // 3, 0, 0
     while left >= alive and w.tries_left > 0:
-        world += 1
-        if not _try_all(real, w, world):
+        determinisation += 1
+        if not _try_all(real, w, determinisation):
             w.tries_left -= 1
             continue
         for choice in range(w.choices):
@@ -47,7 +50,7 @@ def paired_search(real: BaseState, w: Search, usual: int) -> int:
                 w.tries[w.move_of[choice]] += 1
                 w.totals[w.move_of[choice]] += w.scores[choice]
         left, count = left - alive, count + 1
-        if left <= halving_at and count >= _FEWEST_WORLDS and not w.is_hinting:
+        if left <= halving_at and count >= _FEWEST_DETERMINISATIONS and not w.is_hinting:
             _drop_the_worst(w, (alive - 1) // 2)
             alive, halving_at = alive - (alive - 1) // 2, left // 2
     return w.move_of[best_choice(w, count)] if count > 1 else usual

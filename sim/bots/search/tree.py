@@ -1,4 +1,7 @@
-"""Search with no script: information-set MCTS. Each player's nodes are told apart only by what he sees."""
+"""Search with no script: information-set MCTS (Cowling, Powley and Whitehouse 2012), which selects moves by UCB1.
+
+Each player's nodes are told apart only by what he sees.
+"""
 
 from typing import Any
 
@@ -12,17 +15,17 @@ from sim.compile.jit import routine, rule
 from sim.core.state import BaseState
 from sim.frontend.words import id_of, is_card
 
-_EXPLORATION = 0.7
+_UCT_C = 0.7
 _LOG_OF_TWO = 0.6931471805599453
 _FACTOR = 0x2545F4914F6CDD1D
 
 
 def fill_tables(w: Any, visits: int) -> None:
-    """The logarithm is near enough, and unlike the library's it is the same on every processor."""
+    """Tabulate UCB1's factors. The logarithm is rough, but unlike the library's it is the same on every processor."""
     counts = np.maximum(np.arange(visits + 1), 1)
     fraction, power = np.frexp(counts)
-    w.most_visits, w.doubt[: visits + 1] = visits, 1 / np.sqrt(counts)
-    w.boldness[: visits + 1] = _EXPLORATION * np.sqrt(_LOG_OF_TWO * (power + 2 * fraction - 2))
+    w.most_visits, w.ucb_bonus[: visits + 1] = visits, 1 / np.sqrt(counts)
+    w.ucb_constant[: visits + 1] = _UCT_C * np.sqrt(_LOG_OF_TWO * (power + 2 * fraction - 2))
 
 
 @rule
@@ -42,16 +45,16 @@ def _key_of(s: BaseState, w: Search, p: int) -> int:
 
 @rule
 def _best_edge(w: Search, node: int, count: int) -> int:
-    """Moves that are still untried come first, in no fixed order."""
+    """Return the place of the move with the highest bound. Untried moves come first, in no fixed order."""
     first, visits = w.node_edges[node], w.node_visits[node]
     place = next_below(w, count) if visits < count else 0
     for _ in range(count if visits < count else 0):
         if w.edge_visits[first + place] == 0:
             return place
         place = place + 1 if place + 1 < count else 0
-    boldness, most = w.boldness[min(visits, w.most_visits)], -1.0
+    ucb_constant, most = w.ucb_constant[min(visits, w.most_visits)], -1.0
     for other in range(count):
-        bound = w.edge_mean[first + other] + boldness * w.edge_doubt[first + other]
+        bound = w.edge_mean[first + other] + ucb_constant * w.edge_bonus[first + other]
         place, most = other if bound > most else place, max(bound, most)
     return place
 
@@ -65,8 +68,8 @@ def _add_context(s: BaseState, w: Search, p: int, move: int) -> None:
 
 
 @rule
-def go_down(s: BaseState, w: Search, p: int) -> int:
-    """The move at this decision. A node that is new is the simulation's last."""
+def select_and_expand(s: BaseState, w: Search, p: int) -> int:
+    """Return the place of the move to make at this decision. A node that is new is the simulation's last."""
     count = s._move_count
     if w.depth == 0 or (w.can_look and w.turn != s._turns_played):
         w.turn = s._turns_played
@@ -84,7 +87,7 @@ def go_down(s: BaseState, w: Search, p: int) -> int:
             return next_below(w, count)
         w.node_key[node], w.node_edges[node], w.node_visits[node] = key, w.edge_count, 0
         for edge in range(w.edge_count, w.edge_count + count):
-            w.edge_visits[edge], w.edge_mean[edge], w.edge_doubt[edge] = 0, 0.0, 1.0
+            w.edge_visits[edge], w.edge_mean[edge], w.edge_bonus[edge] = 0, 0.0, 1.0
         w.edge_count += count
     place = _best_edge(w, node, count)
     w.node_visits[node] += 1
@@ -95,23 +98,23 @@ def go_down(s: BaseState, w: Search, p: int) -> int:
 
 
 @rule
-def _back_up(w: Search) -> None:
+def _backpropagate(w: Search) -> None:
     for depth in range(w.depth):
         edge = w.path_edge[depth]
         w.edge_visits[edge] += 1
-        w.edge_doubt[edge] = doubt = w.doubt[min(w.edge_visits[edge], w.most_visits)]
-        w.edge_mean[edge] += (score_for(w, w.path_player[depth]) / WIN - w.edge_mean[edge]) * (doubt * doubt)
+        w.edge_bonus[edge] = ucb_bonus = w.ucb_bonus[min(w.edge_visits[edge], w.most_visits)]
+        w.edge_mean[edge] += (score_for(w, w.path_player[depth]) / WIN - w.edge_mean[edge]) * (ucb_bonus * ucb_bonus)
 
 
 @routine
 def tree_search(real: BaseState, w: Search, usual: int) -> int:
     for node in range(w.node_mask + 1):
         w.node_key[node] = 0
-    w.edge_count, left, world = 0, max(w.rollouts, real._move_count), 0
+    w.edge_count, left, determinisation = 0, max(w.rollouts, real._move_count), 0
     while left > 0 and w.tries_left > 0:
-        world += 1
-        if simulate(real, w, world, BY_TREE):
-            _back_up(w)
+        determinisation += 1
+        if simulate(real, w, determinisation, BY_TREE):
+            _backpropagate(w)
         w.tries_left -= w.depth == 0
         left -= w.depth != 0  # Even one that failed may have taken a node, and there is room for only so many.
     best = usual

@@ -18,7 +18,7 @@ MAX_DONORS = 256
 RETRACING, REJECTED, IN_TREE, PLAYING_OUT = range(4)
 LOOK, DEAL, GUESS = range(3)
 BY_TREE = -1
-SET_OUT = -1  # In place of a player: the cards of an imagined game lie ready, and none has been dealt.
+SET_OUT = -1  # In place of a player: the cards of a determinisation lie ready, and none has been dealt.
 _STEP = 0x2545F4914F6CDD1D
 
 
@@ -29,7 +29,7 @@ class Setup(Scoring):
     player = number()
     players = number()
     sandbox_at = number()
-    part_at = number()  # The game's `imagining`, if it has any.
+    part_at = number()  # The game's `determinisation_callback`, if it has any.
     horizon = number()  # The turns after which its guess is taken, or 0.
     can_look = flag()
     coin_stream = number()
@@ -55,7 +55,7 @@ class Simulation:
     donor_to = number()
 
     dice = number()
-    world = number()
+    determinisation = number()
     stage = number()
     retraced = number()
     first_move = number()  # Its place among the legal ones, or BY_TREE.
@@ -74,12 +74,12 @@ class Tree:
     edge_count = number()
     edge_visits = array(np.int32, MAX_EDGES)
     edge_mean = array(np.float64, MAX_EDGES)
-    edge_doubt = array(np.float64, MAX_EDGES)
+    edge_bonus = array(np.float64, MAX_EDGES)
 
-    # By the number of visits: one over its root, and how much a node makes of that.
+    # The two factors of UCB1's bonus, by the number of visits: 1 / √n for an edge, and c √(ln N) for its node.
     most_visits = number()
-    doubt = array(np.float64, MAX_ROLLOUTS + 1)
-    boldness = array(np.float64, MAX_ROLLOUTS + 1)
+    ucb_bonus = array(np.float64, MAX_ROLLOUTS + 1)
+    ucb_constant = array(np.float64, MAX_ROLLOUTS + 1)
 
     depth = number()
     path_edge = array(np.int64, MAX_DEPTH)
@@ -130,7 +130,7 @@ def as_it_is(s: Any, real: Any, w: Search) -> bool:
     return True
 
 
-def imagining(
+def determinisation_callback(
     look: Callable[..., int] = nothing,
     deal_again: Callable[..., bool] = as_it_is,
     guess: Callable[..., float] = nothing,

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bots.learning.bot import Inputs
-from sim.bots.search.bot import Imagination
+from sim.bots.search.bot import Determiniser
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.bundled_games.brawl.deck import read_deck
 from sim.bundled_games.brawl.deck_warnings import check_statuses, check_stray_abilities, check_tags
 from sim.bundled_games.brawl.ideas import IDEAS
 from sim.bundled_games.brawl.kernel.codes import CURVE_ROUNDS, MAX_GANGS, NOBODY
-from sim.bundled_games.brawl.kernel.determinisation import imagine
+from sim.bundled_games.brawl.kernel.determinisation import determinisation_part
 from sim.bundled_games.brawl.kernel.inputs import NAMES, describe
 from sim.bundled_games.brawl.kernel.rounds import play
 from sim.bundled_games.brawl.kernel.state import BrawlOutcome, State
@@ -124,10 +124,10 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
                 s.heeds[p] = s.heeds_blows[p] = -1  # He may play any influence, whatever his script would.
         return states
 
-    def imagination(self) -> Imagination:
+    def determiniser(self) -> Determiniser:
         """Each round has a step for each gang, and one for its end."""
-        return Imagination(
-            Part("brawl.search", imagine), rounds_ahead=_ROUNDS_AHEAD, round_length=len(self.players) + 1
+        return Determiniser(
+            Part("brawl.search", determinisation_part), rounds_ahead=_ROUNDS_AHEAD, round_length=len(self.players) + 1
         )
 
     def inputs(self) -> Inputs:

@@ -41,7 +41,7 @@ from sim.frontend.python.callbacks import Part
 from sim.frontend.words import number_of
 from sim.sheets.loading import Content
 
-_USUAL_PARTY, _PRACTICE_PARTIES = 4, 12
+_USUAL_PARTY, _TRAINING_PARTIES = 4, 12
 SPREADING, _DECISIVE = "several_targets", 0.2
 
 
@@ -129,14 +129,14 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
         names = [move.id + (f" ({move.form})" if "potion" in move.form else "") for move in self.packer.moves]
         return Inputs(NAMES, Part("uprising.inputs", describe), [number_of(name) for name in names])
 
-    def practice_lineups(self, rng: Random) -> list[list[str]]:
+    def training_lineups(self, rng: Random) -> list[list[str]]:
         """The usual party and others drawn by lot, against their like, each encounter and each chapter."""
         builds = sorted(who for who, row in self.roster.items() if row.spec.kind == "build") or sorted(self.roster)
         usual, foes = self.default_team(0), [*sorted(self.encounters), *sorted(self.chapters)]
-        drawn = ["+".join(rng.sample(builds, min(len(builds), _USUAL_PARTY))) for _ in range(2 * _PRACTICE_PARTIES)]
-        lineups = [[usual, usual]] * (_PRACTICE_PARTIES // 3) + [[party, party] for party in drawn[:_PRACTICE_PARTIES]]
-        lineups += [[usual, foe] for foe in foes[:_PRACTICE_PARTIES]]
-        return lineups + [[party, foe] for party, foe in zip(drawn, foes * _PRACTICE_PARTIES, strict=False)]
+        drawn = ["+".join(rng.sample(builds, min(len(builds), _USUAL_PARTY))) for _ in range(2 * _TRAINING_PARTIES)]
+        lineups = [[usual, usual]] * (_TRAINING_PARTIES // 3) + [[party, party] for party in drawn[:_TRAINING_PARTIES]]
+        lineups += [[usual, foe] for foe in foes[:_TRAINING_PARTIES]]
+        return lineups + [[party, foe] for party, foe in zip(drawn, foes * _TRAINING_PARTIES, strict=False)]
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         return {

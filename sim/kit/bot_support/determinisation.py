@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from sim.bots.search.bot import Imagination
-from sim.bots.search.workspace import Search, as_it_is, hashed, imagining, nothing, shuffle
+from sim.bots.search.bot import Determiniser
+from sim.bots.search.workspace import Search, as_it_is, determinisation_callback, hashed, nothing, shuffle
 from sim.compile.bits import lowest_bit, wrapping_add
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Seen
@@ -130,24 +130,24 @@ def _guessing(game: Declared) -> Any:
 
 
 @cache
-def _imagining(source: Source) -> Any:
+def _determinisation_callback(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
     deal = _deal_zones if game.has_cards else as_it_is
-    return imagining(_look_at_zones if game.has_cards else nothing, deal, _guessing(game))
+    return determinisation_callback(_look_at_zones if game.has_cards else nothing, deal, _guessing(game))
 
 
-class _Imagining(OwnCallback):
+class _Determinisation(OwnCallback):
     part = "search"
 
     def function(self) -> Callable[[Any, int], float]:
-        return _imagining(self.source)
+        return _determinisation_callback(self.source)
 
 
-def imagination_of(source: Source, players: int) -> Imagination:
+def determiniser_of(source: Source, players: int) -> Determiniser:
     game = declared_in(source)
-    return Imagination(
-        part=_Imagining(source) if game.has_cards or game.estimate else None,
+    return Determiniser(
+        part=_Determinisation(source) if game.has_cards or game.estimate else None,
         rounds_ahead=vars(game.estimate)["rounds"] if game.estimate else 0,
         round_length=players,
         looks_at_fields=True,

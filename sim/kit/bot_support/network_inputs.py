@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from sim.bots.learning.bot import Inputs
-from sim.bots.learning.network import FIRST_INPUT, Weighing, add_move, add_name, add_number, ask, from_table
+from sim.bots.learning.network import FIRST_INPUT, Trajectory, add_move, add_name, add_number, ask, from_table
 from sim.compile.bits import load_fraction, load_word, record_address, record_at, store_word
 from sim.compile.cache import compiled
 from sim.compile.jit import routine, rule
@@ -37,84 +37,84 @@ _FRACTION = 100
 
 
 @rule
-def _add_value(w: Weighing, input_: int, value: int) -> None:
+def _add_value(t: Trajectory, input_: int, value: int) -> None:
     if -1 << 32 < value < 1 << 32:
-        add_number(w, input_, value)
+        add_number(t, input_, value)
     else:
-        add_name(w, input_, id_of(value) if is_card(value) else value)
+        add_name(t, input_, id_of(value) if is_card(value) else value)
 
 
 @routine
-def _add_columns(s: Any, w: Weighing, first: int, i: int) -> None:
-    for c in range(from_table(w, _COLUMNS)):
-        offset = from_table(w, from_table(w, _COLUMN_OFFSETS) + c)
-        _add_value(w, first + c, load_word(record_address(s) + offset + 8 * i))
+def _add_columns(s: Any, t: Trajectory, first: int, i: int) -> None:
+    for c in range(from_table(t, _COLUMNS)):
+        offset = from_table(t, from_table(t, _COLUMN_OFFSETS) + c)
+        _add_value(t, first + c, load_word(record_address(s) + offset + 8 * i))
 
 
 @rule
-def _add_fields(s: Any, w: Weighing, p: int) -> int:
+def _add_fields(s: Any, t: Trajectory, p: int) -> int:
     """The first fields may hold a card, which then brings its columns. Returns the next input."""
-    numbers, holders, columns = from_table(w, _NUMBERS), from_table(w, _HOLDERS), from_table(w, _COLUMNS)
+    numbers, holders, columns = from_table(t, _NUMBERS), from_table(t, _HOLDERS), from_table(t, _COLUMNS)
     for k in range(numbers):
-        offset = from_table(w, from_table(w, _OFFSETS) + p * numbers + k)
+        offset = from_table(t, from_table(t, _OFFSETS) + p * numbers + k)
         if offset < 0:
             fraction = load_fraction(record_address(s) - offset)
-            add_number(w, _FIRST_OWN + k, int(_FRACTION * fraction) if abs(fraction) <= MAX_VALUE else 0)
+            add_number(t, _FIRST_OWN + k, int(_FRACTION * fraction) if abs(fraction) <= MAX_VALUE else 0)
             continue
         value = load_word(record_address(s) + offset)
-        _add_value(w, _FIRST_OWN + k, value)
+        _add_value(t, _FIRST_OWN + k, value)
         if k < holders and is_card(value):
-            _add_columns(s, w, _FIRST_OWN + numbers + k * columns, value & MAX_NUMBERED - 1)
+            _add_columns(s, t, _FIRST_OWN + numbers + k * columns, value & MAX_NUMBERED - 1)
     return _FIRST_OWN + numbers + holders * columns
 
 
 @rule
-def _rank(s: Any, w: Weighing, p: int, z: int) -> int:
-    return from_table(w, from_table(w, _RANKS) + p * s._zone_total + z)
+def _rank(s: Any, t: Trajectory, p: int, z: int) -> int:
+    return from_table(t, from_table(t, _RANKS) + p * s._zone_total + z)
 
 
 @rule
-def _add_zones(s: Any, w: Weighing, p: int, first: int) -> int:
+def _add_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
     """The counts go by kind and zone, with one more for the cards that he cannot place."""
-    kinds, width, at = from_table(w, _KINDS), s._zone_total + 1, from_table(w, _COUNTS)
-    kind_of_row = from_table(w, _KIND_OF_ROW)
+    kinds, width, at = from_table(t, _KINDS), s._zone_total + 1, from_table(t, _COUNTS)
+    kind_of_row = from_table(t, _KIND_OF_ROW)
     for k in range(kinds * width):
-        store_word(w.table_at + 8 * (at + k), 0)
+        store_word(t.table_at + 8 * (at + k), 0)
     for z in range(s._zone_total):
-        s._places[z] = _rank(s, w, p, z)
-        add_number(w, first + s._places[z], s._size[z])
+        s._places[z] = _rank(s, t, p, z)
+        add_number(t, first + s._places[z], s._size[z])
     for i in range(s._card_total):
         rank = s._places[s._zone[i]] if s._seen[i] >> p & 1 else s._zone_total
-        k = at + from_table(w, kind_of_row + s._row[i]) * width + rank
-        store_word(w.table_at + 8 * k, from_table(w, k) + 1)
+        k = at + from_table(t, kind_of_row + s._row[i]) * width + rank
+        store_word(t.table_at + 8 * k, from_table(t, k) + 1)
     for k in range(kinds * width):
-        add_number(w, first + s._zone_total + k, from_table(w, at + k))
+        add_number(t, first + s._zone_total + k, from_table(t, at + k))
     return first + s._zone_total + kinds * width
 
 
 @rule
-def _add_card_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
+def _add_card_move(s: Any, t: Trajectory, p: int, move: int, first: int) -> None:
     i = move & MAX_NUMBERED - 1 if is_card(move) else s._printed[set_of(s, move)] if is_word(move) else NOBODY
     if i == NOBODY:
         return
-    width, columns = s._zone_total + 1, from_table(w, _COLUMNS)
-    _add_columns(s, w, first, i)
-    at = from_table(w, _COUNTS) + from_table(w, from_table(w, _KIND_OF_ROW) + s._row[i]) * width
+    width, columns = s._zone_total + 1, from_table(t, _COLUMNS)
+    _add_columns(s, t, first, i)
+    at = from_table(t, _COUNTS) + from_table(t, from_table(t, _KIND_OF_ROW) + s._row[i]) * width
     for rank in range(width):
-        add_number(w, first + columns + rank, from_table(w, at + rank))
+        add_number(t, first + columns + rank, from_table(t, at + rank))
     if i < s._card_total:
-        add_name(w, _MOVES_ZONE, w.question, _rank(s, w, p, s._zone[i]))
+        add_name(t, _MOVES_ZONE, t.question, _rank(s, t, p, s._zone[i]))
         for k in range(s._on_card_count):
-            add_number(w, first + columns + width + k, s._on_cards[i, k])
+            add_number(t, first + columns + width + k, s._on_cards[i, k])
 
 
 @rule
-def _no_card_move(s: Any, w: Weighing, p: int, move: int, first: int) -> None:
+def _no_card_move(s: Any, t: Trajectory, p: int, move: int, first: int) -> None:
     pass
 
 
 @rule
-def _no_zones(s: Any, w: Weighing, p: int, first: int) -> int:
+def _no_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
     return first
 
 
@@ -124,23 +124,23 @@ def _describing(has_cards: bool) -> Any:
 
     @rule
     def describe(s: Any, address: int) -> float:
-        w, p = record_at(address, Weighing), s._player
-        ask(w, s._question, s.round_number)
-        add_number(w, _ROUND, s.round_number)
-        add_name(w, _SEAT, p)
+        t, p = record_at(address, Trajectory), s._player
+        ask(t, s._question, s.round_number)
+        add_number(t, _ROUND, s.round_number)
+        add_name(t, _SEAT, p)
         if s.seat != p:
-            add_name(w, _MOVER, (s.seat - p) % s.players)
+            add_name(t, _MOVER, (s.seat - p) % s.players)
         last = s._last_move[p]
-        add_name(w, _LAST_MOVE, id_of(last) if is_card(last) else last, s._question)
-        first = add_zones(s, w, p, _add_fields(s, w, p))
+        add_name(t, _LAST_MOVE, id_of(last) if is_card(last) else last, s._question)
+        first = add_zones(s, t, p, _add_fields(s, t, p))
         for place in range(s._move_count):
             move = s._moves[place]
-            add_move(w, id_of(move) if is_card(move) else move)
-            add_card(s, w, p, move, first)
+            add_move(t, id_of(move) if is_card(move) else move)
+            add_card(s, t, p, move, first)
             if -1 << 32 < move < 1 << 32:
-                add_number(w, _NUMBER, move)
+                add_number(t, _NUMBER, move)
                 if 0 <= move < s.players:
-                    add_name(w, _MOVES_SEAT, s._question, (move - p) % s.players)
+                    add_name(t, _MOVES_SEAT, s._question, (move - p) % s.players)
         return 0.0
 
     return describe

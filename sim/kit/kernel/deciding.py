@@ -118,7 +118,7 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
 
     @rule
     def picked_or_asked(s: Any, p: int, question: int) -> int:
-        if not (s._is_imagined and 0 <= p < s.players and only_picks(s, p) and s._move_count):
+        if not (s._is_rollout and 0 <= p < s.players and only_picks(s, p) and s._move_count):
             return asked(s, p, question)
         answer, s._move_count = s._moves[random_place(s, s._move_count)], 0
         return answer

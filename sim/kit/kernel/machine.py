@@ -56,7 +56,7 @@ def _nothing(s: KitState, outcome: Any = None) -> None:
 @rule
 def _let_search_deal(s: KitState) -> None:
     """For a decision that comes while the game is set up."""
-    if rarely(s._is_imagined):
+    if rarely(s._is_rollout):
         call_back(s, s._decider_at[0], SET_OUT)
 
 

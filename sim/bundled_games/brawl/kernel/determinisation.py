@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.bots.search.workspace import Search, hashed, imagining, shuffle
+from sim.bots.search.workspace import Search, determinisation_callback, hashed, shuffle
 from sim.bundled_games.brawl.kernel.codes import KINDS, OPEN, Event, Question
 from sim.bundled_games.brawl.kernel.gangs import is_influence, take_from_hand, take_in_hand
 from sim.bundled_games.brawl.kernel.state import State
@@ -127,4 +127,4 @@ def _prospects(s: State, p: int) -> float:
     return 1 / odds
 
 
-imagine = imagining(_look, _deal_again, _prospects)
+determinisation_part = determinisation_callback(_look, _deal_again, _prospects)

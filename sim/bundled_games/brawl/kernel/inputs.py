@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from sim.bots.learning.network import (
     FIRST_INPUT,
     ONE,
-    Weighing,
+    Trajectory,
     add_flag,
     add_move,
     add_name,
@@ -114,9 +114,9 @@ _MOST = 6 * ONE
 
 
 @rule
-def _add(w: Weighing, input_: int, value: int, usual: int) -> None:
+def _add(t: Trajectory, input_: int, value: int, usual: int) -> None:
     """In terms of a `usual` size."""
-    add_scaled(w, input_, min(max(value * ONE // usual, -_MOST), _MOST))
+    add_scaled(t, input_, min(max(value * ONE // usual, -_MOST), _MOST))
 
 
 @rule
@@ -139,7 +139,7 @@ def _of_goal(s: State, mana: int) -> int:
 
 
 @rule
-def _describe_table(s: State, w: Weighing, p: int) -> None:
+def _describe_table(s: State, t: Trajectory, p: int) -> None:
     rival, most, mana, cards, weakest = p, -1, 0, 0, 20
     for q in range(s.players):
         threat = (s.mana[q] + (s.claim[q] != 0) * ((1 << 40) - (s.claim[q] << 20))) if q != p else -1
@@ -147,107 +147,107 @@ def _describe_table(s: State, w: Weighing, p: int) -> None:
         mana, cards = mana + s.mana[q] * (q != p), cards + (s.henchman_count[q] + s.hand_count[q]) * (q != p)
         weakest = min(weakest, _health(s, q)) if q != p and s.stands[q] else weakest
     comes_first = s.claim[p] != 0 and (s.claim[rival] == 0 or s.claim[p] < s.claim[rival])
-    add_scaled(w, Input.MANA, _of_goal(s, s.mana[p]))
-    add_name(w, Input.MANA_STAGE, _stage(s, p), (s.champions >> p & 1) + (s.champions == 1 << p) + 3 * comes_first)
-    _add(w, Input.HEALTH, _health(s, p) - 7, 4)
-    add_name(w, Input.HEALTH, min(_health(s, p), 12))
-    _add(w, Input.HENCHMEN, s.henchman_count[p] - 1, 2)
-    add_name(w, Input.HAS, from_table(w, s.leader[p]))
+    add_scaled(t, Input.MANA, _of_goal(s, s.mana[p]))
+    add_name(t, Input.MANA_STAGE, _stage(s, p), (s.champions >> p & 1) + (s.champions == 1 << p) + 3 * comes_first)
+    _add(t, Input.HEALTH, _health(s, p) - 7, 4)
+    add_name(t, Input.HEALTH, min(_health(s, p), 12))
+    _add(t, Input.HENCHMEN, s.henchman_count[p] - 1, 2)
+    add_name(t, Input.HAS, from_table(t, s.leader[p]))
     for i in range(s.henchman_count[p]):
-        add_name(w, Input.HAS, from_table(w, s.henchmen[p, i]))
+        add_name(t, Input.HAS, from_table(t, s.henchmen[p, i]))
     for i in range(s.hand_count[p]):
-        add_name(w, Input.HAS, from_table(w, s.hand[p, i]))
-    _add(w, Input.HAND, s.hand_count[p] - 1, 2)
-    add_scaled(w, Input.RIVAL_MANA, _of_goal(s, s.mana[rival]))
-    add_name(w, Input.RIVAL_STAGE, _stage(s, rival), s.stands[rival] + (s.place[rival] > s.turn))
-    _add(w, Input.RIVAL_HEALTH, _health(s, rival) - 7, 4)
-    add_scaled(w, Input.OTHERS_MANA, _of_goal(s, mana - s.mana[rival]))
-    _add(w, Input.OTHERS_CARDS, cards - 2 * s.players, 4)
-    _add(w, Input.WEAKEST_HEALTH, weakest - 5, 4)
-    add_name(w, Input.PLACE, min(s.standing, 4), min(max(s.place[p] - s.turn, -1), 1) + 3 * min(s.players - s.turn, 3))
+        add_name(t, Input.HAS, from_table(t, s.hand[p, i]))
+    _add(t, Input.HAND, s.hand_count[p] - 1, 2)
+    add_scaled(t, Input.RIVAL_MANA, _of_goal(s, s.mana[rival]))
+    add_name(t, Input.RIVAL_STAGE, _stage(s, rival), s.stands[rival] + (s.place[rival] > s.turn))
+    _add(t, Input.RIVAL_HEALTH, _health(s, rival) - 7, 4)
+    add_scaled(t, Input.OTHERS_MANA, _of_goal(s, mana - s.mana[rival]))
+    _add(t, Input.OTHERS_CARDS, cards - 2 * s.players, 4)
+    _add(t, Input.WEAKEST_HEALTH, weakest - 5, 4)
+    add_name(t, Input.PLACE, min(s.standing, 4), min(max(s.place[p] - s.turn, -1), 1) + 3 * min(s.players - s.turn, 3))
 
 
 @rule
-def _add_target(s: State, w: Weighing, target: int) -> None:
+def _add_target(s: State, t: Trajectory, target: int) -> None:
     q = s.gang[target]
-    add_name(w, Input.TARGET, from_table(w, target))
-    _add(w, Input.TARGET_HEALTH, s.health[target] - 4, 4)
-    add_scaled(w, Input.TARGET_MANA, _of_goal(s, s.mana[q]))
-    add_name(w, Input.TARGET_STAGE, _stage(s, q), is_leader(s, target) + 2 * (s.champions >> q & 1))
+    add_name(t, Input.TARGET, from_table(t, target))
+    _add(t, Input.TARGET_HEALTH, s.health[target] - 4, 4)
+    add_scaled(t, Input.TARGET_MANA, _of_goal(s, s.mana[q]))
+    add_name(t, Input.TARGET_STAGE, _stage(s, q), is_leader(s, target) + 2 * (s.champions >> q & 1))
 
 
 @rule
-def _add_attack(s: State, w: Weighing, p: int, option: int) -> None:
+def _add_attack(s: State, t: Trajectory, p: int, option: int) -> None:
     target = target_of(option)
     q, leads = s.gang[target], is_leader(s, target)
     shape_attack(s, p, kind_of(option), target, False)
     damage, knockout = prospect(s, Feature.MEAN_DAMAGE), prospect(s, Feature.KNOCKOUT_CHANCE)
-    add_move(w, _ATTACKS[KINDS * leads + kind_of(option)])
-    add_scaled(w, Input.DAMAGE, min(int(ONE * damage), 2 * _MOST) - 2 * ONE)
-    add_scaled(w, Input.LEADER_KNOCKOUT if leads else Input.KNOCKOUT, int(2 * ONE * knockout))
-    _add_target(s, w, target)
+    add_move(t, _ATTACKS[KINDS * leads + kind_of(option)])
+    add_scaled(t, Input.DAMAGE, min(int(ONE * damage), 2 * _MOST) - 2 * ONE)
+    add_scaled(t, Input.LEADER_KNOCKOUT if leads else Input.KNOCKOUT, int(2 * ONE * knockout))
+    _add_target(s, t, target)
     gain, lacking = damage + knockout * s.prize[target], s.mana_to_win - s.mana[p]
     if 0 < lacking < 3 * gain:
-        add_scaled(w, Input.REACHES_GOAL, int(ONE * min(gain / lacking, 1.5)))
+        add_scaled(t, Input.REACHES_GOAL, int(ONE * min(gain / lacking, 1.5)))
     if leads:
-        add_scaled(w, Input.PRIZE_TAKEN, int(ONE * knockout * min(s.prize[target], s.mana[q], 12) / 2))
-        add_scaled(w, Input.THREAT_KNOCKOUT, int(ONE * knockout * max(_stage(s, q) - _HALFWAY, 0)))
-        add_scaled(w, Input.THREAT_DAMAGE, int(2 * ONE * damage / s.health[target]) * (s.claim[q] != 0))
-        add_scaled(w, Input.LAST_KNOCKOUT, int(4 * ONE * knockout) * (s.standing == 2))
-        add_scaled(w, Input.MAKES_CLAIM, 2 * ONE * (s.began_rich and lacking <= 0 and not s.claim[p] and damage > 0))
+        add_scaled(t, Input.PRIZE_TAKEN, int(ONE * knockout * min(s.prize[target], s.mana[q], 12) / 2))
+        add_scaled(t, Input.THREAT_KNOCKOUT, int(ONE * knockout * max(_stage(s, q) - _HALFWAY, 0)))
+        add_scaled(t, Input.THREAT_DAMAGE, int(2 * ONE * damage / s.health[target]) * (s.claim[q] != 0))
+        add_scaled(t, Input.LAST_KNOCKOUT, int(4 * ONE * knockout) * (s.standing == 2))
+        add_scaled(t, Input.MAKES_CLAIM, 2 * ONE * (s.began_rich and lacking <= 0 and not s.claim[p] and damage > 0))
 
 
 @rule
-def _add_drink(s: State, w: Weighing, p: int, mugs: int) -> None:
-    _add(w, Input.HEALS, min(mugs, s.vigor[s.leader[p]] - s.health[s.leader[p]]), 2)
-    _add(w, Input.COSTS_ME, mugs * (s.champions == 1 << p), 2)
-    _add(w, Input.COSTS_RIVAL, mugs * (s.champions & ~(1 << p) != 0), 2)
+def _add_drink(s: State, t: Trajectory, p: int, mugs: int) -> None:
+    _add(t, Input.HEALS, min(mugs, s.vigor[s.leader[p]] - s.health[s.leader[p]]), 2)
+    _add(t, Input.COSTS_ME, mugs * (s.champions == 1 << p), 2)
+    _add(t, Input.COSTS_RIVAL, mugs * (s.champions & ~(1 << p) != 0), 2)
 
 
 @rule
-def _add_turn_moves(s: State, w: Weighing, p: int) -> None:
+def _add_turn_moves(s: State, t: Trajectory, p: int) -> None:
     for place in range(s._move_count):
         move = s._moves[place]
         if move >= 0:
-            _add_attack(s, w, p, move)
+            _add_attack(s, t, p, move)
             continue
-        add_move(w, _TURN_MOVES[PASS - move])
+        add_move(t, _TURN_MOVES[PASS - move])
         if move == TAKE_BEER:
-            _add_drink(s, w, p, s.beer)
-        add_flag(w, Input.LUCK, move == TAKE_LUCK)
+            _add_drink(s, t, p, s.beer)
+        add_flag(t, Input.LUCK, move == TAKE_LUCK)
     s.attacking = False
 
 
 @rule
-def _describe_event(s: State, w: Weighing, p: int) -> None:
+def _describe_event(s: State, t: Trajectory, p: int) -> None:
     e = s.my_event
     if s.event[e] == Event.INFLUENCE:
         player = s.event_subject_gang[e]
-        add_name(w, Input.ANSWERS, from_table(w, s.event_card[e]), player == p)
+        add_name(t, Input.ANSWERS, from_table(t, s.event_card[e]), player == p)
     part = int(s.event_subject_gang[e] == p) + 2 * (s.event_object_gang[e] == p)
-    add_name(w, Input.EVENT, s.event[e], part)
+    add_name(t, Input.EVENT, s.event[e], part)
     if not s.attacking or s.struck:
         return
     damage, by, at, leads = pending_damage(s), s.gang[s.attacker], s.gang[s.target], is_leader(s, s.target)
     whose = Input.BLOW_AT_MINE.value if at == p else Input.BLOW_BY_ME.value if by == p else Input.BLOW_ELSEWHERE.value
-    _add(w, whose, min(damage, s.health[s.target]), 2)
+    _add(t, whose, min(damage, s.health[s.target]), 2)
     add_name(
-        w, Input.BLOW_SHORT_BY, min(max(s.health[s.target] - damage, 0), 6), 4 * (damage > 0) + 2 * (by == p) + leads
+        t, Input.BLOW_SHORT_BY, min(max(s.health[s.target] - damage, 0), 6), 4 * (damage > 0) + 2 * (by == p) + leads
     )
-    add_name(w, Input.BLOW_FELLS, _stage(s, at), 4 * (at == p) + 2 * leads + (damage >= s.health[s.target]))
+    add_name(t, Input.BLOW_FELLS, _stage(s, at), 4 * (at == p) + 2 * leads + (damage >= s.health[s.target]))
     claims = s.began_rich and leads and not s.claim[by] and s.mana[by] >= s.mana_to_win
-    add_name(w, Input.BLOW_CLAIMS, _stage(s, by), 4 * (by == p) + 2 * claims + (damage > 0))
+    add_name(t, Input.BLOW_CLAIMS, _stage(s, by), 4 * (by == p) + 2 * claims + (damage > 0))
 
 
 @rule
-def _add_effect(s: State, w: Weighing, p: int, f: int) -> None:
+def _add_effect(s: State, t: Trajectory, p: int, f: int) -> None:
     effect = s.lasting_effect[f] if s.effect[f] == Effect.LASTING else s.effect[f]
     if effect <= Effect.SPILL:
         is_own = s.attacking and s.gang[s.attacker] == p
         size = whole(s, s.effect_amounts[f, 0]) if effect <= Effect.SKILL else 2
-        _add(w, (Input.DOES_TO_ME.value if is_own else Input.DOES_TO_RIVAL.value) + effect, size, 2)
+        _add(t, (Input.DOES_TO_ME.value if is_own else Input.DOES_TO_RIVAL.value) + effect, size, 2)
         if effect == Effect.BONUS and s.attacking and 0 < s.health[s.target] - pending_damage(s) <= size:
-            add_name(w, Input.FELLS, _stage(s, s.gang[s.target]), is_leader(s, s.target) + 2 * (s.gang[s.target] == p))
+            add_name(t, Input.FELLS, _stage(s, s.gang[s.target]), is_leader(s, s.target) + 2 * (s.gang[s.target] == p))
         return
     amount, own, others = whole(s, s.effect_amounts[f, 0]) * max(s.effect_turns[f], 1), 0, 0
     for i in range(list_victims(s, f) if s.effect_who[f] != Who.CHOSEN else 0):
@@ -258,62 +258,62 @@ def _add_effect(s: State, w: Weighing, p: int, f: int) -> None:
         elif effect <= Effect.HURT_FOR_MANA:
             size = min(amount, s.health[victim])
             if 0 < s.health[victim] <= amount:
-                add_name(w, Input.FELLS, _stage(s, q), is_leader(s, victim) + 2 * (q == p))
+                add_name(t, Input.FELLS, _stage(s, q), is_leader(s, victim) + 2 * (q == p))
         elif effect == Effect.LOSE or effect == Effect.STEAL_MANA:
             size = min(amount, s.mana[q])
-            add_name(w, Input.DRAINS, _stage(s, q), (s.mana[q] - size < s.mana_to_win) + 2 * (q == p))
+            add_name(t, Input.DRAINS, _stage(s, q), (s.mana[q] - size < s.mana_to_win) + 2 * (q == p))
         elif effect == Effect.DISCARD or effect == Effect.STEAL_INFLUENCE:
             size = min(amount, s.hand_count[q])
         own, others = own + size * (q == p), others + size * (q != p)
-    _add(w, Input.DOES_TO_ME.value + effect, own, 2)
-    _add(w, Input.DOES_TO_RIVAL.value + effect, amount if s.effect_who[f] == Who.CHOSEN else others, 2)
+    _add(t, Input.DOES_TO_ME.value + effect, own, 2)
+    _add(t, Input.DOES_TO_RIVAL.value + effect, amount if s.effect_who[f] == Who.CHOSEN else others, 2)
     gained = own * (effect == Effect.GAIN) + others * (effect == Effect.STEAL_MANA)
-    add_flag(w, Input.REACHES_GOAL, 0 < s.mana_to_win - s.mana[p] <= gained)
+    add_flag(t, Input.REACHES_GOAL, 0 < s.mana_to_win - s.mana[p] <= gained)
 
 
 @routine
-def _add_influence(s: State, w: Weighing, p: int, a: int) -> None:
-    add_move(w, from_table(w, s.my_card))
-    add_name(w, Input.PLAYS, from_table(w, s.my_card), a - s.abilities_from[s.my_card])
-    add_scaled(w, Input.ESCAPES, 2 * ONE * would_escape(s, a))
+def _add_influence(s: State, t: Trajectory, p: int, a: int) -> None:
+    add_move(t, from_table(t, s.my_card))
+    add_name(t, Input.PLAYS, from_table(t, s.my_card), a - s.abilities_from[s.my_card])
+    add_scaled(t, Input.ESCAPES, 2 * ONE * would_escape(s, a))
     if s.chance[a, 1]:
-        add_scaled(w, Input.CHANCE, ONE * s.chance[a, 0] // s.chance[a, 1] - ONE)
+        add_scaled(t, Input.CHANCE, ONE * s.chance[a, 0] // s.chance[a, 1] - ONE)
     for f in range(s.effects_from[a], s.effects_from[a + 1]):
-        _add_effect(s, w, p, f)
+        _add_effect(s, t, p, f)
 
 
 @routine
-def _add_rarer_move(s: State, w: Weighing, p: int, move: int) -> None:
+def _add_rarer_move(s: State, t: Trajectory, p: int, move: int) -> None:
     if s._question == Question.MUGS:
         wounds = s.vigor[s.leader[p]] - s.health[s.leader[p]]
-        add_move(w, _MUGS[(move < wounds) + 2 * (move > wounds)])
-        _add_drink(s, w, p, move)
+        add_move(t, _MUGS[(move < wounds) + 2 * (move > wounds)])
+        _add_drink(s, t, p, move)
     elif s._question == Question.PAYER:
-        add_move(w, _A_GANG)
-        _add_target(s, w, s.leader[move])
+        add_move(t, _A_GANG)
+        _add_target(s, t, s.leader[move])
     elif s._question == Question.DEFENCE:
-        add_move(w, _FORCE if move == FORCE_DEFENCE else _LUCK)
+        add_move(t, _FORCE if move == FORCE_DEFENCE else _LUCK)
     else:
-        add_move(w, _CHOSEN[2 * (s.gang[move] == p) + is_leader(s, move)])
-        add_name(w, Input.PLAYS, from_table(w, s.my_card), NOBODY - 2 * (s.gang[move] == p) - is_leader(s, move))
-        _add_target(s, w, move)
+        add_move(t, _CHOSEN[2 * (s.gang[move] == p) + is_leader(s, move)])
+        add_name(t, Input.PLAYS, from_table(t, s.my_card), NOBODY - 2 * (s.gang[move] == p) - is_leader(s, move))
+        _add_target(s, t, move)
 
 
 @rule
 def describe(s: State, address: int) -> float:
-    w, p = record_at(address, Weighing), s._player
-    ask(w, _QUESTIONS[s._question], s.round_number)
-    _describe_table(s, w, p)
+    t, p = record_at(address, Trajectory), s._player
+    ask(t, _QUESTIONS[s._question], s.round_number)
+    _describe_table(s, t, p)
     if s._question <= Question.ATTACK:
-        _add_turn_moves(s, w, p)
+        _add_turn_moves(s, t, p)
         return 0.0
     if s._question == Question.INFLUENCE:
-        _describe_event(s, w, p)
+        _describe_event(s, t, p)
     for place in range(s._move_count):
         if s._question != Question.INFLUENCE:
-            _add_rarer_move(s, w, p, s._moves[place])
+            _add_rarer_move(s, t, p, s._moves[place])
         elif s._moves[place] == HOLD:
-            add_move(w, _KEEP)
+            add_move(t, _KEEP)
         else:
-            _add_influence(s, w, p, s._moves[place])
+            _add_influence(s, t, p, s._moves[place])
     return 0.0

@@ -303,7 +303,7 @@ class Tally:
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
-class Imagined:
+class RolloutFields:
     """For `search`."""
 
     gang_worth = array(np.float64, MAX_GANGS)
@@ -316,7 +316,7 @@ class Imagined:
     becomes = array(np.int16, MAX_CARDS)
 
 
-class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Sums, Attack, Events, Tally, Imagined):
+class State(BaseState, Programs, Rules, Cards, Abilities, Bots, InPlay, Sums, Attack, Events, Tally, RolloutFields):
     pass
 
 

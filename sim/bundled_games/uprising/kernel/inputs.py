@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 from sim.bots.learning.network import (
     FIRST_INPUT,
-    Weighing,
+    Trajectory,
     add_flag,
     add_move,
     add_name,
@@ -100,7 +100,7 @@ def _threat(s: State, i: int) -> int:
 
 
 @routine
-def _add_side(s: State, w: Weighing, first: int, members: int) -> int:
+def _add_side(s: State, t: Trajectory, first: int, members: int) -> int:
     """Returns its health times its threat."""
     health, least, threat, magic, afflicted, left = 0, 99, 0, 0, 0, members
     while left:
@@ -109,23 +109,23 @@ def _add_side(s: State, w: Weighing, first: int, members: int) -> int:
         magic, afflicted = magic + stat_of(s, i, BLACK_MAGIC), afflicted + (s.conditions[i] & STATUSES != 0)
     facts = count_bits(members), health, least, threat, magic, count_bits(members & helpless(s)), afflicted
     for k, fact in enumerate(facts):
-        add_number(w, first + k, fact)
+        add_number(t, first + k, fact)
     return health * threat
 
 
 @routine
-def _add_fighter(s: State, w: Weighing, first: int, i: int) -> None:
-    add_number(w, first, s.health[i])
-    add_number(w, first + 1, 10 * s.health[i] // s.full_health[i])
-    add_number(w, first + 2, _threat(s, i))
-    add_number(w, first + 3, opposing_dice(s, i, PHYSICAL_DEFENCE))
-    add_number(w, first + 4, opposing_dice(s, i, MAGIC_DEFENCE))
-    add_number(w, first + 5, stat_of(s, i, WHITE_MAGIC))
-    add_number(w, first + 6, stat_of(s, i, INITIATIVE))
+def _add_fighter(s: State, t: Trajectory, first: int, i: int) -> None:
+    add_number(t, first, s.health[i])
+    add_number(t, first + 1, 10 * s.health[i] // s.full_health[i])
+    add_number(t, first + 2, _threat(s, i))
+    add_number(t, first + 3, opposing_dice(s, i, PHYSICAL_DEFENCE))
+    add_number(t, first + 4, opposing_dice(s, i, MAGIC_DEFENCE))
+    add_number(t, first + 5, stat_of(s, i, WHITE_MAGIC))
+    add_number(t, first + 6, stat_of(s, i, INITIATIVE))
     if s.conditions[i]:
-        add_name(w, first + 7, lowest_bit(s.conditions[i]))
+        add_name(t, first + 7, lowest_bit(s.conditions[i]))
     is_guarded, has_acted = s.guards[i, 0] | s.guards[i, 1] != 0, s.turns[i] >= s.turns[s.me]
-    add_name(w, first + 8, is_engaged(s, i) + 2 * (s.distant >> i & 1), is_guarded + 2 * has_acted)
+    add_name(t, first + 8, is_engaged(s, i) + 2 * (s.distant >> i & 1), is_guarded + 2 * has_acted)
 
 
 @rule
@@ -153,7 +153,7 @@ def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float
 
 
 @routine
-def _add_gains(s: State, w: Weighing, option: int, targets: int, count: int, of_all: int) -> None:
+def _add_gains(s: State, t: Trajectory, option: int, targets: int, count: int, of_all: int) -> None:
     """If the move has so many targets: on the best of these, or on all of them together."""
     i, damage, gain = s.me, 0.0, 0.0
     move = s.known[i, option]
@@ -168,90 +168,90 @@ def _add_gains(s: State, w: Weighing, option: int, targets: int, count: int, of_
         )
         targets &= targets - 1
     if effect <= Effect.ELEMENT:
-        add_number(w, Input.DAMAGE.value + of_all, int(_FINE * damage) + _FINE)
-        add_number(w, Input.THREAT_REMOVED.value + of_all, int(_FINE * gain) + _FINE)
+        add_number(t, Input.DAMAGE.value + of_all, int(_FINE * damage) + _FINE)
+        add_number(t, Input.THREAT_REMOVED.value + of_all, int(_FINE * gain) + _FINE)
     else:
         helps = Effect.HEAL <= effect <= Effect.CLEANSE
-        add_number(w, (Input.HELPS.value if helps else Input.HINDERS.value) + of_all, int(_FINE * gain) + _FINE)
+        add_number(t, (Input.HELPS.value if helps else Input.HINDERS.value) + of_all, int(_FINE * gain) + _FINE)
 
 
 @rule
-def _add_action(s: State, w: Weighing, i: int, move: int) -> None:
+def _add_action(s: State, t: Trajectory, i: int, move: int) -> None:
     option = 0
     while s.known[i, option] != move:
         option += 1
     effect, useful = s.move_effect[move], of_use_on(s, i, option)
-    add_move(w, from_table(w, move))
-    add_name(w, Input.KIND, effect, -1 if not useful else 0 if effect == Effect.ELEMENT else s.move_subject[move])
-    add_flag(w, Input.POTION, s.move_potion[move])
-    add_number(w, Input.USEFUL, count_bits(useful))
+    add_move(t, from_table(t, move))
+    add_name(t, Input.KIND, effect, -1 if not useful else 0 if effect == Effect.ELEMENT else s.move_subject[move])
+    add_flag(t, Input.POTION, s.move_potion[move])
+    add_number(t, Input.USEFUL, count_bits(useful))
     if useful and effect < Effect.DEFEND:
-        add_number(w, Input.DICE, dice_for(s, i, option, 0))
-        _add_gains(s, w, option, useful, 1, 0)
+        add_number(t, Input.DICE, dice_for(s, i, option, 0))
+        _add_gains(s, t, option, useful, 1, 0)
         spreads = effect <= Effect.CLEANSE and not s.move_potion[move]
-        _add_gains(s, w, option, useful, count_bits(useful) if spreads else 1, int(spreads))
+        _add_gains(s, t, option, useful, count_bits(useful) if spreads else 1, int(spreads))
 
 
 @rule
-def _add_target(s: State, w: Weighing, i: int, target: int) -> None:
+def _add_target(s: State, t: Trajectory, i: int, target: int) -> None:
     useful, chosen = of_use_on(s, i, s.option), s.targets
     if target == SEVERAL and s._question == Question.TARGET:
-        add_move(w, _SEVERAL)
-        add_number(w, Input.USEFUL, count_bits(useful))
-        _add_gains(s, w, s.option, useful, count_bits(useful), 1)
+        add_move(t, _SEVERAL)
+        add_number(t, Input.USEFUL, count_bits(useful))
+        _add_gains(s, t, s.option, useful, count_bits(useful), 1)
     elif target == NO_MORE:
-        add_move(w, _NO_MORE)
-        add_number(w, Input.USEFUL, count_bits(useful & ~chosen))
+        add_move(t, _NO_MORE)
+        add_number(t, Input.USEFUL, count_bits(useful & ~chosen))
     elif not useful >> target & 1:
-        add_move(w, _TARGETS[0])
+        add_move(t, _TARGETS[0])
     else:
-        add_move(w, _TARGETS[1 + (s.side[target] == s.side[i])])
-        _add_fighter(s, w, Input.TARGET, target)
-        _add_gains(s, w, s.option, 1 << target, count_bits(chosen) + 1, 0)
-        add_flag(w, Input.DOUBLES, chosen != 0 and count_bits(chosen) & count_bits(chosen) - 1 == 0)
+        add_move(t, _TARGETS[1 + (s.side[target] == s.side[i])])
+        _add_fighter(s, t, Input.TARGET, target)
+        _add_gains(s, t, s.option, 1 << target, count_bits(chosen) + 1, 0)
+        add_flag(t, Input.DOUBLES, chosen != 0 and count_bits(chosen) & count_bits(chosen) - 1 == 0)
 
 
 @rule
-def _add_answer(s: State, w: Weighing, i: int, move: int) -> None:
+def _add_answer(s: State, t: Trajectory, i: int, move: int) -> None:
     if s._question == Question.LIMIT:
-        add_move(w, _LIMITS[move])
+        add_move(t, _LIMITS[move])
     elif s._question == Question.ACTION and move != NOBODY:
-        _add_action(s, w, i, move)
+        _add_action(s, t, i, move)
     elif s._question == Question.TARGET or s._question == Question.NEXT_TARGET:
-        _add_target(s, w, i, move)
+        _add_target(s, t, i, move)
     elif s._question == Question.STANCE:
-        add_move(w, _STANCES[move])
+        add_move(t, _STANCES[move])
     elif s._question == Question.STANCE_SIZE or s._question == Question.BLIND_TARGETS:
         most = s._moves[s._move_count - 1]
-        add_move(w, _SIZES[int(move == most)])
-        add_number(w, Input.SIZE, move)
-        add_number(w, Input.SIZE_LEFT, most - move)
+        add_move(t, _SIZES[int(move == most)])
+        add_number(t, Input.SIZE, move)
+        add_number(t, Input.SIZE_LEFT, most - move)
     elif move == NOBODY:
-        add_move(w, _NOTHING if s._question == Question.ACTION else _NOBODY)
+        add_move(t, _NOTHING if s._question == Question.ACTION else _NOBODY)
     else:
-        add_move(w, _GUARDS[move & 1])
-        _add_fighter(s, w, Input.TARGET, move >> 1)
+        add_move(t, _GUARDS[move & 1])
+        _add_fighter(s, t, Input.TARGET, move >> 1)
 
 
 @rule
 def describe(s: State, address: int) -> float:
-    w, i, p = record_at(address, Weighing), s.me, s._player
-    ask(w, _QUESTIONS[s._question], s.round_number)
-    own, foes = _add_side(s, w, Input.OWN_SIDE, allies_of(s, i)), _add_side(s, w, Input.FOES, foes_of(s, i))
-    _add_fighter(s, w, Input.SELF, i)
-    add_number(w, Input.BALANCE, 100 + 100 * own // max(own + foes, 1))
-    add_number(w, Input.ROUND, s.round_number)
-    add_name(w, Input.FIGHTS_LEFT, s.fight_count - 1 - s.fight, p * (s.fight_count > 1))
-    add_flag(w, Input.BREAKING, s.breaking)
-    add_number(w, Input.CALLS, s.calls[i])
-    add_number(w, Input.FALLEN, count_bits(s.dead & s.fighting_for[p]))
-    add_number(w, Input.FOES_FALLEN, count_bits(s.dead & s.fighting_for[1 - p]))
+    t, i, p = record_at(address, Trajectory), s.me, s._player
+    ask(t, _QUESTIONS[s._question], s.round_number)
+    own, foes = _add_side(s, t, Input.OWN_SIDE, allies_of(s, i)), _add_side(s, t, Input.FOES, foes_of(s, i))
+    _add_fighter(s, t, Input.SELF, i)
+    add_number(t, Input.BALANCE, 100 + 100 * own // max(own + foes, 1))
+    add_number(t, Input.ROUND, s.round_number)
+    add_name(t, Input.FIGHTS_LEFT, s.fight_count - 1 - s.fight, p * (s.fight_count > 1))
+    add_flag(t, Input.BREAKING, s.breaking)
+    add_number(t, Input.CALLS, s.calls[i])
+    add_number(t, Input.FALLEN, count_bits(s.dead & s.fighting_for[p]))
+    add_number(t, Input.FOES_FALLEN, count_bits(s.dead & s.fighting_for[1 - p]))
     if Question.ACTION < s._question < Question.GUARD:
         stance = s._last_move[p] if s._question == Question.STANCE_SIZE else Stance.NONE.value
-        add_name(w, Input.IN_MIND, s.move_effect[s.known[i, s.option]], stance)
-        add_number(w, Input.CHOSEN, count_bits(s.targets))
+        add_name(t, Input.IN_MIND, s.move_effect[s.known[i, s.option]], stance)
+        add_number(t, Input.CHOSEN, count_bits(s.targets))
         if s._question >= Question.STANCE:
-            _add_gains(s, w, s.option, s.targets, count_bits(s.targets), 1)
+            _add_gains(s, t, s.option, s.targets, count_bits(s.targets), 1)
     for place in range(s._move_count):
-        _add_answer(s, w, i, s._moves[place])
+        _add_answer(s, t, i, s._moves[place])
     return 0.0
