@@ -34,7 +34,7 @@ def metrics_of(match: Match) -> dict[str, Metric]:
         return lambda outcomes: (1, outcomes[field] == value)
 
     def wins(p: int) -> Callable[[Any], tuple[Any, Any]]:
-        return lambda outcomes: (1, winners_of(outcomes) >> p & 1)
+        return lambda outcomes: (1, (winners_of(outcomes) >> p) & 1)
 
     def ratio(of: str, per: str | None) -> Callable[[Any], tuple[Any, Any]]:
         return lambda outcomes: (outcomes[per] if per else 1, outcomes[of])
@@ -47,9 +47,10 @@ def metrics_of(match: Match) -> dict[str, Metric]:
     measures = match.game.design.measures_for(len(match.players))
     metrics += [Metric(m.name, m.label, m.is_rate, ratio(m.of, m.per)) for m in measures]
     names = names_of(match)
-    for row, card in enumerate(row.card for row in match.content.rows) if match.game.design.dealt else ():
-        if card.copies and not match.content.rows[row].spec.id_from:
-            metrics.append(Metric(f"{card.id.casefold()}.win_rate", f"Wins with {names[card.id]}", row=row))
+    if match.game.design.dealt:
+        for row, card in enumerate(row.card for row in match.content.rows):
+            if card.copies and not match.content.rows[row].spec.id_from:
+                metrics.append(Metric(f"{card.id.casefold()}.win_rate", f"Wins with {names[card.id]}", row=row))
     return {metric.name: metric for metric in metrics}
 
 
@@ -60,7 +61,8 @@ def _deal_counts(match: Match, outcomes: Any, rows: list[int]) -> list[Any]:
     opening = np.sort(outcomes["opening"][:, : len(match.players)], axis=2)
     counted = (opening >= 0) & (np.diff(opening, axis=2, append=-1) != 0)
     game, seat, _ = np.nonzero(counted)
-    shape, won = (len(outcomes), len(match.content.rows)), winners_of(outcomes)[game] >> seat & 1
+    shape = (len(outcomes), len(match.content.rows))
+    won = (winners_of(outcomes)[game] >> seat) & 1
     counts = (np.ones(len(game), np.int64), won.astype(np.int64))
     return [csc_array((count, (game, opening[counted])), shape)[:, rows] for count in counts]
 
@@ -69,10 +71,12 @@ class Pairing:
     """Two matches on the same games. With only one, `after` is `before`."""
 
     def __init__(self, sampler: Sampler, before: Match, after: Match | None = None, only: Collection[str] = ()) -> None:
-        self._sampler, self._matches = sampler, (before, after or before)
+        self._sampler = sampler
+        self._matches = (before, after or before)
         old, new = map(metrics_of, self._matches)
         self._pairs = [(old[name], new[name]) for name in old if name in new and (not only or name in only)]
-        self._sums, self._products = np.zeros((len(self._pairs), 4)), np.zeros((len(self._pairs), 4, 4))
+        self._sums = np.zeros((len(self._pairs), 4))
+        self._products = np.zeros((len(self._pairs), 4, 4))
         self.identical = after is None or (
             before.game.source == after.game.source and before.pack().tobytes() == after.pack().tobytes()
         )
@@ -89,7 +93,8 @@ class Pairing:
 
     def extend_dealt(self, card: str, games: range) -> None:
         """Further games in which this card is dealt. They count only towards its own win rate."""
-        i, sampler = [metric.name for metric, _ in self._pairs].index(f"{card}.win_rate"), self._sampler.part(-1)
+        i = [metric.name for metric, _ in self._pairs].index(f"{card}.win_rate")
+        sampler = self._sampler.part(-1)
         matches: list[Any] = [match.dealing(card) for match in self._matches]  # type: ignore[attr-defined]
         for block in blocks(games):
             old, new = (holder_won(sampler.outcomes(one, block), block.start, len(one.players)) for one in matches)
@@ -141,14 +146,16 @@ class Pairing:
         game and of the `suspects`, and half to the other cards.
         """
         sums = np.where(self._sums[:, [0, 0, 2, 2]] > 0, self._sums, np.nan)
-        before, after = sums[:, 1] / sums[:, 0], sums[:, 3] / sums[:, 2]
+        before = sums[:, 1] / sums[:, 0]
+        after = sums[:, 3] / sums[:, 2]
         weights = np.transpose([before, -np.ones_like(before), -after, np.ones_like(after)]) / sums[:, [0, 0, 2, 2]]
         variance = np.maximum(np.einsum("mi,mij,mj->m", weights, self._products, weights), 0)
 
         def margin(z: Any) -> Any:
             return z * np.sqrt(variance + (z / sums[:, [0, 2]].min(axis=1)) ** 2) * (not self.identical)
 
-        metrics, difference = [metric for metric, _ in self._pairs], after - before
+        metrics = [metric for metric, _ in self._pairs]
+        difference = after - before
         main = np.array([bool(metric.parts) or metric.name in suspects for metric in metrics])
         z = np.where(main, *(z_for(alpha / (1 + (~main).any()), max(1, part.sum())) for part in (main, ~main)))
         return pd.DataFrame(

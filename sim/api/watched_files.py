@@ -49,8 +49,10 @@ def stamps_of(game: str, options: Mapping[str, Any]) -> Stamps:
 
 def next_save(seen: Stamps, game: str, options: Mapping[str, Any], gives_up: Callable[[], bool] = bool) -> Stamps:
     """A save may take several writes, so this waits for the files to stand still."""
-    earlier, now = None, seen
+    earlier = None
+    now = seen
     while (now == seen or now != earlier) and not gives_up():
         time.sleep(LOOK_SECONDS)
-        earlier, now = now, stamps_of(game, options)
+        earlier = now
+        now = stamps_of(game, options)
     return now

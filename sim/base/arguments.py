@@ -98,7 +98,8 @@ def target(value: object, is_rate: bool) -> float:
     if not is_rate and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text := str(value).strip()):
         readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise refusal("--target", f"{quoted(value)} could mean {readings}. Write it without the comma.")
-    aim, percent = _decimal(value), str(value).strip().endswith("%")
+    aim = _decimal(value)
+    percent = str(value).strip().endswith("%")
     if math.isnan(aim) or (percent and not is_rate) or (is_rate and (aim > 100 or (aim == 1 and not percent))):
         example = "25% or 0.25" if is_rate else "12, with no percent sign"
         raise refusal(

@@ -91,7 +91,8 @@ def _beside(word: str, names: Iterable[str]) -> list[str]:
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    spellings, word = {name.casefold(): name for name in known}, word[:80].casefold()
+    spellings = {name.casefold(): name for name in known}
+    word = word[:80].casefold()
     near = list(spellings)
     if len(near) > 150 or sum(map(len, near)) > 2500:
         # Comparing is slow, and a slip leaves either the start or the end of a word as it was.

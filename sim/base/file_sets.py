@@ -17,9 +17,11 @@ _WORK = ".brawlsim-replacing"
 
 class FileSet:
     def __init__(self, folder: Path, main: str) -> None:
-        self._folder, self._main = folder, main
+        self._folder = folder
+        self._main = main
         self._work = folder / _WORK
-        self._old, self._new = self._work / "old", self._work / "new"
+        self._old = self._work / "old"
+        self._new = self._work / "new"
 
     @contextmanager
     def held(self) -> Iterator[None]:

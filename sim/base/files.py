@@ -34,7 +34,8 @@ def user_path(path: str | os.PathLike[str]) -> Path:
 
 def nearest_file(path: Path) -> str:
     """A sentence to follow the complaint that `path` is missing, or nothing. Notepad adds .txt, and a browser (1)."""
-    stem, suffix = path.stem.casefold(), path.suffix.casefold()
+    stem = path.stem.casefold()
+    suffix = path.suffix.casefold()
     try:
         names = sorted(other.name for other in path.parent.iterdir() if other.name[0] not in ".~" and other != path)
     except OSError:

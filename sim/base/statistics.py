@@ -14,7 +14,8 @@ _MOST_NEWTON_STEPS = 60
 
 def wilson(successes: Any, trials: Any) -> tuple[Any, Any]:
     """The 95% Wilson score interval, which stays honest for rare events. With no trials it is 0 to 1."""
-    k, n = np.asarray(successes, float), np.asarray(trials, float)
+    k = np.asarray(successes, float)
+    n = np.asarray(trials, float)
     spread = Z95 * np.sqrt(k * (n - k) / np.maximum(n, 1) + Z95**2 / 4)
     low, high = ((k + Z95**2 / 2 + sign * spread) / (n + Z95**2) for sign in (-1, 1))
     return np.where(k == 0, 0.0, low), np.where(k == n, 1.0, high)
@@ -33,7 +34,8 @@ def shares(table: pd.DataFrame, counts: Any, trials: int | None, independent: in
     """
     if trials is None:
         return table.assign(rate=counts)
-    rate, trusted = np.asarray(counts) / trials if trials else np.nan, min(trials, independent or trials)
+    rate = np.asarray(counts) / trials if trials else np.nan
+    trusted = min(trials, independent or trials)
     low, high = wilson(np.nan_to_num(rate) * trusted, trusted)
     return table.assign(count=counts, rate=rate, low=low, high=high)
 
@@ -69,11 +71,10 @@ def exact_interval(rate: Any, trials: Any, alpha: float) -> tuple[Any, Any]:
     """Clopper and Pearson's. Far out in the tails, where corrected intervals are, the normal one is too narrow."""
     from scipy.special import betaincinv
 
-    wins, losses = rate * trials, (1 - rate) * trials
-    low, high = (
-        betaincinv(np.maximum(wins, 1e-9), losses + 1, alpha / 2),
-        betaincinv(wins + 1, np.maximum(losses, 1e-9), 1 - alpha / 2),
-    )
+    wins = rate * trials
+    losses = (1 - rate) * trials
+    low = betaincinv(np.maximum(wins, 1e-9), losses + 1, alpha / 2)
+    high = betaincinv(wins + 1, np.maximum(losses, 1e-9), 1 - alpha / 2)
     return np.where(wins > 0, low, 0.0), np.where(losses > 0, high, 1.0)
 
 
@@ -91,7 +92,8 @@ def ratio_interval(x: float, y: float, products: Any, is_rate: bool) -> tuple[fl
     """y / x with its 95% interval, from their sums over games and the 2 by 2 sums of their products."""
     if not x:
         return np.nan, np.nan, np.nan
-    ratio, variance = y / x, _squares_about_ratio(x, y, products) / x**2
+    ratio = y / x
+    variance = _squares_about_ratio(x, y, products) / x**2
     if not is_rate:
         return ratio, ratio - Z95 * variance**0.5, ratio + Z95 * variance**0.5
     # Wilson's, on as many independent trials as would vary that much.

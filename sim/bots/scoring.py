@@ -27,11 +27,11 @@ class Scoring:
 @rule
 def score_of(s: Scoring, p: int) -> int:
     if s.winners_at:
-        winners = load_word(s.winners_at) & (1 << MAX_PLAYERS) - 1
+        winners = load_word(s.winners_at) & ((1 << MAX_PLAYERS) - 1)
     else:
-        winners = 1 << (load_word(s.winner_at) + 1 & 0xFF) >> 1
+        winners = (1 << ((load_word(s.winner_at) + 1) & 0xFF)) >> 1
     if winners:
-        return WIN * (winners >> p & 1)
+        return WIN * ((winners >> p) & 1)
     return 0 if load_word(s.ending_at) & 0xFF == s.unfinished else s.draw_score  # It must not pay to stall.
 
 
@@ -42,8 +42,12 @@ def draw_score(sides: int) -> float:
 
 def link_scoring(pinned: Pinned, machine: Machine, sides: int, unfinished: int) -> None:
     outcomes: Any = blank(machine.outcome, 2)  # A word is read at each field, so there must be room after the last.
-    s, fields = pinned.s, outcomes.dtype.fields
-    s.kernel_at, s.outcome_at = machine.address(), pinned.keeps(Pinned(outcomes))
-    s.winner_at, s.draw_score = s.outcome_at + fields["winner"][1], round(WIN * draw_score(sides))
+    s = pinned.s
+    fields = outcomes.dtype.fields
+    s.kernel_at = machine.address()
+    s.outcome_at = pinned.keeps(Pinned(outcomes))
+    s.winner_at = s.outcome_at + fields["winner"][1]
+    s.draw_score = round(WIN * draw_score(sides))
     s.winners_at = s.outcome_at + fields[WINNERS][1] if WINNERS in fields else 0
-    s.ending_at, s.unfinished = s.outcome_at + fields["ending"][1], unfinished
+    s.ending_at = s.outcome_at + fields["ending"][1]
+    s.unfinished = unfinished

@@ -39,7 +39,7 @@ def line_finder(holds: Holds, toss: Callable[[Any, int, int, int], bool], coin: 
     @rule
     def first_line(s: Any, p: int, lines: int, legal: int, start: int) -> int:
         for line in range(start, s.line_count[p, lines]):
-            if legal >> s.line_action[p, lines, line] & 1 and holds(s, p, lines, line):
+            if (legal >> s.line_action[p, lines, line]) & 1 and holds(s, p, lines, line):
                 out_of = s.line_chance[p, lines, line, 1]
                 if out_of == 0 or toss(s, coin, s.line_chance[p, lines, line, 0], out_of):
                     return line
@@ -68,7 +68,7 @@ def _add_to_list(s: Any, count: int, option: int, wanted: bool) -> int:
 AS_SET = Options(
     rule(lambda members: count_bits(members)),
     rule(lambda s, members, left: lowest_bit(left)),
-    rule(lambda left: left & left - 1),
+    rule(lambda left: left & (left - 1)),
     rule(lambda s, members, option, wanted: members | int(wanted) << option),
 )
 AS_LIST = Options(
@@ -92,14 +92,17 @@ def ranker(score_of: Callable[[Any, int, int, int, int], float], held: Options) 
         for line in range(s.line_count[p, lines]):
             if size(options) <= enough:
                 break
-            best, kept, left = -np.inf, 0, options
+            best = -np.inf
+            kept = 0
+            left = options
             while left:
                 option = first(s, options, left)
                 # Rounded, so that scores which are equal on paper tie here too.
                 score = np.rint(1e9 * score_of(s, p, lines, line, option))
                 score = score if score == score else 0.0
                 kept = add(s, kept * (score <= best), option, score >= best)
-                best, left = max(best, score), rest(left)
+                best = max(best, score)
+                left = rest(left)
             options = kept
         return options
 
@@ -129,10 +132,10 @@ def chooser(evaluate: Evaluate, coin: int) -> Callable[..., int]:
     def among_many(s: Deciding, p: int, lines: int, candidates: int, again: bool) -> int:
         s.scored_before = again
         best = keep_best(s, p, lines, candidates, 1)
-        return pick_bit(s, coin, best) if best & best - 1 else lowest_bit(best)
+        return pick_bit(s, coin, best) if best & (best - 1) else lowest_bit(best)
 
     @rule
     def choose(s: Deciding, p: int, lines: int, candidates: int, again: bool = False) -> int:
-        return among_many(s, p, lines, candidates, again) if candidates & candidates - 1 else lowest_bit(candidates)
+        return among_many(s, p, lines, candidates, again) if candidates & (candidates - 1) else lowest_bit(candidates)
 
     return choose

@@ -82,7 +82,9 @@ class SeatsStrongBots(Match):
             problems.add(file.place("horizon"), "this game cannot guess who is ahead, so rollouts go on to its end.")
 
     def _check_network(self, player: Player, problems: Problems) -> None:
-        header, weights, name = header_of(player.file), weights_of(player.file), quoted(player.strategy)
+        header = header_of(player.file)
+        weights = weights_of(player.file)
+        name = quoted(player.strategy)
         if problems:
             return
         if header.trained_on == trained_on(self):
@@ -169,7 +171,9 @@ class SeatsStrongBots(Match):
         s._searching |= 1 << p
 
     def with_strong_bots(self, states: Any) -> Any:
-        s, players, networks = states[0], self.as_played(), dict[str, list[int]]()
+        s = states[0]
+        players = self.as_played()
+        networks = dict[str, list[int]]()
         for p, player in enumerate(players):
             if player.searches:
                 self.seat_search(s, p, player)

@@ -108,7 +108,8 @@ def command(
     def call(as_json: bool, watch: bool = False, no_jit: bool = False, **given: Any) -> None:
         from sim.compile import jit
 
-        subject, options = given.pop(first), {name: value for name, value in given.items() if name in taken}
+        subject = given.pop(first)
+        options = {name: value for name, value in given.items() if name in taken}
         options |= {name: as_mapping(options[name], f"--{name}") for name in MAPPINGS if name in options}
         with jit.no_jit() if no_jit else nullcontext():
             if watch:

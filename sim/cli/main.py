@@ -16,7 +16,8 @@ from sim.base.notices import notice
 from sim.cli.app import app, command
 from sim.cli.options import SHARED, argument, games_of, switch, text, texts
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 def _print_version(asked: bool) -> None:

@@ -21,7 +21,9 @@ _SCROLL = 12  # After so many new lines of the story, the whole table is shown a
 
 class TerminalGame:
     def __init__(self, position: Position, file: IO[str]) -> None:
-        self.position, self._screen, self._game = position, Screen(file), position._game
+        self.position = position
+        self._screen = Screen(file)
+        self._game = position._game
         self._players = self._game.match.players
         self._people = [p for p, player in enumerate(self._players) if player.is_human]
         has_secrets = any(field.seen is Seen.BY_OWNER for field in fields_of(self._game.stepper.machine.state).values())
@@ -46,7 +48,8 @@ class TerminalGame:
         return self.position
 
     def _take_turn(self) -> bool:
-        seat, moves = self.position.player, self.position.moves
+        seat = self.position.player
+        moves = self.position.moves
         assert seat is not None
         stories = (tuple(self.position._story_for(person)) for person in self._people)
         self._hands_over = self._hands_over or len(set(stories)) > 1
@@ -69,11 +72,13 @@ class TerminalGame:
             if command == "quit":
                 return False
             if command == "undo" and self.position._last:
-                self.position, self._table = self.position._last[0], {}
+                self.position = self.position._last[0]
+                self._table = {}
                 self._screen.say("The last move is taken back.")
                 return True
             if command in ("story", "table"):
-                self._read, self._table = {} if command == "story" else self._read, {}
+                self._read = {} if command == "story" else self._read
+                self._table = {}
                 return True
             if command == "hint":
                 show_hint(self._screen, moves, self.position._estimates(hinter_for(self._game.match)))
@@ -95,10 +100,12 @@ class TerminalGame:
             if self._looking is not None:
                 self._screen.wipe()
             self._ask(f"Give the terminal to {self._players[seat].name}, and press Enter. ")
-        self._looking, self._table = seat, {}
+        self._looking = seat
+        self._table = {}
 
     def _catch_up(self, reader: int | None) -> None:
-        story, read = self.position.story, self._read.get(reader, [])
+        story = self.position.story
+        read = self._read.get(reader, [])
         same = next((i for i, (a, b) in enumerate(zip(story, read, strict=False)) if a != b), len(read))
         show_story(self._screen, story[same:])
         self._read[reader] = story
@@ -106,7 +113,9 @@ class TerminalGame:
             self._table = {}
 
     def _leave(self) -> None:
-        game, numbers, position = self._game, [], self.position
+        game = self._game
+        numbers = []
+        position = self.position
         while position._last:
             position, number = position._last
             numbers.append(str(number + 1))
@@ -126,7 +135,8 @@ def _move_meant(typed: str, moves: list[str]) -> int | None:
     """A number is always that of the menu. Words must begin just one label, and Enter takes an only move."""
     if typed.isdecimal():
         return int(typed) - 1 if len(typed) < 9 and 1 <= int(typed) <= len(moves) else None
-    labels, words = [move.casefold() for move in moves], typed.casefold().removeprefix("=").strip()
+    labels = [move.casefold() for move in moves]
+    words = typed.casefold().removeprefix("=").strip()
     if words in labels:
         return labels.index(words)
     if words in (*_COMMANDS, *_COMMANDS.values()):

@@ -40,7 +40,8 @@ def first_figures(compare: Callable[..., Any], game: str, options: Mapping[str, 
     most = arguments.games(options["games"], options["precision"], DEFAULT_GAMES["compare"])[0]
     for games in (games for games in _ROUGH_GAMES if 2 * games < most):
         result = compare(game, **{**options, "games": games, "precision": None, "strategies": [], "out": None})
-        rows, cards = result.tables["edited"].to_dict("records"), result.tables["cards"].query("change == 'new'")
+        rows = result.tables["edited"].to_dict("records")
+        cards = result.tables["cards"].query("change == 'new'")
         lines = [f"{row['variant']}: {went(row)}" if "variant" in row else went(row) for row in rows]
         for card in cards.itertuples():
             effect, low, high = (points(value) for value in (card.effect, card.low, card.high))

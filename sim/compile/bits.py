@@ -19,20 +19,20 @@ PLAIN_RECORDS: MutableMapping[int, Any] = WeakValueDictionary()
 
 
 def signed(value: int) -> int:
-    return (value + 2**63 & _WORD) - 2**63
+    return ((value + 2**63) & _WORD) - 2**63
 
 
 def mix(word: int) -> int:
     """The splitmix64 finaliser: a one-to-one scramble of a word."""
     z = int(word) & _WORD
     for shift, factor in MIX:
-        z = (z ^ z >> shift) * factor & _WORD
-    return signed(z ^ z >> 31)
+        z = ((z ^ (z >> shift)) * factor) & _WORD
+    return signed(z ^ (z >> 31))
 
 
 def scale(word: int, n: int) -> int:
     """Map an evenly drawn word to 0..n-1. The bias is below n in 2**64."""
-    return (int(word) & _WORD) * int(n) >> 64
+    return ((int(word) & _WORD) * int(n)) >> 64
 
 
 def wrapping_add(a: int, b: int) -> int:

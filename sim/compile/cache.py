@@ -17,8 +17,10 @@ from sim.compile.fingerprint import fingerprint
 from sim.compile.layout import dtype_of
 from sim.compile.native import Code, address_of
 
-_KEPT, _PATIENCE_SECONDS = 12, 120
-_MOST_PARTS, _FILES_OF_PARTS = 400, 24
+_KEPT = 12
+_PATIENCE_SECONDS = 120
+_MOST_PARTS = 400
+_FILES_OF_PARTS = 24
 _SHARED = {
     "network": "the trained bots",
     "self-play": "the bots' training games",

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-INLINE, TWIN, GIVES_ARRAY = "_inline", "_twin", "_gives_array"
+INLINE = "_inline"
+TWIN = "_twin"
+GIVES_ARRAY = "_gives_array"
 # In the globals of a user's file, whose functions need no mark: the code to compile for each, by name and line.
 BODIES = "__compiled_bodies__"
 # In the globals of functions that Python cannot read from a file: the text that defines them.

@@ -17,7 +17,8 @@ from sim.compile.jit import jit_is_off
 
 T = TypeVar("T", bound=type)
 
-_PAGE, _STAGGER = 4096, 5 * 64
+_PAGE = 4096
+_STAGGER = 5 * 64
 _LARGE = 1 << 20
 
 
@@ -108,7 +109,9 @@ def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
         raise TypeError(f"numpy records have attributes named {taken}; give these fields other names")
     # Small fields go first, so that those used on every turn share a few cache lines.
     fields.sort(key=lambda pair: (pair[0] not in getattr(layout, "_leading", ()), np.prod(pair[1].shape)))
-    formats, offsets, end = [np.dtype((f.dtype, f.shape)) for _, f in fields], [], 0
+    formats = [np.dtype((f.dtype, f.shape)) for _, f in fields]
+    offsets = []
+    end = 0
     for i, kind in enumerate(formats):
         # Only the heads of big arrays are hot. At equal places in a page they would fight over one set of the cache.
         end += (i * _STAGGER - end) % _PAGE if kind.itemsize >= _PAGE else -end % kind.alignment
@@ -183,7 +186,9 @@ class Pinned:
     """One record that kernels reach by its `address`. It must outlive them, and so does whatever it `keeps`."""
 
     def __init__(self, states: Any) -> None:
-        self.states, self.s, self.address = states, states[0], int(states.ctypes.data)
+        self.states = states
+        self.s = states[0]
+        self.address = int(states.ctypes.data)
         self.plain = as_plain_record(states) if jit_is_off() else None
         self._kept: list[Any] = []
 

@@ -77,5 +77,6 @@ def _names(outline: Any) -> Iterator[str]:
     if isinstance(outline, dict):
         yield from (outline[key] for key in ("id", "attr") if key in outline)
         outline = list(outline.values())
-    for part in outline if isinstance(outline, list) else ():
-        yield from _names(part)
+    if isinstance(outline, list):
+        for part in outline:
+            yield from _names(part)

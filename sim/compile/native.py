@@ -70,7 +70,8 @@ def kernel_at(address: int) -> Kernel:
 
 
 def _flat(records: Any) -> tuple[Any, ...]:
-    count, size = len(records), records.itemsize
+    count = len(records)
+    size = records.itemsize
     return None, None, count, size, records.ctypes.data, count, size
 
 

@@ -26,7 +26,8 @@ def hash_of_reach(functions: Sequence[Any], read: Reader) -> str:
 
 class _Walk:
     def __init__(self, read: Reader) -> None:
-        self._read, self._seen = read, set[Any]()
+        self._read = read
+        self._seen = set[Any]()
 
     def describe(self, value: Any, names: tuple[str, ...]) -> Iterator[Any]:
         """`names` are those that the calling code uses: the attributes of a module that it could be reading."""

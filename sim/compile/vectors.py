@@ -45,7 +45,7 @@ def plus_times(total: Vector, vector: Vector, factor: int) -> Vector:
 
 def shifted(vector: Vector, bits: int) -> Vector:
     """Divided by a power of two, to the nearest."""
-    return vector + np.int32(1 << bits >> 1) >> np.int32(bits)
+    return (vector + np.int32((1 << bits) >> 1)) >> np.int32(bits)
 
 
 def where_positive(test: Vector, vector: Vector) -> Vector:

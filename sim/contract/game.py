@@ -96,7 +96,9 @@ class Match(ABC):
     """
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
-        self.game, self.content, self.players = game, content, tuple(players)
+        self.game = game
+        self.content = content
+        self.players = tuple(players)
         self.doubts = list(content.warnings)  # About content that is valid, but probably not what was meant.
         self.chosen: Sequence[Player] | None = None  # The players as they were named, unless they are the default.
 

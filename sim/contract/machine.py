@@ -85,7 +85,8 @@ def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
         again["under_way"] &= again["stepping"]
         try:
             record = as_plain_record(linked(machine.state, again))
-            record._random, record._delegated = record._random | s._delegated & ~s._asked, 0
+            record._random = record._random | (s._delegated & ~s._asked)
+            record._delegated = 0
             _strictly(machine, record, blank(machine.outcome, 500 if is_lost else 1), game)
         except Stopped:
             return None

@@ -15,7 +15,9 @@ class Visible:
     """A record as one player may see it, by its fields' declarations. Presenters are given nothing else."""
 
     def __init__(self, s: Any, layout: type, seat: int) -> None:
-        self._s, self._fields, self._seat = s, fields_of(layout), seat
+        self._s = s
+        self._fields = fields_of(layout)
+        self._seat = seat
 
     def __getattr__(self, name: str) -> Any:
         if name == "_viewer":  # The functions of zones then answer as they do to this player's bot.

@@ -21,7 +21,8 @@ class Spread:
 
     @classmethod
     def of(cls, first: int, values: Any, happened: Any) -> "Spread":
-        spread, games = cls(len(values)), np.flatnonzero(happened)
+        spread = cls(len(values))
+        games = np.flatnonzero(happened)
         if len(games):
             values = values[games].astype(np.int64)
             spread.least, spread.most = (

@@ -20,8 +20,10 @@ from sim.frontend.languages.strategies import ListSpec, Strategy, pack_lines, re
 from sim.frontend.languages.strategy_grammar import parse
 from sim.sheets.loading import Content
 
-_FIELD, _PAIRED = 12, 16
-_TRAINING_TABLES, _TRAINING_TEAM = 32, 3
+_FIELD = 12
+_PAIRED = 16
+_TRAINING_TABLES = 32
+_TRAINING_TEAM = 3
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ class TeamMatch(Match, FieldsTeams):
         return Side(self.cards_of(self.members(player)), strategy, random=player.is_random)
 
     def check_seating(self, problems: Problems) -> None:
-        word, count = self.fighter_word, len(self.players)
+        word = self.fighter_word
+        count = len(self.players)
         if not 2 <= count <= self.most_players:
             allowed = "2" + (f" to {self.most_players}" if self.most_players > 2 else "")
             problems.add(Place("--player"), f"this game has {allowed} players, not {count}. Give one for each.")
@@ -87,12 +90,13 @@ class TeamMatch(Match, FieldsTeams):
             return
         if not self.roster:
             problems.add(Place(self.content.source), f"has no {word}s. Add one.")
-        for player in self.players if self.roster else ():
-            for who in self.members(player):
-                if who not in self.roster:
-                    problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
-            if len(self.members(player)) > self.largest_team:
-                problems.add(player.place, f"a player has at most {counted(self.largest_team, word)}. Name fewer.")
+        if self.roster:
+            for player in self.players:
+                for who in self.members(player):
+                    if who not in self.roster:
+                        problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
+                if len(self.members(player)) > self.largest_team:
+                    problems.add(player.place, f"a player has at most {counted(self.largest_team, word)}. Name fewer.")
 
     def nameable(self) -> list[str]:
         """What `--player` may name."""
@@ -100,7 +104,8 @@ class TeamMatch(Match, FieldsTeams):
 
     def training_lineups(self, rng: Random) -> list[list[str]]:
         """The usual table, and small teams that are drawn by lot."""
-        ids, seats = sorted(self.roster), range(len(self.players))
+        ids = sorted(self.roster)
+        seats = range(len(self.players))
         sizes = range(1, min(self.largest_team, _TRAINING_TEAM, max(MAX_PLAYERS // len(seats), 1)) + 1)
         drawn = [["+".join(rng.choices(ids, k=rng.choice(sizes))) for _ in seats] for _ in range(_TRAINING_TABLES)]
         return [["" for _ in seats]] * (_TRAINING_TABLES // 4) + drawn
@@ -118,7 +123,8 @@ class TeamMatch(Match, FieldsTeams):
 
     def trials(self) -> list[Trial]:
         """One against one, each fighter meets up to twelve of the table from both seats."""
-        fighters, kind = self.fighters, next(iter(self.roster.values())).spec.kind
+        fighters = self.fighters
+        kind = next(iter(self.roster.values())).spec.kind
         if [len(team) for team in self.lineup()] != [1, 1]:
             return self.trials_in_team(fighters, kind)
         field = fighters[:: -(-len(fighters) // _FIELD)]

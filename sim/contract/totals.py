@@ -12,10 +12,13 @@ from sim.contract.spreads import Spread
 
 CUT_SHORT = -1
 _EARLY = 4096
-_COUNTERS, _FIRSTS = ("wins", "endings", "lengths"), ("first_game", "first_of_length")
+_COUNTERS = ("wins", "endings", "lengths")
+_FIRSTS = ("first_game", "first_of_length")
 _COMMON = ("rounds", "winner", "ending", "cut_short")
 # Outcomes may have a set of winners beside `winner`, who is the first of them; and pairs of a value and its weight.
-WINNERS, OF, PER = "_winners", "_of_", "_per_"
+WINNERS = "_winners"
+OF = "_of_"
+PER = "_per_"
 
 
 def winners_of(outcomes: Any) -> Any:
@@ -23,16 +26,16 @@ def winners_of(outcomes: Any) -> Any:
     outcomes = np.asarray(outcomes)
     if WINNERS in outcomes.dtype.names:
         return outcomes[WINNERS].astype(np.int64)
-    return 1 << outcomes["winner"].astype(np.int64) + 1 >> 1
+    return (1 << (outcomes["winner"].astype(np.int64) + 1)) >> 1
 
 
 def has_won(outcomes: Any, players: int) -> Any:
     """By game and seat."""
-    return (winners_of(outcomes)[:, None] >> np.arange(players) & 1).astype(bool)
+    return ((winners_of(outcomes)[:, None] >> np.arange(players)) & 1).astype(bool)
 
 
 def seats_in(members: int) -> list[int]:
-    return [p for p in range(members.bit_length()) if members >> p & 1]
+    return [p for p in range(members.bit_length()) if (members >> p) & 1]
 
 
 @dataclass
@@ -65,7 +68,7 @@ class Totals:
         names = outcomes.dtype.names
         if WINNERS in names:
             winners = outcomes[WINNERS]
-            totals.shared = _counted(winners[winners & winners - 1 != 0])
+            totals.shared = _counted(winners[winners & (winners - 1) != 0])
             for members, count in totals.shared.items():
                 totals.wins.update(dict.fromkeys(seats_in(members)[1:], count))
         totals._multiply(outcomes, [n for n in names if n not in _COMMON and n[0] != "_" and outcomes[n].ndim == 1])

@@ -25,13 +25,13 @@ class Stopped(Exception):
 
 @rule
 def is_steered(s: BaseState, p: int) -> bool:
-    return rarely(s._steered) != 0 and s._steered >> p & 1 != 0
+    return rarely(s._steered) != 0 and (s._steered >> p) & 1 != 0
 
 
 @rule
 def only_picks(s: BaseState, p: int) -> bool:
     """Whether his move is just `random_place`. A search plays most of its games so, and a game may take a short cut."""
-    return (s._random & ~(s._delegated | s._asked)) >> p & 1 != 0
+    return ((s._random & ~(s._delegated | s._asked)) >> p) & 1 != 0
 
 
 @rule
@@ -50,10 +50,12 @@ def offer(s: BaseState, move: int) -> None:
 
 @rule
 def _remember(s: BaseState, p: int, question: int, move: int) -> None:
-    s._last_move[p], s._decisions_made = move, s._decisions_made + 1
-    if s._searching >> p & 1:
+    s._last_move[p] = move
+    s._decisions_made = s._decisions_made + 1
+    if (s._searching >> p) & 1:
         place = min(s._trail_length[p], MAX_TRAIL - 1)
-        s._trail[p, place, 0], s._trail[p, place, 1] = question, move
+        s._trail[p, place, 0] = question
+        s._trail[p, place, 1] = move
         s._trail_length[p] += 1
 
 
@@ -62,15 +64,18 @@ def _answer(s: BaseState, p: int, question: int, legal: int, scripted: int) -> i
     while legal:
         offer(s, lowest_bit(legal))
         legal &= legal - 1
-    move = s._moves[random_place(s, s._move_count)] if s._random >> p & 1 else scripted
-    if (s._delegated | s._asked) >> p & 1:
-        s._player, s._question, s._suggested = p, question, move
-        is_answered = s._asked >> p & 1 != 0 and s._answers_read < s._answer_count
-        if s._delegated >> p & 1 and not is_answered:
+    move = s._moves[random_place(s, s._move_count)] if (s._random >> p) & 1 else scripted
+    if ((s._delegated | s._asked) >> p) & 1:
+        s._player = p
+        s._question = question
+        s._suggested = move
+        is_answered = (s._asked >> p) & 1 != 0 and s._answers_read < s._answer_count
+        if (s._delegated >> p) & 1 and not is_answered:
             move = s._suggested = s._moves[int(call_back(s, s._decider_at[p], p))]
         if is_answered:
-            move, s._answers_read = s._answers[s._answers_read], s._answers_read + 1
-        elif s._asked >> p & 1:
+            move = s._answers[s._answers_read]
+            s._answers_read = s._answers_read + 1
+        elif (s._asked >> p) & 1:
             raise Stopped
         _remember(s, p, question, move)
     s._move_count = 0
@@ -88,7 +93,7 @@ def decide_unless_forced(s: BaseState, p: int, question: int, legal: int, script
     """For a detail of a move, such as its target. It is not asked when all can see that there is one answer."""
     if not is_steered(s, p):
         return scripted
-    return _answer(s, p, question, legal, scripted) if legal & legal - 1 else lowest_bit(legal)
+    return _answer(s, p, question, legal, scripted) if legal & (legal - 1) else lowest_bit(legal)
 
 
 def pack_random(s: Any, picks_at_random: Sequence[bool]) -> None:
@@ -97,5 +102,7 @@ def pack_random(s: Any, picks_at_random: Sequence[bool]) -> None:
 
 def delegate(s: Any, p: int, decider_at: int = 0, workspace_at: int = 0) -> None:
     """Leave a player's decisions to the function at this address. It gives the place of his move in `_moves`."""
-    s._delegated, s._steered = s._delegated | 1 << p, s._steered | 1 << p
-    s._decider_at[p], s._workspace_at[p] = decider_at, workspace_at
+    s._delegated = s._delegated | 1 << p
+    s._steered = s._steered | 1 << p
+    s._decider_at[p] = decider_at
+    s._workspace_at[p] = workspace_at

@@ -12,7 +12,8 @@ from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 MAX_STREAMS = 8
 MAX_SCRIPT = 256
 MAX_RETRACED = 62  # The later dice of a turn go together with the last of these.
-MAX_BRANCHES, _WIDEST_BRANCH = 160, 2**15 - 1
+MAX_BRANCHES = 160
+_WIDEST_BRANCH = 2**15 - 1
 # A word makes dice until their sides multiply to this, so that any bias is below one in 2**36.
 MAX_TAKEN = 1 << 28
 _STEP = 0x9E3779B97F4A7C15 - 2**64
@@ -194,7 +195,8 @@ def shake(s: Dice, stream: int) -> None:
 
 @rule
 def take_unscripted(s: Dice, stream: int, n: int) -> int:
-    value, s.cups[stream] = scale(s.cups[stream], n), wrapping_multiply(s.cups[stream], n)
+    value = scale(s.cups[stream], n)
+    s.cups[stream] = wrapping_multiply(s.cups[stream], n)
     return value
 
 
@@ -211,7 +213,8 @@ def three_dice(s: Dice, stream: int, used: int) -> int:
     """Three d6 from the cup, as the base-6 digits of one number, lowest first. A script supplies only those `used`."""
     if not in_script(s, stream):
         return take_unscripted(s, stream, 216)
-    faces, place = 0, 1
+    faces = 0
+    place = 1
     for _ in range(used):
         faces += place * take(s, stream, 6)
         place *= 6
@@ -225,14 +228,16 @@ def shake_ahead(s: Dice, stream: int, place: int) -> None:
     A choice by chance is a branch that cannot be predicted, so it should not have to wait for its word too.
     """
     # A solver's cup is always empty, so that a die need not ask whether there is one.
-    s.cups[stream], s._taken[stream] = s.next_cups[stream], 1 + s._exploring * MAX_TAKEN
+    s.cups[stream] = s.next_cups[stream]
+    s._taken[stream] = 1 + s._exploring * MAX_TAKEN
     s.next_cups[stream] = word_at(s.game_key, place)
 
 
 @rule
 def drawn_ahead(s: Dice, stream: int, n: int) -> int:
     """As `below`, by the word that was drawn last time, for the same reason."""
-    value, s.streams[stream] = scale(s.next_cups[stream], n), wrapping_add(s.streams[stream], _STEP)
+    value = scale(s.next_cups[stream], n)
+    s.streams[stream] = wrapping_add(s.streams[stream], _STEP)
     s.next_cups[stream] = mix(s.streams[stream])
     return value
 
@@ -245,7 +250,8 @@ def take_refilling(s: Dice, stream: int, n: int) -> int:
         if s._exploring:
             s._taken[stream] = MAX_TAKEN + 1
             return branch(s, n) if n > 1 else 0
-        s.cups[stream], s._taken[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream])), n
+        s.cups[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream]))
+        s._taken[stream] = n
     return take_unscripted(s, stream, n)
 
 

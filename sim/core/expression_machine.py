@@ -62,7 +62,7 @@ class Programs:
 def _compare(op: int, a: float, b: float) -> float:
     # Three bits for each comparison: whether it holds when a is less, equal and more.
     order = int(a >= b) + int(a > b)
-    return float(0o526431 >> 3 * (op - Op.LESS) + order & 1)
+    return float((0o526431 >> (3 * (op - Op.LESS) + order)) & 1)
 
 
 @rule
@@ -90,9 +90,12 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
 
     @routine
     def evaluate(s: Any, at: int) -> float:
-        top, depth = 0.0, 0
+        top = 0.0
+        depth = 0
         while s.op[at] != Op.END:
-            op, test, bound = s.op[at], s.op_test[at], s.op_bound[at]
+            op = s.op[at]
+            test = s.op_test[at]
+            bound = s.op_bound[at]
             if op == Op.READ or op == Op.NUMBER:
                 s.stack[depth] = top
                 depth += 1
@@ -117,7 +120,8 @@ def evaluator(read: Callable[[Any, int, int, int], float]) -> Callable[[Any, int
                 depth -= 1
                 top = _combine(op, s.stack[depth], top)
             tested = _compare(max(test, Op.LESS.value), top, bound)
-            top = tested if test else top
+            if test:
+                top = tested
             at += 1
         return top
 

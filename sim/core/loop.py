@@ -30,7 +30,9 @@ def _ready_bots(s: BaseState) -> None:
     wipe_memories(s)
     restart(s, RANDOM, 0)
     _clear_trails(s)
-    s._turns_played, s._decisions_made, s._has_begun = 0, 0, False
+    s._turns_played = 0
+    s._decisions_made = 0
+    s._has_begun = False
     for p in range(MAX_PLAYERS):
         s._last_move[p] = 0
 
@@ -82,7 +84,8 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
         watched = _is_watched(s)
         for i in range(len(outcomes)):
             if not s.under_way:
-                s.under_way, s.game = True, first + i
+                s.under_way = True
+                s.game = first + i
                 key_game(s, first + i)
                 if rarely(s._callback_count | s._steered):
                     _ready_bots(s)
@@ -102,5 +105,6 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
 
 def named_play(kernel: Kernel, beside: Callable[..., Any]) -> Kernel:
     """A cluster's workers find a kernel by name, so bind it to `play` in the module of this function."""
-    kernel.__module__, kernel.__qualname__ = beside.__module__, "play"
+    kernel.__module__ = beside.__module__
+    kernel.__qualname__ = "play"
     return kernel

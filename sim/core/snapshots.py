@@ -16,7 +16,8 @@ from sim.core.state import MAX_SPANS, BaseState
 @routine
 def copy_snapshot(s: BaseState, address: int, saving: bool) -> None:
     for i in range(s._span_count):
-        live, length = record_address(s) + s._spans[i, 0], s._spans[i, 1]
+        live = record_address(s) + s._spans[i, 0]
+        length = s._spans[i, 1]
         copy_memory(address if saving else live, live if saving else address, length)
         address += length
 
@@ -43,7 +44,8 @@ def pack_spans(s: Any, layout: type) -> None:
             spans.append([offset, length])
     if len(spans) > MAX_SPANS:
         raise refusal("State", f"has more than {MAX_SPANS:,} large arrays. Join some into one.")
-    s._span_count, s._spans[: len(spans)] = len(spans), spans
+    s._span_count = len(spans)
+    s._spans[: len(spans)] = spans
 
 
 def snapshot_size(s: Any) -> int:

@@ -22,7 +22,8 @@ from sim.frontend.words import HELPERS, as_numbers
 
 MAX_LOOPS = 1_000_000
 HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
-ANSWERS, FIRST_ANSWER = "__answers__", 1 << 40
+ANSWERS = "__answers__"
+FIRST_ANSWER = 1 << 40
 _GUARD = f"""
 {{0}} += 1
 if {{0}} > {MAX_LOOPS}:
@@ -62,7 +63,10 @@ class _Rewriter(ast.NodeTransformer):
     """
 
     def __init__(self, digest: str, answers: list[str] | None, silent: bool) -> None:
-        self._digest, self._answers, self._silent, self._depth = digest, answers, silent, 0
+        self._digest = digest
+        self._answers = answers
+        self._silent = silent
+        self._depth = 0
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         self._depth += 1
@@ -145,7 +149,8 @@ def _syntax(file: Source, usage: Usage, compiled: bool) -> ast.Module:
 def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]) -> ModuleType:
     """`lent` are modules that it may import."""
     linecache.cache[file.path] = len(file.text), None, file.text.splitlines(True), file.path
-    module, answers = ModuleType(f"{file.name}_{file.digest}"), list[str]() if numbered else None
+    module = ModuleType(f"{file.name}_{file.digest}")
+    answers = list[str]() if numbered else None
     lent = {module.__name__: module} | lent
     earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
     check_chance(file, ast.parse(file.text, file.path))
@@ -171,7 +176,8 @@ def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]
 @cache
 def modules_of(source: Source, numbered: bool = False) -> dict[str, ModuleType]:
     """Run each of its files, itself last. If its texts are `numbered`, they are under `ANSWERS`. Raises `BadInput`."""
-    lent, modules = modules_of(source.game) if source.game else {}, dict[str, ModuleType]()
+    lent = modules_of(source.game) if source.game else {}
+    modules = dict[str, ModuleType]()
     with explained([source]):
         usage = usage_of(source.game or source)
         for file in source.files:

@@ -15,9 +15,11 @@ from sim.base.hashing import hashed_number
 from sim.compile.jit import rule
 
 # The numbers lie below 2**53, so that they pass unharmed through a callback's float.
-_FIRST, _SPREAD = 9_000_000_000_000_000, 10**12
+_FIRST = 9_000_000_000_000_000
+_SPREAD = 10**12
 # Below them lie the cards of a game with zones. Such a number has the card's id, and in its low bits its index.
-_FIRST_CARD, COPY_BITS = 1 << 52, 11
+_FIRST_CARD = 1 << 52
+COPY_BITS = 11
 _NUMBER = re.compile(r"(?<![\d.])[4-69]\d{15}(?!\d)")
 _words: dict[int, str] = {}
 
@@ -29,7 +31,7 @@ def number_of(word: str) -> int:
 
 
 def number_of_card(card_id: str, index: int) -> int:
-    return _FIRST_CARD + (number_of(card_id) - _FIRST << COPY_BITS) + index
+    return _FIRST_CARD + ((number_of(card_id) - _FIRST) << COPY_BITS) + index
 
 
 @rule

@@ -16,7 +16,8 @@ _KEPT_LINES = 5000
 
 
 def _is_whole(game: Any) -> bool:
-    readings, fields = game["readings"].values(), game["fields"].values()
+    readings = game["readings"].values()
+    fields = game["fields"].values()
     numbers = all(len(pair) == 2 and all(isinstance(number, int | float) for number in pair) for pair in readings)
     return numbers and all(isinstance(card, dict) for card in fields)
 
@@ -72,13 +73,20 @@ def add_baselines(path: Path, accepted: dict[str, Any]) -> None:
 def read_history(path: Path, game: str) -> list[dict[str, Any]]:
     """Lines that are damaged are passed over."""
     entries = []
-    for line in read_text(path, str(path)).splitlines() if path.is_file() else ():
-        try:
-            entry = json.loads(line)
-            if entry["format"] == FORMAT and entry["game"] == game and entry.keys() >= {"date", "status", "readings"}:
-                entries.append(entry | {"readings": {k: [*map(float, v[:3])] for k, v in entry["readings"].items()}})
-        except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
-            continue
+    if path.is_file():
+        for line in read_text(path, str(path)).splitlines():
+            try:
+                entry = json.loads(line)
+                if (
+                    entry["format"] == FORMAT
+                    and entry["game"] == game
+                    and entry.keys() >= {"date", "status", "readings"}
+                ):
+                    entries.append(
+                        entry | {"readings": {k: [*map(float, v[:3])] for k, v in entry["readings"].items()}}
+                    )
+            except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+                continue
     return entries
 
 

@@ -17,10 +17,14 @@ from sim.running.sampler import Sampler
 from sim.running.watch import LEAST_FINISHED
 from sim.sheets.rows.table_spec import LABELS
 
-PASSED, FAILED, UNCLEAR, EXCEPTED = "passed", "failed", "unclear", "excepted"
+PASSED = "passed"
+FAILED = "failed"
+UNCLEAR = "unclear"
+EXCEPTED = "excepted"
 _LOOKS = (1 / FIRST_LOOK_SHARE, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
 _FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
-_MOST_SUSPECTS, _SUSPECT_GAMES = 8, 100_000
+_MOST_SUSPECTS = 8
+_SUSPECT_GAMES = 100_000
 _NEVER_DRIFT = (Dominance, DrawnOrder, Flags)
 _WAYS = 16  # The most in which one card is measured.
 
@@ -52,7 +56,9 @@ class Check:
     def verdict(self) -> str:
         if self.withheld:
             return UNCLEAR
-        (least, most), low, high = self.band, self.reading.low, self.reading.high
+        (least, most) = self.band
+        low = self.reading.low
+        high = self.reading.high
         return FAILED if low > most or high < least else PASSED if least <= low and high <= most else UNCLEAR
 
     @property
@@ -79,7 +85,8 @@ def drifts(name: str) -> bool:
 def _drift(name: str, now: Reading, then: list[float], z: float) -> Reading:
     """Rounds drift by a share of themselves, and rates by points."""
     scale = max(then[0], 1e-9) if name == "rounds" else 1
-    change, error = (now.value - then[0]) / scale, math.hypot(now.error, then[1]) / scale
+    change = (now.value - then[0]) / scale
+    error = math.hypot(now.error, then[1]) / scale
     # Neither side of the interval is narrower than the reading's own, which allows for skew.
     low, high = (math.hypot(end - now.value, z * then[1]) / scale for end in (now.low, now.high))
     return Reading(
@@ -99,7 +106,8 @@ def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float
 
     for name, reading in source.read(alpha).items():
         if band := targets.band_of(name):
-            band = band_of(reading.scale, band[1]) if reading.scale else band
+            if reading.scale:
+                band = band_of(reading.scale, band[1])
             percent = name.startswith("metrics.") and reading.unit == "rate"
             yield check(name, name, reading, (band[0] / 100, band[1] / 100) if percent else band)
         drift = "rounds_drift" if name == "rounds" else f"drift.{name.removeprefix('metrics.')}"
@@ -111,7 +119,8 @@ def of_both(strict: Check, loose: Check) -> Check:
     """It fails by its strict interval, and passes by its loose one."""
     if loose.verdict == PASSED:
         return loose
-    value, (least, most) = strict.reading.value, strict.band
+    value = strict.reading.value
+    (least, most) = strict.band
     unsettled = (loose if least <= value <= most else strict).reading.unsettled
     is_disputed = strict.verdict == UNCLEAR and min(abs(value - least), abs(value - most)) < unsettled
     return replace(strict, is_disputed=is_disputed)
@@ -139,10 +148,14 @@ def judge(
     """Chance alone fails any check, at any look, at most `alpha` of the time. A check that is settled stays so."""
     most_checks = 2 * (len(match.content.rows) + len(match.players)) + 64
     most_checks += _WAYS * len(match.content.rows) if "flags" in targets.bands else 0
-    each, checks, known = alpha / (most_checks * len(_LOOKS)), dict[str, Check](), set[str]()
+    each = alpha / (most_checks * len(_LOOKS))
+    checks = dict[str, Check]()
+    known = set[str]()
     for kind in (kind for kind in sources_of(match) if _wanted(targets, kind, baseline)):
-        source, watch = kind(match, sampler), sampler.watch
-        played, finished = watch.games, watch.finished
+        source = kind(match, sampler)
+        watch = sampler.watch
+        played = watch.games
+        finished = watch.finished
         for games in sorted({math.ceil(targets.budget * part) for part in _LOOKS}):
             source.play_to(games)
             strict, loose = (
@@ -202,7 +215,8 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
             source.play_to(min(_SUSPECT_GAMES, max(check.games for check in failed)))
         return {name: reading for source in sources for name, reading in source.read(1e-4).items()}
 
-    own, undone = {_subject(check.source) for check in failed}, {}
+    own = {_subject(check.source) for check in failed}
+    undone = {}
     for key in sorted(
         groups,
         key=lambda key: (
@@ -217,7 +231,8 @@ def with_causes(match: Match, checks: list[Check], edits: list[dict[str, Any]], 
     now = read(match) if undone else {}
 
     def causes(check: Check) -> tuple[str, ...]:
-        name, sign = check.source, 1 if check.reading.value > check.band[1] else -1
+        name = check.source
+        sign = 1 if check.reading.value > check.band[1] else -1
         helps = {
             key: sign * (now[name].value - then[name].value)
             for key, then in undone.items()

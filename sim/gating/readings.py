@@ -74,7 +74,10 @@ class Run:
     kinds: tuple[str, ...] = ("rounds", "unfinished", "turn_order", "metrics")
 
     def __init__(self, match: Match, sampler: Sampler) -> None:
-        self._match, self._sampler, self._totals, self.games = match, sampler, Totals(sampler.seed), 0
+        self._match = match
+        self._sampler = sampler
+        self._totals = Totals(sampler.seed)
+        self.games = 0
 
     def _job(self) -> Job | None:
         """What is played, if not the match as it is."""
@@ -89,7 +92,9 @@ class Run:
         return dict(self._readings(alpha))
 
     def _readings(self, alpha: float) -> Iterator[tuple[str, Reading]]:
-        match, totals, z = self._match, self._totals, z_for(alpha, 1)
+        match = self._match
+        totals = self._totals
+        z = z_for(alpha, 1)
         sums = (sum(rounds**power * count for rounds, count in totals.lengths.items()) for power in (1, 2))
         mean, low, high = paired(next(sums), next(sums), self.games, z)
         yield "rounds", Reading("Rounds in a game", "number", mean, low, high, (high - mean) / z)
@@ -105,7 +110,8 @@ class Run:
             yield from _places(wins_by_order(match, totals), alpha).items()
         for measure in match.game.design.measures_for(len(match.players)):
             if (counts := totals.ratio_sums(measure.of, measure.per))[0]:
-                (ratio, low, high), unit = cautious_ratio(*counts, z), "rate" if measure.is_rate else "number"
+                (ratio, low, high) = cautious_ratio(*counts, z)
+                unit = "rate" if measure.is_rate else "number"
                 yield f"metrics.{measure.name}", Reading(measure.label, unit, ratio, low, high, (high - ratio) / z)
 
 
@@ -134,7 +140,8 @@ class Power:
     kinds: tuple[str, ...] = ("card_power",)
 
     def __init__(self, match: Match, sampler: Sampler, gauge: Deals | None = None) -> None:
-        self.gauge, self.games = gauge or Lineups(match, sampler), 0
+        self.gauge = gauge or Lineups(match, sampler)
+        self.games = 0
 
     def play_to(self, games: int) -> None:
         self.gauge.extend(range(games))
@@ -151,7 +158,9 @@ class Flags:
     kinds: tuple[str, ...] = ("flags",)
 
     def __init__(self, match: Match, sampler: Sampler) -> None:
-        self._match, self._sampler, self.games = match, sampler, 0
+        self._match = match
+        self._sampler = sampler
+        self.games = 0
         self._rating: Rating | None = None
 
     def play_to(self, games: int) -> None:
@@ -177,7 +186,8 @@ class Dealt(Run):
     def __init__(self, match: Match, sampler: Sampler) -> None:
         super().__init__(match, sampler)
         deals = Deals(match, sampler, pairs=False)
-        self._power, self._totals = Power(match, sampler, deals), deals.totals
+        self._power = Power(match, sampler, deals)
+        self._totals = deals.totals
 
     def play_to(self, games: int) -> None:
         self._power.play_to(games)
@@ -196,18 +206,24 @@ class Dominance:
     kinds: tuple[str, ...] = ("dominance",)
 
     def __init__(self, match: Match, sampler: Sampler) -> None:
-        self._match, self._sampler, self._names, self.games = match, sampler, entrants_of(match, "strategies"), 0
+        self._match = match
+        self._sampler = sampler
+        self._names = entrants_of(match, "strategies")
+        self.games = 0
         pairs = [(a, b) for i, a in enumerate(self._names) for b in self._names[:i]]
-        self._sums, self._each = {pair: np.zeros(2, np.int64) for pair in pairs}, 0
+        self._sums = {pair: np.zeros(2, np.int64) for pair in pairs}
+        self._each = 0
 
     def play_to(self, games: int) -> None:
         more = range(self._each, -(-games // max(2 * len(self._sums), 1)))
         for (a, b), sums in self._sums.items():
             sums += lead_of(list(seatings_of(self._match, a, b)), self._sampler, more)
-        self.games, self._each = games, more.stop
+        self.games = games
+        self._each = more.stop
 
     def read(self, alpha: float) -> dict[str, Reading]:
-        z, readings = z_for(alpha, max(len(self._names) - 1, 1)), {}
+        z = z_for(alpha, max(len(self._names) - 1, 1))
+        readings = {}
         scores: dict[str, list[tuple[bool | None, list[float]]]] = defaultdict(list)
         for (a, b), (total, squares) in self._sums.items():
             is_copy = are_near_copies(self._match, a, b, int(total), int(squares), self._each)
@@ -218,7 +234,8 @@ class Dominance:
             # One that may yet prove a copy can neither pass the check nor let it fail.
             possible = [score for is_copy, score in scores[name] if not is_copy] or [one for _, one in scores[name]]
             certain = [score for is_copy, score in scores[name] if is_copy is False] or possible
-            (mean, low, _), high = np.min(possible, axis=0).tolist(), min(score[2] for score in certain)
+            (mean, low, _) = np.min(possible, axis=0).tolist()
+            high = min(score[2] for score in certain)
             error = (high - low) / (2 * z)
             readings[f"dominance.{name.casefold()}"] = Reading(f"Worst score of {name}", "rate", mean, low, high, error)
         return readings

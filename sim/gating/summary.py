@@ -21,7 +21,8 @@ def _shown(value: float, unit: str) -> str:
 
 
 def sentence(check: Check) -> str:
-    reading, (least, most) = check.reading, check.band
+    reading = check.reading
+    (least, most) = check.band
     value, low, high, first, last = (
         _shown(x, reading.unit) for x in (reading.value, reading.low, reading.high, least, most)
     )
@@ -99,10 +100,8 @@ def markdown(headline: str, checks: Sequence[Check], edits: Sequence[dict[str, A
 
 def junit(checks: Sequence[Check]) -> str:
     """A check that could not tell is an error, and a known exception is skipped."""
-    tags, root = (
-        {FAILED: "failure", UNCLEAR: "error", EXCEPTED: "skipped"},
-        ElementTree.Element("testsuites", name="balance"),
-    )
+    tags = {FAILED: "failure", UNCLEAR: "error", EXCEPTED: "skipped"}
+    root = ElementTree.Element("testsuites", name="balance")
     for game in dict.fromkeys(check.game for check in checks):
         own = [check for check in checks if check.game == game]
         counts = Counter(check.status for check in own)

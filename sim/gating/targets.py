@@ -13,7 +13,8 @@ from sim.loading.registry import game_names, is_game_file
 from sim.sheets.formats.toml_file import TomlFile, read_toml
 
 Band = tuple[float, float]
-DEFAULT_BUDGET, DEFAULT_FALSE_ALARMS = 2_000_000, 0.005
+DEFAULT_BUDGET = 2_000_000
+DEFAULT_FALSE_ALARMS = 0.005
 _TABLE = ("players", "cards", "set", "budget")
 _AROUND_ZERO = ("flags", "card_power", "turn_order", "drift", "rounds_drift")
 _SHARED = ("budget", "false_alarms")
@@ -121,9 +122,12 @@ def read_targets(path: Path) -> Targets:
     if not path.exists():
         fix = "`brawlsim init .` writes one to start from, or name yours with --targets."
         raise refusal(path, f"is missing.{nearest_file(path)} {fix}")
-    file, problems = read_toml(path, str(path)), Problems()
+    file = read_toml(path, str(path))
+    problems = Problems()
     names = game_names()
-    shared, false_alarms, games = GameTargets("", DEFAULT_BUDGET), DEFAULT_FALSE_ALARMS, dict[str, GameTargets]()
+    shared = GameTargets("", DEFAULT_BUDGET)
+    false_alarms = DEFAULT_FALSE_ALARMS
+    games = dict[str, GameTargets]()
     for name, table in sorted(file.values.items(), key=lambda item: isinstance(item[1], dict)):
         is_game = name in names or is_game_file(name)
         if (not is_game and name not in _SHARED) or is_game != isinstance(table, dict):

@@ -137,7 +137,8 @@ class CardSet:
 
     def piles(self, players: Sequence[Player]) -> list[Pile]:
         """Shared zones divide up the table's `copies`, and the box has the rest. Players get further cards."""
-        left, piles = Counter({i: row.card.copies for i, row in self.cards.items()}), []
+        left = Counter({i: row.card.copies for i, row in self.cards.items()})
+        piles = []
         for name, zone in self.game.zones.items():
             if not zone.each_player:
                 piles.append(Pile(name, zone, NOBODY, taken := self._wanted(zone) & left))
@@ -181,8 +182,11 @@ class CardSet:
         s._shuffled_kinds = sum(1 << kinds.index(name) for name in mixed if name in in_order)
         lying = [(i, z) for i in self.cards for z, pile in enumerate(piles) for _ in range(pile.rows[i])]
         rows = np.array([*(i for i, _ in lying), *self.cards], int)
-        s._card_total, s._numbered, s._everyone = len(lying), len(rows), (1 << players) - 1
-        s._set_size, s._copies_differ = (len(lying) >> SET_BITS) + 1, bool(self.game.changed & {*self.game.columns})
+        s._card_total = len(lying)
+        s._numbered = len(rows)
+        s._everyone = (1 << players) - 1
+        s._set_size = (len(lying) >> SET_BITS) + 1
+        s._copies_differ = bool(self.game.changed & {*self.game.columns})
         s._on_card_count = len(self.game.usage.on_cards)
         s._with_numbers = len(rows) if s._on_card_count else 0
         self._pack_cards(s, rows)
@@ -191,10 +195,12 @@ class CardSet:
 
     def _pack_cards(self, s: Any, rows: Any) -> None:
         cards = [self.cards[i].card for i in rows]
-        s._row[: len(rows)], s.copies[: len(rows)] = rows, [card.copies for card in cards]
+        s._row[: len(rows)] = rows
+        s.copies[: len(rows)] = [card.copies for card in cards]
         s.id[: len(rows)] = [number_of(card.id.casefold()) for card in cards]
         s._card_at[: len(rows)] = [number_of_card(card.id.casefold(), index) for index, card in enumerate(cards)]
-        lying, places = rows[: s._card_total], np.arange(s._card_total)
+        lying = rows[: s._card_total]
+        places = np.arange(s._card_total)
         s._first_copies = _as_set((np.diff(lying, prepend=-1) != 0) | (places % (1 << SET_BITS) == 0))
         s._last_copies = _as_set((np.diff(lying, append=-1) != 0) | (~places % (1 << SET_BITS) == 0))
         for name, column in self.game.columns.items():
@@ -206,36 +212,45 @@ class CardSet:
 
     def _pack_words(self, s: Any, rows: Any) -> None:
         printed = {i: len(rows) + place for place, i in enumerate(self.cards)}
-        s._printed[:], s._word_cards[ALL_CARDS] = NOBODY, _as_set(np.ones(len(rows), bool))
+        s._printed[:] = NOBODY
+        s._word_cards[ALL_CARDS] = _as_set(np.ones(len(rows), bool))
         for word, number in self.set_numbers.items():
-            at = number_of(word) & WORD_TABLE - 1
+            at = number_of(word) & (WORD_TABLE - 1)
             while s._word_key[at]:
-                at = at + 1 & WORD_TABLE - 1
-            s._word_key[at], s._word_set[at] = number_of(word), number
-            s._word_cards[number], s._printed[number] = (
-                _as_set(np.isin(rows, self.having[word])),
-                printed.get(self.ids.get(word, -1), NOBODY),
-            )
+                at = (at + 1) & (WORD_TABLE - 1)
+            s._word_key[at] = number_of(word)
+            s._word_set[at] = number
+            s._word_cards[number] = _as_set(np.isin(rows, self.having[word]))
+            s._printed[number] = printed.get(self.ids.get(word, -1), NOBODY)
 
     def _pack_zones(self, s: Any, piles: Sequence[Pile], zones: Any) -> None:
-        total, everyone, kinds = len(zones), int(s._everyone), [*self.game.zones, BOX]
+        total = len(zones)
+        everyone = int(s._everyone)
+        kinds = [*self.game.zones, BOX]
         numbers = {(pile.name, pile.owner): z for z, pile in enumerate(piles)}
-        s._zone_total, s._pile_length, s._sets_length = len(piles), len(piles) * total, len(piles) * s._set_size
-        s._first_zone[:total], ranks = zones, {i: rank for rank, i in enumerate(self.cards)}
+        s._zone_total = len(piles)
+        s._pile_length = len(piles) * total
+        s._sets_length = len(piles) * s._set_size
+        s._first_zone[:total] = zones
+        ranks = {i: rank for rank, i in enumerate(self.cards)}
         for z, (name, zone, owner, _) in enumerate(piles):
             own = 0 if owner == NOBODY else 1 << owner
             viewers = {Seen.BY_ALL: everyone, Seen.BY_OWNER: own}.get(zone.seen, 0)
             knowers = (
                 viewers | own if zone.deck_list else everyone
             )  # The rules say what begins where, but for a deck list.
-            s._viewers[z], s._owner[z], s._kind[z] = viewers, owner, kinds.index(name)
+            s._viewers[z] = viewers
+            s._owner[z] = owner
+            s._kind[z] = kinds.index(name)
             s._first_of_kind[kinds.index(name)] = z - max(owner, 0)
             s._refill[z] = numbers.get((zone.refill, owner), numbers.get((zone.refill, NOBODY), NOBODY))
             # Copies lie with the first on top, since that is the one that `find` takes.
             inside = sorted(np.flatnonzero(zones == z).tolist(), key=lambda i: (ranks[s._row[i]], -i))
-            s._first_size[z], s._first_pile[z * total : z * total + len(inside)] = len(inside), inside
+            s._first_size[z] = len(inside)
+            s._first_pile[z * total : z * total + len(inside)] = inside
             s._first_members[z * s._set_size : (z + 1) * s._set_size] = _as_set(zones == z)[: s._set_size]
-            s._first_seen[inside], s._first_watchers[z] = knowers, knowers & ~viewers if inside else 0
+            s._first_seen[inside] = knowers
+            s._first_watchers[z] = knowers & ~viewers if inside else 0
             if owner == NOBODY:
                 s[name] = FIRST_ZONE + z
             else:

@@ -18,7 +18,8 @@ def choices_in(
 
     A row that is `dealt`, and then only played, is no choice.
     """
-    times, takers = totals.tallies["_times"], totals.tallies["_games_with"]
+    times = totals.tallies["_times"]
+    takers = totals.tallies["_games_with"]
     shared = [pile for pile in piles[:-1] if pile.owner == NOBODY]
     markets = [pile.rows for pile in shared if pile.zone.seen is Seen.BY_ALL]
     stock = {i for pile in shared if any(times[i, BOUGHT] for i in +pile.rows) for i in +pile.rows} - set(dealt)

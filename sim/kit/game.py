@@ -48,7 +48,8 @@ def _table(name: str, game: Declared, source: Source) -> TableSpec:
 
 
 def _schema(game: Declared, source: Source) -> Schema:
-    counts, limit = game.seats.counts, game.settings.get("max_rounds", _MAX_ROUNDS)
+    counts = game.seats.counts
+    limit = game.settings.get("max_rounds", _MAX_ROUNDS)
     players = Setting(game.seats.default, "Players, when no --player is given", counts[0], counts[-1])
     rounds = Setting(limit.default, limit.about or _MAX_ROUNDS.about, 1, 100_000)
     tables = [_table(name, game, source) for name in game.tables]
@@ -86,7 +87,8 @@ def title_and_summary(name: str, docstring: str) -> tuple[str, str]:
 def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     game = declared_in(source)
     title, summary = title_and_summary(name, game.modules[-1].__doc__ or "")
-    bots, has_deck = _bots(game, source), any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values())
+    bots = _bots(game, source)
+    has_deck = any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values())
 
     def default_players(content: Content) -> list[str]:
         decks = [f"{deck}:" for deck in sorted({id_for(row.text("deck")) for row in content.rows_of(DECKS)})] or [""]

@@ -100,12 +100,15 @@ class OwnMatch(
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
         assert game.source
-        self._source, self.declared = game.source, declared_in(game.source)
-        self.shares_wins, is_sound = self.declared.shares_wins, content.whole and all(row.card for row in content.rows)
+        self._source = game.source
+        self.declared = declared_in(game.source)
+        self.shares_wins = self.declared.shares_wins
+        is_sound = content.whole and all(row.card for row in content.rows)
         self.cards = CardSet(self.declared, content) if self.declared.has_cards and is_sound else None
         self.abilities: list[Ability] = []
         self._lists: dict[int, Lists] = {}
-        self._read_by_text, self._read_by_lines = set[str](), set[str]()
+        self._read_by_text = set[str]()
+        self._read_by_lines = set[str]()
         if self.cards:
             self._read_cards(self.cards, problems)
         for p, player in enumerate(players):
@@ -124,7 +127,8 @@ class OwnMatch(
         files = [player.file.source for player in self._scripted if isinstance(player.file, PythonFile)]
         problems.extend(unknown_words(self._source, files, list(cards.having)))
         vocabulary = Vocabulary(self._source, cards)
-        self.abilities, self._read_by_text = read_abilities(self._source, cards, vocabulary, problems), vocabulary.read
+        self.abilities = read_abilities(self._source, cards, vocabulary, problems)
+        self._read_by_text = vocabulary.read
 
     def _read_player(self, p: int, player: Player, problems: Problems) -> None:
         game = self.declared
@@ -146,7 +150,8 @@ class OwnMatch(
 
     def _parameters_of(self, player: Player) -> list[int]:
         found = self._bot_of(player)
-        declared, given = parameters_of(found[1]) if found else {}, player.file.values.get(PARAMETERS, {})
+        declared = parameters_of(found[1]) if found else {}
+        given = player.file.values.get(PARAMETERS, {})
         for name in given.keys() - declared.keys():
             raise Mistake(
                 f"this bot has no parameter {quoted(name)}. {hint(name, declared) if declared else 'It has none.'}"
@@ -175,7 +180,8 @@ class OwnMatch(
         return super().settings() | {"players": len(self.players)}
 
     def check_seating(self, problems: Problems) -> None:
-        allowed, count = self.declared.seats.counts, len(self.players)
+        allowed = self.declared.seats.counts
+        count = len(self.players)
         if count not in allowed:
             has_gaps = allowed[-1] - allowed[0] >= len(allowed)
             counts = (
@@ -189,16 +195,20 @@ class OwnMatch(
             problems.add(Place(self.content.source), f"{fault} Take some out.")
 
     def _pack_rules(self, s: Any) -> None:
-        game, teams = self.declared, self.teams()
+        game = self.declared
+        teams = self.teams()
         pack_settings(s, self.content.settings, [*game.settings, "max_rounds"], lambda name: printed_name(game, name))
-        s.players, s.own_endings, s._loss = len(teams), len(game.endings), len(game.endings) - 1
+        s.players = len(teams)
+        s.own_endings = len(game.endings)
+        s._loss = len(game.endings) - 1
         s._team[: len(teams)] = [sum(1 << q for q, other in enumerate(teams) if other == team) for team in teams]
         s._ending_words[: len(game.endings)] = list(map(number_of, game.endings))
         if self.cards:
             self.cards.pack(s, self.piles, len(teams), zones_in_order(self._source, set(self.cards.ids)))
             if self._denied:
                 choice, p = self._denied
-                s._denied[p], s._denied_own = number_of(choice.card.id.casefold()), choice.takers is None
+                s._denied[p] = number_of(choice.card.id.casefold())
+                s._denied_own = choice.takers is None
 
     def _callback_of(self, player: Player, optimal: Callback | None) -> Callback | None:
         if isinstance(player.file, PythonFile):
@@ -210,7 +220,8 @@ class OwnMatch(
 
     def pack_scripts(self, optimal: Callback | None = None) -> Any:
         """`optimal` is for the solver, which plays that part itself."""
-        states, bots = blank(self.machine.state), list(self.declared.bots)
+        states = blank(self.machine.state)
+        bots = list(self.declared.bots)
         assembler = Assembler(s := Packing(states))
         self._pack_rules(s)
         if self.declared.effects:
@@ -218,7 +229,8 @@ class OwnMatch(
             pack_abilities(s, self._source, self.abilities, assembler)
         pack_random(s, [player.is_random for player in self._scripted])
         for p, player in enumerate(self._scripted):
-            found, callback = self._bot_of(player), self._callback_of(player, optimal)
+            found = self._bot_of(player)
+            callback = self._callback_of(player, optimal)
             s.bot_of[p] = len(bots) + slot_for(s, callback) if callback else bots.index(found[0]) if found else NO_BOT
             s._lists_moves |= ("moves" in extras_of(found[1]) if found else bool(callback)) << p
             if found:
@@ -239,7 +251,8 @@ class OwnMatch(
 
     def python(self) -> list[Callable[..., Any]]:
         machine_of(self._source)  # It gives the file its own `decide`.
-        game, files = self.declared, (player.file for player in self._scripted)
+        game = self.declared
+        files = (player.file for player in self._scripted)
         return [
             *(function for part in (game.hooks, game.phases, game.bots, game.facts) for function in part.values()),
             *game.effects,
@@ -256,7 +269,8 @@ class OwnMatch(
 
     def training_lineups(self, rng: Random) -> list[list[str]]:
         """Every way to seat the deck lists, or some of them drawn by lot."""
-        decks, count = list(self.deck_lists()) or [""], len(self.players)
+        decks = list(self.deck_lists()) or [""]
+        count = len(self.players)
         if len(decks) ** count <= MAX_TABLES:
             return list(map(list, product(decks, repeat=count)))
         return [rng.choices(decks, k=count) for _ in range(MAX_TABLES)]
@@ -302,11 +316,13 @@ class OwnMatch(
         return max((pile.rows.total() for pile in self.piles if pile.is_shuffled), default=None)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
-        rows, rounds = len(self.content.rows), min(self.content.settings.max_rounds, CURVE_ROUNDS)
-        shapes = {"curve_games": (rounds,), "curve_sum": (rounds,)}
-        shapes |= {"_later_curves": (len(self.declared.curves) - 1, rounds)} if self.declared.curves[1:] else {}  # type: ignore[dict-item]
+        rows = len(self.content.rows)
+        rounds = min(self.content.settings.max_rounds, CURVE_ROUNDS)
+        shapes: dict[str, tuple[int, ...]] = {"curve_games": (rounds,), "curve_sum": (rounds,)}
+        if self.declared.curves[1:]:
+            shapes |= {"_later_curves": (len(self.declared.curves) - 1, rounds)}
         if self.cards:
-            shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}  # type: ignore[arg-type]
+            shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}
         return shapes | {"_ignored_wins": (1,)}
 
     def signs(self, totals: Totals) -> dict[Any, int]:
@@ -331,16 +347,15 @@ class OwnMatch(
         """Those that could be played, and never were."""
         if not self.cards or "play" not in self.declared.usage.called:
             return set()
-        times, used = (
-            totals.tallies["_times"],
-            {key[0] for key, fired in self.signs(totals).items() if fired and isinstance(key, tuple)},
-        )
+        times = totals.tallies["_times"]
+        used = {key[0] for key, fired in self.signs(totals).items() if fired and isinstance(key, tuple)}
         rows = np.flatnonzero((times[:, EVENTS.index("offered")] > 0) & (times[:, EVENTS.index("played")] == 0))
         return {self.content.rows[row].card.id for row in rows if times[row, EVENTS.index("bought")] == 0} - used
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         """Of each team's first seat. Where the rules choose who begins, seats are not the order."""
-        teams, decks = self.teams(), set(self.decks_by_seat())
+        teams = self.teams()
+        decks = set(self.decks_by_seat())
         alike = len(decks) <= 1 and all(player.file.values == self.players[0].file.values for player in self.players)
         if not alike or len(set(teams)) == 1 or "next_player" in self.declared.usage.called:
             return []

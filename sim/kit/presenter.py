@@ -41,8 +41,13 @@ class OwnNarrator(BaseNarrator):
     in_python = True  # Only there can `say` put any text together.
 
     def __init__(self, players: Sequence[Player], names: Names, endings: Sequence[str]) -> None:
-        self._players, self._names, self._endings = players, names, endings
-        self._round, self._opens_round, self._goes_on, self._said = 1, True, False, dict[str, list[Line]]()
+        self._players = players
+        self._names = names
+        self._endings = endings
+        self._round = 1
+        self._opens_round = True
+        self._goes_on = False
+        self._said = dict[str, list[Line]]()
 
     def listening(self) -> Any:
         self._said = {}
@@ -56,8 +61,10 @@ class OwnNarrator(BaseNarrator):
             yield TURN, f"{player.name} ({f'{player.who}:' if player.who else ''}{player.strategy})"
         yield from self._said.get("turn", ())
         yield from self._told_in("end_round", "The end of the round")
-        self._opens_round, self._goes_on = s.round_number != self._round, bool(s._again)
-        self.s, self._round = s, int(s.round_number)
+        self._opens_round = s.round_number != self._round
+        self._goes_on = bool(s._again)
+        self.s = s
+        self._round = int(s.round_number)
 
     def _told_in(self, hook: str, heading: str) -> list[Line]:
         """Whoever is told none of the lines is not told that there are any."""
@@ -73,10 +80,15 @@ class OwnNarrator(BaseNarrator):
 
 class OwnPresenter(Presenter):
     def __init__(self, source: Source, rows: Sequence[Row], names: Names, piles: Sequence[Pile]) -> None:
-        self._source, self._game, self._rows, self._names, self._piles = source, declared_in(source), rows, names, piles
+        self._source = source
+        self._game = declared_in(source)
+        self._rows = rows
+        self._names = names
+        self._piles = piles
 
     def _plain(self, value: Any) -> Any:
-        value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.tolist()
         if isinstance(value, list):
             return [self._plain(item) for item in value]
         if value == NEVER or (isinstance(value, float) and not np.isfinite(value)):
@@ -89,8 +101,10 @@ class OwnPresenter(Presenter):
 
     def view(self, s: Any, seat: int) -> dict[str, Any]:
         """Under the fields' own names. Of an array that its owners see, there is only this player's row."""
-        game, view = self._game, {"round_number": s.round_number}
-        view |= {"phase": as_words(s.phase) or None} if game.phases else {}
+        game = self._game
+        view = {"round_number": s.round_number}
+        if game.phases:
+            view |= {"phase": as_words(s.phase) or None}
         view |= {name: self._plain(getattr(s, name)) for name in game.settings}
         for name, held in game.state.items():
             if held.seen is not Seen.BY_NOBODY:
@@ -101,13 +115,16 @@ class OwnPresenter(Presenter):
 
     def _zones(self, s: Any, seat: int) -> dict[str, Any]:
         """Each zone with the cards that he knows to be there, and once the text of each card that he can look at."""
-        zones, in_sight = [], dict[int, None]()
+        zones = []
+        in_sight = dict[int, None]()
         for z, pile in enumerate(self._piles[:-1]):
-            known, size = cards_in(s, FIRST_ZONE + z), int(s._size[z])
+            known = cards_in(s, FIRST_ZONE + z)
+            size = int(s._size[z])
             names = [
                 f"{name} ×{n}" if n > 1 else name for name, n in Counter(self._card(s, card) for card in known).items()
             ]
-            names += [counted(size - len(known), "other card", "other cards")] if 0 < len(known) < size else []
+            if 0 < len(known) < size:
+                names += [counted(size - len(known), "other card", "other cards")]
             if pile.is_shuffled and (uppermost := top(s, FIRST_ZONE + z)) != NO_CARD:
                 names.append(f"on top {self._card(s, uppermost)}")
             zones.append(
@@ -123,12 +140,14 @@ class OwnPresenter(Presenter):
 
     def _card(self, s: Any, card: int) -> str:
         """With what is on it, and what has changed since it was printed."""
-        i, game = index_of(s, card), self._game
+        i = index_of(s, card)
+        game = self._game
         numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.usage.on_cards) if s._on_cards[i, k]}
         for name in (
             name for name in sorted(game.changed) if name in game.columns and game.columns[name].kind == "column"
         ):
-            numbers |= {name: getattr(s, name)[i]} if getattr(s, name)[i] != getattr(s, f"printed_{name}")[i] else {}
+            if getattr(s, name)[i] != getattr(s, f"printed_{name}")[i]:
+                numbers |= {name: getattr(s, name)[i]}
         facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value)}" for name, value in numbers.items())
         return self._names.rows[s._row[i]] + (f" ({facts})" if facts else "")
 
@@ -151,5 +170,5 @@ class OwnPresenter(Presenter):
         if not (self._piles and is_card(move)):
             return in_words(move, self._names.ids)
         pile = self._piles[s._zone[i]] if (i := index_of(s, move)) < s._card_total else None
-        is_anothers = pile and pile.owner not in (seat, NOBODY) and s._seen[i] >> seat & 1
+        is_anothers = pile and pile.owner not in (seat, NOBODY) and (s._seen[i] >> seat) & 1
         return self._card(s, move) + (f" in {pile.title}" if pile and is_anothers else "")

@@ -29,7 +29,8 @@ def _curve_names(curves: Sequence[str]) -> dict[str, str]:
 def _curves(match: OwnMatch, totals: Totals) -> Tables:
     import pandas as pd
 
-    tables, tallies = {}, totals.tallies
+    tables = {}
+    tallies = totals.tallies
     games = tallies["curve_games"][tallies["curve_games"] > 0]
     running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
     for k, (name, table) in enumerate(_curve_names(match.declared.curves).items()):
@@ -52,7 +53,8 @@ def _observed(match: OwnMatch, totals: Totals) -> "DataFrame":
     from sim.base.statistics import with_rate
 
     assert match.cards
-    tallies, seats = totals.tallies, totals.games * len(match.players)
+    tallies = totals.tallies
+    seats = totals.games * len(match.players)
     pairs = [(row, event) for event in range(len(EVENTS)) for row in match.cards.cards if tallies["_times"][row, event]]
     at = tuple(np.array(pairs, int).reshape(-1, 2).T)
     players = tallies["_games_with"][at]

@@ -17,8 +17,11 @@ from sim.running import runner
 from sim.stepping.positions import Playthrough
 from sim.stepping.stepper import is_quicker_in_python
 
-_GAMES, _UNCOMPILED = 1000, 10
-_REPLAYS, _REPLAYED_ROUNDS, _REPLAYED_WITH_ZONES = 200, 2000, 150
+_GAMES = 1000
+_UNCOMPILED = 10
+_REPLAYS = 200
+_REPLAYED_ROUNDS = 2000
+_REPLAYED_WITH_ZONES = 150
 _SECONDS_BEFORE_COMPILING = 0.5
 
 
@@ -30,7 +33,8 @@ def _ends(match: Match, seed: int, games: range, threads: int = 1, size: int | N
 
 def _try_in_python(tables: Collection[Match]) -> None:
     """Most faults show in the first games, and can be told without waiting for the compiler."""
-    tables, end = list(filter(is_quicker_in_python, tables)), time.monotonic() + _SECONDS_BEFORE_COMPILING
+    tables = list(filter(is_quicker_in_python, tables))
+    end = time.monotonic() + _SECONDS_BEFORE_COMPILING
     with no_jit():
         for game, match in product(range(_UNCOMPILED), tables):
             if time.monotonic() < end:
@@ -38,7 +42,8 @@ def _try_in_python(tables: Collection[Match]) -> None:
 
 
 def _tried(match: Match, table: str) -> list[str]:
-    games, name = range(_UNCOMPILED if jit_is_off() else _GAMES), match.game.address or match.game.name
+    games = range(_UNCOMPILED if jit_is_off() else _GAMES)
+    name = match.game.address or match.game.name
     ends = _ends(match, 0, games, size=len(games))
     if not match.game.source:
         return []

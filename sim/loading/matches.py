@@ -52,7 +52,8 @@ def hinter_for(match: Match) -> Player:
 def _as_optimal(game: Game, content: Content, players: Sequence[Player]) -> Sequence[Player] | None:
     """With `optimal` for each `expert`, if it can play here and nobody has trained one."""
     catalog = game.catalog()
-    entry, optimal = catalog.nameable.get(EXPERT, UNTRAINED), catalog.nameable.get("optimal")
+    entry = catalog.nameable.get(EXPERT, UNTRAINED)
+    optimal = catalog.nameable.get("optimal")
     if not optimal or not (entry is UNTRAINED or entry.path.is_relative_to(bundled("strategies"))):
         return None
     with suppress(BadInput):
@@ -103,7 +104,8 @@ def varied(
     what_if: bool = True,
 ) -> Match:
     """The match with further changes, or other players or content. Raises `BadInput`."""
-    problems, changes = Problems(), dict(changes or {})
+    problems = Problems()
+    changes = dict(changes or {})
     for key in [key for key in changes if "@" in key]:
         players = _with_parameter(match, players or match.players, key, changes.pop(key), option)
     content = replace(changed(content or match.content, changes, option, problems), what_if=what_if)
@@ -115,14 +117,16 @@ def varied(
 
 def seat_with(players: Sequence[Player], key: str, option: str) -> int:
     """The first that plays the strategy of a key such as `money@limit`."""
-    names, wanted = [split_parameters(player.strategy)[0] for player in players], key.rpartition("@")[0].strip()
+    names = [split_parameters(player.strategy)[0] for player in players]
+    wanted = key.rpartition("@")[0].strip()
     if wanted.casefold() not in map(str.casefold, names):
         raise refusal(f"{option} {key}", f"nobody here plays {quoted(wanted)}. Seat it with --player.")
     return [name.casefold() for name in names].index(wanted.casefold())
 
 
 def _with_parameter(match: Match, players: Sequence[Player], key: str, value: object, option: str) -> list[Player]:
-    seats, p = list(players), seat_with(players, key, option)
+    seats = list(players)
+    p = seat_with(players, key, option)
     try:
         seats[p] = seats[p].given(f"{key.rpartition('@')[2]}={value}", bool(match.game.source))
     except Mistake as mistake:

@@ -24,7 +24,8 @@ def _parts_of(game: Game) -> list[Any]:
 
 
 def _taken_apart(match: Match) -> tuple[Any, ...]:
-    game, packed = match.game, io.BytesIO()
+    game = match.game
+    packed = io.BytesIO()
     numbers = {id(part): number for number, part in enumerate(_parts_of(game))}
 
     class Packer(pickle.Pickler):
@@ -48,6 +49,7 @@ def _put_together(name: str, source: Source | None, address: str, home: Path | N
     match = game.match(replace(game, address=address, kept=kept), content, players, problems := Problems())
     match.check_seating(problems)
     problems.raise_any()
-    match.chosen, match.doubts = chosen, doubts
+    match.chosen = chosen
+    match.doubts = doubts
     allow_pickling(match)
     return match

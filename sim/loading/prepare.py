@@ -34,7 +34,8 @@ def prepare(
         match = SavedRun(name).match
         if cards is None and not changes and not players:
             return match
-        specs, game = _specs(players), match.game
+        specs = _specs(players)
+        game = match.game
         chosen = read_players(_catalog(game, match.content, people), specs, problems) if specs else None
         content = None if cards is None else load_content(game.name, game.schema, cards, {}, problems)
         problems.raise_any()
@@ -70,7 +71,8 @@ def build_match(
     problems: Problems,
     people: bool = False,
 ) -> Match:
-    content, specs = load_content(game.name, game.schema, cards, changes or {}, problems, game.home), _specs(players)
+    content = load_content(game.name, game.schema, cards, changes or {}, problems, game.home)
+    specs = _specs(players)
     catalog = _catalog(game, content, people)
     return seated(game, content, read_players(catalog, specs, problems) if specs else None, problems)
 

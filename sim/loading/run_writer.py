@@ -33,13 +33,16 @@ from sim.sheets.loading import SAVED_RUN_MARK
 _LOCK = ".lock"
 _PART_BYTES = 16 << 20
 # Saves come quickly at first, and then ever more seldom, so that a long run leaves few files.
-_SOONEST, _LATEST = 0.5, 30.0
+_SOONEST = 0.5
+_LATEST = 30.0
 
 
 class Writer(Progress):
     def __init__(self, path: Path, match: Match, seed: int, goal: Goal, records: Sequence[str] | None) -> None:
         super().__init__(Totals(seed), goal)
-        self.path, self._match, self._parts = path, match, list[int]()
+        self.path = path
+        self._match = match
+        self._parts = list[int]()
         self._part_checksums: dict[str, str] = {}
         self._held: set[str] = set()  # Files that are behind, since another program had them open.
         if not (path / MANIFEST).exists():
@@ -49,13 +52,15 @@ class Writer(Progress):
         self.saved.relabel(match)
         progress, totals = self.saved.progress()
         super().__init__(totals, Goal(progress.most, progress.precision, progress.look), progress.play_seconds)
-        self.records, self._parts = tuple(self.saved.manifest.records), progress.parts
+        self.records = tuple(self.saved.manifest.records)
+        self._parts = progress.parts
         self._part_checksums = progress.part_checksums
         for kind in self.records:
             self.saved.parts(kind, totals.games)
         self._sweep()
         self._waiting: list[Chunk] = []
-        self._safe, self._whole = totals.games, True
+        self._safe = totals.games
+        self._whole = True
         self._started = self._saved_at = time.monotonic()
 
     def _write(self, name: str, content: bytes) -> None:
@@ -71,7 +76,9 @@ class Writer(Progress):
 
     def _begin(self, records: Sequence[str]) -> None:
         """The manifest comes last: without it the folder is no run yet."""
-        match, game, seed = self._match, self._match.game, self.totals.seed
+        match = self._match
+        game = self._match.game
+        seed = self.totals.seed
         files = {f"{CARDS}/rules.toml": b""} | {
             f"{CARDS}/{name}": data for name, data in files_of(match.content).items()
         }
@@ -117,7 +124,8 @@ class Writer(Progress):
         return found
 
     def _check_same(self, seed: int, records: Sequence[str] | None) -> None:
-        was, anew = self.saved.manifest, "Choose a new folder with --out"
+        was = self.saved.manifest
+        anew = "Choose a new folder with --out"
         if was.game != self._match.game.name:
             raise refusal(self.path, f"is a run of {was.game}. {anew}.")
         if other := self.saved.other_rules(self._match):
@@ -148,7 +156,8 @@ class Writer(Progress):
         super().add(totals, chunk)
         if chunk:
             self._waiting.append(chunk)
-        self._whole, now = True, time.monotonic()
+        self._whole = True
+        now = time.monotonic()
         held = sum(one.outcomes.nbytes + (0 if one.marks is None else one.marks.nbytes) for one in self._waiting)
         if held >= _PART_BYTES or now > self._saved_at + min(_SOONEST + (now - self._started) / 10, _LATEST):
             self.save()
@@ -157,14 +166,18 @@ class Writer(Progress):
         if not self._whole:
             return
         self._whole = False
-        for kind in self.records if self._waiting else ():
-            frame_of(self._match, kind, self._waiting).write_parquet(file := io.BytesIO())
-            self._write(name := part_name(kind, self._safe), file.getvalue())
-            self._part_checksums[name] = binary_checksum(file)
+        if self._waiting:
+            for kind in self.records:
+                frame_of(self._match, kind, self._waiting).write_parquet(file := io.BytesIO())
+                self._write(name := part_name(kind, self._safe), file.getvalue())
+                self._part_checksums[name] = binary_checksum(file)
         if self._waiting:
             self._parts.append(self._safe)
         self._write_progress()
-        self._waiting, self._safe, self._saved_at, self._whole = [], self.totals.games, time.monotonic(), True
+        self._waiting = []
+        self._safe = self.totals.games
+        self._saved_at = time.monotonic()
+        self._whole = True
 
     def finish(self, document: dict[str, Any]) -> None:
         self._write(RESULT, json.dumps(sealed(document), allow_nan=False).encode())

@@ -31,7 +31,10 @@ from sim.sheets.formats.text import read_bytes
 from sim.sheets.loading import load_content
 
 FORMAT = 1
-MANIFEST, TALLIES, RESULT, CARDS = "manifest.json", "tallies.json", "result.json", "cards"
+MANIFEST = "manifest.json"
+TALLIES = "tallies.json"
+RESULT = "result.json"
+CARDS = "cards"
 OTHER_CONTENT = "with other cards, settings, strategies or players"
 _WITNESSES = 64
 _WRONG_CHECKSUM = "its checksum does not match"
@@ -85,12 +88,14 @@ def part_name(kind: str, first: int) -> str:
 
 class SavedRun:
     def __init__(self, path: PathArg) -> None:
-        self.path, self._anchored = user_path(path), user_path(path).absolute()
+        self.path = user_path(path)
+        self._anchored = user_path(path).absolute()
         self.going_on = command_line(["brawlsim", "run", str(self.path), "--resume"])
         if not (self.path / MANIFEST).is_file():
             raise refusal(self.path, f"is not a saved run, since it has no {MANIFEST}. Give a folder that --out made.")
         manifest = self._parsed(MANIFEST)
-        written, self._has_checksums = manifest.get("format"), KEY in manifest
+        written = manifest.get("format")
+        self._has_checksums = KEY in manifest
         if isinstance(written, int) and written > FORMAT:
             raise refusal(self.path, f"has format {written}, and this Brawlsim reads up to {FORMAT}. Upgrade it.")
         self.manifest = self._read(MANIFEST, Manifest)
@@ -154,7 +159,8 @@ class SavedRun:
                 replace(one, strategy=label) for one, label in zip(players, self.manifest.labels, strict=False)
             )
 
-        match.players, match.chosen = labelled(match.players), match.chosen and labelled(match.chosen)
+        match.players = labelled(match.players)
+        match.chosen = match.chosen and labelled(match.chosen)
 
     def _checking(self, game: str, *words: str) -> str:
         """The command that runs some of its Python, and so marks that as trusted."""
@@ -239,7 +245,8 @@ class SavedRun:
 
     def other_rules(self, match: Match) -> str:
         """How the games of this match may differ from the run's, to follow "was played"; or nothing."""
-        was, version = parsed(self.manifest.code_hash), self.manifest.version
+        was = parsed(self.manifest.code_hash)
+        version = self.manifest.version
         other_version = f"by another version of the rules (Brawlsim {version})"
         if was is None:
             return other_version

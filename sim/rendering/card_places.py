@@ -19,7 +19,9 @@ from sim.rendering.report_data import Part, ReportData
 from sim.sheets.rows.table_spec import LABELS
 from sim.sheets.rows.tables import Row
 
-_COSTS, _FEWEST_NAMED, _MOST_NAMED = ("cost", "price", "mana"), 4, 14
+_COSTS = ("cost", "price", "mana")
+_FEWEST_NAMED = 4
+_MOST_NAMED = 14
 _WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of players who take it"}
 _VERDICTS = {
     "": "Its power is not measured with these players.",
@@ -76,7 +78,8 @@ def _ratings(data: ReportData) -> pd.DataFrame:
 def _chart(table: pd.DataFrame, data: ReportData, script: str | None) -> Scatter | None:
     if not (power := data.analyses.get("power")):
         return None
-    y_label, rated = f"Effect under {power.rated_under}, in points", table.dropna(subset="effect")
+    y_label = f"Effect under {power.rated_under}, in points"
+    rated = table.dropna(subset="effect")
     for name in _COSTS:
         if (key := f"card_{name}") in rated and pd.api.types.is_integer_dtype(rated[key]) and rated[key].nunique() > 1:
             return Scatter(key, name.capitalize(), y_label, False, power.tolerance)
@@ -84,10 +87,12 @@ def _chart(table: pd.DataFrame, data: ReportData, script: str | None) -> Scatter
 
 
 def all_cards(data: ReportData) -> Part | None:
-    match, power = data.run._match, data.analyses.get("power")
+    match = data.run._match
+    power = data.analyses.get("power")
     if not (rows := card_rows(match)):
         return None
-    names, stats = names_of(match), _stats(rows)
+    names = names_of(match)
+    stats = _stats(rows)
     table = pd.DataFrame([(r.card.id, names[r.card.id], r.spec.kind) for r in rows], columns=["id", "name", "kind"])
     table = table.merge(_ratings(data), "left", "id").join(stats)
     script = next(iter(power.tables["by_strategy"].strategy), None) if power else None
@@ -102,9 +107,11 @@ def all_cards(data: ReportData) -> Part | None:
         *EFFECT_COLUMNS,
         *([beside_column(script)] if script else []),
     ]
-    columns += [Column("kind", "Kind")] if table.kind.nunique() > 1 else []
+    if table.kind.nunique() > 1:
+        columns += [Column("kind", "Kind")]
     for key in stats.columns:
-        label, is_number = key.removeprefix("card_").replace("_", " "), pd.api.types.is_integer_dtype(stats[key])
+        label = key.removeprefix("card_").replace("_", " ")
+        is_number = pd.api.types.is_integer_dtype(stats[key])
         columns.append(Column(key, label.capitalize(), "count" if is_number else "text", about="As it is on the card."))
     about = "Every card, with its values."
     if power:
@@ -176,7 +183,8 @@ def _by_card(data: ReportData) -> list[tuple[Section, pd.DataFrame]]:
 
 
 def card_places(data: ReportData) -> list[CardPlace]:
-    names, findings = names_of(data.run._match), {one.card: one for one in data.findings}
+    names = names_of(data.run._match)
+    findings = {one.card: one for one in data.findings}
     ratings = _ratings(data)
     verdicts: dict[str, Any] = dict(zip(ratings.id, ratings.get("verdict", ()), strict=True))
     grouped = [(section, dict(iter(rows.groupby(rows.id.str.casefold())))) for section, rows in _by_card(data)]

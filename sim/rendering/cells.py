@@ -83,7 +83,8 @@ def summary_of(result: Findings) -> list[str]:
     if isinstance(result, OddsData):
         return ["Exact odds, with no sampling.", cards, f"A game lasts {result.mean_rounds:.2f} rounds on average."]
     assert isinstance(result, RunData | AnalysisData)
-    seconds, threads = result.timing["play_seconds"], result.timing["threads"]
+    seconds = result.timing["play_seconds"]
+    threads = result.timing["threads"]
     timing = f"{seconds:.2f} s on {threads} thread{'s' if threads != 1 else ''}."
     games = f"{result.games:,} game{'s' if result.games != 1 else ''} with seed {result.seed}"
     if isinstance(result, AnalysisData):

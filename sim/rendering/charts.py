@@ -18,10 +18,14 @@ from sim.base.notices import printable
 from sim.contract.sections import Bands, Bars, Curve, Effects, Intervals, Matrix, Scatter, Section
 from sim.rendering.cells import equal_share, rows_of
 
-_BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#666666"
+_BLUE = "#0072B2"
+_ORANGE = "#D55E00"
+_GREY = "#666666"
 _COLOURS = (_BLUE, _ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_WIDTH, _NARROW = 7.5, 4.0
-_MOST_ROWS, _LONGEST_LABEL = 120, 32
+_WIDTH = 7.5
+_NARROW = 4.0
+_MOST_ROWS = 120
+_LONGEST_LABEL = 32
 # A curve stops where so few games are left that it would show only noise.
 _RARE = 0.005
 # DejaVu Sans has no Chinese, Japanese or Korean. These come with Windows, macOS and Linux.
@@ -57,7 +61,8 @@ class _Chart(Figure):
 
 def draw(result: Findings, section: Section, narrow: bool = False, titled: bool = True) -> Figure:
     """A `narrow` one is for a phone."""
-    rows, chart = rows_of(result, section), section.chart
+    rows = rows_of(result, section)
+    chart = section.chart
     with mpl.rc_context(_STYLE):
         figure = _Chart(figsize=(_NARROW if narrow else _WIDTH, 3.2), layout="constrained")
         if isinstance(chart, Intervals):
@@ -158,7 +163,8 @@ def _dots(
     stacked = any("\n" in name for name in names)
     figure.set_figheight(1.2 + 0.2 * narrow + (0.37 if stacked else 0.21) * len(rows))
     figure.supxlabel(_wrapped(figure, caption), fontsize=10)
-    axes, places = figure.subplots(), range(len(rows))
+    axes = figure.subplots()
+    places = range(len(rows))
     axes.axvline(centre, color=_GREY, linestyle="--", linewidth=1)
     axes.hlines(places, rows.get("low", rows[value]), rows.get("high", rows[value]), color=_BLUE, linewidth=1.5)
     axes.plot(rows[value], places, "o", color=_BLUE, markersize=4)
@@ -197,7 +203,9 @@ def _in_points(fraction: float, _: object) -> str:
 def _scatter(figure: Figure, rows: pd.DataFrame, chart: Scatter) -> None:
     """The names stand in a column at the side, where they can cover neither each other nor the dots."""
     figure.set_figheight(4.4)
-    axes, narrow, rows = figure.subplots(), _is_narrow(figure), rows.dropna(subset=[chart.x, "effect"])
+    axes = figure.subplots()
+    narrow = _is_narrow(figure)
+    rows = rows.dropna(subset=[chart.x, "effect"])
     axes.axhspan(-chart.band, chart.band, color="#dfe7ee", zorder=0)
     axes.axhline(0, color=_GREY, linewidth=0.8)
     axes.plot(rows[chart.x], rows.effect, "o", color=_BLUE, markersize=4, alpha=0.7)
@@ -222,8 +230,10 @@ def _scatter(figure: Figure, rows: pd.DataFrame, chart: Scatter) -> None:
 
 
 def _curve(figure: Figure, rows: pd.DataFrame, chart: Curve) -> None:
-    axes, numeric = figure.subplots(), pd.api.types.is_numeric_dtype(rows[chart.x])
-    rows = rows.sort_values(chart.x) if numeric else rows
+    axes = figure.subplots()
+    numeric = pd.api.types.is_numeric_dtype(rows[chart.x])
+    if numeric:
+        rows = rows.sort_values(chart.x)
     x = rows[chart.x] if numeric else _labels(rows[chart.x], 18)
     axes.vlines(x, rows.low, rows.high, color=_BLUE, linewidth=1.5)
     axes.plot(x, rows.value, "o-" if numeric else "o", color=_BLUE, markersize=4, linewidth=1)
@@ -238,7 +248,9 @@ def _curve(figure: Figure, rows: pd.DataFrame, chart: Curve) -> None:
 
 
 def _bars(figure: Figure, rows: pd.DataFrame, chart: Bars) -> None:
-    axes, rows = figure.subplots(), rows[rows[chart.y].abs() > 1e-7] if len(rows) > 12 else rows
+    axes = figure.subplots()
+    if len(rows) > 12:
+        rows = rows[rows[chart.y].abs() > 1e-7]
     axes.bar(rows[chart.x], rows[chart.y], color=_BLUE, edgecolor=_BLUE, linewidth=0.5)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     if pd.api.types.is_numeric_dtype(rows[chart.x]):
@@ -260,11 +272,13 @@ def _bands(figure: Figure, rows: pd.DataFrame, chart: Bands) -> None:
     lines: list[Any] = []
     for group, colour, marker in zip(groups, cycle(_COLOURS), cycle("os^Dv")):
         part = rows[rows.group == group]
-        for low, high in (("p10", "p90"), ("p25", "p75")) if chart.spread else ():
-            axes.fill_between(part[chart.x], part[low], part[high], color=colour, alpha=0.14, linewidth=0)
+        if chart.spread:
+            for low, high in (("p10", "p90"), ("p25", "p75")):
+                axes.fill_between(part[chart.x], part[low], part[high], color=colour, alpha=0.14, linewidth=0)
         lines += axes.plot(part[chart.x], part["mean"], color=colour, marker=marker, markersize=4)
     labels = _labels((group[:1].upper() + group[1:] for group in groups), 19 if _is_narrow(figure) else 24)
-    title, across = "Mean" + (", with the middle 50% and 80%" if chart.spread else ""), 2 if _is_narrow(figure) else 3
+    title = "Mean" + (", with the middle 50% and 80%" if chart.spread else "")
+    across = 2 if _is_narrow(figure) else 3
     figure.legend(lines, labels, title=title, loc="outside lower center", ncols=across, columnspacing=1)
     figure.set_figheight(4.8 + 0.25 * -(-len(groups) // across))
     axes.set(ylabel=chart.y_label, ylim=(0 if rows["mean"].min() >= 0 else None, None))

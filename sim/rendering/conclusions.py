@@ -51,7 +51,8 @@ def _of_effects(section: Section, rows: Any, chart: Effects) -> str:
         return f"{' with '.join(str(row[key]) for key in chart.labels)}, at {points(row[chart.value])} points"
 
     ends = [f"The largest gain is that of {told(clear.iloc[-1])}."] if clear[chart.value].iloc[-1] > 0 else []
-    ends += [f"The largest loss is that of {told(clear.iloc[0])}."] if clear[chart.value].iloc[0] < 0 else []
+    if clear[chart.value].iloc[0] < 0:
+        ends += [f"The largest loss is that of {told(clear.iloc[0])}."]
     unclear = len(rows) - len(clear)
     return " ".join([*ends, *([f"Chance could explain {unclear} of the {len(rows)}."] if unclear else [])])
 
@@ -67,7 +68,8 @@ def _of_bars(rows: Any, chart: Bars) -> str:
 
 
 def _of_bands(section: Section, rows: Any, chart: Bands) -> str:
-    rows = rows[rows.group.isin(chart.groups)] if chart.groups else rows
+    if chart.groups:
+        rows = rows[rows.group.isin(chart.groups)]
     at = rows[rows.games >= rows.games.max() / 2][chart.x].max()
     means = rows[rows[chart.x] == at]
     figures = (f"{_figure(section, means, label, 'mean')} for {means.group[label]}" for label in means.index)

@@ -28,7 +28,8 @@ def csv_of(table: pd.DataFrame) -> bytes:
 
 
 def _markdown(data: ReportData) -> str:
-    run, text = data.run, markdown.escaped
+    run = data.run
+    text = markdown.escaped
     findings = [
         f"{n}. **{text(one.sentence)}** {text(f'{one.evidence} {one.advice}')}\\\n   {markdown.code(one.command)}"
         for n, one in enumerate(data.findings, 1)

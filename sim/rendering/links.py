@@ -38,7 +38,8 @@ class Links:
     def __call__(self, text: str) -> Markup:
         if (text := printable(text)).replace("\u200e", "") in self._places:
             return self._shown(text.replace("\u200e", ""))
-        parts, end = [], 0
+        parts = []
+        end = 0
         for match in self._named.finditer(text):
             parts += [escape(isolated(text[end : match.start()])), self._shown(match[0])]
             end = match.end()

@@ -25,7 +25,8 @@ class Listing(NamedTuple):
 
 def laid_out(view: Mapping[str, Any]) -> tuple[dict[str, str], list[Listing]]:
     """The single facts, and each list of rows. What is empty is left out."""
-    facts, listings = {}, []
+    facts = {}
+    listings = []
     for key, value in view.items():
         if not _cell(value).strip(", "):
             continue
@@ -47,7 +48,8 @@ def laid_out(view: Mapping[str, Any]) -> tuple[dict[str, str], list[Listing]]:
 
 def show_view(screen: Screen, view: Mapping[str, Any], on_screen: Mapping[str, Any]) -> None:
     """Facts go on one line, and then each list of rows is a table, unless it is `on_screen` already."""
-    (facts, listings), unchanged = laid_out(view), laid_out(on_screen)[1]
+    (facts, listings) = laid_out(view)
+    unchanged = laid_out(on_screen)[1]
     screen.say()
     screen.paragraph("   ".join(f"{key}: {value}" for key, value in facts.items()))
     for listing in (one for one in listings if one not in unchanged):

@@ -66,7 +66,8 @@ class ReportData:
             return None
 
     def trends(self) -> Findings:
-        tables, sections = {}, []
+        tables = {}
+        sections = []
         for kind, title in _TRENDS.items():
             entries = [entry for entry in self.history[-_TREND_RUNS:] if len(entry["readings"].get(kind, ())) == 3]
             rows = [(n, str(e["date"])[:10], str(e["status"]), *e["readings"][kind]) for n, e in enumerate(entries, 1)]

@@ -38,7 +38,8 @@ def strategies_of(match: Match) -> dict[str, str]:
 
 def links_for(match: Match) -> Links:
     """An id that is a plain word would turn up in sentences that are not about its card."""
-    names, cards = names_of(match), [row.card.id for row in card_rows(match)]
+    names = names_of(match)
+    cards = [row.card.id for row in card_rows(match)]
     places = {name: anchor("strategy", name) for name in strategies_of(match)}
     places |= {card: anchor("card", card) for card in cards if "-" in card}
     return Links(places | {names[card]: anchor("card", card) for card in cards})
@@ -86,7 +87,8 @@ def folder_of(page_folder: Path | None) -> str:
 
 
 def report_context(data: ReportData, page_folder: Path | None) -> dict[str, Any]:
-    match, cards = data.run._match, all_cards(data)
+    match = data.run._match
+    cards = all_cards(data)
     sections = [_section(data, part) for part in [*([cards] if cards else []), *data.parts()]]
     described = type(match.content.settings).model_fields
     return {

@@ -11,7 +11,8 @@ from sim.rendering.position import show_story
 from sim.rendering.screen import Screen
 
 Answer = Catalogue | Checked | Replay | Report | Findings | VerdictData | Workspace
-_FINDINGS, _CHECKS = 5, 30
+_FINDINGS = 5
+_CHECKS = 30
 
 
 def show(answer: Answer, file: IO[str] | None = None, wanted: Collection[str] = ()) -> None:
@@ -88,16 +89,19 @@ def _show_result(screen: Screen, result: Findings, wanted: Collection[str]) -> N
         columns = [column for column in section.columns if not column.wide]
         if section.brief == 0:
             continue
-        title, cells = section.title, cells_of(rows_of(result, section), columns)
+        title = section.title
+        cells = cells_of(rows_of(result, section), columns)
         if section.grid:
             _show_grid(screen, title, rows_of(result, section), *section.grid)
             continue
         if section.brief and len(cells) > section.brief:
-            half, ids = section.brief // 2, rows_of(result, section).get("id", ())
+            half = section.brief // 2
+            ids = rows_of(result, section).get("id", ())
             usual = set(range(section.brief)) if section.top else {*range(half), *range(len(cells) - half, len(cells))}
             kept = usual | {i for i, card in enumerate(ids) if card.casefold() in wanted}
             some = f"{len(kept)}" if section.top or kept != usual else f"the best and worst {half}"
-            title, cells = f"{title}: {some} of {len(cells)} (--json has all)", _shortened(cells, kept)
+            title = f"{title}: {some} of {len(cells)} (--json has all)"
+            cells = _shortened(cells, kept)
         screen.table(title, [column.label for column in columns], cells, [c.style != "text" for c in columns])
     screen.warn(result.warnings)
 

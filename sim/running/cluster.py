@@ -20,14 +20,18 @@ from sim.running.code_hash import code_hash
 from sim.running.remote_job import OTHER_BRAWLSIM, SAME_CODE, OtherCode, play_remote_job, remote_job_of
 from sim.running.runner import Digest, Submit
 
-CONNECT_SECONDS, SILENT_SECONDS, UNMANNED_SECONDS = 8, 30, 60
+CONNECT_SECONDS = 8
+SILENT_SECONDS = 30
+UNMANNED_SECONDS = 60
 _LOOK_SECONDS = 2
 _DEAF = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"  # A terminal sends Ctrl-C to our workers too.
 
 
 class _Chunk:
     def __init__(self, send: Callable[..., Any], allowed: list[str] | None) -> None:
-        self._send, self._allowed, self.future = send, allowed, send(workers=allowed)
+        self._send = send
+        self._allowed = allowed
+        self.future = send(workers=allowed)
 
     def keep_to(self, allowed: list[str] | None) -> None:
         """Even a chunk that is done is sent again, since its answer may lie on the worker that froze."""
@@ -38,11 +42,16 @@ class _Chunk:
 
 class Cluster:
     # Longer than a thread's, since each chunk costs some milliseconds of messages.
-    chunk_seconds, first_chunk = 0.5, 512
+    chunk_seconds = 0.5
+    first_chunk = 512
 
     def __init__(self, client: Client, shown: str) -> None:
-        self._client, self._shown, self._workers = client, shown, workers.Workers()
-        self.size, self._looked_at, self._manned_at = 1, 0.0, time.monotonic()
+        self._client = client
+        self._shown = shown
+        self._workers = workers.Workers()
+        self.size = 1
+        self._looked_at = 0.0
+        self._manned_at = time.monotonic()
         with self._explained():
             if not self._look():
                 notice(f"Waiting for a worker to join {shown}.")
@@ -55,9 +64,11 @@ class Cluster:
         asked_at = time.monotonic()
         told = self._client.sync(self._client.scheduler.identity, n_workers=-1, callback_timeout=SILENT_SECONDS)
         self._workers.update(told["workers"], asked_at)
-        threads, self._looked_at = self._workers.threads, time.monotonic()
+        threads = self._workers.threads
+        self._looked_at = time.monotonic()
         if threads:
-            self.size, self._manned_at = threads, self._looked_at
+            self.size = threads
+            self._manned_at = self._looked_at
         elif self._looked_at > self._manned_at + UNMANNED_SECONDS:
             if names := ", ".join(f"'{name}'" for name in self._workers.frozen.values()):
                 fix = "Restart them, with a larger --memory-limit if they paused, and --resume a saved run."
@@ -126,7 +137,8 @@ class Cluster:
 
     @contextmanager
     def at_work(self, job: Job, digest: Digest) -> Iterator[Submit]:
-        remote_job, flying = remote_job_of(job, digest), list[_Chunk]()
+        remote_job = remote_job_of(job, digest)
+        flying = list[_Chunk]()
 
         def submit(first: int, count: int) -> Callable[[], tuple[Any, float]]:
             with self._explained():
@@ -147,7 +159,8 @@ class Cluster:
 @contextmanager
 def _main_hidden() -> Iterator[None]:
     """Or each new process would run the user's script again, unless that has a guard."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
     finally:

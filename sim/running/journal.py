@@ -35,7 +35,8 @@ class Journal:
     """
 
     def __init__(self, path: Path | None = None, heading: Any = None, entries: Any = ()) -> None:
-        self.path, self._heading = path, heading
+        self.path = path
+        self._heading = heading
         self._known = dict[str, Any](reversed(entries))  # Of a repeated measurement, the first saw what was new.
         self.stop: KeyboardInterrupt | None = None
         self.watch = Watch()  # That of the search's sampler.

@@ -20,7 +20,9 @@ class Progress:
     records: tuple[str, ...] = ()
 
     def __init__(self, totals: Totals, goal: Goal, play_seconds: float = 0) -> None:
-        self.totals, self.goal, self.play_seconds = totals, goal, play_seconds
+        self.totals = totals
+        self.goal = goal
+        self.play_seconds = play_seconds
         self.start_clock()
 
     def start_clock(self) -> None:

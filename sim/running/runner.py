@@ -21,7 +21,8 @@ from sim.core.log import MARK
 from sim.frontend.python.callbacks import linked
 
 _GROWTH = 8
-_LARGEST_CHUNK, _LARGEST_MARKED = 1 << 18, 1 << 14
+_LARGEST_CHUNK = 1 << 18
+_LARGEST_MARKED = 1 << 14
 
 
 class Chunk(NamedTuple):
@@ -55,7 +56,9 @@ class ChunkPlayer:
     """Plays chunks of one job in this process, on as many threads as call it."""
 
     def __init__(self, job: Job, digest: Digest) -> None:
-        self._job, self._digest, self._kernel = job, digest, job.machine.compiled()
+        self._job = job
+        self._digest = digest
+        self._kernel = job.machine.compiled()
         self._states = linked(job.machine.state, job.states)
         self._extents: dict[str, Any] = {name: (0, *map(slice, shape)) for name, shape in job.tallies.items()}
         self._idle: SimpleQueue[Any] = SimpleQueue()
@@ -66,17 +69,21 @@ class ChunkPlayer:
             states = self._idle.get_nowait()
         except Empty:
             states = linked(self._job.machine.state, copy_of(self._states))
-        fields, outcomes = np.asarray(states), blank(self._job.machine.outcome, count)
+        fields = np.asarray(states)
+        outcomes = blank(self._job.machine.outcome, count)
         marks = np.empty((self._marks_a_game * count, len(MARK)), np.int64) if self._job.marked else None
         if marks is not None:
-            fields["marks_at"], fields["marks_room"], fields["mark_count"] = marks.ctypes.data, len(marks), 0
+            fields["marks_at"] = marks.ctypes.data
+            fields["marks_room"] = len(marks)
+            fields["mark_count"] = 0
         started = time.perf_counter()
         self._kernel(states, outcomes, first)
         seconds = time.perf_counter() - started
         tallies = {name: fields[name][extent].copy() for name, extent in self._extents.items()}
         for name, extent in self._extents.items():
             fields[name][extent] = 0
-        seed, made = int(fields["seed"][0]), int(fields["mark_count"][0])
+        seed = int(fields["seed"][0])
+        made = int(fields["mark_count"][0])
         self._idle.put(states)
         if marks is not None and made > len(marks):
             self._marks_a_game = max(self._marks_a_game, made * 5 // (4 * count) + 1)
@@ -125,7 +132,9 @@ def chunks(
     `digest` turns a chunk into what is yielded, where it was played.
     """
     flying: deque[tuple[Callable[[], tuple[Any, float]], int]] = deque()
-    start, count, largest = games.start, size or executor.first_chunk, _LARGEST_MARKED if job.marked else _LARGEST_CHUNK
+    start = games.start
+    count = size or executor.first_chunk
+    largest = _LARGEST_MARKED if job.marked else _LARGEST_CHUNK
     fitting = largest
     with executor.at_work(job, digest) as submit:
         while start < games.stop or flying:

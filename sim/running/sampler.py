@@ -48,7 +48,8 @@ class Sampler:
 
     def watched(self, match: Match, games: range, digest: runner.Digest, job: Job | None = None) -> Iterator[Any]:
         """The digests of a match's games, or of a `job` made from it. What goes wrong in them is noted in `watch`."""
-        watch, counts = self.watch, Totals(self.seed)
+        watch = self.watch
+        counts = Totals(self.seed)
         watch.look_for_leaks(match)
         kept = match.sign_tallies if isinstance(match, WarnsOfPlay) else ()
         inspect = partial(_inspected, digest, unfinished_code(match), kept)

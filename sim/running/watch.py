@@ -11,7 +11,8 @@ from sim.contract.game import Match
 from sim.running.runner import Chunk
 
 LEAST_FINISHED = 0.5  # With a smaller share of games finished, there is no verdict.
-UNFINISHED, CUT = "unfinished", "cut short"
+UNFINISHED = "unfinished"
+CUT = "cut short"
 
 
 class Example(NamedTuple):

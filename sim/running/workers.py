@@ -21,7 +21,8 @@ class Workers:
 
     def update(self, told: Mapping[str, Mapping[str, Any]], asked_at: float) -> None:
         """`told` is the scheduler's account. Its clock is not ours, so we time how long a heartbeat stays the last."""
-        earlier, self._heard = self._heard, {}
+        earlier = self._heard
+        self._heard = {}
         for address, worker in told.items():
             is_same = address in earlier and earlier[address][0] == worker["last_seen"]
             self._heard[address] = earlier[address] if is_same else (worker["last_seen"], time.monotonic())

@@ -32,7 +32,9 @@ _NO_TYPES = "It can hold several tables only if a column `type` says which each 
 
 class Gatherer:
     def __init__(self, game: str, specs: Sequence[TableSpec], reader: TableReader) -> None:
-        self._specs, self._reader, self._problems = specs, reader, reader.problems
+        self._specs = specs
+        self._reader = reader
+        self._problems = reader.problems
         self._for_all = (ALL_CARDS, game.casefold())  # What a file or a sheet with every table may be called.
         self._tables: dict[str, CardTable] = {}
         self._tried: set[str] = set()
@@ -241,9 +243,10 @@ class Gatherer:
         for name, table in self._tables.items():
             if table.sheet.path:
                 continue
-            for path in [] if table.rows else near_files(folder, [name]):
-                fix = f"If it is the table {name}, {mending(path, name)}. If not, name it less like that."
-                self._problems.add(Place(path.as_posix()), f"is not read. {fix}")
+            if not (table.rows):
+                for path in near_files(folder, [name]):
+                    fix = f"If it is the table {name}, {mending(path, name)}. If not, name it less like that."
+                    self._problems.add(Place(path.as_posix()), f"is not read. {fix}")
         used = {name: table.sheet.path for name, table in self.tables.items() if table.sheet.path}
         if isinstance(self._decks, Sheet) and self._decks.path:
             used[next(spec.name for spec in self._specs if spec.id_from)] = self._decks.path

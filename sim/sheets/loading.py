@@ -69,10 +69,12 @@ def load_content(
     as_played: bool = False,
 ) -> Content:
     """`cards` is a path, a DataFrame, DataFrames by table, or None. What frames do not give is where None finds it."""
-    has_frames, warnings = is_frame(cards) or isinstance(cards, Mapping), list[str]()
+    has_frames = is_frame(cards) or isinstance(cards, Mapping)
+    warnings = list[str]()
     location = locate(game, [spec.name for spec in schema.tables], None if has_frames else cards, home)
     as_played = as_played or (location.path.parent / SAVED_RUN_MARK).is_file()
-    rules, is_file = rules_file(location, schema.settings.model_fields, warnings), location.path.is_file()
+    rules = rules_file(location, schema.settings.model_fields, warnings)
+    is_file = location.path.is_file()
     file = _read_rules(rules, str(rules) if is_file else f"{location.shown}/{rules.name}", problems)
     headers = replace(read_headers(file, schema.tables, problems), as_played=as_played)
     gatherer = Gatherer(game, schema.tables, TableReader(headers, problems, warnings))
@@ -107,7 +109,8 @@ def load_content(
     if is_file and rules.exists():
         source += f" with {rules}"
     if has_frames:
-        source, path = "DataFrames" if source == "none" else f"DataFrames, and otherwise {source}", _SAVED_FRAMES
+        source = "DataFrames" if source == "none" else f"DataFrames, and otherwise {source}"
+        path = _SAVED_FRAMES
     return Content(
         source, path, tables, settings, places, texts, whole, file.text,
         rules_path=rules if rules.exists() else None, warnings=tuple(dict.fromkeys(warnings)), as_played=as_played,
@@ -215,12 +218,14 @@ def _settings_from(
 ) -> tuple[Any, dict[str, Place]]:
     """Faulty settings are reported and left at their defaults, so that the rest can still be checked."""
     known = model.model_fields
-    values, places = {}, dict[str, Place]()
+    values = {}
+    places = dict[str, Place]()
     for key, value, place in given:
         if (name := column_key(key)) in places and place.row and places[name].row:
             problems.add(place, f"this setting is also on line {places[name].row}. Take one out.")
         elif name in known:
-            values[name], places[name] = value, place
+            values[name] = value
+            places[name] = place
         else:
             problems.add(place, f"there is no setting {quoted(key)}. {hint(key, known)}")
     try:

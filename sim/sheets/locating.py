@@ -15,7 +15,8 @@ TABLE_FILES = (*TEXT_TABLES, ".json", *WORKBOOKS)
 DECK_FILES = (*TABLE_FILES, ".txt")
 _LIKE_A_TABLE = (*TABLE_FILES, ".xls", ".xlsb", ".numbers", ".fods", ".gsheet", ".txt", "")
 _LIKE_RULES = (".toml", ".txt", ".tml", ".ini", ".rtf", "")
-RULES, ALL_CARDS = "rules.toml", "cards"
+RULES = "rules.toml"
+ALL_CARDS = "cards"
 
 
 @dataclass(frozen=True)

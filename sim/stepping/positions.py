@@ -35,11 +35,14 @@ class Playthrough:
     """
 
     def __init__(self, match: Match, seed: int, game: int) -> None:
-        self.match, self.seed, self.game = match, seed, game
+        self.match = match
+        self.seed = seed
+        self.game = game
         self._is_in_python = is_quicker_in_python(match)
         with no_jit() if self._is_in_python else nullcontext():
             self.stepper = self._first_stepper = Stepper(match, seed, game)
-        self.presenter, self.lock = match.presenter(), threading.RLock()
+        self.presenter = match.presenter()
+        self.lock = threading.RLock()
         self.hinters: dict[tuple[int, str], Stepper] = {}
         self.shown: object = None  # What the record now stands at: the `_halt` of a position.
 
@@ -56,13 +59,15 @@ class Playthrough:
     def run_on(self, stepper: Stepper, snapshot: bytes, answers: tuple[int, ...], strayed: int) -> Asked | Ended:
         """A compiled stepper may be given a turn that began in plain Python."""
         if len(snapshot) != len(stepper.start):
-            self.shown, snapshot = None, stepper.converted(snapshot, self._first_stepper)
+            self.shown = None
+            snapshot = stepper.converted(snapshot, self._first_stepper)
         return stepper.run(snapshot, answers, strayed)
 
     def _run(self, snapshot: bytes, answers: tuple[int, ...], strayed: int) -> Asked | Ended:
         kernel = self.stepper.machine.kernel
         if self._is_in_python and _spent_in_python[kernel] > _SECONDS_IN_PYTHON:
-            self.stepper, self._is_in_python = Stepper(self.match, self.seed, self.game), False
+            self.stepper = Stepper(self.match, self.seed, self.game)
+            self._is_in_python = False
         started = time.perf_counter()
         halt = self.run_on(self.stepper, snapshot, answers, strayed)
         if self._is_in_python:
@@ -79,7 +84,8 @@ class Playthrough:
                 self.shown = None
                 self.shown = halt = self._run(turn.snapshot, answers, strayed)
                 if (number := self.stepper.turns_played) != turn.number:
-                    turn, answers = Turn(number, self.stepper.snapshot(), turn, answers), ()
+                    turn = Turn(number, self.stepper.snapshot(), turn, answers)
+                    answers = ()
                 if isinstance(halt, Ended) or self.match.players[halt.player].is_human:
                     return Position(self, turn, answers, strayed, halt, last)
                 answers = (*answers, halt.suggested)
@@ -153,7 +159,8 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A snapshot holds addresses of this process, so a pickle has the moves that led here."""
-        position, moves = self, []
+        position = self
+        moves = []
         while position._last:
             position, move = position._last
             moves.append(move)
@@ -205,7 +212,8 @@ class Position:
 
     def _estimates(self, searcher: Player) -> list[float | None]:
         """What each move scores in a search by this player, or None where it cannot be tried."""
-        game, halt = self._game, self._halt
+        game = self._game
+        halt = self._halt
         assert isinstance(halt, Asked)
         with game.lock:
             if (key := (halt.player, searcher.spec)) not in game.hinters:

@@ -23,17 +23,25 @@ class Frame(NamedTuple):
 def frames_of(game: Playthrough, seat: int) -> list[Frame]:
     """The table is as that seat sees it, and the story hides nothing. A very long game is cut short."""
     end = game.first_position()
-    answers, turn = {end._turn.number: end._answers}, end._turn  # Those of a search, which is not made again.
+    # Those of a search, which is not made again.
+    answers = {end._turn.number: end._answers}
+    turn = end._turn
     while turn.earlier:
-        answers[turn.earlier.number], turn = turn.answers, turn.earlier
-    stepper, narrator, frames = game.teller.stepper, game.match.narrator(), list[Frame]()
-    snapshot, lines = stepper.start, list(narrator.opening())
+        answers[turn.earlier.number] = turn.answers
+        turn = turn.earlier
+    stepper = game.teller.stepper
+    narrator = game.match.narrator()
+    frames = list[Frame]()
+    snapshot = stepper.start
+    lines = list(narrator.opening())
     for number in count():
         with narrator.listening():
             halt = next(stepper.turns(snapshot, answers.get(number, ()), NEVER))
-        snapshot, lines = stepper.snapshot(), [*lines, *narrator.told(stepper.s), *(narrator.closing() if halt else ())]
+        snapshot = stepper.snapshot()
+        lines = [*lines, *narrator.told(stepper.s), *(narrator.closing() if halt else ())]
         if lines or halt:  # A step of which nothing is told is no turn to a reader.
-            s, story = Visible(stepper.s, stepper.machine.state, seat), as_known_to(None, [Line(*one) for one in lines])
+            s = Visible(stepper.s, stepper.machine.state, seat)
+            story = as_known_to(None, [Line(*one) for one in lines])
             frames.append(Frame(game.presenter.view(s, seat), game.presenter.board(s, seat), story))
         if halt or len(frames) == MOST_TURNS:
             break

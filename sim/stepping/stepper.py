@@ -53,20 +53,26 @@ class Stepper:
         self._game = game
         self._guide: Guide | None = None
         if isinstance(match, PlaysFromTable) and (guided := match.guided(seed, game)):
-            self.machine, (states, self._guide) = match.rules, guided
+            self.machine = match.rules
+            (states, self._guide) = guided
         else:
-            self.machine, states = match.machine, match.seeded(seed)
+            self.machine = match.machine
+            states = match.seeded(seed)
         if hinter and isinstance(match, SeatsStrongBots):
             match.seat_search(states[0], *hinter, is_hinting=True)
-        self._kernel, self._states = self.machine.compiled(), linked(self.machine.state, states)
+        self._kernel = self.machine.compiled()
+        self._states = linked(self.machine.state, states)
         self.workspace = states.workspaces[-1] if hinter else None
-        self._outcomes, self.s = blank(self.machine.outcome), states[0]
+        self._outcomes = blank(self.machine.outcome)
+        self.s = states[0]
         s = self.s
         s._asked = sum(1 << p for p, player in enumerate(match.players) if player.is_human or player.searches)
-        s._steered, s.game = s._steered | s._asked, game
+        s._steered = s._steered | s._asked
+        s.game = game
         if not s._span_count:
             pack_spans(s, self.machine.state)
-        self._bytes, self._places = np.asarray(states).view(np.uint8), snapshot_places(s)
+        self._bytes = np.asarray(states).view(np.uint8)
+        self._places = snapshot_places(s)
         self._buffer = self._bytes[self._places]
         s._snapshot_at = self._buffer.ctypes.data
         self.start = self.snapshot()
@@ -109,7 +115,9 @@ class Stepper:
         fields = self._fields
         self._buffer[:] = np.frombuffer(snapshot, np.uint8)
         fields["_answers"][0, : len(answers)] = answers
-        fields["_answer_count"][0], fields["_answers_read"][0], fields["_move_count"][0] = len(answers), 0, 0
+        fields["_answer_count"][0] = len(answers)
+        fields["_answers_read"][0] = 0
+        fields["_move_count"][0] = 0
 
     def _play(self, one_turn: bool, strayed: int) -> Asked | Ended | None:
         fields = self._fields
@@ -117,7 +125,8 @@ class Stepper:
             self._bytes[self._places] = self._buffer
             self._guide.prepare(self.s, self.turns_played, self.turns_played <= strayed)
             self._buffer[:] = self._bytes[self._places]
-        fields["stepping"][0], fields["log_count"][0] = one_turn, 0
+        fields["stepping"][0] = one_turn
+        fields["log_count"][0] = 0
         try:
             self._kernel(self._states, self._outcomes, self._game)
         except Stopped:

@@ -34,7 +34,9 @@ class Turn:
 
 class Teller:
     def __init__(self, match: Match, seed: int, game: int, stepper: Stepper) -> None:
-        self._match, self._game, self._narrator = match, game, match.narrator()
+        self._match = match
+        self._game = game
+        self._narrator = match.narrator()
         with no_jit() if self._narrator.in_python else nullcontext():
             self.stepper = Stepper(match, seed, game) if self._narrator.in_python else stepper
 
@@ -54,7 +56,8 @@ class Teller:
         return lines + self._tell(told, answers, strayed, 1, halt).lines
 
     def _tell(self, before: _Told, answers: tuple[int, ...], strayed: int, turns: int, halt: object) -> _Told:
-        narrator, lines = before.narrator.fork(), list[Line]()
+        narrator = before.narrator.fork()
+        lines = list[Line]()
         playing = self.stepper.turns(before.snapshot, answers, strayed)
         for left in reversed(range(turns)):
             with narrator.listening():
@@ -75,7 +78,7 @@ def as_known_to(seat: int | None, lines: list[Line]) -> list[str]:
     """With None, to someone who sees everything."""
     known = []
     for line in lines:
-        if seat is None or line.seen_by >> seat & 1:
+        if seat is None or (line.seen_by >> seat) & 1:
             known.append("  " * line.depth + line.text)
         elif line.otherwise:
             known.append("  " * line.depth + line.otherwise)

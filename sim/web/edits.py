@@ -14,7 +14,8 @@ from sim.rendering.card_places import own_columns
 from sim.sheets.cell_types import OneOf, kind_of
 from sim.sheets.rows.tables import Row
 
-MOST_VARIANTS, MOST_CHANGES = 12, 24
+MOST_VARIANTS = 12
+MOST_CHANGES = 24
 WHAT_IF = "What if"
 
 
@@ -33,7 +34,8 @@ class Edit:
 
 def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
     """Those that the page may change, each with its choices if it has any. One of free text might name a file."""
-    model, settings = type(match.content.settings), {}
+    model = type(match.content.settings)
+    settings = {}
     for name, value in match.content.settings:
         if isinstance(kind := kind_of(model, name), OneOf) or isinstance(value, int | float):
             settings[name] = tuple(map(str, kind.choices)) if isinstance(kind, OneOf) else ()

@@ -18,11 +18,13 @@ _HEADERS = [
 
 class Guard:
     def __init__(self, app: ASGIApp, token: str, hosts: Collection[str]) -> None:
-        self._app, self._token = app, token.encode()
+        self._app = app
+        self._token = token.encode()
         self._hosts = {*hosts, *(host.removesuffix(":80") for host in hosts)}  # A browser leaves that port out.
 
     def _refusal(self, scope: Scope) -> tuple[str, int] | None:
-        headers, token = Headers(scope=scope), scope["path"].removeprefix("/").partition("/")[0]
+        headers = Headers(scope=scope)
+        token = scope["path"].removeprefix("/").partition("/")[0]
         if (host := headers.get("host")) not in self._hosts:
             return "This page answers only at the address that `brawlsim serve` printed.", 403
         if headers.get("origin", f"http://{host}") != f"http://{host}":

@@ -28,7 +28,8 @@ Body = dict[str, Any]
 
 class Pages:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._table = bench, threading.Lock()
+        self._bench = bench
+        self._table = threading.Lock()
         self._played: PlayedGame | None = None
         self._watched: WatchedGame | None = None
         self.actions: dict[str, Callable[[Body], None]] = {
@@ -53,26 +54,27 @@ class Pages:
         )
 
     def part(self, name: str) -> str:
-        bench, match = self._bench, self._bench.save.match
+        bench = self._bench
+        match = self._bench.save.match
         if name == "report" and bench.report:
             return bench.report.html
-        version, context = bench.versions[name], {"bench": bench, "match": match, "folder": folder_of(None)}
+        version = bench.versions[name]
+        context = {"bench": bench, "match": match, "folder": folder_of(None)}
         if name in ("saves", "variants"):
             edits = [(one, None) for one in bench.saves] if name == "saves" else ranked(bench.variants)
             context |= {"edits": [self._shown(one) | {"rank": rank} for one, rank in edits], "linked": links_for(match)}
         elif name == "editor":
             context |= {"choices": self._editable()}
         elif name in ("play", "watch"):
-            game, seats = (
-                self._played if name == "play" else self._watched,
-                [split_spec(p.spec)[1] for p in match.players],
-            )
+            game = self._played if name == "play" else self._watched
+            seats = [split_spec(p.spec)[1] for p in match.players]
             context |= {"table": game and game.context(), "step": version, "seats": seats}
             context |= {"bots": bots_of(match), "strategies": strategies_of(match)}
         return rendered(f"live/{name}.html", **context)
 
     def _shown(self, edit: Edit) -> dict[str, Any]:
-        result, comparison = edit.result, edit.comparison
+        result = edit.result
+        comparison = edit.comparison
         words = [word for key, value in edit.changes.items() for word in ("--change", f"{key}={value}")]
         return {
             "edit": edit,
@@ -87,7 +89,8 @@ class Pages:
 
     def _editable(self) -> list[dict[str, Any]]:
         match = self._bench.save.match
-        names, model = names_with_decks(match), type(match.content.settings)
+        names = names_with_decks(match)
+        model = type(match.content.settings)
         cards = [
             {
                 "id": row.card.id,
@@ -126,21 +129,21 @@ class Pages:
     def edited_copy(self, number: int) -> tuple[str, bytes]:
         """Its name and its bytes. Several files come in an archive, with a note of whatever else differs."""
         with self._bench.lock:
-            variant, save = self._variant(number), self._bench.save
+            variant = self._variant(number)
+            save = self._bench.save
         if not variant.comparison:
             raise BadInput(variant.faults)
-        copy, archive = save.originals.edited(variant.comparison.after.content), io.BytesIO()
+        copy = save.originals.edited(variant.comparison.after.content)
+        archive = io.BytesIO()
         notes = (
             [f"These cells had formulas, and now have values: {', '.join(copy.overwritten)}."]
             if copy.overwritten
             else []
         )
-        notes += (
-            ["Open the workbook and save it once, so that its formulas are worked out again."] if copy.stale else []
-        )
-        notes += (
-            [f"It also has what --set changed: {listed(given, 50)}."] if (given := save.match.content.changes) else []
-        )
+        if copy.stale:
+            notes += ["Open the workbook and save it once, so that its formulas are worked out again."]
+        if given := save.match.content.changes:
+            notes += [f"It also has what --set changed: {listed(given, 50)}."]
         files = copy.files | ({"read-me.txt": "\n".join(notes).encode()} if notes else {})
         if len(files) == 1:
             ((name, content),) = files.items()

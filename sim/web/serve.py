@@ -81,7 +81,8 @@ def serve(
         raise refusal(
             "cards", "a DataFrame is never saved, so there is nothing to follow. Give a folder or a workbook."
         )
-    number, token = 0 if port is None else arguments.number("--port", port, 0, 65535), secrets.token_urlsafe(18)
+    number = 0 if port is None else arguments.number("--port", port, 0, 65535)
+    token = secrets.token_urlsafe(18)
     options = {"players": players, "cards": cards, "set": set, "seed": arguments.seed(seed)}
     bench = Workbench(str(game), arguments.games(games, None, DEFAULT_GAMES)[0], options, arguments.threads(threads))
     listener = _listening(number)

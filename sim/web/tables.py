@@ -73,8 +73,10 @@ class PlayedGame:
 
     def context(self) -> dict[str, Any]:
         """Only what this seat may know."""
-        position, earlier = self.position, self.position._last
-        story, (facts, listings) = position._story_for(self.seat), laid_out(position.view(self.seat))
+        position = self.position
+        earlier = self.position._last
+        story = position._story_for(self.seat)
+        (facts, listings) = laid_out(position.view(self.seat))
         return {
             "number": position._game.game,
             "seat": self.seat,
@@ -112,11 +114,10 @@ class WatchedGame:
         return replace(self, turn=arguments.number("The turn", turn, 1, len(self.frames)) - 1)
 
     def context(self) -> dict[str, Any]:
-        frame, game = self.frames[self.turn], self.game
-        story, (facts, listings) = (
-            [line for one in self.frames[: self.turn + 1] for line in one.lines],
-            laid_out(frame.view),
-        )
+        frame = self.frames[self.turn]
+        game = self.game
+        story = [line for one in self.frames[: self.turn + 1] for line in one.lines]
+        (facts, listings) = laid_out(frame.view)
         return {
             "number": game.game,
             "seat": self.seat,

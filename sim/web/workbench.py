@@ -32,7 +32,10 @@ from sim.sheets.editing.edited_copy import Originals
 from sim.web.edits import MOST_VARIANTS, WHAT_IF, Edit, checked_changes, comparison_for
 from sim.web.tables import bots_of
 
-_KEPT_SAVES, _ROUGH_SHARE, _FEWEST_GAMES, _IDLE_SECONDS = 5, 40, 1000, 0.02
+_KEPT_SAVES = 5
+_ROUGH_SHARE = 40
+_FEWEST_GAMES = 1000
+_IDLE_SECONDS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +60,14 @@ class Workbench:
     def __init__(self, game: str, games: int, options: dict[str, Any], threads: int) -> None:
         if is_saved_run(game):
             raise refusal(game, "a saved run never changes, so there is nothing to follow. Use `report` for it.")
-        self.game, self.games, self.options, self._threads = game, games, options, threads
-        self.versions, self.lock = Counter[str](), threading.RLock()
-        self._stamps, self._is_stopped = stamps_of(game, options), False
+        self.game = game
+        self.games = games
+        self.options = options
+        self._threads = threads
+        self.versions = Counter[str]()
+        self.lock = threading.RLock()
+        self._stamps = stamps_of(game, options)
+        self._is_stopped = False
         self.save = self._read()
         self.stages = stages_for(self.save.match, games)
         self._seating = len(self.save.match.players), bots_of(self.save.match)
@@ -68,7 +76,8 @@ class Workbench:
         self.variants: list[Edit] = []
         self.report: LiveReport | None = None
         self.report_faults: tuple[Problem, ...] = ()
-        self.activity, self._numbers = "", count(1)
+        self.activity = ""
+        self._numbers = count(1)
         jobs = self._follow_saves, self._measure_edits, self._make_reports
         self._workers = [threading.Thread(target=job, daemon=True) for job in jobs]
 
@@ -109,15 +118,18 @@ class Workbench:
             self._stamps = next_save(self._stamps, self.game, self.options, lambda: self._is_stopped)
             if self._is_stopped:
                 return
-            self.faults, self.report_faults = self._attempt(lambda: self._take_in(self._read())), ()
+            self.faults = self._attempt(lambda: self._take_in(self._read()))
+            self.report_faults = ()
             self.changed("status", "saves", "variants")
 
     def _take_in(self, save: Save) -> None:
         """A save that has had no answer is merged with this one, so that its edits are not lost from sight."""
         with self.lock:
-            before, answered = self.save.match, self.saves
+            before = self.save.match
+            answered = self.saves
             if answered and answered[0].result is None and (unanswered := answered[0].comparison):
-                before, answered = unanswered.before, answered[1:]
+                before = unanswered.before
+                answered = answered[1:]
             comparison = Comparison(before, save.match, [])
             self.saves = [Edit(comparison), *answered[: _KEPT_SAVES - 1]] if comparison.edits else answered
             seating = len(save.match.players), bots_of(save.match)
@@ -169,7 +181,8 @@ class Workbench:
 
     def _measure(self, edit: Edit) -> None:
         """A new edit gets its rough figures before this one gets sharper ones."""
-        comparison, stage = edit.comparison, self.stages[edit.stages]
+        comparison = edit.comparison
+        stage = self.stages[edit.stages]
         assert comparison
 
         def must_yield() -> bool:

@@ -20,7 +20,9 @@ from sim.contract.game import Match
 from sim.contract.sections import Column, Section
 from sim.running.sampler import Sampler
 
-_ROUGH_GAMES, _MIDDLE_SHARE, _MOST_MOVED = 2000, 6, 5
+_ROUGH_GAMES = 2000
+_MIDDLE_SHARE = 6
+_MOST_MOVED = 5
 _CARDS = Section(
     "cards",
     "Power before and after",
@@ -114,7 +116,8 @@ def before_and_after(edit: Comparison, sampler: Sampler, stage: Stage) -> Found:
     old, new = (_ways(match, list(edit.cards), sampler, stage) for match in (edit.before, edit.after))
     contrast = Contrast(edit.before, edit.after, sampler, (), trainings_for(stage.games), 0.05)
     contrast.play(stage.games, None)
-    cards, changes = _cards(edit, old, new), contrast.changes()
+    cards = _cards(edit, old, new)
+    changes = contrast.changes()
     is_own = changes.metric.isin([f"{card}.win_rate" for card in cards.id])
     moved = clearly_moved(changes[~is_own]).head(_MOST_MOVED)
     bots = strategies_at(edit.after)

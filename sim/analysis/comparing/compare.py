@@ -76,7 +76,8 @@ _SECTIONS = (
 
 
 def _tables(one: Comparison) -> dict[str, pd.DataFrame]:
-    changes, (cards, flags) = one.changes.drop(columns="bar"), one.rated()
+    changes = one.changes.drop(columns="bar")
+    (cards, flags) = one.rated()
     checked = [rows.drop(columns="bar").assign(strategy=name) for name, rows in one.checked.items()]
     every = pd.concat([changes.assign(strategy=one.main.under), *checked], ignore_index=True)
     edited = every[every.metric.isin(one.main.suspects)].dropna(subset="difference").reset_index(drop=True)
@@ -105,7 +106,8 @@ def _facts(one: Comparison, sampler: Sampler) -> dict[str, Any]:
 
 
 def _of_one(one: Comparison, sampler: Sampler) -> Found:
-    facts, notes = _facts(one, sampler), list(one.notes())
+    facts = _facts(one, sampler)
+    notes = list(one.notes())
     if facts["replays"]:
         notes.append(f"The winner changed in {facts['winners_changed'] / facts['games']:.1%} of games. To see one:")
         notes += [f"  {command}" for command in facts["replays"]]

@@ -22,9 +22,12 @@ from sim.frontend.languages.players import EXPERT
 from sim.running.sampler import Sampler
 from sim.sheets.rows.table_spec import LABELS
 
-EDITED, NEW, REMOVED = "edited", "new", "removed"
+EDITED = "edited"
+NEW = "new"
+REMOVED = "removed"
 # The least by which two strategies must differ to disagree; and the least part of the larger change that that must be.
-_MATTERS, _MUCH = 0.01, 0.5
+_MATTERS = 0.01
+_MUCH = 0.5
 _RATED = ["id", "name", "change", "strategy", "effect", "low", "high", "verdict"]
 
 
@@ -50,7 +53,9 @@ class Comparison:
     """With None for `strategies` it is checked under `expert`, if the game has one."""
 
     def __init__(self, before: Match, after: Match, strategies: Sequence[str] | None, label: str = "") -> None:
-        self.before, self.after, self.label = before, after, label
+        self.before = before
+        self.after = after
+        self.label = label
         self.edits = edits_between(fields_of(before), fields_of(after))
         self._rows = {row.card.id.casefold(): row for match in (before, after) for row in match.content.rows}
         self.names = {
@@ -75,7 +80,8 @@ class Comparison:
         return edit["id"] in self._rows and not self._rows[edit["id"]].spec.id_from
 
     def play(self, sampler: Sampler, games: int, precision: float | None, alpha: float) -> None:
-        trainings, cards = trainings_for(games), dict.fromkeys([*(edit["id"] for edit in self.edits), *self.cards])
+        trainings = trainings_for(games)
+        cards = dict.fromkeys([*(edit["id"] for edit in self.edits), *self.cards])
         self.main = Contrast(self.before, self.after, sampler, cards, trainings, alpha)
         self.precise = self.main.play(games, precision)
         # A fighter who is not at this table changes nothing there, but can still be rated.
@@ -91,21 +97,25 @@ class Comparison:
 
     def _rate(self, sampler: Sampler) -> None:
         """A card that is gone is rated as it was. With no check, an edited one is shown only by its win rate."""
-        judged, games = [], max(self.main.games // 2, self.main.dealt_games, 1)
+        judged = []
+        games = max(self.main.games // 2, self.main.dealt_games, 1)
         kinds = ((REMOVED,), (NEW, EDITED) if self._is_checked else (NEW,))
-        for side, wanted in enumerate(kinds) if self.after.game.has_power else ():
-            bots = [sides[side] for sides in self.judge.sides]
-            there = {row.card.id.casefold(): row.card.id for row in bots[0].content.rows if row.card.copies}
-            if only := [there[card] for card, change in self.cards.items() if change in wanted and card in there]:
-                (rating := Rating(bots, sampler.part(-2), only)).extend(range(games))
-                judged += [with_verdicts(ways, USUAL_TOLERANCE)] if len(ways := rating.together(ALPHA)) else []
+        if self.after.game.has_power:
+            for side, wanted in enumerate(kinds):
+                bots = [sides[side] for sides in self.judge.sides]
+                there = {row.card.id.casefold(): row.card.id for row in bots[0].content.rows if row.card.copies}
+                if only := [there[card] for card, change in self.cards.items() if change in wanted and card in there]:
+                    (rating := Rating(bots, sampler.part(-2), only)).extend(range(games))
+                    if len(ways := rating.together(ALPHA)):
+                        judged += [with_verdicts(ways, USUAL_TOLERANCE)]
         self.ways = pd.concat(judged, ignore_index=True) if judged else None
 
     def rated(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Its cards' power, and their flags."""
         if self.ways is None:
             return pd.DataFrame(columns=_RATED), pd.DataFrame(columns=flagging.COLUMNS)
-        table, strategies = power_table(self.ways), self.ways.groupby("id").under.first()
+        table = power_table(self.ways)
+        strategies = self.ways.groupby("id").under.first()
         table = table.assign(change=table.id.str.casefold().map(self.cards), strategy=table.id.map(strategies))
         return table[_RATED], flagging.flags_in(self.ways)
 
@@ -127,7 +137,8 @@ class Comparison:
     def finding(self) -> str:
         if self.main.identical:
             return " ".join([*self._out_of_line()[:1], "Nothing changes: for these players the two are the same game."])
-        moved, count = clearly_moved(self.changes), int(self.changes.moved.sum())
+        moved = clearly_moved(self.changes)
+        count = int(self.changes.moved.sum())
         if moved.empty:
             slight = f", apart from {count} of the figures, by under {SLIGHT:.1%}" if count else ""
             text = f"Nothing clearly moved in {self.main.games:,} paired games{slight}"
@@ -170,7 +181,8 @@ class Comparison:
         """Each card or setting, its field, and that before and after. A new card has all its filled cells."""
         earlier = {row.card.id.casefold() for row in self.before.content.rows}
         for edit in self.edits:
-            name, card = self.names.get(edit["id"], edit["id"]), edit["id"]
+            name = self.names.get(edit["id"], edit["id"])
+            card = edit["id"]
             if card == "the rules" or (card not in self._rows and edit["field"] == "strategy"):
                 # What tells these apart is a hash, which means nothing to a reader.
                 was, is_ = (re.sub(r" ?\(?[0-9a-f]{6}\)?$", "", str(edit[side])) for side in ("before", "after"))
@@ -191,7 +203,8 @@ class Comparison:
 
     def notes(self) -> Iterator[str]:
         yield from self._on_edits()
-        differing, (cards, flags) = dict(self.disagreements()), self.rated()
+        differing = dict(self.disagreements())
+        (cards, flags) = self.rated()
         for name, rows in self.checked.items():
             if name in list(differing)[1:]:
                 yield f"Also, {self._differently(name, differing[name])}."

@@ -33,12 +33,16 @@ class Contrast:
     def __init__(
         self, before: Match, after: Match, sampler: Sampler, cards: Collection[str], trainings: int, alpha: float
     ) -> None:
-        self.under, self.sides, self._alpha = strategies_at(after), _sides(before, after, trainings), alpha
+        self.under = strategies_at(after)
+        self.sides = _sides(before, after, trainings)
+        self._alpha = alpha
         self.pairings = [Pairing(sampler.part(k), *sides) for k, sides in enumerate(self.sides)]
         self.suspects = {f"{card}.win_rate" for card in cards}
         both = [card for card in cards if all(_copies(match, card) == 1 for match in (before, after))]
         can_deal = not self.identical and can_order(before, both) and can_order(after, both)
-        self._dealt, self.games, self.dealt_games = both if can_deal else [], 0, 0
+        self._dealt = both if can_deal else []
+        self.games = 0
+        self.dealt_games = 0
 
     @property
     def identical(self) -> bool:
@@ -81,7 +85,8 @@ class Contrast:
         """The spread between trainings is taken from each side's own, and Student's t allows for how few they are."""
         from scipy.special import ndtr, stdtrit
 
-        count, first = len(tables), tables[0]
+        count = len(tables)
+        first = tables[0]
         values = np.array([[table.before, table.after] for table in tables])
         sampling = np.mean([pairing.side_variances() for pairing in self.pairings], axis=0)
         spread = np.maximum((values.var(axis=0, ddof=1) - sampling).sum(axis=0), 0) / count
@@ -91,7 +96,8 @@ class Contrast:
         def margin(own: list[Any], z: Any) -> Any:
             return np.sqrt(np.sum(np.square(own), axis=0) / count**2 + stdtrit(2 * count - 2, ndtr(z)) ** 2 * spread)
 
-        width, bar = margin([t.high - t.difference for t in tables], Z95), margin([t.bar for t in tables], first.z)
+        width = margin([t.high - t.difference for t in tables], Z95)
+        bar = margin([t.bar for t in tables], first.z)
         difference = after - before
         bounds = {"low": difference - width, "high": difference + width, "bar": bar, "moved": np.abs(difference) > bar}
         return first.assign(before=before, after=after, difference=difference, **bounds)
@@ -105,7 +111,8 @@ class Contrast:
 
     def idle(self) -> tuple[set[str], set[str]]:
         """After the edit, the ids of cards that were never used; and of those with some part that never was."""
-        totals, match = Totals(0), self.sides[0][1]
+        totals = Totals(0)
+        match = self.sides[0][1]
         for pairing in self.pairings:
             totals.add(pairing.totals)
         if not totals.games:

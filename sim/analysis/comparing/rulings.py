@@ -41,7 +41,8 @@ def _flips(match: Match) -> Iterator[tuple[str, str, str]]:
     """Each setting with its present value, and another."""
     settings = match.content.settings
     for name in type(settings).model_fields:
-        kind, now = kind_of(type(settings), name), str(getattr(settings, name)).lower()
+        kind = kind_of(type(settings), name)
+        now = str(getattr(settings, name)).lower()
         values = match.game.design.rulings.get(name, kind.choices if isinstance(kind, OneOf) else ())
         yield from ((name, now, str(value)) for value in values if str(value) != now)
 
@@ -52,7 +53,8 @@ def _units(changes: pd.DataFrame) -> "pd.Series[float]":
 
 
 def rulings(match: Match, sampler: Sampler, games: int) -> Found:
-    others, warnings = {}, []
+    others = {}
+    warnings = []
     for name, now, value in _flips(match):
         try:
             others[name, now, value] = varied(match, {name: value})
@@ -69,7 +71,8 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
         units = _units(changes)
         shares = (changes.difference / units).where(changes.moved, 0)
         most = int(shares.abs().argmax())
-        top, change = changes.iloc[most], shares.iloc[most]
+        top = changes.iloc[most]
+        change = shares.iloc[most]
         reach = (top.high - top.low) / 2 / units.iloc[most] if change else 0
         named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}"}
         named["meaning"] = type(match.content.settings).model_fields[name].description or ""
@@ -83,7 +86,8 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
     if not rows:
         return Found("This game has no switches to flip.", [], {}, (), {"games": games}, warnings)
     table = pd.DataFrame(rows).sort_values("impact", ascending=False, kind="stable", ignore_index=True)
-    top, idle = table.iloc[0], table.groupby("setting", sort=False).impact.max().loc[lambda impact: impact == 0].index
+    top = table.iloc[0]
+    idle = table.groupby("setting", sort=False).impact.max().loc[lambda impact: impact == 0].index
     finding = f"No switch changes these players' games by more than chance explains in {games:,} of them."
     if top.impact:
         change = f"from {shown(top.before, top.is_rate)} to {shown(top.after, top.is_rate)}"

@@ -55,7 +55,8 @@ def sweep(
     aim: object,
     journal: Journal,
 ) -> Found:
-    metric, keys = _metric(match, list(vary), name), list(vary)
+    metric = _metric(match, list(vary), name)
+    keys = list(vary)
     if aim is None and name is None and any("@" in key for key in keys):
         aim = "max"
     extreme = _EXTREMES.get(str(aim).strip().casefold())
@@ -66,7 +67,9 @@ def sweep(
     if aim is None and metric.name.endswith(".win_rate") and len(seats) == 1 and seats != {1}:
         target = 1 / seats.pop()
     facts: dict[str, Any] = {"games": games, "metric": metric.name, "target": target, "nearest": None}
-    sections, rows, fresh = (_section(keys, metric, target),), [], sampler.fresh()
+    sections = (_section(keys, metric, target),)
+    rows = []
+    fresh = sampler.fresh()
 
     def measure(cell: dict[str, Any], where: Sampler) -> dict[str, float]:
         return journal.kept([where.seed, cell], lambda: _measured(varied(match, cell), where, metric, games))
@@ -75,7 +78,8 @@ def sweep(
         for cell in cells:
             rows.append(cell | measure(cell, sampler) | {"is_rate": metric.is_rate})
         table = pd.DataFrame(rows)
-        nearest, sound = None, (1 - table.unfinished >= LEAST_FINISHED) | (metric.name == _UNFINISHED)
+        nearest = None
+        sound = (1 - table.unfinished >= LEAST_FINISHED) | (metric.name == _UNFINISHED)
         if (extreme or target is not None) and table.value.nunique() > 1 and table.value[sound].notna().any():
             values = table.value.where(sound)
             nearest = cells[(extreme[1] * values if extreme else -(values - (target or 0)).abs()).argmax()]
@@ -88,14 +92,17 @@ def sweep(
         return Found(stopped, [], {"sweep": pd.DataFrame(rows)}, sections, facts)
     least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
     span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
-    span += " At some of the values it could not be measured." if table.value.isna().any() else ""
-    finding, notes = span, []
+    if table.value.isna().any():
+        span += " At some of the values it could not be measured."
+    finding = span
+    notes = []
     if target is None and not extreme:
         notes.append("Give a --target to find the value that comes nearest to it.")
     if nearest:
         value, low, high = (shown(confirmed[key], metric.is_rate) for key in ("value", "low", "high"))
         reached = f"gives the {extreme[0]}" if extreme else f"comes nearest to {shown(target or 0, metric.is_rate)}"
-        finding, notes = f"{_spelled(nearest)} {reached}: {value} on fresh games ({low} to {high}).", [span]
+        finding = f"{_spelled(nearest)} {reached}: {value} on fresh games ({low} to {high})."
+        notes = [span]
         best = table.iloc[cells.index(nearest)]
         close = [_spelled(cells[i]) for i in table.index[sound & (table.high >= best.low) & (table.low <= best.high)]]
         if extreme and len(close) > 1:
@@ -116,7 +123,8 @@ def _spelled(cell: Mapping[str, Any]) -> str:
 def _section(keys: list[str], metric: Metric, target: float | None) -> Section:
     columns = (Column("value", metric.label, "metric"), Column("low", "95% interval", "metrics"))
     rounds = (Column("mean_rounds", "Rounds", "number"),) if metric.name != "mean_rounds" else ()
-    y, x = keys[0], keys[-1]
+    y = keys[0]
+    x = keys[-1]
     chart = Curve(keys[0], metric.label, target) if len(keys) == 1 else Matrix(y, x, y, x, {"value": metric.label})
     about = "Every value is played on the same games."
     return Section("sweep", "Sweep", about, "sweep", (*(Column(key, key) for key in keys), *columns, *rounds), chart)

@@ -64,14 +64,16 @@ def ranked(variants: Sequence[Comparison]) -> tuple[list[Comparison], str, pd.Da
     order = sorted(variants, key=lambda one: fairness[one][:2] if by_fairness else _extent(one))  # type: ignore[index]
     tables = []
     for rank, one in enumerate(order, 1):
-        rows, own = one.changes[one.changes.main][_FIGURES], fairness[one] or _Fairness(False, np.nan, np.nan, "")
+        rows = one.changes[one.changes.main][_FIGURES]
+        own = fairness[one] or _Fairness(False, np.nan, np.nan, "")
         checked = next(iter(one.checked.values()), rows[:0]).set_index("metric").difference
         more = {"lead": rows.metric == _lead(one).metric, "checked": rows.metric.map(checked).astype(float)}
         more |= {"power_low": own.low, "power_high": own.high}
         tables.append(rows.assign(variant=one.label, rank=rank, power=own.power, verdict=own.verdict, **more))
     table = pd.concat(tables, ignore_index=True)
     table = table[["variant", *(name for name in table if name != "variant")]]
-    best, judge = order[0], order[0].judge.under
+    best = order[0]
+    judge = order[0].judge.under
     if by_fairness and (top := fairness[best]):
         still = f", though it is still {in_a_word(top.verdict)}" if top.is_flagged else ""
         finding = f"Nearest to fair is “{best.label}”, at {100 * top.power:+.1f} points under {judge}{still}."
@@ -86,8 +88,10 @@ def _section(table: pd.DataFrame, by_fairness: bool, players: str, judge: str) -
     order = "from the one that leaves its card nearest to fair" if by_fairness else "from the one that changes most"
     columns = [Column("variant", "Variant"), Column("label", "Metric"), Column("difference", "Change", "change")]
     columns += [Column("low", "95% interval", "changes")]
-    columns += [Column("checked", f"Under {judge}", "change")] if table.checked.notna().any() else []
-    columns += [Column("power", "Power", "points"), Column("verdict", "Verdict")] if table.power.notna().any() else []
+    if table.checked.notna().any():
+        columns += [Column("checked", f"Under {judge}", "change")]
+    if table.power.notna().any():
+        columns += [Column("power", "Power", "points"), Column("verdict", "Verdict")]
     about = f"Ranked {order}. The change is under {players}. Power is the card's after the edit, under {judge}."
     chart = None
     if by_fairness and table.power_low.notna().all():

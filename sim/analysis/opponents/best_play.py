@@ -45,7 +45,9 @@ def best_play(match: Match, usual: Solution | None = None) -> Found | None:
     """`usual` is the match's own solution, if that is at hand."""
     if not (solved := _solved(match, usual)):
         return None
-    odds, bots, best = _odds(match, *solved), strategies_at(match), solved[1]
+    odds = _odds(match, *solved)
+    bots = strategies_at(match)
+    best = solved[1]
     first = odds.iloc[0]
     finding = (
         f"Under best play, {first.outcome} wins {first.best:.1%} of games. Under {bots} that is {first.usual:.1%}."

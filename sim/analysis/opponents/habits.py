@@ -16,7 +16,10 @@ from sim.contract.sections import Column, Section
 from sim.frontend.languages.players import EXPERT
 from sim.loading.matches import seated
 
-_TOLD, _OFTEN, _NEVER, _CLEAR = 4, 200, 0.005, 0.25
+_TOLD = 4
+_OFTEN = 200
+_NEVER = 0.005
+_CLEAR = 0.25
 _FIGURES = ("made", "share", "round")
 
 
@@ -55,7 +58,8 @@ def _figures(habit: Habit | None, seats: int) -> list[float]:
 
 def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int) -> pd.DataFrame:
     """`match` has the default bots. The moves in which the two differ most come first."""
-    players, names = len(match.players), names_by_folded_id(match)
+    players = len(match.players)
+    names = names_by_folded_id(match)
     records = match.learners([player.who for player in match.players]).pack_scripts(), match.pack_scripts()
     for states in records:
         states["seed"] = seed
@@ -81,7 +85,8 @@ def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int
 
 def card_habits(match: Match, seed: int, games: int) -> Found | None:
     """When `expert` plays or takes each card, beside the default bot. None where no move is a card."""
-    design, default = match.game.design, seated(match.game, match.content, None, Problems())
+    design = match.game.design
+    default = seated(match.game, match.content, None, Problems())
     if not (design.dealt or design.chosen) or not learns(rated := as_rated(default)):
         return None
     assert isinstance(default, SeatsStrongBots)
@@ -96,7 +101,8 @@ def card_habits(match: Match, seed: int, games: int) -> Found | None:
 def in_words(table: pd.DataFrame, default: str) -> list[str]:
     """Of its cards, if any move is one."""
     table = table[(table.offered >= _OFTEN) & ((table.id != "") | all(table.id == ""))]
-    never, gap = table[table.share < _NEVER], table.share - table.default_share.fillna(0)
+    never = table[table.share < _NEVER]
+    gap = table.share - table.default_share.fillna(0)
     keen = table[(gap > _CLEAR) | ((table.made > 0.3) & (table.made > 3 * table.default_made))]
     told = [
         f"At {quoted(row.question)} it picks {row.move} {row.made:.1f} times a game, around round {row.round:.0f}, "

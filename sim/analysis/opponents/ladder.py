@@ -16,7 +16,9 @@ from sim.contract.sections import Column, Effects, Section
 from sim.frontend.languages.players import EXPERT, split_spec
 from sim.running.sampler import Sampler
 
-MUCH, LITTLE = 0.2, 0.05  # Between random play and `expert`.
+# Between random play and `expert`.
+MUCH = 0.2
+LITTLE = 0.05
 
 
 def _section(field: str) -> Section:
@@ -41,15 +43,18 @@ def rungs_of(match: Match) -> list[str]:
     rungs = []
     for name in dict.fromkeys(["random", *entrants_of(match, "strategies"), *([EXPERT] if has_expert(match) else [])]):
         with suppress(BadInput):
-            rungs += [name] if under(match, name) else []
+            if under(match, name):
+                rungs += [name]
     return rungs[: MAX_ENTRANTS - 1] + rungs[MAX_ENTRANTS - 1 :][-1:]
 
 
 def _on_skill(found: dict[str, Strength], field: str) -> list[str]:
     if not {"random", EXPERT} <= found.keys():
         return []
-    low, high = found["random"], found[EXPERT]
-    gap, margin = high.score - low.score, 2 * (low.error + high.error)
+    low = found["random"]
+    high = found[EXPERT]
+    gap = high.score - low.score
+    margin = 2 * (low.error + high.error)
     verdict = "Skill matters a great deal" if gap - margin > MUCH else "Skill matters" if gap - margin > LITTLE else ""
     verdict = verdict or (
         "Skill matters little" if gap + margin < LITTLE else "It is not yet clear how much skill matters"
@@ -70,13 +75,15 @@ def against_field(match: Match, sampler: Sampler, games: int, specs: Sequence[st
     found = {
         spec: strength_of(match, players[spec], players[field], sampler, -(-games // len(specs))) for spec in specs
     }
-    z, found = z_for(0.05, len(found)), dict(sorted(found.items(), key=lambda item: -item[1].score))
+    z = z_for(0.05, len(found))
+    found = dict(sorted(found.items(), key=lambda item: -item[1].score))
     rows = [{"name": spec, **one.row(), "beats": one.score - one.fair > z * one.error} for spec, one in found.items()]
     table = pd.DataFrame(rows)
     table = table.assign(
         edge=table.score - table.fair, edge_low=table.low - table.fair, edge_high=table.high - table.fair
     )
-    (best, top), winners = next(iter(found.items())), table.name[table.beats]
+    (best, top) = next(iter(found.items()))
+    winners = table.name[table.beats]
     against = f"a field of {field}" + (f" in a game of {len(match.players)}" if len(match.players) > 2 else "")
     scores = f"{top.score:.1%}, where {top.fair:.1%} is even"
     finding = (

@@ -46,10 +46,12 @@ def strength_of(match: Match, bot: Player, rival: Player, sampler: Sampler, game
     sides = len(set(teams_of(match)))
     each = max(-(-games // sides), 2)
     parts = [_scores(match, bot, rival, team, sampler, range(team * each, (team + 1) * each)) for team in range(sides)]
-    score, fair = float(np.mean(parts)), 1 / sides
+    score = float(np.mean(parts))
+    fair = 1 / sides
     if sides == 1:
         own = _scores(match, bot, rival, None, sampler, range(each))
-        parts, fair = [parts[0] - own], float(own.mean())
+        parts = [parts[0] - own]
+        fair = float(own.mean())
     # As in Wilson's interval, a little is added, so that a few games that all end alike do not look certain.
     variance = sum(part.var() / each for part in parts) / sides**2 + (Z95 / (2 * each * sides)) ** 2
     return Strength(each * sides, score, fair, float(variance**0.5))

@@ -26,9 +26,13 @@ from sim.loading.matches import playing, varied
 from sim.running.sampler import Sampler, blocks
 
 MAX_ENTRANTS = 24
-_ELO, _RESAMPLES = 400 / np.log(10), 400
+_ELO = 400 / np.log(10)
+_RESAMPLES = 400
 # For near copies: the most points from even, the least likeness of their words, and the most games that differ.
-_LEVEL, _ALIKE, _SELDOM, _MOST_WORDS = 0.02, 0.85, 0.02, 2000
+_LEVEL = 0.02
+_ALIKE = 0.85
+_SELDOM = 0.02
+_MOST_WORDS = 2000
 _SECTIONS = (
     Section(
         "ratings",
@@ -90,9 +94,11 @@ def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
             raise refusal("--among", f"this game's players choose no {among}. Leave it out.")
         rows = next(iter(match.content.tables.values())).rows
         return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
-    names, seen = [], []
+    names = []
+    seen = []
     for name in match.game.catalog().strategies:
-        players, problems = playing(match, [name] * len(match.players)), Problems()
+        players = playing(match, [name] * len(match.players))
+        problems = Problems()
         match.game.match(match.game, match.content, players, problems)
         problems.raise_any()  # A file with a fault must not just drop out.
         with suppress(BadInput):
@@ -106,7 +112,8 @@ def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
 def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
     """Each way round that the rules allow, with 1 for the first's seats and -1 for the second's."""
     named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
-    teams, errors = [0, 1] if named and not match.game.source else teams_of(match), []
+    teams = [0, 1] if named and not match.game.source else teams_of(match)
+    errors = []
     content = replace(match.content, changes={k: v for k, v in match.content.changes.items() if k != "players"})
     for turn in range(2):
         signs = [1 - 2 * ((team + turn) % 2) for team in teams]
@@ -130,7 +137,8 @@ def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -
     total = squares = 0
     for block in blocks(games):
         lead: Any = sum(_lead(winners_of(sampler.outcomes(match, block)), signs) for match, signs in seatings)
-        total, squares = total + int(np.sum(lead)), squares + int(np.sum(lead**2))
+        total = total + int(np.sum(lead))
+        squares = squares + int(np.sum(lead**2))
     return total, squares
 
 
@@ -182,21 +190,30 @@ def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str])
     one_bot = len(bots) == 1
     names = [split_spec(spec)[0] or spec if one_bot else spec for spec in specs]
     pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
-    each, z = -(-games // (2 * len(pairs))), z_for(0.05, len(pairs))
-    scores, margins, beats = np.full((len(specs),) * 2, 0.5), np.zeros((len(specs),) * 2), set()
-    met, refusals, copies = np.zeros(scores.shape), {}, set()
+    each = -(-games // (2 * len(pairs)))
+    z = z_for(0.05, len(pairs))
+    scores = np.full((len(specs),) * 2, 0.5)
+    margins = np.zeros((len(specs),) * 2)
+    beats = set()
+    met = np.zeros(scores.shape)
+    refusals = {}
+    copies = set()
     for a, b in pairs:
         try:
             seatings = list(seatings_of(match, specs[a], specs[b]))
         except BadInput as error:
             refusals[a, b] = error
         else:
-            pairs[a, b], met[a, b], met[b, a] = len(seatings), 1, 1
+            pairs[a, b] = len(seatings)
+            met[a, b] = 1
+            met[b, a] = 1
             sums = lead_of(seatings, sampler, range(each))
-            (lead, _, high), (_, least, most) = paired(*sums, each), paired(*sums, each, z)
+            (lead, _, high) = paired(*sums, each)
+            (_, least, most) = paired(*sums, each, z)
             scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
             margins[a, b] = margins[b, a] = (high - lead) / (2 * len(seatings))
-            copies |= {(a, b), (b, a)} if are_near_copies(match, specs[a], specs[b], *sums, each) else set()
+            if are_near_copies(match, specs[a], specs[b], *sums, each):
+                copies |= {(a, b), (b, a)}
             beats |= {(a, b)} if least > 0 else {(b, a)} if most < 0 else set()
     for pair, reason in refusals.items():
         if not met[list(pair)].any(axis=1).all():

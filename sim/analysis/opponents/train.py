@@ -25,9 +25,15 @@ from sim.loading.matches import playing, searcher_for, varied
 from sim.running.sampler import Sampler
 from sim.sheets.formats.toml_file import TomlFile
 
-_LOOKS, _WATCHED_BOTS, _GRAINS = 6, 3, 100
-_FEWEST_GAMES, _MOST_GAMES, _MOST_DECISIONS = 200, 40_000, 1_000_000  # Against each rival.
-_SEARCH_WORK, _FEWEST_SEARCHED = 80_000, 24
+_LOOKS = 6
+_WATCHED_BOTS = 3
+_GRAINS = 100
+# Against each rival.
+_FEWEST_GAMES = 200
+_MOST_GAMES = 40_000
+_MOST_DECISIONS = 1_000_000
+_SEARCH_WORK = 80_000
+_FEWEST_SEARCHED = 24
 _MATTERS = 0.005
 _LEVEL = 0.02  # Two bots are level if the score is shown to be this near to even.
 _DECIDING_DECISIONS = 4_000_000  # In the match that says whether the new bot may take the old one's place.
@@ -91,14 +97,19 @@ def _games_against_search(match: SeatsStrongBots, training: Training) -> int:
 
 def _run(match: SeatsStrongBots, training: Training, rivals: dict[str, Player], sampler: Sampler) -> tuple[Any, Player]:
     """Returns the rows of its scores on the way, and the bot as it was halfway."""
-    rows, scores, looked, shown, halfway = list[dict[str, Any]](), "", 0, 0, None
+    rows = list[dict[str, Any]]()
+    scores = ""
+    looked = 0
+    shown = 0
+    halfway = None
     with progress(lambda: f"Training{scores}", _GRAINS, "%") as advance:
         for stage in training.stages():
             advance((done := int(_GRAINS * training.progress)) - shown)
             shown = done
             if stage * _LOOKS // STAGES == looked:
                 continue
-            looked, bot = stage * _LOOKS // STAGES, _as_player(match, training)
+            looked = stage * _LOOKS // STAGES
+            bot = _as_player(match, training)
             halfway = halfway or (bot if 2 * stage >= STAGES else None)
             found = {
                 name: strength_of(match, bot, rivals[name], sampler, _games_for(training, 10))
@@ -111,7 +122,8 @@ def _run(match: SeatsStrongBots, training: Training, rivals: dict[str, Player], 
 
 
 def _verdict(strength: Strength, z: float) -> str:
-    lead, margin = strength.score - strength.fair, z * strength.error
+    lead = strength.score - strength.fair
+    margin = z * strength.error
     if lead > margin:
         return "wins"
     if lead < -margin - _MATTERS:
@@ -120,7 +132,8 @@ def _verdict(strength: Strength, z: float) -> str:
 
 
 def _about_more(gain: Strength, games: int) -> tuple[bool, str]:
-    row, lead = gain.row(), gain.score - gain.fair
+    row = gain.row()
+    lead = gain.score - gain.fair
     against = f"It scores {gain.score:.1%} ({row['low']:.1%} to {row['high']:.1%}) against itself as it was halfway"
     if row["low"] > gain.fair and lead > 2 * _MATTERS:
         return True, f"{against}, so more training still helps. Try -n {int(float(f'{3 * games:.1g}'))}."
@@ -158,10 +171,12 @@ def weaker_than(match: SeatsStrongBots, file: TomlFile, rival: Player, sampler: 
 
 def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[Found, TomlFile]:
     """`match` has the default players. Also returns the strategy."""
-    rivals, default = _rivals(match), match.players[0].strategy
+    rivals = _rivals(match)
+    default = match.players[0].strategy
     training = Training(match.setup(), None, sampler.seed, sampler.executor.size, games)
     rows, halfway = _run(match, training, rivals, sampler)
-    bot, count = _as_player(match, training), _games_for(training, 1)
+    bot = _as_player(match, training)
+    count = _games_for(training, 1)
     with progress("Measuring it", len(rivals) + 1, "rivals") as advance:
         found = {}
         for name, rival in (*rivals.items(), (SEARCH, searcher_for(match, SEARCH))):

@@ -53,10 +53,13 @@ def against_usual(counts: Any, usual: Any, alpha: float) -> dict[str, Any]:
 def in_role(match: Match, totals: Totals, alpha: float, shares: Any = None) -> pd.DataFrame:
     """A card comes into its second role by chance too. `shares` has each row's part of the deck, if not this one's."""
     assert isinstance(match, HasSecondRole)
-    rows, (lost, won) = match.content.rows_of(match.role.table), match.role_counts(totals).T
-    copies, drawn = np.array([row.card.copies for row in rows]), lost + won
+    rows = match.content.rows_of(match.role.table)
+    (lost, won) = match.role_counts(totals).T
+    copies = np.array([row.card.copies for row in rows])
+    drawn = lost + won
     seen = np.flatnonzero((drawn > 0) & (drawn < drawn.sum()))
-    others, scale = drawn.sum() - drawn[seen], 1 - (copies / copies.sum() if shares is None else shares)[seen]
+    others = drawn.sum() - drawn[seen]
+    scale = 1 - (copies / copies.sum() if shares is None else shares)[seen]
     usual = (won.sum() - won[seen]) / others
     own = against_usual(np.transpose([drawn, won, drawn])[seen], usual, alpha)
     # The two are from the same games, so their errors are added as they are, and not as squares.
@@ -86,9 +89,14 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
 
 class Deals:
     def __init__(self, match: Match, sampler: Sampler, pairs: bool = True) -> None:
-        match = match.counting_role() if isinstance(match, HasSecondRole) else match
-        self._match, self._sampler, self._rows, self._players = match, sampler, match.content.rows, len(match.players)
-        self.totals, self._names = Totals(sampler.seed), names_of(match)
+        if isinstance(match, HasSecondRole):
+            match = match.counting_role()
+        self._match = match
+        self._sampler = sampler
+        self._rows = match.content.rows
+        self._players = len(match.players)
+        self.totals = Totals(sampler.seed)
+        self._names = names_of(match)
         self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
         self._pairs = np.zeros((len(self._rows) ** 2 * pairs, 3), np.int64)
         self._second_deck = np.zeros(len(self._rows), bool)
@@ -127,7 +135,8 @@ class Deals:
     def take_in(self, other: "Deals") -> None:
         """The games of the same cards under another bot."""
         self.totals.add(other.totals)
-        self._singles, self._pairs = self._singles + other._singles, self._pairs + other._pairs
+        self._singles = self._singles + other._singles
+        self._pairs = self._pairs + other._pairs
         self._second_deck |= other._second_deck
 
     def _in_several_decks(self) -> Any:
@@ -144,7 +153,8 @@ class Deals:
         # One more game at the seats' own rate keeps the odds finite.
         usual = (usual * self.games + 0.5) / (self.games + 1)
         dealt, wins, repeats = counts.T + np.array([np.ones_like(usual), usual, np.ones_like(usual)])
-        effect, variance = logit(wins / dealt) - logit(usual), repeats / (wins * (dealt - wins))
+        effect = logit(wins / dealt) - logit(usual)
+        variance = repeats / (wins * (dealt - wins))
         size = sum(row.card.copies for row, second in zip(self._rows, self._second_deck, strict=True) if second)
         size = (isinstance(self._match, DealsCards) and self._match.deck_size()) or size
         a, b = np.divmod(np.flatnonzero(self._pairs[:, 0]), len(self._rows))
@@ -162,7 +172,8 @@ class Deals:
         ids = [row.card.id for row in self._rows]
         named = [(ids[i], ids[j], self._names[ids[i]], self._names[ids[j]]) for i, j in zip(a, b, strict=True)]
         # With few games, what is expected of the pair is in doubt too.
-        below, above = np.hypot(rate - low, most - expected), np.hypot(high - rate, expected - least)
+        below = np.hypot(rate - low, most - expected)
+        above = np.hypot(high - rate, expected - least)
         bounds = {"effect": rate - expected, "low": rate - expected - below, "high": rate - expected + above}
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
         return table.assign(games=pairs[:, 0], win_rate=rate, **bounds)

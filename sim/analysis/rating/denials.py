@@ -94,7 +94,10 @@ class Denials:
     def __init__(
         self, match: Match, sampler: Sampler, choices: Sequence[Choice], every: Sequence[Choice], seeds: int
     ) -> None:
-        self._match, self._sampler, self._choices, self._every = match, sampler, choices, every
+        self._match = match
+        self._sampler = sampler
+        self._choices = choices
+        self._every = every
         self._tried = [choice for choice in choices if is_taken(choice)]
         decks = dict.fromkeys(choice.deck for choice in self._tried)
         self._seeds = range(seeds if any(player.is_settled for player in match.players) else 1)
@@ -102,7 +105,8 @@ class Denials:
         self._arms = [[_arm(match, one.deck, one, seed) for one in self._tried] for seed in self._seeds]
         self._sums = np.zeros((len(self._seeds), len(self._tried), 3), np.int64)  # Wins, losses and their squares.
         self._width = sum(len(arm) for seed in self._seeds for arm in (*self._usual[seed].values(), *self._arms[seed]))
-        self._each, self._totals = 0, Totals(sampler.seed)
+        self._each = 0
+        self._totals = Totals(sampler.seed)
 
     @property
     def games(self) -> int:
@@ -113,7 +117,7 @@ class Denials:
         return 1 - self._totals.endings[unfinished_code(self._match)] / max(self._totals.games, 1)
 
     def _wins(self, arm: list[tuple[Match, int]], seed: int, games: range, totals: Totals | None = None) -> Any:
-        return sum(winners_of(self._sampler.part(seed).outcomes(table, games, totals)) >> p & 1 for table, p in arm)
+        return sum((winners_of(self._sampler.part(seed).outcomes(table, games, totals)) >> p) & 1 for table, p in arm)
 
     def extend(self, games: range) -> None:
         for block in blocks(range(self._each, -(-games.stop // self._width) if self._width else 0)):
@@ -163,7 +167,8 @@ class Denials:
         for choice in (choice for choice in self._choices if choice.takers is not None):
             assert choice.takers is not None
             low, high = map(float, exact_interval(np.array(choice.takers), choice.games, alpha))
-            error, scale = (high - low) / (2 * z_for(alpha, 1)), STAPLE if choice.staple else BOUGHT
+            error = (high - low) / (2 * z_for(alpha, 1))
+            scale = STAPLE if choice.staple else BOUGHT
             if not is_taken(choice):
                 yield self._row(
                     choice, MAIN, "since it is hardly ever taken", scale, choice.games, np.nan, 0, -high, high, error

@@ -41,7 +41,8 @@ def flags_in(judged: pd.DataFrame) -> pd.DataFrame:
 
 def of_rating(power: Any) -> pd.DataFrame:
     """Without the second opinions of other strategies. Bought cards are rated under `expert` whoever else plays."""
-    cards, flags = power.tables["power"], power.tables["flags"]
+    cards = power.tables["power"]
+    flags = power.tables["flags"]
     return flags[flags.id.isin(cards.id[cards.flagged]) & flags.strategy.isin([power.rated_under, EXPERT])]
 
 
@@ -85,10 +86,12 @@ def _reversals(flags: pd.DataFrame) -> Iterator[str]:
 
 def notes_on(flags: pd.DataFrame) -> list[str]:
     """For the flags of one set of players."""
-    overall, notes = general(flags), []
+    overall = general(flags)
+    notes = []
     for verdict, opening in zip(FLAGGED, ("Too strong", "Too weak", "Dead"), strict=True):
         names = overall[overall.verdict == verdict].drop_duplicates("id").name
-        notes += [f"{opening}: {listed(names, _NAMED)}."] if len(names) else []
+        if len(names):
+            notes += [f"{opening}: {listed(names, _NAMED)}."]
     if len(match_ups := flags.drop(overall.index)):
         if reversals := list(_reversals(match_ups)):
             notes.append(f"It depends on the match-up for {listed(reversals, 3)}.")

@@ -43,7 +43,9 @@ class Lineups:
     ) -> None:
         """`sizes` says whether it tries cards, pairs or both. With `only`, it tries the cards of those cards' kinds."""
         assert isinstance(match, FieldsTeams)
-        self._match, self._sampler, self._names = match, sampler, names_of(match)
+        self._match = match
+        self._sampler = sampler
+        self._names = names_of(match)
         self._known = known
         wanted = [trial for trial in match.trials() if trial.plays and len(trial.cards) in sizes]
         kinds = {trial.kind for trial in wanted if not only or trial.cards[0].id in only}
@@ -51,7 +53,8 @@ class Lineups:
         lineups = dict.fromkeys(lineup for trial in self._trials for lineup, _ in trial.plays)
         self._totals = {lineup: Totals(sampler.seed) for lineup in lineups}
         self._scale = np.array([1 / (2 * len(trial.plays)) for trial in self._trials])
-        self._sums, self._products = np.zeros(len(self._trials)), np.zeros((len(self._trials),) * 2)
+        self._sums = np.zeros(len(self._trials))
+        self._products = np.zeros((len(self._trials),) * 2)
         self._each = 0
 
     @property
@@ -67,7 +70,8 @@ class Lineups:
         return 1 - sum(self._totals[one].endings[code] for one in lineups) / max(self._each * len(lineups), 1)
 
     def _winners(self, lineup: Any, games: range) -> Any:
-        known, key = {} if self._known is None else self._known, (lineup, self._sampler.seed, games)
+        known = {} if self._known is None else self._known
+        key = (lineup, self._sampler.seed, games)
         if key not in known:
             known[key] = list(self._sampler.watched(self._match.fielding(lineup), games, _digest))
         for totals, _ in known[key]:
@@ -87,7 +91,9 @@ class Lineups:
 
     def _contrasts(self, weights: Any, alpha: float) -> dict[str, Any]:
         """For each row of weights on the trials' scores."""
-        weights, n, z = weights * self._scale, self._each, z_for(alpha, 1)
+        weights = weights * self._scale
+        n = self._each
+        z = z_for(alpha, 1)
         effect = weights @ self._sums / n
         variance = np.maximum(
             np.einsum("ri,ij,rj->r", weights, self._products, weights, optimize=True) / n - effect**2, 0
@@ -120,7 +126,8 @@ class Lineups:
     def combos(self, alpha: float) -> pd.DataFrame:
         """A pair's score, less what it would be if each card multiplied the odds alike in all its pairs."""
         pairs = {trial.cards: i for i, trial in enumerate(self._trials) if len(trial.cards) == 2}
-        chosen, cards = list(pairs.values()), list(dict.fromkeys(card for pair in pairs for card in pair))
+        chosen = list(pairs.values())
+        cards = list(dict.fromkeys(card for pair in pairs for card in pair))
         members = np.array([[pair.count(card) for card in cards] for pair in pairs]).reshape(len(pairs), len(cards))
         scores = self._scores(chosen)
         # A drawn game is added to keep the odds finite.
@@ -130,7 +137,8 @@ class Lineups:
         expected = logistic(members @ strengths)
         following = (members * (expected * (1 - expected))[:, None]) @ response
         weights = (np.eye(len(pairs)) - following) @ np.eye(len(self._trials))[chosen]
-        linear, effect = self._contrasts(weights, alpha / max(len(weights), 1)), smoothed - expected
+        linear = self._contrasts(weights, alpha / max(len(weights), 1))
+        effect = smoothed - expected
         margin = linear["high"] - linear["effect"]
         named = [(a.id, b.id, self._names[a.id], self._names[b.id]) for a, b in pairs]
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])

@@ -22,12 +22,14 @@ from sim.sheets.rows.tables import Row
 
 MOST_ORDERED = 6  # For more cards than this, ordinary games do as well.
 _ROLE_SHARE = 8  # A card is given copies until it is about one in so many of its deck.
-_FIRST_PAIRS, _SETTLED_Z, _LOOKS = 500, 4.5, 10
+_FIRST_PAIRS = 500
+_SETTLED_Z = 4.5
+_LOOKS = 10
 
 
 def holder_won(outcomes: Any, first: int, players: int) -> Any:
     """For each game of a match that is `dealing` a card, whether the seat that had it won."""
-    return winners_of(outcomes) >> (first + np.arange(len(outcomes))) % players & 1
+    return (winners_of(outcomes) >> ((first + np.arange(len(outcomes))) % players)) & 1
 
 
 def _digest(players: int, chunk: Chunk) -> tuple[Totals, int]:
@@ -55,7 +57,8 @@ class Ordered:
 
     def __init__(self, match: Match, sampler: Sampler, cards: Collection[str]) -> None:
         assert isinstance(match, DealsToOrder)
-        self._match, self._sampler = match, sampler
+        self._match = match
+        self._sampler = sampler
         self._rows = [row for row in match.content.rows if row.card.id in cards]
         self._dealing: list[Any] = [match.dealing(row.card.id) for row in self._rows]
         self._in_role = {row.card.id: one for row in self._rows if (one := _with_more_copies(match, row))}
@@ -71,7 +74,8 @@ class Ordered:
         return 1 - sum(totals.endings[unfinished_code(self._match)] for totals in self._totals) / self.games
 
     def extend(self, games: range) -> None:
-        digest, each = partial(_digest, len(self._match.players)), -(-games.stop // len(self._totals))
+        digest = partial(_digest, len(self._match.players))
+        each = -(-games.stop // len(self._totals))
         for i, (match, totals) in enumerate(zip([*self._dealing, *self._in_role.values()], self._totals, strict=True)):
             for part, wins in self._sampler.watched(match, range(totals.games, each), digest):
                 totals.add(part)
@@ -82,8 +86,10 @@ class Ordered:
         return {row.card.id for row, totals in played if row.card.id in unused_cards(self._match, totals)}
 
     def ways(self, alpha: float) -> pd.DataFrame:
-        count, players = len(self._rows), range(len(self._match.players))
-        dealt, games = self._totals[:count], self._totals[0].games
+        count = len(self._rows)
+        players = range(len(self._match.players))
+        dealt = self._totals[:count]
+        games = self._totals[0].games
         usual = np.array([np.mean([totals.wins[p] for p in players]) for totals in dealt]) / games
         counts = np.transpose([[games] * count, self._wins[:count], [games] * count])
         idle = [row.card.id in never_used_cards(self._match, one) for row, one in zip(self._rows, dealt, strict=True)]
@@ -104,7 +110,10 @@ class Blanks:
     """
 
     def __init__(self, bots: Sequence[Match], sampler: Sampler, only: Collection[str], trusted: bool) -> None:
-        self._bots, self._sampler, self._trusted, match = bots, sampler, trusted, bots[0]
+        self._bots = bots
+        self._sampler = sampler
+        self._trusted = trusted
+        match = bots[0]
         rows = [row for row in match.content.rows if not only or row.card.id in only]
         self._rows = [row for row in rows if self._sides(match, row)]
         self._sums = np.zeros((len(self._rows), 4), np.int64)  # The pairs, the wins with it, the gains, their squares.
@@ -130,7 +139,8 @@ class Blanks:
         return low > OVER_BLANK or high < OVER_BLANK / 2
 
     def _play(self, i: int, count: int) -> None:
-        first, players = int(self._sums[i, 0]), len(self._bots[0].players)
+        first = int(self._sums[i, 0])
+        players = len(self._bots[0].players)
         for k, bot in enumerate(self._bots):
             real, blank = self._sides(bot, self._rows[i])
             share = range(first + count * k // len(self._bots), first + count * (k + 1) // len(self._bots))
@@ -146,7 +156,9 @@ class Blanks:
                 self._play(i, min(max(int(self._sums[i, 0]), _FIRST_PAIRS), room))
 
     def ways(self, alpha: float) -> pd.DataFrame:
-        match, z, rows = self._bots[0], z_for(alpha, _LOOKS), []
+        match = self._bots[0]
+        z = z_for(alpha, _LOOKS)
+        rows = []
         for row, totals, (pairs, wins, total, squares) in zip(
             self._rows, self._totals, self._sums.tolist(), strict=True
         ):

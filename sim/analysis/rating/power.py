@@ -24,7 +24,8 @@ from sim.running.sampler import Sampler, play_until
 from sim.running.watch import LEAST_FINISHED
 
 # The flags and the pairs share the one chance in twenty of a false finding. Other strategies get a part of the flags'.
-ALPHA, _FOR_OTHERS = 0.025, 0.005
+ALPHA = 0.025
+_FOR_OTHERS = 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
 EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
@@ -33,7 +34,8 @@ _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", 
 
 def power_table(judged: pd.DataFrame) -> pd.DataFrame:
     """From ways with their verdicts. A card is `flagged` if it is out of line in any of them."""
-    flags, table = flagging.flags_in(judged), power_rows(judged)[_POWER]
+    flags = flagging.flags_in(judged)
+    table = power_rows(judged)[_POWER]
     is_dead = table.id.isin(flags.id[flags.verdict == "dead"]) & table.verdict.isin(["fair", "unclear"])
     table = table.assign(verdict=table.verdict.where(~is_dead, "dead"), flagged=table.id.isin(flags.id))
     return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
@@ -52,7 +54,8 @@ def some_of(ways: pd.DataFrame, match: Match, only: Collection[str], option: str
 
 def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
     """What the ratings of a designer's cards say nothing about."""
-    warnings, ids = [], set(rated.id)
+    warnings = []
+    ids = set(rated.id)
     cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
     has_lists = isinstance(match, DealsCards) and bool(decks := set(match.decks_by_seat()))
     if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):
@@ -86,12 +89,14 @@ def _other_tables(match: Match, strategies: Sequence[str] | None) -> Iterator[tu
 def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[str | None]:
     """`yes` if each other strategy gives the verdict too, and `no` if one rules it out."""
     bounds = {"strong": (tolerance, np.inf), "weak": (-np.inf, -tolerance), "fair": (-tolerance, tolerance)}
-    by_card, answers = dict(iter(others.groupby("id"))), list[str | None]()
+    by_card = dict(iter(others.groupby("id")))
+    answers = list[str | None]()
     for card, verdict in zip(power.id, power.verdict, strict=True):
         if verdict not in bounds or card not in by_card:
             answers.append(None)
             continue
-        rows, (least, most) = by_card[card], bounds[verdict]
+        rows = by_card[card]
+        (least, most) = bounds[verdict]
         ruled_out = ((rows.high < least) | (rows.low > most)).any()
         answers.append("no" if ruled_out else "yes" if (rows.verdict == verdict).all() else "unclear")
     return answers
@@ -103,13 +108,15 @@ def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> tu
     More games cannot narrow that part of an interval. So it stops once the part that is chance has half the width that
     was asked for; or all of it, if the trainings alone take up the precision for most cards of some kind.
     """
-    wanted, widest = goal.precision or 0, 0.0
+    wanted = goal.precision or 0
+    widest = 0.0
 
     def width_to_narrow() -> float:
         nonlocal widest
         rows = power_rows(some_of(rating.together(alpha), rating.match, only, "--card"))
         widths = np.maximum(rows.high - rows.effect, rows.effect - rows.low)
-        widest, by_chance = widths.max(), np.sqrt(np.maximum(widths**2 - rows.unsettled**2, 0)).max()
+        widest = widths.max()
+        by_chance = np.sqrt(np.maximum(widths**2 - rows.unsettled**2, 0)).max()
         is_hopeless = rows.groupby("kind").unsettled.median().max() > _MOST_OF_IT * wanted
         return float(by_chance if is_hopeless else min(widest, 2 * by_chance))
 
@@ -122,13 +129,15 @@ def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> tu
 
 
 def _real_combos(combos: pd.DataFrame, cards: pd.DataFrame, tolerance: float) -> pd.DataFrame:
-    real, untested = (combos.low > tolerance) | (combos.high < -tolerance), cards.id[cards.verdict == "untested"]
+    real = (combos.low > tolerance) | (combos.high < -tolerance)
+    untested = cards.id[cards.verdict == "untested"]
     real &= ~combos["first"].isin(untested) & ~combos.second.isin(untested)
     return combos[real].sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
 
 def _stats(rating: Rating, sampler: Sampler, is_wanted: bool, warnings: list[str]) -> pd.DataFrame:
-    match, games = rating.match, max(rating.games // 20, min(rating.games, 1000))
+    match = rating.match
+    games = max(rating.games // 20, min(rating.games, 1000))
     can_tell = is_wanted and not rating.has_bought_cards and (match.game.design.dealt or not match.game.source)
     stats = stat_table(match, sampler, match.game.design.stats if can_tell else (), games, warnings)
     # One that changed no game, as where both decks have the same cards, was not measured.
@@ -145,10 +154,12 @@ def power(
 ) -> Found:
     main = as_rated(match)
     others = dict(_other_tables(main, strategies))
-    alpha, trainings = ALPHA - _FOR_OTHERS * bool(others), trainings_for(goal.most)
+    alpha = ALPHA - _FOR_OTHERS * bool(others)
+    trainings = trainings_for(goal.most)
     rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
     precise, too_wide = _play(rating, alpha, goal, only)
-    own, asides = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance), []
+    own = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance)
+    asides = []
     for name, other in others.items():
         aside = Rating(settled(other, trainings), sampler, only, aside=True)
         aside.extend(range(-(-rating.games // 2)))
@@ -158,20 +169,25 @@ def power(
     own_flags = flagging.flags_in(own)
     all_flags = [own_flags, *(flagging.flags_in(one.drop(columns="strategy")) for one in asides)]
     flags = pd.concat([one for one in all_flags if len(one)] or [own_flags], ignore_index=True)
-    stalled, warnings = rating.finished < LEAST_FINISHED, [doubt for doubt in main.doubts if doubt not in match.doubts]
+    stalled = rating.finished < LEAST_FINISHED
+    warnings = [doubt for doubt in main.doubts if doubt not in match.doubts]
     stats = _stats(rating, sampler, not (stalled or only), warnings)
     # A stat that is not clearly worth anything is no unit.
     unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
-    cards, script = power_table(own), next(iter(by_strategy.strategy), None)
+    cards = power_table(own)
+    script = next(iter(by_strategy.strategy), None)
     cards = cards.assign(
         worth=cards.effect / unit["gain"] if unit else np.nan,
         holds=pd.Series(_holds(cards, by_strategy, tolerance)),
         unused=cards.id.isin(rating.unused()),
         beside=cards.id.map(by_strategy[by_strategy.strategy == script].set_index("id").effect).astype(float),
     )
-    games, pairs = rating.games, None if only else rating.combos(ALPHA)
-    pairs = pd.DataFrame(columns=_COMBOS) if pairs is None else pairs
-    combos, unit_name = _real_combos(pairs, cards, tolerance), unit["stat"] if unit else None
+    games = rating.games
+    pairs = None if only else rating.combos(ALPHA)
+    if pairs is None:
+        pairs = pd.DataFrame(columns=_COMBOS)
+    combos = _real_combos(pairs, cards, tolerance)
+    unit_name = unit["stat"] if unit else None
     unrated = [] if only else left_out(match, cards)
     finding = _finding(cards, own_flags, tolerance, unit, rating)
     if only:
@@ -189,7 +205,8 @@ def power(
         notes.append(f"A script cannot learn to do without a card, so {EXPERT} played in every seat.")
     notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
     if stalled:
-        finding, notes = no_verdict(rating.finished), []
+        finding = no_verdict(rating.finished)
+        notes = []
     tables = {"power": cards, "flags": flags, "combos": combos, "stats": stats, "by_strategy": by_strategy}
     tables["ways"] = joined([own, *asides]).assign(strategy=lambda rows: rows.under)[flagging.COLUMNS]
     facts = {
@@ -202,12 +219,15 @@ def power(
         "trainings": trainings if learns(main) and not stood_in else int(stood_in),
     }
     shown = sections(unit_name, tolerance, script, rating.has_chosen_cards)
-    shown = tuple(replace(one, brief=None) for one in shown) if only else shown
+    if only:
+        shown = tuple(replace(one, brief=None) for one in shown)
     return Found(finding, notes, tables, shown, facts, too_wide + warnings + unrated)
 
 
 def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, rating: Rating) -> str:
-    within, counts, players = f"±{100 * tolerance:g} points", cards.verdict.value_counts(), rating.under
+    within = f"±{100 * tolerance:g} points"
+    counts = cards.verdict.value_counts()
+    players = rating.under
     if len(flags):
         worst = flags.iloc[0]
         worth = (

@@ -1,7 +1,7 @@
 """All the ways in which a table's cards are measured, under one set of players."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -19,7 +19,9 @@ from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT
 from sim.running.sampler import Sampler
 
-_MOST_OPPONENTS, _MOST_UNLISTED, _DENIAL_TRAININGS = 12, 4, 2
+_MOST_OPPONENTS = 12
+_MOST_UNLISTED = 4
+_DENIAL_TRAININGS = 2
 _GAMES_FOR_A_BLANK = 6000
 _Part = Deals | Lineups | Ordered
 
@@ -64,10 +66,13 @@ class Rating:
         self.match = match = bots[0]
         if not match.game.has_power:
             raise no_deal(match)
-        self._sampler, self._only, self.under = sampler, only, strategies_at(match)
+        self._sampler = sampler
+        self._only = only
+        self.under = strategies_at(match)
         self._denials: Denials | None = None
         self._known = known
-        self._denied, self._denied_under = dict[str, Choice](), self.under
+        self._denied = dict[str, Choice]()
+        self._denied_under = self.under
         self._deny(len(bots), aside)
         rated = only or [row.card.id for row in match.content.rows if row.card.copies and not row.spec.id_from]
         needs_more = not set(rated) <= self._denied.keys() or (pairs and not self.has_bought_cards)
@@ -86,13 +91,15 @@ class Rating:
 
     def _deny(self, trainings: int, aside: bool) -> None:
         """A script cannot learn to do without a card, so only `expert` rates those that are bought."""
-        match, every = self.match, choices_at(self.match, self._sampler)
+        match = self.match
+        every = choices_at(self.match, self._sampler)
         needs_network = any(not one.deck or any("optimal" in p.file.values for p in match.players) for one in every)
         if needs_network and not all(player.is_settled for player in match.players):
             if aside:
                 self._denied = {choice.card.id: choice for choice in every}
                 return
-            match, self._denied_under = with_network(match), EXPERT
+            match = with_network(match)
+            self._denied_under = EXPERT
             every = choices_at(match, self._sampler)
         is_pool = len({choice.card.id for choice in every if not choice.copies}) > _MOST_UNLISTED
         choices = [one for one in every if (one.card.id in self._only if self._only else one.copies or not is_pool)]
@@ -135,7 +142,8 @@ class Rating:
         return sum(gauge.finished * gauge.games for gauge in gauges) / sum(g.games for g in gauges) if gauges else 1
 
     def extend(self, games: range) -> None:
-        parts, total = self._all_parts, games.stop
+        parts = self._all_parts
+        total = games.stop
         for i, part in enumerate(parts):
             part.extend(range(max(total * (i + 1) // len(parts) - total * i // len(parts), 1)))
         if self._denials:
@@ -155,10 +163,13 @@ class Rating:
     def ways(self, alpha: float) -> pd.DataFrame:
         """Each interval misses at most `alpha` of the time. `when` says in words how the row was measured."""
         tables = [table[~table.id.isin(self._denied)].assign(under=self.under) for table in self._of_parts(alpha)]
-        tables += [self._blanks.ways(alpha).assign(under=self.under)] if self._blanks else []
-        tables += [self._denials.ways(alpha).assign(under=self._denied_under)] if self._denials else []
+        if self._blanks:
+            tables += [self._blanks.ways(alpha).assign(under=self.under)]
+        if self._denials:
+            tables += [self._denials.ways(alpha).assign(under=self._denied_under)]
         rows = joined(tables)
-        rows = rows[rows.id.isin(self._only)].reset_index(drop=True) if self._only else rows
+        if self._only:
+            rows = rows[rows.id.isin(self._only)].reset_index(drop=True)
         if rows.empty:
             return rows.assign(under="", when="")
         return rows.assign(when=(rows["where"] + ", under " + rows.under).str.removeprefix(", "))
@@ -172,8 +183,9 @@ class Rating:
         first: Any = self._pairs or next(iter(self._all_parts), None)
         if first is None or not first.games or isinstance(first, Ordered) or self.has_bought_cards:
             return None
-        for other in self._all_parts[1:] if isinstance(first, Deals) else ():
-            first.take_in(other)
+        if isinstance(first, Deals):
+            for other in self._all_parts[1:]:
+                first.take_in(cast(Deals, other))
         return first.combos(alpha)
 
     def unused(self) -> set[str]:

@@ -35,8 +35,10 @@ def _arms(match: Match, fields: Sequence[_Field], signs: Any) -> tuple[list[Matc
     """Two matches, in which each number is moved by its sign and against it; and how far apart they are, by row."""
     arms, apart = ({}, {}), np.zeros((len(signs) + 1, len(fields)), np.int64)  # type: ignore[var-annotated]
     for i, j in zip(*np.nonzero(signs), strict=True):
-        row, name = match.content.rows[i], fields[j][1]
-        value, kind = getattr(row.card, name), kind_of(row.spec.model, name)
+        row = match.content.rows[i]
+        name = fields[j][1]
+        value = getattr(row.card, name)
+        kind = kind_of(row.spec.model, name)
         ends = value + (value < kind.high), value - (value > max(kind.low, 0))
         for arm, end in zip(arms, ends[:: signs[i, j]], strict=True):
             arm[f"{row.card.id}.{name}"] = end
@@ -48,13 +50,16 @@ def _slopes(match: Match, sampler: Sampler, fields: Sequence[_Field], games: int
     """With their covariance. All the fields move at once, by signs that a Hadamard matrix keeps apart."""
     from scipy.linalg import hadamard
 
-    signs, players = np.zeros((len(match.content.rows), len(fields)), np.int64), len(match.players)
+    signs = np.zeros((len(match.content.rows), len(fields)), np.int64)
+    players = len(match.players)
     for j, field in enumerate(fields):
         rows = [i for i, row in enumerate(match.content.rows) if _can_edit(match, row, field)]
         signs[np.random.default_rng(j).permutation(rows).astype(int), j] = 1 - 2 * (np.arange(len(rows)) % 2)
     designs = hadamard(1 << (len(fields) - 1).bit_length())[:, : len(fields)]
     each = -(-games // len(designs)) * bool(signs.any())
-    normal, pull, moments = np.zeros((len(fields),) * 2), np.zeros(len(fields)), np.zeros((len(fields),) * 2)
+    normal = np.zeros((len(fields),) * 2)
+    pull = np.zeros(len(fields))
+    moments = np.zeros((len(fields),) * 2)
     for number, design in enumerate(designs if each else ()):
         matches, apart = _arms(match, fields, signs * design)
         for block in blocks(range(number * each, (number + 1) * each)):
@@ -65,20 +70,26 @@ def _slopes(match: Match, sampler: Sampler, fields: Sequence[_Field], games: int
             else:
                 ahead = (players * held - held.sum(axis=1, keepdims=True)) / (players - 1)
             won = has_won(first, ahead.shape[1]).astype(float) - has_won(second, ahead.shape[1])
-            flat, by_game = ahead.reshape(-1, len(fields)), (ahead * won[:, :, None]).sum(axis=1)
-            normal, pull, moments = normal + flat.T @ flat, pull + by_game.sum(axis=0), moments + by_game.T @ by_game
-    inverse, is_known = np.linalg.pinv(normal), normal.diagonal() > 0
+            flat = ahead.reshape(-1, len(fields))
+            by_game = (ahead * won[:, :, None]).sum(axis=1)
+            normal = normal + flat.T @ flat
+            pull = pull + by_game.sum(axis=0)
+            moments = moments + by_game.T @ by_game
+    inverse = np.linalg.pinv(normal)
+    is_known = normal.diagonal() > 0
     return np.where(is_known, inverse @ pull, np.nan), inverse @ moments @ inverse
 
 
 def _when_dealt(match: Match, sampler: Sampler, stats: Sequence[Stat], games: int) -> list[Worth]:
     fields = list(dict.fromkeys((stat.table, name) for stat in stats for name in stat.columns))
-    slopes, covariance = np.zeros(len(fields)), np.zeros((len(fields),) * 2)
+    slopes = np.zeros(len(fields))
+    covariance = np.zeros((len(fields),) * 2)
     for part in (slice(start, start + _AT_ONCE) for start in range(0, len(fields), _AT_ONCE)):
         slopes[part], covariance[part, part] = _slopes(match, sampler, fields[part], games)
     worths = []
     for own in ([fields.index((stat.table, name)) for name in stat.columns] for stat in stats):
-        gain, margin = slopes[own].sum(), Z95 * max(covariance[np.ix_(own, own)].sum(), 0) ** 0.5
+        gain = slopes[own].sum()
+        margin = Z95 * max(covariance[np.ix_(own, own)].sum(), 0) ** 0.5
         worths.append((gain, gain - margin, gain + margin))
     return worths
 
@@ -93,12 +104,16 @@ def _when_fielded(match: Match, sampler: Sampler, stat: Stat, games: int) -> Wor
         updates = [{name: max(getattr(card, name) + step, least) for name in stat.columns} for card in team]
         return tuple(card.model_copy(update=update) for card, update in zip(team, updates, strict=True))
 
-    down, up = shifted(-1), shifted(1)
+    down = shifted(-1)
+    up = shifted(1)
     points = sum(getattr(a, stat.columns[0]) - getattr(b, stat.columns[0]) for a, b in zip(up, down, strict=True))
-    matches, total, squares = [match.fielding((one, *others)) for one in (down, up)], 0, 0
+    matches = [match.fielding((one, *others)) for one in (down, up)]
+    total = 0
+    squares = 0
     for block in blocks(range(games)):
         worse, better = (half_points(sampler.outcomes(one, block)["winner"], 0) for one in matches)
-        total, squares = total + int((better - worse).sum()), squares + int(((better - worse) ** 2).sum())
+        total = total + int((better - worse).sum())
+        squares = squares + int(((better - worse) ** 2).sum())
     worth, low, high = (value / (2 * points) for value in paired(total, squares, games))
     return worth, low, high
 

@@ -12,14 +12,17 @@ import pandas as pd
 from sim.base.arguments import DEFAULT_TOLERANCE
 from sim.running.watch import LEAST_FINISHED
 
-MAIN, BLANK, TAKEN = "", "blank", "taken"
+MAIN = ""
+BLANK = "blank"
+TAKEN = "taken"
 MATCH_UP = "with-"  # How a way begins that is of one opponent or one deck list, among several.
 USUAL_TOLERANCE = DEFAULT_TOLERANCE / 100
 OVER_BLANK = 0.01  # What a card must be worth beyond a blank one.
 FEWEST_TAKERS = 0.1
 MUST_HAVE = 0.15  # What a player must lose without a card, beyond the tolerance, for it to be too strong.
 _NO_BOUND = 2.0
-BOUGHT, STAPLE = "bought", "staple"
+BOUGHT = "bought"
+STAPLE = "staple"
 FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "idle"]
 # `scale` says what the row is held to: the tolerance if it is empty, or else one of the names above.
 # `unsettled` is the half width that the interval would keep after endless games, since trainings differ.
@@ -48,7 +51,8 @@ def _spread_of(parts: Any, means: pd.DataFrame, z: float) -> tuple[Any, Any]:
     """
     from scipy.special import ndtr, stdtrit
 
-    between, sampling = parts.effect.var().fillna(0).to_numpy(), parts.variance.mean().to_numpy()
+    between = parts.effect.var().fillna(0).to_numpy()
+    sampling = parts.variance.mean().to_numpy()
     alike = pd.Series(between - sampling).groupby([means.index.get_level_values("way"), means.kind.to_numpy()])
     usual = np.maximum(alike.transform("mean").to_numpy(), 0)
     freedom = np.maximum(parts.size().to_numpy() - 1, 1) * alike.transform("size").to_numpy()
@@ -69,7 +73,8 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
         | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance", "unsettled"), "mean")
         | {"games": "sum", "idle": "all"}
     )
-    count, (spread, widening) = parts.size(), _spread_of(parts, means, z) if z else (0, 1)
+    count = parts.size()
+    (spread, widening) = _spread_of(parts, means, z) if z else (0, 1)
     return means.assign(
         low=means.effect - widening * np.sqrt((means.below + z * z * spread) / count),
         high=means.effect + widening * np.sqrt((means.above + z * z * spread) / count),
@@ -91,7 +96,9 @@ def bands_of(ways: pd.DataFrame, tolerance: float) -> Any:
 
 def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     """A verdict needs the whole interval on one side of the band, a card that was used, and games that ended."""
-    (least, most), low, high = bands_of(ways, tolerance), ways.low.to_numpy(), ways.high.to_numpy()
+    (least, most) = bands_of(ways, tolerance)
+    low = ways.low.to_numpy()
+    high = ways.high.to_numpy()
     # Unfinished games are nobody's win, which shrinks every effect. That must not make a card look fair.
     finished = np.maximum(ways.finished.to_numpy(float), LEAST_FINISHED)
     tests = {

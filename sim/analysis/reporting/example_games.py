@@ -22,7 +22,11 @@ from sim.running.sampler import Sampler
 from sim.sheets.rows.tables import Row
 from sim.stepping.positions import Playthrough
 
-_MOST_GAMES, _FEW_GAMES, _TRIES, _STORIES, _LINES = 3000, 200, 12, 12, 6
+_MOST_GAMES = 3000
+_FEW_GAMES = 200
+_TRIES = 12
+_STORIES = 12
+_LINES = 6
 MOST_CARDS = 120  # Each takes a moment, so in a larger deck only those that are furthest from fair get one.
 
 
@@ -50,10 +54,12 @@ class _Lead(NamedTuple):
 
 def _lines_about(story: list[str], row: Row) -> list[tuple[str, str]]:
     """Where the story quotes the card's text, those lines with what follows. Or else the first that name it."""
-    heading, lines = "", []
+    heading = ""
+    lines = []
     for line in story:
         heading = heading if line.startswith(" ") else line
-        lines += [(heading, line)] if line.startswith(" ") else []
+        if line.startswith(" "):
+            lines += [(heading, line)]
     named = [n for n, (_, line) in enumerate(lines) if row.card.name in line]
     parts = [part.strip() for part in row.text(row.spec.text_column).split(";") if part.strip()]
     quoting = [n for n in named if any(part in lines[n][1] for part in parts)]
@@ -66,7 +72,9 @@ class _Finder:
     """Dealt and chosen cards are shown under the bots that rated them."""
 
     def __init__(self, match: Match, sampler: Sampler, games: int) -> None:
-        self._match, self._sampler, self._games = match, sampler, range(min(games, _MOST_GAMES))
+        self._match = match
+        self._sampler = sampler
+        self._games = range(min(games, _MOST_GAMES))
         self._shown = as_rated(match) if match.game.design.dealt or match.game.design.chosen else match
         self._story = cache(lambda table, n: Playthrough(table, sampler.seed, n).first_position()._story_for(None))
 
@@ -98,10 +106,11 @@ class _Finder:
 
     def _lost_at(self, other: Match, wins: list[list[int]]) -> Iterator[tuple[int, int]]:
         """Those of these (game, seat) that the seat does not win at the other table."""
-        states, outcome = linked(other.machine.state, other.seeded(self._sampler.seed)), blank(other.machine.outcome)
+        states = linked(other.machine.state, other.seeded(self._sampler.seed))
+        outcome = blank(other.machine.outcome)
         for number, seat in wins:
             other.machine.compiled()(states, outcome, number)
-            if not winners_of(outcome)[0] >> seat & 1:
+            if not (winners_of(outcome)[0] >> seat) & 1:
                 yield number, seat
 
     def _dealt(self, place: int, row: Row) -> Iterator[_Lead]:
@@ -133,10 +142,11 @@ class _Finder:
         lineups = (lineup for one in self._trials if one.cards == (row.card,) for lineup, _ in one.plays)
         if any(row.card in team for lineup in lineups for team in lineup):
             seats = [p for p, team in enumerate(match.lineup()) if row.card in team]
-            seat, who = min(seats, default=0), "+".join(card.id for card in (*match.lineup()[0][:-1], row.card))
+            seat = min(seats, default=0)
+            who = "+".join(card.id for card in (*match.lineup()[0][:-1], row.card))
             with suppress(BadInput):
                 table = match if seats else seating(match, [naming(match.players[0], who), *match.players[1:]])
-                won = winners_of(self._sampler.outcomes(table, self._games[:_FEW_GAMES])) >> seat & 1
+                won = (winners_of(self._sampler.outcomes(table, self._games[:_FEW_GAMES])) >> seat) & 1
                 for number in np.flatnonzero(won).tolist():
                     yield _Lead(table, number, seat, f"Player {seat + 1} fields it, and wins.")
 
@@ -155,7 +165,8 @@ class _Finder:
 
 def example_games(match: Match, sampler: Sampler, games: int, first: list[str]) -> dict[str, ExampleGame]:
     """By id, from no more than so many games. The cards in `first` come before the others."""
-    finder, order = _Finder(match, sampler, games), {card: n for n, card in enumerate(first)}
+    finder = _Finder(match, sampler, games)
+    order = {card: n for n, card in enumerate(first)}
     rows = [(place, row) for place, row in enumerate(match.content.rows) if row.card.copies and not row.spec.id_from]
     rows.sort(key=lambda pair: order.get(pair[1].card.id, len(order)))
     return {row.card.id: found for place, row in rows[:MOST_CARDS] if (found := finder.example(place, row))}

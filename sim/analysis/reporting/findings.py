@@ -21,7 +21,10 @@ from sim.running.watch import LEAST_FINISHED
 LEVELS = ("problem", "question", "note")
 _EACH_KIND = 3
 # In points: what an order of turns, a ruling and a strategy's worst matchup must be worth to be news.
-_UNFAIR, _MATTERS, _DOMINANT, _STUCK = 0.02, 0.02, 0.55, 0.01
+_UNFAIR = 0.02
+_MATTERS = 0.02
+_DOMINANT = 0.55
+_STUCK = 0.01
 THRESHOLDS = (
     f"A place in the order of turns is a problem if it is clearly over {100 * _UNFAIR:g} points from an even share.",
     f"Unfinished games are a problem if they are over {_STUCK:.0%} of all.",
@@ -64,10 +67,12 @@ def _wins_by_order(run: RunData) -> list[int]:
 
 
 def _of_run(run: RunData) -> Iterator[Finding]:
-    command, endings = run_command(run), run.tables["endings"].set_index("ending")
+    command = run_command(run)
+    endings = run.tables["endings"].set_index("ending")
     if stuck := run.endings.get("unfinished", 0):
         replay = command_for(run._match, "replay", "--game", endings.first_game["unfinished"], "--seed", run.seed)
-        level, share = "problem" if stuck > _STUCK * run.games else "note", stuck / run.games
+        level = "problem" if stuck > _STUCK * run.games else "note"
+        share = stuck / run.games
         yield Finding(
             level,
             share,
@@ -78,9 +83,11 @@ def _of_run(run: RunData) -> Iterator[Finding]:
     if run.games - stuck < LEAST_FINISHED * run.games:
         return
     if sum(wins := _wins_by_order(run)):
-        fair, z = 1 / len(wins), z_for(0.05, len(wins))
+        fair = 1 / len(wins)
+        z = z_for(0.05, len(wins))
         place = max(range(len(wins)), key=lambda p: (abs(len(wins) * wins[p] - sum(wins)), wins[p]))
-        share, error = wins[place] / sum(wins), (fair * (1 - fair) / sum(wins)) ** 0.5
+        share = wins[place] / sum(wins)
+        error = (fair * (1 - fair) / sum(wins)) ** 0.5
         low, high = wilson(wins[place], sum(wins))
         if abs(share - fair) - z * error > _UNFAIR:
             evidence = f"It takes {share:.1%} of the wins ({low:.1%} to {high:.1%}), where {fair:.1%} would be even."
@@ -88,8 +95,9 @@ def _of_run(run: RunData) -> Iterator[Finding]:
                 evidence += " For this the order was drawn by lot, so that the cards play no part."
             sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
             yield Finding("problem", abs(share - fair), sentence, evidence, command)
-    for question in run._match.questions(run.tables) if isinstance(run._match, RaisesQuestions) else ():
-        yield Finding("question", *question, command)
+    if isinstance(run._match, RaisesQuestions):
+        for question in run._match.questions(run.tables):
+            yield Finding("question", *question, command)
     if len(set(teams_of(run._match))) == 1:
         first = run.players.iloc[0]
         evidence = f"The 95% interval is {first.low:.1%} to {first.high:.1%}."
@@ -102,9 +110,11 @@ def _of_run(run: RunData) -> Iterator[Finding]:
 
 
 def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
-    command, cards = command_of(power, games), power.tables["power"]
+    command = command_of(power, games)
+    cards = power.tables["power"]
     own = flagging.of_rating(power)
-    off, holds = flagging.general(own).drop_duplicates("id"), dict(zip(cards.id, cards.holds, strict=True))
+    off = flagging.general(own).drop_duplicates("id")
+    holds = dict(zip(cards.id, cards.holds, strict=True))
     for row in off.to_dict("records"):
         evidence = f"It is worth {in_points(row)} {row['when']}."
         if row["way"] == TAKEN:
@@ -125,7 +135,8 @@ def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
         )
     combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
     for row in combos.head(_EACH_KIND).to_dict("records"):
-        first, second = row["first_name"], row["second_name"]
+        first = row["first_name"]
+        second = row["second_name"]
         pair = f"Two copies of {first}" if row["first"] == row["second"] else f"{first} and {second}"
         sentence = f"{pair} {'are a combo' if row['effect'] > 0 else 'get in the way of each other'}."
         evidence = f"Together they win {'more' if row['effect'] > 0 else 'less'} than they are worth apart"
@@ -150,16 +161,24 @@ def setting_sentence(description: str) -> str:
 
 def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:
     table = rulings.tables["rulings"].drop_duplicates("setting") if rulings.tables else None
-    for row in [] if table is None else table[table.impact >= _MATTERS].head(_EACH_KIND).to_dict("records"):
-        before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
-        evidence = f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
-        evidence = f"{setting_sentence(row['meaning'])} {evidence}".lstrip()
-        command = command_for(rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed)
-        yield Finding("question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command)
+    if table is not None:
+        for row in table[table.impact >= _MATTERS].head(_EACH_KIND).to_dict("records"):
+            before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
+            evidence = (
+                f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
+            )
+            evidence = f"{setting_sentence(row['meaning'])} {evidence}".lstrip()
+            command = command_for(
+                rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed
+            )
+            yield Finding(
+                "question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command
+            )
 
 
 def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
-    best, matrix = tournament.tables["ratings"].name[0], tournament.tables["matrix"]
+    best = tournament.tables["ratings"].name[0]
+    matrix = tournament.tables["matrix"]
     rivals = matrix[(matrix["first"] == best) & (matrix.second != best)].sort_values("score")
     copies = rivals.second.isin([name for pair in tournament.near_copies if best in pair for name in pair])
     distinct = rivals if copies.all() else rivals[~copies]

@@ -52,7 +52,8 @@ def _why_not_tried(row: Row, match: Match) -> str:
 
 def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: int, tolerance: float) -> list[Finding]:
     """Each fix is tried alone, with the other cards as they are."""
-    rows, mended = {row.card.id: row for row in match.content.rows}, {}
+    rows = {row.card.id: row for row in match.content.rows}
+    mended = {}
     if problems := [one for one in findings if one.card and knobs_of(rows[one.card], match.game.design)]:
         rounds = Rounds(match, sampler.fresh(), Journal())
         bought = {choice.card.id for choice in choices_at(match, sampler) if not choice.deck}

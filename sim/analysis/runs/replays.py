@@ -8,9 +8,11 @@ from sim.stepping.stepper import Ended
 
 
 def tell(end: Position) -> Replay:
-    game, halt = end._game, end._halt
+    game = end._game
+    halt = end._halt
     assert isinstance(halt, Ended)
-    match, lines = game.match, end._story_for(None)
+    match = game.match
+    lines = end._story_for(None)
     winner = match.players[halt.winner].name if halt.winner >= 0 else None
     ending = match.game.endings[halt.ending]
     return Replay(match.game.name, game.game, game.seed, match.content.source, winner, ending, halt.rounds, lines)

@@ -33,10 +33,11 @@ def with_ids(match: Match, tables: Tables) -> Tables:
     shared = {(card.id.casefold(), card.name): names[card.id] for card in cards if names[card.id] != card.name}
 
     def renamed(table: pd.DataFrame) -> pd.DataFrame:
-        for key in table.columns if shared and len(table) else ():
-            if (column := "name" if key == "id" else f"{key}_name") in table:
-                pairs = zip(table[key], table[column], strict=True)
-                table = table.assign(**{column: [shared.get((who.casefold(), name), name) for who, name in pairs]})
+        if shared and len(table):
+            for key in table.columns:
+                if (column := "name" if key == "id" else f"{key}_name") in table:
+                    pairs = zip(table[key], table[column], strict=True)
+                    table = table.assign(**{column: [shared.get((who.casefold(), name), name) for who, name in pairs]})
         return table
 
     return {name: renamed(table) for name, table in tables.items()}

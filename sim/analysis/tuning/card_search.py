@@ -13,7 +13,9 @@ from sim.contract.design import Design
 from sim.sheets.rows.tables import Row
 
 MOST_FIXES = 3
-_TRIES, _COMBINED, _NEAR = 12, 5, range(-3, 4)
+_TRIES = 12
+_COMBINED = 5
+_NEAR = range(-3, 4)
 _INSIDE = 0.35  # Of the tolerance: how far inside its band an estimate should be, so that fresh games agree.
 Steps = tuple[int, ...]
 # The card's ways after these edits of its cells; or None if the game refuses them.
@@ -26,7 +28,10 @@ def _size(steps: Steps) -> int:
 
 class CardSearch:
     def __init__(self, row: Row, design: Design, tolerance: float, measure: Measure) -> None:
-        self._row, self._design, self._tolerance, self._measure = row, design, tolerance, measure
+        self._row = row
+        self._design = design
+        self._tolerance = tolerance
+        self._measure = measure
         self._knobs: list[Knob] = knobs_of(row, design)
         self._none = (0,) * len(self._knobs)
         self._seen: dict[Steps, Any] = {}  # The effect in each of the card's ways.
@@ -36,7 +41,8 @@ class CardSearch:
         assert ways is not None
         least, most = bands_of(ways, self._tolerance)
         margin = _INSIDE * self._tolerance
-        self._ways, self._band = list(ways.way), (least + margin, most - margin)
+        self._ways = list(ways.way)
+        self._band = (least + margin, most - margin)
         self._seen[self._none] = ways.effect.to_numpy(float)
 
     def _miss(self, effects: Any) -> float:
@@ -56,15 +62,18 @@ class CardSearch:
         tried = {steps[k]: effects for steps, effects in self._seen.items() if steps == self._steps({k: steps[k]})}
         known = sorted(step for step, effects in tried.items() if not np.isnan(effects).any())
         gains = {}
-        for step in self._knobs[k].reach if len(known) > 1 else ():
-            place = min(max(int(np.searchsorted(known, step)), 1), len(known) - 1)
-            a, b = known[place - 1], known[place]
-            gains[step] = tried[a] + (tried[b] - tried[a]) * (step - a) / (b - a) - tried[0]
+        if len(known) > 1:
+            for step in self._knobs[k].reach:
+                place = min(max(int(np.searchsorted(known, step)), 1), len(known) - 1)
+                a = known[place - 1]
+                b = known[place]
+                gains[step] = tried[a] + (tried[b] - tried[a]) * (step - a) / (b - a) - tried[0]
         return gains
 
     def _options(self) -> Iterator[tuple[Steps, float]]:
         """Edits of one number, or of two or three of the strongest, with their expected misses."""
-        gains, now = [self._gains(k) for k in range(len(self._knobs))], self._seen[self._none]
+        gains = [self._gains(k) for k in range(len(self._knobs))]
+        now = self._seen[self._none]
         best = [min((self._miss(now + gain) for gain in own.values()), default=9) for own in gains]
         strongest = sorted(range(len(gains)), key=lambda k: best[k])
         strongest = strongest if self._row.spec.name in self._design.budgeted else strongest[:_COMBINED]

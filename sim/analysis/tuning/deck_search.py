@@ -14,7 +14,8 @@ from sim.loading.matches import varied
 
 # By round: how many of its own standard errors a prediction must keep from the edge. Early rounds try the cheapest.
 _CAUTION = (0, 0, 0, 0, 0.5, 0.5, 1, 1.5, 2)
-_NUDGES, _LEVELLINGS = 30, 8
+_NUDGES = 30
+_LEVELLINGS = 8
 _Tried = tuple[float, list[Any], pd.DataFrame]  # A plan's cost, its steps, and each card's effect by id.
 
 
@@ -28,7 +29,10 @@ class Search:
     def __init__(
         self, match: Match, fits: list[Fit], tolerance: float, measure: Callable[[Match], pd.DataFrame]
     ) -> None:
-        self._match, self._fits, self._tolerance, self._measure = match, fits, tolerance, measure
+        self._match = match
+        self._fits = fits
+        self._tolerance = tolerance
+        self._measure = measure
         self._tried: list[_Tried] = []
         self.anchors: list[str] = []  # The locked cards that the others were moved towards.
 
@@ -37,16 +41,19 @@ class Search:
             fit.steps = own
 
     def _try(self, ways: pd.DataFrame | None = None) -> None:
-        ways = self._measure(edited(self._match, self._fits)) if ways is None else ways
+        if ways is None:
+            ways = self._measure(edited(self._match, self._fits))
         effects = levels(ways, self._tolerance)
-        over, steps = (effects.effect.abs() / self._tolerance - 1).clip(lower=0), [fit.steps for fit in self._fits]
+        over = (effects.effect.abs() / self._tolerance - 1).clip(lower=0)
+        steps = [fit.steps for fit in self._fits]
         cost = (
             ARRIVING * (over > 0).sum()
             + NEARING * over.sum()
             + sum(abs(own).sum() + TOUCHING * own.any() for own in steps)
         )
         self._tried.append((cost, steps, effects.set_index("id")))
-        centres, fits = centres_of(self._fits, _sizes(effects)), {fit.row.card.id: fit for fit in self._fits}
+        centres = centres_of(self._fits, _sizes(effects))
+        fits = {fit.row.card.id: fit for fit in self._fits}
         for card, way, effect, error in roles(ways)[["id", "way", "effect", "error"]].to_numpy():
             if fit := fits.get(card):
                 fit.seen.setdefault(way, []).append((fit.steps, effect + centres[fit.row.spec.kind], error))
@@ -73,8 +80,9 @@ class Search:
         effects = [rows.effect.get(fit.row.card.id, 0) for fit in self._fits]
         for i in sorted(range(len(effects)), key=lambda i: -abs(effects[i])):
             towards = -np.diag(np.sign(effects[i] * self._fits[i].slopes)).astype(int)[:2]
-            for own in self._fits[i].allowed(steps[i] + towards) if abs(effects[i]) > self._tolerance else ():
-                yield [*steps[:i], own, *steps[i + 1 :]]
+            if abs(effects[i]) > self._tolerance:
+                for own in self._fits[i].allowed(steps[i] + towards):
+                    yield [*steps[:i], own, *steps[i + 1 :]]
 
     def _nudge(self, start: _Tried) -> None:
         """Where a step is worth tens of points, no linear model holds. So keep whatever single step helps."""
@@ -102,7 +110,9 @@ class Search:
 
         It takes many edits, so it is kept only if it leaves fewer cards outside.
         """
-        anchors, now, best = self._anchors(start[2]), start, start
+        anchors = self._anchors(start[2])
+        now = start
+        best = start
         movers = [f for f in self._fits if f.row.spec.kind in set(anchors.kind) and f.row.card.id not in anchors.index]
         self._take(start[1])
         for _ in range(_LEVELLINGS):
@@ -115,7 +125,8 @@ class Search:
             self._try()
             now = self._tried[-1]
             if self._outside(now) < self._outside(best):
-                best, self.anchors = now, list(anchors.name)
+                best = now
+                self.anchors = list(anchors.name)
             if not self._outside(now):
                 break
         return best

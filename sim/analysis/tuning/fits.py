@@ -11,10 +11,13 @@ from sim.contract.design import Design, Stat
 from sim.sheets.cell_types import kind_of
 from sim.sheets.rows.tables import Row
 
-PROBED, _KNOBS, _REACH = 7, 5, 2
+PROBED = 7
+_KNOBS = 5
+_REACH = 2
 _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.
 # In steps: what it is worth to get within the tolerance, and to get a whole tolerance nearer to it.
-ARRIVING, NEARING = 6, 4
+ARRIVING = 6
+NEARING = 4
 TOUCHING = 1  # What it costs to edit one more card at all.
 _PRICES = (0, -0.3, 0.3, -0.6, 0.6, -0.9, 0.9)
 
@@ -35,11 +38,14 @@ class Fit:
         stats = sorted(stats if self._keeps_sum else moving or stats, key=lambda stat: -abs(worth.gain[stat.name]))[
             :PROBED
         ]
-        self.row, self.fields, self._ordered = row, [stat.columns[0] for stat in stats], design.ordered
+        self.row = row
+        self.fields = [stat.columns[0] for stat in stats]
+        self._ordered = design.ordered
         self._values = np.array([getattr(row.card, name) for name in self.fields], int)
         kinds = [kind_of(row.spec.model, name) for name in self.fields]
         least = [kind.low if stat.least is None else stat.least for stat, kind in zip(stats, kinds, strict=True)]
-        self._least, self._most = np.minimum(least, self._values), np.array([kind.high for kind in kinds])
+        self._least = np.minimum(least, self._values)
+        self._most = np.array([kind.high for kind in kinds])
         known = worth.loc[[stat.name for stat in stats]]
         self.slopes = known.gain.to_numpy(float)
         spread = _SLOPE_SPREAD * (np.abs(self.slopes) + np.abs(self.slopes).max(initial=0)) / 2
@@ -58,8 +64,10 @@ class Fit:
         pull = precision @ [0, *self.slopes]
         for age, (steps, level, error) in enumerate(reversed(self.seen[role])):
             bend = (level - self.seen[role][-1][1]) ** 2
-            x, weight = np.array([1, *steps]), 1 / (error**2 + age * drift**2 + bend**2)
-            precision, pull = precision + weight * np.outer(x, x), pull + weight * level * x
+            x = np.array([1, *steps])
+            weight = 1 / (error**2 + age * drift**2 + bend**2)
+            precision = precision + weight * np.outer(x, x)
+            pull = pull + weight * level * x
         covariance = np.linalg.inv(precision)
         return covariance @ pull, covariance
 
@@ -84,7 +92,8 @@ class Fit:
 
     def probe(self, field: int, tolerance: float) -> None:
         """If it is out, try two steps of one field towards fair, to learn this card's own slope."""
-        level, steps = self.first_level, np.zeros((3, len(self.fields)), int)
+        level = self.first_level
+        steps = np.zeros((3, len(self.fields)), int)
         if field < len(self.fields) and abs(level) > tolerance:
             steps[:, field] = -np.sign(level * self.slopes[field]) * np.array([2, 1, 0])
         self.steps = self.allowed(steps)[0]
@@ -93,7 +102,8 @@ class Fit:
         """List what is worth considering in this round: for each level that the card could have, the cheapest way."""
         models = {role: self._posterior(tolerance / 20, role) for role in self.seen}
         errors = {role: seen[-1][2] for role, seen in self.seen.items()}
-        steps, error = self._options(models[MAIN][0][1:]), errors[MAIN]
+        steps = self._options(models[MAIN][0][1:])
+        error = errors[MAIN]
         if error > tolerance / 4 and all(abs(mean[0]) < 2 * errors[role] for role, (mean, _) in models.items()):
             steps = 0 * steps[:1]  # So few games cannot tell that anything is wrong.
         x = np.column_stack([np.ones(len(steps)), steps])
@@ -101,8 +111,10 @@ class Fit:
         doubt = caution * np.array([np.sqrt(((x @ spread) * x).sum(axis=1)) for _, spread in models.values()])
         # A further role is out of line only by more than chance explains.
         chance = np.array([[2 * errors[role] * (role != MAIN)] for role in models])
-        top, bottom = (likely - chance).max(axis=0), (likely + chance).min(axis=0)
-        level, reach = (top + bottom) / 2, (top - bottom) / 2
+        top = (likely - chance).max(axis=0)
+        bottom = (likely + chance).min(axis=0)
+        level = (top + bottom) / 2
+        reach = (top - bottom) / 2
         wary_reach = (np.abs(likely - level) + doubt - chance).max(axis=0)
         cost = np.abs(steps).sum(axis=1) + 0.02 * (steps**2).sum(axis=1) + 0.2 * (steps != self.steps).any(axis=1)
         cost += TOUCHING * steps.any(axis=1)
@@ -151,10 +163,12 @@ def plan(fits: list[Fit], size: int, tolerance: float) -> None:
 
     The cards choose in turn, at a price for moving it. Several prices are tried, and the cheapest plan is kept.
     """
-    pulls, plans = [fit.options @ fit.slopes / size for fit in fits], []
+    pulls = [fit.options @ fit.slopes / size for fit in fits]
+    plans = []
     biggest_first = sorted(range(len(fits)), key=lambda i: -abs(fits[i].first_level))
     for price in _PRICES:
-        picks, pulled = [0] * len(fits), np.zeros(len(fits))
+        picks = [0] * len(fits)
+        pulled = np.zeros(len(fits))
         for i in biggest_first * 4:
             centres = pulled.sum() - pulled[i] + pulls[i]
             picks[i] = int(np.argmin(fits[i].costs(centres, tolerance) + price * size * pulls[i] / tolerance))

@@ -30,9 +30,11 @@ class Knob:
 
 
 def knobs_of(row: Row, design: Design) -> list[Knob]:
-    knobs, column = [], row.spec.text_column
+    knobs = []
+    column = row.spec.text_column
     for stat in (stat for stat in design.stats if stat.table == row.spec.name and len(stat.columns) == 1):
-        name, kind = stat.columns[0], kind_of(row.spec.model, stat.columns[0])
+        name = stat.columns[0]
+        kind = kind_of(row.spec.model, stat.columns[0])
         if name not in row.card.locked and isinstance(value := getattr(row.card, name), int) and row.text(name):
             knobs.append(Knob(name, value, min(kind.low if stat.least is None else stat.least, value), kind.high))
     numbers = list(_NUMBER.finditer(row.text(column))) if column and column not in row.card.locked else []

@@ -20,7 +20,9 @@ from sim.contract.game import Match
 from sim.loading.matches import varied
 from sim.sheets.rows.tables import Row
 
-_TRIAL_SHARE, _CONFIRMING_SHARE, _FEWEST_GAMES = 25, 5, 2000
+_TRIAL_SHARE = 25
+_CONFIRMING_SHARE = 5
+_FEWEST_GAMES = 2000
 
 
 def with_excess(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
@@ -77,7 +79,8 @@ def fixes_for(
     A bot buys a card that it has given up only once it has adapted, so for such a card every trial trains it.
     One that `is_quick` confirms a fix under one training, and passes over those that would only bring the card nearer.
     """
-    card, sampler = row.card.id, rounds.next_sampler()
+    card = row.card.id
+    sampler = rounds.next_sampler()
     trial, confirming = (max(games // share, min(games, _FEWEST_GAMES)) for share in (_TRIAL_SHARE, _CONFIRMING_SHARE))
 
     known: Known = {}

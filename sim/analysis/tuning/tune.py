@@ -80,13 +80,11 @@ class _Tuning:
     """`deck` has the edits so far."""
 
     def __init__(self, match: Match, rounds: Rounds, games: int, tolerance: float) -> None:
-        self.match, self.deck, self._rounds, self._games, self.tolerance = (
-            match,
-            match,
-            rounds,
-            games,
-            max(tolerance, 1e-3),
-        )
+        self.match = match
+        self.deck = match
+        self._rounds = rounds
+        self._games = games
+        self.tolerance = max(tolerance, 1e-3)
         self.fits: list[Fit] = []
         self.fixes: list[tuple[Any, ...]] = []
         self.search = Search(match, self.fits, self.tolerance, self._measured)
@@ -96,8 +94,10 @@ class _Tuning:
 
     def tune_stats(self, before: pd.DataFrame) -> pd.DataFrame:
         """Returns the ways after that."""
-        design, rows = self.match.game.design, {row.card.id: row for row in self.match.content.rows}
-        stats, effects = [stat for stat in design.stats if len(stat.columns) == 1], levels(before, self.tolerance)
+        design = self.match.game.design
+        rows = {row.card.id: row for row in self.match.content.rows}
+        stats = [stat for stat in design.stats if len(stat.columns) == 1]
+        effects = levels(before, self.tolerance)
         worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
         self.fits += [fit for key in effects.id if (fit := Fit(rows[key], stats, worth, design)).fields]
         self.search.run(before)
@@ -146,7 +146,8 @@ def _stopped(tuning: _Tuning, before: pd.DataFrame, rounds: Rounds, tolerance: f
     best = tuning.search.best_so_far() if is_searching else None
     tuning.deck = edited(tuning.match, tuning.fits) if is_searching else tuning.deck
     tables = _tables(tuning, before, before if best is None else best, tolerance)
-    power, edits = tables["power"], tables["edits"]
+    power = tables["power"]
+    edits = tables["edits"]
     finding = f"Stopped after round {rounds.count - 1}. The best so far edits {edits.id.nunique()} of the cards"
     sections: tuple[Section, ...] = _SECTIONS[:2]
     if is_searching:
@@ -173,7 +174,8 @@ def _to_mend(
 def _notes(
     tuning: _Tuning, after: pd.DataFrame, outside: Collection[str], spoilt: Collection[str], unclear: int
 ) -> Iterator[str]:
-    names, rows = names_of(tuning.match), {row.card.id: row for row in tuning.deck.content.rows}
+    names = names_of(tuning.match)
+    rows = {row.card.id: row for row in tuning.deck.content.rows}
     worst = after.sort_values("beyond").drop_duplicates("id", keep="last").set_index("id")
     worst = worst.rename(columns={"under": "strategy"})
     figures = {
@@ -219,10 +221,14 @@ def tune(
     except KeyboardInterrupt as stop:
         journal.stop = stop
         return _stopped(tuning, before, rounds, tolerance), match
-    tables, excess = _tables(tuning, before, after, tolerance), excess_of(after, tolerance).sort_values(ascending=False)
-    edits, power, was = tables["edits"], tables["power"], excess_of(before, tolerance).reindex(excess.index)
+    tables = _tables(tuning, before, after, tolerance)
+    excess = excess_of(after, tolerance).sort_values(ascending=False)
+    edits = tables["edits"]
+    power = tables["power"]
+    was = excess_of(before, tolerance).reindex(excess.index)
     asked = power[power.id.isin(only)] if only else power
-    outside, steps = [card for card in excess.index[excess > 0] if card in set(asked.id)], _steps_in(edits)
+    outside = [card for card in excess.index[excess > 0] if card in set(asked.id)]
+    steps = _steps_in(edits)
     # The last games have the last word on the fix that was chosen.
     fixes = tables["fixes"]
     fixes.loc[fixes.chosen.astype(bool) & fixes.id.isin(outside), "confirmed"] = False
@@ -233,13 +239,15 @@ def tune(
     within = f"within ±{100 * tolerance:g} points" if is_plain else "in line"
     warnings = [] if only else left_out(match, power)
     made = f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards"
-    unclear, is_one = int((asked.verdict == "unclear").sum()), len(asked) == 1
+    unclear = int((asked.verdict == "unclear").sum())
+    is_one = len(asked) == 1
     cards = listed(asked.name, 12) if only else f"all {len(asked)} {'rated cards' if warnings else 'cards'}"
     are = ("is" if is_one else "are") + (" estimated to be" if unclear else "")
     finding = f"{f'With {made}' if steps else 'With no edits'}, {cards} {are} {within}."
     if outside:
         some = f"{listed(asked.name[asked.id.isin(outside)], 12)}" if only else f"{len(outside)} of {len(asked)}"
-        done, verb = f"after {made}, " if steps else "", "is" if len(outside) == 1 else "are"
+        done = f"after {made}, " if steps else ""
+        verb = "is" if len(outside) == 1 else "are"
         finding = f"The target is not met: {done}{some} {verb} not {within}."
     facts = {
         "games": rounds.games,

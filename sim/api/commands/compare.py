@@ -55,7 +55,8 @@ def compare(
         fix = "Give --change KEY=VALUE, --against PATH or --since HEAD."
         raise refusal("compare", f"there is nothing to compare with. {fix}")
     count, wanted = arguments.games(games, precision, DEFAULT_GAMES["compare"])
-    before, warnings = prepare(game, cards, set, players), list[str]()
+    before = prepare(game, cards, set, players)
+    warnings = list[str]()
     names = [str(one) if isinstance(one, str | PathLike) else f"deck {n}" for n, one in enumerate(others, 1)]
     decks = list({name: prepare(game, one, set, players) for name, one in zip(names, others, strict=True)}.items())
     if since is not None:

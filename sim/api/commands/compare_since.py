@@ -24,7 +24,8 @@ from sim.sheets.loading import Content, load_content
 from sim.sheets.locating import ALL_CARDS, DECK_FILES, RULES, locate
 from sim.sheets.rows.headers import SECTION
 
-_OPTION, _ACCEPTED = "--since", "baseline"
+_OPTION = "--since"
+_ACCEPTED = "baseline"
 _KEPT = 20  # Earlier versions of cards, in the cache.
 _LFS_POINTER = b"version https://git-lfs"
 _TODAYS_RULES = "{} has changed since {} too, but both sides play by today's rules."
@@ -117,7 +118,9 @@ def _at_baseline(match: Match, warnings: list[str]) -> Path:
         raise refusal(
             f"{_OPTION} {_ACCEPTED}", f"{path} has none for {match.game.name}. `brawlsim gate --accept` makes one."
         )
-    now, rows, files = fields_of(match), {row.card.id.casefold(): row for row in match.content.rows}, {}
+    now = fields_of(match)
+    rows = {row.card.id.casefold(): row for row in match.content.rows}
+    files = {}
     if stored["fields"].get("the rules") != now.get("the rules"):
         warnings.append(_TODAYS_RULES.format(match.game.address, "the baseline"))
     cards = {key: values for key, values in stored["fields"].items() if "id" in values}

@@ -69,12 +69,14 @@ def variants_of(before: Match, decks: Sequence[tuple[str, Match]], change: Any, 
     by_key: dict[tuple[str, str], list[Edit]] = {}
     for key, value in _edits_in(change, decks[0][1] if decks else before):
         own = by_key.setdefault(target_of(key), [])
-        own += [(key, value)] if all(str(value).strip() != str(other).strip() for _, other in own) else []
+        if all(str(value).strip() != str(other).strip() for _, other in own):
+            own += [(key, value)]
     sets: Any = [[edit] for own in by_key.values() for edit in own] if each else product(*by_key.values())
 
     def listed() -> Iterator[tuple[str, Match]]:
-        for _, deck in decks if each else ():
-            yield from _card_by_card(before, deck)
+        if each:
+            for _, deck in decks:
+                yield from _card_by_card(before, deck)
         for edits in sets:
             own = [edit for edit in edits if each or len(by_key[target_of(edit[0])]) > 1]
             for name, deck in [("", before)] if each or not decks else decks:

@@ -37,7 +37,8 @@ def exact(
     seats, tables = outcomes.exact_tables(match, solution)
     sections = (*outcomes.SECTIONS, *match.game.sections)
     if best:
-        tables, sections = tables | best.tables, (*sections, best.sections[0])
+        tables = tables | best.tables
+        sections = (*sections, best.sections[0])
     return Odds(
         **described(match),
         players=seats,

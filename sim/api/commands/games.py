@@ -27,7 +27,8 @@ def _describe(name: PathArg) -> dict[str, Any]:
         game = match.game
         content = match.content
     else:
-        game, problems = find_game(name), Problems()
+        game = find_game(name)
+        problems = Problems()
         content = load_content(game.name, game.schema, None, {}, problems, game.home)
         problems.raise_any()
         warn(content.warnings)

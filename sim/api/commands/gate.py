@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from sim.running.sampler import Sampler
 
 DEFAULT_TARGETS = "reports/balance.toml"
-BASELINE, HISTORY, OUT = "baseline.json", "history.jsonl", "gate"
+BASELINE = "baseline.json"
+HISTORY = "history.jsonl"
+OUT = "gate"
 Chosen = list[tuple["GameTargets", "Match"]]
 Samplers = Callable[["Match"], AbstractContextManager["Sampler"]]
 
@@ -52,8 +54,10 @@ def gate(
     from sim.gating import summary
     from sim.gating.targets import read_targets
 
-    path, seed = user_path(targets), arguments.seed(seed)
-    every, folder = read_targets(path), path.with_name(OUT) if out is None else user_path(out)
+    path = user_path(targets)
+    seed = arguments.seed(seed)
+    every = read_targets(path)
+    folder = path.with_name(OUT) if out is None else user_path(out)
     chosen = [(own, _prepared(every, own)) for own in _chosen(every, game, games, players, cards, set)]
     baselines = read_baseline(path.with_name(BASELINE))
     if accept and (players or cards is not None or set):
@@ -79,7 +83,9 @@ def _accept(chosen: Chosen, samplers: Samplers, earlier: dict[str, Any], path: P
     from sim.gating import judging
     from sim.loading.matches import content_hash
 
-    baselines, warnings, edits = {}, [], []
+    baselines = {}
+    warnings = []
+    edits = []
     for own, match in chosen:
         if stored := earlier.get(own.game, {}).get("fields"):
             edits += [{"game": own.game} | edit for edit in edits_since(stored, match)]
@@ -107,7 +113,10 @@ def _judge(
     from sim.loading.matches import content_hash
 
     checks: list[Check] = []
-    unmeasured, edits, warnings, history = 0, list[dict[str, Any]](), list[str](), []
+    unmeasured = 0
+    edits = list[dict[str, Any]]()
+    warnings = list[str]()
+    history = []
     for own, match in chosen:
         baseline = baselines.get(own.game, {"readings": {}, "fields": None})
         with samplers(match) as sampler:
@@ -131,7 +140,8 @@ def _judge(
     }
     for file, text in files.items():
         save(file, text)
-    rows, written = [summary.as_row(check) for check in checks], [str(file) for file in files]
+    rows = [summary.as_row(check) for check in checks]
+    written = [str(file) for file in files]
     return Verdict(summary.status_of(checks, unmeasured), headline, rows, edits, warnings, written), history
 
 

@@ -34,7 +34,8 @@ def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> I
     for source in sorted(
         path for part in ("cards", "strategies") for game in games for path in (home / part / game).glob("[!.]*")
     ):
-        is_table, game = source.suffix == ".csv", source.parent.name
+        is_table = source.suffix == ".csv"
+        game = source.parent.name
         if source.is_file() and not (is_table and in_workbooks):
             rivals = [f"{source.stem}.*", f"{game}.xls[xm]", f"{game}.ods"] if is_table else []
             yield source.relative_to(home).as_posix(), source.read_bytes(), rivals
@@ -45,12 +46,15 @@ def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> I
 
 
 def _files(example: str | None, in_workbooks: bool) -> list[_File]:
-    name, examples = (example or "").strip().casefold().removesuffix(".py").replace("-", "_"), _examples()
+    name = (example or "").strip().casefold().removesuffix(".py").replace("-", "_")
+    examples = _examples()
     if example is None or name in NAMES:
-        own, games = _TARGETS, {game: game for game in NAMES if name in ("", game)}
+        own = _TARGETS
+        games = {game: game for game in NAMES if name in ("", game)}
         files = list(_material(bundled(), games, in_workbooks))
     elif name in examples:
-        own, path = {}, examples[name]
+        own = {}
+        path = examples[name]
         files = [(path.name, path.read_bytes(), []), *_material(path.parent, {name: path}, in_workbooks)]
         targets = _OWN_TARGETS.format(path.name) + (_CARD_TARGET if (path.parent / "cards" / name).is_dir() else "")
         files.append(("reports/balance.toml", targets.encode(), []))

@@ -20,7 +20,8 @@ def load(path: PathArg) -> Result:
     from sim.loading.saved_run import SavedRun
 
     saved = SavedRun(path)
-    (progress, totals), finished = saved.progress(), stored_result(saved)
+    (progress, totals) = saved.progress()
+    finished = stored_result(saved)
     if finished and finished.games == totals.games:
         return as_saved(finished, saved)
     if not totals.games:

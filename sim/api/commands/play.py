@@ -33,7 +33,8 @@ def play(
     from sim.loading.prepare import prepare
     from sim.stepping.positions import Playthrough
 
-    index, seed = arguments.number("--game", game, 0, arguments.MAX_GAMES - 1), arguments.seed(seed)
+    index = arguments.number("--game", game, 0, arguments.MAX_GAMES - 1)
+    seed = arguments.seed(seed)
     if not players:
         first, *others = (player.spec for player in prepare(name, cards, set).players)
         players = [f"{split_spec(first)[0]}:{HUMAN}".lstrip(":"), *others]

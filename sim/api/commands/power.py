@@ -36,8 +36,10 @@ def power(
     from sim.running.progress import Goal
 
     count, wanted = arguments.games(games, precision, DEFAULT_GAMES["power"])
-    allowed, match = arguments.points("--tolerance", tolerance, 0), prepare(game, cards, set, players)
-    others, only = strategies_in(strategies), ids_of(match, [str(one) for one in as_list(card or [])], "--card")
+    allowed = arguments.points("--tolerance", tolerance, 0)
+    match = prepare(game, cards, set, players)
+    others = strategies_in(strategies)
+    only = ids_of(match, [str(one) for one in as_list(card or [])], "--card")
     return answer(
         "power",
         match,

@@ -31,7 +31,8 @@ def replay(
     from sim.loading.prepare import prepare
     from sim.stepping.positions import Playthrough
 
-    index, seed = arguments.number("--game", game, 0, arguments.MAX_GAMES - 1), arguments.seed(seed)
+    index = arguments.number("--game", game, 0, arguments.MAX_GAMES - 1)
+    seed = arguments.seed(seed)
     if moves is not None:
         end = play(name, index, moves=moves, players=players, cards=cards, set=set, seed=seed)
         if not end.over:

@@ -43,7 +43,8 @@ def report(
     from sim.loading.registry import game_names
     from sim.rendering import exports, report_folder, report_page
 
-    root, is_site = user_path(out), str(game).casefold() == "all"
+    root = user_path(out)
+    is_site = str(game).casefold() == "all"
     if is_site and (players or cards is not None or set):
         raise refusal("report all", "--player, --cards and --set are about one game. Name it in place of all.")
     if history is not None and not user_path(history).exists():
@@ -55,7 +56,8 @@ def report(
         if not is_saved_run(name):
             prepare(name, cards, set, players)
     saved = saved_result(game, arguments.seed(seed), games=games, players=players, cards=cards, set=set)
-    reports, written = {}, dict[Path, bytes]()
+    reports = {}
+    written = dict[Path, bytes]()
     with executor_of(threads, cluster) as executor, each_notice_once():
         options: dict[str, Any] = {"players": players, "cards": cards, "set": set, "cluster": executor}
         options["seed"] = saved.seed if saved else seed

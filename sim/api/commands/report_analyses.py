@@ -37,7 +37,8 @@ _SIZES = {
 
 def _commands(game: PathArg, run: Result, sizes: dict[str, int], options: dict[str, Any]) -> dict[str, AnalysisData]:
     """What cannot be measured becomes a warning of the run's."""
-    analyses, rules = dict[str, AnalysisData](), run._match.game
+    analyses = dict[str, AnalysisData]()
+    rules = run._match.game
     try:
         if rules.has_power:
             doing("Rating the cards")
@@ -72,7 +73,8 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
     if run._saved:
         run = replace(run, _match=run._saved.match)
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
-    analyses, match = _commands(game, run, sizes, options), run._match
+    analyses = _commands(game, run, sizes, options)
+    match = run._match
 
     def add(name: str, command: str, analyse: Callable[[], Found | None]) -> None:
         if found := analyse():
@@ -82,7 +84,8 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
     if run._saved and not run._saved.has_our_code:
         run.warnings.append("The rules have changed since this run was played. The rest of the report is of today's.")
     commands = {"": run_command(run)} | {name: command_of(one, sizes[name]) for name, one in analyses.items()}
-    findings, examples = findings_of(run, analyses, sizes), {}
+    findings = findings_of(run, analyses, sizes)
+    examples = {}
     if rated := analyses.get("power"):
         with sampler_for(rated._match, rated.seed, None, options["cluster"]) as sampler:
             findings = with_fixes(findings, rated._match, sampler, sizes["power"] // 2, rated.tolerance)

@@ -25,5 +25,6 @@ def rulings(
     from sim.analysis.comparing import rulings as analysis
     from sim.loading.prepare import prepare
 
-    count, match = arguments.games(games, None, DEFAULT_GAMES["rulings"])[0], prepare(game, cards, set, players)
+    count = arguments.games(games, None, DEFAULT_GAMES["rulings"])[0]
+    match = prepare(game, cards, set, players)
     return answer("rulings", match, seed, threads, cluster, lambda sampler: analysis.rulings(match, sampler, count))

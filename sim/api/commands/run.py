@@ -53,9 +53,12 @@ def run(
     from sim.loading.prepare import is_saved_run, prepare
     from sim.running.progress import Goal, Progress
 
-    goal, seed = Goal(*arguments.games(games, precision, DEFAULT_GAMES)), arguments.seed(seed)
-    kinds, match = arguments.records(records), prepare(game, cards, set, players)
-    out = game if resume and out is None and is_saved_run(game) else out
+    goal = Goal(*arguments.games(games, precision, DEFAULT_GAMES))
+    seed = arguments.seed(seed)
+    kinds = arguments.records(records)
+    match = prepare(game, cards, set, players)
+    if resume and out is None and is_saved_run(game):
+        out = game
     if out is None:
         if resume or kinds:
             raise refusal("--resume" if resume else "--records", "is about a saved run. Name its folder with --out.")
@@ -78,7 +81,8 @@ def _aim(writer: "Writer", match: "Match", asked: "Goal", capped: bool) -> None:
     """What is not said again stays as it was; but more games top up a run that has reached its precision."""
     from sim.analysis.runs.outcomes import widest_margin
 
-    goal, played = writer.goal, writer.totals.games
+    goal = writer.goal
+    played = writer.totals.games
     reached = goal.precision and played >= goal.look > 0 and widest_margin(match, writer.totals) <= goal.precision
     most = asked.most if capped or (asked.precision and not goal.precision) else goal.most
     precision = asked.precision or (None if reached and most != goal.most else goal.precision)
@@ -93,7 +97,8 @@ def _played(match: "Match", progress: "Progress", threads: object, cluster: Any)
     from sim.running.runner import counted
     from sim.running.sampler import play_until
 
-    totals, goal = progress.totals, progress.goal
+    totals = progress.totals
+    goal = progress.goal
     with sampler_for(
         match, totals.seed, threads, cluster, None if goal.precision else goal.most - totals.games
     ) as sampler:

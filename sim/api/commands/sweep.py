@@ -43,8 +43,10 @@ def sweep(
     from sim.loading.prepare import prepare
     from sim.sheets.editing import as_played as writing
 
-    count, grid = arguments.games(games, None, DEFAULT_GAMES["sweep"])[0], arguments.grid(vary)
-    match, folder = prepare(game, cards, set, players), None if out is None else user_path(out)
+    count = arguments.games(games, None, DEFAULT_GAMES["sweep"])[0]
+    grid = arguments.grid(vary)
+    match = prepare(game, cards, set, players)
+    folder = None if out is None else user_path(out)
     varying = " --vary ".join(f"{key}={','.join(map(str, values))}" for key, values in grid.items())
     options = {"--games": count, "--vary": varying, "--metric": metric, "--target": target}
     journal = journal_for("sweep", match, seed, options, [folder] if folder else [], resume)

@@ -36,12 +36,14 @@ def tournament(
     from sim.loading.prepare import prepare
 
     arguments.choice("--among", among, ("strategies", "fighters", "decks"))
-    count, match = arguments.games(games, None, DEFAULT_GAMES["tournament"])[0], prepare(game, cards, set, None)
+    count = arguments.games(games, None, DEFAULT_GAMES["tournament"])[0]
+    match = prepare(game, cards, set, None)
     specs = [str(spec) for spec in as_list(players or [])]
     if field is not None:
         if among != "strategies":
             raise refusal("--among", "with --field, the entrants are strategies. Leave out one of the two options.")
-        specs, rival = specs or ladder.rungs_of(match), str(field)
+        specs = specs or ladder.rungs_of(match)
+        rival = str(field)
         return answer(
             "tournament", match, seed, threads, cluster, lambda s: ladder.against_field(match, s, count, specs, rival)
         )

@@ -44,11 +44,10 @@ def tune(
     from sim.sheets.editing import as_played as writing
     from sim.sheets.editing.edited_copy import Originals
 
-    count, allowed = (
-        arguments.games(games, None, DEFAULT_GAMES["tune"])[0],
-        arguments.points("--tolerance", tolerance, 0),
-    )
-    match, folder = prepare(game, cards, set, players), None if out is None else user_path(out)
+    count = arguments.games(games, None, DEFAULT_GAMES["tune"])[0]
+    allowed = arguments.points("--tolerance", tolerance, 0)
+    match = prepare(game, cards, set, players)
+    folder = None if out is None else user_path(out)
     chosen = ids_of(match, [str(one) for one in as_list(only or [])], "--only")
     options = {"--games": count, "--tolerance": f"{100 * allowed:.12g}", "--only": " ".join(chosen) or None}
     journal = journal_for("tune", match, seed, options, [folder] if folder else [], resume)
@@ -58,7 +57,8 @@ def tune(
         found, tuned = analysis.tune(match, sampler, count, allowed, journal, chosen)
         if journal.stop or not (folder and originals):
             return replace(found, facts=found.facts | {"path": None})
-        edits, copy = found.tables["edits"].drop(columns="name"), originals.edited(tuned.content)
+        edits = found.tables["edits"].drop(columns="name")
+        copy = originals.edited(tuned.content)
         listing = writing.csv_bytes([list(edits.columns), *edits.to_numpy().tolist()])
         warnings = write_cards(folder, copy, tuned, {"edits.csv": listing})
         told = f"The cards are written in {folder}, with the edits in edits.csv."

@@ -20,7 +20,8 @@ class _Shown(Findings):
         from sim.rendering.charts import draw
 
         charted = {section.name: section for section in sections_of(self) if section.chart}
-        name = next(iter(charted), "") if name is None else name
+        if name is None:
+            name = next(iter(charted), "")
         if name not in charted:
             raise refusal("plot", f"there is no chart {quoted(name)}. {hint(name, charted)}")
         return draw(self, charted[name])

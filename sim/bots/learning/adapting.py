@@ -22,7 +22,9 @@ from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 from sim.sheets.rows.table_spec import LABELS
 
 _NO_MATTER = set(LABELS) - {"id"}
-_ADAPTING_SHARE, _UNASKED_SHARE = 12, 3  # Of the usual training.
+# Of the usual training.
+_ADAPTING_SHARE = 12
+_UNASKED_SHARE = 3
 _KEPT = 200
 
 

@@ -23,7 +23,9 @@ from sim.frontend.words import as_words, number_of
 from sim.sheets.formats.toml_file import TomlFile
 
 _POLICY = Part("network", choose, BaseState)
-_ENDLESS, _PATIENCE, _LEAST_PATIENCE = 100_000, 3, 200
+_ENDLESS = 100_000
+_PATIENCE = 3
+_LEAST_PATIENCE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +49,13 @@ class LoadedNetwork(Pinned):
 
     def __init__(self, listed: Sequence[str], weights: Weights) -> None:
         super().__init__(blank(Network))
-        self.listed, self.table = listed, vectors(MAX_ROWS, 2).reshape(MAX_ROWS, ROW_SIZE)
-        s, places = self.plain or as_plain_record(self.states), {name: i for i, name in enumerate(listed)}
-        s.weights_at, s.row_count, s.surveying = self.table.ctypes.data, len(listed), True
+        self.listed = listed
+        self.table = vectors(MAX_ROWS, 2).reshape(MAX_ROWS, ROW_SIZE)
+        s = self.plain or as_plain_record(self.states)
+        places = {name: i for i, name in enumerate(listed)}
+        s.weights_at = self.table.ctypes.data
+        s.row_count = len(listed)
+        s.surveying = True
         for name, row in weights.listed.items():
             if i := places.get(name):
                 s.centre[i], s.gain[i], self.table[i] = row
@@ -60,8 +66,10 @@ class LoadedNetwork(Pinned):
 
     def frozen(self, table: Any) -> Pinned:
         """A copy with these weights."""
-        other, own = Pinned(copy_of(self.states)), vectors(len(table), 2).reshape(table.shape)
-        own[:], other.s.weights_at = table, other.keeps(own)
+        other = Pinned(copy_of(self.states))
+        own = vectors(len(table), 2).reshape(table.shape)
+        own[:] = table
+        other.s.weights_at = other.keeps(own)
         return other
 
     def meaning(self, row: int) -> tuple[str, Value, Value]:
@@ -70,7 +78,8 @@ class LoadedNetwork(Pinned):
 
     def saved(self, table: Any) -> Weights:
         """With these weights."""
-        s, count = self.s, len(self.listed)
+        s = self.s
+        count = len(self.listed)
         scaled = (Scaled(int(s.centre[i]), int(s.gain[i]), table[i]) for i in range(count))
         listed = {name: row for name, row in zip(self.listed, scaled, strict=True) if row.gain or row.weights.any()}
         return Weights(listed, {self.meaning(row): table[row] for row in range(count, s.row_count)})
@@ -82,9 +91,12 @@ def _as_number(value: Value) -> int:
 
 def trajectory_for(network: Pinned, inputs: Inputs, machine: Machine, states: Any, learns: bool = False) -> Pinned:
     pinned = Pinned(blank(Trajectory))
-    t, table = pinned.s, inputs.table(states) if callable(inputs.table) else inputs.table
-    t.network_at, t.describe_at = pinned.keeps(network), address_for(inputs.describe, machine.state)
-    t.table_at, t.learns = pinned.keeps(np.array(table, np.int64)), learns
+    t = pinned.s
+    table = inputs.table(states) if callable(inputs.table) else inputs.table
+    t.network_at = pinned.keeps(network)
+    t.describe_at = address_for(inputs.describe, machine.state)
+    t.table_at = pinned.keeps(np.array(table, np.int64))
+    t.learns = learns
     t.patience = _ENDLESS
     t.units_at = pinned.keeps(vectors(MAX_WEIGHED)) if learns else 0
     return pinned

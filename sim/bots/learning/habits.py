@@ -24,7 +24,9 @@ def habits_of(
     network = LoadedNetwork(inputs.listed, weights or Weights({}, {}))
     trajectory = trajectory_for(network, inputs, machine, linked(machine.state, states))
     w = trajectory.s
-    network.s.surveying, w.counts_moves, w.follows_script = True, True, weights is None
+    network.s.surveying = True
+    w.counts_moves = True
+    w.follows_script = weights is None
     for p in range(players):
         seat_network(states, p, trajectory)
     machine.compiled()(states, blank(machine.outcome, games), 0)

@@ -14,16 +14,26 @@ from sim.compile.jit import routine, rule
 from sim.compile.layout import array, flag, number
 from sim.compile.vectors import VECTOR_BYTES
 
-MAX_ROWS, MAX_LISTED = 1 << 15, 1 << 14
-MAX_INPUTS, MAX_WEIGHED, MAX_DECISIONS = 1 << 19, 1 << 16, 1 << 12  # In one game, for one player.
-ROW_BYTES, CRITIC = 2 * VECTOR_BYTES, VECTOR_BYTES
+MAX_ROWS = 1 << 15
+MAX_LISTED = 1 << 14
+# In one game, for one player.
+MAX_INPUTS = 1 << 19
+MAX_WEIGHED = 1 << 16
+MAX_DECISIONS = 1 << 12
+ROW_BYTES = 2 * VECTOR_BYTES
+CRITIC = VECTOR_BYTES
 # What stands for 1, as a power of two: in an input, a weight, and a hidden unit.
-INPUT_BITS, WEIGHT_BITS, UNIT_BITS = 6, 12, 8
-ONE, GAIN_BITS = 1 << INPUT_BITS, 16
+INPUT_BITS = 6
+WEIGHT_BITS = 12
+UNIT_BITS = 8
+ONE = 1 << INPUT_BITS
+GAIN_BITS = 16
 # The inputs that every game has. The row of the first is always 0, and stands for whatever was never met.
 COMMON = ("unknown", "question", "answer to", "move")
 UNKNOWN, QUESTION, ANSWER, MOVE = range(FIRST_INPUT := len(COMMON))
-_SLOT_BITS, _LARGEST, _SMALL = 16, 8 * ONE, 12
+_SLOT_BITS = 16
+_LARGEST = 8 * ONE
+_SMALL = 12
 _SLOT_MASK = (1 << _SLOT_BITS) - 1
 _FACTORS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F)
 
@@ -86,8 +96,12 @@ def add_row(network: Network, slot: int, key: int, input_: int, first: int, seco
     row = network.row_count
     if row == MAX_ROWS:
         return UNKNOWN
-    network.slots[slot, 0], network.slots[slot, 1], network.row_count = key, row, row + 1
-    network.meaning[row, 0], network.meaning[row, 1], network.meaning[row, 2] = input_, first, second
+    network.slots[slot, 0] = key
+    network.slots[slot, 1] = row
+    network.row_count = row + 1
+    network.meaning[row, 0] = input_
+    network.meaning[row, 1] = first
+    network.meaning[row, 2] = second
     return row
 
 
@@ -107,8 +121,9 @@ def row_for(network: Network, input_: int, first: int, second: int) -> int:
 def add_scaled(t: Trajectory, input_: int, value: int) -> None:
     """For a game that scales its numbers itself, so that they are about ONE in size."""
     at = t.input_count
-    t.input_row[at], t.input_value[at] = input_, value
-    t.input_count = at + (value != 0) & MAX_INPUTS - 1
+    t.input_row[at] = input_
+    t.input_value[at] = value
+    t.input_count = (at + (value != 0)) & (MAX_INPUTS - 1)
 
 
 @rule
@@ -129,7 +144,7 @@ def _add_unusual(t: Trajectory, network: Network, input_: int, value: int) -> No
         network.sums[input_, 1] += value
         network.sums[input_, 2] += float(value) * value
     away = min(max(value - network.centre[input_], -1 << 31), 1 << 31)
-    add_scaled(t, input_, min(max(away * network.gain[input_] >> GAIN_BITS, -_LARGEST), _LARGEST))
+    add_scaled(t, input_, min(max((away * network.gain[input_]) >> GAIN_BITS, -_LARGEST), _LARGEST))
     if away != 0 and -1 <= value < _SMALL:
         add_name(t, input_, value)
 
@@ -145,7 +160,8 @@ def add_number(t: Trajectory, input_: int, value: int) -> None:
 @rule
 def ask(t: Trajectory, question: int, round_number: int) -> None:
     """Call it first, with the question as a word. The position's inputs come next, and then each legal move in turn."""
-    t.question, t.round_number = question, round_number
+    t.question = question
+    t.round_number = round_number
     add_name(t, QUESTION, question)
 
 

@@ -14,9 +14,12 @@ from sim.compile.layout import array, number
 from sim.compile.vectors import LANES
 from sim.contract.machine import Machine
 
-MAX_THREADS, ROW_SIZE = 64, 2 * LANES
+MAX_THREADS = 64
+ROW_SIZE = 2 * LANES
 LARGEST_WEIGHT = (2**15 - 1) / (1 << WEIGHT_BITS)
-BETA_1, BETA_2 = 0.9, 0.995  # What is kept of the means of the gradients and of their squares.
+# What is kept of the means of the gradients and of their squares.
+BETA_1 = 0.9
+BETA_2 = 0.995
 _SIZE = MAX_ROWS * ROW_SIZE
 
 
@@ -51,10 +54,12 @@ def _gather(total: Table, other: Table, size: int) -> None:
 
 def _adam_step(optimisers: Any, outcomes: Any, first: int) -> None:
     o = optimisers[0]
-    gradients, weights = record_at(o.gradients_at[0], Table), record_at(o.weights_at, Table)
+    gradients = record_at(o.gradients_at[0], Table)
+    weights = record_at(o.weights_at, Table)
     for thread in range(1, o.thread_count):
         _gather(gradients, record_at(o.gradients_at[thread], Table), o.length)
-    largest, tiny = np.float32(LARGEST_WEIGHT), np.float32(1e-12)
+    largest = np.float32(LARGEST_WEIGHT)
+    tiny = np.float32(1e-12)
     for i in range(ROW_SIZE, o.length):
         # Without the tiny amounts, those of an idle row would dwindle to numbers that a processor is slow with.
         gradient = np.float32(gradients.numbers[i])

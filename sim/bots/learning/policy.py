@@ -20,7 +20,7 @@ from sim.core.decisions import RANDOM
 from sim.core.dice import below
 from sim.core.state import MAX_MOVES, BaseState
 
-SCORE_UNIT = 1 / (1 << UNIT_BITS + WEIGHT_BITS)
+SCORE_UNIT = 1 / (1 << (UNIT_BITS + WEIGHT_BITS))
 _GRAINS = 1 << 24
 
 
@@ -46,15 +46,20 @@ def output_weights(t: Trajectory, weights_at: int, decision: int, move: int) -> 
 def _best_move(s: BaseState, t: Trajectory, weights_at: int, decision: int) -> int:
     """In a game that goes on and on, chance has more and more of a say, so that no habit can keep it from ending."""
     first = best = t.first_move[decision]
-    position, most = summed(zeros(), t, weights_at, t.first_input[decision], t.move_from[first]), -1 << 32
+    position = summed(zeros(), t, weights_at, t.first_input[decision], t.move_from[first])
+    most = -1 << 32
     t.move_from[t.move_count] = t.input_count
     for move in range(first, t.move_count):
         t.move_to[move] = t.move_from[move + 1]
         units = units_of(summed(position, t, weights_at, t.move_from[move], t.move_to[move]))
         score = dot(units, output_weights(t, weights_at, decision, move))
         if rarely(s._decisions_made > t.patience):
-            score += below(s, RANDOM, (s._decisions_made - t.patience << UNIT_BITS + WEIGHT_BITS + 3) // t.patience + 1)
-        best, most = move if score > most else best, max(score, most)
+            score += below(
+                s, RANDOM, ((s._decisions_made - t.patience) << (UNIT_BITS + WEIGHT_BITS + 3)) // t.patience + 1
+            )
+        if score > most:
+            best = move
+        most = max(score, most)
         if t.learns:
             t.score[move] = score * SCORE_UNIT
             store(t.units_at + VECTOR_BYTES * move, units)
@@ -73,14 +78,16 @@ def _exponential(x: float) -> float:
 
 @rule
 def _drawn_move(s: BaseState, t: Trajectory, first: int, best: int) -> int:
-    total, drawn = 0.0, first
+    total = 0.0
+    drawn = first
     for move in range(first, t.move_count):
         t.chance[move] = _exponential(t.score[move] - t.score[best])
         total += t.chance[move]
     left = below(s, RANDOM, _GRAINS) / _GRAINS
     for move in range(first, t.move_count):
         t.chance[move] /= total
-        drawn = move if left >= 0 else drawn
+        if left >= 0:
+            drawn = move
         left -= t.chance[move]
     return drawn
 
@@ -98,7 +105,8 @@ def _count(t: Trajectory, first: int, made: int) -> None:
 
 @rule
 def _has_room(t: Trajectory) -> bool:
-    has_inputs, has_moves = t.input_count < MAX_INPUTS // 2, t.move_count < MAX_WEIGHED - 2 * MAX_MOVES - 1
+    has_inputs = t.input_count < MAX_INPUTS // 2
+    has_moves = t.move_count < MAX_WEIGHED - 2 * MAX_MOVES - 1
     return has_inputs and has_moves and t.decision_count < MAX_DECISIONS - 1
 
 
@@ -107,8 +115,11 @@ def choose(s: BaseState, p: int) -> float:
     t = record_at(s._workspace_at[p], Trajectory)
     if s._move_count == 1 and not t.counts_moves:
         return 0.0
-    network, decision, first = record_at(t.network_at, Network), t.decision_count, t.move_count
-    t.first_input[decision], t.first_move[decision] = t.input_count, first
+    network = record_at(t.network_at, Network)
+    decision = t.decision_count
+    first = t.move_count
+    t.first_input[decision] = t.input_count
+    t.first_move[decision] = first
     call_back(s, t.describe_at, s._workspace_at[p])
     t.answer_row[decision] = row_for(network, ANSWER, t.question, 0)
     move = _best_move(s, t, network.weights_at, decision)
@@ -116,11 +127,15 @@ def choose(s: BaseState, p: int) -> float:
         move = _drawn_move(s, t, first, move)
     if rarely(t.follows_script):
         for place in range(s._move_count - 1, -1, -1):
-            move = first + place if s._moves[place] == s._suggested else move
+            if s._moves[place] == s._suggested:
+                move = first + place
     if rarely(t.counts_moves):
         _count(t, first, move)
     if t.learns and _has_room(t):
-        t.chosen[decision], t.first_move[decision + 1], t.decision_count = move, t.move_count, decision + 1
+        t.chosen[decision] = move
+        t.first_move[decision + 1] = t.move_count
+        t.decision_count = decision + 1
     else:
-        t.input_count, t.move_count = t.first_input[decision], first
+        t.input_count = t.first_input[decision]
+        t.move_count = first
     return float(move - first)

@@ -21,9 +21,12 @@ from sim.contract.machine import Machine
 from sim.core.dice import word_at
 from sim.core.state import MAX_PLAYERS, BaseState
 
-MAX_TABLES, MAX_EARLIER = 64, 32
+MAX_TABLES = 64
+MAX_EARLIER = 32
 SQUARE_UNIT = 1 << 24
-_GRADIENT_BITS, _UNIT_GRADIENT_BITS, _GRADIENT_CLIP = 8, 10, 8.0
+_GRADIENT_BITS = 8
+_UNIT_GRADIENT_BITS = 10
+_GRADIENT_CLIP = 8.0
 _GRAINS = 1 << 20
 _HASTE = 0.2  # Once a game has lasted twice as long as usual, a win loses this share for each usual length more.
 _LEAST_CHANCE = 0.001  # Entropy alone would never bring back a move that has been given up.
@@ -105,8 +108,12 @@ def _add_policy_gradient(worker: SelfPlay, t: Trajectory, weights_at: int, decis
 
     The chosen move gains just what the others lose. Otherwise all the scores would drift together, without end.
     """
-    first, end, chosen = t.first_move[decision], t.first_move[decision + 1], t.chosen[decision]
-    mean_score, total, of_position = 0.0, 0, zeros()
+    first = t.first_move[decision]
+    end = t.first_move[decision + 1]
+    chosen = t.chosen[decision]
+    mean_score = 0.0
+    total = 0
+    of_position = zeros()
     for move in range(first, end):
         mean_score += t.chance[move] * t.score[move]
     for move in range(first, end):
@@ -127,7 +134,8 @@ def _learn_from(worker: SelfPlay, t: Trajectory, result: float) -> None:
     """Add the gradients of a trajectory, from its last decision back. `result` is the λ-return at each."""
     weights_at = record_at(worker.network_at, Network).weights_at
     for decision in range(t.decision_count - 1, -1, -1):
-        first, end = t.first_input[decision], t.move_from[t.first_move[decision]]
+        first = t.first_input[decision]
+        end = t.move_from[t.first_move[decision]]
         units = units_of(summed(zeros(), t, weights_at + CRITIC, first, end))
         outputs = load(weights_at + CRITIC + ROW_BYTES * t.answer_row[decision])
         value = worker.fair_score + dot(units, outputs) * SCORE_UNIT / 4
@@ -166,7 +174,8 @@ def _self_play(workers: Any, outcomes: Any, first: int) -> None:
         worker.dice = word_at(s.seed, game)
         _seat(worker, worker.dice, worker.lone_learner[table])
         if call_kernel(worker.kernel_at, worker.table_at[table], worker.outcome_at, game):
-            worker.failed_game, worker.failed_table = game, table
+            worker.failed_game = game
+            worker.failed_table = table
             return
         for p in range(worker.players):
             _learn_from(worker, record_at(worker.seat_at[p], Trajectory), score_of(worker, p) / WIN)

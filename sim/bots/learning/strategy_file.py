@@ -22,7 +22,8 @@ Value = int | str  # A number, or a word.
 _AGAIN = "Put it back as it was, or make another with `brawlsim train`."
 _Whole = Annotated[StrictInt, Field(gt=-(2**63), lt=2**63)]
 _LINE: Any = TypeAdapter(tuple[str, str, _Whole | str, _Whole | str, str])
-_NUMBER, _NAME = "number", "name"
+_NUMBER = "number"
+_NAME = "name"
 
 
 class Scaled(NamedTuple):
@@ -96,7 +97,8 @@ def cut_short(file: TomlFile) -> BadInput:
 @lru_cache(8)
 def _read(table: str) -> Weights | int:
     """Or the number of the first row that cannot be read."""
-    listed, met = {}, {}
+    listed = {}
+    met = {}
     for number, line in enumerate(filter(str.strip, table.split("\n")), 1):
         try:
             kind, name, first, second, encoded = _LINE.validate_json(line)

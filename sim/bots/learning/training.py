@@ -39,17 +39,25 @@ from sim.core.state import Outcome
 from sim.frontend.python.callbacks import linked
 
 # With no number of games, it trains until it has done this much work. A decision is as much as so many inputs.
-USUAL_WORK, _DECISION_WORK = 44 * 10**8, 10
+USUAL_WORK = 44 * 10**8
+_DECISION_WORK = 10
 STAGES = 24  # After each, it looks for new rows, and keeps a copy to play against.
-_FIRST_SURVEY, _LATER_SURVEY = 100_000, 20_000  # In decisions.
+# In decisions.
+_FIRST_SURVEY = 100_000
+_LATER_SURVEY = 20_000
 # The threads must pass the whole table between them after each batch, so a larger one gets larger batches.
-_LEAST_BATCH, _LARGEST_BATCH, _BATCH_FOR_A_ROW = 4096, 16_384, 24
+_LEAST_BATCH = 4096
+_LARGEST_BATCH = 16_384
+_BATCH_FOR_A_ROW = 24
 _MOST_AT_ONCE = 4096  # Games.
 _LEAST_USUAL = 20
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
-_LEARNING_RATE, _WEIGHT_DECAY, _GAE_LAMBDA = 0.003, 0.02, 0.85
+_LEARNING_RATE = 0.003
+_WEIGHT_DECAY = 0.02
+_GAE_LAMBDA = 0.85
 _TEMPERATURE = 4
-_FIRST_ENTROPY_COEFFICIENT, _LAST_ENTROPY_COEFFICIENT = 0.12, 0.012
+_FIRST_ENTROPY_COEFFICIENT = 0.12
+_LAST_ENTROPY_COEFFICIENT = 0.012
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,23 +76,23 @@ class _Worker:
     """One thread of a training, with its own games and its own sums of gradients."""
 
     def __init__(self, setup: TrainingSetup, network: LoadedNetwork, seed: int) -> None:
-        self.pinned, self.gradients = Pinned(blank(SelfPlay)), vectors(MAX_ROWS, 2)
-        worker, sides = self.pinned.s, len(set(setup.teams))
+        self.pinned = Pinned(blank(SelfPlay))
+        self.gradients = vectors(MAX_ROWS, 2)
+        worker = self.pinned.s
+        sides = len(set(setup.teams))
         self.fields = {name: np.asarray(self.pinned.states)[name] for name in worker.dtype.names}
         link_scoring(self.pinned, setup.machine, sides, setup.unfinished)
-        worker.players, worker.teams[: len(setup.teams)], worker.fair_score = (
-            len(setup.teams),
-            setup.teams,
-            1 / max(sides, 2),
-        )
-        worker.network_at, worker.gradients_at, worker.failed_game = network.address, self.gradients.ctypes.data, -1
+        worker.players = len(setup.teams)
+        worker.teams[: len(setup.teams)] = setup.teams
+        worker.fair_score = 1 / max(sides, 2)
+        worker.network_at = network.address
+        worker.gradients_at = self.gradients.ctypes.data
+        worker.failed_game = -1
         worker.usual = _LEAST_USUAL
         worker.lone_learner[: len(setup.learners)] = [setup.teams[p] + 1 for p in setup.learners]
         self.tables = [linked(setup.machine.state, copy_of(states)) for states in setup.tables]
-        worker.table_count, worker.table_at[: len(self.tables)] = (
-            len(self.tables),
-            [one.ctypes.data for one in self.tables],
-        )
+        worker.table_count = len(self.tables)
+        worker.table_at[: len(self.tables)] = [one.ctypes.data for one in self.tables]
         for p in range(len(setup.teams)):
             trajectory = trajectory_for(network, setup.inputs, setup.machine, self.tables[0], learns=True)
             worker.seat_at[p] = self.pinned.keeps(trajectory)
@@ -93,13 +101,15 @@ class _Worker:
                 seat_network(states, p, trajectory)
 
     def taken(self, name: str) -> int:
-        count, self.fields[name][0] = int(self.fields[name][0]), 0
+        count = int(self.fields[name][0])
+        self.fields[name][0] = 0
         return count
 
 
 def _softened(weights: Weights) -> Weights:
     """Raise the policy's temperature. Otherwise it would never try a card again that it has given up."""
-    outputs, divisors = (COMMON[ANSWER], COMMON[MOVE]), np.repeat([_TEMPERATURE, 1], ROW_SIZE // 2)
+    outputs = (COMMON[ANSWER], COMMON[MOVE])
+    divisors = np.repeat([_TEMPERATURE, 1], ROW_SIZE // 2)
     met = {key: np.rint(row / divisors) if key[0] in outputs else row for key, row in weights.met.items()}
     return Weights(weights.listed, met)
 
@@ -120,21 +130,29 @@ class Training:
             raise refusal("NUMBA_DISABLE_JIT", "a bot cannot be trained in plain Python. Unset it.")
         if len(setup.inputs.listed) > MAX_LISTED:
             raise refusal(setup.machine.name, f"a player sees over {MAX_LISTED:,} numbers, too many to learn from.")
-        self._setup, self._seed, self._most_games, self._most_work = setup, seed, games, work
+        self._setup = setup
+        self._seed = seed
+        self._most_games = games
+        self._most_work = work
         self._is_new = weights is None
-        self._self_play, self._adam_step = SELF_PLAY.compiled(), OPTIMISER.compiled()
+        self._self_play = SELF_PLAY.compiled()
+        self._adam_step = OPTIMISER.compiled()
         self._network = LoadedNetwork(setup.inputs.listed, _softened(weights or Weights({}, {})))
         # A run with this seed must not meet the games that it learned from.
         own_seed = hashed_number(b"training %d" % seed)
         self._workers = [_Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
-        self._optimiser, self._counter = blank(Optimiser), blank(Outcome, _MOST_AT_ONCE)
+        self._optimiser = blank(Optimiser)
+        self._counter = blank(Outcome, _MOST_AT_ONCE)
         self._fields = {name: np.asarray(self._optimiser)[name] for name in self._optimiser.dtype.names}
         o = self._optimiser[0]
-        o.weights_at, o.thread_count = self._network.table.ctypes.data, len(self._workers)
+        o.weights_at = self._network.table.ctypes.data
+        o.thread_count = len(self._workers)
         o.gradients_at[: len(self._workers)] = [worker.gradients.ctypes.data for worker in self._workers]
         self._earlier: list[Pinned] = []
         self.games = self.work = self._steps = self._next_game = 0
-        self.decisions_a_game, self._square, self._beta_2_power = 1.0, 0.04, 1.0
+        self.decisions_a_game = 1.0
+        self._square = 0.04
+        self._beta_2_power = 1.0
 
     @property
     def progress(self) -> float:
@@ -151,7 +169,8 @@ class Training:
 
     def _fail(self, worker: _Worker) -> NoReturn:
         """Raise the worker's fault. Playing its game again by the guarded kernel gives the designer's line."""
-        record, machine = worker.pinned.s, self._setup.machine
+        record = worker.pinned.s
+        machine = self._setup.machine
         states = worker.tables[record.failed_table]
         states["under_way"] = states["_move_count"] = 0
         machine.compiled()(states, blank(machine.outcome), int(record.failed_game))
@@ -178,11 +197,17 @@ class Training:
 
     def _survey(self, decisions: int) -> None:
         """Add the rows that some games come upon, and scale the inputs that are new. Nothing is learned."""
-        s, made, games = self._network.s, 0, 0
-        s.surveying, s.sums, self._workers[0].fields["earlier_count"][0] = True, 0, 0
+        s = self._network.s
+        made = 0
+        games = 0
+        s.surveying = True
+        s.sums = 0
+        self._workers[0].fields["earlier_count"][0] = 0
         while made < decisions and games < decisions // 10:
-            made, games = made + self._play(None, 16), games + 16
-        s.surveying, self.decisions_a_game = False, max(made / games, 1.0)
+            made = made + self._play(None, 16)
+            games = games + 16
+        s.surveying = False
+        self.decisions_a_game = max(made / games, 1.0)
         self._workers[0].gradients[: s.row_count] = 0
         for name in ("inputs", "squares"):
             self._workers[0].taken(name)
@@ -194,8 +219,10 @@ class Training:
 
     def _take_up_rows(self) -> None:
         """Give new rows their first weights. Only those that must differ from unit to unit begin at random."""
-        network, fields = self._network, self._fields
-        first, end = int(fields["length"][0]) // ROW_SIZE, int(network.s.row_count)
+        network = self._network
+        fields = self._fields
+        first = int(fields["length"][0]) // ROW_SIZE
+        end = int(network.s.row_count)
         rows = network.table[first:end] / (1 << WEIGHT_BITS)
         for row in range(max(first, 1), end):
             input_ = row if row < len(network.listed) else network.s.meaning[row, 0]
@@ -210,29 +237,35 @@ class Training:
             fields[name][0, first * ROW_SIZE : end * ROW_SIZE] = rows.ravel()
 
     def _learn_a_batch(self, pool: ThreadPoolExecutor) -> None:
-        left, fields = 1 - self.progress, self._fields
+        left = 1 - self.progress
+        fields = self._fields
         entropy_coefficient = (
             _LAST_ENTROPY_COEFFICIENT + (_FIRST_ENTROPY_COEFFICIENT - _LAST_ENTROPY_COEFFICIENT) * left * left
         )
         batch = min(max(_BATCH_FOR_A_ROW * int(fields["length"][0]) // ROW_SIZE, _LEAST_BATCH), _LARGEST_BATCH)
         count = min(max(round(batch / self.decisions_a_game), 8), _MOST_AT_ONCE)
-        count = min(count, self._most_games - self.games) if self._most_games else count
+        if self._most_games:
+            count = min(count, self._most_games - self.games)
         for worker in self._workers:
-            worker.fields["gae_lambda"][0], worker.fields["entropy_coefficient"][0] = _GAE_LAMBDA, entropy_coefficient
+            worker.fields["gae_lambda"][0] = _GAE_LAMBDA
+            worker.fields["entropy_coefficient"][0] = entropy_coefficient
             worker.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
             worker.fields["usual"][0] = max(self.decisions_a_game / len(self._setup.teams), _LEAST_USUAL)
             worker.fields["earlier_count"][0] = len(self._earlier)
         decisions = self._play(pool, count)
         inputs, squares = (sum(worker.taken(name) for worker in self._workers) for name in ("inputs", "squares"))
-        self.games, self._steps = self.games + count, self._steps + 1
+        self.games = self.games + count
+        self._steps = self._steps + 1
         self.work += inputs + (_DECISION_WORK + len(self._network.listed) // 4) * max(decisions, count)
         self.decisions_a_game += (max(decisions / count, 1.0) - self.decisions_a_game) / 8
         self._square += (squares / SQUARE_UNIT / max(decisions, 1) - self._square) / 8
         self._beta_2_power *= BETA_2
         # It fades over the second half.
         step = _LEARNING_RATE * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
-        fields["step"][0], fields["shrinking"][0] = step * np.sqrt(1 - self._beta_2_power), 1 - step * _WEIGHT_DECAY
-        fields["averaging"][0], fields["epsilon"][0] = min(20 / self._steps, 1.0), 2000
+        fields["step"][0] = step * np.sqrt(1 - self._beta_2_power)
+        fields["shrinking"][0] = 1 - step * _WEIGHT_DECAY
+        fields["averaging"][0] = min(20 / self._steps, 1.0)
+        fields["epsilon"][0] = 2000
         self._adam_step(self._optimiser, self._counter, 0)
 
     def stages(self) -> Iterator[int]:

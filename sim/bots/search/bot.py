@@ -49,16 +49,15 @@ def _choose(s: BaseState, p: int) -> float:
         return float(_in_simulation(s, w, p))
     usual = max(place_of(s, s._suggested), 0)
     for place in range(s._move_count):
-        w.tries[place], w.totals[place] = 0, 0.0
+        w.tries[place] = 0
+        w.totals[place] = 0.0
     if (s._move_count == 1 and not w.is_hinting) or s._trail_length[p] >= MAX_TRAIL:
         return float(usual)
     record_at(w.sandbox_at, BaseState).seed = s.seed
     point = (2 * s._turns_played + s._has_begun) * MAX_TRAIL + s._trail_length[p]
-    w.real_at, w.key, w.tries_left = (
-        record_address(s),
-        hashed(key_of(s.seed, s.game), point << 4 | p),
-        _TRIES * w.rollouts,
-    )
+    w.real_at = record_address(s)
+    w.key = hashed(key_of(s.seed, s.game), point << 4 | p)
+    w.tries_left = _TRIES * w.rollouts
     w.wanted = view_hash(s, w, p)
     if w.secret_count and s._has_begun:
         gather_donors(s, w)
@@ -93,9 +92,10 @@ def _words_of(spans: Iterable[tuple[int, int]]) -> Any:
     masks: dict[int, int] = {}
     for offset, length in spans:
         for word in range(offset - offset % 8, offset + length, 8):
-            first, end = max(offset - word, 0), min(offset + length - word, 8)
-            masks[word] = masks.get(word, 0) | (1 << 8 * end) - (1 << 8 * first)
-    rows = [(word, mask, mix(i + 1) % 2**64 | 1) for i, (word, mask) in enumerate(masks.items())]
+            first = max(offset - word, 0)
+            end = min(offset + length - word, 8)
+            masks[word] = masks.get(word, 0) | ((1 << (8 * end)) - (1 << (8 * first)))
+    rows = [(word, mask, (mix(i + 1) % 2**64) | 1) for i, (word, mask) in enumerate(masks.items())]
     return np.array(rows, np.uint64).reshape(-1, 3)
 
 
@@ -116,7 +116,8 @@ class SearchBot:
 
     @cached_property
     def identity(self) -> str:
-        game, part = self.machine.source.digest if self.machine.source else "", self.determiniser.part
+        game = self.machine.source.digest if self.machine.source else ""
+        part = self.determiniser.part
         about = self.machine.name, game, part and part.identity, self.determiniser.horizon, self.seat, self.teams
         model = [(name, np.asarray(value).tobytes()) for name, value in self.model.items()]
         return digest(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model)))
@@ -132,7 +133,8 @@ class SearchBot:
         for name in names:
             field = fields_of(self.machine.state)[name]
             if field.seen is Seen.BY_OWNER:
-                offset, row = s.dtype.fields[name][1], s[name].strides[0]
+                offset = s.dtype.fields[name][1]
+                row = s[name].strides[0]
                 yield from ((offset + q * row, row) for q in range(len(self.teams)) if (q == p) == seen)
             elif field.seen is (Seen.BY_ALL if seen else Seen.BY_NOBODY):
                 yield from spans_of(s, name, field)
@@ -153,27 +155,39 @@ class SearchBot:
         return pinned
 
     def link(self, states: Any) -> Pinned:
-        s, determiniser, layout = states[0], self.determiniser, fields_of(self.machine.state)
+        s = states[0]
+        determiniser = self.determiniser
+        layout = fields_of(self.machine.state)
         if not s._span_count:
             pack_spans(s, self.machine.state)
         pinned = Pinned(blank(Search))
-        w, sandbox = pinned.s, self._sandbox(states, pinned.address)
+        w = pinned.s
+        sandbox = self._sandbox(states, pinned.address)
         link_scoring(pinned, self.machine, len(set(self.teams)), self.unfinished)
-        w.sandbox_at, w.player, w.players = pinned.keeps(sandbox), self.seat, len(self.teams)
-        w.rollouts, w.is_hinting, w.follows_script = self.rollouts, self.is_hinting, not sandbox.s._random
+        w.sandbox_at = pinned.keeps(sandbox)
+        w.player = self.seat
+        w.players = len(self.teams)
+        w.rollouts = self.rollouts
+        w.is_hinting = self.is_hinting
+        w.follows_script = not sandbox.s._random
         w.node_mask = (1 << (2 * max(self.rollouts, MAX_MOVES // 2)).bit_length()) - 1
         fill_tables(w, self.rollouts)
         w.part_at = address_for(determiniser.part, self.machine.state) if determiniser.part else 0
-        w.horizon, w.coin_stream = determiniser.horizon, determiniser.coin_stream
+        w.horizon = determiniser.horizon
+        w.coin_stream = determiniser.coin_stream
         w.can_look = determiniser.looks_at_fields or bool(determiniser.part)
         lasting = [name for name, field in layout.items() if field.lasts is Lasts.GAME]
-        for p in range(len(self.teams) if determiniser.looks_at_fields else 0):
-            seen = _words_of(self._spans(s, lasting, p, True))
-            w.seen_at[p], w.seen_count[p] = pinned.keeps(seen), len(seen)
+        if determiniser.looks_at_fields:
+            for p in range(len(self.teams)):
+                seen = _words_of(self._spans(s, lasting, p, True))
+                w.seen_at[p] = pinned.keeps(seen)
+                w.seen_count[p] = len(seen)
         secret = _words_of(self._spans(s, determiniser.secret_fields, self.seat, False))
         notes = _words_of(self._spans(sandbox.s, filter(None, [determiniser.notes_field]), self.seat, False))
-        w.secret_at, w.secret_count = pinned.keeps(secret), len(secret)
-        w.notes_at, w.notes_count = pinned.keeps(notes), len(notes)
+        w.secret_at = pinned.keeps(secret)
+        w.secret_count = len(secret)
+        w.notes_at = pinned.keeps(notes)
+        w.notes_count = len(notes)
         w.donors_at = pinned.keeps(np.zeros((MAX_DONORS, len(secret)), np.int64))
         s._turn_start_at = pinned.keeps(np.zeros(snapshot_size(s), np.uint8))
         delegate(s, self.seat, address_for(self, BaseState), pinned.address)

@@ -23,10 +23,12 @@ def add_gain(s: Comparison, choice: int, gain: float, is_first: bool) -> None:
 @rule
 def best_choice(s: Comparison, count: int) -> int:
     """After so many tries of each. The script's choice stands unless another beats it by its standard error."""
-    best, most = 0, 0.0
+    best = 0
+    most = 0.0
     for choice in range(1, s.choices):
         total = s.gains[choice, 0]
         assured = total - max(s.gains[choice, 1] - total * total / count, 0.0) ** 0.5
         if assured > most and not s.dropped[choice]:
-            best, most = choice, assured
+            best = choice
+            most = assured
     return best

@@ -39,13 +39,15 @@ from sim.core.snapshots import copy_snapshot
 from sim.core.state import BaseState
 
 _ENTRY = 24  # Bytes of an (offset, mask, factor).
-_ENOUGH_DONORS, _PROBES = 8, 12
+_ENOUGH_DONORS = 8
+_PROBES = 12
 _STRAYS = 4  # A rival is taken to leave the script once in so many decisions.
 
 
 @rule
 def _ask_game(s: BaseState, w: Search, task: int, subject: int) -> int:
-    w.task, w.subject = task, subject
+    w.task = task
+    w.subject = subject
     return int(call_back(s, w.part_at, record_address(w)))
 
 
@@ -54,14 +56,15 @@ def view_hash(s: BaseState, w: Search, p: int) -> int:
     total = _ask_game(s, w, LOOK, p) if w.part_at else 0
     for entry in range(w.seen_at[p], w.seen_at[p] + _ENTRY * w.seen_count[p], _ENTRY):
         word = load_word(record_address(s) + load_word(entry)) & load_word(entry + 8)
-        total = wrapping_add(total, wrapping_multiply(word ^ word >> 32, load_word(entry + 16)))
+        total = wrapping_add(total, wrapping_multiply(word ^ (word >> 32), load_word(entry + 16)))
     return total
 
 
 @rule
 def _put_word(s: BaseState, entry: int, word: int) -> None:
-    at, mask = record_address(s) + load_word(entry), load_word(entry + 8)
-    store_word(at, load_word(at) & ~mask | word & mask)
+    at = record_address(s) + load_word(entry)
+    mask = load_word(entry + 8)
+    store_word(at, (load_word(at) & ~mask) | (word & mask))
 
 
 @routine
@@ -70,18 +73,29 @@ def gather_donors(real: BaseState, w: Search) -> None:
 
     Those that look like this one are kept from the front, and the others from the back.
     """
-    s, alike, unlike = record_at(w.sandbox_at, BaseState), 0, 0
+    s = record_at(w.sandbox_at, BaseState)
+    alike = 0
+    unlike = 0
     copy_snapshot(s, real._turn_start_at, False)
-    wanted, w.dice, w.stage = view_hash(s, w, w.player), hashed(w.key, -1), PLAYING_OUT
+    wanted = view_hash(s, w, w.player)
+    w.dice = hashed(w.key, -1)
+    w.stage = PLAYING_OUT
     for _ in range(max(w.rollouts, MAX_DONORS)):
-        s.under_way, s._retracing, s._delegated, s._steered, s._move_count = False, False, 0, s._random, 0
-        s._steps_left, s.next_cups[RANDOM] = real._turns_played + 1, next_word(w)
+        s.under_way = False
+        s._retracing = False
+        s._delegated = 0
+        s._steered = s._random
+        s._move_count = 0
+        s._steps_left = real._turns_played + 1
+        s.next_cups[RANDOM] = next_word(w)
         if alike == MAX_DONORS or call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, next_below(w, 1 << 62)):
             continue
         if view_hash(s, w, w.player) == wanted:
-            place, alike = alike, alike + 1
+            place = alike
+            alike = alike + 1
         elif alike + unlike < MAX_DONORS:
-            place, unlike = MAX_DONORS - 1 - unlike, unlike + 1
+            place = MAX_DONORS - 1 - unlike
+            unlike = unlike + 1
         else:
             continue
         for i in range(w.secret_count):
@@ -93,8 +107,10 @@ def gather_donors(real: BaseState, w: Search) -> None:
 @routine
 def deal_again(s: BaseState, w: Search) -> None:
     """The coins of the others' bots are secrets too."""
-    s.streams[RANDOM], s.next_cups[RANDOM] = next_word(w), next_word(w)
-    s.cups[w.coin_stream], s.next_cups[w.coin_stream] = next_word(w), next_word(w)
+    s.streams[RANDOM] = next_word(w)
+    s.next_cups[RANDOM] = next_word(w)
+    s.cups[w.coin_stream] = next_word(w)
+    s.next_cups[w.coin_stream] = next_word(w)
     if w.part_at and not _ask_game(s, w, DEAL, w.player):
         w.stage = REJECTED
 
@@ -109,8 +125,9 @@ def _restore(s: BaseState, real: BaseState, w: Search) -> None:
     if w.secret_count:
         w.stage = w.stage if w.donor_to > w.donor_from else REJECTED
         donor = w.donor_from + next_below(w, w.donor_to - w.donor_from)
-        for i in range(w.secret_count if w.stage != REJECTED else 0):
-            _put_word(s, w.secret_at + _ENTRY * i, load_word(w.donors_at + 8 * (donor * w.secret_count + i)))
+        if w.stage != REJECTED:
+            for i in range(w.secret_count):
+                _put_word(s, w.secret_at + _ENTRY * i, load_word(w.donors_at + 8 * (donor * w.secret_count + i)))
     deal_again(s, w)
 
 
@@ -118,17 +135,21 @@ def _restore(s: BaseState, real: BaseState, w: Search) -> None:
 def play_turn(real: BaseState, w: Search, determinisation: int, first_move: int) -> bool:
     """Play the turn of the decision to its end, in this determinisation. Return whether it came to that decision."""
     s = record_at(w.sandbox_at, BaseState)
-    w.dice, w.determinisation, w.stage, w.retraced, w.first_move = (
-        hashed(w.key, determinisation),
-        determinisation,
-        RETRACING,
-        0,
-        first_move,
-    )
-    w.depth, w.turn = 0, -1
+    w.dice = hashed(w.key, determinisation)
+    w.determinisation = determinisation
+    w.stage = RETRACING
+    w.retraced = 0
+    w.first_move = first_move
+    w.depth = 0
+    w.turn = -1
     s._delegated = s._steered = (1 << w.players) - 1
-    s._move_count, s._steps_left, s.under_way = 0, 1, False
-    s._retracing, s._dice_retraced, s._secret_dice, s._changed_dice = True, 0, w.secret_dice, 0
+    s._move_count = 0
+    s._steps_left = 1
+    s.under_way = False
+    s._retracing = True
+    s._dice_retraced = 0
+    s._secret_dice = w.secret_dice
+    s._changed_dice = 0
     s._retrace_key = hashed(w.dice, w.probe)
     if real._has_begun:
         _restore(s, real, w)
@@ -145,7 +166,8 @@ def simulate(real: BaseState, w: Search, determinisation: int, first_move: int) 
     if not play_turn(real, w, determinisation, first_move):
         return False
     if w.stage == PLAYING_OUT:
-        s._delegated, s._steered = 0, s._random
+        s._delegated = 0
+        s._steered = s._random
     s._steps_left = w.horizon if w.stage == PLAYING_OUT else w.horizon or 1 << 40
     return not (s.under_way and call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, real.game))
 
@@ -162,13 +184,16 @@ def find_secret_dice(real: BaseState, w: Search) -> bool:
 
     Each is tried alone, and then all together. It gives whether any determinisation at all is accepted.
     """
-    s, determinisation = record_at(w.sandbox_at, BaseState), -2
+    s = record_at(w.sandbox_at, BaseState)
+    determinisation = -2
     w.secret_dice = w.probe = 0
     while not play_turn(real, w, determinisation, 0):
-        w.tries_left, determinisation = w.tries_left - 1, determinisation - 1
+        w.tries_left = w.tries_left - 1
+        determinisation = determinisation - 1
         if w.tries_left <= 0:
             return False
-    count, secret = min(s._dice_retraced, MAX_RETRACED), 0
+    count = min(s._dice_retraced, MAX_RETRACED)
+    secret = 0
     for die in range(count + 4 * (count > 1)):
         w.secret_dice = 1 << die if die < count else -1
         for _ in range(_PROBES):
@@ -202,10 +227,13 @@ def _is_the_decision(s: BaseState, real: BaseState, w: Search) -> bool:
 def _roll_anew(s: BaseState, w: Search) -> None:
     """Nothing that is still to come is as in the real game."""
     w.dice = hashed(hashed(w.key, w.determinisation), 1)
-    s.game_key, s._retracing = next_word(w), False
+    s.game_key = next_word(w)
+    s._retracing = False
     for stream in range(MAX_STREAMS):
         s.streams[stream] = wrapping_multiply(s.game_key, 4 * stream + 3)
-        s.cups[stream], s.next_cups[stream], s._taken[stream] = next_word(w), next_word(w), 1
+        s.cups[stream] = next_word(w)
+        s.next_cups[stream] = next_word(w)
+        s._taken[stream] = 1
 
 
 @rule

@@ -37,8 +37,12 @@ def paired_search(real: BaseState, w: Search, usual: int) -> int:
     """Return the place of the best move. The worse half of those besides `usual` is dropped from time to time."""
     w.choices = alive = real._move_count
     for choice in range(w.choices):
-        w.move_of[choice], w.dropped[choice] = usual if choice == 0 else choice - (choice <= usual), False
-    left, halving_at, count, determinisation = max(w.rollouts, 2 * alive), w.rollouts * 2 // 3, 0, 0
+        w.move_of[choice] = usual if choice == 0 else choice - (choice <= usual)
+        w.dropped[choice] = False
+    left = max(w.rollouts, 2 * alive)
+    halving_at = w.rollouts * 2 // 3
+    count = 0
+    determinisation = 0
     while left >= alive and w.tries_left > 0:
         determinisation += 1
         if not _try_all(real, w, determinisation):
@@ -49,8 +53,10 @@ def paired_search(real: BaseState, w: Search, usual: int) -> int:
                 add_gain(w, choice, float(w.scores[choice] - w.scores[0]), count == 0)
                 w.tries[w.move_of[choice]] += 1
                 w.totals[w.move_of[choice]] += w.scores[choice]
-        left, count = left - alive, count + 1
+        left = left - alive
+        count = count + 1
         if left <= halving_at and count >= _FEWEST_DETERMINISATIONS and not w.is_hinting:
             _drop_the_worst(w, (alive - 1) // 2)
-            alive, halving_at = alive - (alive - 1) // 2, left // 2
+            alive = alive - (alive - 1) // 2
+            halving_at = left // 2
     return w.move_of[best_choice(w, count)] if count > 1 else usual

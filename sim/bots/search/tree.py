@@ -24,7 +24,8 @@ def fill_tables(w: Any, visits: int) -> None:
     """Tabulate UCB1's factors. The logarithm is rough, but unlike the library's it is the same on every processor."""
     counts = np.maximum(np.arange(visits + 1), 1)
     fraction, power = np.frexp(counts)
-    w.most_visits, w.ucb_bonus[: visits + 1] = visits, 1 / np.sqrt(counts)
+    w.most_visits = visits
+    w.ucb_bonus[: visits + 1] = 1 / np.sqrt(counts)
     w.ucb_constant[: visits + 1] = _UCT_C * np.sqrt(_LOG_OF_TWO * (power + 2 * fraction - 2))
 
 
@@ -46,16 +47,21 @@ def _key_of(s: BaseState, w: Search, p: int) -> int:
 @rule
 def _best_edge(w: Search, node: int, count: int) -> int:
     """Return the place of the move with the highest bound. Untried moves come first, in no fixed order."""
-    first, visits = w.node_edges[node], w.node_visits[node]
+    first = w.node_edges[node]
+    visits = w.node_visits[node]
     place = next_below(w, count) if visits < count else 0
-    for _ in range(count if visits < count else 0):
-        if w.edge_visits[first + place] == 0:
-            return place
-        place = place + 1 if place + 1 < count else 0
-    ucb_constant, most = w.ucb_constant[min(visits, w.most_visits)], -1.0
+    if visits < count:
+        for _ in range(count):
+            if w.edge_visits[first + place] == 0:
+                return place
+            place = place + 1 if place + 1 < count else 0
+    ucb_constant = w.ucb_constant[min(visits, w.most_visits)]
+    most = -1.0
     for other in range(count):
         bound = w.edge_mean[first + other] + ucb_constant * w.edge_bonus[first + other]
-        place, most = other if bound > most else place, max(bound, most)
+        if bound > most:
+            place = other
+        most = max(bound, most)
     return place
 
 
@@ -76,22 +82,29 @@ def select_and_expand(s: BaseState, w: Search, p: int) -> int:
         for q in range(w.players):
             w.context[q] = 0
     key = _key_of(s, w, p)
-    node = key >> 2 & w.node_mask
+    node = (key >> 2) & w.node_mask
     while w.node_key[node] != key and w.node_key[node] != 0:
-        node = node + 1 & w.node_mask
+        node = (node + 1) & w.node_mask
     is_new = w.node_key[node] == 0
     if is_new or w.depth == MAX_DEPTH - 1:
-        w.stage, s._delegated, s._steps_left = PLAYING_OUT, 0, s._steps_left if w.horizon else 0
+        w.stage = PLAYING_OUT
+        s._delegated = 0
+        s._steps_left = s._steps_left if w.horizon else 0
     if is_new:
         if w.edge_count + count > MAX_EDGES:
             return next_below(w, count)
-        w.node_key[node], w.node_edges[node], w.node_visits[node] = key, w.edge_count, 0
+        w.node_key[node] = key
+        w.node_edges[node] = w.edge_count
+        w.node_visits[node] = 0
         for edge in range(w.edge_count, w.edge_count + count):
-            w.edge_visits[edge], w.edge_mean[edge], w.edge_bonus[edge] = 0, 0.0, 1.0
+            w.edge_visits[edge] = 0
+            w.edge_mean[edge] = 0.0
+            w.edge_bonus[edge] = 1.0
         w.edge_count += count
     place = _best_edge(w, node, count)
     w.node_visits[node] += 1
-    w.path_edge[w.depth], w.path_player[w.depth] = w.node_edges[node] + place, p
+    w.path_edge[w.depth] = w.node_edges[node] + place
+    w.path_player[w.depth] = p
     w.depth += 1
     _add_context(s, w, p, s._moves[place])
     return place
@@ -110,7 +123,9 @@ def _backpropagate(w: Search) -> None:
 def tree_search(real: BaseState, w: Search, usual: int) -> int:
     for node in range(w.node_mask + 1):
         w.node_key[node] = 0
-    w.edge_count, left, determinisation = 0, max(w.rollouts, real._move_count), 0
+    w.edge_count = 0
+    left = max(w.rollouts, real._move_count)
+    determinisation = 0
     while left > 0 and w.tries_left > 0:
         determinisation += 1
         if simulate(real, w, determinisation, BY_TREE):
@@ -118,8 +133,10 @@ def tree_search(real: BaseState, w: Search, usual: int) -> int:
         w.tries_left -= w.depth == 0
         left -= w.depth != 0  # Even one that failed may have taken a node, and there is room for only so many.
     best = usual
-    for place in range(real._move_count if w.edge_count else 0):
-        w.tries[place], w.totals[place] = w.edge_visits[place], WIN * w.edge_mean[place] * w.edge_visits[place]
+    if w.edge_count:
+        for place in range(real._move_count):
+            w.tries[place] = w.edge_visits[place]
+            w.totals[place] = WIN * w.edge_mean[place] * w.edge_visits[place]
     for place in range(real._move_count):
         if (w.tries[place], w.totals[place]) > (w.tries[best], w.totals[best]):
             best = place

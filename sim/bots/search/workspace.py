@@ -12,7 +12,10 @@ from sim.compile.jit import rule
 from sim.compile.layout import array, flag, number
 from sim.core.state import MAX_MOVES, MAX_PLAYERS
 
-MAX_ROLLOUTS, MAX_DEPTH, MAX_EDGES, NODES = 100_000, 256, 1 << 20, 1 << 18
+MAX_ROLLOUTS = 100_000
+MAX_DEPTH = 256
+MAX_EDGES = 1 << 20
+NODES = 1 << 18
 MAX_DONORS = 256
 # How far a simulation has come. It plays the turn again up to the decision, and may then go down the tree.
 RETRACING, REJECTED, IN_TREE, PLAYING_OUT = range(4)

@@ -24,19 +24,22 @@ def _hashed(so_far: int, byte: int) -> int:
 @rule
 def _look_up(s: BaseState, table: int) -> float:
     """Where nobody has a choice it gives any."""
-    length, wanted = load_word(table), 0
+    length = load_word(table)
+    wanted = 0
     for i in range(length):
         wanted = _hashed(wanted, peek(s, load_word(table + 16 + 8 * i)))
-    entries, low, high = table + 16 + 8 * length, 0, load_word(table + 8)
+    entries = table + 16 + 8 * length
+    low = 0
+    high = load_word(table + 8)
     while low < high:
-        middle = low + high >> 1
+        middle = (low + high) >> 1
         is_before = load_word(entries + 8 * middle) >> _CHOICE_BITS < wanted >> _CHOICE_BITS
         low, high = (middle + 1, high) if is_before else (low, middle)
-    return float(load_word(entries + 8 * low) & (1 << _CHOICE_BITS) - 1)
+    return float(load_word(entries + 8 * low) & ((1 << _CHOICE_BITS) - 1))
 
 
 def table_of(offsets: Sequence[int], choices: Mapping[bytes, int]) -> Any:
-    entries = sorted(reduce(_hashed, key, 0) >> _CHOICE_BITS << _CHOICE_BITS | one for key, one in choices.items())
+    entries = sorted((reduce(_hashed, key, 0) >> _CHOICE_BITS) << _CHOICE_BITS | one for key, one in choices.items())
     return np.array([len(offsets), len(entries), *offsets, *entries, 0], np.int64)
 
 

@@ -11,7 +11,8 @@ from sim.bots.solving.graph import NEGLIGIBLE, Decision, Explorer, Key, TooManyP
 from sim.bots.solving.steps import NOBODY
 from sim.bots.solving.turn_graph import DISCOUNT
 
-_MOST_SWEEPS, _SETTLED = 20_000, 1e-14
+_MOST_SWEEPS = 20_000
+_SETTLED = 1e-14
 
 
 class CyclicGraph:
@@ -21,7 +22,8 @@ class CyclicGraph:
     """
 
     def __init__(self, explorer: Explorer, most: int) -> None:
-        self.explorer, self.positions = explorer, [explorer.start]
+        self.explorer = explorer
+        self.positions = [explorer.start]
         numbers: dict[object, int] = {explorer.start: 0}
 
         @cache
@@ -37,11 +39,12 @@ class CyclicGraph:
         self._options: list[tuple[int, int, int]] = []  # The position, its chooser, and the choice.
         edges: tuple[array[Any], ...] = array("q"), array("q"), array("b"), array("d")
         for source, key in enumerate(self.positions):
-            for choice, ways in () if explorer.is_over(key) else (node := explorer.node(key)).choices.items():
-                for following, weight in ways:
-                    for column, value in zip(edges, (len(self._options), *placed(following), weight), strict=True):
-                        column.append(value)
-                self._options.append((source, node.chooser, choice))
+            if not (explorer.is_over(key)):
+                for choice, ways in (node := explorer.node(key)).choices.items():
+                    for following, weight in ways:
+                        for column, value in zip(edges, (len(self._options), *placed(following), weight), strict=True):
+                            column.append(value)
+                    self._options.append((source, node.chooser, choice))
             if len(self.positions) > most:
                 raise TooManyPositions
         self._option, self._target, self._begins, self._weight = map(np.array, edges)
@@ -58,7 +61,8 @@ class CyclicGraph:
         open_, firsts = np.unique(self._sources, return_index=True)
         for _ in range(_MOST_SWEEPS):
             worth = signs * DISCOUNT * np.bincount(self._option, self._weight * values[self._target])
-            earlier, values[open_] = values[open_], signs[firsts] * np.maximum.reduceat(worth, firsts)
+            earlier = values[open_]
+            values[open_] = signs[firsts] * np.maximum.reduceat(worth, firsts)
             if np.abs(values[open_] - earlier).max() < _SETTLED:
                 break
         else:
@@ -74,11 +78,14 @@ class CyclicGraph:
     def chances(self, max_rounds: int, unfinished: int) -> dict[tuple[int, int, int], float]:
         """The chance of each (winner, ending, rounds), where no choice is open."""
         found: dict[tuple[int, int, int], float] = defaultdict(float)
-        source, begins = self._sources[self._option], self._begins.astype(bool)
+        source = self._sources[self._option]
+        begins = self._begins.astype(bool)
         mass: Any = np.zeros(len(self.positions))
-        mass[0], self.visits[:] = 1, 0
+        mass[0] = 1
+        self.visits[:] = 0
         for rounds in range(max_rounds + 1):
-            visited, carried = np.zeros_like(mass), np.zeros_like(mass)
+            visited = np.zeros_like(mass)
+            carried = np.zeros_like(mass)
             while mass.any():
                 visited += mass
                 flow = mass[source] * self._weight
@@ -86,7 +93,8 @@ class CyclicGraph:
                 mass = np.bincount(self._target, flow * ~begins, len(mass))
             for i, (winner, ending) in self._ends.items():
                 found[winner, ending, rounds] += visited[i]
-            mass, self.visits = carried, self.visits + visited
+            mass = carried
+            self.visits = self.visits + visited
             if mass.sum() < NEGLIGIBLE:
                 break
         else:

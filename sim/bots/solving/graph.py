@@ -66,11 +66,9 @@ class Explorer:
     """
 
     def __init__(self, machine: Machine, states: Any, fields: Sequence[tuple[str, int]], last_ending: int) -> None:
-        self._kernel, self._states, self._outcomes = (
-            machine.compiled(),
-            linked(machine.state, states),
-            blank(machine.outcome),
-        )
+        self._kernel = machine.compiled()
+        self._states = linked(machine.state, states)
+        self._outcomes = blank(machine.outcome)
         self._last_ending = last_ending
         self.s = states[0]
         self._widths = {
@@ -79,8 +77,10 @@ class Explorer:
         ends = accumulate(self._widths.values())
         self._spans = {key: slice(end - self._widths[key], end) for key, end in zip(self._widths, ends, strict=True)}
         offsets = self.offsets_in(states.dtype)
-        self.start, self._over = bytes(len(offsets)), self._spans["over", 0].stop - 1
-        self.s.key_length, self.s.key_offsets[: len(offsets)] = len(offsets), offsets
+        self.start = bytes(len(offsets))
+        self._over = self._spans["over", 0].stop - 1
+        self.s.key_length = len(offsets)
+        self.s.key_offsets[: len(offsets)] = offsets
         names = ("task", "origin", "chooser", "edge_count", "edge_key", "edge_choice", "edge_weight")
         self._fields = {name: np.asarray(states)[name] for name in names}
 
@@ -111,13 +111,16 @@ class Explorer:
         return self.read(key, "winner"), self.read(key, "ending"), self.read(key, "rounds")
 
     def _run(self, task: int, key: Key) -> None:
-        self._fields["task"][0], self._fields["origin"][0, : len(key)] = task, np.frombuffer(key, np.int8)
+        self._fields["task"][0] = task
+        self._fields["origin"][0, : len(key)] = np.frombuffer(key, np.int8)
         self._kernel(self._states, self._outcomes, 0)
 
     def node(self, key: Key) -> Node:
         self._run(EXPLORE, key)
         choices: dict[int, Edges] = defaultdict(list)
-        fields, count, width = self._fields, self._fields["edge_count"][0], len(key)
+        fields = self._fields
+        count = self._fields["edge_count"][0]
+        width = len(key)
         keys = fields["edge_key"][0, :count, :width].astype(np.int8).tobytes()
         made, weights = (fields[name][0, :count].tolist() for name in ("edge_choice", "edge_weight"))
         for e in range(count):
@@ -126,7 +129,8 @@ class Explorer:
 
     def _walk(self, start: Key, policy: Mapping[Key, Decision] | None) -> Iterator[tuple[Key, float, Node | None]]:
         """Each position in order, with its chance. With no policy every choice is followed, so that is a bound."""
-        reach, waiting = {start: 1.0}, [start]
+        reach = {start: 1.0}
+        waiting = [start]
         while waiting:
             key = heapq.heappop(waiting)
             node = None if self.is_over(key) or reach[key] < NEGLIGIBLE else self.node(key)
@@ -134,12 +138,13 @@ class Explorer:
                 best = policy[key].best
                 node = Node(node.chooser, {best: node.choices[best]})
             yield key, reach[key], node
-            for following, weight in (edge for edges in node.choices.values() for edge in edges) if node else ():
-                if following <= key:
-                    raise ValueError("a step led back to an earlier position")
-                if following not in reach:
-                    heapq.heappush(waiting, following)
-                reach[following] = reach.get(following, 0) + reach[key] * weight
+            if node:
+                for following, weight in (edge for edges in node.choices.values() for edge in edges):
+                    if following <= key:
+                        raise ValueError("a step led back to an earlier position")
+                    if following not in reach:
+                        heapq.heappush(waiting, following)
+                    reach[following] = reach.get(following, 0) + reach[key] * weight
             if len(reach) > MAX_POSITIONS:
                 raise TooManyPositions
 
@@ -190,10 +195,13 @@ class Explorer:
     def fitting_dice(self, path: Iterable[tuple[Key, int, Key]], dice: int) -> Iterator[Any]:
         """For each (position, choice, next position), streams with which the rules take that step."""
         s = self.s
-        s.streams[TABLE], s.streams[COIN], s.streams[RANDOM] = dice, ~dice, mix(dice)
+        s.streams[TABLE] = dice
+        s.streams[COIN] = ~dice
+        s.streams[RANDOM] = mix(dice)
         self._run(COUNT, self.start)  # To stand at the start.
         for key, choice, following in path:
-            s.goal[: len(key)], s.choice = np.frombuffer(following, np.int8), choice
+            s.goal[: len(key)] = np.frombuffer(following, np.int8)
+            s.choice = choice
             self._run(RETRACE, key)
             yield s.fitting_streams.copy()
 

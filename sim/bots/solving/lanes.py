@@ -44,12 +44,12 @@ class Lanes(BaseState):
 @rule
 def draw_for(key: int, step: int) -> int:
     """31 random bits. A word lasts two steps."""
-    return word_at(key, step >> 1) >> 32 * (step & 1) & _SCALE - 1
+    return (word_at(key, step >> 1) >> (32 * (step & 1))) & (_SCALE - 1)
 
 
 @rule
 def _cell_for(s: Lanes, at: int, draw: int) -> int:
-    return at << s.column_bits | draw >> 31 - s.column_bits
+    return at << s.column_bits | (draw >> (31 - s.column_bits))
 
 
 @rule
@@ -78,18 +78,18 @@ def _advance_all(s: Lanes, step: int) -> int:
     if step & 1:
         for lane in range(LANES):
             s.words[lane] = word = s.words[lane] >> 32
-            s.at[lane] = _cell_for(s, s.at[lane], word & _SCALE - 1)
+            s.at[lane] = _cell_for(s, s.at[lane], word & (_SCALE - 1))
     else:
         for lane in range(LANES):
             s.words[lane] = word = word_at(s.keys[lane], step >> 1)
-            s.at[lane] = _cell_for(s, s.at[lane], word & _SCALE - 1)
+            s.at[lane] = _cell_for(s, s.at[lane], word & (_SCALE - 1))
     # Plain loads: on many processors the vector gather is several times slower.
     for lane in range(0, LANES, 8):
         for i in range(lane, lane + 8):
             s.at[i] = s.cells[one_at_a_time(s.at[i])]
     running = 0
     for lane in range(LANES):
-        s.at[lane] = at = _side_of(s.at[lane], s.words[lane] & _SCALE - 1)
+        s.at[lane] = at = _side_of(s.at[lane], s.words[lane] & (_SCALE - 1))
         running += at < s.first_end
     return running
 
@@ -99,15 +99,21 @@ def count_end(s: Lanes, at: int, outcome: Any) -> None:
     end = at - s.first_end
     s.ends[end] += 1
     packed = s.end_outcome[end]
-    outcome.rounds, outcome.ending, outcome.winner = packed & 0xFFFFFFFF, packed >> 32 & 0xFF, packed >> 40
+    outcome.rounds = packed & 0xFFFFFFFF
+    outcome.ending = (packed >> 32) & 0xFF
+    outcome.winner = packed >> 40
 
 
 @routine
 def _mark_rounds(s: Lanes, game: int) -> None:
     """Where a player stood at a round's end is seen in the first position of a later round, or in the last of all."""
-    s.game, step, marked, at = game, 0, 0, 0
+    s.game = game
+    step = 0
+    marked = 0
+    at = 0
     while at < s.first_end:
-        at, step = advance(s, at, draw_for(key_of(s.seed, game), step)), step + 1
+        at = advance(s, at, draw_for(key_of(s.seed, game), step))
+        step = step + 1
         while marked < s.standing[at, 0] - (at < s.first_end):
             marked += 1
             for p in range(2):
@@ -118,18 +124,22 @@ def play(states: Any, outcomes: Any, first: int) -> None:
     s = states[0]
     for block in range(0, len(outcomes), LANES):
         for lane in range(LANES):
-            s.keys[lane], s.at[lane] = key_of(s.seed, first + block + lane), 0
-        step, running = 0, LANES
+            s.keys[lane] = key_of(s.seed, first + block + lane)
+            s.at[lane] = 0
+        step = 0
+        running = LANES
         while running > _STRAGGLERS and not s.stepping:
             step, running = step + 1, _advance_all(s, step)
-        for lane in range(LANES if running else 0):
-            s.at[lane] = _walk(s, s.keys[lane], s.at[lane], step)
-            if s.stepping:
-                break
+        if running:
+            for lane in range(LANES):
+                s.at[lane] = _walk(s, s.keys[lane], s.at[lane], step)
+                if s.stepping:
+                    break
         for lane in range(min(LANES, len(outcomes) - block)):
             count_end(s, s.at[lane], outcomes[block + lane])
-    for i in range(len(outcomes) if s.marks_at else 0):
-        _mark_rounds(s, first + i)
+    if s.marks_at:
+        for i in range(len(outcomes)):
+            _mark_rounds(s, first + i)
 
 
 MACHINE = Machine("lanes", play, Lanes, style="vector")
@@ -139,14 +149,15 @@ class Track:
     """A chain laid out for the lanes. A position with one way on takes no step, unless `curve` changes on that way."""
 
     def __init__(self, chain: Chain, curve: str) -> None:
-        self._chain, self._curve = chain, curve
+        self._chain = chain
+        self._curve = curve
         start = chain.explorer.start
         self._forks = [start, *(key for key in chain.moves if key != start and self._takes_a_step(key))]
         self._numbers = {key: i for i, key in enumerate([*self._forks, *chain.ends])}
         for key, (_, edges) in reversed(chain.moves.items()):
             self._numbers.setdefault(key, self._numbers[edges[0][0]])
         self._bits = (max(len(edges) for _, edges in chain.moves.values()) - 1).bit_length()
-        if len(self._forks) + len(chain.ends) << self._bits > _TABLE:
+        if (len(self._forks) + len(chain.ends)) << self._bits > _TABLE:
             raise TooManyPositions
 
     def _marked(self, key: Key) -> list[int]:
@@ -157,8 +168,10 @@ class Track:
         return len(edges) > 1 or self._marked(key) != self._marked(edges[0][0])
 
     def pack(self) -> Any:
-        states, chain = blank(Lanes), self._chain
-        s, count = states[0], len(self._forks) + len(chain.ends)
+        states = blank(Lanes)
+        chain = self._chain
+        s = states[0]
+        count = len(self._forks) + len(chain.ends)
         s.first_end = len(self._forks)
         s.column_bits = bits = self._bits
         cells = [_cells([(self._numbers[to], w) for to, w in chain.moves[key][1]], 1 << bits) for key in self._forks]
@@ -174,7 +187,8 @@ class Track:
 
     def path(self, trail: Sequence[int], rng: random.Random) -> Iterator[tuple[Key, int, Key]]:
         """The whole way that a lane went. Where several edges lead to its next number, one is drawn by their odds."""
-        key, step = self._chain.explorer.start, 0
+        key = self._chain.explorer.start
+        step = 0
         while key in self._chain.moves:
             choice, edges = self._chain.moves[key]
             if step == 0 or self._takes_a_step(key):

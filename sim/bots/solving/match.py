@@ -162,7 +162,8 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
         walker["stepping"] = True
         lanes.MACHINE.compiled()(walker, blank(lanes.MACHINE.outcome), game)
         rng = random.Random(int(walker[0].keys[0]))
-        path, explorer = list(self.track.path(walker[0].trail, rng)), self._explorer(self.sides)
+        path = list(self.track.path(walker[0].trail, rng))
+        explorer = self._explorer(self.sides)
         streams = list(explorer.fitting_dice(path, rng.getrandbits(63)))
         policy = self.policy if any(side.optimal for side in self.sides) else None
         return self.pack_rules(self.sides), ChainGuide(streams, explorer, policy)

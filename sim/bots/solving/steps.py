@@ -17,7 +17,8 @@ from sim.core.lines import Deciding
 from sim.core.loop import kernel_of, named_play
 from sim.core.state import MAX_PLAYERS
 
-TABLE, COIN = 0, 1
+TABLE = 0
+COIN = 1
 NOBODY = -1
 MAX_KEY = 256  # Far more than is needed, but with the JIT off every field has eight bytes.
 MAX_EDGES = 512
@@ -55,7 +56,9 @@ class Explorable(Deciding):
 
 @rule
 def finish(s: Explorable, ending: int, winner: int) -> None:
-    s.over, s.ending, s.winner = 1, ending, winner
+    s.over = 1
+    s.ending = ending
+    s.winner = winner
 
 
 @rule
@@ -66,7 +69,8 @@ def _solvers_choice(s: Explorable, p: int, options: int) -> int:
     if is_exploring(s):
         for _ in range(branch(s, count_bits(options))):
             options &= options - 1
-        s.chooser, s.choice = p, lowest_bit(options)
+        s.chooser = p
+        s.choice = lowest_bit(options)
     return s.choice
 
 
@@ -125,7 +129,8 @@ def _add_edge(s: Explorable) -> None:
         raise ValueError("a step has too many outcomes; split it in two")
     for i in range(s.key_length):
         s.edge_key[s.edge_count, i] = peek(s, s.key_offsets[i])
-    s.edge_choice[s.edge_count], s.edge_weight[s.edge_count] = s.choice, s._weight
+    s.edge_choice[s.edge_count] = s.choice
+    s.edge_weight[s.edge_count] = s._weight
     s.edge_count += 1
 
 
@@ -146,7 +151,10 @@ def explorable_kernel(
 
     @rule
     def start(s: Explorable) -> None:
-        s.over, s.ending, s.winner, s.rounds = 0, 0, 0, 0
+        s.over = 0
+        s.ending = 0
+        s.winner = 0
+        s.rounds = 0
         clear(s)
         restart(s, TABLE, 0)
         restart(s, COIN, 0)
@@ -162,18 +170,24 @@ def explorable_kernel(
     @rule
     def end(s: Explorable, outcome: Any) -> None:
         count(s)
-        outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.rounds
+        outcome.winner = s.winner
+        outcome.ending = s.ending
+        outcome.rounds = s.rounds
 
     play = kernel_of(start, go_on, end)
 
     def kernel(states: Any, outcomes: Any, first: int) -> None:
         s = states[0]
         if s.task == EXPLORE:
-            s.edge_count, s.chooser, more = 0, NOBODY, True
+            s.edge_count = 0
+            s.chooser = NOBODY
+            more = True
             s.scripted = s._exploring = True
             while more:
                 _go_to_origin(s)
-                s._depth, s._weight, s.choice = 0, 1.0, 0
+                s._depth = 0
+                s._weight = 1.0
+                s.choice = 0
                 step(s)
                 _add_edge(s)
                 more = _next_path(s)

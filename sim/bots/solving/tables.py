@@ -47,6 +47,7 @@ class ChainTables:
 
 def _merged(lessons: DataFrame) -> DataFrame:
     """One line for both players where theirs agree."""
-    rounded, same = lessons.round(9), [column for column in lessons.columns if column != "player"]
+    rounded = lessons.round(9)
+    same = [column for column in lessons.columns if column != "player"]
     merged = lessons.assign(player=lessons.player.mask(rounded.duplicated(same, keep=False), "either"))
     return merged[~rounded.duplicated(same)].sort_values("player", kind="stable", ignore_index=True)

@@ -15,14 +15,24 @@ from sim.contract.machine import Machine
 from sim.core.dice import MAX_BRANCHES
 from sim.core.state import BaseState
 
-MAX_POSITIONS, MAX_NODES, MAX_EDGES, MAX_BYTES = 2_000_000, 6_000_000, 24_000_000, 1 << 26
-MAX_NUMBERS, MAX_ENDS = 8192, 4096
-_SLOTS, _LONGEST_KEY = 1 << 22, 10 * MAX_NUMBERS
+MAX_POSITIONS = 2_000_000
+MAX_NODES = 6_000_000
+MAX_EDGES = 24_000_000
+MAX_BYTES = 1 << 26
+MAX_NUMBERS = 8192
+MAX_ENDS = 4096
+_SLOTS = 1 << 22
+_LONGEST_KEY = 10 * MAX_NUMBERS
 # Of each number of a position that is written and read, and for each turn this many more. About five seconds' worth.
-_MOST_WORK, _TURN_WORK = 600_000_000, 30
-_MOST_SWEEPS, _SETTLED, _NEGLIGIBLE = 10_000, 1e-14, 1e-17
+_MOST_WORK = 600_000_000
+_TURN_WORK = 30
+_MOST_SWEEPS = 10_000
+_SETTLED = 1e-14
+_NEGLIGIBLE = 1e-17
 DISCOUNT = 1 - 1e-9  # So that of two sure wins the quicker is taken, and nobody goes round in circles.
-CHANCE, END = -1, -2  # As a node's chooser.
+# As a node's chooser.
+CHANCE = -1
+END = -2
 LIST, SOLVE, FOLLOW = range(3)
 DONE, MORE, TOO_LARGE, RAISED = range(4)
 _TURNS_AT_ONCE = 200_000  # Between these, Ctrl-C is heard.
@@ -86,20 +96,22 @@ class Graph(BaseState):
 
 @rule
 def _load(address: int, width: int) -> int:
-    return load_word(address) << 64 - 8 * width >> 64 - 8 * width
+    return (load_word(address) << (64 - 8 * width)) >> (64 - 8 * width)
 
 
 @rule
 def _store(address: int, width: int, value: int) -> None:
-    kept = 0 if width == 8 else -1 << 8 * width
-    store_word(address, load_word(address) & kept | value & ~kept)
+    kept = 0 if width == 8 else -1 << (8 * width)
+    store_word(address, (load_word(address) & kept) | (value & ~kept))
 
 
 @rule
 def _new_node(g: Graph, chooser: int, width: int) -> int:
     node = g.node_count
-    g.chooser[node], g.edges_from[node] = chooser, g.edge_count
-    g.node_count, g.edge_count = node + 1, g.edge_count + width
+    g.chooser[node] = chooser
+    g.edges_from[node] = g.edge_count
+    g.node_count = node + 1
+    g.edge_count = g.edge_count + width
     g.edges_from[node + 1] = g.edge_count
     return node
 
@@ -113,17 +125,21 @@ def _position(g: Graph) -> int:
         value = _load(g.number_at[k], g.number_width[k])
         hashed = mix(wrapping_add(hashed, value)) + 1
         while not -64 <= value < 64:
-            g.keys[end], value, end = value & 127 | -128, value >> 7, end + 1
-        g.keys[end], end = value & 127, end + 1
-    slot = hashed & _SLOTS - 1
+            g.keys[end] = (value & 127) | -128
+            value = value >> 7
+            end = end + 1
+        g.keys[end] = value & 127
+        end = end + 1
+    slot = hashed & (_SLOTS - 1)
     while g.slots[slot]:
         known = g.slots[slot]
         same = g.key_from[known + 1] - g.key_from[known] == end - start
-        for at in range(end - start if same else 0):
-            same &= g.keys[g.key_from[known] + at] == g.keys[start + at]
+        if same:
+            for at in range(end - start):
+                same &= g.keys[g.key_from[known] + at] == g.keys[start + at]
         if same:
             return g.position_node[known]
-        slot = slot + 1 & _SLOTS - 1
+        slot = (slot + 1) & (_SLOTS - 1)
     g.slots[slot], g.position_node[g.position_count] = g.position_count, _new_node(g, CHANCE, 1)
     g.position_count += 1
     g.key_from[g.position_count] = end
@@ -147,8 +163,11 @@ def _unpack(g: Graph, position: int) -> None:
     for k in range(g.number_count):
         value = shift = 0
         while g.keys[at] < 0:
-            value, shift, at = value | (g.keys[at] & 127) << shift, shift + 7, at + 1
-        g.origin[k], at = value | (g.keys[at] << 57 >> 57) << shift, at + 1
+            value = value | (g.keys[at] & 127) << shift
+            shift = shift + 7
+            at = at + 1
+        g.origin[k] = value | ((g.keys[at] << 57) >> 57) << shift
+        at = at + 1
 
 
 @rule
@@ -159,8 +178,9 @@ def _stand_at_origin(g: Graph, has_begun: bool) -> None:
     store_word(g.again_count_at, 0)
     _store(g.over_at, 1, 0)
     _store(g.under_way_at, 1, int(has_begun))
-    for k in range(g.number_count if has_begun else 0):
-        _store(g.number_at[k], g.number_width[k], g.origin[k])
+    if has_begun:
+        for k in range(g.number_count):
+            _store(g.number_at[k], g.number_width[k], g.origin[k])
 
 
 @rule
@@ -180,7 +200,8 @@ def _add_way(g: Graph, shared: int, began_in: int) -> int:
     depth = load_word(g.depth_at)
     for level in range(shared, depth):
         node = _new_node(g, load_word(g.choosers_at + 8 * level) - 1, _load(g.widths_at + 2 * level, 2))
-        g.situation[node], g.edges[g.trail[level]] = load_word(g.situations_at + 8 * level), 2 * node
+        g.situation[node] = load_word(g.situations_at + 8 * level)
+        g.edges[g.trail[level]] = 2 * node
         g.trail[level + 1] = g.edges_from[node]
     for level in range(depth):
         store_word(g.choosers_at + 8 * level, 0)
@@ -206,7 +227,8 @@ def _list(g: Graph) -> int:
             return MORE
         if g.listed:
             _unpack(g, g.listed)
-        g.trail[0], shared = g.edges_from[g.position_node[g.listed]], 0
+        g.trail[0] = g.edges_from[g.position_node[g.listed]]
+        shared = 0
         while True:
             if _is_full(g):
                 return TOO_LARGE
@@ -215,7 +237,8 @@ def _list(g: Graph) -> int:
             if call_kernel(g.kernel_at, g.record_at, g.outcome_at, 0):
                 _stand_at_origin(g, g.listed != 0)
                 return RAISED
-            g.work, turns = g.work + g.number_count + _TURN_WORK + 4 * load_word(g.depth_at), turns + 1
+            g.work = g.work + g.number_count + _TURN_WORK + 4 * load_word(g.depth_at)
+            turns = turns + 1
             shared = _add_way(g, shared, began_in)
             if shared == 0:
                 break
@@ -226,7 +249,9 @@ def _list(g: Graph) -> int:
 @rule
 def _revalue(g: Graph, node: int) -> float:
     """Gives how much its value moved. Of choices that are as good, the first stands."""
-    first, last, chooser = g.edges_from[node], g.edges_from[node + 1], g.chooser[node]
+    first = g.edges_from[node]
+    last = g.edges_from[node + 1]
+    chooser = g.chooser[node]
     if chooser == END:
         return 0.0
     worth = 0.0 if chooser == CHANCE else -2.0
@@ -235,16 +260,19 @@ def _revalue(g: Graph, node: int) -> float:
         if chooser == CHANCE:
             worth += value
         elif value * g.sign[chooser] > worth + 1e-12:
-            worth, g.best[node] = value * g.sign[chooser], e - first
+            worth = value * g.sign[chooser]
+            g.best[node] = e - first
     worth = worth / (last - first) if chooser == CHANCE else worth * g.sign[chooser] * DISCOUNT
-    moved, g.value[node] = abs(worth - g.value[node]), worth
+    moved = abs(worth - g.value[node])
+    g.value[node] = worth
     return moved
 
 
 @rule
 def _solve(g: Graph) -> int:
     """Value iteration, a group at a time. It is done when a whole pass changes nothing."""
-    start, status = 0, DONE
+    start = 0
+    status = DONE
     while start < g.node_count:
         end = start + 1
         while end < g.node_count and g.group[g.order[end]] == g.group[g.order[start]]:
@@ -253,7 +281,8 @@ def _solve(g: Graph) -> int:
             moved = 0.0
             for at in range(start, end):
                 moved = max(moved, _revalue(g, g.order[at]))
-            status = MORE if moved > 1e3 * _SETTLED else status
+            if moved > 1e3 * _SETTLED:
+                status = MORE
             if moved <= _SETTLED or end == start + 1:
                 break
         start = end
@@ -269,7 +298,8 @@ def _follow(g: Graph) -> int:
         for at in range(g.node_count):
             node = g.order[at]
             if g.value[node] != 0 and g.chooser[node] != END:
-                share, g.value[node] = g.value[node] / (g.edges_from[node + 1] - g.edges_from[node]), 0.0
+                share = g.value[node] / (g.edges_from[node + 1] - g.edges_from[node])
+                g.value[node] = 0.0
                 for e in range(g.edges_from[node], g.edges_from[node + 1]):
                     to = g.edges[e] >> 1
                     if g.edges[e] & 1:
@@ -282,8 +312,10 @@ def _follow(g: Graph) -> int:
     g.stuck = g.left = 0.0
     for node in range(g.node_count):
         if g.chooser[node] != END:
-            g.stuck, g.left = g.stuck + g.value[node], g.left + g.later[node]
-            g.value[node], g.later[node] = g.later[node], 0.0
+            g.stuck = g.stuck + g.value[node]
+            g.left = g.left + g.later[node]
+            g.value[node] = g.later[node]
+            g.later[node] = 0.0
     return DONE
 
 

@@ -16,7 +16,8 @@ from sim.contract.machine import Machine
 from sim.core.dice import Unsolvable
 from sim.frontend.python.callbacks import linked
 
-_MOST_PASSES, _NEGLIGIBLE = 20, 1e-15
+_MOST_PASSES = 20
+_NEGLIGIBLE = 1e-15
 _FIELDS = {
     "under_way": "under_way", "over": "over", "again_count": "_extra_turns", "round": "round_number",
     "winners": "_winners", "ending": "ending", "depth": "_depth", "path": "_path", "widths": "_widths",
@@ -41,20 +42,23 @@ class TurnGraph:
     def __init__(self, machine: Machine, states: Any, numbers: Sequence[tuple[int, int]]) -> None:
         if len(numbers) > MAX_NUMBERS:
             raise TooManyPositions
-        self._graphs, self._kernel = blank(turn_graph.Graph), turn_graph.MACHINE.compiled()
+        self._graphs = blank(turn_graph.Graph)
+        self._kernel = turn_graph.MACHINE.compiled()
         g = self._g = self._graphs[0]
-        guarded, states, outcomes = machine.compiled(), linked(machine.state, states), blank(machine.outcome)
+        guarded = machine.compiled()
+        states = linked(machine.state, states)
+        outcomes = blank(machine.outcome)
         for name in ("stepping", "scripted", "_exploring"):
             states[name] = True
         address = compiled(machine.name, machine.kernel, (machine.state, machine.outcome), machine.style)
-        g.kernel_at, g.record_at, g.outcome_at = address, states.ctypes.data, outcomes.ctypes.data
+        g.kernel_at = address
+        g.record_at = states.ctypes.data
+        g.outcome_at = outcomes.ctypes.data
         for name, field in _FIELDS.items():
             g[f"{name}_at"] = g.record_at + states.dtype.fields[field][1]
         g.number_count = len(numbers)
-        g.number_at[: len(numbers)], g.number_width[: len(numbers)] = (
-            [g.record_at + at for at, _ in numbers],
-            [width for _, width in numbers],
-        )
+        g.number_at[: len(numbers)] = [g.record_at + at for at, _ in numbers]
+        g.number_width[: len(numbers)] = [width for _, width in numbers]
         while (status := self._do(LIST)) == MORE:
             pass
         if status == RAISED:
@@ -86,8 +90,10 @@ class TurnGraph:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import connected_components
 
-        g, size = self._g, int(self._g.node_count)
-        edges, starts = g.edges[: g.edge_count], g.edges_from[: size + 1]
+        g = self._g
+        size = int(self._g.node_count)
+        edges = g.edges[: g.edge_count]
+        starts = g.edges_from[: size + 1]
         targets = edges >> 1
         if within_round:
             targets[edges & 1 == 1] = next(iter(self._ends), 0)
@@ -97,11 +103,13 @@ class TurnGraph:
 
     def best_play(self, signs: Sequence[int]) -> Choices:
         """A win is worth 1 to those whose sign is 1 and -1 to the others. One that both sides share is worth 0."""
-        g, size = self._g, int(self._g.node_count)
-        g.sign[: len(signs)], g.group[:size] = signs, self._groups(False)
+        g = self._g
+        size = int(self._g.node_count)
+        g.sign[: len(signs)] = signs
+        g.group[:size] = self._groups(False)
         g.order[:size] = np.lexsort((-np.arange(size, dtype=np.int32), g.group[:size]))
         for node, (winners, _) in self._ends.items():
-            g.value[node] = sum({sign for p, sign in enumerate(signs) if winners >> p & 1})
+            g.value[node] = sum({sign for p, sign in enumerate(signs) if (winners >> p) & 1})
         for _ in range(_MOST_PASSES):
             if self._do(SOLVE) != MORE:
                 return self._choices()
@@ -119,9 +127,12 @@ class TurnGraph:
 
     def chances(self, max_rounds: int, unfinished: int) -> Mapping[tuple[int, int, int], float]:
         """Of each (set of winners, ending, rounds), where nobody's choice is open."""
-        g, size, found = self._g, int(self._g.node_count), defaultdict[tuple[int, int, int], float](float)
+        g = self._g
+        size = int(self._g.node_count)
+        found = defaultdict[tuple[int, int, int], float](float)
         g.order[:size] = np.argsort(-self._groups(True), kind="stable")
-        g.group[g.order[:size]], g.value[0] = np.arange(size), 1
+        g.group[g.order[:size]] = np.arange(size)
+        g.value[0] = 1
         for rounds in range(1, max_rounds + 1):
             self._do(FOLLOW)
             for node, (winners, ending) in self._ends.items():

@@ -125,7 +125,8 @@ def _check_lasting(deed: Deed, trigger: Trigger) -> None:
 
 
 def _check_timing(deed: Deed, trigger: Trigger) -> None:
-    effect, event = deed.effect, trigger.event
+    effect = deed.effect
+    event = trigger.event
     if effect <= Effect.SKILL and deed.whom.who != Who.SELF:
         raise Mistake('a bonus that says whose it is must say how long, as in "target\'s attack -1 for 2 turns".')
     if event == Event.STANDING and effect > Effect.UNBLOCKABLE:
@@ -140,7 +141,8 @@ def _check_timing(deed: Deed, trigger: Trigger) -> None:
 
 
 def _check_deed(deed: Deed, kind: str) -> None:
-    effect, whom = deed.effect, deed.whom
+    effect = deed.effect
+    whom = deed.whom
     if effect == Effect.DESERT and not whom.henchmen and not whom.among & HENCHMEN:
         possible = (Who.TARGET, Who.ATTACKER, Who.SELF) if kind == "henchman" else (Who.TARGET, Who.ATTACKER)
         if whom.who not in possible:

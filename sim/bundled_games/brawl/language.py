@@ -145,12 +145,21 @@ def _plain(effect: Effect) -> Any:
 
 @v_args(inline=True)
 class _Builder(TextBuilder):
-    hurt, heal = _on(Effect.HURT), _on(Effect.HEAL)
-    gain_counters, lose_counters = _on(Effect.GAIN_COUNTERS), _on(Effect.LOSE_COUNTERS)
-    gain, lose, draw, discard = _on(Effect.GAIN), _on(Effect.LOSE), _on(Effect.DRAW), _on(Effect.DISCARD)
-    steal_influence, steal_henchman = _on(Effect.STEAL_INFLUENCE), _on(Effect.STEAL_HENCHMAN)
-    desert, swap_seats = _on(Effect.DESERT), _on(Effect.SWAP_SEATS)
-    reroll, cancel, spill = _plain(Effect.REROLL), _plain(Effect.CANCEL), _plain(Effect.SPILL)
+    hurt = _on(Effect.HURT)
+    heal = _on(Effect.HEAL)
+    gain_counters = _on(Effect.GAIN_COUNTERS)
+    lose_counters = _on(Effect.LOSE_COUNTERS)
+    gain = _on(Effect.GAIN)
+    lose = _on(Effect.LOSE)
+    draw = _on(Effect.DRAW)
+    discard = _on(Effect.DISCARD)
+    steal_influence = _on(Effect.STEAL_INFLUENCE)
+    steal_henchman = _on(Effect.STEAL_HENCHMAN)
+    desert = _on(Effect.DESERT)
+    swap_seats = _on(Effect.SWAP_SEATS)
+    reroll = _plain(Effect.REROLL)
+    cancel = _plain(Effect.CANCEL)
+    spill = _plain(Effect.SPILL)
 
     def _as_given(self, *parts: Any) -> tuple[Any, ...]:
         return parts

@@ -24,7 +24,8 @@ def each_turn(s: Any, f: int, amount: int) -> str:
 
 def with_turns(s: Any, f: int, amount: int, turns: int) -> str:
     """It follows the name of its bearer."""
-    effect, does = s.lasting_effect[f], each_turn(s, f, amount)
+    effect = s.lasting_effect[f]
+    does = each_turn(s, f, amount)
     if is_bonus(effect) or effect in (Effect.HURT, Effect.HURT_FOR_MANA):
         return f"has {does} for {counted(turns, 'turn')}"
     return f"{does} a turn for {counted(turns, 'turn')}"

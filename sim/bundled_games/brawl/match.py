@@ -63,7 +63,9 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
     machine = Machine("brawl", play, State, BrawlOutcome)
     sign_tallies = ("attacks_with", "entered", "fired")
     role = Role("replacement", "as a replacement leader", "adventurers")
-    _ordered, _blank_row, _counts_replacements = NOBODY, NOBODY, False
+    _ordered = NOBODY
+    _blank_row = NOBODY
+    _counts_replacements = False
     _original: "Brawl | None" = None  # Of a copy. A match that held itself would outlast its use, with its whole deck.
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
@@ -75,7 +77,8 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
             self.doubts += check_stray_abilities(content, problems)
         files = [player.scripted.file for player in players]
         self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems) for one in files]
-        settings, places = content.settings, content.setting_places
+        settings = content.settings
+        places = content.setting_places
         if settings.miss_up_to >= settings.attack_die:
             problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
 
@@ -83,7 +86,8 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         return super().settings() | {"players": len(self.players)}
 
     def check_seating(self, problems: Problems) -> None:
-        count, settings = len(self.players), self.content.settings
+        count = len(self.players)
+        settings = self.content.settings
         if not 2 <= count <= MAX_GANGS:
             problems.add(Place("--player"), f"a brawl has 2 to {MAX_GANGS} players, not {count}. Give one for each.")
         elif count != settings.players and "players" in self.content.changes:
@@ -105,7 +109,8 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
     def pack_scripts(self) -> Any:
         states = copy_of(_packed(self._original or self, jit_is_off()))
         s = Packing(states)
-        s._ordered, s._counts_replacements = self._ordered + 1, self._counts_replacements
+        s._ordered = self._ordered + 1
+        s._counts_replacements = self._counts_replacements
         rub_out(s, self._blank_row)
         return states
 
@@ -135,7 +140,8 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         return Inputs(NAMES, Part("brawl.inputs", describe), ids)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
-        cards, rows = len(self.deck.copies), len(self.deck.rows)
+        cards = len(self.deck.copies)
+        rows = len(self.deck.rows)
         rounds = min(self.content.settings.max_rounds, CURVE_ROUNDS)
         return {
             **dict.fromkeys(("entered", "played", "knocked_out", "damage", "mana_brought"), (cards,)),

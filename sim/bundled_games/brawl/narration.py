@@ -24,7 +24,9 @@ class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, deck: Deck, players: Sequence[Player], settings: Settings) -> None:
-        self._deck, self._players, self._settings = deck, players, settings
+        self._deck = deck
+        self._players = players
+        self._settings = settings
         self._names = [deck.rows[row].card.name for row in deck.copies]
         self._faces: list[int] = []
         self._ring: list[str] = []
@@ -42,7 +44,8 @@ class Narrator(BaseNarrator):
     def _standings(self, depth: int) -> Iterator[Line]:
         s = self.s
         for p, player in enumerate(self._players):
-            henchmen, hand = s.henchmen[p, : s.henchman_count[p]], s.hand[p, : s.hand_count[p]]
+            henchmen = s.henchmen[p, : s.henchman_count[p]]
+            hand = s.hand[p, : s.hand_count[p]]
             members = [s.leader[p], *henchmen] if s.stands[p] else henchmen
             listed = [f"{self._names[card]} {s.health[card]}/{s.vigor[card]}{in_brackets(s, card)}" for card in members]
             gang = f"{player.name}: {s.mana[p]} mana; {', '.join(listed if s.stands[p] else ['no leader', *listed])}"
@@ -107,7 +110,8 @@ class Narrator(BaseNarrator):
         return None
 
     def bank(self, beer: int, luck: int, *_: int) -> Told:
-        faces, self._faces = self._faces, []
+        faces = self._faces
+        self._faces = []
         symbols = [self._settings.faces.split()[face - 1] for face in faces]
         attacks = ", ".join(f"{kind} {symbols.count(kind)}" for kind in KIND_NAMES if kind in symbols) or "no attack"
         rolls = f"Rolls {' '.join(map(str, faces))}: {attacks}." if faces else "No die is free to roll."
@@ -185,7 +189,8 @@ class Narrator(BaseNarrator):
         return f"{self._gang(p).capitalize()} discards {self._names[card]}."
 
     def steal_influence(self, p: int, card: int, q: int, _: int) -> Told:
-        thief, whose = self._gang(p).capitalize(), f"from {self._gang(q)}."
+        thief = self._gang(p).capitalize()
+        whose = f"from {self._gang(q)}."
         return [
             Line(DETAIL, f"{thief} takes {self._names[card]} {whose}", 1 << p | 1 << q, f"{thief} takes a card {whose}")
         ]

@@ -48,7 +48,8 @@ def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders
     s.seat_reached[: 1 << s.players, : s.players] = _seats_reached(len(strategies), bool(s.empty_gang_blocks))
     s.first_leader[: len(leaders)] = leaders
     undealt = [card for card in range(s.adventurer_count) if card not in leaders]
-    s.fresh_leader_count, s.fresh_leaders[: len(undealt)] = len(undealt), undealt
+    s.fresh_leader_count = len(undealt)
+    s.fresh_leaders[: len(undealt)] = undealt
     return states
 
 
@@ -57,7 +58,7 @@ def _pack_rules(s: Any, settings: Settings) -> None:
     s.empty_gang_blocks = settings.empty_gang == "blocks"
     s.shortfall_paid = settings.prize_shortfall == "paid"
     s.knockout_takes_damage = settings.knockout_takes == "prize_and_damage"
-    units = [1 << 8 * SYMBOL_NAMES.index(face) for face in settings.faces.split()]
+    units = [1 << (8 * SYMBOL_NAMES.index(face)) for face in settings.faces.split()]
     s.symbols = [[sum(shown[::-1][:used]) for shown in product(units, repeat=3)] for used in range(4)]
 
 
@@ -67,7 +68,7 @@ def _seats_reached(players: int, empty_gang_blocks: bool) -> Any:
 
     def reached(led: int, seat: int, step: int) -> int:
         others = [(seat + step * far) % players for far in range(1, 2 if empty_gang_blocks else players)]
-        return next((other for other in others if led >> other & 1), NOBODY)
+        return next((other for other in others if (led >> other) & 1), NOBODY)
 
     return [
         [[reached(led, seat, step) for step in (LEFT, RIGHT)] for seat in range(players)] for led in range(1 << players)
@@ -83,7 +84,8 @@ def precedence(adventurer: Adventurer) -> tuple[int, list[float]]:
 def _pack_cards(s: Any, deck: Deck, settings: Settings) -> None:
     s.adventurer_count = adventurers = deck.count("adventurer")
     s.character_count = characters = adventurers + deck.count("henchman")
-    s.card_count, s.row[: len(deck.copies)] = len(deck.copies), deck.copies
+    s.card_count = len(deck.copies)
+    s.row[: len(deck.copies)] = deck.copies
     cards = [deck.rows[row].card for row in deck.copies]
     s.vigor[:characters] = [card.vigor for card in cards[:characters]]
     s.prize[adventurers:characters] = settings.henchman_prize
@@ -97,7 +99,9 @@ def _pack_cards(s: Any, deck: Deck, settings: Settings) -> None:
 
 
 def _pack_relations(s: Any, deck: Deck) -> None:
-    labels, adventurers, characters = dict(deck.labels or {}), s.adventurer_count, s.character_count
+    labels = dict(deck.labels or {})
+    adventurers = s.adventurer_count
+    characters = s.character_count
 
     def named(*columns: str) -> Any:
         """For each card, the labels that these columns of its row hold."""
@@ -111,7 +115,8 @@ def _pack_relations(s: Any, deck: Deck) -> None:
         return np.array([answers[:characters, wanted].any(axis=1) for wanted in named(column)[:characters]])
 
     answers = named("id", "tags")
-    refuses, befriends = naming("refuses", answers), naming("friends", named("id"))
+    refuses = naming("refuses", answers)
+    befriends = naming("friends", named("id"))
     s.relation[:adventurers, :characters] = (FRIEND * befriends + AT_ODDS * (refuses | refuses.T))[:adventurers]
     faces = befriends[:adventurers] << (np.arange(characters) & 63)
     s.faces_of_friends[:adventurers] = np.bitwise_or.reduce(faces, axis=1)
@@ -132,8 +137,10 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -
         in_hand = IN_HAND * (deck.rows[row].spec.kind == "influence")
         unlisted = ability.is_standing or ability.trigger.parts == ITSELF
         s.roster_of[a] = NOBODY if unlisted else ability.trigger.event + in_hand
-        s.trigger_details[a], s.trigger_objects[a] = ability.trigger.details, ability.trigger.objects
-        s.condition[a], s.once[a] = assembler.place(ability.condition), int(ability.once) << int(a - starts[row])
+        s.trigger_details[a] = ability.trigger.details
+        s.trigger_objects[a] = ability.trigger.objects
+        s.condition[a] = assembler.place(ability.condition)
+        s.once[a] = int(ability.once) << int(a - starts[row])
         read = {step.word for step in ability.condition.reads} if ability.condition else set()
         s.waits[a] = ask_again and ability.trigger.event == Event.ATTACK and bool(read & _OF_THE_BLOW)
         if ability.chance:
@@ -142,25 +149,36 @@ def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -
         for deed in ability.deeds:
             effect = Effect.LASTING if deed.turns else deed.effect
             s.does[a] |= 1 << deed.effect | 1 << effect
-            s.effect[f], s.effect_detail[f] = effect, deed.detail
+            s.effect[f] = effect
+            s.effect_detail[f] = deed.detail
             if deed.turns:
-                s.lasting_effect[f], s.effect_turns[f], s.lasting_room = deed.effect, deed.turns, MAX_LASTING
-            s.effect_who[f], s.effect_on_henchmen[f] = deed.whom.who, deed.whom.henchmen
+                s.lasting_effect[f] = deed.effect
+                s.effect_turns[f] = deed.turns
+                s.lasting_room = MAX_LASTING
+            s.effect_who[f] = deed.whom.who
+            s.effect_on_henchmen[f] = deed.whom.henchmen
             s.effect_amounts[f, : len(deed.amounts)] = [assembler.place(amount) for amount in deed.amounts]
             f += 1
             if ability.is_flat:
-                kinds = [kind for kind in range(KINDS) if deed.detail >> kind & 1]
+                kinds = [kind for kind in range(KINDS) if (deed.detail >> kind) & 1]
                 flat[row, [SKILL] if deed.effect == Effect.SKILL else kinds] += int(deed.amounts[0].constant or 0)
         s.effects_from[a + 1] = f
     s.lingers = (s.effect[:f] >= Effect.GAIN_COUNTERS).any()
-    s.ability_count, s.roster_room = len(deck.all_abilities), 1 + sum(len(deck.abilities[row]) for row in deck.copies)
-    rows, s.deck_listens = np.array(deck.copies), np.bitwise_or.reduce(listens)
-    s.abilities_from[: len(rows)], s.abilities_to[: len(rows)] = starts[rows], starts[rows + 1]
-    s.listens[: len(rows)], s.wakes[: len(rows)], s.flat_bonus[: len(rows)] = listens[rows], wakes[rows], flat[rows]
+    s.ability_count = len(deck.all_abilities)
+    s.roster_room = 1 + sum(len(deck.abilities[row]) for row in deck.copies)
+    rows = np.array(deck.copies)
+    s.deck_listens = np.bitwise_or.reduce(listens)
+    s.abilities_from[: len(rows)] = starts[rows]
+    s.abilities_to[: len(rows)] = starts[rows + 1]
+    s.listens[: len(rows)] = listens[rows]
+    s.wakes[: len(rows)] = wakes[rows]
+    s.flat_bonus[: len(rows)] = flat[rows]
 
 
 def rub_out(s: Any, row: int) -> None:
     """Take the text off each copy of a card."""
     copies = np.flatnonzero(s.row[: s.card_count] == row)
-    s.abilities_to[copies], s.listens[copies], s.wakes[copies] = s.abilities_from[copies], 0, 0
+    s.abilities_to[copies] = s.abilities_from[copies]
+    s.listens[copies] = 0
+    s.wakes[copies] = 0
     s.flat_bonus[copies] = 0

@@ -21,10 +21,12 @@ def _members(s: Any, p: int) -> list[int]:
 
 class BrawlPresenter(Presenter):
     def __init__(self, deck: Deck) -> None:
-        self._deck, self._cards = deck, [deck.rows[row].card for row in deck.copies]
+        self._deck = deck
+        self._cards = [deck.rows[row].card for row in deck.copies]
 
     def view(self, s: Any, seat: int) -> dict[str, Any]:
-        hand, rivals = s.hand[seat, : s.hand_count[seat]].tolist(), [p for p in range(s.players) if p != seat]
+        hand = s.hand[seat, : s.hand_count[seat]].tolist()
+        rivals = [p for p in range(s.players) if p != seat]
         return {
             "round": s.round_number,
             "beer": s.beer,
@@ -65,7 +67,7 @@ class BrawlPresenter(Presenter):
         return f"{self._cards[card].name} {s.health[card]}/{s.vigor[card]}{in_brackets(s, card)}"
 
     def _gang(self, s: Any, p: int) -> dict[str, Any]:
-        facts = {"Champion": s.champions >> p & 1, f"claim due in round {s.claim_due[p]}": s.claim[p]}
+        facts = {"Champion": (s.champions >> p) & 1, f"claim due in round {s.claim_due[p]}": s.claim[p]}
         return {
             "player": f"player {p + 1}",
             "mana": int(s.mana[p]),

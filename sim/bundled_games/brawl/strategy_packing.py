@@ -35,14 +35,16 @@ def pack_strategy(s: Any, p: int, strategy: Strategy, assembler: Assembler) -> N
     s.heeds[p], s.heeds_blows[p] = heeded(strategy[INFLUENCE_LINES])
     weights = _folded([line.amount for line in strategy[ATTACK_LINES] if line.amount], s.attack_die)
     if weights and any(weights):
-        s.scores_folded[p], s.weights[p] = True, weights
+        s.scores_folded[p] = True
+        s.weights[p] = weights
         value, leader, health = weights
         s.hits_hardest[p] = health < 0 < leader + health * MAX_AMOUNT and value > leader - health * MAX_AMOUNT
 
 
 def _folded(scores: list[Expression], attack_die: int) -> list[int] | None:
     """Whole weights for `_FOLDABLE` whose one sum ranks attacks just as these scores do in turn, or None."""
-    folded, spans = [0, 0, 0], (_LARGEST_TOTAL, 1, MAX_AMOUNT)
+    folded = [0, 0, 0]
+    spans = (_LARGEST_TOTAL, 1, MAX_AMOUNT)
     for score in reversed(scores):
         weights = as_weights(score)
         if weights is None or weights.keys() - set(_FOLDABLE):

@@ -5,7 +5,9 @@ from sim.bundled_games.brawl.tables import turn_order
 from sim.contract.capabilities import DRAWN_ORDER, Sampling, Tables
 from sim.contract.totals import Totals
 
-_ENOUGH, _PART = 50_000, 20  # So many games show a place's share to 0.4 points. A long run gives a part of its own.
+# So many games show a place's share to 0.4 points. A long run gives a part of its own.
+_ENOUGH = 50_000
+_PART = 20
 
 
 def make_tables(match: Brawl, sampler: Sampling, games: int) -> Tables:

@@ -36,7 +36,8 @@ def turn_order(totals: Totals) -> pd.DataFrame:
 
 def _mana_curve(tallies: dict[str, Any]) -> pd.DataFrame:
     """Mana at the end of each round, over the games that reached it. A game's last round counts as it ended."""
-    seen, sums = tallies["mana_seen"], tallies["mana_sum"]
+    seen = tallies["mana_seen"]
+    sums = tallies["mana_sum"]
     players = len(tallies["order_wins"])
     games = seen.sum(axis=(1, 2)) // players
     parts = []
@@ -53,11 +54,12 @@ def _mana_curve(tallies: dict[str, Any]) -> pd.DataFrame:
 
 def ability_rows(deck: Deck, tallies: dict[str, Any]) -> list[tuple[Any, ...]]:
     """A flat bonus has no step of its own in the kernel: it fires with each attack of its kind."""
-    attacks, entered = _by_row(deck, tallies["attacks_with"]), _by_row(deck, tallies["entered"])
+    attacks = _by_row(deck, tallies["attacks_with"])
+    entered = _by_row(deck, tallies["entered"])
     rows = []
     for fired, (row, ability) in zip(tallies["fired"], deck.all_abilities, strict=True):
         if ability.is_flat:
-            fired = sum(attacks[row, kind] for kind in range(KINDS) if ability.trigger.details >> kind & 1)
+            fired = sum(attacks[row, kind] for kind in range(KINDS) if (ability.trigger.details >> kind) & 1)
         card = deck.rows[row].card
         rows.append((row, card.id, card.name, ability.text, entered[row], fired))
     return rows

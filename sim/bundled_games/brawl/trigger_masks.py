@@ -45,14 +45,15 @@ def trigger_bits(ability: Ability) -> int:
     if ability.is_flat:
         return 0
     if not ability.is_standing:
-        return ability.trigger.parts << 4 * ability.trigger.event
+        return ability.trigger.parts << (4 * ability.trigger.event)
     by_target = any(step.who in (Who.TARGET, Who.RIVAL) for e in ability.expressions for step in e.reads)
-    return ability.trigger.details << SHAPES | ability.trigger.details * by_target << SHAPES_BY_TARGET
+    return ability.trigger.details << SHAPES | (ability.trigger.details * by_target) << SHAPES_BY_TARGET
 
 
 def blow_bits(ability: Ability) -> int:
     """The ability's part of a `wakes` mask: the attacks that it could answer, once the d20 is rolled."""
-    trigger, required = ability.trigger, ability.condition.requires if ability.condition else ()
+    trigger = ability.trigger
+    required = ability.condition.requires if ability.condition else ()
     return _blows_answered(trigger, frozenset(required)) if trigger.event == Event.ATTACK else 0
 
 
@@ -61,9 +62,9 @@ def _blows_answered(trigger: Trigger, required: frozenset[tuple[int, bool]]) -> 
     blows = 0
     for kind, blow in product(range(KINDS), range(BLOWS)):
         possible = all(_FACTS[blow].get(Feature(feature), truth) == truth for feature, truth in required)
-        if possible and trigger.details >> kind & 1 and trigger.objects & _OBJECTS[blow]:
-            blows |= 1 << kind * BLOWS + blow
-    return sum(blows << 16 * i for i, part in enumerate(_PARTS) if trigger.parts & part)
+        if possible and (trigger.details >> kind) & 1 and trigger.objects & _OBJECTS[blow]:
+            blows |= 1 << (kind * BLOWS + blow)
+    return sum(blows << (16 * i) for i, part in enumerate(_PARTS) if trigger.parts & part)
 
 
 def heeded(influence_lines: list[Line]) -> tuple[int, int]:
@@ -71,5 +72,5 @@ def heeded(influence_lines: list[Line]) -> tuple[int, int]:
     conditions = [line.condition for line in influence_lines if line.action == Action.PLAY]
     if not all(condition and (Feature.ESCAPES, True) in condition.requires for condition in conditions):
         return -1, -1
-    lethal = sum(1 << 16 * i + kind * BLOWS + LETHAL for i in range(len(_PARTS)) for kind in range(KINDS))
-    return 15 << 4 * Event.ATTACK | 15 << 4 * Event.INFLUENCE, lethal
+    lethal = sum(1 << (16 * i + kind * BLOWS + LETHAL) for i in range(len(_PARTS)) for kind in range(KINDS))
+    return 15 << (4 * Event.ATTACK) | 15 << (4 * Event.INFLUENCE), lethal

@@ -164,7 +164,8 @@ class Labels(dict[str, int]):
 
     def __init__(self, characters: Collection[str], influences: Collection[str] = ()) -> None:
         super().__init__((name, i) for i, name in enumerate(dict.fromkeys([*characters, *influences])))
-        self.characters, self.influences = dict.fromkeys(characters), dict.fromkeys(influences)
+        self.characters = dict.fromkeys(characters)
+        self.influences = dict.fromkeys(influences)
 
 
 def needs_of(who: Who) -> frozenset[str]:
@@ -190,7 +191,8 @@ def resolve(expression: Expression, given: Set[str], labels: Labels | None) -> E
         if step.feature == Feature.IS and step.label in YIELDING_STATUSES and step.label not in labels.characters:
             return replace(step, feature=YIELDING_STATUSES[step.label], label="")
         of_influences = step.feature in (Feature.HOLDING, Feature.CARD_IS)
-        known, name = labels.influences if of_influences else labels.characters, quoted(step.label)
+        known = labels.influences if of_influences else labels.characters
+        name = quoted(step.label)
         if step.label not in labels:
             choices = [*known, *STATUSES, *YIELDING_STATUSES] if step.feature == Feature.IS else known
             raise Mistake(f"no card has the tag or id {name}. {hint(step.label, choices)}")

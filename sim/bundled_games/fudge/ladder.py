@@ -48,4 +48,5 @@ def named(step: int) -> str:
     return f"{_RUNGS[step].split()[0].capitalize()} ({step:+})" if step in _RUNGS else f"{step:+}"
 
 
-STEP, RATINGS = Whole(step_of, low=-HIGHEST, high=HIGHEST), PlainValidator(_ratings)
+STEP = Whole(step_of, low=-HIGHEST, high=HIGHEST)
+RATINGS = PlainValidator(_ratings)

@@ -56,7 +56,8 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
     lists = _LISTS
     fighter_tables = ("sides",)
     fighter_word = "side"
-    largest_team, most_players = MAX_SIDES - 1, MAX_SIDES
+    largest_team = MAX_SIDES - 1
+    most_players = MAX_SIDES
 
     @property
     def parties(self) -> list[tuple[int, Party]]:
@@ -74,14 +75,16 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
     def check_seating(self, problems: Problems) -> None:
         known = [row.text("id").casefold() for row in self.content.rows_of("sides")]
         earlier = len(problems)
-        for row in self.content.rows if self.content.whole else ():
-            column = "target" if row.spec.kind == "side" else "teams"
-            named = "+".join([row.card.target] if column == "target" else row.card.teams) if row.card else ""
-            for who in named.casefold().split("+") if named else ():
-                if who not in known:
-                    problems.add(row.at(column), f"there is no side {quoted(who)}. {hint(who, known)}")
-                elif who == row.card.id.casefold():
-                    problems.add(row.at(column), "a side cannot aim at itself. Name an enemy.")
+        if self.content.whole:
+            for row in self.content.rows:
+                column = "target" if row.spec.kind == "side" else "teams"
+                named = "+".join([row.card.target] if column == "target" else row.card.teams) if row.card else ""
+                if named:
+                    for who in named.casefold().split("+"):
+                        if who not in known:
+                            problems.add(row.at(column), f"there is no side {quoted(who)}. {hint(who, known)}")
+                        elif who == row.card.id.casefold():
+                            problems.add(row.at(column), "a side cannot aim at itself. Name an enemy.")
         self._check_scenario(problems)
         if len(problems) == earlier:
             super().check_seating(problems)
@@ -89,7 +92,8 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
             problems.add(Place("--player"), f"a conflict has at most {MAX_SIDES} sides. Name fewer.")
 
     def _check_scenario(self, problems: Problems) -> None:
-        scenario, teams = self.content.settings.scenario, scenario_teams(self.content)
+        scenario = self.content.settings.scenario
+        teams = scenario_teams(self.content)
         known = [row.text("id").casefold() for row in self.content.rows_of("scenarios")]
         sides = [row.text("id").casefold() for row in self.content.rows_of("sides")]
         if scenario and scenario.casefold() not in known:
@@ -107,25 +111,35 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
         return next((i for i, who in enemies.items() if who == party.target.casefold()), only)
 
     def pack_scripts(self) -> Any:
-        states, settings, parties = blank(State), self.content.settings, self.parties
+        states = blank(State)
+        settings = self.content.settings
+        parties = self.parties
         s = Packing(states)
         pack_settings(s, settings, vars(Numbers))
-        s.either, s.least_result = settings.spend == "either", -_UNBOUNDED * (settings.negative_results == "apply")
+        s.either = settings.spend == "either"
+        s.least_result = -_UNBOUNDED * (settings.negative_results == "apply")
         s.last_clock = settings.max_rounds
         totals = np.array([sum(faces) for faces in product((-1, 0, 1), repeat=settings.dice)])
-        s.roll_count, s.roll_total[: len(totals)] = len(totals), totals
+        s.roll_count = len(totals)
+        s.roll_total[: len(totals)] = totals
         s.total_chance[: 2 * settings.dice + 1] = np.bincount(totals + settings.dice) / len(totals)
         directions = list(dict.fromkeys(party.direction.casefold() for _, party in parties))
-        s.side_count, s.has_flanks = len(parties), len(parties) > 2 and len(directions) > 1
+        s.side_count = len(parties)
+        s.has_flanks = len(parties) > 2 and len(directions) > 1
         for i, (p, party) in enumerate(parties):
-            s.team[i], s.teammates[i] = p, sum(1 << j for j, (q, _) in enumerate(parties) if q == p)
+            s.team[i] = p
+            s.teammates[i] = sum(1 << j for j, (q, _) in enumerate(parties) if q == p)
             numbers = numbers_bonus(party.count, settings)
             s.first_level[i] = party.level + party.level_circumstances + numbers
             s.first_standing[i] = party.standing + party.standing_circumstances + numbers
-            s.first_cover[i], s.first_aim[i], s.worst_wound[i] = party.cover, self._first_aim(p, party), _UNBOUNDED
-            s.initiative[i], s.will[i] = party.initiative, party.will
+            s.first_cover[i] = party.cover
+            s.first_aim[i] = self._first_aim(p, party)
+            s.worst_wound[i] = _UNBOUNDED
+            s.initiative[i] = party.initiative
+            s.will[i] = party.will
             s.direction[i] = directions.index(party.direction.casefold())
-            s.rating_count[i], s.ratings[i, : len(party.ratings)] = len(party.ratings), party.ratings
+            s.rating_count[i] = len(party.ratings)
+            s.ratings[i, : len(party.ratings)] = party.ratings
         pack_strategies(s, self.sides)
         return states
 
@@ -136,7 +150,8 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
 
     def explorer(self, states: Any) -> Explorer:
         """A position leaves out what can change no roll and no choice."""
-        s, settings = Packing(states), self.content.settings
+        s = Packing(states)
+        settings = self.content.settings
         scripts = (side.strategy for p, side in enumerate(self.sides) if not s.solved[p])
         lines = [line for script in scripts for lines in script.values() for line in lines]
         steps = [step for line in lines if line.condition for step in line.condition.reads]

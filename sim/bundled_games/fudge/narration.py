@@ -13,7 +13,9 @@ class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, names: Sequence[str], players: Sequence[str]) -> None:
-        self._names, self._players, self._levels = names, players, [0] * len(names)
+        self._names = names
+        self._players = players
+        self._levels = [0] * len(names)
 
     def opening(self) -> Lines:
         return [(HEADING, "The sides")]

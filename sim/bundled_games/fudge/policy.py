@@ -49,7 +49,7 @@ def _of_side(s: State, feature: int, i: int) -> int:
         return s.improved[i]
     if feature == Feature.AIMS_AT_ME:
         return int(s.aim[i] == s.me)
-    return (s.acted >> i & 1) * (s.result[i] if feature == Feature.RESULT else 1)
+    return ((s.acted >> i) & 1) * (s.result[i] if feature == Feature.RESULT else 1)
 
 
 @rule
@@ -64,13 +64,15 @@ def _read(s: State, feature: int, who: int, _: int) -> float:
 
 
 _evaluate = evaluator(_read)
-_scripted, _choose = scripter(_evaluate), chooser(_evaluate, COIN)
+_scripted = scripter(_evaluate)
+_choose = chooser(_evaluate, COIN)
 
 
 @rule
 def declare(s: State, i: int) -> int:
     """The side's action. Its target is left in `s.other`, and its ally, or itself if it has none, in `s.ally`."""
-    p, allies = s.team[i], _allies_of(s, i)
+    p = s.team[i]
+    allies = _allies_of(s, i)
     s.me = i
     s.ally = _choose(s, p, ALLY_LINES, allies) if allies else i
     s.other = _choose(s, p, TARGET_LINES, enemies_of(s, i))
@@ -80,7 +82,9 @@ def declare(s: State, i: int) -> int:
     asks = (s.line_condition[p, ACTION_LINES, 0] != NO_PROGRAM) | (s.line_chance[p, ACTION_LINES, 0, 1] != 0)
     # This saves the plainest bots a call.
     asks |= s.solved[p] != 0
-    action = first if legal >> first & 1 and not asks else _scripted(s, p, ACTION_LINES, legal, legal, Action.ORDINARY)
+    action = (
+        first if (legal >> first) & 1 and not asks else _scripted(s, p, ACTION_LINES, legal, legal, Action.ORDINARY)
+    )
     return decide(s, p, ACTION_LINES, legal, action)
 
 

@@ -32,7 +32,7 @@ class ConflictPresenter(Presenter):
             "player": f"player {s.team[i] + 1}",
             "name": self._names[i],
             **{name: int(getattr(s, name)[i]) for name in ("level", "standing", "cap", "cover", "wound")},
-            "state": "out" if not s.fighting >> i & 1 else "has acted" if s.acted >> i & 1 else "to act",
+            "state": "out" if not (s.fighting >> i) & 1 else "has acted" if (s.acted >> i) & 1 else "to act",
         }
 
     def question(self, question: int) -> str:

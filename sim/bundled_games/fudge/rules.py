@@ -32,7 +32,7 @@ def _fudge_dice(s: State) -> int:
 
 @rule
 def _fights(s: State, i: int) -> bool:
-    return s.fighting >> i & 1 != 0
+    return (s.fighting >> i) & 1 != 0
 
 
 @rule
@@ -54,7 +54,8 @@ def _count_fronts(s: State) -> None:
         fronts = max(1, count_bits(s.pressed_from[i])) + s.added_fronts[i]
         if _fights(s, i) and fronts != s.fronts[i]:
             change = s.front_penalty * (s.fronts[i] - fronts)
-            s.fronts[i], s.level[i] = fronts, s.level[i] + change
+            s.fronts[i] = fronts
+            s.level[i] = s.level[i] + change
             _change_circumstances(s, i, change)
             note(s, Note.FRONTS, i, fronts, s.level[i], s.standing[i])
 
@@ -76,7 +77,10 @@ def _go_on(s: State) -> None:
     elif s.rounds == s.max_rounds:
         finish(s, UNFINISHED, NOBODY)
     else:
-        s.rounds, s.clock, s.acted, waiting = s.rounds + 1, min(s.clock + 1, s.last_clock), 0, 0
+        s.rounds = s.rounds + 1
+        s.clock = min(s.clock + 1, s.last_clock)
+        s.acted = 0
+        waiting = 0
         for place in range(s.side_count):
             waiting |= int(_fights(s, s.order[place])) << place
         s.waiting = waiting
@@ -111,11 +115,18 @@ def _dismiss_unfit(s: State) -> None:
 
 @rule
 def _open(s: State) -> None:
-    s.begun, s.clock, s.fighting = 1, 0, (1 << s.side_count) - 1
+    s.begun = 1
+    s.clock = 0
+    s.fighting = (1 << s.side_count) - 1
     for i in range(s.side_count):
-        s.level[i], s.cover[i], s.aim[i] = s.first_level[i], s.first_cover[i], s.first_aim[i]
+        s.level[i] = s.first_level[i]
+        s.cover[i] = s.first_cover[i]
+        s.aim[i] = s.first_aim[i]
         s.standing[i] = s.cap[i] = s.first_standing[i]
-        s.fronts[i], s.improved[i], s.wound[i], s.result[i] = 1, 0, 0, 0
+        s.fronts[i] = 1
+        s.improved[i] = 0
+        s.wound[i] = 0
+        s.result[i] = 0
         note(s, Note.START, i, s.level[i], s.standing[i], s.cover[i])
     _draw_order(s)
     _dismiss_unfit(s)
@@ -156,7 +167,8 @@ def _act(s: State, i: int) -> None:
     rating = s.ratings[i, roll(s, TABLE, s.rating_count[i]) - 1 if s.rating_count[i] > 1 else 0]
     dice = _fudge_dice(s)
     result = s.result[i] = s.level[i] + rating + dice
-    amount, superb = max(result, s.least_result), result >= s.superb
+    amount = max(result, s.least_result)
+    superb = result >= s.superb
     note(s, Note.ROLL, i, action, rating, dice)
     s.actions[i, action] += 1
     s.acted |= 1 << i
@@ -175,7 +187,8 @@ def _act(s: State, i: int) -> None:
     elif action == Action.DEFEND:
         _shift(s, i, s.pure_factor * amount)
         if superb and not s.improved[i]:
-            s.improved[i], s.cap[i] = 1, s.cap[i] + s.improvement
+            s.improved[i] = 1
+            s.cap[i] = s.cap[i] + s.improvement
             note(s, Note.IMPROVES, i, s.cap[i], 0, 0)
     else:
         _shift(s, s.ally, amount)
@@ -203,7 +216,9 @@ def _end_round(s: State) -> None:
     for i in range(s.side_count):
         if rarely(s.stepping) and _fights(s, i) and s.standing[i] > s.cap[i]:
             note(s, Note.CAPPED, i, s.cap[i], 0, 0)
-        s.standing[i], s.result[i] = min(s.standing[i], s.cap[i]), 0  # F14
+        # F14
+        s.standing[i] = min(s.standing[i], s.cap[i])
+        s.result[i] = 0
         _mark_standing(s, i, int(_fights(s, i)))
         if rarely(s.marks_at) and _fights(s, i):
             mark(s, s.rounds, s.team[i], i - lowest_bit(s.teammates[i]), s.standing[i])

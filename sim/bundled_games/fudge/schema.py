@@ -75,7 +75,8 @@ class Settings:
 
 def numbers_bonus(count: int, settings: Settings) -> int:
     """F3, in exact fractions, since 15 to 10 must be a whole factor of 1.5."""
-    ratio, factor = Fraction(count, settings.scale), Fraction(settings.numbers_percent, 100)
+    ratio = Fraction(count, settings.scale)
+    factor = Fraction(settings.numbers_percent, 100)
     steps = 0
     while count > 1 and max(ratio, 1 / ratio) >= factor ** (steps + 1):
         steps += 1

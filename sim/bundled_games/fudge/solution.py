@@ -13,7 +13,8 @@ from sim.bundled_games.fudge.presenter import QUESTIONS
 from sim.bundled_games.fudge.state import ACTION_LINES, SPEND_LINES, UNFINISHED
 from sim.contract.game import Solution, no_exact_answer
 
-_MOST_OPEN_POSITIONS, _LESSONS = 10_000, 24
+_MOST_OPEN_POSITIONS = 10_000
+_LESSONS = 24
 
 
 def solve(match: Conflict) -> Solution:
@@ -36,7 +37,8 @@ def solve_best(match: Conflict) -> Solution:
     if len(match.parties) > 2:
         raise no_exact_answer(match.game.name, "it is not one against one")
     states = match.pack_scripts()
-    states["solved"], states["_steered"] = 1, 0
+    states["solved"] = 1
+    states["_steered"] = 0
     try:
         graph = CyclicGraph(match.explorer(states), _MOST_OPEN_POSITIONS)
         decisions = graph.settle_choices()

@@ -14,7 +14,9 @@ def make_tables(match: Conflict, totals: Totals) -> dict[str, pd.DataFrame]:
 
 
 def _sides(match: Conflict, totals: Totals) -> pd.DataFrame:
-    s, tallies, count = match.pack_scripts()[0], totals.tallies, len(match.parties)
+    s = match.pack_scripts()[0]
+    tallies = totals.tallies
+    count = len(match.parties)
     table = pd.DataFrame(
         {
             "id": [party.id for _, party in match.parties],
@@ -42,7 +44,8 @@ def _wounds(match: Conflict, totals: Totals) -> pd.DataFrame:
 
 def _curve(match: Conflict, totals: Totals) -> pd.DataFrame:
     """At each round's end, over the conflicts in which the side fought that round."""
-    sums, seen = totals.tallies["standing_sum"], totals.tallies["standing_seen"]
+    sums = totals.tallies["standing_sum"]
+    seen = totals.tallies["standing_seen"]
     running = np.array([sum(n for length, n in totals.lengths.items() if length >= r) for r in range(len(seen))])
     sides, rounds = np.nonzero(seen.T)
     return pd.DataFrame(

@@ -36,7 +36,8 @@ class Narrator(BaseNarrator):
         )
 
     def throw(self, p: int, his: int, others: int, kills: int) -> Told:
-        mine, theirs = self.s.modifier[p], self.s.modifier[1 - p]
+        mine = self.s.modifier[p]
+        theirs = self.s.modifier[1 - p]
         return f"{self._names[p]} throws: {his}{mine:+} against {others}{theirs:+}. {'A kill' if kills else 'A miss'}."
 
     def move(self, p: int, move: int, gap: int, earlier: int) -> Told:

@@ -41,7 +41,8 @@ from sim.frontend.declarations.columns import is_listed
 from sim.frontend.words import number_of
 
 _ANY = -1
-_FACE_WORDS, _TRAIT_WORDS = tuple(map(number_of, FACE_NAMES)), tuple(map(number_of, TRAITS))
+_FACE_WORDS = tuple(map(number_of, FACE_NAMES))
+_TRAIT_WORDS = tuple(map(number_of, TRAITS))
 _DISARMS, _PEACE, _BOTH = map(number_of, ("disarms", "peace", "both"))
 
 
@@ -54,8 +55,10 @@ def _has(s: State, p: int, trait: int) -> bool:
 @rule
 def _roll_face(s: State) -> int:
     face = roll(s, TABLE, 6) - 1
-    for named in range(len(_FACE_WORDS) if face == 5 else 0):
-        face = named if _FACE_WORDS[named] == s.sixth_face else face
+    if face == 5:
+        for named in range(len(_FACE_WORDS)):
+            if _FACE_WORDS[named] == s.sixth_face:
+                face = named
     return face
 
 
@@ -90,7 +93,8 @@ def _end(s: State, ending: int, winner: int) -> None:
 @rule
 def _throw_kills(s: State, p: int) -> bool:
     """P5: each rolls and adds his modifier; the thrower needs only to equal the other."""
-    his, others = roll(s, TABLE, s.throw_die), roll(s, TABLE, s.throw_die)
+    his = roll(s, TABLE, s.throw_die)
+    others = roll(s, TABLE, s.throw_die)
     kills = his + s.modifier[p] >= others + s.modifier[1 - p]
     note(s, Note.THROW, p, his, others, kills)
     return kills
@@ -99,7 +103,8 @@ def _throw_kills(s: State, p: int) -> bool:
 @rule
 def _open(s: State) -> None:
     """P2: a roll with ties rerolled is a fair coin."""
-    s.first, s.gap = roll(s, TABLE, 2) - 1, s.places // 2
+    s.first = roll(s, TABLE, 2) - 1
+    s.gap = s.places // 2
     s.stage = DANCE if s.laps else CIRCLING
     note(s, Note.FIRST, s.first, 0, 0, 0)
 
@@ -107,7 +112,7 @@ def _open(s: State) -> None:
 @rule
 def _dance(s: State) -> None:
     """P3, P4: one fighter's chance to throw, before his first step of a lap. The steps themselves change nothing."""
-    p = s.me = s.first ^ s.turns & 1
+    p = s.me = s.first ^ (s.turns & 1)
     s.rounds = s.turns // 2 + 1
     if p == s.first:
         note(s, Note.LAP, s.rounds, 0, 0, 0)
@@ -121,7 +126,8 @@ def _dance(s: State) -> None:
             s.missed[p] = 1
     s.turns += 1
     if s.turns == 2 * s.laps:
-        s.stage, s.turns = CIRCLING, 0
+        s.stage = CIRCLING
+        s.turns = 0
         if s.lost_tomahawk != _DISARMS:
             s.missed[0] = s.missed[1] = 0
 
@@ -129,7 +135,7 @@ def _dance(s: State) -> None:
 @rule
 def _circle(s: State) -> None:
     """P6: attack from the next place, or step. From opposite, either way is a step closer."""
-    p = s.me = s.first ^ s.turns & 1
+    p = s.me = s.first ^ (s.turns & 1)
     closing = Move.ATTACK.value if s.gap == 1 else Move.APPROACH.value
     legal = 1 << closing | int(s.gap < s.places // 2) << Move.RETREAT.value
     move = _decide(s, p, MOVE_LINES, legal, _ANY, closing)
@@ -137,7 +143,9 @@ def _circle(s: State) -> None:
     note(s, Note.MOVE, p, move, s.gap, s.turns)
     s.turns += 1
     if move == Move.ATTACK:
-        s.stage, s.turns, s.attacker = CLASH, 0, p
+        s.stage = CLASH
+        s.turns = 0
+        s.attacker = p
     elif s.turns == s.max_moves:
         _end(s, STANDOFF, NOBODY)
 
@@ -145,7 +153,8 @@ def _circle(s: State) -> None:
 @rule
 def _weapon(s: State, p: int, face: int) -> int:
     """P7, then P4's disarming, to which no trait applies, then the traits of P8 and P10."""
-    face = BOTH if face == PIPE and _has(s, p, Feature.NO_PEACE) else face
+    if face == PIPE and _has(s, p, Feature.NO_PEACE):
+        face = BOTH
     if s.missed[p] and (face == TOMAHAWK or face == BOTH):
         return FIST if face == TOMAHAWK else KNIVES
     if face == FIST and _has(s, p, Feature.IRON_FIST):
@@ -168,16 +177,20 @@ def _beats(s: State, mine: int, his: int) -> bool:
 @rule
 def _clash_goes_on(s: State) -> None:
     """P14, P15."""
-    s.turns, s.beat, s.thrower = s.turns + 1, FACES, 0
+    s.turns = s.turns + 1
+    s.beat = FACES
+    s.thrower = 0
     if s.turns == s.max_exchanges:
         _end(s, STANDOFF, NOBODY)
 
 
 @rule
 def _exchange(s: State) -> None:
-    p, q = s.attacker, 1 - s.attacker
+    p = s.attacker
+    q = 1 - s.attacker
     faces = _roll_face(s), _roll_face(s)
-    mine, his = _weapon(s, p, faces[0]), _weapon(s, q, faces[1])
+    mine = _weapon(s, p, faces[0])
+    his = _weapon(s, q, faces[1])
     s.rounds += 1
     note(s, Note.EXCHANGE, p, faces[0] * 8 + mine, faces[1] * 8 + his, s.turns + 1)
     iron = (mine == IRON_FIST or his == IRON_FIST) and s.pipe_vs_iron_fist != _PEACE
@@ -188,7 +201,8 @@ def _exchange(s: State) -> None:
     elif _beats(s, his, mine):
         _end(s, BLOODLESS if his == IRON_FIST else WEAPON, q)
     elif mine == TOMAHAWK or his == TOMAHAWK:
-        s.beat, s.thrower = THROW, p if mine == TOMAHAWK else q
+        s.beat = THROW
+        s.thrower = p if mine == TOMAHAWK else q
     else:
         _clash_goes_on(s)
 

@@ -40,7 +40,9 @@ def matchups(match: ChainMatch) -> pd.DataFrame:
 def lessons(match: ChainMatch, explorer: Explorer, decisions: Mapping[Key, Decision]) -> pd.DataFrame:
     rows = []
     for key, decision in sorted(decisions.items()):
-        p, turns, dancing = decision.chooser, explorer.read(key, "turns"), explorer.read(key, "stage") == DANCE
+        p = decision.chooser
+        turns = explorer.read(key, "turns")
+        dancing = explorer.read(key, "stage") == DANCE
         gap = explorer.read(key, "gap")
         facts = ["moving first" if explorer.read(key, "first") == p else "moving second"]
         facts += [] if dancing else ["next to the other" if gap == 1 else f"{gap} places apart"]

@@ -42,7 +42,8 @@ _EITHER = 0b11
 
 @rule
 def clear_bout(s: State) -> None:
-    s.stage, s.area_barred = OPENING, 0
+    s.stage = OPENING
+    s.area_barred = 0
     s.round_number = s.phase = s.declared = s.first = s.holder = 0
     for i in range(s.fighter_count):
         s.action[i] = s.shield[i] = s.score[i] = s.against[i] = s.hits[i] = s.out[i] = s.spent[i] = s.hit_by[i] = 0
@@ -81,13 +82,17 @@ def _raise_shields(s: State, side: int, percent: int) -> None:
 @rule
 def _open(s: State) -> int:
     """Q9, Q10. A raised shield answers any surprise."""
-    s.stage, s.round_number, s.first, s.holder = FIGHTING, 1, s.initiator, s.initiator
+    s.stage = FIGHTING
+    s.round_number = 1
+    s.first = s.initiator
+    s.holder = s.initiator
     _raise_shields(s, s.initiator, s.initiator_shield_percent)
     _raise_shields(s, 1 - s.initiator, s.target_shield_percent)
-    i, t = lowest_bit(in_bout(s, s.initiator)), lowest_bit(in_bout(s, 1 - s.initiator))
+    i = lowest_bit(in_bout(s, s.initiator))
+    t = lowest_bit(in_bout(s, 1 - s.initiator))
     unready = _is_one_against_one(s) and not (s.sparring or s.shield[i] or s.shield[t])
     if unready and happens(s, TABLE, s.surprise_percent, 100):
-        answered = happens(s, TABLE, s.answer_unseen_percent if s.unseen >> i & 1 else s.answer_percent, 100)
+        answered = happens(s, TABLE, s.answer_unseen_percent if (s.unseen >> i) & 1 else s.answer_percent, 100)
         note(s, Note.SURPRISE, i, t, answered, 0)
         if not answered:
             hit(s, i, t)
@@ -114,7 +119,7 @@ def _legal(s: State, i: int) -> int:
     if s.shield[i]:
         return 1 << Declare.DEFEND.value
     attacks = int(can_attack(s, i)) << Declare.ATTACK.value
-    if attacks and s.senior[i] and not s.area_barred >> i & 1 and count_bits(in_bout(s, 1 - s.side[i])) > 1:
+    if attacks and s.senior[i] and not (s.area_barred >> i) & 1 and count_bits(in_bout(s, 1 - s.side[i])) > 1:
         attacks |= 1 << Declare.AREA.value
     if attacks and s.round_number == 1 and s.side[i] == s.initiator:
         return attacks
@@ -124,16 +129,22 @@ def _legal(s: State, i: int) -> int:
 @rule
 def _concede(s: State, i: int) -> int:
     """Q13: it counts as a hit in every round. When a whole side has conceded, the other has every round."""
-    side, opponents, conceded = s.side[i], in_bout(s, 1 - s.side[i]), 0
-    s.out[i], s.score[i], s.against[i], s.hits[i] = CONCEDED, 0, s.bout_rounds, s.bout_rounds
+    side = s.side[i]
+    opponents = in_bout(s, 1 - s.side[i])
+    conceded = 0
+    s.out[i] = CONCEDED
+    s.score[i] = 0
+    s.against[i] = s.bout_rounds
+    s.hits[i] = s.bout_rounds
     s.hit_by[i] |= opponents
     if in_bout(s, side):
         return GOES_ON
     for j in range(s.side_from[side], s.side_from[side + 1]):
         conceded += s.out[j] == CONCEDED
     for j in range(s.fighter_count):
-        if opponents >> j & 1 and conceded == present(s, side):
-            s.score[j], s.against[j] = s.bout_rounds, 0
+        if (opponents >> j) & 1 and conceded == present(s, side):
+            s.score[j] = s.bout_rounds
+            s.against[j] = 0
     return CONCESSION
 
 
@@ -160,14 +171,17 @@ def _declare(s: State) -> int:
 
 @rule
 def _mark_scores(s: State) -> None:
-    for i in range(s.fighter_count if s.marks_at else 0):
-        if s.out[i] != ABSENT:
-            mark(s, s.rounds, s.side[i], i - s.side_from[s.side[i]], s.score[i])
+    if s.marks_at:
+        for i in range(s.fighter_count):
+            if s.out[i] != ABSENT:
+                mark(s, s.rounds, s.side[i], i - s.side_from[s.side[i]], s.score[i])
 
 
 @rule
 def _next_round(s: State, first: int) -> None:
-    s.round_number, s.phase, s.first = s.round_number + 1, STOPPING, first
+    s.round_number = s.round_number + 1
+    s.phase = STOPPING
+    s.first = first
 
 
 @rule

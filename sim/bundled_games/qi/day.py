@@ -76,7 +76,7 @@ def _turn_up(s: State, side: int) -> int:
         about |= int(s.minute >= s.away_until[i]) << i
     met = 1 << pick_bit(s, COIN, about) if about else 0
     for i in range(s.side_from[side], s.side_from[side + 1]):
-        if (about & ~met) >> i & 1 and happens(s, COIN, s.company_percent, 100):
+        if ((about & ~met) >> i) & 1 and happens(s, COIN, s.company_percent, 100):
             met |= 1 << i
     return met
 
@@ -100,15 +100,16 @@ def _will_initiate(s: State, side: int) -> bool:
 @rule
 def _meet(s: State) -> int:
     """Q22: a bout counts once for each opponent, and nobody may pass his limit."""
-    firsts, seconds = _turn_up(s, 0), _turn_up(s, 1)
+    firsts = _turn_up(s, 0)
+    seconds = _turn_up(s, 1)
     if not (firsts and seconds):
         return NOBODY_ABOUT
     met = firsts | seconds
     clear_bout(s)
     for i in range(s.fighter_count):
-        s.out[i] = IN_BOUT if met >> i & 1 else ABSENT
+        s.out[i] = IN_BOUT if (met >> i) & 1 else ABSENT
     for i in range(s.fighter_count):
-        if met >> i & 1 and s.bouts[i] + _opponents(s, met, i) > s.max_bouts:
+        if (met >> i) & 1 and s.bouts[i] + _opponents(s, met, i) > s.max_bouts:
             return OVER_LIMIT
     asked = roll(s, TABLE, 2) - 1
     if not (_will_initiate(s, asked) or _will_initiate(s, 1 - asked)):
@@ -149,7 +150,8 @@ def _note_conditions(s: State) -> None:
 def _take_wound(s: State, i: int, level: int) -> None:
     """Wounds do not add up: the worse one stays."""
     if level >= s.wound[i]:
-        s.wound[i], s.healing_since[i] = level, s.minute
+        s.wound[i] = level
+        s.healing_since[i] = s.minute
 
 
 @rule
@@ -158,7 +160,7 @@ def _feed(s: State, i: int) -> None:
     if not s.okami[i] or s.out[i] != IN_BOUT or s.score[i] < s.light_from or s.against[i]:
         return
     for t in range(s.fighter_count):
-        if not s.okami[t] and s.hit_by[t] >> i & 1 and damage_level(s, t) == LIGHT and s.out[t] != FLED:
+        if not s.okami[t] and (s.hit_by[t] >> i) & 1 and damage_level(s, t) == LIGHT and s.out[t] != FLED:
             s.qi[i] = s.full_qi
             _take_wound(s, t, min(s.feeding_harm, LIGHT))
             if s.feeding_harm == UNCONSCIOUS:
@@ -175,14 +177,15 @@ def aftermath(s: State, ending: int, winner: int) -> None:
         met |= int(s.out[i] != ABSENT) << i
     for i in range(s.fighter_count):
         if s.spent[i]:
-            s.qi[i], s.resting_since[i] = max(0, s.qi[i] - s.spent[i]), s.minute
-        if met >> i & 1 and ending != NO_BOUT and ending != SURPRISE:
+            s.qi[i] = max(0, s.qi[i] - s.spent[i])
+            s.resting_since[i] = s.minute
+        if (met >> i) & 1 and ending != NO_BOUT and ending != SURPRISE:
             s.bouts[i] += _opponents(s, met, i)
             s.away_until[i] = s.minute + s.minutes_apart
         if is_harmed_bodily(s, i) and not s.sparring:
             _take_wound(s, i, damage_level(s, i))
     for i in range(s.fighter_count):
-        if met >> i & 1:
+        if (met >> i) & 1:
             if not s.sparring:
                 _feed(s, i)
             _leave_for_canteen(s, i)

@@ -106,16 +106,24 @@ class Bout(ChainMatch, HasTurnOrder, HasIdeas):
     def fill(self, s: Any, sides: Sequence[Side]) -> None:
         settings = self.content.settings
         pack_settings(s, settings, vars(Numbers))
-        s.is_day, s.best_die = self.is_day, settings.two_dice == "best"
-        s.hitter_first, s.bout_rounds = settings.after_a_hit == "hitter_first", settings.rounds
+        s.is_day = self.is_day
+        s.best_die = settings.two_dice == "best"
+        s.hitter_first = settings.after_a_hit == "hitter_first"
+        s.bout_rounds = settings.rounds
         s.feeding_harm = HARMS.index(settings.feeding_harm) + 1
         s.penalty = [0, *(getattr(settings, f"{level}_penalty") for level in WOUNDS[1:])]
         fighters = [(p, fighter) for p, side in enumerate(sides) for fighter in side.fighters]
-        s.fighter_count, s.side_from = len(fighters), [0, len(sides[0].fighters), len(fighters)]
+        s.fighter_count = len(fighters)
+        s.side_from = [0, len(sides[0].fighters), len(fighters)]
         for i, (p, fighter) in enumerate(fighters):
-            s.side[i], s.attack[i], s.defence[i], s.target[i] = p, fighter.attack, fighter.defence, s.side_from[1 - p]
-            s.dice[i], s.senior[i] = getattr(settings, f"{fighter.rank}_dice"), fighter.rank == "senior"
-            s.okami[i], s.beast[i] = fighter.kind == "okami", fighter.form == "beast"
+            s.side[i] = p
+            s.attack[i] = fighter.attack
+            s.defence[i] = fighter.defence
+            s.target[i] = s.side_from[1 - p]
+            s.dice[i] = getattr(settings, f"{fighter.rank}_dice")
+            s.senior[i] = fighter.rank == "senior"
+            s.okami[i] = fighter.kind == "okami"
+            s.beast[i] = fighter.form == "beast"
             s.unseen |= (fighter.path in UNSEEN_PATHS) << i
             s.qi[i] = s.first_qi[i] = max(0, settings.full_qi - fighter.qi_spent)
             s.wound[i] = s.first_wound[i] = WOUNDS.index(fighter.wound)

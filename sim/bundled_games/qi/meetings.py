@@ -36,7 +36,8 @@ def _wins(s: State, winner: int, loser: int) -> None:
 @rule
 def _highest_at(s: State, t: int) -> int:
     """Q16, Q18: the highest attack aimed at him, and of equal ones any, evenly."""
-    highest, equals = NOBODY, 0
+    highest = NOBODY
+    equals = 0
     for i in range(s.fighter_count):
         if aims_at(s, i, t) and (highest == NOBODY or s.roll[i] >= s.roll[highest]):
             equals = equals + 1 if highest != NOBODY and s.roll[i] == s.roll[highest] else 1
@@ -88,7 +89,7 @@ def _chase(s: State, t: int) -> int:
     """Q12, Q19: he must escape every opponent who has qi and stands his ground. Returns the catcher's side."""
     pursuers = in_bout(s, 1 - s.side[t])
     for i in range(s.fighter_count):
-        if pursuers >> i & 1 and s.action[i] != Declare.FLEE and s.qi[i] > 0:
+        if (pursuers >> i) & 1 and s.action[i] != Declare.FLEE and s.qi[i] > 0:
             caught = happens(s, TABLE, s.catch_percent, 100)
             note(s, Note.CHASE, t, i, caught, 0)
             if caught:
@@ -121,8 +122,8 @@ def roll_round(s: State) -> int:
     s.area_barred = 0
     for i in range(s.fighter_count):
         # Q20: he has the worst of his outcomes, and a tie counts both ways.
-        s.score[i] += ((s.won | s.tied) & ~s.lost) >> i & 1
-        s.against[i] += (s.lost | s.tied) >> i & 1
-        outright = (s.won & ~s.lost & ~s.tied) >> i & 1
+        s.score[i] += (((s.won | s.tied) & ~s.lost) >> i) & 1
+        s.against[i] += ((s.lost | s.tied) >> i) & 1
+        outright = ((s.won & ~s.lost & ~s.tied) >> i) & 1
         s.area_barred |= int(s.action[i] == Declare.AREA and not outright) << i  # Q18
     return catcher

@@ -18,7 +18,8 @@ class Narrator(BaseNarrator):
     notes = Note
 
     def __init__(self, names: Sequence[str], players: Sequence[str]) -> None:
-        self._names, self._players = names, [player.capitalize() for player in players]
+        self._names = names
+        self._players = [player.capitalize() for player in players]
         self._faces: list[int] = []
 
     def closing(self) -> Lines:
@@ -47,7 +48,8 @@ class Narrator(BaseNarrator):
         return None
 
     def roll(self, i: int, modifier: int, penalty: int, total: int) -> Told:
-        faces, self._faces = " and ".join(map(str, self._faces)), []
+        faces = " and ".join(map(str, self._faces))
+        self._faces = []
         changes = (f", {modifier:+}" if modifier else "") + (f", -{penalty} for a wound" if penalty else "")
         return f"{self._names[i]} rolls {faces}{changes}: {total}."
 

@@ -69,7 +69,8 @@ def _read(s: State, feature: int, other: int, _: int) -> float:
 
 
 _evaluate = evaluator(_read)
-ask, _choose = decider(scripter(_evaluate)), chooser(_evaluate, COIN)
+ask = decider(scripter(_evaluate))
+_choose = chooser(_evaluate, COIN)
 
 
 @rule
@@ -81,7 +82,8 @@ def speak_for(s: State, side: int) -> None:
 @routine
 def name_opponent(s: State, i: int) -> None:
     """Q15: the one with the highest scores, and evenly among equals."""
-    s.me, p = i, s.side[i]
+    s.me = i
+    p = s.side[i]
     s.target[i] = s.other = _choose(s, p, TARGET_LINES, in_bout(s, 1 - p))
 
 

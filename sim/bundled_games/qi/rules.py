@@ -51,7 +51,8 @@ def _step(s: State) -> None:
 def _clear(s: State) -> None:
     clear_bout(s)
     for i in range(s.fighter_count):
-        s.qi[i], s.wound[i] = s.first_qi[i], s.first_wound[i]
+        s.qi[i] = s.first_qi[i]
+        s.wound[i] = s.first_wound[i]
     if s.is_day:
         dawn(s)
 

@@ -41,7 +41,8 @@ def studies(match: Bout, sampler: Sampling, games: int) -> dict[str, pd.DataFram
     if not match.is_day:
         sides = [_following(side.fighters, [Declare.ATTACK]) if side.optimal else side for side in match.sides]
         states = match.with_strong_bots(match.pack_rules(sides))
-        states["seed"], states["is_day"] = sampler.seed, True
+        states["seed"] = sampler.seed
+        states["is_day"] = True
         days = Totals(sampler.seed)
         for part in sampler.totals(Job(match.rules, states, match.rules_tallies()), studied):
             days.add(part)
@@ -78,12 +79,14 @@ def _damage(match: Bout, damage: Any, games: int | None) -> pd.DataFrame:
 
 def worth(match: Bout) -> pd.DataFrame:
     """Exact. Initiating is set against the same bout with the other initiating."""
-    rows, base = [], match.chain.win_rates()
+    rows = []
+    base = match.chain.win_rates()
     swapped = match.chain_of(match.sides[::-1]).win_rates()[::-1] if match.can_initiate(match.sides[1]) else None
     for p, side in enumerate(match.sides):
         (fighter,) = side.fighters
         edits = {"+1 attack": {"attack": fighter.attack + 1}, "+1 defence": {"defence": fighter.defence + 1}}
-        edits |= {"a second die": {"rank": "senior"}} if fighter.rank == "junior" else {}
+        if fighter.rank == "junior":
+            edits |= {"a second die": {"rank": "senior"}}
         changes = {}
         for name, edit in edits.items():
             sides = list(match.sides)
@@ -118,7 +121,8 @@ def _juniors(match: Bout, sampler: Sampling, games: range) -> pd.DataFrame:
 
 def _qi_curve(match: Bout, seen: Any) -> pd.DataFrame:
     """In parts of full qi, on each hour."""
-    settings, parts = match.content.settings, []
+    settings = match.content.settings
+    parts = []
     for player, side, counts in zip(match.players, match.sides, seen[:, : settings.day_hours + 1], strict=True):
         fighters = counts.sum(axis=1)
         levels = {"mean": counts @ np.arange(counts.shape[1]) / fighters, **percentiles(counts)}
@@ -129,14 +133,18 @@ def _qi_curve(match: Bout, seen: Any) -> pd.DataFrame:
 
 
 def lessons(match: Bout, explorer: Explorer, decisions: Mapping[Key, Decision]) -> pd.DataFrame:
-    rows, settings = [], match.content.settings
+    rows = []
+    settings = match.content.settings
     for key, decision in decisions.items():
-        p, number = decision.chooser, explorer.read(key, "round_number")
+        p = decision.chooser
+        number = explorer.read(key, "round_number")
         facts = [f"at {explorer.read(key, 'score', p)}:{explorer.read(key, 'against', p)}"]
         if explorer.read(key, "phase") == ORDERING:
-            when, choice = f"round {number + 1}, order", f"declare {Order(decision.best).name.lower()}"
+            when = f"round {number + 1}, order"
+            choice = f"declare {Order(decision.best).name.lower()}"
         else:
-            when, choice = f"round {number}", Declare(decision.best).name.lower()
+            when = f"round {number}"
+            choice = Declare(decision.best).name.lower()
             answered = f"the other {Declare(explorer.read(key, 'action', 1 - p)).name.lower()}s"
             facts.append(answered if explorer.read(key, "declared") else "declaring first")
             if explorer.read(key, "shield", 1 - p):

@@ -91,7 +91,8 @@ def _check_names(row: Row, ids: Mapping[str, list[str]], problems: Problems) -> 
 
 
 def _check_subject(row: Row, elements: list[str], problems: Problems) -> None:
-    effect, subject = row.card.effect, row.card.subject.casefold()
+    effect = row.card.effect
+    subject = row.card.subject.casefold()
     subjects = {"element": elements, "status": STATUS_NAMES, "raise": CHANGEABLE_STATS, "lower": CHANGEABLE_STATS}
     if effect not in subjects:
         if subject:
@@ -150,7 +151,8 @@ def _budgets(build: Fighter, spells: Mapping[str, Spell], settings: Settings) ->
 
 def _check_build(row: Row, spells: Mapping[str, Spell], settings: Settings, problems: Problems) -> list[str]:
     """Spending too much is a fault. Spending too little is only odd."""
-    build, unspent = row.card, []
+    build = row.card
+    unspent = []
     if build.caster == "no" and build.white_magic + build.black_magic:
         problems.add(row.at("caster"), "magic needs a caster (U1). Write mage, magical-girl, genomon or emulator.")
     for column, what, spent, allowed, source in _budgets(build, spells, settings):

@@ -35,7 +35,8 @@ def refitted(
         spell.id.casefold(): "white_magic" if spell.effect in WHITE_EFFECTS else "black_magic" for spell in spells
     }
     in_play = [spell.id.casefold() for spell in spells if spell.copies]
-    known, potions = list(build.spells), list(build.potions)
+    known = list(build.spells)
+    potions = list(build.potions)
     what = rng.choices(("points", "virtue", "spell", "potion"), (12, 1, 3, 1))[0]
     if what == "spell" and known:
         known.remove(rng.choice(known))
@@ -47,7 +48,8 @@ def refitted(
             name: points[name] - Fighter.model_fields[name].is_required() if name in STATS else points[name]
             for name in names
         }
-        source, sink = rng.choice([name for name in names if spare[name]] or names), rng.choice(names)
+        source = rng.choice([name for name in names if spare[name]] or names)
+        sink = rng.choice(names)
         moved = min(rng.choice((1, 2, 3, MAX_STAT)), spare[source])
         points[source] -= moved
         points[sink] += moved

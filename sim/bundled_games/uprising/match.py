@@ -41,8 +41,10 @@ from sim.frontend.python.callbacks import Part
 from sim.frontend.words import number_of
 from sim.sheets.loading import Content
 
-_USUAL_PARTY, _TRAINING_PARTIES = 4, 12
-SPREADING, _DECISIVE = "several_targets", 0.2
+_USUAL_PARTY = 4
+_TRAINING_PARTIES = 12
+SPREADING = "several_targets"
+_DECISIVE = 0.2
 
 
 class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds, HasOpponents):
@@ -114,9 +116,10 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
                 problems.add(player.place, f"{quoted(chapter)} is a chapter. Name it by itself, as the second player.")
         if len(problems) == earlier:
             super().check_seating(problems)
-        for player in self.players if not problems else ():
-            if not all(self.wave_of(named).fighters for named in self._fights_of(player) or [[]]):
-                problems.add(player.place, "one of its fights has no fighter with any copies. Give one some.")
+        if not problems:
+            for player in self.players:
+                if not all(self.wave_of(named).fighters for named in self._fights_of(player) or [[]]):
+                    problems.add(player.place, "one of its fights has no fighter with any copies. Give one some.")
 
     def pack_scripts(self) -> Any:
         states = self.packer.pack_rules()
@@ -132,7 +135,8 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
     def training_lineups(self, rng: Random) -> list[list[str]]:
         """The usual party and others drawn by lot, against their like, each encounter and each chapter."""
         builds = sorted(who for who, row in self.roster.items() if row.spec.kind == "build") or sorted(self.roster)
-        usual, foes = self.default_team(0), [*sorted(self.encounters), *sorted(self.chapters)]
+        usual = self.default_team(0)
+        foes = [*sorted(self.encounters), *sorted(self.chapters)]
         drawn = ["+".join(rng.sample(builds, min(len(builds), _USUAL_PARTY))) for _ in range(2 * _TRAINING_PARTIES)]
         lineups = [[usual, usual]] * (_TRAINING_PARTIES // 3) + [[party, party] for party in drawn[:_TRAINING_PARTIES]]
         lineups += [[usual, foe] for foe in foes[:_TRAINING_PARTIES]]
@@ -148,7 +152,8 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def signs(self, totals: Totals) -> dict[Any, int]:
         """How often each spell and skill that a side has was used, in any form."""
-        moves, signs = self.packer.moves, Counter[Any]()
+        moves = self.packer.moves
+        signs = Counter[Any]()
         for fighters, used in zip(
             (self.sides[0].fighters, cast_of((), self.waves)), totals.tallies["used"], strict=True
         ):
@@ -188,14 +193,18 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def trials(self) -> list[Trial]:
         """The foes stay as they are. A spell is the only one of its colour that player 1's casters know."""
-        trials, (party, foes) = self.trials_in_team(self.builds, "build"), self.lineup()
+        trials = self.trials_in_team(self.builds, "build")
+        (party, foes) = self.lineup()
         spells = [row.card for row in self.content.rows_of("spells") if row.card.copies]
         for colour, is_white in (("white", True), ("black", False)):
             alike = {spell.id.casefold(): spell for spell in spells if (spell.effect in WHITE_EFFECTS) == is_white}
-            for who, spell in alike.items() if any(getattr(one, f"{colour}_magic") for one in party) else ():
-                taught = [(*(name for name in one.spells if name not in alike), who) for one in party]
-                team = tuple(one.model_copy(update={"spells": known}) for one, known in zip(party, taught, strict=True))
-                trials.append(Trial((spell,), f"{colour} spell", (((team, foes), 0),)))
+            if any(getattr(one, f"{colour}_magic") for one in party):
+                for who, spell in alike.items():
+                    taught = [(*(name for name in one.spells if name not in alike), who) for one in party]
+                    team = tuple(
+                        one.model_copy(update={"spells": known}) for one, known in zip(party, taught, strict=True)
+                    )
+                    trials.append(Trial((spell,), f"{colour} spell", (((team, foes), 0),)))
         return trials
 
     def ideas(self) -> Ideas:

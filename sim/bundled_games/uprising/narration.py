@@ -26,7 +26,10 @@ class Narrator(BaseNarrator):
     def __init__(
         self, party: Sequence[Fighter], waves: Sequence[Wave], moves: Sequence[Move], players: Sequence[str]
     ) -> None:
-        self._party, self._waves, self._moves, self._players = party, waves, moves, players
+        self._party = party
+        self._waves = waves
+        self._moves = moves
+        self._players = players
         self._names: list[str] = []
 
     def closing(self) -> Lines:
@@ -38,11 +41,13 @@ class Narrator(BaseNarrator):
         return [(HEADING, "The end"), (TURN, end)]
 
     def _named(self, move: int) -> str:
-        name, form = self._moves[move].name, self._moves[move].form
+        name = self._moves[move].name
+        form = self._moves[move].form
         return f"A {form} of {name}" if "potion" in form else name
 
     def fight(self, number: int, *_: int) -> Told:
-        wave, heroes = self._waves[number], len(self._party)
+        wave = self._waves[number]
+        heroes = len(self._party)
         self._names = told_apart([fighter.name for fighter in (*self._party, *wave.fighters)])
         listed = [f"{name} (health {health})" for name, health in zip(self._names, self.s.full_health, strict=False)]
         return [
@@ -58,7 +63,7 @@ class Narrator(BaseNarrator):
         return [(HEADING, f"Round {number}")]
 
     def turn(self, i: int, health: int, conditions: int, _: int) -> Told:
-        facts = [f"health {health}", *(name for bit, name in enumerate(CONDITION_NAMES) if conditions >> bit & 1)]
+        facts = [f"health {health}", *(name for bit, name in enumerate(CONDITION_NAMES) if (conditions >> bit) & 1)]
         return [(TURN, f"{self._names[i]} ({', '.join(facts)})")]
 
     def limit_break(self, i: int, kind: int, *_: int) -> Told:
@@ -72,7 +77,7 @@ class Narrator(BaseNarrator):
         effect = self._moves[move].effect
         if effect >= Effect.DEFEND:
             return f"{self._named(move)}{f': +{roll}' if effect == Effect.DEFEND else ''}."
-        whom = ", ".join(name for t, name in enumerate(self._names) if targets >> t & 1)
+        whom = ", ".join(name for t, name in enumerate(self._names) if (targets >> t) & 1)
         aimed = f" on {whom}" if effect < Effect.VANISH else ""
         return f"{self._named(move)}{aimed}: {_successes(roll & 255)} on {counted(roll >> 8, 'die', 'dice')}."
 

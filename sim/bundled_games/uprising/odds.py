@@ -19,7 +19,7 @@ def tables(die_sides: int, success_from: int, base_damage: int, status_margin: i
         exactly[dice + 1] = (1 - p) * exactly[dice] + p * np.roll(exactly[dice], 1)
     at_most = np.minimum(exactly.cumsum(axis=1) * 2**DRAW_BITS, 2**DRAW_BITS).astype(np.int64)
     at_most[np.triu_indices(MAX_DICE + 1)] = 2**DRAW_BITS
-    starts = np.arange(1 << GUIDE_BITS) << DRAW_BITS - GUIDE_BITS
+    starts = np.arange(1 << GUIDE_BITS) << (DRAW_BITS - GUIDE_BITS)
     few = exactly[: MAX_WEIGHED + 1, : MAX_WEIGHED + 1]
     rolled, defence = np.indices(few.shape)
     margin = rolled - defence

@@ -54,7 +54,8 @@ class Wave:
 
 
 def _plain_moves() -> list[Move]:
-    physical, magic = codes.PHYSICAL_DEFENCE, codes.MAGIC_DEFENCE
+    physical = codes.PHYSICAL_DEFENCE
+    magic = codes.MAGIC_DEFENCE
     details: list[tuple[Any, ...]] = [
         ("Melee attack", Effect.MELEE, (Deed.ATTACK,), 0, codes.MELEE, physical),
         ("Ranged attack", Effect.RANGED, (Deed.ATTACK,), 0, codes.RANGED, physical),
@@ -70,12 +71,16 @@ def _plain_moves() -> list[Move]:
 
 
 def _spell_moves(spell: Spell, elements: list[str]) -> Iterator[Move]:
-    effect, subject = Effect[spell.effect.upper()], spell.subject.casefold()
-    deeds, code = [Deed[effect.name]], 0
+    effect = Effect[spell.effect.upper()]
+    subject = spell.subject.casefold()
+    deeds = [Deed[effect.name]]
+    code = 0
     if effect == Effect.ELEMENT:
-        deeds, code = [*deeds, Deed.ATTACK], elements.index(subject)
+        deeds = [*deeds, Deed.ATTACK]
+        code = elements.index(subject)
     elif effect == Effect.STATUS:
-        deeds, code = [*deeds, Deed[subject.upper()]], STATUS_NAMES.index(subject)
+        deeds = [*deeds, Deed[subject.upper()]]
+        code = STATUS_NAMES.index(subject)
     elif effect in (Effect.RAISE, Effect.LOWER):
         deeds.append(Deed[f"{effect.name}_{subject.upper()}"])
         code = (codes.RAISED if effect == Effect.RAISE else codes.LOWERED) + CHANGEABLE_STATS.index(subject)
@@ -102,7 +107,7 @@ def affinity(element: Element, types: frozenset[str]) -> int:
         return codes.NORMAL
     if _is_among(types, element.no_effect):
         return codes.NO_EFFECT
-    return codes.NORMAL << _is_among(types, element.strong_against) >> _is_among(types, element.weak_against)
+    return (codes.NORMAL << _is_among(types, element.strong_against)) >> _is_among(types, element.weak_against)
 
 
 class Packer:
@@ -142,7 +147,8 @@ class Packer:
         return [*elements, *[0] * (MAX_ELEMENTS - len(elements)), *skills, *[0] * (codes.MAX_SKILLS - len(skills))]
 
     def pack_rules(self) -> Any:
-        states, settings = blank(State), self._settings
+        states = blank(State)
+        settings = self._settings
         s = Packing(states)
         pack_settings(s, settings, vars(Numbers))
         weighed = (
@@ -162,12 +168,14 @@ class Packer:
         return states
 
     def pack_cast(self, s: Any, party: Sequence[Fighter], waves: Sequence[Wave]) -> None:
-        s.fight_count, s.cast_from[1] = len(waves), len(party)
+        s.fight_count = len(waves)
+        s.cast_from[1] = len(party)
         for fight, wave in enumerate(waves):
             s.cast_from[fight + 2] = s.cast_from[fight + 1] + len(wave.fighters)
             s.fight_start[fight] = STARTS.index(wave.start or self._settings.start)
         for role, fighter in enumerate(cast_of(party, waves)):
-            known, types = self.known_by(fighter), frozenset(fighter.all_types)
+            known = self.known_by(fighter)
+            types = frozenset(fighter.all_types)
             s.cast_stats[role] = [getattr(fighter, stat) for stat in STATS]
             s.cast_virtues[role] = [getattr(fighter, virtue) for virtue in VIRTUES]
             s.cast_known_count[role] = len(known)

@@ -27,7 +27,8 @@ _STANCES = ("no stance", "offensive stance", "stance of physical defence", "stan
 
 class UprisingPresenter(Presenter):
     def __init__(self, party: Sequence[Fighter], waves: Sequence[Wave], moves: Sequence[Move]) -> None:
-        self._waves, self._moves = waves, moves
+        self._waves = waves
+        self._moves = moves
         self._names = [told_apart([fighter.name for fighter in (*party, *wave.fighters)]) for wave in waves]
 
     def view(self, s: Any, seat: int) -> dict[str, Any]:
@@ -40,14 +41,14 @@ class UprisingPresenter(Presenter):
         }
 
     def _fighter(self, s: Any, i: int) -> dict[str, Any]:
-        stands = s.standing >> i & 1
+        stands = (s.standing >> i) & 1
         facts = {
-            "dead": s.dead >> i & 1,
-            "fled": not stands and not s.dead >> i & 1,
+            "dead": (s.dead >> i) & 1,
+            "fled": not stands and not (s.dead >> i) & 1,
             "engaged": stands and is_engaged(s, i),
-            "distant": stands and s.distant >> i & 1,
+            "distant": stands and (s.distant >> i) & 1,
             "guarded": stands and s.guards[i].any(),
-            **{name: s.conditions[i] >> bit & 1 for bit, name in enumerate(CONDITION_NAMES)},
+            **{name: (s.conditions[i] >> bit) & 1 for bit, name in enumerate(CONDITION_NAMES)},
         }
         return {
             "player": f"player {s.side[i] + 1}",
@@ -84,7 +85,8 @@ class UprisingPresenter(Presenter):
         return "guard nobody" if move == NOBODY else f"guard the {('front', 'rear')[move & 1]} of {names[move >> 1]}"
 
     def _action(self, s: Any, i: int, number: int) -> str:
-        move, known = self._moves[number], s.known[i, : s.known_count[i]].tolist()
+        move = self._moves[number]
+        known = s.known[i, : s.known_count[i]].tolist()
         if move.effect >= Effect.DEFEND:
             return move.name
         facts = [counted(int(dice_for(s, i, known.index(number), 0)), "die", "dice")]

@@ -15,15 +15,19 @@ from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
 from sim.contract.capabilities import Sampling
 from sim.running.studies import gain_of, rate_of
 
-MATRIX_ROWS, _STUDIED_FIGHTERS = 12, 8
+MATRIX_ROWS = 12
+_STUDIED_FIGHTERS = 8
 # There are about a hundred small runs, so each gets a part of the run's games.
-_PART, _FEWEST, _MOST = 50, 500, 50_000
+_PART = 50
+_FEWEST = 500
+_MOST = 50_000
 _GAINS = ["games", "before", "after", "gain", "low", "high"]
 Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
 
 
 def make_tables(match: Uprising, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
-    studied, states = range(min(games, max(games // _PART, _FEWEST), _MOST)), match.pack()
+    studied = range(min(games, max(games // _PART, _FEWEST), _MOST))
+    states = match.pack()
 
     @cache
     def winners(party: tuple[Fighter, ...], waves: tuple[Wave, ...]) -> Any:
@@ -64,7 +68,8 @@ def _builds(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
 
 def _stat_worth(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
     """A point of magic adds a die but no spell, so it goes only to those who have that magic."""
-    party, waves = match.sides[0].fighters, match.waves
+    party = match.sides[0].fighters
+    waves = match.waves
     for fighter in list(dict.fromkeys(party))[:_STUDIED_FIGHTERS]:
         stats = [stat for stat in STATS if getattr(fighter, stat) or not stat.endswith("_magic")]
         updates: dict[str, Any] = {stat: {stat: getattr(fighter, stat) + 1} for stat in stats}
@@ -88,7 +93,8 @@ def _without(fighters: Sequence[Fighter], ids: set[str]) -> tuple[Fighter, ...]:
 
 def _worth(match: Uprising, play: Winners, used: Any) -> Iterator[dict[str, Any]]:
     """What a player never `used` in these games would seem to be worth nothing, so it is left out."""
-    party, waves = match.sides[0].fighters, match.waves
+    party = match.sides[0].fighters
+    waves = match.waves
     for p, fighters in enumerate((party, cast_of((), waves))):
         numbers = sorted({m for fighter in fighters for m, _ in match.packer.known_by(fighter) if used[p, m]})
         moves = [

@@ -14,7 +14,8 @@ _MOVING_HEALTH = (Effect.MELEE, Effect.RANGED, Effect.ELEMENT, Effect.HEAL, Effe
 
 
 def make_tables(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
-    tallies, moves = totals.tallies, _moves(match, totals)
+    tallies = totals.tallies
+    moves = _moves(match, totals)
     fights = pd.DataFrame({"fight": range(1, len(match.waves) + 1), "name": [wave.name for wave in match.waves]})
     events = pd.DataFrame({"event": [what.name.lower().replace("_", " ") for what in Count]})
     statuses = moves.groupby(["player", "status"], as_index=False)[["used", "aimed", "landed"]].sum()
@@ -33,7 +34,8 @@ def _per_game(table: pd.DataFrame, games: int) -> pd.DataFrame:
 
 def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
     """Those that a player has, or came by."""
-    rows, tallies = [], totals.tallies
+    rows = []
+    tallies = totals.tallies
     for p, fighters in enumerate((match.sides[0].fighters, cast_of((), match.waves))):
         had = {move for fighter in fighters for move, _ in match.packer.known_by(fighter)}
         for m, move in enumerate(match.packer.moves):
@@ -48,7 +50,9 @@ def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
 
 def _curves(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
     """At the end of each round, over the fights that reached it. Round 0 is the start."""
-    seen, healths, limits = totals.tallies["fights_seen"], [], []
+    seen = totals.tallies["fights_seen"]
+    healths = []
+    limits = []
     rounds = np.flatnonzero(seen)
     for p, player in enumerate(match.players):
         health, full, points, wounds, fighters = totals.tallies["curves"][rounds, p].T

@@ -5,12 +5,17 @@ field. Here an index is never negative, and LLVM is told that fields do not over
 """
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numba
+import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
 from numba.core.datamodel import models
+from numba.core.typing import Context, Signature
 from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, register_model
 from numba.np.arrayobj import make_array, record_getattr, record_setattr
 
@@ -18,12 +23,12 @@ from sim.base.hashing import digest
 
 
 class Fields(types.Record):
-    def can_convert_to(self, typingctx: Any, other: Any) -> None:
+    def can_convert_to(self, typingctx: Context, other: types.Type) -> None:
         """numba would let a longer record pass for a shorter one, and use the code that was compiled for that."""
 
 
 class FieldArray(types.NestedArray):
-    def __init__(self, field: str, plain: Any) -> None:
+    def __init__(self, field: str, plain: types.Array) -> None:
         self.field = field
         super().__init__(plain.dtype, plain.shape)
 
@@ -40,10 +45,10 @@ register_model(Fields)(models.RecordModel)
 register_model(FieldArray)(models.NestedArrayModel)
 
 
-def record_type(dtype: Any, for_users: bool = False) -> Any:
+def record_type(dtype: np.dtype, for_users: bool = False) -> types.Type:
     """Where a user's code sees the record, only the arrays that are ours alone, by their `_`, are read our way."""
 
-    def typed(name: str, kind: Any) -> Any:
+    def typed(name: str, kind: types.Type) -> types.Type:
         is_ours = name.startswith("_") or not for_users
         return FieldArray(name, kind) if is_ours and isinstance(kind, types.NestedArray) else kind
 
@@ -57,35 +62,48 @@ def record_type(dtype: Any, for_users: bool = False) -> Any:
     return record
 
 
-def _tagged(builder: Any, instruction: Any, field: str) -> Any:
-    module, zero = builder.module, cgutils.intp_t(0)
+def _tagged(builder: ir.IRBuilder, instruction: ir.Value, field: str) -> ir.Value:
+    module = builder.module
+    zero = cgutils.intp_t(0)
     kind = module.add_metadata([field, module.add_metadata(["record fields"]), zero])
     instruction.set_metadata("tbaa", module.add_metadata([kind, kind, zero]))
     return instruction
 
 
-def _load(context: Any, builder: Any, pointer: Any, kind: Any, field: str) -> Any:
+def _load(context: BaseContext, builder: ir.IRBuilder, pointer: ir.Value, kind: types.Type, field: str) -> ir.Value:
     return context.data_model_manager[kind].from_data(builder, _tagged(builder, builder.load(pointer), field))
 
 
-def _store(context: Any, builder: Any, pointer: Any, kind: Any, field: str, value: Any, given: Any) -> None:
+def _store(
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    pointer: ir.Value,
+    kind: types.Type,
+    field: str,
+    value: ir.Value,
+    given: types.Type,
+) -> None:
     data = context.data_model_manager[kind].as_data(builder, context.cast(builder, value, given, kind))
     _tagged(builder, builder.store(data, pointer), field)
 
 
-def _member(context: Any, builder: Any, record: Any, value: Any, field: str) -> Any:
+def _member(context: BaseContext, builder: ir.IRBuilder, record: types.Record, value: ir.Value, field: str) -> ir.Value:
     return cgutils.get_record_member(builder, value, record.offset(field), context.get_data_type(record.typeof(field)))
 
 
 @lower_getattr_generic(Fields)
-def _get_field(context: Any, builder: Any, record: Any, value: Any, field: str) -> Any:
+def _get_field(
+    context: BaseContext, builder: ir.IRBuilder, record: types.Record, value: ir.Value, field: str
+) -> ir.Value:
     if isinstance(record.typeof(field), types.NestedArray):
         return record_getattr(context, builder, record, value, field)
     return _load(context, builder, _member(context, builder, record, value, field), record.typeof(field), field)
 
 
 @lower_setattr_generic(Fields)
-def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str) -> None:
+def _set_field(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value], field: str
+) -> None:
     record, given = signature.args
     if isinstance(record.typeof(field), types.NestedArray):
         record_setattr(context, builder, signature, args, field)
@@ -94,7 +112,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str
         _store(context, builder, pointer, record.typeof(field), field, args[1], given)
 
 
-def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _item(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]) -> ir.Value:
     array, index = signature.args[:2]
     many = isinstance(index, types.BaseTuple)
     indices = list(zip(cgutils.unpack_tuple(builder, args[1]), index, strict=True)) if many else [(args[1], index)]
@@ -112,13 +130,13 @@ def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(operator.getitem, FieldArray, types.Integer)
 @lower_builtin(operator.getitem, FieldArray, types.BaseTuple)
-def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _get_item(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]) -> ir.Value:
     array = signature.args[0]
     return _load(context, builder, _item(context, builder, signature, args), array.dtype, array.field)
 
 
 @lower_builtin(operator.setitem, FieldArray, types.Integer, types.Any)
 @lower_builtin(operator.setitem, FieldArray, types.BaseTuple, types.Any)
-def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
+def _set_item(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]) -> None:
     array, _, given = signature.args
     _store(context, builder, _item(context, builder, signature, args), array.dtype, array.field, args[2], given)

@@ -13,7 +13,7 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba import config, types
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler, compile_result
+from numba.core.compiler import Compiler, CompileResult, compile_result
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.funcdesc import ExternalFunctionDescriptor
 from numba.core.registry import CPUDispatcher, cpu_target
@@ -67,11 +67,12 @@ class _LinkOnlyLibrary(_Library):
         """A copy. LLVM takes only the functions that are called so far, so each library goes in before its callees."""
         callees_first: dict[Any, None] = {}
 
-        def visit(library: Any) -> None:
-            for callee in library._linking_libraries if isinstance(library, _LinkOnlyLibrary) else ():
-                if callee not in callees_first:
-                    visit(callee)
-                    callees_first[callee] = None
+        def visit(library: JITCodeLibrary) -> None:
+            if isinstance(library, _LinkOnlyLibrary):
+                for callee in library._linking_libraries:
+                    if callee not in callees_first:
+                        visit(callee)
+                        callees_first[callee] = None
 
         visit(self)
         whole = own.clone()
@@ -81,7 +82,7 @@ class _LinkOnlyLibrary(_Library):
 
 
 class _LinkOnlyCompiler(Compiler):
-    def compile_extra(self, func: Any) -> Any:
+    def compile_extra(self, func: FunctionType) -> CompileResult:
         self.state.flags.no_compile = True
         self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), func.__qualname__)
         return super().compile_extra(func)
@@ -121,7 +122,7 @@ class _ScalarLibrary(_EntryLibrary):
 class _EntryCompiler(Compiler):
     library: Any = _EntryLibrary
 
-    def compile_extra(self, func: Any) -> Any:
+    def compile_extra(self, func: FunctionType) -> CompileResult:
         self.state.flags.no_compile = True
         self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
         return super().compile_extra(func)
@@ -134,12 +135,12 @@ class _ScalarCompiler(_EntryCompiler):
 class Rule(CPUDispatcher):
     """Compiled once for all kinds of integer, where numba would compile it anew for each width and each literal."""
 
-    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+    def get_call_template(self, args: tuple[types.Type, ...], kws: dict[str, types.Type]) -> Any:
         whole = (types.Integer, types.IntEnumMember)
         widened = tuple(types.int64 if isinstance(arg, whole) else types.unliteral(arg) for arg in args)
         return super().get_call_template(widened, kws)
 
-    def add_overload(self, cres: Any) -> None:
+    def add_overload(self, cres: CompileResult) -> None:
         self.targetctx.insert_user_function(cres.fndesc, cres.fndesc, [cres.library])
         self.overloads[tuple(cres.signature.args)] = cres._replace(entry_point=cres.fndesc)
 
@@ -147,14 +148,16 @@ class Rule(CPUDispatcher):
 class _Part(Rule):
     """A rule that a kernel calls. It is looked for among the parts that were kept, and added to them."""
 
-    def compile(self, arguments: tuple[Any, ...]) -> None:
-        kept, is_new = _kept.get(), arguments not in self.overloads
+    def compile(self, arguments: tuple[types.Type, ...]) -> None:
+        kept = _kept.get()
+        is_new = arguments not in self.overloads
         if kept is None or not is_new or not (name := name_for(self.py_func, arguments)):
             super().compile(arguments)
         elif name in kept:
             kept[name] = part = kept.pop(name)  # The latest used come last.
             library = _LinkOnlyLibrary(self.targetctx.codegen(), name)
-            library._final_module, library._finalized = llvm.parse_bitcode(part.bitcode), True
+            library._final_module = llvm.parse_bitcode(part.bitcode)
+            library._finalized = True
             described = ExternalFunctionDescriptor(name, part.result, arguments)
             Rule.add_overload(
                 self, compile_result(signature=part.result(*arguments), fndesc=described, library=library)
@@ -171,7 +174,7 @@ class _Part(Rule):
 
 
 class _UsersRule(_Part):
-    def add_overload(self, cres: Any) -> None:
+    def add_overload(self, cres: CompileResult) -> None:
         check_fractions(cres)
         super().add_overload(cres)
 
@@ -181,7 +184,8 @@ def _rule_of(function: FunctionType) -> Rule:
     if BODIES not in function.__globals__:
         options = _OURS | {"forceinline": getattr(function, INLINE), "_nrt": hasattr(function, GIVES_ARRAY)}
         return _Part(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
-    code, body = function.__code__, body_of(function)
+    code = function.__code__
+    body = body_of(function)
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
     closure = tuple(cells[name] for name in body.co_freevars)
     twin = FunctionType(body, function.__globals__, function.__name__, function.__defaults__, closure)
@@ -193,7 +197,7 @@ _typeof_other = typeof_impl.dispatch(FunctionType)
 
 
 @typeof_impl.register(FunctionType)
-def _typeof_function(function: FunctionType, context: Any) -> Any:
+def _typeof_function(function: FunctionType, context: Any) -> types.Type:
     function = getattr(function, TWIN, function)
     if hasattr(function, INLINE) or BODIES in function.__globals__:
         return types.Dispatcher(_rule_of(function))
@@ -218,7 +222,8 @@ def _compiling_with(kept: dict[str, KeptPart] | None) -> Iterator[None]:
 
     It cannot be switched off, since numba's garbage would then take over 100 MB.
     """
-    token, thresholds = _kept.set(kept), gc.get_threshold()
+    token = _kept.set(kept)
+    thresholds = gc.get_threshold()
     gc.set_threshold(100_000)
     try:
         yield
@@ -250,7 +255,7 @@ def compile_entry(
         return result
 
 
-def code_of(result: Any) -> Code:
+def code_of(result: CompileResult) -> Code:
     module = result.library._final_module
     outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
     # Outside Linux, numba also supplies the functions of the C library.

@@ -1,21 +1,21 @@
 """Refusing what numba would compile in silence to something other than a designer meant."""
 
 from types import FunctionType
-from typing import Any
 
 from numba import TypingError, types
 from numba.core import analysis, ir
-from numba.core.compiler import run_frontend
+from numba.core.compiler import CompileResult, run_frontend
 
 
-def _refuse(hint: str, place: Any) -> None:
+def _refuse(hint: str, place: ir.Loc) -> None:
     raise TypingError(f"Hint: {hint}", loc=place)
 
 
 def check_names(function: FunctionType) -> None:
     """A name that only some paths give a value would hold that value on all of them."""
     blocks = run_frontend(function).blocks
-    uses, flow = analysis.compute_use_defs(blocks), analysis.compute_cfg_from_blocks(blocks)
+    uses = analysis.compute_use_defs(blocks)
+    flow = analysis.compute_cfg_from_blocks(blocks)
     for name in function.__code__.co_varnames:
         unset = [min(blocks)]  # The blocks that can be entered while it has no value.
         for label in unset:
@@ -26,14 +26,15 @@ def check_names(function: FunctionType) -> None:
                 unset += [later for later, _ in flow.successors(label) if later not in unset]
 
 
-def check_fractions(result: Any) -> None:
+def check_fractions(result: CompileResult) -> None:
     """A field of whole numbers would drop them."""
     kinds = result.type_annotation.typemap
     for line in (line for block in result.type_annotation.blocks.values() for line in block.body):
         if isinstance(line, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
-            target, value = kinds[line.target.name], kinds[line.value.name]
-            if isinstance(target, types.Record):
-                target = target.typeof(line.attr) if isinstance(line, ir.SetAttr) else target
+            target = kinds[line.target.name]
+            value = kinds[line.value.name]
+            if isinstance(target, types.Record) and isinstance(line, ir.SetAttr):
+                target = target.typeof(line.attr)
             target, value = (getattr(kind, "dtype", kind) for kind in (target, value))
             if isinstance(target, types.Integer) and isinstance(value, types.Float):
                 _refuse("a fraction would be lost here. Use // or int(...), or declare it with of=float.", line.loc)

@@ -92,7 +92,8 @@ def _of_phrases(game: Declared) -> Iterator[_Fault]:
 
 
 def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
-    nodes, names = list(ast.walk(tree_of(file))), kit_names(tree_of(file))
+    nodes = list(ast.walk(tree_of(file)))
+    names = kit_names(tree_of(file))
     indexed = {
         node.value
         for node in nodes

@@ -57,8 +57,11 @@ def bots_in(*modules: ModuleType) -> dict[str, Function]:
 
 class _Reader:
     def __init__(self, source: Source) -> None:
-        self.source, self.problems, self.modules = source, Problems(), tuple(modules_of(source).values())
-        self.names, self.usage = vars(self.modules[-1]), usage_of(source)
+        self.source = source
+        self.problems = Problems()
+        self.modules = tuple(modules_of(source).values())
+        self.names = vars(self.modules[-1])
+        self.usage = usage_of(source)
         self._fields: dict[str, Any] = {}
         self._taken = _TAKEN | ({BOX, "opening"} if self.usage.has_cards else set())
         self._taken |= {"phase"} & self.usage.called
@@ -127,7 +130,8 @@ class _Reader:
             return seats(2)
 
     def endings(self) -> tuple[str, ...]:
-        given, fault = as_words(self.names.get("ENDINGS", ("win",))), ""
+        given = as_words(self.names.get("ENDINGS", ("win",)))
+        fault = ""
         added = ("loss",) if "lose" in self.usage.called else ()
         if not isinstance(given, tuple | list) or not 1 <= len(given) <= MAX_ENDINGS:
             fault = f'ENDINGS has a word for each of up to {MAX_ENDINGS} ways to win, as in ("knockout", "points").'
@@ -194,12 +198,10 @@ class _Reader:
 def declared_in(source: Source) -> Declared:
     """Raises `BadInput` with every fault."""
     reader = _Reader(source)
-    fields, settings, tables, seating = (
-        reader.fields("State"),
-        reader.fields("Settings"),
-        reader.tables(),
-        reader.seats(),
-    )
+    fields = reader.fields("State")
+    settings = reader.fields("Settings")
+    tables = reader.tables()
+    seating = reader.seats()
     players = seating.counts[-1]
     modules = reader.modules
     state = {

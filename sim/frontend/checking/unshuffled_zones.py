@@ -37,17 +37,18 @@ def _first_shuffles(source: Source) -> Iterator[ast.Call]:
     """Those that `start` makes in every game, before it does anything else with cards."""
     kit = kit_names(tree_of(source))
     starts = [node for node in tree_of(source).body if isinstance(node, ast.FunctionDef) and node.name == "start"]
-    for line in starts[-1].body if starts else ():
-        for part in line.body if isinstance(line, ast.For) else [line]:
-            called = {called_name(node) for node in rule_nodes(part)} - {""}
-            if (
-                isinstance(part, ast.Expr)
-                and isinstance(part.value, ast.Call)
-                and kit.get(called_name(part.value)) == "shuffle"
-            ):
-                yield part.value
-            elif any(kit.get(name) not in ("put_all", "roll") for name in called):
-                return
+    if starts:
+        for line in starts[-1].body:
+            for part in line.body if isinstance(line, ast.For) else [line]:
+                called = {called_name(node) for node in rule_nodes(part)} - {""}
+                if (
+                    isinstance(part, ast.Expr)
+                    and isinstance(part.value, ast.Call)
+                    and kit.get(called_name(part.value)) == "shuffle"
+                ):
+                    yield part.value
+                elif any(kit.get(name) not in ("put_all", "roll") for name in called):
+                    return
 
 
 def _lists_in_order(source: Source) -> tuple[set[ast.AST], set[ast.AST]]:

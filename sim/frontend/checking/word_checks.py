@@ -33,8 +33,9 @@ class Words:
 def _within(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    for item in value if isinstance(value, tuple | list) else ():
-        yield from _within(item)
+    if isinstance(value, tuple | list):
+        for item in value:
+            yield from _within(item)
 
 
 def _words_at(node: ast.AST, names: Mapping[str, Any]) -> list[str]:
@@ -50,7 +51,8 @@ def _items(node: ast.expr | None) -> list[ast.expr]:
 
 
 def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], columns: set[str], found: Words) -> None:
-    kit, is_bot = kit_names(tree_of(file)), getattr(names.get(function.name), "is_bot", False)
+    kit = kit_names(tree_of(file))
+    is_bot = getattr(names.get(function.name), "is_bot", False)
     nodes = [node for line in function.body for node in rule_nodes(line)]
     roles: dict[ast.AST, dict[str, Place]] = {}
     for node in nodes:
@@ -76,13 +78,15 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
 @cache
 def words_in(source: Source) -> Words:
     """Of a game; or of a bot's own file, alone."""
-    game, found = declared_in(source.game or source), Words()
+    game = declared_in(source.game or source)
+    found = Words()
     columns = {*game.columns, *USUAL_COLUMNS} if game.has_cards else set()
     for file, module in zip(source.files, modules_of(source).values(), strict=True):
         for function in (node for node in rule_nodes(tree_of(file)) if isinstance(node, ast.FunctionDef)):
             _scan(file, function, vars(module), columns, found)
-    for word in () if source.game else staples_of(source):
-        found.of_cards.setdefault(word, source.place(_line_of("STAPLES", source)))
+    if not (source.game):
+        for word in staples_of(source):
+            found.of_cards.setdefault(word, source.place(_line_of("STAPLES", source)))
     return found
 
 
@@ -118,7 +122,8 @@ def own_words(source: Source) -> list[str]:
 
 
 def unknown_words(source: Source, bots: Sequence[Source], of_cards: Sequence[str]) -> Iterator[Problem]:
-    game, files = declared_in(source), [words_in(file) for file in (source, *bots)]
+    game = declared_in(source)
+    files = [words_in(file) for file in (source, *bots)]
     known = dict.fromkeys([*of_cards, *own_words(source), *(word for found in files for word in found.made)])
     unlisted = "If no card is to have it for now, list it among its column's choices."
     for found in files:

@@ -11,7 +11,9 @@ from sim.compile.layout import Seen
 from sim.core.state import MAX_PLAYERS
 from sim.frontend.words import as_words
 
-MAX_CELLS, MAX_VALUE, MAX_PARAMETERS = 100_000, 1_000_000, 16
+MAX_CELLS = 100_000
+MAX_VALUE = 1_000_000
+MAX_PARAMETERS = 16
 NEVER = -(2**40)  # An optional measure, until it is set.
 EXTRAS = ("question", "moves", "memory")
 SEEN_BY = {"everyone": Seen.BY_ALL, "owner": Seen.BY_OWNER, "nobody": Seen.BY_NOBODY}

@@ -14,9 +14,12 @@ from sim.frontend.words import as_words, number_of
 from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
 from sim.sheets.rows.joined_words import listed_in, parts_of
 
-MAX_LISTED, MAX_DICE, MAX_SIDES = 12, 100, 1000
+MAX_LISTED = 12
+MAX_DICE = 100
+MAX_SIDES = 1000
 # Dice are one number: this, and 21 bits for what is added, and 10 for the sides, and then how many there are.
-FIRST_DICE, NO_BONUS = 1 << 44, 1 << 20
+FIRST_DICE = 1 << 44
+NO_BONUS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Column:
             return [*map(number_of, value), *[0] * (MAX_LISTED - len(value))]
         if self.kind == "dice":
             count, sides, bonus = dice_in(value or "0")
-            return FIRST_DICE | count << 31 | sides << 21 | NO_BONUS + bonus
+            return FIRST_DICE | count << 31 | sides << 21 | (NO_BONUS + bonus)
         if isinstance(value, str):
             return number_of(value) if value else 0
         return (self.blank or 0) if value is None else int(value)
@@ -72,7 +75,8 @@ def dice_in(text: str) -> tuple[int, int, int]:
     """How many, of how many sides, and what is added."""
     plain = re.sub(r"\s", "", text.casefold()).replace("−", "-").replace("–", "-")
     if found := re.fullmatch(r"([0-9]{0,3})[dкдw]([0-9]{1,4})([-+][0-9]{1,6})?", plain):
-        count, sides = int(found[1] or 1), int(found[2])
+        count = int(found[1] or 1)
+        sides = int(found[2])
         if 1 <= count <= MAX_DICE and 1 <= sides <= MAX_SIDES:
             return count, sides, int(found[3] or 0)
     try:
@@ -100,7 +104,8 @@ def _number(column: Column, cell: str) -> int | str | None:
 
 
 def _word(column: Column, cell: str) -> str:
-    word, choices = " ".join(cell.casefold().split()), {word.casefold(): word for word in column.words}
+    word = " ".join(cell.casefold().split())
+    choices = {word.casefold(): word for word in column.words}
     if word in DASHES:
         return ""
     if choices and word not in choices:

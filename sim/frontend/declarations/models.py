@@ -92,5 +92,6 @@ def pack_settings(s: Any, settings: Any, names: Collection[str], field_for: Call
 def pack_columns(
     s: Any, columns: Mapping[str, Column], cards: Sequence[Any], field_for: Callable[[str], str] = str
 ) -> None:
-    for name, column in columns.items() if cards else ():
-        s[field_for(name)][: len(cards)] = [column.packed(getattr(card, name)) for card in cards]
+    if cards:
+        for name, column in columns.items():
+            s[field_for(name)][: len(cards)] = [column.packed(getattr(card, name)) for card in cards]

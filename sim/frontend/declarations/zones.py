@@ -16,8 +16,12 @@ from sim.frontend.declarations.base_fields import MAX_CARDS
 from sim.frontend.declarations.basics import SEEN_BY
 from sim.frontend.words import COPY_BITS, as_words
 
-MAX_ZONES, MAX_WORDS, MAX_ON_CARD = 128, 4000, 8
-MAX_NUMBERED, WORD_TABLE, MAX_LISTS_LENGTH = 1 << COPY_BITS, 8192, 1 << 17
+MAX_ZONES = 128
+MAX_WORDS = 4000
+MAX_ON_CARD = 8
+MAX_NUMBERED = 1 << COPY_BITS
+WORD_TABLE = 8192
+MAX_LISTS_LENGTH = 1 << 17
 SET_BITS = 5  # A set of cards has 32 in each word, which keeps clear of its sign.
 SET_SIZE = (MAX_CARDS >> SET_BITS) + 1
 FIRST_ZONE = 1 << 42  # The rules know a zone by this and its number.

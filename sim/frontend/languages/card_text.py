@@ -99,7 +99,8 @@ def ability_texts(row: Row, column: str) -> list[str]:
 
 def read_cell(row: Row, column: str, read: Callable[[str], T], problems: Problems) -> list[T]:
     """The abilities that are right. Each of the others is reported."""
-    texts, abilities = ability_texts(row, column), []
+    texts = ability_texts(row, column)
+    abilities = []
     if len(texts) > MAX_CARD_ABILITIES:
         problems.add(row.at(column), f"has {len(texts)} abilities. The limit is {MAX_CARD_ABILITIES} a card.")
         return []

@@ -73,7 +73,8 @@ def denial(operand: Expression) -> Expression:
 
 def binary(op: Op, left: Expression, right: Expression) -> Expression:
     if op in (Op.AND, Op.OR):
-        left, right = _truth(left), _truth(right)
+        left = _truth(left)
+        right = _truth(right)
         steps = (*left.steps, Step(op, arg=len(right.steps)), *right.steps)
         requires = left.requires | right.requires if op == Op.AND else frozenset()
         return Expression(steps, True, max(left.depth, right.depth), True, requires)
@@ -116,10 +117,13 @@ def as_weights(expression: Expression) -> dict[tuple[int, int], Fraction] | None
         elif step.op == Op.NEGATE:
             stack.append({key: -weight for key, weight in stack.pop().items()})
         elif step.op in (Op.ADD, Op.SUBTRACT):
-            b, a, sign = stack.pop(), stack.pop(), 1 if step.op == Op.ADD else -1
+            b = stack.pop()
+            a = stack.pop()
+            sign = 1 if step.op == Op.ADD else -1
             stack.append({key: a.get(key, Fraction(0)) + sign * b.get(key, 0) for key in a | b})
         elif step.op == Op.MULTIPLY and {one} in (stack[-1].keys(), stack[-2].keys()):
-            b, a = stack.pop(), stack.pop()
+            b = stack.pop()
+            a = stack.pop()
             terms, factor = (a, b[one]) if b.keys() == {one} else (b, a[one])
             stack.append({key: weight * factor for key, weight in terms.items()})
         elif step.op != Op.NUMBER:
@@ -131,7 +135,8 @@ class Assembler:
     """Writes expressions into a record's `Programs` fields, each distinct one once."""
 
     def __init__(self, record: Any) -> None:
-        self._record, self._next = record, NO_PROGRAM + 1
+        self._record = record
+        self._next = NO_PROGRAM + 1
         self._placed: dict[Expression, int] = {}
 
     def place(self, expression: Expression | None, player: int = 0) -> int:
@@ -154,9 +159,14 @@ class Assembler:
         return replace(step, who=player, arg=slot_for(self._record, step.callback)) if step.callback else step
 
     def _write(self, step: Step) -> None:
-        s, i = self._record, self._next
+        s = self._record
+        i = self._next
         # numpy takes long over an enum.
-        s.op[i], s.op_inline[i], s.op_number[i] = int(step.op), step.number is not None, float(step.number or 0)
-        s.op_feature[i], s.op_who[i], s.op_arg[i] = int(step.feature), int(step.who), int(step.arg)
+        s.op[i] = int(step.op)
+        s.op_inline[i] = step.number is not None
+        s.op_number[i] = float(step.number or 0)
+        s.op_feature[i] = int(step.feature)
+        s.op_who[i] = int(step.who)
+        s.op_arg[i] = int(step.arg)
         s.op_test[i], s.op_bound[i] = (int(step.test[0]), float(step.test[1])) if step.test else (0, 0)
         self._next += 1

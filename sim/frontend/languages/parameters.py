@@ -22,13 +22,14 @@ def split_parameters(strategy: str) -> tuple[str, str]:
 
 def parameters_in(text: str) -> dict[str, int]:
     values: dict[str, int] = {}
-    for part in text.split(",") if text else ():
-        key, equals, value = (piece.strip().casefold() for piece in part.partition("="))
-        if not (equals and key.isidentifier()):
-            raise Mistake(f"{quoted(part)} sets no parameter. Write them as in NAME@first=1,second=2.")
-        if key in values:
-            raise Mistake(f"{quoted(key)} is given twice. Take one out.")
-        values[key] = _SWITCHES[value] if value in _SWITCHES else whole_number(value, -MAX_PARAMETER, MAX_PARAMETER)
+    if text:
+        for part in text.split(","):
+            key, equals, value = (piece.strip().casefold() for piece in part.partition("="))
+            if not (equals and key.isidentifier()):
+                raise Mistake(f"{quoted(part)} sets no parameter. Write them as in NAME@first=1,second=2.")
+            if key in values:
+                raise Mistake(f"{quoted(key)} is given twice. Take one out.")
+            values[key] = _SWITCHES[value] if value in _SWITCHES else whole_number(value, -MAX_PARAMETER, MAX_PARAMETER)
     return values
 
 

@@ -20,7 +20,8 @@ from sim.sheets.formats.toml_file import WEIGHTS, TomlFile, read_toml
 _NO_FILE = TomlFile("", "", {})
 HUMAN = "human"
 _ANY_MOVE = TomlFile("", "", {"about": "Picks any legal move, evenly."})
-SEARCH, EXPERT = "search", "expert"
+SEARCH = "search"
+EXPERT = "expert"
 _SEARCHING = TomlFile(
     "",
     "",
@@ -226,7 +227,8 @@ def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Pr
                 )
                 continue
             found = _find(strategy, catalog.nameable, spec)
-            file, path = found.read(catalog.game), found.path
+            file = found.read(catalog.game)
+            path = found.path
             # Two files of one name must not be pooled in the table of strategies.
             if paths.setdefault(path.stem, path.resolve()) == path.resolve():
                 strategy = path.stem
@@ -234,7 +236,8 @@ def read_players(catalog: StrategyCatalog, specs: Sequence[object], problems: Pr
                 strategy = found.shown
         except BadInput as error:
             problems.extend(error.problems)
-            file, path = _NO_FILE, Path()
+            file = _NO_FILE
+            path = Path()
         player = Player(f"player {number}", spec, who, strategy, file, path.name)
         try:
             players.append(player.given(parameters, bool(catalog.game)) if parameters and path.name else player)

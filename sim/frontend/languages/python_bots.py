@@ -48,7 +48,8 @@ class Function:
 
     def answers(self) -> Iterator[tuple[int, str, int]]:
         """Each text in it, or in a function that it calls, with its number and its line."""
-        nodes, texts = _functions(self.source), vars(module_of(self.source, True))[ANSWERS]
+        nodes = _functions(self.source)
+        texts = vars(module_of(self.source, True))[ANSWERS]
         found = {
             node.value: node.lineno
             for name in _reached(nodes, self.name)
@@ -70,11 +71,13 @@ class Function:
 
 @cache
 def _wrapper(function: Function) -> Any:
-    words, given = 0, []
+    words = 0
+    given = []
     for parameter in function.parameters:
         value = f"s.stack[(at >> 8) + {words}]"
         words += parameter.name != MEMORY_WORD
-        value = f"int({value})" if parameter.annotation in (int, "int") else value
+        if parameter.annotation in (int, "int"):
+            value = f"int({value})"
         given.append("s.memory[at & 255]" if parameter.name == MEMORY_WORD else value)
     line = f"def ask(s, at): answer = bot({', '.join(given)}); return -1.0 if answer is None else vet(answer + 0.0)"
     return beside(function.python, line, vet=_a_line if any(function.answers()) else float)
@@ -110,7 +113,8 @@ class PythonFile(TomlFile):
 
 def read_bot(source: Source) -> PythonFile:
     """Its values are as a strategy file's: its variables in small letters, and the functions that no other calls."""
-    module, nodes = module_of(source, True), _functions(source)
+    module = module_of(source, True)
+    nodes = _functions(source)
     helpers = {other for name in nodes for other in _reached(nodes, name)[1:]}
     plain = {
         name: value for name, value in vars(module).items() if name[0].islower() and isinstance(value, str | list | int)

@@ -79,13 +79,17 @@ def read_strategy(
 
 def _lines_of(function: Function, spec: ListSpec, parse: Parser, problems: Problems) -> list[Line]:
     """A score is the function's value. In a list of actions, each text that it can return is a line."""
-    lines, place, text = [], function.source.place(function.python.__code__.co_firstlineno), function.name
+    lines = []
+    place = function.source.place(function.python.__code__.co_firstlineno)
+    text = function.name
     try:
         given = []
         for parameter in (parameter for parameter in function.parameters if parameter.name != MEMORY_WORD):
             text = parameter.name if parameter.default is parameter.empty else str(parameter.default)
             given.append(spec.resolve(parse(text, "score")))
-        text, value, answers = function.name, call(function, given), list(function.answers())
+        text = function.name
+        value = call(function, given)
+        answers = list(function.answers())
         if bool(answers) != bool(spec.actions) or len(answers) > MAX_LINES:
             wanted = (
                 f'one of up to {MAX_LINES} lines, written out in quotes as in "{next(iter(spec.actions))}"'
@@ -95,7 +99,8 @@ def _lines_of(function: Function, spec: ListSpec, parse: Parser, problems: Probl
             raise Mistake(f"the function must return {wanted}.")
         for number, text, row in answers:
             place = function.source.place(row)
-            line, chosen = read_line(text, spec, parse), binary(Op.EQUAL, value, constant(number))
+            line = read_line(text, spec, parse)
+            chosen = binary(Op.EQUAL, value, constant(number))
             lines.append(replace(line, condition=binary(Op.AND, chosen, line.condition) if line.condition else chosen))
         return lines if spec.actions else [Line(amount=value)]
     except Mistake as mistake:

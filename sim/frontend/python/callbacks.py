@@ -62,12 +62,14 @@ def key_for(callback: Callback) -> int:
 
 def slot_for(s: Any, callback: Callback) -> int:
     """Its place in this record, where it is put if it is new."""
-    keys, key = s._callback_key[: s._callback_count].tolist(), key_for(callback)
+    keys = s._callback_key[: s._callback_count].tolist()
+    key = key_for(callback)
     if key in keys:
         return int(keys.index(key))
     if len(keys) == MAX_CALLBACKS:
         raise refusal("--player", f"the Python bots have more than {MAX_CALLBACKS} functions. Use fewer.")
-    s._callback_key[len(keys)], s._callback_count = key, len(keys) + 1
+    s._callback_key[len(keys)] = key
+    s._callback_count = len(keys) + 1
     return len(keys)
 
 

@@ -117,7 +117,8 @@ def _told_place(said: str, sources: list["Source"]) -> Place | None:
         if unknown or said.startswith("calls itself"):
             tree = ast.parse(source.text)
             functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-            lines += _uses(unknown[2], unknown[1] == "Field", tree) if unknown else ()
+            if unknown:
+                lines += _uses(unknown[2], unknown[1] == "Field", tree)
             lines += (node.lineno for node in functions if f"{len(node.name)}{node.name}B" in said)
         if lines:
             return source.place(min(lines))
@@ -131,7 +132,8 @@ def knows_its_line(error: BaseException) -> bool:
 def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str] = (), when: str = "") -> BadInput:
     sources = [*sources, *(source.game for source in sources if source.game)]
     sources += [file for source in sources for file in source.imports]
-    place, said = _place(error, sources), re.sub(r"\x1b\[\d*m", "", str(error))
+    place = _place(error, sources)
+    said = re.sub(r"\x1b\[\d*m", "", str(error))
     if type(error) is KeyError and str(error.args[0]).isidentifier() and fields:
         said = f"Field {said} was not found in Record"  # Which is all that numba says of a write to one.
     if place.row is None or type(error).__module__.startswith("numba"):
@@ -140,7 +142,8 @@ def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str]
     if isinstance(error, SyntaxError):
         return BadInput([Problem(place, f"this is not valid Python: {error.msg}.")])
     text = next(source.text for source in sources if source.path == place.source)
-    defined, lines = re.findall(r"^(?:def |class | *)(\w+)(?:\(| =|,)", text, re.MULTILINE), text.splitlines()
+    defined = re.findall(r"^(?:def |class | *)(\w+)(?:\(| =|,)", text, re.MULTILINE)
+    lines = text.splitlines()
     names = (
         [field for field in fields if field in text]
         if re.search("Record|'record'", said)

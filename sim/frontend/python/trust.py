@@ -41,7 +41,8 @@ def _mark(name: str) -> bool:
 def read_source(path: Path, shown: str, game: Source | None = None, is_game: bool = False) -> Source:
     """For a file that the user has named, which shows that he means it to run."""
     source = Source(shown, read_text(path, shown), game)
-    source = with_imports(source, path) if is_game else source
+    if is_game:
+        source = with_imports(source, path)
     if not _is_known(source):
         if _named_by_run.get():
             raise refusal(shown, f"{_UNKNOWN}, and the saved run has no copy of it. Ask for the run as it was saved.")

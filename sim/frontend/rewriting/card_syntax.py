@@ -18,7 +18,8 @@ class CardRewriter(ast.NodeTransformer):
     """The helpers that it calls are the kit's `CARD_HELPERS`."""
 
     def __init__(self, usage: Usage) -> None:
-        self._columns, self._on_cards = {*usage.columns, *USUAL_COLUMNS}, usage.on_cards
+        self._columns = {*usage.columns, *USUAL_COLUMNS}
+        self._on_cards = usage.on_cards
 
     def visit_Module(self, node: ast.Module) -> ast.Module:
         for function in (line for line in node.body if isinstance(line, ast.FunctionDef)):
@@ -38,7 +39,9 @@ class CardRewriter(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         self.generic_visit(node)
-        left, right, sign = node.left, node.comparators[0], node.ops[0]
+        left = node.left
+        right = node.comparators[0]
+        sign = node.ops[0]
         if len(node.ops) > 1 or _is_number(left):
             return node
         if isinstance(sign, ast.Eq | ast.NotEq) and not _is_number(right):

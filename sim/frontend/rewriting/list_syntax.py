@@ -74,7 +74,9 @@ class ListCopier(ast.NodeTransformer):
     """Makes a real list of what the kit lists, wherever an array would not behave as one."""
 
     def __init__(self, listers: Collection[str], deciders: Collection[str]) -> None:
-        self._listers, self._deciders, self._only_read = listers, deciders, set[ast.AST]()
+        self._listers = listers
+        self._deciders = deciders
+        self._only_read = set[ast.AST]()
 
     def _read_as_moves(self, moves: ast.expr) -> None:
         self._only_read.add(moves)
@@ -101,14 +103,17 @@ class ListRewriter(ast.NodeTransformer):
     """`deciders` are the file's names for `decide`. The helpers that it calls are the game's `asking_helpers`."""
 
     def __init__(self, deciders: Collection[str]) -> None:
-        self._deciders, self._count = deciders, 0
+        self._deciders = deciders
+        self._count = 0
         self._above: list[ast.stmt] | None = None  # None outside a function.
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.stmt) and (self._above is not None or isinstance(node, ast.FunctionDef)):
-            outer, self._above = self._above, []
+            outer = self._above
+            self._above = []
             self.generic_visit(node)
-            above, self._above = self._above, outer
+            above = self._above
+            self._above = outer
             return [*above, node]
         # What lies within these has names of its own, which a function above the statement could not see.
         return node if isinstance(node, ast.ListComp | ast.GeneratorExp | ast.Lambda) else super().visit(node)

@@ -19,8 +19,9 @@ def _names(node: ast.AST) -> Iterator[str]:
     """Those that rules use, rather than what they say."""
     if isinstance(node, ast.Name):
         yield node.id
-    for child in () if is_telling(node) else ast.iter_child_nodes(node):
-        yield from _names(child)
+    if not (is_telling(node)):
+        for child in ast.iter_child_nodes(node):
+            yield from _names(child)
 
 
 def _reached(functions: dict[str, ast.FunctionDef], start: list[str]) -> set[str]:
@@ -35,7 +36,8 @@ class _Numbering(ast.NodeTransformer):
     """For the rules. What they `say` is left to `telling`."""
 
     def __init__(self, deciders: set[str], telling: ast.NodeTransformer) -> None:
-        self._deciders, self._telling = deciders, telling
+        self._deciders = deciders
+        self._telling = telling
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         return ast.copy_location(ast.Constant(number_of(node.value)), node) if isinstance(node.value, str) else node
@@ -95,7 +97,8 @@ class _Telling(ast.NodeTransformer):
         return through("__words__", node)
 
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
-        node.guard, node.body = node.guard and self.visit(node.guard), [self.visit(line) for line in node.body]
+        node.guard = node.guard and self.visit(node.guard)
+        node.body = [self.visit(line) for line in node.body]
         return node
 
 
@@ -112,10 +115,8 @@ def with_numbers(tree: ast.Module, hooks: tuple[str, ...], compiled: bool) -> as
     roots = [name for name, node in functions.items() if name in hooks or node.decorator_list or name not in used]
     rules = _reached(functions, roots)
     telling = _Telling(rules & functions.keys())
-    numbering, body = (
-        _Numbering({alias for alias, name in kit_names(tree).items() if name == "decide"}, telling),
-        list[ast.stmt](),
-    )
+    numbering = _Numbering({alias for alias, name in kit_names(tree).items() if name == "decide"}, telling)
+    body = list[ast.stmt]()
     for node in tree.body:
         if isinstance(node, ast.FunctionDef):
             rewriter = numbering if compiled or node.name in rules else telling

@@ -33,13 +33,15 @@ def _look_at_zones(s: Any, p: int) -> int:
     """In a zone that he cannot see, the cards that he knows of have no order, unless he knows their places."""
     total = 0
     for z in range(s._zone_total):
-        total, base = wrapping_add(total, hashed(z, s._size[z])), z * s._card_total
-        is_open = s._viewers[z] >> p & 1
-        for place in range(s._size[z] if is_open or s._watchers[z] >> p & 1 else 0):
-            i = s._pile[base + place]
-            is_placed = is_open | s._seen[i] >> PLACE + p & 1
-            if s._seen[i] >> p & 1:
-                total = wrapping_add(total, hashed(z << 16 | (place + 1) * is_placed, _face(s, i)))
+        total = wrapping_add(total, hashed(z, s._size[z]))
+        base = z * s._card_total
+        is_open = (s._viewers[z] >> p) & 1
+        if is_open or (s._watchers[z] >> p) & 1:
+            for place in range(s._size[z]):
+                i = s._pile[base + place]
+                is_placed = is_open | ((s._seen[i] >> (PLACE + p)) & 1)
+                if (s._seen[i] >> p) & 1:
+                    total = wrapping_add(total, hashed(z << 16 | ((place + 1) * is_placed), _face(s, i)))
     return total
 
 
@@ -48,8 +50,9 @@ def _mixed_with(real: Any, owners: int) -> int:
     """These owners, and all among whose zones their cards may have gone unseen. The shared zones count as owner 0."""
     for _ in range(real.players):
         for owner in range(real.players + 1):
-            passed = real._passed_unseen[owner]
-            owners |= (passed | 1 << owner) * (owners & (passed | 1 << owner) != 0)
+            linked = real._passed_unseen[owner] | 1 << owner
+            if owners & linked:
+                owners |= linked
     return owners
 
 
@@ -58,13 +61,18 @@ def _mix_unknown(s: Any, real: Any, w: Search, owners: int) -> None:
     """The cards in these owners' zones of which the searcher does not know the zone."""
     places = cards = 0
     for z in range(s._zone_total):
-        if owners >> s._owner[z] + 1 & 1 and not s._viewers[z] >> w.player & 1:
+        is_theirs = (owners >> (s._owner[z] + 1)) & 1
+        is_open = (s._viewers[z] >> w.player) & 1
+        if is_theirs and not is_open:
             for at in range(z * s._card_total, z * s._card_total + real._size[z]):
                 s._places[places] = real._pile[at]
-                places += ~real._seen[real._pile[at]] >> w.player & 1
-    for i in range(s._card_total if places else 0):
-        s._pool[cards] = i
-        cards += ~real._seen[i] >> w.player & owners >> s._owner[real._zone[i]] + 1 & 1
+                places += (~real._seen[real._pile[at]] >> w.player) & 1
+    if places:
+        for i in range(s._card_total):
+            s._pool[cards] = i
+            is_unknown = (~real._seen[i] >> w.player) & 1
+            is_theirs = (owners >> (s._owner[real._zone[i]] + 1)) & 1
+            cards += is_unknown & is_theirs
     shuffle(w, s._pool, 0, places, places)
     for k in range(places):
         s._becomes[s._places[k]] = s._pool[k]
@@ -76,11 +84,14 @@ def _mix_pile(s: Any, real: Any, w: Search, z: int) -> None:
     count = 0
     for at in range(z * s._card_total, z * s._card_total + real._size[z]):
         i = real._pile[at]
-        if s._zone[i] == z and not real._seen[i] >> PLACE + w.player & 1:
-            s._places[count], place = i, count
+        if s._zone[i] == z and not (real._seen[i] >> (PLACE + w.player)) & 1:
+            s._places[count] = i
+            place = count
             while place > 0 and s._pool[place - 1] > s._becomes[i]:
-                s._pool[place], place = s._pool[place - 1], place - 1
-            s._pool[place], count = s._becomes[i], count + 1
+                s._pool[place] = s._pool[place - 1]
+                place = place - 1
+            s._pool[place] = s._becomes[i]
+            count = count + 1
     shuffle(w, s._pool, 0, count, count)
     for k in range(count):
         s._becomes[s._places[k]] = s._pool[k]

@@ -28,8 +28,12 @@ from sim.stepping.positions import Playthrough, Position
 from sim.stepping.stepper import Asked
 
 _SEED = 0
-_GAMES, _TWINS, _LONGEST, _STORIES = 60, 5, 40, 12
-_MOST_CELLS, _FEWEST_SAMPLES = 500, 10
+_GAMES = 60
+_TWINS = 5
+_LONGEST = 40
+_STORIES = 12
+_MOST_CELLS = 500
+_FEWEST_SAMPLES = 10
 _FIX = 'If it is a secret, declare it with seen_by="owner" or "nobody". If all are meant to know, tell them with `say`.'
 
 _MOVES_FIX = "Offer the same moves whatever is hidden, and let a move fail. If he is meant to know, `reveal` it first."
@@ -66,7 +70,8 @@ def _record(position: Position) -> Any:
 class Audit:
     def __init__(self, match: SeatsStrongBots, game: Declared) -> None:
         seats = [replace(player, file=NO_SCRIPT.read(None), is_human=True) for player in match.players]
-        self._match, self._game = match.game.match(match.game, match.content, seats, Problems()), game
+        self._match = match.game.match(match.game, match.content, seats, Problems())
+        self._game = game
         self._rng = random.Random(_SEED)
 
     def positions(self, number: int) -> list[Position]:
@@ -78,7 +83,7 @@ class Audit:
 
     def _places(self, s: Any, p: int) -> tuple[int, int] | None:
         """Two places of the deck as it is before the game."""
-        unseen = np.flatnonzero(~s._seen[: s._card_total] >> p & 1).tolist()
+        unseen = np.flatnonzero((~s._seen[: s._card_total] >> p) & 1).tolist()
         unseen = [i for i in unseen if s._viewers[s._first_zone[i]] == 0]
         if not unseen:
             return None
@@ -90,7 +95,10 @@ class Audit:
         return (start + pile.index(a), start + pile.index(b)) if s._row[a] != s._row[b] else None
 
     def twin_of(self, real: Position) -> Position | None:
-        s, p, answers, position = _record(real), real.player, [], real
+        s = _record(real)
+        p = real.player
+        answers = []
+        position = real
         assert p is not None
         if not (places := self._places(s, p)):
             return None
@@ -110,9 +118,10 @@ class Audit:
         return other
 
     def twins(self, positions: list[Position], tries: int) -> Iterator[Twins]:
-        for real in self._rng.choices(positions, k=tries) if positions and self._game.has_cards else ():
-            if other := self.twin_of(real):
-                yield Twins(real, other)
+        if positions and self._game.has_cards:
+            for real in self._rng.choices(positions, k=tries):
+                if other := self.twin_of(real):
+                    yield Twins(real, other)
 
 
 def _swapped(states: Any, places: tuple[int, int]) -> Any:
@@ -175,8 +184,9 @@ def _audited(match: SeatsStrongBots, game: Declared) -> list[str]:
     samples: dict[int | None, list[Sample]] = {}
     for number in range(_GAMES):
         positions = audit.positions(number)
-        for position in positions if len(public) < len(game.state) else ():
-            samples.setdefault(position.player, []).append(_sample(game, position))
+        if len(public) < len(game.state):
+            for position in positions:
+                samples.setdefault(position.player, []).append(_sample(game, position))
         for real, other in audit.twins(positions, _TWINS):
             s = _record(real)
             twin = _record(other)

@@ -54,7 +54,9 @@ def _add_columns(s: Any, t: Trajectory, first: int, i: int) -> None:
 @rule
 def _add_fields(s: Any, t: Trajectory, p: int) -> int:
     """The first fields may hold a card, which then brings its columns. Returns the next input."""
-    numbers, holders, columns = from_table(t, _NUMBERS), from_table(t, _HOLDERS), from_table(t, _COLUMNS)
+    numbers = from_table(t, _NUMBERS)
+    holders = from_table(t, _HOLDERS)
+    columns = from_table(t, _COLUMNS)
     for k in range(numbers):
         offset = from_table(t, from_table(t, _OFFSETS) + p * numbers + k)
         if offset < 0:
@@ -64,7 +66,7 @@ def _add_fields(s: Any, t: Trajectory, p: int) -> int:
         value = load_word(record_address(s) + offset)
         _add_value(t, _FIRST_OWN + k, value)
         if k < holders and is_card(value):
-            _add_columns(s, t, _FIRST_OWN + numbers + k * columns, value & MAX_NUMBERED - 1)
+            _add_columns(s, t, _FIRST_OWN + numbers + k * columns, value & (MAX_NUMBERED - 1))
     return _FIRST_OWN + numbers + holders * columns
 
 
@@ -76,7 +78,9 @@ def _rank(s: Any, t: Trajectory, p: int, z: int) -> int:
 @rule
 def _add_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
     """The counts go by kind and zone, with one more for the cards that he cannot place."""
-    kinds, width, at = from_table(t, _KINDS), s._zone_total + 1, from_table(t, _COUNTS)
+    kinds = from_table(t, _KINDS)
+    width = s._zone_total + 1
+    at = from_table(t, _COUNTS)
     kind_of_row = from_table(t, _KIND_OF_ROW)
     for k in range(kinds * width):
         store_word(t.table_at + 8 * (at + k), 0)
@@ -84,7 +88,7 @@ def _add_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
         s._places[z] = _rank(s, t, p, z)
         add_number(t, first + s._places[z], s._size[z])
     for i in range(s._card_total):
-        rank = s._places[s._zone[i]] if s._seen[i] >> p & 1 else s._zone_total
+        rank = s._places[s._zone[i]] if (s._seen[i] >> p) & 1 else s._zone_total
         k = at + from_table(t, kind_of_row + s._row[i]) * width + rank
         store_word(t.table_at + 8 * k, from_table(t, k) + 1)
     for k in range(kinds * width):
@@ -94,10 +98,11 @@ def _add_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
 
 @rule
 def _add_card_move(s: Any, t: Trajectory, p: int, move: int, first: int) -> None:
-    i = move & MAX_NUMBERED - 1 if is_card(move) else s._printed[set_of(s, move)] if is_word(move) else NOBODY
+    i = move & (MAX_NUMBERED - 1) if is_card(move) else s._printed[set_of(s, move)] if is_word(move) else NOBODY
     if i == NOBODY:
         return
-    width, columns = s._zone_total + 1, from_table(t, _COLUMNS)
+    width = s._zone_total + 1
+    columns = from_table(t, _COLUMNS)
     _add_columns(s, t, first, i)
     at = from_table(t, _COUNTS) + from_table(t, from_table(t, _KIND_OF_ROW) + s._row[i]) * width
     for rank in range(width):
@@ -124,7 +129,8 @@ def _describing(has_cards: bool) -> Any:
 
     @rule
     def describe(s: Any, address: int) -> float:
-        t, p = record_at(address, Trajectory), s._player
+        t = record_at(address, Trajectory)
+        p = s._player
         ask(t, s._question, s.round_number)
         add_number(t, _ROUND, s.round_number)
         add_name(t, _SEAT, p)
@@ -166,10 +172,11 @@ def _cells(game: Declared, players: int, p: int) -> Iterator[tuple[str, Cell, bo
     for name, (shape, seen) in fields.items():
         is_by_player = seen is Seen.BY_OWNER or shape[:1] == (game.most_players,)
         rows = range(1 if seen is Seen.BY_OWNER else players if is_by_player else shape[0]) if shape else ()
-        for place in product(*([rows] if shape else []), *map(range, shape[1:])) if seen is not Seen.BY_NOBODY else ():
-            where = ((place[0] + p) % players, *place[1:]) if is_by_player else place
-            holds = game.has_cards and len(shape) <= is_by_player
-            yield f"s.{name}{list(place) or ''}", (name, where), holds
+        if seen is not Seen.BY_NOBODY:
+            for place in product(*([rows] if shape else []), *map(range, shape[1:])):
+                where = ((place[0] + p) % players, *place[1:]) if is_by_player else place
+                holds = game.has_cards and len(shape) <= is_by_player
+                yield f"s.{name}{list(place) or ''}", (name, where), holds
 
 
 def _ranks(piles: Sequence[Pile], players: int, p: int) -> list[int]:
@@ -205,7 +212,8 @@ def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Se
     """`ids` has each row's, or None for a row of a deck list."""
     game = declared_in(source)
     seen = [sorted(_cells(game, players, p), key=lambda cell: not cell[2]) for p in range(players)]
-    holders, kinds = [name for name, _, holds in seen[0] if holds], sorted(filter(None, ids))
+    holders = [name for name, _, holds in seen[0] if holds]
+    kinds = sorted(filter(None, ids))
     columns = tuple(name for name, column in game.columns.items() if column.kind != "words")
     zones = [pile.name + ("" if pile.owner == NOBODY else f"[{pile.owner}]") for pile in piles]
     places = [*zones, "unseen"] if game.has_cards else []

@@ -62,15 +62,15 @@ class Solver:
         return _needs_round(self._source.files, self.words_of_text)
 
     def _numbers(self, states: Any, more: Collection[str]) -> Iterator[tuple[int, int]]:
-        game, layout = declared_in(self._source), fields_of(self.match.machine.state)
+        game = declared_in(self._source)
+        layout = fields_of(self.match.machine.state)
         names = [*fields_of_position(self._source), "seat", "_passes", "_notes", *more]
-        names += ["round_number"] if self._is_timed else []
-        names += (
-            [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED]
-            if game.has_cards
-            else []
-        )
-        names += ["_spent"] if game.has_cards else []
+        if self._is_timed:
+            names += ["round_number"]
+        if game.has_cards:
+            names += [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED]
+        if game.has_cards:
+            names += ["_spent"]
         for name in (name for name in dict.fromkeys(names) if name in layout and layout[name].lasts is Lasts.GAME):
             width = np.dtype(layout[name].dtype).itemsize
             for offset, length in spans_of(states[0], name, layout[name]):
@@ -113,7 +113,8 @@ class Solver:
         return _solved[key]
 
     def solve(self) -> Solution:
-        match, endings = self.match, self.match.game.endings
+        match = self.match
+        endings = self.match.game.endings
         more = fields_read(self.bots) | ({"round_number"} if _needs_round(self.bots, self.words_of_lines) else set())
         with with_jit():
             states = match.pack()
@@ -121,7 +122,8 @@ class Solver:
                 found = self._graph(states, more).chances(match.content.settings.max_rounds, len(endings) - 1)
             except tuple(_REASONS) as error:
                 raise no_exact_answer(match.game.address, self._reason(error)) from None
-        chances, wins = defaultdict[tuple[int, int, int], float](float), [0.0] * len(self.teams)
+        chances = defaultdict[tuple[int, int, int], float](float)
+        wins = [0.0] * len(self.teams)
         for (winners, ending, rounds), chance in found.items():
             chances[next(iter(seats_in(winners)), -1), ending, rounds] += chance
             for p in seats_in(winners):

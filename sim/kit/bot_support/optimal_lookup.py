@@ -30,7 +30,8 @@ class Hidden(Unsolvable):
 
 def fields_of_position(source: Source) -> list[str]:
     """A measure that no rule reads decides nothing."""
-    game, read = declared_in(source), fields_read(source.files)
+    game = declared_in(source)
+    read = fields_read(source.files)
     state = [name for name, held in game.state.items() if not held.label or name in read]
     return [
         *state,
@@ -58,10 +59,12 @@ def _with_zones(s: Any, hashed: int) -> int:
     """Shuffled places have no order. If all else is known, so is what lies in one unknown shuffled pile."""
     unknown_in = -1
     for z in range(s._zone_total):
-        hashed, shuffled = _with(_with(hashed, s._size[z]), s._high[z] - s._low[z]), 0
+        hashed = _with(_with(hashed, s._size[z]), s._high[z] - s._low[z])
+        shuffled = 0
         for place in range(s._size[z]):
-            i, is_shuffled = s._pile[z * s._card_total + place], s._low[z] <= place < s._high[z]
-            knowers = s._seen[i] >> (0 if is_shuffled or s._viewers[z] else PLACE) & s._everyone
+            i = s._pile[z * s._card_total + place]
+            is_shuffled = s._low[z] <= place < s._high[z]
+            knowers = (s._seen[i] >> (0 if is_shuffled or s._viewers[z] else PLACE)) & s._everyone
             if s._solving and knowers != s._everyone:
                 if not is_shuffled or (unknown_in != -1 and unknown_in != z):
                     raise Hidden
@@ -81,7 +84,8 @@ def _with_no_cards(s: Any, hashed: int) -> int:
 def _with_fields(source: Source, game: Declared) -> Any:
     lines = ["def with_fields(s, hashed):"]
     for k, name in enumerate(fields_of_position(source)):
-        held, values = game.state.get(name), f"(s.{name},)"
+        held = game.state.get(name)
+        values = f"(s.{name},)"
         if name in game.columns:
             values = f"s.{name}[: s._numbered].ravel()"
         elif held and held.shape:
@@ -94,8 +98,10 @@ def _with_fields(source: Source, game: Declared) -> Any:
 @cache
 def _choosing(source: Source, is_timed: bool) -> Any:
     game = declared_in(source)
-    with_fields, with_cards = _with_fields(source, game), _with_zones if game.has_cards else _with_no_cards
-    bots, reorders = len(game.bots), "next_player" in game.usage.called
+    with_fields = _with_fields(source, game)
+    with_cards = _with_zones if game.has_cards else _with_no_cards
+    bots = len(game.bots)
+    reorders = "next_player" in game.usage.called
 
     @rule
     def choose(s: Any, at: int) -> float:
@@ -108,16 +114,18 @@ def _choosing(source: Source, is_timed: bool) -> Any:
         hashed >>= MOVE_BITS
         if s._solving:
             place = branch(s, s._move_count)
-            s._choosers[s._depth - 1], s._situations[s._depth - 1] = 1 + (at & 255), hashed
+            s._choosers[s._depth - 1] = 1 + (at & 255)
+            s._situations[s._depth - 1] = hashed
             return float(s._moves[place])
         table = s._callback_table[s.bot_of[at & 255] - bots]
-        low, high = 1, load_word(table)
+        low = 1
+        high = load_word(table)
         while low < high:
-            middle = low + high >> 1
+            middle = (low + high) >> 1
             low, high = (middle + 1, high) if load_word(table + 8 * middle) >> MOVE_BITS < hashed else (low, middle)
         if load_word(table + 8 * low) >> MOVE_BITS != hashed:
             raise ValueError("Hint: `optimal` has not solved this position. Keep all that a game depends on in State.")
-        return float(s._moves[load_word(table + 8 * low) & (1 << MOVE_BITS) - 1])
+        return float(s._moves[load_word(table + 8 * low) & ((1 << MOVE_BITS) - 1)])
 
     return choose
 

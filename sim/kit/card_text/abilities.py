@@ -26,7 +26,8 @@ from sim.kit.rules.actions import die
 from sim.kit.rules.firing import MAX_ABILITIES, MAX_EFFECTS, PLAYING, seers_of, trigger_bit
 from sim.kit.rules.saying import story, tell
 
-MAX_NESTING, MAX_CHAIN = 30, 10_000
+MAX_NESTING = 30
+MAX_CHAIN = 10_000
 
 
 class Ability(NamedTuple):
@@ -71,17 +72,21 @@ def _placed(amount: Expression, assembler: Assembler) -> int:
 
 
 def pack_abilities(s: Any, source: Source, abilities: list[Ability], assembler: Assembler) -> None:
-    functions, rows = declared_in(source).effects, np.array([ability.row for ability in abilities], int)
+    functions = declared_in(source).effects
+    rows = np.array([ability.row for ability in abilities], int)
     s._abilities_from[:] = np.searchsorted(rows, range(len(s._abilities_from)))
-    listens, f = np.zeros(len(s._abilities_from), np.int64), 0
+    listens = np.zeros(len(s._abilities_from), np.int64)
+    f = 0
     for a, (row, _, text) in enumerate(abilities):
         s._trigger[a] = number_of(text.trigger) if text.trigger else PLAYING
         listens[row] |= trigger_bit(s._trigger[a])
-        s._condition[a], s._once[a] = assembler.place(text.condition), text.once << a - int(s._abilities_from[row])
+        s._condition[a] = assembler.place(text.condition)
+        s._once[a] = text.once << (a - int(s._abilities_from[row]))
         s._chance[a] = (text.chance.hits, text.chance.out_of) if text.chance else 0
         for deed in text.effects:
             given = [deed.given.get(name, constant(default)) for name, default in functions[deed.effect].given.items()]
-            s._effect[f], s._given[f, : len(given)] = deed.effect, [_placed(one, assembler) for one in given]
+            s._effect[f] = deed.effect
+            s._given[f, : len(given)] = [_placed(one, assembler) for one in given]
             f += 1
         s._effects_from[a + 1] = f
     s._listens[: s._numbered] = listens[s._row[: s._numbered]]
@@ -100,7 +105,8 @@ def _announce(s: Any, i: int, a: int) -> None:
 
 
 def _applying(source: Source, amount: Any) -> Any:
-    effects, lines = declared_in(source).effects, ["def apply(s, p, card, f):", "effect = s._effect[f]"]
+    effects = declared_in(source).effects
+    lines = ["def apply(s, p, card, f):", "effect = s._effect[f]"]
     for k, function in enumerate(effects):
         values = {name: f"amount(s, s._given[f, {n}])" for n, name in enumerate(function.given)} | {"card": "card"}
         names = function.__code__.co_varnames[2 : function.__code__.co_argcount]
@@ -136,20 +142,24 @@ def _reading(source: Source) -> Any:
 
     @rule
     def read(s: Any, at: int) -> float:
-        p, i, trigger = at & 255, at >> 8, s._firing
+        p = at & 255
+        i = at >> 8
+        trigger = s._firing
         if s._nesting == MAX_NESTING or s._chain >= MAX_CHAIN:
             s._cut_short = True
             return 0.0
         s._nesting += 1
         for a in range(s._abilities_from[s._row[i]], s._abilities_from[s._row[i] + 1]):
-            s._me, s._it = p, s._card_at[i]
+            s._me = p
+            s._it = s._card_at[i]
             if s._trigger[a] == trigger and not s.over and comes_off(s, i, a):
                 s._spent[i] |= s._once[a]
                 s._fired[a] += 1
                 s._chain += 1
                 _announce(s, i, a)
                 for f in range(s._effects_from[a], s._effects_from[a + 1]):
-                    s._me, s._it = p, s._card_at[i]
+                    s._me = p
+                    s._it = s._card_at[i]
                     if not s.over:
                         apply(s, p, s._card_at[i], f)
         s._nesting -= 1

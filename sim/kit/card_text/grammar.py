@@ -18,7 +18,8 @@ from sim.frontend.python.source import Source
 from sim.kit.card_text.vocabulary import Feature
 from sim.kit.rules.phrases import Blank, Phrase
 
-ANY_MOVE, ANY_CARD = "any", "any card"
+ANY_MOVE = "any"
+ANY_CARD = "any card"
 _RULES = r"""
 line: ((condition | chance) ":")* action
 action: move [best]
@@ -102,7 +103,9 @@ def _rule_of(phrase: Phrase) -> str:
 
 @cache
 def language_of(source: Source) -> Language:
-    game, builder, rules = declared_in(source), _Builder(), []
+    game = declared_in(source)
+    builder = _Builder()
+    rules = []
     for k, function in enumerate(game.effects):
         for n, phrase in enumerate(function.phrases):
             setattr(builder, f"effect_{k}_{n}", partial(_deed, k, phrase))

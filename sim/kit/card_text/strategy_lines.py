@@ -61,7 +61,8 @@ def read_lists(source: Source, file: TomlFile, vocabulary: Vocabulary, problems:
 
 def pack_lists(s: Any, p: int, lists: Lists, assembler: Assembler) -> None:
     for place, (question, lines) in enumerate(lists.items()):
-        s._list_question[p, place], s._line_move[p, place, : len(lines)] = question, [line.action for line in lines]
+        s._list_question[p, place] = question
+        s._line_move[p, place, : len(lines)] = [line.action for line in lines]
         pack_lines(s, p, {place: [replace(line, action=0) for line in lines]}, assembler)
 
 
@@ -74,7 +75,7 @@ def _is_the_move(s: Any, move: int, wanted: int) -> bool:
 def _is_such_a_card(s: Any, move: int, wanted: int) -> bool:
     if not (is_card(move) and is_word(wanted)) or wanted == _ANY_MOVE:
         return _is_the_move(s, move, wanted)
-    i = move & MAX_NUMBERED - 1
+    i = move & (MAX_NUMBERED - 1)
     return id_of(move) == wanted or (i < s._card_total and has(s, set_of(s, wanted), i) != 0)
 
 
@@ -85,12 +86,16 @@ def _toss(s: Any, coin: int, hits: int, out_of: int) -> bool:
 
 @cache
 def _following(source: Source) -> Any:
-    evaluate, fits = evaluator_of(source), _is_such_a_card if declared_in(source).has_cards else _is_the_move
+    evaluate = evaluator_of(source)
+    fits = _is_such_a_card if declared_in(source).has_cards else _is_the_move
 
     @routine
     def holds(s: Any, p: int, lines: int, line: int) -> bool:
         """Of the legal moves that fit it, it takes one with the best score, evenly."""
-        condition, scoring, best, tied = s.line_condition[p, lines, line], s.line_amount[p, lines, line], -np.inf, 0
+        condition = s.line_condition[p, lines, line]
+        scoring = s.line_amount[p, lines, line]
+        best = -np.inf
+        tied = 0
         for n in range(s._move_count):
             s._it = s._moves[n]
             if fits(s, s._it, s._line_move[p, lines, line]) and (

@@ -55,9 +55,12 @@ def readings_of(game: Declared) -> dict[str, Reading]:
     for name, held in game.state.items():
         if not held.label and (not held.shape or (len(held.shape) == 1 and held.shape[0] == game.most_players)):
             found[name] = Reading(f"s.{name}{'[p]' if held.shape else ''}", held.seen, bool(held.shape))
-    for name, column in game.columns.items() if game.has_cards else ():
-        codes = {"dice": f"rolled(s, s.{name}[i])", "column": f"as_amount(s.{name}[i])"}
-        found |= {} if column.kind == "words" else {name: Reading(codes.get(column.kind, f"s.{name}[i]"), of_card=True)}
+    if game.has_cards:
+        for name, column in game.columns.items():
+            codes = {"dice": f"rolled(s, s.{name}[i])", "column": f"as_amount(s.{name}[i])"}
+            found |= (
+                {} if column.kind == "words" else {name: Reading(codes.get(column.kind, f"s.{name}[i]"), of_card=True)}
+            )
     found |= {name: Reading(f"s._on_cards[i, {k}]", of_card=True) for k, name in enumerate(game.usage.on_cards)}
     for name, function in game.facts.items():
         of_card = function.__code__.co_argcount == 3
@@ -74,8 +77,11 @@ def _as_amount(value: int) -> int:
 
 @rule
 def _rolled(s: Any, dice: int) -> float:
-    """A bot reads their mean."""
-    mean = (dice >> 31 & 127) * ((dice >> 21 & 1023) + 1) / 2 + (dice & 2 * NO_BONUS - 1) - NO_BONUS
+    """Roll a card's dice. A bot reads their mean instead."""
+    count = (dice >> 31) & 127
+    sides = (dice >> 21) & 1023
+    bonus = (dice & (2 * NO_BONUS - 1)) - NO_BONUS
+    mean = count * (sides + 1) / 2 + bonus
     return mean if s._viewer else float(roll(s, dice))
 
 
@@ -89,9 +95,10 @@ def _of_zones(s: Any, feature: int, p: int, who: int, cards: int) -> int:
     if (cards == ITS_OWN or feature == Feature.IS) and not is_card(s._it):
         return 0
     if feature == Feature.IS:
-        i = s._it & MAX_NUMBERED - 1
+        i = s._it & (MAX_NUMBERED - 1)
         return has(s, cards, i) if i < s._card_total else 0
-    cards = set_of(s, s._it) if cards == ITS_OWN else cards
+    if cards == ITS_OWN:
+        cards = set_of(s, s._it)
     if feature == Feature.OWNED:
         return owned_of(s, p, cards)
     if feature == Feature.UNSEEN:
@@ -106,7 +113,8 @@ def reader_of(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
     lines = ["def read(s, feature, who, arg):", "p = (s._me + who) % s.players", f"i = s._it & {MAX_NUMBERED - 1}"]
-    lines += [f"if feature != {Feature.OWN}: return float(of_zones(s, feature, p, who, arg))"] if game.has_cards else []
+    if game.has_cards:
+        lines += [f"if feature != {Feature.OWN}: return float(of_zones(s, feature, p, who, arg))"]
     for k, reading in enumerate(readings_of(game).values()):
         value = f"0.0 + {reading.code}" + (" if is_card(s._it) else 0.0" if reading.of_card else "")
         lines.append(f"if arg == {k}: return {value}")
@@ -129,7 +137,8 @@ class Vocabulary:
     """A `Step` comes from the parser with its `word`, and perhaps a `label` that says which cards."""
 
     def __init__(self, source: Source, cards: CardSet | None) -> None:
-        self._game, self._readings = declared_in(source), readings_of(declared_in(source))
+        self._game = declared_in(source)
+        self._readings = readings_of(declared_in(source))
         self._sets = {_plain(word): number for word, number in cards.set_numbers.items()} if cards else {}
         self._zones = [*self._game.zones, BOX] if cards else []
         self.words = {_plain(word): number_of(word) for word in (*own_words(source), *(cards.having if cards else ()))}

@@ -17,12 +17,14 @@ _UNSEEN = (
 @rule
 def _are_alike(s: Any, a: int, b: int) -> bool:
     """On the open table, where a card lies may matter."""
-    i, j = a & MAX_NUMBERED - 1, b & MAX_NUMBERED - 1
+    i = a & (MAX_NUMBERED - 1)
+    j = b & (MAX_NUMBERED - 1)
     if a >> COPY_BITS != b >> COPY_BITS or max(i, j) >= s._card_total:
         return False
     alike = s._zone[i] == s._zone[j] and s._viewers[s._zone[i]] != s._everyone and not s._copies_differ
-    for k in range(s._on_card_count if alike else 0):
-        alike &= s._on_cards[i, k] == s._on_cards[j, k]
+    if alike:
+        for k in range(s._on_card_count):
+            alike &= s._on_cards[i, k] == s._on_cards[j, k]
     return alike
 
 
@@ -34,7 +36,8 @@ def as_listed(s: Any, answer: int) -> int:
         move = s._moves[n]
         if move == answer or (is_card(answer) and _are_alike(s, move, answer)):
             return move
-        meant = move if meant == answer and id_of(move) == answer else meant
+        if meant == answer and id_of(move) == answer:
+            meant = move
     return meant
 
 
@@ -43,9 +46,11 @@ def merge_copies(s: Any) -> None:
     """The list stays as long as it was, with the first of each kind at its front. `_move_count` is of those."""
     kept = 0
     for n in range(s._move_count):
-        move, is_new = s._moves[n], True
-        for earlier in range(kept if is_card(move) else 0):
-            is_new &= not _are_alike(s, s._moves[earlier], move)
+        move = s._moves[n]
+        is_new = True
+        if is_card(move):
+            for earlier in range(kept):
+                is_new &= not _are_alike(s, s._moves[earlier], move)
         s._moves[n], s._moves[kept] = s._moves[kept] if is_new else move, move if is_new else s._moves[kept]
         kept += is_new
     s._move_count = kept
@@ -53,9 +58,9 @@ def merge_copies(s: Any) -> None:
 
 @rule
 def _is_denied(s: Any, p: int, move: int) -> bool:
-    if not is_card(move) or move & MAX_NUMBERED - 1 >= s._card_total:
+    if not is_card(move) or move & (MAX_NUMBERED - 1) >= s._card_total:
         return (id_of(move) if is_card(move) else move) == s._denied[p]
-    owner = s._owner[s._zone[move & MAX_NUMBERED - 1]]
+    owner = s._owner[s._zone[move & (MAX_NUMBERED - 1)]]
     return id_of(move) == s._denied[p] and (owner == NOBODY or (owner == p and s._denied_own != 0))
 
 
@@ -75,7 +80,7 @@ def note_offers(s: Any, p: int) -> None:
     s._dealing = 0
     for n in range(s._move_count):
         if is_card(s._moves[n]):
-            i = s._moves[n] & MAX_NUMBERED - 1
-            if i < s._card_total and not s._seen[i] >> p & 1:
+            i = s._moves[n] & (MAX_NUMBERED - 1)
+            if i < s._card_total and not (s._seen[i] >> p) & 1:
                 raise ValueError(_UNSEEN)
             observe(s, OFFERED, p, i)

@@ -12,7 +12,7 @@ def observe(s: Any, event: int, p: int, i: int) -> None:
     row = s._row[i]
     s._times[row, event] += 1
     s._firsts[s._first_count] = s.round_number << 20 | row << 8 | event << 4 | p
-    s._first_count += ~s._had[row, event] >> p & 1
+    s._first_count += (~s._had[row, event] >> p) & 1
     s._had[row, event] |= 1 << p
 
 
@@ -27,8 +27,9 @@ def note_dealt(s: Any, p: int, i: int) -> None:
 def begin_counts(s: Any) -> None:
     """A game that was stopped may have left notes."""
     for n in range(s._first_count):
-        s._had[s._firsts[n] >> 8 & 0xFFF, s._firsts[n] >> 4 & 15] = 0
-    s._first_count, s._dealing = 0, 1
+        s._had[(s._firsts[n] >> 8) & 0xFFF, (s._firsts[n] >> 4) & 15] = 0
+    s._first_count = 0
+    s._dealing = 1
     for p in range(s.players):
         s._dealt_count[p] = 0
 
@@ -37,9 +38,10 @@ def begin_counts(s: Any) -> None:
 def count_cards(s: Any, outcome: Any) -> None:
     for n in range(s._first_count):
         first = s._firsts[n]
-        row, event = first >> 8 & 0xFFF, first >> 4 & 15
+        row = (first >> 8) & 0xFFF
+        event = (first >> 4) & 15
         s._games_with[row, event] += 1
-        s._wins_with[row, event] += s._winners >> (first & 15) & 1
+        s._wins_with[row, event] += (s._winners >> (first & 15)) & 1
         s._first_rounds[row, event] += first >> 20
     for p in range(s.players):
         outcome.opening[p, 0] = NO_CARD

@@ -38,16 +38,16 @@ def _search(s: Any, what: int) -> int:
     key = id_of(what) if is_card(what) else what
     if not is_word(key) and key != 0 and key != NO_CARD:
         raise ValueError('Hint: say which cards by an id or a word that they have, as in count(s, s.deck, "gold").')
-    at = key & WORD_TABLE - 1
+    at = key & (WORD_TABLE - 1)
     while s._word_key[at] != key and s._word_key[at] != 0:
-        at = at + 1 & WORD_TABLE - 1
+        at = (at + 1) & (WORD_TABLE - 1)
     return s._word_set[at] if s._word_key[at] else NO_CARDS
 
 
 @rule
 def _look_up(s: Any, what: int) -> int:
     """A word is nearly always at its first place."""
-    at = what & WORD_TABLE - 1
+    at = what & (WORD_TABLE - 1)
     return _search(s, what) if rarely(s._word_key[at] != what or what == 0) else s._word_set[at]
 
 
@@ -69,7 +69,7 @@ def _printed(s: Any, what: int) -> int:
 @rule
 def index_of(s: Any, card: int) -> int:
     """Of a card; or of an id, the printed card's."""
-    return _printed(s, card) if rarely(not is_card(card)) else card & MAX_NUMBERED - 1
+    return _printed(s, card) if rarely(not is_card(card)) else card & (MAX_NUMBERED - 1)
 
 
 @rule
@@ -92,7 +92,7 @@ def is_blind(s: Any, z: int) -> bool:
 
 @rule
 def has(s: Any, cards: int, i: int) -> int:
-    return s._word_cards[cards, i >> SET_BITS] >> (i & IN_WORD) & 1
+    return (s._word_cards[cards, i >> SET_BITS] >> (i & IN_WORD)) & 1
 
 
 @rule
@@ -132,7 +132,8 @@ def settle(s: Any, z: int, depth: int) -> None:
     """Draw which cards lie at the shuffled places among the top so many."""
     base = z * s._card_total
     while s._high[z] > max(s._low[z], s._size[z] - depth):
-        low, high = base + s._low[z], base + s._high[z] - 1
+        low = base + s._low[z]
+        high = base + s._high[z] - 1
         at = low + below(s, DECK, high - low + 1)
         if rarely(s._exploring):
             _take_in_order(s, at, low, high)
@@ -154,10 +155,12 @@ def _known_among(s: Any, w: int, members: int, viewer: int) -> int:
 def count_in(s: Any, z: int, cards: int) -> int:
     if cards == ALL_CARDS:
         return s._size[z]
-    found, blind = 0, is_blind(s, z)
-    for w in range(0 if blind and not s._watchers[z] & s._viewer else s._set_size):
-        members = s._members[z * s._set_size + w] & s._word_cards[cards, w]
-        found += _known_among(s, w, members, s._viewer) if blind else count_bits(members)
+    found = 0
+    blind = is_blind(s, z)
+    if not (blind and not s._watchers[z] & s._viewer):
+        for w in range(s._set_size):
+            members = s._members[z * s._set_size + w] & s._word_cards[cards, w]
+            found += _known_among(s, w, members, s._viewer) if blind else count_bits(members)
     return found
 
 
@@ -199,15 +202,19 @@ def unseen(s: Any, p: int, what: int = ANY) -> int:
 @rule
 def list_kinds(s: Any, out: Any, n: int, z: int, cards: int) -> int:
     """These two write to `out` from place `n` on, and give the place after the last."""
-    last_row, blind = NO_CARD, is_blind(s, z)
+    last_row = NO_CARD
+    blind = is_blind(s, z)
     for w in range(s._set_size):
         found = s._members[z * s._set_size + w] & s._word_cards[cards, w]
         # Taking 1 from the foot of each run of copies clears its lowest member, and nothing borrows past its head.
         found &= -1 if blind else ~((found | s._last_copies[w]) - s._first_copies[w])
         while found:
-            i, found = w << SET_BITS | lowest_bit(found), found & found - 1
+            i = w << SET_BITS | lowest_bit(found)
+            found = found & (found - 1)
             if s._row[i] != last_row and is_known(s, i):
-                out[n], n, last_row = s._card_at[i], n + 1, s._row[i]
+                out[n] = s._card_at[i]
+                n = n + 1
+                last_row = s._row[i]
     return n
 
 
@@ -218,7 +225,8 @@ def list_cards(s: Any, out: Any, n: int, z: int, cards: int) -> int:
         i = first_from(s, z, cards, 0)
         while i != NO_CARD:
             out[n] = s._card_at[i]
-            n, i = n + 1, first_from(s, z, cards, i + 1)
+            n = n + 1
+            i = first_from(s, z, cards, i + 1)
         return n
     settle(s, z, s._size[z])
     for at in range(z * s._card_total, z * s._card_total + s._size[z]):
@@ -285,7 +293,7 @@ def top(s: Any, zone: int) -> int:
     if not is_blind(s, z):
         settle(s, z, 1)
     i = s._pile[z * s._card_total + s._size[z] - 1]
-    return NO_CARD if is_blind(s, z) and not s._seen[i] >> PLACE & s._viewer else s._card_at[i]
+    return NO_CARD if is_blind(s, z) and not (s._seen[i] >> PLACE) & s._viewer else s._card_at[i]
 
 
 @rule

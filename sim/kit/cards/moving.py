@@ -19,14 +19,17 @@ def set_out(s: Any) -> None:
     for owner in range(s.players + 1):
         s._passed_unseen[owner] = 0
     for z in range(s._zone_total):
-        s._size[z], s._watchers[z] = s._first_size[z], s._first_watchers[z]
-        s._low[z], s._high[z] = 0, s._first_size[z] * (s._viewers[z] == 0)
+        s._size[z] = s._first_size[z]
+        s._watchers[z] = s._first_watchers[z]
+        s._low[z] = 0
+        s._high[z] = s._first_size[z] * (s._viewers[z] == 0)
     for at in range(s._pile_length):
         s._pile[at] = s._first_pile[at]
     for at in range(s._sets_length):
         s._members[at] = s._first_members[at]
     for i in range(s._card_total):
-        s._zone[i], s._seen[i] = s._first_zone[i], s._first_seen[i]
+        s._zone[i] = s._first_zone[i]
+        s._seen[i] = s._first_seen[i]
     for i in range(s._with_numbers):
         _wipe(s, i)
 
@@ -43,13 +46,15 @@ def _lose_track(s: Any, z: int, i: int, seers: int) -> None:
 
     Whoever did see it, and knew of a copy there, cannot tell whether it was that one.
     """
-    lost, unsure, watchers = s._watchers[z] & ~seers, seers & ~s._seen[i], 0
+    lost = s._watchers[z] & ~seers
+    unsure = seers & ~s._seen[i]
+    watchers = 0
     for at in range(z * s._card_total, z * s._card_total + s._size[z]):
         other = s._pile[at]
         loose = s._seen[other] & ~(s._seen[other] >> PLACE) & s._watchers[z]
         mistaken = unsure & loose if s._row[other] == s._row[i] else 0
         unsure &= ~mistaken
-        s._seen[other] &= ~(lost & loose | mistaken)
+        s._seen[other] &= ~((lost & loose) | mistaken)
         watchers |= s._seen[other]
     s._watchers[z] &= watchers
 
@@ -57,9 +62,11 @@ def _lose_track(s: Any, z: int, i: int, seers: int) -> None:
 @rule
 def _take_out(s: Any, i: int, z: int) -> None:
     """The place that falls empty is cleared, so that like positions are the same to a solver."""
-    base, place = z * s._card_total, s._size[z] - 1
+    base = z * s._card_total
+    place = s._size[z] - 1
     s._size[z] = place
-    carried, s._pile[base + place] = s._pile[base + place], 0
+    carried = s._pile[base + place]
+    s._pile[base + place] = 0
     while carried != i:
         place -= 1
         carried, s._pile[base + place] = s._pile[base + place], carried
@@ -72,10 +79,11 @@ def _take_out(s: Any, i: int, z: int) -> None:
 def _lay_on_top(s: Any, i: int, source: int, z: int, seers: int) -> None:
     s._pile[z * s._card_total + s._size[z]] = i
     s._size[z] += 1
-    s._zone[i], s._seen[i] = z, seers if s._viewers[z] else seers | seers << PLACE
+    s._zone[i] = z
+    s._seen[i] = seers if s._viewers[z] else seers | seers << PLACE
     s._watchers[z] |= seers & ~s._viewers[z]
     if s._owner[source] != s._owner[z] and seers & s._everyone != s._everyone:
-        s._passed_unseen[s._owner[source] + 1] |= 1 << s._owner[z] + 1
+        s._passed_unseen[s._owner[source] + 1] |= 1 << (s._owner[z] + 1)
     if s._on_card_count and s._kind[source] != s._kind[z]:
         _wipe(s, i)
 
@@ -83,7 +91,7 @@ def _lay_on_top(s: Any, i: int, source: int, z: int, seers: int) -> None:
 @rule
 def _move(s: Any, i: int, z: int) -> None:
     source = s._zone[i]
-    seers = s._viewers[source] | s._viewers[z] | s._seen[i] >> PLACE
+    seers = s._viewers[source] | s._viewers[z] | (s._seen[i] >> PLACE)
     _take_out(s, i, source)
     if s._watchers[source] & ~(seers & s._seen[i]):
         seers |= s._seen[i] & s._everyone if s._size[source] == 0 else 0
@@ -103,7 +111,8 @@ def _send_to_bottom(s: Any, z: int) -> None:
     for at in range(base + s._size[z] - 1, base, -1):
         s._pile[at], s._pile[at - 1] = s._pile[at - 1], s._pile[at]
     if s._high[z] > s._low[z]:
-        s._low[z], s._high[z] = s._low[z] + 1, s._high[z] + 1
+        s._low[z] = s._low[z] + 1
+        s._high[z] = s._high[z] + 1
 
 
 @routine
@@ -126,8 +135,9 @@ def _put_all(s: Any, source: int, z: int) -> None:
         return
     settle(s, source, s._size[source])
     for at in range(source * s._card_total, source * s._card_total + s._size[source]):
-        i, s._pile[at] = s._pile[at], 0
-        _lay_on_top(s, i, source, z, s._seen[i] & s._everyone | s._viewers[z])
+        i = s._pile[at]
+        s._pile[at] = 0
+        _lay_on_top(s, i, source, z, (s._seen[i] & s._everyone) | s._viewers[z])
         if s._viewers[z] == 0:  # Who knew only that it was among them does not know where it lies now.
             s._seen[i] &= s._everyone | s._viewers[source] << PLACE
     for w in range(s._set_size):
@@ -149,7 +159,8 @@ def _shuffle(s: Any, z: int) -> None:
         while rarely(s._exploring) and at > base and s._pile[at] < s._pile[at - 1]:
             s._pile[at], s._pile[at - 1] = s._pile[at - 1], s._pile[at]
             at -= 1
-    s._low[z], s._high[z] = 0, s._size[z]
+    s._low[z] = 0
+    s._high[z] = s._size[z]
     meet_copies(s, z)
     if s._viewers[z]:
         settle(s, z, s._size[z])
@@ -159,7 +170,7 @@ def _shuffle(s: Any, z: int) -> None:
 def shuffle_open_decks(s: Any) -> None:
     if rarely(s._shuffled_kinds):
         for z in range(s._zone_total):
-            if s._shuffled_kinds >> s._kind[z] & 1:
+            if (s._shuffled_kinds >> s._kind[z]) & 1:
                 _shuffle(s, z)
 
 

@@ -53,7 +53,8 @@ class OwnBot(OwnCallback):
 def _asking(own: OwnBot) -> Any:
     assert own.source.game
     machine_of(own.source.game)
-    game, (name, bot) = declared_in(own.source.game), own.bot
+    game = declared_in(own.source.game)
+    (name, bot) = own.bot
     if faults := faults_of_bot(name, bot, game):
         raise BadInput(faults)
     vars(module_of(own.source)).update(CARD_HELPERS)

@@ -105,7 +105,8 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
             raise ValueError(_NO_PLAYER)
         if s._move_count == 0:
             raise ValueError(_NO_MOVE)
-        question, count = named(s, question), s._move_count
+        question = named(s, question)
+        count = s._move_count
         note(s, p)
         answer = checked(s, p, question, s._moves[:count]) if s.bot_of[p] >= 0 else s._moves[0]
         if is_steered(s, p):
@@ -120,7 +121,8 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
     def picked_or_asked(s: Any, p: int, question: int) -> int:
         if not (s._is_rollout and 0 <= p < s.players and only_picks(s, p) and s._move_count):
             return asked(s, p, question)
-        answer, s._move_count = s._moves[random_place(s, s._move_count)], 0
+        answer = s._moves[random_place(s, s._move_count)]
+        s._move_count = 0
         return answer
 
     return asked if game.has_cards else picked_or_asked
@@ -128,7 +130,7 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
 
 @rule
 def _merge_unless_random(s: Any, p: int) -> None:
-    if (s._asked | s._delegated) >> p & 1:
+    if ((s._asked | s._delegated) >> p) & 1:
         merge_copies(s)
         if rarely(s._denied[p]):
             drop_denied(s, p)
@@ -160,10 +162,12 @@ def _asker() -> FrameType:
 def _watched(game: Declared, choose: Any) -> Any:
     """In plain Python, a bot's fault can be told with its line, and a change that its syntax hid can be seen."""
     watched = [*game.state, *sorted(game.changed), "over"]
-    watched += ["_zone"] if game.has_cards else []
+    if game.has_cards:
+        watched += ["_zone"]
 
     def checked(s: Any, p: int, question: int, moves: Iterable[Any]) -> int:
-        legal, returns = [as_move(move) for move in moves], []
+        legal = [as_move(move) for move in moves]
+        returns = []
 
         def state() -> dict[str, bytes]:
             return {name: s[name].tobytes() for name in watched} | {"the dice": s.cups[DICE].tobytes()}
@@ -172,7 +176,8 @@ def _watched(game: Declared, choose: Any) -> Any:
             if event == "return" and getattr(frame.f_globals.get(frame.f_code.co_name), "is_bot", False):
                 returns.append((frame.f_code, frame.f_lineno))
 
-        before, profiler = state(), sys.getprofile()
+        before = state()
+        profiler = sys.getprofile()
         sys.setprofile(on_event)
         try:
             answer: int = choose(s, p, question)

@@ -40,7 +40,8 @@ def measures_of(game: Declared) -> Iterator[tuple[Measure, str]]:
         if held.each_player:
             yield Measure(name, held.label, OF + name, PER + name, False), ""
             for p in range(game.most_players):
-                key, label = f"{p + 1}_{name}", f"{held.label} (player {p + 1})"
+                key = f"{p + 1}_{name}"
+                label = f"{held.label} (player {p + 1})"
                 yield Measure(f"player_{p + 1}.{name}", label, OF + key, PER + key, False, p, key), f"s.{name}[{p}]"
         else:
             of, per = (OF + name, PER + name) if held.optional else (name, None)

@@ -92,8 +92,9 @@ def _marking(game: Declared, players: Any) -> Any:
 
     @rule
     def mark_round(s: KitState) -> None:
-        for p in range(players(s) if rarely(s.marks_at) else 0):
-            mark(s, s.round_number, p, 0, value_of(s, p))
+        if rarely(s.marks_at):
+            for p in range(players(s)):
+                mark(s, s.round_number, p, 0, value_of(s, p))
         if s.round_number <= CURVE_ROUNDS:
             s.curve_games[s.round_number - 1] += 1
             for p in range(players(s)):
@@ -107,12 +108,14 @@ def _measuring(game: Declared) -> Any:
     """A solver keeps no measures, so there they hold anything."""
     lines = ["def count_own(s, outcome):", "if s._exploring: return"]
     for measure, field in measures_of(game):
-        name, key = measure.name.rpartition(".")[2], measure.spread or measure.name
+        name = measure.name.rpartition(".")[2]
+        key = measure.spread or measure.name
         if not field:
             lines.append(f"outcome.{OF}{key} = outcome.{PER}{key} = 0")
             continue
         fault = f"a measure must stay within ±{MAX_VALUE:,}, and {name} has not"
-        fault += ". It begins as NEVER, so set it before you add to it" if game.state[name].optional else ""
+        if game.state[name].optional:
+            fault += ". It begins as NEVER, so set it before you add to it"
         lines += [
             f"happened = {field} != {NEVER} and {measure.seat} < s.players",
             f"value = {field} if happened else 0",
@@ -139,12 +142,10 @@ def _kernel(game: Declared, state: Any) -> Any:
     players = written_rule(
         ["def players(s):", f"return {game.most_players if len(game.seats.counts) == 1 else 's.players'}"]
     )
-    clear, mark_round, count_own, turn = (
-        _clearing(game, state),
-        _marking(game, players),
-        _measuring(game),
-        _turn_of(game),
-    )
+    clear = _clearing(game, state)
+    mark_round = _marking(game, players)
+    count_own = _measuring(game)
+    turn = _turn_of(game)
     deal, count_deal = (_set_out_zones, count_cards) if game.has_cards else (_let_search_deal, _nothing)
     begin_turn, end_dealing = (_begin_with_zones, _end_dealing) if game.has_cards else (_nothing, _nothing)
     own_start, end_round = (game.hooks.get(name, _nothing) for name in ("start", "end_round"))
@@ -152,9 +153,14 @@ def _kernel(game: Declared, state: Any) -> Any:
 
     @rule
     def start(s: KitState) -> None:
-        s.over, s.seat, s.round_number, s.turn_number = False, 0, 1, 0
+        s.over = False
+        s.seat = 0
+        s.round_number = 1
+        s.turn_number = 0
         s._winners = s._next = s._passes = s._extra_turns = 0
-        s._mover, s._again, s._cut_short = NOBODY, False, False
+        s._mover = NOBODY
+        s._again = False
+        s._cut_short = False
         s._ignored_a_win = False
         clear(s)
         for i in range(s._notes_length):
@@ -165,7 +171,8 @@ def _kernel(game: Declared, state: Any) -> Any:
         deal(s)
         own_start(s)
         end_dealing(s)
-        s.seat, s._again = s._next, False
+        s.seat = s._next
+        s._again = False
 
     @rule
     def take_turn(s: KitState) -> bool:
@@ -174,7 +181,8 @@ def _kernel(game: Declared, state: Any) -> Any:
             next_turn(s)
             if has_cards:
                 restart(s, DECK, s.turn_number)
-        s._mover, s._again = s.seat, False
+        s._mover = s.seat
+        s._again = False
         if reorders:
             s._next = (s.seat + 1) % players(s)
         begin_turn(s)
@@ -197,13 +205,17 @@ def _kernel(game: Declared, state: Any) -> Any:
                     _give_up(s)
                 if not s.over:
                     mark_round(s)
-                    s.seat, s.round_number = s._next if reorders else 0, s.round_number + 1
-                    s._passes, s._again = 0, False
+                    s.seat = s._next if reorders else 0
+                    s.round_number = s.round_number + 1
+                    s._passes = 0
+                    s._again = False
         return not s.over
 
     @rule
     def count(s: KitState, outcome: Any) -> None:
-        outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.round_number
+        outcome.winner = s.winner
+        outcome.ending = s.ending
+        outcome.rounds = s.round_number
         outcome.cut_short = s._cut_short
         s._ignored_wins[0] += s._ignored_a_win
         mark_round(s)
@@ -216,7 +228,9 @@ def _kernel(game: Declared, state: Any) -> Any:
 @rule
 def _give_up(s: KitState) -> None:
     if not s.over:
-        s.over, s.winner, s.ending = True, NOBODY, s.own_endings + 1
+        s.over = True
+        s.winner = NOBODY
+        s.ending = s.own_endings + 1
 
 
 @cache

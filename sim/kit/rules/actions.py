@@ -31,9 +31,9 @@ def die(s: Any, sides: int) -> int:
 def _roll_dice(s: Any, dice: int) -> int:
     if dice >> 44 != FIRST_DICE >> 44:
         raise ValueError(_NO_DIE)
-    total = (dice & 2 * NO_BONUS - 1) - NO_BONUS
-    for _ in range(dice >> 31 & 127):
-        total += die(s, dice >> 21 & 1023) + 1
+    total = (dice & (2 * NO_BONUS - 1)) - NO_BONUS
+    for _ in range((dice >> 31) & 127):
+        total += die(s, (dice >> 21) & 1023) + 1
     return total
 
 
@@ -57,8 +57,10 @@ def pick(s: Any, count: int) -> int:
 def _ending_for(s: Any, p: int, ending: int) -> int:
     if p < 0 or p >= s.players:
         raise ValueError("the winner must be a player, counted from 0. If nobody wins, call tie(s)")
-    for place in range(s.own_endings if rarely(is_word(ending)) else 0):
-        ending = place if s._ending_words[place] == ending else ending
+    if rarely(is_word(ending)):
+        for place in range(s.own_endings):
+            if s._ending_words[place] == ending:
+                ending = place
     if ending < 0 or ending >= s.own_endings:
         raise ValueError("the ending must be a word of ENDINGS, or its place there, counted from 0")
     return ending
@@ -75,9 +77,10 @@ def win(s: Any, p: int, ending: Any = 0) -> None:
     """Player `p`, from 0, has won with his team, in this way of `ENDINGS`. Only the first `win` or `tie` counts."""
     place = _ending_for(s, p, ending)
     if not s.over:
-        s.over, s.ending = True, place
+        s.over = True
+        s.ending = place
         _add_winners(s, p)
-    elif s._winners and not s._winners >> int(p) & 1:
+    elif s._winners and not (s._winners >> int(p)) & 1:
         s._ignored_a_win = True
 
 
@@ -86,7 +89,8 @@ def share_win(s: Any, p: int, ending: Any = 0) -> None:
     """As `win`, but if others have won already, he has too."""
     place = _ending_for(s, p, ending)
     if not s.over:
-        s.over, s.ending = True, place
+        s.over = True
+        s.ending = place
     elif not s._winners:
         return
     _add_winners(s, p)
@@ -96,7 +100,9 @@ def share_win(s: Any, p: int, ending: Any = 0) -> None:
 def lose(s: Any) -> None:
     """The game is over, and everyone has lost. Its ending is `loss`."""
     if not s.over:
-        s.over, s.winner, s.ending = True, NOBODY, s._loss
+        s.over = True
+        s.winner = NOBODY
+        s.ending = s._loss
 
 
 @rule
@@ -117,7 +123,9 @@ def next_player(s: Any, p: int) -> None:
 def tie(s: Any) -> None:
     """The game is over, and nobody has won."""
     if not s.over:
-        s.over, s.winner, s.ending = True, NOBODY, s.own_endings
+        s.over = True
+        s.winner = NOBODY
+        s.ending = s.own_endings
 
 
 def decide(s: Any, p: int, moves: Any, question: Any = "turn") -> Any:

@@ -15,7 +15,9 @@ from sim.kit.cards.finding import index_of
 from sim.kit.cards.moving import put
 from sim.kit.rules.saying import tell
 
-MAX_ABILITIES, MAX_EFFECTS, MAX_GIVEN = 8192, 16384, 4
+MAX_ABILITIES = 8192
+MAX_EFFECTS = 16384
+MAX_GIVEN = 4
 PLAYING = number_of("when it is played")  # The trigger of text that has none.
 READER = 0  # Its place among the callbacks.
 

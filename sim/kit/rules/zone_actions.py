@@ -108,11 +108,13 @@ def put(s: Any, card: int, zone: int, bottom: bool = False) -> None:
 @compiled_as(moving.put_all)
 def put_all(s: Any, source: int, zone: int) -> None:
     """Move all of one zone's cards to the top of another, in their order."""
-    z, size = _checked(s, zone), count(s, source)
+    z = _checked(s, zone)
+    size = count(s, source)
     moving.put_all(s, source, zone)
     if size and source != zone:
         end = z * s._card_total + s._size[z]
-        cards, way = s._card_at[s._pile[end - size : end]].tolist(), f"from {_title(source)} to {_title(zone)}"
+        cards = s._card_at[s._pile[end - size : end]].tolist()
+        way = f"from {_title(source)} to {_title(zone)}"
         seers = s._viewers[z] | s._viewers[source - FIRST_ZONE]
         verb = "goes" if size == 1 else "go"
         tell(f"{_names(cards)} {verb} {way}", int(seers), f"{counted(size, 'card')} {verb} {way}")
@@ -128,14 +130,18 @@ def shuffle(s: Any, zone: int) -> None:
 @compiled_as(moving.draw)
 def draw(s: Any, source: int, zone: int, count: int = 1) -> int:
     """Move so many cards from the top of `source` to `zone`. Gives the last, or `NO_CARD` if there were too few."""
-    z, owner = _checked(s, source), int(s._owner[_checked(s, zone)])
-    card, cards = NO_CARD, list[int]()
+    z = _checked(s, source)
+    owner = int(s._owner[_checked(s, zone)])
+    card = NO_CARD
+    cards = list[int]()
 
     def tell_drawn() -> None:
         if cards:
-            who, way = "", f" {'goes' if len(cards) == 1 else 'go'} from {_title(source)} to {_title(zone)}"
+            who = ""
+            way = f" {'goes' if len(cards) == 1 else 'go'} from {_title(source)} to {_title(zone)}"
             if s._viewers[z] == 0 and owner != NOBODY and s._viewers[zone - FIRST_ZONE] == 1 << owner:
-                who, way = f"player {owner + 1} draws ", "" if s._owner[z] == owner else f" from {_title(source)}"
+                who = f"player {owner + 1} draws "
+                way = "" if s._owner[z] == owner else f" from {_title(source)}"
             tell(f"{who}{_names(cards)}{way}", _seers(s, cards), f"{who}{counted(len(cards), 'card')}{way}")
             cards.clear()
 
@@ -166,6 +172,7 @@ def reveal(s: Any, what: int, to: int = NOBODY) -> None:
     moving.reveal(s, what, to)
     base = (zone - FIRST_ZONE) * s._card_total
     cards = [what] if is_card(what) else s._card_at[np.sort(s._pile[base : base + count(s, zone)])].tolist()
-    whom, seers = "" if to == NOBODY else f" to player {to + 1}", moving.audience(s, to) | s._viewers[zone - FIRST_ZONE]
+    whom = "" if to == NOBODY else f" to player {to + 1}"
+    seers = moving.audience(s, to) | s._viewers[zone - FIRST_ZONE]
     shown = f"{'a card in ' if is_card(what) else ''}{_title(zone)} is shown{whom}"
     tell(f"{shown}: {_names(cards) or 'no card'}", int(seers), shown)

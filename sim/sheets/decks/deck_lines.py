@@ -23,7 +23,8 @@ _COUNTED = [
 _PRINTING = re.compile(r" [(\[][A-Z0-9]{2,6}[)\]]( \S+)*$")  # As in "Imp (M21) 123".
 _LONGEST_LINE = 300
 # One program writes its sideboard after an empty line, with no heading.
-_LEAST_MAIN, _MOST_SIDE = 40, 15
+_LEAST_MAIN = 40
+_MOST_SIDE = 15
 
 
 class Line(NamedTuple):

@@ -48,7 +48,8 @@ class _Grid:
         return [row[x] for _, row in self.body]
 
     def heading(self, x: int, y: int | None = None) -> str:
-        y = self.top if y is None else y
+        if y is None:
+            y = self.top
         return "".join(self.sheet.rows[y][x : x + 1]) if y >= 0 else ""
 
     def place(self, number: int, x: int) -> Place:
@@ -310,8 +311,9 @@ class DeckReader:
         body = grid.body if grid.top >= 0 else [one for one in grid.body if any(map(self._lines.has_card, one[1]))]
         for number, row in body:
             for x in places:
-                for line in [] if is_blank(row[x]) else self._lines.lines_in(grid.place(number, x), row[x]):
-                    yield Entry(line.place, row[first], line.name, line.copies)
+                if not (is_blank(row[x])):
+                    for line in self._lines.lines_in(grid.place(number, x), row[x]):
+                        yield Entry(line.place, row[first], line.name, line.copies)
 
     def _deck_in_each_column(self, grid: _Grid, with_cards: list[int], counts: list[int]) -> Iterator[Entry]:
         """Lists side by side, each perhaps with a column of copies next to it."""

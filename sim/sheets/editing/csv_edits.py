@@ -14,9 +14,11 @@ _MARK = "\ufeff"
 
 def _records(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
     """Each row's cells with their quotes and spaces, which the csv module would drop, and each row's line end."""
-    padding, between = "" if separator == " " else " *", re.escape(separator)
+    padding = "" if separator == " " else " *"
+    between = re.escape(separator)
     cell = re.compile(rf'({padding}"(?:[^"]++|"")*+"|[^{between}\r\n]*)({between}|\r\n|\r|\n|\Z)')
-    rows, ends = [list[str]()], list[str]()
+    rows = [list[str]()]
+    ends = list[str]()
     for found in cell.finditer(text):
         rows[-1].append(found[1])
         if found[2] != separator:
@@ -42,7 +44,8 @@ def edited_csv(content: bytes, sheet: Sheet, edits: Edits) -> bytes:
     text = content.decode(encoding)
     mark = _MARK if text.startswith(_MARK) else ""
     rows, ends = _records(text.removeprefix(mark), sheet.separator)
-    top, width = sheet.skipped_lines, max(x for _, x in edits) + 1
+    top = sheet.skipped_lines
+    width = max(x for _, x in edits) + 1
     while len(rows) <= top + max(y for y, _ in edits):
         ends.insert(-1, ends[0] or "\n")
         rows.append([""] * max(map(len, rows[top:])))

@@ -45,12 +45,16 @@ def _is_editable(table: CardTable) -> bool:
 
 def _edits_of(tables: list[CardTable]) -> dict[tuple[int, int], str]:
     """For tables that share a sheet. A field with no column gets one after all the others."""
-    sheet, edits, added = tables[0].sheet, dict[tuple[int, int], str](), dict[str, int]()
-    rows, width = [(table, row) for table in tables for row in table.rows], max(map(len, sheet.rows))
+    sheet = tables[0].sheet
+    edits = dict[tuple[int, int], str]()
+    added = dict[str, int]()
+    rows = [(table, row) for table in tables for row in table.rows]
+    width = max(map(len, sheet.rows))
     # Ids that were made from the names must be written out once the two differ.
     renamed = any(row.set_by.keys() & {"id", "name"} and not _is_new(table, row) for table, row in rows)
     for table, row in rows:
-        y, fields = (row.place.row or 0) - 1, [name for name in row.set_by if name != "id" or "id" in table.header]
+        y = (row.place.row or 0) - 1
+        fields = [name for name in row.set_by if name != "id" or "id" in table.header]
         for name in fields + (["id"] if renamed and "id" not in table.header else []):
             if name not in table.header:
                 edits[table.top, added.setdefault(name, width + len(added))] = name
@@ -67,7 +71,8 @@ def _edits_of(tables: list[CardTable]) -> dict[tuple[int, int], str]:
 
 def _type_cells(table: CardTable) -> list[tuple[int, str]]:
     """What says that a row belongs to this table, in a sheet that serves several."""
-    first, spec = table.sheet.rows[(table.rows[0].place.row or 0) - 1], table.spec
+    first = table.sheet.rows[(table.rows[0].place.row or 0) - 1]
+    spec = table.spec
     own = (
         (x, text) for x, (name, text) in enumerate(zip(table.header, first, strict=False)) if name not in spec.columns
     )
@@ -76,7 +81,8 @@ def _type_cells(table: CardTable) -> list[tuple[int, str]]:
 
 def _findable(path: Path, game: str, tables: list[CardTable]) -> str:
     """A name under which the only file of a folder is read, so that `--cards` can be given the folder."""
-    names, stem = [table.spec.name for table in tables], path.stem.casefold()
+    names = [table.spec.name for table in tables]
+    stem = path.stem.casefold()
     if names == [stem] or stem == game.casefold():
         return path.name
     if path.suffix.casefold() not in TEXT_TABLES:
@@ -90,10 +96,12 @@ class Originals:
     def __init__(self, game: str, content: Content) -> None:
         paths = [*(table.sheet.path for table in content.tables.values()), content.rules_path]
         paths += [path for table in content.tables.values() for path in table.files.values()]
-        self._game, self._bytes = game, {path: read_bytes(path, str(path)) for path in dict.fromkeys(paths) if path}
+        self._game = game
+        self._bytes = {path: read_bytes(path, str(path)) for path in dict.fromkeys(paths) if path}
 
     def _rules(self, content: Content) -> dict[str, bytes]:
-        path, names = content.rules_path, [column_key(key) for key in content.changes if "." not in key]
+        path = content.rules_path
+        names = [column_key(key) for key in content.changes if "." not in key]
         if not names:
             return {path.name: self._bytes[path]} if path else {}
         document = tomlkit.parse(content.rules_text)
@@ -104,7 +112,8 @@ class Originals:
         return {path.name if path else "rules.toml": document.as_string().replace("\n", end).encode()}
 
     def _file(self, path: Path, name: str, tables: list[CardTable]) -> Copy:
-        content, sheet = self._bytes[path], tables[0].sheet
+        content = self._bytes[path]
+        sheet = tables[0].sheet
         titles = dict.fromkeys(table.sheet.title for table in tables)
         edits = {title: _edits_of([table for table in tables if table.sheet.title == title]) for title in titles}
         if not any(edits.values()):

@@ -7,7 +7,8 @@ from sim.sheets.editing.csv_edits import Edits
 from sim.sheets.formats.workbook_parts import Parts, is_number, local, named
 
 CONTENT = "content.xml"
-_ROWS, _COLUMNS = "table:number-rows-repeated", "table:number-columns-repeated"
+_ROWS = "table:number-rows-repeated"
+_COLUMNS = "table:number-columns-repeated"
 _SPANS = ("table:number-matrix-rows-spanned", "table:number-matrix-columns-spanned")
 _Held = list[tuple[Element, Element]]  # Each with its parent.
 
@@ -59,7 +60,8 @@ def _cell_at(table: Element, y: int, x: int) -> Element:
 
 def _drop_formulas(table: Element, edits: Edits) -> list[tuple[int, int]]:
     """Those that fill an edited cell. The other cells of an array formula keep their values."""
-    dropped, y = [], 0
+    dropped = []
+    y = 0
     for _, row in _rows_in(table):
         x = 0
         for _, cell in _cells_in(row):

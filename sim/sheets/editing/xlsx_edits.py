@@ -11,8 +11,11 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name, xl_range, xl_r
 from sim.sheets.editing.csv_edits import Edits
 from sim.sheets.formats.workbook_parts import Parts, is_number, local, named
 
-_BOOK, _LINKS, _CHAIN = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/calcChain.xml"
-_COLUMN, _ROW = r"\$?[A-Z]{1,3}", r"\$?[0-9]+"
+_BOOK = "xl/workbook.xml"
+_LINKS = "xl/_rels/workbook.xml.rels"
+_CHAIN = "xl/calcChain.xml"
+_COLUMN = r"\$?[A-Z]{1,3}"
+_ROW = r"\$?[0-9]+"
 # Text, a quoted sheet's name and a table's column come first, so that nothing in them is taken for a reference.
 _REFERENCE = re.compile(
     rf""""[^"]*"|'[^']*'|\[[^\]]*\]|(?<![\w.$])({_COLUMN}{_ROW}|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?![\w.(!\[])"""
@@ -40,12 +43,15 @@ def _corners(reference: str) -> tuple[int, int, int, int]:
 
 class _Worksheet:
     def __init__(self, root: Element) -> None:
-        self._root, self._data = root, named(root, "sheetData")[0]
+        self._root = root
+        self._data = named(root, "sheetData")[0]
         self._prefix = self._data.tag.removesuffix("sheetData")
-        self._rows, self._cells = dict[int, Element](), dict[Position, Element]()
+        self._rows = dict[int, Element]()
+        self._cells = dict[Position, Element]()
         y = -1
         for row in self._data:
-            y, x = int(row.get("r", y + 2)) - 1, -1
+            y = int(row.get("r", y + 2)) - 1
+            x = -1
             self._rows[y] = row
             row.set("r", str(y + 1))  # A place may be left unsaid, but not once something is put before it.
             for cell in named(row, "c"):

@@ -19,7 +19,8 @@ def unpack(content: bytes, shown: str) -> dict[str, bytes]:
         raise refusal(shown, f"has more than {MAX_PARTS:,} sheets and pictures. Move other data to another file.")
     if sum(part.file_size for part in listed) > MAX_UNPACKED:
         raise refusal(shown, f"unpacks to more than {MAX_UNPACKED // 2**20} MB. Move other data to another file.")
-    is_ods, parts = "content.xml" in archive.namelist(), {}
+    is_ods = "content.xml" in archive.namelist()
+    parts = {}
     for part in listed:
         if part.filename in _ODS_PARTS if is_ods else part.filename.endswith((".xml", ".rels")):
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

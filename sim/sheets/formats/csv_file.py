@@ -18,7 +18,8 @@ Body = list[tuple[int, list[str]]]  # Rows, each with its number.
 TEXT_TABLES = (".csv", ".tsv")
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 HEADER_WITHIN = 30
-MAX_ROWS, MAX_COLUMNS = 1000, 200
+MAX_ROWS = 1000
+MAX_COLUMNS = 200
 MAX_CELLS = 500_000
 MAX_CELL_LENGTH = 32_767  # As in Excel.
 FORMULA_ERROR = "is a formula's error. Mend the formula, or type the value"
@@ -100,11 +101,14 @@ def _separator(text: str, columns: Collection[str]) -> str:
 def read_csv(path: Path, shown: str, columns: Collection[str]) -> Sheet:
     text, encoding = read_encoded(path, shown)
     if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text, re.IGNORECASE):
-        text, separator = text[declared.end() :], declared[1]
+        text = text[declared.end() :]
+        separator = declared[1]
     else:
         separator = _separator(text, columns)
     # A spreadsheet may write out a million empty rows, or thousands of empty columns.
-    lines, cells, filled = io.StringIO(text.rstrip(f"{separator}\n")), 0, 0
+    lines = io.StringIO(text.rstrip(f"{separator}\n"))
+    cells = 0
+    filled = 0
     rows: list[list[str]] = []
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True):

@@ -17,7 +17,8 @@ def text_of(value: Any) -> str:
         return ", ".join(f"{text_of(key)}: {text_of(item)}" for key, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", None) != 0:
         return "; ".join(map(text_of, sorted(value, key=str) if isinstance(value, set | frozenset) else value))
-    value = value.item() if hasattr(value, "dtype") else value
+    if hasattr(value, "dtype"):
+        value = value.item()
     if (
         value is None
         or str(type(value).__name__) in ("NAType", "NaTType")
@@ -35,7 +36,8 @@ def sheet_of(frame: Any, shown: str) -> Sheet:
         raise refusal(shown, f"has more than {MAX_CELLS:,} cells. Take some out.")
     if hasattr(frame, "itertuples"):
         indexed = [name for name in frame.index.names if name is not None and name not in frame.columns]
-        frame = frame.reset_index(indexed) if indexed else frame
+        if indexed:
+            frame = frame.reset_index(indexed)
         rows = frame.itertuples(index=False, name=None)
     else:
         rows = frame.iter_rows()

@@ -13,7 +13,8 @@ from sim.base.files import nearest_file
 from sim.base.notices import notice
 
 MAX_FILE_BYTES = 20 * 2**20
-_UNICODE, _CODE_PAGES = ("utf_8", "utf_16"), {"cp1252": "Western European", "cp1251": "Cyrillic"}
+_UNICODE = ("utf_8", "utf_16")
+_CODE_PAGES = {"cp1252": "Western European", "cp1251": "Cyrillic"}
 # With a terminal's colour codes, which a name would carry into a replay.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 

@@ -39,8 +39,10 @@ class Parts:
 
     def tree(self, name: str) -> Element:
         """Prefixes stay part of the names. ElementTree's own parser would rename them, though values refer to them."""
-        builder, parser = TreeBuilder(), ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+        builder = TreeBuilder()
+        parser = ParserCreate()
+        parser.StartElementHandler = builder.start
+        parser.EndElementHandler = builder.end
         parser.CharacterDataHandler = builder.data
         parser.Parse(self._read(self._names[name.lower()]), True)
         return builder.close()

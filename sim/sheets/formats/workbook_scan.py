@@ -59,7 +59,8 @@ class Survey:
     """The limits are on the whole workbook, since many sheets cost as much as one large one."""
 
     def __init__(self, parts: dict[str, bytes], shown: str) -> None:
-        self._parts, self._shown = parts, shown
+        self._parts = parts
+        self._shown = shown
         self._elements = self._characters = self._cells = 0
         self._uncalculated = False
 
@@ -77,7 +78,8 @@ class Survey:
 
     def _walk(self, part: str, start: Callable[[str, Attributes], None], end: Callable[[str, str], None]) -> None:
         """`end` is given the text since the last tag."""
-        xml, pieces = self._parts[part], list[str]()
+        xml = self._parts[part]
+        pieces = list[str]()
         self._elements += max(xml.count(b"<") - xml.count(b"</"), xml.count(b"=") // 4)
         if self._elements > MAX_ELEMENTS:
             message = f"has more than {MAX_ELEMENTS:,} XML elements, or about 200,000 filled or formatted cells."
@@ -91,9 +93,11 @@ class Survey:
             raise ValueError("no spreadsheet writes a DOCTYPE")
 
         parser = ParserCreate()
-        parser.buffer_text, parser.StartDoctypeDeclHandler = True, refuse_entities
+        parser.buffer_text = True
+        parser.StartDoctypeDeclHandler = refuse_entities
         parser.StartElementHandler = lambda name, attributes: start(local(name), attributes)
-        parser.EndElementHandler, parser.CharacterDataHandler = ended, pieces.append
+        parser.EndElementHandler = ended
+        parser.CharacterDataHandler = pieces.append
         parser.Parse(xml, True)
 
     def _all(self, part: str, tag: str) -> list[Attributes]:
@@ -105,7 +109,8 @@ class Survey:
         """Count a cell that is not empty, and that reaches this far."""
         if height > sheet.height or width > sheet.width:
             self._cells -= sheet.height * sheet.width
-            sheet.height, sheet.width = max(sheet.height, height), max(sheet.width, width)
+            sheet.height = max(sheet.height, height)
+            sheet.width = max(sheet.width, width)
             self._cells += sheet.height * sheet.width
             if self._cells > MAX_CELLS:
                 raise too_wide(sheet.shown, height)
@@ -139,8 +144,12 @@ class Survey:
         return lengths[:-1]
 
     def _xlsx_sheet(self, title: str, path: str, lengths: list[int]) -> Outline:
-        sheet, inside = Outline(f"{self._shown}, sheet {title}"), dict[str, str]()
-        row, y, x, kind = -1, 0, -1, ""
+        sheet = Outline(f"{self._shown}, sheet {title}")
+        inside = dict[str, str]()
+        row = -1
+        y = 0
+        x = -1
+        kind = ""
 
         def start(name: str, attributes: Attributes) -> None:
             nonlocal row, y, x, kind
@@ -149,10 +158,12 @@ class Survey:
                 kind = attributes.get("t", "")
                 inside.clear()
             elif name == "row":
-                row, x = _count(attributes["r"]) - 1 if "r" in attributes else row + 1, -1
+                row = _count(attributes["r"]) - 1 if "r" in attributes else row + 1
+                x = -1
             elif name == "mergeCell":
                 corners = attributes["ref"].split(":")
-                (top, left), (bottom, right) = _position(corners[0]), _position(corners[-1])
+                (top, left) = _position(corners[0])
+                (bottom, right) = _position(corners[-1])
                 sheet.merged.append((range(top, bottom + 1), range(left, right + 1)))
 
         def end(name: str, text: str) -> None:
@@ -169,7 +180,8 @@ class Survey:
                     results.add(value)
                     formulas[y, x] = inside["f"]
 
-        results, formulas = set[str](), dict[tuple[int, int], str]()
+        results = set[str]()
+        formulas = dict[tuple[int, int], str]()
         self._walk(path, start, end)
         if self._uncalculated and results == {"0"}:
             sheet.broken |= {at: Unreadable.because(f"={text}", _NEVER_CALCULATED) for at, text in formulas.items()}
@@ -177,23 +189,31 @@ class Survey:
 
     def _ods_sheets(self) -> dict[str, Outline]:
         sheets: dict[str, Outline] = {}
-        sheet, cell, texts = Outline(self._shown), Attributes(), list[str]()
-        y, x, height, spaces = 0, 0, 1, 0
+        sheet = Outline(self._shown)
+        cell = Attributes()
+        texts = list[str]()
+        y = 0
+        x = 0
+        height = 1
+        spaces = 0
 
         def start(name: str, attributes: Attributes) -> None:
             nonlocal sheet, cell, y, x, height, spaces
             if name in _ODS_CELLS:
-                cell, spaces = attributes, 0
+                cell = attributes
+                spaces = 0
                 texts.clear()
             elif name == "s":
                 spaces += (more := _count(attributes.get("text:c", "1")))
                 self._fill(sheet, 0, 0, more)
             elif name == "table-row":
-                x, height = 0, _count(attributes.get("table:number-rows-repeated", "1"))
+                x = 0
+                height = _count(attributes.get("table:number-rows-repeated", "1"))
             elif name == "table" and (title := attributes.get("table:name")) is not None:
                 if title in sheets:
                     raise ValueError("two sheets have one name")
-                sheet, y = sheets.setdefault(title, Outline(f"{self._shown}, sheet {title}")), 0
+                sheet = sheets.setdefault(title, Outline(f"{self._shown}, sheet {title}"))
+                y = 0
 
         def end(name: str, text: str) -> None:
             nonlocal y, x

@@ -42,7 +42,8 @@ def _sheets(path: Path, shown: str, wanted: Collection[str]) -> dict[str, Sheet]
 
     parts = unpack(read_bytes(path, shown), shown)
     outlines = Survey(parts, shown).outlines(wanted)
-    book, sheets = CalamineWorkbook.from_filelike(repack(parts)), dict[str, Sheet]()
+    book = CalamineWorkbook.from_filelike(repack(parts))
+    sheets = dict[str, Sheet]()
     for name, outline in outlines.items():
         rows: list[list[str]] = []
         if outline:

@@ -14,7 +14,8 @@ from sim.sheets.formats.toml_file import TomlFile
 from sim.sheets.rows.quantities import COUNT, QUANTITY, is_a_series, settled_in
 from sim.sheets.rows.table_spec import LABELS, TableSpec
 
-SECTION, TYPE = "headers", "type"
+SECTION = "headers"
+TYPE = "type"
 # Other names for a field, the likeliest first. One serves only where the field is not there under its own.
 _ALIASES = {"name": ("card_name", "title", "card", "название_карты", "карта"), "copies": (*QUANTITY, *COUNT)}
 _NO_VALUE = "qzx"  # A field that takes this takes any word.
@@ -58,7 +59,8 @@ class Headers:
                 found = [
                     keys for spec, keys in tables if table in ("", spec.name) and (name in spec.columns or name == TYPE)
                 ]
-                place, key = self.file.place(name, under=SECTION), column_key(header)
+                place = self.file.place(name, under=SECTION)
+                key = column_key(header)
                 if not (most := max((keys.count(key) for keys in found), default=0)):
                     meant = closest(header, (key for keys in found for key in keys))
                     which = f"the table {table} has no" if table else "no table with this field has a"
@@ -69,7 +71,8 @@ class Headers:
 
 
 def read_headers(file: TomlFile, specs: Sequence[TableSpec], problems: Problems) -> Headers:
-    section, tables = file.values.get(SECTION), {spec.name: spec for spec in specs}
+    section = file.values.get(SECTION)
+    tables = {spec.name: spec for spec in specs}
     if not isinstance(section, dict):
         return Headers(file=file)
     entries = [("", key, value) for key, value in section.items() if not (key in tables and isinstance(value, dict))]
@@ -79,7 +82,8 @@ def read_headers(file: TomlFile, specs: Sequence[TableSpec], problems: Problems)
     given: dict[str, dict[str, str]] = {}
     for table, key, header in entries:
         known = list(tables[table].columns) if table else [*(name for spec in specs for name in spec.columns), TYPE]
-        place, name = file.place(key, under=SECTION), column_key(key)
+        place = file.place(key, under=SECTION)
+        name = column_key(key)
         if name not in known:
             problems.add(place, f'there is no field {quoted(key)}. {hint(key, known)} Write it as field = "Header".')
         elif not isinstance(header, str):
@@ -103,7 +107,8 @@ def find_header(sheet: Sheet, specs: Sequence[TableSpec], headers: Headers) -> i
 
     It must name two, unless the table is one of a designer's own, which may have no names and only one column.
     """
-    own, known = {key for spec in specs for key in spec.spellings}, headers.known(specs)
+    own = {key for spec in specs for key in spec.spellings}
+    known = headers.known(specs)
     early = [
         [column_key(cell) for cell in row[:MAX_COLUMNS] if 0 < len(cell) < 80] for row in sheet.rows[:HEADER_WITHIN]
     ]
@@ -177,13 +182,14 @@ def _stand_ins(
     played = [x for x, name in enumerate(header) if name in spec.columns]
     optional = [name for name in spec.columns if name in absent and name not in (*LABELS, "copies", *spec.required)]
     found = {}
-    for name in free if optional and played else ():
-        cells = [cell for cell in columns[name] if cell]
-        is_among = played[0] < header.index(name) and (header.index(name) < played[-1] or len(optional) == 1)
-        if cells and is_among and not (cells[0].isdecimal() and is_a_series(cells)):
-            fitting = (one for one in optional if _takes(spec, one, cells) and not _takes(spec, one, [_NO_VALUE]))
-            if column := next(fitting, None):
-                found[name] = column
+    if optional and played:
+        for name in free:
+            cells = [cell for cell in columns[name] if cell]
+            is_among = played[0] < header.index(name) and (header.index(name) < played[-1] or len(optional) == 1)
+            if cells and is_among and not (cells[0].isdecimal() and is_a_series(cells)):
+                fitting = (one for one in optional if _takes(spec, one, cells) and not _takes(spec, one, [_NO_VALUE]))
+                if column := next(fitting, None):
+                    found[name] = column
     return found
 
 

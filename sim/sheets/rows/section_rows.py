@@ -164,7 +164,8 @@ class Sifter:
             for row, section in zip(counted, sections, strict=True)
         ]
         if any(is_fit and len(section) > 1 for is_fit, section in zip(fits, sections, strict=True)):
-            bare += counted if all(fits) or counted[0] is rows[0] else []
+            if all(fits) or counted[0] is rows[0]:
+                bare += counted
             self._miscounted = {row for row, is_fit in zip(counted, fits, strict=True) if not is_fit}
         return bare
 

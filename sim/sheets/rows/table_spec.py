@@ -49,7 +49,8 @@ class TableSpec:
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Each way to head a column, with the column."""
-        columns, russian = self.model.model_fields, {**_RUSSIAN, **self.russian}
+        columns = self.model.model_fields
+        russian = {**_RUSSIAN, **self.russian}
         translated = {
             column_key(word): name for name in columns if name in russian for word in russian[name].split(",")
         }

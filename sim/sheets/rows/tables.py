@@ -99,7 +99,8 @@ class TableReader:
         kinds = {column_key(word): spec for spec in specs for word in (spec.kind, spec.name)}
         if (top := find_header(sheet, specs, self.headers)) is None:
             return None
-        keys, given = keys_of(sheet, top), self.headers.type_header
+        keys = keys_of(sheet, top)
+        given = self.headers.type_header
         body = [
             (n, [*row, *[""] * (len(keys) - len(row))])
             for n, row in enumerate(sheet.rows[top + 1 :], top + 2)

@@ -38,8 +38,14 @@ def _wakes_anyone(s: State, p: int) -> bool:
     """Whether any card might answer the attack as it now stands."""
     value = attack_value(s, s.d20)
     blow = HARMLESS + is_dangerous(s, value) + (value >= s.health[s.target]) if is_leader(s, s.target) else ON_HENCHMAN
-    wakes = s.gang_wakes[p] | s.wakes[s.target] >> 16 | s.gang_wakes[s.gang[s.target]] >> 32 | s.anyone_wakes >> 48
-    return wakes >> s.kind * BLOWS + blow * (s.d20 > s.miss_up_to) & 1 != 0
+    # A mask has 16 bits for each part that a card can have in an attack.
+    as_attacker = s.gang_wakes[p]
+    as_target = s.wakes[s.target] >> 16
+    as_targets_mate = s.gang_wakes[s.gang[s.target]] >> 32
+    as_bystander = s.anyone_wakes >> 48
+    wakes = as_attacker | as_target | as_targets_mate | as_bystander
+    this_attack = s.kind * BLOWS + blow * (s.d20 > s.miss_up_to)
+    return (wakes >> this_attack) & 1 != 0
 
 
 @rule
@@ -56,7 +62,8 @@ def _roll_to_block(s: State, value: int) -> None:
 def _make_claim(s: State, p: int) -> None:
     """B24."""
     s.claims_made += 1
-    s.claim[p], s.claim_due[p] = s.claims_made, s.round_number + s.claim_rounds
+    s.claim[p] = s.claims_made
+    s.claim_due[p] = s.round_number + s.claim_rounds
     note(s, Note.CLAIM, p, s.claim_due[p], 0, 0)
     announce(s, Event.CLAIM, s.attacker)
 
@@ -90,7 +97,8 @@ def attack(s: State, p: int, kind: int, target: int) -> None:
         note(s, Note.CALLED_OFF, 0, 0, 0, 0)
         s.attacking = False
         return
-    value, taken = attack_value(s, s.d20), 0
+    value = attack_value(s, s.d20)
+    taken = 0
     note(s, Note.VALUE, value, s.d20, s.attack_skill, int(is_strong(s, s.d20)) + 2 * int(s.unblockable))
     _roll_to_block(s, value)
     if s.defence != NO_DEFENCE:

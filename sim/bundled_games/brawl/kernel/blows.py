@@ -45,7 +45,8 @@ def summed_value(s: State, weak: int, strong: int, needed: int) -> int:
 
 @rule
 def total_value(s: State) -> int:
-    weak, strong = s.attack_weak + s.attack_bonus, s.attack_strong + s.attack_bonus
+    weak = s.attack_weak + s.attack_bonus
+    strong = s.attack_strong + s.attack_bonus
     return summed_value(s, weak, strong, s.attack_skill - s.rolled[s.kind])
 
 
@@ -77,7 +78,7 @@ def take_mana(s: State, p: int, amount: int) -> int:
     """A gang loses at most what it has."""
     taken = min(amount, s.mana[p])
     s.mana[p] -= taken
-    if s.champions >> p & 1:
+    if (s.champions >> p) & 1:
         crown(s)
     note(s, Note.MANA, p, -taken, s.mana[p], 0)
     return taken
@@ -115,7 +116,7 @@ def knock_out(s: State, by: int, victim: int, last_blow: int) -> int:
     s.standing -= 1
     s.led_seats &= ~(1 << s.seat[q])
     dismiss(s, victim)
-    if s.champions >> q & 1:
+    if (s.champions >> q) & 1:
         crown(s)
     if s.claim[q]:
         s.claim[q] = 0

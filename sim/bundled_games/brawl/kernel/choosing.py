@@ -18,13 +18,15 @@ _RICHEST = (1 << 30) - 1
 
 @rule
 def _saves_leader(s: State, candidate: int) -> bool:
-    s.chosen, leader = candidate, s.leader[s.me]
+    s.chosen = candidate
+    leader = s.leader[s.me]
     return s.stands[s.me] != 0 and is_doomed(s, leader) and not falls_after(s, leader, s.my_ability)
 
 
 @rule
 def _score(s: State, p: int, lines: int, line: int, candidate: int) -> float:
-    card, e = s.my_card, s.my_event
+    card = s.my_card
+    e = s.my_event
     s.escapes = _saves_leader(s, candidate)
     describe(s, 0, s.leader[p], candidate)
     look_from(s, p, card if is_influence(s, card) else s.leader[p], 0)  # To a bot, `self` is its leader.
@@ -65,14 +67,19 @@ def _matters_to(s: State, f: int, effect: int, candidate: int) -> bool:
 def _usual_worth(s: State, f: int, candidate: int) -> int:
     """How any bot ranks him for effect `f`: a row of reasons, each of which outweighs all the later ones."""
     effect = s.lasting_effect[f] if s.effect[f] == Effect.LASTING else s.effect[f]
-    amount, q, leads = whole(s, s.effect_amounts[f, 0]), s.gang[candidate], int(is_leader(s, candidate))
-    helps, wounds = _helps(effect, amount), Effect.HURT <= effect <= Effect.HURT_FOR_MANA
+    amount = whole(s, s.effect_amounts[f, 0])
+    q = s.gang[candidate]
+    leads = int(is_leader(s, candidate))
+    helps = _helps(effect, amount)
+    wounds = Effect.HURT <= effect <= Effect.HURT_FOR_MANA
     fitting = helps == (q == s.me)
     matters = _matters_to(s, f, effect, candidate)
     worth = int(_saves_leader(s, candidate)) << 2 | int(fitting) << 1 | int(matters == fitting)
     fells = wounds and not s.effect_on_henchmen[f] and amount * max(s.effect_turns[f], 1) >= s.health[candidate]
     stake = int(fells) << 2 | leads << 1 | int(s.claim[q] != 0)
-    stake = (stake << 30 | min(s.mana[q], _RICHEST)) << 10 | 1023 - s.health[candidate]
+    riches = min(s.mana[q], _RICHEST)
+    frailty = 1023 - s.health[candidate]
+    stake = stake << 40 | riches << 10 | frailty
     # One who must harm his own gang, or help another, does as little as he can.
     return (worth << 45) + (stake if fitting else -stake)
 
@@ -83,12 +90,14 @@ def _keep_usual(s: State, a: int, count: int) -> int:
     f = s.effects_from[a]
     while s.effect_who[f] != Who.CHOSEN:
         f += 1
-    best, kept = 0, 0
+    best = 0
+    kept = 0
     for i in range(count):
         candidate = s.options[i]
         worth = _usual_worth(s, f, candidate)
         if kept == 0 or worth > best:
-            best, kept = worth, 0
+            best = worth
+            kept = 0
         if worth == best:
             s.options[kept] = candidate
             kept += 1
@@ -98,12 +107,14 @@ def _keep_usual(s: State, a: int, count: int) -> int:
 @routine
 def choose_target(s: State, a: int) -> None:
     """Set `chosen` for the current card's ability `a`. The gang is not asked if there is only one to choose."""
-    p, count = s.me, list_candidates(s, a)
+    p = s.me
+    count = list_candidates(s, a)
     chosen = s.options[0] if count else NOBODY
     if count > 1:
         s.my_ability = a
-        for i in range(count if is_steered(s, p) else 0):
-            offer(s, s.options[i])
+        if is_steered(s, p):
+            for i in range(count):
+                offer(s, s.options[i])
         tied = _keep_usual(s, a, _best_by_lines(s, p, CHOSEN_LINES, count, 1))
         chosen = decide(s, p, Question.TARGET, OFFERED, s.options[below(s, COIN, tied) if tied > 1 else 0])
     s.chosen = chosen

@@ -38,7 +38,8 @@ NO_DEFENCE, FORCE_DEFENCE, LUCK_DEFENCE = range(3)
 TURNS, WASTED_TURNS, BROKEN_CLAIMS = range(3)
 
 # Bits of `relation`: how an adventurer stands to another character.
-FRIEND, AT_ODDS = 1, 2
+FRIEND = 1
+AT_ODDS = 2
 
 
 class Event(IntEnum):
@@ -62,9 +63,13 @@ class Event(IntEnum):
 
 # A card's part in an event, as a bit: its gang is the subject, it is the object, the object is in its gang,
 # or the subject is another gang. Event e owns bits 4e to 4e + 3 of a `listens` mask.
-OWN, ITSELF, MATE, RIVAL = 1, 2, 4, 8
+OWN = 1
+ITSELF = 2
+MATE = 4
+RIVAL = 8
 # Six more bits: a standing ability needs working out for a kind of attack; and for each target.
-SHAPES, SHAPES_BY_TARGET = 52, 55
+SHAPES = 52
+SHAPES_BY_TARGET = 55
 
 # Attacks are the commonest event, so they are sifted further. A `wakes` mask has 16 bits for each of the four
 # parts: one for each kind of attack and each of these classes, the last three of which are blows at a leader.
@@ -77,9 +82,11 @@ STANDING_ROSTERS = 2 * IN_HAND
 ROSTERS = STANDING_ROSTERS + MAX_GANGS
 
 # Which objects a trigger cares for.
-LEADERS, HENCHMEN = 1, 2
+LEADERS = 1
+HENCHMEN = 2
 # With those, whom a player may choose: in his own gang, and in the others.
-ALLIES, ENEMIES = 4, 8
+ALLIES = 4
+ENEMIES = 8
 
 # The columns of `lasting`: the effect's number, its card, the gang that the card acted for, the character or gang that
 # bears it, and so on. A bonus is fresh if it came too late for its gang's present turn.
@@ -216,7 +223,9 @@ class Question(IntEnum):
 
 
 # The moves of a turn, beside its attacks.
-PASS, TAKE_LUCK, TAKE_BEER = -1, -2, -3
+PASS = -1
+TAKE_LUCK = -2
+TAKE_BEER = -3
 HOLD = -1
 
 

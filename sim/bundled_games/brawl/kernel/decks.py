@@ -26,7 +26,8 @@ def _take_adventurer(s: State, i: int) -> int:
     """Those who were drawn are kept past the deck's end, where they are counted."""
     card = s.leader_deck[i]
     s.leaders_left -= 1
-    s.leader_deck[i], s.leader_deck[s.leaders_left] = s.leader_deck[s.leaders_left], card
+    s.leader_deck[i] = s.leader_deck[s.leaders_left]
+    s.leader_deck[s.leaders_left] = card
     return card
 
 
@@ -63,7 +64,8 @@ def _draw_brawl_card(s: State, p: int) -> int:
                 _shuffle_in(s, s.discards[i])
             else:
                 s.discards[i - s.discards_settled] = s.discards[i]
-        s.discard_count, s.discards_settled = s.discard_count - s.discards_settled, 0
+        s.discard_count = s.discard_count - s.discards_settled
+        s.discards_settled = 0
     i = _stacked(s, False) if in_script(s, DEAL) else below(s, DEAL, s.cards_left)
     card = s.brawl_deck[i]
     s.cards_left -= 1
@@ -143,12 +145,14 @@ def _take_lead(s: State, p: int, card: int) -> None:
     s.leader[p] = card
     s.stands[p] = True
     s.standing += 1
-    s.led_seats, s.reordered = s.led_seats | 1 << s.seat[p], True
+    s.led_seats = s.led_seats | 1 << s.seat[p]
+    s.reordered = True
     contend(s, p)
     _make_whole(s, card)
     s.entered[card] += 1
     # B4: cards of one rank go in an order drawn once a game.
-    s.precedence[p] = int(s.rank[card]) << 48 | (game_hash(s, TIES, card) & (1 << 44) - 1) << 4 | p
+    lot = game_hash(s, TIES, card) & ((1 << 44) - 1)
+    s.precedence[p] = int(s.rank[card]) << 48 | lot << 4 | p
     note(s, Note.LEADER, p, card, s.health[card], 0)
     enlist(s, p, card)
 
@@ -167,14 +171,20 @@ def _set_aside(s: State, card: int) -> int:
 @rule
 def deal(s: State) -> None:
     """B2, B3: a leader and brawl cards for each seat; those who do not join wait until all leaders are in."""
-    s.leaders_left, s.cards_left, s.discard_count = s.fresh_leader_count, s.card_count - s.adventurer_count, 0
+    s.leaders_left = s.fresh_leader_count
+    s.cards_left = s.card_count - s.adventurer_count
+    s.discard_count = 0
     for i in range(s.leaders_left):
         s.leader_deck[i] = s.fresh_leaders[i]
     for i in range(s.cards_left):
         s.brawl_deck[i] = s.adventurer_count + i
-    waiting, ordered, holder, place = 0, s._ordered - 1, NOBODY, NOBODY
+    waiting = 0
+    ordered = s._ordered - 1
+    holder = NOBODY
+    place = NOBODY
     if rarely(s._ordered):
-        holder, place = s.game % s.players, _set_aside(s, ordered)
+        holder = s.game % s.players
+        place = _set_aside(s, ordered)
     for seat in range(s.players):
         p = s.ring[seat]
         leader = ordered if p == holder and place == 0 else s.first_leader[p]

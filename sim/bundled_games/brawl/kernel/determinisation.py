@@ -10,7 +10,10 @@ from sim.compile.jit import routine, rule
 
 _SEEN, _IN_A_PILE, _IN_A_HAND = range(3)
 # What a position is worth, in mana. These are rough guesses.
-_PER_HEALTH, _PER_CARD, _PER_CLAIM, _SPREAD = 0.4, 1.0, 10.0, 6.0
+_PER_HEALTH = 0.4
+_PER_CARD = 1.0
+_PER_CLAIM = 10.0
+_SPREAD = 6.0
 
 
 @rule
@@ -26,7 +29,7 @@ def _with_gang(s: State, total: int, q: int) -> int:
 def _look(s: State, p: int) -> int:
     total = hashed(s.round_number << 4 | s.turn, s.discard_count << 16 | s.beer << 8 | s.luck)
     for kind in range(KINDS):
-        total += s.rolled[kind] << 4 * kind + 16
+        total += s.rolled[kind] << (4 * kind + 16)
     for q in range(s.players):
         total = _with_gang(s, total, q)
     for i in range(s.hand_count[p]):
@@ -35,7 +38,8 @@ def _look(s: State, p: int) -> int:
         total = hashed(total, s.target << 32 | s.kind << 24 | s.d20 << 16 | s.defence)
     # Which events are queued depends on who holds what, but everyone sees the influences that are played.
     for e in range(1, s.event_count):
-        total = hashed(total, s.event_card[e]) if s.event[e] == Event.INFLUENCE else total
+        if s.event[e] == Event.INFLUENCE:
+            total = hashed(total, s.event_card[e])
     return total
 
 
@@ -43,7 +47,8 @@ def _look(s: State, p: int) -> int:
 def _mark_unseen(s: State, p: int) -> None:
     """A card that has gone into a deck in this turn, from a gang or a hand, stays as it is."""
     for card in range(s.card_count):
-        s.unseen[card], s.becomes[card] = _SEEN, card
+        s.unseen[card] = _SEEN
+        s.becomes[card] = card
     for i in range(s.leaders_left):
         s.unseen[s.leader_deck[i]] = _IN_A_PILE
     for i in range(s.cards_left):
@@ -51,13 +56,16 @@ def _mark_unseen(s: State, p: int) -> None:
     for i in range(s.discard_count):
         s.unseen[s.discards[i]] = _IN_A_PILE
     for q in range(s.players):
-        for i in range(s.hand_count[q] * (q != p)):
+        if q == p:
+            continue
+        for i in range(s.hand_count[q]):
             s.unseen[s.hand[q, i]] = _IN_A_HAND
 
 
 @rule
 def _add_place(s: State, n: int, card: int, is_unseen: bool) -> int:
-    s.places[n], s.pooled[card] = card, is_unseen
+    s.places[n] = card
+    s.pooled[card] = is_unseen
     return n + is_unseen
 
 
@@ -68,7 +76,8 @@ def _deal_out(s: State, w: Search, count: int, held: int) -> None:
     for card in range(s.card_count - 1, -1, -1):
         s.pool[n] = card
         influences += s.pooled[card] * is_influence(s, card)
-        n, s.pooled[card] = n + s.pooled[card], 0
+        n = n + s.pooled[card]
+        s.pooled[card] = 0
     shuffle(w, s.pool, 0, influences, held)
     shuffle(w, s.pool, held, count, count)
     for i in range(count):
@@ -78,7 +87,8 @@ def _deal_out(s: State, w: Search, count: int, held: int) -> None:
 @routine
 def _deal_again(s: State, real: State, w: Search) -> bool:
     """The dice stay as they were, so the cards that this turn has shown come up again."""
-    p, n = w.player, 0
+    p = w.player
+    n = 0
     if s.round_number == 0:
         return False
     _mark_unseen(s, p)
@@ -87,7 +97,9 @@ def _deal_again(s: State, real: State, w: Search) -> bool:
     _deal_out(s, w, n, 0)
     n = 0
     for q in range(s.players):
-        for i in range(real.hand_count[q] * (q != p)):
+        if q == p:
+            continue
+        for i in range(real.hand_count[q]):
             n = _add_place(s, n, real.hand[q, i], s.unseen[real.hand[q, i]] != _SEEN)
     held = n
     for i in range(real.cards_left):
@@ -103,7 +115,8 @@ def _deal_again(s: State, real: State, w: Search) -> bool:
     for q in range(s.players):
         s.hidden_count[q] = s.hand_count[q] * (q != p)
         for _ in range(s.hidden_count[q]):
-            s.places[n], n = s.becomes[s.hand[q, 0]], n + 1
+            s.places[n] = s.becomes[s.hand[q, 0]]
+            n = n + 1
             take_from_hand(s, s.hand[q, 0])
     n = 0
     for q in range(s.players):

@@ -35,7 +35,8 @@ def _earn(s: State, amount: int) -> None:
 @rule
 def hurt(s: State, by: int, victim: int, amount: int, for_mana: bool) -> None:
     """B19: it cannot be blocked, and earns nothing unless it knocks out or the card says so."""
-    taken, foe = wound(s, by, victim, amount), s.gang[victim] != s.me
+    taken = wound(s, by, victim, amount)
+    foe = s.gang[victim] != s.me
     s.damage[s.my_card] += taken * foe
     if s.health[victim] == 0:
         _earn(s, taken * foe + knock_out(s, by, victim, taken))
@@ -115,7 +116,8 @@ def _block(s: State, defence: int) -> None:
 
 @rule
 def _begin_lasting(s: State, f: int, victim: int, amount: int) -> None:
-    effect, q = s.lasting_effect[f], s.gang[victim]
+    effect = s.lasting_effect[f]
+    q = s.gang[victim]
     if is_bonus(effect):
         change = felt_at_once(s, f, q, amount)
         if amount != 0 and lay(s, f, q, amount):
@@ -127,7 +129,8 @@ def _begin_lasting(s: State, f: int, victim: int, amount: int) -> None:
 @routine
 def _leave_behind(s: State, f: int) -> None:
     """The effects that leave something for later turns."""
-    effect, amount = s.effect[f], whole(s, s.effect_amounts[f, 0])
+    effect = s.effect[f]
+    amount = whole(s, s.effect_amounts[f, 0])
     for i in range(list_victims(s, f)):
         victim = s.victims[i]
         if effect == Effect.LASTING:
@@ -164,12 +167,13 @@ def _apply(s: State, f: int) -> None:
         _leave_behind(s, f)
     else:
         amount = whole(s, s.effect_amounts[f, 0])
-        for i in range(list_victims(s, f) if amount > 0 else 0):
-            victim = s.victims[i]
-            if effect > Effect.DESERT:
-                affect_gang(s, effect, s.gang[victim], amount)
-            elif s.health[victim] > 0:
-                _affect_character(s, effect, victim, amount)
+        if amount > 0:
+            for i in range(list_victims(s, f)):
+                victim = s.victims[i]
+                if effect > Effect.DESERT:
+                    affect_gang(s, effect, s.gang[victim], amount)
+                elif s.health[victim] > 0:
+                    _affect_character(s, effect, victim, amount)
         # One effect strikes all its victims at once, which is how nobody may be left standing.
         end_if_one_stands(s)
 

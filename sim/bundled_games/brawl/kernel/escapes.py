@@ -33,7 +33,8 @@ def _try_bonus(s: State, f: int) -> None:
 def falls_after(s: State, leader: int, a: int) -> bool:
     """Whether he is out once ability `a` and the attack under way are done. A chance or a reroll is hoped to save."""
     before = s.attack_weak, s.attack_strong, s.attack_skill, s.attack_bonus, s.unblockable
-    health, threatened = s.health[leader], _threatens(s, leader)
+    health = s.health[leader]
+    threatened = _threatens(s, leader)
     for f in range(s.effects_from[a], s.effects_from[a + 1]):
         effect = s.effect[f]
         if effect <= Effect.UNBLOCKABLE:
@@ -57,7 +58,8 @@ def falls_after(s: State, leader: int, a: int) -> bool:
 @routine
 def _falls_after_choice(s: State, leader: int, a: int) -> bool:
     """His own gang is taken to choose the target that is best for him, and another gang the worst."""
-    own, count = s.gang[leader] == s.me, list_candidates(s, a)
+    own = s.gang[leader] == s.me
+    count = list_candidates(s, a)
     for i in range(max(count, 1)):
         s.chosen = s.options[i] if count else NOBODY
         if falls_after(s, leader, a) != own:
@@ -73,18 +75,20 @@ def _falls(s: State, leader: int, a: int) -> bool:
 @rule
 def would_escape(s: State, a: int) -> bool:
     """For ability `a` of the influence that the current gang is weighing."""
-    p, card, e = s.me, s.my_card, s.my_event
+    p = s.me
+    card = s.my_card
+    e = s.my_event
     leader = s.leader[p]
     if not s.stands[p]:
         return False
     doomed = is_doomed(s, leader)
     if s.event[e] == Event.ATTACK:
         return doomed and not _falls(s, leader, a)
-    if s.event[e] != Event.INFLUENCE or s.event_cancelled[e] or not s.does[a] >> Effect.CANCEL & 1:
+    if s.event[e] != Event.INFLUENCE or s.event_cancelled[e] or not (s.does[a] >> Effect.CANCEL) & 1:
         return False
     # Cancels undo each other down the chain, so what matters is the influence at its foot, and whether it stands.
     stands = True
-    while s.does[s.event_ability[e]] >> Effect.CANCEL & 1:
+    while (s.does[s.event_ability[e]] >> Effect.CANCEL) & 1:
         stands = not stands
         e = s.event_cause[e]
     answered = s.my_event

@@ -44,23 +44,29 @@ def enqueue(s: State, event: int, subject: int, object_: int, detail: int, amoun
 @rule
 def announce(s: State, event: int, subject: int) -> None:
     """A character has done something to nobody in particular. It is queued only if some card may care."""
-    if s.deck_listens >> 4 * event & 15 and (s.gang_listens[s.gang[subject]] & OWN << 4 * event) | (
-        s.anyone_listens & RIVAL << 4 * event
-    ):
-        enqueue(s, event, subject, NOBODY, 0, 0)
+    at = 4 * event  # A mask has four bits for each event.
+    if (s.deck_listens >> at) & 15:
+        by_own_gang = s.gang_listens[s.gang[subject]] & (OWN << at)
+        by_rivals = s.anyone_listens & (RIVAL << at)
+        if by_own_gang | by_rivals:
+            enqueue(s, event, subject, NOBODY, 0, 0)
 
 
 @rule
 def announce_on(s: State, event: int, subject: int, object_: int, detail: int, amount: int) -> None:
-    if not s.deck_listens >> 4 * event & 15:
+    if not (s.deck_listens >> (4 * event)) & 15:
         return
-    own, mates, at = s.gang_listens[s.gang[subject]], s.gang_listens[s.gang[object_]], 4 * event
-    near = (own & OWN << at) | (mates & MATE << at) | (s.listens[object_] & ITSELF << at)
-    if near | (s.anyone_listens & RIVAL << at):
+    own = s.gang_listens[s.gang[subject]]
+    mates = s.gang_listens[s.gang[object_]]
+    at = 4 * event
+    near = (own & (OWN << at)) | (mates & (MATE << at)) | (s.listens[object_] & (ITSELF << at))
+    if near | (s.anyone_listens & (RIVAL << at)):
         enqueue(s, event, subject, object_, detail, amount)
 
 
 @rule
 def look_from(s: State, p: int, card: int, e: int) -> None:
     """Set whose `self`, `mana` or `target` the next program means."""
-    s.me, s.my_card, s.my_event = p, card, e
+    s.me = p
+    s.my_card = card
+    s.my_event = e

@@ -40,7 +40,7 @@ def greedy_action(s: State, p: int, lucky: bool) -> int:
 def _open_to(s: State, kind: int, gangs: int) -> int:
     """B12: those of the gangs in which the dice of this kind reach anyone."""
     dice = s.rolled[kind]
-    return gangs & (s.manned & -int(dice > 0) | -int(dice >= s.dice_for_leader))
+    return gangs & ((s.manned & -int(dice > 0)) | -int(dice >= s.dice_for_leader))
 
 
 @routine
@@ -70,47 +70,62 @@ def _shaped_worth(s: State, p: int, kind: int) -> int:
 
 @rule
 def _weakest_henchman(s: State, q: int) -> int:
-    least, places, count = 1 << 20, 0, s.henchman_count[q]
+    least = 1 << 20
+    places = 0
+    count = s.henchman_count[q]
     # The first few are looked at whether they are there or not, since their number cannot be predicted.
     for i in range(_FEW):
         health = s.health[s.henchmen[q, i]] | int(i >= count) << 21
-        places, least = places * (health >= least) | int(health <= least) << i, min(least, health)
+        places = (places * (health >= least)) | int(health <= least) << i
+        least = min(least, health)
     for i in range(_FEW, count):
         health = s.health[s.henchmen[q, i]]
-        places, least = places * (health >= least) | int(health <= least) << i, min(least, health)
+        places = (places * (health >= least)) | int(health <= least) << i
+        least = min(least, health)
     return s.henchmen[q, pick_bit(s, COIN, places)]
 
 
 @rule
 def hardest_attack(s: State, p: int) -> int:
     """The highest mean value, then a leader, then the least health. An option, NOBODY if there is none, or UNSURE."""
-    punched, chaired = _open_to(s, PUNCH, beside(s, p, LEFT)), _open_to(s, CHAIR, beside(s, p, RIGHT))
+    punched = _open_to(s, PUNCH, beside(s, p, LEFT))
+    chaired = _open_to(s, CHAIR, beside(s, p, RIGHT))
     forced = _open_to(s, FORCE, s.champions & ~(1 << p))
     kinds = int(punched != 0) << PUNCH | int(chaired != 0) << CHAIR | int(forced != 0) << FORCE
     if rarely(s.worked_out[s.leader[p]] == 0):
         _work_out(s, s.leader[p])
-    punch, chair, force = _plain_worth(s, p, PUNCH), _plain_worth(s, p, CHAIR), _plain_worth(s, p, FORCE)
+    punch = _plain_worth(s, p, PUNCH)
+    chair = _plain_worth(s, p, CHAIR)
+    force = _plain_worth(s, p, FORCE)
     signs = s.worked_out[s.leader[p]] | s.gang_bonus[p, PUNCH] | s.gang_bonus[p, CHAIR] | s.gang_bonus[p, FORCE]
-    shaped = (s.gang_listens[p] >> SHAPES | -int(signs < 0)) & kinds
+    shaped = ((s.gang_listens[p] >> SHAPES) | -int(signs < 0)) & kinds
     if shaped:
-        if s.gang_listens[p] >> SHAPES_BY_TARGET & kinds:
+        if (s.gang_listens[p] >> SHAPES_BY_TARGET) & kinds:
             return UNSURE
-        if kinds & kinds - 1:
-            punch = _shaped_worth(s, p, PUNCH) if shaped >> PUNCH & 1 else punch
-            chair = _shaped_worth(s, p, CHAIR) if shaped >> CHAIR & 1 else chair
-            force = _shaped_worth(s, p, FORCE) if shaped >> FORCE & 1 else force
+        if kinds & (kinds - 1):
+            if (shaped >> PUNCH) & 1:
+                punch = _shaped_worth(s, p, PUNCH)
+            if (shaped >> CHAIR) & 1:
+                chair = _shaped_worth(s, p, CHAIR)
+            if (shaped >> FORCE) & 1:
+                force = _shaped_worth(s, p, FORCE)
         else:
             punch = chair = force = 0  # With one kind in reach its worth is no matter, but must not be below 0.
-    punch, chair, force = punch | -int(punched == 0), chair | -int(chaired == 0), force | -int(forced == 0)
+    punch = punch | -int(punched == 0)
+    chair = chair | -int(chaired == 0)
+    force = force | -int(forced == 0)
     best = max(punch, chair, force)
     # A byte for each kind, with the gangs that it reaches if it is among the best.
-    aims = punched * (punch == best) << 8 * PUNCH | chaired * (chair == best) << 8 * CHAIR
-    aims |= forced * (force == best) << 8 * FORCE
+    aims = (punched * (punch == best)) << (8 * PUNCH) | (chaired * (chair == best)) << (8 * CHAIR)
+    aims |= (forced * (force == best)) << (8 * FORCE)
     if aims == 0:
         return NOBODY
-    kind, q = lowest_bit(aims) >> 3, lowest_bit(aims) & 7
+    kind = lowest_bit(aims) >> 3
+    q = lowest_bit(aims) & 7
     friends = s.faces_of_friends[s.leader[p]] & (s.faces_in_gang[q] | face_bit(s.leader[q]))
-    if aims & aims - 1 | friends | s.henchman_count[q] >> 5:
+    other_aims = aims & (aims - 1)
+    crowd = s.henchman_count[q] >> 5
+    if other_aims | friends | crowd:
         return UNSURE
     if s.rolled[kind] < s.dice_for_leader:
         return option_of(kind, _weakest_henchman(s, q))

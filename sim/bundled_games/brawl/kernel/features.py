@@ -22,12 +22,13 @@ from sim.core.expression_machine import NO_PROGRAM, evaluator, is_constant
 @rule
 def _nearest(s: State, who: int) -> int:
     """The rival Champion, or the rival leader with the least health. A tie goes to the nearest on the right."""
-    found, seat = NOBODY, s.seat[s.me]
+    found = NOBODY
+    seat = s.seat[s.me]
     for _ in range(s.players - 1):
         seat = next_seat(s, seat, RIGHT)
         q = s.ring[seat]
         if who == Who.CHAMPION:
-            if s.champions >> q & 1:
+            if (s.champions >> q) & 1:
                 return q
         elif s.stands[q] and (found == NOBODY or s.health[s.leader[q]] < s.health[s.leader[found]]):
             found = q
@@ -52,21 +53,24 @@ def character(s: State, who: int) -> int:
     if who > Who.TARGET:
         return _rival_leader(s, who)
     mine = s.my_card if (who == Who.SELF) & (not is_influence(s, s.my_card)) else s.leader[s.me]
-    subject, object_ = s.event_subject[s.my_event], s.event_object[s.my_event]
+    subject = s.event_subject[s.my_event]
+    object_ = s.event_object[s.my_event]
     return mine * (who <= Who.LEADER) + subject * (who == Who.ATTACKER) + object_ * (who == Who.TARGET)
 
 
 @rule
 def answers_to(s: State, card: int, label: int) -> int:
-    return s.labelled[label, card >> 6] >> (card & 63) & 1
+    return (s.labelled[label, card >> 6] >> (card & 63)) & 1
 
 
 @rule
 def is_friend(s: State, leader: int, other: int) -> bool:
     """B14: a friend by name, or the leader of a gang in which one is a henchman."""
-    bond, q = s.relation[leader, other], s.gang[other]
-    for i in range(s.henchman_count[q] if is_leader(s, other) else 0):
-        bond |= s.relation[leader, s.henchmen[q, i]]
+    bond = s.relation[leader, other]
+    q = s.gang[other]
+    if is_leader(s, other):
+        for i in range(s.henchman_count[q]):
+            bond |= s.relation[leader, s.henchmen[q, i]]
     return bond & FRIEND != 0
 
 
@@ -117,7 +121,7 @@ def _of_character(s: State, feature: int, who: int, label: int) -> int:
     if feature == Feature.IS_LEADER or feature == Feature.IS_HENCHMAN:
         return int(is_leader(s, who) == (feature == Feature.IS_LEADER))
     if feature == Feature.IS_CHAMPION or feature == Feature.IS_SOLE_CHAMPION:
-        return s.champions >> p & 1 if feature == Feature.IS_CHAMPION else int(s.champions == 1 << p)
+        return (s.champions >> p) & 1 if feature == Feature.IS_CHAMPION else int(s.champions == 1 << p)
     if feature == Feature.IS_CLAIMING:
         return int(s.claim[p] != 0)
     if feature == Feature.IS_WOUNDED:
@@ -186,7 +190,8 @@ def _yield(s: State, value: int, blockable: bool, knockouts: bool) -> int:
 def prospect(s: State, feature: int) -> float:
     if feature == Feature.MEAN_VALUE:
         return total_value(s) / s.attack_die
-    knockouts, blockable = feature == Feature.KNOCKOUT_CHANCE, not s.unblockable
+    knockouts = feature == Feature.KNOCKOUT_CHANCE
+    blockable = not s.unblockable
     total = _yield(s, attack_value(s, s.attack_die), False, knockouts)
     total += strong_faces(s) * _yield(s, s.attack_strong + s.attack_bonus, blockable, knockouts)
     total += weak_faces(s) * _yield(s, s.attack_weak + s.attack_bonus, blockable, knockouts)
@@ -224,7 +229,7 @@ def _of_choice(s: State, feature: int, arg: int) -> int:
     if feature == Feature.CARD_IS:
         return answers_to(s, s.my_card, arg)
     if feature == Feature.CARD_DOES:
-        return s.does[s.my_ability] >> arg & 1
+        return (s.does[s.my_ability] >> arg) & 1
     held = 0
     for i in range(s.hand_count[s.me]):
         held |= answers_to(s, s.hand[s.me, i], arg)

@@ -78,7 +78,8 @@ def muster(s: State, p: int) -> None:
 
 @rule
 def enlist(s: State, p: int, character: int) -> None:
-    s.gang[character], s.arrived[character] = p, s.serial
+    s.gang[character] = p
+    s.arrived[character] = s.serial
     if is_leader(s, character) and s.gang_listens[p] >> SHAPES:
         muster(s, p)  # His standing abilities must come before those of the henchmen.
     else:
@@ -119,13 +120,16 @@ def join(s: State, p: int, henchman: int) -> None:
 
 @routine
 def leave(s: State, henchman: int) -> None:
-    p, kept, faces = s.gang[henchman], 0, 0
+    p = s.gang[henchman]
+    kept = 0
+    faces = 0
     for i in range(s.henchman_count[p]):
         other = s.henchmen[p, i]
         s.henchmen[p, kept] = other
         kept += other != henchman
         faces |= face_bit(other) * (other != henchman)
-    s.henchman_count[p], s.faces_in_gang[p] = kept, faces
+    s.henchman_count[p] = kept
+    s.faces_in_gang[p] = faces
     s.manned &= ~(int(kept == 0) << p)
     count_service(s, p, henchman, 1)
     dismiss(s, henchman)
@@ -159,7 +163,8 @@ def desert(s: State, henchman: int) -> None:
 def take_in_hand(s: State, p: int, influence: int) -> None:
     s.hand[p, s.hand_count[p]] = influence
     s.hand_count[p] += 1
-    s.gang[influence], s.arrived[influence] = p, s.serial
+    s.gang[influence] = p
+    s.arrived[influence] = s.serial
     _count_in_hand(s, p, influence)
     _share(s, p)
     enrol(s, influence, s.heeds[p])
@@ -167,7 +172,8 @@ def take_in_hand(s: State, p: int, influence: int) -> None:
 
 @routine
 def take_from_hand(s: State, influence: int) -> None:
-    p, kept = s.gang[influence], 0
+    p = s.gang[influence]
+    kept = 0
     for i in range(s.hand_count[p]):
         other = s.hand[p, i]
         s.hand[p, kept] = other

@@ -123,7 +123,8 @@ def _add(t: Trajectory, input_: int, value: int, usual: int) -> None:
 def _stage(s: State, q: int) -> int:
     if s.claim[q]:
         return _DUE if s.claim_due[q] == s.round_number else _CLAIMING
-    mana, goal = s.mana[q], s.mana_to_win
+    mana = s.mana[q]
+    goal = s.mana_to_win
     return int(2 * mana >= goal) + int(4 * mana >= 3 * goal) + int(mana >= goal)
 
 
@@ -140,15 +141,23 @@ def _of_goal(s: State, mana: int) -> int:
 
 @rule
 def _describe_table(s: State, t: Trajectory, p: int) -> None:
-    rival, most, mana, cards, weakest = p, -1, 0, 0, 20
+    rival = p
+    most = -1
+    mana = 0
+    cards = 0
+    weakest = 20
     for q in range(s.players):
         threat = (s.mana[q] + (s.claim[q] != 0) * ((1 << 40) - (s.claim[q] << 20))) if q != p else -1
-        rival, most = q if threat > most else rival, max(threat, most)
-        mana, cards = mana + s.mana[q] * (q != p), cards + (s.henchman_count[q] + s.hand_count[q]) * (q != p)
-        weakest = min(weakest, _health(s, q)) if q != p and s.stands[q] else weakest
+        if threat > most:
+            rival = q
+        most = max(threat, most)
+        mana = mana + s.mana[q] * (q != p)
+        cards = cards + (s.henchman_count[q] + s.hand_count[q]) * (q != p)
+        if q != p and s.stands[q]:
+            weakest = min(weakest, _health(s, q))
     comes_first = s.claim[p] != 0 and (s.claim[rival] == 0 or s.claim[p] < s.claim[rival])
     add_scaled(t, Input.MANA, _of_goal(s, s.mana[p]))
-    add_name(t, Input.MANA_STAGE, _stage(s, p), (s.champions >> p & 1) + (s.champions == 1 << p) + 3 * comes_first)
+    add_name(t, Input.MANA_STAGE, _stage(s, p), ((s.champions >> p) & 1) + (s.champions == 1 << p) + 3 * comes_first)
     _add(t, Input.HEALTH, _health(s, p) - 7, 4)
     add_name(t, Input.HEALTH, min(_health(s, p), 12))
     _add(t, Input.HENCHMEN, s.henchman_count[p] - 1, 2)
@@ -173,20 +182,23 @@ def _add_target(s: State, t: Trajectory, target: int) -> None:
     add_name(t, Input.TARGET, from_table(t, target))
     _add(t, Input.TARGET_HEALTH, s.health[target] - 4, 4)
     add_scaled(t, Input.TARGET_MANA, _of_goal(s, s.mana[q]))
-    add_name(t, Input.TARGET_STAGE, _stage(s, q), is_leader(s, target) + 2 * (s.champions >> q & 1))
+    add_name(t, Input.TARGET_STAGE, _stage(s, q), is_leader(s, target) + 2 * ((s.champions >> q) & 1))
 
 
 @rule
 def _add_attack(s: State, t: Trajectory, p: int, option: int) -> None:
     target = target_of(option)
-    q, leads = s.gang[target], is_leader(s, target)
+    q = s.gang[target]
+    leads = is_leader(s, target)
     shape_attack(s, p, kind_of(option), target, False)
-    damage, knockout = prospect(s, Feature.MEAN_DAMAGE), prospect(s, Feature.KNOCKOUT_CHANCE)
+    damage = prospect(s, Feature.MEAN_DAMAGE)
+    knockout = prospect(s, Feature.KNOCKOUT_CHANCE)
     add_move(t, _ATTACKS[KINDS * leads + kind_of(option)])
     add_scaled(t, Input.DAMAGE, min(int(ONE * damage), 2 * _MOST) - 2 * ONE)
     add_scaled(t, Input.LEADER_KNOCKOUT if leads else Input.KNOCKOUT, int(2 * ONE * knockout))
     _add_target(s, t, target)
-    gain, lacking = damage + knockout * s.prize[target], s.mana_to_win - s.mana[p]
+    gain = damage + knockout * s.prize[target]
+    lacking = s.mana_to_win - s.mana[p]
     if 0 < lacking < 3 * gain:
         add_scaled(t, Input.REACHES_GOAL, int(ONE * min(gain / lacking, 1.5)))
     if leads:
@@ -228,7 +240,10 @@ def _describe_event(s: State, t: Trajectory, p: int) -> None:
     add_name(t, Input.EVENT, s.event[e], part)
     if not s.attacking or s.struck:
         return
-    damage, by, at, leads = pending_damage(s), s.gang[s.attacker], s.gang[s.target], is_leader(s, s.target)
+    damage = pending_damage(s)
+    by = s.gang[s.attacker]
+    at = s.gang[s.target]
+    leads = is_leader(s, s.target)
     whose = Input.BLOW_AT_MINE.value if at == p else Input.BLOW_BY_ME.value if by == p else Input.BLOW_ELSEWHERE.value
     _add(t, whose, min(damage, s.health[s.target]), 2)
     add_name(
@@ -249,22 +264,27 @@ def _add_effect(s: State, t: Trajectory, p: int, f: int) -> None:
         if effect == Effect.BONUS and s.attacking and 0 < s.health[s.target] - pending_damage(s) <= size:
             add_name(t, Input.FELLS, _stage(s, s.gang[s.target]), is_leader(s, s.target) + 2 * (s.gang[s.target] == p))
         return
-    amount, own, others = whole(s, s.effect_amounts[f, 0]) * max(s.effect_turns[f], 1), 0, 0
-    for i in range(list_victims(s, f) if s.effect_who[f] != Who.CHOSEN else 0):
-        victim, size = s.victims[i], amount
-        q = s.gang[victim]
-        if effect == Effect.HEAL:
-            size = min(amount, s.vigor[victim] - s.health[victim]) * (s.health[victim] > 0)
-        elif effect <= Effect.HURT_FOR_MANA:
-            size = min(amount, s.health[victim])
-            if 0 < s.health[victim] <= amount:
-                add_name(t, Input.FELLS, _stage(s, q), is_leader(s, victim) + 2 * (q == p))
-        elif effect == Effect.LOSE or effect == Effect.STEAL_MANA:
-            size = min(amount, s.mana[q])
-            add_name(t, Input.DRAINS, _stage(s, q), (s.mana[q] - size < s.mana_to_win) + 2 * (q == p))
-        elif effect == Effect.DISCARD or effect == Effect.STEAL_INFLUENCE:
-            size = min(amount, s.hand_count[q])
-        own, others = own + size * (q == p), others + size * (q != p)
+    amount = whole(s, s.effect_amounts[f, 0]) * max(s.effect_turns[f], 1)
+    own = 0
+    others = 0
+    if s.effect_who[f] != Who.CHOSEN:
+        for i in range(list_victims(s, f)):
+            victim = s.victims[i]
+            size = amount
+            q = s.gang[victim]
+            if effect == Effect.HEAL:
+                size = min(amount, s.vigor[victim] - s.health[victim]) * (s.health[victim] > 0)
+            elif effect <= Effect.HURT_FOR_MANA:
+                size = min(amount, s.health[victim])
+                if 0 < s.health[victim] <= amount:
+                    add_name(t, Input.FELLS, _stage(s, q), is_leader(s, victim) + 2 * (q == p))
+            elif effect == Effect.LOSE or effect == Effect.STEAL_MANA:
+                size = min(amount, s.mana[q])
+                add_name(t, Input.DRAINS, _stage(s, q), (s.mana[q] - size < s.mana_to_win) + 2 * (q == p))
+            elif effect == Effect.DISCARD or effect == Effect.STEAL_INFLUENCE:
+                size = min(amount, s.hand_count[q])
+            own = own + size * (q == p)
+            others = others + size * (q != p)
     _add(t, Input.DOES_TO_ME.value + effect, own, 2)
     _add(t, Input.DOES_TO_RIVAL.value + effect, amount if s.effect_who[f] == Who.CHOSEN else others, 2)
     gained = own * (effect == Effect.GAIN) + others * (effect == Effect.STEAL_MANA)
@@ -301,7 +321,8 @@ def _add_rarer_move(s: State, t: Trajectory, p: int, move: int) -> None:
 
 @rule
 def describe(s: State, address: int) -> float:
-    t, p = record_at(address, Trajectory), s._player
+    t = record_at(address, Trajectory)
+    p = s._player
     ask(t, _QUESTIONS[s._question], s.round_number)
     _describe_table(s, t, p)
     if s._question <= Question.ATTACK:

@@ -63,15 +63,20 @@ def find_lasting(s: State, f: int, bearer: int) -> int:
 @routine
 def lay(s: State, f: int, bearer: int, amount: int) -> bool:
     """Begin the current card's effect `f`, or renew it. False if there is no room."""
-    i, bonus = find_lasting(s, f, bearer), is_bonus(s.lasting_effect[f])
+    i = find_lasting(s, f, bearer)
+    bonus = is_bonus(s.lasting_effect[f])
     if i == NOBODY:
         if s.lasting_count == MAX_LASTING:
             note(s, Note.NO_ROOM, 0, 0, 0, 0)
             return False
         i = s.lasting_count
         s.lasting_count += 1
-    s.lasting[i, DEED], s.lasting[i, SOURCE], s.lasting[i, OWNER] = f, s.my_card, s.me
-    s.lasting[i, BEARER], s.lasting[i, AMOUNT], s.lasting[i, TURNS_LEFT] = bearer, amount, s.effect_turns[f]
+    s.lasting[i, DEED] = f
+    s.lasting[i, SOURCE] = s.my_card
+    s.lasting[i, OWNER] = s.me
+    s.lasting[i, BEARER] = bearer
+    s.lasting[i, AMOUNT] = amount
+    s.lasting[i, TURNS_LEFT] = s.effect_turns[f]
     too_late = s.turn_lost or (s.attacking and s.struck)
     s.lasting[i, FRESH] = bonus and too_late and s.order[s.turn] == bearer
     if bonus:

@@ -54,7 +54,8 @@ def _payer_score(s: State, p: int, lines: int, line: int, q: int) -> float:
     return evaluate(s, s.line_amount[p, lines, line])
 
 
-_best_attacks, _best_payers = ranker(_attack_score, AS_LIST), ranker(_payer_score, AS_SET)
+_best_attacks = ranker(_attack_score, AS_LIST)
+_best_payers = ranker(_payer_score, AS_SET)
 
 
 @rule
@@ -62,20 +63,24 @@ def _best_by_weights(s: State, p: int) -> int:
     """The best options, as a set of places. Unless an ability looks at the target, a kind has one value for all."""
     by_target = s.gang_listens[p] >> SHAPES_BY_TARGET
     # Options are listed kind by kind, and the value matters only between kinds.
-    for kind in range(KINDS if kind_of(s.options[0]) != kind_of(s.options[s.option_count - 1]) else 0):
-        begin_attack(s, p, kind, s.leader[p])  # No ability that looks at the target is applied here.
-        if (s.gang_listens[p] >> SHAPES & ~by_target) >> kind & (s.rolled[kind] > 0):
-            apply_standing(s, p, False)
-        s.kind_score[kind] = s.weights[p, 0] * total_value(s)
-    best, places = _LOWEST, 0
+    if kind_of(s.options[0]) != kind_of(s.options[s.option_count - 1]):
+        for kind in range(KINDS):
+            begin_attack(s, p, kind, s.leader[p])  # No ability that looks at the target is applied here.
+            shaped_kinds = (s.gang_listens[p] >> SHAPES) & ~by_target
+            if (shaped_kinds >> kind) & (s.rolled[kind] > 0):
+                apply_standing(s, p, False)
+            s.kind_score[kind] = s.weights[p, 0] * total_value(s)
+    best = _LOWEST
+    places = 0
     for i in range(s.option_count):
-        kind, target = kind_of(s.options[i]), target_of(s.options[i])
+        kind = kind_of(s.options[i])
+        target = target_of(s.options[i])
         score = s.kind_score[kind]
-        if by_target >> kind & 1:
+        if (by_target >> kind) & 1:
             shape_attack(s, p, kind, target, False)
             score = s.weights[p, 0] * total_value(s)
         score += s.weights[p, 1] * is_leader(s, target) + s.weights[p, 2] * s.health[target]
-        places = places * (score <= best) | int(score >= best) << i
+        places = (places * (score <= best)) | int(score >= best) << i
         best = max(best, score)
     return places
 
@@ -103,7 +108,8 @@ def _choose_among_all(s: State, p: int) -> int:
 def quick_attack(s: State, p: int) -> int:
     """The option that the bot chooses among the legal attacks, or NOBODY if there is none."""
     option = hardest_attack(s, p) if s.hits_hardest[p] and not s.stepping else UNSURE
-    option = _choose_among_all(s, p) if option == UNSURE else option
+    if option == UNSURE:
+        option = _choose_among_all(s, p)
     s.can_attack = option != NOBODY
     return option
 
@@ -137,12 +143,14 @@ def _eye_attack(s: State, p: int) -> int:
 @routine
 def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, int]:
     """B8: the action, and with it the mugs to drink, or the attack if one has been settled on (else NOBODY)."""
-    option, eyed = NOBODY, s.looks_at_attack[p]
+    option = NOBODY
+    eyed = s.looks_at_attack[p]
     if eyed:
         option = _eye_attack(s, p)
     else:
         _consider(s, p, NOBODY)
-    legal, i = ~(int(not lucky) << Action.LUCK.value | int(not thirsty) << Action.DRINK.value), NO_LINE
+    legal = ~(int(not lucky) << Action.LUCK.value | int(not thirsty) << Action.DRINK.value)
+    i = NO_LINE
     while True:
         i = _first_line(s, p, TURN_LINES, legal, i + 1)
         if i == NO_LINE:
@@ -157,7 +165,8 @@ def choose_action(s: State, p: int, lucky: bool, thirsty: bool) -> tuple[int, in
             amount = s.line_amount[p, TURN_LINES, i]
             return action, MAX_DICE if amount == NO_PROGRAM else whole(s, amount)
         if not eyed:
-            option, eyed = choose_attack(s, p), True
+            option = choose_attack(s, p)
+            eyed = True
         if option != NOBODY:
             return Action.ATTACK.value, option
     # No line fits, and passing is forbidden, but that a sole Champion may leave the Beer.
@@ -189,7 +198,8 @@ def wants_to_play(s: State) -> bool:
 
 @rule
 def choose_defence(s: State) -> int:
-    card, s.my_card = s.my_card, s.leader[s.me]
+    card = s.my_card
+    s.my_card = s.leader[s.me]
     action = _first_action(s, DEFENCE_LINES, Action.FORCE_DEFENCE)
     s.my_card = card
     scripted = FORCE_DEFENCE if action == Action.FORCE_DEFENCE else LUCK_DEFENCE

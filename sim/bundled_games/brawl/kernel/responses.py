@@ -51,13 +51,13 @@ def _object_counts(s: State, e: int) -> bool:
 def _parts(s: State, e: int, q: int) -> int:
     """The trigger bits that event `e` sets off in gang `q`."""
     parts = OWN if q == s.event_subject_gang[e] else RIVAL
-    return (parts | MATE * (q == s.event_object_gang[e]) * _object_counts(s, e)) << 4 * s.event[e]
+    return (parts | (MATE * (q == s.event_object_gang[e]) * _object_counts(s, e))) << (4 * s.event[e])
 
 
 @rule
 def _answers(s: State, card: int, a: int, e: int, parts: int) -> bool:
     wanted = LEADERS if is_leader(s, s.event_object[e]) else HENCHMEN
-    fits = (s.trigger_details[a] >> s.event_detail[e] & 1 != 0) & (s.trigger_objects[a] & wanted != 0)
+    fits = ((s.trigger_details[a] >> s.event_detail[e]) & 1 != 0) & (s.trigger_objects[a] & wanted != 0)
     return fits & (s.trigger[a] & parts != 0) & (s.arrived[card] < s.event_serial[e])
 
 
@@ -80,7 +80,8 @@ def _sort_listeners(s: State, e: int, first: int, n: int) -> None:
 @rule
 def _list_listeners(s: State, e: int, in_hand: bool, first: int) -> int:
     """After the `first` listeners, list the characters or the influences that answer event `e`, in their order."""
-    roster, n = s.event[e] + IN_HAND * in_hand, first
+    roster = s.event[e] + IN_HAND * in_hand
+    n = first
     for i in range(s.roster_count[roster]):
         s.listeners[n] = entry = s.rosters[i, roster]
         q = s.gang[card_of(entry)]
@@ -93,14 +94,17 @@ def _list_listeners(s: State, e: int, in_hand: bool, first: int) -> int:
 @rule
 def _fire_abilities(s: State, e: int) -> None:
     """The object of the event answers first. Of the fallen, only he answers, and only his own knock-out."""
-    object_, itself, n = s.event_object[e], ITSELF << 4 * s.event[e], 0
+    object_ = s.event_object[e]
+    itself = ITSELF << (4 * s.event[e])
+    n = 0
     if object_ != NOBODY and s.listens[object_] & itself:
         for a in range(s.abilities_from[object_], s.abilities_to[object_]):
             s.listeners[n] = entry_of(object_, a)
             n += _answers(s, object_, a, e, itself)
     own = n if s.event[e] == Event.KNOCKOUT else 0
     for i in range(_list_listeners(s, e, False, n)):
-        card, a = card_of(s.listeners[i]), ability_of(s.listeners[i])
+        card = card_of(s.listeners[i])
+        a = ability_of(s.listeners[i])
         # An earlier answer may have knocked him out, or moved him to another gang.
         able = ((i < own) | (s.health[card] > 0)) & (s.arrived[card] < s.event_serial[e])
         look_from(s, s.gang[card], card, e)
@@ -108,23 +112,27 @@ def _fire_abilities(s: State, e: int) -> None:
             if holds(s, s.condition[a]):
                 perform(s, a)
             elif s.waits[a]:
-                s.waiting[s.waiting_count], s.waiting_event = s.listeners[i], e
+                s.waiting[s.waiting_count] = s.listeners[i]
+                s.waiting_event = e
                 s.waiting_count += 1
 
 
 @routine
 def _ask_again(s: State) -> None:
     """B20: those who waited for a worse blow, in their order. One who answers may change it for the others."""
-    e, i = s.waiting_event, 0
+    e = s.waiting_event
+    i = 0
     while i < s.waiting_count and _is_open(s, e):
-        card, a = card_of(s.waiting[i]), ability_of(s.waiting[i])
+        card = card_of(s.waiting[i])
+        a = ability_of(s.waiting[i])
         i += 1
         if (s.health[card] > 0) & (s.arrived[card] < s.event_serial[e]) & (s.spent[card] & s.once[a] == 0):
             look_from(s, s.gang[card], card, e)
             if holds(s, s.condition[a]):
                 for later in range(i, s.waiting_count):
                     s.waiting[later - 1] = s.waiting[later]
-                s.waiting_count, i = s.waiting_count - 1, 0
+                s.waiting_count = s.waiting_count - 1
+                i = 0
                 perform(s, a)
 
 
@@ -132,7 +140,8 @@ def _ask_again(s: State) -> None:
 def _script_plays(s: State, card: int, a: int, e: int) -> bool:
     if s.declined[card] == s.event_serial[e]:
         return False
-    s.my_ability, s.coin_said_no = a, False
+    s.my_ability = a
+    s.coin_said_no = False
     s.escapes = s.looks_for_escape[s.me] != 0 and would_escape(s, a)
     if wants_to_play(s):
         return True
@@ -156,24 +165,31 @@ def _is_played(s: State, card: int, a: int, e: int) -> bool:
 @rule
 def _offer(s: State, e: int) -> int:
     """Ask the holder of each influence that answers `e`. Returns the event of the first one laid down, or NOBODY."""
-    for i in range(_list_listeners(s, e, True, 0) if s.roster_count[s.event[e] + IN_HAND] and _is_open(s, e) else 0):
-        card, a = card_of(s.listeners[i]), ability_of(s.listeners[i])
-        if _is_played(s, card, a, e) and has_room(s):
-            played = s.event_count
-            enqueue(s, Event.INFLUENCE, s.leader[s.gang[card]], NOBODY, 0, 0)
-            s.event_card[played], s.event_ability[played], s.event_cause[played] = card, a, e
-            s.event_cancelled[played] = False
-            s.event_subject[played], s.event_object[played] = s.event_subject[e], s.event_object[e]
-            take_from_hand(s, card)
-            s.played[card] += 1
-            note(s, Note.PLAY, s.gang[card], card, a, 0)
-            return played
+    if s.roster_count[s.event[e] + IN_HAND] and _is_open(s, e):
+        for i in range(_list_listeners(s, e, True, 0)):
+            card = card_of(s.listeners[i])
+            a = ability_of(s.listeners[i])
+            if _is_played(s, card, a, e) and has_room(s):
+                played = s.event_count
+                enqueue(s, Event.INFLUENCE, s.leader[s.gang[card]], NOBODY, 0, 0)
+                s.event_card[played] = card
+                s.event_ability[played] = a
+                s.event_cause[played] = e
+                s.event_cancelled[played] = False
+                s.event_subject[played] = s.event_subject[e]
+                s.event_object[played] = s.event_object[e]
+                take_from_hand(s, card)
+                s.played[card] += 1
+                note(s, Note.PLAY, s.gang[card], card, a, 0)
+                return played
     return NOBODY
 
 
 @rule
 def _resolve(s: State, played: int) -> None:
-    q, card, cause = s.event_subject_gang[played], s.event_card[played], s.event_cause[played]
+    q = s.event_subject_gang[played]
+    card = s.event_card[played]
+    cause = s.event_cause[played]
     if s.event_cancelled[played]:
         note(s, Note.CANCELLED, q, card, 0, 0)
     elif _is_open(s, cause):
@@ -209,7 +225,8 @@ def _drain(s: State) -> None:
         if s.event[e] != Event.INFLUENCE:
             _answer(s, e)
         e += 1
-    s.event_count, s.waiting_count = 1, 0
+    s.event_count = 1
+    s.waiting_count = 0
 
 
 @rule

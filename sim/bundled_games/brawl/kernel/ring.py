@@ -7,7 +7,8 @@ from sim.compile.jit import routine, rule
 from sim.core.dice import restart, shake, take
 from sim.core.log import note
 
-LEFT, RIGHT = -1, 1
+LEFT = -1
+RIGHT = 1
 
 
 @routine
@@ -34,21 +35,24 @@ def order_turns(s: State) -> None:
         earlier = 0
         for q in range(s.players):
             earlier += s.precedence[q] < s.precedence[p]
-        s.order[earlier], s.place[p] = p, earlier
+        s.order[earlier] = p
+        s.place[p] = earlier
 
 
 @rule
 def contend(s: State, p: int) -> None:
     """B6: the Champions are the led gangs with the most mana, if that is above 0. Call when a gang has risen."""
-    mana, most = s.mana[p] * s.stands[p], s.most_mana
-    s.champions = s.champions * (mana <= most) | int(mana >= most) << p
+    mana = s.mana[p] * s.stands[p]
+    most = s.most_mana
+    s.champions = (s.champions * (mana <= most)) | int(mana >= most) << p
     s.most_mana = max(most, mana)
 
 
 @routine
 def crown(s: State) -> None:
     """Find the Champions anew, when a gang has lost mana or its leader."""
-    s.champions, s.most_mana = 0, 1
+    s.champions = 0
+    s.most_mana = 1
     for p in range(s.players):
         contend(s, p)
 

@@ -40,7 +40,8 @@ def enrol(s: State, card: int, heeded: int) -> None:
 @routine
 def strike_off(s: State, card: int) -> None:
     for a in range(s.abilities_from[card], s.abilities_to[card]):
-        roster, kept = s.roster_of[a], 0
+        roster = s.roster_of[a]
+        kept = 0
         if roster == NOBODY:
             continue
         for i in range(s.roster_count[roster]):

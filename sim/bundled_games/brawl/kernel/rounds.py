@@ -46,11 +46,16 @@ def _restart_dice(s: State, p: int) -> None:
 
 @rule
 def _clear_table(s: State) -> None:
-    s.ending, s.winner, s.chain_cut, s.event_count = OPEN, NOBODY, False, 1
+    s.ending = OPEN
+    s.winner = NOBODY
+    s.chain_cut = False
+    s.event_count = 1
     s.round_number = s.turn = s.standing = s.claims_made = s.beer = s.luck = s.discards_settled = 0
     s.anyone_listens = s.anyone_wakes = s.feel[TURNS] = s.feel[WASTED_TURNS] = s.feel[BROKEN_CLAIMS] = 0
     s.attacking = s.began_rich = False
-    s.champions, s.most_mana, s.manned = 0, 1, 0
+    s.champions = 0
+    s.most_mana = 1
+    s.manned = 0
     if rarely(s.lingers):
         clear_upkeep(s)
     for roster in range(ROSTERS):
@@ -87,14 +92,15 @@ def _honour_claims(s: State) -> None:
             s.feel[BROKEN_CLAIMS] += 1
             note(s, Note.CLAIM_VOID, p, 1, 0, 0)
         elif s.winner == NOBODY or s.claim[p] < s.claim[s.winner]:
-            s.ending, s.winner = CLAIM, p
+            s.ending = CLAIM
+            s.winner = p
 
 
 @rule
 def _end_round(s: State) -> None:
     """Cards have their say before claims fall due. Then B25, B5 and B4."""
     note(s, Note.ROUND_END, s.round_number, 0, 0, 0)
-    if s.anyone_listens >> 4 * Event.ROUND_END & 15:
+    if (s.anyone_listens >> (4 * Event.ROUND_END)) & 15:
         _restart_dice(s, MAX_GANGS)
         for turn in range(s.players):
             announce(s, Event.ROUND_END, s.leader[s.order[turn]])
@@ -109,7 +115,8 @@ def _end_round(s: State) -> None:
         seat_gangs(s)
         if s.reordered:
             order_turns(s)
-        s.round_number, s.turn = s.round_number + 1, 0
+        s.round_number = s.round_number + 1
+        s.turn = 0
 
 
 @routine

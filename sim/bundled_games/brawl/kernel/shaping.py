@@ -29,7 +29,7 @@ from sim.core.log import note
 @routine
 def change_attack(s: State, f: int) -> None:
     """Apply effect `f`, one of those that change an attack, if it is for this kind."""
-    if not s.effect_detail[f] >> s.kind & 1:
+    if not (s.effect_detail[f] >> s.kind) & 1:
         return
     if s.effect[f] == Effect.BONUS:
         s.attack_bonus += whole(s, s.effect_amounts[f, 0])
@@ -38,7 +38,8 @@ def change_attack(s: State, f: int) -> None:
     elif s.effect[f] == Effect.UNBLOCKABLE:
         s.unblockable = True
     else:
-        s.attack_weak, s.attack_strong = whole(s, s.effect_amounts[f, 0]), whole(s, s.effect_amounts[f, 1])
+        s.attack_weak = whole(s, s.effect_amounts[f, 0])
+        s.attack_strong = whole(s, s.effect_amounts[f, 1])
 
 
 @rule
@@ -52,7 +53,7 @@ def credit_help(s: State, card: int, bonus: int) -> None:
 @rule
 def add_bonus(s: State, f: int, amount: int) -> int:
     """Apply so much of the lasting bonus `f`, if it is for this kind. Returns what it adds to the attack's value."""
-    amount *= s.effect_detail[f] >> s.kind & 1
+    amount *= (s.effect_detail[f] >> s.kind) & 1
     if s.lasting_effect[f] == Effect.SKILL:
         s.attack_skill += amount
         return 0
@@ -72,8 +73,10 @@ def felt_at_once(s: State, f: int, q: int, amount: int) -> int:
 @routine
 def _apply_lasting(s: State, p: int, in_earnest: bool) -> None:
     for i in range(s.lasting_count):
-        card, f, amount = s.lasting[i, SOURCE], s.lasting[i, DEED], s.lasting[i, AMOUNT]
-        if is_bonus(effect_of(s, i)) and s.lasting[i, BEARER] == p and s.effect_detail[f] >> s.kind & 1:
+        card = s.lasting[i, SOURCE]
+        f = s.lasting[i, DEED]
+        amount = s.lasting[i, AMOUNT]
+        if is_bonus(effect_of(s, i)) and s.lasting[i, BEARER] == p and (s.effect_detail[f] >> s.kind) & 1:
             added = add_bonus(s, f, amount)
             if in_earnest:
                 credit_help(s, card, added * (s.lasting[i, OWNER] == p))
@@ -86,9 +89,10 @@ def apply_standing(s: State, p: int, in_earnest: bool) -> None:
     describe(s, 0, s.attacker, s.target)
     for i in range(s.roster_count[STANDING_ROSTERS + p]):
         entry = s.rosters[i, STANDING_ROSTERS + p]
-        card, a = card_of(entry), ability_of(entry)
+        card = card_of(entry)
+        a = ability_of(entry)
         look_from(s, p, card, 0)
-        if s.trigger[a] >> SHAPES + s.kind & 1 and holds(s, s.condition[a]):
+        if (s.trigger[a] >> (SHAPES + s.kind)) & 1 and holds(s, s.condition[a]):
             before = s.attack_bonus
             for f in range(s.effects_from[a], s.effects_from[a + 1]):
                 change_attack(s, f)
@@ -104,16 +108,24 @@ def apply_standing(s: State, p: int, in_earnest: bool) -> None:
 def begin_attack(s: State, p: int, kind: int, target: int) -> None:
     """Make this the current attack, with the leader's values and the gang's flat bonuses."""
     leader = s.leader[p]
-    s.attacking, s.attacker, s.kind, s.target = True, leader, kind, target
-    s.attack_weak, s.attack_strong = s.weak[leader, kind], s.strong[leader, kind]
+    s.attacking = True
+    s.attacker = leader
+    s.kind = kind
+    s.target = target
+    s.attack_weak = s.weak[leader, kind]
+    s.attack_strong = s.strong[leader, kind]
     s.attack_skill = s.skill[leader] + s.gang_bonus[p, SKILL]
-    s.attack_bonus, s.unblockable, s.defence, s.d20 = s.gang_bonus[p, kind], False, NO_DEFENCE, 0
-    s.helper_count, s.struck = 0, False
+    s.attack_bonus = s.gang_bonus[p, kind]
+    s.unblockable = False
+    s.defence = NO_DEFENCE
+    s.d20 = 0
+    s.helper_count = 0
+    s.struck = False
 
 
 @rule
 def shape_attack(s: State, p: int, kind: int, target: int, in_earnest: bool) -> None:
     """The attack as it stands before the d20. Only one made in earnest is counted and told."""
     begin_attack(s, p, kind, target)
-    if s.gang_listens[p] >> SHAPES + kind & 1:
+    if (s.gang_listens[p] >> (SHAPES + kind)) & 1:
         apply_standing(s, p, in_earnest)

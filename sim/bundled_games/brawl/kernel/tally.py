@@ -44,17 +44,19 @@ def credit_damage(s: State, p: int, value: int, taken: int, prize: int) -> None:
     for i in range(s.helper_count):
         value -= s.help_given[i]
         taken = _credit(s, s.helpers[i], value, taken)
-    for i in range(s.henchman_count[p] * (s.gang_bonus[p, s.kind] > s.flat_bonus[s.attacker, s.kind])):
-        value -= max(0, s.flat_bonus[s.henchmen[p, i], s.kind])
-        taken = _credit(s, s.henchmen[p, i], value, taken)
+    if s.gang_bonus[p, s.kind] > s.flat_bonus[s.attacker, s.kind]:
+        for i in range(s.henchman_count[p]):
+            value -= max(0, s.flat_bonus[s.henchmen[p, i], s.kind])
+            taken = _credit(s, s.henchmen[p, i], value, taken)
     s.damage[s.attacker] += taken
     s.mana_brought[s.attacker] += taken + prize
 
 
 @rule
 def mark_mana(s: State) -> None:
-    for p in range(s.players if s.marks_at else 0):
-        mark(s, s.round_number, p, 0, s.mana[p])
+    if s.marks_at:
+        for p in range(s.players):
+            mark(s, s.round_number, p, 0, s.mana[p])
     if s.round_number <= CURVE_ROUNDS:
         s.champion_trail[s.round_number - 1] = s.champions
         for p in range(s.players):
@@ -76,29 +78,41 @@ def _count_deal(s: State, p: int) -> None:
 
 @rule
 def _sole(champions: int) -> int:
-    return champions * (champions & champions - 1 == 0)
+    return champions * (champions & (champions - 1) == 0)
 
 
 @rule
 def _describe_feel(s: State, outcome: BrawlOutcome) -> None:
-    rounds, leading, changes = min(s.round_number, CURVE_ROUNDS), 0, 0
+    rounds = min(s.round_number, CURVE_ROUNDS)
+    leading = 0
+    changes = 0
     for r in range(rounds):
         sole = _sole(s.champion_trail[r])
         changes += (sole != 0) & (leading != 0) & (sole != leading)
-        leading = sole if sole else leading
+        if sole:
+            leading = sole
     early = _sole(s.champion_trail[EARLY_ROUND - 1]) * (s.round_number > EARLY_ROUND)
-    halfway, winner, last = min((s.round_number - 1) // 2, CURVE_ROUNDS - 1), max(s.winner, 0), s.winner != NOBODY
+    halfway = min((s.round_number - 1) // 2, CURVE_ROUNDS - 1)
+    winner = max(s.winner, 0)
+    last = s.winner != NOBODY
     for p in range(s.players):
         last &= (p == winner) | (s.mana_trail[halfway, p] > s.mana_trail[halfway, winner])
-    outcome.lead_changes, outcome.comeback, outcome.had_early_champion = changes, last, early != 0
+    outcome.lead_changes = changes
+    outcome.comeback = last
+    outcome.had_early_champion = early != 0
     outcome.early_champion_won = (s.winner != NOBODY) & (early == 1 << winner)
-    outcome.turns, outcome.wasted_turns = s.feel[TURNS], s.feel[WASTED_TURNS]
-    outcome.claims, outcome.broken_claims = s.claims_made, s.feel[BROKEN_CLAIMS]
+    outcome.turns = s.feel[TURNS]
+    outcome.wasted_turns = s.feel[WASTED_TURNS]
+    outcome.claims = s.claims_made
+    outcome.broken_claims = s.feel[BROKEN_CLAIMS]
 
 
 @rule
 def count_game(s: State, outcome: BrawlOutcome) -> None:
-    outcome.winner, outcome.ending, outcome.rounds, outcome.cut_short = s.winner, s.ending, s.round_number, s.chain_cut
+    outcome.winner = s.winner
+    outcome.ending = s.ending
+    outcome.rounds = s.round_number
+    outcome.cut_short = s.chain_cut
     mark_mana(s)
     _describe_feel(s, outcome)
     for i in range(s.leaders_left, (s.adventurer_count - s.players) * s._counts_replacements):

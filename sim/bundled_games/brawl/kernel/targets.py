@@ -49,7 +49,9 @@ def _add_if_any(s: State, n: int, kind: int, q: int) -> int:
 @rule
 def _spare_friends(s: State, leader: int, n: int) -> int:
     """B14: friends, and the leaders whom they serve, are attacked only if there is nobody else."""
-    kept, sheltered, first = 0, 0, s.options[0]
+    kept = 0
+    sheltered = 0
+    first = s.options[0]
     for i in range(n):
         option = s.options[i]
         target = target_of(option)
@@ -57,7 +59,7 @@ def _spare_friends(s: State, leader: int, n: int) -> int:
         # A gang's henchmen come before its leader in the list.
         sheltered |= friendly << s.gang[target]
         s.options[kept] = option
-        kept += 1 - (friendly | is_leader(s, target) & sheltered >> s.gang[target])
+        kept += 1 - (friendly | (is_leader(s, target) & (sheltered >> s.gang[target])))
     s.options[0] = s.options[0] if kept else first
     return kept if kept else n
 

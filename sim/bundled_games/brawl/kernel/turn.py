@@ -55,16 +55,17 @@ def _roll_free_dice(s: State) -> None:
         shown = s.symbols[min(free, 3), take_unscripted(s, TABLE, 216)]
         shown += s.symbols[max(free - 3, 0), take_unscripted(s, TABLE, 216)]
     for kind in range(KINDS):
-        s.rolled[kind] = shown >> 8 * kind & 255
-    s.beer += shown >> 8 * BEER & 255
-    s.luck += shown >> 8 * LUCK & 255
+        s.rolled[kind] = (shown >> (8 * kind)) & 255
+    s.beer += (shown >> (8 * BEER)) & 255
+    s.luck += (shown >> (8 * LUCK)) & 255
     note(s, Note.BANK, s.beer, s.luck, 0, 0)
 
 
 @rule
 def _drink(s: State, p: int, mugs: int) -> None:
     """B10: another Champion pays what he can; a sole Champion pays in full himself; with none, it is free."""
-    crowned, payer = s.champions, NOBODY
+    crowned = s.champions
+    payer = NOBODY
     most = min(s.beer, s.mana[p]) if crowned == 1 << p else s.beer
     mugs = decide_unless_forced(s, p, Question.MUGS, (2 << most) - 2, min(max(mugs, 1), most))
     if crowned == 1 << p:
@@ -100,10 +101,14 @@ def take_turn(s: State, p: int) -> None:
     if not _can_go_on(s, p):
         return
     _roll_free_dice(s)
-    lucky, thirsty, action, option = s.luck >= s.luck_needs, s.beer >= s.beer_needs, NOBODY, NOBODY
+    lucky = s.luck >= s.luck_needs
+    thirsty = s.beer >= s.beer_needs
+    action = NOBODY
+    option = NOBODY
     if lucky | thirsty:
         if s.greedy[p] and not s.stepping:
-            action, option = greedy_action(s, p, lucky), MAX_DICE
+            action = greedy_action(s, p, lucky)
+            option = MAX_DICE
         if action == NOBODY:
             action, option = choose_action(s, p, lucky, thirsty)
         s.attacking = False
@@ -115,7 +120,9 @@ def take_turn(s: State, p: int) -> None:
             else:
                 _drink(s, p, option)
             settle(s)
-            s.beer, s.luck, option = 0, 0, NOBODY
+            s.beer = 0
+            s.luck = 0
+            option = NOBODY
             if not _can_go_on(s, p):
                 return
             _roll_free_dice(s)

@@ -26,7 +26,8 @@ from sim.core.log import note
 
 @routine
 def clear_upkeep(s: State) -> None:
-    s.lasting_count, s.turn_lost = 0, False
+    s.lasting_count = 0
+    s.turn_lost = False
     for p in range(s.players):
         s.skips[p] = 0
 
@@ -42,7 +43,9 @@ def _culprit(s: State) -> int:
 
 @rule
 def _act(s: State, i: int) -> None:
-    effect, bearer, amount = effect_of(s, i), s.lasting[i, BEARER], s.lasting[i, AMOUNT]
+    effect = effect_of(s, i)
+    bearer = s.lasting[i, BEARER]
+    amount = s.lasting[i, AMOUNT]
     s.lasting[i, TURNS_LEFT] -= 1
     note(s, Note.ACTS, s.lasting[i, SOURCE], s.lasting[i, DEED], amount, s.lasting[i, TURNS_LEFT])
     look_from(s, s.lasting[i, OWNER], s.lasting[i, SOURCE], 0)
@@ -81,7 +84,8 @@ def open_turn(s: State, p: int) -> bool:
 @routine
 def close_turn(s: State, p: int) -> None:
     """A bonus has had one of its turns, unless it came too late for this one."""
-    s.turn_lost, worn = False, False
+    s.turn_lost = False
+    worn = False
     for i in range(s.lasting_count):
         if is_bonus(effect_of(s, i)) and s.lasting[i, BEARER] == p:
             s.lasting[i, TURNS_LEFT] -= 1 - s.lasting[i, FRESH]

@@ -23,12 +23,14 @@ def _add_victim(s: State, n: int, who: int, f: int) -> int:
 @routine
 def list_victims(s: State, f: int) -> int:
     """Fill `victims` with the characters that effect `f` is aimed at, fallen or not. Returns how many."""
-    who, n = s.effect_who[f], 0
+    who = s.effect_who[f]
+    n = 0
     if who < Who.RIVALS:
         return _add_victim(s, 0, character(s, who), f)
     if rarely(who == Who.CHOSEN):
         return _add_victim(s, 0, s.chosen, f)
-    left, right = character(s, Who.LEFT), character(s, Who.RIGHT)
+    left = character(s, Who.LEFT)
+    right = character(s, Who.RIGHT)
     for turn in range(s.players):
         q = s.order[turn]
         near = s.leader[q] == left or s.leader[q] == right
@@ -43,14 +45,16 @@ def list_candidates(s: State, a: int) -> int:
 
     As in B13, another gang is out of reach while it has no leader.
     """
-    among, n = s.chooses_among[a], 0
+    among = s.chooses_among[a]
+    n = 0
     for q in range(s.players):
         if not among & (ALLIES if q == s.me else ENEMIES * s.stands[q]):
             continue
         if among & LEADERS and s.stands[q]:
             s.options[n] = s.leader[q]
             n += 1
-        for i in range(s.henchman_count[q] if among & HENCHMEN else 0):
-            s.options[n] = s.henchmen[q, i]
-            n += 1
+        if among & HENCHMEN:
+            for i in range(s.henchman_count[q]):
+                s.options[n] = s.henchmen[q, i]
+                n += 1
     return n

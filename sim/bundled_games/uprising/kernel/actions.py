@@ -59,13 +59,14 @@ def _margin_over(s: State, target: int, move: int, rolled: int) -> int:
 @rule
 def _whoever_takes_it(s: State, i: int, target: int) -> int:
     """U9: the healthiest of those who guard that side of him, stand with him and can act; else himself."""
-    beside = s.distant if s.distant >> target & 1 else ~s.distant
+    beside = s.distant if (s.distant >> target) & 1 else ~s.distant
     guards = s.guards[target, has(s, i, BEHIND)] & allies_of(s, target) & beside & ~helpless(s) & ~(1 << i)
     if not guards:
         return target
     guard = lowest_bit(guards)
     while guards:
-        guard = lowest_bit(guards) if s.health[lowest_bit(guards)] > s.health[guard] else guard
+        if s.health[lowest_bit(guards)] > s.health[guard]:
+            guard = lowest_bit(guards)
         guards &= guards - 1
     count(s, guard, Count.ATTACKS_TAKEN_FOR_AN_ALLY)
     note(s, Note.COVERS, guard, target, 0, 0)
@@ -75,14 +76,14 @@ def _whoever_takes_it(s: State, i: int, target: int) -> int:
 @rule
 def _afflict(s: State, i: int, target: int, condition: int, margin: int) -> bool:
     """U17. A second doom neither hastens the first nor puts it off."""
-    if margin < (s.doom_margin if condition == DOOM else s.status_margin if STATUSES >> condition & 1 else 1):
+    if margin < (s.doom_margin if condition == DOOM else s.status_margin if (STATUSES >> condition) & 1 else 1):
         return False
     if condition != DOOM:
         gain(s, target, condition, s.base_turns + margin)
     elif not has(s, target, DOOM):
         s.doomed_by[target] = i
         gain(s, target, DOOM, s.doom_turns)
-    if STATUSES >> condition & 1 and s.side[i] != s.side[target]:
+    if (STATUSES >> condition) & 1 and s.side[i] != s.side[target]:
         try_virtue(s, target, CONVICTION)
     return True
 
@@ -90,7 +91,8 @@ def _afflict(s: State, i: int, target: int, condition: int, margin: int) -> bool
 @rule
 def _attack(s: State, i: int, move: int, target: int, rolled: int) -> bool:
     """U15, U16. Any attack wakes a sleeper and rouses a calmed beast, whether or not it hits."""
-    effect, target = s.move_effect[move], _whoever_takes_it(s, i, target)
+    effect = s.move_effect[move]
+    target = _whoever_takes_it(s, i, target)
     s.engaged_with[i] |= int(effect == Effect.MELEE) << target
     s.engaged_with[target] |= int(effect == Effect.MELEE) << i
     if s.conditions[target] & (1 << SLEEP | 1 << CALM):
@@ -111,7 +113,8 @@ def _attack(s: State, i: int, move: int, target: int, rolled: int) -> bool:
 @routine
 def _help(s: State, i: int, move: int, target: int, rolled: int) -> bool:
     """U17, U18: white magic is not opposed."""
-    effect, statuses = s.move_effect[move], s.conditions[target] & STATUSES
+    effect = s.move_effect[move]
+    statuses = s.conditions[target] & STATUSES
     if effect == Effect.HEAL:
         s.health_moved[s.side[i], move] += restore(s, target, s.base_healing + s.healing_per_success * rolled)
     elif effect == Effect.REVIVE:
@@ -132,8 +135,8 @@ def _help(s: State, i: int, move: int, target: int, rolled: int) -> bool:
 @rule
 def weapon_to_steal(s: State, target: int) -> int:
     """The better of those that he still has, or -1."""
-    melee = s.stats[target, MELEE] * (~s.weapons_lost[target] >> MELEE & 1)
-    ranged = s.stats[target, RANGED] * (~s.weapons_lost[target] >> RANGED & 1)
+    melee = s.stats[target, MELEE] * ((~s.weapons_lost[target] >> MELEE) & 1)
+    ranged = s.stats[target, RANGED] * ((~s.weapons_lost[target] >> RANGED) & 1)
     return RANGED if ranged > melee else MELEE if melee else -1
 
 
@@ -234,7 +237,9 @@ def _act_without_dice(s: State, i: int, move: int, target: int) -> None:
 @rule
 def act(s: State, i: int, option: int, targets: int) -> None:
     """U11: he rolls once, at -1 for each doubling of the targets, and each of them defends separately."""
-    move, p, doublings = s.known[i, option], s.side[i], 0
+    move = s.known[i, option]
+    p = s.side[i]
+    doublings = 0
     effect = s.move_effect[move]
     count(s, i, Count.ACTIONS)
     s.used[p, move] += 1
@@ -259,4 +264,4 @@ def act(s: State, i: int, option: int, targets: int) -> None:
         else:
             s.landed[p, move] += _use_skill(s, i, move, target, rolled)
         # A guard may have fallen to the share that he took for another.
-        targets &= targets - 1 & (s.dead if effect == Effect.REVIVE else s.standing)
+        targets &= (targets - 1) & (s.dead if effect == Effect.REVIVE else s.standing)

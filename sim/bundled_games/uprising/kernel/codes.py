@@ -6,10 +6,15 @@ MAX_PARTY = 16
 MAX_FIGHTS = 8
 SLOTS = 2 * MAX_PARTY
 MAX_CAST = MAX_PARTY * (1 + MAX_FIGHTS)
-MAX_SPELLS, MAX_ELEMENTS, MAX_SKILLS = 200, 32, 32
+MAX_SPELLS = 200
+MAX_ELEMENTS = 32
+MAX_SKILLS = 32
 MAX_STAT = 50
 # What one fighter may have, and room for them all with his plain moves and some loot.
-OWN_SPELLS, OWN_POTIONS, OWN_SKILLS, MAX_KNOWN = 24, 12, 6, 62
+OWN_SPELLS = 24
+OWN_POTIONS = 12
+OWN_SKILLS = 6
+MAX_KNOWN = 62
 MAX_DICE = 200  # More than the limits on stats and settings allow in a roll.
 MAX_WEIGHED = 40  # Bots weigh larger rolls as if they were this size.
 CURVE_ROUNDS = 100
@@ -34,7 +39,10 @@ CONDITIONS = LOWERED + CHANGEABLE
 STATUSES = (1 << DISABLED) - 1
 
 # Twice the factor on an element's damage. A skill has only the first and NORMAL.
-NO_EFFECT, HALVED, NORMAL, DOUBLED = 0, 1, 2, 4
+NO_EFFECT = 0
+HALVED = 1
+NORMAL = 2
+DOUBLED = 4
 
 
 class Effect(IntEnum):

@@ -50,13 +50,13 @@ def _of_fighter(s: State, feature: int, i: int) -> int:
     if feature <= Feature.BEHIND:
         return has(s, i, feature - Feature.DOOMED.value)
     if feature == Feature.HELPLESS:
-        return helpless(s) >> i & 1
+        return (helpless(s) >> i) & 1
     if feature == Feature.STATUSES:
         return count_bits(s.conditions[i] & STATUSES)
     if feature == Feature.ENGAGED:
         return int(is_engaged(s, i))
     if feature == Feature.DISTANT:
-        return s.distant >> i & 1
+        return (s.distant >> i) & 1
     if feature == Feature.GUARDED:
         return int(s.guards[i, 0] | s.guards[i, 1] != 0)
     if feature == Feature.POTIONS:

@@ -39,7 +39,7 @@ def successes(s: State, stream: int, dice: int) -> int:
     if in_script(s, stream):
         return _scripted_successes(s, stream, dice)
     draw = below(s, stream, 1 << DRAW_BITS)
-    count = int(s.guide[dice, draw >> DRAW_BITS - GUIDE_BITS])
+    count = int(s.guide[dice, draw >> (DRAW_BITS - GUIDE_BITS)])
     while rarely(draw >= s.at_most[dice, count]):
         count += 1
     return count
@@ -52,7 +52,7 @@ def count(s: State, i: int, what: int) -> None:
 
 @rule
 def has(s: State, i: int, condition: int) -> int:
-    return s.conditions[i] >> condition & 1
+    return (s.conditions[i] >> condition) & 1
 
 
 @rule
@@ -81,7 +81,7 @@ def stat_of(s: State, i: int, stat: int) -> int:
     """U18: as raised or lowered, and with a stolen weapon, but with no stance. Not for vitality or limit."""
     changed = min(stat, WHITE_MAGIC)
     step = s.stat_step * (has(s, i, RAISED + changed) - has(s, i, LOWERED + changed))
-    return max(0, s.stats[i, stat] + step - s.weapon_penalty * (s.weapons_lost[i] >> stat & 1))
+    return max(0, s.stats[i, stat] + step - s.weapon_penalty * ((s.weapons_lost[i] >> stat) & 1))
 
 
 @rule
@@ -109,7 +109,7 @@ def lose(s: State, i: int, conditions: int) -> None:
     s.conditions[i] ^= conditions
     while conditions:
         s.having[lowest_bit(conditions)] &= ~(1 << i)
-        if s.standing >> i & 1:
+        if (s.standing >> i) & 1:
             note(s, Note.LOSES, i, lowest_bit(conditions), 0, 0)
         conditions &= conditions - 1
 
@@ -124,7 +124,10 @@ def disengage(s: State, i: int) -> None:
 @rule
 def stand_down(s: State, i: int) -> None:
     """His stance and his guard end."""
-    s.stance_stat[i], s.stance_dice[i], s.stance_defence[i, 0], s.stance_defence[i, 1] = NOBODY, 0, 0, 0
+    s.stance_stat[i] = NOBODY
+    s.stance_dice[i] = 0
+    s.stance_defence[i, 0] = 0
+    s.stance_defence[i, 1] = 0
     s.guards[s.ward[i], 0] &= ~(1 << i)
     s.guards[s.ward[i], 1] &= ~(1 << i)
 
@@ -155,7 +158,8 @@ def fall(s: State, i: int) -> None:
     leave(s, i)
     s.dead |= 1 << i
     s.health[i] = s.wounds[i] = 0
-    doomed, mourners = s.having[DOOM], allies_of(s, i)
+    doomed = s.having[DOOM]
+    mourners = allies_of(s, i)
     while doomed:
         if s.doomed_by[lowest_bit(doomed)] == i:
             lose(s, lowest_bit(doomed), 1 << DOOM)
@@ -175,7 +179,7 @@ def harm(s: State, i: int, damage: int, poison: bool) -> int:
     note(s, Note.DAMAGE, i, damage, s.health[i], poison)
     if s.health[i] == 0:
         fall(s, i)
-    elif (100 * s.health[i] <= s.courage_percent * s.full_health[i]) & (s.shaken >> i & 1 == 0) & (lost > 0):
+    elif (100 * s.health[i] <= s.courage_percent * s.full_health[i]) & ((s.shaken >> i) & 1 == 0) & (lost > 0):
         s.shaken |= 1 << i
         try_virtue(s, i, COURAGE)
     return lost
@@ -185,6 +189,7 @@ def harm(s: State, i: int, damage: int, poison: bool) -> int:
 def restore(s: State, i: int, amount: int) -> int:
     amount = min(amount, s.full_health[i] - s.health[i])
     s.health[i] += amount
-    s.hurt = s.hurt & ~(1 << i) | int(s.health[i] < s.full_health[i]) << i
-    note(s, Note.HEALED, i, amount, s.health[i], s.dead >> i & 1)
+    others_hurt = s.hurt & ~(1 << i)
+    s.hurt = others_hurt | int(s.health[i] < s.full_health[i]) << i
+    note(s, Note.HEALED, i, amount, s.health[i], (s.dead >> i) & 1)
     return amount

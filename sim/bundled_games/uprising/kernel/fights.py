@@ -52,12 +52,15 @@ def _restart_dice(s: State, slot: int) -> None:
 @rule
 def _enter(s: State, i: int, role: int) -> None:
     """What a fighter carries through a chapter."""
-    s.role[i], s.known_count[i] = role, s.cast_known_count[role]
+    s.role[i] = role
+    s.known_count[i] = s.cast_known_count[role]
     for stat in range(SKILLS):
         s.stats[i, stat] = s.cast_stats[role, stat]
     for option in range(s.known_count[i]):
-        s.known[i, option], s.bonus[i, option] = s.cast_known[role, option], s.cast_bonus[role, option]
-    s.limit_points[i], s.calls[i] = 0, s.stats[i, LIMIT]
+        s.known[i, option] = s.cast_known[role, option]
+        s.bonus[i, option] = s.cast_bonus[role, option]
+    s.limit_points[i] = 0
+    s.calls[i] = s.stats[i, LIMIT]
     s.full_health[i] = s.base_health + s.health_per_vitality * s.stats[i, VITALITY]
     list_deeds(s, i)
 
@@ -65,15 +68,16 @@ def _enter(s: State, i: int, role: int) -> None:
 @rule
 def _mark_curves(s: State) -> None:
     """One who has left the fight, or his side, has no health in it."""
-    for i in range(s.slot_count if s.marks_at and s.round_number else 0):
-        p = s.own[1] >> i & 1
-        mark(s, s.rounds, p, i - p * s.cast_from[1], s.health[i] * ((s.standing & s.fighting_for[p]) >> i & 1))
+    if s.marks_at and s.round_number:
+        for i in range(s.slot_count):
+            p = (s.own[1] >> i) & 1
+            mark(s, s.rounds, p, i - p * s.cast_from[1], s.health[i] * (((s.standing & s.fighting_for[p]) >> i) & 1))
     if s.round_number > CURVE_ROUNDS:
         return
     s.fights_seen[s.round_number] += 1
     for i in range(s.slot_count):
-        p = s.own[1] >> i & 1
-        s.curves[s.round_number, p, 0] += s.health[i] * ((s.standing & s.fighting_for[p]) >> i & 1)
+        p = (s.own[1] >> i) & 1
+        s.curves[s.round_number, p, 0] += s.health[i] * (((s.standing & s.fighting_for[p]) >> i) & 1)
         s.curves[s.round_number, p, 1] += s.full_health[i]
         s.curves[s.round_number, p, 2] += s.limit_points[i]
         s.curves[s.round_number, p, 3] += s.wounds[i]
@@ -84,7 +88,9 @@ def _mark_curves(s: State) -> None:
 def _begin_round(s: State) -> None:
     """U8: falling initiative, with ties drawn anew. The dead keep a place, in case they are revived before it."""
     _mark_curves(s)
-    s.round_number, s.rounds, s.turn = s.round_number + 1, s.rounds + 1, 0
+    s.round_number = s.round_number + 1
+    s.rounds = s.rounds + 1
+    s.turn = 0
     note(s, Note.ROUND, s.round_number, 0, 0, 0)
     restart(s, ORDER, _point(s, SLOTS))
     for i in range(s.slot_count):
@@ -98,9 +104,11 @@ def _begin_round(s: State) -> None:
 
 @routine
 def _begin_fight(s: State) -> None:
-    heroes, first_foe = s.cast_from[1], s.cast_from[s.fight + 1]
+    heroes = s.cast_from[1]
+    first_foe = s.cast_from[s.fight + 1]
     s.slot_count = heroes + s.cast_from[s.fight + 2] - first_foe
-    s.standing, start = (1 << s.slot_count) - 1, s.fight_start[s.fight]
+    s.standing = (1 << s.slot_count) - 1
+    start = s.fight_start[s.fight]
     s.own[0] = s.fighting_for[0] = (1 << heroes) - 1
     s.own[1] = s.fighting_for[1] = s.standing ^ s.own[0]
     s.dead = s.hurt = s.shaken = s.round_number = 0
@@ -110,7 +118,8 @@ def _begin_fight(s: State) -> None:
     for i in range(s.slot_count):
         if i >= heroes or s.fight == 0:
             _enter(s, i, i if i < heroes else first_foe + i - heroes)
-        s.side[i], s.health[i] = int(i >= heroes), s.full_health[i]
+        s.side[i] = int(i >= heroes)
+        s.health[i] = s.full_health[i]
         s.wounds[i] = s.turns[i] = s.conditions[i] = s.weapons_lost[i] = s.guards[i, 0] = s.guards[i, 1] = 0
         s.engaged_with[i] = s.own[1 - s.side[i]] * (start == ENGAGED)
         stand_down(s, i)
@@ -129,10 +138,12 @@ def _end_fight(s: State) -> None:
         return
     s.fights_won[s.fight] += winner == 0
     if winner or s.fight == s.fight_count - 1:
-        s.winner, s.ending = winner, ROUT if s.own[1 - winner] & ~s.dead else WIPEOUT
+        s.winner = winner
+        s.ending = ROUT if s.own[1 - winner] & ~s.dead else WIPEOUT
         return
     note(s, Note.FIGHT_WON, 0, 0, 0, 0)
-    s.fight, s.round_number = s.fight + 1, 0
+    s.fight = s.fight + 1
+    s.round_number = 0
     _restart_dice(s, SLOTS)
     for i in range(s.cast_from[1]):
         for test in range(3 * s.story_tests):
@@ -147,7 +158,7 @@ def _step(s: State) -> bool:
         return True
     i = s.order[s.turn]
     s.turn += 1
-    if s.standing >> i & 1:
+    if (s.standing >> i) & 1:
         _restart_dice(s, i)
         take_turn(s, i)
     if not (holds_out(s, 0) and holds_out(s, 1)) or (s.turn == s.slot_count and s.round_number == s.max_rounds):
@@ -159,12 +170,18 @@ def _step(s: State) -> bool:
 
 @rule
 def _start(s: State) -> None:
-    s.ending, s.winner, s.rounds, s.fight, s.round_number = OPEN, NOBODY, 0, 0, 0
+    s.ending = OPEN
+    s.winner = NOBODY
+    s.rounds = 0
+    s.fight = 0
+    s.round_number = 0
 
 
 @rule
 def _count(s: State, outcome: Outcome) -> None:
-    outcome.winner, outcome.ending, outcome.rounds = s.winner, s.ending, s.rounds
+    outcome.winner = s.winner
+    outcome.ending = s.ending
+    outcome.rounds = s.rounds
 
 
 play = kernel_of(_start, _step, _count)

@@ -87,7 +87,8 @@ _QUESTIONS = tuple(number_of(question.name.lower().replace("_", " ")) for questi
 _LIMITS = tuple(map(number_of, ("keep the limit break", "call a limit break")))
 _STANCES = tuple(map(number_of, ("none", "offensive", "physical defence", "magic defence")))
 _TARGETS = tuple(map(number_of, ("one whom it cannot help or harm", "a foe", "an ally")))
-_GUARDS, _SIZES = tuple(map(number_of, ("a front", "a rear"))), tuple(map(number_of, ("less", "the most")))
+_GUARDS = tuple(map(number_of, ("a front", "a rear")))
+_SIZES = tuple(map(number_of, ("less", "the most")))
 _NOTHING, _SEVERAL, _NO_MORE, _NOBODY = map(number_of, ("do nothing", "several", "no more", "nobody"))
 _FINE = 20  # Fractions are given in twentieths.
 
@@ -96,17 +97,26 @@ _FINE = 20  # Fractions are given in twentieths.
 def _threat(s: State, i: int) -> int:
     """His dice, while he can use them."""
     dice = max(stat_of(s, i, MELEE), stat_of(s, i, RANGED), stat_of(s, i, BLACK_MAGIC), stat_of(s, i, WHITE_MAGIC))
-    return dice // 3 if helpless(s) >> i & 1 else dice
+    return dice // 3 if (helpless(s) >> i) & 1 else dice
 
 
 @routine
 def _add_side(s: State, t: Trajectory, first: int, members: int) -> int:
     """Returns its health times its threat."""
-    health, least, threat, magic, afflicted, left = 0, 99, 0, 0, 0, members
+    health = 0
+    least = 99
+    threat = 0
+    magic = 0
+    afflicted = 0
+    left = members
     while left:
-        i, left = lowest_bit(left), left & left - 1
-        health, least, threat = health + s.health[i], min(least, s.health[i]), threat + _threat(s, i)
-        magic, afflicted = magic + stat_of(s, i, BLACK_MAGIC), afflicted + (s.conditions[i] & STATUSES != 0)
+        i = lowest_bit(left)
+        left = left & (left - 1)
+        health = health + s.health[i]
+        least = min(least, s.health[i])
+        threat = threat + _threat(s, i)
+        magic = magic + stat_of(s, i, BLACK_MAGIC)
+        afflicted = afflicted + (s.conditions[i] & STATUSES != 0)
     facts = count_bits(members), health, least, threat, magic, count_bits(members & helpless(s)), afflicted
     for k, fact in enumerate(facts):
         add_number(t, first + k, fact)
@@ -124,8 +134,9 @@ def _add_fighter(s: State, t: Trajectory, first: int, i: int) -> None:
     add_number(t, first + 6, stat_of(s, i, INITIATIVE))
     if s.conditions[i]:
         add_name(t, first + 7, lowest_bit(s.conditions[i]))
-    is_guarded, has_acted = s.guards[i, 0] | s.guards[i, 1] != 0, s.turns[i] >= s.turns[s.me]
-    add_name(t, first + 8, is_engaged(s, i) + 2 * (s.distant >> i & 1), is_guarded + 2 * has_acted)
+    is_guarded = s.guards[i, 0] | s.guards[i, 1] != 0
+    has_acted = s.turns[i] >= s.turns[s.me]
+    add_name(t, first + 8, is_engaged(s, i) + 2 * ((s.distant >> i) & 1), is_guarded + 2 * has_acted)
 
 
 @rule
@@ -145,8 +156,8 @@ def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float
         return damage, damage * _threat(s, target) / s.health[target]
     if effect == Effect.HEAL:
         return 0.0, min(s.full_health[target] - s.health[target], 2 + dice) * _threat(s, target) / s.full_health[target]
-    weight = 2.0 if effect == Effect.CLEANSE and s.conditions[target] >> DOOM & 1 else 1.0
-    weight *= 3.0 if effect == Effect.CLEANSE and helpless(s) >> target & 1 else 1.0
+    weight = 2.0 if effect == Effect.CLEANSE and (s.conditions[target] >> DOOM) & 1 else 1.0
+    weight *= 3.0 if effect == Effect.CLEANSE and (helpless(s) >> target) & 1 else 1.0
     if effect == Effect.STATUS and s.move_subject[move] < DISABLED:
         weight = 0.5 + 0.5 * s.health[target] / s.full_health[target]
     return 0.0, weight * chance_of(s, i, move, dice, target) * _threat(s, target)
@@ -155,7 +166,9 @@ def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float
 @routine
 def _add_gains(s: State, t: Trajectory, option: int, targets: int, count: int, of_all: int) -> None:
     """If the move has so many targets: on the best of these, or on all of them together."""
-    i, damage, gain = s.me, 0.0, 0.0
+    i = s.me
+    damage = 0.0
+    gain = 0.0
     move = s.known[i, option]
     effect = s.move_effect[move]
     if effect >= Effect.DEFEND:
@@ -180,7 +193,8 @@ def _add_action(s: State, t: Trajectory, i: int, move: int) -> None:
     option = 0
     while s.known[i, option] != move:
         option += 1
-    effect, useful = s.move_effect[move], of_use_on(s, i, option)
+    effect = s.move_effect[move]
+    useful = of_use_on(s, i, option)
     add_move(t, from_table(t, move))
     add_name(t, Input.KIND, effect, -1 if not useful else 0 if effect == Effect.ELEMENT else s.move_subject[move])
     add_flag(t, Input.POTION, s.move_potion[move])
@@ -194,7 +208,8 @@ def _add_action(s: State, t: Trajectory, i: int, move: int) -> None:
 
 @rule
 def _add_target(s: State, t: Trajectory, i: int, target: int) -> None:
-    useful, chosen = of_use_on(s, i, s.option), s.targets
+    useful = of_use_on(s, i, s.option)
+    chosen = s.targets
     if target == SEVERAL and s._question == Question.TARGET:
         add_move(t, _SEVERAL)
         add_number(t, Input.USEFUL, count_bits(useful))
@@ -202,13 +217,13 @@ def _add_target(s: State, t: Trajectory, i: int, target: int) -> None:
     elif target == NO_MORE:
         add_move(t, _NO_MORE)
         add_number(t, Input.USEFUL, count_bits(useful & ~chosen))
-    elif not useful >> target & 1:
+    elif not (useful >> target) & 1:
         add_move(t, _TARGETS[0])
     else:
         add_move(t, _TARGETS[1 + (s.side[target] == s.side[i])])
         _add_fighter(s, t, Input.TARGET, target)
         _add_gains(s, t, s.option, 1 << target, count_bits(chosen) + 1, 0)
-        add_flag(t, Input.DOUBLES, chosen != 0 and count_bits(chosen) & count_bits(chosen) - 1 == 0)
+        add_flag(t, Input.DOUBLES, chosen != 0 and count_bits(chosen) & (count_bits(chosen) - 1) == 0)
 
 
 @rule
@@ -235,9 +250,12 @@ def _add_answer(s: State, t: Trajectory, i: int, move: int) -> None:
 
 @rule
 def describe(s: State, address: int) -> float:
-    t, i, p = record_at(address, Trajectory), s.me, s._player
+    t = record_at(address, Trajectory)
+    i = s.me
+    p = s._player
     ask(t, _QUESTIONS[s._question], s.round_number)
-    own, foes = _add_side(s, t, Input.OWN_SIDE, allies_of(s, i)), _add_side(s, t, Input.FOES, foes_of(s, i))
+    own = _add_side(s, t, Input.OWN_SIDE, allies_of(s, i))
+    foes = _add_side(s, t, Input.FOES, foes_of(s, i))
     _add_fighter(s, t, Input.SELF, i)
     add_number(t, Input.BALANCE, 100 + 100 * own // max(own + foes, 1))
     add_number(t, Input.ROUND, s.round_number)

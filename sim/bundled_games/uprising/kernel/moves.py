@@ -44,7 +44,8 @@ def dice_for(s: State, i: int, option: int, doublings: int) -> int:
     move = s.known[i, option]
     if s.move_potion[move]:
         return s.move_potion[move]
-    stat, effect = s.move_stat[move], s.move_effect[move]
+    stat = s.move_stat[move]
+    effect = s.move_effect[move]
     dice = s.bonus[i, option] + (stat_of(s, i, stat) if stat < SKILLS else 0)
     dice += s.stance_dice[i] * (s.stance_stat[i] == stat) - s.doubling_penalty * doublings
     dice += s.behind_bonus * (has(s, i, BEHIND) & int(effect <= Effect.LOWER))
@@ -65,8 +66,11 @@ def may_defend_fully(s: State, i: int) -> bool:
 @rule
 def within_reach(s: State, i: int, option: int) -> int:
     """Everyone, on either side, at whom the move can be aimed now. A move without a target is aimed at himself."""
-    move, himself = s.known[i, option], 1 << i
-    effect, stat, others = s.move_effect[move], s.move_stat[move], s.standing & ~himself
+    move = s.known[i, option]
+    himself = 1 << i
+    effect = s.move_effect[move]
+    stat = s.move_stat[move]
+    others = s.standing & ~himself
     if has(s, i, SILENCE) and (stat == WHITE_MAGIC or stat == BLACK_MAGIC) and not s.move_potion[move]:
         return 0
     charged = 0 if s.distant & himself else others & ~s.distant
@@ -89,7 +93,8 @@ def list_deeds(s: State, i: int) -> None:
     for option in range(s.known_count[i]):
         deeds |= s.move_deeds[s.known[i, option]]
         potions += s.move_potion[s.known[i, option]] != 0
-    s.deeds[i], s.potions[i] = deeds, potions
+    s.deeds[i] = deeds
+    s.potions[i] = potions
 
 
 @rule

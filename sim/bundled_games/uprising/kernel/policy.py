@@ -50,8 +50,10 @@ def _needless(s: State, p: int) -> int:
 @rule
 def of_use_on(s: State, i: int, option: int) -> int:
     """Those within reach, on the side that the move is meant for, whom it could change."""
-    move, reached = s.known[i, option], within_reach(s, i, option)
-    effect, subject = s.move_effect[move], s.move_subject[move]
+    move = s.known[i, option]
+    reached = within_reach(s, i, option)
+    effect = s.move_effect[move]
+    subject = s.move_subject[move]
     if effect <= Effect.LOWER:
         return reached & foes_of(s, i) & ~(s.having[subject] if effect > Effect.ELEMENT else 0)
     if effect <= Effect.CLEANSE:
@@ -80,16 +82,18 @@ def _weigh(s: State, i: int, deed: int) -> int:
     """Find the best of the deed's moves for each target, and return the targets."""
     options = candidates = 0
     for option in range(s.known_count[i]):
-        options |= (s.move_deeds[s.known[i, option]] >> deed & 1) << option
+        options |= ((s.move_deeds[s.known[i, option]] >> deed) & 1) << option
     while options:
         option = lowest_bit(options)
-        move, targets = s.known[i, option], of_use_on(s, i, option)
+        move = s.known[i, option]
+        targets = of_use_on(s, i, option)
         dice = dice_for(s, i, option, 0) if s.move_effect[move] < Effect.DEFEND else 0
         while targets:
             t = lowest_bit(targets)
             worth = _worth(s, i, move, dice, t)
-            better = worth > (s.worth[t] if candidates >> t & 1 else 0.0)
-            s.best[t], s.worth[t] = option if better else s.best[t], worth if better else s.worth[t]
+            better = worth > (s.worth[t] if (candidates >> t) & 1 else 0.0)
+            s.best[t] = option if better else s.best[t]
+            s.worth[t] = worth if better else s.worth[t]
             candidates |= int(better) << t
             targets &= targets - 1
         options &= options - 1
@@ -106,7 +110,7 @@ def _useful(s: State, deed: int) -> int:
 
 @rule
 def possible_wards(s: State, i: int) -> int:
-    return allies_of(s, i) & ~(1 << i) & (s.distant if s.distant >> i & 1 else ~s.distant)
+    return allies_of(s, i) & ~(1 << i) & (s.distant if (s.distant >> i) & 1 else ~s.distant)
 
 
 @rule
@@ -118,7 +122,8 @@ def _holds(s: State, p: int, lines: int, line: int) -> bool:
         fitting = 1 << s.me
     else:
         fitting = _useful(s, s.line_action[p, lines, line]) if lines == ACTION_LINES else possible_wards(s, s.me)
-    condition, left = s.line_condition[p, lines, line], fitting
+    condition = s.line_condition[p, lines, line]
+    left = fitting
     while left and condition != NO_PROGRAM:
         s.other = lowest_bit(left)
         fitting ^= int(evaluate(s, condition) == 0) << s.other
@@ -144,15 +149,17 @@ def _aim(s: State, i: int, candidates: int, line: int) -> None:
     p = s.side[i]
     scores = FOE_LINES if candidates & foes_of(s, i) else ALLY_LINES
     first = s.other = _choose(s, p, scores, candidates)
-    s.option, s.targets = s.best[first], 1 << first
+    s.option = s.best[first]
+    s.targets = 1 << first
     if line == NOBODY or effect_of(s, i, s.option) > Effect.CLEANSE or s.move_potion[s.known[i, s.option]]:
         return
     wanted = amount_of(s, p, ACTION_LINES, line)
     if wanted > 1:
         candidates &= of_use_on(s, i, s.option)
         move = s.known[i, s.option]
-        for t in range(s.slot_count if s.move_effect[move] == Effect.ELEMENT else 0):
-            candidates &= ~(int(affinity_of(s, t, s.move_subject[move]) == NO_EFFECT) << t)
+        if s.move_effect[move] == Effect.ELEMENT:
+            for t in range(s.slot_count):
+                candidates &= ~(int(affinity_of(s, t, s.move_subject[move]) == NO_EFFECT) << t)
         if count_bits(candidates) <= wanted:
             s.targets = candidates
         while s.targets != candidates and count_bits(s.targets) < wanted:
@@ -163,7 +170,9 @@ def _aim(s: State, i: int, candidates: int, line: int) -> None:
 @rule
 def plan_action(s: State, i: int) -> None:
     """Sets `option` and `targets`, which are none if he can do nothing."""
-    p, s.me, s.targets = s.side[i], i, 0
+    p = s.side[i]
+    s.me = i
+    s.targets = 0
     s.weighed, deeds, line = NOBODY, s.deeds[i] & ~_needless(s, p), NO_LINE
     while True:
         line = _first_line(s, p, ACTION_LINES, deeds, line + 1)
@@ -191,7 +200,9 @@ def first_line(s: State, i: int, lines: int) -> int:
 @rule
 def choose_ward(s: State, i: int) -> tuple[int, int]:
     """Whom he guards, or -1, and on which side."""
-    p, s.me, line = s.side[i], i, NO_LINE
+    p = s.side[i]
+    s.me = i
+    line = NO_LINE
     while True:
         line = _first_line(s, p, GUARD_LINES, ANY_ACTION, line + 1)
         if line == NO_LINE:

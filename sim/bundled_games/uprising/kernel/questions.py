@@ -32,7 +32,7 @@ def _ask_count(s: State, i: int, reached: int, wanted: int) -> int:
 @routine
 def _ask_target(s: State, i: int, question: int, legal: int, scripted: int) -> int:
     """The side that the move is meant for is listed first."""
-    if not legal & legal - 1:
+    if not legal & (legal - 1):
         return lowest_bit(legal)
     helps = Effect.HEAL <= effect_of(s, i, s.option) <= Effect.CLEANSE
     meant = legal & (s.fighting_for[s.side[i] if helps else 1 - s.side[i]] | 1 << SEVERAL)
@@ -48,8 +48,8 @@ def _ask_several(s: State, i: int, reached: int, wanted: int) -> int:
     """U11: two or more, one by one."""
     s.targets = 0
     while reached & ~s.targets:
-        legal = reached & ~s.targets | int(count_bits(s.targets) > 1) << NO_MORE
-        scripted = lowest_bit(wanted & ~s.targets | 1 << NO_MORE)
+        legal = (reached & ~s.targets) | int(count_bits(s.targets) > 1) << NO_MORE
+        scripted = lowest_bit((wanted & ~s.targets) | 1 << NO_MORE)
         target = _ask_target(s, i, Question.NEXT_TARGET, legal, scripted)
         if target == NO_MORE:
             break
@@ -59,7 +59,8 @@ def _ask_several(s: State, i: int, reached: int, wanted: int) -> int:
 
 @rule
 def _ask_targets(s: State, i: int, wanted: int) -> int:
-    reached, potion = within_reach(s, i, s.option), s.move_potion[s.known[i, s.option]]
+    reached = within_reach(s, i, s.option)
+    potion = s.move_potion[s.known[i, s.option]]
     spreads = effect_of(s, i, s.option) <= Effect.CLEANSE and not potion and count_bits(reached) > 1
     if has(s, i, BLIND):
         return _ask_count(s, i, reached, wanted) if spreads else 1
@@ -71,13 +72,15 @@ def _ask_targets(s: State, i: int, wanted: int) -> int:
 @routine
 def ask_action(s: State, i: int) -> None:
     """U8: any move that can reach someone. In a limit break he cannot defend fully, so there he may do nothing."""
-    scripted, wanted = s.known[i, s.option] if s.targets else NOBODY, s.targets
+    scripted = s.known[i, s.option] if s.targets else NOBODY
+    wanted = s.targets
     for option in range(s.known_count[i]):
         if within_reach(s, i, option) and _first_option(s, i, s.known[i, option]) == option:
             offer(s, s.known[i, option])
     if not may_defend_fully(s, i):
         offer(s, NOBODY)
-    move, s.targets = decide(s, s.side[i], Question.ACTION, OFFERED, scripted), 0
+    move = decide(s, s.side[i], Question.ACTION, OFFERED, scripted)
+    s.targets = 0
     if move == NOBODY:
         return
     if move != scripted:

@@ -20,7 +20,8 @@ from sim.bundled_games.uprising.kernel.codes import (
 from sim.compile.layout import Lasts, Seen, array, fields, flag, number
 from sim.core.lines import MAX_LINES, MAX_LISTS, Deciding
 
-DRAW_BITS, GUIDE_BITS = 53, 7
+DRAW_BITS = 53
+GUIDE_BITS = 7
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)

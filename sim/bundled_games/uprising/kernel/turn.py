@@ -39,7 +39,7 @@ def holds_out(s: State, p: int) -> bool:
 
 @rule
 def _can_act(s: State, i: int) -> bool:
-    return ((s.standing & ~helpless(s)) >> i & 1 != 0) & holds_out(s, 0) & holds_out(s, 1)
+    return (((s.standing & ~helpless(s)) >> i) & 1 != 0) & holds_out(s, 0) & holds_out(s, 1)
 
 
 @rule
@@ -75,10 +75,13 @@ def _call_break(s: State, i: int) -> None:
 @rule
 def _take_stance(s: State, i: int) -> None:
     """U10: with an attack, a spell or a skill, and once a turn."""
-    move, p = s.known[i, s.option], s.side[i]
+    move = s.known[i, s.option]
+    p = s.side[i]
     if s.move_effect[move] >= Effect.DEFEND or s.move_potion[move] or s.stance_stat[i] != NOBODY:
         return
-    line, stance, n = first_line(s, i, STANCE_LINES), Stance.NONE.value, 0
+    line = first_line(s, i, STANCE_LINES)
+    stance = Stance.NONE.value
+    n = 0
     if line != NO_LINE:
         stance = s.line_action[p, STANCE_LINES, line]
         n = min(amount_of(s, p, STANCE_LINES, line), largest_stance(s, i, stance))
@@ -87,7 +90,8 @@ def _take_stance(s: State, i: int) -> None:
     if stance == Stance.NONE or n == 0:
         return
     offensive = stance == Stance.OFFENSIVE
-    s.stance_stat[i], s.stance_dice[i] = s.move_stat[move], n if offensive else -n
+    s.stance_stat[i] = s.move_stat[move]
+    s.stance_dice[i] = n if offensive else -n
     s.stance_defence[i, 0] = -n if offensive else n * (stance == Stance.PHYSICAL)
     s.stance_defence[i, 1] = -n if offensive else n * (stance == Stance.MAGIC)
     count(s, i, Count.OFFENSIVE_STANCES.value + stance - Stance.OFFENSIVE.value)
@@ -97,7 +101,8 @@ def _take_stance(s: State, i: int) -> None:
 @routine
 def _aim_at_random(s: State, i: int, wanted: int) -> None:
     """U7: among all whom the move can reach, on either side."""
-    reached, s.targets = within_reach(s, i, s.option), 0
+    reached = within_reach(s, i, s.option)
+    s.targets = 0
     for _ in range(wanted):
         s.targets |= 1 << pick_bit(s, FATE, reached & ~s.targets)
 
@@ -126,8 +131,8 @@ def _take_action(s: State, i: int) -> bool:
         _take_stance(s, i)
         if has(s, i, BLIND):
             _aim_at_random(s, i, count_bits(s.targets))
-    if rarely(s.takes_one_target) and s.takes_one_target >> s.side[i] & 1:
-        s.targets = s.targets & 1 << s.other or s.targets & -s.targets
+    if rarely(s.takes_one_target) and (s.takes_one_target >> s.side[i]) & 1:
+        s.targets = s.targets & (1 << s.other) or s.targets & -s.targets
     defends = effect_of(s, i, s.option) == Effect.DEFEND
     act(s, i, s.option, s.targets)
     return defends
@@ -158,11 +163,12 @@ def _take_actions(s: State, i: int) -> None:
 
 @rule
 def _let_time_pass(s: State, i: int) -> None:
-    conditions, over = s.conditions[i], 0
+    conditions = s.conditions[i]
+    over = 0
     while conditions:
         over |= int(s.lasts_until[i, lowest_bit(conditions)] <= s.turns[i]) << lowest_bit(conditions)
         conditions &= conditions - 1
-    if over >> DOOM & 1:
+    if (over >> DOOM) & 1:
         count(s, i, Count.DEATHS_BY_DOOM)
         note(s, Note.LOSES, i, DOOM, 1, 0)
         fall(s, i)
@@ -180,7 +186,7 @@ def take_turn(s: State, i: int) -> None:
         harm(s, i, s.poison_damage, True)
     if _can_act(s, i):
         _take_actions(s, i)
-    elif s.standing >> i & 1:
+    elif (s.standing >> i) & 1:
         count(s, i, Count.TURNS_LOST)
     if s.conditions[i] and holds_out(s, 0) and holds_out(s, 1):
         _let_time_pass(s, i)
