@@ -113,7 +113,7 @@ class SeatsStrongBots(Match):
         learner = Player("", EXPERT, "", EXPERT, UNTRAINED.read(None))
         return self._with_players([replace(learner, who=who) for who in lineup])
 
-    def setup(self) -> TrainingSetup:
+    def training_setup(self) -> TrainingSetup:
         """It does not depend on who is at this table, but for their number."""
         lineups = self.training_lineups(random.Random(0))
         tables = {tuple(one): self.learners(one).pack_scripts() for one in lineups}
@@ -130,7 +130,7 @@ class SeatsStrongBots(Match):
     @cached_property
     def _as_played(self) -> tuple[Player, ...]:
         files = {player.file.text: player.file for player in self.players if player.adapts}
-        files = {text: adapted(self, file, self.setup) for text, file in files.items()}
+        files = {text: adapted(self, file, self.training_setup) for text, file in files.items()}
         return tuple(replace(one, file=files[one.file.text]) if one.adapts else one for one in self.players)
 
     def as_played(self) -> tuple[Player, ...]:

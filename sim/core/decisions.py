@@ -59,25 +59,46 @@ def _remember(s: BaseState, p: int, question: int, move: int) -> None:
         s._trail_length[p] += 1
 
 
+@rule
+def suggestion(s: BaseState, p: int, scripted: int) -> int:
+    """Return the move of his script, or one of the offered moves if he picks at random."""
+    return s._moves[random_place(s, s._move_count)] if (s._random >> p) & 1 else scripted
+
+
+@rule
+def has_last_word(s: BaseState, p: int) -> bool:
+    """Whether a person, a search or a network decides in this seat."""
+    return ((s._delegated | s._asked) >> p) & 1 != 0
+
+
+@rule
+def last_word(s: BaseState, p: int, question: int, move: int) -> int:
+    """Return which of the offered moves he makes, when `move` is suggested."""
+    s._player = p
+    s._question = question
+    s._suggested = move
+    is_asked = (s._asked >> p) & 1 != 0
+    if is_asked and s._answers_read < s._answer_count:
+        move = s._answers[s._answers_read]
+        s._answers_read = s._answers_read + 1
+    else:
+        if (s._delegated >> p) & 1:
+            move = s._moves[int(call_back(s, s._decider_at[p], p))]
+            s._suggested = move
+        if is_asked:
+            raise Stopped
+    _remember(s, p, question, move)
+    return move
+
+
 @routine
 def _answer(s: BaseState, p: int, question: int, legal: int, scripted: int) -> int:
     while legal:
         offer(s, lowest_bit(legal))
         legal &= legal - 1
-    move = s._moves[random_place(s, s._move_count)] if (s._random >> p) & 1 else scripted
-    if ((s._delegated | s._asked) >> p) & 1:
-        s._player = p
-        s._question = question
-        s._suggested = move
-        is_answered = (s._asked >> p) & 1 != 0 and s._answers_read < s._answer_count
-        if (s._delegated >> p) & 1 and not is_answered:
-            move = s._suggested = s._moves[int(call_back(s, s._decider_at[p], p))]
-        if is_answered:
-            move = s._answers[s._answers_read]
-            s._answers_read = s._answers_read + 1
-        elif (s._asked >> p) & 1:
-            raise Stopped
-        _remember(s, p, question, move)
+    move = suggestion(s, p, scripted)
+    if has_last_word(s, p):
+        move = last_word(s, p, question, move)
     s._move_count = 0
     return move
 

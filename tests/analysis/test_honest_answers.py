@@ -173,7 +173,7 @@ def test_cards_that_share_a_name_are_shown_with_their_ids():
     game, options = CASES / "duel.py", {"cards": CASES / "same-names"}
     power = sim.power(game, 4000, **options)
     assert power.notes[:2] == ["Too strong: Fencer (1).", "Too weak: Fencer (2)."]
-    assert sim.run(game, 50, **options).tables["cards"].name.tolist() == ["Fencer (1)", "Fencer (2)", "Rider"]
+    assert set(sim.run(game, 50, **options).tables["observed"].name) == {"Fencer (1)", "Fencer (2)", "Rider"}
     assert "Wins with Fencer (2)" in repr(sim.compare(game, 2000, change={"2.attack": 5}, **options))
     assert set(sim.tune(game, 4000, tolerance=5, **options).tables["edits"].name) >= {"Fencer (1)", "Fencer (2)"}
     Path("balance.toml").write_text('["duel.py"]\ncard_power = 3\n')
@@ -210,13 +210,6 @@ def test_a_second_win_is_warned_of():
     assert "second `win`" in warning and "`share_win`" in warning
     assert "second `win`" in sim.sweep(CASES / "teams.py", 50, vary={"max_rounds": [5]}).warnings[0]
     assert sim.run(CASES / "duel.py", 50, cards=CASES / "same-names").warnings == []
-
-
-def test_a_kit_run_without_that_tally_goes_on():
-    shutil.copytree(TESTS / "stored/1/runs/pig", "pig")
-    sim.check("pig/game/pig.py")
-    games = sim.load("pig").games + 10
-    assert sim.run("pig", games, resume=True).games == games
 
 
 def test_a_name_steers_nothing():

@@ -87,7 +87,7 @@ def test_a_seed_gives_the_same_bot_on_any_threads():
 @pytest.mark.parametrize("game", ["pillar", *EXAMPLES], ids=lambda game: Path(game).stem)
 def test_any_game_can_be_learned_and_its_bot_plays_alike_in_plain_python(game):
     match = prepare(game)
-    training = Training(match.setup(), None, 0, 2, 100)
+    training = Training(match.training_setup(), None, 0, 2, 100)
     assert max(training.stages()) and training.games == 100
     header = Header(**header_of(read_toml(expert_path("brawl", ROOT), "")).model_dump() | {"game": match.game.name})
     Path("bot.toml").write_text(as_file(header, training.weights, "").text, encoding="utf-8")

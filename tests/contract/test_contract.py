@@ -13,7 +13,7 @@ from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
 from sim.rendering.cells import sections_of
 from sim.running import runner
-from tests.helpers import EXAMPLES, ROOT, SKIRMISH, assert_rate, untimed
+from tests.helpers import EXAMPLES, ROOT, SKIRMISH, assert_rate, python, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -121,6 +121,15 @@ def test_the_golden_transcript_is_unchanged(game):
     if os.environ.get("UPDATE_GOLDEN"):
         path.write_text(told, encoding="utf-8")
     assert told == path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("game", [*NAMES, SKIRMISH], ids=name_of)
+def test_the_machine_code_that_users_get_plays_the_same_games(game):
+    """In a process of its own, since every other test compiles with bounds checks."""
+    done = python("-m", "sim", "run", game, "-n", "2000", "--json", NUMBA_BOUNDSCHECK="0")
+    document = json.loads(done.stdout)
+    del document["timing"]
+    assert document == untimed(sim.run(game, 2000))
 
 
 def test_its_records_are_its_games(game):

@@ -7,6 +7,7 @@ import numpy as np
 from sim.bots.solving.match import ChainMatch
 from sim.bundled_games.brawl.kernel.codes import AT_ODDS, MAX_AMOUNT, TURNS_LEFT
 from sim.compile.layout import blank
+from sim.frontend.python.callbacks import linked
 from sim.stepping.positions import Playthrough
 
 GAMES = 4
@@ -82,6 +83,7 @@ def play(match, seed):
         machine, states = match.rules, match.pack_rules(match.sides)
     else:
         machine, states = match.machine, match.pack()
+    states = linked(machine.state, states)
     states["seed"] = seed
     kernel, alone, batch = machine.compiled(), blank(machine.outcome), blank(machine.outcome, GAMES)
     kernel(states, alone, GAMES - 1)
@@ -101,7 +103,7 @@ def replay(match, seed):
     """By the way that a run takes, which for a small game is its table of positions."""
     job = match.job(seed)
     batch = blank(job.machine.outcome, GAMES)
-    job.machine.compiled()(job.states, batch, 0)
+    job.machine.compiled()(linked(job.machine.state, job.states), batch, 0)
     _assert_possible(match, batch)
     end = Playthrough(match, seed, 1).first_position()
     assert end.story and [end._halt.rounds, end._halt.winner] == [batch[name][1] for name in ("rounds", "winner")]

@@ -15,15 +15,12 @@ PASS = "pass"
 class Cards:
     worth = column(0, 9)
 class State:
-    deck = shared_zone(seen_by="nobody", cards="cards")
-    hand = player_zone(seen_by="owner")
     bids = array(2, seen_by="owner")
     plot = number(seen_by="nobody")
     board = array(2, 2)
     asked = measure("Questions")
 def start(s):
     s.plot = 7
-    for p in range(2): draw(s, s.deck, s.hand[p])
     s.board[0, 0] = decide(s, 1, ["north", "south"], "side")
 def turn(s, p):
     s.asked += 1
@@ -85,7 +82,6 @@ def test_words_questions_and_secrets():
     position = position.apply("pass")
     mine, his = position.view(0), position.view()
     assert (mine["bids"], his["bids"], mine["board"]) == ("pass", 0, [["south", 0], [0, 0]]) and "plot" not in mine
-    assert {mine["hand"][0]["name"], his["hand"][0]["name"]} == {"Ace", "Bee"} and len(mine["hand"]) == 1
     assert "    is out" in position.story and "    bids pass" not in position.story
     assert "    bids pass" in sim.replay("game.py", players=["human"] * 2, moves="2,1,1").lines
 
@@ -143,9 +139,9 @@ def test_a_change_that_the_syntax_hides_is_found_by_check_and_a_copy_is_no_chang
 
 
 def test_a_game_may_use_names_that_the_engine_uses_too():
-    names = ["moves", "question", "answers", "asked", "player", "weight", "depth", "path", "notes", "options", "taken"]
+    names = ["moves", "question", "answers", "asked", "player", "weight", "depth", "path", "notes", "taken"]
     fields = "".join(f"    {name} = number()\n" for name in names)
-    rules = "def decide(s):\n    return 1\ndef move_label():\n    pass\ndef turn(s, p):\n    win(s, decide(s))\n"
+    rules = "def decide(s):\n    return 1\ndef turn(s, p):\n    win(s, decide(s))\n"
     assert sim.run(write(f"from sim.kit import *\nclass State:\n{fields}{rules}"), 5).players.wins[1] == 5
 
 

@@ -205,7 +205,7 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
         ("s.pot += die", "s.score = die", 29, "a field holds numbers"),
         ("s.pot += die", "s.pot += s.score[die / 2]", 29, "an index must be whole"),
         ("s.pot += die", "print(die)", 29, "only with --no-jit"),
-        ("s.pot += die", "s.pot += 'six'", 29, "text cannot be used"),
+        ("s.pot += die", "s.pot += f'{die}'", 29, "text cannot be used"),
         ("s.pot += die", "s.pot += TABLE[die]\nTABLE = [1] * 7\ndef f(s, p):\n    if p:", 29, "Make it a tuple"),
         ("roll(s, s.sides)", "roll(s.sides)", 24, "wrong number of arguments"),
         ("return HOLD if s.pot >= 20 or", "HOLD if s.pot >= 20 or", 38, "must return a number"),
@@ -242,4 +242,4 @@ def test_check_runs_the_contracts_tests():
         sim.check, write(pig.replace("win(s, p)", "win(s, p); s.seed += 1"), "pig.py")
     )
     endless = write("def turn(s, p):\n    pass\n", "endless.py")
-    assert sim.check(endless).warnings == ["With plain, 1000 of 1000 games reach max_rounds with no `win` or `tie`."]
+    assert sim.check(endless).warnings == ["With random, 1000 of 1000 games reach max_rounds with no `win` or `tie`."]

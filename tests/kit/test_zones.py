@@ -262,7 +262,7 @@ def ratter(s, p):
         ("put(s, s.pile, top(s, s.deck))", "this is no zone"),
         ('put(s, "gem", s.pile)', "Get one with find"),
         ("count(s, s.hand[-1])", "this is no zone"),
-        ("draw(s)", "wrong number of arguments"),
+        ("draw(s)", "say from where to where"),
         ("s.deck = 3", "Move cards with `put`"),
     ],
 )

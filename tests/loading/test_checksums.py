@@ -57,15 +57,6 @@ def test_a_resume_mends_the_result_but_builds_on_no_damaged_records():
     assert "its checksum does not match" in complaint(sim.run, "run", 40, resume=True)
 
 
-def test_a_run_without_checksums_replays_and_goes_on():
-    shutil.copytree(STORED / "1" / "runs" / "pig", "run")
-    whole = sim.run("run/game/pig.py", 500, seed=json.loads(Path("run/manifest.json").read_bytes())["seed"])
-    assert sim.replay("run", game=3).lines == whole.replay(3).lines
-    sim.run("run", 500, resume=True)
-    assert sim.load("run").records().collect().equals(whole.records().collect())
-    assert "checksum" in json.loads(Path("run/tallies.json").read_bytes())
-
-
 def test_the_stored_run_with_checksums():
     shutil.copytree(STORED / "1-checksums" / "run", "run")
     stored, result = json.loads(Path("run/result.json").read_bytes()), sim.load("run")

@@ -45,10 +45,11 @@ def test_but_a_strangers_runs_nothing_until_its_file_is_named(folders):
     save()
     folders("read-only/cache", "state")
     for _ in range(2):
-        assert "never run here" in complaint(sim.load, "run") and not Path("ran").exists()
+        assert sim.load("run").games == 10
+        assert "never run here" in complaint(sim.replay, "run") and not Path("ran").exists()
     sim.check("brawl", players=["run/strategies/1/bot.py", "random"])
     folders("read-only/cache", "state")
-    assert sim.load("run").games == 10
+    assert sim.replay("run").lines
 
 
 @pytest.mark.slow
@@ -72,10 +73,10 @@ def test_the_command_that_is_advised_works(folders, monkeypatch, is_own_game):
 def test_with_nowhere_to_write_it_opens_in_the_same_process_and_later_the_cause_is_given(folders):
     folders("read-only/cache", "read-only/state")
     save()
-    assert sim.load("run").games == 10
+    assert sim.replay("run").lines
     Path("ran").unlink(missing_ok=True)
     folders("read-only/cache", "read-only/state")
-    assert "Set BRAWLSIM_CACHE to a writable folder" in complaint(sim.load, "run") and not Path("ran").exists()
+    assert "Set BRAWLSIM_CACHE to a writable folder" in complaint(sim.replay, "run") and not Path("ran").exists()
 
 
 def test_a_file_that_only_the_runs_manifest_names_is_not_run(folders):
@@ -84,4 +85,4 @@ def test_a_file_that_only_the_runs_manifest_names_is_not_run(folders):
     Path("run/bot.py").write_text(BOT)
     manifest = json.loads(Path("run/manifest.json").read_bytes()) | {"players": ["run/bot.py", "random"]}
     Path("run/manifest.json").write_text(json.dumps(sealed(manifest)))
-    assert "never run here" in complaint(sim.load, "run") and not Path("ran").exists()
+    assert "never run here" in complaint(sim.replay, "run") and not Path("ran").exists()

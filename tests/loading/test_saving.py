@@ -181,9 +181,10 @@ def test_a_damaged_run(name, old, new, said):
 def test_python_in_a_strangers_run_is_not_run(monkeypatch):
     sim.run(PIG, 10, out="run")
     monkeypatch.setenv("BRAWLSIM_CACHE", "another-users")
-    assert "is Python that you have never run here" in complaint(sim.load, "run")
-    sim.check("run/game/pig.py")
     assert sim.load("run").games == 10
+    assert "is Python that you have never run here" in complaint(sim.replay, "run")
+    sim.check("run/game/pig.py")
+    assert sim.replay("run").lines
 
 
 def test_the_brawls_rounds_add_up_to_its_mana_curve():

@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.bundled_games import NAMES
-from tests.helpers import untimed
+from tests.helpers import complaint, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -52,3 +52,8 @@ def test_a_trained_bot_plays_as_it_is_and_beats_a_rival_that_it_beat(game, rival
     result = sim.run(game, 2000, players=[path, *rivals], seed=1)
     assert result.players.low[0] > 1 / (1 + len(rivals))
     assert not any("trained on other" in warning for warning in result.warnings)
+
+
+def test_a_run_whose_games_would_now_end_otherwise_is_neither_replayed_nor_resumed():
+    assert "its games would end differently now" in complaint(sim.replay, "runs/brawl", 3)
+    assert "another version of the rules" in complaint(sim.run, "runs/brawl", 200, resume=True)

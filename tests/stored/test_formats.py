@@ -82,13 +82,15 @@ def test_a_trained_bot_and_a_run_that_it_played():
     assert saved.replay(3).lines[-1] == again.replay(3).lines[-1]
 
 
-def test_a_strangers_run_opens_and_is_reported_without_running_its_game():
-    with Path("runs/pig/game/pig.py").open("a") as rules:
-        rules.write("\nopen('was-run', 'w')\n")
+def test_a_strangers_run_opens_and_is_reported_without_running_its_game(monkeypatch):
+    monkeypatch.setenv("BRAWLSIM_CACHE", "another-users")
+    monkeypatch.setattr("sim.loading.saved_run.own_game", lambda *given: pytest.fail("Its game was loaded."))
     assert sim.load("runs/pig").records().collect().height == sim.report("runs/pig").result.games
-    assert not Path("was-run").exists()
+    assert "never run here" in complaint(sim.replay, "runs/pig", 3)
 
 
-def test_a_run_whose_game_this_version_cannot_play_says_so_when_it_is_replayed():
-    assert "trust" in complaint(sim.replay, "runs/pig", 3)
-    assert "CHANGELOG" in complaint(sim.check, "runs/pig/game/pig.py")
+def test_a_run_whose_game_this_version_cannot_play_says_so(monkeypatch):
+    monkeypatch.setenv("BRAWLSIM_CACHE", "another-users")
+    assert "the kit has no 'choose'" in complaint(sim.check, "runs/pig/game/pig.py")
+    assert "cannot be played again" in complaint(sim.replay, "runs/pig", 3)
+    assert "cannot be played again" in complaint(sim.run, "runs/pig", 1000, resume=True)

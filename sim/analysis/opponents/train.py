@@ -173,7 +173,7 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
     """`match` has the default players. Also returns the strategy."""
     rivals = _rivals(match)
     default = match.players[0].strategy
-    training = Training(match.setup(), None, sampler.seed, sampler.executor.size, games)
+    training = Training(match.training_setup(), None, sampler.seed, sampler.executor.size, games)
     rows, halfway = _run(match, training, rivals, sampler)
     bot = _as_player(match, training)
     count = _games_for(training, 1)

@@ -67,7 +67,7 @@ def _with_expert(match: Match, file: TomlFile) -> Match:
 
 def retrained(match: Match, parent: TomlFile, seed: int) -> Match:
     assert isinstance(match, SeatsStrongBots)
-    return _with_expert(match, trained_further(match, parent, match.setup, seed))
+    return _with_expert(match, trained_further(match, parent, match.training_setup, seed))
 
 
 def parent_of(match: Match) -> TomlFile:

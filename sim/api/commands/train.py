@@ -74,6 +74,8 @@ def train(
         match = varied(match, what_if=False)
     name = match.game.address or match.game.name
     assert isinstance(match, SeatsStrongBots)
+    if not match.game.has_choices:
+        raise refusal(name, "its players choose nothing, so there is nothing to learn. Ask them with `decide`.")
     path = _path_for(match, out)
 
     def analyse(sampler: "Sampler") -> "Found":

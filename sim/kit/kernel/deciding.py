@@ -96,7 +96,7 @@ def _by_phase(s: Any, question: int) -> int:
 
 
 def _asking(game: Declared, checked: Any, named: Any) -> Any:
-    note, merge, listed = (note_offers, _merge_unless_random, as_listed) if game.has_cards else (_as_given,) * 3
+    note, merge, listed = (note_offers, _merge_and_deny, as_listed) if game.has_cards else (_as_given,) * 3
 
     @routine
     def asked(s: Any, p: int, question: int) -> int:
@@ -110,10 +110,13 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
         note(s, p)
         answer = checked(s, p, question, s._moves[:count]) if s.bot_of[p] >= 0 else s._moves[0]
         if is_steered(s, p):
-            merge(s, p)
-            answer = decisions.decide(s, p, question, decisions.OFFERED, answer)
-            s._move_count = count
-            answer = listed(s, answer)
+            # Before copies are merged, so that a seat picks alike whoever has the last word.
+            answer = listed(s, decisions.suggestion(s, p, answer))
+            if decisions.has_last_word(s, p):
+                merge(s, p)
+                answer = decisions.last_word(s, p, question, answer)
+                s._move_count = count
+                answer = listed(s, answer)
         s._move_count = 0
         return answer
 
@@ -129,11 +132,10 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
 
 
 @rule
-def _merge_unless_random(s: Any, p: int) -> None:
-    if ((s._asked | s._delegated) >> p) & 1:
-        merge_copies(s)
-        if rarely(s._denied[p]):
-            drop_denied(s, p)
+def _merge_and_deny(s: Any, p: int) -> None:
+    merge_copies(s)
+    if rarely(s._denied[p]):
+        drop_denied(s, p)
 
 
 def asking_helpers(game: Declared) -> dict[str, Any]:

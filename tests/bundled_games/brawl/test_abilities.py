@@ -346,9 +346,9 @@ def test_if_lethal_is_asked_again_when_a_later_bonus_makes_the_blow_lethal(bonus
     assert t.health("b") == left
 
 
-def test_the_bundled_rules_ask_again_and_a_deck_that_lacks_the_switch_does_not():
+def test_a_deck_that_lacks_the_switch_asks_again_as_the_bundled_rules_do():
     assert prepare("brawl").settings()["ask_again"] is True
-    assert prepare("brawl", CASES / "clones").settings()["ask_again"] is False
+    assert prepare("brawl", CASES / "clones").settings()["ask_again"] is True
 
 
 def test_a_card_that_is_asked_again_answers_only_once():

@@ -5,7 +5,7 @@ import pytest
 import sim
 from sim.bundled_games.brawl.kernel.codes import MAX_LASTING, WASTED_TURNS
 from tests.bundled_games.brawl.stage import CHAIRS, FAILS, MISS, PUNCHES, STRONG, WEAK, stage
-from tests.helpers import write_deck
+from tests.helpers import complaint, write_deck
 
 HIT = (CHAIRS, WEAK, FAILS)
 ON_HENCHMEN = 'attack = ["target is henchman"]'
@@ -93,8 +93,8 @@ def test_a_tag_named_poisoned_keeps_its_meaning():
     assert stage(a=text, b={"tags": "poisoned"}).turn(*HIT).health("b") == 5
     cards = {"a": {"copies": 4, "tags": "poisoned", "abilities": text}}
     assert sim.check("brawl", cards=write_deck(cards)).warnings == []
-    (warning,) = sim.check("brawl", cards=write_deck(cards, {"x": "on hit: poison target for 2 turns"})).warnings
-    assert "'is poisoned' asks who has the name" in warning
+    ambiguous = write_deck(cards, {"x": "on hit: poison target for 2 turns"})
+    assert "'is poisoned' may ask who has this name" in complaint(sim.check, "brawl", cards=ambiguous)
 
 
 @pytest.mark.parametrize(

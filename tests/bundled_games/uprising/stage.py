@@ -23,7 +23,7 @@ PLAIN = {"melee": 1, "physical_defence": 1, "magic_defence": 1, "vitality": 5, "
 def write_cards(fighters, encounters="", chapters=""):
     """The fighters are monsters, whom the 27 points do not bind. Spells, skills and elements are the bundled ones."""
     shutil.copytree(ROOT / "cards" / "uprising", "deck", dirs_exist_ok=True)
-    Path("deck/rules.toml").unlink()  # The tests have the rulebook's numbers, which are the settings' defaults.
+    Path("deck/rules.toml").write_text("status_margin = 1\n")  # The tests have the rulebook's numbers.
     Path("deck/encounters.csv").write_text(f"id,name,monsters,start\n{encounters}")
     Path("deck/chapters.csv").write_text(f"id,name,encounters\n{chapters}")
     return write_fighters(fighters, "monsters", **PLAIN)
