@@ -20,7 +20,10 @@ from sim.running.sampler import Sampler, blocks
 
 @dataclass(frozen=True)
 class Metric:
-    """`parts` gives each game's (denominator, numerator). A dealt card's win rate has its `row` instead."""
+    """A figure that can be measured of a match.
+
+    `parts` gives each game's (denominator, numerator). A dealt card's win rate has its `row` instead.
+    """
 
     name: str
     label: str
@@ -55,7 +58,7 @@ def metrics_of(match: Match) -> dict[str, Metric]:
 
 
 def _deal_counts(match: Match, outcomes: Any, rows: list[int]) -> list[Any]:
-    """By game and card: the players that were dealt it, and those of them that won."""
+    """Count, by game and card: the players that were dealt it, and those of them that won."""
     from scipy.sparse import csc_array
 
     opening = np.sort(outcomes["opening"][:, : len(match.players)], axis=2)
@@ -103,7 +106,7 @@ class Pairing:
             self._products[i] += columns @ columns.T
 
     def side_variances(self) -> Any:
-        """Of each metric before, and after."""
+        """Return the variances of each metric before, and after."""
         sums = np.where(self._sums[:, [0, 0, 2, 2]] > 0, self._sums, np.nan)
         sides = [
             (sums[:, [k + 1, k]] * [1, -1] / sums[:, [k]] ** 2, self._products[:, k : k + 2, k : k + 2]) for k in (0, 2)
@@ -129,7 +132,7 @@ class Pairing:
             self._products[cards] += np.transpose([[(a * b).sum(axis=0) for a in counts] for b in counts])
 
     def values(self) -> pd.DataFrame:
-        """Of the first match alone."""
+        """Return the metrics of the first match alone."""
         rows = [
             (metric.name, *ratio_interval(sums[0], sums[1], products[:2, :2], metric.is_rate))
             for (metric, _), sums, products in zip(self._pairs, self._sums, self._products, strict=True)
@@ -140,7 +143,9 @@ class Pairing:
         return self.changes_with_bars(alpha, ()).drop(columns=["z", "bar"])
 
     def changes_with_bars(self, alpha: float, suspects: Collection[str]) -> pd.DataFrame:
-        """`low` and `high` are each metric's own 95% interval. One has moved if it passes its `bar`, of `z` errors.
+        """Return each metric's change.
+
+        `low` and `high` are each metric's own 95% interval. One has moved if it passes its `bar`, of `z` errors.
 
         Chance alone marks any as `moved` at most `alpha` of the time. Half of that goes to the metrics of the whole
         game and of the `suspects`, and half to the other cards.
@@ -177,7 +182,7 @@ class Pairing:
 
 
 def size_of(changes: pd.DataFrame) -> "pd.Series[float]":
-    """So that unlike metrics can be ranked: a rate's change, or another number's as a share of itself."""
+    """Return sizes by which unlike metrics can be ranked: a rate's change, or another number's as a share of itself."""
     return changes.difference.abs() / changes[["before", "after"]].abs().max(axis=1).where(~changes.is_rate, 1)
 
 

@@ -41,7 +41,7 @@ def executor_of(threads: object, cluster: Any) -> Iterator["Executor"]:
 def sampler_for(
     match: "Match", seed: int, threads: object, cluster: Any, total: int | None = None, shows_progress: bool = True
 ) -> Iterator["Sampler"]:
-    """With a progress bar. The kernel is compiled first, so that no clock counts that."""
+    """Open a sampler with a progress bar. The kernel is compiled first, so that no clock counts that."""
     from sim.running.sampler import Sampler
 
     with arguments.limited_to(threads):

@@ -89,5 +89,5 @@ def as_list(values: Any) -> list[PathArg]:
 
 
 def strategies_in(option: Any) -> list[str] | None:
-    """Of `--strategy`. None leaves the choice to the command."""
+    """Read the names of `--strategy`. None leaves the choice to the command."""
     return None if option is None else [str(one) for one in as_list(option) if str(one).casefold() != "none"]

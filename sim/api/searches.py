@@ -48,7 +48,10 @@ def _difference(was: dict[str, Any], now: dict[str, Any]) -> str | None:
 def journal_for(
     command: str, match: "Match", seed: int | str, options: Mapping[str, object], outs: list[Path], resume: bool
 ) -> "Journal":
-    """`outs` are what the search will write. The journal lies beside the first, which thus stays new until then."""
+    """Open the journal of a search.
+
+    `outs` are what the search will write. The journal lies beside the first, which thus stays new until then.
+    """
     from sim.running.journal import Journal, entries_in
     from sim.sheets.editing.as_played import check_new
 
@@ -82,7 +85,10 @@ def search(
     journal: "Journal",
     analyse: Callable[["Sampler"], "Found"],
 ) -> Analysis:
-    """After Ctrl-C, what was found so far goes to standard error, where no script can take it for the answer."""
+    """Answer a question by a search that can be stopped.
+
+    After Ctrl-C, what was found so far goes to standard error, where no script can take it for the answer.
+    """
 
     def journalled(sampler: "Sampler") -> "Found":
         journal.watch = sampler.watch

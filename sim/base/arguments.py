@@ -55,7 +55,10 @@ def threads(value: object) -> int:
 
 @contextmanager
 def limited_to(value: object) -> Iterator[None]:
-    """Within this, work that is given no number of threads, such as adapting a bot, takes the command's."""
+    """Limit the threads of all the work within.
+
+    Within this, work that is given no number of threads, such as adapting a bot, takes the command's.
+    """
     token = _threads.set(threads(value))
     try:
         yield

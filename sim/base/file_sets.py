@@ -31,13 +31,16 @@ class FileSet:
             yield
 
     def mend(self) -> None:
-        """After a process that was killed."""
+        """Put the folder in order after a process that was killed."""
         if self._work.exists():
             with turn_at(self._folder):
                 self._settle()
 
     def replace(self, earlier: Iterable[str], files: Mapping[str, bytes]) -> None:
-        """While it is `held`. Names are paths within the folder."""
+        """Replace the `earlier` files with these.
+
+        Call it while the folder is `held`. Names are paths within the folder.
+        """
         try:
             for name in (self._main, *files.keys() - {self._main}):
                 write_to_disk(self._new / name, files[name])

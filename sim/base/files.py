@@ -73,7 +73,10 @@ def write_to_disk(path: Path, content: bytes) -> None:
 
 
 def move(source: Path, target: Path) -> None:
-    """It waits a second for a reader to let go, such as a sync client or a virus scanner, and then raises `InUse`."""
+    """Move a file over another.
+
+    It waits a second for a reader to let go, such as a sync client or a virus scanner, and then raises `InUse`.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     for pause in (0, *_PAUSES):
         time.sleep(pause)
@@ -107,7 +110,7 @@ def turn_at(folder: Path) -> Iterator[None]:
 
 
 def forget_oldest(folder: Path, pattern: str, kept: int) -> None:
-    """Of the cache's files or folders."""
+    """Delete all but the newest `kept` of the cache's files or folders that match."""
     with suppress(FileNotFoundError):  # Another process may be tidying too.
         for path in sorted(folder.glob(pattern), key=lambda one: one.stat().st_mtime)[:-kept]:
             if path.is_dir():

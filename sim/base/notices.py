@@ -29,7 +29,7 @@ def isolated(text: str) -> str:
 
 @contextmanager
 def told_to(listener: Callable[[str], None]) -> Iterator[None]:
-    """Within this, the listener hears what is being done, and nothing goes to the terminal."""
+    """Send what is being done to the listener, and nothing to the terminal."""
     token = _listener.set(listener)
     try:
         yield
@@ -39,7 +39,7 @@ def told_to(listener: Callable[[str], None]) -> Iterator[None]:
 
 @contextmanager
 def each_notice_once() -> Iterator[None]:
-    """For a command that is made of others, which would all say the same."""
+    """Drop repeated notices, for a command that is made of others which would all say the same."""
     token = _said.set(set() if _said.get() is None else _said.get())
     try:
         yield
@@ -66,7 +66,7 @@ def notice(text: str) -> None:
 
 
 def warn(warnings: Iterable[str]) -> None:
-    """For a command whose result has no place for them."""
+    """Print warnings, for a command whose result has no place for them."""
     for text in warnings:
         notice(f"Warning: {text}")
 

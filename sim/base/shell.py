@@ -15,7 +15,7 @@ def command_line(words: Sequence[str]) -> str:
 
 
 def for_windows(word: str) -> str:
-    """As both cmd.exe and PowerShell read it. Double quotes are the only ones that both know."""
+    """Quote a word as both cmd.exe and PowerShell read it. Double quotes are the only ones that both know."""
     if _BARE.fullmatch(word):
         return word
     # Even in quotes, $name is a variable to one and %name% to the other, unless a quote comes between sign and name.

@@ -83,7 +83,7 @@ def _squares_about_ratio(x: float, y: float, products: Any) -> float:
 
 
 def cautious_ratio(x: float, y: float, products: Any, z: float) -> tuple[float, float, float]:
-    """As `ratio_interval`, but for any z, and with z² added to the squares as in `paired`."""
+    """Return y / x as `ratio_interval`, but for any z, and with z² added to the squares as in `paired`."""
     margin = z * (_squares_about_ratio(x, y, products) + z**2) ** 0.5 / x
     return y / x, y / x - margin, y / x + margin
 
@@ -108,7 +108,7 @@ def percentiles(counts: Any) -> dict[str, Any]:
 
 
 def histogram_quantile(counts: Any, percent: int) -> Any:
-    """For each row of a histogram, the lowest bin at or below which `percent` of it lies."""
+    """Return, for each row of a histogram, the lowest bin at or below which `percent` of it lies."""
     running = counts.cumsum(axis=-1)
     return (100 * running < percent * running[..., -1:]).sum(axis=-1)
 

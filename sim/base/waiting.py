@@ -27,7 +27,10 @@ def dropped_when(is_outdated: Callable[[], bool]) -> Iterator[None]:
 
 
 def awaited(future: Future[T]) -> T:
-    """On Windows, Ctrl-C is heeded only between waits, so each is short."""
+    """Wait for the result, unless the work is outdated meanwhile.
+
+    On Windows, Ctrl-C is heeded only between waits, so each is short.
+    """
     while True:
         if _is_outdated.get()():
             raise Outdated

@@ -19,7 +19,7 @@ Holds = Callable[[Any, int, int, int], bool]
 
 
 def plain_conditions(evaluate: Evaluate) -> Holds:
-    """For `line_finder`, where a condition is simply true or false."""
+    """Build a `holds` for `line_finder`, where a condition is simply true or false."""
 
     @rule
     def holds(s: Any, p: int, lines: int, line: int) -> bool:

@@ -109,12 +109,12 @@ class SeatsStrongBots(Match):
         return other
 
     def learners(self, lineup: Sequence[str]) -> "SeatsStrongBots":
-        """With what each player names, and with no script in any seat."""
+        """Return this match with what each player names, and with no script in any seat."""
         learner = Player("", EXPERT, "", EXPERT, UNTRAINED.read(None))
         return self._with_players([replace(learner, who=who) for who in lineup])
 
     def training_setup(self) -> TrainingSetup:
-        """It does not depend on who is at this table, but for their number."""
+        """Return what a network is trained on. It does not depend on who is at this table, but for their number."""
         lineups = self.training_lineups(random.Random(0))
         tables = {tuple(one): self.learners(one).pack_scripts() for one in lineups}
         return self.training_setup_of([tables[tuple(one)] for one in lineups])

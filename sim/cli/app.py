@@ -27,7 +27,7 @@ app = typer.Typer(
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Of an option that is given twice, typer would keep the last value and say nothing."""
+        """Refuse an option that is given twice, of which typer would keep the last value and say nothing."""
         given = self.make_parser(ctx).parse_args(list(args))[2]
         for option in given:
             if given.count(option) > 1 and not option.multiple and not getattr(option, "is_flag", False):
@@ -93,7 +93,10 @@ def command(
     is_game: bool = False,
     **own: Any,
 ) -> None:
-    """`own` has the annotations of options that are not `SHARED`. One that the function lacks is read and dropped."""
+    """Make a command of a function of the API. `own` has the annotations of options that are not `SHARED`.
+
+    One that the function lacks is read and dropped.
+    """
     taken = inspect.signature(function).parameters
     kinds = {name: own.get(name) or SHARED[name] for name in (*taken, *own)} | {"as_json": Json}
     kinds |= ({"watch": Watch} if watches else {}) | (

@@ -33,7 +33,7 @@ class TerminalGame:
         self._table: dict[str, Any] = {}  # The view that is on the screen.
 
     def play(self) -> Position:
-        """Until the end of the game, `quit`, or the end of the input. Ctrl-C also says how to go on."""
+        """Play until the end of the game, `quit`, or the end of the input. Ctrl-C also says how to go on."""
         match = self._game.match
         self._screen.say(f"{match.game.title}: game {self._game.game} with seed {self._game.seed}", "bold")
         self._screen.paragraph(" ".join(f"{one.name.capitalize()} is {one.strategy}." for one in self._players))

@@ -17,7 +17,10 @@ _PAST_SAVING = ("GAME", "compare", "--games", "--precision", "--seed", "--thread
 
 
 def _saved_since(seen: Mapping[Path, Any], game: str, options: Mapping[str, Any]) -> Callable[[], bool]:
-    """It may be asked thousands of times a second, and looks at the files only now and then."""
+    """Build a test of whether a file has been saved.
+
+    It may be asked thousands of times a second, and looks at the files only now and then.
+    """
     looked = time.monotonic()
 
     def has_changed() -> bool:
@@ -52,7 +55,7 @@ def first_figures(compare: Callable[..., Any], game: str, options: Mapping[str, 
 
 
 def watch(work: Callable[[Any], None], game: str, options: Mapping[str, Any], drops: bool = False) -> None:
-    """`work` takes the cluster. Only Ctrl-C ends it.
+    """Do the work again after each save. `work` takes the cluster. Only Ctrl-C ends it.
 
     If it `drops`, work on one save is left as soon as there is another.
     """

@@ -62,7 +62,7 @@ def count_bits(mask: int) -> int:
 
 
 def peek(record: Any, offset: int) -> int:
-    """This and the next two reach a record's bytes, whichever fields they lie in."""
+    """Read a byte of a record, whichever field it lies in. The next two functions reach bytes likewise."""
     return int(record.base.view("i1")[offset])
 
 

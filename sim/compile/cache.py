@@ -84,7 +84,10 @@ def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any
 
 @contextmanager
 def _turn_at(path: Path) -> Iterator[None]:
-    """Of processes that start together, one compiles for all. That only saves work, so a lock that fails is no harm."""
+    """Wait for this process's turn at compiling.
+
+    Of processes that start together, one compiles for all. That only saves work, so a lock that fails is no harm.
+    """
     from filelock import FileLock
 
     with ExitStack() as stack:

@@ -32,7 +32,7 @@ def array_rule(function: F) -> F:
 
 
 def routine(function: F) -> F:
-    """Like `rule`, for a piece that is large or has many callers: the compiler may keep one copy of it."""
+    """Mark a function as `rule` does, if it is large or has many callers: the compiler may keep one copy of it."""
     setattr(function, INLINE, False)
     return function
 
@@ -68,11 +68,11 @@ def _switched(off: bool) -> Iterator[None]:
 
 @contextmanager
 def no_jit() -> Iterator[None]:
-    """Within this, games are played as plain Python on the calling thread, where a debugger can stop them."""
+    """Play games as plain Python on the calling thread, where a debugger can stop them."""
     with _switched(True):
         yield
 
 
 def with_jit() -> AbstractContextManager[None]:
-    """For work that plain Python would never finish."""
+    """Turn the compiler back on, for work that plain Python would never finish."""
     return _switched(False)

@@ -40,7 +40,10 @@ class Seen(Enum):
 
 @dataclass(frozen=True)
 class Field:
-    """`used` names, for each of the first axes, a packed field that says how much of that axis a match can use."""
+    """One declared field of a record.
+
+    `used` names, for each of the first axes, a packed field that says how much of that axis a match can use.
+    """
 
     dtype: Any
     shape: tuple[int, ...]
@@ -75,13 +78,16 @@ def fields(lasts: Lasts, seen: Seen) -> Callable[[T], T]:
 
 
 def leading(part: T) -> T:
-    """Its fields lie first in any record that has them, so code that is compiled for it alone works on them all."""
+    """Make a class's fields lie first in any record that has them, so that code compiled for it works on them all."""
     part._leading = frozenset(fields_of(part))  # type: ignore[attr-defined]
     return part
 
 
 def fields_of(layout: type) -> dict[str, Field]:
-    """With its bases' fields. One that says nothing is taken to last a game and to be secret, which is safe."""
+    """Return a layout's fields, with its bases' fields.
+
+    One that says nothing is taken to last a game and to be secret, which is safe.
+    """
     return _fields_of(layout)
 
 
@@ -142,7 +148,10 @@ def field_names(layout: type) -> list[str]:
 
 
 def as_plain_record(states: Any) -> Any:
-    """`states[0]` for rules that run as plain Python. numpy's own record takes ten times as long to find a field."""
+    """Return `states[0]` for rules that run as plain Python.
+
+    numpy's own record takes ten times as long to find a field.
+    """
 
     def attribute(view: Any) -> property:
         def put(_: Any, value: Any) -> None:
@@ -158,7 +167,10 @@ def as_plain_record(states: Any) -> Any:
 
 
 class Packing:
-    """`states[0]` for filling it in. Unlike `as_plain_record` it is cheap to make, and is quick only for arrays."""
+    """A view of `states[0]` for filling it in.
+
+    Unlike `as_plain_record` it is cheap to make, and is quick only for arrays.
+    """
 
     def __init__(self, states: Any) -> None:
         vars(self).update(base=np.asarray(states), dtype=states.dtype)

@@ -15,7 +15,7 @@ _DECLARATIONS = ("annotation", "returns", "decorator_list")
 
 
 def meaning_of(functions: Sequence[Any], follows: Callable[[FunctionType], bool] = lambda function: True) -> str:
-    """Of these functions and all that they reach, but for the insides of those that it does not follow."""
+    """Hash these functions and all that they reach, but for the insides of those that it does not follow."""
     return hash_of_reach(functions, lambda function: _read(function) if follows(function) else None)
 
 
@@ -26,7 +26,7 @@ def outline_of(text: str, with_functions: bool = False) -> str:
 
 
 def syntax_of(function: FunctionType) -> ast.AST | None:
-    """None for a function that was made without a file, which a designer may import."""
+    """Return a function's syntax tree, or None if it was made without a file, which a designer may import."""
     code = function.__code__
     try:
         text = function.__globals__.get(SOURCE) or "".join(inspect.findsource(code)[0])
@@ -44,7 +44,7 @@ def _read(function: FunctionType) -> tuple[Any, tuple[str, ...]]:
 
 @cache
 def _functions(text: str) -> dict[tuple[str, int], ast.AST]:
-    """By name and first line, as their code objects have them."""
+    """Index a file's functions by name and first line, as their code objects have them."""
     found: dict[tuple[str, int], ast.AST] = {}
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.FunctionDef):

@@ -46,7 +46,10 @@ def processor() -> tuple[str, ...]:
 
 
 def address_of(code: Code) -> int:
-    """It stays there until the process ends. Each gets an engine of its own, so that names cannot clash."""
+    """Load machine code, and return its address.
+
+    It stays there until the process ends. Each gets an engine of its own, so that names cannot clash.
+    """
     # With `use_lmm` its sections lie together, within reach of short jumps.
     engine = llvm.create_mcjit_compiler(
         llvm.parse_assembly(""), _target().create_target_machine(jit=True), use_lmm=True
@@ -58,7 +61,7 @@ def address_of(code: Code) -> int:
 
 
 def kernel_at(address: int) -> Kernel:
-    """It releases the GIL, and checks no argument's type."""
+    """Wrap the machine code at an address as a Python function. It releases the GIL, and checks no argument's type."""
     entry = _KERNEL(address)
 
     def kernel(states: Any, outcomes: Any, first: int) -> None:

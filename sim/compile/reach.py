@@ -30,7 +30,10 @@ class _Walk:
         self._seen = set[Any]()
 
     def describe(self, value: Any, names: tuple[str, ...]) -> Iterator[Any]:
-        """`names` are those that the calling code uses: the attributes of a module that it could be reading."""
+        """Yield what stands for a value in a hash.
+
+        `names` are those that the calling code uses: the attributes of a module that it could be reading.
+        """
         value = getattr(value, TWIN, getattr(value, "py_func", value))
         if isinstance(value, FunctionType):
             yield value.__qualname__

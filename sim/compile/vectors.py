@@ -49,7 +49,7 @@ def shifted(vector: Vector, bits: int) -> Vector:
 
 
 def where_positive(test: Vector, vector: Vector) -> Vector:
-    """And 0 in the other lanes."""
+    """Keep the lanes in which `test` is above 0, and put 0 in the others."""
     return vector * (test > 0)
 
 

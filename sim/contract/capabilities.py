@@ -46,7 +46,7 @@ class RaisesQuestions(ABC):
 
 
 class WarnsOfPlay(ABC):
-    """It warns of what did or did not happen in play, in one match or in all those that an analysis tried."""
+    """A match that warns of what did or did not happen in play, in itself or in all those that an analysis tried."""
 
     sign_tallies: ClassVar[tuple[str, ...]]  # Those that `signs` reads.
 
@@ -65,11 +65,14 @@ class HasTurnOrder(ABC):
 
 
 class CardsSetOrder(HasTurnOrder):
-    """Its own games mix a place's worth with that of the cards which take it. A run's table `DRAWN_ORDER` does not."""
+    """A match whose cards set the order of turns.
+
+    Its own games mix a place's worth with that of the cards which take it. A run's table `DRAWN_ORDER` does not.
+    """
 
     @abstractmethod
     def drawn_order(self, seed: int) -> Job:
-        """Its games, with the order of turns drawn by lot."""
+        """Return its games, with the order of turns drawn by lot."""
 
 
 class CountsUse(ABC):
@@ -78,21 +81,21 @@ class CountsUse(ABC):
         """The ids of cards that the bots had, but made no use of, wholly or in part."""
 
     def never_used(self, totals: Totals) -> set[str]:
-        """Those of which they used no part."""
+        """Return the ids of the cards of which they used no part."""
         return self.unused(totals)
 
 
 class DealsCards:
     def opening_places(self) -> range:
-        """Those of the outcomes' `opening` that are always dealt."""
+        """Return the places of the outcomes' `opening` that are always dealt."""
         return range(0)
 
     def deck_size(self) -> int | None:
-        """Of the deck that a player is dealt from, if it does not just hold every copy of the cards that it deals."""
+        """Return the size of the deck that a player is dealt from, unless it just holds every copy that it deals."""
         return None
 
     def decks_by_seat(self) -> list[str]:
-        """Their names, if players are dealt from decks of their own that may differ."""
+        """Name the seats' decks, if players are dealt from decks of their own that may differ."""
         return []
 
 
@@ -101,11 +104,11 @@ class DealsToOrder(ABC):
 
     @abstractmethod
     def dealing(self, card: str) -> Self | None:
-        """This match, with the card dealt in game N to seat N modulo the players; or None if it cannot be."""
+        """Return this match, with the card dealt in game N to seat N modulo the players; or None if it cannot be."""
 
     @abstractmethod
     def without_text(self, card: str) -> Self:
-        """This match with the card's text rubbed out."""
+        """Return this match with the card's text rubbed out."""
 
     @abstractmethod
     def blanked(self, card: str) -> Self | None:
@@ -117,23 +120,23 @@ class HasSecondRole(ABC):
 
     @abstractmethod
     def counting_role(self) -> Self:
-        """This match, with the tallies that `role_counts` reads."""
+        """Return this match, with the tallies that `role_counts` reads."""
 
     @abstractmethod
     def role_counts(self, totals: Totals) -> Any:
-        """For each row of the role's table: how often its player then lost, and how often he won."""
+        """Count, for each row of the role's table, how often its player then lost and how often he won."""
 
 
 class OffersCards(ABC):
-    """Its players buy cards, pick them, or build them into decks."""
+    """A match whose players buy cards, pick them, or build them into decks."""
 
     @abstractmethod
     def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
-        """Those cards, as these games of the match show them."""
+        """List the chosen cards, as these games of the match show them."""
 
     @abstractmethod
     def reversing(self, choice: Choice, p: int) -> Self:
-        """This match, where player `p` alone goes without the card; or has some, if his deck list has none."""
+        """Return this match, where player `p` alone goes without the card; or has some, if his deck list has none."""
 
 
 class HasOpponents(ABC):
@@ -153,11 +156,11 @@ class HasTeams(ABC):
 class HasDeckLists(ABC):
     @abstractmethod
     def deck_lists(self) -> dict[str, int]:
-        """Those that a player may name, as in `aggro:random`, with their sizes."""
+        """Return the deck lists that a player may name, as in `aggro:random`, with their sizes."""
 
 
 class FieldsTeams(ABC):
-    """Its cards are chosen rather than dealt."""
+    """A match whose cards are chosen rather than dealt."""
 
     @abstractmethod
     def lineup(self) -> Lineup: ...
@@ -168,7 +171,7 @@ class FieldsTeams(ABC):
 
     @abstractmethod
     def fielding(self, lineup: Lineup) -> Self:
-        """This match with other fighters."""
+        """Return this match with other fighters."""
 
 
 class HasIdeas(ABC):
@@ -205,7 +208,7 @@ class Guide(Protocol):
 
 
 class PlaysFromTable(ABC):
-    """Its runs walk a table made from the rules, so the rules need help to play the same game turn by turn."""
+    """A match whose runs walk a table made from the rules, which then need help to play the same game turn by turn."""
 
     rules: ClassVar[Machine]
 

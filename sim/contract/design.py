@@ -74,7 +74,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Ideas:
-    """For each list of a strategy, lines that might be worth adding. Those of `scores` are terms to add to a sum."""
+    """The lines that might be worth adding to each list of a strategy. Those of `scores` are terms to add to a sum."""
 
     lines: Mapping[str, Sequence[str]]
     scores: tuple[str, ...] = ()

@@ -103,7 +103,7 @@ class Match(ABC):
         self.chosen: Sequence[Player] | None = None  # The players as they were named, unless they are the default.
 
     def __copy__(self) -> Self:
-        """Or else `copy` would build it anew, as pickling does."""
+        """Copy the fields as they are. Otherwise `copy` would build the match anew, as pickling does."""
         other = object.__new__(type(self))
         vars(other).update(vars(self))
         return other

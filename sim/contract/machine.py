@@ -22,7 +22,10 @@ from sim.frontend.python.source import Source
 
 @dataclass(frozen=True)
 class Machine:
-    """`kernel(states, outcomes, first)` plays the games numbered from `first` on `states[0]`, one for each outcome."""
+    """A game's kernel with its records.
+
+    `kernel(states, outcomes, first)` plays the games numbered from `first` on `states[0]`, one for each outcome.
+    """
 
     name: str
     kernel: Kernel
@@ -36,7 +39,7 @@ class Machine:
         return field_names(self.state)
 
     def address(self) -> int:
-        """For `call_kernel`."""
+        """Return the compiled kernel's address, for `call_kernel`."""
         if jit_is_off():
             PLAIN_KERNELS[id(self.kernel)] = self.kernel
             return id(self.kernel)

@@ -53,7 +53,10 @@ class Seat(NamedTuple):
 
 
 class Board(NamedTuple):
-    """`dice` are the faces that show, under the name of the place where they lie. `event` is what is under way."""
+    """The table as a player sees it.
+
+    `dice` are the faces that show, under the name of the place where they lie. `event` is what is under way.
+    """
 
     facts: dict[str, Any]
     dice: dict[str, list[str]]

@@ -59,7 +59,7 @@ class Effects:
 
 @dataclass(frozen=True)
 class Curve:
-    """`value` with its interval over the column `x`."""
+    """A chart of `value` with its interval over the column `x`."""
 
     x: str
     y_label: str
@@ -114,7 +114,9 @@ class Scatter:
 
 @dataclass(frozen=True)
 class Section:
-    """`name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them.
+    """How one table of a result is shown.
+
+    `name` is what `Result.plot` takes. `brief` is how many rows the terminal shows; None is all of them.
 
     Those are the `top` ones, or else some from each end. With a `grid` (row, column, rate) it shows that instead.
 

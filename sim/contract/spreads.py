@@ -12,7 +12,10 @@ _DIGITS = 3
 
 @dataclass
 class Spread:
-    """`counts` keep three digits of a value. Each extreme is an exact value, with the first game that had it."""
+    """A histogram of one number over the games.
+
+    `counts` keep three digits of a value. Each extreme is an exact value, with the first game that had it.
+    """
 
     games: int = 0
     counts: Counter[int] = field(default_factory=Counter)

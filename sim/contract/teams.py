@@ -65,7 +65,7 @@ class TeamMatch(Match, FieldsTeams):
         )
 
     def default_team(self, p: int) -> str:
-        """Of a player who names no fighter: the row of his own number."""
+        """Return the team of a player who names no fighter: the row of his own number."""
         ids = [row.text("id") for row in self.roster.values()]
         return ids[p % len(ids)] if ids else ""
 
@@ -73,7 +73,7 @@ class TeamMatch(Match, FieldsTeams):
         return [who.strip() for who in player.who.casefold().split("+")]
 
     def cards_of(self, ids: Sequence[str]) -> tuple[Any, ...]:
-        """Those that are unknown or faulty are reported elsewhere."""
+        """Return the cards with these ids. Those that are unknown or faulty are reported elsewhere."""
         return tuple(self.roster[who].card for who in ids if who in self.roster and self.roster[who].card)
 
     def read_side(self, player: Player, problems: Problems) -> Side:

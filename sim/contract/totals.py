@@ -30,7 +30,7 @@ def winners_of(outcomes: Any) -> Any:
 
 
 def has_won(outcomes: Any, players: int) -> Any:
-    """By game and seat."""
+    """Say who won, by game and seat."""
     return ((winners_of(outcomes)[:, None] >> np.arange(players)) & 1).astype(bool)
 
 
@@ -57,7 +57,7 @@ class Totals:
 
     @classmethod
     def of(cls, seed: int, first: int, outcomes: Any, tallies: dict[str, Any]) -> "Totals":
-        """Of the games numbered from `first`."""
+        """Count the outcomes of the games numbered from `first`."""
         outcomes = np.asarray(outcomes)
         totals = cls(seed, len(outcomes), cut_short=int(np.count_nonzero(outcomes["cut_short"])), tallies=tallies)
         totals.wins = Counter({winner - 1: count for winner, count in _counted(outcomes["winner"] + 1).items()})
@@ -110,7 +110,7 @@ class Totals:
         }
 
     def ratio_sums(self, of: str, per: str | None) -> tuple[int, int, list[list[int]]]:
-        """Of one field of the outcomes over another, or over the games: their sums, and those of their products."""
+        """Return the sums of one field of the outcomes and of another (or the games), and those of their products."""
         names = (per or "", of)
         return self.moments["", names[0]], self.moments["", of], [[self.moments[a, b] for a in names] for b in names]
 

@@ -20,7 +20,7 @@ _TOO_MANY = f"a decision has more than {MAX_MOVES:,} moves. Split it in two"
 
 
 class Stopped(Exception):
-    """It leaves the record just as it was at the decision."""
+    """Raised when the answers run out. It leaves the record just as it was at the decision."""
 
 
 @rule
@@ -111,7 +111,7 @@ def decide(s: BaseState, p: int, question: int, legal: int, scripted: int) -> in
 
 @rule
 def decide_unless_forced(s: BaseState, p: int, question: int, legal: int, scripted: int) -> int:
-    """For a detail of a move, such as its target. It is not asked when all can see that there is one answer."""
+    """Decide, for a detail of a move, such as its target. It is not asked when all can see that there is one answer."""
     if not is_steered(s, p):
         return scripted
     return _answer(s, p, question, legal, scripted) if legal & (legal - 1) else lowest_bit(legal)

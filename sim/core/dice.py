@@ -126,7 +126,7 @@ def is_exploring(s: Dice) -> bool:
 
 @rule
 def branch(s: Dice, width: int) -> int:
-    """For a solver: which of so many ways this step is now taking."""
+    """Tell a solver which of so many ways this step is now taking."""
     if s._depth == MAX_BRANCHES or width > _WIDEST_BRANCH:
         raise TooManyWays
     s._widths[s._depth] = width
@@ -136,7 +136,7 @@ def branch(s: Dice, width: int) -> int:
 
 @rule
 def weigh(s: Dice, chance: float) -> None:
-    """For a solver: the way that it took has this chance."""
+    """Tell a solver that the way it took has this chance."""
     s._weight *= chance
 
 
@@ -202,7 +202,7 @@ def take_unscripted(s: Dice, stream: int, n: int) -> int:
 
 @rule
 def take(s: Dice, stream: int, n: int) -> int:
-    """As `below`, from what is left of the word in the cup."""
+    """Draw as `below`, from what is left of the word in the cup."""
     if in_script(s, stream) and n > 1:
         return read_script(s, stream) - 1
     return take_unscripted(s, stream, n)
@@ -235,7 +235,7 @@ def shake_ahead(s: Dice, stream: int, place: int) -> None:
 
 @rule
 def drawn_ahead(s: Dice, stream: int, n: int) -> int:
-    """As `below`, by the word that was drawn last time, for the same reason."""
+    """Draw as `below`, by the word that was drawn last time, for the same reason."""
     value = scale(s.next_cups[stream], n)
     s.streams[stream] = wrapping_add(s.streams[stream], _STEP)
     s.next_cups[stream] = mix(s.streams[stream])
@@ -244,7 +244,7 @@ def drawn_ahead(s: Dice, stream: int, n: int) -> int:
 
 @rule
 def take_refilling(s: Dice, stream: int, n: int) -> int:
-    """For any number of dice after a `shake_ahead`, each of up to MAX_TAKEN sides."""
+    """Draw one of any number of dice after a `shake_ahead`, each of up to MAX_TAKEN sides."""
     s._taken[stream] *= n
     if rarely(s._taken[stream] > MAX_TAKEN):
         if s._exploring:

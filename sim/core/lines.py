@@ -12,7 +12,7 @@ MAX_LINES = 64
 
 @fields(Lasts.MATCH, Seen.BY_NOBODY)
 class Lines:
-    """By player, list and line. A chance is (hits, out of), or (0, 0) for none."""
+    """The lines of the strategy files, by player, list and line. A chance is (hits, out of), or (0, 0) for none."""
 
     line_count = array(np.int8, MAX_PLAYERS, MAX_LISTS)
     line_action = array(np.int8, MAX_PLAYERS, MAX_LISTS, MAX_LINES)

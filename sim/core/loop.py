@@ -69,7 +69,9 @@ def _end_turn(s: BaseState) -> bool:
 
 
 def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: Callable[[Any, Any], None]) -> Kernel:
-    """`start(s)` readies a game, `step(s)` plays a turn and says whether it goes on, and `count(s, outcome)` ends it.
+    """Build a game's kernel.
+
+    `start(s)` readies a game, `step(s)` plays a turn and says whether it goes on, and `count(s, outcome)` ends it.
 
     The kernel plays the games numbered from `first`, one for each outcome; or, when stepping, one turn of that game.
     """

@@ -72,7 +72,7 @@ class Searching:
 @leading
 @fields(Lasts.TURN, Seen.BY_NOBODY)
 class BaseState(Dice, Decisions, Snapshots, Searching):
-    """While `stepping`, the kernel logs what it does and returns after each turn."""
+    """The fields that every game has. While `stepping`, the kernel logs what it does and returns after each turn."""
 
     stepping = flag()
     under_way = flag(Lasts.GAME)

@@ -56,10 +56,12 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 class _Rewriter(ast.NodeTransformer):
-    """Within functions, it bounds each `while`, since a kernel cannot be interrupted.
+    """Readies a file's functions for compiling.
 
-    With `answers`, each text becomes a number, by its place in that list. The code to be compiled is `silent`:
-    it has no `say`.
+    Within functions, it bounds each `while`, since a kernel cannot be interrupted.
+
+    With `answers`, each text becomes a number, by its place in that list. The code to be compiled is `silent`: it has
+    no `say`.
     """
 
     def __init__(self, digest: str, answers: list[str] | None, silent: bool) -> None:
@@ -147,7 +149,7 @@ def _syntax(file: Source, usage: Usage, compiled: bool) -> ast.Module:
 
 
 def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]) -> ModuleType:
-    """`lent` are modules that it may import."""
+    """Run one file as a module. `lent` are modules that it may import."""
     linecache.cache[file.path] = len(file.text), None, file.text.splitlines(True), file.path
     module = ModuleType(f"{file.name}_{file.digest}")
     answers = list[str]() if numbered else None

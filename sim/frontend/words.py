@@ -46,7 +46,7 @@ def is_word(number: int) -> bool:
 
 @rule
 def id_of(card: int) -> int:
-    """As a word. Of any other number that a game is likely to have, it is no word."""
+    """Return a card's id, as a word. For any other number that a game is likely to have, the result is no word."""
     return (card >> COPY_BITS) + (_FIRST - (_FIRST_CARD >> COPY_BITS))
 
 

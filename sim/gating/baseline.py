@@ -23,7 +23,7 @@ def _is_whole(game: Any) -> bool:
 
 
 def read_baseline(path: Path) -> dict[str, Any]:
-    """By game. It is empty if there is no file."""
+    """Read the baseline, by game. It is empty if there is no file."""
     if not path.exists():
         return {}
     text = read_text(path, str(path))

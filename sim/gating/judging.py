@@ -35,7 +35,7 @@ class UnknownCheck(Exception):
 
 @dataclass(frozen=True)
 class Check:
-    """`source` is the reading's name. For drift, `reading` is the change in it since the baseline.
+    """One target, judged. `source` is the reading's name. For drift, `reading` is the change in it since the baseline.
 
     If it is `withheld`, that says why its figure gives no verdict. One that `is_disputed` is unclear because the
     trainings of the bot disagree, which more games do not cure.
@@ -73,7 +73,7 @@ class Check:
 
 
 def names_over(check: str) -> list[str]:
-    """Its own name, and those that an exception can give it by: its card's flags, and its whole target."""
+    """List the names by which an exception can refer to a check: its own, its card's flags, and its whole target."""
     parts = check.split(".")
     return [check, *([".".join(parts[:2])] if parts[0] == "flags" else []), parts[0]]
 
@@ -116,7 +116,7 @@ def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float
 
 
 def of_both(strict: Check, loose: Check) -> Check:
-    """It fails by its strict interval, and passes by its loose one."""
+    """Join two judgments of a check. It fails by its strict interval, and passes by its loose one."""
     if loose.verdict == PASSED:
         return loose
     value = strict.reading.value

@@ -27,10 +27,12 @@ FIRST_LOOK_SHARE = 64  # The budget, in the games that a source first plays.
 
 @dataclass(frozen=True)
 class Reading:
-    """`unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict.
+    """A figure that the gate has measured.
 
-    With a `scale` it is not held to the target's own band, but to the one that `power` would hold it to.
-    `unsettled` is the half width that its interval would keep after endless games, since trainings differ.
+    `unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict.
+
+    With a `scale` it is not held to the target's own band, but to the one that `power` would hold it to. `unsettled` is
+    the half width that its interval would keep after endless games, since trainings differ.
     """
 
     label: str
@@ -135,7 +137,7 @@ def _of_card(label: str, row: dict[Any, Any]) -> Reading:
 
 
 class Power:
-    """Under the table's own players, in the opening deal or the one match-up."""
+    """The gauge of cards' power under the table's own players, in the opening deal or the one match-up."""
 
     kinds: tuple[str, ...] = ("card_power",)
 

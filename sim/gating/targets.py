@@ -28,7 +28,7 @@ def name_of(game: PathArg) -> str:
 
 @dataclass
 class GameTargets:
-    """`bands` goes by a check's name, or by the part of it before the first dot."""
+    """The targets of one game. `bands` goes by a check's name, or by the part of it before the first dot."""
 
     address: str
     budget: int

@@ -54,14 +54,14 @@ class Pile(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CardSet:
-    """It needs every row to be valid."""
+    """A game's tables as its cards. It needs every row to be valid."""
 
     game: Declared
     content: Content
 
     @cached_property
     def cards(self) -> dict[int, Row]:
-        """By their places among the content's rows, in the order of their ids."""
+        """Return the cards' rows by their places among the content's rows, in the order of their ids."""
         rows = ((i, row) for i, row in enumerate(self.content.rows) if row.spec.name != DECKS)
         return dict(sorted(rows, key=lambda item: item[1].card.id.casefold()))
 

@@ -18,5 +18,5 @@ def written_rule(lines: list[str], **names: Any) -> Any:
 
 
 def as_a_designers(text: str, **names: Any) -> Any:
-    """It is compiled as a designer's code is, so it can take his lists and arrays."""
+    """Make a function from this text. It is compiled as a designer's code is, so it can take his lists and arrays."""
     return written(text, **names, **{BODIES: {}})

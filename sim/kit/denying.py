@@ -14,7 +14,7 @@ from sim.kit.card_set import CardSet, Pile
 def choices_in(
     cards: CardSet, piles: Sequence[Pile], totals: Totals, dealt: Collection[int], players: int, named: Collection[str]
 ) -> Iterator[Choice]:
-    """`named` has the words that the rules use, and the staples' ids.
+    """Yield the cards that players choose. `named` has the words that the rules use, and the staples' ids.
 
     A row that is `dealt`, and then only played, is no choice.
     """
@@ -43,7 +43,7 @@ def choices_in(
 
 
 def restocked(deck: Counter[int], row: int, order: Sequence[int]) -> Counter[int]:
-    """Without this card, or with some if it had none. The other cards keep their shares, and the deck its size."""
+    """Return the deck without this card, or with some if it had none. The others keep their shares, and it its size."""
     own = Counter({row: 0 if deck[row] else TRIED_COPIES})
     others = [i for i in order if i != row for _ in range(deck[i])]
     room = deck.total() - own[row]

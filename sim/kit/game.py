@@ -77,7 +77,7 @@ def _stats(game: Declared) -> tuple[Stat, ...]:
 
 
 def title_and_summary(name: str, docstring: str) -> tuple[str, str]:
-    """From a docstring such as `Pig: a race to 100`."""
+    """Take a game's title and summary from a docstring such as `Pig: a race to 100`."""
     about = " ".join(docstring.split())
     title, colon, summary = about.partition(": ")
     return (title, summary[:1].upper() + summary[1:]) if colon and len(title) <= 60 else (name, about)

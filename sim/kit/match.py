@@ -219,7 +219,10 @@ class OwnMatch(
         return LineBot(self._source) if _has_lines(player) else None
 
     def pack_scripts(self, optimal: Callback | None = None) -> Any:
-        """`optimal` is for the solver, which plays that part itself."""
+        """Pack the record, with each player as he is scripted.
+
+        `optimal` is for the solver, which plays that part itself.
+        """
         states = blank(self.machine.state)
         bots = list(self.declared.bots)
         assembler = Assembler(s := Packing(states))
@@ -344,7 +347,7 @@ class OwnMatch(
         return set(self._idle(self.signs(totals))) | self.never_used(totals)
 
     def never_used(self, totals: Totals) -> set[str]:
-        """Those that could be played, and never were."""
+        """Return the ids of the cards that could be played, and never were."""
         if not self.cards or "play" not in self.declared.usage.called:
             return set()
         times = totals.tallies["_times"]
@@ -353,7 +356,7 @@ class OwnMatch(
         return {self.content.rows[row].card.id for row in rows if times[row, EVENTS.index("bought")] == 0} - used
 
     def wins_by_order(self, totals: Totals) -> list[int]:
-        """Of each team's first seat. Where the rules choose who begins, seats are not the order."""
+        """Count the wins of each team's first seat. Where the rules choose who begins, seats are not the order."""
         teams = self.teams()
         decks = set(self.decks_by_seat())
         alike = len(decks) <= 1 and all(player.file.values == self.players[0].file.values for player in self.players)

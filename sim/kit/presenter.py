@@ -100,7 +100,10 @@ class OwnPresenter(Presenter):
         )
 
     def view(self, s: Any, seat: int) -> dict[str, Any]:
-        """Under the fields' own names. Of an array that its owners see, there is only this player's row."""
+        """Return what this seat sees, under the fields' own names.
+
+        Of an array that its owners see, there is only this player's row.
+        """
         game = self._game
         view = {"round_number": s.round_number}
         if game.phases:
@@ -139,7 +142,7 @@ class OwnPresenter(Presenter):
         return {"zones": [zone for zone in zones if zone["size"]], "cards": texts}
 
     def _card(self, s: Any, card: int) -> str:
-        """With what is on it, and what has changed since it was printed."""
+        """Name a card, with what is on it, and what has changed since it was printed."""
         i = index_of(s, card)
         game = self._game
         numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.usage.on_cards) if s._on_cards[i, k]}

@@ -115,6 +115,6 @@ def _event_section(event: str) -> Section:
 
 
 def sections_for(curves: Sequence[str]) -> tuple[Section, ...]:
-    """For a game that charts the fields with these names."""
+    """Describe the result tables for a game that charts the fields with these names."""
     charts = [_curve_section(curve, table) for curve, table in _curve_names(curves).items()]
     return (*charts, *map(_event_section, reversed(EVENTS)))

@@ -11,7 +11,7 @@ KEY = "checksum"
 
 
 def checksum(content: bytes) -> str:
-    """Of text, whose line ends Git may change."""
+    """Return the checksum of text, whose line ends Git may change."""
     return digest(content.replace(b"\r\n", b"\n"), 16)
 
 
@@ -21,6 +21,9 @@ def binary_checksum(file: BufferedIOBase) -> str:
 
 
 def sealed(document: dict[str, Any]) -> dict[str, Any]:
-    """With a checksum of its other keys. It is of the values, so the file's spacing does not count."""
+    """Return the document with a checksum of its other keys.
+
+    It is of the values, so the file's spacing does not count.
+    """
     rest = {key: value for key, value in document.items() if key != KEY}
     return rest | {KEY: checksum(json.dumps(rest).encode())}

@@ -50,7 +50,7 @@ def hinter_for(match: Match) -> Player:
 
 
 def _as_optimal(game: Game, content: Content, players: Sequence[Player]) -> Sequence[Player] | None:
-    """With `optimal` for each `expert`, if it can play here and nobody has trained one."""
+    """Return the players with `optimal` for each `expert`, if it can play here and nobody has trained one."""
     catalog = game.catalog()
     entry = catalog.nameable.get(EXPERT, UNTRAINED)
     optimal = catalog.nameable.get("optimal")
@@ -157,7 +157,7 @@ def command_for(match: Match, command: str, *words: object) -> str:
 
 
 def content_hash(match: Match) -> str:
-    """Of the cards, settings and strategies as they were understood, whatever files they came in."""
+    """Return a hash of the cards, settings and strategies as they were understood, whatever files they came in."""
     cards = [row.card.model_dump() for row in match.content.rows]
     players = [(player.who, player.as_data()) for player in match.as_played()]
     rules = [match.game.source.digest] if match.game.source else []

@@ -14,7 +14,10 @@ from sim.loading.registry import find_game
 
 
 def allow_pickling(match: Match) -> None:
-    """`Match` cannot do this itself, since its layer cannot find a game."""
+    """Teach pickle to take this kind of match apart.
+
+    `Match` cannot do this itself, since its layer cannot find a game.
+    """
     copyreg.pickle(type(match), _taken_apart)
 
 

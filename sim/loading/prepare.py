@@ -28,7 +28,7 @@ def prepare(
     players: Sequence[PathArg] | None = None,
     people: bool = False,
 ) -> Match:
-    """With `people`, a player may be `human`."""
+    """Build the match that these options name. With `people`, a player may be `human`."""
     problems = Problems()
     if is_saved_run(name):
         match = SavedRun(name).match

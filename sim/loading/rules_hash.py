@@ -23,7 +23,7 @@ class RulesHash(NamedTuple):
 
 
 def parsed(text: str) -> RulesHash | None:
-    """None for a stored hash of another form, which no version matches."""
+    """Parse a stored hash. Returns None for one of another form, which no version matches."""
     parts = text.split("-")
     return RulesHash(*parts) if len(parts) == len(RulesHash._fields) else None
 

@@ -108,7 +108,10 @@ class SavedRun:
         return refusal(self.path / name, f"is damaged or was edited ({how}). Put it back, or run again elsewhere.")
 
     def document(self, name: str) -> dict[str, Any]:
-        """Only a run that was begun without checksums may lack one."""
+        """Read one of the run's JSON files, and verify its checksum.
+
+        Only a run that was begun without checksums may lack one.
+        """
         document = self._parsed(name)
         if (self._has_checksums or KEY in document) and document.get(KEY) != sealed(document)[KEY]:
             raise self.damaged(name, _WRONG_CHECKSUM)
@@ -210,7 +213,7 @@ class SavedRun:
 
     @cached_property
     def match(self) -> Match:
-        """From the run's own copies of the game, the cards and the strategies."""
+        """Build the match from the run's own copies of the game, the cards and the strategies."""
         self._check_files()
         manifest = self.manifest
         problems = Problems()

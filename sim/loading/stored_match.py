@@ -43,7 +43,7 @@ _Cell = Annotated[Any, BeforeValidator(lambda cell: int(cell) if cell.removepref
 
 
 class StoredMatch(Match):
-    """It can be shown, but not played."""
+    """A saved run's match, which can be shown but not played."""
 
     remake: Callable[[], Match]  # For pickling, since the models of its cards cannot be imported.
 
@@ -74,7 +74,7 @@ def _table(path: Path) -> CardTable:
 
 
 def _constants(tree: ast.Module) -> dict[str, Any]:
-    """Those that the file spells out, and None for those that it would have to work out."""
+    """Return the constants that a file spells out, and None for those that it would have to work out."""
     found: dict[str, Any] = {}
     for line in tree.body:
         if isinstance(line, ast.Assign) and isinstance(line.targets[0], ast.Name):
@@ -118,7 +118,10 @@ def _own_game(name: str, path: Path, result: Mapping[str, Any] | None) -> Game:
 def stored_match(
     name: str, folder: Path, files: Sequence[str], game_file: str | None, specs: Sequence[str], result: Any
 ) -> StoredMatch:
-    """`files` are the run's, `specs` its players, and `result` is its document if it has finished."""
+    """Read a saved run's match from its files.
+
+    `files` are the run's, `specs` its players, and `result` is its document if it has finished.
+    """
     game = find_game(name) if name in NAMES and not game_file else _own_game(name, folder / str(game_file), result)
     paths = [folder / file for file in files if file.startswith("cards/")]
     tables = {path.stem: _table(path) for path in paths if path.suffix in (".csv", ".xlsx")}

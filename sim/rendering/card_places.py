@@ -38,7 +38,7 @@ _WAY_COLUMNS = (
 
 
 def card_rows(match: Match) -> list[Row]:
-    """Without the lines of deck lists."""
+    """Return the cards' rows, without the lines of deck lists."""
     return [row for row in match.content.rows if not row.spec.id_from]
 
 
@@ -151,7 +151,7 @@ class CardPlace:
 
     @property
     def values(self) -> list[tuple[str, str, bool]]:
-        """Those that are filled in, as the designer wrote them, and whether each is locked."""
+        """List the fields that are filled in, as the designer wrote them, and whether each is locked."""
         fields = (name for name in own_columns(self.row) if self.row.text(name))
         return [(name, self.row.text(name), name in self.row.card.locked) for name in fields]
 

@@ -19,7 +19,7 @@ _BY_ROW = {
 
 
 def sections_of(result: Findings) -> list[Section]:
-    """Those that have rows enough, each with the columns that its table has."""
+    """List the sections that have rows enough, each with the columns that its table has."""
     shown = []
     for section in (one for one in result._sections if one.table == "players" or one.table in result.tables):
         if len(rows := rows_of(result, section)) >= section.fewest_rows:

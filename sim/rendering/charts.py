@@ -106,7 +106,7 @@ def _labels(values: Any, longest: int = _LONGEST_LABEL) -> list[str]:
 
 
 def _folded(values: Any, width: int) -> list[str]:
-    """On two lines where one is too short."""
+    """Wrap the labels on two lines where one is too short."""
     lines = (
         textwrap.wrap(label.replace("=", "= "), width, max_lines=2, placeholder="…") for label in _labels(values, 99)
     )

@@ -14,7 +14,10 @@ _MARK = b'<meta name="description" content="Before and after">'
 
 
 def place_for(out: Path) -> Path:
-    """It replaces only an earlier page of this kind. Any other place is refused now, before the games."""
+    """Choose the file of the page.
+
+    It replaces only an earlier page of this kind. Any other place is refused now, before the games.
+    """
     path = out if out.suffix.casefold() in (".html", ".htm") else out / "index.html"
     if not (path.is_file() and _MARK in read_bytes(path, str(path))[:1000]):
         check_new(path)
@@ -22,7 +25,7 @@ def place_for(out: Path) -> Path:
 
 
 def _html(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> str:
-    """Without the commands, which would not work on a reader's machine."""
+    """Render the page without the commands, which would not work on a reader's machine."""
     from sim.rendering.cells import sections_of, summary_of
     from sim.rendering.page import rendered, shown
 
@@ -38,7 +41,7 @@ def _html(result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> s
 
 
 def write(path: Path, result: AnalysisData, edits: Mapping[str, list[tuple[Any, ...]]]) -> None:
-    """`edits` has each variant's, by its label."""
+    """Write the page. `edits` has each variant's, by its label."""
     try:
         write_atomically(path, _html(result, edits).encode(errors="replace"))
     except OSError as error:

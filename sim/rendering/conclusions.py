@@ -101,7 +101,7 @@ def _of_scatter(rows: Any) -> str:
 
 
 def conclusion(section: Section, rows: Any, even: float) -> str:
-    """`even` is an equal share of the wins."""
+    """Say in a sentence what a chart shows. `even` is an equal share of the wins."""
     match chart := section.chart:
         case Intervals() if len(rows := rows.dropna(subset="win_rate")):
             return _of_intervals(section, rows, chart, even)

@@ -22,7 +22,10 @@ def as_command(command: str) -> Markup:
 
 
 class Links:
-    """`places` has an anchor for each name. Text between backticks is a command or a setting."""
+    """Links the names in a sentence to their places on the page.
+
+    `places` has an anchor for each name. Text between backticks is a command or a setting.
+    """
 
     def __init__(self, places: Mapping[str, str]) -> None:
         self._places = {printable(name): place for name, place in places.items()}

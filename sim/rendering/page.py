@@ -34,7 +34,7 @@ _PAGES.globals |= {"anchor": anchor, "cells_of": cells_of, "version": __version_
 
 @cache
 def script_of(*names: str) -> tuple[Markup, str]:
-    """These files as one script, and the hash by which a page allows it and no other."""
+    """Join these files into one script. Also returns the hash by which a page allows it and no other."""
     text = "\n".join(_LOADER.get_source(_PAGES, name)[0].replace("\r\n", "\n") for name in names)
     return Markup(text), f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 

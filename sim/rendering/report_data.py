@@ -57,7 +57,7 @@ class ReportData:
 
     @property
     def replay(self) -> Replay | None:
-        """None for a saved run whose games today's rules would not play."""
+        """Tell a typical game. Returns None for a saved run whose games today's rules would not play."""
         try:
             return replay_of(self.run, int(self.run.tables["landmarks"].game[1]))
         except BadInput:
@@ -89,7 +89,7 @@ class ReportData:
         return replace(self.run, tables=tables, _sections=tuple(sections))
 
     def parts(self) -> list[Part]:
-        """Those that say something for this table."""
+        """List the report's parts that say something for this table."""
         results = {"": self.run, **self.analyses, "gate": self.trends()}
         return [
             Part(
@@ -101,7 +101,10 @@ class ReportData:
         ]
 
     def _players_differ(self) -> bool:
-        """In how they play, or clearly in how they fare. Where all are one team, their win rate is the news."""
+        """Say whether players differ in how they play, or clearly in how they fare.
+
+        A lone team's win rate is news too.
+        """
         players = self.run.players
         error = (players.high - players.low) / (2 * Z95)
         is_uneven = (players.win_rate - players.win_rate.mean()).abs() > z_for(0.05, len(players)) * error

@@ -21,7 +21,7 @@ class Screen(Console):
         self.print(printable(text), style=style, soft_wrap=True)
 
     def paragraph(self, text: str) -> None:
-        """It is broken between words, so use `say` for what may be copied."""
+        """Print a paragraph. It is broken between words, so use `say` for what may be copied."""
         self.print(printable(text))
 
     def wipe(self) -> None:

@@ -16,7 +16,10 @@ _CHECKS = 30
 
 
 def show(answer: Answer, file: IO[str] | None = None, wanted: Collection[str] = ()) -> None:
-    """No shortened table leaves out a card that is `wanted`, or that the command edited or was asked about."""
+    """Print a result.
+
+    No shortened table leaves out a card that is `wanted`, or that the command edited or was asked about.
+    """
     screen = Screen(file or sys.stdout)
     match answer:
         case Findings():

@@ -34,7 +34,10 @@ class _Chunk:
         self.future = send(workers=allowed)
 
     def keep_to(self, allowed: list[str] | None) -> None:
-        """Even a chunk that is done is sent again, since its answer may lie on the worker that froze."""
+        """Send the chunk again, to these workers only.
+
+        Even a chunk that is done is sent again, since its answer may lie on the worker that froze.
+        """
         if allowed != self._allowed:
             self.future.release()
             self._allowed, self.future = allowed, self._send(workers=allowed)
@@ -158,7 +161,7 @@ class Cluster:
 
 @contextmanager
 def _main_hidden() -> Iterator[None]:
-    """Or each new process would run the user's script again, unless that has a guard."""
+    """Hide `__main__`. Otherwise each new process would run the user's script again, unless that has a guard."""
     main = sys.modules["__main__"]
     sys.modules["__main__"] = ModuleType("__main__")
     try:
@@ -174,7 +177,10 @@ def _close(client: Client) -> None:
 
 @contextmanager
 def cluster_at(where: Any, processes: int) -> Iterator[Cluster]:
-    """`where` is a user's client, which is left open; an address; or "local", for so many processes on loopback."""
+    """Connect to a cluster.
+
+    `where` is a user's client, which is left open; an address; or "local", for so many processes on loopback.
+    """
     if isinstance(where, Client):
         if where.status != "running" or where.asynchronous:
             raise refusal("--cluster", "this client is closed, or asynchronous. Make a plain new one.")

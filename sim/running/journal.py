@@ -14,13 +14,16 @@ from sim.running.watch import Watch
 
 
 def _line(entry: Any) -> bytes:
-    """It begins with its line end, so that it never joins what a killed process left half written."""
+    """Encode one entry with its checksum.
+
+    It begins with its line end, so that it never joins what a killed process left half written.
+    """
     text = json.dumps(entry).encode()
     return b"\n%08x %s" % (zlib.crc32(text), text)
 
 
 def entries_in(path: Path) -> list[Any]:
-    """Those that are whole. The games of any other are simply played again."""
+    """Read the entries that are whole. The games of any other are simply played again."""
     try:
         lines = path.read_bytes().split(b"\n")
     except OSError as error:
@@ -42,7 +45,10 @@ class Journal:
         self.watch = Watch()  # That of the search's sampler.
 
     def kept(self, what: Any, measure: Callable[[], Any]) -> Any:
-        """`what` tells this measurement from the search's others. Both it and the result must come through JSON."""
+        """Return a measurement from the journal, or make it and write it there.
+
+        `what` tells this measurement from the search's others. Both it and the result must come through JSON.
+        """
         key = digest(json.dumps(what, default=str), 32)
         if not self.path:
             return measure()

@@ -9,7 +9,10 @@ from sim.running.runner import Chunk
 
 @dataclass
 class Goal:
-    """With a `precision`, `most` is only a cap, and `look` is the number of games at which it is next checked."""
+    """How far a run is to go.
+
+    With a `precision`, `most` is only a cap, and `look` is the number of games at which it is next checked.
+    """
 
     most: int
     precision: float | None

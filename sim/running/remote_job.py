@@ -22,7 +22,7 @@ _unpacking = threading.Lock()
 
 
 class OtherCode(Exception):
-    """Its arguments are the worker's name, and what it has."""
+    """Raised by a worker with another Brawlsim. Its arguments are the worker's name, and what it has."""
 
 
 def _name() -> object:

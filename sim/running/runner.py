@@ -26,7 +26,7 @@ _LARGEST_MARKED = 1 << 14
 
 
 class Chunk(NamedTuple):
-    """`marks` has a row for each `mark`, if the job asked for them."""
+    """Some consecutive games, as they were played. `marks` has a row for each `mark`, if the job asked for them."""
 
     seed: int
     first: int

@@ -31,11 +31,14 @@ class Sampler:
     watch: Watch = field(default_factory=Watch, compare=False)  # Its copies share it.
 
     def fresh(self, step: int = 1) -> "Sampler":
-        """On a seed that a search has not seen."""
+        """Return a sampler on a seed that a search has not seen."""
         return replace(self, seed=(self.seed + 1_000_003 * step) % MAX_SEED)
 
     def part(self, number: int) -> "Sampler":
-        """For one of several measurements that must have games of their own. The first has this seed's."""
+        """Return a sampler for one of several measurements that must have games of their own.
+
+        The first has this seed's.
+        """
         return replace(self, seed=(self.seed + 1_000_000_000_039 * number) % MAX_SEED)
 
     def digests(self, job: Job, games: range, digest: runner.Digest) -> Iterator[Any]:
@@ -74,7 +77,7 @@ class Sampler:
         return np.concatenate([outcomes for outcomes, _ in parts])
 
     def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any:
-        """For a study, which changes the packed record itself."""
+        """Play this record, for a study, which changes the packed record itself."""
         states["seed"] = self.seed
         return np.concatenate(list(self.digests(Job(machine, states, {}), games, _outcomes)))
 

@@ -11,7 +11,7 @@ def rate_of(won: Any) -> dict[str, float]:
 
 
 def gain_of(before: Any, after: Any) -> dict[str, float]:
-    """From whether each game was won without and with a change."""
+    """Estimate a gain from whether each game was won without and with a change."""
     gain, low, high = paired(int(after.sum()) - int(before.sum()), int((after != before).sum()), len(before))
     rates = {"games": len(before), "before": before.mean(), "after": after.mean()}
     return rates | {"gain": gain, "low": low, "high": high}

@@ -23,7 +23,10 @@ class Example(NamedTuple):
 
 @dataclass
 class Watch:
-    """`mishaps` counts games that were `UNFINISHED` or `CUT`, and `signs` adds up those of `WarnsOfPlay`."""
+    """What went wrong in a command's games.
+
+    `mishaps` counts games that were `UNFINISHED` or `CUT`, and `signs` adds up those of `WarnsOfPlay`.
+    """
 
     games: int = 0
     mishaps: Counter[str] = field(default_factory=Counter)
@@ -36,7 +39,7 @@ class Watch:
         return self.games - self.mishaps[UNFINISHED]
 
     def look_for_leaks(self, match: Match) -> None:
-        """Once for each choice of settings, and not again for every edit of a card that a search tries."""
+        """Audit the match once for each choice of settings, and not for every edit of a card that a search tries."""
         if isinstance(match, MayLeak) and seats_a_strong_bot(match):
             settings = repr(match.settings())
             if settings not in self.leaks:
@@ -61,7 +64,7 @@ class Watch:
 
 
 def unfinished_code(match: Match) -> int:
-    """For a game that always ends, one that no ending has."""
+    """Return the number of the ending `unfinished`. For a game that always ends, it is one that no ending has."""
     return (*match.game.endings, UNFINISHED).index(UNFINISHED)
 
 

@@ -20,7 +20,10 @@ class Workers:
         self._heard: dict[str, tuple[float, float]] = {}
 
     def update(self, told: Mapping[str, Mapping[str, Any]], asked_at: float) -> None:
-        """`told` is the scheduler's account. Its clock is not ours, so we time how long a heartbeat stays the last."""
+        """Note which workers have frozen.
+
+        `told` is the scheduler's account. Its clock is not ours, so we time how long a heartbeat stays the last.
+        """
         earlier = self._heard
         self._heard = {}
         for address, worker in told.items():

@@ -14,7 +14,7 @@ def target_of(key: str) -> tuple[str, str]:
 
 
 def distinct(option: str, pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
-    """As a dict, unless one value would take another's place."""
+    """Return the pairs as a dict, unless one value would take another's place."""
     first: dict[tuple[str, str], Any] = {}
     for key, value in pairs:
         if str(earlier := first.setdefault(target_of(key), value)).strip() != str(value).strip():

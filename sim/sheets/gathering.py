@@ -44,7 +44,7 @@ class Gatherer:
 
     @property
     def tables(self) -> dict[str, CardTable]:
-        """In the game's order, without those that could not be read."""
+        """Return the tables in the game's order, without those that could not be read."""
         return {spec.name: self._tables[spec.name] for spec in self._specs if spec.name in self._tables}
 
     @property

@@ -33,7 +33,9 @@ class Schema:
 
 @dataclass(frozen=True)
 class Content:
-    """`source` says where the cards came from, and `path` is None for the bundled ones.
+    """A game's cards and settings, checked.
+
+    `source` says where the cards came from, and `path` is None for the bundled ones.
 
     `whole` is false if a table could not be read at all. A `what_if` may break the budgets that bind a real card.
     """
@@ -68,7 +70,10 @@ def load_content(
     home: Path | None = None,
     as_played: bool = False,
 ) -> Content:
-    """`cards` is a path, a DataFrame, DataFrames by table, or None. What frames do not give is where None finds it."""
+    """Read and check a game's cards and settings.
+
+    `cards` is a path, a DataFrame, DataFrames by table, or None. What frames do not give is where None finds it.
+    """
     has_frames = is_frame(cards) or isinstance(cards, Mapping)
     warnings = list[str]()
     location = locate(game, [spec.name for spec in schema.tables], None if has_frames else cards, home)
@@ -143,7 +148,7 @@ def changed(content: Content, changes: Mapping[str, object], option: str, proble
 
 
 def for_players(content: Content, count: int, problems: Problems) -> Content:
-    """With the copies that a table of so many players has."""
+    """Return the content with the copies that a table of so many players has."""
     tables = {}
     for name, table in content.tables.items():
         if not table.goes_by_players:
@@ -162,7 +167,10 @@ def for_players(content: Content, count: int, problems: Problems) -> Content:
 
 
 def with_copy(content: Content, original: str, name: str) -> Content:
-    """With a card's row repeated at the foot of its table, under this id and name. Pass it through `changed`."""
+    """Return the content with a card's row repeated at the foot of its table, under this id and name.
+
+    Pass it through `changed`.
+    """
     row = next(row for row in content.rows if row.card.id == original)
     table = content.tables[row.spec.name]
     place = replace(row.place, row=max(len(table.sheet.rows), *(row.place.row or 0 for row in table.rows)) + 1)

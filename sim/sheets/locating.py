@@ -21,7 +21,10 @@ ALL_CARDS = "cards"
 
 @dataclass(frozen=True)
 class Location:
-    """`path` is a folder, or one file with all the tables. `folder` is where it was found, unless a file was named."""
+    """Where a game's cards are.
+
+    `path` is a folder, or one file with all the tables. `folder` is where it was found, unless a file was named.
+    """
 
     path: Path
     source: str
@@ -38,7 +41,7 @@ def listing(folder: Path) -> list[Path]:
 
 
 def named(folder: Path, names: Collection[str]) -> list[Path]:
-    """In any case, since Windows and macOS take no notice of it."""
+    """Find the files with these names in any case, since Windows and macOS take no notice of it."""
     return [path for path in listing(folder) if path.name.casefold() in names]
 
 
@@ -63,7 +66,10 @@ def mending(path: Path, name: str) -> str:
 
 
 def locate(game: str, tables: Collection[str], cards: PathArg | None, home: Path | None) -> Location:
-    """Without `cards`, they are those of `cards/GAME` here, else in the game's `home`, which None makes the bundled."""
+    """Find a game's cards.
+
+    Without `cards`, they are those of `cards/GAME` here, else in the game's `home`, which None makes the bundled.
+    """
     path, source = _default(game, tables, home) if cards is None else _given(cards)
     books = named(path, [game.casefold() + suffix for suffix in WORKBOOKS])
     if not books:

@@ -20,7 +20,7 @@ NEVER = 2**62
 
 
 class Asked(NamedTuple):
-    """`suggested` is the move of the player's script."""
+    """A decision at which a game has stopped. `suggested` is the move of the player's script."""
 
     player: int
     question: int
@@ -43,10 +43,12 @@ def is_quicker_in_python(match: Match) -> bool:
 
 
 class Stepper:
-    """`start` is the snapshot from which the game begins. After a `run`, `s` stands where that ended.
+    """Plays one game on a record of its own.
 
-    It stops for a search too, with the move that it found as the suggestion. So no search is ever repeated.
-    A `hinter` is a person's seat with a search for it, which leaves its estimates in `workspace`.
+    `start` is the snapshot from which the game begins. After a `run`, `s` stands where that ended.
+
+    It stops for a search too, with the move that it found as the suggestion. So no search is ever repeated. A `hinter`
+    is a person's seat with a search for it, which leaves its estimates in `workspace`.
     """
 
     def __init__(self, match: Match, seed: int, game: int, hinter: tuple[int, Player] | None = None) -> None:
@@ -80,11 +82,11 @@ class Stepper:
         self._fields = {name: np.asarray(states)[name] for name in states.dtype.names}
 
     def snapshot(self) -> bytes:
-        """Of the start of the turn that the last run ended in, or before."""
+        """Return the snapshot of the start of the turn that the last run ended in, or before."""
         return self._buffer.tobytes()
 
     def converted(self, snapshot: bytes, maker: "Stepper") -> bytes:
-        """For a snapshot made in plain Python, whose numbers are wider. It changes where both records stand."""
+        """Convert a snapshot made in plain Python, whose numbers are wider. It changes where both records stand."""
         maker._bytes[maker._places] = np.frombuffer(snapshot, np.uint8)
         for name, field in fields_of(self.machine.state).items():
             if field.lasts is Lasts.GAME:
@@ -106,7 +108,7 @@ class Stepper:
         return halt
 
     def turns(self, snapshot: bytes, answers: Sequence[int], strayed: int) -> Iterator[Asked | Ended | None]:
-        """As `run`, but it plays a turn for each item that is taken, with its log. A whole turn gives None."""
+        """Play as `run` does, but a turn for each item that is taken, with its log. A whole turn gives None."""
         self._load(snapshot, answers)
         while True:
             yield self._play(True, strayed)

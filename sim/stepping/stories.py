@@ -75,7 +75,7 @@ class Teller:
 
 
 def as_known_to(seat: int | None, lines: list[Line]) -> list[str]:
-    """With None, to someone who sees everything."""
+    """Return the story as a seat may read it, or with None as someone who sees everything."""
     known = []
     for line in lines:
         if seat is None or (line.seen_by >> seat) & 1:

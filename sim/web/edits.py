@@ -21,7 +21,10 @@ WHAT_IF = "What if"
 
 @dataclass(eq=False)
 class Edit:
-    """`stages` counts those that have been measured, and `result` is of the last. A variant has its `changes`."""
+    """A save or a variant, with what has been measured of it.
+
+    `stages` counts those that have been measured, and `result` is of the last. A variant has its `changes`.
+    """
 
     comparison: Comparison | None
     changes: dict[str, str] = field(default_factory=dict)
@@ -33,7 +36,10 @@ class Edit:
 
 
 def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
-    """Those that the page may change, each with its choices if it has any. One of free text might name a file."""
+    """List the settings that the page may change, each with its choices if it has any.
+
+    One of free text might name a file.
+    """
     model = type(match.content.settings)
     settings = {}
     for name, value in match.content.settings:
@@ -43,7 +49,7 @@ def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
 
 
 def open_fields(row: Row) -> list[str]:
-    """Of a line of a deck list, only the copies."""
+    """List the fields that the page may change. Of a line of a deck list, that is only the copies."""
     return ["copies"] if row.spec.id_from else own_columns(row)
 
 

@@ -127,7 +127,10 @@ class Pages:
         raise refusal(WHAT_IF, f"there is no variant {quoted(number)} any more.")
 
     def edited_copy(self, number: int) -> tuple[str, bytes]:
-        """Its name and its bytes. Several files come in an archive, with a note of whatever else differs."""
+        """Return a variant's copy: its name and its bytes.
+
+        Several files come in an archive, with a note of whatever else differs.
+        """
         with self._bench.lock:
             variant = self._variant(number)
             save = self._bench.save

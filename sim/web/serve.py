@@ -19,7 +19,7 @@ LOOPBACK = "127.0.0.1"
 
 @dataclass(frozen=True)
 class LivePage:
-    """It is served from a thread of this process, until `stop` or the end of a `with` block."""
+    """The live page. It is served from a thread of this process, until `stop` or the end of a `with` block."""
 
     url: str
     _thread: threading.Thread = field(repr=False)
@@ -30,7 +30,7 @@ class LivePage:
         return {"url": self.url}
 
     def wait(self) -> None:
-        """Until Ctrl-C. A script needs this, or it would end and take the page with it."""
+        """Wait until Ctrl-C. A script needs this, or it would end and take the page with it."""
         while self._thread.is_alive():
             self._thread.join(0.1)  # On Windows, Ctrl-C is heeded only between waits.
 

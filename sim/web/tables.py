@@ -47,7 +47,10 @@ def _players(match: Match) -> list[str]:
 
 @dataclass(frozen=True)
 class PlayedGame:
-    """It keeps the cards that it began with. `estimates` are a hint for this position."""
+    """A game that a person plays on the page.
+
+    It keeps the cards that it began with. `estimates` are a hint for this position.
+    """
 
     position: Position
     seat: int
@@ -72,7 +75,7 @@ class PlayedGame:
         return replace(self, estimates=self.position._estimates(hinter_for(self.position._game.match)))
 
     def context(self) -> dict[str, Any]:
-        """Only what this seat may know."""
+        """Give the template only what this seat may know."""
         position = self.position
         earlier = self.position._last
         story = position._story_for(self.seat)

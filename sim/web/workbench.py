@@ -55,7 +55,10 @@ class LiveReport:
 
 
 class Workbench:
-    """`versions` counts the changes of each part of the page, so that a browser can tell what to fetch again."""
+    """The state of the live page, and the threads that keep it fresh.
+
+    `versions` counts the changes of each part of the page, so that a browser can tell what to fetch again.
+    """
 
     def __init__(self, game: str, games: int, options: dict[str, Any], threads: int) -> None:
         if is_saved_run(game):

@@ -115,7 +115,10 @@ def _of_one(one: Comparison, sampler: Sampler) -> Found:
 
 
 def compare(variants: Sequence[Comparison], sampler: Sampler, games: int, precision: float | None) -> Found:
-    """With several variants, the facts are those of the first in rank, and each table has them all."""
+    """Measure each variant against the cards as they are.
+
+    With several variants, the facts are those of the first in rank, and each table has them all.
+    """
     edited = {card: EDITED for one in variants for card, change in one.cards.items() if change == EDITED}
     for one in variants:
         one.cards = one.cards if one.edits else edited  # Today's values may be among the variants, and are ranked too.

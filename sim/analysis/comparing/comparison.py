@@ -50,7 +50,10 @@ def clearly_moved(changes: pd.DataFrame) -> pd.DataFrame:
 
 
 class Comparison:
-    """With None for `strategies` it is checked under `expert`, if the game has one."""
+    """One edit, measured before and after.
+
+    With None for `strategies` it is checked under `expert`, if the game has one.
+    """
 
     def __init__(self, before: Match, after: Match, strategies: Sequence[str] | None, label: str = "") -> None:
         self.before = before
@@ -111,7 +114,7 @@ class Comparison:
         self.ways = pd.concat(judged, ignore_index=True) if judged else None
 
     def rated(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Its cards' power, and their flags."""
+        """Return the edited cards' power, and their flags."""
         if self.ways is None:
             return pd.DataFrame(columns=_RATED), pd.DataFrame(columns=flagging.COLUMNS)
         table = power_table(self.ways)
@@ -120,7 +123,7 @@ class Comparison:
         return table[_RATED], flagging.flags_in(self.ways)
 
     def disagreements(self) -> Iterator[tuple[str, Any]]:
-        """For each other strategy, the metric in which it differs most, if clearly."""
+        """Yield, for each other strategy, the metric in which it differs most, if clearly."""
         own = self.changes.set_index("metric")
         for name, rows in self.checked.items():
             usual = own.reindex(rows.metric)

@@ -28,7 +28,7 @@ def _sides(before: Match, after: Match, trainings: int) -> list[tuple[Match, Mat
 
 
 class Contrast:
-    """`cards` are the ids of those that were edited."""
+    """Two tables that play the same games. `cards` are the ids of those that were edited."""
 
     def __init__(
         self, before: Match, after: Match, sampler: Sampler, cards: Collection[str], trainings: int, alpha: float
@@ -103,14 +103,14 @@ class Contrast:
         return first.assign(before=before, after=after, difference=difference, **bounds)
 
     def changes(self) -> pd.DataFrame:
-        """Those that moved come first, by their size."""
+        """Return each metric's change. Those that moved come first, by their size."""
         tables = [pairing.changes_with_bars(self._alpha, self.suspects) for pairing in self.pairings]
         table = tables[0] if len(tables) == 1 else self._over_trainings(tables)
         table = table.drop(columns="z").assign(size=size_of(table), charted=table.is_rate & (table.main | table.moved))
         return table.sort_values(["moved", "size"], ascending=False, kind="stable", ignore_index=True)
 
     def idle(self) -> tuple[set[str], set[str]]:
-        """After the edit, the ids of cards that were never used; and of those with some part that never was."""
+        """Return the ids of cards that were never used after the edit, and of those with some part that never was."""
         totals = Totals(0)
         match = self.sides[0][1]
         for pairing in self.pairings:

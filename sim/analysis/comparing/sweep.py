@@ -23,7 +23,10 @@ _EXTREMES = {"max": ("highest", 1), "min": ("lowest", -1)}
 
 
 def _metric(match: Match, keys: Sequence[str], name: str | None) -> Metric:
-    """By default: the wins of the first dealt card or bot that is varied; else what the players would notice."""
+    """Find the metric of this name.
+
+    By default: the wins of the first dealt card or bot that is varied; else what the players would notice.
+    """
     metrics = metrics_of(match)
     cards = [f"{key.rpartition('.')[0].casefold()}.win_rate" for key in keys]
     cards += [f"player_{seat_with(match.players, key, '--vary') + 1}.win_rate" for key in keys if "@" in key]

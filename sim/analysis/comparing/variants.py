@@ -15,7 +15,7 @@ _FIGURES = ["metric", "label", "is_rate", "before", "after", "difference", "low"
 
 
 class _Fairness(NamedTuple):
-    """Of the card that a variant leaves furthest from fair."""
+    """The rating of the card that a variant leaves furthest from fair."""
 
     is_flagged: bool
     distance: float

@@ -16,7 +16,7 @@ _EXACT = " (exact)"
 
 
 def _solved(match: Match, usual: Solution | None) -> tuple[Solution, Solution] | None:
-    """As it is played, and under best play. None where either has no exact answer."""
+    """Solve the match as it is played, and under best play. Returns None where either has no exact answer."""
     game = match.game
     if game.solve is None or any(one.searches or one.has_network for one in match.players):
         return None
@@ -42,7 +42,7 @@ def _odds(match: Match, usual: Solution, best: Solution) -> pd.DataFrame:
 
 
 def best_play(match: Match, usual: Solution | None = None) -> Found | None:
-    """`usual` is the match's own solution, if that is at hand."""
+    """Find the odds and the moves of best play. `usual` is the match's own solution, if that is at hand."""
     if not (solved := _solved(match, usual)):
         return None
     odds = _odds(match, *solved)

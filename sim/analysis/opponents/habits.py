@@ -57,7 +57,10 @@ def _figures(habit: Habit | None, seats: int) -> list[float]:
 
 
 def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int) -> pd.DataFrame:
-    """`match` has the default bots. The moves in which the two differ most come first."""
+    """Count how often the network makes each move, beside the default bot.
+
+    `match` has the default bots. The moves in which the two differ most come first.
+    """
     players = len(match.players)
     names = names_by_folded_id(match)
     records = match.learners([player.who for player in match.players]).pack_scripts(), match.pack_scripts()
@@ -84,7 +87,7 @@ def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int
 
 
 def card_habits(match: Match, seed: int, games: int) -> Found | None:
-    """When `expert` plays or takes each card, beside the default bot. None where no move is a card."""
+    """Say when `expert` plays or takes each card, beside the default bot. None where no move is a card."""
     design = match.game.design
     default = seated(match.game, match.content, None, Problems())
     if not (design.dealt or design.chosen) or not learns(rated := as_rated(default)):
@@ -99,7 +102,7 @@ def card_habits(match: Match, seed: int, games: int) -> Found | None:
 
 
 def in_words(table: pd.DataFrame, default: str) -> list[str]:
-    """Of its cards, if any move is one."""
+    """Describe the habits in sentences: those about cards, if any move is a card."""
     table = table[(table.offered >= _OFTEN) & ((table.id != "") | all(table.id == ""))]
     never = table[table.share < _NEVER]
     gap = table.share - table.default_share.fillna(0)

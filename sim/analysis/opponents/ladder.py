@@ -39,7 +39,7 @@ def _section(field: str) -> Section:
 
 
 def rungs_of(match: Match) -> list[str]:
-    """From `random`, through the scripts, to `expert`."""
+    """List the strategies from `random`, through the scripts, to `expert`."""
     rungs = []
     for name in dict.fromkeys(["random", *entrants_of(match, "strategies"), *([EXPERT] if has_expert(match) else [])]):
         with suppress(BadInput):

@@ -29,7 +29,7 @@ class Strength(NamedTuple):
 
 
 def _scores(match: Match, bot: Player, rival: Player, team: int | None, sampler: Sampler, games: range) -> Any:
-    """Of the team that the bot plays; or with None, of rivals who all play together."""
+    """Return the scores of the team that the bot plays; or with None, of rivals who all play together."""
     teams = np.array(teams_of(match))
     seats = [
         replace(bot if own == team else rival, name=seat.name, who=seat.who)

@@ -143,7 +143,9 @@ def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -
 
 
 def are_near_copies(match: Match, first: str, second: str, total: int, squares: int, games: int) -> bool | None:
-    """They are level, by the sums of `lead_of`; and they are written nearly alike, or they nearly always end alike.
+    """Say whether two entrants are much the same, or None if that is not clear yet.
+
+    They are level, by the sums of `lead_of`; and they are written nearly alike, or they nearly always end alike.
 
     None if there are too few games to say whether they are level.
     """

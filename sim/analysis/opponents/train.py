@@ -170,7 +170,7 @@ def weaker_than(match: SeatsStrongBots, file: TomlFile, rival: Player, sampler: 
 
 
 def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[Found, TomlFile]:
-    """`match` has the default players. Also returns the strategy."""
+    """Train a bot and measure it. Returns the findings and the strategy. `match` has the default players."""
     rivals = _rivals(match)
     default = match.players[0].strategy
     training = Training(match.training_setup(), None, sampler.seed, sampler.executor.size, games)

@@ -31,7 +31,10 @@ MOST_CARDS = 120  # Each takes a moment, so in a larger deck only those that are
 
 
 class ExampleGame(NamedTuple):
-    """`why` is a sentence, and `lines` are some of the story that are about the card, each with its heading."""
+    """A game in which a card mattered.
+
+    `why` is a sentence, and `lines` are some of the story that are about the card, each with its heading.
+    """
 
     match: Match
     seed: int
@@ -105,7 +108,7 @@ class _Finder:
         return None
 
     def _lost_at(self, other: Match, wins: list[list[int]]) -> Iterator[tuple[int, int]]:
-        """Those of these (game, seat) that the seat does not win at the other table."""
+        """Yield those of these (game, seat) that the seat does not win at the other table."""
         states = linked(other.machine.state, other.seeded(self._sampler.seed))
         outcome = blank(other.machine.outcome)
         for number, seat in wins:
@@ -164,7 +167,10 @@ class _Finder:
 
 
 def example_games(match: Match, sampler: Sampler, games: int, first: list[str]) -> dict[str, ExampleGame]:
-    """By id, from no more than so many games. The cards in `first` come before the others."""
+    """Find a game for each card, by id, from no more than so many games.
+
+    The cards in `first` come before the others.
+    """
     finder = _Finder(match, sampler, games)
     order = {card: n for n, card in enumerate(first)}
     rows = [(place, row) for place, row in enumerate(match.content.rows) if row.card.copies and not row.spec.id_from]

@@ -220,7 +220,7 @@ def command_of(analysis: AnalysisData, games: int) -> str:
 
 
 def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str, int]) -> list[Finding]:
-    """`sizes` has the `-n` that each analysis was given."""
+    """Gather a report's findings, worst first. `sizes` has the `-n` that each analysis was given."""
     makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament, "skill": _of_skill}
     makers["best_play"] = _of_best_play
     found = list(_of_run(run))

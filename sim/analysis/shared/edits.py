@@ -26,7 +26,7 @@ def fields_of(match: Match) -> dict[str, dict[str, Any]]:
 
 
 def edits_between(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """Between two of those. A card that only one has differs in its `copies`."""
+    """List the edits between two results of `fields_of`. A card that only one has differs in its `copies`."""
     edits = []
     for card in old | new:
         was, is_ = (side.get(card, {"copies": 0}) for side in (old, new))
@@ -36,6 +36,6 @@ def edits_between(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]
 
 
 def edits_since(stored: dict[str, dict[str, Any]], match: Match) -> list[dict[str, Any]]:
-    """Between the fields that a baseline stored and those of this match."""
+    """List the edits between the fields that a baseline stored and those of this match."""
     settings = {**match.content.settings.if_unstored, **stored.get("", {})}
     return edits_between(stored | {"": settings}, fields_of(match))

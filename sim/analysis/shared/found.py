@@ -13,7 +13,10 @@ NO_VERDICT = "No verdict:"  # How the finding begins, if there is none to give.
 
 @dataclass(frozen=True)
 class Found:
-    """`finding` is one plain sentence, and `notes` follow it. `facts` become fields of the result."""
+    """What an analysis hands back.
+
+    `finding` is one plain sentence, and `notes` follow it. `facts` become fields of the result.
+    """
 
     finding: str
     notes: list[str]

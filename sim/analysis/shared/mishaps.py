@@ -16,7 +16,10 @@ _SENTENCES = {
 
 
 def _how_to_see(example: Example | None) -> str:
-    """Nothing for a lineup or a bot that an analysis made up, since no command comes to that."""
+    """Give the command that replays this game.
+
+    Nothing for a lineup or a bot that an analysis made up, since no command comes to that.
+    """
     if example is None:
         return ""
     match = example.match
@@ -41,5 +44,5 @@ def warnings_from(match: Match, watch: Watch) -> list[str]:
 
 
 def no_verdict(finished: float) -> str:
-    """For a share of finished games that is too small."""
+    """Word the finding for a share of finished games that is too small."""
     return f"{NO_VERDICT} {f'only {finished:.1%} of the games' if finished else 'no game'} finished."

@@ -9,19 +9,19 @@ from sim.contract.game import Match
 
 
 def names_of(match: Match) -> dict[str, str]:
-    """By id: the card's name, with the id if another card in play has that name too."""
+    """Return each card's name by its id. A name that two cards in play share is followed by the id."""
     cards = [row.card for row in match.content.rows]
     uses = Counter(row.card.name.casefold() for row in match.content.rows if row.card.copies and not row.spec.id_from)
     return {card.id: f"{card.name} ({card.id})" if uses[card.name.casefold()] > 1 else card.name for card in cards}
 
 
 def names_by_folded_id(match: Match) -> dict[str, str]:
-    """As `names_of`, for ids that may have been typed in any case."""
+    """Return names as `names_of`, for ids that may have been typed in any case."""
     return {key.casefold(): name for key, name in names_of(match).items()}
 
 
 def names_with_decks(match: Match) -> dict[str, str]:
-    """As `names_of`, but a line of a deck list also says which list it is in."""
+    """Return names as `names_of`, but a line of a deck list also says which list it is in."""
     lines = (row for row in match.content.rows if row.spec.id_from)
     return names_of(match) | {row.card.id: f"{row.card.name} in {row.text(row.spec.id_from[0])}" for row in lines}
 

@@ -77,7 +77,10 @@ def parent_of(match: Match) -> TomlFile:
 
 
 def settled(match: Match, trainings: int = 1) -> list[Match]:
-    """With `expert` as it plays here, and then as other seeds train it on. It no longer adapts to an edit."""
+    """Return the match with `expert` as it plays here, and then as other seeds train it on.
+
+    It no longer adapts to an edit.
+    """
     if not learns(match):
         return [match]
     others = (retrained(match, parent_of(match), seed) for seed in range(1, trainings))

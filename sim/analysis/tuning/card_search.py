@@ -102,7 +102,7 @@ class CardSearch:
         return chosen
 
     def _onwards(self, steps: Steps) -> list[dict[str, int | str]]:
-        """This edit, and then the same with its largest change taken a step further, where that is allowed."""
+        """Return this edit, and then the same with its largest change taken a step further, where that is allowed."""
         k = int(np.argmax(np.abs(steps)))
         further = (*steps[:k], steps[k] + int(np.sign(steps[k])), *steps[k + 1 :])
         is_open = further[k] in self._knobs[k].reach and is_allowed(self._row, self._knobs, further, self._design)

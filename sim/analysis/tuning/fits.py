@@ -55,7 +55,7 @@ class Fit:
 
     @property
     def first_level(self) -> float:
-        """Before any edit, in the role where it is furthest from fair."""
+        """Return the card's power before any edit, in the role where it is furthest from fair."""
         return max((seen[0][1] for seen in self.seen.values()), key=abs)
 
     def _posterior(self, drift: float, role: str = MAIN) -> tuple[Any, Any]:
@@ -91,7 +91,7 @@ class Fit:
         return steps[legal & ((steps.sum(axis=1) == 0) | (not self._keeps_sum))]
 
     def probe(self, field: int, tolerance: float) -> None:
-        """If it is out, try two steps of one field towards fair, to learn this card's own slope."""
+        """Plan a trial of two steps of one field towards fair, if the card is out, to learn its own slope."""
         level = self.first_level
         steps = np.zeros((3, len(self.fields)), int)
         if field < len(self.fields) and abs(level) > tolerance:
@@ -131,7 +131,7 @@ class Fit:
         self.steps = steps[np.argmin(np.abs(steps).sum(axis=1) + ARRIVING * NEARING * miss)]
 
     def costs(self, centre: Any, tolerance: float) -> Any:
-        """Of each thing on its menu, if the average card is at `centre`."""
+        """Return the cost of each thing on its menu, if the average card is at `centre`."""
         _, level, room, safe_room, cost = self._menu
         off = np.abs(level - centre)
         # Where no edit is safely inside, one that is probably inside still earns half.
@@ -159,7 +159,7 @@ def centres_of(fits: list[Fit], sizes: dict[str, int]) -> dict[str, float]:
 
 
 def plan(fits: list[Fit], size: int, tolerance: float) -> None:
-    """For the cards of one kind. Each edit also moves their average, and so all the others.
+    """Choose the cheapest edits for the cards of one kind. Each edit also moves their average, and so all the others.
 
     The cards choose in turn, at a price for moving it. Several prices are tried, and the cheapest plan is kept.
     """

@@ -42,7 +42,7 @@ def knobs_of(row: Row, design: Design) -> list[Knob]:
 
 
 def cells_after(row: Row, knobs: Sequence[Knob], steps: Sequence[int]) -> dict[str, int | str]:
-    """Those that change."""
+    """Return the cells that change."""
     cells: dict[str, int | str] = {}
     for knob, step in reversed(list(zip(knobs, steps, strict=True))):  # From the text's end, so that spans hold.
         if step and knob.span:

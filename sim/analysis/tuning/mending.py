@@ -35,12 +35,15 @@ def with_excess(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
 
 
 def excess_of(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
-    """By id, in the card's worst way."""
+    """Return how far each card lies outside the tolerance in its worst way, by id."""
     return with_excess(ways, tolerance).groupby("id", sort=False).beyond.max()
 
 
 class Fix(NamedTuple):
-    """`excess` is how far it leaves the card outside, and `power` is the card's row after it."""
+    """An edit of one card, with what it does.
+
+    `excess` is how far it leaves the card outside, and `power` is the card's row after it.
+    """
 
     row: Row
     cells: dict[str, int | str]

@@ -19,7 +19,10 @@ from sim.running.sampler import Sampler
 
 
 class Rounds:
-    """In the search, `expert` plays as it does with the cards as they were. It adapts for what is reported."""
+    """The measurements of one `tune`.
+
+    In the search, `expert` plays as it does with the cards as they were. It adapts for what is reported.
+    """
 
     def __init__(self, match: Match, sampler: Sampler, journal: Journal) -> None:
         self._sampler, self._journal, (self._searcher,) = sampler, journal, settled(table := as_rated(match))
@@ -27,7 +30,7 @@ class Rounds:
         self.count = self.games = 0
 
     def next_sampler(self) -> Sampler:
-        """On a seed of its own."""
+        """Return a sampler on a seed of its own."""
         self.count += 1
         return self._sampler.fresh(self.count - 1)
 
@@ -40,7 +43,7 @@ class Rounds:
         trainings: int = 0,
         known: Known | None = None,
     ) -> pd.DataFrame:
-        """With `trainings`, under so many that have adapted to these cards."""
+        """Measure the deck's cards in each way. With `trainings`, under so many that have adapted to these cards."""
 
         def play() -> tuple[int, Any]:
             if trainings and self._parent and learns(table := as_rated(deck)):

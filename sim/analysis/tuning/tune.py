@@ -77,7 +77,7 @@ _SECTIONS = (
 
 
 class _Tuning:
-    """`deck` has the edits so far."""
+    """A search for fixes, as far as it has come. `deck` has the edits so far."""
 
     def __init__(self, match: Match, rounds: Rounds, games: int, tolerance: float) -> None:
         self.match = match
@@ -162,7 +162,7 @@ def _stopped(tuning: _Tuning, before: pd.DataFrame, rounds: Rounds, tolerance: f
 def _to_mend(
     tuning: _Tuning, ways: pd.DataFrame, tolerance: float, only: Sequence[str], has_stats_tuned: bool
 ) -> list[str]:
-    """Those that were named and are outside; or else the worst of the flagged, if there is anything left to try."""
+    """Pick the cards to mend: those named that are outside, or else the worst of the flagged that can change."""
     if only:
         return [card for card in only if excess_of(ways, tolerance)[card] > 0]
     rows = {row.card.id: row for row in tuning.deck.content.rows}

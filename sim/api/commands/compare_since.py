@@ -46,7 +46,7 @@ def _git(folder: Path, *words: str) -> bytes | None:
 
 
 def _kept(files: dict[str, bytes]) -> Path:
-    """In the cache, where the commands that replay a game can find them."""
+    """Write these files in the cache, where the commands that replay a game can find them."""
     folder = cache_folder() / "earlier" / digest(repr(sorted(files.items())), 16)
     try:
         for name, content in files.items():
@@ -71,7 +71,7 @@ def _is_read(name: PurePosixPath, game: Game, only: str) -> bool:
 
 
 def _file_at(folder: Path, commit: str, name: str) -> bytes:
-    """As a checkout would write it, which for a file under LFS or git-crypt is not what git stores."""
+    """Read a file of a commit as a checkout would write it. Under LFS or git-crypt that is not what git stores."""
     prefix = os.fsdecode(_git(folder, "rev-parse", "--show-prefix") or b"").rstrip("\n")
     content = _git(folder, "cat-file", "--filters", f"{commit}:{prefix}{name}") or b""
     if content.startswith(_LFS_POINTER):
@@ -112,7 +112,10 @@ def _cell(value: Any) -> Any:
 
 
 def _at_baseline(match: Match, warnings: list[str]) -> Path:
-    """It holds each card's values, but not its table. A card that is gone goes to the table that has those fields."""
+    """Write the baseline's cards as a folder.
+
+    It holds each card's values, but not its table. A card that is gone goes to the table that has those fields.
+    """
     path = Path(DEFAULT_TARGETS).with_name(BASELINE)
     if not (stored := read_baseline(path).get(match.game.name)):
         raise refusal(
@@ -160,7 +163,7 @@ def _with_todays_headers(path: Path, today: Content) -> Path | None:
 
 
 def content_since(match: Match, cards: Any, ref: str, warnings: list[str]) -> Content:
-    """`match` has today's cards, without `--set`."""
+    """Load the cards and settings as they were at `ref`. `match` has today's cards, without `--set`."""
     if not isinstance(cards, str | None):
         raise refusal(_OPTION, "compares files, and not DataFrames. Give the earlier cards as `cards`, with `against`.")
     path = _at_baseline(match, warnings) if ref.casefold() == _ACCEPTED else _at_commit(match, cards, ref, warnings)

@@ -106,7 +106,7 @@ def _accept(chosen: Chosen, samplers: Samplers, earlier: dict[str, Any], path: P
 def _judge(
     every: "Targets", chosen: Chosen, samplers: Samplers, baselines: dict[str, Any], folder: Path
 ) -> tuple[Verdict, list[dict[str, Any]]]:
-    """Also returns the entries for the history."""
+    """Judge the chosen games. Returns the verdict, and the entries for the history."""
     from sim.analysis.shared.edits import edits_since
     from sim.analysis.shared.mishaps import warnings_from
     from sim.gating import judging, summary
@@ -236,7 +236,7 @@ def _notes(
 
 
 def _entry(game: str, content_hash: str, checks: list["Check"], unmeasured: int) -> dict[str, Any]:
-    """For each kind of target, the check that is nearest to failing."""
+    """Make the history's entry, which has for each kind of target the check that is nearest to failing."""
     from sim.gating.summary import status_of
 
     worst = {check.name.partition(".")[0]: check.reading for check in sorted(checks, key=lambda check: check.excess)}

@@ -26,7 +26,7 @@ def _examples() -> dict[str, Path]:
 
 
 def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> Iterator[_File]:
-    """`games` gives what each is found by."""
+    """Yield the cards and strategies that `init` copies. `games` gives what each is found by."""
     from sim.loading.registry import find_game
     from sim.sheets.editing.as_played import with_numbers, workbook_bytes
     from sim.sheets.loading import load_content

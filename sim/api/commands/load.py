@@ -37,7 +37,7 @@ def load(path: PathArg) -> Result:
 
 
 def saved_result(game: PathArg, seed: int, cards: object, **options: object) -> "Result | None":
-    """If GAME is a saved run. It has its own seed and options."""
+    """Load GAME if it is a saved run. It has its own seed and options, so others are refused."""
     from sim.loading.prepare import is_saved_run
 
     if not is_saved_run(game):

@@ -66,7 +66,7 @@ def _commands(game: PathArg, run: Result, sizes: dict[str, int], options: dict[s
 
 
 def report_data(game: PathArg, run: Result, history: Path, options: dict[str, Any]) -> ReportData:
-    """`options` are those that every command takes."""
+    """Run the analyses of a report. `options` are those that every command takes."""
     if run._saved and run._saved.obstacle:
         run.warnings.append(f"This report has only the run's own figures. {run._saved.obstacle}")
         return ReportData(run, {}, findings_of(run, {}, {}), read_history(history, run.game), {}, {})

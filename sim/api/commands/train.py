@@ -23,7 +23,10 @@ _SET_ASIDE = "weaker.toml"  # Beside the `expert` whose place it did not take.
 
 
 def _path_for(match: "Match", out: PathArg | None) -> Path:
-    """It is refused now, rather than after the training."""
+    """Choose the file for the trained bot, and refuse one that cannot be written.
+
+    It is refused now, rather than after the training.
+    """
     from sim.frontend.languages.players import EXPERT, expert_path
     from sim.sheets.editing.as_played import check_new
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def result_of(
     match: "Match", totals: "Totals", sampler: "Sampler | None", seconds: float, warnings: list[str]
 ) -> Result:
-    """Without a `sampler` it has only the tables that every game has."""
+    """Make a run's result from its counts. Without a `sampler` it has only the tables that every game has."""
     from sim.analysis.runs import outcomes
     from sim.analysis.runs.results import described
     from sim.analysis.shared.naming import with_ids

@@ -11,7 +11,10 @@ from sim.loading.saved_run import RESULT, SavedRun
 
 
 def as_saved(result: Result, saved: SavedRun) -> Result:
-    """It names the cards and the players as the run was begun, however they were named to go on with it."""
+    """Tie a result to its saved run.
+
+    It names the cards and the players as the run was begun, however they were named to go on with it.
+    """
     return replace(result, cards=saved.manifest.cards, changes=saved.manifest.changes, _saved=saved)
 
 

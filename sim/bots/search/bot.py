@@ -101,7 +101,10 @@ def _words_of(spans: Iterable[tuple[int, int]]) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class SearchBot:
-    """`model` has the fields that make every seat play the searcher's script, since he cannot see the others'."""
+    """A seat that searches, as a callback.
+
+    `model` has the fields that make every seat play the searcher's script, since he cannot see the others'.
+    """
 
     machine: Machine
     determiniser: Determiniser

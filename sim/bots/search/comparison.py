@@ -22,7 +22,10 @@ def add_gain(s: Comparison, choice: int, gain: float, is_first: bool) -> None:
 
 @rule
 def best_choice(s: Comparison, count: int) -> int:
-    """After so many tries of each. The script's choice stands unless another beats it by its standard error."""
+    """Return the best choice after so many tries of each.
+
+    The script's choice stands unless another beats it by its standard error.
+    """
     best = 0
     most = 0.0
     for choice in range(1, s.choices):

@@ -206,7 +206,7 @@ def find_secret_dice(real: BaseState, w: Search) -> bool:
 
 @rule
 def place_of(s: BaseState, move: int) -> int:
-    """Among the legal moves, or -1."""
+    """Return a move's place among the legal moves, or -1."""
     for place in range(s._move_count):
         if s._moves[place] == move:
             return place
@@ -225,7 +225,7 @@ def _is_the_decision(s: BaseState, real: BaseState, w: Search) -> bool:
 
 @rule
 def _roll_anew(s: BaseState, w: Search) -> None:
-    """Nothing that is still to come is as in the real game."""
+    """Give the simulation new dice, so that nothing that is still to come is as in the real game."""
     w.dice = hashed(hashed(w.key, w.determinisation), 1)
     s.game_key = next_word(w)
     s._retracing = False

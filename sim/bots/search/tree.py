@@ -67,7 +67,10 @@ def _best_edge(w: Search, node: int, count: int) -> int:
 
 @rule
 def _add_context(s: BaseState, w: Search, p: int, move: int) -> None:
-    """In a game that has no view to go by, nothing is hidden, and all the moves so far stand for it."""
+    """Add a move to what tells nodes apart.
+
+    In a game that has no view to go by, nothing is hidden, and all the moves so far stand for it.
+    """
     for q in range(w.players):
         if q == p or not w.can_look:
             w.context[q] = hashed(w.context[q], _face(move))

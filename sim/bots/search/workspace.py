@@ -112,7 +112,7 @@ def next_below(w: Search, n: int) -> int:
 
 @rule
 def shuffle(w: Search, items: Any, first: int, end: int, wanted: int) -> None:
-    """Of the items from `first` to `end`, draw those for the places before `wanted`."""
+    """Shuffle the items from `first` to `end`, but only as far as the place `wanted`."""
     for i in range(first, min(wanted, end - 1)):
         j = i + next_below(w, end - i)
         items[i], items[j] = items[j], items[i]

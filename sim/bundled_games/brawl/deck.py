@@ -16,7 +16,10 @@ from sim.sheets.rows.tables import Row
 
 @dataclass(frozen=True)
 class Deck:
-    """`labels` numbers every tag and id. It is None if a table is unreadable, when no name can be called unknown."""
+    """The brawl's cards with their parsed abilities.
+
+    `labels` numbers every tag and id. It is None if a table is unreadable, when no name can be called unknown.
+    """
 
     rows: list[Row]
     abilities: list[list[Ability]]

@@ -107,7 +107,7 @@ value: fact
 
 @dataclass(frozen=True)
 class Whom:
-    """`among` says who may be chosen."""
+    """The target of an effect. `among` says who may be chosen."""
 
     who: Who = Who.SELF
     henchmen: bool = False

@@ -23,7 +23,7 @@ def each_turn(s: Any, f: int, amount: int) -> str:
 
 
 def with_turns(s: Any, f: int, amount: int, turns: int) -> str:
-    """It follows the name of its bearer."""
+    """Word a lasting effect, to follow the name of its bearer."""
     effect = s.lasting_effect[f]
     does = each_turn(s, f, amount)
     if is_bonus(effect) or effect in (Effect.HURT, Effect.HURT_FOR_MANA):

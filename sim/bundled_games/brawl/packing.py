@@ -104,14 +104,14 @@ def _pack_relations(s: Any, deck: Deck) -> None:
     characters = s.character_count
 
     def named(*columns: str) -> Any:
-        """For each card, the labels that these columns of its row hold."""
+        """Mark, for each card, the labels that these columns of its row hold."""
         found = np.zeros((len(deck.rows), len(labels)), bool)
         for i, row in enumerate(deck.rows):
             found[i, [labels[name] for name in names_in(row, *columns)]] = True
         return found[deck.copies]
 
     def naming(column: str, answers: Any) -> Any:
-        """For each pair of characters, whether the first's column names the second."""
+        """Mark, for each pair of characters, whether the first's column names the second."""
         return np.array([answers[:characters, wanted].any(axis=1) for wanted in named(column)[:characters]])
 
     answers = named("id", "tags")

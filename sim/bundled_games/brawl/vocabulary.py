@@ -26,7 +26,10 @@ from sim.frontend.languages.expressions import Expression, Step
 
 @dataclass(frozen=True)
 class Trigger:
-    """`details` is a set of kinds of attack or of defence, and `objects` says whether leaders or henchmen count."""
+    """The moment at which an ability fires.
+
+    `details` is a set of kinds of attack or of defence, and `objects` says whether leaders or henchmen count.
+    """
 
     event: Event
     parts: int

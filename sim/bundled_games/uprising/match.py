@@ -79,7 +79,7 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
         return [*self.roster, *self.encounters, *self.chapters]
 
     def _fights_of(self, player: Player) -> list[list[str]]:
-        """For each fight, the fighters and encounters that he named."""
+        """List, for each fight, the fighters and encounters that he named."""
         named = super().members(player)
         if len(named) > 1 or named[0] not in self.chapters:
             return [named]
@@ -93,7 +93,7 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
         return [one for who in named for one in (monsters(who) if who in self.encounters else [who])]
 
     def members(self, player: Player) -> list[str]:
-        """Of his first fight."""
+        """List the fighters of his first fight."""
         return [who for named in self._fights_of(player)[:1] for who in self._spelt_out(named)]
 
     def wave_of(self, named: Sequence[str]) -> Wave:

@@ -32,7 +32,7 @@ FORMS = ("spell", "potion", "strong potion")
 
 @dataclass(frozen=True)
 class Move:
-    """`id` is that of its spell or skill, or a plain action's word."""
+    """A spell, a skill or a plain action. `id` is that of its spell or skill, or a plain action's word."""
 
     id: str
     name: str
@@ -130,7 +130,7 @@ class Packer:
         self._affinities = cache(self._affinities_of)
 
     def known_by(self, fighter: Fighter) -> list[tuple[int, int]]:
-        """His moves, each with its bonus. A weapon, a spell or a skill needs a point in its stat."""
+        """List his moves, each with its bonus. A weapon, a spell or a skill needs a point in its stat."""
         held = [(deed.name.lower(), "action", 0) for deed in PLAIN_MOVES if deed != Deed.RANGED or fighter.ranged]
         held += [(name, "spell", (n - 1) * self._settings.copy_dice) for name, n in Counter(fighter.spells).items()]
         held += [(name, "skill", points) for name, points in fighter.skills if points]

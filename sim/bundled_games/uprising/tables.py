@@ -33,7 +33,7 @@ def _per_game(table: pd.DataFrame, games: int) -> pd.DataFrame:
 
 
 def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
-    """Those that a player has, or came by."""
+    """Tabulate the moves that a player has, or came by."""
     rows = []
     tallies = totals.tallies
     for p, fighters in enumerate((match.sides[0].fighters, cast_of((), match.waves))):
@@ -49,7 +49,10 @@ def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
 
 
 def _curves(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
-    """At the end of each round, over the fights that reached it. Round 0 is the start."""
+    """Tabulate health and limit points at the end of each round, over the fights that reached it.
+
+    Round 0 is the start.
+    """
     seen = totals.tallies["fights_seen"]
     healths = []
     limits = []

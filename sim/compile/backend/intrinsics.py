@@ -44,7 +44,10 @@ typeof_impl.register(type, lambda kind, context: _LayoutType(kind) if fields_of(
 
 
 def _define(function: Any, result: types.Type, lower: Emit) -> None:
-    """It takes records and vectors as they are, and any other argument as a word."""
+    """Tell numba how to type and lower a function.
+
+    It takes records and vectors as they are, and any other argument as a word.
+    """
 
     @infer_global(function)
     class Typing(AbstractTemplate):
@@ -176,7 +179,10 @@ def _whole_or_zero(
 def _call_kernel(
     builder: ir.IRBuilder, address: ir.Value, record: ir.Value, outcome: ir.Value, game: ir.Value
 ) -> ir.Value:
-    """As `native.kernel_at` does it. Of an array, a kernel of one game reads only its place and its length."""
+    """Call a kernel as `native.kernel_at` does it.
+
+    Of an array, a kernel of one game reads only its place and its length.
+    """
     result, raised = (builder.ptrtoint(cgutils.alloca_once(builder, _WORD), _WORD) for _ in range(2))
     arrays = [part for at in (record, outcome) for part in (*map(_WORD, (0, 0, 1, 0)), at, _WORD(1), _WORD(0))]
     given = [result, raised, *arrays, game]

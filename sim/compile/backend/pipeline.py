@@ -37,10 +37,10 @@ _kept = ContextVar[dict[str, KeptPart] | None]("kept", default=None)
 
 
 class _Library(JITCodeLibrary):
-    """It is never run from here."""
+    """A library of code that is only linked into others, and never run from here."""
 
     def _optimize_functions(self, module: Any) -> None:
-        """As numba's own, which also sets its passes up for each function that is only declared."""
+        """Optimise as numba does, but without setting passes up for each function that is only declared."""
         module.data_layout = self._codegen._data_layout
         for function in (function for function in module.functions if not function.is_declaration):
             passes, builder = self._codegen._function_pass_manager()
@@ -89,7 +89,7 @@ class _LinkOnlyCompiler(Compiler):
 
 
 class _EntryLibrary(_Library):
-    """`code_of` makes an object file of it."""
+    """The library of a whole kernel or callback. `code_of` makes an object file of it."""
 
     entry = ""
 
@@ -235,11 +235,13 @@ def _compiling_with(kept: dict[str, KeptPart] | None) -> Iterator[None]:
 def compile_entry(
     function: Callable[..., Any], records: tuple[Any, ...], style: str, kept: dict[str, KeptPart] | None = None
 ) -> Any:
-    """With two numpy records it is a kernel, which takes an array of each and then an integer. With one it is a
-    callback, which takes that record and an integer, and gives a float.
+    """Compile a kernel or a callback.
 
-    The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record.
-    Its parts are taken from `kept` where they are there, and the others are added.
+    With two numpy records it is a kernel, which takes an array of each and then an integer. With one it is a callback,
+    which takes that record and an integer, and gives a float.
+
+    The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record. Its parts
+    are taken from `kept` where they are there, and the others are added.
     """
     kinds = [record_type(record, style == "plain") for record in records]
     signature = types.float64(*kinds, types.int64) if len(kinds) == 1 else (*(k[::1] for k in kinds), types.int64)

@@ -26,7 +26,7 @@ _SAME_MEMORY = ("ravel", "reshape", "view", "transpose")
 
 
 def faults_of_bot(name: str, bot: Any, game: Declared, what: str = "bot") -> list[Problem]:
-    """In the bot itself, and in the functions that it hands the game to."""
+    """Find what a bot must not do, in the bot itself, and in the functions that it hands the game to."""
     s, p = (frozenset([one]) for one in bot.__code__.co_varnames[:2])
     found = dict.fromkeys(_faults(bot, s, p, game, set()))
     return [Problem(place, f"in {quoted(code)}, the {what} {quoted(name)} {fault}") for place, code, fault in found]
@@ -92,7 +92,7 @@ def _seen(field: str, game: Declared) -> Seen | None:
 def _peeking(
     syntax: ast.AST, records: frozenset[str], own: frozenset[str], game: Declared
 ) -> Iterator[tuple[ast.AST, str]]:
-    """`own` are the names that hold the bot's seat."""
+    """Yield the places where a bot reads a secret. `own` are the names that hold the bot's seat."""
     own_rows = set()
     for node in (node for node in ast.walk(syntax) if isinstance(node, ast.Subscript)):
         row = node.slice.elts[0] if isinstance(node.slice, ast.Tuple) else node.slice

@@ -129,7 +129,10 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
 def check_game(
     source: Source, game: Declared, fields: dict[str, Any], fault: Callable[[str, str], None], problems: Problems
 ) -> None:
-    """`fields` are all those of `State`, and `fault` reports a declaration by its name."""
+    """Report all that does not fit in a game's declarations and code.
+
+    `fields` are all those of `State`, and `fault` reports a declaration by its name.
+    """
     for name, message in (*_of_numbers(game), *_of_cards(game, fields), *_of_zones(game), *_of_phrases(game)):
         fault(name, message)
     for file in source.files:

@@ -40,7 +40,7 @@ _TAKEN = {*dir(KitState), *dir(Outcome), *dir(np.record), *dir(Card), *Card.mode
 
 
 def _marked(modules: tuple[ModuleType, ...], mark: str) -> Iterator[tuple[str, Any]]:
-    """Those that are defined in these files, in their order."""
+    """Yield the marked functions that are defined in these files, in their order."""
     found = {}
     for module in modules:
         for name, value in vars(module).items():
@@ -51,7 +51,7 @@ def _marked(modules: tuple[ModuleType, ...], mark: str) -> Iterator[tuple[str, A
 
 
 def bots_in(*modules: ModuleType) -> dict[str, Function]:
-    """Under their names on the command line."""
+    """Return these files' bots under their names on the command line."""
     return {name.strip("_").replace("_", "-"): value for name, value in _marked(modules, "is_bot")}
 
 

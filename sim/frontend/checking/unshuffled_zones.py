@@ -23,7 +23,7 @@ class _Uses:
 
 
 def _zones_in(node: ast.AST | None, zones: set[str]) -> Iterator[ast.Attribute]:
-    """Those that an expression may stand for."""
+    """Yield the zones that an expression may stand for."""
     match node:
         case ast.Attribute(_, name) if name in zones:
             yield node
@@ -34,7 +34,7 @@ def _zones_in(node: ast.AST | None, zones: set[str]) -> Iterator[ast.Attribute]:
 
 
 def _first_shuffles(source: Source) -> Iterator[ast.Call]:
-    """Those that `start` makes in every game, before it does anything else with cards."""
+    """Yield the shuffles that `start` makes in every game, before it does anything else with cards."""
     kit = kit_names(tree_of(source))
     starts = [node for node in tree_of(source).body if isinstance(node, ast.FunctionDef) and node.name == "start"]
     if starts:

@@ -39,7 +39,7 @@ def _within(value: Any) -> Iterator[str]:
 
 
 def _words_at(node: ast.AST, names: Mapping[str, Any]) -> list[str]:
-    """Those that this very node stands for: a word in quotes, or a constant of the file."""
+    """List the words that this very node stands for: a word in quotes, or a constant of the file."""
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         value = as_words(names.get(node.id))
         return list(_within(value.tolist() if hasattr(value, "tolist") else value))
@@ -77,7 +77,7 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
 
 @cache
 def words_in(source: Source) -> Words:
-    """Of a game; or of a bot's own file, alone."""
+    """Gather the words of a game; or of a bot's own file, alone."""
     game = declared_in(source.game or source)
     found = Words()
     columns = {*game.columns, *USUAL_COLUMNS} if game.has_cards else set()

@@ -43,7 +43,10 @@ class Setting:
 
 @dataclass(frozen=True)
 class Seats:
-    """`teams` is their number, or each one's seats, or 0 where everyone plays for himself."""
+    """How many may play, and in which teams.
+
+    `teams` is their number, or each one's seats, or 0 where everyone plays for himself.
+    """
 
     counts: tuple[int, ...]
     default: int
@@ -110,7 +113,7 @@ def choice(default: str, about: str, choices: Sequence[str]) -> Any:
 
 
 def seats(*counts: int, default: int | None = None, teams: int | Sequence[Sequence[int]] = 0) -> Seats:
-    """For `PLAYERS`: the numbers of players that can play. The default is the first.
+    """Declare, for `PLAYERS`, the numbers of players that can play. The default is the first.
 
     `teams` win together. It is their number, and they then take alternate seats; or the seats of each, from 0.
     """

@@ -24,7 +24,10 @@ NO_BONUS = 1 << 20
 
 @dataclass(frozen=True)
 class Column:
-    """`kind` is the name of the function that declared it. `words` are its choices, or may stand for its number."""
+    """A declared column of a table.
+
+    `kind` is the name of the function that declared it. `words` are its choices, or may stand for its number.
+    """
 
     kind: str
     header: str = ""
@@ -64,7 +67,7 @@ class Column:
 
 @rule
 def is_listed(column: Any, card: int, word: int) -> bool:
-    """For a bundled game's kernel, which cannot take a row of a column of `words` by itself."""
+    """Say whether a card has this word, for a bundled game's kernel, which cannot take a row of a column by itself."""
     found = False
     for place in range(MAX_LISTED):
         found |= column[card, place] == word
@@ -177,7 +180,7 @@ def words(*choices: str, header: str = "") -> Any:
 
 
 def checkbox(*, header: str = "") -> Any:
-    """It reads as 1 where it is ticked, and otherwise as 0."""
+    """Declare a column that reads as 1 where it is ticked, and otherwise as 0."""
     return _declared("checkbox", header)
 
 

@@ -48,7 +48,7 @@ class Declared:
 
     @property
     def columns(self) -> dict[str, Column]:
-        """Those of all its tables that the rules can read."""
+        """Return the columns of all its tables that the rules can read."""
         return {name: one for table in self.tables.values() for name, one in table.items() if one.kind != "text"}
 
     @property

@@ -83,7 +83,7 @@ def fields_for(settings: type, columns: type, cards: int) -> type:
 
 
 def pack_settings(s: Any, settings: Any, names: Collection[str], field_for: Callable[[str], str] = str) -> None:
-    """Those among `names`. A choice is the number of its word."""
+    """Pack the settings that are among `names`. A choice is the number of its word."""
     for name, value in settings.model_dump().items():
         if name in names:
             s[field_for(name)] = number_of(value) if isinstance(value, str) else value

@@ -35,7 +35,10 @@ BOX = "box"
 
 @dataclass(frozen=True)
 class Zone:
-    """`cards` has the words of those that begin in it, each with how many, or with None for their `copies`."""
+    """A declared zone.
+
+    `cards` has the words of those that begin in it, each with how many, or with None for their `copies`.
+    """
 
     each_player: bool
     seen: Seen
@@ -70,7 +73,7 @@ def shared_zone(seen_by: str = "everyone", *, cards: Any = (), refill: str = "")
 
 
 def player_zone(seen_by: str = "everyone", *, cards: Any = (), deck_list: bool = False, refill: str = "") -> Any:
-    """As `shared_zone`, but each player has one, as in `s.hand[p]`, with cards of his own. Its "owner" may see it.
+    """Declare a zone as `shared_zone` does, but one for each player, as in `s.hand[p]`. Its "owner" may see it.
 
     With `deck_list` it begins with his deck from the table `decks`.
     """
@@ -141,7 +144,10 @@ class _InPlay:
 
 @fields(Lasts.TALLY, Seen.BY_NOBODY)
 class _Counts:
-    """By row and event. What first happens to a player in a game is noted in `_firsts` until the winner is known."""
+    """Tallies by row and event.
+
+    What first happens to a player in a game is noted in `_firsts` until the winner is known.
+    """
 
     _times = array(np.int64, MAX_CARDS, len(EVENTS))
     _games_with = array(np.int64, MAX_CARDS, len(EVENTS))

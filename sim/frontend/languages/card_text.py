@@ -70,7 +70,7 @@ def text_language(
     triggers: Collection[str],
     respelled: Callable[[str], str] = str,
 ) -> Language:
-    """It parses an "ability", and the game's own `starts`."""
+    """Build a game's language of card text. It parses an "ability", and the game's own `starts`."""
 
     def known_trigger(token: Token) -> Token:
         phrase = respelled(" ".join(token.split()))

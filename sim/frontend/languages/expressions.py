@@ -30,7 +30,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Expression:
-    """`requires` has features that must be true, or false, for the whole to hold."""
+    """A condition or an amount, as postfix steps.
+
+    `requires` has features that must be true, or false, for the whole to hold.
+    """
 
     steps: tuple[Step, ...]
     is_truth: bool = False

@@ -110,7 +110,7 @@ def _as_whole_word(terminal: TerminalDef) -> None:
 
 
 def _parser_of(grammar: str, starts: list[str], **options: Any) -> Lark:
-    """Its tables are cached, since building them would be a fifth of a small run."""
+    """Build a grammar's parser. Its tables are cached, since building them would be a fifth of a small run."""
     key = digest(repr((grammar, starts, _WORD_ENDS, lark.__version__, sys.version)), 24)
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
@@ -127,7 +127,10 @@ class Language:
         checks: Mapping[str, Callable[[Token], Token]],
         openers: Mapping[str, tuple[str, ...]],
     ) -> None:
-        """`checks` vet a terminal as soon as it is read. `openers` are the words with which a terminal may begin."""
+        """Build a language from its rules.
+
+        `checks` vet a terminal as soon as it is read. `openers` are the words with which a terminal may begin.
+        """
         self._words = {name: (text,) for name, text in _DESCRIBED.items()} | dict(openers)
         self.parse = lru_cache(4096)(self._parse)  # An analysis reads the same deck many times over.
         self._parser = _parser_of(_SHARED + rules, starts, transformer=builder, lexer_callbacks=checks)

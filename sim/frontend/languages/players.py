@@ -35,7 +35,10 @@ _SUFFIXES = (".toml", ".py")
 
 @dataclass(frozen=True)
 class Player:
-    """`spec` is the option as it was given. `who` is empty if it named no card."""
+    """A seat at the table, with its strategy.
+
+    `spec` is the option as it was given. `who` is empty if it named no card.
+    """
 
     name: str
     spec: str
@@ -72,7 +75,10 @@ class Player:
 
     @property
     def scripted(self) -> "Player":
-        """As a game's rules know him. A search or a network has the last word, and that is no concern of theirs."""
+        """Return the player as a game's rules know him.
+
+        A search or a network has the last word, and that is no concern of theirs.
+        """
         if self.is_plain_search or self.has_network:
             return replace(self, file=self.script)
         if not self.file.values.keys() & LOOKAHEAD:
@@ -94,7 +100,7 @@ class Player:
         return split_parameters(split_spec(self.spec)[1])[0]
 
     def given(self, parameters: str, left_to_game: bool) -> "Player":
-        """With these too, which are written as after an `@`. Raises `Mistake`."""
+        """Return the player with these parameters too, which are written as after an `@`. Raises `Mistake`."""
         new = parameters_in(parameters)
         values = parameters_in(split_parameters(self.strategy)[1]) | new
         spec, strategy = (spelled(split_parameters(text)[0], values) for text in (self.spec, self.strategy))
@@ -108,7 +114,7 @@ def is_own_bot(file: TomlFile) -> bool:
 
 
 def announce_python(shown: str, reason: str) -> None:
-    """Before running a file that the user did not name."""
+    """Say that a file which the user did not name is about to run."""
     _say_once(Path(shown).absolute(), f"Running the Python in {shown}, since {reason}.")
 
 
@@ -149,7 +155,7 @@ class CatalogEntry:
         return PythonFile(self.shown, source.text, {"code": source.digest}, source) if game else read_bot(source)
 
     def about(self) -> str:
-        """Without running anything."""
+        """Return the strategy's description, without running anything."""
         try:
             if self.file is None and self.path.suffix.casefold() == ".py":
                 return ast.get_docstring(ast.parse(read_text(self.path, self.shown))) or ""
@@ -179,7 +185,10 @@ class StrategyCatalog:
 
 
 def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntry]:
-    """Those of `strategies/GAME` here replace any of their names in the game's `home`, which None makes the bundled."""
+    """Find a game's strategy files.
+
+    Those of `strategies/GAME` here replace any of their names in the game's `home`, which None makes the bundled.
+    """
     found: dict[str, CatalogEntry] = {}
     for root in (home or bundled(), Path()):
         for path in sorted(root.joinpath("strategies", game).glob("[!._]*")):
@@ -190,7 +199,10 @@ def strategy_files(game: str, home: Path | None = None) -> dict[str, CatalogEntr
 
 
 def expert_path(game: str, root: Path = Path()) -> Path:
-    """It has a folder of its own, so that it is no entrant of a tournament unless it is named."""
+    """Return the place of a trained `expert`.
+
+    It has a folder of its own, so that it is no entrant of a tournament unless it is named.
+    """
     return root / "strategies" / game / _TRAINED / f"{EXPERT}.toml"
 
 

@@ -112,7 +112,10 @@ class PythonFile(TomlFile):
 
 
 def read_bot(source: Source) -> PythonFile:
-    """Its values are as a strategy file's: its variables in small letters, and the functions that no other calls."""
+    """Read a bot that is written in Python.
+
+    Its values are as a strategy file's: its variables in small letters, and the functions that no other calls.
+    """
     module = module_of(source, True)
     nodes = _functions(source)
     helpers = {other for name in nodes for other in _reached(nodes, name)[1:]}

@@ -45,7 +45,10 @@ Parser = Callable[[str, str], Any]
 def read_strategy(
     file: TomlFile, lists: Mapping[str, ListSpec], parse: Parser, problems: Problems, others: Collection[str] = ()
 ) -> Strategy:
-    """`parse` reads a "line" or a "score". `others` are keys that the caller reads itself."""
+    """Parse and check the lists of a strategy file.
+
+    `parse` reads a "line" or a "score". `others` are keys that the caller reads itself.
+    """
     strategy: Strategy = {spec.code: [] for spec in lists.values()}
     try:
         numbers = numbers_of(file)

@@ -49,7 +49,7 @@ def parse(text: str, start: str) -> Any:
 def word_list(
     code: int, actions: type[IntEnum] | None, words: Mapping[str, tuple[int, int]], counted: Collection[str] = ()
 ) -> ListSpec:
-    """`words` gives each word's feature and whose it is."""
+    """Describe one list of a strategy file. `words` gives each word's feature and whose it is."""
 
     def resolved(step: Step) -> Step:
         if step.word not in words:

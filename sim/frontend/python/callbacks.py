@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 class Callback(Protocol):
-    """It can be pickled, and its `identity` changes with its code. Our own have no `source`.
+    """A function that a kernel calls by its address.
+
+    It can be pickled, and its `identity` changes with its code. Our own have no `source`.
 
     It may have a `table`, which is an array. One that needs room of its own for each record has `link(states)`.
     """
@@ -61,7 +63,7 @@ def key_for(callback: Callback) -> int:
 
 
 def slot_for(s: Any, callback: Callback) -> int:
-    """Its place in this record, where it is put if it is new."""
+    """Return a callback's slot: its place in this record, where it is put if it is new."""
     keys = s._callback_key[: s._callback_count].tolist()
     key = key_for(callback)
     if key in keys:

@@ -160,7 +160,7 @@ def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str]
 
 
 def is_mistake(error: BaseException) -> bool:
-    """Rather than something already explained, or a debugger's way out."""
+    """Say whether an error is the designer's, rather than something already explained or a debugger's way out."""
     return not isinstance(error, BadInput) and type(error).__name__ != "BdbQuit"
 
 

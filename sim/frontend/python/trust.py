@@ -39,7 +39,7 @@ def _mark(name: str) -> bool:
 
 
 def read_source(path: Path, shown: str, game: Source | None = None, is_game: bool = False) -> Source:
-    """For a file that the user has named, which shows that he means it to run."""
+    """Read a Python file that the user has named, and remember that he means it to run."""
     source = Source(shown, read_text(path, shown), game)
     if is_game:
         source = with_imports(source, path)
@@ -53,7 +53,10 @@ def read_source(path: Path, shown: str, game: Source | None = None, is_game: boo
 
 @contextmanager
 def only_known() -> Iterator[None]:
-    """While a saved run is read, it is the run that names files, and not the user."""
+    """Refuse Python that the user has never run.
+
+    While a saved run is read, it is the run that names files, and not the user.
+    """
     token = _named_by_run.set(True)
     try:
         yield

@@ -30,7 +30,10 @@ def _face(s: Any, i: int) -> int:
 
 @rule
 def _look_at_zones(s: Any, p: int) -> int:
-    """In a zone that he cannot see, the cards that he knows of have no order, unless he knows their places."""
+    """Hash what a player sees of the zones.
+
+    In a zone that he cannot see, the cards that he knows of have no order, unless he knows their places.
+    """
     total = 0
     for z in range(s._zone_total):
         total = wrapping_add(total, hashed(z, s._size[z]))
@@ -47,7 +50,10 @@ def _look_at_zones(s: Any, p: int) -> int:
 
 @rule
 def _mixed_with(real: Any, owners: int) -> int:
-    """These owners, and all among whose zones their cards may have gone unseen. The shared zones count as owner 0."""
+    """Return these owners, and all among whose zones their cards may have gone unseen.
+
+    The shared zones count as owner 0.
+    """
     for _ in range(real.players):
         for owner in range(real.players + 1):
             linked = real._passed_unseen[owner] | 1 << owner

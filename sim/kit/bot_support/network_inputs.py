@@ -185,7 +185,10 @@ def _ranks(piles: Sequence[Pile], players: int, p: int) -> list[int]:
 
 @dataclass(frozen=True)
 class _Layout:
-    """It makes the table for a record, whose offsets depend on whether the JIT is on."""
+    """Where a network's inputs lie in a game's record.
+
+    It makes the table for a record, whose offsets depend on whether the JIT is on.
+    """
 
     cells: tuple[tuple[Cell, ...], ...]  # For each player.
     holders: int
@@ -209,7 +212,7 @@ class _Layout:
 
 
 def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Sequence[Pile]) -> Inputs:
-    """`ids` has each row's, or None for a row of a deck list."""
+    """List what a network is told of a game. `ids` has each row's, or None for a row of a deck list."""
     game = declared_in(source)
     seen = [sorted(_cells(game, players, p), key=lambda cell: not cell[2]) for p in range(players)]
     holders = [name for name, _, holds in seen[0] if holds]

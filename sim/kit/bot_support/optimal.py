@@ -43,7 +43,10 @@ _solved = OrderedDict[str, Optimal]()
 
 @dataclass(frozen=True)
 class Solver:
-    """`pack_open` gives the match's record with this bot in every seat. The words are those that expressions read."""
+    """Solves a designer's game.
+
+    `pack_open` gives the match's record with this bot in every seat. The words are those that expressions read.
+    """
 
     match: Match
     pack_open: Callable[[Callback], Any]

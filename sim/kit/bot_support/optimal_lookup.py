@@ -132,7 +132,10 @@ def _choosing(source: Source, is_timed: bool) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Optimal(OwnCallback):
-    """`table` has the place of its last entry, and then its entries in order. It is empty while the game is solved."""
+    """The bot `optimal`, as a callback.
+
+    `table` has the place of its last entry, and then its entries in order. It is empty while the game is solved.
+    """
 
     is_timed: bool  # The rules read the round's number.
     table: Any

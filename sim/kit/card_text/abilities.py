@@ -37,7 +37,7 @@ class Ability(NamedTuple):
 
 
 def read_abilities(source: Source, cards: CardSet, vocabulary: Vocabulary, problems: Problems) -> list[Ability]:
-    """In the order of the rows."""
+    """Parse the cards' text, in the order of the rows."""
     rows = {i: row for i, row in sorted(cards.cards.items()) if row.spec.text_column}
     texts = [text for row in rows.values() for text in ability_texts(row, row.spec.text_column)[:MAX_CARD_ABILITIES]]
     # Parsing is slow, so sizes are checked before it.

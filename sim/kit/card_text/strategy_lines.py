@@ -91,7 +91,7 @@ def _following(source: Source) -> Any:
 
     @routine
     def holds(s: Any, p: int, lines: int, line: int) -> bool:
-        """Of the legal moves that fit it, it takes one with the best score, evenly."""
+        """Say whether a legal move fits this line. Of those that do, it takes one with the best score, evenly."""
         condition = s.line_condition[p, lines, line]
         scoring = s.line_amount[p, lines, line]
         best = -np.inf

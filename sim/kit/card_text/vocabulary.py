@@ -40,7 +40,7 @@ class Feature(IntEnum):
 
 @dataclass(frozen=True)
 class Reading:
-    """`code` is in terms of `s`, the player `p`, and the card `i`."""
+    """How a kernel reads one word of the vocabulary. `code` is in terms of `s`, the player `p`, and the card `i`."""
 
     code: str
     seen: Seen = Seen.BY_ALL

@@ -22,7 +22,10 @@ def next_turn(s: KitState) -> None:
 
 @rule
 def die(s: Any, sides: int) -> int:
-    """From 0. Every roll of a designer's game comes from here, since any may be a secret."""
+    """Roll a die whose faces count from 0.
+
+    Every roll of a designer's game comes from here, since any may be a secret.
+    """
     face = take_refilling(s, DICE, sides)
     return retraced(s, face, sides) if rarely(s._retracing) else face
 
@@ -47,7 +50,7 @@ def roll(s: Any, sides: int) -> int:
 
 @rule
 def pick(s: Any, count: int) -> int:
-    """For a bot: 0 to `count` - 1, evenly. It leaves the dice alone, so that two bots meet the same luck."""
+    """Draw 0 to `count` - 1 evenly, for a bot. It leaves the dice alone, so that two bots meet the same luck."""
     if count < 1 or count > MAX_TAKEN or count != int(count):
         raise ValueError("there must be a whole number of things to pick from, from 1 to 268,435,456")
     return take_refilling(s, COIN, int(count))
@@ -86,7 +89,7 @@ def win(s: Any, p: int, ending: Any = 0) -> None:
 
 @rule
 def share_win(s: Any, p: int, ending: Any = 0) -> None:
-    """As `win`, but if others have won already, he has too."""
+    """End the game as `win` does, but if others have won already, he has too."""
     place = _ending_for(s, p, ending)
     if not s.over:
         s.over = True

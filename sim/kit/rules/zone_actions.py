@@ -49,7 +49,7 @@ def count(s: Any, zone: int, what: Any = ANY) -> int:
 
 @compiled_as(zones.owned)
 def owned(s: Any, p: int, what: Any = ANY) -> int:
-    """As `count`, over all the zones of player `p`."""
+    """Count cards as `count` does, over all the zones of player `p`."""
     return int(zones.owned(s, p, as_numbers(what)))
 
 
@@ -67,7 +67,7 @@ def cards_in(s: Any, zone: int, what: Any = ANY) -> list[int]:
 
 @compiled_as(zones.kinds_in)
 def kinds_in(s: Any, zone: int, what: Any = ANY) -> list[int]:
-    """As `cards_in`, but with one card of each id, in the order of the ids."""
+    """List cards as `cards_in` does, but with one card of each id, in the order of the ids."""
     return _listed(zones.list_kinds, s, _checked(s, zone), set_of(s, as_numbers(what)))
 
 
@@ -85,7 +85,7 @@ def top(s: Any, zone: int) -> int:
 
 @compiled_as(zones.zone_of)
 def zone_of(s: Any, card: int) -> int:
-    """To compare with a zone, as in `zone_of(s, card) == s.hand[p]`."""
+    """Return where a card lies, to compare with a zone, as in `zone_of(s, card) == s.hand[p]`."""
     return int(zones.zone_of(s, card))
 
 

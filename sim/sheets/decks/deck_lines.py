@@ -28,7 +28,7 @@ _MOST_SIDE = 15
 
 
 class Line(NamedTuple):
-    """`copies` is empty if the line gives none, and so is `name` for a gap."""
+    """One line of a deck list. `copies` is empty if the line gives none, and so is `name` for a gap."""
 
     place: Place
     name: str
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
 
 class LineReader:
-    """It tells cards from headings by the names and ids of the game's cards."""
+    """Reads the lines of a deck list. It tells cards from headings by the names and ids of the game's cards."""
 
     def __init__(self, names: Collection[str], problems: Problems) -> None:
         self._names = {id_for(name) for name in names if name}

@@ -59,7 +59,10 @@ class _Grid:
 
 
 class DeckReader:
-    """`cards` are the game's other tables. Their names show which way round a sheet lies."""
+    """Reads deck lists of any shape.
+
+    `cards` are the game's other tables. Their names show which way round a sheet lies.
+    """
 
     def __init__(self, spec: TableSpec, reader: TableReader, cards: Collection[CardTable]) -> None:
         self._spec = spec
@@ -70,7 +73,7 @@ class DeckReader:
         self._cards = {id_for(row.text("name")): row for table in cards for row in table.rows}
 
     def table(self, sheet: Sheet) -> CardTable | None:
-        """From one sheet that has all the decks."""
+        """Read the lists from one sheet that has all the decks."""
         if self._reader.headers.as_played:
             return self._reader.table(self._spec, sheet)
         grid = self._grid(sheet, self._top(sheet))
@@ -85,7 +88,7 @@ class DeckReader:
         return self._table(sheet, entries, grid.keys)
 
     def table_of_files(self, shown: str, sheets: Mapping[str, Sheet]) -> CardTable | None:
-        """From a sheet for each deck, by the deck's name."""
+        """Read the lists from a sheet for each deck, by the deck's name."""
         entries: list[Entry] = []
         keys: set[str] = set()
         for deck, sheet in sheets.items():
@@ -138,7 +141,7 @@ class DeckReader:
         return not (self._columns_of_counts(grid) or any(self._lines.line(Place(""), cell).copies for cell in cells))
 
     def _main_rows(self, grid: _Grid) -> Body:
-        """Without sums and the sideboard, and with a deck's name in each of its rows."""
+        """Return the rows without sums and the sideboard, and with a deck's name in each of its rows."""
         name = grid.fields.index("name")
         body = [(number, row) for number, row in grid.body if not self._holds_sums(row, name)]
         if "deck" in grid.fields:
@@ -155,7 +158,7 @@ class DeckReader:
         return any(is_a_sum(cell.rpartition(" ")[2]) for cell in row)
 
     def _entries(self, grid: _Grid, deck: str) -> Iterator[Entry]:
-        """`deck` is the name of the only one that the sheet has, if that is known."""
+        """Yield each card of each deck. `deck` is the name of the only one that the sheet has, if that is known."""
         if sum(bool(cell) for _, row in grid.body for cell in row) > _MOST_CELLS:
             self._problems.add(Place(grid.sheet.shown), f"has more than {_MOST_CELLS:,} cells. Take some out.")
             return
@@ -228,7 +231,7 @@ class DeckReader:
             yield from self._lines.entries(lines, own)
 
     def _columns_of_counts(self, grid: _Grid) -> list[int]:
-        """Those that are no field, but may hold numbers of copies."""
+        """List the columns that are no field, but may hold numbers of copies."""
         found = []
         for x, key in enumerate(grid.fields):
             heading = column_key(grid.heading(x)[:200])
@@ -340,12 +343,15 @@ def _plain_letters(cell: str) -> str:
 
 
 def _count(cell: str) -> str:
-    """In a grid, a tick is one copy."""
+    """Read a cell as a number of copies. In a grid, a tick is one copy."""
     return "1" if cell.casefold() in TICKED else cell
 
 
 def _filled_down(body: Body, deck: int, name: int) -> Body:
-    """If each deck is named just once, its name holds for the rows below it. One alone in its row is a heading."""
+    """Give each row its deck's name.
+
+    If each deck is named just once, its name holds for the rows below it. One alone in its row is a heading.
+    """
     names = [row[deck] for _, row in body if row[deck]]
     if len(set(names)) < len(names):
         return body

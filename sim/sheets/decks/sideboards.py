@@ -27,7 +27,7 @@ def marks_a_section(key: str) -> bool:
 
 
 def main_deck_rows(body: Body, fields: Sequence[str], headings: Sequence[str], top: Place, problems: Problems) -> Body:
-    """`fields` says what each column is, and has a `name`."""
+    """Return the rows that are not in a sideboard. `fields` says what each column is, and has a `name`."""
     name = fields.index("name")
     deck = fields.index("deck") if "deck" in fields else None
     copies = fields.index("copies") if "copies" in fields else None
@@ -64,7 +64,7 @@ def _names_sections(labels: set[str]) -> bool:
 
 
 def _without_labelled(body: Body, x: int, deck: int | None, column: Place, problems: Problems) -> Body:
-    """Without the rows whose cell in column `x` says that they are aside. A merged cell holds for all its rows."""
+    """Drop the rows whose cell in column `x` says that they are aside. A merged cell holds for all its rows."""
     kept = []
     aside_in = None  # The deck of the row above, if that is aside.
     labelled = [row[deck] if deck is not None else "" for _, row in body if is_aside(row[x])]
@@ -83,7 +83,7 @@ def _without_labelled(body: Body, x: int, deck: int | None, column: Place, probl
 
 
 def _without_headed(body: Body, deck: int, name: int) -> Body:
-    """Without the rows from a heading `Sideboard` to the next deck."""
+    """Drop the rows from a heading `Sideboard` to the next deck."""
     kept = []
     last = ""
     in_sideboard = False
@@ -102,7 +102,7 @@ def _without_headed(body: Body, deck: int, name: int) -> Body:
 
 
 def without_sideboards(table: CardTable, problems: Problems) -> CardTable:
-    """Without the decks that are another's sideboard, such as "Red sideboard". "Dark Side" is a deck."""
+    """Drop the decks that are another's sideboard, such as "Red sideboard". "Dark Side" is a deck."""
     firsts = {id_for(row.text("deck")): row for row in reversed(table.rows)}
     aside = set()
     for deck, row in firsts.items():

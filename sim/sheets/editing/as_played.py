@@ -62,7 +62,7 @@ def with_numbers(grid: Sequence[Sequence[str]]) -> list[list[object]]:
 
 
 def _grid_of(table: CardTable) -> list[list[str]]:
-    """As it was understood: under the fields' own names, with its ids, and with one row for each card."""
+    """Lay a table out as it was understood: under the fields' own names, with its ids, and a row for each card."""
     keys = (key for row in table.rows for key in row.cells)
     declared = [name for name in table.spec.columns if table.spec.is_declared and name not in (*LABELS, "copies")]
     header = list(dict.fromkeys([*table.spec.required, *keys, *declared, *table.settled]))
@@ -114,7 +114,7 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """It appears whole, or not at all."""
+    """Write a new folder, which appears whole or not at all."""
     check_new(folder)
     try:
         folder.absolute().parent.mkdir(parents=True, exist_ok=True)

@@ -30,7 +30,7 @@ def _records(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
 
 
 def _written(text: str, old: str, separator: str) -> str:
-    """With the old cell's quotes, and the spaces that lined it up."""
+    """Write a cell with the old cell's quotes, and the spaces that lined it up."""
     bare = old.strip(" ")
     before, _, after = old.partition(bare) if bare else (old, "", "")
     if bare.startswith('"') or any(sign in text for sign in (separator, '"', "\n")):

@@ -19,7 +19,10 @@ from sim.sheets.rows.tables import CardTable, Row
 
 @dataclass(frozen=True)
 class Copy:
-    """`overwritten` names the cells whose formulas gave way to values. Other formulas may be `stale`."""
+    """An edited copy of a designer's files.
+
+    `overwritten` names the cells whose formulas gave way to values. Other formulas may be `stale`.
+    """
 
     files: dict[str, bytes]
     overwritten: list[str]
@@ -44,7 +47,7 @@ def _is_editable(table: CardTable) -> bool:
 
 
 def _edits_of(tables: list[CardTable]) -> dict[tuple[int, int], str]:
-    """For tables that share a sheet. A field with no column gets one after all the others."""
+    """Find the cells to change, for tables that share a sheet. A field with no column gets one after all the others."""
     sheet = tables[0].sheet
     edits = dict[tuple[int, int], str]()
     added = dict[str, int]()
@@ -131,7 +134,10 @@ class Originals:
         return Copy({name: parts.packed()}, lost, parts.has_formulas())
 
     def edited(self, content: Content) -> Copy:
-        """`content` was made from these files, by `changed` and `with_copy`."""
+        """Copy the files with the cells that differ in `content`.
+
+        `content` was made from these files, by `changed` and `with_copy`.
+        """
         if not all(map(_is_editable, content.tables.values())):
             return Copy(files_of(content), [], False)
         by_file: dict[Path, list[CardTable]] = {}

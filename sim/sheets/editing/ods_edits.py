@@ -59,7 +59,7 @@ def _cell_at(table: Element, y: int, x: int) -> Element:
 
 
 def _drop_formulas(table: Element, edits: Edits) -> list[tuple[int, int]]:
-    """Those that fill an edited cell. The other cells of an array formula keep their values."""
+    """Remove the formulas that fill an edited cell. The other cells of an array formula keep their values."""
     dropped = []
     y = 0
     for _, row in _rows_in(table):
@@ -75,7 +75,7 @@ def _drop_formulas(table: Element, edits: Edits) -> list[tuple[int, int]]:
 
 
 def _write(cell: Element, text: str) -> None:
-    """Its style, its validation and its comment stay."""
+    """Put text into a cell. Its style, its validation and its comment stay."""
     kind = "float" if is_number(text) else "string"
     cell.attrib = {key: value for key, value in cell.attrib.items() if not key.startswith(("office:", "calcext:"))}
     cell[:] = [child for child in cell if local(child.tag) != "p"]

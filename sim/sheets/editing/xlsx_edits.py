@@ -24,7 +24,7 @@ Position = tuple[int, int]
 
 
 def _moved(formula: str, down: int, along: int) -> str:
-    """As it would be if it were filled down and along."""
+    """Return a formula as it would be if it were filled down and along."""
 
     def step(found: re.Match[str]) -> str:
         if found[0].startswith("$"):
@@ -70,7 +70,7 @@ class _Worksheet:
                 del formula.attrib["t"], formula.attrib["si"]
 
     def drop_formulas(self, edits: Edits) -> list[Position]:
-        """Those that fill an edited cell. The other cells of an array formula keep their values."""
+        """Remove the formulas that fill an edited cell. The other cells of an array formula keep their values."""
         dropped = []
         for at, formula in list(self._formulas()):
             filled = [at]

@@ -31,7 +31,7 @@ def unpack(content: bytes, shown: str) -> dict[str, bytes]:
 
 
 def repack(parts: dict[str, bytes]) -> io.BytesIO:
-    """So that calamine sees just the bytes that were looked over, and no count of strings to make room for."""
+    """Zip the parts, so that calamine sees just the bytes that were checked, and no count of strings to allocate."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in parts.items():

@@ -50,7 +50,10 @@ class Unreadable(str):
 
 @dataclass(frozen=True)
 class Sheet:
-    """`path` is its file, unless it came from Python. One in a workbook has a `title`; the rest describe a CSV file."""
+    """A grid of text.
+
+    `path` is its file, unless it came from Python. One in a workbook has a `title`; the rest describe a CSV file.
+    """
 
     shown: str
     rows: list[list[str]]

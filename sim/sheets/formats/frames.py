@@ -29,7 +29,10 @@ def text_of(value: Any) -> str:
 
 
 def sheet_of(frame: Any, shown: str) -> Sheet:
-    """Its rows are numbered as they would be in a spreadsheet, with the header as row 1."""
+    """Turn a DataFrame into a grid.
+
+    Its rows are numbered as they would be in a spreadsheet, with the header as row 1.
+    """
     if not is_frame(frame):
         raise refusal(shown, f"is a {type(frame).__name__}, not a DataFrame.")
     if len(frame) * len(frame.columns) > MAX_CELLS:

@@ -23,7 +23,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _records(table: Any, known: Collection[str]) -> list[Any]:
-    """From a list of cards, an object with a key for each card, or any of the forms that pandas writes."""
+    """Take the cards from a list, an object with a key for each card, or any of the forms that pandas writes."""
     if not isinstance(table, dict):
         return table if isinstance(table, list) else [table]
     if isinstance(table.get("data"), list):

@@ -57,7 +57,7 @@ def read_text(path: Path, shown: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Without stray, non-breaking or invisible spaces, and with accents composed."""
+    """Return the text without stray, non-breaking or invisible spaces, and with accents composed."""
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     return unicodedata.normalize("NFC", re.sub(r"[^\S\n]{2,}|[^\S\n ]", " ", _INVISIBLE.sub("", text))).strip()

@@ -16,7 +16,7 @@ def local(name: str) -> str:
 
 
 def named(parent: Element, *names: str) -> list[Element]:
-    """At any depth, whatever their prefix."""
+    """Find the elements with these names, at any depth, whatever their prefix."""
     return [element for element in parent.iter() if local(element.tag) in names]
 
 
@@ -59,7 +59,7 @@ class Parts:
         self._new[self._names.pop(name.lower())] = None
 
     def packed(self) -> bytes:
-        """In the same order and compression, since an ods file must begin with its `mimetype`, uncompressed."""
+        """Zip the parts in their old order and compression, since an ods file begins with a plain `mimetype`."""
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w") as archive:
             for part in self._archive.infolist():

@@ -27,7 +27,7 @@ Attributes = dict[str, str]
 
 @dataclass
 class Outline:
-    """Of one sheet. Rows and columns count from 0."""
+    """The size and the odd cells of one sheet. Rows and columns count from 0."""
 
     shown: str
     height: int = 0
@@ -65,7 +65,7 @@ class Survey:
         self._uncalculated = False
 
     def outlines(self, wanted: Collection[str]) -> dict[str, Outline | None]:
-        """By name. Only sheets that are `wanted`, or the only one, have an outline."""
+        """Outline the sheets, by name. Only sheets that are `wanted`, or the only one, have an outline."""
         is_ods = "content.xml" in self._parts
         # calamine reads every sheet of an ods file as it opens it.
         found = self._ods_sheets() if is_ods else {}
@@ -77,7 +77,7 @@ class Survey:
         return {name: found[name] if name in read else None for name in names}
 
     def _walk(self, part: str, start: Callable[[str, Attributes], None], end: Callable[[str, str], None]) -> None:
-        """`end` is given the text since the last tag."""
+        """Parse a part, with a call for each tag. `end` is given the text since the last tag."""
         xml = self._parts[part]
         pieces = list[str]()
         self._elements += max(xml.count(b"<") - xml.count(b"</"), xml.count(b"=") // 4)

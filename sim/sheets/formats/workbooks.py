@@ -18,7 +18,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, LookupError, ValueError, 
 
 
 def _marked(rows: list[list[str]], outline: Outline) -> list[list[str]]:
-    """With the cells that only seem to be empty marked."""
+    """Return the rows with the cells that only seem to be empty marked."""
     for (y, x), fault in outline.broken.items():
         rows += [[] for _ in range(y + 1 - len(rows))]
         rows[y] += [""] * (x + 1 - len(rows[y]))
@@ -56,7 +56,7 @@ def _sheets(path: Path, shown: str, wanted: Collection[str]) -> dict[str, Sheet]
 
 
 def read_workbook(path: Path, shown: str, wanted: Collection[str]) -> dict[str, Sheet]:
-    """By name. Only those that are `wanted`, or the only one, have their rows read."""
+    """Read a workbook's sheets, by name. Only those that are `wanted`, or the only one, have their rows read."""
     from python_calamine import CalamineError
 
     try:

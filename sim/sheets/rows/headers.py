@@ -123,7 +123,7 @@ def find_header(sheet: Sheet, specs: Sequence[TableSpec], headers: Headers) -> i
 
 
 def fields_in(spec: TableSpec, keys: list[str], headers: Headers) -> list[str]:
-    """For each column its field, or else its own key."""
+    """Give for each column its field, or else its own key."""
     columns = [spec.spellings.get(key, key) for key in keys]
     # Beside `name`, a Russian word for it heads the Russian names.
     in_russian = "name" if "name" not in keys else "name_ru" if "name_ru" not in columns else None
@@ -144,7 +144,7 @@ def fields_in(spec: TableSpec, keys: list[str], headers: Headers) -> list[str]:
 
 
 def is_a_slip(name: str, meant: str) -> bool:
-    """Rather than another word that looks alike, as `format` does to `form`."""
+    """Say whether a name is a slip, rather than another word that looks alike, as `format` does to `form`."""
     return name[:1] == meant[:1] and abs(len(name) - len(meant)) <= 2 and not name[:-2].startswith(meant)
 
 
@@ -177,7 +177,10 @@ def _takes(spec: TableSpec, name: str, cells: Collection[str]) -> bool:
 def _stand_ins(
     spec: TableSpec, columns: Mapping[str, list[str]], free: Sequence[str], absent: Collection[str]
 ) -> dict[str, str]:
-    """As `_lookalikes`, but by their cells. A column that was renamed stays among the game's, unlike one's own."""
+    """Find the columns that may stand for absent ones.
+
+    As `_lookalikes`, but by their cells. A column that was renamed stays among the game's, unlike one's own.
+    """
     header = list(columns)
     played = [x for x, name in enumerate(header) if name in spec.columns]
     optional = [name for name in spec.columns if name in absent and name not in (*LABELS, "copies", *spec.required)]

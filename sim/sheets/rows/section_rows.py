@@ -70,7 +70,7 @@ class Sifter:
         self.passed_over: dict[int, str] = {}  # The label of each such row, by its number.
 
     def cards_in(self, body: Body) -> Body:
-        """`body` has only the rows with something in the game's columns."""
+        """Return the rows that are cards. `body` has only the rows with something in the game's columns."""
         rows: list[_Row] = []
         last = None
         for number, cells in body:
@@ -108,7 +108,7 @@ class Sifter:
         return kept
 
     def _holds_sums(self, row: _Row, above: list[_Row], follows_sum: bool, is_last: bool) -> bool:
-        """It is also true of a row that may, which is refused."""
+        """Say whether a row holds sums. It is also true of a row that may, which is refused."""
         columns = self._columns
         label = self._label(row)
         is_unnamed = columns.name is not None and not row[columns.name]
@@ -148,7 +148,7 @@ class Sifter:
         return False
 
     def _bare_rows(self, rows: list[_Row]) -> list[_Row]:
-        """Those that have only a label, or beside it the number of cards in their section."""
+        """List the rows that have only a label, or beside it the number of cards in their section."""
         columns = self._columns
         first = min(columns.played)
         bare = []

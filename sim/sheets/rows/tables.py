@@ -21,7 +21,7 @@ MAX_CHARACTERS = 500_000
 
 @dataclass
 class Row:
-    """`cells` has the designer's own columns too. `card` stays None if a cell is faulty.
+    """One card's row. `cells` has the designer's own columns too. `card` stays None if a cell is faulty.
 
     `repeats` are the further rows of the sheet that say the same, and are counted among its copies. If those go
     `by_players`, its cell of copies is filled in once the players are seated.
@@ -61,7 +61,10 @@ class Row:
 
 @dataclass(frozen=True)
 class CardTable:
-    """`top` is the header's place among the sheet's rows. With no `header`, its rows are not those of the sheet."""
+    """A table of cards.
+
+    `top` is the header's place among the sheet's rows. With no `header`, its rows are not those of the sheet.
+    """
 
     spec: TableSpec
     sheet: Sheet
@@ -89,7 +92,7 @@ class TableReader:
     warnings: list[str]
 
     def table(self, spec: TableSpec, sheet: Sheet) -> CardTable | None:
-        """None if there is no header to go by."""
+        """Read a sheet as a table. Returns None if there is no header to go by."""
         if (top := self._top(sheet, [spec])) is None:
             return None
         return self.read(spec, sheet, top, list(enumerate(sheet.rows[top + 1 :], top + 2)), set())

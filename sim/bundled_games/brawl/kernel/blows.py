@@ -26,7 +26,7 @@ def attack_value(s: State, d20: int) -> int:
 
 @rule
 def strong_faces(s: State) -> int:
-    """Of the d20's faces between a miss and a natural 20, how many are strong."""
+    """Count the d20's strong faces between a miss and a natural 20."""
     return max(0, s.attack_die - max(s.miss_up_to + 1, s.attack_skill - s.rolled[s.kind]))
 
 
@@ -37,7 +37,7 @@ def weak_faces(s: State) -> int:
 
 @rule
 def summed_value(s: State, weak: int, strong: int, needed: int) -> int:
-    """Over the d20's faces, for an attack of these values that is strong from a roll of `needed`."""
+    """Sum the damage over the d20's faces, for an attack of these values that is strong from a roll of `needed`."""
     faces = max(0, s.attack_die - max(s.miss_up_to + 1, needed))
     critical = (strong if s.attack_die >= needed else weak) + s.critical_bonus
     return faces * max(0, strong) + (s.attack_die - 1 - s.miss_up_to - faces) * max(0, weak) + max(0, critical)

@@ -23,7 +23,10 @@ def _stacked(s: State, leaders: bool) -> int:
 
 @rule
 def _take_adventurer(s: State, i: int) -> int:
-    """Those who were drawn are kept past the deck's end, where they are counted."""
+    """Take the adventurer at place `i` of the deck.
+
+    Those who were drawn are kept past the deck's end, where they are counted.
+    """
     card = s.leader_deck[i]
     s.leaders_left -= 1
     s.leader_deck[i] = s.leader_deck[s.leaders_left]
@@ -159,7 +162,10 @@ def _take_lead(s: State, p: int, card: int) -> None:
 
 @routine
 def _set_aside(s: State, card: int) -> int:
-    """From a fresh deck. Returns its place in its gang's deal. An adventurer is ordered only if no leader is named."""
+    """Take a card from a fresh deck.
+
+    Returns its place in its gang's deal. An adventurer is ordered only if no leader is named.
+    """
     if card < s.adventurer_count:
         _take_adventurer(s, card)
         return 0

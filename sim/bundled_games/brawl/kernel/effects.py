@@ -106,7 +106,10 @@ def affect_gang(s: State, effect: int, q: int, amount: int) -> None:
 
 @rule
 def _block(s: State, defence: int) -> None:
-    """In place of the block roll, and even against an unblockable attack. A henchman has only the Luck defence."""
+    """Block in place of the block roll, and even against an unblockable attack.
+
+    A henchman has only the Luck defence.
+    """
     if pending_damage(s) == 0:
         return
     if not is_leader(s, s.target):

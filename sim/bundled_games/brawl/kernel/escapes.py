@@ -57,7 +57,10 @@ def falls_after(s: State, leader: int, a: int) -> bool:
 
 @routine
 def _falls_after_choice(s: State, leader: int, a: int) -> bool:
-    """His own gang is taken to choose the target that is best for him, and another gang the worst."""
+    """Say whether the leader would fall once the ability's target is chosen.
+
+    His own gang is taken to choose the target that is best for him, and another gang the worst.
+    """
     own = s.gang[leader] == s.me
     count = list_candidates(s, a)
     for i in range(max(count, 1)):
@@ -74,7 +77,7 @@ def _falls(s: State, leader: int, a: int) -> bool:
 
 @rule
 def would_escape(s: State, a: int) -> bool:
-    """For ability `a` of the influence that the current gang is weighing."""
+    """Say whether ability `a`, of the influence that the current gang is weighing, would save its leader."""
     p = s.me
     card = s.my_card
     e = s.my_event

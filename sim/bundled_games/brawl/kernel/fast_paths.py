@@ -45,7 +45,7 @@ def _open_to(s: State, kind: int, gangs: int) -> int:
 
 @routine
 def _work_out(s: State, leader: int) -> None:
-    """His bare attacks, summed over the d20, for each roll that a strong one might need. It holds for all games."""
+    """Tabulate his bare attacks, summed over the d20, for each roll that a strong one might need, only once."""
     least = 0
     for kind in range(KINDS):
         least = min(least, s.weak[leader, kind], s.strong[leader, kind])
@@ -56,7 +56,10 @@ def _work_out(s: State, leader: int) -> None:
 
 @rule
 def _plain_worth(s: State, p: int, kind: int) -> int:
-    """While no value is below 0, a bonus just adds itself on each face that hits."""
+    """Return an attack's damage, summed over the d20.
+
+    While no value is below 0, a bonus just adds itself on each face that hits.
+    """
     needed = min(max(s.skill[s.leader[p]] + s.gang_bonus[p, SKILL] - s.rolled[kind], 0), s.attack_die + 1)
     return s.bare_worth[s.leader[p], needed, kind] + (s.attack_die - s.miss_up_to) * s.gang_bonus[p, kind]
 

@@ -181,7 +181,7 @@ def _of_attack(s: State, feature: int, kind: int) -> int:
 
 @rule
 def _yield(s: State, value: int, blockable: bool, knockouts: bool) -> int:
-    """In sixths: the health that a blow of this value takes on average, or its chance to knock out."""
+    """Return, in sixths: the health that a blow of this value takes on average, or its chance to knock out."""
     lands = blocks_on(s, s.target) - 1 if blockable and is_dangerous(s, value) else 6
     return lands * (int(value >= s.health[s.target]) if knockouts else min(max(value, 0), s.health[s.target]))
 
@@ -200,7 +200,7 @@ def prospect(s: State, feature: int) -> float:
 
 @rule
 def _answered_damage(s: State) -> int:
-    """`damage` for a bot, which may be answering anything."""
+    """Work out `damage` for a bot, which may be answering anything."""
     e = s.my_event
     while s.event[e] == Event.INFLUENCE:
         e = s.event_cause[e]

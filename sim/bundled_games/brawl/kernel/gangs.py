@@ -92,7 +92,7 @@ def enlist(s: State, p: int, character: int) -> None:
 
 @rule
 def dismiss(s: State, card: int) -> None:
-    """For a card that has just left its gang or its hand."""
+    """Take out of its gang's sums a card that has just left the gang or its hand."""
     if s.listens[card]:
         strike_off(s, card)
         muster(s, s.gang[card])
@@ -153,7 +153,7 @@ def go_over(s: State, henchman: int, p: int) -> None:
 
 @rule
 def desert(s: State, henchman: int) -> None:
-    """To another gang that will have him, drawn evenly. With none, he stays."""
+    """Send a henchman to another gang that will have him, drawn evenly. With none, he stays."""
     others = homes(s, henchman) & ~(1 << s.gang[henchman])
     if others:
         go_over(s, henchman, pick_bit(s, CHANCE, others))

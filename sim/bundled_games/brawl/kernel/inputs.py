@@ -115,7 +115,7 @@ _MOST = 6 * ONE
 
 @rule
 def _add(t: Trajectory, input_: int, value: int, usual: int) -> None:
-    """In terms of a `usual` size."""
+    """Add an input, in terms of a `usual` size."""
     add_scaled(t, input_, min(max(value * ONE // usual, -_MOST), _MOST))
 
 
@@ -135,7 +135,7 @@ def _health(s: State, q: int) -> int:
 
 @rule
 def _of_goal(s: State, mana: int) -> int:
-    """From -ONE with no mana to ONE at the goal."""
+    """Scale mana from -ONE with no mana to ONE at the goal."""
     return min(int(2.0 * ONE * mana / s.mana_to_win), _MOST) - ONE
 
 

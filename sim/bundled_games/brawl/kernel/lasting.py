@@ -105,7 +105,7 @@ def poison_of(s: State, character: int) -> int:
 
 @routine
 def wipe(s: State, character: int) -> None:
-    """He comes from the deck with nothing on him. Places in the list are kept, since it may be being carried out."""
+    """Clear a character's counters and effects. Places in the list are kept, since it may be being carried out."""
     s.counters[character] = 0
     for i in range(s.lasting_count):
         if is_personal(effect_of(s, i)) and s.lasting[i, BEARER] == character:

@@ -42,7 +42,7 @@ def _is_open(s: State, e: int) -> bool:
 
 @rule
 def _object_counts(s: State, e: int) -> bool:
-    """`when hit` and `when hurt` are for one who still stands."""
+    """Say whether the event's object may answer it. `when hit` and `when hurt` are for one who still stands."""
     wounding = (s.event[e] == Event.HIT) | (s.event[e] == Event.HURT)
     return (not wounding) | (s.health[max(s.event_object[e], 0)] > 0)
 
@@ -79,7 +79,7 @@ def _sort_listeners(s: State, e: int, first: int, n: int) -> None:
 
 @rule
 def _list_listeners(s: State, e: int, in_hand: bool, first: int) -> int:
-    """After the `first` listeners, list the characters or the influences that answer event `e`, in their order."""
+    """List the characters or the influences that answer event `e`, in their order, after the `first` listeners."""
     roster = s.event[e] + IN_HAND * in_hand
     n = first
     for i in range(s.roster_count[roster]):
@@ -153,7 +153,7 @@ def _script_plays(s: State, card: int, a: int, e: int) -> bool:
 
 @rule
 def _is_played(s: State, card: int, a: int, e: int) -> bool:
-    """Its text allows it, and its holder wants to."""
+    """Say whether an influence is played: its text must allow it, and its holder must want to."""
     q = s.gang[card]
     look_from(s, q, card, e)
     if not holds(s, s.condition[a]):

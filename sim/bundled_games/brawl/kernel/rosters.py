@@ -31,7 +31,10 @@ def add_entry(s: State, roster: int, card: int, a: int) -> None:
 
 @routine
 def enrol(s: State, card: int, heeded: int) -> None:
-    """`heeded` has the trigger bits at which the card could ever be used."""
+    """Put a card's abilities on the rosters of their events.
+
+    `heeded` has the trigger bits at which the card could ever be used.
+    """
     for a in range(s.abilities_from[card], s.abilities_to[card]):
         if (s.roster_of[a] != NOBODY) & (s.trigger[a] & heeded != 0):
             add_entry(s, s.roster_of[a], card, a)

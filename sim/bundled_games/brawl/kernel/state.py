@@ -191,7 +191,7 @@ class InPlay:
 
 @fields(Lasts.GAME, Seen.BY_NOBODY)
 class Sums:
-    """Over a gang's cards, its hand included, kept up to date so that a turn pays only for what can fire."""
+    """Sums over a gang's cards, its hand included, kept up to date so that a turn pays only for what can fire."""
 
     gang_bonus = array(np.int32, MAX_GANGS, KINDS + 1)
     faces_in_gang = array(np.int64, MAX_GANGS)
@@ -304,7 +304,7 @@ class Tally:
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
 class RolloutFields:
-    """For `search`."""
+    """The fields in which `search` deals again and guesses who is ahead."""
 
     gang_worth = array(np.float64, MAX_GANGS)
     unseen = array(np.int8, MAX_CARDS)

@@ -46,7 +46,10 @@ DOUBLED = 4
 
 
 class Effect(IntEnum):
-    """Those up to LOWER are attacks, which can be guarded. Up to CLEANSE they may take several targets."""
+    """What a move does.
+
+    Those up to LOWER are attacks, which can be guarded. Up to CLEANSE they may take several targets.
+    """
 
     MELEE = 0
     RANGED = 1

@@ -21,7 +21,7 @@ from sim.core.expression_machine import evaluator
 
 @rule
 def mean_damage(s: State, move: int, dice: int, target: int) -> float:
-    """On the target himself, as if nobody guarded him and he had health without end."""
+    """Return the mean damage on the target himself, as if nobody guarded him and he had health without end."""
     factor = affinity_of(s, target, s.move_subject[move]) if s.move_effect[move] == Effect.ELEMENT else NORMAL
     defence = opposing_dice(s, target, s.move_opposed[move])
     return s.damage_table[min(dice, MAX_WEIGHED), min(defence, MAX_WEIGHED), factor >> 1] * (factor != NO_EFFECT)

@@ -57,7 +57,7 @@ def has(s: State, i: int, condition: int) -> int:
 
 @rule
 def allies_of(s: State, i: int) -> int:
-    """He is one of them."""
+    """Return the standing fighters of his side, himself included."""
     return s.standing & s.fighting_for[s.side[i]]
 
 
@@ -95,7 +95,10 @@ def opposing_dice(s: State, i: int, stat: int) -> int:
 
 @rule
 def gain(s: State, i: int, condition: int, turns: int) -> None:
-    """It lasts through that many of his own turns to come. Had again, it lasts for the longer time."""
+    """Give him a condition.
+
+    It lasts through that many of his own turns to come. Had again, it lasts for the longer time.
+    """
     until = s.turns[i] + turns
     s.lasts_until[i, condition] = max(until, s.lasts_until[i, condition] * has(s, i, condition))
     s.conditions[i] |= 1 << condition
@@ -123,7 +126,7 @@ def disengage(s: State, i: int) -> None:
 
 @rule
 def stand_down(s: State, i: int) -> None:
-    """His stance and his guard end."""
+    """End his stance and his guard."""
     s.stance_stat[i] = NOBODY
     s.stance_dice[i] = 0
     s.stance_defence[i, 0] = 0

@@ -95,7 +95,7 @@ _FINE = 20  # Fractions are given in twentieths.
 
 @rule
 def _threat(s: State, i: int) -> int:
-    """His dice, while he can use them."""
+    """Measure his threat by his dice, while he can use them."""
     dice = max(stat_of(s, i, MELEE), stat_of(s, i, RANGED), stat_of(s, i, BLACK_MAGIC), stat_of(s, i, WHITE_MAGIC))
     return dice // 3 if (helpless(s) >> i) & 1 else dice
 
@@ -165,7 +165,7 @@ def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float
 
 @routine
 def _add_gains(s: State, t: Trajectory, option: int, targets: int, count: int, of_all: int) -> None:
-    """If the move has so many targets: on the best of these, or on all of them together."""
+    """Add what a move would gain with so many targets: on the best of these, or on all of them together."""
     i = s.me
     damage = 0.0
     gain = 0.0

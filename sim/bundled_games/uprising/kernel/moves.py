@@ -106,7 +106,7 @@ def take_potion(s: State, i: int, option: int) -> None:
 
 @rule
 def give_potion(s: State, i: int, move: int) -> None:
-    """With no room left, it is lost."""
+    """Give him a potion. With no room left, it is lost."""
     if s.known_count[i] < MAX_KNOWN:
         s.known[i, s.known_count[i]] = move
         s.known_count[i] += 1

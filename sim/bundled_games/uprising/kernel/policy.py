@@ -49,7 +49,7 @@ def _needless(s: State, p: int) -> int:
 
 @rule
 def of_use_on(s: State, i: int, option: int) -> int:
-    """Those within reach, on the side that the move is meant for, whom it could change."""
+    """Return the fighters within reach, on the side that the move is meant for, whom it could change."""
     move = s.known[i, option]
     reached = within_reach(s, i, option)
     effect = s.move_effect[move]
@@ -145,7 +145,7 @@ def amount_of(s: State, p: int, lines: int, line: int) -> int:
 
 @routine
 def _aim(s: State, i: int, candidates: int, line: int) -> None:
-    """At the best of the candidates, and at as many of the next best as the line asks for."""
+    """Aim at the best of the candidates, and at as many of the next best as the line asks for."""
     p = s.side[i]
     scores = FOE_LINES if candidates & foes_of(s, i) else ALLY_LINES
     first = s.other = _choose(s, p, scores, candidates)
@@ -192,7 +192,7 @@ def plan_action(s: State, i: int) -> None:
 
 @rule
 def first_line(s: State, i: int, lines: int) -> int:
-    """Of a list that has no target to choose, or NO_LINE."""
+    """Return the first line that holds in a list that has no target to choose, or NO_LINE."""
     s.me = i
     return _first_line(s, s.side[i], lines, ANY_ACTION, 0)
 

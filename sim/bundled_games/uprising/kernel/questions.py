@@ -15,7 +15,7 @@ from sim.core.decisions import OFFERED, decide, decide_unless_forced, offer
 
 @rule
 def _first_option(s: State, i: int, move: int) -> int:
-    """Like potions each have a place in his list, and are one move."""
+    """Return the move's first place in his list. Like potions each have a place in his list, and are one move."""
     option = 0
     while s.known[i, option] != move:
         option += 1
