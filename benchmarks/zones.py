@@ -27,4 +27,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(bool(main()))

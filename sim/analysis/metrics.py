@@ -57,7 +57,7 @@ def metrics_of(match: Match) -> dict[str, Metric]:
     return {metric.name: metric for metric in metrics}
 
 
-def _deal_counts(match: Match, outcomes: Any, rows: list[int]) -> list[Any]:
+def _deal_counts(match: Match, outcomes: np.ndarray, rows: list[int]) -> list[Any]:
     """Count, by game and card: the players that were dealt it, and those of them that won."""
     from scipy.sparse import csc_array
 
@@ -105,7 +105,7 @@ class Pairing:
             self._sums[i] += columns.sum(axis=1)
             self._products[i] += columns @ columns.T
 
-    def side_variances(self) -> Any:
+    def side_variances(self) -> np.ndarray:
         """Return the variances of each metric before, and after."""
         sums = np.where(self._sums[:, [0, 0, 2, 2]] > 0, self._sums, np.nan)
         sides = [
@@ -113,7 +113,7 @@ class Pairing:
         ]
         return np.array([np.einsum("mi,mij,mj->m", weights, products, weights) for weights, products in sides])
 
-    def add(self, block: range, old: Any, new: Any) -> None:
+    def add(self, block: range, old: np.ndarray, new: np.ndarray) -> None:
         changed = np.flatnonzero(winners_of(old) != winners_of(new))
         if self.first_changed is None and len(changed):
             self.first_changed = block[changed[0]]

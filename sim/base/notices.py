@@ -1,6 +1,7 @@
 """Notices and progress. Both go to standard error, so that standard output holds only the answer."""
 
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -86,6 +87,9 @@ def progress(title: str | Callable[[], str], total: int | None, unit: str = "gam
         bar.update(games)
 
     # A notebook shows standard error as an alarm.
-    with tqdm(total=total, unit=f" {unit}", leave=False, file=sys.stdout if is_notebook else sys.stderr) as bar:
+    stream = sys.stdout if is_notebook else sys.stderr
+    # Left to itself, tqdm draws nothing on a terminal that does not know its size.
+    columns, rows = shutil.get_terminal_size()
+    with tqdm(total=total, unit=f" {unit}", leave=False, file=stream, ncols=columns - 1, nrows=rows) as bar:
         advance(0)
         yield advance

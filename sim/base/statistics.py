@@ -102,12 +102,12 @@ def ratio_interval(x: float, y: float, products: Any, is_rate: bool) -> tuple[fl
     return ratio, float(low), float(high)
 
 
-def percentiles(counts: Any) -> dict[str, Any]:
+def percentiles(counts: np.ndarray) -> dict[str, Any]:
     """The columns that a chart of bands needs, for each row of a histogram."""
     return {f"p{percent}": histogram_quantile(counts, percent) for percent in (10, 25, 50, 75, 90)}
 
 
-def histogram_quantile(counts: Any, percent: int) -> Any:
+def histogram_quantile(counts: np.ndarray, percent: int) -> np.ndarray:
     """Return, for each row of a histogram, the lowest bin at or below which `percent` of it lies."""
     running = counts.cumsum(axis=-1)
     return (100 * running < percent * running[..., -1:]).sum(axis=-1)

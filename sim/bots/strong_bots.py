@@ -28,7 +28,8 @@ from sim.running.watch import unfinished_code
 from sim.sheets.cell_types import whole_number
 from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 
-_USUAL_MOVES = 8  # A strategy file gives its rollouts for each move, and a search shares them among all.
+# A strategy file gives its rollouts for each move, and a search shares them among all. Most decisions have two.
+_USUAL_MOVES = 2
 _OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_steered")
 
 
@@ -170,7 +171,7 @@ class SeatsStrongBots(Match):
         delegate(s, p)
         s._searching |= 1 << p
 
-    def with_strong_bots(self, states: Any) -> Any:
+    def with_strong_bots(self, states: np.ndarray) -> np.ndarray:
         s = states[0]
         players = self.as_played()
         networks = dict[str, list[int]]()
@@ -184,7 +185,7 @@ class SeatsStrongBots(Match):
             slot_for(s, LearnedBot(self.rules_machine, self.inputs(), players[seats[0]].file, tuple(seats)))
         return states
 
-    def pack(self) -> Any:
+    def pack(self) -> np.ndarray:
         return self.with_strong_bots(self.pack_scripts())
 
     def verify(self) -> None:

@@ -127,7 +127,7 @@ def _dtype_of(layout: type, widened: bool) -> np.dtype[np.void]:
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": end + -end % 8}, align=True)
 
 
-def zeroed(size: int) -> Any:
+def zeroed(size: int) -> np.ndarray:
     """Bytes that take memory only where they are written. A record has room for the largest game, and most use little.
 
     numpy's own large arrays take it in huge pages, or from the heap, which seldom gives it back.
@@ -172,7 +172,7 @@ class Packing:
     Unlike `as_plain_record` it is cheap to make, and is quick only for arrays.
     """
 
-    def __init__(self, states: Any) -> None:
+    def __init__(self, states: np.ndarray) -> None:
         vars(self).update(base=np.asarray(states), dtype=states.dtype)
 
     def __getattr__(self, name: str) -> Any:
@@ -183,13 +183,13 @@ class Packing:
     def __setattr__(self, name: str, value: Any) -> None:
         self.base[name][0] = value
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> np.ndarray:
         return getattr(self, name)
 
     __setitem__ = __setattr__
 
 
-def copy_of(states: Any) -> Any:
+def copy_of(states: np.ndarray) -> Any:
     """numpy would copy field by field."""
     return states.view(np.uint8, np.ndarray).copy().view(states.dtype, np.recarray)
 
@@ -197,7 +197,7 @@ def copy_of(states: Any) -> Any:
 class Pinned:
     """One record that kernels reach by its `address`. It must outlive them, and so does whatever it `keeps`."""
 
-    def __init__(self, states: Any) -> None:
+    def __init__(self, states: np.ndarray) -> None:
         self.states = states
         self.s = states[0]
         self.address = int(states.ctypes.data)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
+import numpy as np
+
 from sim.contract.design import Choice, Ideas, Lineup, Role, Trial
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
@@ -24,7 +26,7 @@ class Sampling(Protocol):
 
     def totals(self, job: Job, games: range) -> Iterator[Totals]: ...
 
-    def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any: ...
+    def outcomes_of(self, machine: Machine, states: np.ndarray, games: range) -> Any: ...
 
 
 class Warns(ABC):

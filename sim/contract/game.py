@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from sim.base.errors import BadInput, Problems, refusal
 from sim.base.shell import command_line
 from sim.contract.capabilities import Sampling, Tables
@@ -144,7 +146,7 @@ class Match(ABC):
         if self.python():
             linked(self.machine.state, self.pack())
 
-    def seeded(self, seed: int) -> Any:
+    def seeded(self, seed: int) -> np.ndarray:
         states = self.pack()
         states["seed"] = seed
         return states

@@ -64,12 +64,12 @@ class Job:
     marked: bool = False  # Per-round records are wanted.
 
 
-def _strictly(machine: Machine, record: Any, outcomes: Any, first: int) -> None:
+def _strictly(machine: Machine, record: Any, outcomes: np.ndarray, first: int) -> None:
     with np.errstate(divide="raise", over="raise", invalid="raise"):
         machine.kernel([record], outcomes, first)
 
 
-def _in_python(machine: Machine, states: Any, game: int) -> Exception | None:
+def _in_python(machine: Machine, states: np.ndarray, game: int) -> Exception | None:
     """Play the game again, or the turn if there is a snapshot of it.
 
     A solver was in no game, and a search would take too long. So then some are played, at random in its seat, in the
@@ -106,14 +106,14 @@ def guarded(machine: Machine, compiled: Kernel | None) -> Kernel:
 
     last: list[Any] = [None, None]  # A game is told turn by turn on one record, so its plain form is kept.
 
-    def in_python(states: Any, outcomes: Any, first: int) -> None:
+    def in_python(states: np.ndarray, outcomes: np.ndarray, first: int) -> None:
         known, record = last
         if known is not states:
             record = as_plain_record(states)
             last[:] = states, record
         _strictly(machine, record, outcomes, first)
 
-    def kernel(states: Any, outcomes: Any, first: int) -> None:
+    def kernel(states: np.ndarray, outcomes: np.ndarray, first: int) -> None:
         try:
             (compiled or in_python)(states, outcomes, first)
         except Stopped:

@@ -29,7 +29,7 @@ def winners_of(outcomes: Any) -> Any:
     return (1 << (outcomes["winner"].astype(np.int64) + 1)) >> 1
 
 
-def has_won(outcomes: Any, players: int) -> Any:
+def has_won(outcomes: np.ndarray, players: int) -> np.ndarray:
     """Say who won, by game and seat."""
     return ((winners_of(outcomes)[:, None] >> np.arange(players)) & 1).astype(bool)
 
@@ -77,7 +77,7 @@ class Totals:
             totals.spreads[key] = Spread.of(first, outcomes[OF + key], outcomes[PER + key])
         return totals
 
-    def _multiply(self, outcomes: Any, names: list[str]) -> None:
+    def _multiply(self, outcomes: np.ndarray, names: list[str]) -> None:
         if names:
             columns = {"": np.ones(len(outcomes), np.int64)} | {name: outcomes[name].astype(np.int64) for name in names}
             for a, b in combinations_with_replacement(columns, 2):
@@ -133,7 +133,7 @@ class Totals:
         return totals
 
 
-def _counted(values: Any) -> Counter[int]:
+def _counted(values: np.ndarray) -> Counter[int]:
     counts = np.bincount(values)
     return Counter({int(value): int(counts[value]) for value in np.flatnonzero(counts)})
 

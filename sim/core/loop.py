@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
 from sim.compile.native import Kernel
@@ -77,7 +79,7 @@ def kernel_of(start: Callable[[Any], None], step: Callable[[Any], bool], count: 
     """
 
     @rule
-    def play(states: Any, outcomes: Any, first: int) -> None:
+    def play(states: np.ndarray, outcomes: np.ndarray, first: int) -> None:
         s = states[0]
         if s._snapshot_at:
             copy_snapshot(s, s._snapshot_at, False)

@@ -22,6 +22,7 @@ from sim.frontend.declarations.zones import (
     SET_BITS,
     SET_SIZE,
     WORD_TABLE,
+    CardState,
     Zone,
 )
 from sim.frontend.languages.players import Player
@@ -175,7 +176,7 @@ class CardSet:
             )
         return doubts
 
-    def pack(self, s: Any, piles: Sequence[Pile], players: int, in_order: Collection[str]) -> None:
+    def pack(self, s: CardState, piles: Sequence[Pile], players: int, in_order: Collection[str]) -> None:
         """The rules go by the order of the zones that are `in_order`."""
         kinds = [*self.game.zones, BOX]
         mixed = {pile.name for pile in piles if len(+pile.rows) > 1 and not pile.is_shuffled}
@@ -210,7 +211,7 @@ class CardSet:
             ]
             s[printed_name(self.game, name)][: len(rows)] = values or 0
 
-    def _pack_words(self, s: Any, rows: Any) -> None:
+    def _pack_words(self, s: CardState, rows: np.ndarray) -> None:
         printed = {i: len(rows) + place for place, i in enumerate(self.cards)}
         s._printed[:] = NOBODY
         s._word_cards[ALL_CARDS] = _as_set(np.ones(len(rows), bool))
@@ -261,7 +262,7 @@ def _unpunctuated(name: str) -> str:
     return " ".join(re.sub("[-–—,.:'’‘\"“”*_]", " ", name).split())
 
 
-def _as_set(members: Any) -> Any:
+def _as_set(members: np.ndarray) -> Any:
     padded = np.zeros(SET_SIZE << SET_BITS, bool)
     padded[: len(members)] = members
     return np.packbits(padded, bitorder="little").view("<u4")

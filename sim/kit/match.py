@@ -329,8 +329,7 @@ class OwnMatch(
         return shapes | {"_ignored_wins": (1,)}
 
     def signs(self, totals: Totals) -> dict[Any, int]:
-        """A run that an earlier release saved has no count of ignored wins."""
-        signs: Counter[Any] = Counter(games=totals.games, ignored=int(np.sum(totals.tallies.get("_ignored_wins", 0))))
+        signs: Counter[Any] = Counter(games=totals.games, ignored=int(totals.tallies["_ignored_wins"][0]))
         for a, (row, written, _) in enumerate(self.abilities):
             if totals.tallies["_times"][row].any() or any(pile.rows[row] for pile in self.piles[:-1]):
                 signs[self.content.rows[row].card.id, written] += int(totals.tallies["_fired"][a])

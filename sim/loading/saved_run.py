@@ -24,7 +24,6 @@ from sim.loading.checksums import KEY, binary_checksum, checksum, sealed
 from sim.loading.matches import seated
 from sim.loading.registry import find_game, own_game
 from sim.loading.rules_hash import parsed, rules_hash
-from sim.loading.stored_match import stored_match
 from sim.running import runner
 from sim.sheets.cell_types import Model
 from sim.sheets.formats.text import read_bytes
@@ -183,6 +182,8 @@ class SavedRun:
     @cached_property
     def stored_match(self) -> Match:
         """What was played, for showing only. It runs none of the run's Python, and needs no game to load."""
+        from sim.loading.stored_match import stored_match  # It imports the kit, which a bundled game's run need not.
+
         self._check_files()
         manifest = self.manifest
         result = self.document(RESULT) if (self._anchored / RESULT).exists() else None

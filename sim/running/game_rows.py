@@ -66,11 +66,11 @@ def _rounds(match: Match, chunks: Sequence[Chunk]) -> dict[str, Any]:
     }
 
 
-def _players(match: Match, codes: Any) -> Any:
+def _players(match: Match, codes: np.ndarray) -> Any:
     return _labelled(codes, [player.name for player in match.players])
 
 
-def _labelled(codes: Any, labels: Sequence[str]) -> Any:
+def _labelled(codes: np.ndarray, labels: Sequence[str]) -> Any:
     import polars as pl
 
     return pl.Series([*labels, None], dtype=pl.Enum(labels)).gather(np.where(codes < 0, len(labels), codes))

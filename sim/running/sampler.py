@@ -76,7 +76,7 @@ class Sampler:
             totals.add(counted)
         return np.concatenate([outcomes for outcomes, _ in parts])
 
-    def outcomes_of(self, machine: Machine, states: Any, games: range) -> Any:
+    def outcomes_of(self, machine: Machine, states: np.ndarray, games: range) -> np.ndarray:
         """Play this record, for a study, which changes the packed record itself."""
         states["seed"] = self.seed
         return np.concatenate(list(self.digests(Job(machine, states, {}), games, _outcomes)))
@@ -91,7 +91,7 @@ def _inspected(digest: runner.Digest, unfinished: int, kept: tuple[str, ...], ch
     return seen, mishaps_in(chunk, unfinished), digest(chunk)
 
 
-def _outcomes(chunk: runner.Chunk) -> Any:
+def _outcomes(chunk: runner.Chunk) -> np.ndarray:
     return np.asarray(chunk.outcomes)
 
 

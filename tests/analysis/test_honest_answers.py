@@ -12,10 +12,10 @@ import pytest
 
 import sim
 from sim.analysis.rating.deals import Deals
-from sim.analysis.rating.lineups import _fitted
 from sim.analysis.rating.power import ALPHA
 from sim.analysis.rating.ways import with_verdicts
 from sim.base.notices import isolated, printable
+from sim.base.statistics import logistic, logistic_fit
 from sim.loading.prepare import prepare
 from sim.rendering.charts import render
 from sim.running.runner import Threads
@@ -118,7 +118,7 @@ def test_cards_that_only_multiply_the_odds_are_no_combo():
     """Odds of 9, 1 and 1/3 give pairs 81:1, 9:1, 3:1, 1:1, 1:3 and 1:9. Added as points, the first would pass 100%."""
     members = np.array([[2, 0, 0], [1, 1, 0], [1, 0, 1], [0, 2, 0], [0, 1, 1], [0, 0, 2]])
     scores = np.array([81 / 82, 0.9, 0.75, 0.5, 0.25, 0.1])
-    assert _fitted(members, scores)[0] == pytest.approx(scores)
+    assert logistic(members @ logistic_fit(members, scores)[0]) == pytest.approx(scores)
 
 
 def test_the_uprisings_ceiling_is_no_combo_and_its_uncast_spells_get_no_verdict():

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import select
 import signal
 import subprocess
 import sys
@@ -107,6 +108,7 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_exits_130():
         try:
             shown = b""
             while b"/1000000000" not in shown:
+                assert select.select([ours], [], [], 120)[0], shown
                 shown += os.read(ours, 4096)
             process.send_signal(signal.SIGINT)
             assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)

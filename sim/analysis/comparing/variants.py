@@ -1,7 +1,7 @@
 """Several edits in one ranked table."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,7 @@ def _fairness(one: Comparison) -> _Fairness | None:
     return _Fairness(False, effects.abs().max(), effects.iloc[effects.abs().argmax()], "") if len(effects) else None
 
 
-def _lead(one: Comparison) -> Any:
+def _lead(one: Comparison) -> pd.Series:
     """The metric that stands for a variant: its card's own win rate, or else the one that changed most."""
     rows = one.changes[one.changes.main].dropna(subset="difference")
     own = rows[rows.metric.isin(one.main.suspects)]

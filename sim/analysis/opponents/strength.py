@@ -28,7 +28,7 @@ class Strength(NamedTuple):
         return {"games": self.games, "score": self.score, "low": low, "high": high, "fair": self.fair}
 
 
-def _scores(match: Match, bot: Player, rival: Player, team: int | None, sampler: Sampler, games: range) -> Any:
+def _scores(match: Match, bot: Player, rival: Player, team: int | None, sampler: Sampler, games: range) -> np.ndarray:
     """Return the scores of the team that the bot plays; or with None, of rivals who all play together."""
     teams = np.array(teams_of(match))
     seats = [

@@ -126,7 +126,7 @@ def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, 
         raise errors[0]
 
 
-def _lead(winners: Any, signs: Any) -> Any:
+def _lead(winners: np.ndarray, signs: np.ndarray) -> np.ndarray:
     """A win that both share is level."""
     first, second = (winners & int((1 << np.flatnonzero(signs == sign)).sum()) != 0 for sign in (1, -1))
     return first.astype(np.int64) - second

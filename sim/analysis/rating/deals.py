@@ -22,7 +22,7 @@ from sim.sheets.rows.tables import Row
 DEALT = "when it is dealt at the start"
 
 
-def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
+def _tallied(codes: np.ndarray, won: np.ndarray) -> tuple[Any, Any]:
     """From each player's codes, padded with -1: the codes, and for each its count, its wins and its squared repeats."""
     there = codes >= 0
     repeats = (codes[:, :, None] == codes[:, None, :]).sum(axis=2)[there]
@@ -31,7 +31,7 @@ def _tallied(codes: Any, won: Any) -> tuple[Any, Any]:
     return keys, np.transpose([np.bincount(numbers, weight, len(keys)) for weight in weights]).astype(np.int64)
 
 
-def _interval(counts: Any, alpha: float) -> tuple[Any, Any, Any]:
+def _interval(counts: np.ndarray, alpha: float) -> tuple[Any, Any, Any]:
     """The win rate and its bounds. A player who drew a card twice counts twice, but is trusted as one."""
     dealt, wins, repeats = counts.T.astype(float)
     return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha)
@@ -42,7 +42,7 @@ def named_rows(match: Match, rows: Iterable[Row]) -> pd.DataFrame:
     return pd.DataFrame([(r.card.id, r.spec.kind, names[r.card.id]) for r in rows], columns=["id", "kind", "name"])
 
 
-def against_usual(counts: Any, usual: Any, alpha: float) -> dict[str, Any]:
+def against_usual(counts: np.ndarray, usual: np.ndarray, alpha: float) -> dict[str, Any]:
     """From rows of deals, wins and squared repeats."""
     rate, low, high = _interval(counts, alpha)
     error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[:, 2]) / counts[:, 0]
@@ -50,7 +50,7 @@ def against_usual(counts: Any, usual: Any, alpha: float) -> dict[str, Any]:
     return {"games": counts[:, 0], "win_rate": rate, **bounds}
 
 
-def in_role(match: Match, totals: Totals, alpha: float, shares: Any = None) -> pd.DataFrame:
+def in_role(match: Match, totals: Totals, alpha: float, shares: np.ndarray | None = None) -> pd.DataFrame:
     """A card comes into its second role by chance too. `shares` has each row's part of the deck, if not this one's."""
     assert isinstance(match, HasSecondRole)
     rows = match.content.rows_of(match.role.table)
@@ -139,7 +139,7 @@ class Deals:
         self._pairs = self._pairs + other._pairs
         self._second_deck |= other._second_deck
 
-    def _in_several_decks(self) -> Any:
+    def _in_several_decks(self) -> np.ndarray:
         """Such a card may do better in one deck than in another, which would pass for a combo with its cards."""
         decks = np.array(self._match.decks_by_seat() if isinstance(self._match, DealsCards) else [])
         dealt = self._singles[:, 0].reshape(self._players, -1) > 0

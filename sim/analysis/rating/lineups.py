@@ -24,7 +24,7 @@ _AT_ONCE = 10_000
 Known = dict[Any, list[tuple[Totals, Any]]]
 
 
-def half_points(winners: Any, p: int) -> Any:
+def half_points(winners: np.ndarray, p: int) -> np.ndarray:
     return 2 * (winners == p).astype(np.int16) + (winners < 0)
 
 
@@ -89,7 +89,7 @@ class Lineups:
                 self._products += columns @ columns.T
             self._each = block.stop
 
-    def _contrasts(self, weights: Any, alpha: float) -> dict[str, Any]:
+    def _contrasts(self, weights: np.ndarray, alpha: float) -> dict[str, Any]:
         """For each row of weights on the trials' scores."""
         weights = weights * self._scale
         n = self._each

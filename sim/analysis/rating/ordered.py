@@ -27,7 +27,7 @@ _SETTLED_Z = 4.5
 _LOOKS = 10
 
 
-def holder_won(outcomes: Any, first: int, players: int) -> Any:
+def holder_won(outcomes: np.ndarray, first: int, players: int) -> Any:
     """For each game of a match that is `dealing` a card, whether the seat that had it won."""
     return (winners_of(outcomes) >> ((first + np.arange(len(outcomes))) % players)) & 1
 

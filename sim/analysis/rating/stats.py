@@ -31,7 +31,7 @@ def _can_edit(match: Match, row: Row, field: _Field) -> bool:
     return not is_locked and isinstance(getattr(row.card, field[1]), int)
 
 
-def _arms(match: Match, fields: Sequence[_Field], signs: Any) -> tuple[list[Match], Any]:
+def _arms(match: Match, fields: Sequence[_Field], signs: np.ndarray) -> tuple[list[Match], Any]:
     """Two matches, in which each number is moved by its sign and against it; and how far apart they are, by row."""
     arms, apart = ({}, {}), np.zeros((len(signs) + 1, len(fields)), np.int64)  # type: ignore[var-annotated]
     for i, j in zip(*np.nonzero(signs), strict=True):

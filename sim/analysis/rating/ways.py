@@ -90,7 +90,7 @@ def band_of(scale: str, tolerance: float) -> tuple[float, float]:
     return least.get(scale, -_NO_BOUND), most.get(scale, _NO_BOUND)
 
 
-def bands_of(ways: pd.DataFrame, tolerance: float) -> Any:
+def bands_of(ways: pd.DataFrame, tolerance: float) -> np.ndarray:
     return np.array([band_of(scale, tolerance) for scale in ways.scale]).reshape(-1, 2).T
 
 

@@ -86,7 +86,7 @@ class _Finder:
         return settled(self._shown)[0]
 
     @cached_property
-    def _outcomes(self) -> Any:
+    def _outcomes(self) -> np.ndarray:
         return self._sampler.outcomes(self._bots, self._games)
 
     @cached_property

@@ -163,7 +163,7 @@ def _feel(match: Match, totals: Totals) -> pd.DataFrame:
 
 
 def _spread(match: Match, totals: Totals) -> pd.DataFrame:
-    """A run that an earlier release began has counted only some of its games this way."""
+    """Tabulate how each measure is spread. It leaves out one that an old saved run counted in only some games."""
     rows = []
     for measure in match.game.design.measures_for(len(match.players)):
         if (spread := totals.spreads.get(measure.spread)) and spread.games == totals.games:

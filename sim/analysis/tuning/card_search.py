@@ -45,7 +45,7 @@ class CardSearch:
         self._band = (least + margin, most - margin)
         self._seen[self._none] = ways.effect.to_numpy(float)
 
-    def _miss(self, effects: Any) -> float:
+    def _miss(self, effects: np.ndarray) -> float:
         """How far its ways are from well within their bands."""
         return float(np.nan_to_num(np.maximum(self._band[0] - effects, effects - self._band[1]), nan=9).clip(0).sum())
 

@@ -71,7 +71,7 @@ class Fit:
         covariance = np.linalg.inv(precision)
         return covariance @ pull, covariance
 
-    def _options(self, slopes: Any) -> Any:
+    def _options(self, slopes: np.ndarray) -> np.ndarray:
         """Near the card as it was, and as it is now, in its steepest fields. A budget takes from the flattest."""
         order = np.argsort(-np.abs(slopes))
         knobs = [*order[: _KNOBS - 1], *order[_KNOBS - 1 :][-1:]] if self._keeps_sum else order[:_KNOBS]
@@ -79,7 +79,7 @@ class Fit:
         near[:, knobs] = list(product(range(-_REACH, _REACH + 1), repeat=len(knobs)))
         return self.allowed(np.concatenate([near, near + self.steps]))
 
-    def allowed(self, steps: Any) -> Any:
+    def allowed(self, steps: np.ndarray) -> np.ndarray:
         values = self._values + steps
         legal = ((values >= self._least) & (values <= self._most)).all(axis=1)
         edited = dict(zip(self.fields, values.T, strict=True))
@@ -130,7 +130,7 @@ class Fit:
         miss = np.maximum(np.abs((steps - self.steps) @ slopes - gap) / tolerance - 0.5, 0)
         self.steps = steps[np.argmin(np.abs(steps).sum(axis=1) + ARRIVING * NEARING * miss)]
 
-    def costs(self, centre: Any, tolerance: float) -> Any:
+    def costs(self, centre: Any, tolerance: float) -> np.ndarray:
         """Return the cost of each thing on its menu, if the average card is at `centre`."""
         _, level, room, safe_room, cost = self._menu
         off = np.abs(level - centre)
@@ -139,7 +139,7 @@ class Fit:
         return cost + ARRIVING * outside + (NEARING * np.maximum(off - safe_room, 0) + 0.1 * off) / tolerance
 
     @property
-    def options(self) -> Any:
+    def options(self) -> np.ndarray:
         return self._menu[0]
 
     def changes(self) -> dict[str, int]:

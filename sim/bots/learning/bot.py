@@ -64,7 +64,7 @@ class LoadedNetwork(Pinned):
                 self.table[i] = met
         s.surveying = False
 
-    def frozen(self, table: Any) -> Pinned:
+    def frozen(self, table: np.ndarray) -> Pinned:
         """A copy with these weights."""
         other = Pinned(copy_of(self.states))
         own = vectors(len(table), 2).reshape(table.shape)
@@ -76,7 +76,7 @@ class LoadedNetwork(Pinned):
         input_, first, second = self.s.meaning[row].tolist()
         return self.listed[input_], as_words(first), as_words(second)
 
-    def saved(self, table: Any) -> Weights:
+    def saved(self, table: np.ndarray) -> Weights:
         """With these weights."""
         s = self.s
         count = len(self.listed)
@@ -89,7 +89,9 @@ def _as_number(value: Value) -> int:
     return number_of(value) if isinstance(value, str) else value
 
 
-def trajectory_for(network: Pinned, inputs: Inputs, machine: Machine, states: Any, learns: bool = False) -> Pinned:
+def trajectory_for(
+    network: Pinned, inputs: Inputs, machine: Machine, states: np.ndarray, learns: bool = False
+) -> Pinned:
     pinned = Pinned(blank(Trajectory))
     t = pinned.s
     table = inputs.table(states) if callable(inputs.table) else inputs.table
@@ -102,7 +104,7 @@ def trajectory_for(network: Pinned, inputs: Inputs, machine: Machine, states: An
     return pinned
 
 
-def seat_network(states: Any, p: int, trajectory: Pinned) -> None:
+def seat_network(states: np.ndarray, p: int, trajectory: Pinned) -> None:
     delegate(states[0], p, address_for(_POLICY, BaseState), trajectory.address)
 
 
@@ -136,7 +138,7 @@ class LearnedBot:
     def address(self, state: type) -> int:
         return _POLICY.address(state)
 
-    def link(self, states: Any) -> Pinned:
+    def link(self, states: np.ndarray) -> Pinned:
         network = _shared_network(self.inputs.listed, weights_of(self.file), jit_is_off())
         trajectory = trajectory_for(network, self.inputs, self.machine, states)
         trajectory.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)

@@ -1,6 +1,6 @@
 """Counting the moves that a bot is offered and makes, under the names that a network knows them by."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Habit(NamedTuple):
 
 
 def habits_of(
-    machine: Machine, inputs: Inputs, states: Any, players: int, weights: Weights | None, games: int
+    machine: Machine, inputs: Inputs, states: np.ndarray, players: int, weights: Weights | None, games: int
 ) -> dict[tuple[Value, Value], Habit]:
     """By question and move, over all seats: of these weights, or else of the scripts that the record has."""
     network = LoadedNetwork(inputs.listed, weights or Weights({}, {}))

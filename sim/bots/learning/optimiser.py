@@ -52,7 +52,7 @@ def _gather(total: Table, other: Table, size: int) -> None:
         other.numbers[i] = 0
 
 
-def _adam_step(optimisers: Any, outcomes: Any, first: int) -> None:
+def _adam_step(optimisers: Any, outcomes: np.ndarray, first: int) -> None:
     o = optimisers[0]
     gradients = record_at(o.gradients_at[0], Table)
     weights = record_at(o.weights_at, Table)

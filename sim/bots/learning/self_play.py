@@ -166,7 +166,7 @@ def _seat(worker: SelfPlay, key: int, lone: int) -> None:
         t.input_count = t.move_count = t.decision_count = 0
 
 
-def _self_play(workers: Any, outcomes: Any, first: int) -> None:
+def _self_play(workers: Any, outcomes: np.ndarray, first: int) -> None:
     worker = workers[0]
     for game in range(first, first + len(outcomes)):
         table = game % worker.table_count

@@ -52,7 +52,7 @@ class Weights:
     met: Mapping[tuple[str, Value, Value], Any]
 
 
-def _encoded(weights: Any) -> str:
+def _encoded(weights: np.ndarray) -> str:
     return base64.b64encode(weights.astype("<i2").tobytes()).decode()
 
 

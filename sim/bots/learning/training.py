@@ -163,7 +163,7 @@ class Training:
         """Return the running mean of the weights (Polyak averaging), which plays better than the latest do."""
         return self._network.saved(self._averaged())
 
-    def _averaged(self) -> Any:
+    def _averaged(self) -> np.ndarray:
         rows = self._fields["average"][0, : self._fields["length"][0]].reshape(-1, ROW_SIZE)
         return np.rint(rows * (1 << WEIGHT_BITS)).astype(np.int32)
 

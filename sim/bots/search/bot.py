@@ -87,7 +87,7 @@ class Determiniser:
         return self.rounds_ahead * self.round_length
 
 
-def _words_of(spans: Iterable[tuple[int, int]]) -> Any:
+def _words_of(spans: Iterable[tuple[int, int]]) -> np.ndarray:
     """A table of (offset, mask, factor) for the words that hold these bytes."""
     masks: dict[int, int] = {}
     for offset, length in spans:
@@ -157,7 +157,7 @@ class SearchBot:
             delegate(pinned.s, p, address_for(self, BaseState), workspace_at)
         return pinned
 
-    def link(self, states: Any) -> Pinned:
+    def link(self, states: np.ndarray) -> Pinned:
         s = states[0]
         determiniser = self.determiniser
         layout = fields_of(self.machine.state)

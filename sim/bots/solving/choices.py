@@ -38,7 +38,7 @@ def _look_up(s: BaseState, table: int) -> float:
     return float(load_word(entries + 8 * low) & ((1 << _CHOICE_BITS) - 1))
 
 
-def table_of(offsets: Sequence[int], choices: Mapping[bytes, int]) -> Any:
+def table_of(offsets: Sequence[int], choices: Mapping[bytes, int]) -> np.ndarray:
     entries = sorted((reduce(_hashed, key, 0) >> _CHOICE_BITS) << _CHOICE_BITS | one for key, one in choices.items())
     return np.array([len(offsets), len(entries), *offsets, *entries, 0], np.int64)
 

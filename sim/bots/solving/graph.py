@@ -65,7 +65,9 @@ class Explorer:
     every step, read as one number with the first the most significant: that lets each position be visited once.
     """
 
-    def __init__(self, machine: Machine, states: Any, fields: Sequence[tuple[str, int]], last_ending: int) -> None:
+    def __init__(
+        self, machine: Machine, states: np.ndarray, fields: Sequence[tuple[str, int]], last_ending: int
+    ) -> None:
         self._kernel = machine.compiled()
         self._states = linked(machine.state, states)
         self._outcomes = blank(machine.outcome)

@@ -120,7 +120,7 @@ def _mark_rounds(s: Lanes, game: int) -> None:
                 mark(s, marked, p, 0, s.standing[at, 1 + p])
 
 
-def play(states: Any, outcomes: Any, first: int) -> None:
+def play(states: np.ndarray, outcomes: np.ndarray, first: int) -> None:
     s = states[0]
     for block in range(0, len(outcomes), LANES):
         for lane in range(LANES):
@@ -167,7 +167,7 @@ class Track:
         edges = self._chain.moves[key][1]
         return len(edges) > 1 or self._marked(key) != self._marked(edges[0][0])
 
-    def pack(self) -> Any:
+    def pack(self) -> np.ndarray:
         states = blank(Lanes)
         chain = self._chain
         s = states[0]

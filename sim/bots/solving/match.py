@@ -60,7 +60,7 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
     def rules_tallies(self) -> Mapping[str, tuple[int, ...]]:
         """As `tally_shapes`, for the rules kernel."""
 
-    def pack_rules(self, sides: Sequence[Side]) -> Any:
+    def pack_rules(self, sides: Sequence[Side]) -> np.ndarray:
         states = blank(self.rules.state)
         self.fill(s := Packing(states), sides)
         pack_strategies(s, sides)
@@ -144,7 +144,7 @@ class ChainMatch(TeamMatch, SeatsStrongBots, HasExactChances, PlaysFromTable):
         offsets = self.policy.explorer.offsets_in(dtype_of(self.rules.state))
         return Choices(table_of(offsets, {key: decision.best for key, decision in self.policy.items()}))
 
-    def pack(self) -> Any:
+    def pack(self) -> np.ndarray:
         if self.track:
             return self.track.pack()
         states = self.pack_scripts()

@@ -176,7 +176,7 @@ def explorable_kernel(
 
     play = kernel_of(start, go_on, end)
 
-    def kernel(states: Any, outcomes: Any, first: int) -> None:
+    def kernel(states: np.ndarray, outcomes: np.ndarray, first: int) -> None:
         s = states[0]
         if s.task == EXPLORE:
             s.edge_count = 0

@@ -319,7 +319,7 @@ def _follow(g: Graph) -> int:
     return DONE
 
 
-def work_on(graphs: Any, outcomes: Any, first: int) -> None:
+def work_on(graphs: Any, outcomes: np.ndarray, first: int) -> None:
     g = graphs[0]
     g.status = _list(g) if g.task == LIST else _solve(g) if g.task == SOLVE else _follow(g)
 

@@ -84,7 +84,7 @@ class TurnGraph:
         self._kernel(self._graphs, blank(turn_graph.MACHINE.outcome), 0)
         return int(self._g.status)
 
-    def _groups(self, within_round: bool) -> Any:
+    def _groups(self, within_round: bool) -> np.ndarray:
         """Each node's strongly connected component. SciPy numbers them so that edges lead to lower numbers; the kernels
         do not depend on that, but for their speed."""
         from scipy.sparse import csr_array

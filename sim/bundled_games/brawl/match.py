@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Self
 
+import numpy as np
+
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bots.learning.bot import Inputs
 from sim.bots.search.bot import Determiniser
@@ -54,7 +56,7 @@ def _idle(signs: Mapping[Any, int]) -> list[str]:
 
 
 @lru_cache(4)
-def _packed(match: "Brawl", _is_plain: bool) -> Any:
+def _packed(match: "Brawl", _is_plain: bool) -> np.ndarray:
     """Rating a deck plays a copy of the match for each card, and packing each would take the square of the cards."""
     return match._pack_afresh()
 
@@ -114,7 +116,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         rub_out(s, self._blank_row)
         return states
 
-    def _pack_afresh(self) -> Any:
+    def _pack_afresh(self) -> np.ndarray:
         ids = [self.deck.rows[row].card.id.casefold() for row in self.deck.copies]
         leaders = []
         for player in self.players:
@@ -218,7 +220,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         other._counts_replacements = True
         return other
 
-    def role_counts(self, totals: Totals) -> Any:
+    def role_counts(self, totals: Totals) -> np.ndarray:
         return totals.tallies["_replacements"]
 
     def ideas(self) -> Ideas:

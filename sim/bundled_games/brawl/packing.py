@@ -34,7 +34,7 @@ from sim.frontend.languages.strategies import Strategy
 _OF_THE_BLOW = {"lethal", "dangerous", "damage"}
 
 
-def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders: Sequence[int]) -> Any:
+def pack(deck: Deck, settings: Settings, strategies: Sequence[Strategy], leaders: Sequence[int]) -> np.ndarray:
     states = blank(State)
     s = Packing(states)
     assembler = Assembler(s)

@@ -21,7 +21,7 @@ def make_tables(deck: Deck, totals: Totals) -> dict[str, pd.DataFrame]:
     }
 
 
-def _by_row(deck: Deck, counts: Any) -> Any:
+def _by_row(deck: Deck, counts: np.ndarray) -> np.ndarray:
     """Copies of a card are counted together."""
     summed = np.zeros((len(deck.rows), *counts.shape[1:]), np.int64)
     np.add.at(summed, deck.copies[: len(counts)], counts)

@@ -143,12 +143,12 @@ class Conflict(TeamMatch, SeatsStrongBots, Warns, HasIdeas):
         pack_strategies(s, self.sides)
         return states
 
-    def chances(self, states: Any, most_positions: int = MOST_POSITIONS) -> dict[tuple[int, int, int], float]:
+    def chances(self, states: np.ndarray, most_positions: int = MOST_POSITIONS) -> dict[tuple[int, int, int], float]:
         """Exact, for a record of two sides."""
         graph = CyclicGraph(self.explorer(states), most_positions)
         return graph.chances(self.content.settings.max_rounds, UNFINISHED)
 
-    def explorer(self, states: Any) -> Explorer:
+    def explorer(self, states: np.ndarray) -> Explorer:
         """A position leaves out what can change no roll and no choice."""
         s = Packing(states)
         settings = self.content.settings

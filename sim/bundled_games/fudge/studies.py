@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sim.bundled_games.fudge.match import Conflict
@@ -33,7 +34,7 @@ def sampled(match: Conflict, sampler: Sampling, games: int) -> dict[str, pd.Data
 
 
 def exact(match: Conflict) -> dict[str, pd.DataFrame]:
-    def won(states: Any, p: int) -> float:
+    def won(states: np.ndarray, p: int) -> float:
         return sum(chance for (winner, *_), chance in match.chances(states, _MOST_POSITIONS).items() if winner == p)
 
     def gain(before: float, after: float) -> dict[str, float]:

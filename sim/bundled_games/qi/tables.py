@@ -55,7 +55,7 @@ def _days(match: Bout, tallies: Mapping[str, Any], days: int) -> dict[str, pd.Da
     return {"qi_curve": _qi_curve(match, tallies["qi_seen"]), "meetings": meetings}
 
 
-def _by_player(match: Bout, labels: pd.DataFrame, counts: Any, games: int | None) -> pd.DataFrame:
+def _by_player(match: Bout, labels: pd.DataFrame, counts: np.ndarray, games: int | None) -> pd.DataFrame:
     """Shares of each side's fighters' bouts. Those of one game hang together, so an interval counts only games."""
     parts = []
     for player, own in zip(match.players, counts, strict=True):
@@ -64,12 +64,12 @@ def _by_player(match: Bout, labels: pd.DataFrame, counts: Any, games: int | None
     return pd.concat(parts, ignore_index=True)
 
 
-def _scores(match: Bout, scores: Any, games: int | None) -> pd.DataFrame:
+def _scores(match: Bout, scores: np.ndarray, games: int | None) -> pd.DataFrame:
     labels = pd.DataFrame(product(*map(range, scores.shape[1:])), columns=["score", "against"])
     return _by_player(match, labels, scores.reshape(2, -1), games).query("rate > 0").reset_index(drop=True)
 
 
-def _damage(match: Bout, damage: Any, games: int | None) -> pd.DataFrame:
+def _damage(match: Bout, damage: np.ndarray, games: int | None) -> pd.DataFrame:
     levels = range(1, len(WOUNDS))
     kinds = [(0, 0), *((level, bodily) for bodily in (1, 0) for level in levels)]
     names = [("unharmed", "none"), *((WOUNDS[level], ("unseen", "bodily")[bodily]) for level, bodily in kinds[1:])]
@@ -119,7 +119,7 @@ def _juniors(match: Bout, sampler: Sampling, games: range) -> pd.DataFrame:
     return with_rate(table, "wins", "games")
 
 
-def _qi_curve(match: Bout, seen: Any) -> pd.DataFrame:
+def _qi_curve(match: Bout, seen: np.ndarray) -> pd.DataFrame:
     """In parts of full qi, on each hour."""
     settings = match.content.settings
     parts = []

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from sim.bundled_games.uprising import odds
 from sim.bundled_games.uprising.checks import UNLESS
 from sim.bundled_games.uprising.kernel import codes
@@ -146,7 +148,7 @@ class Packer:
         skills = [codes.NORMAL * (not skill.works_on or _is_among(types, skill.works_on)) for skill in self._skills]
         return [*elements, *[0] * (MAX_ELEMENTS - len(elements)), *skills, *[0] * (codes.MAX_SKILLS - len(skills))]
 
-    def pack_rules(self) -> Any:
+    def pack_rules(self) -> np.ndarray:
         states = blank(State)
         settings = self._settings
         s = Packing(states)

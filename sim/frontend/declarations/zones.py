@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.core.state import MAX_PLAYERS
-from sim.frontend.declarations.base_fields import MAX_CARDS
+from sim.frontend.declarations.base_fields import MAX_CARDS, KitState
 from sim.frontend.declarations.basics import SEEN_BY
 from sim.frontend.words import COPY_BITS, as_words
 
@@ -168,3 +168,7 @@ class ZoneState(_Setup, _InPlay, _Counts):
     _viewer = number()  # The bot that is looking, as a set; or none while the rules are.
     _lists_length = number()
     _lists = array(np.int64, MAX_LISTS_LENGTH)  # The lists of cards that this turn has made.
+
+
+class CardState(KitState, ZoneState):
+    """The fields that every game with cards has, as a type for the functions that work on them."""

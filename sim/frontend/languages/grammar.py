@@ -92,7 +92,9 @@ class Arithmetic(Transformer[Token, Any]):
     def negated(self, operand: Expression) -> Expression:
         return negative(operand)
 
-    def extreme(self, name: Token, _open: Token, a: Expression, _comma: Token, b: Expression, _close: Token) -> Any:
+    def extreme(
+        self, name: Token, _open: Token, a: Expression, _comma: Token, b: Expression, _close: Token
+    ) -> Expression:
         return binary(Op[name.upper()], a, b)
 
     def condition(self, expression: Expression) -> Expression:

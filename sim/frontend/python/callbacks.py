@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from sim.base.errors import refusal
 from sim.base.hashing import hashed_number
 from sim.compile.bits import PLAIN_CALLBACKS
@@ -75,7 +77,7 @@ def slot_for(s: Any, callback: Callback) -> int:
     return len(keys)
 
 
-def callbacks_in(states: Any) -> list[Callback]:
+def callbacks_in(states: np.ndarray) -> list[Callback]:
     return [_known[key] for key in states["_callback_key"][0, : states["_callback_count"][0]].tolist()]
 
 

@@ -12,7 +12,7 @@ from sim.compile.layout import Seen
 from sim.frontend.checking.game_file import declared_in
 from sim.frontend.declarations.base_fields import COIN
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.declarations.zones import PLACE, SET_BITS
+from sim.frontend.declarations.zones import PLACE, SET_BITS, CardState
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import beside
 from sim.kit.cards.finding import IN_WORD
@@ -21,7 +21,7 @@ from sim.kit.kernel.machine import machine_of
 
 
 @rule
-def _face(s: Any, i: int) -> int:
+def _face(s: CardState, i: int) -> int:
     face = s._row[i] + 1
     for k in range(s._on_card_count):
         face = hashed(face, s._on_cards[i, k])
@@ -29,7 +29,7 @@ def _face(s: Any, i: int) -> int:
 
 
 @rule
-def _look_at_zones(s: Any, p: int) -> int:
+def _look_at_zones(s: CardState, p: int) -> int:
     """Hash what a player sees of the zones.
 
     In a zone that he cannot see, the cards that he knows of have no order, unless he knows their places.
@@ -49,7 +49,7 @@ def _look_at_zones(s: Any, p: int) -> int:
 
 
 @rule
-def _mixed_with(real: Any, owners: int) -> int:
+def _mixed_with(real: CardState, owners: int) -> int:
     """Return these owners, and all among whose zones their cards may have gone unseen.
 
     The shared zones count as owner 0.
@@ -63,7 +63,7 @@ def _mixed_with(real: Any, owners: int) -> int:
 
 
 @rule
-def _mix_unknown(s: Any, real: Any, w: Search, owners: int) -> None:
+def _mix_unknown(s: CardState, real: CardState, w: Search, owners: int) -> None:
     """The cards in these owners' zones of which the searcher does not know the zone."""
     places = cards = 0
     for z in range(s._zone_total):
@@ -85,7 +85,7 @@ def _mix_unknown(s: Any, real: Any, w: Search, owners: int) -> None:
 
 
 @rule
-def _mix_pile(s: Any, real: Any, w: Search, z: int) -> None:
+def _mix_pile(s: CardState, real: CardState, w: Search, z: int) -> None:
     """The cards of a face-down pile that have lain there all this turn, at places that he does not know."""
     count = 0
     for at in range(z * s._card_total, z * s._card_total + real._size[z]):
@@ -104,7 +104,7 @@ def _mix_pile(s: Any, real: Any, w: Search, z: int) -> None:
 
 
 @rule
-def _carry_over(s: Any, field: Any) -> None:
+def _carry_over(s: CardState, field: Any) -> None:
     for i in range(s._card_total):
         s._pool[s._becomes[i]] = field[i]
     for i in range(s._card_total):

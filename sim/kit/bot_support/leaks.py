@@ -22,6 +22,7 @@ from sim.bots.strong_bots import SeatsStrongBots
 from sim.compile.jit import with_jit
 from sim.compile.layout import Seen
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import CardState
 from sim.frontend.languages.players import NO_SCRIPT
 from sim.running.code_hash import code_hash
 from sim.stepping.positions import Playthrough, Position
@@ -81,7 +82,7 @@ class Audit:
             found.append(found[-1].apply(self._rng.randrange(len(_asked(found[-1]).moves))))
         return [position for position in found if not position.over]
 
-    def _places(self, s: Any, p: int) -> tuple[int, int] | None:
+    def _places(self, s: CardState, p: int) -> tuple[int, int] | None:
         """Two places of the deck as it is before the game."""
         unseen = np.flatnonzero((~s._seen[: s._card_total] >> p) & 1).tolist()
         unseen = [i for i in unseen if s._viewers[s._first_zone[i]] == 0]
@@ -124,7 +125,7 @@ class Audit:
                     yield Twins(real, other)
 
 
-def _swapped(states: Any, places: tuple[int, int]) -> Any:
+def _swapped(states: np.ndarray, places: tuple[int, int]) -> Any:
     states["_first_pile"][0, list(places)] = states["_first_pile"][0, list(places[::-1])]
     return states
 

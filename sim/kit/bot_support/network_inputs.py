@@ -19,10 +19,10 @@ from sim.compile.cache import compiled
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Seen
 from sim.frontend.checking.game_file import declared_in
-from sim.frontend.declarations.base_fields import NOBODY
+from sim.frontend.declarations.base_fields import NOBODY, KitState
 from sim.frontend.declarations.basics import MAX_VALUE
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.declarations.zones import MAX_NUMBERED
+from sim.frontend.declarations.zones import MAX_NUMBERED, CardState
 from sim.frontend.python.source import Source
 from sim.frontend.words import id_of, is_card, is_word
 from sim.kit.card_set import Pile
@@ -45,14 +45,14 @@ def _add_value(t: Trajectory, input_: int, value: int) -> None:
 
 
 @routine
-def _add_columns(s: Any, t: Trajectory, first: int, i: int) -> None:
+def _add_columns(s: KitState, t: Trajectory, first: int, i: int) -> None:
     for c in range(from_table(t, _COLUMNS)):
         offset = from_table(t, from_table(t, _COLUMN_OFFSETS) + c)
         _add_value(t, first + c, load_word(record_address(s) + offset + 8 * i))
 
 
 @rule
-def _add_fields(s: Any, t: Trajectory, p: int) -> int:
+def _add_fields(s: KitState, t: Trajectory, p: int) -> int:
     """The first fields may hold a card, which then brings its columns. Returns the next input."""
     numbers = from_table(t, _NUMBERS)
     holders = from_table(t, _HOLDERS)
@@ -71,12 +71,12 @@ def _add_fields(s: Any, t: Trajectory, p: int) -> int:
 
 
 @rule
-def _rank(s: Any, t: Trajectory, p: int, z: int) -> int:
+def _rank(s: CardState, t: Trajectory, p: int, z: int) -> int:
     return from_table(t, from_table(t, _RANKS) + p * s._zone_total + z)
 
 
 @rule
-def _add_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
+def _add_zones(s: CardState, t: Trajectory, p: int, first: int) -> int:
     """The counts go by kind and zone, with one more for the cards that he cannot place."""
     kinds = from_table(t, _KINDS)
     width = s._zone_total + 1
@@ -97,7 +97,7 @@ def _add_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
 
 
 @rule
-def _add_card_move(s: Any, t: Trajectory, p: int, move: int, first: int) -> None:
+def _add_card_move(s: CardState, t: Trajectory, p: int, move: int, first: int) -> None:
     i = move & (MAX_NUMBERED - 1) if is_card(move) else s._printed[set_of(s, move)] if is_word(move) else NOBODY
     if i == NOBODY:
         return
@@ -114,12 +114,12 @@ def _add_card_move(s: Any, t: Trajectory, p: int, move: int, first: int) -> None
 
 
 @rule
-def _no_card_move(s: Any, t: Trajectory, p: int, move: int, first: int) -> None:
+def _no_card_move(s: KitState, t: Trajectory, p: int, move: int, first: int) -> None:
     pass
 
 
 @rule
-def _no_zones(s: Any, t: Trajectory, p: int, first: int) -> int:
+def _no_zones(s: CardState, t: Trajectory, p: int, first: int) -> int:
     return first
 
 
@@ -128,7 +128,7 @@ def _describing(has_cards: bool) -> Any:
     add_zones, add_card = (_add_zones, _add_card_move) if has_cards else (_no_zones, _no_card_move)
 
     @rule
-    def describe(s: Any, address: int) -> float:
+    def describe(s: CardState, address: int) -> float:
         t = record_at(address, Trajectory)
         p = s._player
         ask(t, s._question, s.round_number)

@@ -64,7 +64,7 @@ class Solver:
     def _is_timed(self) -> bool:
         return _needs_round(self._source.files, self.words_of_text)
 
-    def _numbers(self, states: Any, more: Collection[str]) -> Iterator[tuple[int, int]]:
+    def _numbers(self, states: np.ndarray, more: Collection[str]) -> Iterator[tuple[int, int]]:
         game = declared_in(self._source)
         layout = fields_of(self.match.machine.state)
         names = [*fields_of_position(self._source), "seat", "_passes", "_notes", *more]
@@ -79,7 +79,7 @@ class Solver:
             for offset, length in spans_of(states[0], name, layout[name]):
                 yield from ((at, width) for at in range(offset, offset + length, width)[: MAX_NUMBERS + 1])
 
-    def _graph(self, states: Any, more: Collection[str] = ()) -> TurnGraph:
+    def _graph(self, states: np.ndarray, more: Collection[str] = ()) -> TurnGraph:
         if jit_is_off():
             raise refusal("NUMBA_DISABLE_JIT", "a game of your own cannot be solved in plain Python. Unset it.")
         if not (self._is_timed or "round_number" in more):

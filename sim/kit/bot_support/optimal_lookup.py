@@ -13,8 +13,9 @@ from sim.compile.jit import rule
 from sim.core.dice import Unsolvable, branch
 from sim.frontend.checking.game_file import declared_in
 from sim.frontend.checking.reads_and_writes import fields_read
+from sim.frontend.declarations.base_fields import KitState
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.declarations.zones import PLACE
+from sim.frontend.declarations.zones import PLACE, CardState
 from sim.frontend.python.source import Source
 from sim.frontend.words import COPY_BITS, is_card
 from sim.kit.codegen import as_a_designers
@@ -55,7 +56,7 @@ def _with_card(s: Any, hashed: int, i: int) -> int:
 
 
 @rule
-def _with_zones(s: Any, hashed: int) -> int:
+def _with_zones(s: CardState, hashed: int) -> int:
     """Shuffled places have no order. If all else is known, so is what lies in one unknown shuffled pile."""
     unknown_in = -1
     for z in range(s._zone_total):
@@ -77,7 +78,7 @@ def _with_zones(s: Any, hashed: int) -> int:
 
 
 @rule
-def _with_no_cards(s: Any, hashed: int) -> int:
+def _with_no_cards(s: KitState, hashed: int) -> int:
     return hashed
 
 
@@ -104,7 +105,7 @@ def _choosing(source: Source, is_timed: bool) -> Any:
     reorders = "next_player" in game.usage.called
 
     @rule
-    def choose(s: Any, at: int) -> float:
+    def choose(s: CardState, at: int) -> float:
         if s._move_count == 1:
             return float(s._moves[0])
         hashed = _with(_with(_with(at, s.seat), s._passes), s.round_number * is_timed)
@@ -149,5 +150,5 @@ class Optimal(OwnCallback):
         return _choosing(self.source, self.is_timed)
 
 
-def table_of(situations: Any, best: Any) -> Any:
+def table_of(situations: np.ndarray, best: np.ndarray) -> np.ndarray:
     return np.concatenate([[len(best)], situations << MOVE_BITS | best, [0]]).astype(np.int64)

@@ -11,7 +11,9 @@ from sim.base.errors import Mistake, Place, Problems
 from sim.compile.jit import compiled_as, rule
 from sim.core.expression_machine import NO_PROGRAM
 from sim.frontend.checking.game_file import declared_in
+from sim.frontend.declarations.base_fields import KitState
 from sim.frontend.declarations.basics import MAX_VALUE
+from sim.frontend.declarations.zones import CardState
 from sim.frontend.languages.card_text import MAX_CARD_ABILITIES, MAX_WORDS, Text, ability_texts, read_cell
 from sim.frontend.languages.expressions import Assembler, Expression, constant
 from sim.frontend.languages.grammar import words_and_signs
@@ -94,12 +96,12 @@ def pack_abilities(s: Any, source: Source, abilities: list[Ability], assembler: 
 
 
 @rule
-def _in_silence(s: Any, i: int, a: int) -> None:
+def _in_silence(s: KitState, i: int, a: int) -> None:
     pass
 
 
 @compiled_as(_in_silence)
-def _announce(s: Any, i: int, a: int) -> None:
+def _announce(s: CardState, i: int, a: int) -> None:
     if told := story.get():
         tell(f"  {s._card_at[i]}: “{told.names.abilities[a]}”", seers_of(s, s._card_at[i]))
 
@@ -119,7 +121,7 @@ def _reading(source: Source) -> Any:
     evaluate = evaluator_of(source)
 
     @rule
-    def amount(s: Any, program: int) -> int:
+    def amount(s: KitState, program: int) -> int:
         """Fractions are dropped."""
         if program < 0:
             return ~program

@@ -15,8 +15,8 @@ from sim.core.expression_machine import NO_PROGRAM
 from sim.core.lines import MAX_LISTS
 from sim.frontend.checking.game_file import declared_in
 from sim.frontend.checking.word_checks import questions_of, words_in
-from sim.frontend.declarations.base_fields import COIN
-from sim.frontend.declarations.zones import MAX_NUMBERED
+from sim.frontend.declarations.base_fields import COIN, KitState
+from sim.frontend.declarations.zones import MAX_NUMBERED, CardState
 from sim.frontend.languages.expressions import Assembler
 from sim.frontend.languages.strategies import Line, ListSpec, pack_lines, read_strategy
 from sim.frontend.python.source import Source
@@ -67,12 +67,12 @@ def pack_lists(s: Any, p: int, lists: Lists, assembler: Assembler) -> None:
 
 
 @rule
-def _is_the_move(s: Any, move: int, wanted: int) -> bool:
+def _is_the_move(s: KitState, move: int, wanted: int) -> bool:
     return move == wanted or wanted == _ANY_MOVE
 
 
 @rule
-def _is_such_a_card(s: Any, move: int, wanted: int) -> bool:
+def _is_such_a_card(s: CardState, move: int, wanted: int) -> bool:
     if not (is_card(move) and is_word(wanted)) or wanted == _ANY_MOVE:
         return _is_the_move(s, move, wanted)
     i = move & (MAX_NUMBERED - 1)
@@ -80,7 +80,7 @@ def _is_such_a_card(s: Any, move: int, wanted: int) -> bool:
 
 
 @rule
-def _toss(s: Any, coin: int, hits: int, out_of: int) -> bool:
+def _toss(s: KitState, coin: int, hits: int, out_of: int) -> bool:
     return take_refilling(s, coin, out_of) < hits
 
 

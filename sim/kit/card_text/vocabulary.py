@@ -14,7 +14,7 @@ from sim.frontend.checking.game_file import declared_in
 from sim.frontend.checking.word_checks import own_words
 from sim.frontend.declarations.columns import NO_BONUS
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.declarations.zones import ALL_CARDS, BOX, MAX_NUMBERED
+from sim.frontend.declarations.zones import ALL_CARDS, BOX, MAX_NUMBERED, CardState
 from sim.frontend.languages.expressions import Expression, Step
 from sim.frontend.python.source import Source
 from sim.frontend.words import is_card, is_word, number_of
@@ -76,7 +76,7 @@ def _as_amount(value: int) -> int:
 
 
 @rule
-def _rolled(s: Any, dice: int) -> float:
+def _rolled(s: CardState, dice: int) -> float:
     """Roll a card's dice. A bot reads their mean instead."""
     count = (dice >> 31) & 127
     sides = (dice >> 21) & 1023

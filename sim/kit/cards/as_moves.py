@@ -3,8 +3,8 @@
 from typing import Any
 
 from sim.compile.jit import routine, rule
-from sim.frontend.declarations.base_fields import NOBODY
-from sim.frontend.declarations.zones import MAX_NUMBERED, OFFERED
+from sim.frontend.declarations.base_fields import NOBODY, KitState
+from sim.frontend.declarations.zones import MAX_NUMBERED, OFFERED, CardState
 from sim.frontend.words import COPY_BITS, id_of, is_card
 from sim.kit.cards.counting import observe
 
@@ -29,7 +29,7 @@ def _are_alike(s: Any, a: int, b: int) -> bool:
 
 
 @rule
-def as_listed(s: Any, answer: int) -> int:
+def as_listed(s: KitState, answer: int) -> int:
     """The first of the legal moves that the answer stands for, or else the answer itself."""
     meant = answer
     for n in range(s._move_count):
@@ -42,7 +42,7 @@ def as_listed(s: Any, answer: int) -> int:
 
 
 @routine
-def merge_copies(s: Any) -> None:
+def merge_copies(s: KitState) -> None:
     """The list stays as long as it was, with the first of each kind at its front. `_move_count` is of those."""
     kept = 0
     for n in range(s._move_count):
@@ -65,7 +65,7 @@ def _is_denied(s: Any, p: int, move: int) -> bool:
 
 
 @routine
-def drop_denied(s: Any, p: int) -> None:
+def drop_denied(s: KitState, p: int) -> None:
     """As `merge_copies` drops them, unless that would leave no move."""
     kept = 0
     for n in range(s._move_count):
@@ -76,7 +76,7 @@ def drop_denied(s: Any, p: int) -> None:
 
 
 @rule
-def note_offers(s: Any, p: int) -> None:
+def note_offers(s: CardState, p: int) -> None:
     s._dealing = 0
     for n in range(s._move_count):
         if is_card(s._moves[n]):

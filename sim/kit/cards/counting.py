@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.compile.jit import routine, rule
 from sim.frontend.declarations.base_fields import MAX_DEALT, NO_CARD
+from sim.frontend.declarations.zones import CardState
 
 
 @rule
@@ -17,14 +18,14 @@ def observe(s: Any, event: int, p: int, i: int) -> None:
 
 
 @routine
-def note_dealt(s: Any, p: int, i: int) -> None:
+def note_dealt(s: CardState, p: int, i: int) -> None:
     if s._dealt_count[p] < MAX_DEALT:
         s.first_hands[p, s._dealt_count[p]] = s._row[i]
         s._dealt_count[p] += 1
 
 
 @rule
-def begin_counts(s: Any) -> None:
+def begin_counts(s: CardState) -> None:
     """A game that was stopped may have left notes."""
     for n in range(s._first_count):
         s._had[(s._firsts[n] >> 8) & 0xFFF, (s._firsts[n] >> 4) & 15] = 0
@@ -35,7 +36,7 @@ def begin_counts(s: Any) -> None:
 
 
 @rule
-def count_cards(s: Any, outcome: Any) -> None:
+def count_cards(s: CardState, outcome: Any) -> None:
     for n in range(s._first_count):
         first = s._firsts[n]
         row = (first >> 8) & 0xFFF

@@ -8,7 +8,7 @@ from typing import Any
 from sim.compile.bits import count_bits, lowest_bit, rarely
 from sim.compile.jit import array_rule, routine, rule
 from sim.core.dice import below
-from sim.frontend.declarations.base_fields import DECK, NO_CARD, NOBODY
+from sim.frontend.declarations.base_fields import DECK, NO_CARD, NOBODY, KitState
 from sim.frontend.declarations.zones import (
     ALL_CARDS,
     FIRST_ZONE,
@@ -18,6 +18,7 @@ from sim.frontend.declarations.zones import (
     PLACE,
     SET_BITS,
     WORD_TABLE,
+    CardState,
 )
 from sim.frontend.words import id_of, is_card, is_word, number_of
 
@@ -34,7 +35,7 @@ def zone_index(s: Any, zone: int) -> int:
 
 
 @routine
-def _search(s: Any, what: int) -> int:
+def _search(s: CardState, what: int) -> int:
     key = id_of(what) if is_card(what) else what
     if not is_word(key) and key != 0 and key != NO_CARD:
         raise ValueError('Hint: say which cards by an id or a word that they have, as in count(s, s.deck, "gold").')
@@ -52,7 +53,7 @@ def _look_up(s: Any, what: int) -> int:
 
 
 @rule
-def set_of(s: Any, what: int) -> int:
+def set_of(s: KitState, what: int) -> int:
     """The number of the set of cards that have this word, or this card's id."""
     return ALL_CARDS if what == ANY else _look_up(s, what)
 
@@ -67,7 +68,7 @@ def _printed(s: Any, what: int) -> int:
 
 
 @rule
-def index_of(s: Any, card: int) -> int:
+def index_of(s: KitState, card: int) -> int:
     """Of a card; or of an id, the printed card's."""
     return _printed(s, card) if rarely(not is_card(card)) else card & (MAX_NUMBERED - 1)
 
@@ -81,22 +82,22 @@ def copy_index(s: Any, card: int) -> int:
 
 
 @rule
-def is_known(s: Any, i: int) -> bool:
+def is_known(s: CardState, i: int) -> bool:
     return s._seen[i] & s._viewer == s._viewer
 
 
 @rule
-def is_blind(s: Any, z: int) -> bool:
+def is_blind(s: CardState, z: int) -> bool:
     return rarely(s._viewer & ~s._viewers[z]) != 0
 
 
 @rule
-def has(s: Any, cards: int, i: int) -> int:
+def has(s: CardState, cards: int, i: int) -> int:
     return (s._word_cards[cards, i >> SET_BITS] >> (i & IN_WORD)) & 1
 
 
 @rule
-def first_from(s: Any, z: int, cards: int, i: int) -> int:
+def first_from(s: CardState, z: int, cards: int, i: int) -> int:
     """The first known card of a set in a zone, from this index on; or NO_CARD."""
     while i < s._card_total:
         w = i >> SET_BITS
@@ -112,7 +113,7 @@ def first_from(s: Any, z: int, cards: int, i: int) -> int:
 
 
 @routine
-def _take_in_order(s: Any, at: int, low: int, high: int) -> None:
+def _take_in_order(s: CardState, at: int, low: int, high: int) -> None:
     """For a solver: the first of like copies is taken, and the others keep their order, so there are few positions."""
     while not (s._copies_met | s._copies_differ) and at > low and s._row[s._pile[at - 1]] == s._row[s._pile[at]]:
         at -= 1
@@ -121,14 +122,14 @@ def _take_in_order(s: Any, at: int, low: int, high: int) -> None:
 
 
 @rule
-def meet_copies(s: Any, z: int) -> None:
+def meet_copies(s: CardState, z: int) -> None:
     """Until the rules have had a card that lies at a shuffled place, they cannot tell it from its copies there."""
     if rarely(s._exploring) and s._viewer == 0 and s._high[z] > s._low[z]:
         s._copies_met = 1
 
 
 @rule
-def settle(s: Any, z: int, depth: int) -> None:
+def settle(s: CardState, z: int, depth: int) -> None:
     """Draw which cards lie at the shuffled places among the top so many."""
     base = z * s._card_total
     while s._high[z] > max(s._low[z], s._size[z] - depth):
@@ -143,7 +144,7 @@ def settle(s: Any, z: int, depth: int) -> None:
 
 
 @rule
-def _known_among(s: Any, w: int, members: int, viewer: int) -> int:
+def _known_among(s: CardState, w: int, members: int, viewer: int) -> int:
     found = 0
     while members:
         found += s._seen[w << SET_BITS | lowest_bit(members)] & viewer != 0
@@ -165,7 +166,7 @@ def count_in(s: Any, z: int, cards: int) -> int:
 
 
 @rule
-def count(s: Any, zone: int, what: int = ANY) -> int:
+def count(s: KitState, zone: int, what: int = ANY) -> int:
     return count_in(s, zone_index(s, zone), set_of(s, what))
 
 
@@ -179,7 +180,7 @@ def owned_of(s: Any, p: int, cards: int) -> int:
 
 
 @rule
-def owned(s: Any, p: int, what: int = ANY) -> int:
+def owned(s: KitState, p: int, what: int = ANY) -> int:
     return owned_of(s, p, set_of(s, what))
 
 
@@ -195,12 +196,12 @@ def unseen_of(s: Any, p: int, cards: int) -> int:
 
 
 @rule
-def unseen(s: Any, p: int, what: int = ANY) -> int:
+def unseen(s: KitState, p: int, what: int = ANY) -> int:
     return unseen_of(s, p, set_of(s, what))
 
 
 @rule
-def list_kinds(s: Any, out: Any, n: int, z: int, cards: int) -> int:
+def list_kinds(s: CardState, out: Any, n: int, z: int, cards: int) -> int:
     """These two write to `out` from place `n` on, and give the place after the last."""
     last_row = NO_CARD
     blind = is_blind(s, z)
@@ -219,7 +220,7 @@ def list_kinds(s: Any, out: Any, n: int, z: int, cards: int) -> int:
 
 
 @rule
-def list_cards(s: Any, out: Any, n: int, z: int, cards: int) -> int:
+def list_cards(s: CardState, out: Any, n: int, z: int, cards: int) -> int:
     """To one who cannot see the zone they come by id, so that their order tells nothing."""
     if is_blind(s, z):
         i = first_from(s, z, cards, 0)
@@ -236,14 +237,14 @@ def list_cards(s: Any, out: Any, n: int, z: int, cards: int) -> int:
 
 
 @rule
-def room_for_list(s: Any, z: int) -> int:
+def room_for_list(s: CardState, z: int) -> int:
     if s._lists_length + s._size[z] >= MAX_LISTS_LENGTH:
         raise ValueError("Hint: this turn has listed too many cards. Use `count` or `find`, or split it with `again`.")
     return s._lists_length
 
 
 @routine
-def _cards_in(s: Any, z: int, cards: int, by_kind: bool) -> None:
+def _cards_in(s: CardState, z: int, cards: int, by_kind: bool) -> None:
     start = room_for_list(s, z)
     if by_kind:
         meet_copies(s, z)
@@ -253,14 +254,14 @@ def _cards_in(s: Any, z: int, cards: int, by_kind: bool) -> None:
 
 
 @array_rule
-def cards_in(s: Any, zone: int, what: int = ANY) -> Any:
+def cards_in(s: CardState, zone: int, what: int = ANY) -> Any:
     start = s._lists_length
     _cards_in(s, zone_index(s, zone), set_of(s, what), False)
     return s._lists[start : s._lists_length]
 
 
 @array_rule
-def kinds_in(s: Any, zone: int, what: int = ANY) -> Any:
+def kinds_in(s: CardState, zone: int, what: int = ANY) -> Any:
     start = s._lists_length
     _cards_in(s, zone_index(s, zone), set_of(s, what), True)
     return s._lists[start : s._lists_length]
@@ -281,7 +282,7 @@ def _find(s: Any, z: int, cards: int) -> int:
 
 
 @rule
-def find(s: Any, zone: int, what: int) -> int:
+def find(s: KitState, zone: int, what: int) -> int:
     return _find(s, zone_index(s, zone), set_of(s, what))
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.compile.bits import whole_or_zero
 from sim.compile.jit import compiled_as, rule
+from sim.frontend.declarations.base_fields import KitState
 from sim.frontend.words import as_numbers, id_of
 from sim.kit.cards.finding import index_of
 from sim.kit.codegen import as_a_designers
@@ -29,7 +30,7 @@ _among = as_a_designers(
 
 # In what is said, words are text.
 @compiled_as(index_of)
-def _card(s: Any, card: Any) -> int:
+def _card(s: KitState, card: Any) -> int:
     return index_of(s, as_numbers(card))
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from sim.compile.bits import rarely
 from sim.compile.jit import array_rule, routine, rule
-from sim.frontend.declarations.base_fields import NO_CARD, NOBODY
-from sim.frontend.declarations.zones import BOUGHT, DRAWN, MAX_ON_CARD, PLACE, SET_BITS
+from sim.frontend.declarations.base_fields import NO_CARD, NOBODY, KitState
+from sim.frontend.declarations.zones import BOUGHT, DRAWN, MAX_ON_CARD, PLACE, SET_BITS, CardState
 from sim.frontend.words import is_card
 from sim.kit.cards.counting import note_dealt, observe
 from sim.kit.cards.finding import IN_WORD, copy_index, meet_copies, room_for_list, settle, zone_index
@@ -14,7 +14,7 @@ ALL = 1_000_000  # As a number of cards.
 
 
 @rule
-def set_out(s: Any) -> None:
+def set_out(s: CardState) -> None:
     s._copies_met = 0
     for owner in range(s.players + 1):
         s._passed_unseen[owner] = 0
@@ -35,13 +35,13 @@ def set_out(s: Any) -> None:
 
 
 @rule
-def _wipe(s: Any, i: int) -> None:
+def _wipe(s: CardState, i: int) -> None:
     for k in range(MAX_ON_CARD):
         s._on_cards[i, k] = 0
 
 
 @routine
-def _lose_track(s: Any, z: int, i: int, seers: int) -> None:
+def _lose_track(s: CardState, z: int, i: int, seers: int) -> None:
     """A card has left. Whoever did not see which is no longer sure of the others, but for those whose place he knows.
 
     Whoever did see it, and knew of a copy there, cannot tell whether it was that one.
@@ -60,7 +60,7 @@ def _lose_track(s: Any, z: int, i: int, seers: int) -> None:
 
 
 @rule
-def _take_out(s: Any, i: int, z: int) -> None:
+def _take_out(s: CardState, i: int, z: int) -> None:
     """The place that falls empty is cleared, so that like positions are the same to a solver."""
     base = z * s._card_total
     place = s._size[z] - 1
@@ -76,7 +76,7 @@ def _take_out(s: Any, i: int, z: int) -> None:
 
 
 @rule
-def _lay_on_top(s: Any, i: int, source: int, z: int, seers: int) -> None:
+def _lay_on_top(s: CardState, i: int, source: int, z: int, seers: int) -> None:
     s._pile[z * s._card_total + s._size[z]] = i
     s._size[z] += 1
     s._zone[i] = z
@@ -89,7 +89,7 @@ def _lay_on_top(s: Any, i: int, source: int, z: int, seers: int) -> None:
 
 
 @rule
-def _move(s: Any, i: int, z: int) -> None:
+def _move(s: CardState, i: int, z: int) -> None:
     source = s._zone[i]
     seers = s._viewers[source] | s._viewers[z] | (s._seen[i] >> PLACE)
     _take_out(s, i, source)
@@ -101,7 +101,7 @@ def _move(s: Any, i: int, z: int) -> None:
 
 
 @rule
-def _is_a_purchase(s: Any, source: int, z: int) -> bool:
+def _is_a_purchase(s: CardState, source: int, z: int) -> bool:
     return (s._owner[source] == NOBODY) & (s._viewers[source] != 0) & (s._owner[z] != NOBODY) & (s._dealing == 0)
 
 
@@ -123,7 +123,7 @@ def put_at(s: Any, i: int, z: int) -> None:
 
 
 @rule
-def put(s: Any, card: int, zone: int, bottom: bool = False) -> None:
+def put(s: KitState, card: int, zone: int, bottom: bool = False) -> None:
     put_at(s, copy_index(s, card), zone_index(s, zone))
     if bottom:
         _send_to_bottom(s, zone_index(s, zone))
@@ -147,7 +147,7 @@ def _put_all(s: Any, source: int, z: int) -> None:
 
 
 @rule
-def put_all(s: Any, source: int, zone: int) -> None:
+def put_all(s: KitState, source: int, zone: int) -> None:
     _put_all(s, zone_index(s, source), zone_index(s, zone))
 
 
@@ -167,7 +167,7 @@ def _shuffle(s: Any, z: int) -> None:
 
 
 @rule
-def shuffle_open_decks(s: Any) -> None:
+def shuffle_open_decks(s: CardState) -> None:
     if rarely(s._shuffled_kinds):
         for z in range(s._zone_total):
             if (s._shuffled_kinds >> s._kind[z]) & 1:
@@ -175,17 +175,17 @@ def shuffle_open_decks(s: Any) -> None:
 
 
 @rule
-def shuffle(s: Any, zone: int) -> None:
+def shuffle(s: KitState, zone: int) -> None:
     _shuffle(s, zone_index(s, zone))
 
 
 @rule
-def must_refill(s: Any, z: int) -> bool:
+def must_refill(s: CardState, z: int) -> bool:
     return s._size[z] == 0 and s._refill[z] != NOBODY and s._size[s._refill[z]] != 0
 
 
 @rule
-def _refill(s: Any, z: int) -> None:
+def _refill(s: CardState, z: int) -> None:
     if must_refill(s, z):
         _put_all(s, s._refill[z], z)
         _shuffle(s, z)
@@ -213,26 +213,26 @@ def _draw(s: Any, source: int, z: int, count: int) -> int:
 
 
 @rule
-def draw(s: Any, source: int, zone: int, count: int = 1) -> int:
+def draw(s: KitState, source: int, zone: int, count: int = 1) -> int:
     return _draw(s, zone_index(s, source), zone_index(s, zone), count)
 
 
 @rule
-def _show(s: Any, z: int, place: int, seers: int) -> None:
+def _show(s: CardState, z: int, place: int, seers: int) -> None:
     is_placed = s._viewers[z] == 0 and not s._low[z] <= place < s._high[z]
     s._seen[s._pile[z * s._card_total + place]] |= seers | (seers << PLACE if is_placed else 0)
     s._watchers[z] |= seers & ~s._viewers[z]
 
 
 @rule
-def audience(s: Any, p: int) -> int:
+def audience(s: CardState, p: int) -> int:
     if p < NOBODY or p >= s.players:
         raise ValueError("Hint: only a player can be shown cards, counted from 0.")
     return s._everyone if p == NOBODY else 1 << p
 
 
 @routine
-def list_peeked(s: Any, out: Any, n: int, p: int, z: int, count: int) -> int:
+def list_peeked(s: CardState, out: Any, n: int, p: int, z: int, count: int) -> int:
     settle(s, z, count)
     for place in range(s._size[z] - 1, max(s._size[z] - count, 0) - 1, -1):
         _show(s, z, place, audience(s, p))
@@ -242,14 +242,14 @@ def list_peeked(s: Any, out: Any, n: int, p: int, z: int, count: int) -> int:
 
 
 @array_rule
-def peek(s: Any, p: int, zone: int, count: int = ALL) -> Any:
+def peek(s: CardState, p: int, zone: int, count: int = ALL) -> Any:
     start = room_for_list(s, zone_index(s, zone))
     s._lists_length = list_peeked(s, s._lists, start, p, zone_index(s, zone), count)
     return s._lists[start : s._lists_length]
 
 
 @routine
-def reveal(s: Any, what: int, to: int = NOBODY) -> None:
+def reveal(s: CardState, what: int, to: int = NOBODY) -> None:
     i = copy_index(s, what) if is_card(what) or what == NO_CARD else NO_CARD
     z = zone_index(s, what) if i == NO_CARD else s._zone[i]
     for place in range(s._size[z]):

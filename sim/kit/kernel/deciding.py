@@ -12,9 +12,10 @@ from sim.compile.jit import BODIES, compiled_as, routine, rule
 from sim.core import decisions
 from sim.core.decisions import is_steered, offer, only_picks, random_place
 from sim.core.state import MAX_MOVES
-from sim.frontend.declarations.base_fields import DICE, MAX_NOTES
+from sim.frontend.declarations.base_fields import DICE, MAX_NOTES, KitState
 from sim.frontend.declarations.basics import arguments_of, parameters_of
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import CardState
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import as_move, beside
 from sim.frontend.words import in_words, number_of
@@ -70,7 +71,7 @@ def _choosing(game: Declared) -> Any:
     choose = written_rule(lines, call_back=call_back, **{f"bot{i}": one for i, one in enumerate(bots)})
 
     @rule
-    def choose_unseeing(s: Any, p: int, question: int) -> int:
+    def choose_unseeing(s: CardState, p: int, question: int) -> int:
         s._viewer = 1 << p
         answer = choose(s, p, question)
         s._viewer = 0
@@ -80,13 +81,13 @@ def _choosing(game: Declared) -> Any:
 
 
 @rule
-def _begin(s: Any) -> None:
+def _begin(s: KitState) -> None:
     if s._move_count:
         raise ValueError("Hint: one decision is asked while another's moves are being listed. Ask it beforehand.")
 
 
 @rule
-def _as_given(s: Any, value: int) -> int:
+def _as_given(s: CardState, value: int) -> int:
     return value
 
 
@@ -99,7 +100,7 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
     note, merge, listed = (note_offers, _merge_and_deny, as_listed) if game.has_cards else (_as_given,) * 3
 
     @routine
-    def asked(s: Any, p: int, question: int) -> int:
+    def asked(s: CardState, p: int, question: int) -> int:
         """Among the moves that have been offered."""
         if p < 0 or p >= s.players:
             raise ValueError(_NO_PLAYER)
@@ -121,7 +122,7 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
         return answer
 
     @rule
-    def picked_or_asked(s: Any, p: int, question: int) -> int:
+    def picked_or_asked(s: CardState, p: int, question: int) -> int:
         if not (s._is_rollout and 0 <= p < s.players and only_picks(s, p) and s._move_count):
             return asked(s, p, question)
         answer = s._moves[random_place(s, s._move_count)]
@@ -132,7 +133,7 @@ def _asking(game: Declared, checked: Any, named: Any) -> Any:
 
 
 @rule
-def _merge_and_deny(s: Any, p: int) -> None:
+def _merge_and_deny(s: CardState, p: int) -> None:
     merge_copies(s)
     if rarely(s._denied[p]):
         drop_denied(s, p)

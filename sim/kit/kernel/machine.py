@@ -15,6 +15,7 @@ from sim.frontend.checking.game_file import declared_in
 from sim.frontend.declarations.base_fields import CURVE_ROUNDS, DECK, MAX_EXTRA_TURNS, NOBODY, KitState
 from sim.frontend.declarations.basics import MAX_VALUE, NEVER
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.zones import CardState
 from sim.frontend.python.source import Source
 from sim.frontend.words import number_of
 from sim.kit.cards.counting import begin_counts, count_cards
@@ -78,7 +79,7 @@ def _begin_with_zones(s: Any) -> None:
 
 
 @rule
-def _end_dealing(s: Any) -> None:
+def _end_dealing(s: CardState) -> None:
     s._dealing = 0
 
 
@@ -152,7 +153,7 @@ def _kernel(game: Declared, state: Any) -> Any:
     has_cards, repeats, reorders = game.has_cards, *(name in game.usage.called for name in ("again", "next_player"))
 
     @rule
-    def start(s: KitState) -> None:
+    def start(s: CardState) -> None:
         s.over = False
         s.seat = 0
         s.round_number = 1
@@ -212,7 +213,7 @@ def _kernel(game: Declared, state: Any) -> Any:
         return not s.over
 
     @rule
-    def count(s: KitState, outcome: Any) -> None:
+    def count(s: CardState, outcome: Any) -> None:
         outcome.winner = s.winner
         outcome.ending = s.ending
         outcome.rounds = s.round_number

@@ -21,7 +21,7 @@ def next_turn(s: KitState) -> None:
 
 
 @rule
-def die(s: Any, sides: int) -> int:
+def die(s: KitState, sides: int) -> int:
     """Roll a die whose faces count from 0.
 
     Every roll of a designer's game comes from here, since any may be a secret.
@@ -31,7 +31,7 @@ def die(s: Any, sides: int) -> int:
 
 
 @routine
-def _roll_dice(s: Any, dice: int) -> int:
+def _roll_dice(s: KitState, dice: int) -> int:
     if dice >> 44 != FIRST_DICE >> 44:
         raise ValueError(_NO_DIE)
     total = (dice & (2 * NO_BONUS - 1)) - NO_BONUS
@@ -41,7 +41,7 @@ def _roll_dice(s: Any, dice: int) -> int:
 
 
 @rule
-def roll(s: Any, sides: int) -> int:
+def roll(s: KitState, sides: int) -> int:
     """A die, from 1 to `sides`; or the dice that a card has in a column of `dice`."""
     if sides < 1 or sides != int(sides):
         raise ValueError(_NO_DIE)
@@ -49,7 +49,7 @@ def roll(s: Any, sides: int) -> int:
 
 
 @rule
-def pick(s: Any, count: int) -> int:
+def pick(s: KitState, count: int) -> int:
     """Draw 0 to `count` - 1 evenly, for a bot. It leaves the dice alone, so that two bots meet the same luck."""
     if count < 1 or count > MAX_TAKEN or count != int(count):
         raise ValueError("there must be a whole number of things to pick from, from 1 to 268,435,456")
@@ -57,7 +57,7 @@ def pick(s: Any, count: int) -> int:
 
 
 @rule
-def _ending_for(s: Any, p: int, ending: int) -> int:
+def _ending_for(s: KitState, p: int, ending: int) -> int:
     if p < 0 or p >= s.players:
         raise ValueError("the winner must be a player, counted from 0. If nobody wins, call tie(s)")
     if rarely(is_word(ending)):
@@ -70,13 +70,13 @@ def _ending_for(s: Any, p: int, ending: int) -> int:
 
 
 @rule
-def _add_winners(s: Any, p: int) -> None:
+def _add_winners(s: KitState, p: int) -> None:
     s._winners |= s._team[p]
     s.winner = lowest_bit(s._winners)
 
 
 @rule
-def win(s: Any, p: int, ending: Any = 0) -> None:
+def win(s: KitState, p: int, ending: Any = 0) -> None:
     """Player `p`, from 0, has won with his team, in this way of `ENDINGS`. Only the first `win` or `tie` counts."""
     place = _ending_for(s, p, ending)
     if not s.over:
@@ -88,7 +88,7 @@ def win(s: Any, p: int, ending: Any = 0) -> None:
 
 
 @rule
-def share_win(s: Any, p: int, ending: Any = 0) -> None:
+def share_win(s: KitState, p: int, ending: Any = 0) -> None:
     """End the game as `win` does, but if others have won already, he has too."""
     place = _ending_for(s, p, ending)
     if not s.over:
@@ -100,7 +100,7 @@ def share_win(s: Any, p: int, ending: Any = 0) -> None:
 
 
 @rule
-def lose(s: Any) -> None:
+def lose(s: KitState) -> None:
     """The game is over, and everyone has lost. Its ending is `loss`."""
     if not s.over:
         s.over = True
@@ -109,13 +109,13 @@ def lose(s: Any) -> None:
 
 
 @rule
-def again(s: Any) -> None:
+def again(s: KitState) -> None:
     """The player whose turn it is takes another after it, in the same round."""
     s._again = True
 
 
 @rule
-def next_player(s: Any, p: int) -> None:
+def next_player(s: KitState, p: int) -> None:
     """The turn passes to player `p`, rather than to the next seat. In `start` it says who begins."""
     if p < 0 or p >= s.players:
         raise ValueError("the next player must be a player, counted from 0")
@@ -123,7 +123,7 @@ def next_player(s: Any, p: int) -> None:
 
 
 @rule
-def tie(s: Any) -> None:
+def tie(s: KitState) -> None:
     """The game is over, and nobody has won."""
     if not s.over:
         s.over = True
@@ -131,6 +131,6 @@ def tie(s: Any) -> None:
         s.ending = s.own_endings
 
 
-def decide(s: Any, p: int, moves: Any, question: Any = "turn") -> Any:
+def decide(s: KitState, p: int, moves: Any, question: Any = "turn") -> Any:
     """Ask player `p` for one of `moves`, which are whole numbers or words. A game may name its `question`."""
     raise NameError("Hint: import it by its name, as in: from sim.kit import decide.")  # Each game is given its own.

@@ -7,7 +7,7 @@ import numpy as np
 from sim.compile.bits import call_back
 from sim.compile.jit import compiled_as, rule
 from sim.compile.layout import Lasts, Seen, array, fields, number
-from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY
+from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY, KitState
 from sim.frontend.declarations.zones import MAX_NUMBERED, PLAYED
 from sim.frontend.words import number_of
 from sim.kit.cards.counting import observe
@@ -58,7 +58,7 @@ def fire(s: Any, p: int, card: int, trigger: int) -> None:
 
 
 @rule
-def _lay_down(s: Any, p: int, card: int, zone: int) -> None:
+def _lay_down(s: KitState, p: int, card: int, zone: int) -> None:
     if p < 0 or p >= s.players:
         raise ValueError("Hint: only a player can play a card, counted from 0.")
     observe(s, PLAYED, p, index_of(s, card))
@@ -67,13 +67,13 @@ def _lay_down(s: Any, p: int, card: int, zone: int) -> None:
 
 
 @rule
-def _play(s: Any, p: int, card: int, zone: int = NOBODY) -> None:
+def _play(s: KitState, p: int, card: int, zone: int = NOBODY) -> None:
     _lay_down(s, p, card, zone)
     fire(s, p, card, PLAYING)
 
 
 @compiled_as(_play)
-def play(s: Any, p: int, card: int, zone: int = NOBODY) -> None:
+def play(s: KitState, p: int, card: int, zone: int = NOBODY) -> None:
     """Player `p` plays a card. It goes to `zone`, if that is given, and its text that has no trigger is carried out."""
     if np.ndim(zone):
         raise TypeError("Hint: each player has a zone of this name. Say whose, as in s.hand[p].")

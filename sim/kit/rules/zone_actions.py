@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.compile.jit import compiled_as
 from sim.contract.narration import counted
-from sim.frontend.declarations.base_fields import MAX_CARDS, NO_CARD, NOBODY
-from sim.frontend.declarations.zones import FIRST_ZONE
+from sim.frontend.declarations.base_fields import MAX_CARDS, NO_CARD, NOBODY, KitState
+from sim.frontend.declarations.zones import FIRST_ZONE, CardState
 from sim.frontend.words import as_numbers, is_card
 from sim.kit.cards import finding as zones
 from sim.kit.cards import moving
@@ -17,13 +17,13 @@ from sim.kit.cards.finding import ANY, index_of, set_of, zone_index
 from sim.kit.rules.saying import story, tell
 
 
-def _listed(lister: Any, s: Any, *given: int) -> list[int]:
+def _listed(lister: Any, s: KitState, *given: int) -> list[int]:
     out = np.zeros(MAX_CARDS + 1, np.int64)
     cards: list[int] = out[: lister(s, out, 0, *given)].tolist()
     return cards
 
 
-def _checked(s: Any, zone: Any) -> int:
+def _checked(s: KitState, zone: Any) -> int:
     if np.ndim(zone):
         raise TypeError("Hint: each player has a zone of this name. Say whose, as in s.hand[p].")
     return zone_index(s, zone)
@@ -42,61 +42,61 @@ def _seers(s: Any, cards: list[int]) -> int:
 
 
 @compiled_as(zones.count)
-def count(s: Any, zone: int, what: Any = ANY) -> int:
+def count(s: KitState, zone: int, what: Any = ANY) -> int:
     """The cards in a zone; or those of them that have the id or the word `what`."""
     return int(zones.count_in(s, _checked(s, zone), set_of(s, as_numbers(what))))
 
 
 @compiled_as(zones.owned)
-def owned(s: Any, p: int, what: Any = ANY) -> int:
+def owned(s: KitState, p: int, what: Any = ANY) -> int:
     """Count cards as `count` does, over all the zones of player `p`."""
     return int(zones.owned(s, p, as_numbers(what)))
 
 
 @compiled_as(zones.unseen)
-def unseen(s: Any, p: int, what: Any = ANY) -> int:
+def unseen(s: KitState, p: int, what: Any = ANY) -> int:
     """The cards of which player `p` does not know where they are."""
     return int(zones.unseen(s, p, as_numbers(what)))
 
 
 @compiled_as(zones.cards_in)
-def cards_in(s: Any, zone: int, what: Any = ANY) -> list[int]:
+def cards_in(s: KitState, zone: int, what: Any = ANY) -> list[int]:
     """A list of a zone's cards from the bottom up, which is the order that they came in. Later moves leave it."""
     return _listed(zones.list_cards, s, _checked(s, zone), set_of(s, as_numbers(what)))
 
 
 @compiled_as(zones.kinds_in)
-def kinds_in(s: Any, zone: int, what: Any = ANY) -> list[int]:
+def kinds_in(s: KitState, zone: int, what: Any = ANY) -> list[int]:
     """List cards as `cards_in` does, but with one card of each id, in the order of the ids."""
     return _listed(zones.list_kinds, s, _checked(s, zone), set_of(s, as_numbers(what)))
 
 
 @compiled_as(zones.find)
-def find(s: Any, zone: int, what: Any) -> int:
+def find(s: KitState, zone: int, what: Any) -> int:
     """A card with this id, or the topmost that has this word; or `NO_CARD`."""
     return int(zones.find(s, FIRST_ZONE + _checked(s, zone), as_numbers(what)))
 
 
 @compiled_as(zones.top)
-def top(s: Any, zone: int) -> int:
+def top(s: KitState, zone: int) -> int:
     """The top card, or `NO_CARD`. It stays there, and nobody is shown it."""
     return int(zones.top(s, FIRST_ZONE + _checked(s, zone)))
 
 
 @compiled_as(zones.zone_of)
-def zone_of(s: Any, card: int) -> int:
+def zone_of(s: KitState, card: int) -> int:
     """Return where a card lies, to compare with a zone, as in `zone_of(s, card) == s.hand[p]`."""
     return int(zones.zone_of(s, card))
 
 
 @compiled_as(zones.owner_of)
-def owner_of(s: Any, card: int) -> int:
+def owner_of(s: KitState, card: int) -> int:
     """The player in whose zone the card lies, or -1."""
     return int(zones.owner_of(s, card))
 
 
 @compiled_as(moving.put)
-def put(s: Any, card: int, zone: int, bottom: bool = False) -> None:
+def put(s: KitState, card: int, zone: int, bottom: bool = False) -> None:
     """Move a card from wherever it is to the top of a zone, or to its `bottom`."""
     _checked(s, zone)
     source = zones.zone_of(s, card)
@@ -106,7 +106,7 @@ def put(s: Any, card: int, zone: int, bottom: bool = False) -> None:
 
 
 @compiled_as(moving.put_all)
-def put_all(s: Any, source: int, zone: int) -> None:
+def put_all(s: CardState, source: int, zone: int) -> None:
     """Move all of one zone's cards to the top of another, in their order."""
     z = _checked(s, zone)
     size = count(s, source)
@@ -121,14 +121,14 @@ def put_all(s: Any, source: int, zone: int) -> None:
 
 
 @compiled_as(moving.shuffle)
-def shuffle(s: Any, zone: int) -> None:
+def shuffle(s: KitState, zone: int) -> None:
     """Whoever knew which cards are in it still does, but not their order."""
     moving.shuffle(s, FIRST_ZONE + _checked(s, zone))
     tell(f"{_title(zone)} is shuffled")
 
 
 @compiled_as(moving.draw)
-def draw(s: Any, source: int, zone: int, count: int = 1) -> int:
+def draw(s: CardState, source: int, zone: int, count: int = 1) -> int:
     """Move so many cards from the top of `source` to `zone`. Gives the last, or `NO_CARD` if there were too few."""
     z = _checked(s, source)
     owner = int(s._owner[_checked(s, zone)])
@@ -157,7 +157,7 @@ def draw(s: Any, source: int, zone: int, count: int = 1) -> int:
 
 
 @compiled_as(moving.peek)
-def peek(s: Any, p: int, zone: int, count: int = moving.ALL) -> list[int]:
+def peek(s: CardState, p: int, zone: int, count: int = moving.ALL) -> list[int]:
     """Show player `p` a zone's cards, or so many from its top. Gives them, from the top down."""
     cards = _listed(moving.list_peeked, s, p, _checked(s, zone), count)
     looks = f"player {p + 1} looks at {'' if count >= s._size[zone - FIRST_ZONE] else 'the top of '}{_title(zone)}"
@@ -166,7 +166,7 @@ def peek(s: Any, p: int, zone: int, count: int = moving.ALL) -> list[int]:
 
 
 @compiled_as(moving.reveal)
-def reveal(s: Any, what: int, to: int = NOBODY) -> None:
+def reveal(s: CardState, what: int, to: int = NOBODY) -> None:
     """Show everyone a card, or all the cards of a zone; or show them only `to` one player."""
     zone = zones.zone_of(s, what) if is_card(what) or what == NO_CARD else FIRST_ZONE + _checked(s, what)
     moving.reveal(s, what, to)

@@ -28,7 +28,7 @@ from sim.bundled_games.brawl.kernel.tally import count_game, mark_mana
 from sim.bundled_games.brawl.kernel.turn import take_turn
 from sim.bundled_games.brawl.kernel.upkeep import clear_upkeep, close_turn, open_turn
 from sim.compile.bits import rarely
-from sim.compile.jit import routine, rule
+from sim.compile.jit import rule
 from sim.core.dice import restart
 from sim.core.log import note
 from sim.core.loop import kernel_of
@@ -119,7 +119,7 @@ def _end_round(s: State) -> None:
         s.turn = 0
 
 
-@routine
+@rule
 def _step(s: State) -> None:
     """One gang's turn, or the end of the round."""
     if s.turn == s.players:
