@@ -86,6 +86,7 @@ def test_a_strangers_run_opens_and_is_reported_without_running_its_game(monkeypa
     monkeypatch.setenv("BRAWLSIM_CACHE", "another-users")
     monkeypatch.setattr("sim.loading.saved_run.own_game", lambda *given: pytest.fail("Its game was loaded."))
     assert sim.load("runs/pig").records().collect().height == sim.report("runs/pig").result.games
+    assert "have not been judged" in sim.report("runs/pig").path.read_text("utf-8")
     assert "never run here" in complaint(sim.replay, "runs/pig", 3)
 
 
