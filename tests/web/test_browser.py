@@ -105,3 +105,18 @@ def test_a_whole_game_from_the_keyboard_with_a_hint_an_undo_and_a_reload(page):
     page.get_by_label("Turn", exact=True).press("End")
     replay = sim.replay("brawl", cards="deck", players=["hit-hardest"] * 4)
     expect(page.locator("#watch .story p")).to_have_text([line.strip() for line in replay.lines])
+
+
+def test_a_key_counts_as_soon_as_the_next_table_is_drawn(page):
+    """The page may fetch the table before the answer to the press that made it has come."""
+    table = page.locator("#part-play")
+    held = []
+    page.route("**/do/*", lambda route: held.append((route, route.fetch())))
+    page.get_by_role("link", name="Play", exact=True).click()
+    table.get_by_role("button", name="Begin").press("Enter")
+    expect(table.locator("[data-first]")).to_be_focused()
+    version = table.get_attribute("data-version")
+    page.keyboard.press("Enter")
+    expect(table).not_to_have_attribute("data-version", version, timeout=30_000)
+    for route, response in held:
+        route.fulfill(response=response)

@@ -3,7 +3,7 @@ const LOOK_MS = 200;
 const SLOW_MS = 1500;
 const byId = (id) => document.getElementById(id);
 let refreshing = Promise.resolve();
-let isTableBusy = false;
+let answeredTables = null; // While the server works on a press, the tables that it was made on.
 let wantedTurn = null; // The slider may move on while the server is answering.
 
 function say(text, isCalm) {
@@ -69,10 +69,12 @@ function keepLooking() {
   refresh().then(() => setTimeout(keepLooking, LOOK_MS), sayStopped);
 }
 
+// A second press on the same table is dropped. One on the next table counts, however soon that is drawn.
 async function act(action, body, then) {
   const isAtTable = !["variants", "remove"].includes(action);
-  if (isAtTable && isTableBusy) return false;
-  isTableBusy ||= isAtTable;
+  const tables = ["part-play", "part-watch"].map((id) => byId(id).dataset.version).join();
+  if (isAtTable && tables === answeredTables) return false;
+  if (isAtTable) answeredTables = tables;
   const slow = setTimeout(() => say("Working… The first time, a game or a bot may take a minute to get ready.", true), SLOW_MS);
   try {
     const response = await fetch(`do/${action}`, { method: "POST", body: JSON.stringify(body) });
@@ -87,7 +89,7 @@ async function act(action, body, then) {
     return false;
   } finally {
     clearTimeout(slow);
-    if (isAtTable) isTableBusy = false;
+    if (isAtTable && tables === answeredTables) answeredTables = null;
   }
 }
 
