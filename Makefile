@@ -42,7 +42,7 @@ notebooks: $(VENV)/.installed
 # bench, agreement and calibration need a C compiler, for the yardstick. Every benchmark runs, whichever falls short.
 bench: $(VENV)/.installed
 	$(PIP) --editable '.[bench]'
-	status=0; for name in speed positions zones rivals search footprint latency lanes systems; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+	status=0; for name in speed positions kit rivals search footprint latency lanes systems; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 scale: $(VENV)/.installed
 	$(PIP) --editable '.[cluster]'

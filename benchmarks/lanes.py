@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.harness import seconds
 from sim.bots.solving import lanes
 from sim.compile.backend.pipeline import compile_entry
-from sim.compile.layout import blank, dtype_of
+from sim.compile.layout import blank
 from sim.contract.machine import Machine
 from sim.core.dice import key_of, word_at
 from sim.core.state import Outcome
@@ -77,7 +77,7 @@ def measure(game: str, players: list[str]) -> bool:
 
 def vector_instructions() -> list[str]:
     """Those on wide x86 registers, or on Arm's vector registers."""
-    compiled = compile_entry(lanes.play, (dtype_of(lanes.Lanes), dtype_of(Outcome)), "vector")
+    compiled = compile_entry(lanes.play, (lanes.Lanes, Outcome), "vector")
     return re.findall(r"^\s+(\w+)\s.*(?:%[yz]mm|\bv\d+\.2d)", compiled.library.get_asm_str(), re.MULTILINE)
 
 

@@ -20,7 +20,6 @@ from benchmarks.harness import HERE, RELEASED, missed, report, seconds, tenfold_
 from sim.base.statistics import Z95
 from sim.bots.learning.policy import choose
 from sim.compile.backend.pipeline import compile_entry
-from sim.compile.layout import dtype_of
 from sim.core.state import BaseState
 
 EDIT, NEXT_EDIT = ("--change", "billy-bones.vigor=9"), ("--change", "billy-bones.vigor=10")
@@ -140,7 +139,7 @@ def scaling() -> None:
 
 
 def network() -> None:
-    assembly = compile_entry(choose, (dtype_of(BaseState),), "scalar").library.get_asm_str()
+    assembly = compile_entry(choose, (BaseState,), "scalar").library.get_asm_str()
     found = re.findall(r"^\s+(\w+)\s.*(?:%[yz]mm|\bv\d+\.4s)", assembly, re.MULTILINE)
     report("vector multiplications in the network's assembly", sum("mul" in name for name in found), 1, "{:.0f}")
 

@@ -44,7 +44,7 @@ def pig() -> int:
     held = sim.run(PIG, "20M").players.iloc[0]
     print(f"hold-at-20: he wins {held.win_rate:.3%} ({held.low:.3%} to {held.high:.3%}), where 53.47% is known")
     wrong = abs(gap) > 3.3 or abs(held.win_rate - 0.5347) > 3.3 * (0.25 / held.games) ** 0.5 + 0.00005
-    return report_ratios(turns, [("Pig", "OpenSpiel", 11), ("the barest Pig in C", "OpenSpiel", None)]) | wrong
+    return report_ratios(turns, [("Pig", "OpenSpiel", 12), ("the barest Pig in C", "OpenSpiel", None)]) | wrong
 
 
 def icepool_bout() -> list[Fraction]:

@@ -9,6 +9,7 @@ from numbers import Number
 from typing import Any, TypeVar, cast
 
 from sim.base.errors import BadInput, refusal
+from sim.base.notices import one_command
 from sim.sheets.changes import distinct
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -153,7 +154,8 @@ def typed(function: F) -> F:
     @functools.wraps(function)
     def call(*values: Any, **named: Any) -> Any:
         leading = map(checked, placed, values)
-        return function(*leading, *values[len(placed) :], **{key: checked(key, one) for key, one in named.items()})
+        with one_command():
+            return function(*leading, *values[len(placed) :], **{key: checked(key, one) for key, one in named.items()})
 
     if first != "self":
         call.__module__ = "sim"  # Where pickle finds it, as when it is given to a pool of processes.

@@ -6,12 +6,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 # Controls but for a line's end; separators of lines; marks that turn text round; and what is no character at all.
 _STEERING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _LEFTWARD = "\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _LEFTWARD_WORDS = re.compile(f"[{_LEFTWARD}](?:[ \u200c\u200d-]*[{_LEFTWARD}])*")
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+_has_told_of_waiting: ContextVar[list[str] | None] = ContextVar("has_told_of_waiting", default=None)
 _said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 
 
@@ -48,6 +50,29 @@ def each_notice_once() -> Iterator[None]:
         _said.reset(token)
 
 
+@contextmanager
+def one_command() -> Iterator[None]:
+    """Within this, only the first wait has a notice."""
+    told = _has_told_of_waiting.get()
+    token = _has_told_of_waiting.set([] if told is None else told)
+    try:
+        yield
+    finally:
+        _has_told_of_waiting.reset(token)
+
+
+@contextmanager
+def waiting_for(step: str, reason: str) -> Iterator[None]:
+    """Tell of a wait. A command's later ones are shown only on a terminal, on one line that is written over."""
+    told = _has_told_of_waiting.get()
+    if not told or _listener.get():
+        notice(f"{step}, {reason}.")
+    if told is not None:
+        told.append(step)
+    with progress(step, None, ""):
+        yield
+
+
 def doing(step: str) -> None:
     if listener := _listener.get():
         listener(step)
@@ -74,7 +99,10 @@ def warn(warnings: Iterable[str]) -> None:
 
 @contextmanager
 def progress(title: str | Callable[[], str], total: int | None, unit: str = "games") -> Iterator[Callable[[int], None]]:
-    """Draw a bar on a terminal or in a notebook. Yields a function to call with each number of games finished."""
+    """Draw a bar on a terminal or in a notebook. Yields a function to call with each number of games finished.
+
+    With no `unit` it has only its title.
+    """
     ipython = sys.modules.get("IPython")
     is_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
     if _listener.get() or not (is_notebook or sys.stderr.isatty()):
@@ -90,6 +118,8 @@ def progress(title: str | Callable[[], str], total: int | None, unit: str = "gam
     stream = sys.stdout if is_notebook else sys.stderr
     # Left to itself, tqdm draws nothing on a terminal that does not know its size.
     columns, rows = shutil.get_terminal_size()
-    with tqdm(total=total, unit=f" {unit}", leave=False, file=stream, ncols=columns - 1, nrows=rows) as bar:
+    shown: dict[str, Any] = {"unit": f" {unit}"} if unit else {"bar_format": "{desc}…"}
+    with tqdm(total=total, leave=False, file=stream, ncols=columns - 1, nrows=rows, **shown) as bar:
         advance(0)
+        bar.refresh()
         yield advance

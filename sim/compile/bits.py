@@ -5,7 +5,6 @@ These bodies run with the JIT off. `backend/intrinsics.py` has the instructions 
 
 import ctypes
 from collections.abc import Callable, MutableMapping
-from numbers import Integral
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -54,11 +53,25 @@ def one_at_a_time(value: int) -> int:
 
 
 def lowest_bit(mask: int) -> int:
-    return int(mask & -mask).bit_length() - 1
+    return (int(mask) & -int(mask)).bit_length() - 1
+
+
+def without_lowest_bit(mask: int) -> int:
+    return signed(int(mask) & (int(mask) - 1))
+
+
+def bit(place: int) -> int:
+    """A word with one bit set. The place counts modulo 64, and the last is the sign."""
+    return signed(1 << int(place) % 64)
 
 
 def count_bits(mask: int) -> int:
-    return int(mask).bit_count()
+    return (int(mask) & _WORD).bit_count()
+
+
+def view_of(words: Any, start: int, end: int) -> list[int]:
+    """A part of an array of words, as a list that is only read. In a kernel it is no copy, and has no bounds."""
+    return list(words[start:end].tolist())
 
 
 def peek(record: Any, offset: int) -> int:
@@ -78,6 +91,11 @@ def copy_memory(to: int, source: int, length: int) -> None:
     ctypes.memmove(int(to), int(source), int(length))
 
 
+def copy_items(to: Any, source: Any, start: int, count: int) -> None:
+    """Copy a part of one array to the same places of another, which is of the same type."""
+    to[start : start + count] = source[start : start + count]
+
+
 def store_word(address: int, word: int) -> None:
     ctypes.c_int64.from_address(int(address)).value = int(word)
 
@@ -88,11 +106,6 @@ def load_word(address: int) -> int:
 
 def load_fraction(address: int) -> float:
     return ctypes.c_double.from_address(int(address)).value
-
-
-def whole_or_zero(value: Any) -> int:
-    """Lets one function take numbers, arrays and tuples alike."""
-    return int(value) if isinstance(value, Integral) else 0
 
 
 def record_at(address: int, layout: type[R]) -> R:

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
-from sim.base.notices import notice
+from sim.base.notices import notice, waiting_for
 from sim.base.waiting import awaited
 from sim.compile.fingerprint import fingerprint
-from sim.compile.layout import dtype_of
+from sim.compile.layout import bounds_of, dtype_of, fixed_fields_of
 from sim.compile.native import Code, address_of
 
 _KEPT = 12
@@ -45,7 +45,7 @@ def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...],
     """The address of its machine code. `backend.pipeline.compile_entry` says what the rest mean."""
     with _lock:
         if (key := (function, layouts)) not in _loaded:
-            code = _load_or_compile(name, function, tuple(map(dtype_of, layouts)), style)
+            code = _load_or_compile(name, function, layouts, style)
             if code.needs_numba:
                 from sim.compile.backend.pipeline import start_runtime
 
@@ -54,12 +54,13 @@ def compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...],
         return _loaded[key]
 
 
-def _path_of(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Path:
-    return cache_folder() / f"{name}-{fingerprint(function, [style, *map(repr, records)])}.kernel"
+def _path_of(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> Path:
+    records = [(repr(dtype_of(layout)), bounds_of(layout), fixed_fields_of(layout)) for layout in layouts]
+    return cache_folder() / f"{name}-{fingerprint(function, [style, *records])}.kernel"
 
 
 def is_compiled(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> bool:
-    return (function, layouts) in _loaded or _path_of(name, function, tuple(map(dtype_of, layouts)), style).exists()
+    return (function, layouts) in _loaded or _path_of(name, function, layouts, style).exists()
 
 
 def _spoken(name: str) -> str:
@@ -68,8 +69,8 @@ def _spoken(name: str) -> str:
     return _OF_GAMES[part].format(game) if game and part in _OF_GAMES else _SHARED.get(name, name)
 
 
-def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str) -> Code:
-    path = _path_of(name, function, records, style)
+def _load_or_compile(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str) -> Code:
+    path = _path_of(name, function, layouts, style)
     if (code := _load(path)) is not None:
         return code
     wait = (
@@ -77,9 +78,8 @@ def _load_or_compile(name: str, function: Callable[..., Any], records: tuple[Any
         if style == "plain"
         else "once: editing cards never repeats it. It takes up to a minute"
     )
-    notice(f"Compiling {_spoken(name)}, {wait}.")
-    with _turn_at(path.with_name(f".{name}.lock")):
-        return _load(path) or _compile(name, function, records, style, path)
+    with waiting_for(f"Compiling {_spoken(name)}", wait), _turn_at(path.with_name(f".{name}.lock")):
+        return _load(path) or _compile(name, function, layouts, style, path)
 
 
 @contextmanager
@@ -96,7 +96,7 @@ def _turn_at(path: Path) -> Iterator[None]:
         yield
 
 
-def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], style: str, path: Path) -> Code:
+def _compile(name: str, function: Callable[..., Any], layouts: tuple[type, ...], style: str, path: Path) -> Code:
     from sim.compile.backend.pipeline import code_of, compile_entry
 
     # Only a designer's code is edited and compiled again.
@@ -107,7 +107,7 @@ def _compile(name: str, function: Callable[..., Any], records: tuple[Any, ...], 
     with warnings.catch_warnings():
         # Newer Pythons warn of how numba reads a generator. As an error, that would hide numba's own, with its line.
         warnings.filterwarnings("ignore", "Assigning a code object of non-matching type", DeprecationWarning)
-        compiling = pool.submit(lambda: (result := compile_entry(function, records, style, parts), code_of(result)))
+        compiling = pool.submit(lambda: (result := compile_entry(function, layouts, style, parts), code_of(result)))
         pool.shutdown(wait=False)
         result, code = awaited(compiling)
     try:

@@ -11,7 +11,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 INLINE = "_inline"
 TWIN = "_twin"
-GIVES_ARRAY = "_gives_array"
+AS_PYTHON = "_as_python"
+SYNTAX = "_syntax"  # The tree of a function that was built from one.
 # In the globals of a user's file, whose functions need no mark: the code to compile for each, by name and line.
 BODIES = "__compiled_bodies__"
 # In the globals of functions that Python cannot read from a file: the text that defines them.
@@ -25,9 +26,9 @@ def rule(function: F) -> F:
     return function
 
 
-def array_rule(function: F) -> F:
-    """A `rule` that gives a part of one of the record's arrays, which numba allows only with reference counts."""
-    setattr(function, GIVES_ARRAY, True)
+def python_rule(function: F) -> F:
+    """A `rule` that is compiled as a designer's code is, so that it can take his lists and arrays."""
+    setattr(function, AS_PYTHON, True)
     return rule(function)
 
 

@@ -83,6 +83,16 @@ def leading(part: T) -> T:
     return part
 
 
+def bounds_of(layout: type) -> dict[str, tuple[int, int]]:
+    """Return the least and the most that some fields hold in any record of this layout. The compiler relies on them."""
+    return dict(getattr(layout, "_bounds", {}))
+
+
+def fixed_fields_of(layout: type) -> list[str]:
+    """Return the fields that no game changes."""
+    return [name for name, field in fields_of(layout).items() if field.lasts is Lasts.MATCH]
+
+
 def fields_of(layout: type) -> dict[str, Field]:
     """Return a layout's fields, with its bases' fields.
 

@@ -1,13 +1,13 @@
 """Hashes of what code does, from its syntax. Comments, paths, layout and the version of Python do not change them."""
 
 import ast
-import inspect
+import linecache
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from types import FunctionType
 from typing import Any
 
-from sim.compile.jit import SOURCE
+from sim.compile.jit import SOURCE, SYNTAX
 from sim.compile.reach import hash_of_reach
 
 _NOT_MEANING = ("ctx", "kind", "type_comment")
@@ -28,10 +28,10 @@ def outline_of(text: str, with_functions: bool = False) -> str:
 def syntax_of(function: FunctionType) -> ast.AST | None:
     """Return a function's syntax tree, or None if it was made without a file, which a designer may import."""
     code = function.__code__
-    try:
-        text = function.__globals__.get(SOURCE) or "".join(inspect.findsource(code)[0])
-    except OSError:
-        return None
+    tree: ast.AST | None = getattr(function, SYNTAX, None)
+    if tree:
+        return tree
+    text = function.__globals__.get(SOURCE) or "".join(linecache.getlines(code.co_filename, function.__globals__))
     return _functions(text).get((code.co_name, code.co_firstlineno))
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from sim.base.errors import BadInput, Problems, refusal
+from sim.base.errors import BadInput, Problem, Problems, refusal
 from sim.base.shell import command_line
 from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design
@@ -139,6 +139,14 @@ class Match(ABC):
         """The functions of a designer's that playing it calls."""
         values = (value for player in self.players for value in player.file.values.values())
         return [value.function() for value in values if isinstance(value, Function)]
+
+    def heard(self) -> list[str]:
+        """Name what bots hear of a designer's rolls. Nothing else that his rules say has a part in a game."""
+        return []
+
+    def faults_in_waiting(self) -> list[Problem]:
+        """Return the faults in a designer's code that stop a game only when it comes to them."""
+        return []
 
     def warm_up(self) -> None:
         """Compile all that playing takes."""

@@ -16,7 +16,7 @@ from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
 
 RANDOM = MAX_STREAMS - 1  # The stream of those who pick at random.
 OFFERED = 0  # As `legal`: there are no moves but those that were given to `offer`, which always come first.
-_TOO_MANY = f"a decision has more than {MAX_MOVES:,} moves. Split it in two"
+TOO_MANY = f"a decision has more than {MAX_MOVES:,} moves. Split it in two"
 
 
 class Stopped(Exception):
@@ -43,7 +43,7 @@ def random_place(s: BaseState, count: int) -> int:
 def offer(s: BaseState, move: int) -> None:
     """Add a legal move to the next decision."""
     if s._move_count == MAX_MOVES:
-        raise ValueError(_TOO_MANY)
+        raise ValueError(TOO_MANY)
     s._moves[s._move_count] = move
     s._move_count += 1
 
@@ -51,7 +51,7 @@ def offer(s: BaseState, move: int) -> None:
 @rule
 def _remember(s: BaseState, p: int, question: int, move: int) -> None:
     s._last_move[p] = move
-    s._decisions_made = s._decisions_made + 1
+    s._decisions_made += 1
     if (s._searching >> p) & 1:
         place = min(s._trail_length[p], MAX_TRAIL - 1)
         s._trail[p, place, 0] = question
@@ -80,7 +80,7 @@ def last_word(s: BaseState, p: int, question: int, move: int) -> int:
     is_asked = (s._asked >> p) & 1 != 0
     if is_asked and s._answers_read < s._answer_count:
         move = s._answers[s._answers_read]
-        s._answers_read = s._answers_read + 1
+        s._answers_read += 1
     else:
         if (s._delegated >> p) & 1:
             move = s._moves[int(call_back(s, s._decider_at[p], p))]
@@ -123,7 +123,7 @@ def pack_random(s: Any, picks_at_random: Sequence[bool]) -> None:
 
 def delegate(s: Any, p: int, decider_at: int = 0, workspace_at: int = 0) -> None:
     """Leave a player's decisions to the function at this address. It gives the place of his move in `_moves`."""
-    s._delegated = s._delegated | 1 << p
-    s._steered = s._steered | 1 << p
+    s._delegated |= 1 << p
+    s._steered |= 1 << p
     s._decider_at[p] = decider_at
     s._workspace_at[p] = workspace_at

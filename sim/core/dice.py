@@ -113,7 +113,7 @@ def read_script(s: Dice, stream: int) -> int:
 
 
 @rule
-def _drawn_below(s: Dice, stream: int, n: int) -> int:
+def drawn_below(s: Dice, stream: int, n: int) -> int:
     state = wrapping_add(s.streams[stream], _STEP if n > 1 else 0)
     s.streams[stream] = state
     return scale(mix(state), n)
@@ -145,13 +145,13 @@ def _supplied_below(s: Dice, stream: int, n: int) -> int:
     if s._exploring:
         s._weight /= n
         return branch(s, n)
-    return read_script(s, stream) - 1 if in_script(s, stream) else _drawn_below(s, stream, n)
+    return read_script(s, stream) - 1 if in_script(s, stream) else drawn_below(s, stream, n)
 
 
 @rule
 def below(s: Dice, stream: int, n: int) -> int:
     """0 to n-1, evenly. A choice of one thing uses up no die. A script gives die faces, which count from 1."""
-    return _supplied_below(s, stream, n) if rarely(s.scripted) and n > 1 else _drawn_below(s, stream, n)
+    return _supplied_below(s, stream, n) if rarely(s.scripted) and n > 1 else drawn_below(s, stream, n)
 
 
 @rule
@@ -173,7 +173,7 @@ def happens(s: Dice, stream: int, hits: int, out_of: int) -> bool:
     """Whether a die of so many sides shows one of its first `hits` faces. Nothing is rolled for what is certain."""
     if hits <= 0 or hits >= out_of:
         return hits > 0
-    return _supplied_chance(s, stream, hits, out_of) if rarely(s.scripted) else _drawn_below(s, stream, out_of) < hits
+    return _supplied_chance(s, stream, hits, out_of) if rarely(s.scripted) else drawn_below(s, stream, out_of) < hits
 
 
 @rule

@@ -1,11 +1,12 @@
 """Running a designer's Python file."""
 
 import ast
+import copy
 import linecache
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,21 +15,15 @@ from sim.compile.jit import BODIES, SOURCE, compiled_as, rule
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.outside_chance import check_chance
 from sim.frontend.python.source import Source
-from sim.frontend.rewriting.card_syntax import CardRewriter
-from sim.frontend.rewriting.kit_usage import Usage, called_name, kit_names, usage_of
-from sim.frontend.rewriting.list_syntax import LISTERS, ListCopier, ListRewriter
-from sim.frontend.rewriting.word_syntax import through, with_numbers
+from sim.frontend.python.syntax import called_name, names_in_rules, statements, through, tree_of
+from sim.frontend.rewriting.list_syntax import without_lists
+from sim.frontend.rewriting.word_syntax import with_numbers
 from sim.frontend.words import HELPERS, as_numbers
 
 MAX_LOOPS = 1_000_000
-HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
 ANSWERS = "__answers__"
 FIRST_ANSWER = 1 << 40
-_GUARD = f"""
-{{0}} += 1
-if {{0}} > {MAX_LOOPS}:
-    raise RuntimeError("this loop went round {MAX_LOOPS:,} times. See that something in it can end it{{1}}")
-"""
+_ENDLESS = f"this loop went round {MAX_LOOPS:,} times. See that something in it can end it"
 
 
 @rule
@@ -113,10 +108,9 @@ class _Rewriter(ast.NodeTransformer):
         if not self._depth:
             return node
         counter = f"_loops{self._depth}_{node.col_offset}"
-        mark = f" [{self._digest}:{node.lineno}]"
-        start, *guard = ast.parse(f"{counter} = 0{_GUARD.format(counter, mark)}").body
-        for part in (part for statement in (start, *guard) for part in ast.walk(statement)):
-            ast.copy_location(part, node.test)
+        fault = ast.copy_location(ast.Constant(f"{_ENDLESS} [{self._digest}:{node.lineno}]"), node.test)
+        template = "COUNT = 0\nCOUNT += 1\nif COUNT > MOST: raise RuntimeError(FAULT)"
+        start, *guard = statements(template, node.test, COUNT=counter, MOST=MAX_LOOPS, FAULT=fault)
         node.body[:0] = guard
         return [start, node]
 
@@ -128,41 +122,49 @@ def _bodies(code: CodeType) -> Iterator[tuple[tuple[str, int], CodeType]]:
         yield from _bodies(inner)
 
 
-def beside(function: Callable[..., Any], line: str, **more: Any) -> Any:
-    """The function that this one line defines, in which `function` is `bot`. Its faults are shown at the bot."""
-    code = function.__code__  # A function that is marked begins at its decorator.
-    text = "\n" * (code.co_firstlineno - 1 + bool(vars(function))) + line
-    names = {**more, "bot": function, BODIES: {}, SOURCE: text}
-    exec(compile(text, code.co_filename, "exec"), names)
-    return next(reversed(names.values()))
+def _compiled(file: Source, tree: ast.Module) -> CodeType:
+    return compile(tree, file.path, "exec", dont_inherit=True)
 
 
-def _syntax(file: Source, usage: Usage, compiled: bool) -> ast.Module:
-    """A file of the kit, rewritten to be compiled, or to be told."""
-    tree = ast.parse(file.text)
-    if usage.has_cards:
-        tree = CardRewriter(usage).visit(tree)
-    names = kit_names(tree)
-    deciders, listers = ([alias for alias in names if names[alias] in own] for own in (["decide"], LISTERS))
-    tree = with_numbers(tree, HOOKS, compiled)
-    return ListRewriter(deciders).visit(ListCopier(listers, deciders).visit(tree)) if compiled else tree
+def _functions_in(values: Iterable[Any], found: set[FunctionType]) -> set[FunctionType]:
+    """Find the functions among these values, and those that they wrap or close over."""
+    for value in values:
+        if isinstance(value, FunctionType) and value not in found:
+            found.add(value)
+            cells = (cell.cell_contents for cell in value.__closure__ or ())
+            _functions_in([getattr(value, "__wrapped__", None), *cells], found)
+    return found
 
 
-def _run(file: Source, usage: Usage, numbered: bool, lent: dict[str, ModuleType]) -> ModuleType:
+def install(file: Source, module: ModuleType, typed: ast.Module) -> None:
+    """Give a module's functions the bodies that they have in this tree: one to be told, and one to be compiled."""
+    names = vars(module)
+    rules = names_in_rules(tree_of(file))
+    told = _Rewriter(file.digest, None, False).visit(with_numbers(copy.deepcopy(typed), rules))
+    bodies = dict(_bodies(_compiled(file, told)))
+    for function in _functions_in(names.values(), set()):
+        code = function.__code__
+        body = bodies.get((code.co_name, code.co_firstlineno), code)
+        if function.__globals__ is names and body.co_freevars == code.co_freevars:
+            function.__code__ = body
+    rules |= {node.name for node in typed.body if isinstance(node, ast.FunctionDef)}
+    silent, lifted = without_lists(_Rewriter(file.digest, None, True).visit(with_numbers(copy.deepcopy(typed), rules)))
+    names[BODIES] = dict(_bodies(_compiled(file, silent)))
+    names |= {name: FunctionType(body, names) for (name, _), body in names[BODIES].items() if name in lifted}
+
+
+def _run(file: Source, numbered: bool, lent: dict[str, ModuleType]) -> ModuleType:
     """Run one file as a module. `lent` are modules that it may import."""
     linecache.cache[file.path] = len(file.text), None, file.text.splitlines(True), file.path
     module = ModuleType(f"{file.name}_{file.digest}")
     answers = list[str]() if numbered else None
     lent = {module.__name__: module} | lent
     earlier = {name: sys.modules[name] for name in lent if name in sys.modules}
-    check_chance(file, ast.parse(file.text, file.path))
-    trees = (
-        _Rewriter(file.digest, answers, silent).visit(
-            ast.parse(file.text) if numbered else _syntax(file, usage, silent)
-        )
-        for silent in (False, True)
-    )
-    told, silent = (compile(tree, file.path, "exec", dont_inherit=True) for tree in trees)
+    check_chance(file, tree_of(file))
+    tree = ast.parse(file.text)
+    tree = tree if numbered else with_numbers(tree, names_in_rules(tree))
+    told = _compiled(file, _Rewriter(file.digest, answers, False).visit(tree))
+    silent = _compiled(file, _Rewriter(file.digest, answers, True).visit(ast.parse(file.text))) if numbered else told
     vars(module).update(HELPERS, __truth__=_truth, __power__=_power, __move__=as_move)
     vars(module).update({"__file__": file.path, SOURCE: file.text, BODIES: dict(_bodies(silent)), ANSWERS: answers})
     sys.modules.update(lent)
@@ -181,9 +183,8 @@ def modules_of(source: Source, numbered: bool = False) -> dict[str, ModuleType]:
     lent = modules_of(source.game) if source.game else {}
     modules = dict[str, ModuleType]()
     with explained([source]):
-        usage = usage_of(source.game or source)
         for file in source.files:
-            modules[file.name] = _run(file, usage, numbered, lent | modules)
+            modules[file.name] = _run(file, numbered, lent | modules)
     return modules
 
 

@@ -1,12 +1,11 @@
-"""Words in the rules of a designer's game, such as the moves in `decide(s, p, ["roll", "hold"])`.
+"""How the rules of a designer's game hold words, cards, zones and dice: each as a whole number of its own range.
 
-Compiled code is slow with text, so each word stands for a number of its own, the same in every file. Where people read
-it, the number becomes the word again.
+One field or one list of moves may hold several of these, so the range says which it is. A word's number is the same in
+every file. `inference/` works out where a number of these ranges can turn up, so that no arithmetic is done on it.
 """
 
-import re
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -20,11 +19,20 @@ _SPREAD = 10**12
 # Below them lie the cards of a game with zones. Such a number has the card's id, and in its low bits its index.
 _FIRST_CARD = 1 << 52
 COPY_BITS = 11
-_NUMBER = re.compile(r"(?<![\d.])[4-69]\d{15}(?!\d)")
+NO_CARD = 1 << 51
+# Dice are this, with 21 bits for what is added, 10 for the sides, and then how many there are.
+_FIRST_DICE = 1 << 44
+_NO_BONUS = 1 << 20
+FIRST_ZONE = 1 << 42
+BLANK = 0  # The word of an empty cell.
 _words: dict[int, str] = {}
+# While a story is told or a table is shown: the names of the zones, and of the cards by the numbers of their ids.
+names_shown: ContextVar[Mapping[int, str] | None] = ContextVar("names_shown", default=None)
 
 
 def number_of(word: str) -> int:
+    if not word:
+        return BLANK
     number = _FIRST + hashed_number(word, 8) % _SPREAD
     _words[number] = word
     return number
@@ -32,6 +40,10 @@ def number_of(word: str) -> int:
 
 def number_of_card(card_id: str, index: int) -> int:
     return _FIRST_CARD + ((number_of(card_id) - _FIRST) << COPY_BITS) + index
+
+
+def number_of_dice(count: int, sides: int, bonus: int) -> int:
+    return _FIRST_DICE | count << 31 | sides << 21 | (_NO_BONUS + bonus)
 
 
 @rule
@@ -45,15 +57,56 @@ def is_word(number: int) -> bool:
 
 
 @rule
+def is_zone(number: int) -> bool:
+    return number >> 8 == FIRST_ZONE >> 8
+
+
+@rule
+def is_dice(number: int) -> bool:
+    return number >> 38 == _FIRST_DICE >> 38
+
+
+@rule
+def parts_of_dice(dice: int) -> tuple[int, int, int]:
+    """How many, of how many sides, and what is added."""
+    return (dice >> 31) & 127, (dice >> 21) & 1023, (dice & (2 * _NO_BONUS - 1)) - _NO_BONUS
+
+
+@rule
 def id_of(card: int) -> int:
     """Return a card's id, as a word. For any other number that a game is likely to have, the result is no word."""
     return (card >> COPY_BITS) + (_FIRST - (_FIRST_CARD >> COPY_BITS))
 
 
+def dice_text(count: int, sides: int, bonus: int) -> str:
+    return f"{count}d{sides}{f'{bonus:+}' if bonus else ''}" if count else str(bonus)
+
+
+class Named(int):
+    """A number that is printed as its name."""
+
+    name: str
+
+    def __new__(cls, number: int, name: str) -> "Named":
+        named = super().__new__(cls, number)
+        named.name = name
+        return named
+
+    @property
+    def value(self) -> int:
+        return int(self)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self) if spec.endswith("d") else self.name, spec)
+
+
 def _converted(value: Any, convert: Callable[[Any], Any]) -> Any:
     """The very same object if there is nothing to convert in it."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "iUO":
-        if value.dtype.kind == "i" and value.max(initial=0) < _FIRST:
+        if value.dtype.kind == "i" and value.max(initial=0) < FIRST_ZONE:
             return value
         items = value.tolist()
         if (converted := _converted(items, convert)) is items:
@@ -73,6 +126,26 @@ def as_numbers(value: Any) -> Any:
     return _converted(value, lambda one: number_of(one) if type(one) is str else one)
 
 
+def name_of(number: int) -> str:
+    """Return what a word, a card, a zone or some dice are called. Any other number is written out."""
+    number = int(number)
+    if is_dice(number):
+        return dice_text(*parts_of_dice(number))
+    names = (names_shown.get() or {}) if is_card(number) or is_zone(number) else {}
+    key = id_of(number) if is_card(number) else number
+    return "no card" if number == NO_CARD else names.get(key) or _words.get(key, str(number))
+
+
+def _as_told(value: Any) -> Any:
+    """Words become text, and cards, zones and dice are printed by name."""
+
+    def told(one: Any) -> Any:
+        is_coded = isinstance(one, int | np.integer) and one >= FIRST_ZONE
+        return Named(one, name_of(one)) if is_coded and names_shown.get() is not None else one
+
+    return _converted(as_words(value), told)
+
+
 def _number_all(names: dict[str, Any], in_rules: list[str]) -> None:
     """Rules cannot read a list from outside them, so a list of words that they read becomes a tuple."""
     for name, value in names.items():
@@ -82,14 +155,4 @@ def _number_all(names: dict[str, Any], in_rules: list[str]) -> None:
             names[name] = tuple(numbers) if isinstance(numbers, list) else numbers
 
 
-HELPERS = {"__words__": as_words, "__numbers__": as_numbers, "__number_all__": _number_all}
-
-
-def in_words(text: object, card_names: Mapping[int, str] = MappingProxyType({})) -> str:
-    """Cards are named by `card_names`, which goes by their ids' numbers, or else by their ids."""
-
-    def worded(found: re.Match[str]) -> str:
-        number = id_of(int(found[0])) if is_card(int(found[0])) else int(found[0])
-        return card_names.get(number) or _words.get(number, found[0])
-
-    return _NUMBER.sub(worded, str(text))
+HELPERS = {"__words__": _as_told, "__numbers__": as_numbers, "__number_all__": _number_all}

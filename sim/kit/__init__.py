@@ -1,10 +1,10 @@
 """All that a game of your own is written with. `docs/reference/kit.md` describes it."""
 
 from sim.compile.jit import no_jit
-from sim.frontend.declarations.base_fields import NO_CARD
 from sim.frontend.declarations.basics import NEVER, array, bot, choice, estimate, measure, number, phase, seats, setting
 from sim.frontend.declarations.columns import checkbox, column, dice, table, text, word, words
 from sim.frontend.declarations.zones import on_card, player_zone, shared_zone
+from sim.frontend.words import NO_CARD
 from sim.kit.rules.actions import again, decide, lose, next_player, pick, roll, share_win, tie, win
 from sim.kit.rules.firing import play
 from sim.kit.rules.phrases import effect, fact, trigger

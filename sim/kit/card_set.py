@@ -16,9 +16,10 @@ from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import (
     ALL_CARDS,
     BOX,
-    FIRST_ZONE,
+    MAX_GAPS,
     MAX_WORDS,
     NO_CARDS,
+    ROW_BITS,
     SET_BITS,
     SET_SIZE,
     WORD_TABLE,
@@ -26,7 +27,7 @@ from sim.frontend.declarations.zones import (
     Zone,
 )
 from sim.frontend.languages.players import Player
-from sim.frontend.words import number_of, number_of_card
+from sim.frontend.words import FIRST_ZONE, number_of, number_of_card
 from sim.kit.kernel.layouts import printed_name
 from sim.sheets.loading import Content
 from sim.sheets.rows.ids import id_for
@@ -186,9 +187,11 @@ class CardSet:
         s._card_total = len(lying)
         s._numbered = len(rows)
         s._everyone = (1 << players) - 1
+        s._pile_room = len(lying) + MAX_GAPS + 1
+        s._has_copies = len(lying) > len({i for i, _ in lying})
         s._set_size = (len(lying) >> SET_BITS) + 1
         s._copies_differ = bool(self.game.changed & {*self.game.columns})
-        s._on_card_count = len(self.game.usage.on_cards)
+        s._on_card_count = len(self.game.on_cards)
         s._with_numbers = len(rows) if s._on_card_count else 0
         self._pack_cards(s, rows)
         self._pack_words(s, rows[: len(lying)])
@@ -197,12 +200,14 @@ class CardSet:
     def _pack_cards(self, s: Any, rows: Any) -> None:
         cards = [self.cards[i].card for i in rows]
         s._row[: len(rows)] = rows
+        s._counted_at[: len(rows)] = rows << ROW_BITS
         s.copies[: len(rows)] = [card.copies for card in cards]
         s.id[: len(rows)] = [number_of(card.id.casefold()) for card in cards]
         s._card_at[: len(rows)] = [number_of_card(card.id.casefold(), index) for index, card in enumerate(cards)]
+        s._id_set[: len(rows)] = [self.set_numbers[card.id.casefold()] for card in cards]
         lying = rows[: s._card_total]
         places = np.arange(s._card_total)
-        s._first_copies = _as_set((np.diff(lying, prepend=-1) != 0) | (places % (1 << SET_BITS) == 0))
+        s._first_copies = -_as_set((np.diff(lying, prepend=-1) != 0) | (places % (1 << SET_BITS) == 0))
         s._last_copies = _as_set((np.diff(lying, append=-1) != 0) | (~places % (1 << SET_BITS) == 0))
         for name, column in self.game.columns.items():
             values = [
@@ -230,8 +235,7 @@ class CardSet:
         kinds = [*self.game.zones, BOX]
         numbers = {(pile.name, pile.owner): z for z, pile in enumerate(piles)}
         s._zone_total = len(piles)
-        s._pile_length = len(piles) * total
-        s._sets_length = len(piles) * s._set_size
+        s._pile_length = len(piles) * s._pile_room
         s._first_zone[:total] = zones
         ranks = {i: rank for rank, i in enumerate(self.cards)}
         for z, (name, zone, owner, _) in enumerate(piles):
@@ -248,8 +252,10 @@ class CardSet:
             # Copies lie with the first on top, since that is the one that `find` takes.
             inside = sorted(np.flatnonzero(zones == z).tolist(), key=lambda i: (ranks[s._row[i]], -i))
             s._first_size[z] = len(inside)
-            s._first_pile[z * total : z * total + len(inside)] = inside
-            s._first_members[z * s._set_size : (z + 1) * s._set_size] = _as_set(zones == z)[: s._set_size]
+            places = z * s._pile_room + np.arange(len(inside))
+            s._first_pile[places] = inside
+            s._first_place[inside] = places
+            s._first_members[z] = _as_set(zones == z)
             s._first_seen[inside] = knowers
             s._first_watchers[z] = knowers & ~viewers if inside else 0
             if owner == NOBODY:
@@ -265,4 +271,4 @@ def _unpunctuated(name: str) -> str:
 def _as_set(members: np.ndarray) -> Any:
     padded = np.zeros(SET_SIZE << SET_BITS, bool)
     padded[: len(members)] = members
-    return np.packbits(padded, bitorder="little").view("<u4")
+    return np.packbits(padded, bitorder="little").view("<i8")

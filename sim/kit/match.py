@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sim.base.errors import Mistake, Place, Problems, hint, quoted
+from sim.base.errors import Mistake, Place, Problem, Problems, hint, quoted
 from sim.bots.learning.bot import Inputs
 from sim.bots.learning.self_play import MAX_TABLES
 from sim.bots.search.bot import Determiniser
@@ -35,7 +35,8 @@ from sim.contract.machine import Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 from sim.frontend.checking.bot_checks import faults_of_bot
-from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.checking.type_checks import Fault
 from sim.frontend.checking.unshuffled_zones import zones_in_order
 from sim.frontend.checking.word_checks import named_by_rules, staples_of, unknown_words
 from sim.frontend.declarations.base_fields import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
@@ -47,7 +48,7 @@ from sim.frontend.languages.parameters import PARAMETERS
 from sim.frontend.languages.players import Player, is_own_bot
 from sim.frontend.languages.python_bots import PythonFile
 from sim.frontend.python.callbacks import Callback, slot_for
-from sim.frontend.words import number_of
+from sim.frontend.words import FIRST_ZONE, number_of
 from sim.kit.bot_support.determinisation import determiniser_of
 from sim.kit.bot_support.exploit_ideas import ideas_for
 from sim.kit.bot_support.leaks import leaks_in
@@ -113,6 +114,20 @@ class OwnMatch(
             self._read_cards(self.cards, problems)
         for p, player in enumerate(players):
             self._read_player(p, player.scripted, problems)
+        problems.extend(fault.problem for fault in self._type_faults() if not fault.stops_the_game)
+        self.doubts += map(str, self.faults_in_waiting())
+
+    def _type_faults(self) -> list[Fault]:
+        bots = (player.file.source for player in self._scripted if isinstance(player.file, PythonFile))
+        no_ids = self.cards.having.keys() - self.cards.ids.keys() if self.cards else set()
+        faults = (fault for source in dict.fromkeys((self._source, *bots)) for fault in typed(source).faults)
+        return [fault for fault in faults if not fault.word or fault.word in no_ids]
+
+    def heard(self) -> list[str]:
+        return typed(self._source).rolls.heard
+
+    def faults_in_waiting(self) -> list[Problem]:
+        return [fault.problem for fault in self._type_faults() if fault.stops_the_game]
 
     @property
     def _scripted(self) -> list[Player]:
@@ -240,7 +255,7 @@ class OwnMatch(
                 s._parameters[p, : len(parameters_of(found[1]))] = self._parameters_of(player)
                 s._notes_length |= len(self.players) * MAX_NOTES if "memory" in extras_of(found[1]) else 0
             if p in self._lists:
-                pack_lists(s, p, self._lists[p], assembler)
+                pack_lists(s, p, self._lists[p], self.cards, assembler)
         return states
 
     @cached_property
@@ -347,7 +362,7 @@ class OwnMatch(
 
     def never_used(self, totals: Totals) -> set[str]:
         """Return the ids of the cards that could be played, and never were."""
-        if not self.cards or "play" not in self.declared.usage.called:
+        if not self.cards or "play" not in self.declared.called:
             return set()
         times = totals.tallies["_times"]
         used = {key[0] for key, fired in self.signs(totals).items() if fired and isinstance(key, tuple)}
@@ -359,7 +374,7 @@ class OwnMatch(
         teams = self.teams()
         decks = set(self.decks_by_seat())
         alike = len(decks) <= 1 and all(player.file.values == self.players[0].file.values for player in self.players)
-        if not alike or len(set(teams)) == 1 or "next_player" in self.declared.usage.called:
+        if not alike or len(set(teams)) == 1 or "next_player" in self.declared.called:
             return []
         return [totals.wins[teams.index(team)] for team in dict.fromkeys(teams)]
 
@@ -368,8 +383,8 @@ class OwnMatch(
         cards = self.cards.cards.values() if self.cards else ()
         return Names(
             [row.card.name for row in self.content.rows],
-            {number_of(row.card.id.casefold()): row.card.name for row in cards},
-            [pile.title for pile in self.piles],
+            {number_of(row.card.id.casefold()): row.card.name for row in cards}
+            | {FIRST_ZONE + z: pile.title for z, pile in enumerate(self.piles)},
             [ability.written for ability in self.abilities],
         )
 

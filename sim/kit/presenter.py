@@ -13,16 +13,18 @@ from sim.compile.layout import Seen
 from sim.contract.narration import HEADING, TURN, BaseNarrator, Line, Lines, counted
 from sim.contract.presenting import Presenter
 from sim.contract.totals import seats_in
-from sim.frontend.checking.game_file import declared_in
-from sim.frontend.declarations.base_fields import NO_CARD, NOBODY
+from sim.frontend.checking.game_file import typed
+from sim.frontend.declarations.base_fields import NOBODY
 from sim.frontend.declarations.basics import NEVER
-from sim.frontend.declarations.zones import FIRST_ZONE
+from sim.frontend.inference.kinds import naming_of
+from sim.frontend.inference.slots import Field
 from sim.frontend.languages.players import Player
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.source import Source
-from sim.frontend.words import as_words, in_words, is_card
+from sim.frontend.words import FIRST_ZONE, NO_CARD, as_words, is_card, name_of, names_shown
 from sim.kit.card_set import Pile
 from sim.kit.cards.finding import index_of
+from sim.kit.rules.operations import named
 from sim.kit.rules.saying import Names, Story, story
 from sim.kit.rules.zone_actions import cards_in, top
 from sim.sheets.rows.tables import Row
@@ -31,10 +33,12 @@ from sim.sheets.rows.tables import Row
 @contextmanager
 def _hearing(lines: dict[str, list[Line]], names: Names) -> Iterator[None]:
     token = story.set(Story(lines, names))
+    shown = names_shown.set(names.shown)
     try:
         yield
     finally:
         story.reset(token)
+        names_shown.reset(shown)
 
 
 class OwnNarrator(BaseNarrator):
@@ -81,23 +85,27 @@ class OwnNarrator(BaseNarrator):
 class OwnPresenter(Presenter):
     def __init__(self, source: Source, rows: Sequence[Row], names: Names, piles: Sequence[Pile]) -> None:
         self._source = source
-        self._game = declared_in(source)
+        self._typed = typed(source)
+        self._game = self._typed.game
         self._rows = rows
         self._names = names
         self._piles = piles
 
-    def _plain(self, value: Any) -> Any:
+    def _plain(self, value: Any, field: str) -> Any:
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if isinstance(value, list):
-            return [self._plain(item) for item in value]
-        if value == NEVER or (isinstance(value, float) and not np.isfinite(value)):
+            return [self._plain(item, field) for item in value]
+        if value in (NEVER, NO_CARD) or (isinstance(value, float) and not np.isfinite(value)):
             return None
-        return (
-            in_words(value, self._names.ids)
-            if self._piles and type(value) is int and is_card(value)
-            else as_words(value)
-        )
+        if type(value) is int and value >= FIRST_ZONE and not (name := self._name(value)).isdecimal():
+            return name
+        value = named(value, naming_of(self._typed.flow.slots.held[Field(field)]))
+        return getattr(value, "name", value)
+
+    def _name(self, number: int) -> str:
+        with _hearing({}, self._names):
+            return name_of(number)
 
     def view(self, s: Any, seat: int) -> dict[str, Any]:
         """Return what this seat sees, under the fields' own names.
@@ -108,12 +116,12 @@ class OwnPresenter(Presenter):
         view = {"round_number": s.round_number}
         if game.phases:
             view |= {"phase": as_words(s.phase) or None}
-        view |= {name: self._plain(getattr(s, name)) for name in game.settings}
+        view |= {name: self._plain(getattr(s, name), name) for name in game.settings}
         for name, held in game.state.items():
             if held.seen is not Seen.BY_NOBODY:
                 value = getattr(s, name)[seat] if held.seen is Seen.BY_OWNER else getattr(s, name)
-                is_by_player = held.seen is Seen.BY_ALL and held.shape == (game.most_players,)
-                view[name] = self._plain(value[: s.players] if is_by_player and game.seats.counts[1:] else value)
+                is_by_player = held.seen is Seen.BY_ALL and held.each_player
+                view[name] = self._plain(value[: s.players] if is_by_player else value, name)
         return view | self._zones(s, seat) if self._piles else view
 
     def _zones(self, s: Any, seat: int) -> dict[str, Any]:
@@ -145,13 +153,13 @@ class OwnPresenter(Presenter):
         """Name a card, with what is on it, and what has changed since it was printed."""
         i = index_of(s, card)
         game = self._game
-        numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.usage.on_cards) if s._on_cards[i, k]}
+        numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.on_cards) if s._on_cards[i, k]}
         for name in (
             name for name in sorted(game.changed) if name in game.columns and game.columns[name].kind == "column"
         ):
             if getattr(s, name)[i] != getattr(s, f"printed_{name}")[i]:
                 numbers |= {name: getattr(s, name)[i]}
-        facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value)}" for name, value in numbers.items())
+        facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value, name)}" for name, value in numbers.items())
         return self._names.rows[s._row[i]] + (f" ({facts})" if facts else "")
 
     def _printed(self, row: Row) -> dict[str, Any]:
@@ -162,16 +170,17 @@ class OwnPresenter(Presenter):
         }
 
     def question(self, question: int) -> str:
-        return in_words(question)
+        return name_of(question)
 
     def label(self, s: Any, seat: int, question: int, move: int) -> str:
         if labeller := self._game.labeller:
             with _hearing({}, self._names), explained([self._source]):
                 label = labeller(*(s, seat, move, question)[: labeller.__code__.co_argcount])
             if label is not None:
-                return in_words(label, self._names.ids)
+                return self._name(label) if isinstance(label, int) else str(label)
         if not (self._piles and is_card(move)):
-            return in_words(move, self._names.ids)
+            naming = self._typed.namings[s._naming - 1] if s._naming else None
+            return self._name(move) if move >= FIRST_ZONE else str(named(move, naming))
         pile = self._piles[s._zone[i]] if (i := index_of(s, move)) < s._card_total else None
         is_anothers = pile and pile.owner not in (seat, NOBODY) and (s._seen[i] >> seat) & 1
         return self._card(s, move) + (f" in {pile.title}" if pile and is_anothers else "")

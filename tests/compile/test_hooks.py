@@ -6,7 +6,8 @@ import pytest
 
 from sim.compile.backend import access, pipeline
 from sim.compile.jit import rule
-from sim.compile.layout import array, dtype_of
+from sim.compile.layout import array
+from sim.compile.shapes import by_shape
 from sim.core.state import Outcome
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import module_of
@@ -40,11 +41,15 @@ def compile_each_style():
     def first_cell(s):
         return first_of(s.cells)
 
+    @by_shape
+    def itself(value):
+        return rule(lambda value: value)
+
     def play(states, outcomes, first):
-        outcomes[0].rounds = first_cell(states[0]) + designers(first)
+        outcomes[0].rounds = first_cell(states[0]) + designers(itself(first))
 
     for state, style in ((State, "scalar"), (Longer, "vector")):
-        pipeline.code_of(pipeline.compile_entry(play, (dtype_of(state), dtype_of(Outcome)), style))
+        pipeline.code_of(pipeline.compile_entry(play, (state, Outcome), style))
 
 
 def test_numba_calls_every_method_that_we_override(monkeypatch):

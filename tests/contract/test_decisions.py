@@ -15,6 +15,7 @@ from sim import kit
 from sim.bundled_games import NAMES
 from sim.compile.layout import Lasts, Seen, fields_of
 from sim.contract.totals import has_won
+from sim.kit.cards.piles import bottom_of, flip_member, lay
 from sim.loading.matches import searcher_for, varied
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
@@ -219,10 +220,11 @@ def test_cards_that_a_player_cannot_place_may_trade_places_and_nothing_changes_f
         s._members[:], traded = 0, traded + (s._row[becomes] != s._row[: s._card_total]).sum()
         s._seen[becomes] = s._seen[: s._card_total].copy()
         for z in range(s._zone_total):
-            pile = s._pile[z * s._card_total :][: s._size[z]]
-            pile[:] = becomes[pile]
-            s._zone[pile] = z
-            np.bitwise_or.at(s._members, z * s._set_size + (pile >> 5), 1 << (pile.astype(int) & 31))
+            base = bottom_of(s, z)
+            for at in range(base, base + s._size[z]):
+                lay(s, i := becomes[s._pile[at]], at)
+                s._zone[i] = z
+                flip_member(s, z, i)
         assert (twin.moves, twin.view()) == before
         position._game.shown = None
     assert traded

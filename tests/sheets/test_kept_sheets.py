@@ -56,6 +56,8 @@ def copies(game, cards, **changes):
         ("copies-by-players", None, {"players": 5}, 9),
         ("words-repeats", None, {}, 3),
         ("words-joined", None, {}, 4),
+        ("words-padding", None, {}, 100),
+        ("word-as-number", None, {}, 1),
         ("deck-forms", "grid", {}, 6),
         ("deck-forms", "lines", {}, 6),
         ("deck-forms", "per-file", {}, 6),

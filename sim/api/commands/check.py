@@ -44,6 +44,7 @@ def check(
         table = rules.match(rules, match.content, checked, problems)
         if named and isinstance(table, SeatsStrongBots):
             table.check_strong_bots(problems)
+    problems.extend(match.faults_in_waiting())
     problems.raise_any()
     match.verify()
     doubts = match.doubts + unread_strategies(rules.name) + conformance(match, () if seated else checked)

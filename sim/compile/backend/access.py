@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -20,45 +19,59 @@ from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_
 from numba.np.arrayobj import make_array, record_getattr, record_setattr
 
 from sim.base.hashing import digest
+from sim.compile.layout import bounds_of, dtype_of, fixed_fields_of
 
 
 class Fields(types.Record):
+    bounds: dict[str, tuple[int, int]]
+    fixed: frozenset[str]
+
     def can_convert_to(self, typingctx: Context, other: types.Type) -> None:
         """numba would let a longer record pass for a shorter one, and use the code that was compiled for that."""
 
 
 class FieldArray(types.NestedArray):
-    def __init__(self, field: str, plain: types.Array) -> None:
+    def __init__(self, field: str, plain: types.Array, is_fixed: bool) -> None:
         self.field = field
+        self.is_fixed = is_fixed
         super().__init__(plain.dtype, plain.shape)
 
     @property
     def key(self) -> tuple[Any, ...]:
-        return self.field, self.dtype, self.shape
+        return self.field, self.is_fixed, self.dtype, self.shape
 
     @property
     def mangling_args(self) -> tuple[Any, ...]:
-        return f"field_{self.field}", (self.dtype, *self.shape)
+        return f"field_{self.field}_{self.is_fixed:d}", (self.dtype, *self.shape)
 
 
 register_model(Fields)(models.RecordModel)
 register_model(FieldArray)(models.NestedArrayModel)
 
 
-def record_type(dtype: np.dtype, for_users: bool = False) -> types.Type:
-    """Where a user's code sees the record, only the arrays that are ours alone, by their `_`, are read our way."""
+def record_type(layout: type, for_users: bool = False) -> types.Type:
+    """Build a layout's type.
+
+    Where a user's code sees the record, its own arrays are read as Python would. Ours begin with `_`, and the plain
+    columns of cards are indexed by us. Such a kernel writes no field that lasts a match, so it loads each only once.
+    """
+    fixed = frozenset(fixed_fields_of(layout) if for_users else ()) - {"seed"}
 
     def typed(name: str, kind: types.Type) -> types.Type:
-        is_ours = name.startswith("_") or not for_users
-        return FieldArray(name, kind) if is_ours and isinstance(kind, types.NestedArray) else kind
+        if not isinstance(kind, types.NestedArray):
+            return kind
+        is_ours = name.startswith("_") or not for_users or (name in fixed and kind.ndim != 2)
+        return FieldArray(name, kind, name in fixed) if is_ours else kind
 
-    plain = numba.from_dtype(dtype)
+    plain = numba.from_dtype(dtype_of(layout))
     fields = [
         (name, {"type": typed(name, kind), "offset": offset}) for name, (kind, offset, *_) in plain.fields.items()
     ]
     record = Fields(fields, plain.size, plain.aligned)
+    record.bounds = bounds_of(layout)
+    record.fixed = fixed
     # The full name lists every field, and would bury any message from the compiler.
-    record.name = f"Record({digest(f'{record.name}{for_users}', 16)})"
+    record.name = f"Record({digest(f'{record.name}{for_users}{record.bounds}{sorted(fixed)}', 16)})"
     return record
 
 
@@ -70,8 +83,21 @@ def _tagged(builder: ir.IRBuilder, instruction: ir.Value, field: str) -> ir.Valu
     return instruction
 
 
-def _load(context: BaseContext, builder: ir.IRBuilder, pointer: ir.Value, kind: types.Type, field: str) -> ir.Value:
-    return context.data_model_manager[kind].from_data(builder, _tagged(builder, builder.load(pointer), field))
+def _load(
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    pointer: ir.Value,
+    kind: types.Type,
+    field: str,
+    is_fixed: bool,
+    bounds: tuple[int, int] | None = None,
+) -> ir.Value:
+    value = _tagged(builder, builder.load(pointer), field)
+    if is_fixed:
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    if bounds:
+        value.set_metadata("range", builder.module.add_metadata([value.type(bounds[0]), value.type(bounds[1] + 1)]))
+    return context.data_model_manager[kind].from_data(builder, value)
 
 
 def _store(
@@ -97,7 +123,11 @@ def _get_field(
 ) -> ir.Value:
     if isinstance(record.typeof(field), types.NestedArray):
         return record_getattr(context, builder, record, value, field)
-    return _load(context, builder, _member(context, builder, record, value, field), record.typeof(field), field)
+    bounds = record.bounds.get(field)
+    if bounds and bounds[0] == bounds[1]:
+        return context.get_constant(record.typeof(field), bounds[0])
+    pointer = _member(context, builder, record, value, field)
+    return _load(context, builder, pointer, record.typeof(field), field, field in record.fixed, bounds)
 
 
 @lower_setattr_generic(Fields)
@@ -132,7 +162,7 @@ def _item(context: BaseContext, builder: ir.IRBuilder, signature: Signature, arg
 @lower_builtin(operator.getitem, FieldArray, types.BaseTuple)
 def _get_item(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]) -> ir.Value:
     array = signature.args[0]
-    return _load(context, builder, _item(context, builder, signature, args), array.dtype, array.field)
+    return _load(context, builder, _item(context, builder, signature, args), array.dtype, array.field, array.is_fixed)
 
 
 @lower_builtin(operator.setitem, FieldArray, types.Integer, types.Any)

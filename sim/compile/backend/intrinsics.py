@@ -16,7 +16,7 @@ from numba.extending import lower_builtin, register_model
 
 from sim.compile import bits
 from sim.compile.backend.access import record_type
-from sim.compile.layout import dtype_of, fields_of
+from sim.compile.layout import fields_of
 from sim.compile.native import RETURNED
 from sim.compile.vectors import LANES
 
@@ -30,7 +30,7 @@ class VectorType(types.Type):
 
 class _LayoutType(types.Dummy):
     def __init__(self, layout: type) -> None:
-        self.record = record_type(dtype_of(layout))
+        self.record = record_type(layout)
         super().__init__(f"layout of {self.record.name}")
 
 
@@ -75,6 +75,8 @@ def emits(function: Any, result: types.Type = types.int64) -> Callable[[Emit], N
 emits(bits.wrapping_add)(lambda builder, a, b: builder.add(a, b))
 emits(bits.wrapping_multiply)(lambda builder, a, b: builder.mul(a, b))
 emits(bits.lowest_bit)(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
+emits(bits.without_lowest_bit)(lambda builder, mask: builder.and_(mask, builder.sub(mask, _WORD(1))))
+emits(bits.bit)(lambda builder, place: builder.shl(_WORD(1), builder.and_(place, _WORD(63))))
 emits(bits.count_bits)(lambda builder, mask: builder.ctpop(mask))
 
 
@@ -157,22 +159,6 @@ class _RecordLike(AbstractTemplate):
 @lower_builtin(bits.record_like, types.Any, types.Any)
 def _record_at(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]) -> ir.Value:
     return builder.inttoptr(args[signature.args.index(types.int64)], context.get_value_type(signature.return_type))
-
-
-@infer_global(bits.whole_or_zero)
-class _WholeOrZero(AbstractTemplate):
-    key = bits.whole_or_zero
-
-    def generic(self, args: tuple[types.Type, ...], kws: dict[str, types.Type]) -> Signature | None:
-        return types.int64(*args)
-
-
-@lower_builtin(bits.whole_or_zero, types.Any)
-def _whole_or_zero(
-    context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]
-) -> ir.Value:
-    (kind,) = signature.args
-    return context.cast(builder, args[0], kind, types.int64) if isinstance(kind, types.Integer) else _WORD(0)
 
 
 @emits(bits.call_kernel)

@@ -6,6 +6,7 @@ from llvmlite import binding as llvm
 from numba import types
 from numba.core.compiler import CompileResult
 
+from sim.compile.backend.views import View
 from sim.compile.fingerprint import fingerprint
 
 _MARK = "kept."
@@ -21,14 +22,15 @@ class KeptPart(NamedTuple):
 def _is_told_by_its_name(kind: types.Type) -> bool:
     if isinstance(kind, types.UniTuple):
         return isinstance(kind.dtype, types.Number)
-    return isinstance(kind, types.Number | types.Boolean | types.NoneType | types.Omitted | types.Record | types.Array)
+    plain = types.Number | types.Boolean | types.NoneType | types.Omitted
+    return isinstance(kind, plain | types.Record | types.Array | View)
 
 
 def name_for(function: Any, arguments: tuple[types.Type, ...]) -> str | None:
     """Two parts with one name have the same code. None if it takes what a name cannot tell, such as a function."""
     if not all(map(_is_told_by_its_name, arguments)):
         return None
-    kinds = [(kind.name, getattr(kind, "field", "")) for kind in arguments]
+    kinds = [(kind.name, getattr(kind, "field", ""), getattr(kind, "is_fixed", False)) for kind in arguments]
     return f"{_MARK}{function.__name__.encode('ascii', 'ignore').decode()}.{fingerprint(function, kinds)}"
 
 

@@ -22,8 +22,10 @@ from numba.core.typing.typeof import typeof_impl
 from sim.compile.backend.access import record_type
 from sim.compile.backend.kept_parts import KeptPart, can_be_kept, kept_part, name_for
 from sim.compile.backend.user_checks import check_fractions, check_names
-from sim.compile.jit import BODIES, GIVES_ARRAY, INLINE, TWIN, body_of
+from sim.compile.backend.views import View
+from sim.compile.jit import AS_PYTHON, BODIES, INLINE, TWIN, body_of
 from sim.compile.native import Code
+from sim.compile.shapes import CHOOSER, Shape
 
 import_module("sim.compile.backend.intrinsics")
 import_module("sim.compile.backend.vector_intrinsics")
@@ -33,6 +35,14 @@ _BARE = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _OURS = _BARE | {"_nrt": False, "error_model": "numpy"}
 # A user's functions mean what they mean in Python.
 _USERS = _BARE | {"_nrt": True, "error_model": "python", "boundscheck": True}
+_SMALL_FUNCTION = 400  # In bytes of Python's code.
+_FREE = "NRT_MemInfo_call_dtor"
+_SHAPES = (
+    (types.Integer, Shape.WHOLE),
+    (types.NoneType, Shape.NONE),
+    (types.List | types.RangeType | View, Shape.LIST),
+    (types.Array, Shape.ARRAY),
+)
 _kept = ContextVar[dict[str, KeptPart] | None]("kept", default=None)
 
 
@@ -111,12 +121,30 @@ class _EntryLibrary(_Library):
 class _ScalarLibrary(_EntryLibrary):
     """A game's loops run over a few players or cards, so unrolling and vectorising them only adds branches."""
 
+    unrolls = True
+
     def _optimize(self) -> None:
         tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
         tuning.loop_interleaving = tuning.loop_vectorization = False
         tuning.slp_vectorization = True
+        tuning.loop_unrolling = self.unrolls
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
-        passes.getModulePassManager().run(self._final_module, passes)
+        manager = passes.getModulePassManager()
+        manager.add_refprune_pass()  # A designer's code counts references, though most of its arrays are fields.
+        manager.run(self._final_module, passes)
+
+
+class _PlainLibrary(_ScalarLibrary):
+    """A designer waits for this one after each edit."""
+
+    unrolls = False
+
+    def _optimize(self) -> None:
+        """Code that allocates nothing frees nothing either, and can then be run without loading numba."""
+        super()._optimize()
+        outside = {function.name for function in self._final_module.functions if function.is_declaration}
+        if {name for name in outside if name.startswith("NRT_")} == {_FREE}:
+            self._final_module.link_in(llvm.parse_assembly(f"define void @{_FREE}(ptr %0) {{ ret void }}"))
 
 
 class _EntryCompiler(Compiler):
@@ -130,6 +158,10 @@ class _EntryCompiler(Compiler):
 
 class _ScalarCompiler(_EntryCompiler):
     library = _ScalarLibrary
+
+
+class _PlainCompiler(_EntryCompiler):
+    library = _PlainLibrary
 
 
 class Rule(CPUDispatcher):
@@ -179,10 +211,30 @@ class _UsersRule(_Part):
         super().add_overload(cres)
 
 
+def _shape_of(kind: types.Type) -> Shape:
+    if isinstance(kind, types.BaseTuple):
+        return Shape.TUPLE if len(kind) else Shape.EMPTY_TUPLE
+    if isinstance(kind, types.Optional) and isinstance(kind.type, types.Integer):
+        return Shape.WHOLE_OR_NONE
+    return next((shape for wanted, shape in _SHAPES if isinstance(kind, wanted)), Shape.OTHER)
+
+
+class _ByShape(Rule):
+    """Its function only chooses the rule to compile. See `shapes.by_shape`."""
+
+    def compile(self, arguments: tuple[types.Type, ...]) -> None:
+        if arguments not in self.overloads:
+            chosen = _rule_of(self.py_func(*map(_shape_of, arguments)))
+            chosen.compile(arguments)
+            self.overloads[arguments] = chosen.overloads[arguments]
+
+
 @cache
 def _rule_of(function: FunctionType) -> Rule:
+    if chooser := getattr(function, CHOOSER, None):
+        return _ByShape(chooser, targetoptions=dict(_OURS))
     if BODIES not in function.__globals__:
-        options = _OURS | {"forceinline": getattr(function, INLINE), "_nrt": hasattr(function, GIVES_ARRAY)}
+        options = (_USERS if hasattr(function, AS_PYTHON) else _OURS) | {"forceinline": getattr(function, INLINE)}
         return _Part(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
     code = function.__code__
     body = body_of(function)
@@ -190,7 +242,9 @@ def _rule_of(function: FunctionType) -> Rule:
     closure = tuple(cells[name] for name in body.co_freevars)
     twin = FunctionType(body, function.__globals__, function.__name__, function.__defaults__, closure)
     check_names(twin)
-    return _UsersRule(twin, targetoptions=_USERS | {"forceinline": True}, pipeline_class=_LinkOnlyCompiler)
+    # LLVM would take a small function for a large one, because of its checks. Copies of large ones cost compile time.
+    options = _USERS | {"forceinline": len(body.co_code) < _SMALL_FUNCTION}
+    return _UsersRule(twin, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
 
 
 _typeof_other = typeof_impl.dispatch(FunctionType)
@@ -199,7 +253,7 @@ _typeof_other = typeof_impl.dispatch(FunctionType)
 @typeof_impl.register(FunctionType)
 def _typeof_function(function: FunctionType, context: Any) -> types.Type:
     function = getattr(function, TWIN, function)
-    if hasattr(function, INLINE) or BODIES in function.__globals__:
+    if hasattr(function, INLINE) or hasattr(function, CHOOSER) or BODIES in function.__globals__:
         return types.Dispatcher(_rule_of(function))
     return _typeof_other(function, context)
 
@@ -233,19 +287,19 @@ def _compiling_with(kept: dict[str, KeptPart] | None) -> Iterator[None]:
 
 
 def compile_entry(
-    function: Callable[..., Any], records: tuple[Any, ...], style: str, kept: dict[str, KeptPart] | None = None
+    function: Callable[..., Any], layouts: tuple[type, ...], style: str, kept: dict[str, KeptPart] | None = None
 ) -> Any:
     """Compile a kernel or a callback.
 
-    With two numpy records it is a kernel, which takes an array of each and then an integer. With one it is a callback,
-    which takes that record and an integer, and gives a float.
+    With the layouts of two records it is a kernel, which takes an array of each and then an integer. With one it is
+    a callback, which takes that record and an integer, and gives a float.
 
     The `style` is "scalar" or "vector" for our own kernels, and "plain" where a user's code sees the record. Its parts
     are taken from `kept` where they are there, and the others are added.
     """
-    kinds = [record_type(record, style == "plain") for record in records]
+    kinds = [record_type(layout, style == "plain") for layout in layouts]
     signature = types.float64(*kinds, types.int64) if len(kinds) == 1 else (*(k[::1] for k in kinds), types.int64)
-    pipeline = _ScalarCompiler if style == "scalar" else _EntryCompiler
+    pipeline = {"vector": _EntryCompiler, "scalar": _ScalarCompiler, "plain": _PlainCompiler}[style]
     with global_compiler_lock, _switched_off("unroll-runtime"), _compiling_with(kept):
         entry = Rule(function, targetoptions=dict(_OURS), pipeline_class=pipeline)
         entry.compile(signature)

@@ -9,10 +9,10 @@ from sim.base.errors import Place, Problem, quoted
 from sim.compile.jit import BODIES
 from sim.compile.layout import Seen, fields_of
 from sim.compile.meaning import syntax_of
-from sim.frontend.checking.reads_and_writes import rule_nodes
 from sim.frontend.declarations.base_fields import KitState
 from sim.frontend.declarations.basics import Held
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.python.syntax import rule_nodes
 
 _DICE = "rolls the game's dice, and so changes everyone's luck. A bot tosses its own coin with `pick`."
 _CHANGE = "changes the game. Work on a copy, as in s.board.copy(), or keep notes in a parameter named `memory`."
@@ -135,7 +135,7 @@ def _faults(
             case ast.Call(ast.Attribute(value, method)) if method in _IN_PLACE and _is_part(value, parts):
                 faults.append((node, _CHANGE))
             case ast.Call(called, given) if isinstance(callee := _callee(function, called), FunctionType):
-                if BODIES in callee.__globals__ and "__file__" in callee.__globals__:
+                if BODIES in callee.__globals__:
                     handed = dict(zip(callee.__code__.co_varnames, given, strict=False))
                     handed |= {one.arg: one.value for one in node.keywords if one.arg}
                     its_parts = frozenset(key for key, one in handed.items() if _is_part(one, parts))

@@ -2,19 +2,15 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from sim.base.errors import Problems, hint, quoted
-from sim.compile.layout import Seen
 from sim.frontend.checking.bot_checks import faults_of_bot
-from sim.frontend.checking.reads_and_writes import tree_of
-from sim.frontend.declarations.columns import Column
+from sim.frontend.declarations.columns import USUAL_COLUMNS
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.declarations.zones import MAX_ON_CARD, MAX_ZONES, OnCard, Zone
+from sim.frontend.declarations.zones import MAX_ON_CARD, MAX_ZONES
 from sim.frontend.languages.card_text import openers_of
 from sim.frontend.python.source import Source
-from sim.frontend.rewriting.card_syntax import USUAL_COLUMNS
-from sim.frontend.rewriting.kit_usage import kit_names
+from sim.frontend.python.syntax import kit_names, tree_of
 from sim.sheets.formats.csv_file import column_key
 
 _KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds")
@@ -27,8 +23,8 @@ _Fault = tuple[str, str]  # The name of a declaration, and what is wrong with it
 
 def _of_numbers(game: Declared) -> Iterator[_Fault]:
     players = game.most_players
-    for name in (name for name, one in game.state.items() if one.seen is Seen.BY_OWNER and one.shape[0] < players):
-        yield name, f"an array that its owners see needs a row for each of {players} players. Enlarge it."
+    for name in (name for name, one in game.state.items() if one.each_player and one.shape[:1] < (players,)):
+        yield name, f"this array needs a row for each of {players} players. Enlarge it."
     limit = game.settings["max_rounds"].default if "max_rounds" in game.settings else 1
     if not (isinstance(limit, int) and 1 <= limit <= 100_000):
         yield "max_rounds", "its default must be from 1 to 100,000."
@@ -39,15 +35,12 @@ def _of_numbers(game: Declared) -> Iterator[_Fault]:
         )
 
 
-def _of_cards(game: Declared, fields: dict[str, Any]) -> Iterator[_Fault]:
+def _of_cards(game: Declared) -> Iterator[_Fault]:
     columns = [(name, one) for table in game.tables.values() for name, one in table.items()]
-    for name, value in (*fields.items(), *columns):
-        is_found = isinstance(value, Zone) or name in (*game.usage.columns, *game.usage.on_cards)
-        if isinstance(value, Column | OnCard | Zone) and not (is_found and game.has_cards):
-            yield name, "declare it with a plain call, as in cost = column(0, 9), and import that name from sim.kit."
-        if isinstance(value, Column) and (key := column_key(value.header)) != name and key in dict(columns):
+    for name, value in columns:
+        if (key := column_key(value.header)) != name and key in dict(columns):
             yield name, f"its header is the name of the column {quoted(key)}. Give that one another name."
-    for name in game.usage.on_cards[MAX_ON_CARD:]:
+    for name in game.on_cards[MAX_ON_CARD:]:
         yield name, f"a card can carry {MAX_ON_CARD} numbers. Take some out."
     for title, table in game.tables.items():
         for name in [name for name, one in table.items() if one.kind == "text"][1:]:
@@ -99,7 +92,7 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
         for node in nodes
         if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice | ast.Tuple)
     }
-    of_cards = {*game.columns, *game.usage.on_cards, *USUAL_COLUMNS} if game.has_cards else set()
+    of_cards = {*game.columns, *game.on_cards, *USUAL_COLUMNS} if game.has_cards else set()
     for node in nodes:
         match node:
             case ast.Call(ast.Name(name), [_]) if names.get(name) == "draw" and not node.keywords:
@@ -126,14 +119,9 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
                 yield node.lineno, f"each card has its own '{name}'. Say whose, as in s.{name}[card]."
 
 
-def check_game(
-    source: Source, game: Declared, fields: dict[str, Any], fault: Callable[[str, str], None], problems: Problems
-) -> None:
-    """Report all that does not fit in a game's declarations and code.
-
-    `fields` are all those of `State`, and `fault` reports a declaration by its name.
-    """
-    for name, message in (*_of_numbers(game), *_of_cards(game, fields), *_of_zones(game), *_of_phrases(game)):
+def check_game(source: Source, game: Declared, fault: Callable[[str, str], None], problems: Problems) -> None:
+    """Report all that does not fit in a game's declarations and code. `fault` reports a declaration by its name."""
+    for name, message in (*_of_numbers(game), *_of_cards(game), *_of_zones(game), *_of_phrases(game)):
         fault(name, message)
     for file in source.files:
         for line, message in _of_syntax(file, game):

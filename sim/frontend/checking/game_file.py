@@ -7,25 +7,30 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.base.errors import Place, Problems, closest, quoted, refusal
+from sim.base.errors import BadInput, Place, Problems, closest, quoted, refusal
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
 from sim.core.state import MAX_PLAYERS, Outcome
 from sim.frontend.checking.game_checks import check_game
-from sim.frontend.checking.reads_and_writes import fields_changed, tree_of
+from sim.frontend.checking.open_rolls import OpenRolls, open_rolls
+from sim.frontend.checking.reads_and_writes import fields_changed
+from sim.frontend.checking.type_checks import Fault, type_faults
 from sim.frontend.declarations.base_fields import MAX_CURVES, MAX_ENDINGS, KitState
 from sim.frontend.declarations.basics import Held, Seats, Setting, seats
 from sim.frontend.declarations.columns import Column
 from sim.frontend.declarations.declared_game import Declared, Function
 from sim.frontend.declarations.zones import BOX, OnCard, Zone
+from sim.frontend.inference.flow import Flow
+from sim.frontend.inference.kinds import naming_of, type_of
 from sim.frontend.python.source import Source
-from sim.frontend.python_files import HOOKS, modules_of
-from sim.frontend.rewriting.kit_usage import usage_of
-from sim.frontend.rewriting.word_syntax import LABELLER
+from sim.frontend.python.syntax import HOOKS, LABELLER, kit_names, tree_of
+from sim.frontend.python_files import modules_of
+from sim.frontend.rewriting.plain_syntax import simplified
+from sim.frontend.rewriting.typed_syntax import TypedRewriter
 from sim.frontend.words import as_words
 from sim.sheets.rows.table_spec import Card
 
@@ -61,10 +66,13 @@ class _Reader:
         self.problems = Problems()
         self.modules = tuple(modules_of(source).values())
         self.names = vars(self.modules[-1])
-        self.usage = usage_of(source)
+        self.called = frozenset(name for file in source.files for name in kit_names(tree_of(file)).values())
+        classes = (value for value in self.names.values() if isinstance(value, type))
+        declared = (getattr(value, name) for value in classes for name in dir(value) if hasattr(value, name))
+        self._has_cards = "table" in self.called or any(isinstance(one, Column | Zone | OnCard) for one in declared)
         self._fields: dict[str, Any] = {}
-        self._taken = _TAKEN | ({BOX, "opening"} if self.usage.has_cards else set())
-        self._taken |= {"phase"} & self.usage.called
+        self._taken = _TAKEN | ({BOX, "opening"} if self._has_cards else set())
+        self._taken |= {"phase"} & self.called
 
     def place(self, name: str) -> Place:
         for file in reversed(self.source.files):
@@ -109,7 +117,7 @@ class _Reader:
         ]
         titles = dict.fromkeys([*(name for name in self.names if name == "Cards"), *marked])
         tables = {title.casefold(): self.fields(title) for title in titles}
-        return (tables or {"cards": {}}) if self.usage.has_cards else {}
+        return (tables or {"cards": {}}) if self._has_cards else {}
 
     def seats(self) -> Seats:
         if isinstance(given := self.names.get("PLAYERS", 2), Seats):
@@ -132,7 +140,7 @@ class _Reader:
     def endings(self) -> tuple[str, ...]:
         given = as_words(self.names.get("ENDINGS", ("win",)))
         fault = ""
-        added = ("loss",) if "lose" in self.usage.called else ()
+        added = ("loss",) if "lose" in self.called else ()
         if not isinstance(given, tuple | list) or not 1 <= len(given) <= MAX_ENDINGS:
             fault = f'ENDINGS has a word for each of up to {MAX_ENDINGS} ways to win, as in ("knockout", "points").'
         elif odd := [str(word) for word in given if not re.fullmatch(r"[^\W\dA-Z]\w*", str(word))]:
@@ -194,9 +202,7 @@ class _Reader:
                 self.fault(name, f"nothing uses {quoted(name)}. Did you mean '{meant}'? If not, name it otherwise.")
 
 
-@cache
-def declared_in(source: Source) -> Declared:
-    """Raises `BadInput` with every fault."""
+def _declarations_in(source: Source) -> Declared:
     reader = _Reader(source)
     fields = reader.fields("State")
     settings = reader.fields("Settings")
@@ -205,7 +211,7 @@ def declared_in(source: Source) -> Declared:
     players = seating.counts[-1]
     modules = reader.modules
     state = {
-        name: replace(held, shape=(players,)) if held.each_player else held
+        name: replace(held, shape=(players,)) if held.label and held.each_player else held
         for name, held in fields.items()
         if isinstance(held, Held)
     }
@@ -213,12 +219,13 @@ def declared_in(source: Source) -> Declared:
     changeable = {*columns, *settings} - {"max_rounds"}
     game = Declared(
         modules=modules,
-        usage=reader.usage,
+        called=reader.called,
         seats=seating,
         state=state,
         settings=settings,
         tables=tables,
         zones={name: zone for name, zone in fields.items() if isinstance(zone, Zone)},
+        on_cards=tuple(name for name, one in fields.items() if isinstance(one, OnCard)),
         endings=reader.endings(),
         curves=reader.curves(state, players),
         hooks=reader.hooks(),
@@ -232,8 +239,56 @@ def declared_in(source: Source) -> Declared:
         estimate=next((function for _, function in _marked(modules, "rounds")), None),
     )
     reader.check_spelling((*_KNOWN, LABELLER))
-    check_game(source, game, fields, reader.fault, reader.problems)
+    check_game(source, game, reader.fault, reader.problems)
     reader.problems.raise_any()
     if "turn" not in game.hooks and not game.phases:
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")
     return game
+
+
+class Typed(NamedTuple):
+    """A game, or a bot's own file, with the types of its code. `trees` are its files, rewritten by those."""
+
+    game: Declared
+    flow: Flow
+    faults: tuple[Fault, ...]
+    rolls: OpenRolls
+    namings: tuple[Any, ...]  # The classes whose members are shown by name.
+    trees: dict[Source, ast.Module]
+
+
+def _with_players_arrays(game: Declared, flow: Flow) -> Declared:
+    """Settle which arrays have a row for each player, where that is not declared."""
+    state = dict(game.state)
+    for name, held in state.items():
+        if held.each_player is None:
+            is_by_player = name in game.curves or flow.is_indexed_by_player(name)
+            state[name] = replace(held, each_player=is_by_player and held.shape[:1] == (game.most_players,))
+    return replace(game, state=state)
+
+
+@cache
+def typed(source: Source) -> Typed:
+    """Raises `BadInput` with every fault."""
+    game = declared_in(source.game) if source.game else _declarations_in(source)
+    sources = [*filter(None, [source.game]), source]
+    modules = {
+        file: module for one in sources for file, module in zip(one.files, modules_of(one).values(), strict=True)
+    }
+    files = {file: (simplified(ast.parse(file.text)), module) for file, module in modules.items()}
+    flow = Flow(game, files, bots_in(*modules.values()).values())
+    words = {word for column in game.columns.values() for word in column.words}
+    faults = tuple(fault for file in source.files for fault in type_faults(file, flow.trees[file], words))
+    if refused := [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]:
+        raise BadInput(refused)
+    game = _with_players_arrays(game, flow)
+    rolls = OpenRolls() if source.game else open_rolls(game, flow)
+    found = (naming_of(type_of(node).leaves) for tree in flow.trees.values() for node in ast.walk(tree))
+    namings = tuple(filter(None, dict.fromkeys(found)))
+    trees = {file: TypedRewriter(game, namings).rewritten(flow.trees[file]) for file in source.files}
+    return Typed(game, flow, faults, rolls, namings, trees)
+
+
+def declared_in(source: Source) -> Declared:
+    """Raises `BadInput` with every fault."""
+    return typed(source).game

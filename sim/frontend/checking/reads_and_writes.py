@@ -2,31 +2,9 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from sim.frontend.python.source import Source
-from sim.frontend.rewriting.word_syntax import LABELLER, is_telling
-
-
-@cache
-def tree_of(file: Source) -> ast.Module:
-    return ast.parse(file.text)
-
-
-def rule_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """All within it, but for what is only said or shown."""
-    is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    if not (is_remark or is_telling(node) or (isinstance(node, ast.FunctionDef) and node.name == LABELLER)):
-        yield node
-        for child in ast.iter_child_nodes(node):
-            yield from rule_nodes(child)
-
-
-def argument(call: ast.Call, place: int, name: str) -> ast.expr | None:
-    """The one that is given at this place, or by this name."""
-    if len(call.args) > place:
-        return call.args[place]
-    return next((one.value for one in call.keywords if one.arg == name), None)
+from sim.frontend.python.syntax import rule_nodes, tree_of
 
 
 def _base(node: ast.AST) -> ast.AST:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from sim.frontend.checking.game_file import declared_in
-from sim.frontend.checking.reads_and_writes import argument, rule_nodes, tree_of
+from sim.frontend.checking.game_file import declared_in, typed
 from sim.frontend.declarations.zones import BOX
+from sim.frontend.inference.kinds import Sort, library_name, type_of
 from sim.frontend.python.source import Source
-from sim.frontend.rewriting.kit_usage import called_name, kit_names
+from sim.frontend.python.syntax import argument, called_name, rule_nodes, rules_of
 
 # The functions that take cards from the top, each with the place and the name of its zone among its arguments.
 _FROM_THE_TOP = {"draw": (1, "source"), "top": (1, "zone"), "peek": (2, "zone"), "find": (1, "zone")}
@@ -22,49 +22,29 @@ class _Uses:
     shuffled_first: set[str] = field(default_factory=set)
 
 
-def _zones_in(node: ast.AST | None, zones: set[str]) -> Iterator[ast.Attribute]:
-    """Yield the zones that an expression may stand for."""
-    match node:
-        case ast.Attribute(_, name) if name in zones:
-            yield node
-        case ast.Subscript(value):
-            yield from _zones_in(value, zones)
-        case ast.IfExp(_, first, second):
-            yield from (*_zones_in(first, zones), *_zones_in(second, zones))
-
-
-def _first_shuffles(source: Source) -> Iterator[ast.Call]:
+def _first_shuffles(start: ast.FunctionDef) -> Iterator[ast.Call]:
     """Yield the shuffles that `start` makes in every game, before it does anything else with cards."""
-    kit = kit_names(tree_of(source))
-    starts = [node for node in tree_of(source).body if isinstance(node, ast.FunctionDef) and node.name == "start"]
-    if starts:
-        for line in starts[-1].body:
-            for part in line.body if isinstance(line, ast.For) else [line]:
-                called = {called_name(node) for node in rule_nodes(part)} - {""}
-                if (
-                    isinstance(part, ast.Expr)
-                    and isinstance(part.value, ast.Call)
-                    and kit.get(called_name(part.value)) == "shuffle"
-                ):
-                    yield part.value
-                elif any(kit.get(name) not in ("put_all", "roll") for name in called):
-                    return
+    for line in start.body:
+        for part in line.body if isinstance(line, ast.For) else [line]:
+            calls = [node for node in rule_nodes(part) if isinstance(node, ast.Call)]
+            if isinstance(part, ast.Expr) and library_name(part.value) == "shuffle":
+                yield calls[0]
+            elif any(library_name(call) not in ("put_all", "roll") for call in calls):
+                return
 
 
-def _lists_in_order(source: Source) -> tuple[set[ast.AST], set[ast.AST]]:
-    """The expressions that are indexed, and those that a loop goes through to move cards or to stop at one."""
-    indexed: set[ast.AST] = set()
-    dealt_from: set[ast.AST] = set()
-    for function in (node for file in source.files for node in tree_of(file).body):
-        nodes = list(rule_nodes(function))
-        assigned = [node for node in nodes if isinstance(node, ast.Assign)]
-        values: dict[str, ast.AST] = {getattr(node.targets[0], "id", ""): node.value for node in assigned}
-        for node in nodes:
-            if isinstance(node, ast.Subscript):
-                indexed.add(values.get(getattr(node.value, "id", "?"), node.value))
-            elif isinstance(node, ast.For) and any(map(_takes_a_card, ast.walk(node))):
-                dealt_from |= {values.get(getattr(part, "id", "?"), part) for part in ast.walk(node.iter)}
-    return indexed, dealt_from
+def _lists_in_order(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, bool]]:
+    """Yield what is indexed, with True, and what a loop goes through to move cards or to stop at one."""
+    assigned = [node for node in nodes if isinstance(node, ast.Assign)]
+    values: dict[str, ast.AST] = {getattr(node.targets[0], "id", ""): node.value for node in assigned}
+    for node in nodes:
+        if isinstance(node, ast.Subscript):
+            yield values.get(getattr(node.value, "id", "?"), node.value), True
+        elif isinstance(node, ast.For) and any(map(_takes_a_card, ast.walk(node))):
+            parts = [node.iter] if type_of(node.iter).is_a_zone else ast.walk(node.iter)
+            for part in (values.get(getattr(part, "id", "?"), part) for part in parts):
+                if part is node.iter or library_name(part) == "cards_in" or isinstance(node.iter, ast.Name):
+                    yield part, False
 
 
 def _takes_a_card(node: ast.AST) -> bool:
@@ -73,40 +53,35 @@ def _takes_a_card(node: ast.AST) -> bool:
 
 @cache
 def _uses(source: Source) -> _Uses:
-    zones = {*declared_in(source).zones, BOX}
-    calls: list[tuple[str, str, ast.Call]] = []
-    mentions: set[ast.Attribute] = set()
-    for file in source.files:
-        kit = kit_names(tree_of(file))
-        for function in tree_of(file).body:
-            for node in rule_nodes(function):
-                if isinstance(node, ast.Attribute) and node.attr in zones:
-                    mentions.add(node)
-                elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in kit:
-                    calls.append((getattr(function, "name", ""), kit[getattr(node.func, "id", "")], node))
-    given = [one for _, _, call in calls for one in (*call.args, *(keyword.value for keyword in call.keywords))]
-    # A zone that is kept in a variable, or is passed to a function of the designer's, may turn up anywhere.
-    passed_on = {node.attr for node in mentions - {zone for one in given for zone in _zones_in(one, zones)}}
+    game = declared_in(source)
+    each_players = {name for name, zone in game.zones.items() if zone.each_player}
+    uses = _Uses()
 
-    def named(call: ast.Call, place: int, name: str) -> set[str]:
-        return {zone.attr for zone in _zones_in(argument(call, place, name), zones)}
+    def zones(node: ast.AST | None) -> set[str]:
+        names = type_of(node).details(Sort.ZONE)
+        return {*game.zones, BOX} if None in names else names
 
-    shuffled = {(within, zone) for within, name, call in calls if name == "shuffle" for zone in named(call, 1, "zone")}
-    uses = _Uses(shuffled_first={zone for call in _first_shuffles(source) for zone in named(call, 1, "zone")})
-    each_players = {name for name, zone in declared_in(source).zones.items() if zone.each_player}
-    indexed, dealt_from = _lists_in_order(source)
-    for within, name, call in calls:
-        if name in _FROM_THE_TOP:
-            sought = argument(call, 2, "what") if name == "find" else None
-            word = str(sought.value) if isinstance(sought, ast.Constant) else ""
-            uses.taken |= {(zone, word) for zone in named(call, *_FROM_THE_TOP[name]) or passed_on}
-        elif name == "cards_in" and call in (*indexed, *dealt_from):
+    for function in (function for tree in typed(source).flow.trees.values() for function in rules_of(tree)):
+        nodes = list(rule_nodes(function))
+        calls = [(library_name(node), node) for node in nodes if isinstance(node, ast.Call)]
+        shuffled = {zone for name, call in calls if name == "shuffle" for zone in zones(argument(call, 1, "zone"))}
+        if function.name == "start":
+            uses.shuffled_first = {
+                zone for call in _first_shuffles(function) for zone in zones(argument(call, 1, "zone"))
+            }
+        for name, call in calls:
+            if name in _FROM_THE_TOP:
+                sought = argument(call, 2, "what") if name == "find" else None
+                word = str(sought.value) if isinstance(sought, ast.Constant) else ""
+                uses.taken |= {(zone, word) for zone in zones(argument(call, *_FROM_THE_TOP[name]))}
+            elif name == "put_all":
+                targets = zones(argument(call, 2, "zone")) - shuffled
+                uses.moved |= {(zone, target) for zone in zones(argument(call, 1, "source")) for target in targets}
+        for listed, is_indexed in _lists_in_order(nodes):
+            is_a_call = isinstance(listed, ast.Call) and library_name(listed) == "cards_in"
+            found = zones(argument(listed, 1, "zone") if is_a_call else listed)  # type: ignore[arg-type]
             # A player's own cards are often gone through, but hardly ever dealt out.
-            listed = (named(call, 1, "zone") or passed_on) - (set() if call in indexed else each_players)
-            uses.taken |= {(zone, "") for zone in listed}
-        elif name == "put_all":
-            targets = [zone for zone in named(call, 2, "zone") or passed_on if (within, zone) not in shuffled]
-            uses.moved |= {(zone, target) for zone in named(call, 1, "source") or passed_on for target in targets}
+            uses.taken |= {(zone, "") for zone in (found if is_indexed else found - each_players)}
     return uses
 
 

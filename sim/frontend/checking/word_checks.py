@@ -7,12 +7,11 @@ from functools import cache
 from typing import Any
 
 from sim.base.errors import Place, Problem, hint, quoted
-from sim.frontend.checking.game_file import declared_in
-from sim.frontend.checking.reads_and_writes import argument, rule_nodes, tree_of
+from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.declarations.columns import USUAL_COLUMNS
 from sim.frontend.python.source import Source
+from sim.frontend.python.syntax import argument, kit_names, rule_nodes, tree_of
 from sim.frontend.python_files import module_of, modules_of
-from sim.frontend.rewriting.card_syntax import USUAL_COLUMNS
-from sim.frontend.rewriting.kit_usage import kit_names
 from sim.frontend.words import as_words
 
 _PICKERS = ("count", "owned", "unseen", "cards_in", "kinds_in", "find")
@@ -43,7 +42,7 @@ def _words_at(node: ast.AST, names: Mapping[str, Any]) -> list[str]:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         value = as_words(names.get(node.id))
         return list(_within(value.tolist() if hasattr(value, "tolist") else value))
-    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value else []
 
 
 def _items(node: ast.expr | None) -> list[ast.expr]:
@@ -67,6 +66,8 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
                 roles[index] = found.of_cards
             case ast.Compare(left, _, others):
                 roles |= {item: found.tested for side in (left, *others) for item in _items(side)}
+            case ast.Call(ast.Attribute(_, "count" | "index" | "remove"), [item]):
+                roles[item] = found.tested
             case ast.Assign([ast.Subscript()], value):
                 roles[value] = found.made
     for node in nodes:
@@ -82,7 +83,9 @@ def words_in(source: Source) -> Words:
     found = Words()
     columns = {*game.columns, *USUAL_COLUMNS} if game.has_cards else set()
     for file, module in zip(source.files, modules_of(source).values(), strict=True):
-        for function in (node for node in rule_nodes(tree_of(file)) if isinstance(node, ast.FunctionDef)):
+        for function in (
+            node for node in rule_nodes(typed(source).flow.trees[file]) if isinstance(node, ast.FunctionDef)
+        ):
             _scan(file, function, vars(module), columns, found)
     if not (source.game):
         for word in staples_of(source):
@@ -122,6 +125,7 @@ def own_words(source: Source) -> list[str]:
 
 
 def unknown_words(source: Source, bots: Sequence[Source], of_cards: Sequence[str]) -> Iterator[Problem]:
+    """Yield a fault for each word that can never match. `of_cards` are all that cards have."""
     game = declared_in(source)
     files = [words_in(file) for file in (source, *bots)]
     known = dict.fromkeys([*of_cards, *own_words(source), *(word for found in files for word in found.made)])

@@ -8,7 +8,7 @@ from sim.core.state import MAX_PLAYERS, BaseState
 from sim.frontend.declarations.basics import MAX_PARAMETERS
 
 DICE, COIN, DECK = range(3)
-NOBODY = NO_CARD = NO_BOT = -1
+NOBODY = NO_INDEX = NO_BOT = -1
 MAX_CARDS = 1000
 MAX_DEALT = 12
 CURVE_ROUNDS = 200
@@ -16,6 +16,8 @@ MAX_NOTES = 256
 MAX_ENDINGS = 100
 MAX_CURVES = 8
 MAX_EXTRA_TURNS = 10_000
+MAX_LISTS_LENGTH = 1 << 17
+HEARD = 6  # The latest values of each thing that is said.
 
 
 @fields(Lasts.MATCH, Seen.BY_ALL)
@@ -60,6 +62,11 @@ class KitState(BaseState, _Setup, _InPlay):
     curve_games = array(np.int64, CURVE_ROUNDS)
     curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
     _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)
+
+    # The lists that the rules are only reading. See `rewriting/list_syntax.py`.
+    _lists_length = number(Lasts.TURN)
+    _lists = array(np.int64, MAX_LISTS_LENGTH, lasts=Lasts.TURN)
+    _naming = number(Lasts.TURN, Seen.BY_ALL)  # Of the moves of a decision: a place among the game's namings.
 
     # For dealing again: unseen cards by where they lie, the same in their order, and which each stands for.
     _places = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)

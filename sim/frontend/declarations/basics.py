@@ -21,13 +21,13 @@ SEEN_BY = {"everyone": Seen.BY_ALL, "owner": Seen.BY_OWNER, "nobody": Seen.BY_NO
 
 @dataclass(frozen=True)
 class Held:
-    """A field of `State`. One with a `label` is a measure."""
+    """A field of `State`. One with a `label` is a measure. `each_player` is None until the rules have been read."""
 
     kind: type
     shape: tuple[int, ...] = ()
     label: str = ""
     seen: Seen = Seen.BY_ALL
-    each_player: bool = False
+    each_player: bool | None = None
     optional: bool = False
 
 
@@ -65,10 +65,11 @@ def check_range(*values: object) -> None:
         )
 
 
-def array(*shape: int, of: type = int, seen_by: str = "everyone") -> Any:
+def array(*shape: int, of: type = int, seen_by: str = "everyone", each_player: bool | None = None) -> Any:
     """Numbers in `State`, as in `array(2)` or `array(4, 10)`. Each game begins with all of them at 0.
 
     They are `seen_by` "everyone", by "nobody", or by their "owner": each player then sees the row of his own number.
+    `each_player` says whether it has a row for each player, where that does not show in how the rules index it.
     """
     if any(isinstance(size, range) for size in shape):
         raise ValueError("make it large enough for the most players, as in array(max(PLAYERS))")
@@ -76,7 +77,7 @@ def array(*shape: int, of: type = int, seen_by: str = "everyone") -> Any:
         raise ValueError(f"give its sizes, as in array(2) or array(4, 10, of=float), for up to {MAX_CELLS:,} numbers")
     if seen_by not in SEEN_BY or (seen_by == "owner" and not shape):
         raise ValueError('seen_by is "everyone" or "nobody", or for an array with a row for each player "owner"')
-    return Held(of, shape, seen=SEEN_BY[seen_by])
+    return Held(of, shape, seen=SEEN_BY[seen_by], each_player=seen_by == "owner" or each_player)
 
 
 def number(of: type = int, seen_by: str = "everyone") -> Any:

@@ -10,16 +10,14 @@ from pydantic import PlainValidator
 from sim.base.errors import Mistake, hint, quoted
 from sim.compile.jit import rule
 from sim.frontend.declarations.basics import MAX_VALUE, check_range
-from sim.frontend.words import as_words, number_of
+from sim.frontend.words import as_words, dice_text, number_of, number_of_dice
 from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
 from sim.sheets.rows.joined_words import listed_in, parts_of
 
+USUAL_COLUMNS = ("id", "copies")  # Those that the rules can read without declaring them.
 MAX_LISTED = 12
 MAX_DICE = 100
 MAX_SIDES = 1000
-# Dice are one number: this, and 21 bits for what is added, and 10 for the sides, and then how many there are.
-FIRST_DICE = 1 << 44
-NO_BONUS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -58,10 +56,9 @@ class Column:
         if self.kind == "words":
             return [*map(number_of, value), *[0] * (MAX_LISTED - len(value))]
         if self.kind == "dice":
-            count, sides, bonus = dice_in(value or "0")
-            return FIRST_DICE | count << 31 | sides << 21 | (NO_BONUS + bonus)
+            return number_of_dice(*dice_in(value or "0"))
         if isinstance(value, str):
-            return number_of(value) if value else 0
+            return number_of(value)
         return (self.blank or 0) if value is None else int(value)
 
 
@@ -135,8 +132,7 @@ def _checkbox(column: Column, cell: str) -> bool:
 
 
 def _dice(column: Column, cell: str) -> str:
-    count, sides, bonus = dice_in("0" if cell in DASHES else cell)
-    return f"{count}d{sides}{f'{bonus:+}' if bonus else ''}" if count else str(bonus)
+    return dice_text(*dice_in("0" if cell in DASHES else cell))
 
 
 _READERS: dict[str, Callable[[Column, str], Any]] = {

@@ -8,7 +8,6 @@ from typing import Any
 from sim.frontend.declarations.basics import Held, Seats, Setting
 from sim.frontend.declarations.columns import Column
 from sim.frontend.declarations.zones import Zone
-from sim.frontend.rewriting.kit_usage import Usage
 
 Function = Callable[..., Any]
 
@@ -16,12 +15,13 @@ Function = Callable[..., Any]
 @dataclass(frozen=True, eq=False)
 class Declared:
     modules: tuple[ModuleType, ...]  # Its own file's is last.
-    usage: Usage
+    called: frozenset[str]  # The kit's functions that it uses.
     seats: Seats
     state: dict[str, Held]
     settings: dict[str, Setting]
     tables: dict[str, dict[str, Column]]
     zones: dict[str, Zone]
+    on_cards: tuple[str, ...]
     endings: tuple[str, ...]
     curves: tuple[str, ...]
     hooks: dict[str, Function]
@@ -36,7 +36,7 @@ class Declared:
 
     @property
     def has_cards(self) -> bool:
-        return self.usage.has_cards
+        return bool(self.tables)
 
     @property
     def most_players(self) -> int:
@@ -57,4 +57,4 @@ class Declared:
 
     @property
     def shares_wins(self) -> bool:
-        return bool(self.seats.teams) or "share_win" in self.usage.called
+        return bool(self.seats.teams) or "share_win" in self.called

@@ -21,15 +21,16 @@ MAX_WORDS = 4000
 MAX_ON_CARD = 8
 MAX_NUMBERED = 1 << COPY_BITS
 WORD_TABLE = 8192
-MAX_LISTS_LENGTH = 1 << 17
-SET_BITS = 5  # A set of cards has 32 in each word, which keeps clear of its sign.
+SET_BITS = 6  # A set of cards has 64 in each word.
 SET_SIZE = (MAX_CARDS >> SET_BITS) + 1
-FIRST_ZONE = 1 << 42  # The rules know a zone by this and its number.
+GAP = MAX_NUMBERED - 1  # In a pile, the place of a card that has left. No card has this index.
+MAX_GAPS = 32
 ALL_CARDS, NO_CARDS = range(2)  # The first two among the sets of cards that have a word.
 # A card's `_seen` has the players who know its zone, and this far up those who also know its place in a face-down pile.
 PLACE = MAX_PLAYERS
 OFFERED, DRAWN, BOUGHT, PLAYED = range(4)
 EVENTS = ("offered", "drawn", "bought", "played")
+ROW_BITS = 6  # Room for each event of each player.
 BOX = "box"
 
 
@@ -91,19 +92,23 @@ class _Setup:
     _numbered = number()  # With the printed cards.
     _zone_total = number()
     _set_size = number()
+    _pile_room = number()  # For every card and the most gaps.
     _pile_length = number()
-    _sets_length = number()
     _on_card_count = number()
     _everyone = number()
     _shuffled_kinds = number()  # As a set: the zones that someone sees, but that begin shuffled.
     _copies_differ = number()  # The rules change some column.
+    _has_copies = number()
     # To rate a card: the id that each player may not choose from a shared zone, and whether not from his own either.
     _denied = array(np.int64, MAX_PLAYERS)
     _denied_own = number()
 
     _card_at = array(np.int64, MAX_NUMBERED)  # Its number in the rules.
     _row = array(np.int16, MAX_NUMBERED)
-    _first_copies = array(np.int64, SET_SIZE)  # As sets: where each run of copies begins and ends, within a word.
+    _counted_at = array(np.int32, MAX_NUMBERED)  # Where its row begins in `_times_now`.
+    _id_set = array(np.int16, MAX_NUMBERED)
+    # As sets: where each run of copies begins, negated, and where it ends. A run also ends with its word.
+    _first_copies = array(np.int64, SET_SIZE)
     _last_copies = array(np.int64, SET_SIZE)
     _word_key = array(np.int64, WORD_TABLE)
     _word_set = array(np.int16, WORD_TABLE)
@@ -118,26 +123,31 @@ class _Setup:
 
     _first_size = array(np.int64, MAX_ZONES)
     _first_watchers = array(np.int64, MAX_ZONES)
-    _first_pile = array(np.int16, MAX_ZONES * MAX_CARDS)
-    _first_members = array(np.int64, MAX_ZONES * SET_SIZE)
+    _first_pile = array(np.int16, MAX_ZONES * (MAX_CARDS + MAX_GAPS + 1))
+    _first_members = array(np.int64, MAX_ZONES, SET_SIZE)
     _first_zone = array(np.int16, MAX_CARDS)
+    _first_place = array(np.int32, MAX_CARDS)
     _first_seen = array(np.int32, MAX_CARDS)
 
 
 @fields(Lasts.GAME, Seen.AS_TRACKED)
 class _InPlay:
-    """A pile lies bottom first, with room for every card. Its places from `_low` to `_high` are shuffled: which card
-    lies at one is drawn only when that matters."""
+    """Where the cards lie.
 
+    A pile lies bottom first. A card that leaves it from below the top leaves a gap, until the pile is next read. Its
+    places from `_low` to `_high` are shuffled: which card lies at one is drawn only when that matters.
+    """
+
+    _gaps = array(np.int64, MAX_ZONES, used="_zone_total")
     _size = array(np.int64, MAX_ZONES, used="_zone_total")
     _low = array(np.int64, MAX_ZONES, used="_zone_total")
     _high = array(np.int64, MAX_ZONES, used="_zone_total")
     _watchers = array(np.int64, MAX_ZONES, used="_zone_total")  # Who knows a card there, though he cannot see the zone.
-    _pile = array(np.int16, MAX_ZONES * MAX_CARDS, used="_pile_length")
-    _members = array(np.int64, MAX_ZONES * SET_SIZE, used="_sets_length")
-    _zone = array(np.int16, MAX_CARDS, used="_card_total")
-    _seen = array(np.int32, MAX_CARDS, used="_card_total")
-    _on_cards = array(np.int64, MAX_NUMBERED, MAX_ON_CARD, used="_with_numbers")
+    _pile = array(np.int16, MAX_ZONES * (MAX_CARDS + MAX_GAPS + 1), used="_pile_length")
+    _members = array(np.int64, MAX_ZONES, SET_SIZE, used="_zone_total _set_size")
+    _zone = array(np.int16, MAX_NUMBERED, used="_card_total")
+    _place = array(np.int32, MAX_NUMBERED, used="_card_total")  # In `_pile`.
+    _seen = array(np.int32, MAX_NUMBERED, used="_card_total")
     _with_numbers = number(Lasts.MATCH)
     _copies_met = number()  # See `meet_copies`.
 
@@ -146,14 +156,15 @@ class _InPlay:
 class _Counts:
     """Tallies by row and event.
 
-    What first happens to a player in a game is noted in `_firsts` until the winner is known.
+    A game counts in `_times_now`, by row, player and event. The places that it has used are listed in `_firsts`, each
+    with its first round, until the winner is known.
     """
 
     _times = array(np.int64, MAX_CARDS, len(EVENTS))
     _games_with = array(np.int64, MAX_CARDS, len(EVENTS))
     _wins_with = array(np.int64, MAX_CARDS, len(EVENTS))
     _first_rounds = array(np.int64, MAX_CARDS, len(EVENTS))
-    _had = array(np.int64, MAX_CARDS, len(EVENTS))
+    _times_now = array(np.int32, MAX_CARDS << ROW_BITS)
     _first_count = number()
     _firsts = array(np.int64, MAX_CARDS * len(EVENTS) * MAX_PLAYERS + 1)
 
@@ -166,9 +177,9 @@ class ZoneState(_Setup, _InPlay, _Counts):
     # By owner, after the shared zones: the owners to whose zones cards have passed unseen.
     _passed_unseen = array(np.int64, MAX_PLAYERS + 1, lasts=Lasts.GAME)
     _viewer = number()  # The bot that is looking, as a set; or none while the rules are.
-    _lists_length = number()
-    _lists = array(np.int64, MAX_LISTS_LENGTH)  # The lists of cards that this turn has made.
 
 
 class CardState(KitState, ZoneState):
     """The fields that every game with cards has, as a type for the functions that work on them."""
+
+    _on_cards: Any  # By card, and as wide as the game needs.

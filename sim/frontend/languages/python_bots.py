@@ -11,10 +11,11 @@ from functools import cache
 from typing import Any
 
 from sim.base.errors import Place
-from sim.compile.jit import rule
+from sim.compile.jit import python_rule, rule
+from sim.compile.unrolling import each, unrolled
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.source import Source
-from sim.frontend.python_files import ANSWERS, FIRST_ANSWER, beside, module_of
+from sim.frontend.python_files import ANSWERS, FIRST_ANSWER, module_of
 from sim.sheets.formats.toml_file import TomlFile
 
 MEMORY_WORD = "memory"
@@ -69,18 +70,37 @@ class Function:
             return compiled(f"{self.source.name}.{self.name}", _wrapper(self), (state,), "plain")
 
 
+@rule
+def _fraction(s: Any, at: int, place: int) -> float:
+    return s.stack[(at >> 8) + place]
+
+
+@rule
+def _whole(s: Any, at: int, place: int) -> int:
+    return int(s.stack[(at >> 8) + place])
+
+
+@python_rule
+def _memory(s: Any, at: int, place: int) -> Any:
+    return s.memory[at & 255]
+
+
 @cache
 def _wrapper(function: Function) -> Any:
-    words = 0
-    given = []
+    bot = function.python
+    vet = _a_line if any(function.answers()) else float
+    wanted: list[tuple[Any, int]] = []
     for parameter in function.parameters:
-        value = f"s.stack[(at >> 8) + {words}]"
-        words += parameter.name != MEMORY_WORD
-        if parameter.annotation in (int, "int"):
-            value = f"int({value})"
-        given.append("s.memory[at & 255]" if parameter.name == MEMORY_WORD else value)
-    line = f"def ask(s, at): answer = bot({', '.join(given)}); return -1.0 if answer is None else vet(answer + 0.0)"
-    return beside(function.python, line, vet=_a_line if any(function.answers()) else float)
+        getter = _whole if parameter.annotation in (int, "int") else _fraction
+        words_before = sum(earlier is not _memory for earlier, _ in wanted)
+        wanted.append((_memory if parameter.name == MEMORY_WORD else getter, words_before))
+
+    @python_rule
+    def ask(s: Any, at: int) -> float:
+        answer = bot(*[get(s, at, place) for get, place in each(wanted)])
+        return -1.0 if answer is None else vet(answer + 0.0)
+
+    return unrolled(ask, at=bot)
 
 
 @rule

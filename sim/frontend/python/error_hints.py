@@ -18,17 +18,15 @@ _ALLOWED = "Compiled code has numbers, arrays, lists, tuples and the functions o
 # What the compiler or Python says, and what we say. `{0}` is the first group, and `{near}` a name that is like it.
 _HINTS = {
     r"Hint: (.*)": "{0}",
-    r"(?s)sub\(nestedarray.*_zone_index": "each player has a zone of this name. Say whose, as in s.hand[p].",
     r"truth value of an array": "an array is neither true nor false. Use len(...), or .any().",
     r"variable '\$\d+\w+\.\d+' cannot be determined": "`:=` cannot be compiled here. Assign on a line of its own.",
     r"_move_compiled": "a move must be a whole number or a word. Number the moves, as in 3 * row + column.",
     r"cannot see a field named '_": "a label must not roll, draw or change anything. It only describes the move.",
-    r"BaseTuple'>, 'index'": "`index` works only on a list, as in list(RANKS).index(move).",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
     r"import name '(\w+)' from 'sim.kit'": "the kit has no '{0}'. If an earlier release had, see CHANGELOG.md.",
     r"No module named '(\w+)": "there is no module '{0}'. Put {0}.py beside the game, and import it at the top.",
     r"(?<![\w'])([Yy]ield|generator)(?![\w'])": "put square brackets round it, as in [roll(s, 6) for _ in range(3)].",
-    r"(?s)function (?:min|max)>.*key=": "`key` cannot be compiled. Find the best one with a loop.",
+    r"(?s)function (?:min|max)>.*key=": "with `key`, give one list and nothing else, as in max(cards, key=...).",
     r"getitem\(Tuple\(": "a tuple that is looked up must hold one kind of thing. Write (1.0, 1.5) for (1, 1.5).",
     r"(?<!Int)Enum<": "use an IntEnum, or plain numbers.",
     r"or_\(.*float|for \|: .*float|ufunc 'bitwise_or'": "a bot must return a whole number. Use int(...).",
@@ -150,11 +148,8 @@ def mistake(error: BaseException, sources: list["Source"], fields: Iterable[str]
         else [*defined, *dir(builtins)]
     )
     compiling = type(error).__module__.startswith("numba")
-    usual = (
-        f"this cannot be compiled. {_ALLOWED}"
-        if compiling
-        else f"{said.rstrip('.') or 'it fails'} ({type(error).__name__})."
-    )
+    plain = f"{said} is not there" if type(error) is KeyError else said.rstrip(".") or "it fails"
+    usual = f"this cannot be compiled. {_ALLOWED}" if compiling else f"{plain}."
     line = f"in {quoted(lines[place.row - 1])}, " if place.row and place.row <= len(lines) else ""
     return BadInput([Problem(place, f"{line}{_hint(said, names) or usual}{when}")])
 

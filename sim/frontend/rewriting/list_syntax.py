@@ -1,142 +1,230 @@
-"""Rewriting the lists that rules build most often as loops, since allocating one costs more than a small game's turn.
+"""Rewriting lists and generators as loops, since allocating a list costs more than a small game's turn.
 
-Each becomes a function of its own just above its statement, which the compiler inlines. Only the code that is compiled
-is rewritten, so a debugger shows the designer's own.
+A list of whole numbers that is only read becomes a view of `_lists`, a stack in the record. Each loop gives back what
+its last round has used. Only the code that is compiled is rewritten, so a debugger shows the designer's own.
 """
 
 import ast
-from collections.abc import Collection
+from collections.abc import Iterator
 from typing import Any
 
-from sim.frontend.rewriting.kit_usage import called_name
+from sim.frontend.inference.kinds import Sort, library_name, type_of
+from sim.frontend.inference.library import LISTERS
+from sim.frontend.python.syntax import called_name, expression, rules_of, statements, stored_names, through
+from sim.frontend.rewriting.typed_syntax import record_of
 
 # What to begin with, what to do with each ITEM, and what to end with.
 _FOLDS = {
     "sum": ("_total = 0", "_total += ITEM", "return _total"),
-    "any": ("pass", "if ITEM: return True", "return False"),
-    "all": ("pass", "if not ITEM: return False", "return True"),
+    "any": ("", "if ITEM: return True", "return False"),
+    "all": ("", "if not ITEM: return False", "return True"),
 }
+_READERS = ("len", "min", "max", "sum", "sorted", "list")
+_HELPERS = ("__is_true__", "__among__", "__count_item__", "__index_item__", "__numbers_in__")
+_COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp)
 
 
-LISTERS = ("cards_in", "kinds_in", "peek")  # Compiled, these give an array.
+def _is_listed(node: ast.AST) -> bool:
+    """Whether it is a call that gives a view."""
+    return library_name(node) in LISTERS or called_name(node) in ("__cards_in__", "__words_of__")
 
 
-class _Filling(ast.NodeTransformer):
-    def __init__(self, values: dict[str, ast.expr]) -> None:
-        self._values = values
-
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        return self._values.get(node.id, node)
+def _is_fixed(node: ast.AST) -> bool:
+    parts = node.elts if isinstance(node, ast.List | ast.Tuple) else []
+    return bool(parts) and not any(isinstance(one, ast.Starred) for one in parts)
 
 
-def _line(text: str, at: ast.AST, **values: ast.expr) -> Any:
-    (line,) = ast.parse(text).body
-    for part in ast.walk(line):
-        ast.copy_location(part, at)
-    return _Filling(values).visit(line)
+def _is_joined(node: ast.AST) -> bool:
+    """Whether it makes a list of whole numbers out of other lists."""
+    is_spread = isinstance(node, ast.List) and any(isinstance(one, ast.Starred) for one in node.elts)
+    is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and type_of(node).is_only(Sort.LIST)
+    return (is_spread or is_sum) and type_of(node).has_whole_items
 
 
-def _loops(comprehension: ast.ListComp | ast.GeneratorExp, body: ast.stmt) -> ast.stmt:
-    for loop in reversed(comprehension.generators):
-        for test in reversed(loop.ifs):
-            body = ast.copy_location(ast.If(test, [body], []), test)
-        body = ast.copy_location(ast.For(loop.target, loop.iter, [body], []), comprehension)
-    return body
+def _may_list(node: ast.AST) -> bool:
+    """Whether working it out may put a list on the stack."""
+    return any(
+        _is_listed(one) or called_name(one).startswith("__list") or type_of(one).may_be(Sort.FUNCTION)
+        for one in ast.walk(node)
+    )
 
 
-def _is_built(node: ast.expr) -> bool:
-    """Rather than an array, to which `+` would mean something else."""
-    if isinstance(node, ast.BinOp):
-        return isinstance(node.op, ast.Add) and (_is_built(node.left) or _is_built(node.right))
-    return isinstance(node, ast.List | ast.ListComp)
+def _free_names(node: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[str]:
+    if isinstance(node, ast.Name) and node.id not in bound:
+        yield node.id
+    elif isinstance(node, _COMPREHENSIONS):
+        for loop in node.generators:
+            yield from _free_names(loop.iter, bound)
+            bound |= stored_names(loop.target) | {name for test in (node.elt, *loop.ifs) for name in stored_names(test)}
+            for test in loop.ifs:
+                yield from _free_names(test, bound)
+        yield from _free_names(node.elt, bound)
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _free_names(child, bound)
 
 
-def _offers(moves: ast.expr, record: str) -> list[ast.stmt]:
-    def offer(move: ast.expr) -> Any:
-        return _line(f"__offer__({record}, MOVE)", move, MOVE=move)
-
-    match moves:
-        case ast.BinOp(left, _, right) if _is_built(moves):
-            return _offers(left, record) + _offers(right, record)
-        case ast.List(items) | ast.Tuple(items):
-            parts = (_offers(one.value, record) if isinstance(one, ast.Starred) else [offer(one)] for one in items)
-            return [line for part in parts for line in part]
-        case ast.ListComp():
-            return [_loops(moves, offer(moves.elt))]
-    return [_line(f"for _move in MOVES: __offer__({record}, _move)", moves, MOVES=moves)]
-
-
-def _is_fixed(moves: ast.expr) -> bool:
-    return isinstance(moves, ast.List | ast.Tuple) and not any(isinstance(one, ast.Starred) for one in moves.elts)
-
-
-class ListCopier(ast.NodeTransformer):
-    """Makes a real list of what the kit lists, wherever an array would not behave as one."""
-
-    def __init__(self, listers: Collection[str], deciders: Collection[str]) -> None:
-        self._listers = listers
-        self._deciders = deciders
-        self._only_read = set[ast.AST]()
-
-    def _read_as_moves(self, moves: ast.expr) -> None:
-        self._only_read.add(moves)
-        if isinstance(moves, ast.BinOp) and _is_built(moves):
-            self._read_as_moves(moves.left)
-            self._read_as_moves(moves.right)
-        elif isinstance(moves, ast.List | ast.Tuple):
-            self._only_read |= {one.value for one in moves.elts if isinstance(one, ast.Starred)}
-
-    def visit(self, node: ast.AST) -> Any:
-        match node:
-            case ast.For(iter=value) | ast.comprehension(iter=value) | ast.Expr(value):
-                self._only_read.add(value)
-            case ast.Call(ast.Name("len" | "__among__"), [*_, value]):
-                self._only_read.add(value)
-            case ast.Call(ast.Name(name), [ast.Name(), _, moves, *_]) if name in self._deciders:
-                self._read_as_moves(moves)
-        self.generic_visit(node)
-        is_kept = isinstance(node, ast.Call) and getattr(node.func, "id", "") in self._listers
-        return _line("list(CARDS)", node, CARDS=node).value if is_kept and node not in self._only_read else node  # type: ignore[arg-type]
+def _parts_read_by(node: ast.AST) -> Iterator[ast.AST]:
+    """Yield the parts of a node that are only read, and are done with when it is."""
+    match node:
+        case ast.For(_, items) | ast.ListComp(_, [ast.comprehension(_, items)]):
+            yield items
+            yield from items.args if library_name(items) in ("enumerate", "zip") else ()  # type: ignore[attr-defined]
+        case ast.GeneratorExp(_, loops) | ast.ListComp(_, loops):
+            # With two loops, the new list would grow over one that is still being read.
+            yield from (loop.iter for loop in loops if len(loops) == 1 or isinstance(loop.iter, ast.Name))
+        case ast.Expr(value):
+            yield value
+        case ast.Subscript(value, index, ast.Load()) if not isinstance(index, ast.Slice):
+            yield value
+        case ast.Call(_, [_, _, moves, *_]) if library_name(node) == "decide":
+            yield moves
+        case ast.Call(_, [items]) if library_name(node) in _READERS:
+            yield items
+        case ast.Call(_, given) if called_name(node) in _HELPERS:
+            yield from given[called_name(node) == "__among__" :][:1]
+        case ast.BinOp(left, _, right) if _is_joined(node):
+            yield from (left, right)
+        case ast.List(parts) if _is_joined(node):
+            yield from (one.value for one in parts if isinstance(one, ast.Starred))
 
 
-class ListRewriter(ast.NodeTransformer):
-    """`deciders` are the file's names for `decide`. The helpers that it calls are the game's `asking_helpers`."""
+def _only_read(function: ast.FunctionDef, has_stack: bool) -> set[ast.AST]:
+    """Find the lists that need not be real. One with a name is given it once, and is only read later in its block."""
+    nodes = list(ast.walk(function))
+    read = {part for node in nodes if has_stack or not _is_joined(node) for part in _parts_read_by(node)}
+    for node in nodes:
+        if isinstance(node, ast.IfExp) and node in read and has_stack and type_of(node).has_whole_items:
+            read |= {node.body, node.orelse}
+    names = [node for node in nodes if isinstance(node, ast.Name | ast.arg)]
+    for block in (lines for node in nodes for _, lines in ast.iter_fields(node) if isinstance(lines, list)):
+        for place, line in enumerate(block):
+            match line:
+                case ast.Assign([ast.Name(name) as target], value) if type_of(value).is_only(Sort.LIST):
+                    uses = {one for one in names if getattr(one, "id", getattr(one, "arg", "")) == name} - {target}
+                    if uses <= read & {one for later in block[place + 1 :] for one in ast.walk(later)}:
+                        read.add(value)
+    return read
 
-    def __init__(self, deciders: Collection[str]) -> None:
-        self._deciders = deciders
+
+class _ListRewriter(ast.NodeTransformer):
+    """Rewrites one function. Each loop that stands for an expression goes in a function of its own, in `lifted`."""
+
+    def __init__(self, function: ast.FunctionDef, lifted: list[ast.FunctionDef]) -> None:
+        self._name = function.name
+        self._record = record_of(function)
+        self._read = _only_read(function, bool(self._record))
+        self._locals = stored_names(function) | {one.arg for one in ast.walk(function) if isinstance(one, ast.arg)}
+        self._lifted = lifted
         self._count = 0
-        self._above: list[ast.stmt] | None = None  # None outside a function.
 
-    def visit(self, node: ast.AST) -> Any:
-        if isinstance(node, ast.stmt) and (self._above is not None or isinstance(node, ast.FunctionDef)):
-            outer = self._above
-            self._above = []
-            self.generic_visit(node)
-            above = self._above
-            self._above = outer
-            return [*above, node]
-        # What lies within these has names of its own, which a function above the statement could not see.
-        return node if isinstance(node, ast.ListComp | ast.GeneratorExp | ast.Lambda) else super().visit(node)
-
-    def _called(self, body: list[ast.stmt], at: ast.expr) -> Any:
-        assert self._above is not None
+    def _numbered(self, name: str) -> str:
         self._count += 1
-        function = _line(f"def _list{self._count}(): pass", at)
-        function.body = [line for one in body for line in self.visit(one)]
-        self._above.append(function)
-        return _line(f"_list{self._count}()", at).value
+        return f"{name}{self._count}"
+
+    def _lift(self, node: ast.expr, names: set[str], body: list[ast.stmt]) -> Any:
+        given = ", ".join(sorted(names & self._locals | {self._record} - {""}))
+        name = self._numbered(f"__list_{self._name}_")
+        self._lifted += statements(f"def {name}({given}): BODY", node, BODY=body)  # type: ignore[arg-type]
+        return expression(f"{name}({given})", node)
+
+    def _freeing(self, loop: ast.For, floor: str = "MARK") -> list[ast.stmt]:
+        """Have each round of a loop begin with the stack as it was before the first."""
+        if not (self._record and _may_list(ast.Module(loop.body, []))):
+            return [loop]
+        names = {"MARK": self._numbered("_mark"), "ITEMS": self._numbered("_items"), "GAME": self._record}
+        lines = statements("MARK = GAME._lists_length", loop, **names)
+        if _may_list(loop.iter):
+            lines[:0] = statements("ITEMS = LISTED", loop, LISTED=loop.iter, **names)
+            loop.iter = expression("ITEMS", loop, **names)
+        loop.body[:0] = statements(f"GAME._lists_length = {floor}", loop, **names)
+        return [*lines, loop]
+
+    def visit_For(self, node: ast.For) -> Any:
+        self.generic_visit(node)
+        return self._freeing(node)
+
+    def visit_While(self, node: ast.While) -> Any:
+        self.generic_visit(node)
+        if not (self._record and _may_list(node)):
+            return node
+        names = {"MARK": self._numbered("_mark"), "GAME": self._record}
+        node.body[:0] = statements("GAME._lists_length = MARK", node, **names)
+        return [*statements("MARK = GAME._lists_length", node, **names), node]
+
+    def _loops(self, items: Any, body: list[ast.stmt], floor: str = "MARK") -> list[ast.stmt]:
+        for loop in reversed(items.generators):
+            for test in reversed(loop.ifs):
+                body = statements("if TEST: BODY", test, TEST=self.visit(test), BODY=body)
+            body = self._freeing(ast.copy_location(ast.For(loop.target, self.visit(loop.iter), body, []), items), floor)
+        return body
+
+    def _push(self, item: ast.expr, wanted: ast.expr | bool = True) -> list[ast.stmt]:
+        template = "_end = __push__(GAME, _end, ITEM, True if WANTED else False)"
+        return statements(template, item, GAME=self._record, ITEM=self.visit(item), WANTED=wanted)
+
+    def _pushes(self, node: ast.expr) -> list[ast.stmt]:
+        """Write the lines that add a list's items to the one that is being built, which now reaches to `_end`."""
+        keep = statements("GAME._lists_length = _end", node, GAME=self._record)
+        match node:
+            case ast.BinOp(left, _, right) if _is_joined(node):
+                return self._pushes(left) + self._pushes(right)
+            case ast.IfExp(test, first, second):
+                branches = {"FIRST": self._pushes(first), "SECOND": self._pushes(second)}
+                return keep + statements("if TEST: FIRST\nelse: SECOND", node, TEST=self.visit(test), **branches)
+            case ast.List(parts):
+                some = (
+                    self._pushes(one.value) if isinstance(one, ast.Starred) else keep + self._push(one) for one in parts
+                )
+                return [line for lines in some for line in lines] or keep
+            case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
+                # A name can be written whether or not it is wanted, which saves a branch that cannot be predicted.
+                wanted = self.visit(loops[-1].ifs.pop()) if isinstance(item, ast.Name) and loops[-1].ifs else True
+                return keep + self._loops(node, self._push(item, wanted), "max(MARK, _end)")
+        body = self._push(expression("_item", node))
+        return keep + statements("for _item in ITEMS: BODY", node, ITEMS=self.visit(node), BODY=body)
+
+    def _built(self, node: ast.expr) -> Any:
+        names = set(_free_names(node))
+        template = "_start = _end = GAME._lists_length\nPUSHES\nreturn __finished__(GAME, _start, _end)"
+        return self._lift(node, names, statements(template, node, GAME=self._record, PUSHES=self._pushes(node)))
+
+    def visit(self, node: Any) -> Any:
+        is_read = node in self._read
+        is_whole = type_of(node).has_whole_items
+        if is_read and is_whole and _is_fixed(node):
+            # A tuple costs no allocation. Its items must be of one type.
+            return ast.copy_location(
+                ast.Tuple([through("__move__", self.visit(one)) for one in node.elts], ast.Load()), node
+            )
+        is_built = _is_joined(node) or (
+            is_read and is_whole and isinstance(node, ast.ListComp | ast.GeneratorExp | ast.IfExp)
+        )
+        if is_built and self._record:
+            new = self._built(node)
+        elif _is_listed(node):
+            new = self.generic_visit(node)
+        elif isinstance(node, ast.GeneratorExp) and is_read:
+            return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+        else:
+            return super().visit(node)
+        return new if is_read else expression("list(ITEMS)", node, ITEMS=new)
 
     def visit_Call(self, node: ast.Call) -> Any:
-        name = called_name(node)
-        match node.args if self._above is not None and isinstance(node.func, ast.Name) else None:
-            case [ast.GeneratorExp() as items] if name in _FOLDS:
-                first, each, last = (_line(text, node, ITEM=items.elt) for text in _FOLDS[name])
-                return self._called([first, _loops(items, each), last], node)
-            case [ast.GeneratorExp(item, loops) as items] if name in ("min", "max", "sorted", "list"):
-                node.args[0] = ast.copy_location(ast.ListComp(item, loops), items)
-            case [ast.Name(record), _, moves, *_] if name in self._deciders and not _is_fixed(moves):
-                if _is_built(moves) or isinstance(moves, ast.Tuple):
-                    begin, end = (_line(text, node) for text in (f"__begin__({record})", "return 0"))
-                    node.func = _line("__offered__", node).value
-                    node.args[2] = self._called([begin, *_offers(moves, record), end], node)
+        name = library_name(node)
+        match node.args:
+            case [ast.GeneratorExp() | ast.ListComp() as items, *start] if name in _FOLDS and not node.keywords:
+                names = set(_free_names(items))
+                item = self.visit(items.elt)
+                first, each, last = (statements(text, node, ITEM=item) for text in _FOLDS[name])
+                folded = self._lift(node, names, [*first, *self._loops(items, each), *last])
+                return expression("START + SUM", node, START=self.visit(start[0]), SUM=folded) if start else folded
         return self.generic_visit(node)
+
+
+def without_lists(tree: ast.Module) -> tuple[ast.Module, list[str]]:
+    """Rewrite the rules of a file. Also returns the names of the functions that this has added to it."""
+    lifted: list[ast.FunctionDef] = []
+    for function in rules_of(tree):
+        _ListRewriter(function, lifted).generic_visit(function)
+    return ast.Module([*tree.body, *lifted], []), [function.name for function in lifted]

@@ -7,17 +7,17 @@ from typing import Any
 from sim.bots.search.bot import Determiniser
 from sim.bots.search.workspace import Search, as_it_is, determinisation_callback, hashed, nothing, shuffle
 from sim.compile.bits import lowest_bit, wrapping_add
-from sim.compile.jit import routine, rule
+from sim.compile.jit import python_rule, routine, rule
 from sim.compile.layout import Seen
-from sim.frontend.checking.game_file import declared_in
+from sim.compile.unrolling import unrolled
+from sim.frontend.checking.game_file import declared_in, typed
 from sim.frontend.declarations.base_fields import COIN
-from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.declarations.zones import PLACE, SET_BITS, CardState
+from sim.frontend.declarations.zones import PLACE, CardState
 from sim.frontend.python.source import Source
-from sim.frontend.python_files import beside
-from sim.kit.cards.finding import IN_WORD
+from sim.kit.cards.piles import bottom_of, flip_member, lay
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.kernel.machine import machine_of
+from sim.kit.rules.firing import MAX_GIVEN, sees_the_text
 
 
 @rule
@@ -29,15 +29,19 @@ def _face(s: CardState, i: int) -> int:
 
 
 @rule
-def _look_at_zones(s: CardState, p: int) -> int:
-    """Hash what a player sees of the zones.
+def _look_at_zones(s: Any, p: int) -> int:
+    """Hash what a player sees of the zones, and of the text that is being carried out.
 
     In a zone that he cannot see, the cards that he knows of have no order, unless he knows their places.
     """
     total = 0
+    if sees_the_text(s, p):
+        total = hashed(s._row[s._acting[s._nesting]], s._doing[s._nesting])
+        for k in range(MAX_GIVEN):
+            total = hashed(total, s._amounts[s._nesting, k])
     for z in range(s._zone_total):
         total = wrapping_add(total, hashed(z, s._size[z]))
-        base = z * s._card_total
+        base = bottom_of(s, z)
         is_open = (s._viewers[z] >> p) & 1
         if is_open or (s._watchers[z] >> p) & 1:
             for place in range(s._size[z]):
@@ -70,7 +74,8 @@ def _mix_unknown(s: CardState, real: CardState, w: Search, owners: int) -> None:
         is_theirs = (owners >> (s._owner[z] + 1)) & 1
         is_open = (s._viewers[z] >> w.player) & 1
         if is_theirs and not is_open:
-            for at in range(z * s._card_total, z * s._card_total + real._size[z]):
+            base = bottom_of(real, z)
+            for at in range(base, base + real._size[z]):
                 s._places[places] = real._pile[at]
                 places += (~real._seen[real._pile[at]] >> w.player) & 1
     if places:
@@ -88,7 +93,8 @@ def _mix_unknown(s: CardState, real: CardState, w: Search, owners: int) -> None:
 def _mix_pile(s: CardState, real: CardState, w: Search, z: int) -> None:
     """The cards of a face-down pile that have lain there all this turn, at places that he does not know."""
     count = 0
-    for at in range(z * s._card_total, z * s._card_total + real._size[z]):
+    base = bottom_of(real, z)
+    for at in range(base, base + real._size[z]):
         i = real._pile[at]
         if s._zone[i] == z and not (real._seen[i] >> (PLACE + w.player)) & 1:
             s._places[count] = i
@@ -132,18 +138,24 @@ def _deal_zones(s: Any, real: Any, w: Search) -> bool:
             s._pool[s._becomes[i]] = s._on_cards[i, k]
         for i in range(s._card_total):
             s._on_cards[i, k] = s._pool[i]
-    for at in range(s._sets_length):
-        s._members[at] = 0
     for z in range(s._zone_total):
-        for at in range(z * s._card_total, z * s._card_total + s._size[z]):
-            s._pile[at] = i = s._becomes[s._pile[at]]
+        for word in range(s._set_size):
+            s._members[z, word] = 0
+        base = bottom_of(s, z)
+        for at in range(base, base + s._size[z]):
+            i = s._becomes[s._pile[at]]
+            lay(s, i, at)
             s._zone[i] = z
-            s._members[z * s._set_size + (i >> SET_BITS)] |= 1 << (i & IN_WORD)
+            flip_member(s, z, i)
     return True
 
 
-def _guessing(game: Declared) -> Any:
-    return beside(game.estimate, "def guess(s, p): return float(bot(s, p))") if game.estimate else nothing
+def _guessing(estimate: Any) -> Any:
+    @python_rule
+    def guess(s: CardState, p: int) -> float:
+        return float(estimate(s, p))
+
+    return unrolled(guess, at=estimate)
 
 
 @cache
@@ -151,7 +163,8 @@ def _determinisation_callback(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
     deal = _deal_zones if game.has_cards else as_it_is
-    return determinisation_callback(_look_at_zones if game.has_cards else nothing, deal, _guessing(game))
+    guess = _guessing(game.estimate) if game.estimate else nothing
+    return determinisation_callback(_look_at_zones if game.has_cards else nothing, deal, guess)
 
 
 class _Determinisation(OwnCallback):
@@ -163,6 +176,7 @@ class _Determinisation(OwnCallback):
 
 def determiniser_of(source: Source, players: int) -> Determiniser:
     game = declared_in(source)
+    typed(source).rolls.raise_doubts()
     return Determiniser(
         part=_Determinisation(source) if game.has_cards or game.estimate else None,
         rounds_ahead=vars(game.estimate)["rounds"] if game.estimate else 0,

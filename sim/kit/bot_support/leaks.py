@@ -91,7 +91,7 @@ class Audit:
         held = [i for i in unseen if s._viewers[s._zone[i]] or s._zone[i] != s._first_zone[i]]
         a = self._rng.choice(held if held and self._rng.random() < 0.7 else unseen)
         b = self._rng.choice([i for i in unseen if s._first_zone[i] == s._first_zone[a]])
-        start = int(s._first_zone[a]) * int(s._card_total)
+        start = int(s._first_zone[a]) * int(s._pile_room)
         pile = s._first_pile[start : start + s._first_size[s._first_zone[a]]].tolist()
         return (start + pile.index(a), start + pile.index(b)) if s._row[a] != s._row[b] else None
 
@@ -126,7 +126,9 @@ class Audit:
 
 
 def _swapped(states: np.ndarray, places: tuple[int, int]) -> Any:
-    states["_first_pile"][0, list(places)] = states["_first_pile"][0, list(places[::-1])]
+    cards = states["_first_pile"][0, list(places[::-1])]
+    states["_first_pile"][0, list(places)] = cards
+    states["_first_place"][0, cards] = places
     return states
 
 

@@ -18,19 +18,22 @@ from sim.compile.bits import load_fraction, load_word, record_address, record_at
 from sim.compile.cache import compiled
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Seen
-from sim.frontend.checking.game_file import declared_in
-from sim.frontend.declarations.base_fields import NOBODY, KitState
-from sim.frontend.declarations.basics import MAX_VALUE
-from sim.frontend.declarations.declared_game import Declared
+from sim.compile.unrolling import unrolled
+from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.declarations.base_fields import HEARD, NOBODY, KitState
+from sim.frontend.declarations.basics import MAX_VALUE, Held
 from sim.frontend.declarations.zones import MAX_NUMBERED, CardState
 from sim.frontend.python.source import Source
-from sim.frontend.words import id_of, is_card, is_word
+from sim.frontend.words import NO_CARD, id_of, is_card, is_word
 from sim.kit.card_set import Pile
 from sim.kit.cards.finding import set_of
 from sim.kit.kernel.callbacks import OwnCallback
+from sim.kit.rules.firing import MAX_GIVEN, sees_the_text
 
 _USUAL = ("round", "seat", "mover", "last move", "move's number", "move's seat", "move's zone")
 _ROUND, _SEAT, _MOVER, _LAST_MOVE, _NUMBER, _MOVES_SEAT, _MOVES_ZONE, _FIRST_OWN = range(FIRST_INPUT, FIRST_INPUT + 8)
+_OF_TEXT = ("text's card", "effect", *(f"effect's amount {k + 1}" for k in range(MAX_GIVEN)))
+_TEXT_INPUTS = len(_OF_TEXT)
 # The table begins with these. The first four are counts, and the others say where each part of it begins.
 _NUMBERS, _HOLDERS, _COLUMNS, _KINDS, _OFFSETS, _COLUMN_OFFSETS, _KIND_OF_ROW, _RANKS, _COUNTS = range(9)
 _FRACTION = 100
@@ -38,8 +41,8 @@ _FRACTION = 100
 
 @rule
 def _add_value(t: Trajectory, input_: int, value: int) -> None:
-    if -1 << 32 < value < 1 << 32:
-        add_number(t, input_, value)
+    if -1 << 32 < value < 1 << 32 or value == NO_CARD:
+        add_number(t, input_, NOBODY if value == NO_CARD else value)
     else:
         add_name(t, input_, id_of(value) if is_card(value) else value)
 
@@ -73,6 +76,17 @@ def _add_fields(s: KitState, t: Trajectory, p: int) -> int:
 @rule
 def _rank(s: CardState, t: Trajectory, p: int, z: int) -> int:
     return from_table(t, from_table(t, _RANKS) + p * s._zone_total + z)
+
+
+@rule
+def _add_text(s: Any, t: Trajectory, p: int, first: int) -> int:
+    """Describe the effect that is being carried out. Returns the next input."""
+    if sees_the_text(s, p):
+        add_name(t, first, id_of(s._card_at[s._acting[s._nesting]]))
+        add_name(t, first + 1, s._doing[s._nesting])
+        for k in range(MAX_GIVEN):
+            _add_value(t, first + 2 + k, s._amounts[s._nesting, k])
+    return first + _TEXT_INPUTS
 
 
 @rule
@@ -113,20 +127,8 @@ def _add_card_move(s: CardState, t: Trajectory, p: int, move: int, first: int) -
             add_number(t, first + columns + width + k, s._on_cards[i, k])
 
 
-@rule
-def _no_card_move(s: KitState, t: Trajectory, p: int, move: int, first: int) -> None:
-    pass
-
-
-@rule
-def _no_zones(s: CardState, t: Trajectory, p: int, first: int) -> int:
-    return first
-
-
 @cache
 def _describing(has_cards: bool) -> Any:
-    add_zones, add_card = (_add_zones, _add_card_move) if has_cards else (_no_zones, _no_card_move)
-
     @rule
     def describe(s: CardState, address: int) -> float:
         t = record_at(address, Trajectory)
@@ -138,18 +140,21 @@ def _describing(has_cards: bool) -> Any:
             add_name(t, _MOVER, (s.seat - p) % s.players)
         last = s._last_move[p]
         add_name(t, _LAST_MOVE, id_of(last) if is_card(last) else last, s._question)
-        first = add_zones(s, t, p, _add_fields(s, t, p))
+        first = _add_fields(s, t, p)
+        if has_cards:
+            first = _add_zones(s, t, p, _add_text(s, t, p, first))
         for place in range(s._move_count):
             move = s._moves[place]
             add_move(t, id_of(move) if is_card(move) else move)
-            add_card(s, t, p, move, first)
+            if has_cards:
+                _add_card_move(s, t, p, move, first)
             if -1 << 32 < move < 1 << 32:
                 add_number(t, _NUMBER, move)
                 if 0 <= move < s.players:
                     add_name(t, _MOVES_SEAT, s._question, (move - p) % s.players)
         return 0.0
 
-    return describe
+    return unrolled(describe)
 
 
 class _Describing(OwnCallback):
@@ -165,18 +170,18 @@ class _Describing(OwnCallback):
 Cell = tuple[str, tuple[int, ...]]  # A field, and a place in it.
 
 
-def _cells(game: Declared, players: int, p: int) -> Iterator[tuple[str, Cell, bool]]:
+def _cells(source: Source, players: int, p: int) -> Iterator[tuple[str, Cell, bool]]:
     """Each number that player `p` sees: its input's name, where it is, and whether it may be a card."""
-    fields = {name: (held.shape, held.seen) for name, held in game.state.items()}
-    fields |= dict.fromkeys(sorted(game.changed & game.settings.keys()), ((), Seen.BY_ALL))
-    for name, (shape, seen) in fields.items():
-        is_by_player = seen is Seen.BY_OWNER or shape[:1] == (game.most_players,)
-        rows = range(1 if seen is Seen.BY_OWNER else players if is_by_player else shape[0]) if shape else ()
-        if seen is not Seen.BY_NOBODY:
-            for place in product(*([rows] if shape else []), *map(range, shape[1:])):
-                where = ((place[0] + p) % players, *place[1:]) if is_by_player else place
-                holds = game.has_cards and len(shape) <= is_by_player
-                yield f"s.{name}{list(place) or ''}", (name, where), holds
+    game = declared_in(source)
+    fields = game.state | dict.fromkeys(sorted(game.changed & game.settings.keys()), Held(int))
+    for name, held in fields.items():
+        sizes = [1 if held.seen is Seen.BY_OWNER else players, *held.shape[1:]] if held.each_player else held.shape
+        for place in product(*map(range, sizes)) if held.seen is not Seen.BY_NOBODY else ():
+            where = ((place[0] + p) % players, *place[1:]) if held.each_player else place
+            holds = game.has_cards and len(held.shape) <= bool(held.each_player)
+            yield f"s.{name}{list(place) or ''}", (name, where), holds
+    for (k, said), age in product(enumerate(typed(source).rolls.heard), range(HEARD)):
+        yield f"{said}, as heard {age + 1}", ("_heard", (p, k, age)), False
 
 
 def _ranks(piles: Sequence[Pile], players: int, p: int) -> list[int]:
@@ -214,16 +219,18 @@ class _Layout:
 def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Sequence[Pile]) -> Inputs:
     """List what a network is told of a game. `ids` has each row's, or None for a row of a deck list."""
     game = declared_in(source)
-    seen = [sorted(_cells(game, players, p), key=lambda cell: not cell[2]) for p in range(players)]
+    typed(source).rolls.raise_doubts()
+    seen = [sorted(_cells(source, players, p), key=lambda cell: not cell[2]) for p in range(players)]
     holders = [name for name, _, holds in seen[0] if holds]
     kinds = sorted(filter(None, ids))
     columns = tuple(name for name, column in game.columns.items() if column.kind != "words")
     zones = [pile.name + ("" if pile.owner == NOBODY else f"[{pile.owner}]") for pile in piles]
     places = [*zones, "unseen"] if game.has_cards else []
     names = [*_USUAL, *(name for name, _, _ in seen[0]), *(f"{name}'s {one}" for name in holders for one in columns)]
+    names += _OF_TEXT if game.has_cards else ()
     names += [*(f"size of {zone}" for zone in zones), *(f"{kind} in {place}" for kind in kinds for place in places)]
     names += [*(f"move's {name}" for name in columns), *(f"move's copies in {place}" for place in places)]
-    names += [f"{name} on the move" for name in game.usage.on_cards]
+    names += [f"{name} on the move" for name in game.on_cards]
     place_of = {kind: k for k, kind in enumerate(kinds)}
     layout = _Layout(
         tuple(tuple(cell for _, cell, _ in cells) for cells in seen),

@@ -9,16 +9,17 @@ import numpy as np
 
 from sim.base.hashing import digest
 from sim.compile.bits import load_word, mix, wrapping_add
-from sim.compile.jit import rule
+from sim.compile.jit import python_rule, rule
+from sim.compile.unrolling import each, unrolled
 from sim.core.dice import Unsolvable, branch
-from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.game_file import declared_in, typed
 from sim.frontend.checking.reads_and_writes import fields_read
-from sim.frontend.declarations.base_fields import KitState
+from sim.frontend.declarations.base_fields import HEARD, KitState
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import PLACE, CardState
 from sim.frontend.python.source import Source
 from sim.frontend.words import COPY_BITS, is_card
-from sim.kit.codegen import as_a_designers
+from sim.kit.cards.piles import bottom_of
 from sim.kit.kernel.callbacks import OwnCallback
 
 _SALT = 0x5851F42D4C957F2D  # Or else a hash of zeros would be 0.
@@ -60,10 +61,11 @@ def _with_zones(s: CardState, hashed: int) -> int:
     """Shuffled places have no order. If all else is known, so is what lies in one unknown shuffled pile."""
     unknown_in = -1
     for z in range(s._zone_total):
+        base = bottom_of(s, z)
         hashed = _with(_with(hashed, s._size[z]), s._high[z] - s._low[z])
         shuffled = 0
         for place in range(s._size[z]):
-            i = s._pile[z * s._card_total + place]
+            i = s._pile[base + place]
             is_shuffled = s._low[z] <= place < s._high[z]
             knowers = (s._seen[i] >> (0 if is_shuffled or s._viewers[z] else PLACE)) & s._everyone
             if s._solving and knowers != s._everyone:
@@ -83,17 +85,32 @@ def _with_no_cards(s: KitState, hashed: int) -> int:
 
 
 def _with_fields(source: Source, game: Declared) -> Any:
-    lines = ["def with_fields(s, hashed):"]
-    for k, name in enumerate(fields_of_position(source)):
-        held = game.state.get(name)
-        values = f"(s.{name},)"
-        if name in game.columns:
-            values = f"s.{name}[: s._numbered].ravel()"
-        elif held and held.shape:
-            values = f"s.{name}.ravel()"
-        whole = f"int(value{k} * 1e9)" if held and held.kind is float else f"value{k}"
-        lines.append(f"for value{k} in {values}: hashed = add(hashed, {whole})")
-    return as_a_designers("\n    ".join([*lines, "return hashed"]), add=_with)
+    """Return `with_fields(s, hashed, p)`, which adds the fields of a position and what the player has heard."""
+    names = fields_of_position(source)
+    factors = {name: 1e9 if held.kind is float else 1 for name, held in game.state.items()}
+    arrays = [name for name in names if name in game.state and game.state[name].shape]
+    columns = [name for name in names if name in game.columns]
+    numbers = [(name, factors.get(name, 1)) for name in names if name not in (*arrays, *columns)]
+    cells = [(name, factors[name]) for name in arrays]
+    hears = bool(typed(source).rolls.heard)
+
+    @python_rule
+    def with_fields(s: Any, hashed: int, p: int) -> int:
+        for name, factor in each(numbers):
+            hashed = _with(hashed, int(s[name] * factor))
+        for name, factor in each(cells):
+            for cell in s[name].flat:
+                hashed = _with(hashed, int(cell * factor))
+        for name in each(columns):
+            for value in s[name][: s._numbered].flat:
+                hashed = _with(hashed, value)
+        if hears:
+            for place in range(s._heard.shape[1]):
+                for age in range(HEARD):
+                    hashed = _with(hashed, s._heard[p, place, age])
+        return hashed
+
+    return unrolled(with_fields)
 
 
 @cache
@@ -102,14 +119,14 @@ def _choosing(source: Source, is_timed: bool) -> Any:
     with_fields = _with_fields(source, game)
     with_cards = _with_zones if game.has_cards else _with_no_cards
     bots = len(game.bots)
-    reorders = "next_player" in game.usage.called
+    reorders = "next_player" in game.called
 
     @rule
     def choose(s: CardState, at: int) -> float:
         if s._move_count == 1:
             return float(s._moves[0])
         hashed = _with(_with(_with(at, s.seat), s._passes), s.round_number * is_timed)
-        hashed = with_cards(s, with_fields(s, _with(hashed, s._next * reorders)))
+        hashed = with_cards(s, with_fields(s, _with(hashed, s._next * reorders), at & 255))
         for n in range(s._move_count):
             hashed = _with(hashed, s._moves[n])
         hashed >>= MOVE_BITS

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.base.errors import Mistake, Place, Problems
-from sim.compile.jit import compiled_as, rule
+from sim.compile.bits import rarely
+from sim.compile.jit import compiled_as, python_rule, routine, rule
+from sim.compile.unrolling import each, unrolled
 from sim.core.expression_machine import NO_PROGRAM
 from sim.frontend.checking.game_file import declared_in
 from sim.frontend.declarations.base_fields import KitState
@@ -18,18 +20,23 @@ from sim.frontend.languages.card_text import MAX_CARD_ABILITIES, MAX_WORDS, Text
 from sim.frontend.languages.expressions import Assembler, Expression, constant
 from sim.frontend.languages.grammar import words_and_signs
 from sim.frontend.python.source import Source
-from sim.frontend.words import is_word, number_of
+from sim.frontend.words import is_word, name_of, number_of
 from sim.kit.card_set import CardSet
 from sim.kit.card_text.grammar import language_of
 from sim.kit.card_text.vocabulary import Vocabulary, evaluator_of
-from sim.kit.codegen import as_a_designers
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.rules.actions import die
-from sim.kit.rules.firing import MAX_ABILITIES, MAX_EFFECTS, PLAYING, seers_of, trigger_bit
+from sim.kit.rules.firing import (
+    MAX_ABILITIES,
+    MAX_EFFECTS,
+    MAX_GIVEN,
+    PLAYING,
+    is_too_deep,
+    places_of,
+    seers_of,
+    trigger_bit,
+)
 from sim.kit.rules.saying import story, tell
-
-MAX_NESTING = 30
-MAX_CHAIN = 10_000
 
 
 class Ability(NamedTuple):
@@ -88,9 +95,17 @@ def pack_abilities(s: Any, source: Source, abilities: list[Ability], assembler: 
         for deed in text.effects:
             given = [deed.given.get(name, constant(default)) for name, default in functions[deed.effect].given.items()]
             s._effect[f] = deed.effect
-            s._given[f, : len(given)] = [_placed(one, assembler) for one in given]
+            s._given[f] = [_placed(one, assembler) for one in given] + [~0] * (MAX_GIVEN - len(given))
             f += 1
         s._effects_from[a + 1] = f
+    played = np.flatnonzero(s._trigger[: len(rows)] == PLAYING)
+    only = np.zeros((len(listens), 2 + MAX_GIVEN), np.int64)
+    for a in played[np.bincount(rows[played])[rows[played]] == 1] if len(played) else ():
+        has_clauses = s._condition[a] or s._once[a] or s._chance[a, 1]
+        f = s._effects_from[a]
+        if len(abilities[a].text.effects) == 1 and s._given[f].max() < 0 and not has_clauses:
+            only[rows[a]] = s._effect[f] + 1, a, *~s._given[f]
+    s._only_effect[: s._numbered] = only[s._row[: s._numbered]]
     s._listens[: s._numbered] = listens[s._row[: s._numbered]]
     s._may_be_spent = s._numbered if s._once.any() else 0
 
@@ -103,67 +118,76 @@ def _in_silence(s: KitState, i: int, a: int) -> None:
 @compiled_as(_in_silence)
 def _announce(s: CardState, i: int, a: int) -> None:
     if told := story.get():
-        tell(f"  {s._card_at[i]}: “{told.names.abilities[a]}”", seers_of(s, s._card_at[i]))
+        tell(f"  {name_of(s._card_at[i])}: “{told.names.abilities[a]}”", seers_of(s, s._card_at[i]))
 
 
-def _applying(source: Source, amount: Any) -> Any:
-    effects = declared_in(source).effects
-    lines = ["def apply(s, p, card, f):", "effect = s._effect[f]"]
-    for k, function in enumerate(effects):
-        values = {name: f"amount(s, s._given[f, {n}])" for n, name in enumerate(function.given)} | {"card": "card"}
-        names = function.__code__.co_varnames[2 : function.__code__.co_argcount]
-        lines.append(f"if effect == {k}: effect{k}({', '.join(['s', 'p', *(values[name] for name in names)])})")
-    return as_a_designers("\n    ".join(lines), amount=amount, **{f"effect{k}": one for k, one in enumerate(effects)})
+def _applying(source: Source) -> Any:
+    """Return `apply(s, p, card, effect)`, which calls that effect with the amounts that are ready for it."""
+    declared = enumerate(declared_in(source).effects)
+    effects = [(number, number_of(function.__name__), function, places_of(function)) for number, function in declared]
+
+    @python_rule
+    def apply(s: Any, p: int, card: int, effect: int) -> None:
+        depth = s._nesting
+        for number, name, function, places in each(effects):
+            if effect == number:
+                s._doing[depth] = name
+                function(s, p, *[card if is_card else s._amounts[depth, place] for is_card, place in each(places)])
+                return
+
+    return unrolled(apply)
 
 
 @cache
 def _reading(source: Source) -> Any:
     evaluate = evaluator_of(source)
+    apply = _applying(source)
 
-    @rule
-    def amount(s: KitState, program: int) -> int:
+    @routine
+    def value_of(s: Any, p: int, i: int, program: int) -> float:
+        s._me = p
+        s._it = s._card_at[i]
+        return evaluate(s, program)
+
+    @routine
+    def amount(s: Any, p: int, i: int, program: int) -> int:
         """Fractions are dropped."""
-        if program < 0:
-            return ~program
-        value = evaluate(s, program)
-        return (
-            int(value)
-            if abs(value) <= MAX_VALUE or is_word(int(min(abs(value), 1e18)))
-            else MAX_VALUE
-            if value > 0
-            else -MAX_VALUE
-        )
+        value = value_of(s, p, i, program)
+        return int(value) if is_word(int(min(abs(value), 1e18))) else int(min(max(value, -MAX_VALUE), MAX_VALUE))
 
-    apply = _applying(source, amount)
-
-    @rule
-    def comes_off(s: Any, i: int, a: int) -> bool:
-        if s._spent[i] & s._once[a] or (s._condition[a] != NO_PROGRAM and evaluate(s, s._condition[a]) == 0):
+    @routine
+    def comes_off(s: Any, p: int, i: int, a: int) -> bool:
+        if s._spent[i] & s._once[a] or (s._condition[a] != NO_PROGRAM and value_of(s, p, i, s._condition[a]) == 0):
             return False
-        return s._chance[a, 1] == 0 or die(s, s._chance[a, 1]) < s._chance[a, 0]
+        does = s._chance[a, 1] == 0 or die(s, s._chance[a, 1]) < s._chance[a, 0]
+        s._spent[i] |= s._once[a] * does
+        return does
 
     @rule
     def read(s: Any, at: int) -> float:
         p = at & 255
         i = at >> 8
         trigger = s._firing
-        if s._nesting == MAX_NESTING or s._chain >= MAX_CHAIN:
+        if is_too_deep(s):
             s._cut_short = True
             return 0.0
         s._nesting += 1
+        s._acting[s._nesting] = i
+        lists_length = s._lists_length
         for a in range(s._abilities_from[s._row[i]], s._abilities_from[s._row[i] + 1]):
-            s._me = p
-            s._it = s._card_at[i]
-            if s._trigger[a] == trigger and not s.over and comes_off(s, i, a):
-                s._spent[i] |= s._once[a]
-                s._fired[a] += 1
-                s._chain += 1
-                _announce(s, i, a)
-                for f in range(s._effects_from[a], s._effects_from[a + 1]):
-                    s._me = p
-                    s._it = s._card_at[i]
-                    if not s.over:
-                        apply(s, p, s._card_at[i], f)
+            has_clauses = s._once[a] | s._condition[a] | s._chance[a, 1]
+            if s._trigger[a] != trigger or s.over or (has_clauses and not comes_off(s, p, i, a)):
+                continue
+            s._fired[a] += 1
+            s._chain += 1
+            _announce(s, i, a)
+            for f in range(s._effects_from[a], s._effects_from[a + 1]):
+                if not s.over:
+                    for k in range(MAX_GIVEN):
+                        program = s._given[f, k]
+                        s._amounts[s._nesting, k] = amount(s, p, i, program) if rarely(program >= 0) else ~program
+                    apply(s, p, s._card_at[i], s._effect[f])
+                    s._lists_length = lists_length
         s._nesting -= 1
         return 0.0
 

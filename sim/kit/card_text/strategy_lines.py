@@ -8,22 +8,24 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import Problems
-from sim.bots.scripts import ANY_ACTION, NO_LINE, line_finder
-from sim.compile.jit import routine, rule
+from sim.bots.scripts import NO_LINE, line_finder
+from sim.compile.bits import bit
+from sim.compile.jit import rule
 from sim.core.dice import take_refilling
 from sim.core.expression_machine import NO_PROGRAM
 from sim.core.lines import MAX_LISTS
 from sim.frontend.checking.game_file import declared_in
 from sim.frontend.checking.word_checks import questions_of, words_in
 from sim.frontend.declarations.base_fields import COIN, KitState
-from sim.frontend.declarations.zones import MAX_NUMBERED, CardState
+from sim.frontend.declarations.zones import MAX_NUMBERED
 from sim.frontend.languages.expressions import Assembler
 from sim.frontend.languages.strategies import Line, ListSpec, pack_lines, read_strategy
 from sim.frontend.python.source import Source
-from sim.frontend.words import id_of, is_card, is_word, number_of
+from sim.frontend.words import is_card, number_of
+from sim.kit.card_set import CardSet
 from sim.kit.card_text.grammar import ANY_CARD, ANY_MOVE, language_of
 from sim.kit.card_text.vocabulary import Vocabulary, evaluator_of
-from sim.kit.cards.finding import ANY, has, set_of
+from sim.kit.cards.finding import ANY
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.sheets.formats.toml_file import TomlFile
 
@@ -59,24 +61,33 @@ def read_lists(source: Source, file: TomlFile, vocabulary: Vocabulary, problems:
     return found
 
 
-def pack_lists(s: Any, p: int, lists: Lists, assembler: Assembler) -> None:
+def pack_lists(s: Any, p: int, lists: Lists, cards: CardSet | None, assembler: Assembler) -> None:
+    """A line's action in the record is its own place, so the lines that some move fits are its legal actions."""
+    rows = {number_of(word): rows for word, rows in cards.having.items()} if cards else {}
+    rows |= {ANY: list(cards.cards), _ANY_MOVE: list(cards.cards)} if cards else {}
     for place, (question, lines) in enumerate(lists.items()):
         s._list_question[p, place] = question
         s._line_move[p, place, : len(lines)] = [line.action for line in lines]
-        pack_lines(s, p, {place: [replace(line, action=0) for line in lines]}, assembler)
+        pack_lines(s, p, {place: [replace(line, action=n) for n, line in enumerate(lines)]}, assembler)
+        for n, line in enumerate(lines):
+            if line.action in rows:
+                s._lines_of_row[p, place, rows[line.action]] |= bit(n)
 
 
 @rule
-def _is_the_move(s: KitState, move: int, wanted: int) -> bool:
-    return move == wanted or wanted == _ANY_MOVE
+def _lines_for_move(s: Any, p: int, lines: int, move: int) -> int:
+    found = 0
+    for line in range(s.line_count[p, lines]):
+        wanted = s._line_move[p, lines, line]
+        found |= bit(line) if (wanted == move) | (wanted == _ANY_MOVE) else 0
+    return found
 
 
 @rule
-def _is_such_a_card(s: CardState, move: int, wanted: int) -> bool:
-    if not (is_card(move) and is_word(wanted)) or wanted == _ANY_MOVE:
-        return _is_the_move(s, move, wanted)
-    i = move & (MAX_NUMBERED - 1)
-    return id_of(move) == wanted or (i < s._card_total and has(s, set_of(s, wanted), i) != 0)
+def _lines_for_card_or_move(s: Any, p: int, lines: int, move: int) -> int:
+    if is_card(move):
+        return s._lines_of_row[p, lines, s._row[move & (MAX_NUMBERED - 1)]]
+    return _lines_for_move(s, p, lines, move)
 
 
 @rule
@@ -87,23 +98,24 @@ def _toss(s: KitState, coin: int, hits: int, out_of: int) -> bool:
 @cache
 def _following(source: Source) -> Any:
     evaluate = evaluator_of(source)
-    fits = _is_such_a_card if declared_in(source).has_cards else _is_the_move
+    lines_for = _lines_for_card_or_move if declared_in(source).has_cards else _lines_for_move
 
-    @routine
+    @rule
     def holds(s: Any, p: int, lines: int, line: int) -> bool:
         """Say whether a legal move fits this line. Of those that do, it takes one with the best score, evenly."""
         condition = s.line_condition[p, lines, line]
         scoring = s.line_amount[p, lines, line]
         best = -np.inf
         tied = 0
-        for n in range(s._move_count):
-            s._it = s._moves[n]
-            if fits(s, s._it, s._line_move[p, lines, line]) and (
-                condition == NO_PROGRAM or evaluate(s, condition) != 0
-            ):
+        for n in range(s._candidate_count):
+            if not s._candidates[n, 1] & bit(line):
+                continue
+            s._it = s._candidates[n, 0]
+            if condition == NO_PROGRAM or evaluate(s, condition) != 0:
                 score = 0.0 if scoring == NO_PROGRAM else evaluate(s, scoring)
                 if score >= best:
-                    best, tied = score, 1 + tied * (score == best)
+                    tied = 1 + tied * (score == best)
+                    best = score
                     if tied == 1 or take_refilling(s, COIN, tied) == 0:
                         s._found = s._it
         return tied > 0
@@ -115,8 +127,17 @@ def _following(source: Source) -> Any:
         """Where no line applies, it picks evenly."""
         p = s._me = at & 255
         for lines in range(MAX_LISTS):
-            if s._list_question[p, lines] == at >> 8 and first_line(s, p, lines, ANY_ACTION, 0) != NO_LINE:
-                return float(s._found)
+            if s._list_question[p, lines] == at >> 8:
+                legal = count = 0
+                for n in range(s._move_count):
+                    fitted = lines_for(s, p, lines, s._moves[n])
+                    s._candidates[count, 0] = s._moves[n]
+                    s._candidates[count, 1] = fitted
+                    count += fitted != 0
+                    legal |= fitted
+                s._candidate_count = count
+                if first_line(s, p, lines, legal, 0) != NO_LINE:
+                    return float(s._found)
         return float(s._moves[take_refilling(s, COIN, s._move_count)])
 
     return follow

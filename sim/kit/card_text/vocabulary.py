@@ -1,26 +1,25 @@
 """The words of a game's conditions and amounts, which come from its declarations, and how a kernel reads them."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from sim.base.errors import Mistake, hint, quoted
-from sim.compile.jit import rule
+from sim.compile.jit import python_rule, routine, rule
 from sim.compile.layout import Seen
+from sim.compile.unrolling import each, unrolled
 from sim.core.expression_machine import Op, evaluator
 from sim.frontend.checking.game_file import declared_in
 from sim.frontend.checking.word_checks import own_words
-from sim.frontend.declarations.columns import NO_BONUS
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import ALL_CARDS, BOX, MAX_NUMBERED, CardState
 from sim.frontend.languages.expressions import Expression, Step
 from sim.frontend.python.source import Source
-from sim.frontend.words import is_card, is_word, number_of
+from sim.frontend.words import is_card, is_word, number_of, parts_of_dice
 from sim.kit.card_set import CardSet
 from sim.kit.cards.finding import count_in, has, owned_of, set_of, unseen_of
-from sim.kit.codegen import as_a_designers
 from sim.kit.kernel.machine import machine_of
 from sim.kit.rules.actions import die, roll
 
@@ -38,34 +37,44 @@ class Feature(IntEnum):
     IN_ZONE = 6  # And one more for each further kind of zone.
 
 
+class Way(Enum):
+    """How a kernel reads one word of the vocabulary."""
+
+    NUMBER = auto()
+    OWN_NUMBER = auto()
+    FACT = auto()
+    FACT_OF_MOVE = auto()
+    COLUMN = auto()
+    WORD = auto()
+    DICE = auto()
+    ON_CARD = auto()
+
+
 @dataclass(frozen=True)
 class Reading:
-    """How a kernel reads one word of the vocabulary. `code` is in terms of `s`, the player `p`, and the card `i`."""
-
-    code: str
+    way: Way
+    source: Any  # A field's name, a function, or the place of a number on a card.
     seen: Seen = Seen.BY_ALL
-    each_player: bool = False
-    of_card: bool = False
+
+    @property
+    def each_player(self) -> bool:
+        return self.way in (Way.OWN_NUMBER, Way.FACT, Way.FACT_OF_MOVE)
 
 
 @cache
 def readings_of(game: Declared) -> dict[str, Reading]:
-    found = {"round": Reading("s.round_number"), "players": Reading("s.players"), "move": Reading("s._it")}
-    found |= {name: Reading(f"s.{name}") for name in (*game.settings, *(["phase"] if game.phases else []))}
+    fields = {"round": "round_number", "players": "players", "move": "_it"}
+    fields |= {name: name for name in (*game.settings, *(["phase"] if game.phases else []))}
+    found = {word: Reading(Way.NUMBER, name) for word, name in fields.items()}
     for name, held in game.state.items():
-        if not held.label and (not held.shape or (len(held.shape) == 1 and held.shape[0] == game.most_players)):
-            found[name] = Reading(f"s.{name}{'[p]' if held.shape else ''}", held.seen, bool(held.shape))
-    if game.has_cards:
-        for name, column in game.columns.items():
-            codes = {"dice": f"rolled(s, s.{name}[i])", "column": f"as_amount(s.{name}[i])"}
-            found |= (
-                {} if column.kind == "words" else {name: Reading(codes.get(column.kind, f"s.{name}[i]"), of_card=True)}
-            )
-    found |= {name: Reading(f"s._on_cards[i, {k}]", of_card=True) for k, name in enumerate(game.usage.on_cards)}
+        if not held.label and len(held.shape) == bool(held.each_player):
+            found[name] = Reading(Way.OWN_NUMBER if held.shape else Way.NUMBER, name, held.seen)
+    for name, column in game.columns.items():
+        if column.kind != "words":
+            found[name] = Reading({"dice": Way.DICE, "column": Way.COLUMN}.get(column.kind, Way.WORD), name)
+    found |= {name: Reading(Way.ON_CARD, place) for place, name in enumerate(game.on_cards)}
     for name, function in game.facts.items():
-        of_card = function.__code__.co_argcount == 3
-        card = ", s._it" if of_card else ""
-        found[name] = Reading(f"fact_{name}(s, p{card})", each_player=True, of_card=of_card and game.has_cards)
+        found[name] = Reading(Way.FACT_OF_MOVE if function.__code__.co_argcount == 3 else Way.FACT, function)
     return found
 
 
@@ -75,12 +84,10 @@ def _as_amount(value: int) -> int:
     return 0 if is_word(value) else value
 
 
-@rule
+@routine
 def _rolled(s: CardState, dice: int) -> float:
     """Roll a card's dice. A bot reads their mean instead."""
-    count = (dice >> 31) & 127
-    sides = (dice >> 21) & 1023
-    bonus = (dice & (2 * NO_BONUS - 1)) - NO_BONUS
+    count, sides, bonus = parts_of_dice(dice)
     mean = count * (sides + 1) / 2 + bonus
     return mean if s._viewer else float(roll(s, dice))
 
@@ -96,7 +103,7 @@ def _of_zones(s: Any, feature: int, p: int, who: int, cards: int) -> int:
         return 0
     if feature == Feature.IS:
         i = s._it & (MAX_NUMBERED - 1)
-        return has(s, cards, i) if i < s._card_total else 0
+        return int(has(s, cards, i)) if i < s._card_total else 0
     if cards == ITS_OWN:
         cards = set_of(s, s._it)
     if feature == Feature.OWNED:
@@ -112,16 +119,47 @@ def reader_of(source: Source) -> Any:
     """The game's `read(s, feature, who, arg)`. What is of a card reads as 0 for any other move."""
     machine_of(source)
     game = declared_in(source)
-    lines = ["def read(s, feature, who, arg):", "p = (s._me + who) % s.players", f"i = s._it & {MAX_NUMBERED - 1}"]
-    if game.has_cards:
-        lines += [f"if feature != {Feature.OWN}: return float(of_zones(s, feature, p, who, arg))"]
-    for k, reading in enumerate(readings_of(game).values()):
-        value = f"0.0 + {reading.code}" + (" if is_card(s._it) else 0.0" if reading.of_card else "")
-        lines.append(f"if arg == {k}: return {value}")
-    used = {"of_zones": _of_zones, "is_card": is_card, "rolled": _rolled, "as_amount": _as_amount}
-    return as_a_designers(
-        "\n    ".join([*lines, "return 0.0"]), **used, **{f"fact_{n}": f for n, f in game.facts.items()}
-    )
+    has_cards = game.has_cards
+    readings = list(enumerate(readings_of(game).values()))
+    by_way = ([(k, reading.source) for k, reading in readings if reading.way is way] for way in Way)
+    numbers, own_numbers, facts, facts_of_moves, columns, words, dice, on_cards = by_way
+
+    @python_rule
+    def read(s: Any, feature: int, who: int, arg: int) -> float:
+        p = s._me + who if s._me + who < s.players else 0
+        if has_cards:  # noqa: SIM102
+            if feature != Feature.OWN:
+                return float(_of_zones(s, feature, p, who, arg))
+        for k, name in each(numbers):
+            if arg == k:
+                return float(s[name])
+        for k, name in each(own_numbers):
+            if arg == k:
+                return float(s[name][p])
+        for k, fact in each(facts):
+            if arg == k:
+                return 0.0 + fact(s, p)
+        if has_cards and not is_card(s._it):
+            return 0.0
+        for k, fact in each(facts_of_moves):
+            if arg == k:
+                return 0.0 + fact(s, p, s._it)
+        i = s._it & (MAX_NUMBERED - 1)
+        for k, name in each(columns):
+            if arg == k:
+                return float(_as_amount(s[name][i]))
+        for k, name in each(words):
+            if arg == k:
+                return float(s[name][i])
+        for k, name in each(dice):
+            if arg == k:
+                return _rolled(s, s[name][i])
+        for k, place in each(on_cards):
+            if arg == k:
+                return float(s._on_cards[i, place])
+        return 0.0
+
+    return unrolled(read)
 
 
 @cache

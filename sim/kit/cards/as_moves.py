@@ -8,6 +8,7 @@ from sim.frontend.declarations.zones import MAX_NUMBERED, OFFERED, CardState
 from sim.frontend.words import COPY_BITS, id_of, is_card
 from sim.kit.cards.counting import observe
 
+NO_MOVE = -(2**63)
 _UNSEEN = (
     "Hint: a card is offered to a player who has not seen it. Show it to him first, with `peek` or `reveal`. "
     "For a blind pick, `shuffle` the zone and `draw` from it."
@@ -30,14 +31,19 @@ def _are_alike(s: Any, a: int, b: int) -> bool:
 
 @rule
 def as_listed(s: KitState, answer: int) -> int:
-    """The first of the legal moves that the answer stands for, or else the answer itself."""
-    meant = answer
-    for n in range(s._move_count):
+    """Return the first of the legal moves that the answer stands for, or NO_MOVE."""
+    if is_card(answer):
+        for n in range(s._move_count):
+            move = s._moves[n]
+            if move >> COPY_BITS == answer >> COPY_BITS and (move == answer or _are_alike(s, move, answer)):
+                return move
+        return NO_MOVE
+    meant = NO_MOVE
+    for n in range(s._move_count - 1, -1, -1):
         move = s._moves[n]
-        if move == answer or (is_card(answer) and _are_alike(s, move, answer)):
+        if move == answer:
             return move
-        if meant == answer and id_of(move) == answer:
-            meant = move
+        meant = move if id_of(move) == answer else meant
     return meant
 
 

@@ -2,19 +2,21 @@
 
 from typing import Any
 
+from sim.compile.bits import rarely
 from sim.compile.jit import routine, rule
-from sim.frontend.declarations.base_fields import MAX_DEALT, NO_CARD
-from sim.frontend.declarations.zones import CardState
+from sim.frontend.declarations.base_fields import MAX_DEALT, NO_INDEX
+from sim.frontend.declarations.zones import ROW_BITS, CardState
+
+_ROUND_SHIFT = 16
 
 
 @rule
 def observe(s: Any, event: int, p: int, i: int) -> None:
-    """Whether it is the first time is a branch that cannot be predicted, so the note is written either way."""
-    row = s._row[i]
-    s._times[row, event] += 1
-    s._firsts[s._first_count] = s.round_number << 20 | row << 8 | event << 4 | p
-    s._first_count += (~s._had[row, event] >> p) & 1
-    s._had[row, event] |= 1 << p
+    at = s._counted_at[i] + 4 * p + event
+    s._times_now[at] += 1
+    if rarely(s._times_now[at] == 1):
+        s._firsts[s._first_count] = s.round_number << _ROUND_SHIFT | at
+        s._first_count += 1
 
 
 @routine
@@ -28,7 +30,7 @@ def note_dealt(s: CardState, p: int, i: int) -> None:
 def begin_counts(s: CardState) -> None:
     """A game that was stopped may have left notes."""
     for n in range(s._first_count):
-        s._had[(s._firsts[n] >> 8) & 0xFFF, (s._firsts[n] >> 4) & 15] = 0
+        s._times_now[s._firsts[n] & ((1 << _ROUND_SHIFT) - 1)] = 0
     s._first_count = 0
     s._dealing = 1
     for p in range(s.players):
@@ -38,13 +40,16 @@ def begin_counts(s: CardState) -> None:
 @rule
 def count_cards(s: CardState, outcome: Any) -> None:
     for n in range(s._first_count):
-        first = s._firsts[n]
-        row = (first >> 8) & 0xFFF
-        event = (first >> 4) & 15
+        at = s._firsts[n] & ((1 << _ROUND_SHIFT) - 1)
+        row = at >> ROW_BITS
+        event = at & 3
+        s._times[row, event] += s._times_now[at]
+        s._times_now[at] = 0
         s._games_with[row, event] += 1
-        s._wins_with[row, event] += (s._winners >> (first & 15)) & 1
-        s._first_rounds[row, event] += first >> 20
+        s._wins_with[row, event] += (s._winners >> (at >> 2 & 15)) & 1
+        s._first_rounds[row, event] += s._firsts[n] >> _ROUND_SHIFT
+    s._first_count = 0
     for p in range(s.players):
-        outcome.opening[p, 0] = NO_CARD
+        outcome.opening[p, 0] = NO_INDEX
         for place in range(MAX_DEALT):
-            outcome.opening[p, 1 + place] = s.first_hands[p, place] if place < s._dealt_count[p] else NO_CARD
+            outcome.opening[p, 1 + place] = s.first_hands[p, place] if place < s._dealt_count[p] else NO_INDEX

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from sim.compile.bits import rarely
-from sim.compile.jit import array_rule, routine, rule
-from sim.frontend.declarations.base_fields import NO_CARD, NOBODY, KitState
-from sim.frontend.declarations.zones import BOUGHT, DRAWN, MAX_ON_CARD, PLACE, SET_BITS, CardState
-from sim.frontend.words import is_card
+from sim.compile.bits import copy_items, rarely
+from sim.compile.jit import routine, rule
+from sim.frontend.declarations.base_fields import NO_INDEX, NOBODY, KitState
+from sim.frontend.declarations.zones import BOUGHT, DRAWN, GAP, MAX_GAPS, PLACE, CardState
+from sim.frontend.words import NO_CARD, is_card
 from sim.kit.cards.counting import note_dealt, observe
-from sim.kit.cards.finding import IN_WORD, copy_index, meet_copies, room_for_list, settle, zone_index
+from sim.kit.cards.finding import copy_index, finished_list, room_for_list, zone_index
+from sim.kit.cards.piles import bottom_of, flip_member, lay, meet_copies, settle, swap
 
 ALL = 1_000_000  # As a number of cards.
 
@@ -21,22 +22,22 @@ def set_out(s: CardState) -> None:
     for z in range(s._zone_total):
         s._size[z] = s._first_size[z]
         s._watchers[z] = s._first_watchers[z]
-        s._low[z] = 0
+        s._gaps[z] = s._low[z] = 0
         s._high[z] = s._first_size[z] * (s._viewers[z] == 0)
-    for at in range(s._pile_length):
-        s._pile[at] = s._first_pile[at]
-    for at in range(s._sets_length):
-        s._members[at] = s._first_members[at]
-    for i in range(s._card_total):
-        s._zone[i] = s._first_zone[i]
-        s._seen[i] = s._first_seen[i]
+        for w in range(s._set_size):
+            s._members[z, w] = s._first_members[z, w]
+        if s._first_size[z]:
+            copy_items(s._pile, s._first_pile, z * s._pile_room, s._first_size[z])
+    copy_items(s._zone, s._first_zone, 0, s._card_total)
+    copy_items(s._place, s._first_place, 0, s._card_total)
+    copy_items(s._seen, s._first_seen, 0, s._card_total)
     for i in range(s._with_numbers):
         _wipe(s, i)
 
 
 @rule
 def _wipe(s: CardState, i: int) -> None:
-    for k in range(MAX_ON_CARD):
+    for k in range(s._on_card_count):
         s._on_cards[i, k] = 0
 
 
@@ -47,103 +48,127 @@ def _lose_track(s: CardState, z: int, i: int, seers: int) -> None:
     Whoever did see it, and knew of a copy there, cannot tell whether it was that one.
     """
     lost = s._watchers[z] & ~seers
-    unsure = seers & ~s._seen[i]
+    unsure = s._watchers[z] & seers & ~s._seen[i]
     watchers = 0
-    for at in range(z * s._card_total, z * s._card_total + s._size[z]):
+    base = bottom_of(s, z)
+    for at in range(base, base + s._size[z]):
         other = s._pile[at]
-        loose = s._seen[other] & ~(s._seen[other] >> PLACE) & s._watchers[z]
-        mistaken = unsure & loose if s._row[other] == s._row[i] else 0
-        unsure &= ~mistaken
-        s._seen[other] &= ~((lost & loose) | mistaken)
+        loose = s._seen[other] & ~(s._seen[other] >> PLACE)
+        if rarely(unsure) and s._row[other] == s._row[i]:
+            s._seen[other] &= ~(unsure & loose)
+            unsure &= ~loose
+        s._seen[other] &= ~(lost & loose)
         watchers |= s._seen[other]
     s._watchers[z] &= watchers
 
 
 @rule
-def _take_out(s: CardState, i: int, z: int) -> None:
-    """The place that falls empty is cleared, so that like positions are the same to a solver."""
-    base = z * s._card_total
-    place = s._size[z] - 1
-    s._size[z] = place
-    carried = s._pile[base + place]
-    s._pile[base + place] = 0
-    while carried != i:
-        place -= 1
-        carried, s._pile[base + place] = s._pile[base + place], carried
-    s._high[z] -= place < s._high[z]
-    s._low[z] -= place < s._low[z]
-    s._members[z * s._set_size + (i >> SET_BITS)] ^= 1 << (i & IN_WORD)
+def _sight_of(s: CardState, i: int, source: int, z: int) -> int:
+    """Return who sees a card go to this zone. It has left its pile, so others may lose track of what is there."""
+    seers = s._viewers[source] | s._viewers[z] | (s._seen[i] >> PLACE)
+    if rarely(s._watchers[source] & ~(seers & s._seen[i])):
+        seers |= s._seen[i] & s._everyone if s._size[source] == 0 else 0
+        _lose_track(s, source, i, seers)
+    return seers
 
 
 @rule
-def _lay_on_top(s: CardState, i: int, source: int, z: int, seers: int) -> None:
-    s._pile[z * s._card_total + s._size[z]] = i
-    s._size[z] += 1
+def _arrive(s: CardState, i: int, source: int, z: int, at: int, seers: int) -> None:
+    """Do all that is done for each card that comes to a zone. `_count_in` does the rest, for all of them."""
+    lay(s, i, at)
     s._zone[i] = z
     s._seen[i] = seers if s._viewers[z] else seers | seers << PLACE
-    s._watchers[z] |= seers & ~s._viewers[z]
-    if s._owner[source] != s._owner[z] and seers & s._everyone != s._everyone:
-        s._passed_unseen[s._owner[source] + 1] |= 1 << (s._owner[z] + 1)
+    flip_member(s, source, i)
+    flip_member(s, z, i)
     if s._on_card_count and s._kind[source] != s._kind[z]:
         _wipe(s, i)
 
 
 @rule
-def _move(s: CardState, i: int, z: int) -> None:
-    source = s._zone[i]
-    seers = s._viewers[source] | s._viewers[z] | (s._seen[i] >> PLACE)
-    _take_out(s, i, source)
-    if s._watchers[source] & ~(seers & s._seen[i]):
-        seers |= s._seen[i] & s._everyone if s._size[source] == 0 else 0
-        _lose_track(s, source, i, seers)
-    _lay_on_top(s, i, source, z, seers)
-    s._members[z * s._set_size + (i >> SET_BITS)] |= 1 << (i & IN_WORD)
+def _count_in(s: CardState, source: int, z: int, count: int, seen_by_some: int, seen_by_all: int) -> None:
+    """Add the cards that have come to a zone. The sets are of those who saw any of them go, and who saw each."""
+    s._size[z] += count
+    if s._viewers[z] != s._everyone:
+        s._watchers[z] |= seen_by_some & s._everyone & ~s._viewers[z]
+        if s._owner[source] != s._owner[z] and seen_by_all & s._everyone != s._everyone:
+            s._passed_unseen[s._owner[source] + 1] |= 1 << (s._owner[z] + 1)
+
+
+@rule
+def _end_of(s: CardState, z: int) -> int:
+    return z * s._pile_room + s._size[z] + s._gaps[z]
 
 
 @rule
 def _is_a_purchase(s: CardState, source: int, z: int) -> bool:
-    return (s._owner[source] == NOBODY) & (s._viewers[source] != 0) & (s._owner[z] != NOBODY) & (s._dealing == 0)
+    return s._owner[source] == NOBODY and s._viewers[source] != 0 and s._owner[z] != NOBODY and s._dealing == 0
 
 
 @routine
 def _send_to_bottom(s: Any, z: int) -> None:
-    base = z * s._card_total
+    base = bottom_of(s, z)
     for at in range(base + s._size[z] - 1, base, -1):
-        s._pile[at], s._pile[at - 1] = s._pile[at - 1], s._pile[at]
+        swap(s, at, at - 1)
     if s._high[z] > s._low[z]:
-        s._low[z] = s._low[z] + 1
-        s._high[z] = s._high[z] + 1
+        s._low[z] += 1
+        s._high[z] += 1
 
 
 @routine
-def put_at(s: Any, i: int, z: int) -> None:
-    if _is_a_purchase(s, s._zone[i], z):
+def put_index(s: Any, i: int, z: int) -> None:
+    source = s._zone[i]
+    if _is_a_purchase(s, source, z):
         observe(s, BOUGHT, s._owner[z], i)
-    _move(s, i, z)
+    s._pile[s._place[i]] = GAP
+    s._size[source] -= 1
+    s._gaps[source] += 1
+    if rarely(s._gaps[source] == MAX_GAPS):
+        bottom_of(s, source)
+    seers = _sight_of(s, i, source, z)
+    _arrive(s, i, source, z, _end_of(s, z), seers)
+    _count_in(s, source, z, 1, seers, seers)
 
 
 @rule
 def put(s: KitState, card: int, zone: int, bottom: bool = False) -> None:
-    put_at(s, copy_index(s, card), zone_index(s, zone))
+    put_index(s, copy_index(s, card), zone_index(s, zone))
     if bottom:
         _send_to_bottom(s, zone_index(s, zone))
 
 
 @routine
 def _put_all(s: Any, source: int, z: int) -> None:
-    if source == z:
+    if source == z or s._size[source] == 0:
         return
-    settle(s, source, s._size[source])
-    for at in range(source * s._card_total, source * s._card_total + s._size[source]):
+    if rarely(s._high[source] > s._low[source]):
+        settle(s, source, s._size[source])
+    base = source * s._pile_room
+    end = _end_of(s, z)
+    # Who knew only that a card was among them does not know where it lies in a face-down pile.
+    shown = s._viewers[z] if s._viewers[z] else s._viewers[source] << PLACE
+    shown |= s._viewers[source]
+    seen_by_some = seen_by_all = shown
+    is_known_to_all = shown & s._everyone == s._everyone
+    if not is_known_to_all:
+        seen_by_all = s._everyone
+        bottom_of(s, source)
+    is_wiped = s._on_card_count != 0 and s._kind[source] != s._kind[z]
+    for at in range(base, base + s._size[source] + s._gaps[source]):
         i = s._pile[at]
-        s._pile[at] = 0
-        _lay_on_top(s, i, source, z, (s._seen[i] & s._everyone) | s._viewers[z])
-        if s._viewers[z] == 0:  # Who knew only that it was among them does not know where it lies now.
-            s._seen[i] &= s._everyone | s._viewers[source] << PLACE
+        seers = shown if is_known_to_all else s._seen[i] & s._everyone | shown
+        seen_by_some |= seers
+        seen_by_all &= seers
+        s._seen[i] = seers
+        s._zone[i] = z
+        lay(s, i, end)
+        end += i != GAP
+        if is_wiped:
+            _wipe(s, i)
+    _count_in(s, source, z, s._size[source], seen_by_some, seen_by_all)
     for w in range(s._set_size):
-        s._members[z * s._set_size + w] |= s._members[source * s._set_size + w]
-        s._members[source * s._set_size + w] = 0
-    s._size[source] = s._watchers[source] = s._low[source] = s._high[source] = 0
+        s._members[z, w] |= s._members[source, w]
+        s._members[source, w] = 0
+    s._size[source] = s._gaps[source] = s._watchers[source] = s._low[source] = s._high[source] = 0
 
 
 @rule
@@ -153,11 +178,11 @@ def put_all(s: KitState, source: int, zone: int) -> None:
 
 @routine
 def _shuffle(s: Any, z: int) -> None:
-    base = z * s._card_total
+    base = bottom_of(s, z)
     for at in range(base, base + s._size[z]):
         s._seen[s._pile[at]] &= s._everyone
         while rarely(s._exploring) and at > base and s._pile[at] < s._pile[at - 1]:
-            s._pile[at], s._pile[at - 1] = s._pile[at - 1], s._pile[at]
+            swap(s, at, at - 1)
             at -= 1
     s._low[z] = 0
     s._high[z] = s._size[z]
@@ -185,30 +210,49 @@ def must_refill(s: CardState, z: int) -> bool:
 
 
 @rule
-def _refill(s: CardState, z: int) -> None:
-    if must_refill(s, z):
-        _put_all(s, s._refill[z], z)
-        _shuffle(s, z)
+def _draw_some(s: CardState, source: int, z: int, count: int) -> int:
+    """Draw no more cards than there are, and return the last one's index."""
+    base = bottom_of(s, source)
+    low = base + s._low[source]
+    high = base + s._high[source]
+    settle(s, source, count)
+    owner = s._owner[z]
+    event = DRAWN if s._viewers[source] == 0 else BOUGHT
+    is_counted = owner != NOBODY and (event == DRAWN or _is_a_purchase(s, source, z))
+    top = base + s._size[source] - 1
+    end = _end_of(s, z)
+    seen_by_some = 0
+    seen_by_all = -1
+    i = NO_INDEX
+    for n in range(count):
+        i = s._pile[top - n]
+        s._size[source] -= 1
+        if is_counted:
+            observe(s, event, owner, i)
+            if rarely(s._dealing) and low <= top - n < high:
+                note_dealt(s, owner, i)
+        seers = _sight_of(s, i, source, z)
+        _arrive(s, i, source, z, end + n - (source == z), seers)
+        seen_by_some |= seers
+        seen_by_all &= seers
+    s._high[source] = min(s._high[source], s._size[source])
+    s._low[source] = min(s._low[source], s._size[source])
+    _count_in(s, source, z, count, seen_by_some, seen_by_all)
+    return i
 
 
 @routine
 def _draw(s: Any, source: int, z: int, count: int) -> int:
     card = NO_CARD
-    for _ in range(count):
-        _refill(s, source)
+    while count > 0:
         if s._size[source] == 0:
-            return NO_CARD
-        by_chance = s._high[source] == s._size[source] > s._low[source]
-        settle(s, source, 1)
-        i = s._pile[source * s._card_total + s._size[source] - 1]
-        if _is_a_purchase(s, source, z):
-            observe(s, BOUGHT, s._owner[z], i)
-        elif s._owner[z] != NOBODY and s._viewers[source] == 0:
-            observe(s, DRAWN, s._owner[z], i)
-            if rarely(s._dealing) and by_chance:
-                note_dealt(s, s._owner[z], i)
-        _move(s, i, z)
-        card = s._card_at[i]
+            if not must_refill(s, source):
+                return NO_CARD
+            _put_all(s, s._refill[source], source)
+            _shuffle(s, source)
+        some = 1 if source == z else min(count, s._size[source])
+        card = s._card_at[_draw_some(s, source, z, some)]
+        count -= some
     return card
 
 
@@ -220,7 +264,7 @@ def draw(s: KitState, source: int, zone: int, count: int = 1) -> int:
 @rule
 def _show(s: CardState, z: int, place: int, seers: int) -> None:
     is_placed = s._viewers[z] == 0 and not s._low[z] <= place < s._high[z]
-    s._seen[s._pile[z * s._card_total + place]] |= seers | (seers << PLACE if is_placed else 0)
+    s._seen[s._pile[z * s._pile_room + place]] |= seers | (seers << PLACE if is_placed else 0)
     s._watchers[z] |= seers & ~s._viewers[z]
 
 
@@ -233,25 +277,26 @@ def audience(s: CardState, p: int) -> int:
 
 @routine
 def list_peeked(s: CardState, out: Any, n: int, p: int, z: int, count: int) -> int:
-    settle(s, z, count)
+    base = settle(s, z, count)
     for place in range(s._size[z] - 1, max(s._size[z] - count, 0) - 1, -1):
         _show(s, z, place, audience(s, p))
-        out[n] = s._card_at[s._pile[z * s._card_total + place]]
+        out[n] = s._card_at[s._pile[base + place]]
         n += 1
     return n
 
 
-@array_rule
+@rule
 def peek(s: CardState, p: int, zone: int, count: int = ALL) -> Any:
-    start = room_for_list(s, zone_index(s, zone))
-    s._lists_length = list_peeked(s, s._lists, start, p, zone_index(s, zone), count)
-    return s._lists[start : s._lists_length]
+    z = zone_index(s, zone)
+    start = room_for_list(s, z)
+    return finished_list(s, start, list_peeked(s, s._lists, start, p, z, count))
 
 
 @routine
 def reveal(s: CardState, what: int, to: int = NOBODY) -> None:
-    i = copy_index(s, what) if is_card(what) or what == NO_CARD else NO_CARD
-    z = zone_index(s, what) if i == NO_CARD else s._zone[i]
+    i = copy_index(s, what) if is_card(what) or what == NO_CARD else NO_INDEX
+    z = zone_index(s, what) if i == NO_INDEX else s._zone[i]
+    base = bottom_of(s, z)
     for place in range(s._size[z]):
-        if i == NO_CARD or s._pile[z * s._card_total + place] == i:
+        if i == NO_INDEX or s._pile[base + place] == i:
             _show(s, z, place, audience(s, to))

@@ -8,15 +8,16 @@ from typing import Any, ClassVar
 
 from sim.base.errors import BadInput, refusal
 from sim.compile.cache import compiled
+from sim.compile.jit import rule
 from sim.compile.layout import field_names
+from sim.compile.unrolling import unrolled
 from sim.frontend.checking.bot_checks import faults_of_bot
 from sim.frontend.checking.game_file import bots_in, declared_in
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import module_of
-from sim.kit.cards.indexing import CARD_HELPERS
-from sim.kit.kernel.deciding import calling
-from sim.kit.kernel.machine import machine_of
+from sim.kit.kernel.deciding import asking
+from sim.kit.kernel.machine import machine_of, make_ready
 
 
 @dataclass(frozen=True)
@@ -57,5 +58,11 @@ def _asking(own: OwnBot) -> Any:
     (name, bot) = own.bot
     if faults := faults_of_bot(name, bot, game):
         raise BadInput(faults)
-    vars(module_of(own.source)).update(CARD_HELPERS)
-    return calling(bot, "s, at", "at & 255", "at >> 8", "float")
+    make_ready(own.source)
+    ask = asking(bot)
+
+    @rule
+    def answer(s: Any, at: int) -> float:
+        return float(ask(s, at & 255, at >> 8))
+
+    return unrolled(answer, at=bot)

@@ -6,8 +6,7 @@ from sim.compile.bits import lowest_bit, rarely
 from sim.compile.jit import routine, rule
 from sim.core.dice import MAX_TAKEN, retraced, shake_ahead, take_refilling
 from sim.frontend.declarations.base_fields import COIN, DICE, NOBODY, KitState
-from sim.frontend.declarations.columns import FIRST_DICE, NO_BONUS
-from sim.frontend.words import is_word
+from sim.frontend.words import is_dice, is_word, parts_of_dice
 
 _NO_DIE = "a die needs a whole number of sides, from 1 to 268,435,456"
 
@@ -32,11 +31,11 @@ def die(s: KitState, sides: int) -> int:
 
 @routine
 def _roll_dice(s: KitState, dice: int) -> int:
-    if dice >> 44 != FIRST_DICE >> 44:
+    if not is_dice(dice):
         raise ValueError(_NO_DIE)
-    total = (dice & (2 * NO_BONUS - 1)) - NO_BONUS
-    for _ in range((dice >> 31) & 127):
-        total += die(s, (dice >> 21) & 1023) + 1
+    count, sides, total = parts_of_dice(dice)
+    for _ in range(count):
+        total += die(s, sides) + 1
     return total
 
 

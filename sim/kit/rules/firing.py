@@ -1,23 +1,32 @@
 """Setting a card's text off. What reads it is compiled apart, so an effect can play a card, whose text does so too."""
 
+import ast
+from collections.abc import Sequence
+from functools import wraps
 from typing import Any
 
 import numpy as np
 
-from sim.compile.bits import call_back
+from sim.compile.bits import call_back, rarely
 from sim.compile.jit import compiled_as, rule
 from sim.compile.layout import Lasts, Seen, array, fields, number
+from sim.compile.meaning import syntax_of
+from sim.compile.unrolling import each, unrolled
 from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY, KitState
+from sim.frontend.declarations.basics import arguments_of
 from sim.frontend.declarations.zones import MAX_NUMBERED, PLAYED
-from sim.frontend.words import number_of
+from sim.frontend.python.syntax import called_name, rule_nodes
+from sim.frontend.words import name_of, number_of
 from sim.kit.cards.counting import observe
-from sim.kit.cards.finding import index_of
-from sim.kit.cards.moving import put
+from sim.kit.cards.finding import copy_index, index_of, zone_index
+from sim.kit.cards.moving import put_index
 from sim.kit.rules.saying import tell
 
 MAX_ABILITIES = 8192
 MAX_EFFECTS = 16384
 MAX_GIVEN = 4
+MAX_NESTING = 30
+MAX_CHAIN = 10_000
 PLAYING = number_of("when it is played")  # The trigger of text that has none.
 READER = 0  # Its place among the callbacks.
 
@@ -34,12 +43,27 @@ class TextState:
     _effect = array(np.int16, MAX_EFFECTS)
     _given = array(np.int32, MAX_EFFECTS, MAX_GIVEN)
 
+    # By card, if all that `play` sets off is one effect with plain numbers and no clause: that effect's number from 1,
+    # its ability, and its amounts.
+    _only_effect = array(np.int32, MAX_NUMBERED, 2 + MAX_GIVEN)
+
     _may_be_spent = number()
     _spent = array(np.int32, MAX_NUMBERED, lasts=Lasts.GAME, seen=Seen.BY_NOBODY, used="_may_be_spent")
     _fired = array(np.int64, MAX_ABILITIES, lasts=Lasts.TALLY, seen=Seen.BY_NOBODY)
     _firing = number(Lasts.TURN, Seen.BY_NOBODY)
     _nesting = number(Lasts.TURN, Seen.BY_NOBODY)
     _chain = number(Lasts.TURN, Seen.BY_NOBODY)  # Abilities that this turn has carried out.
+    # By nesting, for bots that decide within an effect: the card's index, the effect's name, and its amounts.
+    _acting = array(np.int64, MAX_NESTING + 1, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+    _doing = array(np.int64, MAX_NESTING + 1, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+    _amounts = array(np.int64, MAX_NESTING + 1, MAX_GIVEN, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+
+
+@rule
+def sees_the_text(s: Any, p: int) -> bool:
+    """Whether an effect is being carried out, of a card that this player knows."""
+    i = s._acting[s._nesting]
+    return s._nesting > 0 and (i >= s._card_total or (s._seen[i] >> p) & 1 != 0)
 
 
 @rule
@@ -58,28 +82,58 @@ def fire(s: Any, p: int, card: int, trigger: int) -> None:
 
 
 @rule
-def _lay_down(s: KitState, p: int, card: int, zone: int) -> None:
+def _lay_down(s: Any, p: int, card: int, zone: int) -> int:
+    """Returns the card's index."""
     if p < 0 or p >= s.players:
         raise ValueError("Hint: only a player can play a card, counted from 0.")
-    observe(s, PLAYED, p, index_of(s, card))
+    i = index_of(s, card) if zone == NOBODY else copy_index(s, card)
+    observe(s, PLAYED, p, i)
     if zone != NOBODY:
-        put(s, card, zone)
+        put_index(s, i, zone_index(s, zone))
+    return i
 
 
 @rule
-def _play(s: KitState, p: int, card: int, zone: int = NOBODY) -> None:
-    _lay_down(s, p, card, zone)
-    fire(s, p, card, PLAYING)
+def is_too_deep(s: Any) -> bool:
+    return rarely(s._nesting == MAX_NESTING or s._chain >= MAX_CHAIN) != 0
 
 
-@compiled_as(_play)
 def play(s: KitState, p: int, card: int, zone: int = NOBODY) -> None:
     """Player `p` plays a card. It goes to `zone`, if that is given, and its text that has no trigger is carried out."""
-    if np.ndim(zone):
-        raise TypeError("Hint: each player has a zone of this name. Say whose, as in s.hand[p].")
     _lay_down(s, p, card, zone)
-    tell(f"player {p + 1} plays {card}", seers_of(s, card), f"player {p + 1} plays a card face down")
+    tell(f"player {p + 1} plays {name_of(card)}", seers_of(s, card), f"player {p + 1} plays a card face down")
     fire(s, p, card, PLAYING)
+
+
+def places_of(effect: Any) -> list[tuple[bool, int]]:
+    """For each argument of an effect after `s` and `p`: whether it is the card, or else which amount it is."""
+    return [(name == "card", [*effect.given, name].index(name) % MAX_GIVEN) for name in arguments_of(effect)]
+
+
+def playing(effects: Sequence[Any]) -> Any:
+    """Return a game's own `play`. It carries out the simplest text by itself, which saves a call of the reader."""
+    simple = [(which, one, places_of(one)) for which, one in enumerate(effects, 1) if _calls_nothing(one)]
+    has_text = bool(effects)
+
+    @rule
+    def played(s: Any, p: int, card: int, zone: int = NOBODY) -> None:
+        i = _lay_down(s, p, card, zone)
+        for which, effect, places in each(simple):
+            if s._only_effect[i, 0] == which and not (s.over or is_too_deep(s)):
+                s._fired[s._only_effect[i, 1]] += 1
+                s._chain += 1
+                effect(s, p, *[card if is_card else s._only_effect[i, 2 + place] for is_card, place in each(places)])
+                return
+        if has_text:
+            fire(s, p, card, PLAYING)
+
+    return compiled_as(unrolled(played))(wraps(play)(lambda *given, **named: play(*given, **named)))
+
+
+def _calls_nothing(effect: Any) -> bool:
+    lines: Any = syntax_of(effect).body  # type: ignore[union-attr]
+    calls = (node for line in lines for node in rule_nodes(line) if isinstance(node, ast.Call))
+    return all(called_name(call) in ("min", "max", "abs") for call in calls)
 
 
 def seers_of(s: Any, card: int) -> int:

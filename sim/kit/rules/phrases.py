@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from inspect import isfunction
 from typing import Any
 
-from sim.compile.jit import F
-from sim.frontend.python_files import beside
+from sim.compile.jit import F, python_rule
+from sim.compile.unrolling import unrolled
 from sim.frontend.words import as_words, number_of
 from sim.kit.rules.firing import MAX_GIVEN, fire
 
@@ -95,9 +95,15 @@ def trigger(phrase: str) -> Callable[[F], F]:
     def mark(function: F) -> F:
         if not isfunction(function) or function.__code__.co_argcount != 3:
             raise TypeError("a trigger is a function of (s, p, card)")
-        line = f"def {function.__name__}(s, p, card): bot(s, p, card); __fire__(s, p, card, {number_of(words)})"
-        whole: F = beside(function, line, __fire__=fire)
-        vars(whole).update(trigger=words)
+        when = number_of(words)
+
+        @python_rule
+        def with_its_text(s: Any, p: int, card: int) -> None:
+            function(s, p, card)
+            fire(s, p, card, when)
+
+        whole: Any = unrolled(with_its_text, at=function)
+        vars(whole).update(trigger=words, __wrapped__=function)
         return whole
 
     return mark

@@ -9,24 +9,18 @@ from typing import NamedTuple
 
 from sim.compile.jit import BODIES
 from sim.contract.narration import DETAIL, EVERYONE, Line
-from sim.frontend.python_files import HOOKS
-from sim.frontend.words import in_words
+from sim.frontend.python.syntax import HOOKS
 
 
 class Names(NamedTuple):
     rows: Sequence[str] = ()  # Of the cards.
-    ids: Mapping[int, str] = MappingProxyType({})  # The same, by the numbers of their ids.
-    zones: Sequence[str] = ()
+    shown: Mapping[int, str] = MappingProxyType({})  # See `names_shown`.
     abilities: Sequence[str] = ()
 
 
 class Story(NamedTuple):
     lines: dict[str, list[Line]]  # By the hook in which they were said.
     names: Names
-
-    @property
-    def zones(self) -> Sequence[str]:
-        return self.names.zones
 
 
 story: ContextVar[Story | None] = ContextVar("story", default=None)
@@ -36,7 +30,6 @@ def tell(text: str, seen_by: int = EVERYONE, otherwise: str = "") -> None:
     if told := story.get():
         callers = [frame.f_code.co_name for frame, _ in walk_stack(sys._getframe()) if BODIES in frame.f_globals]
         hook = next((name for name in reversed(callers) if name in HOOKS), "turn")
-        text, otherwise = (in_words(one, told.names.ids) for one in (text, otherwise))
         told.lines.setdefault(hook, []).append(Line(DETAIL, text, seen_by, otherwise))
 
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from sim.compile.jit import compiled_as
 from sim.contract.narration import counted
-from sim.frontend.declarations.base_fields import MAX_CARDS, NO_CARD, NOBODY, KitState
-from sim.frontend.declarations.zones import FIRST_ZONE, CardState
-from sim.frontend.words import as_numbers, is_card
+from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY, KitState
+from sim.frontend.declarations.zones import CardState
+from sim.frontend.words import FIRST_ZONE, NO_CARD, as_numbers, is_card, name_of
 from sim.kit.cards import finding as zones
 from sim.kit.cards import moving
 from sim.kit.cards.finding import ANY, index_of, set_of, zone_index
-from sim.kit.rules.saying import story, tell
+from sim.kit.cards.piles import bottom_of
+from sim.kit.rules.saying import tell
 
 
 def _listed(lister: Any, s: KitState, *given: int) -> list[int]:
@@ -23,18 +24,8 @@ def _listed(lister: Any, s: KitState, *given: int) -> list[int]:
     return cards
 
 
-def _checked(s: KitState, zone: Any) -> int:
-    if np.ndim(zone):
-        raise TypeError("Hint: each player has a zone of this name. Say whose, as in s.hand[p].")
-    return zone_index(s, zone)
-
-
-def _title(zone: int) -> str:
-    return told.zones[zone - FIRST_ZONE] if (told := story.get()) else ""
-
-
 def _names(cards: list[int]) -> str:
-    return ", ".join(map(str, cards))
+    return ", ".join(map(name_of, cards))
 
 
 def _seers(s: Any, cards: list[int]) -> int:
@@ -44,7 +35,7 @@ def _seers(s: Any, cards: list[int]) -> int:
 @compiled_as(zones.count)
 def count(s: KitState, zone: int, what: Any = ANY) -> int:
     """The cards in a zone; or those of them that have the id or the word `what`."""
-    return int(zones.count_in(s, _checked(s, zone), set_of(s, as_numbers(what))))
+    return int(zones.count_in(s, zone_index(s, zone), set_of(s, as_numbers(what))))
 
 
 @compiled_as(zones.owned)
@@ -62,25 +53,25 @@ def unseen(s: KitState, p: int, what: Any = ANY) -> int:
 @compiled_as(zones.cards_in)
 def cards_in(s: KitState, zone: int, what: Any = ANY) -> list[int]:
     """A list of a zone's cards from the bottom up, which is the order that they came in. Later moves leave it."""
-    return _listed(zones.list_cards, s, _checked(s, zone), set_of(s, as_numbers(what)))
+    return _listed(zones.list_cards, s, zone_index(s, zone), set_of(s, as_numbers(what)))
 
 
 @compiled_as(zones.kinds_in)
 def kinds_in(s: KitState, zone: int, what: Any = ANY) -> list[int]:
     """List cards as `cards_in` does, but with one card of each id, in the order of the ids."""
-    return _listed(zones.list_kinds, s, _checked(s, zone), set_of(s, as_numbers(what)))
+    return _listed(zones.list_kinds, s, zone_index(s, zone), set_of(s, as_numbers(what)))
 
 
 @compiled_as(zones.find)
 def find(s: KitState, zone: int, what: Any) -> int:
     """A card with this id, or the topmost that has this word; or `NO_CARD`."""
-    return int(zones.find(s, FIRST_ZONE + _checked(s, zone), as_numbers(what)))
+    return int(zones.find(s, zone, as_numbers(what)))
 
 
 @compiled_as(zones.top)
 def top(s: KitState, zone: int) -> int:
     """The top card, or `NO_CARD`. It stays there, and nobody is shown it."""
-    return int(zones.top(s, FIRST_ZONE + _checked(s, zone)))
+    return int(zones.top(s, zone))
 
 
 @compiled_as(zones.zone_of)
@@ -98,23 +89,22 @@ def owner_of(s: KitState, card: int) -> int:
 @compiled_as(moving.put)
 def put(s: KitState, card: int, zone: int, bottom: bool = False) -> None:
     """Move a card from wherever it is to the top of a zone, or to its `bottom`."""
-    _checked(s, zone)
     source = zones.zone_of(s, card)
     moving.put(s, card, zone, bottom)
-    way = f"goes from {_title(source)} to {'the bottom of ' if bottom else ''}{_title(zone)}"
-    tell(f"{card} {way}", _seers(s, [card]), f"a card {way}")
+    way = f"goes from {name_of(source)} to {'the bottom of ' if bottom else ''}{name_of(zone)}"
+    tell(f"{name_of(card)} {way}", _seers(s, [card]), f"a card {way}")
 
 
 @compiled_as(moving.put_all)
 def put_all(s: CardState, source: int, zone: int) -> None:
     """Move all of one zone's cards to the top of another, in their order."""
-    z = _checked(s, zone)
+    z = zone_index(s, zone)
     size = count(s, source)
     moving.put_all(s, source, zone)
     if size and source != zone:
-        end = z * s._card_total + s._size[z]
+        end = bottom_of(s, z) + s._size[z]
         cards = s._card_at[s._pile[end - size : end]].tolist()
-        way = f"from {_title(source)} to {_title(zone)}"
+        way = f"from {name_of(source)} to {name_of(zone)}"
         seers = s._viewers[z] | s._viewers[source - FIRST_ZONE]
         verb = "goes" if size == 1 else "go"
         tell(f"{_names(cards)} {verb} {way}", int(seers), f"{counted(size, 'card')} {verb} {way}")
@@ -123,32 +113,32 @@ def put_all(s: CardState, source: int, zone: int) -> None:
 @compiled_as(moving.shuffle)
 def shuffle(s: KitState, zone: int) -> None:
     """Whoever knew which cards are in it still does, but not their order."""
-    moving.shuffle(s, FIRST_ZONE + _checked(s, zone))
-    tell(f"{_title(zone)} is shuffled")
+    moving.shuffle(s, zone)
+    tell(f"{name_of(zone)} is shuffled")
 
 
 @compiled_as(moving.draw)
 def draw(s: CardState, source: int, zone: int, count: int = 1) -> int:
     """Move so many cards from the top of `source` to `zone`. Gives the last, or `NO_CARD` if there were too few."""
-    z = _checked(s, source)
-    owner = int(s._owner[_checked(s, zone)])
+    z = zone_index(s, source)
+    owner = int(s._owner[zone_index(s, zone)])
     card = NO_CARD
     cards = list[int]()
 
     def tell_drawn() -> None:
         if cards:
             who = ""
-            way = f" {'goes' if len(cards) == 1 else 'go'} from {_title(source)} to {_title(zone)}"
+            way = f" {'goes' if len(cards) == 1 else 'go'} from {name_of(source)} to {name_of(zone)}"
             if s._viewers[z] == 0 and owner != NOBODY and s._viewers[zone - FIRST_ZONE] == 1 << owner:
                 who = f"player {owner + 1} draws "
-                way = "" if s._owner[z] == owner else f" from {_title(source)}"
+                way = "" if s._owner[z] == owner else f" from {name_of(source)}"
             tell(f"{who}{_names(cards)}{way}", _seers(s, cards), f"{who}{counted(len(cards), 'card')}{way}")
             cards.clear()
 
     for _ in range(count):
         if moving.must_refill(s, z):
             tell_drawn()
-            tell(f"{_title(FIRST_ZONE + s._refill[z])} is shuffled into {_title(source)}")
+            tell(f"{name_of(FIRST_ZONE + s._refill[z])} is shuffled into {name_of(source)}")
         if (card := int(moving.draw(s, source, zone))) == NO_CARD:
             break
         cards.append(card)
@@ -159,8 +149,8 @@ def draw(s: CardState, source: int, zone: int, count: int = 1) -> int:
 @compiled_as(moving.peek)
 def peek(s: CardState, p: int, zone: int, count: int = moving.ALL) -> list[int]:
     """Show player `p` a zone's cards, or so many from its top. Gives them, from the top down."""
-    cards = _listed(moving.list_peeked, s, p, _checked(s, zone), count)
-    looks = f"player {p + 1} looks at {'' if count >= s._size[zone - FIRST_ZONE] else 'the top of '}{_title(zone)}"
+    cards = _listed(moving.list_peeked, s, p, zone_index(s, zone), count)
+    looks = f"player {p + 1} looks at {'' if count >= s._size[zone - FIRST_ZONE] else 'the top of '}{name_of(zone)}"
     tell(f"{looks}: {_names(cards) or 'no card'}", moving.audience(s, p), looks)
     return cards
 
@@ -168,11 +158,11 @@ def peek(s: CardState, p: int, zone: int, count: int = moving.ALL) -> list[int]:
 @compiled_as(moving.reveal)
 def reveal(s: CardState, what: int, to: int = NOBODY) -> None:
     """Show everyone a card, or all the cards of a zone; or show them only `to` one player."""
-    zone = zones.zone_of(s, what) if is_card(what) or what == NO_CARD else FIRST_ZONE + _checked(s, what)
+    zone = zones.zone_of(s, what) if is_card(what) or what == NO_CARD else what
     moving.reveal(s, what, to)
-    base = (zone - FIRST_ZONE) * s._card_total
+    base = bottom_of(s, zone - FIRST_ZONE)
     cards = [what] if is_card(what) else s._card_at[np.sort(s._pile[base : base + count(s, zone)])].tolist()
     whom = "" if to == NOBODY else f" to player {to + 1}"
     seers = moving.audience(s, to) | s._viewers[zone - FIRST_ZONE]
-    shown = f"{'a card in ' if is_card(what) else ''}{_title(zone)} is shown{whom}"
+    shown = f"{'a card in ' if is_card(what) else ''}{name_of(zone)} is shown{whom}"
     tell(f"{shown}: {_names(cards) or 'no card'}", int(seers), shown)
