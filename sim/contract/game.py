@@ -140,8 +140,8 @@ class Match(ABC):
         values = (value for player in self.players for value in player.file.values.values())
         return [value.function() for value in values if isinstance(value, Function)]
 
-    def heard(self) -> list[str]:
-        """Name what bots hear of a designer's rolls. Nothing else that his rules say has a part in a game."""
+    def inferred_sight(self) -> list[str]:
+        """Name what bots hear of a designer's rolls, and his arrays that only look as if they were by player."""
         return []
 
     def faults_in_waiting(self) -> list[Problem]:

@@ -123,8 +123,10 @@ class OwnMatch(
         faults = (fault for source in dict.fromkeys((self._source, *bots)) for fault in typed(source).faults)
         return [fault for fault in faults if not fault.word or fault.word in no_ids]
 
-    def heard(self) -> list[str]:
-        return typed(self._source).rolls.heard
+    def inferred_sight(self) -> list[str]:
+        arrays = ((name, held) for name, held in self.declared.state.items() if not held.each_player)
+        shared = [name for name, held in arrays if held.shape[:1] == (self.declared.most_players,)]
+        return [*typed(self._source).rolls.heard, *shared]
 
     def faults_in_waiting(self) -> list[Problem]:
         return [fault.problem for fault in self._type_faults() if fault.stops_the_game]

@@ -60,7 +60,11 @@ def _python(match: Match) -> Any:
     texts = [source.text for source in python_of(match)]
     values = [{key: one for key, one in file.values.items() if key not in ("about", "code")} for file in files]
     lines = [{key: one for key, one in file.items() if not isinstance(one, Function)} for file in values]
-    return [*map(outline_of, texts), *match.heard()], lines, meaning_of(match.python(), lambda one: not _is_ours(one))
+    return (
+        [*map(outline_of, texts), *match.inferred_sight()],
+        lines,
+        meaning_of(match.python(), lambda one: not _is_ours(one)),
+    )
 
 
 def _engine(match: Match) -> Any:

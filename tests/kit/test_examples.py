@@ -123,6 +123,14 @@ def test_sealed_bids_is_open_spiels_goofspiel(spiel, players):
         assert ours.over and ours.winners == winners_in(theirs)
 
 
+def test_hearts_has_the_odds_of_openspiels():
+    """In 1,000,000 hands of OpenSpiel 2.0's `hearts` with no passing and random play, a player had 6.6425 points."""
+    result = sim.run(example("hearts"), 100_000)
+    assert_rate(result.players.wins[0], 100_000, 0.3138)
+    # A hand has 26 points, or 78 where one player takes them all.
+    assert_rate((4 * result.tables["feel"].value[0] - 26) / 52 * 100_000, 100_000, (6.6425 * 4 - 26) / 52)
+
+
 def masquerade(rng, players):
     """One game of random moves, in which a guest is its rank. Gives the winners and the rounds."""
     deck = [1] * 5 + [2, 3, 4, 5] * 2 + [6, 7, 8]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim import kit
 from tests.helpers import CASES, assert_rate, complaint
 from tests.kit.table import game
 
@@ -41,6 +42,23 @@ def test_a_roll_is_known_to_those_who_are_told_of_it(line, chance):
     for bot in ("search", "expert"):
         wins = sim.run(coin(line), 400, players=["random", bot]).players.wins[1]
         assert wins == 400 if chance == 1 else assert_rate(wins, 400, chance) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'say("tosses %d" % coin, to=None)',
+        'say("*" * coin)',
+        'say("tosses {}".format(coin))',
+        'coins = [coin]; say(", ".join(str(one) for one in coins))',
+        'say(f"again a {coin}" if s.round_number > 1 else f"a {coin}")',
+        'if coin == 1:\n        say("heads")',
+        "def toss(): return roll(s, 2)\n    s.secret[0] = toss(); coin = toss(); say(coin)",
+    ],
+)
+def test_a_roll_may_be_said_in_many_ways(line):
+    with kit.no_jit():
+        assert sim.run(coin(line), 8, players=["random", "search@rollouts=20"]).players.wins[1] == 8
 
 
 @pytest.mark.parametrize("bot", ["search", "expert"])

@@ -97,6 +97,8 @@ GRAMMAR = {
         "some# = L\nS\nfor card in some#:\n    see(s, V + len(some#))\nif some#:\n    see(s, s.cost[some#[-1]])",
         "mine# = L\nif I in mine#:\n    mine#.reverse()\n    see(s, s.cost[mine#.pop()] + len(mine#))",
         "match C:\n    case 'rat' | 'gem':\n        S\n    case None:\n        pass\n    case card if T:\n        S",
+        "n# = [V for card in L]\nsee(s, sum(n#) + len(sorted(n#)))\nfor k, n in enumerate(n#):\n    see(s, k * n)",
+        "match L:\n    case ['rat', *more, card] | [card, 'owl', *more]:\n        see(s, V + len(more))",
         "if s.pile:\n    see(s, s.cost[max(s.pile, key=lambda card: V)] + s.damage[s.pile[0]])",
     ],
 }

@@ -1,6 +1,7 @@
 """Ordinary Python means what it reads, or is refused with its line and the right way to write it."""
 
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
@@ -157,3 +158,57 @@ def test_generators_within_a_list_of_moves_and_long_loops_of_lists_compile():
         tie(s)
     """
     assert sim.run(game(rules), 2).tables["feel"].value[0] == 5 * 50_000 + 1
+
+
+PYTHON = """
+    slots = array(3)
+    gold = array(4)
+    last = array(4)
+PLAYERS = range(2, 5)
+from enum import IntEnum
+import numpy as np
+class Pace(IntEnum):
+    SLOW = 1
+    FAST = 2
+def held(*cards):
+    return len([card for card in cards if card])
+def with_a_closure(s):
+    def double(card):
+        return 2 * s.cost[card]
+    return sum(double(card) for card in s.deck) if any(double(card) > 9 for card in s.deck) else 0
+def turn(s, p):
+    gem, nothing = find(s, s.deck, "gem"), top(s, s.pile)
+    s.slots[0], s.slots[1] = gem, nothing
+    assert (s.slots == "gem").sum() == 1 and (s.slots != "gem").sum() == 2 and np.count_nonzero(s.slots) == 1
+    assert held(gem, nothing) == len(list(filter(None, [gem, nothing]))) == 1 and not s.slots[1:].any()
+    assert with_a_closure(s) == 24 and sum(pace.value for pace in [Pace.SLOW, Pace.FAST]) == 3
+    assert sum(s.cost[card] for card in sorted(s.deck, key=lambda card: -s.cost[card])[:2]) == 7
+    cards = cards_in(s, s.deck)
+    cards.sort(key=lambda card: s.cost[card], reverse=True)
+    assert cards[0] == "gem" and cards[1:3] == cards_in(s, s.deck, "owl")
+    s.gold[p] = 1
+    s.gold[:] = s.gold * 2
+    s.gold[s.gold > 0] = 5
+    s.last[:] = s.gold
+    n = 7
+    match (5, 0):
+        case (1, n):
+            n = 0
+        case (x, 0) | (0, x):
+            n += x
+    assert n == 12 and s.last.sum() == 5 and len(s.last) == 2
+    reveal(s, s.deck)
+    win(s, int(decide(s, p, moves=s.deck) is None))
+"""
+
+
+@pytest.mark.parametrize("way", [pytest.param(nullcontext, marks=pytest.mark.slow), kit.no_jit])
+def test_arrays_closures_enums_and_patterns_keep_their_meaning(way):
+    with way():
+        assert sim.run(game(PYTHON), 2).players.wins[0] == 2
+
+
+def test_a_bots_file_cannot_give_a_card_to_a_function_that_is_compiled_for_numbers():
+    path = game("def has(n):\n    return 1 if n else 0\ndef turn(s, p):\n    win(s, decide(s, p, [0, has(p)]))\n")
+    Path("mine.py").write_text("from game import *\n@bot\ndef mine(s, p):\n    return has(top(s, s.pile))\n")
+    assert "Copy this function into that file" in complaint(run, path, players=["mine.py"] * 2)

@@ -34,7 +34,9 @@ def trained_on(match: Match) -> str:
     rules = [outline_of(file.text, True) for file in match.game.source.files] if match.game.source else []
     unused = match.content.settings.if_unstored.items()
     settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
-    described = json.dumps([cards, settings, len(match.players), rules + match.heard()], sort_keys=True, default=str)
+    described = json.dumps(
+        [cards, settings, len(match.players), rules + match.inferred_sight()], sort_keys=True, default=str
+    )
     return digest(described, 16)
 
 

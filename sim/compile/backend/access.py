@@ -19,7 +19,7 @@ from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_
 from numba.np.arrayobj import make_array, record_getattr, record_setattr
 
 from sim.base.hashing import digest
-from sim.compile.layout import bounds_of, dtype_of, fixed_fields_of
+from sim.compile.layout import Lasts, bounds_of, dtype_of, fields_of, fixed_fields_of
 
 
 class Fields(types.Record):
@@ -60,7 +60,8 @@ def record_type(layout: type, for_users: bool = False) -> types.Type:
     def typed(name: str, kind: types.Type) -> types.Type:
         if not isinstance(kind, types.NestedArray):
             return kind
-        is_ours = name.startswith("_") or not for_users or (name in fixed and kind.ndim != 2)
+        is_private = name.startswith("_") or fields_of(layout)[name].lasts is Lasts.TALLY
+        is_ours = is_private or not for_users or (name in fixed and kind.ndim != 2)
         return FieldArray(name, kind, name in fixed) if is_ours else kind
 
     plain = numba.from_dtype(dtype_of(layout))

@@ -243,7 +243,8 @@ def _rule_of(function: FunctionType) -> Rule:
     twin = FunctionType(body, function.__globals__, function.__name__, function.__defaults__, closure)
     check_names(twin)
     # LLVM would take a small function for a large one, because of its checks. Copies of large ones cost compile time.
-    options = _USERS | {"forceinline": len(body.co_code) < _SMALL_FUNCTION}
+    callers = sum(function.__name__ in other.co_names for other in function.__globals__[BODIES].values())
+    options = _USERS | {"forceinline": len(body.co_code) < _SMALL_FUNCTION or callers < 2}
     return _UsersRule(twin, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
 
 

@@ -18,7 +18,7 @@ from sim.core.state import MAX_PLAYERS, Outcome
 from sim.frontend.checking.game_checks import check_game
 from sim.frontend.checking.open_rolls import OpenRolls, open_rolls
 from sim.frontend.checking.reads_and_writes import fields_changed
-from sim.frontend.checking.type_checks import Fault, type_faults
+from sim.frontend.checking.type_checks import Fault, misused_helpers, type_faults
 from sim.frontend.declarations.base_fields import MAX_CURVES, MAX_ENDINGS, KitState
 from sim.frontend.declarations.basics import Held, Seats, Setting, seats
 from sim.frontend.declarations.columns import Column
@@ -279,7 +279,9 @@ def typed(source: Source) -> Typed:
     flow = Flow(game, files, bots_in(*modules.values()).values())
     words = {word for column in game.columns.values() for word in column.words}
     faults = tuple(fault for file in source.files for fault in type_faults(file, flow.trees[file], words))
-    if refused := [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]:
+    refused = [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]
+    refused += misused_helpers(typed(source.game).flow, flow) if source.game else ()
+    if refused:
         raise BadInput(refused)
     game = _with_players_arrays(game, flow)
     rolls = OpenRolls() if source.game else open_rolls(game, flow)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sim.base.errors import Problem, quoted
+from sim.frontend.inference.flow import Flow
 from sim.frontend.inference.kinds import CODES, NUMBERS, Kinds, Sort, library_name, sorts_of, type_of
 from sim.frontend.inference.library import LISTERS
 from sim.frontend.inference.operands import lists_in, lists_of_numbers_in, numbers_in, tests_in
@@ -76,6 +77,10 @@ def _not_compiled(node: ast.AST, has_the_game: bool) -> Iterator[_Fault]:
         case ast.Call(ast.Attribute(ast.Subscript(column), "append" | "insert" | "extend" | "pop" | "remove")):
             if type_of(column).is_only(Sort.COLUMN):
                 yield column, "has words that cannot be added to or taken from. Mark the card with on_card() instead"
+        case ast.Compare(left, [_, _, *_], others):
+            sides = [type_of(side) for side in (left, *others)]
+            if any(side.may_hold(Sort.CARD) for side in sides) and any(side.may_hold(Sort.WORD) for side in sides):
+                yield node, "compares cards and words in one chain. Write two comparisons, with `and` between them"
         case ast.Call(_, given) if library_name(node) in _GIVEN_ZONES:
             for zones in given:
                 if type_of(zones).is_only(Sort.ARRAY) and type_of(zones).may_hold(Sort.ZONE):
@@ -177,3 +182,13 @@ def type_faults(file: Source, tree: ast.Module, declared_words: Collection[str])
                 if is_tested := bool(record) and word in declared_words:
                     _stop_before(lines[node], part, f"Hint: {fault}", record, word)
                 yield Fault(Problem(file.place(part.lineno), fault), word, is_tested)
+
+
+def misused_helpers(alone: Flow, with_bot: Flow) -> Iterator[Problem]:
+    """Yield the game's functions that are compiled for numbers, and to which a bot's own file gives something else."""
+    for key, definition in alone.definitions.items():
+        for own, other in zip(definition.args.args, with_bot.definitions[key].args.args, strict=True):
+            if not type_of(own).may_hold(*CODES) and type_of(other).may_hold(*CODES - {Sort.WORD}):
+                fault = f"the game gives `{own.arg}` only numbers, and a bot's file gives it a card or the like."
+                place = Source(key[0], "").place(definition.lineno)  # type: ignore[index]
+                yield Problem(place, f"{fault} Copy this function into that file.")

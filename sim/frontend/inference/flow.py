@@ -51,8 +51,9 @@ class Flow:
         self._files = files
         self._found: dict[ast.AST, Kinds] = {}
         self._scopes: list[tuple[ast.AST, set[str]]] = []
-        self._indexes: set[tuple[str, ast.expr, Hashable]] = set()  # A field, its first index, and that one's slot.
-        self._seats: set[Hashable] = set()  # The variables that are used as a player, and the fields that give one.
+        self._indexes: set[tuple[Field, ast.expr]] = set()  # An array, and a first index that it is given.
+        self._seats: set[Hashable] = set()  # The arrays of which a place is taken as a player.
+        self._side_by_side: set[frozenset[Hashable]] = set()
         self._settle()
         self._enter(bots)
         self._settle()
@@ -66,10 +67,19 @@ class Flow:
             node.inferred = self.slots.type_for(kinds)  # type: ignore[attr-defined]
 
     def is_indexed_by_player(self, name: str) -> bool:
-        uses = [(index, slot) for field, index, slot in self._indexes if field == name]
-        return Field(name) in self._seats or any(
-            slot in self._seats or sorts_of(self._found[index]) == {Sort.PLAYER} for index, slot in uses
+        """Whether a field is, or an array that it is compared with, added to or copied to, place by place."""
+        arrays: list[Hashable] = [Field(name)]
+        for array in arrays:
+            arrays += {other for together in self._side_by_side if array in together for other in together} - {*arrays}
+        indexes = (index for field, index in self._indexes if field in arrays)
+        return bool(self._seats & {*arrays}) or any(PLAYER in self._found[index] for index in indexes)
+
+    def _note_side_by_side(self, kinds: Kinds, *more: Hashable) -> None:
+        arrays = of_sort(kinds, Sort.ARRAY)
+        whole = (
+            one for one in arrays if not isinstance(one.detail, Field) or {one} == self.slots.fields[one.detail.name]
         )
+        self._side_by_side.add(frozenset((*(kind.detail for kind in whole), *more)))
 
     def _enter(self, bots: Iterable[Any]) -> None:
         """Give their arguments to the functions that the kit calls."""
@@ -140,6 +150,9 @@ class Flow:
         names = [one.arg for one in (*definition.args.posonlyargs, *definition.args.args)]
         for name, kinds in (*zip(names, given, strict=False), *named.items()):
             self.slots.add((definition, name), kinds)
+        if rest := definition.args.vararg:
+            self.slots.add(rest, set().union(*given[len(names) :]))
+            self.slots.add((definition, rest.arg), {Kind(Sort.TUPLE, rest)})
         return self.slots.held[definition]
 
     def _run(self, lines: Iterable[ast.AST]) -> None:
@@ -191,6 +204,7 @@ class Flow:
                 is_many = bool(of_sort(self._kinds(target), *COLLECTIONS))
                 owners = of_sort(self._kinds(value), *COLLECTIONS)
                 if is_many and (of_sort(owners, Sort.ARRAY) or isinstance(target.slice, ast.Slice)):
+                    self._note_side_by_side(self._found[target] | kinds)
                     kinds = self.slots.leaves_of(kinds)
                 slots = [kind.detail for kind in owners]
         for slot in slots:
@@ -225,6 +239,8 @@ class Flow:
                 owner = self._kinds(value)
                 if RECORD in owner or (UNKNOWN in owner and name in slots.fields):
                     return slots.fields.get(name, {WHOLE})
+                if name == "value" and of_sort(owner, Sort.MEMBER):
+                    return {WHOLE}
                 return library.of_anything(slots, node, owner) if owner else set()
             case ast.Subscript(value, index):
                 return self._indexed(self._kinds(value), index)
@@ -234,6 +250,10 @@ class Flow:
                 operands = self._all(one for one in ast.iter_child_nodes(node) if isinstance(one, ast.expr))
                 arrays = of_sort(operands, Sort.ARRAY) if not isinstance(getattr(node, "ops", [0])[0], ast.In) else ()
                 slots.add(node, {TRUTH})
+                self._note_side_by_side(set(arrays))
+                if PLAYER in operands and isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+                    self._note_player(node.left)
+                    self._note_player(node.comparators[0])
                 return {TRUTH} | of_sort(operands, Sort.ROLLED) | {kind._replace(detail=node) for kind in arrays}
             case ast.UnaryOp(_, value):
                 return self._arithmetic(node, value, ast.Mult(), value)
@@ -274,7 +294,7 @@ class Flow:
         indexes = index.elts if isinstance(index, ast.Tuple) else [index]
         for kind in of_sort(owner, Sort.ARRAY):
             if isinstance(kind.detail, Field) and {kind} == self.slots.fields[kind.detail.name]:
-                self._indexes.add((kind.detail.name, indexes[0], self._slot(indexes[0])))
+                self._indexes.add((kind.detail, indexes[0]))
                 if kind.detail.name in self._game.zones:
                     self._note_player(indexes[0])
         for one in indexes:
@@ -293,7 +313,8 @@ class Flow:
         """A bot is not heeded here, since its one `move` stands for the moves of every question."""
         if not any(isinstance(owner, ast.FunctionDef) and self._is_a_bot(owner) for owner, _ in self._scopes):
             self._seats |= {kind.detail for kind in of_sort(self._kinds(node), Sort.PLACE)}
-            self._seats |= {self._slot(node)} - {None}
+            if slot := self._slot(node):
+                self.slots.add(slot, {PLAYER})
 
     def _is_a_bot(self, function: ast.FunctionDef) -> bool:
         return hasattr(vars(self._module).get(function.name), "is_bot")
@@ -306,6 +327,7 @@ class Flow:
         result = library.computed(self.slots.leaves_of(both)) | ({FRACTION} if isinstance(sign, ast.Div) else set())
         if arrays := of_sort(both, Sort.ARRAY):
             self.slots.add(site, result)
+            self._note_side_by_side(arrays, site)
             unsure = result if UNKNOWN in both else set()
             return {kind._replace(detail=site) for kind in arrays} | unsure
         if joined := of_sort(both, Sort.LIST, Sort.TUPLE):
@@ -313,23 +335,18 @@ class Flow:
             numbers = result if sorts_of(first) - COLLECTIONS and sorts_of(second) - COLLECTIONS else set()
             return {Kind(kind.sort, site) for kind in joined} | numbers
         if isinstance(sign, ast.Mod):
-            is_a_seat = sorts_of(second) == {Sort.PLAYERS} or (
-                sorts_of(first) == {Sort.PLAYER} and (self._constant(right),) == self._game.seats.counts
+            is_a_seat = Sort.PLAYERS in sorts_of(second) or (
+                PLAYER in first and (self._constant(right),) == self._game.seats.counts
             )
         else:
             is_shifted = isinstance(left, ast.Constant) or isinstance(right, ast.Constant)
             is_a_seat = isinstance(sign, ast.Add | ast.Sub | ast.BitXor) and is_shifted and PLAYER in both
-            if is_a_seat and {Sort.PLAYER} not in (sorts_of(first), sorts_of(second)):
-                return result | {PLAYER}
-        return result - {WHOLE} | {PLAYER} if is_a_seat else result
+        return result | {PLAYER} if is_a_seat else result
 
     def _called(self, call: ast.Call) -> Kinds:
         given = [self._kinds(one) for one in call.args]
         named = {one.arg: self._kinds(one.value) for one in call.keywords}
         everything = [*given, *named.values()]
-        for key in of_sort(named.get("key", set()), Sort.FUNCTION):
-            listed = self._kinds(call.func.value) if isinstance(call.func, ast.Attribute) else set().union(*given)
-            self._bind(key.detail, [self.slots.items_of(listed) | (listed if given[1:] else set())], {})
         if isinstance(call.func, ast.Attribute) and not self._is_a_module(call.func.value):
             owner = self._kinds(call.func.value)
             return library.of_method(self.slots, call.func.attr, call, owner, everything) if owner else set()
@@ -337,7 +354,7 @@ class Flow:
         for callee in self._kinds(call.func):
             if callee.sort is Sort.FUNCTION:
                 spread = [kinds for one, kinds in zip(call.args, given, strict=True) for _ in _repeats(one)]
-                result |= self._bind(callee.detail, spread, named)
+                result |= _rolled_for(call, self._bind(callee.detail, spread, named), set().union(*everything))
             elif callee.detail == "decide":
                 moves = self.slots.items_of(given[2] if given[2:] else named.get("moves", set()))
                 moves -= of_sort(moves, Sort.ROLLED)
@@ -358,3 +375,9 @@ class Flow:
 def _repeats(argument: ast.expr) -> range:
     """How many parameters an argument may fill."""
     return range(8 if isinstance(argument, ast.Starred) else 1)
+
+
+def _rolled_for(call: ast.Call, result: Kinds, given: Kinds) -> Kinds:
+    """A roll that a function makes and returns is another at each of its calls."""
+    made: Any = {kind for kind in of_sort(result, Sort.ROLLED) - given if call not in kind.detail}  # type: ignore[operator]
+    return result - made | {kind._replace(detail=(call, *kind.detail)) for kind in made}

@@ -33,7 +33,8 @@ class Sort(Enum):
     FUNCTION = auto()  # One of the designer's.
     LIBRARY = auto()  # A function of the kit or of Python, by its name.
     UNKNOWN = auto()
-    ROLLED = auto()  # No value, but a mark on all that is worked out from the roll that is its detail.
+    # No value, but a mark on all that is worked out from a roll. Its detail has the calls that led to it, `roll` last.
+    ROLLED = auto()
 
 
 class Kind(NamedTuple):

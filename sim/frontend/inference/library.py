@@ -51,7 +51,7 @@ def of_function(slots: Slots, name: str, call: ast.Call, given: Sequence[Kinds])
         case _ if name in LISTERS:
             return slots.list_of(call, {CARD})
         case "roll":
-            return {WHOLE, Kind(Sort.ROLLED, call)}
+            return {WHOLE, Kind(Sort.ROLLED, (call,))}
         case "range" if not all(given):
             return set()  # Whether it counts players is not known yet.
         case "range":

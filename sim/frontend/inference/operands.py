@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from sim.frontend.inference.kinds import Sort, library_name, type_of
+from sim.frontend.python.syntax import argument
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _OF_NUMBERS = ("abs", "round", "float", "pow", "divmod", "range", "pick")
@@ -29,8 +30,6 @@ def numbers_in(node: ast.AST) -> Iterator[ast.expr]:
                     yield from (first, second)
         case ast.Call(_, given) if library_name(node) in _OF_NUMBERS or (given[1:] and library_name(node) in _OF_ITEMS):
             yield from (one for one in given if not isinstance(one, ast.Starred))
-        case ast.keyword("key", ast.Lambda(_, score)):
-            yield score
         case ast.Call(_, [_, _, _, count]) if library_name(node) in ("draw", "peek"):
             yield count
 
@@ -57,6 +56,13 @@ def tests_in(node: ast.AST) -> Iterator[ast.expr]:
             yield test
 
 
+def arrays_tested_in(node: ast.AST) -> Iterator[ast.expr]:
+    """Yield the arrays in a node of whose items only the truth matters."""
+    match node:
+        case ast.Call(ast.Attribute(owner, "any" | "all" | "nonzero" | "flatnonzero" | "count_nonzero"), given):
+            yield from (owner, *given[:1])
+
+
 def lists_in(node: ast.AST) -> Iterator[ast.expr]:
     """Yield the parts of a node that are gone through or indexed, where a zone stands for its cards."""
     match node:
@@ -66,5 +72,5 @@ def lists_in(node: ast.AST) -> Iterator[ast.expr]:
             yield items
         case ast.Call(_, given) if library_name(node) in _OF_LISTS:
             yield from given
-        case ast.Call(_, [_, _, moves, *_]) if library_name(node) == "decide":
-            yield moves
+        case ast.Call() if library_name(node) == "decide":
+            yield from filter(None, [argument(node, 2, "moves")])

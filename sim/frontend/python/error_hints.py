@@ -62,6 +62,9 @@ _HINTS = {
     r"index (-?\d+) is out of bounds for axis \d+ with size (\d+)": (
         "there is no place {0} in an array of {1}, whose places count from 0. Check the index, or enlarge the array."
     ),
+    r"could not (?:be )?broadcast|boolean index did not match": (
+        "these arrays differ in length. One with a place for each player is as long as there are players."
+    ),
     r"divide by zero|by zero|invalid value encountered in \w* ?divide": "it divides by 0. Test for that first.",
     r"unicode_type|Literal\[str\]|dtype\('<U|'str' and|and 'str'|concatenate str": (
         "text cannot be used here. Give each thing a number, as in ROLL, HOLD = 0, 1."

@@ -110,12 +110,17 @@ class _Filler(ast.NodeTransformer):
         return lines if isinstance(lines, list) else self.generic_visit(node)
 
 
+def filled_in(node: ast.AST, parts: dict[str, Any]) -> Any:
+    """Put these parts in place of the names that they are for: nodes, other names, numbers, or lists of lines."""
+    return _Filler(parts).visit(node)
+
+
 def statements(template: str, at: ast.AST, **parts: Any) -> list[ast.stmt]:
-    """Build statements at a node's place. Names in the template stand for `parts`: nodes, names, numbers or lines."""
+    """Build statements at a node's place. Names in the template stand for `parts`, as in `filled_in`."""
     tree = ast.parse(template)
     for node in ast.walk(tree):
         ast.copy_location(node, at)
-    return list(_Filler(parts).visit(tree).body)
+    return list(filled_in(tree, parts).body)
 
 
 def expression(template: str, at: ast.AST, **parts: Any) -> Any:

@@ -60,8 +60,19 @@ def _free_names(node: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[
                 yield from _free_names(test, bound)
         yield from _free_names(node.elt, bound)
     else:
+        bound |= {one.arg for one in node.args.args} if isinstance(node, ast.Lambda) else set()
         for child in ast.iter_child_nodes(node):
             yield from _free_names(child, bound)
+
+
+def _can_lift_from(function: ast.FunctionDef) -> bool:
+    """A lifted loop could call no function that is defined within this one, nor give it a value with `:=`."""
+    inner = list(ast.walk(function))[1:]
+    loops = (node for node in inner if isinstance(node, _COMPREHENSIONS))
+    assigned = {one.target.id for loop in loops for one in ast.walk(loop) if isinstance(one, ast.NamedExpr)}
+    named = (node.value if isinstance(node, ast.Assign) else node for node in inner if isinstance(node, ast.stmt))
+    has_own = any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in named)
+    return not (has_own or assigned & set(_free_names(function)))
 
 
 def _parts_read_by(node: ast.AST) -> Iterator[ast.AST]:
@@ -89,12 +100,12 @@ def _parts_read_by(node: ast.AST) -> Iterator[ast.AST]:
             yield from (one.value for one in parts if isinstance(one, ast.Starred))
 
 
-def _only_read(function: ast.FunctionDef, has_stack: bool) -> set[ast.AST]:
+def _only_read(function: ast.FunctionDef, can_build: bool) -> set[ast.AST]:
     """Find the lists that need not be real. One with a name is given it once, and is only read later in its block."""
     nodes = list(ast.walk(function))
-    read = {part for node in nodes if has_stack or not _is_joined(node) for part in _parts_read_by(node)}
+    read = {part for node in nodes if can_build or not _is_joined(node) for part in _parts_read_by(node)}
     for node in nodes:
-        if isinstance(node, ast.IfExp) and node in read and has_stack and type_of(node).has_whole_items:
+        if isinstance(node, ast.IfExp) and node in read and can_build and type_of(node).has_whole_items:
             read |= {node.body, node.orelse}
     names = [node for node in nodes if isinstance(node, ast.Name | ast.arg)]
     for block in (lines for node in nodes for _, lines in ast.iter_fields(node) if isinstance(lines, list)):
@@ -113,7 +124,9 @@ class _ListRewriter(ast.NodeTransformer):
     def __init__(self, function: ast.FunctionDef, lifted: list[ast.FunctionDef]) -> None:
         self._name = function.name
         self._record = record_of(function)
-        self._read = _only_read(function, bool(self._record))
+        self._can_lift = _can_lift_from(function)
+        self._can_build = self._can_lift and bool(self._record)
+        self._read = _only_read(function, self._can_build)
         self._locals = stored_names(function) | {one.arg for one in ast.walk(function) if isinstance(one, ast.arg)}
         self._lifted = lifted
         self._count = 0
@@ -189,6 +202,14 @@ class _ListRewriter(ast.NodeTransformer):
         template = "_start = _end = GAME._lists_length\nPUSHES\nreturn __finished__(GAME, _start, _end)"
         return self._lift(node, names, statements(template, node, GAME=self._record, PUSHES=self._pushes(node)))
 
+    def _real(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
+        """numba's own way with a comprehension fails for some that are within others."""
+        if not self._can_lift:
+            return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+        names = set(_free_names(node))
+        loops = self._loops(node, statements("_made.append(ITEM)", node, ITEM=self.visit(node.elt)))
+        return self._lift(node, names, statements("_made = []\nLOOPS\nreturn _made", node, LOOPS=loops))
+
     def visit(self, node: Any) -> Any:
         is_read = node in self._read
         is_whole = type_of(node).has_whole_items
@@ -200,19 +221,31 @@ class _ListRewriter(ast.NodeTransformer):
         is_built = _is_joined(node) or (
             is_read and is_whole and isinstance(node, ast.ListComp | ast.GeneratorExp | ast.IfExp)
         )
-        if is_built and self._record:
+        if is_built and self._can_build:
             new = self._built(node)
         elif _is_listed(node):
             new = self.generic_visit(node)
-        elif isinstance(node, ast.GeneratorExp) and is_read:
-            return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+        elif isinstance(node, ast.ListComp) or (isinstance(node, ast.GeneratorExp) and is_read):
+            return self._real(node)
         else:
             return super().visit(node)
         return new if is_read else expression("list(ITEMS)", node, ITEMS=new)
 
     def visit_Call(self, node: ast.Call) -> Any:
         name = library_name(node)
+        if name == "sum" and node.args and not isinstance(node.args[0], _COMPREHENSIONS):
+            is_listed = type_of(node.args[0]).is_only(Sort.LIST)
+            node.args[0] = expression("(_item for _item in ALL)", node, ALL=node.args[0]) if is_listed else node.args[0]
         match node.args:
+            case [ast.GeneratorExp() | ast.ListComp() as items, *start] if name in _FOLDS and not self._can_lift:
+                listed = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+                if name != "sum":
+                    listed.elt = expression(
+                        "1 if ITEM else 0" if name == "any" else "0 if ITEM else 1", node, ITEM=items.elt
+                    )
+                total = expression("sum(ALL)", node, ALL=self.generic_visit(listed))
+                total.args += map(self.visit, start)
+                return expression({"any": "SUM > 0", "all": "SUM == 0"}.get(name, "SUM"), node, SUM=total)
             case [ast.GeneratorExp() | ast.ListComp() as items, *start] if name in _FOLDS and not node.keywords:
                 names = set(_free_names(items))
                 item = self.visit(items.elt)

@@ -4,10 +4,9 @@ import ast
 import copy
 from typing import Any
 
-from sim.frontend.python.syntax import called_name, expression, statements, stored_names
+from sim.frontend.python.syntax import called_name, expression, filled_in, statements, stored_names
 
 _EQUALITIES = (ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.Is, ast.IsNot)
-_SIMPLE_PATTERNS = (ast.MatchValue, ast.MatchSingleton, ast.MatchAs, ast.MatchOr, ast.MatchSequence)
 
 
 def _all_of(tests: list[ast.expr], at: ast.AST, joined_by: type[ast.boolop] = ast.And) -> ast.expr:
@@ -16,38 +15,54 @@ def _all_of(tests: list[ast.expr], at: ast.AST, joined_by: type[ast.boolop] = as
     return tests[0] if tests else ast.copy_location(ast.Constant(True), at)
 
 
-def _test_for(pattern: ast.pattern, subject: ast.expr, captures: list[ast.stmt]) -> ast.expr:
-    """Return the test that a pattern makes. What it captures is assigned beforehand, by `captures`."""
+def _matching(pattern: ast.pattern, subject: ast.expr) -> tuple[ast.expr, dict[str, ast.expr]]:
+    """Return the test that a pattern makes, and what its names stand for if that holds."""
     subject = copy.deepcopy(subject)
     match pattern:
         case ast.MatchValue(value):
-            return expression("SUBJECT == VALUE", pattern, SUBJECT=subject, VALUE=value)
+            return expression("SUBJECT == VALUE", pattern, SUBJECT=subject, VALUE=value), {}
         case ast.MatchSingleton(value):
-            return expression(f"SUBJECT is {value}", pattern, SUBJECT=subject)
+            return expression(f"SUBJECT is {value}", pattern, SUBJECT=subject), {}
         case ast.MatchOr(choices):
-            return _all_of([_test_for(one, subject, captures) for one in choices], pattern, ast.Or)
-        case ast.MatchSequence(parts):
-            tests = [expression("len(SUBJECT) == SIZE", pattern, SUBJECT=subject, SIZE=len(parts))]
-            for place, part in enumerate(parts):
-                inner: list[ast.stmt] = []
-                tests.append(_test_for(part, expression("SUBJECT[AT]", part, SUBJECT=subject, AT=place), inner))
-                # A tuple's length is known, and a list may be too short to capture from.
-                for line in inner:
-                    line.value = expression("ITEM if FITS else 0", part, ITEM=line.value, FITS=copy.deepcopy(tests[0]))  # type: ignore[attr-defined]
-                captures += inner
-            return _all_of(tests, pattern)
-    assert isinstance(pattern, ast.MatchAs)
-    if pattern.name:
-        captures += statements("NAME = SUBJECT", pattern, NAME=pattern.name, SUBJECT=subject)
-    return _all_of([_test_for(pattern.pattern, subject, captures)] if pattern.pattern else [], pattern)
+            found = [_matching(one, subject) for one in choices]
+            captures = found[-1][1]
+            for test, own in reversed(found[:-1]):
+                for name, value in own.items():
+                    parts = {"FIRST": value, "TEST": copy.deepcopy(test), "LATER": captures[name]}
+                    captures[name] = expression("FIRST if TEST else LATER", pattern, **parts)
+            return _all_of([test for test, _ in found], pattern, ast.Or), captures
+        case ast.MatchSequence():
+            return _matching_items(pattern, subject)
+    assert isinstance(pattern, ast.MatchAs | ast.MatchStar)
+    inner = getattr(pattern, "pattern", None)
+    test, captures = _matching(inner, subject) if inner else (_all_of([], pattern), {})
+    return test, captures | ({pattern.name: subject} if pattern.name else {})
 
 
-def _used_twice(value: ast.expr) -> tuple[ast.expr, ast.expr]:
-    """Return an expression for a value's first use and one for its second, so that any call in it is made once."""
-    if not any(isinstance(node, ast.Call) for node in ast.walk(value)):
-        return value, copy.deepcopy(value)
-    name = f"_once{value.col_offset}"
-    return expression("(NAME := VALUE)", value, NAME=name, VALUE=value), expression(name, value)
+def _matching_items(pattern: ast.MatchSequence, subject: ast.expr) -> tuple[ast.expr, dict[str, ast.expr]]:
+    size = len(pattern.patterns)
+    star = next((place for place, part in enumerate(pattern.patterns) if isinstance(part, ast.MatchStar)), size)
+    tests = [expression(f"len(ALL) == {size}" if star == size else f"len(ALL) >= {size - 1}", pattern, ALL=subject)]
+    captures: dict[str, ast.expr] = {}
+    for place, part in enumerate(pattern.patterns):
+        rest = f"list(ALL[{place}:{place + 1 - size or ''}])"
+        item = rest if place == star else f"ALL[{place if place < star else place - size}]"
+        test, more = _matching(part, expression(item, part, ALL=subject))
+        tests.append(test)
+        captures |= more
+    return _all_of(tests, pattern), captures
+
+
+def _by_key(call: ast.Call, name: str, items: ast.expr, options: dict[Any, ast.expr]) -> Any:
+    """Compare tuples that begin with the key, since numba can call no key that reads `s`. Equals keep their order."""
+    key = options["key"]
+    parts: dict[str, Any] = {"ITEM": "_item", "SCORE": expression("KEY(_item)", key, KEY=key), "ITEMS": items}
+    if isinstance(key, ast.Lambda) and len(key.args.args) == 1:
+        parts |= {"ITEM": key.args.args[0].arg, "SCORE": key.body}
+    parts["DOWN"] = options.get("reverse", name == "max")
+    scored = "[(SCORE, _place * (1 - 2 * DOWN), ITEM) for _place, ITEM in enumerate(ITEMS)]"
+    whole = f"[_one[2] for _one in sorted({scored}, reverse=DOWN)]" if name == "sorted" else f"{name}({scored})[2]"
+    return expression(whole, call, **parts)
 
 
 class _Simplifier(ast.NodeTransformer):
@@ -57,28 +72,28 @@ class _Simplifier(ast.NodeTransformer):
     def visit_Match(self, node: ast.Match) -> Any:
         self.generic_visit(node)
         patterns = (one for case in node.cases for one in ast.walk(case.pattern) if isinstance(one, ast.pattern))
-        if not all(isinstance(one, _SIMPLE_PATTERNS) for one in patterns):
+        if any(isinstance(one, ast.MatchClass | ast.MatchMapping) for one in patterns):
             return node
         name = f"_subject{node.col_offset}"
         lines: list[ast.stmt] = []
         for case in reversed(node.cases):
-            captures: list[ast.stmt] = []
-            test = _test_for(case.pattern, expression(name, case.pattern), captures)
-            test = _all_of([test, *filter(None, [case.guard])], case.pattern)
-            lines = [*captures, ast.copy_location(ast.If(test, case.body, lines), case.pattern)]
+            test, captures = _matching(case.pattern, expression(name, case.pattern))
+            guards = [filled_in(case.guard, copy.deepcopy(captures))] if case.guard else []
+            bindings = (statements("NAME = IT", value, NAME=one, IT=value) for one, value in captures.items())
+            body = [*(line for (line,) in bindings), *case.body]
+            lines = [ast.copy_location(ast.If(_all_of([test, *guards], case.pattern), body, lines), case.pattern)]
         return [*statements("NAME = SUBJECT", node.subject, NAME=name, SUBJECT=node.subject), *lines]
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
-        if len(node.ops) == 1 or not any(isinstance(sign, _EQUALITIES) for sign in node.ops):
+        has_calls = any(isinstance(part, ast.Call) for middle in node.comparators[:-1] for part in ast.walk(middle))
+        if has_calls or not any(isinstance(sign, _EQUALITIES) for sign in node.ops):
             return node
-        tests: list[ast.expr] = []
-        left = node.left
-        for sign, right in zip(node.ops, node.comparators, strict=True):
-            first, again = (right, right) if right is node.comparators[-1] else _used_twice(right)
-            tests.append(ast.copy_location(ast.Compare(left, [sign], [first]), node))
-            left = again
-        return _all_of(tests, node)
+        lefts = [node.left, *map(copy.deepcopy, node.comparators[:-1])]
+        links = zip(lefts, node.ops, node.comparators, strict=True)
+        return _all_of(
+            [ast.copy_location(ast.Compare(left, [sign], [right]), node) for left, sign, right in links], node
+        )
 
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
@@ -88,16 +103,23 @@ class _Simplifier(ast.NodeTransformer):
                 return node
             case [items], [] if name in ("any", "all") and not isinstance(items, ast.GeneratorExp):
                 return expression(f"{name}(_item for _item in ITEMS)", node, ITEMS=items)
-            case [_], [ast.keyword("key", ast.Name() as key) as given, *_] if name == "sorted":
-                given.value = expression("lambda _item: KEY(_item)", key, KEY=key)
-            case [items], [ast.keyword("key", key)] if name in ("min", "max"):
-                item, score = "_item", expression("KEY(_item)", key, KEY=key)
-                if isinstance(key, ast.Lambda) and len(key.args.args) == 1:
-                    item, score = key.args.args[0].arg, key.body
-                # Of equals, Python takes the first.
-                scored = f"[(SCORE, {'-' * (name == 'max')}_place, ITEM) for _place, ITEM in enumerate(ITEMS)]"
-                return expression(f"{name}({scored})[2]", node, SCORE=score, ITEM=item, ITEMS=items)
+            case [ast.Constant(None), items], [] if name == "filter":
+                return expression("[_item for _item in ITEMS if _item]", node, ITEMS=items)
+            case [items], keywords if name in ("min", "max", "sorted"):
+                options = {one.arg: one.value for one in keywords}
+                if "key" in options and options.keys() <= {"key", "reverse"}:
+                    return _by_key(node, name, items, options)
         return node
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        match node.value:
+            case ast.Call(ast.Attribute(ast.Name(name), "sort"), [], keywords) if any(
+                one.arg == "key" for one in keywords
+            ):
+                (line,) = statements("ITEMS[:] = sorted(ITEMS)", node, ITEMS=name)
+                line.value.keywords = keywords  # type: ignore[attr-defined]
+                return self.generic_visit(line)
+        return self.generic_visit(node)
 
 
 def simplified(tree: ast.Module) -> ast.Module:

@@ -20,7 +20,7 @@ from sim.frontend.inference.kinds import (
     type_of,
     typed_as,
 )
-from sim.frontend.inference.operands import lists_in, lists_of_numbers_in, numbers_in, tests_in
+from sim.frontend.inference.operands import arrays_tested_in, lists_in, lists_of_numbers_in, numbers_in, tests_in
 from sim.frontend.python.syntax import argument, expression, is_telling, rules_of, statements, through
 from sim.frontend.words import number_of
 
@@ -94,6 +94,9 @@ class TypedRewriter(ast.NodeTransformer):
                 self._roles[part.elt] = self._as_number
             elif getattr(getattr(node, "func", None), "attr", "") != "sort":
                 self._roles[part] = self._as_numbers
+        for part in arrays_tested_in(node):
+            if type_of(part).may_be(Sort.ARRAY) and type_of(part).may_hold(Sort.CARD):
+                self._roles[part] = lambda cards: through("__card_if_any__", cards)
         for part in tests_in(node):
             self._as_test(part)
         for part in (part for part in lists_in(node) if type_of(part).is_a_zone and self._record):
@@ -167,11 +170,13 @@ class TypedRewriter(ast.NodeTransformer):
         may_name = self._may_name(left, right) or self._may_name(right, left)
         are_scalars = not any(type_of(side).may_be(*COLLECTIONS, Sort.UNKNOWN, Sort.NONE) for side in (left, right))
         match sign:
+            case _ if node.ops[1:]:
+                return node
             case ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq() if _is_none(right) and type_of(left).may_be(Sort.CARD):
                 test = through("__is_nothing__", left, at=node)
             case ast.Is() | ast.IsNot() if are_scalars:
                 test = expression("LEFT == RIGHT", node, LEFT=left, RIGHT=right)
-            case ast.Eq() | ast.NotEq() if may_name and not type_of(node).may_be(Sort.ARRAY):
+            case ast.Eq() | ast.NotEq() if may_name:
                 test = through("__same__", left, right, at=node)
             case ast.In() | ast.NotIn() if type_of(right).is_a_zone and self._record:
                 test = self._helper("__lies_in__", left, right)
@@ -180,7 +185,8 @@ class TypedRewriter(ast.NodeTransformer):
             case _:
                 return node
         is_denied = isinstance(sign, ast.IsNot | ast.NotEq | ast.NotIn)
-        return expression("not TEST", node, TEST=test) if is_denied else test
+        denial = "TEST == 0" if type_of(node).may_be(Sort.ARRAY) else "not TEST"
+        return expression(denial, node, TEST=test) if is_denied else test
 
     def visit_Call(self, node: ast.Call) -> Any:
         name = library_name(node)
@@ -224,6 +230,8 @@ class TypedRewriter(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         if zone := self._zone(node, None):
             return zone
+        if node.attr == "value" and type_of(node.value).may_be(Sort.MEMBER):
+            return through("__move__", self.visit(node.value))
         is_cut = self._rows_by_player(node) and isinstance(node.ctx, ast.Load) and node not in self._kept_whole
         self.generic_visit(node)
         return expression("FIELD[: GAME.players]", node, FIELD=node, GAME=copy.deepcopy(node.value)) if is_cut else node
@@ -238,7 +246,7 @@ class TypedRewriter(ast.NodeTransformer):
             self._kept_whole.add(field)
             self._roles[first] = lambda seat: through("__seat__", copy.deepcopy(field.value), seat)
         if not (type_of(field).is_only(Sort.COLUMN) and isinstance(field, ast.Attribute)):
-            if isinstance(node.ctx, ast.Store):
+            if isinstance(node.ctx, ast.Store) and isinstance(field, ast.Subscript):
                 self._kept_whole.add(field)
             return self.generic_visit(node)
         may_be_id = type_of(node.slice).may_be(Sort.WORD, Sort.UNKNOWN) or not type_of(node.slice).may_be(Sort.CARD)

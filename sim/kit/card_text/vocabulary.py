@@ -67,7 +67,7 @@ def readings_of(game: Declared) -> dict[str, Reading]:
     fields |= {name: name for name in (*game.settings, *(["phase"] if game.phases else []))}
     found = {word: Reading(Way.NUMBER, name) for word, name in fields.items()}
     for name, held in game.state.items():
-        if not held.label and len(held.shape) == bool(held.each_player):
+        if not held.label and held.shape in ((), (game.most_players,)):
             found[name] = Reading(Way.OWN_NUMBER if held.shape else Way.NUMBER, name, held.seen)
     for name, column in game.columns.items():
         if column.kind != "words":

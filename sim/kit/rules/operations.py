@@ -12,15 +12,28 @@ from sim.compile.shapes import Shape, by_shape
 from sim.frontend.declarations.base_fields import MAX_LISTS_LENGTH, NOBODY, KitState
 from sim.frontend.declarations.columns import MAX_LISTED
 from sim.frontend.declarations.zones import SET_BITS, CardState
-from sim.frontend.words import BLANK, FIRST_ZONE, NO_CARD, Named, as_numbers, id_of, is_card, is_dice, is_word, is_zone
+from sim.frontend.words import (
+    BLANK,
+    COPY_BITS,
+    FIRST_ZONE,
+    NO_CARD,
+    Named,
+    as_numbers,
+    id_of,
+    is_card,
+    is_dice,
+    is_word,
+    is_zone,
+)
 from sim.kit.cards import finding
 from sim.kit.cards.finding import TOO_LONG, count_in, index_of, set_of
 from sim.kit.rules import zone_actions
 
+_ID_OF_0 = id_of(0)
 _WHOLES = (Shape.WHOLE, Shape.WHOLE_OR_NONE)
 _NO_SEAT = (
     "Hint: there is no such player at this table, and this has a place for each player only. "
-    "If it is an array of something else, declare it with each_player=False."
+    "Go through range(s.players); or if it is an array of something else, declare it with each_player=False."
 )
 
 
@@ -51,6 +64,8 @@ def _card_or_zero(value: Any) -> int:
 
 @by_shape
 def _card_if_any(value: Shape) -> Any:
+    if value is Shape.ARRAY:
+        return python_rule(lambda cards: cards * (cards != NO_CARD))
     return _card_or_zero if value in _WHOLES else _as_it_is
 
 
@@ -133,6 +148,11 @@ def _same_wholes(a: int, b: int) -> bool:
 
 
 @python_rule
+def _same_places(a: Any, b: Any) -> Any:
+    return (a == b) | ((a >> COPY_BITS) + _ID_OF_0 == b) | ((b >> COPY_BITS) + _ID_OF_0 == a)
+
+
+@python_rule
 def _same_or_none(a: Any, b: Any) -> bool:
     if a is None or b is None:
         return a is None and b is None
@@ -153,6 +173,8 @@ def _same(a: Shape, b: Shape) -> Any:
         return _same_wholes
     if a in _WHOLES and b in _WHOLES:
         return _same_or_none
+    if Shape.ARRAY in (a, b) and {a, b} <= {Shape.ARRAY, Shape.WHOLE}:
+        return _same_places
     if a is b is Shape.TUPLE:
         return python_rule(lambda a, b: _same(a[0], b[0]) and _same(a[1:], b[1:]))
     if (a is Shape.EMPTY_TUPLE) != (b is Shape.EMPTY_TUPLE):
