@@ -29,8 +29,8 @@ from sim.frontend.inference.kinds import naming_of, type_of
 from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import HOOKS, LABELLER, kit_names, tree_of
 from sim.frontend.python_files import modules_of
+from sim.frontend.rewriting.field_syntax import TypedRewriter
 from sim.frontend.rewriting.plain_syntax import simplified
-from sim.frontend.rewriting.typed_syntax import TypedRewriter
 from sim.frontend.words import as_words
 from sim.sheets.rows.table_spec import Card
 

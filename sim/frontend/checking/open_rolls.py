@@ -34,8 +34,6 @@ _SAID_AND_HIDDEN = (
     "whether they may know it. If it is a secret, say it with to=p. If it is not, also keep it in a field that all see."
 )
 _PURE = ("len", "sum", "min", "max", "abs", "int", "sorted")
-
-
 Roll = tuple[ast.Call, ...]  # See `Sort.ROLLED`.
 _Printed = tuple[ast.expr, tuple[ast.expr, ...]]  # A value, and the conditions under which it is printed.
 

@@ -320,7 +320,8 @@ class Flow:
         return hasattr(vars(self._module).get(function.name), "is_bot")
 
     def _arithmetic(self, site: ast.AST, left: ast.expr, sign: ast.operator, right: ast.expr) -> Kinds:
-        first, second = self._kinds(left), self._kinds(right)
+        first = self._kinds(left)
+        second = self._kinds(right)
         both = first | second
         if not (first and second):
             return set()  # Nothing has reached one of them yet.

@@ -44,7 +44,10 @@ def _is_joined(node: ast.AST) -> bool:
 def _may_list(node: ast.AST) -> bool:
     """Whether working it out may put a list on the stack."""
     return any(
-        _is_listed(one) or called_name(one).startswith("__list") or type_of(one).may_be(Sort.FUNCTION)
+        _is_listed(one)
+        or library_name(one) == "decide"
+        or called_name(one).startswith("__list")
+        or type_of(one).may_be(Sort.FUNCTION)
         for one in ast.walk(node)
     )
 

@@ -92,11 +92,9 @@ def _checking(game: Declared) -> Any:
     @rule
     def choose_unseeing(s: Any, p: int, question: int) -> int:
         """The functions of zones answer a bot with only what its player knows."""
-        lists_length = s._lists_length
         s._viewer = 1 << p
         answer = choose(s, p, question)
         s._viewer = 0
-        s._lists_length = lists_length
         return answer
 
     @rule
