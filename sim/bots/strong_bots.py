@@ -89,7 +89,7 @@ class SeatsStrongBots(Match):
         if problems:
             return
         if header.trained_on == trained_on(self):
-            if not (header.checksum or weights.listed.keys() >= set(self.inputs().names)):
+            if not header.checksum and set(self.inputs().names) - {*self.inputs().newer, *weights.listed}:
                 raise cut_short(player.file)
         elif header.game.casefold() != self.game.name.casefold() or not weights.listed.keys() & self.inputs().names:
             fix = f'Train one for this game. If you have only renamed it, write game = "{self.game.name}" in this file.'

@@ -46,6 +46,7 @@ def turn(s, p):
             s.dice[i] = roll(s, 6)
     if s.secret == "die" or s.secret == "die among many":
         face = roll(s, 6)
+        say(face, to=0)
     elif s.secret == "choice":
         face = decide(s, 0, range(1, 7))
     elif s.secret == "hand":

@@ -48,7 +48,7 @@ def compile_each_style():
     def play(states, outcomes, first):
         outcomes[0].rounds = first_cell(states[0]) + designers(itself(first))
 
-    for state, style in ((State, "scalar"), (Longer, "vector")):
+    for state, style in ((State, "scalar"), (Longer, "vector"), (State, "plain")):
         pipeline.code_of(pipeline.compile_entry(play, (state, Outcome), style))
 
 

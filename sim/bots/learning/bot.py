@@ -38,6 +38,7 @@ class Inputs:
     names: Sequence[str]
     describe: Callback
     table: Callable[[Any], Sequence[int]] | Sequence[int] = ()
+    newer: Sequence[str] = ()  # The names that a bot which was stored with no checksum cannot have.
 
     @property
     def listed(self) -> tuple[str, ...]:

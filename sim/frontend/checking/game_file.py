@@ -276,7 +276,7 @@ def typed(source: Source) -> Typed:
         file: module for one in sources for file, module in zip(one.files, modules_of(one).values(), strict=True)
     }
     files = {file: (simplified(ast.parse(file.text)), module) for file, module in modules.items()}
-    flow = Flow(game, files, bots_in(*modules.values()).values())
+    flow = Flow(game, files, [bot for module in modules.values() for bot in bots_in(module).values()])
     words = {word for column in game.columns.values() for word in column.words}
     faults = tuple(fault for file in source.files for fault in type_faults(file, flow.trees[file], words))
     refused = [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]

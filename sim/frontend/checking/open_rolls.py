@@ -26,8 +26,8 @@ from sim.frontend.rewriting.typed_syntax import put_before, record_of
 
 _UNSAID = (
     "{roll} is still to be used when a player decides at line {line}, and `expert` and `search` cannot tell whether he "
-    'has seen it. If he has, tell it before that, as in say(f"rolls {{die}}"). If it is a secret, keep it in a '
-    'field with seen_by="nobody".'
+    'has seen it. If he has, tell it before that, as in say(f"rolls {{die}}"). If it is a secret, say it only `to` '
+    'whoever knows it, or keep it in a field with seen_by="nobody".'
 )
 _SAID_AND_HIDDEN = (
     "{roll} goes into the hidden field '{name}', and is also said to everyone, so `expert` and `search` cannot tell "

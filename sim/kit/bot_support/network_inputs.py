@@ -240,4 +240,4 @@ def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Se
         tuple(place_of.get(one or "", 0) for one in ids),
         tuple(rank for p in range(players) for rank in _ranks(piles, players, p)),
     )
-    return Inputs(tuple(names), _Describing(source), layout)
+    return Inputs(tuple(names), _Describing(source), layout, _OF_TEXT)
