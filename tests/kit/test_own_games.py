@@ -243,3 +243,12 @@ def test_check_runs_the_contracts_tests():
     )
     endless = write("def turn(s, p):\n    pass\n", "endless.py")
     assert sim.check(endless).warnings == ["With random, 1000 of 1000 games reach max_rounds with no `win` or `tie`."]
+
+
+def test_a_command_that_compiles_several_parts_says_so_once(capsys, monkeypatch):
+    monkeypatch.setenv("BRAWLSIM_CACHE", "empty")
+    write(COINS.replace("roll(s, 2) == 1", "decide(s, p, [0, 1]) == roll(s, 3)"))
+    write('about = "Says 1."\nturn = ["1"]\n', "one.toml")
+    sim.run("coins.py", 10, players=["one.toml", "random"])
+    assert len(list(Path("empty").glob("*.kernel"))) == 2
+    assert capsys.readouterr().err.splitlines() == ["Compiling coins, once for each edit of its code."]

@@ -1,13 +1,14 @@
 """From plain functions to an object file. A rule is compiled only when a kernel that calls it is."""
 
+import dis
 import gc
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -35,7 +36,7 @@ _BARE = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _OURS = _BARE | {"_nrt": False, "error_model": "numpy"}
 # A user's functions mean what they mean in Python.
 _USERS = _BARE | {"_nrt": True, "error_model": "python", "boundscheck": True}
-_SMALL_FUNCTION = 400  # In bytes of Python's code.
+_SMALL_FUNCTION = 700  # In bytes of Python's code.
 _FREE = "NRT_MemInfo_call_dtor"
 _SHAPES = (
     (types.Integer, Shape.WHOLE),
@@ -229,6 +230,13 @@ class _ByShape(Rule):
             self.overloads[arguments] = chosen.overloads[arguments]
 
 
+def _is_worth_inlining(body: CodeType, others: Iterable[CodeType]) -> bool:
+    """LLVM takes a designer's small function for a large one, because of its checks. Copies of loops take long."""
+    callers = sum(body.co_name in other.co_names for other in others)
+    has_loops = any("JUMP_BACKWARD" in step.opname for step in dis.get_instructions(body))
+    return not has_loops and (callers < 2 or len(body.co_code) < _SMALL_FUNCTION)
+
+
 @cache
 def _rule_of(function: FunctionType) -> Rule:
     if chooser := getattr(function, CHOOSER, None):
@@ -242,9 +250,7 @@ def _rule_of(function: FunctionType) -> Rule:
     closure = tuple(cells[name] for name in body.co_freevars)
     twin = FunctionType(body, function.__globals__, function.__name__, function.__defaults__, closure)
     check_names(twin)
-    # LLVM would take a small function for a large one, because of its checks. Copies of large ones cost compile time.
-    callers = sum(function.__name__ in other.co_names for other in function.__globals__[BODIES].values())
-    options = _USERS | {"forceinline": len(body.co_code) < _SMALL_FUNCTION or callers < 2}
+    options = _USERS | {"forceinline": _is_worth_inlining(body, function.__globals__[BODIES].values())}
     return _UsersRule(twin, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
 
 
