@@ -241,7 +241,9 @@ def test_even_if_the_two_games_have_inputs_in_common():
 @pytest.mark.parametrize("is_released", [False, True])
 def test_an_empty_or_cut_bot_is_refused_wherever_it_is_cut(is_released):
     path = Path(sim.train(market(), 200, force=True).path)
-    lines = [line for line in path.read_text("utf-8").splitlines() if not (is_released and "checksum" in line)]
+    # The release wrote no checksum, and had no inputs for the text that is being carried out.
+    newer = ("checksum", '"text', '"effect') if is_released else ()
+    lines = [line for line in path.read_text("utf-8").splitlines() if not any(part in line for part in newer)]
     path.write_text("\n".join(lines), "utf-8")
     assert sim.run("market.py", 1, players=["expert"] * 2).games == 1
     cuts = [lines[:kept] for kept in (0, 1, 3, 8, 12, -1)] + [lines[:-2] + lines[-1:], ['about = "Mine."']]
