@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 R = TypeVar("R")
 MIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+BLOCK = 16
 _WORD = 2**64 - 1
 # With the JIT off, what stands at each address.
 PLAIN_CALLBACKS: MutableMapping[int, Callable[[Any, int], float]] = WeakValueDictionary()
@@ -94,6 +95,16 @@ def copy_memory(to: int, source: int, length: int) -> None:
 def copy_items(to: Any, source: Any, start: int, count: int) -> None:
     """Copy a part of one array to the same places of another, which is of the same type."""
     to[start : start + count] = source[start : start + count]
+
+
+def take_out(items: Any, start: int, end: int, item: int) -> int:
+    """Remove an item from a part of an array of 16-bit numbers, closing the gap. Returns where it was.
+
+    A kernel works on BLOCK items at once, so it needs that much spare room after the end, and leaves anything there.
+    """
+    at = start + items[start:end].tolist().index(item)
+    items[at : end - 1] = items[at + 1 : end]
+    return int(at)
 
 
 def store_word(address: int, word: int) -> None:

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
+from sim.compile.bits import BLOCK
 from sim.compile.layout import Seen
 from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import (
     ALL_CARDS,
     BOX,
-    MAX_GAPS,
     MAX_WORDS,
     NO_CARDS,
     ROW_BITS,
@@ -187,7 +187,7 @@ class CardSet:
         s._card_total = len(lying)
         s._numbered = len(rows)
         s._everyone = (1 << players) - 1
-        s._pile_room = len(lying) + MAX_GAPS + 1
+        s._pile_room = len(lying) + BLOCK
         s._has_copies = len(lying) > len({i for i, _ in lying})
         s._set_size = (len(lying) >> SET_BITS) + 1
         s._copies_differ = bool(self.game.changed & {*self.game.columns})
@@ -254,7 +254,6 @@ class CardSet:
             s._first_size[z] = len(inside)
             places = z * s._pile_room + np.arange(len(inside))
             s._first_pile[places] = inside
-            s._first_place[inside] = places
             s._first_members[z] = _as_set(zones == z)
             s._first_seen[inside] = knowers
             s._first_watchers[z] = knowers & ~viewers if inside else 0

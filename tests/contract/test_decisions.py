@@ -15,7 +15,7 @@ from sim import kit
 from sim.bundled_games import NAMES
 from sim.compile.layout import Lasts, Seen, fields_of
 from sim.contract.totals import has_won
-from sim.kit.cards.piles import bottom_of, flip_member, lay
+from sim.kit.cards.piles import bottom_of, flip_member
 from sim.loading.matches import searcher_for, varied
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
@@ -222,7 +222,7 @@ def test_cards_that_a_player_cannot_place_may_trade_places_and_nothing_changes_f
         for z in range(s._zone_total):
             base = bottom_of(s, z)
             for at in range(base, base + s._size[z]):
-                lay(s, i := becomes[s._pile[at]], at)
+                i = s._pile[at] = becomes[s._pile[at]]
                 s._zone[i] = z
                 flip_member(s, z, i)
         assert (twin.moves, twin.view()) == before

@@ -55,6 +55,21 @@ def test_moving_keeps_the_order_and_wipes_what_is_on_a_card():
     assert said(game(rules, OPEN)) == ["Gem Owl Rat Rat 0 2", "Owl Rat Gem Owl Rat Rat True"]
 
 
+@pytest.mark.slow
+def test_a_compiled_game_takes_a_card_from_any_place_of_a_long_pile():
+    rules = """
+        wrong = measure("Cards out of place")
+    def turn(s, p):
+        model = list(s.deck)
+        while model:
+            put(s, model.pop(roll(s, len(model)) - 1), s.pile)
+            s.wrong += sum(card is not other for card, other in zip(s.deck, model)) + len(s.deck) - len(model)
+        tie(s)
+    """
+    result = sim.run(game(rules, OPEN.rstrip(), CARDS.replace("Rat,3", "Rat,62")), 300)
+    assert result.tables["spread"].most.tolist() == [0]
+
+
 def test_a_shuffled_deck_is_even_at_every_place_and_keeps_what_is_put_on_it():
     rules = """
         first = measure("The gem is first")

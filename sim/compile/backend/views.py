@@ -21,6 +21,7 @@ from numba.np.arrayobj import make_array
 from sim.compile import bits
 
 _POINTER = types.CPointer(types.int64)
+_BLOCK = ir.VectorType(ir.IntType(16), bits.BLOCK)
 
 
 class ViewIterator(types.SimpleIteratorType):
@@ -73,6 +74,34 @@ def _copy(context: BaseContext, builder: ir.IRBuilder, signature: Signature, arg
     arrays = [make_array(signature.args[place])(context, builder, args[place]) for place in range(2)]
     cgutils.raw_memcpy(builder, *(builder.gep(array.data, [args[2]]) for array in arrays), args[3], arrays[0].itemsize)
     return context.get_dummy_value()
+
+
+@_typed(bits.take_out, (types.Array, types.Integer, types.Integer, types.Integer), types.int64)
+def _take_out(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]) -> ir.Value:
+    """Most piles fit in one block, and then there is no branch to guess."""
+    data = make_array(signature.args[0])(context, builder, args[0]).data
+    _, start, end, item = args
+    word = start.type
+
+    def block_at(at: ir.Value) -> ir.Value:
+        return builder.bitcast(builder.gep(data, [at]), _BLOCK.as_pointer())
+
+    def in_every_lane(value: ir.Value) -> ir.Value:
+        first = builder.insert_element(_BLOCK(None), builder.trunc(value, _BLOCK.element), word(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), bits.BLOCK)(None))
+
+    found = cgutils.alloca_once_value(builder, end)
+    with cgutils.for_range_slice(builder, start, end, word(bits.BLOCK)) as (at, _):
+        here = builder.load(block_at(at), align=2)
+        next_ones = builder.load(block_at(builder.add(at, word(1))), align=2)
+        matches = builder.bitcast(builder.icmp_signed("==", here, in_every_lane(item)), _BLOCK.element)
+        place = builder.add(at, builder.cttz(builder.zext(matches, word), cgutils.false_bit))
+        is_first = builder.and_(cgutils.is_true(builder, matches), builder.icmp_signed("<", place, builder.load(found)))
+        builder.store(builder.select(is_first, place, builder.load(found)), found)
+        lanes = _BLOCK(list(range(bits.BLOCK)))
+        is_moved = builder.icmp_signed(">=", lanes, in_every_lane(builder.sub(builder.load(found), at)))
+        builder.store(builder.select(is_moved, next_ones, here), block_at(at), align=2)
+    return builder.load(found)
 
 
 @_typed(operator.getitem, (View, types.Integer), types.int64)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.compile.bits import BLOCK
 from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.core.state import MAX_PLAYERS
 from sim.frontend.declarations.base_fields import MAX_CARDS, KitState
@@ -23,8 +24,6 @@ MAX_NUMBERED = 1 << COPY_BITS
 WORD_TABLE = 8192
 SET_BITS = 6  # A set of cards has 64 in each word.
 SET_SIZE = (MAX_CARDS >> SET_BITS) + 1
-GAP = MAX_NUMBERED - 1  # In a pile, the place of a card that has left. No card has this index.
-MAX_GAPS = 32
 ALL_CARDS, NO_CARDS = range(2)  # The first two among the sets of cards that have a word.
 # A card's `_seen` has the players who know its zone, and this far up those who also know its place in a face-down pile.
 PLACE = MAX_PLAYERS
@@ -92,7 +91,7 @@ class _Setup:
     _numbered = number()  # With the printed cards.
     _zone_total = number()
     _set_size = number()
-    _pile_room = number()  # For every card and the most gaps.
+    _pile_room = number()  # For every card, and the block that `take_out` needs.
     _pile_length = number()
     _on_card_count = number()
     _everyone = number()
@@ -123,10 +122,9 @@ class _Setup:
 
     _first_size = array(np.int64, MAX_ZONES)
     _first_watchers = array(np.int64, MAX_ZONES)
-    _first_pile = array(np.int16, MAX_ZONES * (MAX_CARDS + MAX_GAPS + 1))
+    _first_pile = array(np.int16, MAX_ZONES * (MAX_CARDS + BLOCK))
     _first_members = array(np.int64, MAX_ZONES, SET_SIZE)
     _first_zone = array(np.int16, MAX_CARDS)
-    _first_place = array(np.int32, MAX_CARDS)
     _first_seen = array(np.int32, MAX_CARDS)
 
 
@@ -134,19 +132,17 @@ class _Setup:
 class _InPlay:
     """Where the cards lie.
 
-    A pile lies bottom first. A card that leaves it from below the top leaves a gap, until the pile is next read. Its
-    places from `_low` to `_high` are shuffled: which card lies at one is drawn only when that matters.
+    A pile lies bottom first. Its places from `_low` to `_high` are shuffled: which card lies at one is drawn only when
+    that matters.
     """
 
-    _gaps = array(np.int64, MAX_ZONES, used="_zone_total")
     _size = array(np.int64, MAX_ZONES, used="_zone_total")
     _low = array(np.int64, MAX_ZONES, used="_zone_total")
     _high = array(np.int64, MAX_ZONES, used="_zone_total")
     _watchers = array(np.int64, MAX_ZONES, used="_zone_total")  # Who knows a card there, though he cannot see the zone.
-    _pile = array(np.int16, MAX_ZONES * (MAX_CARDS + MAX_GAPS + 1), used="_pile_length")
+    _pile = array(np.int16, MAX_ZONES * (MAX_CARDS + BLOCK), used="_pile_length")
     _members = array(np.int64, MAX_ZONES, SET_SIZE, used="_zone_total _set_size")
     _zone = array(np.int16, MAX_NUMBERED, used="_card_total")
-    _place = array(np.int32, MAX_NUMBERED, used="_card_total")  # In `_pile`.
     _seen = array(np.int32, MAX_NUMBERED, used="_card_total")
     _with_numbers = number(Lasts.MATCH)
     _copies_met = number()  # See `meet_copies`.

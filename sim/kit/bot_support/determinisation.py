@@ -14,7 +14,7 @@ from sim.frontend.checking.game_file import declared_in, typed
 from sim.frontend.declarations.base_fields import COIN
 from sim.frontend.declarations.zones import PLACE, CardState
 from sim.frontend.python.source import Source
-from sim.kit.cards.piles import bottom_of, flip_member, lay
+from sim.kit.cards.piles import bottom_of, flip_member
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.kernel.machine import machine_of
 from sim.kit.rules.firing import MAX_GIVEN, sees_the_text
@@ -144,7 +144,7 @@ def _deal_zones(s: Any, real: Any, w: Search) -> bool:
         base = bottom_of(s, z)
         for at in range(base, base + s._size[z]):
             i = s._becomes[s._pile[at]]
-            lay(s, i, at)
+            s._pile[at] = i
             s._zone[i] = z
             flip_member(s, z, i)
     return True

@@ -128,7 +128,6 @@ class Audit:
 def _swapped(states: np.ndarray, places: tuple[int, int]) -> Any:
     cards = states["_first_pile"][0, list(places[::-1])]
     states["_first_pile"][0, list(places)] = cards
-    states["_first_place"][0, cards] = places
     return states
 
 

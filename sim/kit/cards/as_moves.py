@@ -82,11 +82,9 @@ def drop_denied(s: KitState, p: int) -> None:
 
 
 @rule
-def note_offers(s: CardState, p: int) -> None:
-    s._dealing = 0
-    for n in range(s._move_count):
-        if is_card(s._moves[n]):
-            i = s._moves[n] & (MAX_NUMBERED - 1)
-            if i < s._card_total and not (s._seen[i] >> p) & 1:
-                raise ValueError(_UNSEEN)
-            observe(s, OFFERED, p, i)
+def note_offer(s: CardState, p: int, move: int) -> None:
+    if is_card(move):
+        i = move & (MAX_NUMBERED - 1)
+        if not (s._seen[i] >> p) & 1 and i < s._card_total:
+            raise ValueError(_UNSEEN)
+        observe(s, OFFERED, p, i)

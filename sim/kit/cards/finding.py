@@ -10,7 +10,7 @@ from sim.compile.jit import routine, rule
 from sim.frontend.declarations.base_fields import MAX_LISTS_LENGTH, NOBODY, KitState
 from sim.frontend.declarations.zones import ALL_CARDS, MAX_NUMBERED, NO_CARDS, PLACE, SET_BITS, WORD_TABLE, CardState
 from sim.frontend.words import BLANK, FIRST_ZONE, NO_CARD, id_of, is_card, is_word, number_of
-from sim.kit.cards.piles import meet_copies, settle
+from sim.kit.cards.piles import bottom_of, meet_copies, settle
 
 ANY = number_of("any card")
 _NO_CARD_HERE = "Hint: there is no card here, as when an empty zone is drawn from. Test for NO_CARD first."
@@ -212,9 +212,9 @@ def _list_known(s: CardState, out: Any, n: int, z: int, cards: int) -> int:
 def list_cards(s: CardState, out: Any, n: int, z: int, cards: int) -> int:
     if is_blind(s, z):
         return _list_known(s, out, n, z, cards)
-    if s._gaps[z] | (s._high[z] - s._low[z]):
+    if rarely(s._high[z] > s._low[z]):
         _settle_all(s, z)
-    base = z * s._pile_room
+    base = bottom_of(s, z)
     for at in range(base, base + s._size[z]):
         out[n] = s._card_at[s._pile[at]]
         n += cards == ALL_CARDS or has(s, cards, s._pile[at])

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from sim.compile.bits import copy_items, rarely
+from sim.compile.bits import copy_items, rarely, take_out
 from sim.compile.jit import routine, rule
-from sim.frontend.declarations.base_fields import NO_INDEX, NOBODY, KitState
-from sim.frontend.declarations.zones import BOUGHT, DRAWN, GAP, MAX_GAPS, PLACE, CardState
+from sim.core.dice import drawn_below
+from sim.frontend.declarations.base_fields import DECK, NO_INDEX, NOBODY, KitState
+from sim.frontend.declarations.zones import BOUGHT, DRAWN, PLACE, CardState
 from sim.frontend.words import NO_CARD, is_card
 from sim.kit.cards.counting import note_dealt, observe
 from sim.kit.cards.finding import copy_index, finished_list, room_for_list, zone_index
-from sim.kit.cards.piles import bottom_of, flip_member, lay, meet_copies, settle, swap
+from sim.kit.cards.piles import bottom_of, flip_member, meet_copies, settle, swap
 
 ALL = 1_000_000  # As a number of cards.
 
@@ -22,14 +23,13 @@ def set_out(s: CardState) -> None:
     for z in range(s._zone_total):
         s._size[z] = s._first_size[z]
         s._watchers[z] = s._first_watchers[z]
-        s._gaps[z] = s._low[z] = 0
+        s._low[z] = 0
         s._high[z] = s._first_size[z] * (s._viewers[z] == 0)
         for w in range(s._set_size):
             s._members[z, w] = s._first_members[z, w]
         if s._first_size[z]:
             copy_items(s._pile, s._first_pile, z * s._pile_room, s._first_size[z])
     copy_items(s._zone, s._first_zone, 0, s._card_total)
-    copy_items(s._place, s._first_place, 0, s._card_total)
     copy_items(s._seen, s._first_seen, 0, s._card_total)
     for i in range(s._with_numbers):
         _wipe(s, i)
@@ -75,7 +75,7 @@ def _sight_of(s: CardState, i: int, source: int, z: int) -> int:
 @rule
 def _arrive(s: CardState, i: int, source: int, z: int, at: int, seers: int) -> None:
     """Do all that is done for each card that comes to a zone. `_count_in` does the rest, for all of them."""
-    lay(s, i, at)
+    s._pile[at] = i
     s._zone[i] = z
     s._seen[i] = seers if s._viewers[z] else seers | seers << PLACE
     flip_member(s, source, i)
@@ -96,7 +96,7 @@ def _count_in(s: CardState, source: int, z: int, count: int, seen_by_some: int, 
 
 @rule
 def _end_of(s: CardState, z: int) -> int:
-    return z * s._pile_room + s._size[z] + s._gaps[z]
+    return bottom_of(s, z) + s._size[z]
 
 
 @rule
@@ -114,19 +114,36 @@ def _send_to_bottom(s: Any, z: int) -> None:
         s._high[z] += 1
 
 
+@rule
+def _leave(s: CardState, i: int, source: int) -> int:
+    """Take a card out of its pile, and return its place there."""
+    base = bottom_of(s, source)
+    s._size[source] -= 1
+    return take_out(s._pile, base, base + s._size[source] + 1, i) - base
+
+
 @routine
+def _put_in_secret(s: Any, i: int, source: int, z: int) -> None:
+    place = _leave(s, i, source)
+    if place < s._high[source]:
+        s._low[source] -= place < s._low[source]
+        s._high[source] -= 1
+    seers = _sight_of(s, i, source, z)
+    _arrive(s, i, source, z, _end_of(s, z), seers)
+    _count_in(s, source, z, 1, seers, seers)
+
+
+@rule
 def put_index(s: Any, i: int, z: int) -> None:
     source = s._zone[i]
     if _is_a_purchase(s, source, z):
         observe(s, BOUGHT, s._owner[z], i)
-    s._pile[s._place[i]] = GAP
-    s._size[source] -= 1
-    s._gaps[source] += 1
-    if rarely(s._gaps[source] == MAX_GAPS):
-        bottom_of(s, source)
-    seers = _sight_of(s, i, source, z)
-    _arrive(s, i, source, z, _end_of(s, z), seers)
-    _count_in(s, source, z, 1, seers, seers)
+    if s._viewers[z] != s._everyone or s._high[source] | s._watchers[source] & ~s._seen[i]:
+        _put_in_secret(s, i, source, z)
+    else:
+        _leave(s, i, source)
+        _arrive(s, i, source, z, _end_of(s, z), s._everyone)
+        s._size[z] += 1
 
 
 @rule
@@ -142,33 +159,33 @@ def _put_all(s: Any, source: int, z: int) -> None:
         return
     if rarely(s._high[source] > s._low[source]):
         settle(s, source, s._size[source])
-    base = source * s._pile_room
+    base = bottom_of(s, source)
     end = _end_of(s, z)
     # Who knew only that a card was among them does not know where it lies in a face-down pile.
     shown = s._viewers[z] if s._viewers[z] else s._viewers[source] << PLACE
     shown |= s._viewers[source]
     seen_by_some = seen_by_all = shown
-    is_known_to_all = shown & s._everyone == s._everyone
-    if not is_known_to_all:
+    if shown & s._everyone == s._everyone:
+        for n in range(s._size[source]):
+            i = s._pile[end + n] = s._pile[base + n]
+            s._seen[i] = shown
+            s._zone[i] = z
+    else:
         seen_by_all = s._everyone
-        bottom_of(s, source)
-    is_wiped = s._on_card_count != 0 and s._kind[source] != s._kind[z]
-    for at in range(base, base + s._size[source] + s._gaps[source]):
-        i = s._pile[at]
-        seers = shown if is_known_to_all else s._seen[i] & s._everyone | shown
-        seen_by_some |= seers
-        seen_by_all &= seers
-        s._seen[i] = seers
-        s._zone[i] = z
-        lay(s, i, end)
-        end += i != GAP
-        if is_wiped:
-            _wipe(s, i)
+        for n in range(s._size[source]):
+            i = s._pile[end + n] = s._pile[base + n]
+            seers = s._seen[i] = s._seen[i] & s._everyone | shown
+            seen_by_some |= seers
+            seen_by_all &= seers
+            s._zone[i] = z
+    if s._on_card_count and s._kind[source] != s._kind[z]:
+        for at in range(end, end + s._size[source]):
+            _wipe(s, s._pile[at])
     _count_in(s, source, z, s._size[source], seen_by_some, seen_by_all)
     for w in range(s._set_size):
         s._members[z, w] |= s._members[source, w]
         s._members[source, w] = 0
-    s._size[source] = s._gaps[source] = s._watchers[source] = s._low[source] = s._high[source] = 0
+    s._size[source] = s._watchers[source] = s._low[source] = s._high[source] = 0
 
 
 @rule
@@ -241,6 +258,29 @@ def _draw_some(s: CardState, source: int, z: int, count: int) -> int:
     return i
 
 
+@rule
+def _deal(s: CardState, source: int, z: int, count: int) -> int:
+    """Do as `_draw_some` in the usual case: from the shuffled top of a pile to a player who sees the cards."""
+    low = bottom_of(s, source) + s._low[source]
+    owner = s._owner[z]
+    seers = s._viewers[z]
+    end = _end_of(s, z)
+    left = s._size[source] - s._low[source]
+    i = NO_INDEX
+    for n in range(count):
+        at = low + drawn_below(s, DECK, left - n)
+        i = s._pile[at]
+        s._pile[at] = s._pile[low + left - n - 1]
+        observe(s, DRAWN, owner, i)
+        if rarely(s._watchers[source] & ~(seers & s._seen[i])):
+            s._size[source] = s._low[source] + left - n - 1
+            _lose_track(s, source, i, seers)
+        _arrive(s, i, source, z, end + n, seers)
+    s._size[source] = s._high[source] = s._low[source] + left - count
+    _count_in(s, source, z, count, seers, seers)
+    return i
+
+
 @routine
 def _draw(s: Any, source: int, z: int, count: int) -> int:
     card = NO_CARD
@@ -251,7 +291,11 @@ def _draw(s: Any, source: int, z: int, count: int) -> int:
             _put_all(s, s._refill[source], source)
             _shuffle(s, source)
         some = 1 if source == z else min(count, s._size[source])
-        card = s._card_at[_draw_some(s, source, z, some)]
+        is_usual = s._high[source] == s._size[source] > s._low[source] + some and not (s.scripted | s._dealing)
+        if is_usual and s._viewers[source] == 0 and s._viewers[z] != 0 and s._owner[z] != NOBODY:
+            card = s._card_at[_deal(s, source, z, some)]
+        else:
+            card = s._card_at[_draw_some(s, source, z, some)]
         count -= some
     return card
 

@@ -11,7 +11,7 @@ from sim.compile.bits import call_back, rarely, view_of
 from sim.compile.jit import BODIES, compiled_as, python_rule, routine, rule
 from sim.compile.unrolling import each, unrolled
 from sim.core import decisions
-from sim.core.decisions import TOO_MANY, is_steered, only_picks, random_place
+from sim.core.decisions import TOO_MANY, only_picks, random_place
 from sim.core.state import MAX_MOVES
 from sim.frontend.declarations.base_fields import DICE, MAX_NOTES, KitState
 from sim.frontend.declarations.basics import arguments_of, parameters_of
@@ -19,7 +19,7 @@ from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import as_move
 from sim.frontend.words import name_of, number_of
-from sim.kit.cards.as_moves import NO_MOVE, as_listed, drop_denied, merge_copies, note_offers
+from sim.kit.cards.as_moves import NO_MOVE, as_listed, drop_denied, merge_copies, note_offer
 
 TURN = number_of("turn")
 _SHOWN_MOVES = 12
@@ -128,8 +128,6 @@ def _asking_among_listed(game: Declared, checked: Any) -> Any:
 
     @routine
     def asked(s: Any, p: int, question: int) -> int:
-        if has_cards:
-            note_offers(s, p)
         answer = s._moves[0]
         if s.bot_of[p] >= 0:
             answer = checked(s, p, question, view_of(s._moves, 0, s._move_count))
@@ -168,7 +166,7 @@ def deciding(game: Declared) -> Any:
             # The moves need not be copied into the record unless somebody wants them there.
             if not rarely(s._lists_moves | s._steered):
                 return checked(s, p, asks, moves)
-            if is_steered(s, p) and only_picks(s, p):
+            if only_picks(s, p):
                 wanted = random_place(s, len(moves))
                 picked = 0
                 for move in moves:
@@ -179,6 +177,10 @@ def deciding(game: Declared) -> Any:
         for move in moves:
             s._moves[count] = as_move(move)
             count += 1
+            if has_cards:
+                note_offer(s, p, as_move(move))
+        if has_cards:
+            s._dealing = 0
         s._move_count = count
         s._naming = naming
         return asked(s, p, asks)
