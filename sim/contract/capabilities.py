@@ -100,6 +100,10 @@ class DealsCards:
         """Name the seats' decks, if players are dealt from decks of their own that may differ."""
         return []
 
+    def only_tokens(self) -> set[str]:
+        """Return the ids of the cards that come into a game only by being made, and so are never rated."""
+        return set()
+
 
 class DealsToOrder(ABC):
     """A game that deals a card seldom can deal it every time, which measures it in far fewer games."""
@@ -159,6 +163,12 @@ class HasDeckLists(ABC):
     @abstractmethod
     def deck_lists(self) -> dict[str, int]:
         """Return the deck lists that a player may name, as in `aggro:random`, with their sizes."""
+
+
+class HasCharacters(ABC):
+    @abstractmethod
+    def characters(self) -> list[str]:
+        """Return the ids of the cards that a player may name as his own, as in `knight:random`."""
 
 
 class FieldsTeams(ABC):

@@ -34,7 +34,7 @@ def _move_compiled(move: Any) -> int:
 @compiled_as(_move_compiled)
 def as_move(move: Any) -> int:
     if not isinstance(move := as_numbers(move), int | np.integer | np.bool_):
-        raise TypeError("Hint: a move must be a whole number or a word. Number the moves, as in 3 * row + column.")
+        raise TypeError("Hint: a move must be a whole number, a word, a card, or a tuple of those.")
     return int(move)
 
 

@@ -20,6 +20,7 @@ _SPREAD = 10**12
 _FIRST_CARD = 1 << 52
 COPY_BITS = 11
 NO_CARD = 1 << 51
+FIRST_COMPOUND = 1 << 50  # A move of several parts. `kit/cards/compound.py` packs it.
 # Dice are this, with 21 bits for what is added, 10 for the sides, and then how many there are.
 _FIRST_DICE = 1 << 44
 _NO_BONUS = 1 << 20
@@ -54,6 +55,11 @@ def is_card(number: int) -> bool:
 @rule
 def is_word(number: int) -> bool:
     return _FIRST <= number < _FIRST + _SPREAD
+
+
+@rule
+def is_compound(number: int) -> bool:
+    return number >> 50 == FIRST_COMPOUND >> 50
 
 
 @rule
@@ -140,7 +146,7 @@ def _as_told(value: Any) -> Any:
     """Words become text, and cards, zones and dice are printed by name."""
 
     def told(one: Any) -> Any:
-        is_coded = isinstance(one, int | np.integer) and one >= FIRST_ZONE
+        is_coded = isinstance(one, int | np.integer) and one >= FIRST_ZONE and not is_compound(one)
         return Named(one, name_of(one)) if is_coded and names_shown.get() is not None else one
 
     return _converted(as_words(value), told)

@@ -2,11 +2,13 @@
 
 from sim.compile.jit import no_jit
 from sim.frontend.declarations.basics import NEVER, array, bot, choice, estimate, measure, number, phase, seats, setting
-from sim.frontend.declarations.columns import checkbox, column, dice, table, text, word, words
+from sim.frontend.declarations.columns import checkbox, column, dice, resources, table, text, word, words
 from sim.frontend.declarations.zones import on_card, player_zone, shared_zone
 from sim.frontend.words import NO_CARD
-from sim.kit.rules.actions import again, decide, lose, next_player, pick, roll, share_win, tie, win
+from sim.kit.cards.in_play import make
+from sim.kit.rules.actions import again, decide, decide_all, lose, next_player, pick, roll, share_win, tie, win
 from sim.kit.rules.firing import play
+from sim.kit.rules.paying import can_pay, pay
 from sim.kit.rules.phrases import effect, fact, trigger
 from sim.kit.rules.saying import say
 from sim.kit.rules.zone_actions import (
@@ -17,6 +19,7 @@ from sim.kit.rules.zone_actions import (
     kinds_in,
     owned,
     owner_of,
+    pass_on,
     peek,
     put,
     put_all,
@@ -33,12 +36,14 @@ __all__ = [
     "again",
     "array",
     "bot",
+    "can_pay",
     "cards_in",
     "checkbox",
     "choice",
     "column",
     "count",
     "decide",
+    "decide_all",
     "dice",
     "draw",
     "effect",
@@ -47,6 +52,7 @@ __all__ = [
     "find",
     "kinds_in",
     "lose",
+    "make",
     "measure",
     "next_player",
     "no_jit",
@@ -54,6 +60,8 @@ __all__ = [
     "on_card",
     "owned",
     "owner_of",
+    "pass_on",
+    "pay",
     "peek",
     "phase",
     "pick",
@@ -61,6 +69,7 @@ __all__ = [
     "player_zone",
     "put",
     "put_all",
+    "resources",
     "reveal",
     "roll",
     "say",

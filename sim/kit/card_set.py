@@ -12,6 +12,7 @@ import numpy as np
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.compile.bits import BLOCK
 from sim.compile.layout import Seen
+from sim.frontend.checking.lasting_checks import changeable_fields
 from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import (
@@ -22,11 +23,13 @@ from sim.frontend.declarations.zones import (
     ROW_BITS,
     SET_BITS,
     SET_SIZE,
+    SPARE,
+    UNCOUNTED,
+    UNDEALT,
     WORD_TABLE,
     CardState,
     Zone,
 )
-from sim.frontend.languages.players import Player
 from sim.frontend.words import FIRST_ZONE, number_of, number_of_card
 from sim.kit.kernel.layouts import printed_name
 from sim.sheets.loading import Content
@@ -50,8 +53,13 @@ class Pile(NamedTuple):
         return self.zone.seen is Seen.BY_NOBODY
 
     @property
+    def is_ours(self) -> bool:
+        """Whether it is the box, or another zone that the designer has not declared."""
+        return self.name in (BOX, SPARE, UNDEALT)
+
+    @property
     def title(self) -> str:
-        return ("the " if self.owner == NOBODY else f"player {self.owner + 1}'s ") + self.name.replace("_", " ")
+        return ("the " if self.owner == NOBODY else f"player {self.owner + 1}'s ") + self.name.replace("_", " ").strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,9 +134,19 @@ class CardSet:
                 deck[i] += entry.card.copies
         return dict(sorted(found.items()))
 
-    def deck_of(self, player: Player, p: int) -> str:
-        """One who names none takes the next in the order of their names."""
-        return id_for(player.who) if player.who else list(self.decks)[p % len(self.decks)]
+    @cached_property
+    def characters(self) -> dict[str, int]:
+        """Return the rows of the cards that a player can be, by their ids."""
+        rows = self._wanted(self.game.zones[UNDEALT]) if self.game.seat_zone else Counter[int]()
+        return {self.cards[i].card.id.casefold(): i for i in +rows}
+
+    def character_named(self, name: str) -> int | None:
+        rows = [self.ids.get(name.casefold()), *self._by_letters.get(_unpunctuated(name.casefold()), ())]
+        return next((i for i in rows if i in self.characters.values()), None)
+
+    def deck_of_character(self, row: int) -> str:
+        card = self.cards[row].card
+        return next((name for name in (card.id.casefold(), id_for(card.name)) if name in self.decks), "")
 
     def _wanted(self, zone: Zone) -> Counter[int]:
         rows = Counter[int]()
@@ -137,17 +155,27 @@ class CardSet:
                 rows[i] = self.cards[i].card.copies if count is None else count * (self.cards[i].card.copies > 0)
         return rows
 
-    def piles(self, players: Sequence[Player]) -> list[Pile]:
-        """Shared zones divide up the table's `copies`, and the box has the rest. Players get further cards."""
+    def piles(self, seats: Sequence[tuple[str, Sequence[int]]], tokens: Collection[int]) -> list[Pile]:
+        """Shared zones divide up the table's `copies`, and the box has the rest. Players get further cards.
+
+        `seats` has each player's deck and characters, and `tokens` the rows of the cards that can be made.
+        """
         left = Counter({i: row.card.copies for i, row in self.cards.items()})
+        named = Counter(i for _, characters in seats for i in characters)
         piles = []
         for name, zone in self.game.zones.items():
             if not zone.each_player:
-                piles.append(Pile(name, zone, NOBODY, taken := self._wanted(zone) & left))
+                taken = self._wanted(zone) & left
                 left -= taken
-            for p, player in enumerate(players if zone.each_player else ()):
-                deck = self.decks[self.deck_of(player, p)] if zone.deck_list else Counter[int]()
-                piles.append(Pile(name, zone, p, self._wanted(zone) + deck))
+                piles.append(Pile(name, zone, NOBODY, taken - named if name == UNDEALT else taken))
+            for p, (deck, characters) in enumerate(seats if zone.each_player else ()):
+                own = self.decks[deck] if zone.deck_list else Counter(characters if zone.characters else ())
+                piles.append(Pile(name, zone, p, self._wanted(zone) + own))
+        if tokens:
+            room = MAX_CARDS - left.total() - sum(pile.rows.total() for pile in piles)
+            piles[-1].rows.update(
+                dict.fromkeys(tokens, max(min(self.content.settings.max_tokens, room // len(tokens)), 1))
+            )
         return [*piles, Pile(BOX, _BOX, NOBODY, +left)]
 
     def check(self, problems: Problems) -> list[str]:
@@ -196,6 +224,19 @@ class CardSet:
         self._pack_cards(s, rows)
         self._pack_words(s, rows[: len(lying)])
         self._pack_zones(s, piles, np.array([z for _, z in lying], int))
+        if self.game.watches_moves:
+            self._pack_play(s, piles)
+
+    def _pack_play(self, s: Any, piles: Sequence[Pile]) -> None:
+        in_play = [z for z, pile in enumerate(piles) if pile.zone.in_play]
+        s._play_zone_count = len(in_play)
+        s._play_zones[: len(in_play)] = in_play
+        s._may_be_altered = s._numbered if in_play else 0
+        s._first_on_cards = len(changeable_fields(self.game)) - len(self.game.on_cards)
+        s._spare = next((z for z, pile in enumerate(piles) if pile.name == SPARE), NOBODY)
+        are_tokens = s._first_zone[: s._card_total] == s._spare
+        s._tokens = _as_set(are_tokens)
+        s._counted_at[np.flatnonzero(are_tokens)] = UNCOUNTED << ROW_BITS
 
     def _pack_cards(self, s: Any, rows: Any) -> None:
         cards = [self.cards[i].card for i in rows]
@@ -241,9 +282,10 @@ class CardSet:
         for z, (name, zone, owner, _) in enumerate(piles):
             own = 0 if owner == NOBODY else 1 << owner
             viewers = {Seen.BY_ALL: everyone, Seen.BY_OWNER: own}.get(zone.seen, 0)
-            knowers = (
-                viewers | own if zone.deck_list else everyone
-            )  # The rules say what begins where, but for a deck list.
+            # The rules say what begins where, but for what the players have named.
+            knowers = viewers | own if zone.deck_list or zone.characters else everyone
+            if name == UNDEALT and self.game.zones[self.game.seat_zone].seen is not Seen.BY_ALL:
+                knowers = 0
             s._viewers[z] = viewers
             s._owner[z] = owner
             s._kind[z] = kinds.index(name)

@@ -20,7 +20,7 @@ def choices_in(
     """
     times = totals.tallies["_times"]
     takers = totals.tallies["_games_with"]
-    shared = [pile for pile in piles[:-1] if pile.owner == NOBODY]
+    shared = [pile for pile in piles if pile.owner == NOBODY and not pile.is_ours]
     markets = [pile.rows for pile in shared if pile.zone.seen is Seen.BY_ALL]
     stock = {i for pile in shared if any(times[i, BOUGHT] for i in +pile.rows) for i in +pile.rows} - set(dealt)
     on_sale = {i for rows in markets if any(times[i, OFFERED] for i in +rows) for i in +rows}

@@ -10,8 +10,9 @@ from pydantic import create_model
 from sim.compile.layout import Seen
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
-from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.checking.word_checks import words_in
+from sim.frontend.declarations.base_fields import MAX_CARDS
 from sim.frontend.declarations.basics import Setting
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import settings_model, table_spec
@@ -30,6 +31,7 @@ from sim.sheets.rows.ids import id_for
 from sim.sheets.rows.table_spec import Card, TableSpec
 
 _MAX_ROUNDS = Setting(1000, "Rounds before a game is unfinished")
+_MAX_TOKENS = Setting(40, "Room for the tokens of each kind that are in the game at once", 1, MAX_CARDS)
 
 
 def _table(name: str, game: Declared, source: Source) -> TableSpec:
@@ -60,7 +62,8 @@ def _schema(game: Declared, source: Source) -> Schema:
                 DECKS, "deck", entry, russian={"deck": "колода"}, id_from=("deck", "name"), aliases=deck_lists.ALIASES
             )
         )
-    return Schema(tuple(tables), settings_model({"players": players, **game.settings, "max_rounds": rounds}))
+    tokens = {"max_tokens": _MAX_TOKENS} if game.has_tokens else {}
+    return Schema(tuple(tables), settings_model({"players": players, **game.settings, **tokens, "max_rounds": rounds}))
 
 
 def _bots(game: Declared, source: Source) -> dict[str, CatalogEntry]:
@@ -91,7 +94,9 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     has_deck = any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values())
 
     def default_players(content: Content) -> list[str]:
-        decks = [f"{deck}:" for deck in sorted({id_for(row.text("deck")) for row in content.rows_of(DECKS)})] or [""]
+        names = sorted({id_for(row.text("deck")) for row in content.rows_of(DECKS)})
+        # A player who names nothing has his character dealt by lot.
+        decks = [f"{deck}:" for deck in names if not game.seat_zone] or [""]
         return [decks[p % len(decks)] + next(iter(bots), "random") for p in range(content.settings.players)]
 
     return Game(
@@ -110,7 +115,7 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
             stats=_stats(game),
             styles=tuple(game.bots),
             measures=tuple(measures_of(game)),
-            dealt="start" in game.hooks and has_deck,
+            dealt=("start" in game.hooks and has_deck) or bool(game.seat_zone),
             chosen=bool(game.zones),
             curve=next(iter(game.curves), ""),
             heeds_locks=True,

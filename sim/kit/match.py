@@ -20,6 +20,7 @@ from sim.compile.layout import Packing, blank
 from sim.contract.capabilities import (
     CountsUse,
     DealsCards,
+    HasCharacters,
     HasDeckLists,
     HasIdeas,
     HasTeams,
@@ -35,10 +36,10 @@ from sim.contract.machine import Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 from sim.frontend.checking.bot_checks import faults_of_bot
-from sim.frontend.checking.game_file import declared_in, typed
 from sim.frontend.checking.type_checks import Fault
+from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.checking.unshuffled_zones import zones_in_order
-from sim.frontend.checking.word_checks import named_by_rules, staples_of, unknown_words
+from sim.frontend.checking.word_checks import named_by_rules, own_words, staples_of, unknown_words
 from sim.frontend.declarations.base_fields import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
 from sim.frontend.declarations.basics import extras_of, parameters_of
 from sim.frontend.declarations.models import pack_settings
@@ -57,13 +58,16 @@ from sim.kit.bot_support.optimal import OPTIMAL, Solver
 from sim.kit.card_set import DECKS, CardSet, Pile
 from sim.kit.card_text.abilities import Ability, TextReader, pack_abilities, read_abilities
 from sim.kit.card_text.strategy_lines import LineBot, Lists, pack_lists, read_lists
+from sim.kit.card_text.tokens import tokens_of
 from sim.kit.card_text.vocabulary import Vocabulary
+from sim.kit.cards.compound import pack_words
 from sim.kit.denying import choices_in, restocked
 from sim.kit.kernel.callbacks import OwnBot
 from sim.kit.kernel.layouts import printed_name
 from sim.kit.kernel.machine import machine_of
 from sim.kit.presenter import OwnNarrator, OwnPresenter
 from sim.kit.rules.saying import Names
+from sim.kit.seating import Seat, lack_of_characters, seat_of
 from sim.sheets.cell_types import whole_number
 from sim.sheets.loading import Content
 
@@ -71,6 +75,11 @@ _IGNORED_WINS = (
     "In {:,} of the {:,} games, a second `win`, for another player, was ignored, since only a game's first counts. "
     "To share a win, call `share_win` for each winner, or declare teams, as in PLAYERS = seats(4, teams=2). "
     "For a level result, call `tie`. If the first is meant to win, `return` after it."
+)
+_LACKING = "too few "
+_TOO_FEW_TOKENS = (
+    "{:,} games were left unfinished, since they needed more of the token {} at once than there is room for. "
+    f"Unless its text goes round in a cycle, raise the setting max_tokens. A game can have {MAX_CARDS:,} cards in all."
 )
 _BY_EVENT = ("_times", "_games_with", "_wins_with", "_first_rounds")
 
@@ -89,6 +98,7 @@ class OwnMatch(
     MayLeak,
     CountsUse,
     DealsCards,
+    HasCharacters,
     HasDeckLists,
     HasIdeas,
     HasTeams,
@@ -137,7 +147,8 @@ class OwnMatch(
 
     @property
     def sign_tallies(self) -> tuple[str, ...]:  # type: ignore[override]
-        return ("_ignored_wins", "_fired", "_times") if self.cards else ("_ignored_wins",)
+        of_cards = ["_fired", "_times", *["_tokens_lacking"] * self.declared.has_tokens]
+        return "_ignored_wins", *(of_cards if self.cards else ())
 
     def _read_cards(self, cards: CardSet, problems: Problems) -> None:
         self.doubts += cards.check(problems)
@@ -149,10 +160,10 @@ class OwnMatch(
 
     def _read_player(self, p: int, player: Player, problems: Problems) -> None:
         game = self.declared
-        if player.who and not game.has_deck_lists:
+        if player.who and not (game.has_deck_lists or game.seat_zone):
             problems.add(player.place, "this game's players choose no card. Give only the strategy.")
-        elif player.who and self.cards and self.cards.deck_of(player, p) not in self.cards.decks:
-            problems.add(player.place, f"there is no deck {quoted(player.who)}. {hint(player.who, self.cards.decks)}")
+        elif self.cards and (mistake := self._seating_mistake(player.who, p)):
+            problems.add(player.place, mistake)
         elif _has_lines(player) and (self.cards or not game.has_cards):
             vocabulary = Vocabulary(self._source, self.cards)
             self._lists[p] = read_lists(self._source, player.file, vocabulary, problems)
@@ -164,6 +175,14 @@ class OwnMatch(
                 self._parameters_of(player)
             except Mistake as mistake:
                 problems.add(player.place, mistake)
+
+    def _seating_mistake(self, who: str, p: int) -> Mistake | None:
+        assert self.cards
+        try:
+            seat_of(self.cards, who, p)
+        except Mistake as mistake:
+            return mistake
+        return None
 
     def _parameters_of(self, player: Player) -> list[int]:
         found = self._bot_of(player)
@@ -191,7 +210,24 @@ class OwnMatch(
 
     @cached_property
     def piles(self) -> list[Pile]:
-        return self.cards.piles(self.players) if self.cards else []
+        return self.cards.piles(self._seats, self._tokens) if self.cards else []
+
+    @cached_property
+    def _seats(self) -> list[Seat]:
+        return [seat_of(self.cards, player.who, p) for p, player in enumerate(self.players)] if self.cards else []
+
+    @cached_property
+    def _tokens(self) -> list[int]:
+        """The rows of the cards that can be made."""
+        return tokens_of(self._source, self.cards, self.abilities) if self.cards and self.declared.has_tokens else []
+
+    def characters(self) -> list[str]:
+        return list(self.cards.characters) if self.cards else []
+
+    def only_tokens(self) -> set[str]:
+        real = {i for pile in self.piles if not pile.is_ours for i in +pile.rows}
+        real |= {i for deck in self.cards.decks.values() for i in +deck} if self.cards else set()
+        return {self.content.rows[i].card.id for i in self._tokens if i not in real} - {*self.characters()}
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"players": len(self.players)}
@@ -210,6 +246,8 @@ class OwnMatch(
         elif self.cards and not problems and (total := sum(pile.rows.total() for pile in self.piles)) > MAX_CARDS:
             fault = f"makes {total:,} cards for these players, with each player's own. The limit is {MAX_CARDS:,}."
             problems.add(Place(self.content.source), f"{fault} Take some out.")
+        elif self.cards and not problems:
+            problems.extend(lack_of_characters(self.cards, self._seats, self.piles[0].rows.total()))
 
     def _pack_rules(self, s: Any) -> None:
         game = self.declared
@@ -220,6 +258,8 @@ class OwnMatch(
         s._loss = len(game.endings) - 1
         s._team[: len(teams)] = [sum(1 << q for q, other in enumerate(teams) if other == team) for team in teams]
         s._ending_words[: len(game.endings)] = list(map(number_of, game.endings))
+        if typed(self._source).flow.compound_moves:
+            pack_words(s, [*own_words(self._source), *(self.cards.having if self.cards else ())])
         if self.cards:
             self.cards.pack(s, self.piles, len(teams), zones_in_order(self._source, set(self.cards.ids)))
             if self._denied:
@@ -289,8 +329,9 @@ class OwnMatch(
 
     def training_lineups(self, rng: Random) -> list[list[str]]:
         """Every way to seat the deck lists, or some of them drawn by lot."""
-        decks = list(self.deck_lists()) or [""]
         count = len(self.players)
+        # Characters that are dealt by lot never meet themselves, as they do when they are named.
+        decks = list(self.deck_lists()) or ["", *self.characters()]
         if len(decks) ** count <= MAX_TABLES:
             return list(map(list, product(decks, repeat=count)))
         return [rng.choices(decks, k=count) for _ in range(MAX_TABLES)]
@@ -302,18 +343,17 @@ class OwnMatch(
         return {name: rows.total() for name, rows in self.cards.decks.items()} if self.cards else {}
 
     def decks_by_seat(self) -> list[str]:
-        return (
-            [self.cards.deck_of(one, p) for p, one in enumerate(self.players)]
-            if self.cards and self.cards.decks
-            else []
-        )
+        return [seat.deck for seat in self._seats if seat.deck]
 
     def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
         if not (self.cards and self.game.design.chosen):
             return []
         rows = (i for word in staples_of(self._source) for i in self.cards.having.get(word, ()))
         named = named_by_rules(self._source) | {self.cards.cards[i].card.id.casefold() for i in rows}
-        return list(choices_in(self.cards, self.piles, totals, dealt, len(self.players), named))
+        dealt = [i for i in dealt if i not in self.cards.characters.values()]
+        no_choices = self.only_tokens() | {self.content.rows[i].card.id for i in self.cards.characters.values()}
+        found = choices_in(self.cards, self.piles, totals, dealt, len(self.players), named)
+        return [choice for choice in found if choice.card.id not in no_choices]
 
     def reversing(self, choice: Choice, p: int) -> Self:
         assert self.cards
@@ -333,7 +373,7 @@ class OwnMatch(
         return ideas_for(self, self.declared)
 
     def deck_size(self) -> int | None:
-        return max((pile.rows.total() for pile in self.piles if pile.is_shuffled), default=None)
+        return max((pile.rows.total() for pile in self.piles if pile.is_shuffled and not pile.is_ours), default=None)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         rows = len(self.content.rows)
@@ -343,10 +383,13 @@ class OwnMatch(
             shapes |= {"_later_curves": (len(self.declared.curves) - 1, rounds)}
         if self.cards:
             shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}
+            shapes |= {"_tokens_lacking": (rows,)} if self.declared.has_tokens else {}
         return shapes | {"_ignored_wins": (1,)}
 
     def signs(self, totals: Totals) -> dict[Any, int]:
         signs: Counter[Any] = Counter(games=totals.games, ignored=int(totals.tallies["_ignored_wins"][0]))
+        for row in self._tokens:
+            signs[_LACKING + self.content.rows[row].card.name] = int(totals.tallies["_tokens_lacking"][row])
         for a, (row, written, _) in enumerate(self.abilities):
             if totals.tallies["_times"][row].any() or any(pile.rows[row] for pile in self.piles[:-1]):
                 signs[self.content.rows[row].card.id, written] += int(totals.tallies["_fired"][a])
@@ -354,7 +397,10 @@ class OwnMatch(
 
     def play_warnings(self, signs: Mapping[Any, int]) -> list[str]:
         ignored = [_IGNORED_WINS.format(signs["ignored"], signs["games"])] if signs.get("ignored") else []
-        return ignored + never_fired(self._idle(signs))
+        lacking = ((key.removeprefix(_LACKING), n) for key, n in signs.items() if n and str(key).startswith(_LACKING))
+        return (
+            ignored + [_TOO_FEW_TOKENS.format(games, name) for name, games in lacking] + never_fired(self._idle(signs))
+        )
 
     def _idle(self, signs: Mapping[Any, int]) -> list[str]:
         return list(dict.fromkeys(key[0] for key, fired in signs.items() if isinstance(key, tuple) and not fired))
@@ -374,8 +420,9 @@ class OwnMatch(
     def wins_by_order(self, totals: Totals) -> list[int]:
         """Count the wins of each team's first seat. Where the rules choose who begins, seats are not the order."""
         teams = self.teams()
-        decks = set(self.decks_by_seat())
-        alike = len(decks) <= 1 and all(player.file.values == self.players[0].file.values for player in self.players)
+        alike = len(set(self._seats)) <= 1 and all(
+            player.file.values == self.players[0].file.values for player in self.players
+        )
         if not alike or len(set(teams)) == 1 or "next_player" in self.declared.called:
             return []
         return [totals.wins[teams.index(team)] for team in dict.fromkeys(teams)]
@@ -391,7 +438,7 @@ class OwnMatch(
         )
 
     def narrator(self) -> OwnNarrator:
-        return OwnNarrator(self.players, self.names, self.game.endings)
+        return OwnNarrator(self.players, self.names, self.game.endings, self.declared)
 
     def presenter(self) -> OwnPresenter:
         return OwnPresenter(self._source, self.content.rows, self.names, self.piles)

@@ -13,16 +13,18 @@ from sim.compile.layout import Seen
 from sim.contract.narration import HEADING, TURN, BaseNarrator, Line, Lines, counted
 from sim.contract.presenting import Presenter
 from sim.contract.totals import seats_in
-from sim.frontend.checking.game_file import typed
+from sim.frontend.checking.typed_game import typed
 from sim.frontend.declarations.base_fields import NOBODY
 from sim.frontend.declarations.basics import NEVER
+from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.inference.kinds import naming_of
 from sim.frontend.inference.slots import Field
 from sim.frontend.languages.players import Player
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.source import Source
-from sim.frontend.words import FIRST_ZONE, NO_CARD, as_words, is_card, name_of, names_shown
+from sim.frontend.words import FIRST_ZONE, NO_CARD, Named, as_words, is_card, name_of, names_shown
 from sim.kit.card_set import Pile
+from sim.kit.cards.compound import parts_of, spelt
 from sim.kit.cards.finding import index_of
 from sim.kit.rules.operations import named
 from sim.kit.rules.saying import Names, Story, story
@@ -44,7 +46,8 @@ def _hearing(lines: dict[str, list[Line]], names: Names) -> Iterator[None]:
 class OwnNarrator(BaseNarrator):
     in_python = True  # Only there can `say` put any text together.
 
-    def __init__(self, players: Sequence[Player], names: Names, endings: Sequence[str]) -> None:
+    def __init__(self, players: Sequence[Player], names: Names, endings: Sequence[str], game: Declared) -> None:
+        self._game = game
         self._players = players
         self._names = names
         self._endings = endings
@@ -59,12 +62,14 @@ class OwnNarrator(BaseNarrator):
 
     def told(self, s: Any) -> Iterator[Line | tuple[int, str]]:
         player = self._players[max(s._mover, 0)]
+        has_turns = bool(self._game.phases) or "turn" in self._game.hooks
         yield from self._told_in("start", "Setting up")
         if (s._mover != NOBODY or s.over) and not self._goes_on:
             yield from [(HEADING, f"Round {self._round}")] if self._opens_round else []
-            yield TURN, f"{player.name} ({f'{player.who}:' if player.who else ''}{player.strategy})"
+            if has_turns:
+                yield TURN, f"{player.name} ({f'{player.who}:' if player.who else ''}{player.strategy})"
         yield from self._said.get("turn", ())
-        yield from self._told_in("end_round", "The end of the round")
+        yield from self._told_in("end_round", "The end of the round" if has_turns else "All the players")
         self._opens_round = s.round_number != self._round
         self._goes_on = bool(s._again)
         self.s = s
@@ -80,6 +85,15 @@ class OwnNarrator(BaseNarrator):
         winners = [self._players[p].name for p in seats_in(int(self.s._winners))] or ["nobody"]
         verb = "win" if winners[1:] else "wins"
         return [(HEADING, f"The end ({self._endings[self.s.ending]}): {' and '.join(winners)} {verb}")]
+
+
+def _by_name(values: list[Any], names: Sequence[str], heading: str) -> list[Any]:
+    """Show an array whose places have names: one row as words, and several as a table."""
+    if not isinstance(values[0], list):
+        return [f"{name} {value}" for name, value in zip(names, values, strict=True)]
+    if isinstance(values[0][0], list):
+        return values
+    return [{heading: number} | dict(zip(names, row, strict=True)) for number, row in enumerate(values, 1)]
 
 
 class OwnPresenter(Presenter):
@@ -98,6 +112,8 @@ class OwnPresenter(Presenter):
             return [self._plain(item, field) for item in value]
         if value in (NEVER, NO_CARD) or (isinstance(value, float) and not np.isfinite(value)):
             return None
+        if isinstance(value, Named):
+            return value.name
         if type(value) is int and value >= FIRST_ZONE and not (name := self._name(value)).isdecimal():
             return name
         value = named(value, naming_of(self._typed.flow.slots.held[Field(field)]))
@@ -121,14 +137,16 @@ class OwnPresenter(Presenter):
             if held.seen is not Seen.BY_NOBODY:
                 value = getattr(s, name)[seat] if held.seen is Seen.BY_OWNER else getattr(s, name)
                 is_by_player = held.seen is Seen.BY_ALL and held.each_player
-                view[name] = self._plain(value[: s.players] if is_by_player else value, name)
+                with _hearing({}, self._names):
+                    plain = self._plain(spelt(s, value[: s.players] if is_by_player else value), name)
+                view[name] = _by_name(plain, held.names, "player" if is_by_player else "row") if held.names else plain
         return view | self._zones(s, seat) if self._piles else view
 
     def _zones(self, s: Any, seat: int) -> dict[str, Any]:
         """Each zone with the cards that he knows to be there, and once the text of each card that he can look at."""
         zones = []
         in_sight = dict[int, None]()
-        for z, pile in enumerate(self._piles[:-1]):
+        for z, pile in ((z, pile) for z, pile in enumerate(self._piles) if not pile.is_ours):
             known = cards_in(s, FIRST_ZONE + z)
             size = int(s._size[z])
             names = [
@@ -154,11 +172,11 @@ class OwnPresenter(Presenter):
         i = index_of(s, card)
         game = self._game
         numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.on_cards) if s._on_cards[i, k]}
-        for name in (
-            name for name in sorted(game.changed) if name in game.columns and game.columns[name].kind == "column"
-        ):
-            if getattr(s, name)[i] != getattr(s, f"printed_{name}")[i]:
-                numbers |= {name: getattr(s, name)[i]}
+        for name in sorted(game.changed & game.columns.keys()):
+            column = game.columns[name]
+            value = getattr(s, name)[i]
+            if column.kind != "words" and np.any(value != getattr(s, f"printed_{name}")[i]):
+                numbers[name] = column.resources.text(value) if column.resources else value
         facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value, name)}" for name, value in numbers.items())
         return self._names.rows[s._row[i]] + (f" ({facts})" if facts else "")
 
@@ -178,6 +196,9 @@ class OwnPresenter(Presenter):
                 label = labeller(*(s, seat, move, question)[: labeller.__code__.co_argcount])
             if label is not None:
                 return self._name(label) if isinstance(label, int) else str(label)
+        return ", ".join(self._part(s, seat, part) for part in parts_of(s, move))
+
+    def _part(self, s: Any, seat: int, move: int) -> str:
         if not (self._piles and is_card(move)):
             naming = self._typed.namings[s._naming - 1] if s._naming else None
             return self._name(move) if move >= FIRST_ZONE else str(named(move, naming))

@@ -17,7 +17,7 @@ from sim.analysis.shared.found import Found, listed
 from sim.analysis.shared.seating import has_expert
 from sim.base.errors import BadInput, Problems, quoted, refusal
 from sim.base.statistics import logistic_fit, paired, z_for
-from sim.contract.capabilities import HasDeckLists, teams_of
+from sim.contract.capabilities import HasCharacters, HasDeckLists, teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
 from sim.contract.totals import winners_of
@@ -88,6 +88,8 @@ def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
     """The decks or fighters, played by `strategy`; or the strategies that can play, but for copies and slow ones."""
     if among != "strategies":
         strategy = strategy or (EXPERT if has_expert(match) else split_spec(match.players[0].spec)[1])
+        if among == "fighters" and isinstance(match, HasCharacters) and match.characters():
+            return [f"{character}:{strategy}" for character in match.characters()]
         if isinstance(match, HasDeckLists) and match.deck_lists():
             return [f"{deck}:{strategy}" for deck in match.deck_lists()]
         if among == "decks" or not match.game.schema.tables or match.game.source:

@@ -55,7 +55,7 @@ def some_of(ways: pd.DataFrame, match: Match, only: Collection[str], option: str
 def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
     """What the ratings of a designer's cards say nothing about."""
     warnings = []
-    ids = set(rated.id)
+    ids = set(rated.id) | (match.only_tokens() if isinstance(match, DealsCards) else set())
     cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
     has_lists = isinstance(match, DealsCards) and bool(decks := set(match.decks_by_seat()))
     if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):

@@ -13,7 +13,7 @@ from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined
 from sim.analysis.shared.seating import naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
-from sim.contract.capabilities import HasOpponents
+from sim.contract.capabilities import HasCharacters, HasOpponents
 from sim.contract.design import Choice
 from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT
@@ -27,7 +27,7 @@ _Part = Deals | Lineups | Ordered
 
 
 def no_deal(match: Match) -> BadInput:
-    if not match.game.source:
+    if not match.game.source or (isinstance(match, HasCharacters) and match.characters()):
         fix = "Leave the card out of a --player, as in --player random."
         return refusal("--player", f"these players name their own cards, so none can be measured. {fix}")
     fix = "In `start`, draw some for the players from a zone that nobody sees; or, without zones, declare `DEALT`."

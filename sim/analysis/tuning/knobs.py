@@ -14,13 +14,14 @@ _MOST_IN_TEXT = 8
 
 @dataclass(frozen=True)
 class Knob:
-    """A number in the text has its `span` there."""
+    """A number in the text has its `span` there, and an amount in a cost of several resources is that `part` of it."""
 
     field: str
     value: int
     least: int
     most: int
     span: tuple[int, int] | None = None
+    part: int | None = None
 
     @property
     def reach(self) -> range:
@@ -37,6 +38,11 @@ def knobs_of(row: Row, design: Design) -> list[Knob]:
         kind = kind_of(row.spec.model, stat.columns[0])
         if name not in row.card.locked and isinstance(value := getattr(row.card, name), int) and row.text(name):
             knobs.append(Knob(name, value, min(kind.low if stat.least is None else stat.least, value), kind.high))
+    for name in (name for name in row.spec.model.model_fields if name not in row.card.locked and row.text(name)):
+        if resources := getattr(kind_of(row.spec.model, name), "resources", None):
+            amounts = resources.amounts(row.text(name))
+            parts = [part for part, amount in enumerate(amounts) if amount] or [len(amounts) - 1]
+            knobs += [Knob(name, amounts[part], 0, resources.most, part=part) for part in parts]
     numbers = list(_NUMBER.finditer(row.text(column))) if column and column not in row.card.locked else []
     return knobs + [Knob(column, int(n[0]), min(int(n[0]), 1), 10**6, n.span()) for n in numbers[:_MOST_IN_TEXT]]
 
@@ -48,6 +54,11 @@ def cells_after(row: Row, knobs: Sequence[Knob], steps: Sequence[int]) -> dict[s
         if step and knob.span:
             text = str(cells.get(knob.field, row.text(knob.field)))
             cells[knob.field] = f"{text[: knob.span[0]]}{knob.value + step}{text[knob.span[1] :]}"
+        elif step and knob.part is not None:
+            resources = kind_of(row.spec.model, knob.field).resources
+            amounts = resources.amounts(str(cells.get(knob.field, row.text(knob.field))))
+            amounts[knob.part] += step
+            cells[knob.field] = resources.rewritten(row.text(knob.field), amounts)
         elif step:
             cells[knob.field] = int(knob.value + step)
     return dict(reversed(cells.items()))

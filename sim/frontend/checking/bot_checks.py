@@ -19,6 +19,7 @@ _CHANGE = "changes the game. Work on a copy, as in s.board.copy(), or keep notes
 _PEEK = "reads what its player may not see."
 _OWN_ROW = f"{_PEEK} It can read only his own row, with the `p` that it was given."
 _CHANGING = "draw win tie decide share_win lose again next_player put put_all shuffle peek reveal play"
+_CHANGING += " make pass_on pay"
 _CALLS = {"roll": _DICE, **dict.fromkeys(_CHANGING.split(), _CHANGE)}
 _ENGINE = {name: field.seen for name, field in fields_of(KitState).items()}
 _IN_PLACE = ("sort", "fill", "put", "partition", "itemset")

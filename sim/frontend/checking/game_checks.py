@@ -14,9 +14,9 @@ from sim.frontend.python.syntax import kit_names, tree_of
 from sim.sheets.formats.csv_file import column_key
 
 _KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds")
-_BY_NAME = ("decide", "again", "next_player", "share_win", "lose", "phase", "fact", "choice")
+_BY_NAME = ("decide", "again", "next_player", "share_win", "lose", "phase", "fact", "choice", "decide_all")
 _OF_ZONES = {"cards_in", "count", "find", "kinds_in", "owned", "owner_of", "peek", "play", "put", "put_all", "reveal"}
-_OF_ZONES |= {"draw", "shuffle", "top", "unseen", "zone_of", "effect", "trigger"}
+_OF_ZONES |= {"draw", "shuffle", "top", "unseen", "zone_of", "effect", "trigger", "make", "pass_on"}
 _MOST_KINDS = 100
 _Fault = tuple[str, str]  # The name of a declaration, and what is wrong with it.
 
@@ -57,6 +57,8 @@ def _of_zones(game: Declared) -> Iterator[_Fault]:
             yield name, "a shared zone can be refilled only from a shared zone."
     for name in [name for name, zone in game.zones.items() if zone.deck_list][1:]:
         yield name, "only one zone can begin with the deck list."
+    for name in [name for name, zone in game.zones.items() if zone.characters][1:]:
+        yield name, "only one zone can begin with the characters."
     total = 1 + sum(game.most_players if zone.each_player else 1 for zone in game.zones.values())
     if total > MAX_ZONES or len(game.zones) > _MOST_KINDS:
         yield (
@@ -66,7 +68,7 @@ def _of_zones(game: Declared) -> Iterator[_Fault]:
 
 
 def _of_phrases(game: Declared) -> Iterator[_Fault]:
-    reserved = {*openers_of(game.triggers), "if", "once"}
+    reserved = {*openers_of([*game.triggers, *game.answers]), "if", "once"}
     for function in game.effects:
         for phrase in function.phrases:
             if isinstance(phrase.parts[0], tuple) and set(phrase.parts[0]) & reserved:
@@ -74,6 +76,11 @@ def _of_phrases(game: Declared) -> Iterator[_Fault]:
                     function.__name__,
                     f"{quoted(phrase.text)} begins as a trigger or a clause does. Begin it otherwise.",
                 )
+    for name, function in (pair for module in game.modules for pair in vars(module).items()):
+        if hasattr(function, "trigger") and function.answers and not game.has_play:
+            yield name, "only cards that are in play can answer this. Give their zone in_play=True."
+        if getattr(function, "trigger", "") == "while in play" and game.has_play:
+            yield name, "'while in play' is built in where a zone has in_play=True. Take this trigger out."
     has_text = any(one.kind == "text" for table in game.tables.values() for one in table.values())
     if game.effects and game.has_cards and not has_text:
         yield (

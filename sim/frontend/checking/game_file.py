@@ -5,32 +5,26 @@ import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from sim.base.errors import BadInput, Place, Problems, closest, quoted, refusal
+from sim.base.errors import Place, Problems, closest, quoted, refusal
+from sim.compile.layout import Seen
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
 from sim.core.state import MAX_PLAYERS, Outcome
 from sim.frontend.checking.game_checks import check_game
-from sim.frontend.checking.open_rolls import OpenRolls, open_rolls
 from sim.frontend.checking.reads_and_writes import fields_changed
-from sim.frontend.checking.type_checks import Fault, misused_helpers, type_faults
 from sim.frontend.declarations.base_fields import MAX_CURVES, MAX_ENDINGS, KitState
 from sim.frontend.declarations.basics import Held, Seats, Setting, seats
 from sim.frontend.declarations.columns import Column
 from sim.frontend.declarations.declared_game import Declared, Function
-from sim.frontend.declarations.zones import BOX, OnCard, Zone
-from sim.frontend.inference.flow import Flow
-from sim.frontend.inference.kinds import naming_of, type_of
+from sim.frontend.declarations.zones import BOX, SPARE, UNDEALT, OnCard, Zone
 from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import HOOKS, LABELLER, kit_names, tree_of
 from sim.frontend.python_files import modules_of
-from sim.frontend.rewriting.field_syntax import TypedRewriter
-from sim.frontend.rewriting.plain_syntax import simplified
 from sim.frontend.words import as_words
 from sim.sheets.rows.table_spec import Card
 
@@ -60,6 +54,12 @@ def bots_in(*modules: ModuleType) -> dict[str, Function]:
     return {name.strip("_").replace("_", "-"): value for name, value in _marked(modules, "is_bot")}
 
 
+def _is_one_column(first: Any, second: Any) -> bool:
+    """Tables may share a column."""
+    are_columns = isinstance(first, Column) and isinstance(second, Column)
+    return are_columns and (first.kind, first.resources) == (second.kind, second.resources)
+
+
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -67,12 +67,14 @@ class _Reader:
         self.modules = tuple(modules_of(source).values())
         self.names = vars(self.modules[-1])
         self.called = frozenset(name for file in source.files for name in kit_names(tree_of(file)).values())
+        self.called |= {"decide"} if "decide_all" in self.called else set()
         classes = (value for value in self.names.values() if isinstance(value, type))
         declared = (getattr(value, name) for value in classes for name in dir(value) if hasattr(value, name))
         self._has_cards = "table" in self.called or any(isinstance(one, Column | Zone | OnCard) for one in declared)
         self._fields: dict[str, Any] = {}
         self._taken = _TAKEN | ({BOX, "opening"} if self._has_cards else set())
         self._taken |= {"phase"} & self.called
+        self._taken |= {"max_tokens"} if "make" in self.called else set()
 
     def place(self, name: str) -> Place:
         for file in reversed(self.source.files):
@@ -106,7 +108,7 @@ class _Reader:
             self.fault(name, f"{quoted(name)} cannot be a field's name. Begin it with another word, in small letters.")
         elif name in self._taken and (title, name) != ("Settings", "max_rounds"):
             self.fault(name, f"the name {quoted(name)} is taken by Brawlsim. {fix}")
-        elif earlier and not (isinstance(earlier, Column) and earlier.kind == getattr(value, "kind", None)):
+        elif earlier and not _is_one_column(earlier, value):
             self.fault(name, f"the name {quoted(name)} is taken by another field. {fix}")
 
     def tables(self) -> dict[str, dict[str, Column]]:
@@ -202,7 +204,16 @@ class _Reader:
                 self.fault(name, f"nothing uses {quoted(name)}. Did you mean '{meant}'? If not, name it otherwise.")
 
 
-def _declarations_in(source: Source) -> Declared:
+def _zones_among(fields: dict[str, Any], makes_tokens: bool) -> dict[str, Zone]:
+    """The characters come first, so that no other zone begins with them."""
+    own = {name: zone for name, zone in fields.items() if isinstance(zone, Zone)}
+    words = [zone.characters[0] for zone in own.values() if zone.characters]
+    undealt = {UNDEALT: Zone(False, Seen.BY_NOBODY, ((words[0], None),))} if words else {}
+    return undealt | own | ({SPARE: Zone(False, Seen.BY_ALL)} if makes_tokens and own else {})
+
+
+def declarations_in(source: Source) -> Declared:
+    """Read a game's declarations, as they are before its types are known. Raises `BadInput` with every fault."""
     reader = _Reader(source)
     fields = reader.fields("State")
     settings = reader.fields("Settings")
@@ -224,7 +235,7 @@ def _declarations_in(source: Source) -> Declared:
         state=state,
         settings=settings,
         tables=tables,
-        zones={name: zone for name, zone in fields.items() if isinstance(zone, Zone)},
+        zones=_zones_among(fields, "make" in reader.called),
         on_cards=tuple(name for name, one in fields.items() if isinstance(one, OnCard)),
         endings=reader.endings(),
         curves=reader.curves(state, players),
@@ -233,6 +244,7 @@ def _declarations_in(source: Source) -> Declared:
         bots=bots_in(*modules),
         effects=tuple(dict.fromkeys(function for _, function in _marked(modules, "phrases"))),
         triggers=tuple(dict.fromkeys(function.trigger for _, function in _marked(modules, "trigger"))),
+        answers=tuple(dict.fromkeys(one for _, function in _marked(modules, "trigger") for one in function.answers)),
         facts=dict(_marked(modules, "is_fact")),
         changed=frozenset(changeable & fields_changed(source.files, columns)),
         labeller=reader.labeller(),
@@ -241,56 +253,6 @@ def _declarations_in(source: Source) -> Declared:
     reader.check_spelling((*_KNOWN, LABELLER))
     check_game(source, game, reader.fault, reader.problems)
     reader.problems.raise_any()
-    if "turn" not in game.hooks and not game.phases:
+    if not ({"turn", "end_round"} & game.hooks.keys() or game.phases):
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")
     return game
-
-
-class Typed(NamedTuple):
-    """A game, or a bot's own file, with the types of its code. `trees` are its files, rewritten by those."""
-
-    game: Declared
-    flow: Flow
-    faults: tuple[Fault, ...]
-    rolls: OpenRolls
-    namings: tuple[Any, ...]  # The classes whose members are shown by name.
-    trees: dict[Source, ast.Module]
-
-
-def _with_players_arrays(game: Declared, flow: Flow) -> Declared:
-    """Settle which arrays have a row for each player, where that is not declared."""
-    state = dict(game.state)
-    for name, held in state.items():
-        if held.each_player is None:
-            is_by_player = name in game.curves or flow.is_indexed_by_player(name)
-            state[name] = replace(held, each_player=is_by_player and held.shape[:1] == (game.most_players,))
-    return replace(game, state=state)
-
-
-@cache
-def typed(source: Source) -> Typed:
-    """Raises `BadInput` with every fault."""
-    game = declared_in(source.game) if source.game else _declarations_in(source)
-    sources = [*filter(None, [source.game]), source]
-    modules = {
-        file: module for one in sources for file, module in zip(one.files, modules_of(one).values(), strict=True)
-    }
-    files = {file: (simplified(ast.parse(file.text)), module) for file, module in modules.items()}
-    flow = Flow(game, files, [bot for module in modules.values() for bot in bots_in(module).values()])
-    words = {word for column in game.columns.values() for word in column.words}
-    faults = tuple(fault for file in source.files for fault in type_faults(file, flow.trees[file], words))
-    refused = [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]
-    refused += misused_helpers(typed(source.game).flow, flow) if source.game else ()
-    if refused:
-        raise BadInput(refused)
-    game = _with_players_arrays(game, flow)
-    rolls = OpenRolls() if source.game else open_rolls(game, flow)
-    found = (naming_of(type_of(node).leaves) for tree in flow.trees.values() for node in ast.walk(tree))
-    namings = tuple(filter(None, dict.fromkeys(found)))
-    trees = {file: TypedRewriter(game, namings).rewritten(flow.trees[file]) for file in source.files}
-    return Typed(game, flow, faults, rolls, namings, trees)
-
-
-def declared_in(source: Source) -> Declared:
-    """Raises `BadInput` with every fault."""
-    return typed(source).game

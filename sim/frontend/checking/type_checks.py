@@ -17,6 +17,7 @@ _NO_NUMBER = {
     Sort.CARD: "a card, and no number. Read one of its columns, as in s.cost[card], or test it as in `if card:`",
     Sort.ZONE: "a zone, and no number. For the number of its cards, write len({})",
     Sort.DICE: "some dice, and no number. Roll them, as in roll(s, {})",
+    Sort.MOVE: "a move of several parts, and no number. Take it apart first, as in `first, second = move`",
     Sort.WORD: "a word, and no number. The rules can compare words with ==, but cannot join or order them",
 }
 _NO_NUMBERS = (
@@ -32,7 +33,7 @@ _NO_ID = (
     'Compare a column, as in s.kind[card] == "{word}", or count such cards, as in count(s, zone, "{word}")'
 )
 _LOOKING = (*LISTERS, "count", "find", "top")
-_GIVEN_ZONES = (*_LOOKING, "draw", "put", "put_all", "shuffle", "reveal", "play")
+_GIVEN_ZONES = (*_LOOKING, "draw", "put", "put_all", "shuffle", "reveal", "play", "make")
 _LEAVING_CARDS = (*_LOOKING, "owned", "len", "range", "any", "all", "sum", "min", "max")
 _Fault = tuple[ast.expr, str]
 
@@ -85,6 +86,8 @@ def _not_compiled(node: ast.AST, has_the_game: bool) -> Iterator[_Fault]:
             for zones in given:
                 if type_of(zones).is_only(Sort.ARRAY) and type_of(zones).may_hold(Sort.ZONE):
                     yield zones, "is a zone for each player. Say whose, as in s.hand[p]"
+        case ast.Call(_, [_, zones, *_]) if library_name(node) == "pass_on" and type_of(zones).is_a_zone:
+            yield zones, "is only one zone. Give every player's, as in pass_on(s, s.hand)"
     if not has_the_game:
         parts = [*tests_in(node), *lists_in(node)]
         match node:
@@ -94,6 +97,8 @@ def _not_compiled(node: ast.AST, has_the_game: bool) -> Iterator[_Fault]:
                 parts += more
         for part in (part for part in parts if type_of(part).is_a_zone):
             yield part, "is a zone, whose cards are known only to the game. Give this function `s` too"
+        for part in (part for part in parts if isinstance(part, ast.Name) and type_of(part).may_be(Sort.MOVE)):
+            yield part, "is a move, whose parts are known only to the game. Give this function `s` too"
 
 
 def _origin(node: ast.expr, values: dict[str, list[ast.expr]]) -> tuple[ast.expr, str] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.zones import BOX
 from sim.frontend.inference.kinds import Sort, library_name, type_of
 from sim.frontend.python.source import Source

@@ -7,10 +7,12 @@ from functools import cache
 from typing import Any
 
 from sim.base.errors import Place, Problem, hint, quoted
-from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.columns import USUAL_COLUMNS
+from sim.frontend.declarations.zones import UNDEALT
+from sim.frontend.inference.kinds import library_name
 from sim.frontend.python.source import Source
-from sim.frontend.python.syntax import argument, kit_names, rule_nodes, tree_of
+from sim.frontend.python.syntax import argument, rule_nodes, tree_of
 from sim.frontend.python_files import module_of, modules_of
 from sim.frontend.words import as_words
 
@@ -50,15 +52,16 @@ def _items(node: ast.expr | None) -> list[ast.expr]:
 
 
 def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], columns: set[str], found: Words) -> None:
-    kit = kit_names(tree_of(file))
     is_bot = getattr(names.get(function.name), "is_bot", False)
     nodes = [node for line in function.body for node in rule_nodes(line)]
     roles: dict[ast.AST, dict[str, Place]] = {}
     for node in nodes:
         match node:
-            case ast.Call(ast.Name(name)) if kit.get(name) in _PICKERS:
+            case ast.Call() if library_name(node) in _PICKERS:
                 roles |= dict.fromkeys(_items(argument(node, 2, "what")), found.of_cards)
-            case ast.Call(ast.Name(name)) if kit.get(name) == "decide":
+            case ast.Call() if library_name(node) == "make":
+                roles |= dict.fromkeys(_items(argument(node, 1, "what")), found.of_cards)
+            case ast.Call() if library_name(node) == "decide":
                 question = argument(node, 3, "question")
                 found.any_question |= bool(question and not _words_at(question, names))
                 roles |= dict.fromkeys(_items(question), found.questions)
@@ -116,6 +119,7 @@ def own_words(source: Source) -> list[str]:
     """All that the game knows, apart from its cards."""
     game = declared_in(source)
     declared = [*(one.words for one in game.columns.values()), *(one.choices for one in game.settings.values())]
+    declared += game.named_places.values()
     return [
         *words_in(source).made,
         *questions_of(source),
@@ -141,5 +145,6 @@ def unknown_words(source: Source, bots: Sequence[Source], of_cards: Sequence[str
                 yield Problem(place, f"no card, move or field is ever {quoted(word)}. {hint(word, known)}")
     for name, zone in game.zones.items():
         for word in (word for word, _ in zone.cards if word not in of_cards):
-            fault = f"the zone {quoted(name)} begins with {quoted(word)}, but no card has that id or word."
+            shown = game.seat_zone if name == UNDEALT else name
+            fault = f"the zone {quoted(shown)} begins with {quoted(word)}, but no card has that id or word."
             yield Problem(source.place(None), f"{fault} {hint(word, of_cards)}")

@@ -21,7 +21,10 @@ SEEN_BY = {"everyone": Seen.BY_ALL, "owner": Seen.BY_OWNER, "nobody": Seen.BY_NO
 
 @dataclass(frozen=True)
 class Held:
-    """A field of `State`. One with a `label` is a measure. `each_player` is None until the rules have been read."""
+    """A field of `State`. One with a `label` is a measure. `each_player` is None until the rules have been read.
+
+    `names` are the words for the places of its last index, if it has them.
+    """
 
     kind: type
     shape: tuple[int, ...] = ()
@@ -29,6 +32,7 @@ class Held:
     seen: Seen = Seen.BY_ALL
     each_player: bool | None = None
     optional: bool = False
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,19 +69,26 @@ def check_range(*values: object) -> None:
         )
 
 
-def array(*shape: int, of: type = int, seen_by: str = "everyone", each_player: bool | None = None) -> Any:
+def array(*shape: Any, of: type = int, seen_by: str = "everyone", each_player: bool | None = None) -> Any:
     """Numbers in `State`, as in `array(2)` or `array(4, 10)`. Each game begins with all of them at 0.
 
     They are `seen_by` "everyone", by "nobody", or by their "owner": each player then sees the row of his own number.
     `each_player` says whether it has a row for each player, where that does not show in how the rules index it.
+    The last size may be some words, as in `array(4, ("wood", "stone"))`, which then serve as its indexes.
     """
+    names = tuple(as_words(shape[-1])) if shape and isinstance(shape[-1], tuple | list) else ()
+    if names:
+        if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+            raise ValueError('give sizes, of which the last may be different words, as in array(4, ("wood", "stone"))')
+        shape = (*shape[:-1], len(names))
+        each_player = each_player if shape[1:] else False
     if any(isinstance(size, range) for size in shape):
         raise ValueError("make it large enough for the most players, as in array(max(PLAYERS))")
     if of not in (int, float) or not all(type(n) is int and n > 0 for n in shape) or math.prod(shape) > MAX_CELLS:
         raise ValueError(f"give its sizes, as in array(2) or array(4, 10, of=float), for up to {MAX_CELLS:,} numbers")
-    if seen_by not in SEEN_BY or (seen_by == "owner" and not shape):
+    if seen_by not in SEEN_BY or (seen_by == "owner" and len(shape) <= bool(names)):
         raise ValueError('seen_by is "everyone" or "nobody", or for an array with a row for each player "owner"')
-    return Held(of, shape, seen=SEEN_BY[seen_by], each_player=seen_by == "owner" or each_player)
+    return Held(of, shape, seen=SEEN_BY[seen_by], each_player=seen_by == "owner" or each_player, names=names)
 
 
 def number(of: type = int, seen_by: str = "everyone") -> Any:

@@ -10,6 +10,7 @@ from pydantic import PlainValidator
 from sim.base.errors import Mistake, hint, quoted
 from sim.compile.jit import rule
 from sim.frontend.declarations.basics import MAX_VALUE, check_range
+from sim.frontend.declarations.costs import GENERIC, Cost, Resources
 from sim.frontend.words import as_words, dice_text, number_of, number_of_dice
 from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
 from sim.sheets.rows.joined_words import listed_in, parts_of
@@ -34,6 +35,12 @@ class Column:
     high: int = 0
     blank: int | None = None
     suffix: str = ""
+    resources: Resources | None = None
+
+    @property
+    def width(self) -> int:
+        """How many numbers a card has in it, if that is a row of them, and otherwise 0."""
+        return len(self.resources.parts) if self.resources else MAX_LISTED if self.kind == "words" else 0
 
     @property
     def is_required(self) -> bool:
@@ -49,12 +56,16 @@ class Column:
         read = _READERS[self.kind]
         if self.kind == "column":
             return Whole(lambda cell: read(self, str(cell)), low=self.low, high=self.high)
+        if self.resources:
+            return Cost(lambda cell: read(self, str(cell)), resources=self.resources)
         return PlainValidator(lambda cell: read(self, str(cell)))
 
     def packed(self, value: Any) -> Any:
         """A card's value as the rules read it."""
         if self.kind == "words":
             return [*map(number_of, value), *[0] * (MAX_LISTED - len(value))]
+        if self.resources:
+            return self.resources.amounts(value)
         if self.kind == "dice":
             return number_of_dice(*dice_in(value or "0"))
         if isinstance(value, str):
@@ -100,6 +111,8 @@ def _number(column: Column, cell: str) -> int | str | None:
             raise Mistake(f'{mistake} To allow it, give the column words=("{cell}",).') from None
         if cell[:-1].isdecimal() and cell[-1] in "+%*":
             raise Mistake(f'{mistake} To allow the sign, give the column suffix="{cell[-1]}".') from None
+        if re.fullmatch(r"(\{\w+\})+|[0-9]+[A-Z]+|(\w+: *[0-9]+,? *)+", cell):
+            raise Mistake(f"{mistake} For a cost in several resources, declare it with resources(...).") from None
         raise
 
 
@@ -135,12 +148,18 @@ def _dice(column: Column, cell: str) -> str:
     return dice_text(*dice_in("0" if cell in DASHES else cell))
 
 
+def _cost(column: Column, cell: str) -> str:
+    assert column.resources
+    return column.resources.text(column.resources.amounts(cell))
+
+
 _READERS: dict[str, Callable[[Column, str], Any]] = {
     "column": _number,
     "word": _word,
     "words": _words,
     "checkbox": _checkbox,
     "dice": _dice,
+    "resources": _cost,
     "text": lambda column, cell: "" if cell in DASHES else cell,
 }
 
@@ -183,6 +202,25 @@ def checkbox(*, header: str = "") -> Any:
 def dice(*, header: str = "") -> Any:
     """A roll such as 2d6+1, for `roll(s, s.damage[card])`. An empty cell rolls 0."""
     return _declared("dice", header)
+
+
+def resources(*names: str, generic: bool = False, most: int = 20, header: str = "", **letters: str) -> Any:
+    """A cost in several resources, such as `2 wood, 1 stone`. The rules read it as an array, for `can_pay` and `pay`.
+
+    A resource is also known by its first letter, or by the one that it is given, as in `U="blue"`. With `generic`, a
+    number alone is paid in any of them, so `2G` is 2 and a G. `tune` keeps each amount within `most`.
+    """
+    given = {as_words(name): letter for letter, name in letters.items()}
+    listed = tuple(dict.fromkeys([*as_words(names), *given]))
+    are_words = all(isinstance(name, str) and re.fullmatch(r"[^\W\d_]+(-[^\W\d_]+)*", name) for name in listed)
+    if not (are_words and 0 < len(listed) <= MAX_LISTED and GENERIC not in listed) or any(key[1:] for key in letters):
+        raise ValueError(f'give up to {MAX_LISTED} resources, one word each: resources("wood", "stone", U="blue")')
+    check_range(0, most)
+    firsts = [given.get(name, name[0]).upper() for name in listed]
+    own = (
+        first if name in given or firsts.count(first) == 1 else "" for name, first in zip(listed, firsts, strict=True)
+    )
+    return _declared("resources", header, resources=Resources(listed, tuple(own), bool(generic), most))
 
 
 def text(*, header: str = "") -> Any:

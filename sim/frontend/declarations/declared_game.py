@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.frontend.declarations.basics import Held, Seats, Setting
 from sim.frontend.declarations.columns import Column
-from sim.frontend.declarations.zones import Zone
+from sim.frontend.declarations.zones import SPARE, Zone
 
 Function = Callable[..., Any]
 
@@ -29,6 +29,7 @@ class Declared:
     bots: dict[str, Function]
     effects: tuple[Any, ...]
     triggers: tuple[str, ...]
+    answers: tuple[str, ...]  # The triggers that are of what happens to other cards.
     facts: dict[str, Function]
     changed: frozenset[str]  # The settings and columns that its rules may change.
     labeller: Function | None
@@ -58,3 +59,27 @@ class Declared:
     @property
     def shares_wins(self) -> bool:
         return bool(self.seats.teams) or "share_win" in self.called
+
+    @property
+    def has_play(self) -> bool:
+        """Whether it has cards in play, and so may have lasting effects."""
+        return any(zone.in_play for zone in self.zones.values())
+
+    @property
+    def has_tokens(self) -> bool:
+        return SPARE in self.zones
+
+    @property
+    def watches_moves(self) -> bool:
+        return self.has_play or self.has_tokens
+
+    @property
+    def seat_zone(self) -> str:
+        """Return the name of the zone in which a player's characters lie, or nothing."""
+        return next((name for name, zone in self.zones.items() if zone.characters), "")
+
+    @property
+    def named_places(self) -> dict[str, tuple[str, ...]]:
+        """Return the words that index each array that has them, and each column of costs."""
+        costs = {name: one.resources.parts for name, one in self.columns.items() if one.resources}
+        return costs | {name: held.names for name, held in self.state.items() if held.names}

@@ -11,7 +11,7 @@ from pydantic import Field, create_model
 
 from sim.compile.layout import Lasts, Seen, array
 from sim.frontend.declarations.basics import Setting
-from sim.frontend.declarations.columns import MAX_LISTED, Column
+from sim.frontend.declarations.columns import Column
 from sim.frontend.words import number_of
 from sim.sheets.cell_types import Model, Switch, one_of, whole
 from sim.sheets.rows.table_spec import Card, TableSpec
@@ -71,9 +71,11 @@ def setting_field(lasts: Lasts = Lasts.MATCH) -> Any:
     return array(np.int64, lasts=lasts, seen=Seen.BY_ALL)
 
 
-def column_field(column: Column, cards: int, lasts: Lasts = Lasts.MATCH, used: str = "") -> Any:
-    shape = (cards, MAX_LISTED) if column.kind == "words" else (cards,)
-    return array(np.int64, *shape, lasts=lasts, seen=Seen.BY_ALL, used=used)
+def column_field(
+    column: Column, cards: int, lasts: Lasts = Lasts.MATCH, used: str = "", seen: Seen = Seen.BY_ALL
+) -> Any:
+    shape = (cards, column.width) if column.width else (cards,)
+    return array(np.int64, *shape, lasts=lasts, seen=seen, used=used)
 
 
 def fields_for(settings: type, columns: type, cards: int) -> type:

@@ -5,7 +5,7 @@ one more for each id, which lies in no zone: it is the card as printed, for `s.c
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,10 @@ OFFERED, DRAWN, BOUGHT, PLAYED = range(4)
 EVENTS = ("offered", "drawn", "bought", "played")
 ROW_BITS = 6  # Room for each event of each player.
 BOX = "box"
+# Two zones that the kit adds: for the tokens that are not in the game now, and the characters that nobody plays.
+SPARE = "_spare_tokens"
+UNDEALT = "_other_characters"
+UNCOUNTED = MAX_CARDS  # The row of the counts in which tokens are counted, and which nothing reads.
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Zone:
     """A declared zone.
 
     `cards` has the words of those that begin in it, each with how many, or with None for their `copies`.
+    `characters` has the word of a player's characters, if they lie here, and how many he is dealt.
     """
 
     each_player: bool
@@ -45,39 +50,62 @@ class Zone:
     cards: tuple[tuple[str, int | None], ...] = ()
     deck_list: bool = False
     refill: str = ""
+    in_play: bool = False
+    characters: tuple[str, int] | None = None
 
 
 class OnCard:
     pass
 
 
-def _zone(each_player: bool, seen_by: str, cards: Any, deck_list: bool, refill: str) -> Any:
-    if as_words(seen_by) not in SEEN_BY or (as_words(seen_by) == "owner" and not each_player):
-        raise ValueError('seen_by is "everyone" or "nobody", or for a player_zone "owner"')
+def _counted_words(cards: Any) -> tuple[tuple[str, int | None], ...]:
     listed = (
         cards if isinstance(cards, Mapping) else dict.fromkeys(cards if isinstance(cards, tuple | list) else [cards])
     )
     start = tuple((as_words(word), count) for word, count in listed.items())
     if not all(isinstance(word, str) and (n is None or (type(n) is int and 0 <= n <= MAX_CARDS)) for word, n in start):
-        raise ValueError('cards is a word that they have, such as "cards" for that table, or as in {"copper": 7}')
-    return Zone(each_player, SEEN_BY[as_words(seen_by)], start, bool(deck_list), str(as_words(refill)))
+        raise ValueError('give a word that the cards have, such as "cards" for that table, or as in {"copper": 7}')
+    return start
 
 
-def shared_zone(seen_by: str = "everyone", *, cards: Any = (), refill: str = "") -> Any:
+def _zone(each_player: bool, seen_by: str, cards: Any, refill: str, in_play: bool) -> Zone:
+    if as_words(seen_by) not in SEEN_BY or (as_words(seen_by) == "owner" and not each_player):
+        raise ValueError('seen_by is "everyone" or "nobody", or for a player_zone "owner"')
+    seen = SEEN_BY[as_words(seen_by)]
+    return Zone(each_player, seen, _counted_words(cards), refill=str(as_words(refill)), in_play=bool(in_play))
+
+
+def shared_zone(seen_by: str = "everyone", *, cards: Any = (), refill: str = "", in_play: bool = False) -> Any:
     """A place for cards in `State`, such as a market. One that is `seen_by` "nobody" begins shuffled.
 
     It begins with the `copies` of the cards that have the word `cards`, which may be an id or a table's name; or with
     so many of each, as in {"gold": 3}. When it is drawn from and empty, the zone named `refill` is shuffled into it.
+    Cards that are `in_play` have their auras, and answer what happens to other cards.
     """
-    return _zone(False, seen_by, cards, False, refill)
+    return _zone(False, seen_by, cards, refill, in_play)
 
 
-def player_zone(seen_by: str = "everyone", *, cards: Any = (), deck_list: bool = False, refill: str = "") -> Any:
+def player_zone(
+    seen_by: str = "everyone",
+    *,
+    cards: Any = (),
+    deck_list: bool = False,
+    refill: str = "",
+    in_play: bool = False,
+    characters: Any = (),
+) -> Any:
     """Declare a zone as `shared_zone` does, but one for each player, as in `s.hand[p]`. Its "owner" may see it.
 
-    With `deck_list` it begins with his deck from the table `decks`.
+    With `deck_list` it begins with his deck from the table `decks`. With `characters="heroes"` it begins with the one
+    of those cards that he names, or else with one that is dealt by lot; or with two, for {"heroes": 2}.
     """
-    return _zone(True, seen_by, cards, deck_list, refill)
+    zone = replace(_zone(True, seen_by, cards, refill, in_play), deck_list=bool(deck_list))
+    if not characters:
+        return zone
+    (word, count), *more = _counted_words(characters)
+    if more or count == 0 or cards or deck_list:
+        raise ValueError('give it one word, as in characters="heroes" or characters={"heroes": 2}, and no other cards')
+    return replace(zone, characters=(word, count or 1))
 
 
 def on_card() -> Any:
@@ -145,6 +173,9 @@ class _InPlay:
     _zone = array(np.int16, MAX_NUMBERED, used="_card_total")
     _seen = array(np.int32, MAX_NUMBERED, used="_card_total")
     _with_numbers = number(Lasts.MATCH)
+    # In a game with cards in play: a sum over the changes to each card's columns, which tells unlike copies apart.
+    _altered = array(np.int64, MAX_NUMBERED, used="_may_be_altered")
+    _may_be_altered = number(Lasts.MATCH)
     _copies_met = number()  # See `meet_copies`.
 
 
@@ -156,16 +187,17 @@ class _Counts:
     with its first round, until the winner is known.
     """
 
-    _times = array(np.int64, MAX_CARDS, len(EVENTS))
-    _games_with = array(np.int64, MAX_CARDS, len(EVENTS))
-    _wins_with = array(np.int64, MAX_CARDS, len(EVENTS))
-    _first_rounds = array(np.int64, MAX_CARDS, len(EVENTS))
-    _times_now = array(np.int32, MAX_CARDS << ROW_BITS)
+    _times = array(np.int64, UNCOUNTED + 1, len(EVENTS))
+    _games_with = array(np.int64, UNCOUNTED + 1, len(EVENTS))
+    _wins_with = array(np.int64, UNCOUNTED + 1, len(EVENTS))
+    _first_rounds = array(np.int64, UNCOUNTED + 1, len(EVENTS))
+    _times_now = array(np.int32, UNCOUNTED + 1 << ROW_BITS)
     _first_count = number()
-    _firsts = array(np.int64, MAX_CARDS * len(EVENTS) * MAX_PLAYERS + 1)
+    _firsts = array(np.int64, (UNCOUNTED + 1) * len(EVENTS) * MAX_PLAYERS + 1)
 
     _dealing = number(Lasts.GAME)  # Nobody has decided anything yet, so what is drawn is a fair experiment.
     _dealt_count = array(np.int64, MAX_PLAYERS)
+    _dealt_character = array(np.int64, MAX_PLAYERS)  # The row of each player's first, from 1.
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)

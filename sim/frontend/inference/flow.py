@@ -24,6 +24,7 @@ from sim.frontend.inference.kinds import (
     UNKNOWN,
     WHOLE,
     WORD,
+    WORD_OF_TEXT,
     Kind,
     Kinds,
     Sort,
@@ -42,7 +43,7 @@ _MISSING = object()
 class Flow:
     """The types of a game's files. Each expression of the `trees` gets its own, for `type_of`."""
 
-    def __init__(self, game: Declared, files: Mapping[Source, tuple[ast.Module, ModuleType]], bots: Iterable[Any]):
+    def __init__(self, game: Declared, files: Mapping[Source, tuple[ast.Module, ModuleType]], bots: Sequence[Any]):
         self.trees = {file: tree for file, (tree, _) in files.items()}
         self.slots = Slots(game)
         self.definitions: dict[Hashable, Definition] = {}
@@ -63,8 +64,19 @@ class Flow:
                 if not self.slots.held[definition, parameter.arg]:
                     self.slots.add((definition, parameter.arg), _ANYTHING | (set() if place else {RECORD}))
         self._settle()
+        self.compound_moves = self._tuples_among_moves(bots)
         for node, kinds in self._found.items():
-            node.inferred = self.slots.type_for(kinds)  # type: ignore[attr-defined]
+            node.inferred = self.slots.type_for(kinds, self.compound_moves)  # type: ignore[attr-defined]
+
+    def _tuples_among_moves(self, bots: Iterable[Any]) -> Kinds:
+        """Find the tuples that are offered or answered, and those that share a variable or a list with them."""
+        moves = of_sort(self.slots.held[MOVES], Sort.TUPLE)
+        for bot in bots if moves else ():
+            moves |= of_sort(self.slots.held[self.definitions.get(key_of(bot))], Sort.TUPLE)
+        together = [of_sort(kinds, Sort.TUPLE) for kinds in self.slots.held.values()] if moves else []
+        while more := {kind for tuples in together if tuples & moves for kind in tuples} - moves:
+            moves |= more
+        return moves
 
     def is_indexed_by_player(self, name: str) -> bool:
         """Whether a field is, or an array that it is compared with, added to or copied to, place by place."""
@@ -98,8 +110,8 @@ class Flow:
             entered[function] = [extras.get(name, {WHOLE}) for name in arguments_of(function)]
         for function in game.effects:
             words = {blank.name for phrase in function.phrases for blank in phrase.blanks if blank.is_word}
-            given = {"card": CARD} | dict.fromkeys(words, WORD)
-            entered[function] = [{given.get(name, WHOLE)} for name in arguments_of(function)]
+            given = dict.fromkeys(function.given, WHOLE) | dict.fromkeys(words, WORD_OF_TEXT)
+            entered[function] = [{given.get(name, CARD)} for name in arguments_of(function)]
         for function, more in entered.items():
             self._bind(key_of(function), [{RECORD}, {PLAYER}, *more], {})
 
@@ -361,6 +373,8 @@ class Flow:
                 moves -= of_sort(moves, Sort.ROLLED)
                 self.slots.add(MOVES, {WHOLE if kind == PLAYER else kind for kind in moves})
                 result |= moves
+                if self._game.labeller:
+                    self._bind(key_of(self._game.labeller), [set(), set(), of_sort(moves, Sort.TUPLE)], {})
             elif isinstance(enum := self._constant(call.func), type) and hasattr(enum, "__members__"):
                 result.add(Kind(Sort.MEMBER, enum))
             else:

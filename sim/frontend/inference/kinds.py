@@ -21,6 +21,7 @@ class Sort(Enum):
     LETTER = auto()  # A word in a column of numbers, such as X.
     ZONE = auto()  # Its detail is the zone's name.
     DICE = auto()
+    MOVE = auto()  # A tuple that is offered as a move, and so is packed in one number. It has the tuple's detail.
 
     # A collection's detail is the place where it is made, and that has the kinds of its items.
     LIST = auto()
@@ -49,7 +50,7 @@ Kinds = set[Kind]
 WHOLES = frozenset({Sort.WHOLE, Sort.TRUTH, Sort.MEMBER, Sort.PLAYER, Sort.PLAYERS, Sort.PLACE, Sort.UNSET})
 NUMBERS = WHOLES | {Sort.FRACTION}
 # These are held as whole numbers too, but mean nothing as such.
-CODES = frozenset({Sort.CARD, Sort.WORD, Sort.LETTER, Sort.ZONE, Sort.DICE})
+CODES = frozenset({Sort.CARD, Sort.WORD, Sort.LETTER, Sort.ZONE, Sort.DICE, Sort.MOVE})
 COLLECTIONS = frozenset({Sort.LIST, Sort.TUPLE, Sort.ARRAY, Sort.COLUMN})
 WHOLE = Kind(Sort.WHOLE)
 TRUTH = Kind(Sort.TRUTH)
@@ -57,6 +58,7 @@ PLAYER = Kind(Sort.PLAYER)
 FRACTION = Kind(Sort.FRACTION)
 CARD = Kind(Sort.CARD)
 WORD = Kind(Sort.WORD)
+WORD_OF_TEXT = Kind(Sort.WORD, size=1)  # It fills a blank in the text of a card.
 NONE = Kind(Sort.NONE)
 RECORD = Kind(Sort.RECORD)
 UNKNOWN = Kind(Sort.UNKNOWN)

@@ -24,9 +24,9 @@ LISTERS = ("cards_in", "kinds_in", "peek")
 # The kit's functions whose second argument is a player.
 OF_A_PLAYER = ("decide", "win", "share_win", "next_player", "owned", "unseen", "peek", "play")
 _RESULTS = {
-    **dict.fromkeys(("draw", "find", "top"), CARD),
+    **dict.fromkeys(("draw", "find", "top", "make"), CARD),
     **dict.fromkeys(("count", "owned", "unseen", "pick", "len"), WHOLE),
-    **dict.fromkeys(("any", "all", "bool", "isinstance"), TRUTH),
+    **dict.fromkeys(("any", "all", "bool", "isinstance", "can_pay"), TRUTH),
     "owner_of": PLAYER,
     "zone_of": Kind(Sort.ZONE),
     "float": FRACTION,

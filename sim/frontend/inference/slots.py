@@ -71,6 +71,11 @@ class Slots:
         for name in game.on_cards:
             field(name, {Kind(Sort.UNSET)}, Sort.COLUMN)
         for name, column in (pair for table in game.tables.values() for pair in table.items()):
+            if column.resources:
+                field(name, {WHOLE})
+                self.add(("costs", name), {Kind(Sort.ARRAY, Field(name), 1)})
+                self.fields[name] = {Kind(Sort.COLUMN, ("costs", name))}
+                continue
             plain = {WHOLE, Kind(Sort.LETTER)} if column.words else {WHOLE}
             listed = self.list_of(("words", name), {WORD})
             field(
@@ -118,8 +123,13 @@ class Slots:
                 found += self.held[kind.detail] - set(found)
         return {kind for kind in found if kind.sort not in COLLECTIONS}
 
-    def type_for(self, kinds: Kinds) -> Type:
-        return Type(kinds, self.items_of(kinds), self.leaves_of(kinds))
+    def type_for(self, kinds: Kinds, moves: Kinds) -> Type:
+        """`moves` are the tuples that are packed as moves."""
+
+        def packed(some: Kinds) -> Kinds:
+            return {kind._replace(sort=Sort.MOVE) if kind in moves else kind for kind in some}
+
+        return Type(packed(kinds), packed(self.items_of(kinds)), self.leaves_of(kinds))
 
     def of_constant(self, value: Any) -> Kinds:
         """Return the kinds of a literal, or of something that a file defines outside its functions."""

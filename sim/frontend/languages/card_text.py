@@ -4,7 +4,7 @@ A game adds its `effect` and `value` rules, and names its triggers.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeVar
@@ -69,8 +69,12 @@ def text_language(
     builder: TextBuilder,
     triggers: Collection[str],
     respelled: Callable[[str], str] = str,
+    words: Mapping[str, str] | None = None,
 ) -> Language:
-    """Build a game's language of card text. It parses an "ability", and the game's own `starts`."""
+    """Build a game's language of card text. It parses an "ability", and the game's own `starts`.
+
+    `words` say how messages write the game's own terminals.
+    """
 
     def known_trigger(token: Token) -> Token:
         phrase = respelled(" ".join(token.split()))
@@ -86,7 +90,8 @@ def text_language(
     openers = openers_of(triggers)
     shared = _RULES.replace("{openers}", "|".join(openers))
     checks = {"TRIGGER": known_trigger}
-    return Language(shared + rules, ["ability", *starts], builder, checks, {"TRIGGER": openers, "WORD": ("a word",)})
+    shown = {"TRIGGER": openers, "WORD": ("a word",)} | {name: (text,) for name, text in (words or {}).items()}
+    return Language(shared + rules, ["ability", *starts], builder, checks, shown)
 
 
 def openers_of(triggers: Iterable[str]) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ _HINTS = {
     r"Hint: (.*)": "{0}",
     r"truth value of an array": "an array is neither true nor false. Use len(...), or .any().",
     r"variable '\$\d+\w+\.\d+' cannot be determined": "`:=` cannot be compiled here. Assign on a line of its own.",
-    r"_move_compiled": "a move must be a whole number or a word. Number the moves, as in 3 * row + column.",
+    r"_move_compiled": "a move must be a whole number, a word, a card, or a tuple of those.",
     r"cannot see a field named '_": "a label must not roll, draw or change anything. It only describes the move.",
     r"calls itself": "a function cannot call itself, even by way of another. Write it as a loop.",
     r"import name '(\w+)' from 'sim.kit'": "the kit has no '{0}'. If an earlier release had, see CHANGELOG.md.",

@@ -7,6 +7,7 @@ from typing import Any
 from sim.frontend.inference.kinds import CODES, WHOLES, Sort, type_of, typed_as
 from sim.frontend.python.syntax import expression, statements, through
 from sim.frontend.rewriting.typed_syntax import OperationRewriter, is_none
+from sim.frontend.words import number_of
 
 
 class TypedRewriter(OperationRewriter):
@@ -44,8 +45,22 @@ class TypedRewriter(OperationRewriter):
         self.generic_visit(node)
         return expression("FIELD[: GAME.players]", node, FIELD=node, GAME=copy.deepcopy(node.value)) if is_cut else node
 
+    def _index_by_name(self, node: ast.Subscript) -> None:
+        """Where a word is an index, it stands for its place. A copy of an array may have any array's words."""
+        last = node.slice.elts[-1] if isinstance(node.slice, ast.Tuple) else node.slice
+        owner = type_of(node.value)
+        declared = self._game.named_places
+        if declared and type_of(last).may_be(Sort.WORD) and owner.is_only(Sort.ARRAY, Sort.LIST, Sort.TUPLE):
+            fields = {getattr(detail, "name", "") for detail in owner.details(Sort.ARRAY)}
+            choices = sorted({declared[name] for name in fields & declared.keys() or declared})
+            pairs = {(number_of(word), place) for words in choices for place, word in enumerate(words)}
+            words = [word for word, _ in pairs]
+            places = expression(repr(tuple(sorted(pair for pair in pairs if words.count(pair[0]) == 1))), last)
+            self._roles[last] = lambda word: through("__place_of__", word, places)
+
     def visit_Subscript(self, node: Any) -> Any:
         field = node.value
+        self._index_by_name(node)
         first = node.slice.elts[0] if isinstance(node.slice, ast.Tuple) else node.slice
         is_one = not (isinstance(node.slice, ast.Slice) or type_of(node.slice).may_be(Sort.LIST, Sort.TUPLE))
         if is_one and (zone := self._zone(field, node.slice)):

@@ -20,13 +20,13 @@ _FOLDS = {
     "all": ("", "if not ITEM: return False", "return True"),
 }
 _READERS = ("len", "min", "max", "sum", "sorted", "list")
-_HELPERS = ("__is_true__", "__among__", "__count_item__", "__index_item__", "__numbers_in__")
+_HELPERS = ("__is_true__", "__among__", "__count_item__", "__index_item__", "__numbers_in__", "__among_moves__")
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp)
 
 
 def _is_listed(node: ast.AST) -> bool:
     """Whether it is a call that gives a view."""
-    return library_name(node) in LISTERS or called_name(node) in ("__cards_in__", "__words_of__")
+    return library_name(node) in LISTERS or called_name(node) in ("__cards_in__", "__words_of__", "__parts__")
 
 
 def _is_fixed(node: ast.AST) -> bool:
@@ -96,7 +96,7 @@ def _parts_read_by(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Call(_, [items]) if library_name(node) in _READERS:
             yield items
         case ast.Call(_, given) if called_name(node) in _HELPERS:
-            yield from given[called_name(node) == "__among__" :][:1]
+            yield from given[-1:] if called_name(node).startswith("__among") else given[:1]
         case ast.BinOp(left, _, right) if _is_joined(node):
             yield from (left, right)
         case ast.List(parts) if _is_joined(node):

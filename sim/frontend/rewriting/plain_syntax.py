@@ -2,9 +2,11 @@
 
 import ast
 import copy
+from inspect import isfunction
 from typing import Any
 
-from sim.frontend.python.syntax import called_name, expression, filled_in, statements, stored_names
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.python.syntax import argument, called_name, expression, filled_in, kit_names, statements, stored_names
 
 _EQUALITIES = (ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.Is, ast.IsNot)
 
@@ -65,9 +67,57 @@ def _by_key(call: ast.Call, name: str, items: ast.expr, options: dict[Any, ast.e
     return expression(whole, call, **parts)
 
 
+def _without_walrus(test: Any) -> tuple[list[ast.stmt], ast.expr]:
+    """Take out a `:=` that a test begins with, which numba cannot always compile. Returns its line, and the test."""
+    lines: list[ast.stmt] = []
+    match test:
+        case ast.NamedExpr(target, value):
+            return statements("NAME = VALUE", test, NAME=target.id, VALUE=value), expression(target.id, test)
+        case ast.UnaryOp(_, operand):
+            lines, test.operand = _without_walrus(operand)
+        case ast.Compare(left):
+            lines, test.left = _without_walrus(left)
+        case ast.BoolOp(_, values):
+            lines, values[0] = _without_walrus(values[0])
+    return lines, test
+
+
 class _Simplifier(ast.NodeTransformer):
-    def __init__(self, own_names: set[str]) -> None:
+    def __init__(self, own_names: set[str], of_kit: dict[str, str], game: Declared) -> None:
         self._own_names = own_names
+        self._of_kit = of_kit
+        self._game = game
+
+    def _one_by_one(self, call: ast.Call, record: ast.expr, moves: ast.expr) -> Any:
+        """Write `decide_all` as a list of decisions. Its name then stands for `decide`."""
+        seat = "_player"
+        if isinstance(moves, ast.Lambda) and len(moves.args.args) == 1:
+            seat = moves.args.args[0].arg
+            moves = moves.body
+        elif isinstance(moves, ast.Name) and moves.id in self._functions:
+            moves = expression("MOVES(GAME, _player)", moves, MOVES=moves, GAME=copy.deepcopy(record))
+        elif isinstance(moves, ast.Attribute) and getattr(self._game.zones.get(moves.attr), "each_player", False):
+            moves = expression("ZONE[_player]", moves, ZONE=moves)
+        asking = [record, expression(seat, call), moves, *filter(None, [argument(call, 2, "question")])]
+        one = ast.copy_location(ast.Call(call.func, asking, []), call)
+        return expression("[ONE for SEAT in range(GAME.players)]", call, ONE=one, SEAT=seat, GAME=copy.deepcopy(record))
+
+    @property
+    def _functions(self) -> set[str]:
+        return {name for module in self._game.modules for name, value in vars(module).items() if isfunction(value)}
+
+    def visit_If(self, node: ast.If) -> Any:
+        self.generic_visit(node)
+        lines, node.test = _without_walrus(node.test)
+        return [*lines, node]
+
+    def visit_While(self, node: ast.While) -> Any:
+        self.generic_visit(node)
+        lines, test = ([], node.test) if node.orelse else _without_walrus(node.test)
+        if lines:
+            node.body[:0] = [*lines, *statements("if not TEST: break", test, TEST=test)]
+            node.test = expression("True", test)
+        return node
 
     def visit_Match(self, node: ast.Match) -> Any:
         self.generic_visit(node)
@@ -98,6 +148,8 @@ class _Simplifier(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
         name = called_name(node) if isinstance(node.func, ast.Name) else ""
+        if self._of_kit.get(name) == "decide_all" and (moves := argument(node, 1, "moves")):
+            return self._one_by_one(node, node.args[0], moves)
         match node.args, node.keywords:
             case _ if name in self._own_names:
                 return node
@@ -122,8 +174,9 @@ class _Simplifier(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def simplified(tree: ast.Module) -> ast.Module:
+def simplified(tree: ast.Module, game: Declared) -> ast.Module:
     own_names = stored_names(tree) | {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    simplifier = _Simplifier(own_names, kit_names(tree), game)
     for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        _Simplifier(own_names).visit(node)
+        simplifier.visit(node)
     return tree

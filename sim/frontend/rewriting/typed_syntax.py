@@ -197,7 +197,8 @@ class OperationRewriter(ast.NodeTransformer):
                 if type_of(items).is_only(Sort.LIST, Sort.TUPLE, Sort.ARRAY):
                     return through(f"__{method}_item__", items, item, at=node)
             case ast.Call() if name == "decide":
-                naming = naming_of(type_of(argument(node, 2, "moves")).items)
+                moves = type_of(argument(node, 2, "moves"))
+                naming = naming_of(moves.leaves if Sort.MOVE in sorts_of(moves.items) else moves.items)
                 if naming in self._namings:
                     place = ast.copy_location(ast.Constant(1 + self._namings.index(naming)), node)
                     node.keywords.append(ast.copy_location(ast.keyword("naming", place), node))

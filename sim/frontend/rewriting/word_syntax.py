@@ -6,6 +6,8 @@ from typing import Any
 from sim.frontend.python.syntax import TELLERS, called_name, kit_names, through
 from sim.frontend.words import number_of
 
+_GIVING_NUMBERS = ("__cards_in__", "__words_of__", "__zone__", "__part__", "__parts__")
+
 
 class _Numbering(ast.NodeTransformer):
     """For the rules. What they `say` is left to `telling`."""
@@ -71,7 +73,7 @@ class _Telling(ast.NodeTransformer):
 def with_numbers(tree: ast.Module, rules: set[str]) -> ast.Module:
     """Give numbers to the words in a file's constants and `rules`, which are as `names_in_rules` gives them."""
     functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    telling = _Telling(rules & functions, {*kit_names(tree), "__cards_in__", "__words_of__", "__zone__"} - {*TELLERS})
+    telling = _Telling(rules & functions, {*kit_names(tree), *_GIVING_NUMBERS} - {*TELLERS})
     numbering = _Numbering(telling)
     body = list[ast.stmt]()
     for node in tree.body:

@@ -10,10 +10,12 @@ from sim.compile.bits import lowest_bit, wrapping_add
 from sim.compile.jit import python_rule, routine, rule
 from sim.compile.layout import Seen
 from sim.compile.unrolling import unrolled
-from sim.frontend.checking.game_file import declared_in, typed
-from sim.frontend.declarations.base_fields import COIN
+from sim.frontend.checking.typed_game import declared_in, typed
+from sim.frontend.declarations.base_fields import COIN, NOBODY
 from sim.frontend.declarations.zones import PLACE, CardState
 from sim.frontend.python.source import Source
+from sim.kit.cards.in_play import now_in_play
+from sim.kit.cards.lasting import CARD, FIELD, KIND
 from sim.kit.cards.piles import bottom_of, flip_member
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.kernel.machine import machine_of
@@ -22,7 +24,7 @@ from sim.kit.rules.firing import MAX_GIVEN, sees_the_text
 
 @rule
 def _face(s: CardState, i: int) -> int:
-    face = s._row[i] + 1
+    face = hashed(s._row[i], s._altered[i]) if s._may_be_altered else s._row[i] + 1
     for k in range(s._on_card_count):
         face = hashed(face, s._on_cards[i, k])
     return face
@@ -150,6 +152,19 @@ def _deal_zones(s: Any, real: Any, w: Search) -> bool:
     return True
 
 
+@routine
+def _deal_with_play(s: Any, real: Any, w: Search) -> bool:
+    """The numbers on cards have gone with their places, and so must the journal's entries for them."""
+    _deal_zones(s, real, w)
+    for word in range(s._set_size):
+        s._in_play[word] = now_in_play(s, word)
+    for entry in range(s._change_count):
+        if s._changes[entry, FIELD] >= s._first_on_cards and s._changes[entry, KIND] != NOBODY:
+            s._changes[entry, CARD] = s._becomes[s._changes[entry, CARD]]
+    s._heeded = -1
+    return True
+
+
 def _guessing(estimate: Any) -> Any:
     @python_rule
     def guess(s: CardState, p: int) -> float:
@@ -162,7 +177,7 @@ def _guessing(estimate: Any) -> Any:
 def _determinisation_callback(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
-    deal = _deal_zones if game.has_cards else as_it_is
+    deal = _deal_with_play if game.watches_moves else _deal_zones if game.has_cards else as_it_is
     guess = _guessing(game.estimate) if game.estimate else nothing
     return determinisation_callback(_look_at_zones if game.has_cards else nothing, deal, guess)
 

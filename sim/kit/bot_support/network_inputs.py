@@ -14,18 +14,20 @@ import numpy as np
 
 from sim.bots.learning.bot import Inputs
 from sim.bots.learning.network import FIRST_INPUT, Trajectory, add_move, add_name, add_number, ask, from_table
-from sim.compile.bits import load_fraction, load_word, record_address, record_at, store_word
+from sim.compile.bits import load_fraction, load_word, mix, record_address, record_at, store_word, wrapping_add
 from sim.compile.cache import compiled
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Seen
 from sim.compile.unrolling import unrolled
-from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.base_fields import HEARD, NOBODY, KitState
 from sim.frontend.declarations.basics import MAX_VALUE, Held
+from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import MAX_NUMBERED, CardState
 from sim.frontend.python.source import Source
-from sim.frontend.words import NO_CARD, id_of, is_card, is_word
+from sim.frontend.words import NO_CARD, id_of, is_card, is_compound, is_word
 from sim.kit.card_set import Pile
+from sim.kit.cards.compound import MAX_PARTS, length, part_at
 from sim.kit.cards.finding import set_of
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.rules.firing import MAX_GIVEN, sees_the_text
@@ -34,8 +36,8 @@ _USUAL = ("round", "seat", "mover", "last move", "move's number", "move's seat",
 _ROUND, _SEAT, _MOVER, _LAST_MOVE, _NUMBER, _MOVES_SEAT, _MOVES_ZONE, _FIRST_OWN = range(FIRST_INPUT, FIRST_INPUT + 8)
 _OF_TEXT = ("text's card", "effect", *(f"effect's amount {k + 1}" for k in range(MAX_GIVEN)))
 _TEXT_INPUTS = len(_OF_TEXT)
-# The table begins with these. The first four are counts, and the others say where each part of it begins.
-_NUMBERS, _HOLDERS, _COLUMNS, _KINDS, _OFFSETS, _COLUMN_OFFSETS, _KIND_OF_ROW, _RANKS, _COUNTS = range(9)
+# The table begins with these. The first five are counts, and the others say where each part of it begins.
+_NUMBERS, _HOLDERS, _COLUMNS, _KINDS, _PART_INPUTS, _OFFSETS, _COLUMN_OFFSETS, _KIND_OF_ROW, _RANKS, _COUNTS = range(10)
 _FRACTION = 100
 
 
@@ -50,8 +52,9 @@ def _add_value(t: Trajectory, input_: int, value: int) -> None:
 @routine
 def _add_columns(s: KitState, t: Trajectory, first: int, i: int) -> None:
     for c in range(from_table(t, _COLUMNS)):
-        offset = from_table(t, from_table(t, _COLUMN_OFFSETS) + c)
-        _add_value(t, first + c, load_word(record_address(s) + offset + 8 * i))
+        offset = from_table(t, from_table(t, _COLUMN_OFFSETS) + 2 * c)
+        stride = from_table(t, from_table(t, _COLUMN_OFFSETS) + 2 * c + 1)
+        _add_value(t, first + c, load_word(record_address(s) + offset + stride * i))
 
 
 @rule
@@ -111,7 +114,7 @@ def _add_zones(s: CardState, t: Trajectory, p: int, first: int) -> int:
 
 
 @rule
-def _add_card_move(s: CardState, t: Trajectory, p: int, move: int, first: int) -> None:
+def _add_card_move(s: CardState, t: Trajectory, p: int, move: int, first: int, k: int) -> None:
     i = move & (MAX_NUMBERED - 1) if is_card(move) else s._printed[set_of(s, move)] if is_word(move) else NOBODY
     if i == NOBODY:
         return
@@ -122,15 +125,40 @@ def _add_card_move(s: CardState, t: Trajectory, p: int, move: int, first: int) -
     for rank in range(width):
         add_number(t, first + columns + rank, from_table(t, at + rank))
     if i < s._card_total:
-        add_name(t, _MOVES_ZONE, t.question, _rank(s, t, p, s._zone[i]))
-        for k in range(s._on_card_count):
-            add_number(t, first + columns + width + k, s._on_cards[i, k])
+        add_name(t, _MOVES_ZONE, t.question + k, _rank(s, t, p, s._zone[i]))
+        for slot in range(s._on_card_count):
+            add_number(t, first + columns + width + slot, s._on_cards[i, slot])
+
+
+@rule
+def _name_of(s: Any, move: int) -> int:
+    """Return what a move is known by in any game. Cards are left out of a compound one, whose parts describe them."""
+    name = id_of(move) if is_card(move) else move
+    if s._has_compounds and is_compound(move):
+        name = 0
+        for k in range(length(s, move)):
+            part = part_at(s, move, k)
+            name = mix(wrapping_add(name, NO_CARD if is_card(part) else part + 1)) >> 12
+    return name
 
 
 @cache
 def _describing(has_cards: bool) -> Any:
     @rule
-    def describe(s: CardState, address: int) -> float:
+    def add_part(s: Any, t: Trajectory, p: int, part: int, first: int, k: int) -> None:
+        """Describe a move, or for `k` from 1 on a part of it."""
+        if has_cards:
+            _add_card_move(s, t, p, part, first, k)
+        if -1 << 32 < part < 1 << 32:
+            if k == 0:
+                add_number(t, _NUMBER, part)
+            if 0 <= part < s.players:
+                add_name(t, _MOVES_SEAT, s._question + k, (part - p) % s.players)
+
+    add_part = unrolled(add_part)
+
+    @rule
+    def describe(s: Any, address: int) -> float:
         t = record_at(address, Trajectory)
         p = s._player
         ask(t, s._question, s.round_number)
@@ -138,20 +166,21 @@ def _describing(has_cards: bool) -> Any:
         add_name(t, _SEAT, p)
         if s.seat != p:
             add_name(t, _MOVER, (s.seat - p) % s.players)
-        last = s._last_move[p]
-        add_name(t, _LAST_MOVE, id_of(last) if is_card(last) else last, s._question)
+        add_name(t, _LAST_MOVE, _name_of(s, s._last_move[p]), s._question)
         first = _add_fields(s, t, p)
         if has_cards:
             first = _add_zones(s, t, p, _add_text(s, t, p, first))
         for place in range(s._move_count):
             move = s._moves[place]
-            add_move(t, id_of(move) if is_card(move) else move)
-            if has_cards:
-                _add_card_move(s, t, p, move, first)
-            if -1 << 32 < move < 1 << 32:
-                add_number(t, _NUMBER, move)
-                if 0 <= move < s.players:
-                    add_name(t, _MOVES_SEAT, s._question, (move - p) % s.players)
+            add_move(t, _name_of(s, move))
+            if not (s._has_compounds and is_compound(move)):
+                add_part(s, t, p, move, first, 0)
+            for k in range(length(s, move) if s._has_compounds else 0):
+                part = part_at(s, move, k)
+                own = first + (k + 1) * from_table(t, _PART_INPUTS)
+                add_name(t, own - 1, s._question, id_of(part) if is_card(part) else part)
+                _add_value(t, own - 2, part)
+                add_part(s, t, p, part, own, k + 1)
         return 0.0
 
     return unrolled(describe)
@@ -184,6 +213,14 @@ def _cells(source: Source, players: int, p: int) -> Iterator[tuple[str, Cell, bo
         yield f"{said}, as heard {age + 1}", ("_heard", (p, k, age)), False
 
 
+def _columns(game: Declared) -> Iterator[tuple[str, Cell]]:
+    for name, column in game.columns.items():
+        if column.resources:
+            yield from ((f"{name} in {part}", (name, (0, k))) for k, part in enumerate(column.resources.parts))
+        elif column.kind != "words":
+            yield name, (name, (0,))
+
+
 def _ranks(piles: Sequence[Pile], players: int, p: int) -> list[int]:
     return [z if pile.owner == NOBODY else z - pile.owner + (pile.owner - p) % players for z, pile in enumerate(piles)]
 
@@ -197,8 +234,9 @@ class _Layout:
 
     cells: tuple[tuple[Cell, ...], ...]  # For each player.
     holders: int
-    columns: tuple[str, ...]
+    columns: tuple[Cell, ...]  # Each with the place of the first card's number.
     kinds: int
+    part_inputs: int
     kind_of_row: tuple[int, ...]
     ranks: tuple[int, ...]
 
@@ -209,10 +247,11 @@ class _Layout:
             return int(-at if kind.base.kind == "f" else at)
 
         offsets = [offset(*cell) for cells in self.cells for cell in cells]
-        parts = [offsets, [offset(name, (0,)) for name in self.columns], self.kind_of_row, self.ranks]
+        columns = [one for name, place in self.columns for one in (offset(name, place), states[name].strides[1])]
+        parts = [offsets, columns, self.kind_of_row, self.ranks]
         starts = np.cumsum([_COUNTS + 1, *map(len, parts)]).tolist()
         counts = [0] * self.kinds * (len(self.ranks) // len(self.cells) + 1)
-        sizes = [len(self.cells[0]), self.holders, len(self.columns), self.kinds]
+        sizes = [len(self.cells[0]), self.holders, len(self.columns), self.kinds, self.part_inputs]
         return [*sizes, *starts, *(word for part in parts for word in part), *counts]
 
 
@@ -223,20 +262,31 @@ def inputs_of(source: Source, players: int, ids: Sequence[str | None], piles: Se
     seen = [sorted(_cells(source, players, p), key=lambda cell: not cell[2]) for p in range(players)]
     holders = [name for name, _, holds in seen[0] if holds]
     kinds = sorted(filter(None, ids))
-    columns = tuple(name for name, column in game.columns.items() if column.kind != "words")
+    columns = dict(_columns(game))
     zones = [pile.name + ("" if pile.owner == NOBODY else f"[{pile.owner}]") for pile in piles]
     places = [*zones, "unseen"] if game.has_cards else []
     names = [*_USUAL, *(name for name, _, _ in seen[0]), *(f"{name}'s {one}" for name in holders for one in columns)]
     names += _OF_TEXT if game.has_cards else ()
     names += [*(f"size of {zone}" for zone in zones), *(f"{kind} in {place}" for kind in kinds for place in places)]
-    names += [*(f"move's {name}" for name in columns), *(f"move's copies in {place}" for place in places)]
-    names += [f"{name} on the move" for name in game.on_cards]
+
+    def of_move(move: str) -> list[str]:
+        copies = (f"{move}'s copies in {place}" for place in places)
+        return [
+            *(f"{move}'s {name}" for name in columns),
+            *copies,
+            *(f"{name} on the {move}" for name in game.on_cards),
+        ]
+
+    names += of_move("move")
+    for k in range(1, MAX_PARTS + 1) if typed(source).flow.compound_moves else ():
+        names += [f"part {k}", f"part {k} at the question", *of_move(f"part {k}")]
     place_of = {kind: k for k, kind in enumerate(kinds)}
     layout = _Layout(
         tuple(tuple(cell for _, cell, _ in cells) for cells in seen),
         len(holders),
-        columns,
+        tuple(columns.values()),
         len(kinds),
+        len(of_move("move")) + 2,
         tuple(place_of.get(one or "", 0) for one in ids),
         tuple(rank for p in range(players) for rank in _ranks(piles, players, p)),
     )

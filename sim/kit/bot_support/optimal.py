@@ -19,13 +19,15 @@ from sim.contract.game import Match, Solution, no_exact_answer
 from sim.contract.totals import seats_in
 from sim.core.dice import MAX_BRANCHES, TooManyWays
 from sim.core.snapshots import spans_of
-from sim.frontend.checking.game_file import declared_in
 from sim.frontend.checking.reads_and_writes import fields_read
+from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.declarations.zones import ZoneState
 from sim.frontend.languages.players import CatalogEntry
 from sim.frontend.python.callbacks import Callback
 from sim.frontend.python.source import Source
 from sim.kit.bot_support.optimal_lookup import Hidden, Optimal, fields_of_position, table_of
+from sim.kit.cards.in_play import TokenState
+from sim.kit.cards.lasting import Journal
 from sim.sheets.formats.toml_file import TomlFile
 
 _ABOUT = "Plays as well as is possible, in a small game of one or two sides where nothing is hidden."
@@ -72,8 +74,7 @@ class Solver:
             names += ["round_number"]
         if game.has_cards:
             names += [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED]
-        if game.has_cards:
-            names += ["_spent"]
+            names += ["_spent", *fields_of(Journal), *fields_of(TokenState)]
         for name in (name for name in dict.fromkeys(names) if name in layout and layout[name].lasts is Lasts.GAME):
             width = np.dtype(layout[name].dtype).itemsize
             for offset, length in spans_of(states[0], name, layout[name]):
@@ -100,6 +101,8 @@ class Solver:
         hidden = [name for name, held in game.state.items() if held.seen is not Seen.BY_ALL]
         if len(set(self.teams)) > 2:
             raise self._no_best_play("it has more than two sides")
+        if "decide_all" in game.called and len(self.teams) > 1:
+            raise self._no_best_play("the players choose at once")
         if hidden := [name for name in hidden if len(self.teams) > 1 or game.state[name].seen is Seen.BY_NOBODY]:
             raise self._no_best_play(f"the field '{hidden[0]}' is hidden")
         with with_jit():

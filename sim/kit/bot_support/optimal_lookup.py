@@ -12,8 +12,8 @@ from sim.compile.bits import load_word, mix, wrapping_add
 from sim.compile.jit import python_rule, rule
 from sim.compile.unrolling import each, unrolled
 from sim.core.dice import Unsolvable, branch
-from sim.frontend.checking.game_file import declared_in, typed
 from sim.frontend.checking.reads_and_writes import fields_read
+from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.base_fields import HEARD, KitState
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import PLACE, CardState

@@ -14,17 +14,18 @@ from sim.compile.jit import rule
 from sim.core.dice import take_refilling
 from sim.core.expression_machine import NO_PROGRAM
 from sim.core.lines import MAX_LISTS
-from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.checking.word_checks import questions_of, words_in
 from sim.frontend.declarations.base_fields import COIN, KitState
 from sim.frontend.declarations.zones import MAX_NUMBERED
 from sim.frontend.languages.expressions import Assembler
 from sim.frontend.languages.strategies import Line, ListSpec, pack_lines, read_strategy
 from sim.frontend.python.source import Source
-from sim.frontend.words import is_card, number_of
+from sim.frontend.words import FIRST_ZONE, is_card, number_of
 from sim.kit.card_set import CardSet
 from sim.kit.card_text.grammar import ANY_CARD, ANY_MOVE, language_of
 from sim.kit.card_text.vocabulary import Vocabulary, evaluator_of
+from sim.kit.cards.compound import length, part_at
 from sim.kit.cards.finding import ANY
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.sheets.formats.toml_file import TomlFile
@@ -91,6 +92,17 @@ def _lines_for_card_or_move(s: Any, p: int, lines: int, move: int) -> int:
 
 
 @rule
+def _subject_of(s: Any, move: int) -> int:
+    """A line's words are about a compound move's first card, or else its first number."""
+    card = number = move
+    for place in range(length(s, move) - 1 if s._has_compounds else -1, -1, -1):
+        part = part_at(s, move, place)
+        card = part if is_card(part) else card
+        number = part if part < FIRST_ZONE else number
+    return card if is_card(card) else number
+
+
+@rule
 def _toss(s: KitState, coin: int, hits: int, out_of: int) -> bool:
     return take_refilling(s, coin, out_of) < hits
 
@@ -98,7 +110,15 @@ def _toss(s: KitState, coin: int, hits: int, out_of: int) -> bool:
 @cache
 def _following(source: Source) -> Any:
     evaluate = evaluator_of(source)
-    lines_for = _lines_for_card_or_move if declared_in(source).has_cards else _lines_for_move
+    lines_for_part = _lines_for_card_or_move if declared_in(source).has_cards else _lines_for_move
+
+    @rule
+    def lines_for(s: Any, p: int, lines: int, move: int) -> int:
+        """A move of several parts fits the lines that any of them does."""
+        found = lines_for_part(s, p, lines, move)
+        for place in range(length(s, move) if s._has_compounds else 0):
+            found |= lines_for_part(s, p, lines, part_at(s, move, place))
+        return found
 
     @rule
     def holds(s: Any, p: int, lines: int, line: int) -> bool:
@@ -110,14 +130,14 @@ def _following(source: Source) -> Any:
         for n in range(s._candidate_count):
             if not s._candidates[n, 1] & bit(line):
                 continue
-            s._it = s._candidates[n, 0]
+            s._it = _subject_of(s, s._candidates[n, 0])
             if condition == NO_PROGRAM or evaluate(s, condition) != 0:
                 score = 0.0 if scoring == NO_PROGRAM else evaluate(s, scoring)
                 if score >= best:
                     tied = 1 + tied * (score == best)
                     best = score
                     if tied == 1 or take_refilling(s, COIN, tied) == 0:
-                        s._found = s._it
+                        s._found = s._candidates[n, 0]
         return tied > 0
 
     first_line = line_finder(holds, _toss, COIN)

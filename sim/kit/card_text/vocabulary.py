@@ -11,7 +11,7 @@ from sim.compile.jit import python_rule, routine, rule
 from sim.compile.layout import Seen
 from sim.compile.unrolling import each, unrolled
 from sim.core.expression_machine import Op, evaluator
-from sim.frontend.checking.game_file import declared_in
+from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.checking.word_checks import own_words
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import ALL_CARDS, BOX, MAX_NUMBERED, CardState
@@ -24,6 +24,8 @@ from sim.kit.kernel.machine import machine_of
 from sim.kit.rules.actions import die, roll
 
 RIVAL = "rival_"  # Of the next player.
+OTHER = "other"  # The card whose event is being answered.
+OF_OTHER = -1  # As `who`: a word is about that card.
 ITS_OWN = -1  # As a set of cards: those with the id of the card in question.
 
 
@@ -48,6 +50,10 @@ class Way(Enum):
     WORD = auto()
     DICE = auto()
     ON_CARD = auto()
+    TOTAL = auto()
+
+
+_OF_COLUMNS = {"dice": Way.DICE, "column": Way.COLUMN, "resources": Way.TOTAL}
 
 
 @dataclass(frozen=True)
@@ -67,11 +73,11 @@ def readings_of(game: Declared) -> dict[str, Reading]:
     fields |= {name: name for name in (*game.settings, *(["phase"] if game.phases else []))}
     found = {word: Reading(Way.NUMBER, name) for word, name in fields.items()}
     for name, held in game.state.items():
-        if not held.label and held.shape in ((), (game.most_players,)):
+        if not (held.label or held.names) and held.shape in ((), (game.most_players,)):
             found[name] = Reading(Way.OWN_NUMBER if held.shape else Way.NUMBER, name, held.seen)
     for name, column in game.columns.items():
         if column.kind != "words":
-            found[name] = Reading({"dice": Way.DICE, "column": Way.COLUMN}.get(column.kind, Way.WORD), name)
+            found[name] = Reading(_OF_COLUMNS.get(column.kind, Way.WORD), name)
     found |= {name: Reading(Way.ON_CARD, place) for place, name in enumerate(game.on_cards)}
     for name, function in game.facts.items():
         found[name] = Reading(Way.FACT_OF_MOVE if function.__code__.co_argcount == 3 else Way.FACT, function)
@@ -93,19 +99,19 @@ def _rolled(s: CardState, dice: int) -> float:
 
 
 @rule
-def _of_zones(s: Any, feature: int, p: int, who: int, cards: int) -> int:
+def _of_zones(s: Any, feature: int, p: int, it: int, who: int, cards: int) -> int:
     if feature == Feature.DICE:
         total = 0
         for _ in range(who):
             total += die(s, cards) + 1
         return total
-    if (cards == ITS_OWN or feature == Feature.IS) and not is_card(s._it):
+    if (cards == ITS_OWN or feature == Feature.IS) and not is_card(it):
         return 0
     if feature == Feature.IS:
-        i = s._it & (MAX_NUMBERED - 1)
+        i = it & (MAX_NUMBERED - 1)
         return int(has(s, cards, i)) if i < s._card_total else 0
     if cards == ITS_OWN:
-        cards = set_of(s, s._it)
+        cards = set_of(s, it)
     if feature == Feature.OWNED:
         return owned_of(s, p, cards)
     if feature == Feature.UNSEEN:
@@ -120,16 +126,21 @@ def reader_of(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
     has_cards = game.has_cards
+    has_play = game.has_play
     readings = list(enumerate(readings_of(game).values()))
     by_way = ([(k, reading.source) for k, reading in readings if reading.way is way] for way in Way)
-    numbers, own_numbers, facts, facts_of_moves, columns, words, dice, on_cards = by_way
+    numbers, own_numbers, facts, facts_of_moves, columns, words, dice, on_cards, totals = by_way
 
     @python_rule
     def read(s: Any, feature: int, who: int, arg: int) -> float:
         p = s._me + who if s._me + who < s.players else 0
+        it = s._it
+        if has_play:  # noqa: SIM102
+            if who == OF_OTHER:
+                it = s._other
         if has_cards:  # noqa: SIM102
             if feature != Feature.OWN:
-                return float(_of_zones(s, feature, p, who, arg))
+                return float(_of_zones(s, feature, p, it, who, arg))
         for k, name in each(numbers):
             if arg == k:
                 return float(s[name])
@@ -139,12 +150,12 @@ def reader_of(source: Source) -> Any:
         for k, fact in each(facts):
             if arg == k:
                 return 0.0 + fact(s, p)
-        if has_cards and not is_card(s._it):
+        if has_cards and not is_card(it):
             return 0.0
         for k, fact in each(facts_of_moves):
             if arg == k:
-                return 0.0 + fact(s, p, s._it)
-        i = s._it & (MAX_NUMBERED - 1)
+                return 0.0 + fact(s, p, it)
+        i = it & (MAX_NUMBERED - 1)
         for k, name in each(columns):
             if arg == k:
                 return float(_as_amount(s[name][i]))
@@ -157,6 +168,9 @@ def reader_of(source: Source) -> Any:
         for k, place in each(on_cards):
             if arg == k:
                 return float(s._on_cards[i, place])
+        for k, name in each(totals):
+            if arg == k:
+                return float(s[name][i].sum())
         return 0.0
 
     return unrolled(read)
@@ -202,13 +216,17 @@ class Vocabulary:
             raise Mistake("a strategy rolls no dice. For a chance, begin the line as in 'on 1 in 3:'.")
         if step.feature == Feature.DICE:
             return step
+        if self._game.has_play and step.word not in self._readings and step.word.partition("_")[0] == OTHER:
+            return self._of_other(step)
         known = {*self._readings, *self._zones, *(("owned", "unseen", "card") if self._zones else ())}
         who = int(step.word not in known and step.word.startswith(RIVAL))
         name = step.word.removeprefix(RIVAL) if who else step.word
         if name not in known:
             spaced = step.word.replace("-", " - ")
             fix = (
-                f"Did you mean '{spaced}'?" if step.word.partition("-")[0] in known else hint(step.word, sorted(known))
+                f"Did you mean '{spaced}'?"
+                if step.word.partition("-")[0] in known
+                else hint(step.word, sorted(one for one in known if one[0] != "_"))
             )
             raise Mistake(f"{quoted(step.word)} is not a number of this game. {fix}")
         if name in self._readings and step.feature == Feature.OWN:
@@ -226,6 +244,16 @@ class Vocabulary:
             )
         feature = Feature.IS if name == "card" else Feature[name.upper()]
         return replace(step, feature=feature, who=who, arg=self._set(step.label) if step.label else ITS_OWN)
+
+    def _of_other(self, step: Step) -> Step:
+        if step.feature == Feature.IS:
+            return replace(step, who=OF_OTHER, arg=self._set(step.label))
+        name = step.word.removeprefix(f"{OTHER}_")
+        numbers = [*self._game.columns.keys() & self._readings.keys(), *self._game.on_cards]
+        if name not in numbers:
+            fix = hint(step.word, sorted(f"{OTHER}_{one}" for one in numbers))
+            raise Mistake(f"{quoted(step.word)} is no number of the other card. {fix}")
+        return replace(self._of_field(step, name, 0, False), who=OF_OTHER)
 
     def _of_field(self, step: Step, name: str, who: int, for_bot: bool) -> Step:
         reading = self._readings[name]

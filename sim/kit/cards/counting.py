@@ -50,6 +50,6 @@ def count_cards(s: CardState, outcome: Any) -> None:
         s._first_rounds[row, event] += s._firsts[n] >> _ROUND_SHIFT
     s._first_count = 0
     for p in range(s.players):
-        outcome.opening[p, 0] = NO_INDEX
+        outcome.opening[p, 0] = s._dealt_character[p] - 1
         for place in range(MAX_DEALT):
             outcome.opening[p, 1 + place] = s.first_hands[p, place] if place < s._dealt_count[p] else NO_INDEX

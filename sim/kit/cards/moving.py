@@ -3,10 +3,10 @@
 from typing import Any
 
 from sim.compile.bits import copy_items, rarely, take_out
-from sim.compile.jit import routine, rule
+from sim.compile.jit import python_rule, routine, rule
 from sim.core.dice import drawn_below
 from sim.frontend.declarations.base_fields import DECK, NO_INDEX, NOBODY, KitState
-from sim.frontend.declarations.zones import BOUGHT, DRAWN, PLACE, CardState
+from sim.frontend.declarations.zones import BOUGHT, DRAWN, PLACE, ROW_BITS, UNCOUNTED, CardState
 from sim.frontend.words import NO_CARD, is_card
 from sim.kit.cards.counting import note_dealt, observe
 from sim.kit.cards.finding import copy_index, finished_list, room_for_list, zone_index
@@ -33,6 +33,8 @@ def set_out(s: CardState) -> None:
     copy_items(s._seen, s._first_seen, 0, s._card_total)
     for i in range(s._with_numbers):
         _wipe(s, i)
+    for i in range(s._may_be_altered):
+        s._altered[i] = 0
 
 
 @rule
@@ -194,6 +196,39 @@ def put_all(s: KitState, source: int, zone: int) -> None:
 
 
 @routine
+def _pass_on(s: Any, first: int, by: int) -> None:
+    """Each player's cards wait in `_places` until the zone that they go to is empty."""
+    end = 0
+    for z in range(first, first + s.players):
+        base = settle(s, z, s._size[z])
+        for at in range(base, base + s._size[z]):
+            s._places[end] = s._pile[at]
+            end += 1
+        s._pool[z - first] = s._size[z]
+        s._size[z] = s._watchers[z] = s._low[z] = s._high[z] = 0
+    start = 0
+    for p in range(s.players):
+        source = first + p
+        z = first + (p + by) % s.players
+        seen_by_some = 0
+        seen_by_all = s._everyone
+        for n in range(s._pool[p]):
+            i = s._places[start + n]
+            seers = s._seen[i] | s._viewers[source] | s._viewers[z]
+            _arrive(s, i, source, z, bottom_of(s, z) + n, 0)
+            s._seen[i] = seers
+            seen_by_some |= seers
+            seen_by_all &= seers
+        _count_in(s, source, z, s._pool[p], seen_by_some, seen_by_all)
+        start += s._pool[p]
+
+
+@python_rule
+def pass_on(s: KitState, zones: Any, by: int = 1) -> None:
+    _pass_on(s, zone_index(s, zones[0]), by)
+
+
+@routine
 def _shuffle(s: Any, z: int) -> None:
     base = bottom_of(s, z)
     for at in range(base, base + s._size[z]):
@@ -246,7 +281,7 @@ def _draw_some(s: CardState, source: int, z: int, count: int) -> int:
         s._size[source] -= 1
         if is_counted:
             observe(s, event, owner, i)
-            if rarely(s._dealing) and low <= top - n < high:
+            if rarely(s._dealing) and low <= top - n < high and s._counted_at[i] >> ROW_BITS != UNCOUNTED:
                 note_dealt(s, owner, i)
         seers = _sight_of(s, i, source, z)
         _arrive(s, i, source, z, end + n - (source == z), seers)
@@ -303,6 +338,18 @@ def _draw(s: Any, source: int, z: int, count: int) -> int:
 @rule
 def draw(s: KitState, source: int, zone: int, count: int = 1) -> int:
     return _draw(s, zone_index(s, source), zone_index(s, zone), count)
+
+
+@routine
+def deal_characters(s: Any, kind: int, count: int) -> None:
+    """Deal so many to each player who has named none. They are no part of his first hand."""
+    s._dealing = 0
+    for p in range(s.players):
+        z = s._first_of_kind[kind] + p
+        if s._size[z] == 0:
+            _draw(s, 0, z, count)
+        s._dealt_character[p] = s._row[s._pile[bottom_of(s, z)]] + 1
+    s._dealing = 1
 
 
 @rule

@@ -10,7 +10,6 @@ from sim.contract.totals import OF, PER
 from sim.core.log import mark
 from sim.frontend.declarations.base_fields import CURVE_ROUNDS
 from sim.frontend.declarations.basics import MAX_VALUE, NEVER
-from sim.frontend.declarations.columns import MAX_LISTED
 from sim.frontend.declarations.declared_game import Declared
 from sim.kit.kernel.layouts import measures_of, printed_name
 
@@ -23,7 +22,7 @@ def clearing(game: Declared) -> Any:
     arrays = [(name, firsts[name], math.prod(held.shape)) for name, held in game.state.items() if held.shape]
     changed = [(name, printed_name(game, name)) for name in sorted(game.changed)]
     settings = [pair for pair in changed if pair[0] in game.settings]
-    widths = {name: MAX_LISTED if column.kind == "words" else 1 for name, column in game.columns.items()}
+    widths = {name: column.width or 1 for name, column in game.columns.items()}
     columns = [(name, printed, widths[name]) for name, printed in changed if name in widths]
 
     @rule

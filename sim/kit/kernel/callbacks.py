@@ -12,7 +12,8 @@ from sim.compile.jit import rule
 from sim.compile.layout import field_names
 from sim.compile.unrolling import unrolled
 from sim.frontend.checking.bot_checks import faults_of_bot
-from sim.frontend.checking.game_file import bots_in, declared_in
+from sim.frontend.checking.game_file import bots_in
+from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import module_of

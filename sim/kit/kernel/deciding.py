@@ -18,8 +18,10 @@ from sim.frontend.declarations.basics import arguments_of, parameters_of
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import as_move
-from sim.frontend.words import name_of, number_of
+from sim.frontend.words import is_compound, name_of, number_of
 from sim.kit.cards.as_moves import NO_MOVE, as_listed, drop_denied, merge_copies, note_offer
+from sim.kit.cards.compound import spelt
+from sim.kit.cards.lasting import lasting_of
 
 TURN = number_of("turn")
 _SHOWN_MOVES = 12
@@ -150,6 +152,7 @@ def deciding(game: Declared) -> Any:
     asked = _asking_among_listed(game, checked)
     has_cards = game.has_cards
     has_phases = bool(game.phases)
+    refreshing = [lasting_of(game).present] if game.has_play else []
 
     @python_rule
     def decide(s: Any, p: int, moves: Any, question: Any = TURN, naming: int = 0) -> int:
@@ -159,6 +162,8 @@ def deciding(game: Declared) -> Any:
             raise ValueError(_NO_MOVE)
         if len(moves) > MAX_MOVES:
             raise ValueError(TOO_MANY)
+        for present in each(refreshing):
+            present(s)
         asks = as_move(question)
         if has_phases:
             asks = s.phase if asks == TURN and s.phase else asks
@@ -221,9 +226,10 @@ def _watched(game: Declared, choose: Any) -> Any:
         if changed := [name for name, value in state().items() if value != before[name]]:
             fault = f"changed {changed[0].lstrip('_')}. Work on a copy, or keep notes in a parameter named `memory`."
         elif meant not in legal:
-            shown = ", ".join(map(name_of, legal[:_SHOWN_MOVES])) + (", ..." if len(legal) > _SHOWN_MOVES else "")
+            names = [f"({spelt(s, move)})" if is_compound(move) else name_of(move) for move in (answer, *legal)]
+            shown = ", ".join(names[1 : _SHOWN_MOVES + 1]) + (", ..." if len(legal) > _SHOWN_MOVES else "")
             asked = f"{_asker().f_code.co_filename}, line {_asker().f_lineno}"
-            fault = f"answered {name_of(answer)}, but the legal moves at {asked} were: {shown}. Return one of those."
+            fault = f"answered {names[0]}, but the legal moves at {asked} were: {shown}. Return one of those."
         else:
             return meant
         code, line = returns[-1] if returns else (_asker().f_code, _asker().f_lineno)

@@ -15,6 +15,9 @@ from sim.frontend.declarations.base_fields import HEARD, MAX_CARDS, MAX_DEALT, K
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import column_field, setting_field
 from sim.frontend.declarations.zones import BOX, MAX_NUMBERED, SET_SIZE, ZoneState
+from sim.kit.cards.compound import PartState
+from sim.kit.cards.in_play import TokenState
+from sim.kit.cards.lasting import Journal
 from sim.kit.rules.firing import TextState
 
 
@@ -50,13 +53,15 @@ def measures_of(game: Declared) -> Iterator[Measure]:
             yield Measure(name, held.label, of, per, False, spread=name)
 
 
-def state_of(game: Declared, heard: int) -> Any:
+def state_of(game: Declared, heard: int, has_compounds: bool) -> Any:
     """Build the layout of a game's record. `heard` is the number of things that its bots may hear of rolls."""
     state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
+    # An aura may change cards that are hidden, so a search must go by `_altered` there.
+    seen = Seen.AS_TRACKED if game.has_play else Seen.BY_ALL
     for name in (name for name in (*game.settings, *game.columns) if name != "max_rounds"):
         for field, lasts in {name: Lasts.GAME, printed_name(game, name): Lasts.MATCH}.items():
             if name in game.columns:
-                state[field] = column_field(game.columns[name], MAX_NUMBERED, lasts, "_numbered")
+                state[field] = column_field(game.columns[name], MAX_NUMBERED, lasts, "_numbered", seen)
             else:
                 state[field] = setting_field(lasts)
     if game.phases:
@@ -65,7 +70,7 @@ def state_of(game: Declared, heard: int) -> Any:
         state["_heard"] = array(np.int64, game.most_players, heard, HEARD, seen=Seen.BY_OWNER)
         state["_has_heard"] = flag()
     counts = game.seats.counts[0], game.most_players
-    bounds = {"players": counts}
+    bounds = {"players": counts, "_has_compounds": (int(has_compounds),) * 2}
     if game.has_cards:
         shapes = {name: (game.most_players,) if zone.each_player else () for name, zone in game.zones.items()}
         shapes |= {BOX: (), "id": (MAX_NUMBERED,), "copies": (MAX_NUMBERED,)}
@@ -77,7 +82,11 @@ def state_of(game: Declared, heard: int) -> Any:
         zones = [1 + sum(count if zone.each_player else 1 for zone in game.zones.values()) for count in counts]
         bounds |= {"_zone_total": (zones[0], zones[1]), "_everyone": (2 ** counts[0] - 1, 2 ** counts[1] - 1)}
         bounds |= {"_on_card_count": (len(game.on_cards),) * 2, "_set_size": (1, SET_SIZE)}
-    parts = [KitState, Reading, *([ZoneState, TextState] if game.has_cards else [])]
+        bounds |= {} if game.has_play else {"_play_zone_count": (0, 0), "_may_be_altered": (0, 0)}
+    else:
+        state["_card_at"] = array(np.int64, 1, lasts=Lasts.MATCH)  # For the code that unpacks a move.
+    parts = [KitState, Reading, PartState, *([ZoneState, TextState] if game.has_cards else [])]
+    parts += [TokenState, Journal] if game.watches_moves else []
     return type("State", tuple(parts), state | {"_bounds": bounds})
 
 

@@ -1,6 +1,7 @@
 """A designer's functions as a kernel, by the same loop as the bundled games."""
 
 from functools import cache
+from inspect import isfunction
 from typing import Any
 
 from sim.bots.search.workspace import SET_OUT
@@ -10,23 +11,27 @@ from sim.compile.unrolling import each, unrolled
 from sim.contract.machine import Machine
 from sim.core.dice import restart
 from sim.core.loop import kernel_of
-from sim.frontend.checking.game_file import declared_in, typed
+from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.base_fields import DECK, MAX_EXTRA_TURNS, NOBODY, KitState
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import install, modules_of
 from sim.frontend.words import number_of
+from sim.kit.cards import compound
 from sim.kit.cards.counting import begin_counts, count_cards
+from sim.kit.cards.in_play import after_moves, clear_play, movers_for
+from sim.kit.cards.lasting import lasting_of
 from sim.kit.cards.moving import set_out, shuffle_open_decks
 from sim.kit.cards.piles import tidy
 from sim.kit.kernel.bookkeeping import charting, clearing, measuring
 from sim.kit.kernel.deciding import deciding
 from sim.kit.kernel.layouts import outcome_of, state_of
 from sim.kit.rules import actions
-from sim.kit.rules.actions import next_turn
-from sim.kit.rules.firing import play, playing
+from sim.kit.rules.actions import give_up, next_turn
+from sim.kit.rules.firing import THIS_TURN, UNTIL_NEXT_TURN, play, playing
 from sim.kit.rules.hearing import forget, hear, is_listening
 from sim.kit.rules.operations import operations_for
+from sim.kit.rules.zone_actions import deal_characters
 
 
 class OwnMachine(Machine):
@@ -34,17 +39,26 @@ class OwnMachine(Machine):
         return machine_of, (self.source,)
 
 
-@rule
-def _give_up(s: KitState) -> None:
-    if not s.over:
-        s.over = True
-        s.winner = NOBODY
-        s.ending = s.own_endings + 1
+def _expiring(game: Declared) -> list[Any]:
+    """Return `expire(s, ends)`, which ends those lasting effects and renews the auras, if the game can have any."""
+    if not game.has_play:
+        return []
+    undo, present = lasting_of(game)
+
+    @rule
+    def expire(s: Any, ends: int) -> None:
+        if rarely(s._change_count | s._heeded):
+            undo(s, ends)
+            s._stale = -1
+            present(s)
+
+    return [expire]
 
 
 def _bracketing(game: Declared, hears: bool) -> tuple[Any, Any]:
     """Return what comes before the designer's code, at a game's start and at each step, and what comes after it."""
     has_cards = game.has_cards
+    has_play = game.has_play
 
     @rule
     def before(s: Any) -> None:
@@ -52,6 +66,8 @@ def _bracketing(game: Declared, hears: bool) -> tuple[Any, Any]:
         s._lists_length = 0
         if has_cards:
             s._viewer = s._nesting = s._chain = 0
+        if has_play:
+            s._lasting = 0
 
     @rule
     def after(s: Any) -> None:
@@ -69,6 +85,9 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
     has_cards = game.has_cards
     clear = clearing(game)
     own = [game.hooks["start"]] if "start" in game.hooks else []
+    seated = [(kind, zone.characters[1]) for kind, zone in enumerate(game.zones.values()) if zone.characters]
+    watching = [after_moves(game)] if game.watches_moves else []
+    expiring = _expiring(game)
 
     @rule
     def start(s: Any) -> None:
@@ -93,8 +112,15 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
             call_back(s, s._decider_at[0], SET_OUT)
         if has_cards:
             shuffle_open_decks(s)
+        for kind, count in each(seated):
+            deal_characters(s, kind, count)
+        for moved in each(watching):
+            clear_play(s)
+            moved(s)
         for own_start in each(own):
             own_start(s)
+        for expire in each(expiring):
+            expire(s, THIS_TURN)
         if has_cards:
             s._dealing = 0
         after(s)
@@ -108,9 +134,11 @@ def _turning(game: Declared) -> Any:
     has_cards = game.has_cards
     repeats = "again" in game.called
     reorders = "next_player" in game.called
-    whole = [] if game.phases else [game.hooks["turn"]]
+    whole = [game.hooks["turn"]] if "turn" in game.hooks else []
     phases = [(number_of(name), phase) for name, phase in game.phases.items()]
     has_phases = bool(phases)
+    has_play = game.has_play
+    expiring = _expiring(game)
 
     @rule
     def take_turn(s: Any) -> bool:
@@ -123,18 +151,24 @@ def _turning(game: Declared) -> Any:
         s._again = False
         if reorders:
             s._next = p + 1 if p + 1 < s.players else 0
+        for expire in each(expiring):
+            expire(s, UNTIL_NEXT_TURN + p)
         for turn in each(whole):
             turn(s, p)
         for name, phase in each(phases):
             if not s.over:
                 s.phase = name
+                if has_play:
+                    s._stale = -1
                 phase(s, p)
         if has_phases:
             s.phase *= s.over
+        for expire in each(expiring):
+            expire(s, THIS_TURN)
         if repeats:
             s._extra_turns = s._extra_turns + 1 if s._again else 0
             if rarely(s._extra_turns > MAX_EXTRA_TURNS):
-                _give_up(s)
+                give_up(s)
         return not (repeats and s._again)
 
     return unrolled(take_turn)
@@ -148,6 +182,7 @@ def _kernel(game: Declared, hears: bool) -> Any:
     has_cards = game.has_cards
     reorders = "next_player" in game.called
     own = [game.hooks["end_round"]] if "end_round" in game.hooks else []
+    expiring = _expiring(game)
 
     @rule
     def step(s: KitState) -> bool:
@@ -159,8 +194,10 @@ def _kernel(game: Declared, hears: bool) -> Any:
             if s._passes == s.players and not s.over:
                 for end_round in each(own):
                     end_round(s)
+                    for expire in each(expiring):
+                        expire(s, THIS_TURN)
                 if s.round_number >= s.max_rounds:
-                    _give_up(s)
+                    give_up(s)
                 if not s.over:
                     chart(s)
                     s.seat = s._next if reorders else 0
@@ -189,11 +226,17 @@ def _kernel(game: Declared, hears: bool) -> Any:
 def make_ready(source: Source) -> None:
     """Put the typed functions of a game, or of a bot's own file, in place of those that its files define."""
     checked = typed(source)
-    helpers = operations_for(checked.namings) | {"__hear__": hear, "__is_listening__": is_listening}
-    own = ((actions.decide, deciding(checked.game)), (play, playing(checked.game.effects)))
+    game = checked.game
+    helpers = operations_for(checked.namings) | compound.HELPERS | {"__hear__": hear, "__is_listening__": is_listening}
+    helpers |= lasting_of(game).helpers if game.has_play else {}
+    own = dict.fromkeys((actions.decide, actions.decide_all), deciding(game))
+    own[play] = playing(game.effects, after_moves(game) if game.watches_moves else None, game.has_play)
+    own |= movers_for(game) if game.watches_moves else {}
     for file, module in zip(source.files, modules_of(source).values(), strict=True):
         names = vars(module)
-        names.update(helpers | {name: ours for name, value in names.items() for usual, ours in own if value is usual})
+        names.update(
+            helpers | {name: own[value] for name, value in names.items() if isfunction(value) and value in own}
+        )
         install(file, module, checked.trees[file])
 
 
@@ -202,4 +245,5 @@ def machine_of(source: Source) -> Machine:
     make_ready(source)
     game = declared_in(source)
     heard = len(typed(source).rolls.heard)
-    return OwnMachine(source.name, _kernel(game, heard > 0), state_of(game, heard), outcome_of(game), "plain", source)
+    state = state_of(game, heard, bool(typed(source).flow.compound_moves))
+    return OwnMachine(source.name, _kernel(game, heard > 0), state, outcome_of(game), "plain", source)

@@ -130,6 +130,26 @@ def tie(s: KitState) -> None:
         s.ending = s.own_endings
 
 
+@rule
+def give_up(s: KitState) -> None:
+    """End the game as unfinished."""
+    if not s.over:
+        s.over = True
+        s.winner = NOBODY
+        s.ending = s.own_endings + 1
+
+
 def decide(s: KitState, p: int, moves: Any, question: Any = "turn") -> Any:
-    """Ask player `p` for one of `moves`, which are whole numbers or words. A game may name its `question`."""
+    """Ask player `p` for one of `moves`, which are numbers, words, cards or tuples of those, at this `question`."""
     raise NameError("Hint: import it by its name, as in: from sim.kit import decide.")  # Each game is given its own.
+
+
+def decide_all(s: KitState, moves: Any, question: Any = "turn") -> Any:
+    """Ask all the players at once, and return a list of their moves. None learns of another's until the rules tell.
+
+    `moves` is one list for all, a zone for each such as `s.hand`, or a function of `(s, p)` that gives a player's list.
+    """
+    raise NameError("Hint: import it by its name, as in: from sim.kit import decide_all.")
+
+
+decide_all.__name__ = decide.__name__  # `rewriting/plain_syntax.py` turns it into a call for each player.

@@ -2,25 +2,25 @@
 
 import ast
 from collections.abc import Sequence
-from functools import wraps
 from typing import Any
 
 import numpy as np
 
-from sim.compile.bits import call_back, rarely
-from sim.compile.jit import compiled_as, rule
+from sim.compile.bits import bit, call_back, rarely
+from sim.compile.jit import compiled_as, routine, rule
 from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.compile.meaning import syntax_of
 from sim.compile.unrolling import each, unrolled
 from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY, KitState
 from sim.frontend.declarations.basics import arguments_of
-from sim.frontend.declarations.zones import MAX_NUMBERED, PLAYED
+from sim.frontend.declarations.zones import MAX_NUMBERED, MAX_ZONES, PLAYED, SET_BITS
 from sim.frontend.python.syntax import called_name, rule_nodes
 from sim.frontend.words import name_of, number_of
 from sim.kit.cards.counting import observe
-from sim.kit.cards.finding import copy_index, index_of, zone_index
+from sim.kit.cards.finding import copy_index, index_of, room_for_list, zone_index
 from sim.kit.cards.moving import put_index
-from sim.kit.rules.saying import tell
+from sim.kit.cards.piles import settle
+from sim.kit.rules.saying import story, tell
 
 MAX_ABILITIES = 8192
 MAX_EFFECTS = 16384
@@ -28,6 +28,11 @@ MAX_GIVEN = 4
 MAX_NESTING = 30
 MAX_CHAIN = 10_000
 PLAYING = number_of("when it is played")  # The trigger of text that has none.
+IN_PLAY = number_of("while in play")  # That of an aura.
+ANSWERING = number_of("when anything happens to another card")  # Stands for all such triggers, in `_listens`.
+# How long the changes that an effect makes will last, unless they are for good. The last is for player 0.
+AURA, THIS_TURN, UNTIL_NEXT_TURN = range(1, 4)
+AMOUNT, OWN_CARD, OTHER_CARD = range(3)  # What an effect's parameter is given.
 READER = 0  # Its place among the callbacks.
 
 
@@ -42,6 +47,9 @@ class TextState:
     _effects_from = array(np.int16, MAX_ABILITIES + 1)
     _effect = array(np.int16, MAX_EFFECTS)
     _given = array(np.int32, MAX_EFFECTS, MAX_GIVEN)
+    _lasts = array(np.int8, MAX_EFFECTS)
+    _play_zone_count = number()
+    _play_zones = array(np.int64, MAX_ZONES)
 
     # By card, if all that `play` sets off is one effect with plain numbers and no clause: that effect's number from 1,
     # its ability, and its amounts.
@@ -50,13 +58,15 @@ class TextState:
     _may_be_spent = number()
     _spent = array(np.int32, MAX_NUMBERED, lasts=Lasts.GAME, seen=Seen.BY_NOBODY, used="_may_be_spent")
     _fired = array(np.int64, MAX_ABILITIES, lasts=Lasts.TALLY, seen=Seen.BY_NOBODY)
+    _lasting = number(Lasts.TURN, Seen.BY_NOBODY)  # Of the effect that is being carried out.
+    _other = number(Lasts.TURN, Seen.BY_NOBODY)  # The card whose event is being answered.
     _firing = number(Lasts.TURN, Seen.BY_NOBODY)
     _nesting = number(Lasts.TURN, Seen.BY_NOBODY)
     _chain = number(Lasts.TURN, Seen.BY_NOBODY)  # Abilities that this turn has carried out.
     # By nesting, for bots that decide within an effect: the card's index, the effect's name, and its amounts.
-    _acting = array(np.int64, MAX_NESTING + 1, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
-    _doing = array(np.int64, MAX_NESTING + 1, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
-    _amounts = array(np.int64, MAX_NESTING + 1, MAX_GIVEN, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+    _acting = array(np.int64, MAX_NESTING + 2, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+    _doing = array(np.int64, MAX_NESTING + 2, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
+    _amounts = array(np.int64, MAX_NESTING + 2, MAX_GIVEN, lasts=Lasts.TURN, seen=Seen.BY_NOBODY)
 
 
 @rule
@@ -68,7 +78,7 @@ def sees_the_text(s: Any, p: int) -> bool:
 
 @rule
 def trigger_bit(trigger: int) -> int:
-    return 1 << (trigger & 31)
+    return 1 << (32 if trigger == ANSWERING else 33 if trigger == IN_PLAY else trigger & 31)
 
 
 @rule
@@ -79,6 +89,47 @@ def fire(s: Any, p: int, card: int, trigger: int) -> None:
     if s._listens[i] & trigger_bit(trigger):
         s._firing = trigger
         call_back(s, s._callback_address[READER], i << 8 | p)
+
+
+@routine
+def list_in_play(s: Any, first: int, trigger: int) -> int:
+    """Put on the stack of lists the indexes of the cards in play that may have this trigger. Returns where they end.
+
+    They go round the table from player `first`, and then come the shared zones. Each zone's are from the bottom up.
+    """
+    end = s._lists_length
+    for n in range(s.players + 1):
+        owner = NOBODY if n == s.players else first + n - (s.players if first + n >= s.players else 0)
+        for k in range(s._play_zone_count):
+            z = s._play_zones[k]
+            if s._owner[z] == owner:
+                s._lists_length = end
+                room_for_list(s, z)
+                base = settle(s, z, s._size[z])
+                for at in range(base, base + s._size[z]):
+                    s._lists[end] = s._pile[at]
+                    end += s._listens[s._pile[at]] & trigger_bit(trigger) != 0
+    s._lists_length = end
+    return end
+
+
+@routine
+def answer(s: Any, p: int, card: int, others: int, yours: int, rivals: int) -> None:
+    """Carry out the text with which the other cards in play answer what has happened to this card of player `p`."""
+    start = s._lists_length
+    other = s._other
+    end = list_in_play(s, s.seat, ANSWERING)
+    for at in range(start, end):
+        i = s._lists[at]
+        z = s._zone[i]
+        owner = p if s._owner[z] == NOBODY else s._owner[z]
+        is_rival = s._owner[z] != NOBODY and not (s._team[owner] >> p) & 1
+        for trigger in (others, rivals if is_rival else yours if owner == p else 0):
+            if trigger and s._card_at[i] != card and s._in_play[i >> SET_BITS] & bit(i):
+                s._other = card
+                fire(s, owner, s._card_at[i], trigger)
+    s._other = other
+    s._lists_length = start
 
 
 @rule
@@ -95,39 +146,68 @@ def _lay_down(s: Any, p: int, card: int, zone: int) -> int:
 
 @rule
 def is_too_deep(s: Any) -> bool:
-    return rarely(s._nesting == MAX_NESTING or s._chain >= MAX_CHAIN) != 0
+    return rarely(s._nesting >= MAX_NESTING or s._chain >= MAX_CHAIN) != 0
 
 
 def play(s: KitState, p: int, card: int, zone: int = NOBODY) -> None:
     """Player `p` plays a card. It goes to `zone`, if that is given, and its text that has no trigger is carried out."""
-    _lay_down(s, p, card, zone)
+    raise NameError("Hint: import it by its name, as in: from sim.kit import play.")  # Each game is given its own.
+
+
+@compiled_as(rule(lambda s, p, card: None))
+def _tell_playing(s: Any, p: int, card: int) -> None:
     tell(f"player {p + 1} plays {name_of(card)}", seers_of(s, card), f"player {p + 1} plays a card face down")
-    fire(s, p, card, PLAYING)
 
 
-def places_of(effect: Any) -> list[tuple[bool, int]]:
-    """For each argument of an effect after `s` and `p`: whether it is the card, or else which amount it is."""
-    return [(name == "card", [*effect.given, name].index(name) % MAX_GIVEN) for name in arguments_of(effect)]
+@compiled_as(rule(lambda s, i, ability: None))
+def announce(s: Any, i: int, ability: int) -> None:
+    if told := story.get():
+        tell(f"  {name_of(s._card_at[i])}: “{told.names.abilities[ability]}”", seers_of(s, s._card_at[i]))
 
 
-def playing(effects: Sequence[Any]) -> Any:
-    """Return a game's own `play`. It carries out the simplest text by itself, which saves a call of the reader."""
-    simple = [(which, one, places_of(one)) for which, one in enumerate(effects, 1) if _calls_nothing(one)]
+def places_of(effect: Any) -> list[tuple[int, int]]:
+    """For each argument of an effect after `s` and `p`: what it is given, and which amount that is, if it is one."""
+    amounts = list(effect.given)
+    cards = {"card": OWN_CARD, "other": OTHER_CARD}
+    return [(AMOUNT, amounts.index(name)) if name in amounts else (cards[name], 0) for name in arguments_of(effect)]
+
+
+@rule
+def argument_for(s: Any, source: int, card: int, amount: int) -> int:
+    return amount if source == AMOUNT else card if source == OWN_CARD else s._other
+
+
+def playing(effects: Sequence[Any], moved: Any, has_play: bool) -> Any:
+    """Return a game's own `play`. `moved` is what it calls after cards have moved, if anything.
+
+    Compiled, it carries out the simplest text by itself, which saves a call of the reader.
+    """
     has_text = bool(effects)
+    after_moves = [moved] if moved else []
 
-    @rule
-    def played(s: Any, p: int, card: int, zone: int = NOBODY) -> None:
-        i = _lay_down(s, p, card, zone)
-        for which, effect, places in each(simple):
-            if s._only_effect[i, 0] == which and not (s.over or is_too_deep(s)):
-                s._fired[s._only_effect[i, 1]] += 1
-                s._chain += 1
-                effect(s, p, *[card if is_card else s._only_effect[i, 2 + place] for is_card, place in each(places)])
-                return
-        if has_text:
-            fire(s, p, card, PLAYING)
+    def built(simple: list[Any]) -> Any:
+        @rule
+        def play(s: Any, p: int, card: int, zone: int = NOBODY) -> None:
+            i = _lay_down(s, p, card, zone)
+            _tell_playing(s, p, card)
+            for after_move in each(after_moves):
+                after_move(s)
+            for which, effect, places in each(simple):
+                if s._only_effect[i, 0] == which and not (s.over or is_too_deep(s)):
+                    s._fired[s._only_effect[i, 1]] += 1
+                    s._chain += 1
+                    effect(
+                        s, p, *[argument_for(s, source, card, s._only_effect[i, 2 + k]) for source, k in each(places)]
+                    )
+                    return
+            if has_text:
+                fire(s, p, card, PLAYING)
 
-    return compiled_as(unrolled(played))(wraps(play)(lambda *given, **named: play(*given, **named)))
+        return unrolled(play)
+
+    # Within a lasting effect, only the reader knows that this card's changes are for good.
+    simple = [(which, one, places_of(one)) for which, one in enumerate(effects, 1) if _calls_nothing(one)]
+    return compiled_as(built([] if has_play else simple))(built([]))
 
 
 def _calls_nothing(effect: Any) -> bool:

@@ -26,6 +26,7 @@ from sim.frontend.words import (
     is_zone,
 )
 from sim.kit.cards import finding
+from sim.kit.cards.compound import same_part
 from sim.kit.cards.finding import TOO_LONG, count_in, index_of, set_of
 from sim.kit.rules import zone_actions
 
@@ -141,12 +142,6 @@ def _numbers_in(values: Shape, letters: Shape) -> Any:
     return {Shape.LIST: _checked_list, Shape.TUPLE: _checked_list, Shape.ARRAY: _checked_array}.get(values, _as_it_is)
 
 
-@rule
-def _same_wholes(a: int, b: int) -> bool:
-    """A card is the same as its id."""
-    return (a == b) | (id_of(a) == b) | (is_card(b) & (id_of(b) == a))
-
-
 @python_rule
 def _same_places(a: Any, b: Any) -> Any:
     return (a == b) | ((a >> COPY_BITS) + _ID_OF_0 == b) | ((b >> COPY_BITS) + _ID_OF_0 == a)
@@ -156,7 +151,7 @@ def _same_places(a: Any, b: Any) -> Any:
 def _same_or_none(a: Any, b: Any) -> bool:
     if a is None or b is None:
         return a is None and b is None
-    return _same_wholes(a + 0, b + 0)
+    return same_part(a + 0, b + 0)
 
 
 @by_shape
@@ -170,7 +165,7 @@ def _same(a: Shape, b: Shape) -> Any:
         return is_same
 
     if a is b is Shape.WHOLE:
-        return _same_wholes
+        return same_part
     if a in _WHOLES and b in _WHOLES:
         return _same_or_none
     if Shape.ARRAY in (a, b) and {a, b} <= {Shape.ARRAY, Shape.WHOLE}:
@@ -238,6 +233,17 @@ def _zone(s: KitState, shared_before: int, own_before: int, p: int = 0) -> int:
 
 
 @python_rule
+def _place_of(index: Any, places: Any) -> int:
+    """`places` has the number and the place of each word that names one."""
+    place = 0 | index
+    for word, named in places:
+        place = named if index == word else place
+    if place >= FIRST_ZONE:
+        raise IndexError("Hint: this array has no place of that name. Use one of the words that it was declared with.")
+    return place
+
+
+@python_rule
 def _words_of(row: Any) -> Any:
     end = 0
     while end < MAX_LISTED and row[end] != BLANK:
@@ -299,7 +305,7 @@ def named(value: Any, naming: Any) -> Any:
 
 _OPERATIONS = (
     *(_is_true, _is_nothing, _card_if_any, _zone_if_any, _number, _numbers_in, _same, _among, _lies_in, _is_no_id),
-    *(_count_item, _index_item, _remove_item, _seat, _zone, _words_of, _copies, _nth_copy),
+    *(_count_item, _index_item, _remove_item, _seat, _zone, _place_of, _words_of, _copies, _nth_copy),
 )
 
 

@@ -11,6 +11,8 @@ from sim.compile.jit import BODIES
 from sim.contract.narration import DETAIL, EVERYONE, Line
 from sim.frontend.python.syntax import HOOKS
 
+_KERNEL = "sim.kit.kernel.machine"
+
 
 class Names(NamedTuple):
     rows: Sequence[str] = ()  # Of the cards.
@@ -28,7 +30,11 @@ story: ContextVar[Story | None] = ContextVar("story", default=None)
 
 def tell(text: str, seen_by: int = EVERYONE, otherwise: str = "") -> None:
     if told := story.get():
-        callers = [frame.f_code.co_name for frame, _ in walk_stack(sys._getframe()) if BODIES in frame.f_globals]
+        frames = (frame for frame, _ in walk_stack(sys._getframe()))
+        # The kernel has a `start` too, which deals the characters.
+        callers = [
+            one.f_code.co_name for one in frames if BODIES in one.f_globals or one.f_globals.get("__name__") == _KERNEL
+        ]
         hook = next((name for name in reversed(callers) if name in HOOKS), "turn")
         told.lines.setdefault(hook, []).append(Line(DETAIL, text, seen_by, otherwise))
 

@@ -95,19 +95,32 @@ def put(s: KitState, card: int, zone: int, bottom: bool = False) -> None:
     tell(f"{name_of(card)} {way}", _seers(s, [card]), f"a card {way}")
 
 
+def _tell_arrivals(s: CardState, source: int, zone: int, size: int) -> None:
+    """Tell of so many cards, which now lie on top of the zone."""
+    if size and source != zone:
+        z = zone_index(s, zone)
+        end = bottom_of(s, z) + s._size[z]
+        cards = s._card_at[s._pile[end - size : end]].tolist()
+        way = f"{'goes' if size == 1 else 'go'} from {name_of(source)} to {name_of(zone)}"
+        seers = s._viewers[z] | s._viewers[source - FIRST_ZONE]
+        tell(f"{_names(cards)} {way}", int(seers), f"{counted(size, 'card')} {way}")
+
+
 @compiled_as(moving.put_all)
 def put_all(s: CardState, source: int, zone: int) -> None:
     """Move all of one zone's cards to the top of another, in their order."""
-    z = zone_index(s, zone)
     size = count(s, source)
     moving.put_all(s, source, zone)
-    if size and source != zone:
-        end = bottom_of(s, z) + s._size[z]
-        cards = s._card_at[s._pile[end - size : end]].tolist()
-        way = f"from {name_of(source)} to {name_of(zone)}"
-        seers = s._viewers[z] | s._viewers[source - FIRST_ZONE]
-        verb = "goes" if size == 1 else "go"
-        tell(f"{_names(cards)} {verb} {way}", int(seers), f"{counted(size, 'card')} {verb} {way}")
+    _tell_arrivals(s, source, zone, size)
+
+
+@compiled_as(moving.pass_on)
+def pass_on(s: CardState, zones: Any, by: int = 1) -> None:
+    """Every player passes all his cards to the next, as in `pass_on(s, s.hand)`; or with `by=-1` to the one before."""
+    moving.pass_on(s, zones, by)
+    for p in range(s.players):
+        zone = zones[(p + by) % s.players]
+        _tell_arrivals(s, zones[p], zone, count(s, zone))
 
 
 @compiled_as(moving.shuffle)
@@ -166,3 +179,11 @@ def reveal(s: CardState, what: int, to: int = NOBODY) -> None:
     seers = moving.audience(s, to) | s._viewers[zone - FIRST_ZONE]
     shown = f"{'a card in ' if is_card(what) else ''}{name_of(zone)} is shown{whom}"
     tell(f"{shown}: {_names(cards) or 'no card'}", int(seers), shown)
+
+
+@compiled_as(moving.deal_characters)
+def deal_characters(s: CardState, kind: int, count: int) -> None:
+    moving.deal_characters(s, kind, count)
+    for p in range(s.players):
+        z = s._first_of_kind[kind] + p
+        tell(f"player {p + 1} is {_names(cards_in(s, FIRST_ZONE + z))}", int(s._viewers[z]))

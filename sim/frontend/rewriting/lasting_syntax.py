@@ -1,0 +1,125 @@
+"""Rewriting the rules of a game with cards in play, so that its auras are up to date whenever a number is read.
+
+Each change to a field is noted, which also lets a lasting effect be undone. `kit/cards/lasting.py` has the helpers.
+"""
+
+import ast
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+from sim.frontend.checking.lasting_checks import Cell, Reach, cell_of, changeable_fields, unrecorded_in
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.inference.kinds import Sort, type_of
+from sim.frontend.python.syntax import expression, rule_nodes, statements, through
+from sim.frontend.rewriting.typed_syntax import record_of
+
+
+class _ChangeRewriter(ast.NodeTransformer):
+    """Rewrites one function. Auras may change the fields that are `aural`, and any effect those that are `noted`."""
+
+    def __init__(self, record: str, game: Declared, aural: set[str], noted: set[str]) -> None:
+        self._record = record
+        self._game = game
+        self._aural = aural
+        self._noted = noted
+
+    def _cell(self, node: ast.AST) -> Cell | None:
+        return cell_of(node, self._record, self._game)
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        if node.attr in self._aural and getattr(node.value, "id", "") == self._record:
+            node.value = through("__present__", node.value)
+            return node
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: Any) -> Any:
+        is_aural = getattr(node.value, "attr", "") == "_on_cards" and self._cell(node).field in self._aural  # type: ignore[union-attr]
+        self.generic_visit(node)
+        if is_aural:
+            node.value.value = through("__present__", node.value.value)
+        return node
+
+    def _sizes(self, field: str) -> tuple[int, ...]:
+        """Of each index of a field, or 0 for one that picks a card. A place is counted within the card's own row."""
+        game = self._game
+        if field in game.state:
+            return game.state[field].shape
+        if field in game.on_cards:
+            return 0, 0
+        return (0, game.columns[field].width) if field in game.columns else ()
+
+    def _store(self, target: ast.expr, sign: ast.operator | None, value: str, is_afresh: bool) -> list[ast.stmt]:
+        """Assign the variable `value`. A number that is set `afresh` owes nothing to what it was."""
+        if not (cell := self._cell(target)):
+            return statements("TARGET = VALUE", target, TARGET=self.visit(target), VALUE=value)
+        lines = []
+        place = "0"
+        for axis, (index, size) in enumerate(zip(cell.indexes, self._sizes(cell.field), strict=False)):
+            lines += statements(f"_index{axis} = INDEX", target, INDEX=self.visit(index))
+            place = f"({place}) * {size} + _index{axis} % {size}" if size else place
+        indexes = ", ".join(f"_index{axis}" for axis in range(len(cell.indexes)))
+        is_on_a_card = cell.field in self._game.on_cards
+        stored = f"GAME.{'_on_cards' if is_on_a_card else cell.field}" + (f"[{indexes}]" if indexes else "")
+        new = expression(value, target)
+        new = ast.copy_location(ast.BinOp(expression("_was", target), sign, new), target) if sign else new
+        number = changeable_fields(self._game).index(cell.field)
+        card = "_index0" if is_on_a_card or cell.field in self._game.columns else "-1"
+        template = (
+            ["__present__(GAME)"] if cell.field in self._aural and not isinstance(sign, ast.Add | ast.Sub) else []
+        )
+        template += [f"_was = {stored}", f"{stored} = NEW", f"__touched__(GAME, {number})"]
+        if cell.field in self._game.columns:
+            template.append(f"__altered__(GAME, {number}, {place}, {card}, {stored} - _was)")
+        if cell.field in self._noted:
+            template.append(f"__noted__(GAME, {number}, {place}, {card}, {stored} - _was, {is_afresh})")
+        return lines + statements("\n".join(template), target, GAME=self._record, NEW=new)
+
+    def _with_unknown_changes(self, node: ast.stmt) -> list[Any]:
+        """Return the line that follows one which may change any field, through a part of an array."""
+        nodes = list(rule_nodes(node))
+        calls = (one for one in nodes if isinstance(one, ast.Call) and type_of(one.func).may_be(Sort.FUNCTION))
+        lends = any(type_of(given).may_be(Sort.ARRAY) for call in calls for given in call.args)
+        may_change = lends or any(unrecorded_in(one, self._record, self._game) for one in nodes)
+        return statements("GAME._stale = -1", node, GAME=self._record) if may_change else []
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        after = self._with_unknown_changes(node)
+        return [self.generic_visit(node), *after]
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if not self._cell(node.target):
+            return self.visit_Expr(node)  # type: ignore[arg-type]
+        after = self._with_unknown_changes(node)
+        lines = statements("_change = VALUE", node, VALUE=self.visit(node.value))
+        return [*lines, *self._store(node.target, node.op, "_change", False), *after]
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        targets = [one for target in node.targets for one in getattr(target, "elts", [target])]
+        if not any(map(self._cell, targets)):
+            return self.visit_Expr(node)  # type: ignore[arg-type]
+        after = self._with_unknown_changes(node)
+        read = {cell.field for one in ast.walk(node.value) if (cell := self._cell(one))}
+        read |= {one.attr for one in ast.walk(node.value) if isinstance(one, ast.Attribute)}
+        stores = []
+        for place, target in enumerate(targets):
+            is_afresh = getattr(self._cell(target), "field", "") not in read
+            stores += self._store(copy.deepcopy(target), None, f"_change{place}", is_afresh)
+        names = (ast.copy_location(ast.Name(f"_change{place}", ast.Store()), node) for place in range(len(targets)))
+        for place, whole in enumerate(node.targets):
+            if isinstance(whole, ast.Tuple | ast.List):
+                whole.elts = [next(names) for _ in whole.elts]
+            else:
+                node.targets[place] = next(names)
+        node.value = self.visit(node.value)
+        return [node, *stores, *after]
+
+
+def with_changes_noted(tree: ast.Module, game: Declared, effects: Sequence[Reach]) -> ast.Module:
+    aural = {field for effect in effects if not (effect.calls or effect.unrecorded) for field in effect.changed}
+    noted = {field for effect in effects for field in effect.changed}
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        if record := record_of(function):
+            rewriter = _ChangeRewriter(record, game, aural, noted)
+            function.body = rewriter.generic_visit(ast.Module(function.body, [])).body  # type: ignore[attr-defined]
+    return tree
