@@ -81,7 +81,7 @@ def dies(s, p, card):
     put(s, card, s.graveyard[p])
 
 
-@effect("your other {kind:word} cards have +{a} attack", "your other {kind:word} cards have +{a}/+{h}")
+@effect("your other {kind:word} have +{a} attack", "your other {kind:word} have +{a}/+{h}")
 def inspire(s, p, card, kind, a, h=0):
     for one in cards_in(s, s.board[p], kind):
         if one is not card:

@@ -17,6 +17,7 @@ SYNTAX = "_syntax"  # The tree of a function that was built from one.
 BODIES = "__compiled_bodies__"
 # In the globals of functions that Python cannot read from a file: the text that defines them.
 SOURCE = "__source__"
+UNSET_AT_FIRST = "_best"  # A variable that we write into a user's code, and know to be set before it is read.
 _off = ContextVar("off", default=False)
 
 

@@ -146,7 +146,8 @@ def _as_told(value: Any) -> Any:
     """Words become text, and cards, zones and dice are printed by name."""
 
     def told(one: Any) -> Any:
-        is_coded = isinstance(one, int | np.integer) and one >= FIRST_ZONE and not is_compound(one)
+        one = int(one) if isinstance(one, np.integer) else one
+        is_coded = isinstance(one, int) and one >= FIRST_ZONE and not is_compound(one)
         return Named(one, name_of(one)) if is_coded and names_shown.get() is not None else one
 
     return _converted(as_words(value), told)

@@ -176,7 +176,7 @@ class OwnPresenter(Presenter):
             column = game.columns[name]
             value = getattr(s, name)[i]
             if column.kind != "words" and np.any(value != getattr(s, f"printed_{name}")[i]):
-                numbers[name] = column.resources.text(value) if column.resources else value
+                numbers[name] = (column.resources.text(value) or 0) if column.resources else value
         facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value, name)}" for name, value in numbers.items())
         return self._names.rows[s._row[i]] + (f" ({facts})" if facts else "")
 

@@ -1,5 +1,6 @@
 """Small games with zones, played in plain Python, so that a test costs no compile."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -25,7 +26,8 @@ def game(rules, zones=ZONES, cards=CARDS, columns="", name="game"):
     head += f"class State:{zones}"
     text = textwrap.dedent(rules)
     Path(f"{name}.py").write_text(
-        head + text + ("" if "def turn" in text or "@phase" in text else "\ndef turn(s, p): tie(s)\n"), "utf-8"
+        head + text + ("" if re.search("def turn|def end_round|@phase", text) else "\ndef turn(s, p): tie(s)\n"),
+        "utf-8",
     )
     Path("cards", name).mkdir(parents=True, exist_ok=True)
     Path("cards", name, "cards.csv").write_text(cards, "utf-8")

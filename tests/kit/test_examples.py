@@ -60,6 +60,21 @@ def test_exact_odds_with_zones_and_shared_wins():
     assert odds.endings["draw"] == pytest.approx(1 / 4) and list(odds.players.win_rate) == pytest.approx([1 / 4] * 3)
 
 
+@pytest.mark.parametrize(
+    ("name", "players"),
+    [
+        ("fete", ["gardener"] * 4),
+        ("barrow", ["beasts:trader", "rush:trader"]),
+        ("barrow", ["wall:trader", "beasts:trader"]),
+    ],
+)
+def test_the_draft_and_the_duel_have_the_odds_of_their_forms_without_the_newer_parts(name, players):
+    games = 40_000
+    paths = example(name), ROOT / "tests" / "stored" / "1-e41d5ce" / f"{name}.py"
+    new, old = (sim.run(path, games, players=players, seed=seed).players.win_rate[0] for seed, path in enumerate(paths))
+    assert abs(new - old) <= SIGMAS * (2 * old * (1 - old) / games) ** 0.5
+
+
 @pytest.fixture
 def spiel():
     return pytest.importorskip("pyspiel", reason="OpenSpiel is installed only where it has a wheel")

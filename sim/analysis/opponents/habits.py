@@ -1,5 +1,6 @@
 """What a trained bot has learned: the moves that it makes, and when, beside the default bot."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -14,6 +15,7 @@ from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
 from sim.frontend.languages.players import EXPERT
+from sim.frontend.words import is_word, name_of
 from sim.loading.matches import seated
 
 _TOLD = 4
@@ -56,6 +58,13 @@ def _figures(habit: Habit | None, seats: int) -> list[float]:
     return [habit.made / seats, habit.made / habit.offered, habit.rounds / habit.made if habit.made else float("nan")]
 
 
+def _shown(move: int | str, names: Mapping[str, str]) -> str:
+    """Moves of several parts are counted together under their first word or card."""
+    if isinstance(move, int) and is_word(-move):
+        return f"({_shown(name_of(-move), names)}, ...)"
+    return names.get(str(move), str(move))
+
+
 def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int) -> pd.DataFrame:
     """Count how often the network makes each move, beside the default bot.
 
@@ -74,7 +83,7 @@ def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int
         (
             str(question),
             str(move) if move in names else "",
-            names.get(move, str(move)),  # type: ignore[arg-type]
+            _shown(move, names),
             own[question, move].offered if (question, move) in own else 0,
             *(figure for one in (own, usual) for figure in _figures(one.get((question, move)), games * players)),
         )

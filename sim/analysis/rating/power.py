@@ -170,7 +170,7 @@ def power(
     all_flags = [own_flags, *(flagging.flags_in(one.drop(columns="strategy")) for one in asides)]
     flags = pd.concat([one for one in all_flags if len(one)] or [own_flags], ignore_index=True)
     stalled = rating.finished < LEAST_FINISHED
-    warnings = [doubt for doubt in main.doubts if doubt not in match.doubts]
+    warnings = [doubt for doubt in dict.fromkeys([*main.doubts, *rating.doubts]) if doubt not in match.doubts]
     stats = _stats(rating, sampler, not (stalled or only), warnings)
     # A stat that is not clearly worth anything is no unit.
     unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
@@ -203,6 +203,8 @@ def power(
         )
     if stood_in := rating.under != strategies_at(main):
         notes.append(f"A script cannot learn to do without a card, so {EXPERT} played in every seat.")
+    elif rating.has_bought_cards and rating.under != EXPERT and not learns(main):
+        notes.append(f"A script cannot learn to do without a card, so {EXPERT} played for the cards that are bought.")
     notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
     if stalled:
         finding = no_verdict(rating.finished)

@@ -73,6 +73,7 @@ class Rating:
         self._known = known
         self._denied = dict[str, Choice]()
         self._denied_under = self.under
+        self.doubts = match.doubts  # They are of the table at which the chosen cards are rated.
         self._deny(len(bots), aside)
         rated = only or [row.card.id for row in match.content.rows if row.card.copies and not row.spec.id_from]
         needs_more = not set(rated) <= self._denied.keys() or (pairs and not self.has_bought_cards)
@@ -100,6 +101,7 @@ class Rating:
                 return
             match = with_network(match)
             self._denied_under = EXPERT
+            self.doubts = match.doubts
             every = choices_at(match, self._sampler)
         is_pool = len({choice.card.id for choice in every if not choice.copies}) > _MOST_UNLISTED
         choices = [one for one in every if (one.card.id in self._only if self._only else one.copies or not is_pool)]

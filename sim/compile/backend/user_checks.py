@@ -6,6 +6,8 @@ from numba import TypingError, types
 from numba.core import analysis, ir
 from numba.core.compiler import CompileResult, run_frontend
 
+from sim.compile.jit import UNSET_AT_FIRST
+
 
 def _refuse(hint: str, place: ir.Loc) -> None:
     raise TypingError(f"Hint: {hint}", loc=place)
@@ -16,7 +18,7 @@ def check_names(function: FunctionType) -> None:
     blocks = run_frontend(function).blocks
     uses = analysis.compute_use_defs(blocks)
     flow = analysis.compute_cfg_from_blocks(blocks)
-    for name in function.__code__.co_varnames:
+    for name in (name for name in function.__code__.co_varnames if name != UNSET_AT_FIRST):
         unset = [min(blocks)]  # The blocks that can be entered while it has no value.
         for label in unset:
             if name in uses.usemap[label]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sim.base.errors import Problem, quoted
+from sim.compile.bits import bit
+from sim.compile.jit import rule
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.inference.kinds import COLLECTIONS, Sort, library_name, type_of
 from sim.frontend.inference.slots import Field, key_of
@@ -13,6 +15,7 @@ from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import rule_nodes, rules_of
 from sim.frontend.rewriting.typed_syntax import record_of
 
+MOVED = 63  # Among the things that can go stale: where the cards lie. The others are fields.
 _LOOKING = {"count", "owned", "unseen", "cards_in", "kinds_in", "find", "top", "zone_of", "owner_of", "can_pay"}
 _IN_PLACE = ("sort", "fill")
 
@@ -31,6 +34,12 @@ class Reach(NamedTuple):
     changed: set[str]
     calls: list[str]  # The triggers, and the kit's functions that do more than look.
     unrecorded: list[str]  # The fields that it changes otherwise than by one whole number at a time.
+
+
+@rule
+def stale_bit(field: int) -> int:
+    """Return a field as a set, by its place among the changeable ones. Several may share a bit."""
+    return bit(field % MOVED)
 
 
 def changeable_fields(game: Declared) -> list[str]:
@@ -53,7 +62,7 @@ def cell_of(node: ast.AST, record: str, game: Declared) -> Cell | None:
     return Cell(node.attr, indexes) if is_whole and node.attr in changeable_fields(game) else None
 
 
-def _arrays_in(node: ast.AST) -> set[str]:
+def arrays_in(node: ast.AST) -> set[str]:
     """Return the fields of which a value may be a part."""
     return {detail.name for detail in type_of(node).details(Sort.ARRAY) if isinstance(detail, Field)}
 
@@ -62,15 +71,15 @@ def unrecorded_in(node: ast.AST, record: str, game: Declared) -> set[str]:
     """Return the fields that this very node changes, otherwise than as a `Cell`."""
     match node:
         case ast.Subscript(value, _, ast.Store()) if not cell_of(node, record, game):
-            return _arrays_in(value) | {getattr(value, "attr", "")} & {*changeable_fields(game)}
+            return arrays_in(value) | {getattr(value, "attr", "")} & {*changeable_fields(game)}
         case ast.Attribute(_, field, ast.Store()) if not cell_of(node, record, game):
             return {field} & {*changeable_fields(game)}
         case ast.AugAssign(ast.Name() as target):
-            return _arrays_in(target)
+            return arrays_in(target)
         case ast.Call(ast.Attribute(owner, method)) if method in _IN_PLACE:
-            return _arrays_in(owner)
+            return arrays_in(owner)
         case ast.Call(_, [purse, *_], keywords) if library_name(node) == "pay":
-            return _arrays_in(purse).union(*(_arrays_in(one.value) for one in keywords if one.arg == "to"))
+            return arrays_in(purse).union(*(arrays_in(one.value) for one in keywords if one.arg == "to"))
     return set()
 
 
@@ -103,7 +112,7 @@ def _reach(functions: list[ast.FunctionDef], game: Declared) -> Reach:
 def reach_of_effects(game: Declared, trees: Mapping[Source, ast.Module]) -> list[Reach]:
     """Go through the game's effects, in their order."""
     definitions = {
-        (file.path, (node.decorator_list or [node])[0].lineno, node.name): node
+        (file.path, min(one.lineno for one in (node, *node.decorator_list)), node.name): node
         for file, tree in trees.items()
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef)

@@ -70,6 +70,8 @@ def _of_numbers(node: ast.AST) -> Iterator[_Fault]:
             for one, other in ((left, right), (right, left)):
                 if type_of(other).is_only(*NUMBERS - {Sort.UNSET}, Sort.LIST) and not type_of(one).may_be(Sort.WORD):
                     yield from _as_a_number(one)
+                if type_of(one).is_only(Sort.MOVE) and type_of(other).is_only(Sort.WORD, Sort.CARD):
+                    yield one, f"is always a move of several parts. Compare one of them, as in {ast.unparse(one)}[0]"
 
 
 def _not_compiled(node: ast.AST, has_the_game: bool) -> Iterator[_Fault]:
@@ -86,6 +88,12 @@ def _not_compiled(node: ast.AST, has_the_game: bool) -> Iterator[_Fault]:
             for zones in given:
                 if type_of(zones).is_only(Sort.ARRAY) and type_of(zones).may_hold(Sort.ZONE):
                     yield zones, "is a zone for each player. Say whose, as in s.hand[p]"
+        case ast.Tuple(parts) if type_of(node).may_be(Sort.MOVE):
+            for part in (part for part in parts if type_of(part).is_only(Sort.TUPLE, Sort.MOVE, Sort.LIST)):
+                yield (
+                    part,
+                    "is no part of a move, since that is a card, a word, a zone or a number. Write the move flat",
+                )
         case ast.Call(_, [_, zones, *_]) if library_name(node) == "pass_on" and type_of(zones).is_a_zone:
             yield zones, "is only one zone. Give every player's, as in pass_on(s, s.hand)"
     if not has_the_game:

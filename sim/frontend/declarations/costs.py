@@ -96,7 +96,7 @@ class Resources:
 
     def text(self, amounts: Sequence[int]) -> str:
         """Write a cost in the one way in which results show it."""
-        return ", ".join(f"{count} {part}" for part, count in zip(self.parts, amounts, strict=True) if count) or "0"
+        return ", ".join(f"{count} {part}" for part, count in zip(self.parts, amounts, strict=True) if count)
 
     def _styles(self, amounts: Sequence[int]) -> Iterator[str]:
         generic = [str(amounts[-1])] if self.has_generic and amounts[-1] else []
@@ -114,7 +114,7 @@ class Resources:
         """Write other amounts in the style of this cell, if it has one of the usual styles."""
         styles = zip(self._styles(self.amounts(cell)), self._styles(amounts), strict=True)
         alike = [new for old, new in styles if sorted(old.casefold()) == sorted(cell.casefold().strip())]
-        return next((new for new in alike if new and self._reads_as(new, amounts)), self.text(amounts))
+        return next((new for new in alike if new and self._reads_as(new, amounts)), self.text(amounts) or "0")
 
     def _reads_as(self, cell: str, amounts: Sequence[int]) -> bool:
         try:

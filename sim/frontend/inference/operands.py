@@ -13,14 +13,15 @@ _SUMMARIES = ("sum", "min", "max", "mean", "argmin", "argmax", "cumsum", "prod",
 _OF_LISTS = (*_OF_ITEMS, "list", "enumerate", "zip", "reversed")
 
 
-def _is_joined(node: ast.expr) -> bool:
-    return type_of(node).may_be(Sort.LIST, Sort.TUPLE)
+def _is_joined(*sides: ast.expr) -> bool:
+    kinds = [type_of(side) for side in sides]
+    return any(one.may_be(Sort.LIST, Sort.TUPLE) for one in kinds) and not any(one.may_be(Sort.MOVE) for one in kinds)
 
 
 def numbers_in(node: ast.AST) -> Iterator[ast.expr]:
     """Yield the parts of a node that must be numbers, arrays of them, or tuples to be put in order."""
     match node:
-        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right) if not (_is_joined(left) or _is_joined(right)):
+        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right) if not _is_joined(left, right):
             yield from (left, right)
         case ast.UnaryOp(sign, value) if not isinstance(sign, ast.Not):
             yield value

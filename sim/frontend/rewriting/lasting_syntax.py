@@ -8,9 +8,17 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
-from sim.frontend.checking.lasting_checks import Cell, Reach, cell_of, changeable_fields, unrecorded_in
+from sim.frontend.checking.lasting_checks import (
+    Cell,
+    Reach,
+    arrays_in,
+    cell_of,
+    changeable_fields,
+    stale_bit,
+    unrecorded_in,
+)
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.inference.kinds import Sort, type_of
+from sim.frontend.inference.kinds import Sort, library_name, type_of
 from sim.frontend.python.syntax import expression, rule_nodes, statements, through
 from sim.frontend.rewriting.typed_syntax import record_of
 
@@ -49,10 +57,27 @@ class _ChangeRewriter(ast.NodeTransformer):
             return 0, 0
         return (0, game.columns[field].width) if field in game.columns else ()
 
+    def _watched(self, lines: list[Any], fields: set[str], is_afresh: bool) -> list[ast.stmt]:
+        """Wrap lines that change a part of an array, and call nothing."""
+        numbers = (changeable_fields(self._game).index(name) for name in fields if is_afresh)
+        template = "__hold__(GAME, AFRESH)\nLINES\n__release__(GAME, AFRESH)"
+        return statements(template, lines[0], GAME=self._record, AFRESH=sum(set(map(stale_bit, numbers))), LINES=lines)
+
+    def _read_in(self, *nodes: ast.AST) -> set[str]:
+        parts = [one for node in nodes for one in ast.walk(node)]
+        read = {cell.field for one in parts if (cell := self._cell(one))}
+        return read.union(*map(arrays_in, parts), (one.attr for one in parts if isinstance(one, ast.Attribute)))
+
+    def _changed_by(self, node: ast.AST) -> set[str]:
+        cell = self._cell(node)
+        return {cell.field} if cell else unrecorded_in(node, self._record, self._game)
+
     def _store(self, target: ast.expr, sign: ast.operator | None, value: str, is_afresh: bool) -> list[ast.stmt]:
         """Assign the variable `value`. A number that is set `afresh` owes nothing to what it was."""
         if not (cell := self._cell(target)):
-            return statements("TARGET = VALUE", target, TARGET=self.visit(target), VALUE=value)
+            fields = unrecorded_in(target, self._record, self._game)
+            lines = statements("TARGET = VALUE", target, TARGET=self.visit(target), VALUE=value)
+            return self._watched(lines, fields, is_afresh) if fields else lines
         lines = []
         place = "0"
         for axis, (index, size) in enumerate(zip(cell.indexes, self._sizes(cell.field), strict=False)):
@@ -75,36 +100,51 @@ class _ChangeRewriter(ast.NodeTransformer):
             template.append(f"__noted__(GAME, {number}, {place}, {card}, {stored} - _was, {is_afresh})")
         return lines + statements("\n".join(template), target, GAME=self._record, NEW=new)
 
-    def _with_unknown_changes(self, node: ast.stmt) -> list[Any]:
-        """Return the line that follows one which may change any field, through a part of an array."""
-        nodes = list(rule_nodes(node))
-        calls = (one for one in nodes if isinstance(one, ast.Call) and type_of(one.func).may_be(Sort.FUNCTION))
-        lends = any(type_of(given).may_be(Sort.ARRAY) for call in calls for given in call.args)
-        may_change = lends or any(unrecorded_in(one, self._record, self._game) for one in nodes)
-        return statements("GAME._stale = -1", node, GAME=self._record) if may_change else []
+    def _after_lending(self, node: ast.stmt) -> list[Any]:
+        """Return the line that follows one which gives an array to a function, since that may change it."""
+        calls = (
+            one for one in rule_nodes(node) if isinstance(one, ast.Call) and type_of(one.func).may_be(Sort.FUNCTION)
+        )
+        lends = any(arrays_in(given) for call in calls for given in call.args)
+        return statements("GAME._stale = -1", node, GAME=self._record) if lends else []
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        if library_name(node) == "pay":
+            node.func = expression("__pay__", node)
+            node.args.insert(0, expression(self._record, node))
+        return self.generic_visit(node)
 
     def visit_Expr(self, node: ast.Expr) -> Any:
-        after = self._with_unknown_changes(node)
+        after = self._after_lending(node)
+        match node.value:
+            case ast.Call(ast.Attribute(array, "fill"), [value]) if arrays_in(array):
+                (line,) = statements("ARRAY[:] = VALUE", node, ARRAY=array, VALUE=value)
+                return self.visit(line)
+            case ast.Call(ast.Attribute(array, "sort")) if arrays_in(array):
+                after = statements("GAME._stale = -1", node, GAME=self._record)
         return [self.generic_visit(node), *after]
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        if not self._cell(node.target):
-            return self.visit_Expr(node)  # type: ignore[arg-type]
-        after = self._with_unknown_changes(node)
+        after = self._after_lending(node)
+        fields = self._changed_by(node.target) | self._changed_by(node)
+        if not fields:
+            return [self.generic_visit(node), *after]
         lines = statements("_change = VALUE", node, VALUE=self.visit(node.value))
-        return [*lines, *self._store(node.target, node.op, "_change", False), *after]
+        if self._cell(node.target):
+            return [*lines, *self._store(node.target, node.op, "_change", False), *after]
+        node.value = expression("_change", node)
+        return [*lines, *self._watched([self.generic_visit(node)], fields, False), *after]
 
     def visit_Assign(self, node: ast.Assign) -> Any:
+        after = self._after_lending(node)
         targets = [one for target in node.targets for one in getattr(target, "elts", [target])]
-        if not any(map(self._cell, targets)):
-            return self.visit_Expr(node)  # type: ignore[arg-type]
-        after = self._with_unknown_changes(node)
-        read = {cell.field for one in ast.walk(node.value) if (cell := self._cell(one))}
-        read |= {one.attr for one in ast.walk(node.value) if isinstance(one, ast.Attribute)}
+        if not any(map(self._changed_by, targets)):
+            return [self.generic_visit(node), *after]
         stores = []
         for place, target in enumerate(targets):
-            is_afresh = getattr(self._cell(target), "field", "") not in read
-            stores += self._store(copy.deepcopy(target), None, f"_change{place}", is_afresh)
+            indexes = (one.slice for one in ast.walk(target) if isinstance(one, ast.Subscript))
+            read = self._read_in(node.value, *(() if self._cell(target) else indexes))
+            stores += self._store(copy.deepcopy(target), None, f"_change{place}", not self._changed_by(target) & read)
         names = (ast.copy_location(ast.Name(f"_change{place}", ast.Store()), node) for place in range(len(targets)))
         for place, whole in enumerate(node.targets):
             if isinstance(whole, ast.Tuple | ast.List):

@@ -8,16 +8,27 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from sim.compile.jit import UNSET_AT_FIRST
 from sim.frontend.inference.kinds import Sort, library_name, type_of
 from sim.frontend.inference.library import LISTERS
 from sim.frontend.python.syntax import called_name, expression, rules_of, statements, stored_names, through
 from sim.frontend.rewriting.typed_syntax import record_of
+
+
+def _best_by(sign: str) -> tuple[str, str, str]:
+    keep = f"{UNSET_AT_FIRST} = _this"
+    each = f"_this = ITEM\nif _is_first: {keep}\nelif _this {sign} {UNSET_AT_FIRST}: {keep}\n_is_first = False"
+    empty = "if _is_first: raise ValueError('Hint: there is nothing here to take the best of. Test for that first.')"
+    return "_is_first = True", each, f"{empty}\nreturn {UNSET_AT_FIRST}"
+
 
 # What to begin with, what to do with each ITEM, and what to end with.
 _FOLDS = {
     "sum": ("_total = 0", "_total += ITEM", "return _total"),
     "any": ("", "if ITEM: return True", "return False"),
     "all": ("", "if not ITEM: return False", "return True"),
+    "min": _best_by("<"),
+    "max": _best_by(">"),
 }
 _READERS = ("len", "min", "max", "sum", "sorted", "list")
 _HELPERS = ("__is_true__", "__among__", "__count_item__", "__index_item__", "__numbers_in__", "__among_moves__")
@@ -39,6 +50,12 @@ def _is_joined(node: ast.AST) -> bool:
     is_spread = isinstance(node, ast.List) and any(isinstance(one, ast.Starred) for one in node.elts)
     is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and type_of(node).is_only(Sort.LIST)
     return (is_spread or is_sum) and type_of(node).has_whole_items
+
+
+def _is_either(node: ast.AST) -> bool:
+    """Whether it is as in `taunts or targets`."""
+    parts = node.values if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or) else []
+    return bool(parts) and all(type_of(one).is_only(Sort.LIST) and type_of(one).has_whole_items for one in parts)
 
 
 def _may_list(node: ast.AST) -> bool:
@@ -85,8 +102,8 @@ def _parts_read_by(node: ast.AST) -> Iterator[ast.AST]:
             yield items
             yield from items.args if library_name(items) in ("enumerate", "zip") else ()  # type: ignore[attr-defined]
         case ast.GeneratorExp(_, loops) | ast.ListComp(_, loops):
-            # With two loops, the new list would grow over one that is still being read.
-            yield from (loop.iter for loop in loops if len(loops) == 1 or isinstance(loop.iter, ast.Name))
+            # The new list would grow over an outer loop's, while that is still being read.
+            yield from (loop.iter for loop in loops if loop is loops[-1] or isinstance(loop.iter, ast.Name))
         case ast.Expr(value):
             yield value
         case ast.Subscript(value, index, ast.Load()) if not isinstance(index, ast.Slice):
@@ -110,6 +127,8 @@ def _only_read(function: ast.FunctionDef, can_build: bool) -> set[ast.AST]:
     for node in nodes:
         if isinstance(node, ast.IfExp) and node in read and can_build and type_of(node).has_whole_items:
             read |= {node.body, node.orelse}
+        if _is_either(node) and can_build:
+            read |= set(node.values)  # type: ignore[attr-defined]
     names = [node for node in nodes if isinstance(node, ast.Name | ast.arg)]
     for block in (lines for node in nodes for _, lines in ast.iter_fields(node) if isinstance(lines, list)):
         for place, line in enumerate(block):
@@ -188,6 +207,12 @@ class _ListRewriter(ast.NodeTransformer):
             case ast.IfExp(test, first, second):
                 branches = {"FIRST": self._pushes(first), "SECOND": self._pushes(second)}
                 return keep + statements("if TEST: FIRST\nelse: SECOND", node, TEST=self.visit(test), **branches)
+            case ast.BoolOp(_, [first, *later]) if _is_either(node):
+                mark = self._numbered("_before")
+                lines = statements("MARK = _end", node, MARK=mark) + self._pushes(first)
+                for one in later:
+                    lines += statements("if _end == MARK: PUSHES", node, MARK=mark, PUSHES=self._pushes(one))
+                return lines
             case ast.List(parts):
                 some = (
                     self._pushes(one.value) if isinstance(one, ast.Starred) else keep + self._push(one) for one in parts
@@ -221,8 +246,10 @@ class _ListRewriter(ast.NodeTransformer):
             return ast.copy_location(
                 ast.Tuple([through("__move__", self.visit(one)) for one in node.elts], ast.Load()), node
             )
-        is_built = _is_joined(node) or (
-            is_read and is_whole and isinstance(node, ast.ListComp | ast.GeneratorExp | ast.IfExp)
+        is_built = (
+            _is_joined(node)
+            or _is_either(node)
+            or (is_read and is_whole and isinstance(node, ast.ListComp | ast.GeneratorExp | ast.IfExp))
         )
         if is_built and self._can_build:
             new = self._built(node)
@@ -240,6 +267,8 @@ class _ListRewriter(ast.NodeTransformer):
             is_listed = type_of(node.args[0]).is_only(Sort.LIST)
             node.args[0] = expression("(_item for _item in ALL)", node, ALL=node.args[0]) if is_listed else node.args[0]
         match node.args:
+            case [_, *more] if name in ("min", "max") and (more or not self._can_lift):
+                return self.generic_visit(node)
             case [ast.GeneratorExp() | ast.ListComp() as items, *start] if name in _FOLDS and not self._can_lift:
                 listed = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
                 if name != "sum":

@@ -94,7 +94,7 @@ class _MoveRewriter(ast.NodeTransformer):
     def _as_made(self, new: Any, node: ast.expr) -> Any:
         is_foreign = self._is_constant(node) or library_name(node) in ("zip", "enumerate")
         is_returned = isinstance(node, ast.Call) and type_of(node.func).may_be(Sort.FUNCTION)
-        if _is_a_move(node) and (is_foreign or is_returned or isinstance(node, ast.Tuple)):
+        if _is_a_move(node) and (is_foreign or is_returned or isinstance(node, ast.Tuple | ast.BinOp)):
             return self._packed(new)
         return self._each_packed(new) if _holds_moves(node) and is_foreign else new
 

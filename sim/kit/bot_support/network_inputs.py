@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.bots.learning.bot import Inputs
 from sim.bots.learning.network import FIRST_INPUT, Trajectory, add_move, add_name, add_number, ask, from_table
-from sim.compile.bits import load_fraction, load_word, mix, record_address, record_at, store_word, wrapping_add
+from sim.compile.bits import load_fraction, load_word, record_address, record_at, store_word
 from sim.compile.cache import compiled
 from sim.compile.jit import routine, rule
 from sim.compile.layout import Seen
@@ -25,7 +25,7 @@ from sim.frontend.declarations.basics import MAX_VALUE, Held
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import MAX_NUMBERED, CardState
 from sim.frontend.python.source import Source
-from sim.frontend.words import NO_CARD, id_of, is_card, is_compound, is_word
+from sim.frontend.words import NO_CARD, id_of, is_card, is_compound, is_word, number_of
 from sim.kit.card_set import Pile
 from sim.kit.cards.compound import MAX_PARTS, length, part_at
 from sim.kit.cards.finding import set_of
@@ -39,6 +39,7 @@ _TEXT_INPUTS = len(_OF_TEXT)
 # The table begins with these. The first five are counts, and the others say where each part of it begins.
 _NUMBERS, _HOLDERS, _COLUMNS, _KINDS, _PART_INPUTS, _OFFSETS, _COLUMN_OFFSETS, _KIND_OF_ROW, _RANKS, _COUNTS = range(10)
 _FRACTION = 100
+_SOME_NUMBERS = number_of("a number")
 
 
 @rule
@@ -132,13 +133,13 @@ def _add_card_move(s: CardState, t: Trajectory, p: int, move: int, first: int, k
 
 @rule
 def _name_of(s: Any, move: int) -> int:
-    """Return what a move is known by in any game. Cards are left out of a compound one, whose parts describe them."""
+    """Return what a move is known by in any game. For a compound one it is its first word or card, negated."""
     name = id_of(move) if is_card(move) else move
     if s._has_compounds and is_compound(move):
-        name = 0
-        for k in range(length(s, move)):
+        name = -_SOME_NUMBERS
+        for k in range(length(s, move) - 1, -1, -1):
             part = part_at(s, move, k)
-            name = mix(wrapping_add(name, NO_CARD if is_card(part) else part + 1)) >> 12
+            name = -id_of(part) if is_card(part) else -part if is_word(part) else name
     return name
 
 

@@ -69,7 +69,15 @@ class Solver:
     def _numbers(self, states: np.ndarray, more: Collection[str]) -> Iterator[tuple[int, int]]:
         game = declared_in(self._source)
         layout = fields_of(self.match.machine.state)
-        names = [*fields_of_position(self._source), "seat", "_passes", "_notes", *more]
+        names = [
+            *fields_of_position(self._source),
+            "seat",
+            "_passes",
+            "_notes",
+            *more,
+            *self.words_of_text,
+            *self.words_of_lines,
+        ]
         if self._is_timed:
             names += ["round_number"]
         if game.has_cards:

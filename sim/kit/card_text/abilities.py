@@ -13,7 +13,7 @@ from sim.compile.bits import bit, rarely
 from sim.compile.jit import python_rule, routine, rule
 from sim.compile.unrolling import each, unrolled
 from sim.core.expression_machine import NO_PROGRAM, Op
-from sim.frontend.checking.lasting_checks import changeable_fields
+from sim.frontend.checking.lasting_checks import MOVED, changeable_fields, stale_bit
 from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.basics import MAX_VALUE
 from sim.frontend.languages.card_text import MAX_CARD_ABILITIES, MAX_WORDS, Text, ability_texts, read_cell
@@ -24,7 +24,7 @@ from sim.frontend.words import is_word, name_of, number_of
 from sim.kit.card_set import CardSet
 from sim.kit.card_text.grammar import language_of
 from sim.kit.card_text.vocabulary import OF_OTHER, Feature, Vocabulary, Way, evaluator_of, readings_of
-from sim.kit.cards.lasting import MAX_CHANGES, MOVED, lasting_of, stale_bit
+from sim.kit.cards.lasting import MAX_CHANGES, lasting_of
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.rules.actions import die
 from sim.kit.rules.firing import (

@@ -51,6 +51,8 @@ class Way(Enum):
     DICE = auto()
     ON_CARD = auto()
     TOTAL = auto()
+    PLACE = auto()
+    OWN_PLACE = auto()
 
 
 _OF_COLUMNS = {"dice": Way.DICE, "column": Way.COLUMN, "resources": Way.TOTAL}
@@ -59,12 +61,12 @@ _OF_COLUMNS = {"dice": Way.DICE, "column": Way.COLUMN, "resources": Way.TOTAL}
 @dataclass(frozen=True)
 class Reading:
     way: Way
-    source: Any  # A field's name, a function, or the place of a number on a card.
+    source: Any  # A field's name, that with a place in it, a function, or the place of a number on a card.
     seen: Seen = Seen.BY_ALL
 
     @property
     def each_player(self) -> bool:
-        return self.way in (Way.OWN_NUMBER, Way.FACT, Way.FACT_OF_MOVE)
+        return self.way in (Way.OWN_NUMBER, Way.OWN_PLACE, Way.FACT, Way.FACT_OF_MOVE)
 
 
 @cache
@@ -73,7 +75,10 @@ def readings_of(game: Declared) -> dict[str, Reading]:
     fields |= {name: name for name in (*game.settings, *(["phase"] if game.phases else []))}
     found = {word: Reading(Way.NUMBER, name) for word, name in fields.items()}
     for name, held in game.state.items():
-        if not (held.label or held.names) and held.shape in ((), (game.most_players,)):
+        if held.names and len(held.shape) == 1 + bool(held.each_player):
+            way = Way.OWN_PLACE if held.each_player else Way.PLACE
+            found |= {f"{name}_{_spelt(word)}": Reading(way, (name, k), held.seen) for k, word in enumerate(held.names)}
+        elif not (held.optional or held.names) and held.shape in ((), (game.most_players,)):
             found[name] = Reading(Way.OWN_NUMBER if held.shape else Way.NUMBER, name, held.seen)
     for name, column in game.columns.items():
         if column.kind != "words":
@@ -81,7 +86,16 @@ def readings_of(game: Declared) -> dict[str, Reading]:
     found |= {name: Reading(Way.ON_CARD, place) for place, name in enumerate(game.on_cards)}
     for name, function in game.facts.items():
         found[name] = Reading(Way.FACT_OF_MOVE if function.__code__.co_argcount == 3 else Way.FACT, function)
+    # A place's name is enough by itself for a player's first array that has it, or else for a shared one.
+    for way in (Way.OWN_PLACE, Way.PLACE):
+        for one in [one for one in found.values() if one.way is way]:
+            word = _spelt(game.state[one.source[0]].names[one.source[1]])
+            found |= {} if word in found or word in game.zones else {word: one}
     return found
+
+
+def _spelt(word: str) -> str:
+    return "_".join(word.casefold().split())
 
 
 @rule
@@ -129,7 +143,8 @@ def reader_of(source: Source) -> Any:
     has_play = game.has_play
     readings = list(enumerate(readings_of(game).values()))
     by_way = ([(k, reading.source) for k, reading in readings if reading.way is way] for way in Way)
-    numbers, own_numbers, facts, facts_of_moves, columns, words, dice, on_cards, totals = by_way
+    numbers, own_numbers, facts, facts_of_moves, columns, words, dice, on_cards, totals, *named = by_way
+    places, own_places = ([(k, *source) for k, source in some] for some in named)
 
     @python_rule
     def read(s: Any, feature: int, who: int, arg: int) -> float:
@@ -147,6 +162,12 @@ def reader_of(source: Source) -> Any:
         for k, name in each(own_numbers):
             if arg == k:
                 return float(s[name][p])
+        for k, name, place in each(places):
+            if arg == k:
+                return float(s[name][place])
+        for k, name, place in each(own_places):
+            if arg == k:
+                return float(s[name][p, place])
         for k, fact in each(facts):
             if arg == k:
                 return 0.0 + fact(s, p)
@@ -197,9 +218,11 @@ class Vocabulary:
         self.read: set[str] = set()
 
     def word(self, text: str) -> int:
-        if _plain(text) not in self.words:
-            raise Mistake(f"this game has no card or word {quoted(text)}. {hint(text, self.words)}")
-        return self.words[_plain(text)]
+        """It may be in the plural."""
+        for word in (_plain(text), _plain(text).removesuffix("s"), _plain(text).removesuffix("es")):
+            if word in self.words:
+                return self.words[word]
+        raise Mistake(f"this game has no card or word {quoted(text)}. {hint(text, self.words)}")
 
     def _set(self, label: str) -> int:
         if _plain(label) not in self._sets:

@@ -34,14 +34,17 @@ def _are_like_cards(s: Any, a: int, b: int) -> bool:
 @routine
 def _are_like_compounds(s: KitState, a: int, b: int) -> bool:
     """A move that names one copy twice is not like one that names two."""
-    alike = length(s, a) == length(s, b)
-    for place in range(length(s, a) * alike):
+    if not (is_compound(a) and length(s, a) == length(s, b)):
+        return False
+    for place in range(length(s, a)):
         first = part_at(s, a, place)
         second = part_at(s, b, place)
-        alike &= first == second or (is_card(first) and _are_like_cards(s, first, second))
+        if not (first == second or (is_card(first) and _are_like_cards(s, first, second))):
+            return False
         for earlier in range(place):
-            alike &= (part_at(s, a, earlier) == first) == (part_at(s, b, earlier) == second)
-    return alike
+            if (part_at(s, a, earlier) == first) != (part_at(s, b, earlier) == second):
+                return False
+    return True
 
 
 @rule

@@ -48,7 +48,7 @@ _NO_PART = (
 _TOO_FEW = "Hint: this move has no such part. Test for it first, as in `len(move) == 2`. A move that is no tuple has 0."
 
 
-@fields(Lasts.MATCH, Seen.BY_NOBODY)
+@fields(Lasts.MATCH, Seen.BY_ALL)
 class PartState:
     """Every game has these, and only one with compound moves fills them."""
 
@@ -185,7 +185,7 @@ def spelt(s: KitState, moves: Any) -> Any:
     """Give a move, or each of some moves, the names of its parts."""
     if isinstance(moves, list | tuple | np.ndarray):
         return [spelt(s, move) for move in moves]
-    if isinstance(moves, int | np.integer) and is_compound(moves):
+    if isinstance(moves, int | np.integer) and is_compound(int(moves)):
         return Named(int(moves), ", ".join(map(name_of, parts_of(s, int(moves)))))
     return moves
 

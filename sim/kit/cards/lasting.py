@@ -9,21 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.compile.bits import bit, mix, rarely, wrapping_add, wrapping_multiply
-from sim.compile.jit import compiled_as, routine, rule
+from sim.compile.bits import mix, rarely, wrapping_add, wrapping_multiply
+from sim.compile.jit import compiled_as, python_rule, routine, rule
 from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.compile.unrolling import each, unrolled
-from sim.frontend.checking.lasting_checks import changeable_fields
+from sim.frontend.checking.lasting_checks import changeable_fields, stale_bit
 from sim.frontend.declarations.base_fields import MAX_LISTS_LENGTH, NOBODY
 from sim.frontend.declarations.declared_game import Declared
 from sim.kit.cards.finding import TOO_LONG
+from sim.kit.rules import paying
 from sim.kit.rules.firing import AURA, IN_PLAY, fire, list_in_play
 from sim.kit.rules.saying import story
 
 MAX_CHANGES = 2048
-MOVED = 63  # Among the things that can go stale: where the cards lie. The others are fields, by their numbers.
 FIELD, PLACE, ENDS, CARD, KIND = range(5)  # Of an entry. KIND is that of the zone in which its card lay.
 _AURAS_LISTS = MAX_LISTS_LENGTH * 7 // 8  # A list may be half built when auras are worked out, so theirs lie above it.
+_MARK = 1 << 56  # It is added to a number for a moment, to see whether an assignment to a row reaches it.
 _TOO_MANY = "Hint: lasting effects have changed too many numbers at once. Let them change fewer cards."
 
 
@@ -34,14 +35,10 @@ class Journal:
     _change_count = number()
     _changes = array(np.int32, MAX_CHANGES, 5, used="_change_room")
     _changed_by = array(np.int64, MAX_CHANGES, used="_change_room")
+    _held = array(np.int64, MAX_CHANGES, lasts=Lasts.TURN)  # What each entry's number was, before a change to a row.
     # As sets: what has changed since the auras were worked out, and what those that are in play go by.
     _stale = number()
     _heeded = number()
-
-
-@rule
-def stale_bit(field: int) -> int:
-    return bit(field % MOVED)
 
 
 @rule
@@ -67,11 +64,30 @@ def strike_out(s: Any, entry: int) -> None:
         s._changes[last, part] = 0
 
 
+@rule
+def _is_of(s: Any, entry: int, field: int, place: int, card: int) -> bool:
+    return s._changes[entry, PLACE] == place and s._changes[entry, FIELD] == field and s._changes[entry, CARD] == card
+
+
 @routine
-def _note(s: Any, field: int, place: int, card: int, by: int) -> None:
-    """Outside a lasting effect, the number has been set afresh, and so there is nothing left to undo."""
+def _spend(s: Any, field: int, place: int, card: int, amount: int) -> None:
+    """What was gained for a time is spent first, so its end takes away only what is left. Columns are not spent."""
+    if card == NOBODY or field >= s._first_on_cards:
+        for entry in range(s._change_count):
+            if _is_of(s, entry, field, place, card) and s._changes[entry, ENDS] != AURA:
+                spent = max(min(amount, s._changed_by[entry]), 0)
+                s._changed_by[entry] -= spent
+                amount -= spent
+
+
+@routine
+def _note(s: Any, field: int, place: int, card: int, by: int, is_afresh: bool) -> None:
+    """If the rules themselves have set the number afresh, there is nothing left to undo."""
+    if s._lasting == 0 and not is_afresh:
+        _spend(s, field, place, card, -by)
+        return
     for entry in range(s._change_count - 1, -1, -1):
-        if s._changes[entry, PLACE] == place and s._changes[entry, FIELD] == field and s._changes[entry, CARD] == card:
+        if _is_of(s, entry, field, place, card):
             if s._lasting == 0:
                 strike_out(s, entry)
             elif s._changes[entry, ENDS] == s._lasting:
@@ -92,8 +108,8 @@ def _note(s: Any, field: int, place: int, card: int, by: int) -> None:
 
 @rule
 def _noted(s: Any, field: int, place: int, card: int, by: int, is_afresh: bool) -> None:
-    if rarely(s._lasting | (s._change_count if is_afresh else 0)):
-        _note(s, field, place, card, by)
+    if rarely(s._lasting | (s._change_count if is_afresh or by < 0 else 0)):
+        _note(s, field, place, card, by, is_afresh)
 
 
 @compiled_as(fire)
@@ -111,13 +127,11 @@ class Lasting(NamedTuple):
 
     undo: Any  # Of (s, ends): all the changes that end at that time.
     present: Any  # Of (s): it brings the auras up to date, and gives `s`.
-
-    @property
-    def helpers(self) -> dict[str, Any]:
-        return {"__present__": self.present, "__touched__": _touched, "__altered__": _altered, "__noted__": _noted}
+    helpers: dict[str, Any]  # Under the names by which the rewritten rules call them.
 
 
-def _undoing(game: Declared) -> Any:
+def _adding(game: Declared) -> Any:
+    """Return `add(s, entry, by)`, which changes the number that an entry is about, and gives its new value."""
     numbered = list(enumerate(changeable_fields(game)))
     whole = [(k, name) for k, name in numbered if name not in game.state or game.state[name].kind is int]
     arrays = [(k, name) for k, name in whole if name in game.state and game.state[name].shape]
@@ -126,35 +140,83 @@ def _undoing(game: Declared) -> Any:
     numbers = [(k, name) for k, name in whole if k not in (one[0] for one in (*arrays, *columns, *on_cards))]
 
     @routine
-    def undo(s: Any, ends: int) -> None:
-        for entry in range(s._change_count - 1, -1, -1):
-            if s._changes[entry, ENDS] == ends:
-                field = s._changes[entry, FIELD]
-                place = s._changes[entry, PLACE]
-                card = s._changes[entry, CARD]
-                by = s._changed_by[entry]
-                for k, name in each(numbers):
-                    if field == k:
-                        s[name] -= by
-                for k, name in each(arrays):
-                    if field == k:
-                        s[name].flat[place] -= by
-                for k, name, width in each(columns):
-                    if field == k:
-                        s[name].flat[card * width + place] -= by
-                        _altered(s, field, place, card, -by)
-                for k, slot in each(on_cards):
-                    if field == k:
-                        s._on_cards[card, slot] -= by
-                _touched(s, field)
-                strike_out(s, entry)
+    def add(s: Any, entry: int, by: int) -> int:
+        field = s._changes[entry, FIELD]
+        place = s._changes[entry, PLACE]
+        card = s._changes[entry, CARD]
+        for k, name in each(numbers):
+            if field == k:
+                s[name] += by
+                return s[name]
+        for k, name in each(arrays):
+            if field == k:
+                s[name].flat[place] += by
+                return s[name].flat[place]
+        for k, name, width in each(columns):
+            if field == k:
+                s[name].flat[card * width + place] += by
+                _altered(s, field, place, card, by)
+                return s[name].flat[card * width + place]
+        for k, slot in each(on_cards):
+            if field == k:
+                s._on_cards[card, slot] += by
+                return s._on_cards[card, slot]
+        return 0
 
-    return unrolled(undo)
+    return unrolled(add)
+
+
+def _watching_rows(add: Any, present: Any) -> dict[str, Any]:
+    """Return the helpers that stand round a change to a part of an array, and see what it did to the journal.
+
+    `afresh` is the set of the fields that it may set afresh.
+    """
+
+    @routine
+    def hold(s: Any, afresh: int) -> None:
+        present(s)
+        for entry in range(s._change_count):
+            add(s, entry, _MARK if afresh & stale_bit(s._changes[entry, FIELD]) else 0)
+        for entry in range(s._change_count):
+            s._held[entry] = add(s, entry, 0)
+
+    @routine
+    def release(s: Any, afresh: int) -> None:
+        for entry in range(s._change_count - 1, -1, -1):
+            field = s._changes[entry, FIELD]
+            place = s._changes[entry, PLACE]
+            card = s._changes[entry, CARD]
+            is_first = True
+            for earlier in range(entry):
+                is_first &= not _is_of(s, earlier, field, place, card)
+            if not afresh & stale_bit(field):
+                _spend(s, field, place, card, s._held[entry] - add(s, entry, 0) if is_first else 0)
+            elif add(s, entry, 0) > _MARK // 2:
+                add(s, entry, -_MARK)
+            else:
+                strike_out(s, entry)
+        s._stale = -1
+
+    @python_rule
+    def pay(s: Any, purse: Any, cost: Any, less: Any = 0, jokers: bool = False, to: Any = None) -> None:
+        hold(s, 0)
+        paying.pay(purse, cost, less, jokers, to)
+        release(s, 0)
+
+    return {"__hold__": hold, "__release__": release, "__pay__": pay}
 
 
 @cache
 def lasting_of(game: Declared) -> Lasting:
-    undo = _undoing(game)
+    add = _adding(game)
+
+    @routine
+    def undo(s: Any, ends: int) -> None:
+        for entry in range(s._change_count - 1, -1, -1):
+            if s._changes[entry, ENDS] == ends:
+                add(s, entry, -s._changed_by[entry])
+                _touched(s, s._changes[entry, FIELD])
+                strike_out(s, entry)
 
     @routine
     def work_out_auras(s: Any) -> None:
@@ -182,4 +244,5 @@ def lasting_of(game: Declared) -> Lasting:
             work_out_auras(s)
         return s
 
-    return Lasting(undo, present)
+    helpers = {"__present__": present, "__touched__": _touched, "__altered__": _altered, "__noted__": _noted}
+    return Lasting(undo, present, helpers | _watching_rows(add, present))

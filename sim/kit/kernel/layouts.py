@@ -84,7 +84,7 @@ def state_of(game: Declared, heard: int, has_compounds: bool) -> Any:
         bounds |= {"_on_card_count": (len(game.on_cards),) * 2, "_set_size": (1, SET_SIZE)}
         bounds |= {} if game.has_play else {"_play_zone_count": (0, 0), "_may_be_altered": (0, 0)}
     else:
-        state["_card_at"] = array(np.int64, 1, lasts=Lasts.MATCH)  # For the code that unpacks a move.
+        state["_card_at"] = array(np.int64, 1, lasts=Lasts.MATCH, seen=Seen.BY_ALL)  # For the code that unpacks a move.
     parts = [KitState, Reading, PartState, *([ZoneState, TextState] if game.has_cards else [])]
     parts += [TokenState, Journal] if game.watches_moves else []
     return type("State", tuple(parts), state | {"_bounds": bounds})

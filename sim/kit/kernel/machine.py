@@ -43,7 +43,7 @@ def _expiring(game: Declared) -> list[Any]:
     """Return `expire(s, ends)`, which ends those lasting effects and renews the auras, if the game can have any."""
     if not game.has_play:
         return []
-    undo, present = lasting_of(game)
+    undo, present, _ = lasting_of(game)
 
     @rule
     def expire(s: Any, ends: int) -> None:

@@ -162,7 +162,9 @@ def _tell_playing(s: Any, p: int, card: int) -> None:
 @compiled_as(rule(lambda s, i, ability: None))
 def announce(s: Any, i: int, ability: int) -> None:
     if told := story.get():
-        tell(f"  {name_of(s._card_at[i])}: “{told.names.abilities[ability]}”", seers_of(s, s._card_at[i]))
+        owner = s._owner[s._zone[i]] if i < s._card_total else NOBODY
+        whose = "" if owner in (NOBODY, s.seat) else f"player {owner + 1}'s "
+        tell(f"  {whose}{name_of(s._card_at[i])}: “{told.names.abilities[ability]}”", seers_of(s, s._card_at[i]))
 
 
 def places_of(effect: Any) -> list[tuple[int, int]]:

@@ -21,6 +21,7 @@ from sim.frontend.words import (
     as_numbers,
     id_of,
     is_card,
+    is_compound,
     is_dice,
     is_word,
     is_zone,
@@ -93,6 +94,8 @@ def _large_number(value: int, letters: tuple[int, ...]) -> int:
         raise ValueError("Hint: a word is used as a number here. Test for that word first.")
     if is_zone(value):
         raise ValueError("Hint: a zone is used as a number here. For the number of its cards, write len(zone).")
+    if is_compound(value):
+        raise ValueError("Hint: a move of several parts is used as a number here. Take it apart first.")
     if is_dice(value):
         raise ValueError("Hint: dice are used as a number here. Roll them, as in roll(s, s.damage[card]).")
     return value
