@@ -5,9 +5,9 @@ from sim.frontend.declarations.basics import NEVER, array, bot, choice, estimate
 from sim.frontend.declarations.columns import checkbox, column, dice, resources, table, text, word, words
 from sim.frontend.declarations.zones import on_card, player_zone, shared_zone
 from sim.frontend.words import NO_CARD
-from sim.kit.cards.in_play import make
 from sim.kit.rules.actions import again, decide, decide_all, lose, next_player, pick, roll, share_win, tie, win
 from sim.kit.rules.firing import play
+from sim.kit.rules.in_play import make
 from sim.kit.rules.paying import can_pay, pay
 from sim.kit.rules.phrases import effect, fact, trigger
 from sim.kit.rules.saying import say

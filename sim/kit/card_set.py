@@ -12,7 +12,6 @@ import numpy as np
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.compile.bits import BLOCK
 from sim.compile.layout import Seen
-from sim.frontend.checking.lasting_checks import changeable_fields
 from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import (
@@ -30,6 +29,7 @@ from sim.frontend.declarations.zones import (
     CardState,
     Zone,
 )
+from sim.frontend.inference.changes import changeable_fields
 from sim.frontend.words import FIRST_ZONE, number_of, number_of_card
 from sim.kit.kernel.layouts import printed_name
 from sim.sheets.loading import Content

@@ -10,7 +10,7 @@ from sim.base.errors import BadInput, Problem, quoted
 from sim.compile.layout import Seen
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.inference.flow import Flow
-from sim.frontend.inference.kinds import CODES, WHOLES, Kinds, Sort, library_name, of_sort, sorts_of, type_of
+from sim.frontend.inference.kinds import CODES, WHOLES, Kinds, Sort, library_name, of_sort, record_of, sorts_of, type_of
 from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import (
     argument,
@@ -22,7 +22,7 @@ from sim.frontend.python.syntax import (
     start_of,
     statements,
 )
-from sim.frontend.rewriting.typed_syntax import put_before, record_of
+from sim.frontend.rewriting.typed_syntax import put_before
 
 _UNSAID = (
     "{roll} is still to be used when a player decides at line {line}, and `expert` and `search` cannot tell whether he "

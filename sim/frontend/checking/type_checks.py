@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from sim.base.errors import Problem, quoted
 from sim.frontend.inference.flow import Flow
-from sim.frontend.inference.kinds import CODES, NUMBERS, Kinds, Sort, library_name, sorts_of, type_of
+from sim.frontend.inference.kinds import CODES, NUMBERS, Kinds, Sort, library_name, record_of, sorts_of, type_of
 from sim.frontend.inference.library import LISTERS
 from sim.frontend.inference.operands import lists_in, lists_of_numbers_in, numbers_in, tests_in
 from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import called_name, end_of, rule_nodes, rules_of, start_of, statements
-from sim.frontend.rewriting.typed_syntax import put_before, record_of
+from sim.frontend.rewriting.typed_syntax import put_before
 
 _NO_NUMBER = {
     Sort.CARD: "a card, and no number. Read one of its columns, as in s.cost[card], or test it as in `if card:`",

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from sim.base.errors import BadInput
 from sim.frontend.checking.game_file import bots_in, declarations_in
-from sim.frontend.checking.lasting_checks import Reach, reach_of_effects, unrecorded_columns
 from sim.frontend.checking.open_rolls import OpenRolls, open_rolls
 from sim.frontend.checking.type_checks import Fault, misused_helpers, type_faults
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.inference.changes import Reach, reach_of_effects, unrecorded_columns
 from sim.frontend.inference.flow import Flow
 from sim.frontend.inference.kinds import naming_of, type_of
 from sim.frontend.python.source import Source

@@ -126,3 +126,8 @@ def typed_as(node: Any, model: ast.AST) -> Any:
 def library_name(call: ast.AST) -> str:
     """Return the name of the function of Python or of the kit that a node calls, whatever it was imported as."""
     return str(next(iter(type_of(call.func).details(Sort.LIBRARY)), "")) if isinstance(call, ast.Call) else ""
+
+
+def record_of(function: ast.FunctionDef) -> str:
+    """Return the name by which a function knows the game, or nothing."""
+    return next((one.arg for one in function.args.args if type_of(one).may_be(Sort.RECORD)), "")

@@ -1,6 +1,6 @@
 """Rewriting the rules of a game with cards in play, so that its auras are up to date whenever a number is read.
 
-Each change to a field is noted, which also lets a lasting effect be undone. `kit/cards/lasting.py` has the helpers.
+Each change to a field is noted, which also lets a lasting effect be undone. `kit/rules/lasting.py` has the helpers.
 """
 
 import ast
@@ -8,7 +8,8 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
-from sim.frontend.checking.lasting_checks import (
+from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.inference.changes import (
     Cell,
     Reach,
     arrays_in,
@@ -17,10 +18,8 @@ from sim.frontend.checking.lasting_checks import (
     stale_bit,
     unrecorded_in,
 )
-from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.inference.kinds import Sort, library_name, type_of
+from sim.frontend.inference.kinds import Sort, library_name, record_of, type_of
 from sim.frontend.python.syntax import expression, rule_nodes, statements, through
-from sim.frontend.rewriting.typed_syntax import record_of
 
 
 class _ChangeRewriter(ast.NodeTransformer):

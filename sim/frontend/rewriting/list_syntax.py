@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.compile.jit import UNSET_AT_FIRST
-from sim.frontend.inference.kinds import Sort, library_name, type_of
+from sim.frontend.inference.kinds import Sort, library_name, record_of, type_of
 from sim.frontend.inference.library import LISTERS
 from sim.frontend.python.syntax import called_name, expression, rules_of, statements, stored_names, through
-from sim.frontend.rewriting.typed_syntax import record_of
 
 
 def _best_by(sign: str) -> tuple[str, str, str]:

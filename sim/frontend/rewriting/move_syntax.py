@@ -8,7 +8,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from sim.frontend.inference.kinds import WHOLES, Kind, Sort, Type, library_name, sorts_of, type_of, typed_as
+from sim.frontend.inference.kinds import WHOLES, Kind, Sort, Type, library_name, record_of, sorts_of, type_of, typed_as
 from sim.frontend.inference.operands import lists_in
 from sim.frontend.python.syntax import (
     expression,
@@ -18,7 +18,6 @@ from sim.frontend.python.syntax import (
     stored_names,
     through,
 )
-from sim.frontend.rewriting.typed_syntax import record_of
 
 _EQUALITIES = (ast.Eq, ast.NotEq)
 _MEMBERSHIPS = (ast.In, ast.NotIn)

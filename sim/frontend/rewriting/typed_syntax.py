@@ -15,6 +15,7 @@ from sim.frontend.inference.kinds import (
     Sort,
     library_name,
     naming_of,
+    record_of,
     sorts_of,
     type_of,
     typed_as,
@@ -22,11 +23,6 @@ from sim.frontend.inference.kinds import (
 from sim.frontend.inference.operands import arrays_tested_in, lists_in, lists_of_numbers_in, numbers_in, tests_in
 from sim.frontend.python.syntax import argument, called_name, expression, is_telling, rules_of, through
 from sim.frontend.words import number_of
-
-
-def record_of(function: ast.FunctionDef) -> str:
-    """Return the name by which a function knows the game, or nothing."""
-    return next((one.arg for one in function.args.args if type_of(one).may_be(Sort.RECORD)), "")
 
 
 def put_before(line: ast.AST, lines: list[ast.stmt]) -> None:

@@ -14,12 +14,12 @@ from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.base_fields import COIN, NOBODY
 from sim.frontend.declarations.zones import PLACE, CardState
 from sim.frontend.python.source import Source
-from sim.kit.cards.in_play import now_in_play
-from sim.kit.cards.lasting import CARD, FIELD, KIND
 from sim.kit.cards.piles import bottom_of, flip_member
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.kernel.machine import machine_of
 from sim.kit.rules.firing import MAX_GIVEN, sees_the_text
+from sim.kit.rules.in_play import now_in_play
+from sim.kit.rules.lasting import CARD, FIELD, KIND
 
 
 @rule

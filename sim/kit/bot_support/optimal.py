@@ -26,8 +26,8 @@ from sim.frontend.languages.players import CatalogEntry
 from sim.frontend.python.callbacks import Callback
 from sim.frontend.python.source import Source
 from sim.kit.bot_support.optimal_lookup import Hidden, Optimal, fields_of_position, table_of
-from sim.kit.cards.in_play import TokenState
-from sim.kit.cards.lasting import Journal
+from sim.kit.rules.in_play import TokenState
+from sim.kit.rules.lasting import Journal
 from sim.sheets.formats.toml_file import TomlFile
 
 _ABOUT = "Plays as well as is possible, in a small game of one or two sides where nothing is hidden."

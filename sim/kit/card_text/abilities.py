@@ -13,9 +13,9 @@ from sim.compile.bits import bit, rarely
 from sim.compile.jit import python_rule, routine, rule
 from sim.compile.unrolling import each, unrolled
 from sim.core.expression_machine import NO_PROGRAM, Op
-from sim.frontend.checking.lasting_checks import MOVED, changeable_fields, stale_bit
 from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.declarations.basics import MAX_VALUE
+from sim.frontend.inference.changes import MOVED, changeable_fields, stale_bit
 from sim.frontend.languages.card_text import MAX_CARD_ABILITIES, MAX_WORDS, Text, ability_texts, read_cell
 from sim.frontend.languages.expressions import Assembler, Expression, constant
 from sim.frontend.languages.grammar import words_and_signs
@@ -24,7 +24,6 @@ from sim.frontend.words import is_word, name_of, number_of
 from sim.kit.card_set import CardSet
 from sim.kit.card_text.grammar import language_of
 from sim.kit.card_text.vocabulary import OF_OTHER, Feature, Vocabulary, Way, evaluator_of, readings_of
-from sim.kit.cards.lasting import MAX_CHANGES, lasting_of
 from sim.kit.kernel.callbacks import OwnCallback
 from sim.kit.rules.actions import die
 from sim.kit.rules.firing import (
@@ -44,6 +43,7 @@ from sim.kit.rules.firing import (
     places_of,
     trigger_bit,
 )
+from sim.kit.rules.lasting import MAX_CHANGES, lasting_of
 
 
 class Ability(NamedTuple):

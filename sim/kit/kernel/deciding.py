@@ -21,7 +21,7 @@ from sim.frontend.python_files import as_move
 from sim.frontend.words import is_compound, name_of, number_of
 from sim.kit.cards.as_moves import NO_MOVE, as_listed, drop_denied, merge_copies, note_offer
 from sim.kit.cards.compound import spelt
-from sim.kit.cards.lasting import lasting_of
+from sim.kit.rules.lasting import lasting_of
 
 TURN = number_of("turn")
 _SHOWN_MOVES = 12

@@ -16,9 +16,9 @@ from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import column_field, setting_field
 from sim.frontend.declarations.zones import BOX, MAX_NUMBERED, SET_SIZE, ZoneState
 from sim.kit.cards.compound import PartState
-from sim.kit.cards.in_play import TokenState
-from sim.kit.cards.lasting import Journal
 from sim.kit.rules.firing import TextState
+from sim.kit.rules.in_play import TokenState
+from sim.kit.rules.lasting import Journal
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)

@@ -19,8 +19,6 @@ from sim.frontend.python_files import install, modules_of
 from sim.frontend.words import number_of
 from sim.kit.cards import compound
 from sim.kit.cards.counting import begin_counts, count_cards
-from sim.kit.cards.in_play import after_moves, clear_play, movers_for
-from sim.kit.cards.lasting import lasting_of
 from sim.kit.cards.moving import set_out, shuffle_open_decks
 from sim.kit.cards.piles import tidy
 from sim.kit.kernel.bookkeeping import charting, clearing, measuring
@@ -30,6 +28,8 @@ from sim.kit.rules import actions
 from sim.kit.rules.actions import give_up, next_turn
 from sim.kit.rules.firing import THIS_TURN, UNTIL_NEXT_TURN, play, playing
 from sim.kit.rules.hearing import forget, hear, is_listening
+from sim.kit.rules.in_play import after_moves, clear_play, movers_for
+from sim.kit.rules.lasting import lasting_of
 from sim.kit.rules.operations import operations_for
 from sim.kit.rules.zone_actions import deal_characters
 

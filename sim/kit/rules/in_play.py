@@ -12,17 +12,17 @@ from sim.compile.bits import bit, lowest_bit, rarely, without_lowest_bit
 from sim.compile.jit import compiled_as, python_rule, routine, rule
 from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.compile.unrolling import each, unrolled
-from sim.frontend.checking.lasting_checks import MOVED
 from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY, KitState
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import MAX_NUMBERED, SET_BITS, SET_SIZE
+from sim.frontend.inference.changes import MOVED
 from sim.frontend.words import as_numbers, name_of
 from sim.kit.cards.finding import copy_index, index_of, zone_index
-from sim.kit.cards.lasting import CARD, FIELD, KIND, strike_out
 from sim.kit.cards.moving import put_index
 from sim.kit.rules import zone_actions
 from sim.kit.rules.actions import give_up
 from sim.kit.rules.firing import IN_PLAY, announce, seers_of
+from sim.kit.rules.lasting import CARD, FIELD, KIND, strike_out
 from sim.kit.rules.saying import tell
 
 _NO_TOKENS = "Hint: this card cannot be made. Give `make` an id in quotes, a card, or a blank such as {kind:word}."

@@ -9,11 +9,10 @@ from sim.base.errors import Problem, quoted
 from sim.compile.bits import bit
 from sim.compile.jit import rule
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.inference.kinds import COLLECTIONS, Sort, library_name, type_of
+from sim.frontend.inference.kinds import COLLECTIONS, Sort, library_name, record_of, type_of
 from sim.frontend.inference.slots import Field, key_of
 from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import rule_nodes, rules_of
-from sim.frontend.rewriting.typed_syntax import record_of
 
 MOVED = 63  # Among the things that can go stale: where the cards lie. The others are fields.
 _LOOKING = {"count", "owned", "unseen", "cards_in", "kinds_in", "find", "top", "zone_of", "owner_of", "can_pay"}
@@ -112,7 +111,7 @@ def _reach(functions: list[ast.FunctionDef], game: Declared) -> Reach:
 def reach_of_effects(game: Declared, trees: Mapping[Source, ast.Module]) -> list[Reach]:
     """Go through the game's effects, in their order."""
     definitions = {
-        (file.path, min(one.lineno for one in (node, *node.decorator_list)), node.name): node
+        (file.path, min([node.lineno, *(one.lineno for one in node.decorator_list)]), node.name): node
         for file, tree in trees.items()
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef)

@@ -13,9 +13,9 @@ from sim.compile.bits import mix, rarely, wrapping_add, wrapping_multiply
 from sim.compile.jit import compiled_as, python_rule, routine, rule
 from sim.compile.layout import Lasts, Seen, array, fields, number
 from sim.compile.unrolling import each, unrolled
-from sim.frontend.checking.lasting_checks import changeable_fields, stale_bit
 from sim.frontend.declarations.base_fields import MAX_LISTS_LENGTH, NOBODY
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.inference.changes import changeable_fields, stale_bit
 from sim.kit.cards.finding import TOO_LONG
 from sim.kit.rules import paying
 from sim.kit.rules.firing import AURA, IN_PLAY, fire, list_in_play
