@@ -46,5 +46,5 @@ def pytest_runtest_protocol(item):
 
     with pytest.MonkeyPatch.context() as patch:
         if not item.get_closest_marker("trains"):
-            patch.setattr(adapting, "_games_for", lambda header: (200, 0))
+            patch.setattr(adapting, "_games_for", lambda header: (200, 1))
         return (yield)

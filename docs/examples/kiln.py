@@ -94,7 +94,7 @@ def take_card(s, card, zone):
 
 
 def end_round(s):
-    if s.score.max() >= s.goal:
+    if s.score.max() >= s.goal or s.round_number == 100:
         standings = [(s.score[p], -s.glazes[p].sum()) for p in range(s.players)]  # A tie goes to the fewer kilns.
         for p in range(s.players):
             if standings[p] == max(standings):

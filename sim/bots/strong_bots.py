@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.base.errors import Mistake, Place, Problems, quoted
-from sim.bots.learning.adapting import adapted, trained_on
+from sim.bots.learning.adapting import adapted, is_at_home, trained_on
 from sim.bots.learning.bot import Inputs, LearnedBot
 from sim.bots.learning.strategy_file import cut_short, header_of, weights_of
 from sim.bots.learning.training import TrainingSetup
@@ -19,7 +19,7 @@ from sim.bots.search.workspace import MAX_ROLLOUTS
 from sim.compile.jit import jit_is_off
 from sim.contract.capabilities import seats_a_strong_bot, teams_of
 from sim.contract.game import Match
-from sim.contract.machine import Machine
+from sim.contract.machine import Job, Machine
 from sim.core.decisions import delegate
 from sim.frontend.languages.parameters import PARAMETERS
 from sim.frontend.languages.players import EXPERT, LOOKAHEAD, UNTRAINED, Player
@@ -30,6 +30,7 @@ from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 
 # A strategy file gives its rollouts for each move, and a search shares them among all. Most decisions have two.
 _USUAL_MOVES = 2
+_GUIDED_SHARE = 4  # With a network it tries only a few moves, so it needs fewer rollouts.
 _OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_steered")
 
 
@@ -43,6 +44,10 @@ class SeatsStrongBots(Match):
 
     def determiniser(self) -> Determiniser:
         return Determiniser()
+
+    def has_secrets(self) -> bool:
+        """Whether a player may know what another does not, if only the move that he has just chosen."""
+        return False
 
     def training_lineups(self, rng: random.Random) -> list[list[str]]:
         """What each player names before his strategy, at each table that a network is trained at."""
@@ -94,14 +99,19 @@ class SeatsStrongBots(Match):
         elif header.game.casefold() != self.game.name.casefold() or not weights.listed.keys() & self.inputs().names:
             fix = f'Train one for this game. If you have only renamed it, write game = "{self.game.name}" in this file.'
             problems.add(Place(player.file.shown), f"this bot was trained for {quoted(header.game)}. {fix}")
-        doubts = [
-            f"When it was trained, {name} lost to {quoted(other)}, so what it finds may not hold under stronger play. "
-            f"Check with --player {other}."
-            for other in header.beaten_by
-        ]
-        if not (player.adapts or player.is_settled) and header.trained_on != trained_on(self):
-            doubts.append(f"{name} was trained on other cards, settings or rules. Only `{EXPERT}` adapts to them.")
-        self.doubts += [doubt for doubt in doubts if doubt not in self.doubts]
+        self._doubt(player, player.file)
+        if not (player.adapts or player.is_settled or is_at_home(header, self)):
+            self._note(f"{name} was trained on other cards, settings or rules. Only `{EXPERT}` adapts to them.")
+
+    def _note(self, doubt: str) -> None:
+        self.doubts += [] if doubt in self.doubts else [doubt]
+
+    def _doubt(self, player: Player, file: TomlFile) -> None:
+        for other in header_of(file).beaten_by:
+            self._note(
+                f"When it was trained, {quoted(player.strategy)} lost to {quoted(other)}, so what it finds may not "
+                f"hold under stronger play. Check with --player {other}."
+            )
 
     def _with_players(self, players: Sequence[Player]) -> "SeatsStrongBots":
         other = self.game.match(self.game, self.content, players, problems := Problems())
@@ -121,7 +131,9 @@ class SeatsStrongBots(Match):
         return self.training_setup_of([tables[tuple(one)] for one in lineups])
 
     def training_setup_of(self, tables: Sequence[Any], learners: Sequence[int] = ()) -> TrainingSetup:
-        return TrainingSetup(self.rules_machine, self.inputs(), tables, teams_of(self), unfinished_code(self), learners)
+        teams = teams_of(self)
+        mixes = self.has_secrets() and len(set(teams)) > 1
+        return TrainingSetup(self.rules_machine, self.inputs(), tables, teams, unfinished_code(self), learners, mixes)
 
     def warm_up(self) -> None:
         super().warm_up()
@@ -132,6 +144,8 @@ class SeatsStrongBots(Match):
     def _as_played(self) -> tuple[Player, ...]:
         files = {player.file.text: player.file for player in self.players if player.adapts}
         files = {text: adapted(self, file, self.training_setup) for text, file in files.items()}
+        for player in (player for player in self.players if player.adapts):
+            self._doubt(player, files[player.file.text])
         return tuple(replace(one, file=files[one.file.text]) if one.adapts else one for one in self.players)
 
     def as_played(self) -> tuple[Player, ...]:
@@ -162,11 +176,14 @@ class SeatsStrongBots(Match):
         if "horizon" in values:
             rounds = whole_number(values["horizon"], 0, LOOKAHEAD["horizon"])
             determiniser = replace(determiniser, rounds_ahead=max(rounds, 1))
+        if searcher.guide and not is_hinting:
+            rollouts = max(rollouts // _GUIDED_SHARE, 1)
         teams = tuple(teams_of(self))
         model = self._model_of(searcher)
+        machine = self.rules_machine
+        guide = LearnedBot(machine, self.inputs(), searcher.guide, ()) if searcher.guide else None
         slot_for(
-            s,
-            SearchBot(self.rules_machine, determiniser, p, teams, unfinished_code(self), rollouts, *model, is_hinting),
+            s, SearchBot(machine, determiniser, p, teams, unfinished_code(self), rollouts, *model, is_hinting, guide)
         )
         delegate(s, p)
         s._searching |= 1 << p
@@ -187,6 +204,10 @@ class SeatsStrongBots(Match):
 
     def pack(self) -> np.ndarray:
         return self.with_strong_bots(self.pack_scripts())
+
+    def job(self, seed: int) -> Job:
+        searches = {"_searches": (3,)} if any(player.searches for player in self.players) else {}
+        return Job(self.machine, self.seeded(seed), {**self.tally_shapes(), **searches})
 
     def verify(self) -> None:
         self.pack_scripts()

@@ -51,7 +51,7 @@ def offer(s: BaseState, move: int) -> None:
 @rule
 def _remember(s: BaseState, p: int, question: int, move: int) -> None:
     s._last_move[p] = move
-    s._decisions_made += 1
+    s._decisions_made += s._move_count > 1
     if (s._searching >> p) & 1:
         place = min(s._trail_length[p], MAX_TRAIL - 1)
         s._trail[p, place, 0] = question

@@ -33,7 +33,7 @@ def _ready_bots(s: BaseState) -> None:
     restart(s, RANDOM, 0)
     _clear_trails(s)
     s._turns_played = 0
-    s._decisions_made = 0
+    s._decisions_made = s._history_length = 0
     s._has_begun = False
     for p in range(MAX_PLAYERS):
         s._last_move[p] = 0

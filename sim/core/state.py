@@ -17,6 +17,9 @@ MAX_MOVES = 4096
 MAX_ANSWERS = 10_000  # In one turn.
 MAX_SPANS = 1024
 MAX_TRAIL = 128
+MAX_HISTORY = 400
+# Of a search's decisions: all, those that it left to its script, and those at which it found too few deals that fit.
+SEARCHED, FELL_BACK, UNFITTED = range(3)
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)
@@ -32,7 +35,7 @@ class Decisions:
     _decider_at = array(np.int64, MAX_PLAYERS)
     _workspace_at = array(np.int64, MAX_PLAYERS)
     _last_move = array(np.int64, MAX_PLAYERS, lasts=Lasts.GAME)  # These two are kept only for such players.
-    _decisions_made = number(Lasts.GAME)
+    _decisions_made = number(Lasts.GAME)  # Those with more than one move.
 
     # The decision that is put to one, or at which the game stopped.
     _player = number()
@@ -64,6 +67,12 @@ class Searching:
     _has_begun = flag()  # Until then there is no such snapshot, and a search begins the game anew.
     _trail_length = array(np.int64, MAX_PLAYERS)
     _trail = array(np.int64, MAX_PLAYERS, MAX_TRAIL, 2)  # Questions and moves.
+
+    # Every move of the game so far, where a search is to deal only what fits them.
+    _history_room = number(Lasts.MATCH)
+    _history_length = number(Lasts.GAME)
+    _history = array(np.int64, MAX_HISTORY, lasts=Lasts.GAME, used="_history_room")
+    _searches = array(np.int64, 3, lasts=Lasts.TALLY)
 
     _is_rollout = flag()  # This is the copy on which a search plays.
     _steps_left = number()  # If it is not 0, the kernel returns after so many turns. A game's start counts as one.

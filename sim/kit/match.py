@@ -16,7 +16,7 @@ from sim.bots.learning.bot import Inputs
 from sim.bots.learning.self_play import MAX_TABLES
 from sim.bots.search.bot import Determiniser
 from sim.bots.strong_bots import SeatsStrongBots
-from sim.compile.layout import Packing, blank
+from sim.compile.layout import Packing, Seen, blank
 from sim.contract.capabilities import (
     CountsUse,
     DealsCards,
@@ -35,6 +35,7 @@ from sim.contract.game import Game
 from sim.contract.machine import Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
+from sim.core.state import MAX_HISTORY
 from sim.frontend.checking.bot_checks import faults_of_bot
 from sim.frontend.checking.type_checks import Fault
 from sim.frontend.checking.typed_game import declared_in, typed
@@ -50,10 +51,11 @@ from sim.frontend.languages.players import Player, is_own_bot
 from sim.frontend.languages.python_bots import PythonFile
 from sim.frontend.python.callbacks import Callback, slot_for
 from sim.frontend.words import FIRST_ZONE, number_of
+from sim.kit.bot_support.card_features import features_of
 from sim.kit.bot_support.determinisation import determiniser_of
 from sim.kit.bot_support.exploit_ideas import ideas_for
+from sim.kit.bot_support.input_table import inputs_of
 from sim.kit.bot_support.leaks import leaks_in
-from sim.kit.bot_support.network_inputs import inputs_of
 from sim.kit.bot_support.optimal import OPTIMAL, Solver
 from sim.kit.card_set import DECKS, CardSet, Pile
 from sim.kit.card_text.abilities import Ability, TextReader, pack_abilities, read_abilities
@@ -287,6 +289,8 @@ class OwnMatch(
         if self.declared.effects:
             slot_for(s, TextReader(self._source))
             pack_abilities(s, self._source, self.abilities, assembler)
+        if self.cards and self.has_secrets() and any(one.searches or one.is_human for one in self.players):
+            s._history_room = MAX_HISTORY
         pack_random(s, [player.is_random for player in self._scripted])
         for p, player in enumerate(self._scripted):
             found = self._bot_of(player)
@@ -323,9 +327,16 @@ class OwnMatch(
     def determiniser(self) -> Determiniser:
         return determiniser_of(self._source, len(self.players))
 
+    def has_secrets(self) -> bool:
+        game = self.declared
+        is_hidden = any(held.seen is not Seen.BY_ALL for held in game.state.values())
+        has_hands = any(zone.seen is Seen.BY_OWNER for zone in game.zones.values())
+        return is_hidden or has_hands or bool({"decide_all", "peek", "reveal"} & game.called)
+
     def inputs(self) -> Inputs:
         ids = [row.card.id.casefold() if row.spec.name != DECKS else None for row in self.content.rows]
-        return inputs_of(self._source, len(self.players), ids, self.piles)
+        features = features_of(self.cards, self.abilities) if self.cards else {}
+        return inputs_of(self._source, len(self.players), ids, self.piles, features)
 
     def training_lineups(self, rng: Random) -> list[list[str]]:
         """Every way to seat the deck lists, or some of them drawn by lot."""

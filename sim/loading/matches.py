@@ -24,12 +24,21 @@ from sim.frontend.languages.players import (
 )
 from sim.loading.pickling import allow_pickling
 from sim.sheets.changes import target_of
-from sim.sheets.formats.toml_file import WEIGHTS
+from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 from sim.sheets.loading import Content, changed, for_players
+
+
+def _guide_of(game: Game) -> TomlFile | None:
+    """Return the `expert` that the designer has trained, if any. A saved run has only the one that it kept."""
+    entry = game.catalog().nameable[EXPERT]
+    is_his = EXPERT in game.kept if game.kept is not None else not entry.path.is_relative_to(bundled("strategies"))
+    file = entry.read(game.source) if is_his else None
+    return file if file and WEIGHTS in file.values else None
 
 
 def _with_script(game: Game, content: Content, player: Player) -> Player:
     """A search starts from the game's default bot, unless that picks at random or it is told to do without."""
+    player = replace(player, guide=_guide_of(game) if player.file.values[PARAMETERS]["script"] else None)
     name = game.default_strategy(content)
     follows = player.file.values[PARAMETERS]["script"] and name != "random"
     entry = game.catalog().nameable.get(name) if follows else None

@@ -18,6 +18,7 @@ from sim.base.notices import notice
 from sim.base.version import __version__
 from sim.contract.game import Match
 from sim.contract.totals import Totals
+from sim.frontend.languages.players import EXPERT
 from sim.loading import saved_run
 from sim.loading.checksums import binary_checksum, checksum, sealed
 from sim.loading.matches import content_hash
@@ -117,6 +118,8 @@ class Writer(Progress):
         found = {
             player.asked: (player.file_name, player.file.text) for player in self._match.as_played() if player.file.text
         }
+        for guide in filter(None, (player.guide for player in self._match.players)):
+            found.setdefault(EXPERT, (f"{EXPERT}.toml", guide.text))
         for key, entry in self._match.game.catalog().strategies.items():
             if entry.path.suffix == ".toml" and key.casefold() not in map(str.casefold, found):
                 with suppress(BadInput):

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.slow
 
 COINS = str(ROOT / "tests" / "stored" / "0.1.0" / "bots" / "{}-coins.toml")
 KUHN = str(ROOT / "docs" / "examples" / "kuhn.py")
-WITH_ZONES = [game for game in EXAMPLES if "_zone(" in Path(game).read_text("utf-8")]
+WITH_HANDS = [game for game in EXAMPLES if 'player_zone(seen_by="owner"' in Path(game).read_text("utf-8")]
 DEFAULTS = [(game, None, {}) for game in (*NAMES, *EXAMPLES)]
 # Beyond each game's default, tables that come to the rarer questions.
 TABLES = [
@@ -207,7 +207,7 @@ def test_other_cards_in_the_rivals_hands_and_the_deck_change_nothing_for_a_brawl
         assert twins[-1]._story_for(None) != real[-1]._story_for(None) and twins[-1].view(1) != real[-1].view(1)
 
 
-@pytest.mark.parametrize("game", WITH_ZONES, ids=lambda game: Path(game).stem)
+@pytest.mark.parametrize("game", WITH_HANDS, ids=lambda game: Path(game).stem)
 def test_cards_that_a_player_cannot_place_may_trade_places_and_nothing_changes_for_him(game):
     rng, traded = np.random.default_rng(0), 0
     for position in list(along(Playthrough(asking_everyone((game, None, {})), 0, 0).first_position(), at_random(1)))[

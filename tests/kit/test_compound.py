@@ -117,6 +117,11 @@ def test_all_choose_from_their_own_moves(moves):
     assert said(path) == ["[0, 1]"] and sim.play(path, players=["human", "random"]).question == "pick"
 
 
+def test_one_list_for_all_is_made_once():
+    rules = "def end_round(s):\n    a, b = decide_all(s, [roll(s, 1000)])\n    say('>', a == b)\n    tie(s)\n"
+    assert said(game(rules, HANDS)) == ["True"]
+
+
 @pytest.mark.slow
 def test_nobody_learns_a_choice_that_is_made_at_once_with_his_own():
     Path("pennies.py").write_text(

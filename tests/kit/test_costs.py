@@ -135,10 +135,16 @@ def test_rules_pay_with_discounts_and_index_by_name():
     )
 
 
+def test_a_purse_in_another_order_is_refused():
+    rules = "def turn(s, p):\n    pay(s.goods[p], s.price[top(s, s.deck)])\n"
+    path = game(rules, STALL, "name,type,cost,price\nHut,home,0,1 wood\n", "price = resources('stone', 'wood')")
+    assert "'goods' must have the places of 'price', in its order: stone, wood" in complaint(run, path)
+
+
 def test_a_line_can_read_a_place_by_its_name():
     rules = """
     def turn(s, p):
-        s.goods[1, "stone"] = s.bank["stone"] = 2
+        s.goods[1 - p, "stone"] = s.bank["stone"] = 2
         move = decide(s, p, ["a", "b"])
         say(">", move)
         tie(s)

@@ -149,12 +149,7 @@ def test_a_game_may_use_names_that_the_engine_uses_too():
     ("old", "new", "hint"),
     [
         ("if n <= s.left]", "if n < s.left]", "there is no legal move here"),
-        ("[n for n in (1, 3, 4) if n <= s.left]", "[1.5, 2.5]", "a move must be a whole number or a word"),
-        (
-            "[n for n in (1, 3, 4) if n <= s.left]",
-            "[(n, 1) for n in (1, 3)]",
-            "a move must be a whole number or a word",
-        ),
+        ("[n for n in (1, 3, 4) if n <= s.left]", "[1.5, 2.5]", "a move must be a whole number, a word"),
         ("[n for n in (1, 3, 4) if n <= s.left]", "range(1, 5000)", "more than 4,096 moves"),
         ("decide(s, p,", "decide(s, 2,", "only a player can decide"),
     ],

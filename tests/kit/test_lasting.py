@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from tests.helpers import complaint
+from tests.helpers import assert_rate, complaint
 from tests.kit.table import game, run, said
 
 ZONES = """
@@ -39,6 +39,11 @@ EFFECTS = """
     @effect("note it")
     def note(s, p, card, other):
         say(">", card, "of", p, "sees", other)
+    @effect("reset")
+    def reset(s, p):
+        s.life[p] = 1
+    def spend(row, n):
+        row[0] -= n
     @effect("heal all")
     def heal_all(s, p):
         s.life[:] = 5
@@ -82,7 +87,7 @@ def test_an_aura_reaches_later_cards_ends_with_its_card_and_is_told_once():
 def test_an_aura_follows_its_condition_and_the_cards_in_a_hand():
     rules = """
     def start(s):
-        king = cast(s, 0, "king")
+        cast(s, 0, "king")
         spell = find(s, s.hand[0], "spell")
         say(">", s.cost[spell])
         s.life[0] = 3
@@ -107,7 +112,8 @@ def test_a_number_that_is_set_afresh_keeps_its_aura_and_one_that_is_added_to_get
         cast(s, 0, "king")
         s.life[0] = 10
         say(">", s.life[0])
-        s.life[0] = s.life[0] + 1
+        more = s.life[0] + 1
+        s.life[0] = max(more, 0)
         s.life[0], s.life[1] = s.life[0] * 1, 4
         say(">", s.life[0])
         put_all(s, s.board[0], s.grave[0])
@@ -132,7 +138,7 @@ def test_setting_a_whole_row_keeps_its_aura_too(line):
     assert said(duel(rules, king="while in play: gain 3")) == ["5", "3 7"]
 
 
-@pytest.mark.parametrize("line", ["s.life[0] -= {}", "pay(s.life[:1], ({},))", "s.life[:1] -= {}"])
+@pytest.mark.parametrize("line", ["s.life[0] -= {}", "pay(s.life[:1], ({},))", "s.life[:1] -= {}", "spend(s.life, {})"])
 @pytest.mark.parametrize(("spent", "left"), [(1, 10), (5, 10), (7, 8)])
 def test_what_is_gained_for_a_turn_is_spent_first(line, spent, left):
     rules = f"""
@@ -182,6 +188,7 @@ def test_a_card_that_moves_on_owes_nothing_to_an_effect_that_then_ends():
         ("while in play: on 1 in 2: gain 1", "an aura holds all the time"),
         ("while in play: gain d6", "an aura holds all the time"),
         ("heal all until end of turn", "changes 'life' in a way that cannot last"),
+        ("reset this turn", "sets 'life' afresh"),
         ("summon rat until end of turn", "the effect `summon` makes none"),
         ("on death: note it", "there is no other card here"),
         ("when another dies: gain other_atack", "Did you mean 'other_attack'?"),
@@ -218,6 +225,8 @@ def test_a_token_is_as_printed_vanishes_from_play_and_is_never_counted():
             s.attack[token] += 3
             put(s, token, s.hand[0])
             put(s, token, s.board[0])
+            play(s, 0, token, s.board[0])
+            s.attack[token] += 3
             put_all(s, s.grave[0], s.hand[0])
         kept = make(s, "rat", s.hand[1])
         say(">", s.total, len(s.board[0]), count(s, s.hand[0], "rat"), count(s, s.hand[1], "rat"))
@@ -290,3 +299,20 @@ def test_compiled_lasting_effects_agree_with_a_plain_model():
     path = duel(rules, spell="others have +10/+0 until end of turn", **texts)
     totals = [model([line.split() for line in said(path, number)]) for number in range(25)]
     assert sim.run(path, 25).tables["feel"].value[0] == pytest.approx(sum(totals) / 25) and len(set(totals)) > 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("zone", ["shared_zone()", "shared_zone(in_play=True)"])
+def test_a_change_to_a_hidden_card_does_not_mark_it_for_a_search(zone):
+    """Only the card in the hand costs over 4, so a search that kept that change would know which of the three it is."""
+    rules = """
+    def turn(s, p):
+        if p == 0:
+            s.cost[draw(s, s.deck, s.hand[0])] += 5
+        else:
+            guess = decide(s, 1, ["rat", "owl", "gem"])
+            win(s, int(s.hand[0][0] == guess and s.cost[s.hand[0][0]] > 4))
+    """
+    zones = f"\n    deck = shared_zone('nobody', cards='cards')\n    hand = player_zone('owner')\n    other = {zone}\n"
+    path = game(rules, zones, "name,type,cost\nRat,a,1\nOwl,a,1\nGem,a,1\n")
+    assert_rate(sim.run(path, 300, players=["random", "search@rollouts=60"]).players.wins[1], 300, 1 / 3)

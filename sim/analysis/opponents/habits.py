@@ -1,8 +1,10 @@
 """What a trained bot has learned: the moves that it makes, and when, beside the default bot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sim.analysis.shared.found import Found, listed
@@ -11,6 +13,7 @@ from sim.analysis.shared.seating import as_rated, expert_file, learns
 from sim.base.errors import Problems, quoted
 from sim.bots.learning.habits import Habit, habits_of
 from sim.bots.learning.strategy_file import Weights, weights_of
+from sim.bots.learning.training import FoundPlan
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
@@ -19,6 +22,10 @@ from sim.frontend.words import is_word, name_of
 from sim.loading.matches import seated
 
 _TOLD = 4
+_USUAL = 0.7  # Times in a game.
+_APART = 3  # Rounds.
+_MOST_STEPS = 8
+_GREAT = 0.85
 _OFTEN = 200
 _NEVER = 0.005
 _CLEAR = 0.25
@@ -108,6 +115,39 @@ def card_habits(match: Match, seed: int, games: int) -> Found | None:
     section = replace(section, title="When it is played", columns=columns)
     cards = table[table.id != ""].reset_index(drop=True)
     return Found("", [], {"habits": cards}, (section,), {"games": games}) if len(cards) else None
+
+
+def _times(count: float) -> str:
+    return {1: "once", 2: "twice"}.get(round(count), f"{count:.0f} times")
+
+
+def rules_of_thumb(table: pd.DataFrame) -> list[str]:
+    """For each question whose moves have their own times of the game, say in which order it makes them."""
+    usual = table[(table.made >= _USUAL) & (table.id != "")].sort_values("round", kind="stable")
+    told = []
+    for question, moves in usual.groupby("question", sort=False):
+        if 1 < len(moves) <= _MOST_STEPS and np.ptp(moves["round"]) >= _APART:
+            rows = moves.to_dict("records")
+            steps = (f"{row['move']} {_times(row['made'])}, around round {row['round']:.0f}" for row in rows)
+            told.append(f"To play as it does, at {quoted(question)} take {'; then '.join(steps)}.")
+    return told
+
+
+def plans_in_words(match: Match, plans: Sequence[FoundPlan]) -> list[str]:
+    """Tell the strongest plans that it had missed, one for each set of moves, unless a stronger one has any of them."""
+    names = names_by_folded_id(match)
+    told: list[str] = []
+    seen = set[Any]()
+    for plan in plans:
+        moves = {move for move, _ in plan.moves}
+        if plan.score >= _GREAT and not moves & seen and len(told) < _TOLD:
+            steps = (f"{_shown(move, names)} up to {_times(times)}" for (_, move), times in plan.moves)
+            told.append(
+                f"It found a plan that won {plan.score:.0%} of games until it had learned to answer it: from round "
+                f"{max(plan.first_round, 1)} on, take {' and '.join(steps)}."
+            )
+        seen |= moves
+    return told
 
 
 def in_words(table: pd.DataFrame, default: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.opponents import habits
+from sim.analysis.opponents.best_reply import as_player, hardened, in_words, is_clearly_ahead
 from sim.analysis.opponents.strength import Strength, strength_of
 from sim.analysis.opponents.tournament import entrants_of
 from sim.analysis.shared.found import Found, listed
@@ -31,9 +32,9 @@ _GRAINS = 100
 # Against each rival.
 _FEWEST_GAMES = 200
 _MOST_GAMES = 40_000
-_MOST_DECISIONS = 1_000_000
-_SEARCH_WORK = 80_000
-_FEWEST_SEARCHED = 24
+_MOST_DECISIONS = 500_000
+_SEARCH_WORK = 30_000
+_FEWEST_SEARCHED = 16
 _MATTERS = 0.005
 _LEVEL = 0.02  # Two bots are level if the score is shown to be this near to even.
 _DECIDING_DECISIONS = 4_000_000  # In the match that says whether the new bot may take the old one's place.
@@ -78,11 +79,6 @@ def _rivals(match: SeatsStrongBots) -> dict[str, Player]:
     return found
 
 
-def _as_player(match: SeatsStrongBots, training: Training) -> Player:
-    file = as_file(header_for(match, training), training.weights, "the trained bot")
-    return replace(match.players[0], spec="trained", strategy="trained", file=file)
-
-
 def _games_for(training: Training, share: int) -> int:
     most = min(_MOST_GAMES, _MOST_DECISIONS / training.decisions_a_game, training.games / 5)
     return max(int(float(f"{most / share:.1g}")), _FEWEST_GAMES)
@@ -109,7 +105,7 @@ def _run(match: SeatsStrongBots, training: Training, rivals: dict[str, Player], 
             if stage * _LOOKS // STAGES == looked:
                 continue
             looked = stage * _LOOKS // STAGES
-            bot = _as_player(match, training)
+            bot = as_player(match, training)
             halfway = halfway or (bot if 2 * stage >= STAGES else None)
             found = {
                 name: strength_of(match, bot, rivals[name], sampler, _games_for(training, 10))
@@ -175,20 +171,32 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
     default = match.players[0].strategy
     training = Training(match.training_setup(), None, sampler.seed, sampler.executor.size, games)
     rows, halfway = _run(match, training, rivals, sampler)
-    bot = _as_player(match, training)
     count = _games_for(training, 1)
+    plans = training.plans()
+    header = header_for(match, training)
+    last, reply, further = hardened(match, training, sampler, games, count // 2)
+    header = header.model_copy(update={"games": training.games + further})
+    bot = as_player(match, last)
     with progress("Measuring it", len(rivals) + 1, "rivals") as advance:
         found = {}
-        for name, rival in (*rivals.items(), (SEARCH, searcher_for(match, SEARCH))):
+        for name, rival in (*rivals.items(), (SEARCH, replace(searcher_for(match, SEARCH), guide=None))):
             played = _games_against_search(match, training) if rival.searches else count
             found[name] = strength_of(match, bot, rival, sampler, played)
             advance(1)
     helps, about_more = _about_more(strength_of(match, bot, halfway, sampler, count), training.games)
+    if reply and is_clearly_ahead(reply):
+        helps = True
+        about_more = (
+            f"Its counter was still ahead when the training ended. Try -n {int(float(f'{3 * training.games:.1g}'))}."
+        )
     verdicts = {name: _verdict(one, z_for(0.05, len(found))) for name, one in found.items()}
     beaten_by = [name for name, verdict in verdicts.items() if verdict == "loses"]
-    table = habits.habits_table(match, training.weights, sampler.seed, _games_for(training, 4))
+    table = habits.habits_table(match, last.weights, sampler.seed, _games_for(training, 4))
     strength = pd.DataFrame([{"rival": name, **one.row(), "verdict": verdicts[name]} for name, one in found.items()])
-    notes = [about_more, *habits.in_words(table, default)]
+    notes = [about_more, *habits.rules_of_thumb(table), *habits.plans_in_words(match, plans)]
+    notes += habits.in_words(table, default)
+    if reply:
+        notes.insert(0, in_words(reply))
     if len(set(teams_of(match))) == 1:
         notes.insert(
             0,
@@ -198,12 +206,13 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
         f"It loses to {name}, so a verdict under `{EXPERT}` may not hold. Check it with --player {name}."
         for name in beaten_by
     ]
-    header = header_for(match, training).model_copy(update={"beaten_by": beaten_by})
+    header = header.model_copy(update={"beaten_by": beaten_by})
+    best_reply = {key: reply.row()[key] for key in ("score", "low", "high")} if reply else None
     return Found(
         _finding(verdicts),
         notes,
         {"strength": strength, "progress": pd.DataFrame(rows), "habits": table},
         (_STRENGTH, _PROGRESS, habits.section_for(default)),
-        {"games": training.games, "beaten_by": beaten_by, "more_training_helps": helps},
+        {"games": header.games, "beaten_by": beaten_by, "more_training_helps": helps, "best_reply": best_reply},
         warnings,
-    ), as_file(header, training.weights, EXPERT)
+    ), as_file(header, last.weights, EXPERT)

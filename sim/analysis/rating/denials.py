@@ -14,9 +14,10 @@ import pandas as pd
 
 from sim.analysis.rating.ways import BOUGHT, MAIN, MATCH_UP, STAPLE, TAKEN, averaged, joined, ways_of
 from sim.analysis.shared.naming import names_of
-from sim.analysis.shared.seating import naming, seating
+from sim.analysis.shared.seating import naming, retrained, seating
 from sim.base.statistics import exact_interval, paired, z_for
 from sim.bots.learning.adapting import trained_further
+from sim.bots.learning.strategy_file import header_of
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.capabilities import HasDeckLists, OffersCards
 from sim.contract.design import TRIED_COPIES, Choice
@@ -24,6 +25,7 @@ from sim.contract.game import Match
 from sim.contract.totals import Totals, winners_of
 from sim.running.sampler import Sampler, blocks
 from sim.running.watch import unfinished_code
+from sim.sheets.formats.toml_file import WEIGHTS
 from sim.sheets.rows.table_spec import LABELS
 
 SURVEY = 4000  # Games that show which cards are taken.
@@ -61,12 +63,18 @@ def _tables(match: Match, deck: str) -> Iterator[tuple[Match, int]]:
         yield seating(match, [naming(one, who) for one, who in zip(match.players, decks, strict=True)]), p
 
 
+def _knows_bans(match: Match) -> bool:
+    """Whether its bot was trained with cards banned, and so needs no training for each."""
+    file = match.players[0].file
+    return match.players[0].is_settled and WEIGHTS in file.values and bool(header_of(file).varied_on)
+
+
 def _arm(match: Match, deck: str, choice: Choice | None, seed: int) -> list[tuple[Match, int]]:
     def denied(table: Any, p: int) -> Any:
         return table.reversing(choice, p) if choice else table
 
     tables = list(_tables(match, deck))
-    if not all(player.is_settled for player in match.players):
+    if not all(player.is_settled for player in match.players) or (not deck and _knows_bans(match)):
         return [(denied(table, p), p) for table, p in tables]
     assert isinstance(match, SeatsStrongBots)
     lineups = [([one.who for one in table.players], p) for table, p in tables]
@@ -101,8 +109,10 @@ class Denials:
         self._tried = [choice for choice in choices if is_taken(choice)]
         decks = dict.fromkeys(choice.deck for choice in self._tried)
         self._seeds = range(seeds if any(player.is_settled for player in match.players) else 1)
-        self._usual = [{deck: _arm(match, deck, None, seed) for deck in decks} for seed in self._seeds]
-        self._arms = [[_arm(match, one.deck, one, seed) for one in self._tried] for seed in self._seeds]
+        trains_on = _knows_bans(match) and "" in decks
+        bots = [retrained(match, match.players[0].file, seed) if seed and trains_on else match for seed in self._seeds]
+        self._usual = [{deck: _arm(bot, deck, None, seed) for deck in decks} for seed, bot in enumerate(bots)]
+        self._arms = [[_arm(bot, one.deck, one, seed) for one in self._tried] for seed, bot in enumerate(bots)]
         self._sums = np.zeros((len(self._seeds), len(self._tried), 3), np.int64)  # Wins, losses and their squares.
         self._width = sum(len(arm) for seed in self._seeds for arm in (*self._usual[seed].values(), *self._arms[seed]))
         self._each = 0

@@ -222,6 +222,17 @@ def common_warnings(match: Match, totals: Totals) -> list[str]:
             f"{totals.endings[code]:,} of the games reached the limit on rounds and count as nobody's win. "
             f"To see one, replay game {totals.first_game[code]}."
         )
+    searched, fell_back, unfitted = totals.tallies.get("_searches", (0, 0, 0))
+    if fell_back:
+        warnings.append(
+            f"At {fell_back:,} of its {searched:,} decisions, `search` could not imagine how the game had come there, "
+            "and made its script's move."
+        )
+    if unfitted:
+        warnings.append(
+            f"At {unfitted:,} of its {searched:,} decisions, `search` found too few deals that fit what its rivals had "
+            "done, and imagined others too."
+        )
     if totals.cut_short:
         warnings.append(
             f"In {totals.cut_short:,} of the games, effects kept setting each other off and had to be stopped. "

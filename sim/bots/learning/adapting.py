@@ -2,22 +2,26 @@
 
 import json
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from sim.base import arguments
 from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
 from sim.base.hashing import digest
 from sim.base.notices import notice, progress
 from sim.base.shell import command_line
+from sim.bots.learning.network import MOST_MOVED, MOST_STEP
+from sim.bots.learning.sparring import stronger_scripts
 from sim.bots.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
-from sim.bots.learning.training import USUAL_WORK, Training, TrainingSetup
+from sim.bots.learning.training import Training, TrainingSetup
 from sim.compile.jit import with_jit
 from sim.compile.meaning import outline_of
 from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT
 from sim.running.code_hash import code_hash
+from sim.sheets.cell_types import kind_of
 from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 from sim.sheets.rows.table_spec import LABELS
 
@@ -28,20 +32,48 @@ _UNASKED_SHARE = 3
 _KEPT = 200
 
 
-def trained_on(match: Match) -> str:
-    """A hash of the cards in any order, the settings, the number of players and a designer's rules."""
-    cards = sorted(json.dumps(row.card.model_dump(exclude=_NO_MATTER), default=str) for row in match.content.rows)
+def _hash_of(match: Match, cards: Iterable[Mapping[str, Any]]) -> str:
     rules = [outline_of(file.text, True) for file in match.game.source.files] if match.game.source else []
     unused = match.content.settings.if_unstored.items()
     settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
-    described = json.dumps(
-        [cards, settings, len(match.players), rules + match.inferred_sight()], sort_keys=True, default=str
-    )
-    return digest(described, 16)
+    described = [sorted(json.dumps(card, default=str) for card in cards), settings, len(match.players)]
+    return digest(json.dumps([*described, rules + match.inferred_sight()], sort_keys=True, default=str), 16)
+
+
+def trained_on(match: Match) -> str:
+    """A hash of the cards in any order, the settings, the number of players and a designer's rules."""
+    return _hash_of(match, (row.card.model_dump(exclude=_NO_MATTER) for row in match.content.rows))
+
+
+def _numbers_and_rest(match: Match) -> tuple[list[int], str]:
+    """Return the cards' numbers that training moves, and a hash of all else."""
+    numbers: list[int] = []
+    rest = []
+    for row in sorted(match.content.rows, key=lambda row: row.card.id):
+        card = row.card.model_dump(exclude=_NO_MATTER)
+        for name in (name for name in card if name != "copies"):
+            resources = getattr(kind_of(row.spec.model, name), "resources", None)
+            if resources or type(card[name]) is int:
+                numbers += resources.amounts(card[name]) if resources else [card[name]]
+                card[name] = "a number"
+        rest.append(card)
+    return numbers, _hash_of(match, rest)
+
+
+def is_at_home(header: Header, match: Match) -> bool:
+    """Whether a bot was trained on this match, or on games that were varied as far as to it."""
+    if header.trained_on == trained_on(match):
+        return True
+    numbers, rest = _numbers_and_rest(match) if header.varied_on else ([], "none")
+    moved = [(old, new) for old, new in zip(header.numbers, numbers, strict=False) if old != new]
+    # Training never moves a 0, which may stand for a blank.
+    is_near = len(moved) <= MOST_MOVED and all(old and abs(new - old) <= MOST_STEP for old, new in moved)
+    return rest == header.varied_on and is_near
 
 
 def header_for(match: Match, training: Training) -> Header:
-    games = training.games * min(USUAL_WORK / max(training.work, 1), 1) / _ADAPTING_SHARE
+    games = training.games * min(training.usual_work / max(training.work, 1), 1) / _ADAPTING_SHARE
+    numbers, rest = _numbers_and_rest(match) if training.setup.varies else ([], "")
     return Header(
         format=FORMAT,
         about=f"Plays as it learned in {training.games:,} games against itself.",
@@ -51,6 +83,9 @@ def header_for(match: Match, training: Training) -> Header:
         adapting_games=max(int(float(f"{games:.2g}")), 1),
         decisions_a_game=round(training.decisions_a_game),
         beaten_by=[],
+        mixes=training.setup.mixes,
+        numbers=numbers,
+        varied_on=rest,
     )
 
 
@@ -59,23 +94,27 @@ def _parsed(text: str) -> TomlFile:
     return TomlFile(EXPERT, text, tomllib.loads(text))
 
 
-def _games_for(header: Header | None) -> tuple[int | None, int]:
-    """How long it trains: for so many games, or else for so much work."""
-    return header.adapting_games if header else None, USUAL_WORK // _UNASKED_SHARE
+def _games_for(header: Header | None) -> tuple[int | None, float]:
+    """How long it trains: for so many games, or else for a share of the usual work."""
+    return header.adapting_games if header else None, 1 / _UNASKED_SHARE
 
 
 def _trained(match: Match, file: TomlFile, header: Header | None, setup: TrainingSetup, seed: int) -> TomlFile:
-    games, work = _games_for(header)
+    games, share = _games_for(header)
     with progress(f"Training {EXPERT}", games) as advance:
-        training = Training(setup, weights_of(file) if header else None, seed, arguments.threads(None), games, work)
+        training = Training(setup, weights_of(file) if header else None, seed, arguments.threads(None), games, share)
         shown = 0
         for _ in training.stages():
             advance(training.games - shown)
             shown = training.games
     new = header_for(match, training)
     if header:
-        new = header.model_copy(update=new.model_dump(include={"trained_on", "decisions_a_game"}))
-    return as_file(new, training.weights, EXPERT)
+        new = header.model_copy(
+            update=new.model_dump(include={"format", "trained_on", "decisions_a_game", "mixes", "numbers", "varied_on"})
+        )
+        return as_file(new, training.weights, EXPERT)
+    beaten_by = stronger_scripts(match, as_file(new, training.weights, EXPERT))
+    return as_file(new.model_copy(update={"beaten_by": beaten_by}), training.weights, EXPERT)
 
 
 def trained_further(
@@ -99,7 +138,7 @@ def adapted(match: Match, file: TomlFile, setup: Callable[[], TrainingSetup]) ->
     if WEIGHTS not in file.values:
         command = command_line(["brawlsim", "train", match.game.address or match.game.name])
         notice(f"`{EXPERT}` plays this game after only a short training. To make it stronger, run `{command}`.")
-    elif (header := header_of(file)).trained_on == trained_on(match):
+    elif is_at_home(header := header_of(file), match):
         return file
     else:
         notice(

@@ -39,6 +39,7 @@ class Inputs:
     describe: Callback
     table: Callable[[Any], Sequence[int]] | Sequence[int] = ()
     newer: Sequence[str] = ()  # The names that a bot which was stored with no checksum cannot have.
+    can_vary: bool = False  # `describe` heeds `Trajectory.is_varying`.
 
     @property
     def listed(self) -> tuple[str, ...]:
@@ -139,10 +140,15 @@ class LearnedBot:
     def address(self, state: type) -> int:
         return _POLICY.address(state)
 
-    def link(self, states: np.ndarray) -> Pinned:
+    def trajectory(self, states: np.ndarray) -> Pinned:
         network = _shared_network(self.inputs.listed, weights_of(self.file), jit_is_off())
         trajectory = trajectory_for(network, self.inputs, self.machine, states)
         trajectory.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)
+        trajectory.s.mixes = header_of(self.file).mixes
+        return trajectory
+
+    def link(self, states: np.ndarray) -> Pinned:
+        trajectory = self.trajectory(states)
         for p in self.seats:
             seat_network(states, p, trajectory)
         return trajectory

@@ -20,6 +20,10 @@ MAX_LISTED = 1 << 14
 MAX_INPUTS = 1 << 19
 MAX_WEIGHED = 1 << 16
 MAX_DECISIONS = 1 << 12
+COMMITMENTS = 2
+# A varied game has so many of its cards' numbers moved, each by up to so much.
+MOST_MOVED = 4
+MOST_STEP = 2
 ROW_BYTES = 2 * VECTOR_BYTES
 CRITIC = VECTOR_BYTES
 # What stands for 1, as a power of two: in an input, a weight, and a hidden unit.
@@ -59,6 +63,9 @@ class Trajectory:
     table_at = number()  # Whatever else the game needs in order to describe a position.
     patience = number()  # The decisions of a game after which it may be going round in a circle.
     learns = flag()
+    mixes = flag()  # It plays its chances, and not always its best move.
+    wants_value = flag()
+    value = array(np.float64)  # The critic's, above a fair score.
     follows_script = flag()
     counts_moves = flag()
 
@@ -82,6 +89,18 @@ class Trajectory:
     first_move = array(np.int32, MAX_DECISIONS + 1)
     answer_row = array(np.int32, MAX_DECISIONS)
     chosen = array(np.int32, MAX_DECISIONS)
+    was_forced = array(np.int8, MAX_DECISIONS)
+
+    # In training, it may be committed to some moves, by their rows: to make each so many times, from some round on.
+    committed_to = array(np.int64, COMMITMENTS)
+    times_left = array(np.int64, COMMITMENTS)
+    first_round = number()
+    was_diverted = flag()  # It has had to make a move that it had not chosen.
+
+    # A game that can be varied is asked to, in place of being described. A word of 0 only undoes the last variation.
+    is_varying = flag()
+    variation = number()
+    moved = array(np.int64, MOST_MOVED, 3)
 
     # By a move's row: the decisions that had it, how often it was made, and the sum of those rounds.
     offered = array(np.int64, MAX_ROWS)
@@ -89,6 +108,7 @@ class Trajectory:
     rounds = array(np.int64, MAX_ROWS)
     last_offered = array(np.int64, MAX_ROWS)
     serial = number()
+    is_of_move = array(np.int8, MAX_ROWS)  # By row: whether it has described a move that was counted.
 
 
 @routine

@@ -41,6 +41,7 @@ class Optimiser:
     exact = array(np.float32, _SIZE)
     average = array(np.float32, _SIZE)
     gradient = array(np.float32, _SIZE)
+    pace = array(np.float32, _SIZE)  # Each weight's share of the step.
     square = array(np.float32, _SIZE)
 
 
@@ -65,7 +66,7 @@ def _adam_step(optimisers: Any, outcomes: np.ndarray, first: int) -> None:
         gradient = np.float32(gradients.numbers[i])
         o.gradient[i] = np.float32(BETA_1) * o.gradient[i] + np.float32(1 - BETA_1) * gradient + tiny
         o.square[i] = np.float32(BETA_2) * o.square[i] + np.float32(1 - BETA_2) * gradient * gradient + tiny
-        moved = o.shrinking * o.exact[i] + o.step * o.gradient[i] / (np.sqrt(o.square[i]) + o.epsilon)
+        moved = o.shrinking * o.exact[i] + o.step * o.pace[i] * o.gradient[i] / (np.sqrt(o.square[i]) + o.epsilon)
         o.exact[i] = min(max(moved, -largest), largest)
         o.average[i] += o.averaging * (o.exact[i] - o.average[i])
     for i in range(o.length):

@@ -2,6 +2,8 @@
 
 from sim.bots.learning.network import (
     ANSWER,
+    COMMITMENTS,
+    CRITIC,
     INPUT_BITS,
     MAX_DECISIONS,
     MAX_INPUTS,
@@ -17,11 +19,12 @@ from sim.compile.bits import call_back, rarely, record_at
 from sim.compile.jit import routine, rule
 from sim.compile.vectors import VECTOR_BYTES, Vector, dot, load, plus_times, shifted, store, where_positive, zeros
 from sim.core.decisions import RANDOM
-from sim.core.dice import below
-from sim.core.state import MAX_MOVES, BaseState
+from sim.core.dice import below, branch, drawn_below, is_exploring, weigh
+from sim.core.state import MAX_MOVES, MAX_PLAYERS, BaseState
 
 SCORE_UNIT = 1 / (1 << (UNIT_BITS + WEIGHT_BITS))
 _GRAINS = 1 << 24
+_LEAST_SCORE = -2.5  # Beside the best move's. Such a move is a twelfth as likely.
 
 
 @rule
@@ -43,6 +46,15 @@ def output_weights(t: Trajectory, weights_at: int, decision: int, move: int) -> 
 
 
 @rule
+def judged(t: Trajectory, weights_at: int, decision: int) -> tuple[Vector, Vector, float]:
+    """Return the critic's hidden units and output weights at a decision, and its value above a fair score."""
+    end = t.move_from[t.first_move[decision]]
+    units = units_of(summed(zeros(), t, weights_at + CRITIC, t.first_input[decision], end))
+    outputs = load(weights_at + CRITIC + ROW_BYTES * t.answer_row[decision])
+    return units, outputs, dot(units, outputs) * SCORE_UNIT / 4
+
+
+@rule
 def _best_move(s: BaseState, t: Trajectory, weights_at: int, decision: int) -> int:
     """In a game that goes on and on, chance has more and more of a say, so that no habit can keep it from ending."""
     first = best = t.first_move[decision]
@@ -60,8 +72,8 @@ def _best_move(s: BaseState, t: Trajectory, weights_at: int, decision: int) -> i
         if score > most:
             best = move
         most = max(score, most)
+        t.score[move] = score * SCORE_UNIT
         if t.learns:
-            t.score[move] = score * SCORE_UNIT
             store(t.units_at + VECTOR_BYTES * move, units)
     return best
 
@@ -77,19 +89,52 @@ def _exponential(x: float) -> float:
 
 
 @rule
-def _drawn_move(s: BaseState, t: Trajectory, first: int, best: int) -> int:
+def _weigh_moves(t: Trajectory, first: int, best: int) -> None:
+    """Give each move its chance. In earnest, those that are kept only for exploring get none (thresholding)."""
     total = 0.0
-    drawn = first
     for move in range(first, t.move_count):
-        t.chance[move] = _exponential(t.score[move] - t.score[best])
+        behind = t.score[move] - t.score[best]
+        t.chance[move] = _exponential(behind) if t.learns or behind > _LEAST_SCORE else 0.0
         total += t.chance[move]
-    left = below(s, RANDOM, _GRAINS) / _GRAINS
     for move in range(first, t.move_count):
         t.chance[move] /= total
-        if left >= 0:
+
+
+@routine
+def _explored_move(s: BaseState, t: Trajectory, first: int) -> int:
+    """A solver goes through all the moves, each with its chance."""
+    move = first + branch(s, t.move_count - first)
+    weigh(s, t.chance[move])
+    return move
+
+
+@rule
+def _drawn_move(s: BaseState, t: Trajectory, first: int, best: int) -> int:
+    _weigh_moves(t, first, best)
+    if t.chance[best] < 1 and is_exploring(s):
+        return _explored_move(s, t, first)
+    left = drawn_below(s, RANDOM, _GRAINS) / _GRAINS
+    drawn = best
+    for move in range(first, t.move_count):
+        if left >= 0 and t.chance[move] > 0:
             drawn = move
         left -= t.chance[move]
     return drawn
+
+
+@routine
+def _committed_move(t: Trajectory, first: int) -> int:
+    """Return a move that it is bound to make, or -1. Of two, it takes the one that it has more often still to make."""
+    found = kept = -1
+    if t.round_number >= t.first_round:
+        for k in range(COMMITMENTS):
+            for move in range(first, t.move_count):
+                if t.move_row[move] == t.committed_to[k] and t.times_left[k] > (t.times_left[kept] if kept >= 0 else 0):
+                    found = move
+                    kept = k
+    if kept >= 0:
+        t.times_left[kept] -= 1
+    return found
 
 
 @routine
@@ -99,6 +144,8 @@ def _count(t: Trajectory, first: int, made: int) -> None:
         row = t.move_row[move]
         t.offered[row] += t.last_offered[row] != t.serial
         t.last_offered[row] = t.serial
+    for i in range(t.move_from[first], t.input_count):
+        t.is_of_move[t.input_row[i]] = True
     t.made[t.move_row[made]] += 1
     t.rounds[t.move_row[made]] += t.round_number
 
@@ -111,20 +158,28 @@ def _has_room(t: Trajectory) -> bool:
 
 
 @rule
-def choose(s: BaseState, p: int) -> float:
-    t = record_at(s._workspace_at[p], Trajectory)
-    if s._move_count == 1 and not t.counts_moves:
+def choose(s: BaseState, who: int) -> float:
+    """Return the place of the move. `who` is the seat, or for a search the address of its own trajectory."""
+    address = s._workspace_at[who] if who < MAX_PLAYERS else who
+    t = record_at(address, Trajectory)
+    if s._move_count == 1 and (t.learns or not t.counts_moves):
         return 0.0
     network = record_at(t.network_at, Network)
     decision = t.decision_count
     first = t.move_count
     t.first_input[decision] = t.input_count
     t.first_move[decision] = first
-    call_back(s, t.describe_at, s._workspace_at[p])
+    call_back(s, t.describe_at, address)
     t.answer_row[decision] = row_for(network, ANSWER, t.question, 0)
     move = _best_move(s, t, network.weights_at, decision)
-    if t.learns:
+    if rarely(t.wants_value):
+        t.value = judged(t, network.weights_at, decision)[2]
+    if t.learns or t.mixes:
         move = _drawn_move(s, t, first, move)
+    forced = _committed_move(t, first) if rarely(t.times_left[0] | t.times_left[1]) else -1
+    if forced >= 0:
+        t.was_diverted |= t.move_row[forced] != t.move_row[move]
+        move = forced if t.move_row[forced] != t.move_row[move] else move
     if rarely(t.follows_script):
         for place in range(s._move_count - 1, -1, -1):
             if s._moves[place] == s._suggested:
@@ -133,6 +188,7 @@ def choose(s: BaseState, p: int) -> float:
         _count(t, first, move)
     if t.learns and _has_room(t):
         t.chosen[decision] = move
+        t.was_forced[decision] = forced >= 0
         t.first_move[decision + 1] = t.move_count
         t.decision_count = decision + 1
     else:

@@ -17,7 +17,7 @@ from sim.bots.learning.optimiser import ROW_SIZE
 from sim.sheets.cell_types import Model
 from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 
-FORMAT = 1
+FORMAT = 2
 Value = int | str  # A number, or a word.
 _AGAIN = "Put it back as it was, or make another with `brawlsim train`."
 _Whole = Annotated[StrictInt, Field(gt=-(2**63), lt=2**63)]
@@ -41,6 +41,10 @@ class Header(Model):
     adapting_games: Annotated[int, Field(ge=1, le=10**9)]
     decisions_a_game: Annotated[int, Field(ge=1, le=10**9)]
     beaten_by: list[str]
+    mixes: bool = False  # Format 1 always played its best move.
+    # Of one that was trained on varied cards: their numbers, and a hash of all else that it was trained on.
+    numbers: list[int] = Field(default_factory=list)
+    varied_on: str = ""
     checksum: str = ""  # Of the weights. The first release wrote none.
 
 
@@ -96,7 +100,7 @@ def cut_short(file: TomlFile) -> BadInput:
 
 @lru_cache(8)
 def _read(table: str) -> Weights | int:
-    """Or the number of the first row that cannot be read."""
+    """Return the weights, or else the number of the first row that cannot be read."""
     listed = {}
     met = {}
     for number, line in enumerate(filter(str.strip, table.split("\n")), 1):

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from sim.base.waiting import awaited
 from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, trajectory_for
 from sim.bots.learning.network import (
     ANSWER,
+    COMMITMENTS,
     COMMON,
     GAIN_BITS,
     MAX_LISTED,
@@ -27,10 +28,11 @@ from sim.bots.learning.network import (
     QUESTION,
     WEIGHT_BITS,
 )
-from sim.bots.learning.optimiser import BETA_2, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
-from sim.bots.learning.self_play import MAX_EARLIER, SELF_PLAY, SQUARE_UNIT, SelfPlay
-from sim.bots.learning.strategy_file import Weights
-from sim.bots.scoring import link_scoring
+from sim.bots.learning.optimiser import BETA_2, LARGEST_WEIGHT, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
+from sim.bots.learning.plans import Planner
+from sim.bots.learning.self_play import MAX_EARLIER, MAX_PLANS, PLANNED_SHARE, SELF_PLAY, SQUARE_UNIT, SelfPlay
+from sim.bots.learning.strategy_file import Value, Weights
+from sim.bots.scoring import WIN, link_scoring
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Pinned, blank, copy_of
 from sim.compile.vectors import vectors
@@ -38,26 +40,36 @@ from sim.contract.machine import Machine
 from sim.core.state import Outcome
 from sim.frontend.python.callbacks import linked
 
-# With no number of games, it trains until it has done this much work. A decision is as much as so many inputs.
-USUAL_WORK = 44 * 10**8
+# With no number of games, it trains for an amount of work that follows the size of its table, within these bounds.
+# A decision is as much work as so many inputs.
+_USUAL_WORK = 44 * 10**8
+_USUAL_ROWS = 1800
+_SMALL = 0.7
+_LARGE = 1.8
 _DECISION_WORK = 10
+ANY_SEAT = -1
 STAGES = 24  # After each, it looks for new rows, and keeps a copy to play against.
 # In decisions.
 _FIRST_SURVEY = 100_000
 _LATER_SURVEY = 20_000
 # The threads must pass the whole table between them after each batch, so a larger one gets larger batches.
-_LEAST_BATCH = 4096
-_LARGEST_BATCH = 16_384
-_BATCH_FOR_A_ROW = 24
+_LEAST_BATCH = 2048
+_LARGEST_BATCH = 8192
+_ROWS_FOR_A_DECISION = 2
 _MOST_AT_ONCE = 4096  # Games.
 _LEAST_USUAL = 20
+_SHORT_GAME = 4  # Decisions of a player.
+_OFTEN = 4  # Times in a game.
+_UNPLANNED_SHARE = 0.1  # Of a new training. Until then, any plan at all would win.
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
 _LEARNING_RATE = 0.003
+_PACE_OF_MOVES = 3
 _WEIGHT_DECAY = 0.02
 _GAE_LAMBDA = 0.85
 _TEMPERATURE = 4
 _FIRST_ENTROPY_COEFFICIENT = 0.12
 _LAST_ENTROPY_COEFFICIENT = 0.012
+_STEADY_GAME = 20  # Decisions.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +82,20 @@ class TrainingSetup:
     teams: Sequence[int]
     unfinished: int  # The number of that ending.
     learners: Sequence[int] = ()  # If given, each table's seat that learns to beat the bot as it was at first.
+    mixes: bool = False  # Something is hidden, so the bot must not be predictable.
+
+    @property
+    def varies(self) -> bool:
+        """Whether some games have a card banned or its numbers moved. A lone learner is spared that."""
+        return self.inputs.can_vary and not self.learners
+
+
+class FoundPlan(NamedTuple):
+    """Each of its `moves` is a question and a move, with how often to make it."""
+
+    moves: tuple[tuple[tuple[Value, Value], int], ...]
+    first_round: int
+    score: float
 
 
 class _Worker:
@@ -79,22 +105,24 @@ class _Worker:
         self.pinned = Pinned(blank(SelfPlay))
         self.gradients = vectors(MAX_ROWS, 2)
         worker = self.pinned.s
-        sides = len(set(setup.teams))
         self.fields = {name: np.asarray(self.pinned.states)[name] for name in worker.dtype.names}
-        link_scoring(self.pinned, setup.machine, sides, setup.unfinished)
+        link_scoring(self.pinned, setup.machine, setup.teams, setup.unfinished)
         worker.players = len(setup.teams)
         worker.teams[: len(setup.teams)] = setup.teams
-        worker.fair_score = 1 / max(sides, 2)
         worker.network_at = network.address
         worker.gradients_at = self.gradients.ctypes.data
         worker.failed_game = -1
+        worker.varies = setup.varies
         worker.usual = _LEAST_USUAL
-        worker.lone_learner[: len(setup.learners)] = [setup.teams[p] + 1 for p in setup.learners]
+        worker.lone_learner[: len(setup.learners)] = [ANY_SEAT if p == ANY_SEAT else p + 1 for p in setup.learners]
         self.tables = [linked(setup.machine.state, copy_of(states)) for states in setup.tables]
         worker.table_count = len(self.tables)
         worker.table_at[: len(self.tables)] = [one.ctypes.data for one in self.tables]
+        self.trajectories: list[Pinned] = []
         for p in range(len(setup.teams)):
             trajectory = trajectory_for(network, setup.inputs, setup.machine, self.tables[0], learns=True)
+            self.trajectories.append(trajectory)
+            trajectory.s.mixes = setup.mixes
             worker.seat_at[p] = self.pinned.keeps(trajectory)
             for states in self.tables:
                 states["seed"] = seed
@@ -115,7 +143,10 @@ def _softened(weights: Weights) -> Weights:
 
 
 class Training:
-    """Trains on from `weights`, for so many `games` or else so much `work`. Any threads give the same result."""
+    """Trains on from `weights`, for so many `games` or else this `share` of the usual work.
+
+    Any threads give the same result.
+    """
 
     def __init__(
         self,
@@ -124,20 +155,24 @@ class Training:
         seed: int,
         threads: int,
         games: int | None,
-        work: int = USUAL_WORK,
+        share: float = 1.0,
     ) -> None:
         if jit_is_off():
             raise refusal("NUMBA_DISABLE_JIT", "a bot cannot be trained in plain Python. Unset it.")
         if len(setup.inputs.listed) > MAX_LISTED:
-            raise refusal(setup.machine.name, f"a player sees over {MAX_LISTED:,} numbers, too many to learn from.")
-        self._setup = setup
+            fault = f"a player sees {len(setup.inputs.listed):,} numbers, and a bot can learn from {MAX_LISTED:,}"
+            fix = 'Give seen_by="nobody" to large arrays that no choice goes by, or have fewer zones or kinds of card.'
+            raise refusal(setup.machine.name, f"{fault}. {fix}")
+        self.setup = setup
         self._seed = seed
         self._most_games = games
-        self._most_work = work
+        self._share = share
+        self.usual_work = _USUAL_WORK
         self._is_new = weights is None
         self._self_play = SELF_PLAY.compiled()
         self._adam_step = OPTIMISER.compiled()
-        self._network = LoadedNetwork(setup.inputs.listed, _softened(weights or Weights({}, {})))
+        self._parent = weights or Weights({}, {})
+        self._network = LoadedNetwork(setup.inputs.listed, _softened(self._parent))
         # A run with this seed must not meet the games that it learned from.
         own_seed = hashed_number(b"training %d" % seed)
         self._workers = [_Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
@@ -148,6 +183,7 @@ class Training:
         o.weights_at = self._network.table.ctypes.data
         o.thread_count = len(self._workers)
         o.gradients_at[: len(self._workers)] = [worker.gradients.ctypes.data for worker in self._workers]
+        self._planner = Planner(own_seed, float(self._workers[0].pinned.s.fair_score))
         self._earlier: list[Pinned] = []
         self.games = self.work = self._steps = self._next_game = 0
         self.decisions_a_game = 1.0
@@ -156,7 +192,9 @@ class Training:
 
     @property
     def progress(self) -> float:
-        return min(self.games / self._most_games if self._most_games else self.work / self._most_work, 1.0)
+        return min(
+            self.games / self._most_games if self._most_games else self.work / self._share / self.usual_work, 1.0
+        )
 
     @property
     def weights(self) -> Weights:
@@ -170,7 +208,7 @@ class Training:
     def _fail(self, worker: _Worker) -> NoReturn:
         """Raise the worker's fault. Playing its game again by the guarded kernel gives the designer's line."""
         record = worker.pinned.s
-        machine = self._setup.machine
+        machine = self.setup.machine
         states = worker.tables[record.failed_table]
         states["under_way"] = states["_move_count"] = 0
         machine.compiled()(states, blank(machine.outcome), int(record.failed_game))
@@ -203,6 +241,10 @@ class Training:
         s.surveying = True
         s.sums = 0
         self._workers[0].fields["earlier_count"][0] = 0
+        self._workers[0].taken("rounds_played")
+        self._workers[0].fields["plan_count"][0] = 0
+        for one in self._workers[0].trajectories:
+            one.s.counts_moves = True
         while made < decisions and games < decisions // 10:
             made = made + self._play(None, 16)
             games = games + 16
@@ -216,6 +258,35 @@ class Training:
         s.centre[new] = np.rint(total / count)
         spread = np.sqrt(np.maximum(squares / count - (total / count) * (total / count), 1.0))
         s.gain[new] = np.maximum(np.rint((ONE << GAIN_BITS) / spread), 1)
+        self._widen_scales()
+        self._planner.survey(self._untried_moves(games), self._workers[0].taken("rounds_played") // games)
+
+    def _untried_moves(self, games: int) -> dict[int, float]:
+        """Weigh each move by how often it was passed over in a survey's games. A short game needs no plans."""
+        seats = self._workers[0].trajectories
+        passed = np.mean([one.s.offered - 3 * one.s.made for one in seats], axis=0) / games
+        for one in seats:
+            one.s.offered = one.s.made = 0
+            one.s.counts_moves = False
+        rows = np.flatnonzero(passed[1:] > 0) + 1 if self.decisions_a_game > _SHORT_GAME * len(seats) else ()
+        return {int(row): min(float(passed[row]), _OFTEN) for row in rows}
+
+    def _widen_scales(self) -> None:
+        """Better play takes some numbers further than they went at first. Their rows grow as their gains shrink."""
+        s = self._network.s
+        count, total, squares = s.sums[: len(self._network.listed)].T
+        centre = s.centre[: len(count)]
+        spread = np.sqrt(np.maximum((squares - 2 * centre * total) / np.maximum(count, 1) + centre**2.0, 1.0))
+        gains = np.maximum(np.rint((ONE << GAIN_BITS) / spread), 1)
+        known = np.arange(len(count)) < self._fields["length"][0] // ROW_SIZE
+        for row in np.flatnonzero(known & (count > 0) & (2 * gains < s.gain[: len(count)])):
+            for name in ("exact", "average"):
+                weights = self._fields[name][0, row * ROW_SIZE : (row + 1) * ROW_SIZE]
+                weights[:] = np.clip(weights * s.gain[row] / gains[row], -LARGEST_WEIGHT, LARGEST_WEIGHT)
+            self._network.table[row] = self._fields["exact"][0, row * ROW_SIZE : (row + 1) * ROW_SIZE] * (
+                1 << WEIGHT_BITS
+            )
+            s.gain[row] = gains[row]
 
     def _take_up_rows(self) -> None:
         """Give new rows their first weights. Only those that must differ from unit to unit begin at random."""
@@ -231,18 +302,56 @@ class Training:
                 name = network.listed[row] if is_listed else network.meaning(row)
                 drawn = np.frombuffer(hashlib.shake_256(repr((self._seed, name)).encode()).digest(ROW_SIZE), np.int8)
                 rows[row - first] = drawn / 128 * _FIRST_SIZES[int(input_ == ANSWER)]
+        # A position has many more inputs than a move, and they would otherwise drown what tells moves apart.
+        is_of_move = np.any([one.s.is_of_move[:end] for one in self._workers[0].trajectories], axis=0)
+        is_of_move |= np.isin(network.s.meaning[:end, 0], (QUESTION, ANSWER, MOVE))
+        paces = fields["pace"][0, : end * ROW_SIZE].reshape(end, 2, -1)
+        paces[:] = 1
+        paces[is_of_move, 0] = _PACE_OF_MOVES
         network.table[first:end] = rows * (1 << WEIGHT_BITS)
         fields["length"][0] = end * ROW_SIZE
         for name in ("exact", "average"):
             fields[name][0, first * ROW_SIZE : end * ROW_SIZE] = rows.ravel()
 
+    def _play_with_plans(self, pool: ThreadPoolExecutor, count: int) -> int:
+        is_ready = self.progress > _UNPLANNED_SHARE or not self._is_new
+        trials = self._planner.trials(min(-(-count // PLANNED_SHARE), MAX_PLANS) if is_ready else 0)
+        plans = [trial.plan for trial in trials]
+        packed = {
+            "plan_rows": [(*plan.rows, 0)[:COMMITMENTS] for plan in plans],
+            "plan_times": [(*plan.times, 0)[:COMMITMENTS] for plan in plans],
+            "plan_round": [plan.first_round for plan in plans],
+            "plan_is_imitated": [self._planner.is_imitated(trial) for trial in trials],
+        }
+        for worker in self._workers:
+            worker.fields["first_game"][0] = self._next_game
+            worker.fields["plan_count"][0] = len(plans)
+            worker.fields["plan_score"][0] = 0
+            for name, values in packed.items() if plans else ():
+                worker.fields[name][0, : len(plans)] = values
+        decisions = self._play(pool, count)
+        scores = np.sum([worker.fields["plan_score"][0, : len(plans)] for worker in self._workers], axis=0).tolist()
+        self._planner.record(trials, [(score - 1) / WIN if score else None for score in scores])
+        return decisions
+
+    def plans(self) -> list[FoundPlan]:
+        """Return the plans that beat the bot while it learned, the strongest first."""
+        found = []
+        for trial in sorted(self._planner.found, key=lambda trial: -trial.first_score):
+            moves = [self._network.meaning(row)[1:] for row in trial.plan.rows]
+            found.append(
+                FoundPlan(tuple(zip(moves, trial.plan.times, strict=True)), trial.plan.first_round, trial.first_score)
+            )
+        return found
+
     def _learn_a_batch(self, pool: ThreadPoolExecutor) -> None:
         left = 1 - self.progress
         fields = self._fields
-        entropy_coefficient = (
-            _LAST_ENTROPY_COEFFICIENT + (_FIRST_ENTROPY_COEFFICIENT - _LAST_ENTROPY_COEFFICIENT) * left * left
-        )
-        batch = min(max(_BATCH_FOR_A_ROW * int(fields["length"][0]) // ROW_SIZE, _LEAST_BATCH), _LARGEST_BATCH)
+        # Where players must mix, their policies circle the equilibrium. A short game has too little noise to damp that.
+        calm = min(self.decisions_a_game / _STEADY_GAME, 1.0) if self.setup.mixes else 1.0
+        last = _LAST_ENTROPY_COEFFICIENT / np.sqrt(calm)
+        entropy_coefficient = last + (_FIRST_ENTROPY_COEFFICIENT - last) * left * left
+        batch = min(max(int(fields["length"][0]) // ROW_SIZE // _ROWS_FOR_A_DECISION, _LEAST_BATCH), _LARGEST_BATCH)
         count = min(max(round(batch / self.decisions_a_game), 8), _MOST_AT_ONCE)
         if self._most_games:
             count = min(count, self._most_games - self.games)
@@ -250,9 +359,9 @@ class Training:
             worker.fields["gae_lambda"][0] = _GAE_LAMBDA
             worker.fields["entropy_coefficient"][0] = entropy_coefficient
             worker.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
-            worker.fields["usual"][0] = max(self.decisions_a_game / len(self._setup.teams), _LEAST_USUAL)
+            worker.fields["usual"][0] = max(self.decisions_a_game / len(self.setup.teams), _LEAST_USUAL)
             worker.fields["earlier_count"][0] = len(self._earlier)
-        decisions = self._play(pool, count)
+        decisions = self._play_with_plans(pool, count)
         inputs, squares = (sum(worker.taken(name) for worker in self._workers) for name in ("inputs", "squares"))
         self.games = self.games + count
         self._steps = self._steps + 1
@@ -261,7 +370,7 @@ class Training:
         self._square += (squares / SQUARE_UNIT / max(decisions, 1) - self._square) / 8
         self._beta_2_power *= BETA_2
         # It fades over the second half.
-        step = _LEARNING_RATE * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
+        step = calm * _LEARNING_RATE * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
         fields["step"][0] = step * np.sqrt(1 - self._beta_2_power)
         fields["shrinking"][0] = 1 - step * _WEIGHT_DECAY
         fields["averaging"][0] = min(20 / self._steps, 1.0)
@@ -271,22 +380,32 @@ class Training:
     def stages(self) -> Iterator[int]:
         """Train. It yields the number of the stages that are done, from 0, after each batch."""
         self._survey(_FIRST_SURVEY if self._is_new else _LATER_SURVEY)
+        self.usual_work = int(_USUAL_WORK * min(max(self._network.s.row_count / _USUAL_ROWS, _SMALL), _LARGE))
         with ThreadPoolExecutor(max(len(self._workers) - 1, 1)) as pool:
             for stage in range(STAGES):
                 if stage == 0 or (self._steps > 10 * stage and (self._is_new or stage % 4 == 0)):
                     self._survey(_LATER_SURVEY)
                     self._take_up_rows()
-                if stage == 0 and self._setup.learners:
-                    self._keep_a_copy()
+                if stage == 0 and self.setup.learners:
+                    self._keep(LoadedNetwork(self.setup.inputs.listed, self._parent))
                 while self.progress < (stage + 1) / STAGES:
                     self._learn_a_batch(pool)
                     yield stage
-                if not self._setup.learners:
+                if not self.setup.learners:
                     self._keep_a_copy()
                 yield stage + 1
 
+    def meet(self, rival: Weights) -> None:
+        """Count another bot among its earlier selves, several times over."""
+        network = LoadedNetwork(self.setup.inputs.listed, rival)
+        for _ in range(MAX_EARLIER - STAGES):
+            self._keep(network)
+
     def _keep_a_copy(self) -> None:
-        if len(set(self._setup.teams)) > 1 and len(self._earlier) < MAX_EARLIER:
-            self._earlier.append(self._network.frozen(self._averaged()))
+        self._keep(self._network.frozen(self._averaged()))
+
+    def _keep(self, network: Pinned) -> None:
+        if len(set(self.setup.teams)) > 1 and len(self._earlier) < MAX_EARLIER:
+            self._earlier.append(network)
             for worker in self._workers:
                 worker.fields["earlier_at"][0, len(self._earlier) - 1] = self._earlier[-1].address

@@ -9,11 +9,24 @@ from typing import Any
 import numpy as np
 
 from sim.base.hashing import digest
+from sim.bots.learning.bot import LearnedBot
 from sim.bots.scoring import WIN, link_scoring
 from sim.bots.search.determinisation import deal_again, find_secret_dice, gather_donors, place_of, retrace, view_hash
+from sim.bots.search.guiding import networks_move, play_on, shortlist
+from sim.bots.search.histories import gather_deals, recall, relabel
 from sim.bots.search.paired import paired_search
 from sim.bots.search.tree import fill_tables, select_and_expand, tree_search
-from sim.bots.search.workspace import IN_TREE, MAX_DONORS, RETRACING, SET_OUT, Search, hashed
+from sim.bots.search.workspace import (
+    CHECKING,
+    IN_TREE,
+    MAX_DONORS,
+    NO_MOVE,
+    PLAYING_OUT,
+    RETRACING,
+    SET_OUT,
+    Search,
+    hashed,
+)
 from sim.compile.bits import mix, record_address, record_at
 from sim.compile.jit import rule
 from sim.compile.layout import Lasts, Pinned, Seen, blank, copy_of, fields_of
@@ -21,7 +34,7 @@ from sim.contract.machine import Machine
 from sim.core.decisions import delegate
 from sim.core.dice import MAX_STREAMS, key_of
 from sim.core.snapshots import pack_spans, snapshot_size, spans_of
-from sim.core.state import MAX_MOVES, MAX_TRAIL, BaseState
+from sim.core.state import FELL_BACK, MAX_MOVES, MAX_TRAIL, SEARCHED, UNFITTED, BaseState
 from sim.frontend.python.callbacks import Callback, Part, address_for, key_for, linked
 
 _TRIES = 30  # For each rollout, the determinisations that may be rejected.
@@ -30,16 +43,41 @@ _TRIES = 30  # For each rollout, the determinisations that may be rejected.
 @rule
 def _in_simulation(s: BaseState, w: Search, p: int) -> int:
     if p == SET_OUT:
-        if w.stage == RETRACING:
+        if w.stage == CHECKING:
+            relabel(s, w)
+        elif w.stage == RETRACING:
             deal_again(s, w)
         return 0
+    if w.stage == CHECKING:
+        return recall(s, w, p)
     if w.stage == RETRACING:
+        if w.trajectory_at and p != w.player:
+            s._suggested = s._moves[networks_move(s, w)]
         place = retrace(s, w, p)
         if w.stage != IN_TREE:
             return place
     if w.stage == IN_TREE:
         return select_and_expand(s, w, p) if s._move_count > 1 else 0
+    if w.stage == PLAYING_OUT and w.trajectory_at:
+        return play_on(s, w, p)
     return max(place_of(s, s._suggested), 0)  # The script may have had another move in mind, with another target.
+
+
+@rule
+def _searched(s: BaseState, w: Search, p: int, usual: int) -> int:
+    """Return the place of the best move, or NO_MOVE if the search cannot imagine how the game came to this."""
+    if s._trail_length[p] >= MAX_TRAIL:
+        return NO_MOVE
+    record_at(w.sandbox_at, BaseState).seed = s.seed
+    w.real_at = record_address(s)
+    w.tries_left = _TRIES * w.rollouts
+    w.wanted = view_hash(s, w, p)
+    s._searches[UNFITTED] += not gather_deals(s, w)
+    if w.secret_count and s._has_begun:
+        gather_donors(s, w)
+    if not find_secret_dice(s, w):
+        return NO_MOVE
+    return paired_search(s, w, usual) if w.follows_script else tree_search(s, w, usual)
 
 
 @rule
@@ -47,23 +85,21 @@ def _choose(s: BaseState, p: int) -> float:
     w = record_at(s._workspace_at[max(p, 0)], Search)
     if s._is_rollout:
         return float(_in_simulation(s, w, p))
-    usual = max(place_of(s, s._suggested), 0)
-    for place in range(s._move_count):
-        w.tries[place] = 0
-        w.totals[place] = 0.0
-    if (s._move_count == 1 and not w.is_hinting) or s._trail_length[p] >= MAX_TRAIL:
-        return float(usual)
-    record_at(w.sandbox_at, BaseState).seed = s.seed
     point = (2 * s._turns_played + s._has_begun) * MAX_TRAIL + s._trail_length[p]
-    w.real_at = record_address(s)
     w.key = hashed(key_of(s.seed, s.game), point << 4 | p)
-    w.tries_left = _TRIES * w.rollouts
-    w.wanted = view_hash(s, w, p)
-    if w.secret_count and s._has_begun:
-        gather_donors(s, w)
-    if not find_secret_dice(s, w):
+    for place in range(s._move_count):
+        w.tries[place] = w.ruled_out[place] = 0
+        w.totals[place] = 0.0
+    usual = shortlist(s, w) if w.trajectory_at and s._move_count > 1 else max(place_of(s, s._suggested), 0)
+    rivals = 0
+    for place in range(s._move_count):
+        rivals += place != usual and not w.ruled_out[place]
+    if rivals == 0 and not w.is_hinting:
         return float(usual)
-    return float(paired_search(s, w, usual) if w.follows_script else tree_search(s, w, usual))
+    best = _searched(s, w, p, usual)
+    s._searches[SEARCHED] += 1
+    s._searches[FELL_BACK] += best == NO_MOVE
+    return float(usual if best == NO_MOVE else best)
 
 
 _SEARCH = Part("search", _choose, BaseState)
@@ -115,6 +151,7 @@ class SearchBot:
     model: Mapping[str, Any]
     model_callbacks: tuple[Callback, ...]
     is_hinting: bool = False
+    guide: LearnedBot | None = None
     source = None
 
     @cached_property
@@ -123,7 +160,8 @@ class SearchBot:
         part = self.determiniser.part
         about = self.machine.name, game, part and part.identity, self.determiniser.horizon, self.seat, self.teams
         model = [(name, np.asarray(value).tobytes()) for name, value in self.model.items()]
-        return digest(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model)))
+        guide = self.guide and self.guide.identity
+        return digest(pickle.dumps((repr(about), self.rollouts, self.is_hinting, model, guide)))
 
     def function(self) -> Callable[[Any, int], float]:
         return _choose
@@ -166,17 +204,20 @@ class SearchBot:
         pinned = Pinned(blank(Search))
         w = pinned.s
         sandbox = self._sandbox(states, pinned.address)
-        link_scoring(pinned, self.machine, len(set(self.teams)), self.unfinished)
+        link_scoring(pinned, self.machine, self.teams, self.unfinished)
         w.sandbox_at = pinned.keeps(sandbox)
         w.player = self.seat
         w.players = len(self.teams)
         w.rollouts = self.rollouts
         w.is_hinting = self.is_hinting
-        w.follows_script = not sandbox.s._random
+        w.follows_script = bool(self.guide) or not sandbox.s._random
+        if self.guide:
+            w.policy_at = address_for(self.guide, BaseState)
+            w.trajectory_at = pinned.keeps(self.guide.trajectory(states))
         w.node_mask = (1 << (2 * max(self.rollouts, MAX_MOVES // 2)).bit_length()) - 1
         fill_tables(w, self.rollouts)
         w.part_at = address_for(determiniser.part, self.machine.state) if determiniser.part else 0
-        w.horizon = determiniser.horizon
+        w.horizon = 0 if self.guide else determiniser.horizon
         w.coin_stream = determiniser.coin_stream
         w.can_look = determiniser.looks_at_fields or bool(determiniser.part)
         lasting = [name for name, field in layout.items() if field.lasts is Lasts.GAME]

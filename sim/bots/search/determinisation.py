@@ -13,6 +13,7 @@ from sim.bots.search.workspace import (
     IN_TREE,
     LOOK,
     MAX_DONORS,
+    NO_VALUE,
     PLAYING_OUT,
     REJECTED,
     RETRACING,
@@ -45,7 +46,7 @@ _STRAYS = 4  # A rival is taken to leave the script once in so many decisions.
 
 
 @rule
-def _ask_game(s: BaseState, w: Search, task: int, subject: int) -> int:
+def ask_game(s: BaseState, w: Search, task: int, subject: int) -> int:
     w.task = task
     w.subject = subject
     return int(call_back(s, w.part_at, record_address(w)))
@@ -53,7 +54,7 @@ def _ask_game(s: BaseState, w: Search, task: int, subject: int) -> int:
 
 @routine
 def view_hash(s: BaseState, w: Search, p: int) -> int:
-    total = _ask_game(s, w, LOOK, p) if w.part_at else 0
+    total = ask_game(s, w, LOOK, p) if w.part_at else 0
     for entry in range(w.seen_at[p], w.seen_at[p] + _ENTRY * w.seen_count[p], _ENTRY):
         word = load_word(record_address(s) + load_word(entry)) & load_word(entry + 8)
         total = wrapping_add(total, wrapping_multiply(word ^ (word >> 32), load_word(entry + 16)))
@@ -111,8 +112,12 @@ def deal_again(s: BaseState, w: Search) -> None:
     s.next_cups[RANDOM] = next_word(w)
     s.cups[w.coin_stream] = next_word(w)
     s.next_cups[w.coin_stream] = next_word(w)
-    if w.part_at and not _ask_game(s, w, DEAL, w.player):
+    dice = next_word(w)
+    if w.deal_count:
+        w.dice = w.deals[abs(w.determinisation) % w.deal_count]
+    if w.part_at and not ask_game(s, w, DEAL, w.player):
         w.stage = REJECTED
+    w.dice = dice
 
 
 @rule
@@ -120,6 +125,8 @@ def _restore(s: BaseState, real: BaseState, w: Search) -> None:
     copy_snapshot(s, real._turn_start_at, False)
     if s._callback_count:
         wipe_memories(s)
+    for p in range(w.players):
+        s._last_move[p] *= p == w.player  # A rival's may be a secret, and a network is told of it.
     for i in range(w.notes_count):
         _put_word(s, w.notes_at + _ENTRY * i, 0)
     if w.secret_count:
@@ -129,6 +136,12 @@ def _restore(s: BaseState, real: BaseState, w: Search) -> None:
             for i in range(w.secret_count):
                 _put_word(s, w.secret_at + _ENTRY * i, load_word(w.donors_at + 8 * (donor * w.secret_count + i)))
     deal_again(s, w)
+
+
+@rule
+def _plays_soundly(real: BaseState, w: Search) -> bool:
+    """In a determinisation that cannot be, the rules may well fail. A critic that has a value stops the game too."""
+    return not call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, real.game) or w.value != NO_VALUE
 
 
 @routine
@@ -142,6 +155,9 @@ def play_turn(real: BaseState, w: Search, determinisation: int, first_move: int)
     w.first_move = first_move
     w.depth = 0
     w.turn = -1
+    w.last_mover = w.player
+    w.exchanges = 0
+    w.value = NO_VALUE
     s._delegated = s._steered = (1 << w.players) - 1
     s._move_count = 0
     s._steps_left = 1
@@ -155,9 +171,7 @@ def play_turn(real: BaseState, w: Search, determinisation: int, first_move: int)
         _restore(s, real, w)
     else:
         s.next_cups[RANDOM] = next_word(w)
-    # In a determinisation that cannot be, the rules may well fail.
-    is_sound = w.stage != REJECTED and not call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, real.game)
-    return is_sound and w.stage >= IN_TREE
+    return w.stage != REJECTED and _plays_soundly(real, w) and w.stage >= IN_TREE
 
 
 @routine
@@ -165,17 +179,19 @@ def simulate(real: BaseState, w: Search, determinisation: int, first_move: int) 
     s = record_at(w.sandbox_at, BaseState)
     if not play_turn(real, w, determinisation, first_move):
         return False
-    if w.stage == PLAYING_OUT:
+    if w.stage == PLAYING_OUT and not w.trajectory_at:
         s._delegated = 0
         s._steered = s._random
     s._steps_left = w.horizon if w.stage == PLAYING_OUT else w.horizon or 1 << 40
-    return not (s.under_way and call_kernel(w.kernel_at, w.sandbox_at, w.outcome_at, real.game))
+    return w.value != NO_VALUE or not s.under_way or _plays_soundly(real, w)
 
 
 @rule
 def score_for(w: Search, p: int) -> int:
     s = record_at(w.sandbox_at, BaseState)
-    return _ask_game(s, w, GUESS, p) if s.under_way else score_of(w, p)
+    if w.value != NO_VALUE:
+        return w.value
+    return ask_game(s, w, GUESS, p) if s.under_way else score_of(w, p)
 
 
 @routine
@@ -214,7 +230,7 @@ def place_of(s: BaseState, move: int) -> int:
 
 
 @rule
-def _is_the_decision(s: BaseState, real: BaseState, w: Search) -> bool:
+def is_the_decision(s: BaseState, real: BaseState, w: Search) -> bool:
     if s._question != real._question or s._move_count != real._move_count:
         return False
     for place in range(s._move_count):
@@ -249,7 +265,7 @@ def retrace(s: BaseState, w: Search, p: int) -> int:
             w.stage = REJECTED
         w.retraced += 1
         return max(place, 0)
-    if not _is_the_decision(s, real, w):
+    if not is_the_decision(s, real, w):
         w.stage = REJECTED
         return 0
     _roll_anew(s, w)

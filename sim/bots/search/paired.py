@@ -5,7 +5,7 @@ Every move meets the same determinisations, and the budget goes by sequential ha
 
 from sim.bots.search.comparison import add_gain, best_choice
 from sim.bots.search.determinisation import score_for, simulate
-from sim.bots.search.workspace import Search
+from sim.bots.search.workspace import NO_MOVE, Search
 from sim.compile.jit import routine, rule
 from sim.core.state import BaseState
 
@@ -34,11 +34,13 @@ def _drop_the_worst(w: Search, count: int) -> None:
 
 @routine
 def paired_search(real: BaseState, w: Search, usual: int) -> int:
-    """Return the place of the best move. The worse half of those besides `usual` is dropped from time to time."""
-    w.choices = alive = real._move_count
+    """Return the place of the best move, or NO_MOVE. The worse half of those besides `usual` is dropped in stages."""
+    w.choices = real._move_count
+    alive = 0
     for choice in range(w.choices):
         w.move_of[choice] = usual if choice == 0 else choice - (choice <= usual)
-        w.dropped[choice] = False
+        w.dropped[choice] = choice > 0 and w.ruled_out[w.move_of[choice]] != 0
+        alive += not w.dropped[choice]
     left = max(w.rollouts, 2 * alive)
     halving_at = w.rollouts * 2 // 3
     count = 0
@@ -59,4 +61,4 @@ def paired_search(real: BaseState, w: Search, usual: int) -> int:
             _drop_the_worst(w, (alive - 1) // 2)
             alive = alive - (alive - 1) // 2
             halving_at = left // 2
-    return w.move_of[best_choice(w, count)] if count > 1 else usual
+    return w.move_of[best_choice(w, count)] if count > 1 else NO_MOVE

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.bots.scoring import WIN
 from sim.bots.search.determinisation import score_for, simulate, view_hash
-from sim.bots.search.workspace import BY_TREE, MAX_DEPTH, MAX_EDGES, PLAYING_OUT, Search, hashed, next_below
+from sim.bots.search.workspace import BY_TREE, MAX_DEPTH, MAX_EDGES, NO_MOVE, PLAYING_OUT, Search, hashed, next_below
 from sim.compile.bits import wrapping_add, wrapping_multiply
 from sim.compile.jit import routine, rule
 from sim.core.state import BaseState
@@ -143,4 +143,4 @@ def tree_search(real: BaseState, w: Search, usual: int) -> int:
     for place in range(real._move_count):
         if (w.tries[place], w.totals[place]) > (w.tries[best], w.totals[best]):
             best = place
-    return best
+    return best if w.tries[best] else NO_MOVE

@@ -18,8 +18,12 @@ MAX_EDGES = 1 << 20
 NODES = 1 << 18
 MAX_DONORS = 256
 # How far a simulation has come. It plays the turn again up to the decision, and may then go down the tree.
-RETRACING, REJECTED, IN_TREE, PLAYING_OUT = range(4)
-LOOK, DEAL, GUESS = range(3)
+# The first two are of a deal that is being checked against the game so far.
+CHECKING, FITTING, RETRACING, REJECTED, IN_TREE, PLAYING_OUT = range(6)
+LOOK, DEAL, GUESS, RELABEL, TRANSLATE, IS_EXCHANGEABLE = range(6)
+MAX_DEALS = 256
+AS_DEALT = 0
+NO_VALUE = NO_MOVE = -1
 BY_TREE = -1
 SET_OUT = -1  # In place of a player: the cards of a determinisation lie ready, and none has been dealt.
 _STEP = 0x2545F4914F6CDD1D
@@ -45,6 +49,9 @@ class Setup(Scoring):
     notes_at = number()
     notes_count = number()
     donors_at = number()
+    # The network's function and its record, if it has one.
+    policy_at = number()
+    trajectory_at = number()
 
 
 class Simulation:
@@ -56,12 +63,18 @@ class Simulation:
     probe = number()
     donor_from = number()
     donor_to = number()
+    deal = number()
+    deal_count = number()
+    deals = array(np.int64, MAX_DEALS)  # The dice of those that fit the game so far.
 
     dice = number()
     determinisation = number()
     stage = number()
     retraced = number()
     first_move = number()  # Its place among the legal ones, or BY_TREE.
+    last_mover = number()
+    exchanges = number()
+    value = number()  # The critic's, if it has stopped the simulation.
 
     task = number()
     subject = number()
@@ -94,6 +107,7 @@ class Tree:
 class Search(Setup, Simulation, Comparison, Tree):
     move_of = array(np.int64, MAX_MOVES)  # By choice, its place among the legal moves.
     scores = array(np.int64, MAX_MOVES)
+    ruled_out = array(np.int8, MAX_MOVES)
     # By that place: how often each was tried, and what it scored in all.
     tries = array(np.int64, MAX_MOVES)
     totals = array(np.float64, MAX_MOVES)
@@ -137,11 +151,13 @@ def determinisation_callback(
     look: Callable[..., int] = nothing,
     deal_again: Callable[..., bool] = as_it_is,
     guess: Callable[..., float] = nothing,
+    recall: Callable[..., int] = as_it_is,
 ) -> Callable[[Any, int], float]:
     """A game's part in a search, as one function.
 
     `look(s, p)` hashes what he sees. `deal_again(s, real, w)` gives other places, at the start of the turn, to the
     cards that `w.player` has not seen by the `real` decision; or says that it cannot. `guess(s, p)` is his chance.
+    `recall(s, real, w)` does the further tasks of a game that keeps a history.
     """
 
     @rule
@@ -151,6 +167,8 @@ def determinisation_callback(
             return float(look(s, w.subject) >> 11)
         if w.task == DEAL:
             return 1.0 if deal_again(s, record_like(s, w.real_at), w) else 0.0
+        if w.task != GUESS:
+            return float(recall(s, record_like(s, w.real_at), w))
         chance = guess(s, w.subject)
         return float(int(WIN * min(chance, 1.0))) if chance > 0 else 0.0
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from inspect import isfunction
 
 from sim.base.errors import Problems, hint, quoted
 from sim.frontend.checking.bot_checks import faults_of_bot
@@ -77,7 +78,7 @@ def _of_phrases(game: Declared) -> Iterator[_Fault]:
                     f"{quoted(phrase.text)} begins as a trigger or a clause does. Begin it otherwise.",
                 )
     for name, function in (pair for module in game.modules for pair in vars(module).items()):
-        if hasattr(function, "trigger") and function.answers and not game.has_play:
+        if isfunction(function) and vars(function).get("answers") and not game.has_play:
             yield name, "only cards that are in play can answer this. Give their zone in_play=True."
         if getattr(function, "trigger", "") == "while in play" and game.has_play:
             yield name, "'while in play' is built in where a zone has in_play=True. Take this trigger out."

@@ -1,16 +1,19 @@
 """Finding lines that cannot mean what they read. `check` refuses them all, and a game stops when it comes to one."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 from sim.base.errors import Problem, quoted
+from sim.frontend.declarations.costs import GENERIC
+from sim.frontend.inference.changes import arrays_in
 from sim.frontend.inference.flow import Flow
 from sim.frontend.inference.kinds import CODES, NUMBERS, Kinds, Sort, library_name, record_of, sorts_of, type_of
 from sim.frontend.inference.library import LISTERS
 from sim.frontend.inference.operands import lists_in, lists_of_numbers_in, numbers_in, tests_in
 from sim.frontend.python.source import Source
-from sim.frontend.python.syntax import called_name, end_of, rule_nodes, rules_of, start_of, statements
+from sim.frontend.python.syntax import argument, called_name, end_of, rule_nodes, rules_of, start_of, statements
 from sim.frontend.rewriting.typed_syntax import put_before
 
 _NO_NUMBER = {
@@ -195,6 +198,19 @@ def type_faults(file: Source, tree: ast.Module, declared_words: Collection[str])
                 if is_tested := bool(record) and word in declared_words:
                     _stop_before(lines[node], part, f"Hint: {fault}", record, word)
                 yield Fault(Problem(file.place(part.lineno), fault), word, is_tested)
+
+
+def unlike_purses(file: Source, tree: ast.Module, places: Mapping[str, tuple[str, ...]]) -> Iterator[Problem]:
+    """Yield the payments whose purse names its places otherwise than the cost does."""
+    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        if library_name(call) in ("pay", "can_pay") and call.args[1:]:
+            jokers = argument(call, 3, "jokers")
+            spare = int(jokers is not None and getattr(jokers, "value", True) is not False)
+            for purse, cost in product(*(sorted(arrays_in(one) & places.keys()) for one in call.args[:2])):
+                wanted = tuple(name for name in places[cost] if name != GENERIC)
+                if places[purse][: len(places[purse]) - spare] != wanted:
+                    fault = f"{quoted(purse)} must have the places of {quoted(cost)}, in its order: {', '.join(wanted)}"
+                    yield Problem(file.place(call.lineno), f"{fault}. With jokers=True it has one more, at its end.")
 
 
 def misused_helpers(alone: Flow, with_bot: Flow) -> Iterator[Problem]:

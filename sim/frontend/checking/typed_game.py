@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sim.base.errors import BadInput
 from sim.frontend.checking.game_file import bots_in, declarations_in
 from sim.frontend.checking.open_rolls import OpenRolls, open_rolls
-from sim.frontend.checking.type_checks import Fault, misused_helpers, type_faults
+from sim.frontend.checking.type_checks import Fault, misused_helpers, type_faults, unlike_purses
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.inference.changes import Reach, reach_of_effects, unrecorded_columns
 from sim.frontend.inference.flow import Flow
@@ -16,7 +16,7 @@ from sim.frontend.inference.kinds import naming_of, type_of
 from sim.frontend.python.source import Source
 from sim.frontend.python_files import modules_of
 from sim.frontend.rewriting.field_syntax import TypedRewriter
-from sim.frontend.rewriting.lasting_syntax import with_changes_noted
+from sim.frontend.rewriting.lasting_syntax import note_changes
 from sim.frontend.rewriting.move_syntax import with_packed_moves
 from sim.frontend.rewriting.plain_syntax import simplified
 
@@ -56,6 +56,7 @@ def typed(source: Source) -> Typed:
     words = {word for column in game.columns.values() for word in column.words}
     faults = tuple(fault for file in source.files for fault in type_faults(file, flow.trees[file], words))
     refused = [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]
+    refused += (fault for file in source.files for fault in unlike_purses(file, flow.trees[file], game.named_places))
     refused += misused_helpers(typed(source.game).flow, flow) if source.game else ()
     if refused:
         raise BadInput(refused)
@@ -69,7 +70,7 @@ def typed(source: Source) -> Typed:
     if game.has_play and not source.game:
         if refused := list(unrecorded_columns(game, trees)):
             raise BadInput(refused)
-        trees = {file: with_changes_noted(tree, game, effects) for file, tree in trees.items()}
+        note_changes(trees.values(), game, effects)
     return Typed(game, flow, faults, rolls, namings, trees, effects)
 
 

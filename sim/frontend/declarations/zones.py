@@ -197,7 +197,7 @@ class _Counts:
 
     _dealing = number(Lasts.GAME)  # Nobody has decided anything yet, so what is drawn is a fair experiment.
     _dealt_count = array(np.int64, MAX_PLAYERS)
-    _dealt_character = array(np.int64, MAX_PLAYERS)  # The row of each player's first, from 1.
+    _dealt_character = array(np.int64, MAX_PLAYERS, lasts=Lasts.GAME)  # The row of each player's first, from 1.
 
 
 @fields(Lasts.TURN, Seen.BY_NOBODY)

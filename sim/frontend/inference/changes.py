@@ -2,17 +2,18 @@
 
 import ast
 import builtins
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sim.base.errors import Problem, quoted
 from sim.compile.bits import bit
 from sim.compile.jit import rule
 from sim.frontend.declarations.declared_game import Declared
-from sim.frontend.inference.kinds import COLLECTIONS, Sort, library_name, record_of, type_of
+from sim.frontend.inference.kinds import CODES, COLLECTIONS, Sort, library_name, record_of, type_of
 from sim.frontend.inference.slots import Field, key_of
 from sim.frontend.python.source import Source
-from sim.frontend.python.syntax import rule_nodes, rules_of
+from sim.frontend.python.syntax import rule_nodes, rules_of, stored_names
 
 MOVED = 63  # Among the things that can go stale: where the cards lie. The others are fields.
 _LOOKING = {"count", "owned", "unseen", "cards_in", "kinds_in", "find", "top", "zone_of", "owner_of", "can_pay"}
@@ -33,6 +34,7 @@ class Reach(NamedTuple):
     changed: set[str]
     calls: list[str]  # The triggers, and the kit's functions that do more than look.
     unrecorded: list[str]  # The fields that it changes otherwise than by one whole number at a time.
+    assigned: list[str]  # Those to which it gives a value that owes nothing to the old one.
 
 
 @rule
@@ -66,6 +68,52 @@ def arrays_in(node: ast.AST) -> set[str]:
     return {detail.name for detail in type_of(node).details(Sort.ARRAY) if isinstance(detail, Field)}
 
 
+def targets_of(line: ast.Assign) -> list[ast.expr]:
+    return [one for target in line.targets for one in getattr(target, "elts", [target])]
+
+
+def fields_in(value: ast.AST, record: str, game: Declared) -> set[str]:
+    """Return the fields that an expression reads by itself."""
+    parts = list(ast.walk(value))
+    cells = {cell.field for one in parts if (cell := cell_of(one, record, game))}
+    return cells.union(*map(arrays_in, parts), (one.attr for one in parts if isinstance(one, ast.Attribute)))
+
+
+class Origins:
+    """The fields from which each variable, and each function's result, may have been worked out."""
+
+    def __init__(self, game: Declared, trees: Iterable[ast.Module]) -> None:
+        self._game = game
+        self._functions = {node.name: node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)}
+        self._found = defaultdict[tuple[str, str], set[str]](set)
+        flows = [(function, *flow) for function in self._functions.values() for flow in self._flows(function)]
+        size = -1
+        while size < (size := sum(map(len, self._found.values()))):
+            for function, slot, value in flows:
+                self._found[slot] |= self.of(value, function)
+
+    def _flows(self, function: ast.FunctionDef) -> Iterator[tuple[tuple[str, str], ast.expr]]:
+        for node in ast.walk(function):
+            match node:
+                case ast.Return(value) if value:
+                    yield (function.name, ""), value
+                case ast.Call(ast.Name(name), given) if name in self._functions:
+                    own = ((name, one.arg) for one in self._functions[name].args.args)
+                    yield from zip(own, given, strict=False)
+                case ast.Assign(targets, value):
+                    yield from (((function.name, name), value) for one in targets for name in stored_names(one))
+                case ast.AugAssign(target, _, value) | ast.NamedExpr(target, value):
+                    yield from (((function.name, name), value) for name in stored_names(target))
+
+    def of(self, value: ast.AST, function: ast.FunctionDef) -> set[str]:
+        """What only picks a card, a player or a place is no origin of a number."""
+        if type_of(value).is_only(*CODES, Sort.PLAYER, Sort.RECORD):
+            return set()
+        names = {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
+        slots = (slot for name in names for slot in ((function.name, name), (name, "")))
+        return fields_in(value, record_of(function), self._game).union(*(self._found.get(slot, ()) for slot in slots))
+
+
 def unrecorded_in(node: ast.AST, record: str, game: Declared) -> set[str]:
     """Return the fields that this very node changes, otherwise than as a `Cell`."""
     match node:
@@ -91,7 +139,7 @@ def _functions_from(key: Any, definitions: Mapping[Any, ast.FunctionDef]) -> lis
 
 
 def _reach(functions: list[ast.FunctionDef], game: Declared) -> Reach:
-    reach = Reach(set(), set(), [], [])
+    reach = Reach(set(), set(), [], [], [])
     marked = {name: value for module in game.modules for name, value in vars(module).items()}
     for function in functions:
         record = record_of(function)
@@ -103,6 +151,9 @@ def _reach(functions: list[ast.FunctionDef], game: Declared) -> Reach:
             if cell := cell_of(node, record, game):
                 reach.mentioned.add(cell.field)
                 reach.changed.update([cell.field] if isinstance(node.ctx, ast.Store) else [])  # type: ignore[attr-defined]
+            if isinstance(node, ast.Assign):
+                cells = filter(None, (cell_of(target, record, game) for target in targets_of(node)))
+                reach.assigned.extend(sorted({cell.field for cell in cells} - fields_in(node.value, record, game)))
             if (name := library_name(node)) and name not in _LOOKING and name not in vars(builtins):
                 reach.calls.append(name)
     return reach

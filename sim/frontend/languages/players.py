@@ -48,6 +48,7 @@ class Player:
     file_name: str = ""
     is_human: bool = False  # The game stops at his decisions. `file` is then the script that stands in for him.
     script: TomlFile = field(default_factory=lambda: _NO_FILE)  # What a search starts from, and plays on with.
+    guide: TomlFile | None = None  # The trained bot that a search goes by instead, if the designer has one.
     is_settled: bool = False  # An `expert` that an analysis keeps as it is, whatever it then changes.
 
     @property
@@ -88,7 +89,8 @@ class Player:
 
     def as_data(self) -> dict[str, Any]:
         """All that makes up his strategy."""
-        return self.file.values | {"about": ""} | ({"follows": self.script.values} if self.is_plain_search else {})
+        follows = {"follows": (self.guide or self.script).values} if self.is_plain_search else {}
+        return self.file.values | {"about": ""} | follows
 
     @property
     def place(self) -> Place:

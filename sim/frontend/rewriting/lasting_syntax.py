@@ -5,28 +5,35 @@ Each change to a field is noted, which also lets a lasting effect be undone. `ki
 
 import ast
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.inference.changes import (
     Cell,
+    Origins,
     Reach,
     arrays_in,
     cell_of,
     changeable_fields,
+    fields_in,
     stale_bit,
+    targets_of,
     unrecorded_in,
 )
-from sim.frontend.inference.kinds import Sort, library_name, record_of, type_of
+from sim.frontend.inference.kinds import Sort, library_name, record_of, type_of, typed_as
 from sim.frontend.python.syntax import expression, rule_nodes, statements, through
 
 
 class _ChangeRewriter(ast.NodeTransformer):
     """Rewrites one function. Auras may change the fields that are `aural`, and any effect those that are `noted`."""
 
-    def __init__(self, record: str, game: Declared, aural: set[str], noted: set[str]) -> None:
-        self._record = record
+    def __init__(
+        self, function: ast.FunctionDef, game: Declared, aural: set[str], noted: set[str], origins: Origins
+    ) -> None:
+        self._function = function
+        self._origins = origins
+        self._record = record_of(function)
         self._game = game
         self._aural = aural
         self._noted = noted
@@ -39,6 +46,12 @@ class _ChangeRewriter(ast.NodeTransformer):
             node.value = through("__present__", node.value)
             return node
         return self.generic_visit(node)
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        """A variable may stand for a row of a field."""
+        if isinstance(node.ctx, ast.Load) and arrays_in(node) & self._aural:
+            return typed_as(through("__up_to_date__", expression(self._record, node), node), node)
+        return node
 
     def visit_Subscript(self, node: Any) -> Any:
         is_aural = getattr(node.value, "attr", "") == "_on_cards" and self._cell(node).field in self._aural  # type: ignore[union-attr]
@@ -62,10 +75,8 @@ class _ChangeRewriter(ast.NodeTransformer):
         template = "__hold__(GAME, AFRESH)\nLINES\n__release__(GAME, AFRESH)"
         return statements(template, lines[0], GAME=self._record, AFRESH=sum(set(map(stale_bit, numbers))), LINES=lines)
 
-    def _read_in(self, *nodes: ast.AST) -> set[str]:
-        parts = [one for node in nodes for one in ast.walk(node)]
-        read = {cell.field for one in parts if (cell := self._cell(one))}
-        return read.union(*map(arrays_in, parts), (one.attr for one in parts if isinstance(one, ast.Attribute)))
+    def _kept(self, name: str, value: ast.expr) -> list[ast.stmt]:
+        return statements("NAME = VALUE", value, NAME=name, VALUE=self.visit(value))
 
     def _changed_by(self, node: ast.AST) -> set[str]:
         cell = self._cell(node)
@@ -119,6 +130,10 @@ class _ChangeRewriter(ast.NodeTransformer):
             case ast.Call(ast.Attribute(array, "fill"), [value]) if arrays_in(array):
                 (line,) = statements("ARRAY[:] = VALUE", node, ARRAY=array, VALUE=value)
                 return self.visit(line)
+            case ast.Call(_, given) if after and self._record not in (getattr(one, "id", "") for one in given):
+                lines = [line for k, one in enumerate(given) for line in self._kept(f"_given{k}", one)]
+                given[:] = [expression(f"_given{k}", node) for k in range(len(given))]
+                return [*lines, *self._watched([node], set(), False)]
             case ast.Call(ast.Attribute(array, "sort")) if arrays_in(array):
                 after = statements("GAME._stale = -1", node, GAME=self._record)
         return [self.generic_visit(node), *after]
@@ -128,7 +143,7 @@ class _ChangeRewriter(ast.NodeTransformer):
         fields = self._changed_by(node.target) | self._changed_by(node)
         if not fields:
             return [self.generic_visit(node), *after]
-        lines = statements("_change = VALUE", node, VALUE=self.visit(node.value))
+        lines = self._kept("_change", node.value)
         if self._cell(node.target):
             return [*lines, *self._store(node.target, node.op, "_change", False), *after]
         node.value = expression("_change", node)
@@ -136,13 +151,14 @@ class _ChangeRewriter(ast.NodeTransformer):
 
     def visit_Assign(self, node: ast.Assign) -> Any:
         after = self._after_lending(node)
-        targets = [one for target in node.targets for one in getattr(target, "elts", [target])]
+        targets = targets_of(node)
         if not any(map(self._changed_by, targets)):
             return [self.generic_visit(node), *after]
         stores = []
         for place, target in enumerate(targets):
             indexes = (one.slice for one in ast.walk(target) if isinstance(one, ast.Subscript))
-            read = self._read_in(node.value, *(() if self._cell(target) else indexes))
+            read = self._origins.of(node.value, self._function) | fields_in(node.value, self._record, self._game)
+            read = read.union(*(fields_in(one, self._record, self._game) for one in indexes if not self._cell(target)))
             stores += self._store(copy.deepcopy(target), None, f"_change{place}", not self._changed_by(target) & read)
         names = (ast.copy_location(ast.Name(f"_change{place}", ast.Store()), node) for place in range(len(targets)))
         for place, whole in enumerate(node.targets):
@@ -154,11 +170,11 @@ class _ChangeRewriter(ast.NodeTransformer):
         return [node, *stores, *after]
 
 
-def with_changes_noted(tree: ast.Module, game: Declared, effects: Sequence[Reach]) -> ast.Module:
+def note_changes(trees: Collection[ast.Module], game: Declared, effects: Sequence[Reach]) -> None:
     aural = {field for effect in effects if not (effect.calls or effect.unrecorded) for field in effect.changed}
     noted = {field for effect in effects for field in effect.changed}
-    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        if record := record_of(function):
-            rewriter = _ChangeRewriter(record, game, aural, noted)
+    origins = Origins(game, trees)
+    for function in (node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)):
+        if record_of(function):
+            rewriter = _ChangeRewriter(function, game, aural, noted, origins)
             function.body = rewriter.generic_visit(ast.Module(function.body, [])).body  # type: ignore[attr-defined]
-    return tree

@@ -126,7 +126,7 @@ def _only_read(function: ast.FunctionDef, can_build: bool) -> set[ast.AST]:
     for node in nodes:
         if isinstance(node, ast.IfExp) and node in read and can_build and type_of(node).has_whole_items:
             read |= {node.body, node.orelse}
-        if _is_either(node) and can_build:
+        if _is_either(node) and node in read and can_build:
             read |= set(node.values)  # type: ignore[attr-defined]
     names = [node for node in nodes if isinstance(node, ast.Name | ast.arg)]
     for block in (lines for node in nodes for _, lines in ast.iter_fields(node) if isinstance(lines, list)):
@@ -135,7 +135,7 @@ def _only_read(function: ast.FunctionDef, can_build: bool) -> set[ast.AST]:
                 case ast.Assign([ast.Name(name) as target], value) if type_of(value).is_only(Sort.LIST):
                     uses = {one for one in names if getattr(one, "id", getattr(one, "arg", "")) == name} - {target}
                     if uses <= read & {one for later in block[place + 1 :] for one in ast.walk(later)}:
-                        read.add(value)
+                        read |= {value, *(value.values if _is_either(value) and can_build else ())}  # type: ignore[attr-defined]
     return read
 
 
@@ -245,11 +245,8 @@ class _ListRewriter(ast.NodeTransformer):
             return ast.copy_location(
                 ast.Tuple([through("__move__", self.visit(one)) for one in node.elts], ast.Load()), node
             )
-        is_built = (
-            _is_joined(node)
-            or _is_either(node)
-            or (is_read and is_whole and isinstance(node, ast.ListComp | ast.GeneratorExp | ast.IfExp))
-        )
+        is_made = isinstance(node, ast.ListComp | ast.GeneratorExp | ast.IfExp) or _is_either(node)
+        is_built = _is_joined(node) or (is_read and is_whole and is_made)
         if is_built and self._can_build:
             new = self._built(node)
         elif _is_listed(node):

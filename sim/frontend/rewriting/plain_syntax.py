@@ -5,6 +5,7 @@ import copy
 from inspect import isfunction
 from typing import Any
 
+from sim.compile.jit import BODIES
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.python.syntax import argument, called_name, expression, filled_in, kit_names, statements, stored_names
 
@@ -83,14 +84,16 @@ def _without_walrus(test: Any) -> tuple[list[ast.stmt], ast.expr]:
 
 
 class _Simplifier(ast.NodeTransformer):
-    def __init__(self, own_names: set[str], of_kit: dict[str, str], game: Declared) -> None:
-        self._own_names = own_names
-        self._of_kit = of_kit
+    def __init__(self, tree: ast.Module, game: Declared) -> None:
+        self._variables = stored_names(tree)
+        self._own_names = self._variables | {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+        self._of_kit = kit_names(tree)
         self._game = game
 
     def _one_by_one(self, call: ast.Call, record: ast.expr, moves: ast.expr) -> Any:
         """Write `decide_all` as a list of decisions. Its name then stands for `decide`."""
         seat = "_player"
+        once = None
         if isinstance(moves, ast.Lambda) and len(moves.args.args) == 1:
             seat = moves.args.args[0].arg
             moves = moves.body
@@ -98,13 +101,18 @@ class _Simplifier(ast.NodeTransformer):
             moves = expression("MOVES(GAME, _player)", moves, MOVES=moves, GAME=copy.deepcopy(record))
         elif isinstance(moves, ast.Attribute) and getattr(self._game.zones.get(moves.attr), "each_player", False):
             moves = expression("ZONE[_player]", moves, ZONE=moves)
+        elif any(isinstance(one, ast.Call) for one in ast.walk(moves)):
+            once = moves
+            moves = expression("_moves_of_all", moves)
         asking = [record, expression(seat, call), moves, *filter(None, [argument(call, 2, "question")])]
         one = ast.copy_location(ast.Call(call.func, asking, []), call)
-        return expression("[ONE for SEAT in range(GAME.players)]", call, ONE=one, SEAT=seat, GAME=copy.deepcopy(record))
+        template = f"[ONE {'for _moves_of_all in (ONCE,)' if once else ''} for SEAT in range(GAME.players)]"
+        return expression(template, call, ONE=one, ONCE=once, SEAT=seat, GAME=copy.deepcopy(record))
 
     @property
     def _functions(self) -> set[str]:
-        return {name for module in self._game.modules for name, value in vars(module).items() if isfunction(value)}
+        named = (pair for module in self._game.modules for pair in vars(module).items())
+        return {name for name, value in named if isfunction(value) and BODIES in value.__globals__} - self._variables
 
     def visit_If(self, node: ast.If) -> Any:
         self.generic_visit(node)
@@ -175,8 +183,7 @@ class _Simplifier(ast.NodeTransformer):
 
 
 def simplified(tree: ast.Module, game: Declared) -> ast.Module:
-    own_names = stored_names(tree) | {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
-    simplifier = _Simplifier(own_names, kit_names(tree), game)
+    simplifier = _Simplifier(tree, game)
     for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
         simplifier.visit(node)
     return tree

@@ -80,6 +80,9 @@ def _check_lasting(source: Source, text: Text) -> None:
         if reach.unrecorded:
             fix = "To be undone, it must change one whole number at a time, as in s.life[p] += 1."
             raise Mistake(f"the effect `{name}` changes '{reach.unrecorded[0]}' in a way that cannot last. {fix}")
+        if reach.assigned and not is_an_aura:
+            fix = "Have it add to the number with +=, since two such effects could not both be undone."
+            raise Mistake(f"the effect `{name}` sets '{reach.assigned[0]}' afresh, which cannot end in time. {fix}")
         if not reach.changed:
             raise Mistake(f"only changes to numbers can be undone, and the effect `{name}` makes none.")
 

@@ -133,6 +133,12 @@ def part_at(s: KitState, move: int, place: int) -> int:
 
 
 @rule
+def with_part(s: KitState, move: int, place: int, part: int) -> int:
+    """Return a move with one of its parts changed."""
+    return move + (_digit_of(s, part) - _digit_of(s, part_at(s, move, place))) * _BASE**place
+
+
+@rule
 def _part(s: KitState, move: int, place: int, wanted: int = -1) -> int:
     """`wanted` is how many parts it must have, if it is being unpacked."""
     parts = length(s, move)

@@ -104,7 +104,7 @@ def _members(s: CardState, z: int, cards: int, w: int) -> int:
 
 
 @rule
-def _known(s: CardState, w: int, members: int, viewer: int) -> int:
+def known_among(s: CardState, w: int, members: int, viewer: int) -> int:
     """Those of one word of a set whose zone this player knows."""
     known = 0
     while members:
@@ -119,7 +119,7 @@ def _count_known(s: Any, z: int, cards: int) -> int:
     found = 0
     if s._watchers[z] & s._viewer:
         for w in range(s._set_size):
-            found += count_bits(_known(s, w, _members(s, z, cards, w), s._viewer))
+            found += count_bits(known_among(s, w, _members(s, z, cards, w), s._viewer))
     return found
 
 
@@ -162,7 +162,7 @@ def unseen_of(s: Any, p: int, cards: int) -> int:
     found = 0
     for w in range(s._set_size):
         members = s._word_cards[cards, w]
-        found += count_bits(members) - count_bits(_known(s, w, members, 1 << p))
+        found += count_bits(members) - count_bits(known_among(s, w, members, 1 << p))
     return found
 
 
@@ -177,7 +177,7 @@ def _list_by_id(s: CardState, out: Any, n: int, z: int, cards: int, one_of_each:
     for w in range(s._set_size):
         found = _members(s, z, cards, w)
         if is_blind(s, z):
-            found = _known(s, w, found, s._viewer)
+            found = known_among(s, w, found, s._viewer)
         if one_of_each:
             # Taking 1 from the foot of each run of copies clears its lowest member, and nothing borrows past its head.
             found &= ~wrapping_add(found | s._last_copies[w], s._first_copies[w])
@@ -255,7 +255,7 @@ def _find(s: Any, z: int, cards: int) -> int:
         for w in range(s._set_size):
             found = _members(s, z, cards, w)
             if is_blind(s, z):
-                found = _known(s, w, found, s._viewer)
+                found = known_among(s, w, found, s._viewer)
             if found:
                 return s._card_at[w << SET_BITS | lowest_bit(found)]
         return NO_CARD

@@ -140,6 +140,10 @@ def _asking_among_listed(game: Declared, checked: Any) -> Any:
                     answer = as_listed(s, answer)
             if decisions.has_last_word(s, p):
                 answer = last_word(s, p, question, answer)
+        if has_cards:  # noqa: SIM102
+            if rarely(s._history_length < s._history_room):
+                s._history[s._history_length] = answer
+                s._history_length += 1
         s._move_count = 0
         return answer
 

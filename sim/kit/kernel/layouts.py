@@ -56,12 +56,10 @@ def measures_of(game: Declared) -> Iterator[Measure]:
 def state_of(game: Declared, heard: int, has_compounds: bool) -> Any:
     """Build the layout of a game's record. `heard` is the number of things that its bots may hear of rolls."""
     state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
-    # An aura may change cards that are hidden, so a search must go by `_altered` there.
-    seen = Seen.AS_TRACKED if game.has_play else Seen.BY_ALL
     for name in (name for name in (*game.settings, *game.columns) if name != "max_rounds"):
         for field, lasts in {name: Lasts.GAME, printed_name(game, name): Lasts.MATCH}.items():
             if name in game.columns:
-                state[field] = column_field(game.columns[name], MAX_NUMBERED, lasts, "_numbered", seen)
+                state[field] = column_field(game.columns[name], MAX_NUMBERED, lasts, "_numbered", Seen.AS_TRACKED)
             else:
                 state[field] = setting_field(lasts)
     if game.phases:

@@ -26,7 +26,7 @@ from sim.kit.kernel.deciding import deciding
 from sim.kit.kernel.layouts import outcome_of, state_of
 from sim.kit.rules import actions
 from sim.kit.rules.actions import give_up, next_turn
-from sim.kit.rules.firing import THIS_TURN, UNTIL_NEXT_TURN, play, playing
+from sim.kit.rules.firing import AURA, THIS_TURN, UNTIL_NEXT_TURN, play, playing
 from sim.kit.rules.hearing import forget, hear, is_listening
 from sim.kit.rules.in_play import after_moves, clear_play, movers_for
 from sim.kit.rules.lasting import lasting_of
@@ -59,6 +59,7 @@ def _bracketing(game: Declared, hears: bool) -> tuple[Any, Any]:
     """Return what comes before the designer's code, at a game's start and at each step, and what comes after it."""
     has_cards = game.has_cards
     has_play = game.has_play
+    undoing = [lasting_of(game).undo] if has_play else []
 
     @rule
     def before(s: Any) -> None:
@@ -71,6 +72,10 @@ def _bracketing(game: Declared, hears: bool) -> tuple[Any, Any]:
 
     @rule
     def after(s: Any) -> None:
+        for undo in each(undoing):  # So a snapshot has no auras, whichever cards a search then deals.
+            if rarely(s._heeded):
+                undo(s, AURA)
+                s._stale = -1
         if hears:  # noqa: SIM102
             if rarely(s._has_heard):
                 forget(s)
@@ -86,6 +91,7 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
     clear = clearing(game)
     own = [game.hooks["start"]] if "start" in game.hooks else []
     seated = [(kind, zone.characters[1]) for kind, zone in enumerate(game.zones.values()) if zone.characters]
+    watches_moves = game.watches_moves
     watching = [after_moves(game)] if game.watches_moves else []
     expiring = _expiring(game)
 
@@ -96,6 +102,8 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
         s.round_number = 1
         s._mover = NOBODY
         clear(s)
+        if watches_moves:
+            clear_play(s)
         for i in range(s._notes_length):
             s._notes[i] = 0
         next_turn(s)
@@ -115,7 +123,6 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
         for kind, count in each(seated):
             deal_characters(s, kind, count)
         for moved in each(watching):
-            clear_play(s)
             moved(s)
         for own_start in each(own):
             own_start(s)
@@ -209,6 +216,8 @@ def _kernel(game: Declared, hears: bool) -> Any:
 
     @rule
     def count(s: Any, outcome: Any) -> None:
+        for expire in each(expiring):
+            expire(s, THIS_TURN)
         outcome.winner = s.winner
         outcome.ending = s.ending
         outcome.rounds = s.round_number

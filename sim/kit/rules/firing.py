@@ -185,11 +185,15 @@ def playing(effects: Sequence[Any], moved: Any, has_play: bool) -> Any:
     Compiled, it carries out the simplest text by itself, which saves a call of the reader.
     """
     has_text = bool(effects)
+    watches_moves = bool(moved)
     after_moves = [moved] if moved else []
 
     def built(simple: list[Any]) -> Any:
         @rule
         def play(s: Any, p: int, card: int, zone: int = NOBODY) -> None:
+            if watches_moves:  # noqa: SIM102
+                if zone != NOBODY and s._zone[copy_index(s, card)] == s._spare:  # It is a token that has vanished.
+                    return
             i = _lay_down(s, p, card, zone)
             _tell_playing(s, p, card)
             for after_move in each(after_moves):

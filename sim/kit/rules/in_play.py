@@ -19,6 +19,7 @@ from sim.frontend.inference.changes import MOVED
 from sim.frontend.words import as_numbers, name_of
 from sim.kit.cards.finding import copy_index, index_of, zone_index
 from sim.kit.cards.moving import put_index
+from sim.kit.cards.piles import bottom_of
 from sim.kit.rules import zone_actions
 from sim.kit.rules.actions import give_up
 from sim.kit.rules.firing import IN_PLAY, announce, seers_of
@@ -77,6 +78,7 @@ def _enter(s: Any, i: int) -> None:
                 announce(s, i, ability)
 
 
+@cache
 def _renewing(game: Declared) -> Any:
     """Return `renew(s, i)`, which makes a card as it was printed."""
     changed = sorted(game.changed & game.columns.keys())
@@ -140,13 +142,14 @@ def after_moves(game: Declared) -> Any:
 @routine
 def _spare_token(s: Any, what: int) -> int:
     """Return the index of a token to make. With none left the game is given up, and gets one that is in use."""
-    cards = s._id_set[index_of(s, what)]
+    row = s._row[index_of(s, what)]
+    base = bottom_of(s, s._spare)
+    for at in range(base, base + s._size[s._spare]):  # The rules are least likely to remember the lowest.
+        if s._row[s._pile[at]] == row:
+            return s._pile[at]
     in_use = NOBODY
-    for w in range(s._set_size):
-        tokens = s._tokens[w] & s._word_cards[cards, w]
-        if tokens & s._members[s._spare, w]:
-            return w << SET_BITS | lowest_bit(tokens & s._members[s._spare, w])
-        in_use = w << SET_BITS | lowest_bit(tokens) if tokens else in_use
+    for i in range(s._card_total):
+        in_use = i if s._row[i] == row and s._first_zone[i] == s._spare else in_use
     if in_use == NOBODY:
         raise ValueError(_NO_TOKENS)
     s._tokens_lacking[s._row[in_use]] += not s.over
@@ -180,6 +183,7 @@ def has_vanished(s: Any, card: int) -> bool:
 def movers_for(game: Declared) -> dict[Any, Any]:
     """Return what stands for each of the kit's functions that move cards."""
     moved = after_moves(game)
+    renew = _renewing(game)
     usual_make = make
 
     @rule
@@ -199,6 +203,11 @@ def movers_for(game: Declared) -> dict[Any, Any]:
         moved(s)
         return card
 
+    @rule
+    def shuffle(s: Any, zone: int) -> None:
+        zone_actions.shuffle(s, zone)
+        moved(s)
+
     @python_rule
     def pass_on(s: Any, zones: Any, by: int = 1) -> None:
         zone_actions.pass_on(s, zones, by)
@@ -207,8 +216,9 @@ def movers_for(game: Declared) -> dict[Any, Any]:
     @rule
     def made(s: Any, what: int, zone: int) -> int:
         card = usual_make(s, what, zone)
+        renew(s, index_of(s, card))
         moved(s)
         return card
 
     made.__name__ = make.__name__
-    return {getattr(zone_actions, one.__name__): one for one in (put, put_all, draw, pass_on)} | {make: made}
+    return {getattr(zone_actions, one.__name__): one for one in (put, put_all, draw, shuffle, pass_on)} | {make: made}

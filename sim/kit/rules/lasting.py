@@ -203,7 +203,12 @@ def _watching_rows(add: Any, present: Any) -> dict[str, Any]:
         paying.pay(purse, cost, less, jokers, to)
         release(s, 0)
 
-    return {"__hold__": hold, "__release__": release, "__pay__": pay}
+    @python_rule
+    def up_to_date(s: Any, row: Any) -> Any:
+        present(s)
+        return row
+
+    return {"__up_to_date__": up_to_date, "__hold__": hold, "__release__": release, "__pay__": pay}
 
 
 @cache
