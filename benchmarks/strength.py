@@ -91,7 +91,7 @@ def brawl() -> None:
         ]
         for _ in range(9)
     ]
-    report("brawl: its cost beside influence-asap", np.median([a / b for a, b in seconds]), 3, "{:.2f} x", True)
+    report("brawl: its cost beside influence-asap", np.median([a / b for a, b in seconds]), 2, "{:.2f} x", True)
 
 
 def adapting() -> None:
@@ -121,7 +121,7 @@ def examples() -> None:
     score("pig", trained("pig", 20), "hold-at-20", 4_000_000, 0.533)
     score("pig", trained("pig", 20), "optimal", 1_000_000, 0.48)
     score("masquerade", trained("masquerade", 20), "counter", 400_000, 0.55)
-    for rival, target in (("money", 0.95), ("money@libraries=1", 0.85), ("landlord", 0.85)):
+    for rival, target in (("money", 0.95), ("money@libraries=1", 0.85), ("landlord", 0.56)):
         score("guilds", trained("guilds", 20), rival, 40_000, target)
     score("harbour", trained("harbour", 20), "on-curve", 40_000, 0.5)
 

@@ -105,6 +105,12 @@ def test_a_bot_survives_sorting_and_new_cards(capsys):
     assert "Only `expert` adapts" in sim.run("market.py", 10, players=[path] * 2).warnings[0]
 
 
+def test_a_new_card_is_played_by_what_it_says():
+    path = sim.train(market({"Gem": 4, "Coin": 3, "Bead": 2, "Stick": 1, "Rock": 0}), 200_000).path
+    market({"Ash": 0, "Jewel": 5, "Straw": 1})
+    assert bought(path) == "Jewel"
+
+
 def test_expert_adapts_says_so_and_needs_no_cache(capsys):
     path, changes = sim.train(market(), 1_200_000).path, {"gem.ability": "score 0", "rock.ability": "score 5"}
     assert (bought(path, set=changes), bought("expert", set=changes)) == ("Gem", "Rock")
@@ -213,7 +219,7 @@ def test_nothing_of_the_designers_is_overwritten():
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("format = 1", "format = 2", "line 1, format: is format 2, and this Brawlsim reads up to 1"),
+        ("format = ", "format = 3", "and this Brawlsim reads up to 2"),
         ("adapting_games = ", "adapting_games = -", "adapting_games: this trained bot is damaged"),
         ('["number", ', '["number" ', "of this trained bot is damaged"),
         ('="]', '"]', "row 1 of this trained bot is damaged"),
@@ -242,7 +248,7 @@ def test_even_if_the_two_games_have_inputs_in_common():
 def test_an_empty_or_cut_bot_is_refused_wherever_it_is_cut(is_released):
     path = Path(sim.train(market(), 200, force=True).path)
     # The release wrote no checksum, and had no inputs for the text that is being carried out.
-    newer = ("checksum", '"text', '"effect') if is_released else ()
+    newer = ("checksum", '"text', '"effect', '"all ', '"banned', "s effect", "s text") if is_released else ()
     lines = [line for line in path.read_text("utf-8").splitlines() if not any(part in line for part in newer)]
     path.write_text("\n".join(lines), "utf-8")
     assert sim.run("market.py", 1, players=["expert"] * 2).games == 1

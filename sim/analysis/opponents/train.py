@@ -179,7 +179,7 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
     bot = as_player(match, last)
     with progress("Measuring it", len(rivals) + 1, "rivals") as advance:
         found = {}
-        for name, rival in (*rivals.items(), (SEARCH, replace(searcher_for(match, SEARCH), guide=None))):
+        for name, rival in (*rivals.items(), (SEARCH, searcher_for(match, SEARCH, is_guided=False))):
             played = _games_against_search(match, training) if rival.searches else count
             found[name] = strength_of(match, bot, rival, sampler, played)
             advance(1)

@@ -26,6 +26,10 @@ _POLICY = Part("network", choose, BaseState)
 _ENDLESS = 100_000
 _PATIENCE = 3
 _LEAST_PATIENCE = 200
+# A move that is a twelfth as likely as the best is still made. In a long game such moves are mostly what training has
+# not ruled out yet, and their cost adds up, so there it must be a third as likely.
+_LEAST_SCORES = (-2.5, -1.1)
+_LONG_GAME = 20  # Decisions.
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +147,10 @@ class LearnedBot:
     def trajectory(self, states: np.ndarray) -> Pinned:
         network = _shared_network(self.inputs.listed, weights_of(self.file), jit_is_off())
         trajectory = trajectory_for(network, self.inputs, self.machine, states)
-        trajectory.s.patience = max(_PATIENCE * header_of(self.file).decisions_a_game, _LEAST_PATIENCE)
-        trajectory.s.mixes = header_of(self.file).mixes
+        header = header_of(self.file)
+        trajectory.s.patience = max(_PATIENCE * header.decisions_a_game, _LEAST_PATIENCE)
+        trajectory.s.mixes = header.mixes
+        trajectory.s.least_score = _LEAST_SCORES[header.decisions_a_game >= _LONG_GAME]
         return trajectory
 
     def link(self, states: np.ndarray) -> Pinned:

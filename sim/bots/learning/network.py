@@ -64,6 +64,7 @@ class Trajectory:
     patience = number()  # The decisions of a game after which it may be going round in a circle.
     learns = flag()
     mixes = flag()  # It plays its chances, and not always its best move.
+    least_score = array(np.float64)  # Beside the best move's, of one that it then still makes.
     wants_value = flag()
     value = array(np.float64)  # The critic's, above a fair score.
     follows_script = flag()

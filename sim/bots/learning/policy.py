@@ -24,7 +24,6 @@ from sim.core.state import MAX_MOVES, MAX_PLAYERS, BaseState
 
 SCORE_UNIT = 1 / (1 << (UNIT_BITS + WEIGHT_BITS))
 _GRAINS = 1 << 24
-_LEAST_SCORE = -2.5  # Beside the best move's. Such a move is a twelfth as likely.
 
 
 @rule
@@ -94,7 +93,7 @@ def _weigh_moves(t: Trajectory, first: int, best: int) -> None:
     total = 0.0
     for move in range(first, t.move_count):
         behind = t.score[move] - t.score[best]
-        t.chance[move] = _exponential(behind) if t.learns or behind > _LEAST_SCORE else 0.0
+        t.chance[move] = _exponential(behind) if t.learns or behind > t.least_score else 0.0
         total += t.chance[move]
     for move in range(first, t.move_count):
         t.chance[move] /= total

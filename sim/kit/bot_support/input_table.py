@@ -123,7 +123,8 @@ def inputs_of(
         [0] * (len(kinds) * len(places) + len(of_card)),
     )
     movable = tuple(_movable(game))
-    counts = len(seen[0]), len(holders), len(columns), len(of_card), len(kinds), len(movable)
+    may_ban = None not in ids  # A card of a deck list is not taken, so there is nothing to forbid.
+    counts = len(seen[0]), len(holders), len(columns), len(of_card), len(kinds), len(movable), int(may_ban)
     cells = tuple(cell for own in seen for _, cell, _ in own)
     table = _Table(counts, cells, tuple(columns.values()), movable, tuple(map(tuple, parts)))
     added = of_card[len(columns) - len(game.on_cards) :]

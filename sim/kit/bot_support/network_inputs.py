@@ -49,9 +49,9 @@ _ROUND, _SEAT, _MOVER, _LAST_MOVE, _NUMBER, _MOVES_SEAT, _MOVES_ZONE, _BANNED = 
 OF_TEXT = ("text's card", "effect", *(f"effect's amount {k + 1}" for k in range(MAX_GIVEN)))
 _TEXT_INPUTS = len(OF_TEXT)
 # The table begins with these counts. A card's inputs are its `_COLUMNS`, and then its features.
-_NUMBERS, _HOLDERS, _COLUMNS, _CARD_INPUTS, _KINDS, _MOVABLE = range(6)
+_NUMBERS, _HOLDERS, _COLUMNS, _CARD_INPUTS, _KINDS, _MOVABLE, _MAY_BAN = range(7)
 # Then it says where each of its parts begins. The last is room for counting.
-_OFFSETS, _COLUMN_OFFSETS, _MOVABLE_COLUMNS, _KIND_OF_ROW, _RANKS, _FEATURES_FROM, _FEATURES, _COUNTS = range(6, 14)
+_OFFSETS, _COLUMN_OFFSETS, _MOVABLE_COLUMNS, _KIND_OF_ROW, _RANKS, _FEATURES_FROM, _FEATURES, _COUNTS = range(7, 15)
 HEAD = _COUNTS + 1
 _FRACTION = 100
 _SMALL_ZONE = 4  # In a larger one, features are averaged and not summed.
@@ -251,7 +251,7 @@ def _describing(has_cards: bool) -> Any:
         t = record_at(address, Trajectory)
         if has_cards:  # noqa: SIM102
             if t.is_varying:
-                vary(s, t, from_table(t, _MOVABLE_COLUMNS), from_table(t, _MOVABLE))
+                vary(s, t, from_table(t, _MOVABLE_COLUMNS), from_table(t, _MOVABLE), from_table(t, _MAY_BAN))
                 return 0.0
         p = s._player
         ask(t, s._question, s.round_number)

@@ -23,7 +23,7 @@ def _move(s: Any, t: Trajectory, entry: int, row: int, by: int) -> None:
 
 
 @routine
-def vary(s: Any, t: Trajectory, columns_at: int, columns: int) -> None:
+def vary(s: Any, t: Trajectory, columns_at: int, columns: int, may_ban: int) -> None:
     """Undo the last game's changes, and make those of the word `t.variation`. `columns_at` is a place in the table."""
     for p in range(s.players):
         s._denied[p] = 0
@@ -33,7 +33,7 @@ def vary(s: Any, t: Trajectory, columns_at: int, columns: int) -> None:
         t.moved[k, 2] = 0
     key = t.variation
     kinds = s._numbered - s._card_total
-    if key and scale(word_at(key, 1), _BANNING_SHARE) == 0:
+    if key and may_ban and scale(word_at(key, 1), _BANNING_SHARE) == 0:
         banned = s._card_at[s._card_total + scale(word_at(key, 2), kinds)]
         s._denied[scale(word_at(key, 3), s.players)] = id_of(banned)
         s._denied_own = scale(word_at(key, 4), 2)

@@ -98,7 +98,7 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
     @rule
     def start(s: Any) -> None:
         s.over = s._again = s._cut_short = s._ignored_a_win = False
-        s.seat = s.turn_number = s._winners = s._next = s._passes = s._extra_turns = 0
+        s.seat = s.turn_number = s.winner = s.ending = s._winners = s._next = s._passes = s._extra_turns = 0
         s.round_number = 1
         s._mover = NOBODY
         clear(s)
