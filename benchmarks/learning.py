@@ -27,7 +27,8 @@ SEED = 20_270_102
 TESTS = HERE.parent / "tests"
 SETTINGS = {"fete.py": {"players": 4}}
 # The second plan needs two cards that do nothing alone.
-PAIR_RULE = """    if card in ("lock", "key") and min(owned(s, p, "lock"), owned(s, p, "key")) == owned(s, p, card) == 4:
+PAIR_RULE = """    pairs = min(owned(s, p, "lock"), owned(s, p, "key"))
+    if card in ("lock", "key") and pairs == owned(s, p, card) == 4:
 """
 PAIR_LINES = """"if round > 7: if owned lock < 4: lock", "if round > 7: if owned key < 4: key","""
 EDITS = {

@@ -4,7 +4,7 @@ from sim.kit import *
 
 PLAYERS = seats(2, 3, 4)
 CURVE = ("points", "income")
-STAPLES = "money"  # Everyone is meant to buy it, so it is never called too strong.
+STAPLES = ("money", "castle")  # Everyone is meant to buy them, so they are never called too strong.
 
 
 class Cards:

@@ -191,15 +191,15 @@ class SeatsStrongBots(Match):
     def with_strong_bots(self, states: np.ndarray) -> np.ndarray:
         s = states[0]
         players = self.as_played()
-        networks = dict[str, list[int]]()
+        networks = dict[tuple[str, int | None], list[int]]()
         for p, player in enumerate(players):
             if player.searches:
                 self.seat_search(s, p, player)
             elif player.has_network:
-                networks.setdefault(player.file.text, []).append(p)
+                networks.setdefault((player.file.text, player.plan), []).append(p)
                 delegate(s, p)
-        for seats in networks.values():
-            slot_for(s, LearnedBot(self.rules_machine, self.inputs(), players[seats[0]].file, tuple(seats)))
+        for (_, plan), seats in networks.items():
+            slot_for(s, LearnedBot(self.rules_machine, self.inputs(), players[seats[0]].file, tuple(seats), plan))
         return states
 
     def pack(self) -> np.ndarray:

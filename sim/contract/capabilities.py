@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from sim.contract.design import Choice, Ideas, Lineup, Role, Trial
+from sim.contract.design import Ideas, Lineup, Role, Sources, Takes, Trial
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 
@@ -100,6 +100,10 @@ class DealsCards:
         """Name the seats' decks, if players are dealt from decks of their own that may differ."""
         return []
 
+    def piles_by_row(self) -> dict[int, str]:
+        """Name the pile from which each card is dealt, if its power is to be beside the median card of that."""
+        return {}
+
     def only_tokens(self) -> set[str]:
         """Return the ids of the cards that come into a game only by being made, and so are never rated."""
         return set()
@@ -133,16 +137,27 @@ class HasSecondRole(ABC):
         """Count, for each row of the role's table, how often its player then lost and how often he won."""
 
 
-class OffersCards(ABC):
-    """A match whose players buy cards, pick them, or build them into decks."""
+class RunsTrials(ABC):
+    """A match whose players may buy cards, pick them, draw them in play, or build them into decks."""
 
     @abstractmethod
-    def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
-        """List the chosen cards, as these games of the match show them."""
+    def survey(self, earlier: Totals | None) -> Sources:
+        """Return the trials of some games that show how cards are come by, from the games of an `earlier` survey."""
 
     @abstractmethod
-    def reversing(self, choice: Choice, p: int) -> Self:
-        """Return this match, where player `p` alone goes without the card; or has some, if his deck list has none."""
+    def sources(self, survey: Sources, totals: Totals, dealt: Collection[int]) -> Sources:
+        """Say what a survey's games show. `dealt` has the rows of their opening deals."""
+
+    @abstractmethod
+    def on_trial(self, sources: Sources) -> Self:
+        """Return this match with these trials. Its jobs write them among their marks."""
+
+    @abstractmethod
+    def takes(self, totals: Totals, row: int) -> Takes: ...
+
+    @abstractmethod
+    def denying(self, sources: Sources, row: int, p: int) -> Self:
+        """Return this match, where player `p` may not take a card."""
 
 
 class HasOpponents(ABC):

@@ -1,11 +1,13 @@
 """What a game tells the analyses about its design: what can be turned, what can be measured, and how to test a card."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Lineup = tuple[tuple[Any, ...], ...]  # Each player's fighters.
-TRIED_COPIES = 2  # Of a card that is in no deck list.
+# The kinds of trial by which a player gets a card, or goes without one.
+DRAWN, CHOSEN, BANNED, LISTED = range(1, 5)
+WHOLE = 840  # One copy, in a trial's record. Any number up to 8 divides it.
 
 
 @dataclass(frozen=True)
@@ -57,19 +59,31 @@ class Role:
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A card that players take by choice. With a `deck`, that list has so many `copies` of it, which may be none.
+class Sources:
+    """How players come by the cards that are not just dealt at the start. Cards are given by their rows."""
 
-    The rules name a `staple` by its id, so the game may be built on it. `takers` is the share of players who took it:
-    of all, or of those to whom it was offered if it is not always on sale. That share rests on so many `games`.
-    """
+    chosen: Mapping[int, float] = field(default_factory=dict)  # Each with the chance that an offer of it is a trial.
+    drafts: tuple[int, ...] = ()  # The kinds of a player's own zones from which he picks them.
+    on_sale: Collection[int] = ()  # They lie in the open from the start.
+    staples: Collection[int] = ()
+    banned: Sequence[int] = ()  # In some games a player may not take one of these.
+    drawn: Sequence[int] = ()
+    draw_chance: float = 0.0
+    listed: Mapping[str, Sequence[int]] = field(default_factory=dict)  # By deck list.
+    unlisted: Sequence[int] = ()  # They are tried in each list.
 
-    card: Any
-    deck: str = ""
-    copies: int = 1
-    staple: bool = False
-    takers: float | None = None
-    games: int = 0
+    @property
+    def rows(self) -> set[int]:
+        return {*self.chosen, *self.drawn, *self.unlisted, *(row for rows in self.listed.values() for row in rows)}
+
+
+class Takes(NamedTuple):
+    """How often a card was offered and taken, what blind picks would take, and how many players had the offer."""
+
+    offers: int
+    takes: int
+    blind: float
+    games: int
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float
     for name, reading in source.read(alpha).items():
         if band := targets.band_of(name):
             if reading.scale:
-                band = band_of(reading.scale, band[1])
+                band = band_of(reading.scale, band[1], *reading.band)
             percent = name.startswith("metrics.") and reading.unit == "rate"
             yield check(name, name, reading, (band[0] / 100, band[1] / 100) if percent else band)
         drift = "rounds_drift" if name == "rounds" else f"drift.{name.removeprefix('metrics.')}"

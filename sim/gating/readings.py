@@ -31,7 +31,7 @@ class Reading:
 
     `unit` is "rate", "points", "percent" or "number". One that is `untested` is of a card that gets no verdict.
 
-    With a `scale` it is not held to the target's own band, but to the one that `power` would hold it to. `unsettled` is
+    With a `scale` it is not held to the target's own band, but to `power`'s for its own `band`. `unsettled` is
     the half width that its interval would keep after endless games, since trainings differ.
     """
 
@@ -44,6 +44,7 @@ class Reading:
     untested: bool = False
     scale: str = ""
     unsettled: float = 0.0
+    band: tuple[float, float] = (0, 0)
 
 
 class Source(Protocol):
@@ -133,7 +134,7 @@ class DrawnOrder(Run):
 def _of_card(label: str, row: dict[Any, Any]) -> Reading:
     untested = row["idle"] or row["finished"] < LEAST_FINISHED
     figures = row["effect"], row["low"], row["high"], row["error"]
-    return Reading(label, "points", *figures, untested, row["scale"], row["unsettled"])
+    return Reading(label, "points", *figures, untested, row["scale"], row["unsettled"], (row["least"], row["most"]))
 
 
 class Power:

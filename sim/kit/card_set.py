@@ -205,12 +205,15 @@ class CardSet:
             )
         return doubts
 
-    def pack(self, s: CardState, piles: Sequence[Pile], players: int, in_order: Collection[str]) -> None:
-        """The rules go by the order of the zones that are `in_order`."""
+    def pack(
+        self, s: CardState, piles: Sequence[Pile], players: int, in_order: Collection[str], spares: Sequence[int]
+    ) -> None:
+        """The rules go by the order of the zones that are `in_order`. `spares` has rows for copies that lie nowhere."""
         kinds = [*self.game.zones, BOX]
         mixed = {pile.name for pile in piles if len(+pile.rows) > 1 and not pile.is_shuffled}
         s._shuffled_kinds = sum(1 << kinds.index(name) for name in mixed if name in in_order)
-        lying = [(i, z) for i in self.cards for z, pile in enumerate(piles) for _ in range(pile.rows[i])]
+        heaps = [*(pile.rows for pile in piles), Counter(spares)]
+        lying = [(i, z) for i in self.cards for z, heap in enumerate(heaps) for _ in range(heap[i])]
         rows = np.array([*(i for i, _ in lying), *self.cards], int)
         s._card_total = len(lying)
         s._numbered = len(rows)
@@ -277,7 +280,8 @@ class CardSet:
         numbers = {(pile.name, pile.owner): z for z, pile in enumerate(piles)}
         s._zone_total = len(piles)
         s._pile_length = len(piles) * s._pile_room
-        s._first_zone[:total] = zones
+        s._first_zone[:total] = np.minimum(zones, len(piles) - 1)
+        s._first_seen[:total] = everyone
         ranks = {i: rank for rank, i in enumerate(self.cards)}
         for z, (name, zone, owner, _) in enumerate(piles):
             own = 0 if owner == NOBODY else 1 << owner

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from random import Random
 from typing import Any, Self
 
@@ -26,13 +26,13 @@ from sim.contract.capabilities import (
     HasTeams,
     HasTurnOrder,
     MayLeak,
-    OffersCards,
+    RunsTrials,
     WarnsOfPlay,
     never_fired,
 )
-from sim.contract.design import Choice, Ideas
+from sim.contract.design import Ideas, Sources, Takes
 from sim.contract.game import Game
-from sim.contract.machine import Machine
+from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 from sim.core.state import MAX_HISTORY
@@ -40,7 +40,7 @@ from sim.frontend.checking.bot_checks import faults_of_bot
 from sim.frontend.checking.type_checks import Fault
 from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.checking.unshuffled_zones import zones_in_order
-from sim.frontend.checking.word_checks import named_by_rules, own_words, staples_of, unknown_words
+from sim.frontend.checking.word_checks import own_words, staples_of, unknown_words
 from sim.frontend.declarations.base_fields import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
 from sim.frontend.declarations.basics import extras_of, parameters_of
 from sim.frontend.declarations.models import pack_settings
@@ -63,13 +63,13 @@ from sim.kit.card_text.strategy_lines import LineBot, Lists, pack_lists, read_li
 from sim.kit.card_text.tokens import tokens_of
 from sim.kit.card_text.vocabulary import Vocabulary
 from sim.kit.cards.compound import pack_words
-from sim.kit.denying import choices_in, restocked
 from sim.kit.kernel.callbacks import OwnBot
 from sim.kit.kernel.layouts import printed_name
 from sim.kit.kernel.machine import machine_of
 from sim.kit.presenter import OwnNarrator, OwnPresenter
 from sim.kit.rules.saying import Names
 from sim.kit.seating import Seat, lack_of_characters, seat_of
+from sim.kit.sourcing import for_survey, pack_trials, sources_in, spares_for, takes_in
 from sim.sheets.cell_types import whole_number
 from sim.sheets.loading import Content
 
@@ -105,10 +105,11 @@ class OwnMatch(
     HasIdeas,
     HasTeams,
     HasTurnOrder,
-    OffersCards,
+    RunsTrials,
     WarnsOfPlay,
 ):
-    _denied: tuple[Choice, int] | None = None
+    _denied: tuple[Sources, int, int] | None = None
+    _trials: Sources | None = None
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
@@ -263,11 +264,12 @@ class OwnMatch(
         if typed(self._source).flow.compound_moves:
             pack_words(s, [*own_words(self._source), *(self.cards.having if self.cards else ())])
         if self.cards:
-            self.cards.pack(s, self.piles, len(teams), zones_in_order(self._source, set(self.cards.ids)))
+            spares = [*chain(*spares_for(self.piles, self.decks_by_seat(), self._trials or Sources()))]
+            self.cards.pack(s, self.piles, len(teams), zones_in_order(self._source, set(self.cards.ids)), spares)
             if self._denied:
-                choice, p = self._denied
-                s._denied[p] = number_of(choice.card.id.casefold())
-                s._denied_own = choice.takers is None
+                sources, row, p = self._denied
+                s._denied[p] = number_of(self.content.rows[row].card.id.casefold())
+                s._denied_own = bool(sources.drafts)
 
     def _callback_of(self, player: Player, optimal: Callback | None) -> Callback | None:
         if isinstance(player.file, PythonFile):
@@ -289,6 +291,8 @@ class OwnMatch(
         if self.declared.effects:
             slot_for(s, TextReader(self._source))
             pack_abilities(s, self._source, self.abilities, assembler)
+        if self.cards and self._trials:
+            pack_trials(s, self.cards, self.piles, self.decks_by_seat(), self._trials)
         if self.cards and self.has_secrets() and any(one.searches or one.is_human for one in self.players):
             s._history_room = MAX_HISTORY
         pack_random(s, [player.is_random for player in self._scripted])
@@ -356,29 +360,34 @@ class OwnMatch(
     def decks_by_seat(self) -> list[str]:
         return [seat.deck for seat in self._seats if seat.deck]
 
-    def choices(self, totals: Totals, dealt: Collection[int]) -> list[Choice]:
-        if not (self.cards and self.game.design.chosen):
-            return []
-        rows = (i for word in staples_of(self._source) for i in self.cards.having.get(word, ()))
-        named = named_by_rules(self._source) | {self.cards.cards[i].card.id.casefold() for i in rows}
-        dealt = [i for i in dealt if i not in self.cards.characters.values()]
-        no_choices = self.only_tokens() | {self.content.rows[i].card.id for i in self.cards.characters.values()}
-        found = choices_in(self.cards, self.piles, totals, dealt, len(self.players), named)
-        return [choice for choice in found if choice.card.id not in no_choices]
+    def piles_by_row(self) -> dict[int, str]:
+        return {row: pile.name for pile in reversed(self.piles) for row in +pile.rows}
 
-    def reversing(self, choice: Choice, p: int) -> Self:
+    def survey(self, earlier: Totals | None) -> Sources:
         assert self.cards
+        return for_survey(self.cards, earlier)
+
+    def sources(self, survey: Sources, totals: Totals, dealt: Collection[int]) -> Sources:
+        assert self.cards
+        unrated = {self.cards.ids[card.casefold()] for card in self.only_tokens()} | {*self.cards.characters.values()}
+        staples = {i for word in staples_of(self._source) for i in self.cards.having.get(word, ())}
+        return replace(sources_in(self.cards, self.piles, survey, totals, dealt, unrated), staples=staples)
+
+    def on_trial(self, sources: Sources) -> Self:
         other = copy.copy(self)
-        if not choice.deck:
-            other._denied = choice, p
-            return other
-        old = self.cards.decks[choice.deck]
-        new = restocked(old, self.cards.ids[choice.card.id.casefold()], list(self.cards.cards))
-        other.piles = [
-            pile._replace(rows=pile.rows - old + new) if pile.zone.deck_list and pile.owner == p else pile
-            for pile in self.piles
-        ]
+        other._trials = sources
         return other
+
+    def takes(self, totals: Totals, row: int) -> Takes:
+        return takes_in(totals, row)
+
+    def denying(self, sources: Sources, row: int, p: int) -> Self:
+        other = copy.copy(self)
+        other._denied = sources, row, p
+        return other
+
+    def job(self, seed: int) -> Job:
+        return replace(super().job(seed), marked=bool(self._trials))
 
     def ideas(self) -> Ideas:
         return ideas_for(self, self.declared)
@@ -395,6 +404,8 @@ class OwnMatch(
         if self.cards:
             shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}
             shapes |= {"_tokens_lacking": (rows,)} if self.declared.has_tokens else {}
+        if self._trials:
+            shapes |= {"_offers": (rows + 1, 4), "_own_picks": (len(self.declared.zones), 2)}
         return shapes | {"_ignored_wins": (1,)}
 
     def signs(self, totals: Totals) -> dict[Any, int]:

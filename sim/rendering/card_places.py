@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.rating.flags import general, in_a_word, of_rating
-from sim.analysis.rating.power import EFFECT_COLUMNS, beside_column
-from sim.analysis.rating.ways import BLANK, MAIN, MUST_HAVE, TAKEN
+from sim.analysis.rating.power import EFFECT_COLUMNS, RULE_OF_CHOICE, beside_column, choice_columns
+from sim.analysis.rating.trials import PRICES
+from sim.analysis.rating.ways import BLANK, MAIN, NEEDED, TAKEN
 from sim.analysis.reporting.example_games import ExampleGame
 from sim.analysis.reporting.findings import Finding
 from sim.analysis.runs.results import Findings
@@ -19,16 +20,15 @@ from sim.rendering.report_data import Part, ReportData
 from sim.sheets.rows.table_spec import LABELS
 from sim.sheets.rows.tables import Row
 
-_COSTS = ("cost", "price", "mana")
 _FEWEST_NAMED = 4
 _MOST_NAMED = 14
-_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of players who take it"}
+_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of its offers that are taken"}
 _VERDICTS = {
     "": "Its power is not measured with these players.",
     "fair": "It is clearly within the tolerance, so it needs no change.",
     "unclear": "It is not shown to be out of line, but it would take more games to show that it is fair.",
     "untested": "It has no verdict, since the bots never used it or its games did not finish.",
-    "staple": "The rules name it, so the game may be built on it, and it gets no verdict.",
+    "staple": "The game is meant to be built on it, so it gets no verdict.",
 }
 _WAY_COLUMNS = (
     Column("what", "Measured", about="What is measured, in which role, and with which strategy in every seat."),
@@ -72,7 +72,9 @@ def _ratings(data: ReportData) -> pd.DataFrame:
         verdict=[worst.get(card, own) for card, own in zip(cards.id, cards.verdict, strict=True)],
         flagged=cards.id.isin(worst.index),
     )
-    return cards[["id", "verdict", "effect", "low", "high", "beside", "flagged"]].dropna(axis=1, how="all")
+    return cards.filter(["id", "verdict", "effect", "low", "high", TAKEN, NEEDED, "beside", "flagged"]).dropna(
+        axis=1, how="all"
+    )
 
 
 def _chart(table: pd.DataFrame, data: ReportData, script: str | None) -> Scatter | None:
@@ -80,10 +82,11 @@ def _chart(table: pd.DataFrame, data: ReportData, script: str | None) -> Scatter
         return None
     y_label = f"Effect under {power.rated_under}, in points"
     rated = table.dropna(subset="effect")
-    for name in _COSTS:
+    band = 0 if TAKEN in power.tables["power"] else power.tolerance
+    for name in PRICES:
         if (key := f"card_{name}") in rated and pd.api.types.is_integer_dtype(rated[key]) and rated[key].nunique() > 1:
-            return Scatter(key, name.capitalize(), y_label, False, power.tolerance)
-    return Scatter("beside", f"Effect under {script}", y_label, True, power.tolerance) if "beside" in table else None
+            return Scatter(key, name.capitalize(), y_label, False, band)
+    return Scatter("beside", f"Effect under {script}", y_label, True, band) if "beside" in table else None
 
 
 def all_cards(data: ReportData) -> Part | None:
@@ -105,6 +108,7 @@ def all_cards(data: ReportData) -> Part | None:
         Column("name", "Card"),
         Column("verdict", "Verdict"),
         *EFFECT_COLUMNS,
+        *choice_columns(table),
         *([beside_column(script)] if script else []),
     ]
     if table.kind.nunique() > 1:
@@ -119,11 +123,10 @@ def all_cards(data: ReportData) -> Part | None:
             f"A card's effect is what having it does to the chance of winning, under {power.rated_under}. Within "
             f"{100 * power.tolerance:g} points of zero, which is the shaded band, is fair."
         )
-    if power and (power.tables["ways"].way == TAKEN).any():
+    if power and TAKEN in power.tables["power"]:
         about = (
-            f"The effect of a card that players buy is what a player loses if he alone may not take it, under "
-            f"{power.rated_under}. A good card is meant to be missed, so it is too strong only beyond "
-            f"{100 * (power.tolerance + MUST_HAVE):g} points. It is dead if hardly anyone takes it."
+            "A card's effect is what taking it in place of a typical other does to the chance of winning, under "
+            f"{power.rated_under}. {RULE_OF_CHOICE}"
         )
     if (chart := _chart(table, data, script)) and chart.is_effect:
         about += f" A card above the dashed line does better under {power and power.rated_under} than under {script}."

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.rating.ways import FEWEST_TAKERS, MUST_HAVE, OVER_BLANK
+from sim.analysis.rating.power import RULE_OF_CHOICE
+from sim.analysis.rating.ways import OVER_BLANK, TAKEN
 from sim.analysis.reporting.findings import THRESHOLDS, setting_sentence
 from sim.analysis.shared.naming import names_of
 from sim.contract.game import Match
@@ -68,10 +69,8 @@ def _thresholds(data: ReportData) -> list[str]:
     tolerance = f"{100 * power.tolerance:g} points"
     return [
         f"A card is too strong or too weak if its whole interval is more than {tolerance} from zero. So is a combo.",
-        f"A card is dead if it is clearly worth under {100 * OVER_BLANK:g} point more than a blank one, or if under "
-        f"{FEWEST_TAKERS:.0%} of the players take it.",
-        f"A card that players buy is too strong if going without it costs clearly more than "
-        f"{100 * (power.tolerance + MUST_HAVE):g} points.",
+        f"A card is dead if it is clearly worth under {100 * OVER_BLANK:g} point more than a blank one.",
+        *([RULE_OF_CHOICE] if TAKEN in power.tables["power"] else []),
         "A fix is confirmed if, on games that were not used to find it, the card's estimate is within these limits.",
         *THRESHOLDS,
     ]

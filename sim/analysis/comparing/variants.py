@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.analysis.comparing.comparison import REMOVED, Comparison, went
 from sim.analysis.rating.flags import general, in_a_word
-from sim.analysis.rating.ways import BOUGHT, USUAL_TOLERANCE, band_of
+from sim.analysis.rating.ways import USUAL_TOLERANCE
 from sim.contract.sections import Column, Effects, Section
 
 _FIGURES = ["metric", "label", "is_rate", "before", "after", "difference", "low", "high", "moved"]
@@ -30,9 +30,7 @@ def _fairness(one: Comparison) -> _Fairness | None:
         cards, flags = one.rated()
         cards = cards[cards.change != REMOVED]
         flags = general(flags[flags.id.isin(cards.id)])
-        # A card that is bought should be missed a little, so its mark is the middle of what is allowed.
-        is_bought = cards.id.isin(one.ways.id[one.ways.scale == BOUGHT])
-        cards = cards.assign(distance=(cards.effect - is_bought * band_of(BOUGHT, USUAL_TOLERANCE)[1] / 2).abs())
+        cards = cards.assign(distance=cards.effect.abs())
         for worst in cards.sort_values("distance").tail(1).to_dict("records"):
             verdict = flags.verdict.iloc[0] if len(flags) else worst["verdict"]
             is_flagged = bool(len(flags)) or verdict == "untested"

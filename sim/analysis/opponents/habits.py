@@ -12,8 +12,7 @@ from sim.analysis.shared.naming import names_by_folded_id
 from sim.analysis.shared.seating import as_rated, expert_file, learns
 from sim.base.errors import Problems, quoted
 from sim.bots.learning.habits import Habit, habits_of
-from sim.bots.learning.strategy_file import Weights, weights_of
-from sim.bots.learning.training import FoundPlan
+from sim.bots.learning.strategy_file import FoundPlan, Weights, weights_of
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
@@ -139,9 +138,9 @@ def plans_in_words(match: Match, plans: Sequence[FoundPlan]) -> list[str]:
     told: list[str] = []
     seen = set[Any]()
     for plan in plans:
-        moves = {move for move, _ in plan.moves}
+        moves = {move for _, move, _ in plan.moves}
         if plan.score >= _GREAT and not moves & seen and len(told) < _TOLD:
-            steps = (f"{_shown(move, names)} up to {_times(times)}" for (_, move), times in plan.moves)
+            steps = (f"{_shown(move, names)} up to {_times(times)}" for _, move, times in plan.moves)
             told.append(
                 f"It found a plan that won {plan.score:.0%} of games until it had learned to answer it: from round "
                 f"{max(plan.first_round, 1)} on, take {' and '.join(steps)}."

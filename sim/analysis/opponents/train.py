@@ -172,7 +172,6 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
     training = Training(match.training_setup(), None, sampler.seed, sampler.executor.size, games)
     rows, halfway = _run(match, training, rivals, sampler)
     count = _games_for(training, 1)
-    plans = training.plans()
     header = header_for(match, training)
     last, reply, further = hardened(match, training, sampler, games, count // 2)
     header = header.model_copy(update={"games": training.games + further})
@@ -193,7 +192,7 @@ def train(match: SeatsStrongBots, sampler: Sampler, games: int | None) -> tuple[
     beaten_by = [name for name, verdict in verdicts.items() if verdict == "loses"]
     table = habits.habits_table(match, last.weights, sampler.seed, _games_for(training, 4))
     strength = pd.DataFrame([{"rival": name, **one.row(), "verdict": verdicts[name]} for name, one in found.items()])
-    notes = [about_more, *habits.rules_of_thumb(table), *habits.plans_in_words(match, plans)]
+    notes = [about_more, *habits.rules_of_thumb(table), *habits.plans_in_words(match, header.plans)]
     notes += habits.in_words(table, default)
     if reply:
         notes.insert(0, in_words(reply))

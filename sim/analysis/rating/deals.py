@@ -1,6 +1,6 @@
 """The power of cards that are dealt at random: the deal is the experiment."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.rating.contrasts import beside_typical
 from sim.analysis.rating.ways import MAIN, as_way, joined
 from sim.analysis.shared.naming import names_of
 from sim.base.statistics import exact_interval, z_for
@@ -87,8 +88,26 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
     return chunk.totals(), second[second >= 0], _tallied(by_seat, won), _tallied(pairs, won)
 
 
+def _beside_median(table: pd.DataFrame, piles: list[str]) -> pd.DataFrame:
+    """From effects beside the mean, by which one broken card would make all the others of its pile look weak."""
+    groups, _ = pd.factorize(pd.Series(piles))
+    sizes = np.bincount(groups)[groups]
+    # The cards of a small pile meet each other, so their errors are opposed.
+    variances = table.error**2 * sizes / np.maximum(sizes - 1, 1)
+    prices = np.full(len(table), np.nan)
+    effect, error, *_ = beside_typical(table.effect.to_numpy(), np.diag(variances), groups, prices, sizes > 1)
+    ends = {end: effect + (table[end] - table.effect) * error / table.error for end in ("low", "high")}
+    return table.assign(effect=effect, error=error, **ends)
+
+
 class Deals:
-    def __init__(self, match: Match, sampler: Sampler, pairs: bool = True) -> None:
+    """With the ids of the cards that are `rated_otherwise`, each of the rest is set beside the median of its pile."""
+
+    def __init__(
+        self, match: Match, sampler: Sampler, pairs: bool = True, rated_otherwise: Collection[str] | None = None
+    ) -> None:
+        self._left_out = rated_otherwise or ()
+        self._piles = match.piles_by_row() if isinstance(match, DealsCards) and rated_otherwise is not None else {}
         if isinstance(match, HasSecondRole):
             match = match.counting_role()
         self._match = match
@@ -125,10 +144,12 @@ class Deals:
 
     def ways(self, alpha: float) -> pd.DataFrame:
         counts, usual = self._by_card()
-        seen = np.flatnonzero(counts[:, 0])
+        seen = [i for i in np.flatnonzero(counts[:, 0]).tolist() if self._rows[i].card.id not in self._left_out]
         table = named_rows(self._match, (self._rows[i] for i in seen))
         idle = table.id.isin(never_used_cards(self._match, self.totals))
         table = table.assign(**against_usual(counts[seen], usual[seen], alpha), finished=self.finished, idle=idle)
+        if self._piles and seen:
+            table = _beside_median(table, [self._piles.get(i, "") for i in seen])
         roles = [in_role(self._match, self.totals, alpha)] if isinstance(self._match, HasSecondRole) else []
         return joined([as_way(table, MAIN, DEALT), *roles])
 

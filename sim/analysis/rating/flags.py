@@ -67,7 +67,7 @@ def in_a_word(verdict: str) -> str:
 
 def figure_of(flag: Any) -> str:
     if flag["way"] == TAKEN:
-        return f"only {flag['effect']:.1%} of players take it, under {flag['strategy']}"
+        return f"only {flag['effect']:.1%} of its offers are taken, under {flag['strategy']}"
     return f"{100 * flag['effect']:+z.1f} points of win rate {flag['when']}"
 
 

@@ -10,9 +10,11 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.rating import Rating, no_deal, power_rows
 from sim.analysis.rating.stats import stat_table
-from sim.analysis.rating.ways import MUST_HAVE, joined, with_verdicts
+from sim.analysis.rating.trials import price_of
+from sim.analysis.rating.ways import NEEDED, PICKED, STAPLE, TAKEN, beside_cost, joined, with_verdicts
 from sim.analysis.shared.found import NO_VERDICT, Found, listed
 from sim.analysis.shared.mishaps import no_verdict
+from sim.analysis.shared.naming import names_of
 from sim.analysis.shared.seating import as_rated, learns, settled, strategies_at, trainings_for, under
 from sim.base.errors import BadInput, refusal
 from sim.contract.capabilities import DealsCards
@@ -27,6 +29,10 @@ from sim.running.watch import LEAST_FINISHED
 ALPHA = 0.025
 _FOR_OTHERS = 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
+RULE_OF_CHOICE = (
+    "A card that players choose is out of line if it is over twice as far from the typical card of its cost as three "
+    "in four cards are, if a player who may not take it loses over half of his wins, or if it is hardly ever taken."
+)
 EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
 _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
@@ -36,9 +42,25 @@ def power_table(judged: pd.DataFrame) -> pd.DataFrame:
     """From ways with their verdicts. A card is `flagged` if it is out of line in any of them."""
     flags = flagging.flags_in(judged)
     table = power_rows(judged)[_POWER]
-    is_dead = table.id.isin(flags.id[flags.verdict == "dead"]) & table.verdict.isin(["fair", "unclear"])
-    table = table.assign(verdict=table.verdict.where(~is_dead, "dead"), flagged=table.id.isin(flags.id))
+    of_choice = flags[(flags.verdict == "dead") | (flags.way == NEEDED)].drop_duplicates("id").set_index("id").verdict
+    is_overruled = table.id.isin(of_choice.index) & table.verdict.isin(["fair", "unclear"])
+    may_be_needed = table.id.isin(judged.id[(judged.way == NEEDED) & (judged.verdict == "unclear")])
+    verdicts = table.verdict.mask(may_be_needed & (table.verdict == "fair"), "unclear")
+    verdicts = verdicts.mask(is_overruled, table.id.map(of_choice))
+    table = table.assign(verdict=verdicts, flagged=table.id.isin(flags.id))
+    if judged.scale.isin([PICKED, STAPLE]).any():
+        for way in (TAKEN, NEEDED):
+            table[way] = table.id.map(judged[judged.way == way].set_index("id").effect).astype(float)
     return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def _fair_costs(match: Match, judged: pd.DataFrame) -> dict[str, int]:
+    """For each card that is off a rising curve of effect by cost, the cost at which typical cards do as well."""
+    rows = power_rows(judged)
+    off = rows[rows.verdict.isin(["strong", "weak"]) & (rows.slope > 0)]
+    prices = {row.card.id: price_of(row) for row in match.content.rows}
+    costs = (off.id.map(prices) + beside_cost(off) / off.slope).round()
+    return {card: int(cost) for card, cost in zip(off.id, costs, strict=True) if 0 <= cost != prices[card]}
 
 
 def some_of(ways: pd.DataFrame, match: Match, only: Collection[str], option: str) -> pd.DataFrame:
@@ -59,12 +81,9 @@ def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
     cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
     has_lists = isinstance(match, DealsCards) and bool(decks := set(match.decks_by_seat()))
     if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):
-        why = (
-            "they are in no deck list. Name one with --card to try it"
-            if has_lists
-            else "they were never dealt at the start, nor taken"
+        warnings.append(
+            f"These cards are not rated, since no player was dealt, drew or took them: {listed(unrated, 12)}."
         )
-        warnings.append(f"These cards are not rated, since {why}: {listed(unrated, 12)}.")
     if has_lists and len(decks) > 1:
         warnings.append(
             f"Each card is rated against the rest of its own deck list, so this does not say whether "
@@ -137,8 +156,8 @@ def _real_combos(combos: pd.DataFrame, cards: pd.DataFrame, tolerance: float) ->
 
 def _stats(rating: Rating, sampler: Sampler, is_wanted: bool, warnings: list[str]) -> pd.DataFrame:
     match = rating.match
-    games = max(rating.games // 20, min(rating.games, 1000))
-    can_tell = is_wanted and not rating.has_bought_cards and (match.game.design.dealt or not match.game.source)
+    games = max(rating.games // (40 if rating.sources.listed else 20), min(rating.games, 1000))
+    can_tell = is_wanted and not rating.sources.chosen and (match.game.design.dealt or not match.game.source)
     stats = stat_table(match, sampler, match.game.design.stats if can_tell else (), games, warnings)
     # One that changed no game, as where both decks have the same cards, was not measured.
     return stats[stats.high > stats.low].reset_index(drop=True) if match.game.source else stats
@@ -173,7 +192,9 @@ def power(
     warnings = [doubt for doubt in dict.fromkeys([*main.doubts, *rating.doubts]) if doubt not in match.doubts]
     stats = _stats(rating, sampler, not (stalled or only), warnings)
     # A stat that is not clearly worth anything is no unit.
-    unit = next((row for row in stats.head(1).to_dict("records") if row["low"] > 0), None)
+    # Nor is one that was measured for each card dealt, where effects are for each copy in a list.
+    units = stats.head(0 if rating.sources.listed else 1).to_dict("records")
+    unit = next((row for row in units if row["low"] > 0), None)
     cards = power_table(own)
     script = next(iter(by_strategy.strategy), None)
     cards = cards.assign(
@@ -196,15 +217,14 @@ def power(
     elif unrated:
         finding = finding.replace("Every card is within", "Every card that is rated is within")
     notes = [*flagging.notes_on(own_flags), *_notes(cards, combos)]
-    if rating.has_bought_cards:
-        notes.append(
-            f"A card that players buy is meant to be missed, so its limit is {100 * (tolerance + MUST_HAVE):g} points. "
-            "If your game is meant to be built on a card, list it in STAPLES."
-        )
+    if fair_costs := _fair_costs(match, own):
+        cards["fair_cost"] = cards.id.map(fair_costs).astype(float)
+        costs = (f"{names_of(match)[card]} {cost}" for card, cost in fair_costs.items())
+        notes.append(f"To match the other cards, these would cost: {listed(costs, 8)}.")
+    if (own_flags.way == NEEDED).any():
+        notes.append("If your game is meant to be built on a card, list it in STAPLES.")
     if stood_in := rating.under != strategies_at(main):
-        notes.append(f"A script cannot learn to do without a card, so {EXPERT} played in every seat.")
-    elif rating.has_bought_cards and rating.under != EXPERT and not learns(main):
-        notes.append(f"A script cannot learn to do without a card, so {EXPERT} played for the cards that are bought.")
+        notes.append(f"`optimal` can only play the cards as they are, so {EXPERT} played in every seat.")
     notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
     if stalled:
         finding = no_verdict(rating.finished)
@@ -220,7 +240,7 @@ def power(
         "rated_under": rating.under,
         "trainings": trainings if learns(main) and not stood_in else int(stood_in),
     }
-    shown = sections(unit_name, tolerance, script, rating.has_chosen_cards)
+    shown = sections(unit_name, tolerance, script, cards, rating)
     if only:
         shown = tuple(replace(one, brief=None) for one in shown)
     return Found(finding, notes, tables, shown, facts, too_wide + warnings + unrated)
@@ -240,8 +260,8 @@ def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: A
         return f"{flagging.verdict_of(worst)}: {flagging.figure_of(worst)}{worth}."
     if counts.get("untested", 0) == len(cards):
         return f"{NO_VERDICT} none of the cards was tested."
-    if rating.has_bought_cards:
-        return f"No card is shown to be dead, or too good to do without, under {players}."
+    if rating.sources.chosen:
+        return f"No card is shown to be out of line, under {players}."
     if counts.keys().isin(["fair", "staple", "untested"]).all():
         tested = " that was tested" if "untested" in counts else ""
         return f"Every card{tested} is within {within} of fair, under {players}."
@@ -289,29 +309,39 @@ def _on_strategies(
         yield f"Out of line only under other strategies: {listed(names)}."
 
 
+def choice_columns(cards: pd.DataFrame) -> list[Column]:
+    columns = (
+        Column(TAKEN, "Taken", "rate", about="The share of its offers that are accepted."),
+        Column(NEEDED, "Needed", "points", about="What a player loses if he alone may not take it."),
+    )
+    return [column for column in columns if column.key in cards and cards[column.key].notna().any()]
+
+
 def beside_column(script: str) -> Column:
     return Column("beside", f"Under {script}", "points", about=f"Its effect when every seat plays {script}.")
 
 
-def sections(unit: str | None, tolerance: float, script: str | None, is_chosen: bool) -> tuple[Section, ...]:
+def sections(
+    unit: str | None, tolerance: float, script: str | None, cards: pd.DataFrame, rating: Rating
+) -> tuple[Section, ...]:
     worth = (
         (Column("worth", f"In {unit}", "signed", about=f"Its effect, counted in points of {unit}."),) if unit else ()
     )
     verdict = (Column("verdict", "Verdict"), *([beside_column(script)] if script else []))
-    chosen = (
-        " For a card of a deck list, that is for each copy. For one that is bought, it is what a player loses if he "
-        f"alone may not take it, which is too much only {100 * MUST_HAVE:g} points beyond the tolerance."
-    )
+    about = " For a card of a deck list, that is for each copy." if rating.sources.listed else ""
+    about += f" {RULE_OF_CHOICE}" if rating.sources.chosen else ""
+    band = 0 if rating.sources.chosen else tolerance
+    shading = " The shaded band is the tolerance." if band else ""
     return (
         flagging.SECTION,
         Section(
             "power",
             "Card power",
-            "What having the card does to the chance of winning, in points, against an average card of its deck. "
-            f"The intervals are corrected so that all hold together.{chosen if is_chosen else ''}",
+            "What having the card does to the chance of winning, in points, in place of a typical other card. "
+            f"The intervals are corrected so that all hold together.{about}",
             "power",
-            (Column("name", "Card"), Column("kind", "Kind"), *EFFECT_COLUMNS, *worth, *verdict),
-            Effects(("name",), "effect", "Points of win rate. The shaded band is the tolerance.", band=tolerance),
+            (Column("name", "Card"), Column("kind", "Kind"), *EFFECT_COLUMNS, *worth, *choice_columns(cards), *verdict),
+            Effects(("name",), "effect", f"Points of win rate.{shading}", band=band),
             brief=16,
         ),
         Section(

@@ -6,23 +6,22 @@ from typing import Any, cast
 import pandas as pd
 
 from sim.analysis.rating.deals import Deals
-from sim.analysis.rating.denials import Denials, choices_at
 from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.ordered import Blanks, Ordered, can_order
-from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined
+from sim.analysis.rating.practice import Practice
+from sim.analysis.rating.trials import Trials, knows_bans, sources_at
+from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined, with_spread
 from sim.analysis.shared.seating import naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
-from sim.contract.capabilities import HasCharacters, HasOpponents
-from sim.contract.design import Choice
+from sim.contract.capabilities import DealsCards, HasCharacters, HasOpponents
 from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT
 from sim.running.sampler import Sampler
 
 _MOST_OPPONENTS = 12
-_MOST_UNLISTED = 4
-_DENIAL_TRAININGS = 2
 _GAMES_FOR_A_BLANK = 6000
+_FOR_PAIRS = 6  # Where the trials rate the cards, their pairs get one game for so many.
 _Part = Deals | Lineups | Ordered
 
 
@@ -51,7 +50,8 @@ def ids_of(match: Match, asked: Collection[str], option: str) -> list[str]:
 class Rating:
     """`bots` is the table under each training of its experts, from `settled`, and `only` has the ids that matter.
 
-    One that is `aside` is shown beside another, and leaves out what only a strong bot can tell.
+    One that is `aside` is shown beside another, and leaves out the blanks and the bans. One that `is_rough`
+    is a step of a search, for which no bot trains.
     """
 
     def __init__(
@@ -62,6 +62,7 @@ class Rating:
         pairs: bool = False,
         aside: bool = False,
         known: Known | None = None,
+        is_rough: bool = False,
     ) -> None:
         self.match = match = bots[0]
         if not match.game.has_power:
@@ -69,14 +70,15 @@ class Rating:
         self._sampler = sampler
         self._only = only
         self.under = strategies_at(match)
-        self._denials: Denials | None = None
         self._known = known
-        self._denied = dict[str, Choice]()
-        self._denied_under = self.under
-        self.doubts = match.doubts  # They are of the table at which the chosen cards are rated.
-        self._deny(len(bots), aside)
+        self.doubts = match.doubts
+        self.sources = sources_at(match, sampler)
+        self._tried = {match.content.rows[i].card.id for i in self.sources.rows}
+        self._practice: Practice | None = None
+        self._trials = self._trials_under(bots, aside, is_rough)
+        tokens = match.only_tokens() if isinstance(match, DealsCards) else ()
         rated = only or [row.card.id for row in match.content.rows if row.card.copies and not row.spec.id_from]
-        needs_more = not set(rated) <= self._denied.keys() or (pairs and not self.has_bought_cards)
+        needs_more = not set(rated) <= {*self._tried, *tokens}
         opponents = match.opponents()[:_MOST_OPPONENTS] if isinstance(match, HasOpponents) else []
         opponents = opponents if len(opponents) > 1 else [""]
         is_split = len(opponents) * len(bots) > 1 and not match.game.design.dealt
@@ -85,38 +87,35 @@ class Rating:
             for n, who in enumerate(opponents)
             if needs_more and (match.game.design.dealt or not match.game.source)
         }
-        self.under = self._denied_under if self._denials and not self._parts else self.under
-        self._pairs = Lineups(match, sampler, (2,), only) if pairs and is_split and self._parts else None
+        self.under = self._tried_under if self._trials and not self._parts else self.under
+        self._pairs: Deals | Lineups | None = None
+        if pairs and is_split and self._parts:
+            self._pairs = Lineups(match, sampler, (2,), only)
+        elif pairs and match.game.design.dealt and not (self._parts or self.sources.chosen):
+            self._pairs = Deals(match, sampler)
         default = match.game.default_strategy(match.content)
         self._blanks = None if aside else Blanks(bots, sampler.part(-1), only, self.under in (EXPERT, default))
 
-    def _deny(self, trainings: int, aside: bool) -> None:
-        """A script cannot learn to do without a card, so only `expert` rates those that are bought."""
-        match = self.match
-        every = choices_at(self.match, self._sampler)
-        needs_network = any(not one.deck or any("optimal" in p.file.values for p in match.players) for one in every)
-        if needs_network and not all(player.is_settled for player in match.players):
-            if aside:
-                self._denied = {choice.card.id: choice for choice in every}
-                return
-            match = with_network(match)
-            self._denied_under = EXPERT
-            self.doubts = match.doubts
-            every = choices_at(match, self._sampler)
-        is_pool = len({choice.card.id for choice in every if not choice.copies}) > _MOST_UNLISTED
-        choices = [one for one in every if (one.card.id in self._only if self._only else one.copies or not is_pool)]
-        self._denied = {choice.card.id: choice for choice in choices}
-        if choices:
-            self._denials = Denials(
-                match, self._sampler, choices, every, trainings if self._only else min(trainings, _DENIAL_TRAININGS)
-            )
+    def _trials_under(self, bots: Sequence[Match], aside: bool, is_rough: bool) -> list[Trials]:
+        """`optimal` has solved only the cards as they are, so a network plays for it."""
+        self._tried_under = self.under
+        is_solved = any("optimal" in player.file.values for player in self.match.players)
+        if is_solved and (self.sources.chosen or self.sources.listed):
+            bots = [] if aside else [with_network(self.match)]
+            self._tried_under = EXPERT
+            self.doubts = bots[0].doubts if bots else self.doubts
+        if not bots or not self._tried.intersection(self._only or self._tried):
+            return []
+        bans = knows_bans(bots[0]) and not aside
+        self._practice = Practice(bots[0], self._sampler, self.sources) if bans and not is_rough else None
+        return [Trials(bot, self._sampler.part(k), self.sources, self._only, bans) for k, bot in enumerate(bots)]
 
     def _part(self, match: Match, opponent: str, number: int, pairs: bool) -> _Part:
         sampler = self._sampler.part(number)
         if can_order(match, self._only):
             return Ordered(match, sampler, self._only)
         if match.game.design.dealt:
-            return Deals(match, sampler, pairs)
+            return Deals(match, sampler, pairs, self._tried)
         if opponent:
             match = seating(match, [match.players[0], naming(match.players[1], opponent)])
         return Lineups(match, sampler, (1, 2) if pairs else (1,), self._only, self._known)
@@ -126,32 +125,22 @@ class Rating:
         return [part for parts in self._parts.values() for part in parts]
 
     @property
-    def has_bought_cards(self) -> bool:
-        return any(not choice.deck for choice in self._denied.values())
-
-    @property
-    def has_chosen_cards(self) -> bool:
-        return bool(self._denied)
-
-    @property
     def games(self) -> int:
         """Those that the cards' power rests on."""
-        return self._denials.games if self._denials else sum(part.games for part in self._all_parts)
+        return sum(part.games for part in self._trials or self._all_parts)
 
     @property
     def finished(self) -> float:
-        gauges = [gauge for gauge in (*self._all_parts, self._denials) if gauge and gauge.games]
+        gauges = [gauge for gauge in (*self._all_parts, *self._trials) if gauge.games]
         return sum(gauge.finished * gauge.games for gauge in gauges) / sum(g.games for g in gauges) if gauges else 1
 
     def extend(self, games: range) -> None:
-        parts = self._all_parts
         total = games.stop
-        for i, part in enumerate(parts):
-            part.extend(range(max(total * (i + 1) // len(parts) - total * i // len(parts), 1)))
-        if self._denials:
-            self._denials.extend(games)
+        for parts in (self._all_parts, self._trials):
+            for i, part in enumerate(parts):
+                part.extend(range(max(total * (i + 1) // len(parts) - total * i // len(parts), 1)))
         if self._pairs:
-            self._pairs.extend(range(-(-total // 2)))
+            self._pairs.extend(range(-(-total // (_FOR_PAIRS if self._trials else 2))))
         if self._blanks:
             self._blanks.extend(range(max(total // 2, min(2 * total, _GAMES_FOR_A_BLANK * self._blanks.cards))))
 
@@ -164,11 +153,13 @@ class Rating:
 
     def ways(self, alpha: float) -> pd.DataFrame:
         """Each interval misses at most `alpha` of the time. `when` says in words how the row was measured."""
-        tables = [table[~table.id.isin(self._denied)].assign(under=self.under) for table in self._of_parts(alpha)]
+        tables = [table.assign(under=self.under) for table in self._of_parts(alpha)]
         if self._blanks:
             tables += [self._blanks.ways(alpha).assign(under=self.under)]
-        if self._denials:
-            tables += [self._denials.ways(alpha).assign(under=self._denied_under)]
+        if self._trials:
+            tried = averaged([one.ways(alpha) for one in self._trials], z_for(alpha, 1))
+            tried = self._practice.revised(tried, z_for(alpha, 1)) if self._practice else tried
+            tables += [with_spread(tried).assign(under=self._tried_under)]
         rows = joined(tables)
         if self._only:
             rows = rows[rows.id.isin(self._only)].reset_index(drop=True)
@@ -183,7 +174,7 @@ class Rating:
     def combos(self, alpha: float) -> pd.DataFrame | None:
         """Call it last, since it pools the parts' games."""
         first: Any = self._pairs or next(iter(self._all_parts), None)
-        if first is None or not first.games or isinstance(first, Ordered) or self.has_bought_cards:
+        if first is None or not first.games or isinstance(first, Ordered) or self.sources.chosen:
             return None
         if isinstance(first, Deals):
             for other in self._all_parts[1:]:
@@ -191,7 +182,8 @@ class Rating:
         return first.combos(alpha)
 
     def unused(self) -> set[str]:
-        return set.intersection(*(part.unused() for part in self._all_parts)) if self._parts else set()
+        parts = self._all_parts or self._trials
+        return set.intersection(*(part.unused() for part in parts)) if parts else set()
 
 
 def power_rows(ways: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 A row is one `way` in which a card was measured. The way "" is its power.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,28 +15,29 @@ from sim.running.watch import LEAST_FINISHED
 MAIN = ""
 BLANK = "blank"
 TAKEN = "taken"
+NEEDED = "needed"
 MATCH_UP = "with-"  # How a way begins that is of one opponent or one deck list, among several.
 USUAL_TOLERANCE = DEFAULT_TOLERANCE / 100
 OVER_BLANK = 0.01  # What a card must be worth beyond a blank one.
-FEWEST_TAKERS = 0.1
-MUST_HAVE = 0.15  # What a player must lose without a card, beyond the tolerance, for it to be too strong.
 _NO_BOUND = 2.0
-BOUGHT = "bought"
+PICKED = "picked"
 STAPLE = "staple"
 FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "idle"]
 # `scale` says what the row is held to: the tolerance if it is empty, or else one of the names above.
+# Some of those go by the row's own `least` and `most`.
+# `slope` is what a typical card gains for each point of its price, where that was allowed for.
 # `unsettled` is the half width that the interval would keep after endless games, since trainings differ.
-COLUMNS = ["id", "kind", "name", "way", "where", "scale", *FIGURES, "unsettled"]
+COLUMNS = ["id", "kind", "name", "way", "where", "scale", *FIGURES, "unsettled", "least", "most", "slope"]
+_UNLESS_GIVEN = dict.fromkeys(COLUMNS[-4:], 0.0)
 _BEYOND_CHANCE = 3  # Times a card's own sampling variance. With three trainings, chance passes that one time in twenty.
 
 
 def as_way(effects: pd.DataFrame, way: str, where: str, scale: str = "") -> pd.DataFrame:
-    return effects.assign(way=way, where=where, scale=scale, unsettled=0.0)[COLUMNS]
+    return effects.assign(way=way, where=where, scale=scale, **_UNLESS_GIVEN)[COLUMNS]
 
 
-def ways_of(rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
-    """Of one training, from rows that end with the `FIGURES`."""
-    return pd.DataFrame(((*row, 0.0) for row in rows), columns=COLUMNS)
+def ways_of(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame((_UNLESS_GIVEN | dict(row) for row in rows), columns=COLUMNS)
 
 
 def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -70,11 +71,15 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
     parts = rows.groupby(["id", "way"], sort=False)
     means = parts.agg(
         dict.fromkeys(("kind", "name", "where", "scale"), "first")
-        | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance", "unsettled"), "mean")
+        | dict.fromkeys(("win_rate", "effect", "finished", "below", "above", "variance", *_UNLESS_GIVEN), "mean")
         | {"games": "sum", "idle": "all"}
     )
     count = parts.size()
     (spread, widening) = _spread_of(parts, means, z) if z else (0, 1)
+    # How often a card is taken is only ever asked of the bots that played.
+    is_habit = means.index.get_level_values("way") == TAKEN
+    spread = np.where(is_habit, 0, spread)
+    widening = np.where(is_habit, 1, widening)
     return means.assign(
         low=means.effect - widening * np.sqrt((means.below + z * z * spread) / count),
         high=means.effect + widening * np.sqrt((means.above + z * z * spread) / count),
@@ -83,15 +88,38 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
     ).reset_index()[COLUMNS]
 
 
-def band_of(scale: str, tolerance: float) -> tuple[float, float]:
+def with_spread(ways: pd.DataFrame) -> pd.DataFrame:
+    """Widen the band of the cards that players choose, which are meant to differ. Until now it is what they cost."""
+    are_picked = (ways.way == MAIN) & ways.scale.isin([PICKED, STAPLE])
+    middle = (ways.least + ways.most) / 2
+    sizes = (ways.effect - middle)[are_picked & (ways.games > 0)].abs()
+    limit = 2 * sizes.quantile(0.75) * are_picked if len(sizes) else 0
+    costs = [f", of which its cost explains {100 * one:+.1f}" for one in middle]
+    where = ways["where"].where(~are_picked | (ways.slope == 0), ways["where"] + costs)
+    return ways.assign(least=ways.least - limit, most=ways.most + limit, where=where)
+
+
+def band_of(scale: str, tolerance: float, least: float = 0, most: float = 0) -> tuple[float, float]:
     """The least and the most that a row's effect may be."""
-    least = {"": -tolerance, BLANK: OVER_BLANK, TAKEN: FEWEST_TAKERS}
-    most = {"": tolerance, BOUGHT: tolerance + MUST_HAVE}
-    return least.get(scale, -_NO_BOUND), most.get(scale, _NO_BOUND)
+    middle = (least + most) / 2
+    bands = {
+        "": (-tolerance, tolerance),
+        PICKED: (min(least, middle - tolerance), max(most, middle + tolerance)),
+        NEEDED: (-_NO_BOUND, max(most, tolerance)),
+        TAKEN: (least, _NO_BOUND),
+        BLANK: (OVER_BLANK, _NO_BOUND),
+    }
+    return bands.get(scale, (-_NO_BOUND, _NO_BOUND))
 
 
 def bands_of(ways: pd.DataFrame, tolerance: float) -> np.ndarray:
-    return np.array([band_of(scale, tolerance) for scale in ways.scale]).reshape(-1, 2).T
+    bands = [band_of(scale, tolerance, *own) for scale, *own in zip(ways.scale, ways.least, ways.most, strict=True)]
+    return np.array(bands).reshape(-1, 2).T
+
+
+def beside_cost(ways: pd.DataFrame) -> "pd.Series[float]":
+    """Return the effects, less what a card's cost explains."""
+    return ways.effect - (ways.least + ways.most).where(ways.scale == PICKED, 0) / 2
 
 
 def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
@@ -105,10 +133,13 @@ def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
         "untested": ways.idle.to_numpy(bool) | (ways.finished < LEAST_FINISHED),
         "staple": ways.scale == STAPLE,
         "strong": low > most,
-        "dead": (high < least * finished) & (least > 0),
-        "weak": (high < least) & (least <= 0),
+        "dead": (high < least * finished) & ways.scale.isin([BLANK, TAKEN]),
+        "weak": high < least,
         "fair": (low >= least * finished) & (high <= most * finished),
     }
     verdicts = np.select([np.asarray(test, bool) for test in tests.values()], list(tests), "unclear")
     # After very few games an interval can be wider than any difference of two chances.
+    # A card that is never taken is not dead if a player must be able to take it.
+    is_needed = ways.id.isin(ways.id[(ways.scale == NEEDED) & (verdicts == "strong")])
+    verdicts[np.asarray(is_needed) & np.isin(verdicts, ["dead", "weak"])] = "fair"
     return ways.assign(verdict=verdicts, low=ways.low.clip(lower=-1), high=ways.high.clip(upper=1))

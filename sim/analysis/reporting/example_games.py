@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.analysis.rating.denials import choices_at
+from sim.analysis.rating.trials import sources_at
 from sim.analysis.shared.seating import as_rated, naming, seating, settled
 from sim.base.errors import BadInput
 from sim.compile.layout import blank
-from sim.contract.capabilities import DealsToOrder, FieldsTeams, OffersCards
-from sim.contract.design import Trial
+from sim.contract.capabilities import DealsToOrder, FieldsTeams, RunsTrials
+from sim.contract.design import Sources, Trial
 from sim.contract.game import Match
 from sim.contract.totals import has_won, winners_of
 from sim.frontend.python.callbacks import linked
@@ -90,8 +90,8 @@ class _Finder:
         return self._sampler.outcomes(self._bots, self._games)
 
     @cached_property
-    def _choices(self) -> dict[str, Any]:
-        return {choice.card.id: choice for choice in choices_at(self._bots, self._sampler) if choice.copies}
+    def _sources(self) -> Sources:
+        return sources_at(self._bots, self._sampler)
 
     @cached_property
     def _trials(self) -> list[Trial]:
@@ -129,13 +129,13 @@ class _Finder:
         for number, seat in wins:
             yield _Lead(self._shown, number, seat, f"Player {seat + 1} is dealt it, and wins.")
 
-    def _chosen(self, row: Row) -> Iterator[_Lead]:
-        if self._match.game.design.chosen and (choice := self._choices.get(row.card.id)):
-            assert isinstance(self._bots, OffersCards)
+    def _chosen(self, place: int) -> Iterator[_Lead]:
+        if self._match.game.design.chosen and place in self._sources.chosen:
+            assert isinstance(self._bots, RunsTrials)
             if any("optimal" in player.file.values for player in self._bots.players):  # It is solved with every card.
                 return
             wins = np.argwhere(has_won(self._outcomes, 1))[:_FEW_GAMES].tolist()
-            for number, seat in self._lost_at(self._bots.reversing(choice, 0), wins):
+            for number, seat in self._lost_at(self._bots.denying(self._sources, place, 0), wins):
                 yield _Lead(self._shown, number, seat, "Player 1 wins. If he must go without it, he does not.")
 
     def _fielded(self, row: Row) -> Iterator[_Lead]:
@@ -159,7 +159,7 @@ class _Finder:
                 yield _Lead(self._match, number, 0, "It has a part in this game.")
 
     def example(self, place: int, row: Row) -> ExampleGame | None:
-        for leads in (self._chosen(row), self._dealt(place, row), self._fielded(row), self._appearing(row)):
+        for leads in (self._chosen(place), self._dealt(place, row), self._fielded(row), self._appearing(row)):
             for match, number, seat, why in islice(leads, 1):
                 lines = _lines_about(self._story(match, number), row)
                 return ExampleGame(match, self._sampler.seed, number, seat, why, lines)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from sim.analysis.rating.denials import choices_at
 from sim.analysis.reporting.findings import Finding, in_points
 from sim.analysis.tuning.knobs import knobs_of
 from sim.analysis.tuning.mending import fixes_for
@@ -20,16 +19,14 @@ MOST_MENDED = 12
 _FOR_LINEUPS = 4
 
 
-def _with_fix(
-    finding: Finding, row: Row, match: Match, rounds: Rounds, games: int, tolerance: float, is_bought: bool
-) -> Finding:
+def _with_fix(finding: Finding, row: Row, match: Match, rounds: Rounds, games: int, tolerance: float) -> Finding:
     command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
     if games < FEWEST_GAMES:
         return replace(finding, advice=f"These are too few games to confirm a fix. Look for one with `{command}`.")
     if all_meet_all(match):
         games *= _FOR_LINEUPS
     doing(f"Looking for a fix for {row.card.name}")
-    for fix in fixes_for(match, row, rounds, games, tolerance, is_bought, is_quick=True):
+    for fix in fixes_for(match, row, rounds, games, tolerance, is_quick=True):
         if not fix.excess:
             advice = f"Change {fix.in_words()}. On fresh games it is then worth {in_points(fix.power)}."
             figures = {key: float(fix.power[key]) for key in ("effect", "low", "high")}
@@ -56,9 +53,8 @@ def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: i
     mended = {}
     if problems := [one for one in findings if one.card and knobs_of(rows[one.card], match.game.design)]:
         rounds = Rounds(match, sampler.fresh(), Journal())
-        bought = {choice.card.id for choice in choices_at(match, sampler) if not choice.deck}
         for one in problems[:MOST_MENDED]:
-            mended[one.card] = _with_fix(one, rows[one.card], match, rounds, games, tolerance, one.card in bought)
+            mended[one.card] = _with_fix(one, rows[one.card], match, rounds, games, tolerance)
     return [
         mended.get(one.card) or replace(one, advice=_why_not_tried(rows[one.card], match)) if one.card else one
         for one in findings

@@ -61,8 +61,13 @@ def expert_file(match: Match) -> TomlFile:
     return next(player.file for player in match.as_played() if player.adapts)
 
 
+def with_file(player: Player, file: TomlFile) -> Player:
+    """Return the player with this network, which adapts no further."""
+    return replace(player, file=file, is_settled=True)
+
+
 def _with_expert(match: Match, file: TomlFile) -> Match:
-    return seating(match, [replace(one, file=file, is_settled=True) if one.adapts else one for one in match.players])
+    return seating(match, [with_file(one, file) if one.adapts else one for one in match.players])
 
 
 def retrained(match: Match, parent: TomlFile, seed: int) -> Match:
@@ -92,4 +97,4 @@ def with_network(match: Match) -> Match:
     table = under(match, EXPERT)
     assert isinstance(table, SeatsStrongBots)
     file = expert_file(table if learns(table) else table.learners([one.who for one in table.players]))
-    return seating(table, [replace(one, file=file, is_settled=True) for one in table.players])
+    return seating(table, [with_file(one, file) for one in table.players])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.rating.ways import bands_of
+from sim.analysis.rating.ways import bands_of, beside_cost
 from sim.analysis.tuning.knobs import Knob, cells_after, is_allowed, knobs_of
 from sim.contract.design import Design
 from sim.sheets.rows.tables import Row
@@ -39,11 +39,11 @@ class CardSearch:
     def _begin(self) -> None:
         ways = self._measure({})
         assert ways is not None
-        least, most = bands_of(ways, self._tolerance)
+        least, most = bands_of(ways, self._tolerance) - (ways.effect - beside_cost(ways)).to_numpy(float)
         margin = _INSIDE * self._tolerance
         self._ways = list(ways.way)
         self._band = (least + margin, most - margin)
-        self._seen[self._none] = ways.effect.to_numpy(float)
+        self._seen[self._none] = beside_cost(ways).to_numpy(float)
 
     def _miss(self, effects: np.ndarray) -> float:
         """How far its ways are from well within their bands."""
@@ -51,7 +51,7 @@ class CardSearch:
 
     def _try(self, steps: Steps) -> None:
         ways = self._measure(cells_after(self._row, self._knobs, steps))
-        effects = pd.Series(dtype=float) if ways is None else ways.set_index("way").effect
+        effects = pd.Series(dtype=float) if ways is None else beside_cost(ways.set_index("way"))
         self._seen[steps] = effects.reindex(self._ways).to_numpy(float)
 
     def _steps(self, moves: dict[int, int]) -> Steps:

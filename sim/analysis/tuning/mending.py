@@ -10,7 +10,7 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.rating.ways import bands_of
+from sim.analysis.rating.ways import BLANK, TAKEN, bands_of
 from sim.analysis.shared.found import listed
 from sim.analysis.shared.seating import TRAININGS
 from sim.analysis.tuning.card_search import CardSearch
@@ -29,7 +29,9 @@ def with_excess(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     """The ways but for single match-ups, each with how far its estimate is `beyond` its band."""
     rows = flagging.general(ways)
     least, most = bands_of(rows, tolerance)
-    beyond = np.maximum(least - rows.effect, rows.effect - most).where(~rows.idle.astype(bool) | (least <= 0), -1)
+    beyond = np.maximum(least - rows.effect, rows.effect - most).where(
+        ~rows.idle.astype(bool) | ~rows.scale.isin([BLANK, TAKEN]), -1
+    )
     # A card has several ways, and in some way chance would put many a fair card just outside.
     return rows.assign(beyond=beyond - 2 * rows.error * (rows.way != ""))
 
@@ -74,12 +76,9 @@ def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
     return {f"{row.card.id}.{field}": value for field, value in cells.items()}
 
 
-def fixes_for(
-    deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_bought: bool, is_quick: bool
-) -> Iterator[Fix]:
+def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_quick: bool) -> Iterator[Fix]:
     """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
 
-    A bot buys a card that it has given up only once it has adapted, so for such a card every trial trains it.
     One that `is_quick` confirms a fix under one training, and passes over those that would only bring the card nearer.
     """
     card = row.card.id
@@ -91,7 +90,7 @@ def fixes_for(
     def measure(cells: dict[str, int | str]) -> pd.DataFrame | None:
         try:
             edited = varied(deck, _changes(row, cells))
-            return flagging.general(rounds.ways(edited, trial, sampler, [card], int(is_bought), known))
+            return flagging.general(rounds.ways(edited, trial, sampler, [card], known=known))
         except BadInput:
             if not cells:
                 raise

@@ -50,7 +50,7 @@ class Rounds:
                 bots = [retrained(table, self._parent, seed) for seed in range(trainings_for(games, trainings))]
             else:
                 bots = [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
-            (rating := Rating(bots, sampler, only, known=known)).extend(range(games))
+            (rating := Rating(bots, sampler, only, known=known, is_rough=not trainings)).extend(range(games))
             return rating.games, rating.together(ALPHA).to_dict("list")
 
         played, ways = self._journal.kept([sampler.seed, games, deck.content.changes, only, trainings], play)

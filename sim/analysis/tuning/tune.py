@@ -10,7 +10,7 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.power import left_out, power_table, some_of
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.rating.ways import BOUGHT, STAPLE, with_verdicts
+from sim.analysis.rating.ways import PICKED, STAPLE, with_verdicts
 from sim.analysis.shared.found import Found, listed
 from sim.analysis.shared.naming import names_of
 from sim.analysis.shared.seating import TRAININGS
@@ -104,9 +104,9 @@ class _Tuning:
         self.deck = edited(self.match, self.fits)
         return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
 
-    def mend(self, card: str, is_bought: bool) -> None:
+    def mend(self, card: str) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
-        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_bought, is_quick=False)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False)
         found = sorted(fixes, key=lambda one: one.excess)
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]
@@ -206,15 +206,15 @@ def tune(
     tuning = _Tuning(match, rounds, games, tolerance)
     before = ways = some_of(rounds.ways(match, games, rounds.next_sampler()), match, only, "--only")
     for card in before.id[(before.scale == STAPLE) & before.id.isin(only)]:
-        raise refusal(f"--only {card}", "the rules name this card, so it gets no verdict. Try edits with `compare`.")
-    is_bought = set(before.id[before.scale == BOUGHT])
+        raise refusal(f"--only {card}", "STAPLES lists this card, so it gets no verdict. Try edits with `compare`.")
+    is_bought = (before.scale == PICKED).any()
     # The stats' worth is measured in the deal, which says little of a card that is bought or built into a deck.
     tunes_stats = not (only or is_bought or (isinstance(match, HasDeckLists) and match.deck_lists()))
     try:
         if tunes_stats:
             ways = tuning.tune_stats(before)
         for card in _to_mend(tuning, ways, tolerance, only, tunes_stats):
-            tuning.mend(card, card in is_bought)
+            tuning.mend(card)
         after = rounds.ways(
             tuning.deck, games * (1 if only else 2), fresh := rounds.next_sampler(), trainings=TRAININGS
         )

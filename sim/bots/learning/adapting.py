@@ -86,6 +86,7 @@ def header_for(match: Match, training: Training) -> Header:
         mixes=training.setup.mixes,
         numbers=numbers,
         varied_on=rest,
+        plans=training.plans(),
     )
 
 
@@ -99,8 +100,11 @@ def _games_for(header: Header | None) -> tuple[int | None, float]:
     return header.adapting_games if header else None, 1 / _UNASKED_SHARE
 
 
-def _trained(match: Match, file: TomlFile, header: Header | None, setup: TrainingSetup, seed: int) -> TomlFile:
+def _trained(
+    match: Match, file: TomlFile, header: Header | None, setup: TrainingSetup, seed: int, length: int
+) -> TomlFile:
     games, share = _games_for(header)
+    games = games and games * length
     with progress(f"Training {EXPERT}", games) as advance:
         training = Training(setup, weights_of(file) if header else None, seed, arguments.threads(None), games, share)
         shown = 0
@@ -118,16 +122,16 @@ def _trained(match: Match, file: TomlFile, header: Header | None, setup: Trainin
 
 
 def trained_further(
-    match: Match, file: TomlFile, setup: Callable[[], TrainingSetup], seed: int = 0, lesson: str = ""
+    match: Match, file: TomlFile, setup: Callable[[], TrainingSetup], seed: int = 0, lesson: str = "", length: int = 1
 ) -> TomlFile:
-    """Train on, or read the result from the cache. `lesson` tells a special setup from the match's own."""
+    """Train on for `length` times the usual, or read the result from the cache. `lesson` names a special setup."""
     header = header_of(file) if WEIGHTS in file.values else None
-    about = code_hash(), trained_on(match), _games_for(header), seed, lesson, file.text
+    about = code_hash(), trained_on(match), _games_for(header), seed, lesson, length, file.text
     key = digest(repr(about), 24)
     if kept := read_checked(path := cache_folder() / f"{EXPERT}-{key}.trained"):
         return _parsed(kept.decode())
     with with_jit():
-        new = _trained(match, file, header, setup(), seed)
+        new = _trained(match, file, header, setup(), seed, length)
     with suppress(OSError):
         write_checked(path, new.text.encode())
         forget_oldest(path.parent, "*.trained", _KEPT)

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from sim.base.hashing import digest
-from sim.bots.learning.network import COMMON, MAX_ROWS, MAX_WEIGHED, Network, Trajectory, row_for
+from sim.bots.learning.network import COMMON, MAX_ROWS, MAX_WEIGHED, MOVE, Network, Trajectory, row_for
 from sim.bots.learning.optimiser import ROW_SIZE
 from sim.bots.learning.policy import choose
-from sim.bots.learning.strategy_file import Scaled, Value, Weights, header_of, weights_of
+from sim.bots.learning.strategy_file import FoundPlan, Scaled, Value, Weights, header_of, weights_of
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Pinned, as_plain_record, blank, copy_of
 from sim.compile.vectors import vectors
@@ -78,6 +78,9 @@ class LoadedNetwork(Pinned):
         other.s.weights_at = other.keeps(own)
         return other
 
+    def row_of(self, input_: int, first: Value, second: Value) -> int:
+        return row_for(self.plain or as_plain_record(self.states), input_, _as_number(first), _as_number(second))
+
     def meaning(self, row: int) -> tuple[str, Value, Value]:
         input_, first, second = self.s.meaning[row].tolist()
         return self.listed[input_], as_words(first), as_words(second)
@@ -114,6 +117,14 @@ def seat_network(states: np.ndarray, p: int, trajectory: Pinned) -> None:
     delegate(states[0], p, address_for(_POLICY, BaseState), trajectory.address)
 
 
+def _commit(t: Any, network: LoadedNetwork, plan: FoundPlan) -> None:
+    t.last_game = -1
+    t.first_round = plan.first_round
+    for k, (question, move, times) in enumerate(plan.moves):
+        t.committed_to[k] = network.row_of(MOVE, question, move)
+        t.times_each_game[k] = times
+
+
 @lru_cache(8)
 def _shared_network(listed: tuple[str, ...], weights: Weights, _is_plain: bool) -> LoadedNetwork:
     return LoadedNetwork(listed, weights)
@@ -131,12 +142,13 @@ class LearnedBot:
     inputs: Inputs
     file: TomlFile
     seats: tuple[int, ...]
+    plan: int | None = None  # The place of the one of its file's plans that it is committed to.
     source = None
 
     @cached_property
     def identity(self) -> str:
         about = self.inputs.describe.identity, self.inputs.names, self.inputs.table, self.seats, _digest(self.file.text)
-        return digest(repr(about))
+        return digest(repr((about, self.plan)))
 
     def function(self) -> Callable[[Any, int], float]:
         return choose
@@ -151,6 +163,8 @@ class LearnedBot:
         trajectory.s.patience = max(_PATIENCE * header.decisions_a_game, _LEAST_PATIENCE)
         trajectory.s.mixes = header.mixes
         trajectory.s.least_score = _LEAST_SCORES[header.decisions_a_game >= _LONG_GAME]
+        if self.plan is not None:
+            _commit(trajectory.s, network, header.plans[self.plan])
         return trajectory
 
     def link(self, states: np.ndarray) -> Pinned:

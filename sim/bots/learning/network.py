@@ -92,15 +92,18 @@ class Trajectory:
     chosen = array(np.int32, MAX_DECISIONS)
     was_forced = array(np.int8, MAX_DECISIONS)
 
-    # In training, it may be committed to some moves, by their rows: to make each so many times, from some round on.
+    # It may be committed to some moves, by their rows: to make each so many times, from some round on.
     committed_to = array(np.int64, COMMITMENTS)
     times_left = array(np.int64, COMMITMENTS)
     first_round = number()
+    times_each_game = array(np.int64, COMMITMENTS)  # For one that is committed outside training.
+    last_game = number()
     was_diverted = flag()  # It has had to make a move that it had not chosen.
 
     # A game that can be varied is asked to, in place of being described. A word of 0 only undoes the last variation.
     is_varying = flag()
     variation = number()
+    ban = number()  # The name of a move that is worth banning, if it is a card's.
     moved = array(np.int64, MOST_MOVED, 3)
 
     # By a move's row: the decisions that had it, how often it was made, and the sum of those rounds.

@@ -175,6 +175,10 @@ def choose(s: BaseState, who: int) -> float:
         t.value = judged(t, network.weights_at, decision)[2]
     if t.learns or t.mixes:
         move = _drawn_move(s, t, first, move)
+    if rarely(t.times_each_game[0]) and t.last_game != s.game:
+        t.last_game = s.game
+        for k in range(COMMITMENTS):
+            t.times_left[k] = t.times_each_game[k]
     forced = _committed_move(t, first) if rarely(t.times_left[0] | t.times_left[1]) else -1
     if forced >= 0:
         t.was_diverted |= t.move_row[forced] != t.move_row[move]

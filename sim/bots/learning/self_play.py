@@ -35,6 +35,7 @@ _EARLIER_SHARE = 3  # One game in so many is against an earlier self, or else it
 _LONE_SHARE = 2
 PLANNED_SHARE = 4
 MAX_PLANS = 128
+BANS = 256
 _IMITATION = 1.0  # As an advantage.
 
 
@@ -52,6 +53,7 @@ class SelfPlay(Scoring):
     earlier_at = array(np.int64, MAX_EARLIER)
     gradients_at = number()
     varies = flag()
+    bans = array(np.int64, BANS)  # The names of moves that the bot makes.
 
     # One game in so many has a plan, counting from the batch's first. See `plans.py`.
     first_game = number()
@@ -211,6 +213,7 @@ def _vary(worker: SelfPlay, table: int, word: int) -> None:
         t = record_at(worker.seat_at[0], Trajectory)
         t.is_varying = True
         t.variation = word
+        t.ban = worker.bans[scale(word_at(word, 0), BANS)]
         call_back(record_at(worker.table_at[table], BaseState), t.describe_at, worker.seat_at[0])
         t.is_varying = False
 

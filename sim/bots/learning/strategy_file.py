@@ -12,16 +12,16 @@ from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
 from sim.base.errors import BadInput, refusal
 from sim.base.hashing import digest
-from sim.bots.learning.network import MAX_ROWS
+from sim.bots.learning.network import COMMITMENTS, MAX_ROWS
 from sim.bots.learning.optimiser import ROW_SIZE
 from sim.sheets.cell_types import Model
 from sim.sheets.formats.toml_file import WEIGHTS, TomlFile
 
 FORMAT = 2
-Value = int | str  # A number, or a word.
 _AGAIN = "Put it back as it was, or make another with `brawlsim train`."
 _Whole = Annotated[StrictInt, Field(gt=-(2**63), lt=2**63)]
-_LINE: Any = TypeAdapter(tuple[str, str, _Whole | str, _Whole | str, str])
+Value = _Whole | str  # A number, or a word.
+_LINE: Any = TypeAdapter(tuple[str, str, Value, Value, str])
 _NUMBER = "number"
 _NAME = "name"
 
@@ -30,6 +30,14 @@ class Scaled(NamedTuple):
     centre: int
     gain: int
     weights: Any
+
+
+class FoundPlan(NamedTuple):
+    """Each of its `moves` is a question, a move, and how often to make it. `score` is what it won when it was new."""
+
+    moves: Annotated[tuple[tuple[Value, Value, _Whole], ...], Field(min_length=1, max_length=COMMITMENTS)]
+    first_round: _Whole
+    score: float
 
 
 class Header(Model):
@@ -45,6 +53,7 @@ class Header(Model):
     # Of one that was trained on varied cards: their numbers, and a hash of all else that it was trained on.
     numbers: list[int] = Field(default_factory=list)
     varied_on: str = ""
+    plans: list[FoundPlan] = Field(default_factory=list)
     checksum: str = ""  # Of the weights. The first release wrote none.
 
 

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -30,8 +30,8 @@ from sim.bots.learning.network import (
 )
 from sim.bots.learning.optimiser import BETA_2, LARGEST_WEIGHT, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
 from sim.bots.learning.plans import Planner
-from sim.bots.learning.self_play import MAX_EARLIER, MAX_PLANS, PLANNED_SHARE, SELF_PLAY, SQUARE_UNIT, SelfPlay
-from sim.bots.learning.strategy_file import Value, Weights
+from sim.bots.learning.self_play import BANS, MAX_EARLIER, MAX_PLANS, PLANNED_SHARE, SELF_PLAY, SQUARE_UNIT, SelfPlay
+from sim.bots.learning.strategy_file import FoundPlan, Weights
 from sim.bots.scoring import WIN, link_scoring
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Pinned, blank, copy_of
@@ -59,6 +59,7 @@ _ROWS_FOR_A_DECISION = 2
 _MOST_AT_ONCE = 4096  # Games.
 _LEAST_USUAL = 20
 _SHORT_GAME = 4  # Decisions of a player.
+_MOST_PLANS = 6
 _OFTEN = 4  # Times in a game.
 _UNPLANNED_SHARE = 0.1  # Of a new training. Until then, any plan at all would win.
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
@@ -88,14 +89,6 @@ class TrainingSetup:
     def varies(self) -> bool:
         """Whether some games have a card banned or its numbers moved. A lone learner is spared that."""
         return self.inputs.can_vary and not self.learners
-
-
-class FoundPlan(NamedTuple):
-    """Each of its `moves` is a question and a move, with how often to make it."""
-
-    moves: tuple[tuple[tuple[Value, Value], int], ...]
-    first_round: int
-    score: float
 
 
 class _Worker:
@@ -259,7 +252,16 @@ class Training:
         spread = np.sqrt(np.maximum(squares / count - (total / count) * (total / count), 1.0))
         s.gain[new] = np.maximum(np.rint((ONE << GAIN_BITS) / spread), 1)
         self._widen_scales()
+        self._list_bans(games)
         self._planner.survey(self._untried_moves(games), self._workers[0].taken("rounds_played") // games)
+
+    def _list_bans(self, games: int) -> None:
+        """A ban teaches something only if the bot would make that move."""
+        made = np.mean([one.s.made for one in self._workers[0].trajectories], axis=0) / games
+        shares = np.cumsum(np.minimum(made, 1))
+        rows = np.searchsorted(shares, (np.arange(BANS) + 0.5) / BANS * shares[-1])
+        for worker in self._workers:
+            worker.fields["bans"][0] = self._network.s.meaning[rows, 2]
 
     def _untried_moves(self, games: int) -> dict[int, float]:
         """Weigh each move by how often it was passed over in a survey's games. A short game needs no plans."""
@@ -335,14 +337,13 @@ class Training:
         return decisions
 
     def plans(self) -> list[FoundPlan]:
-        """Return the plans that beat the bot while it learned, the strongest first."""
-        found = []
+        """Return the plans that beat the bot while it learned: the strongest first, and one for each set of moves."""
+        found: dict[tuple[int, ...], FoundPlan] = {}
         for trial in sorted(self._planner.found, key=lambda trial: -trial.first_score):
-            moves = [self._network.meaning(row)[1:] for row in trial.plan.rows]
-            found.append(
-                FoundPlan(tuple(zip(moves, trial.plan.times, strict=True)), trial.plan.first_round, trial.first_score)
-            )
-        return found
+            rows, times, first_round = trial.plan
+            moves = tuple((*self._network.meaning(row)[1:], count) for row, count in zip(rows, times, strict=True))
+            found.setdefault(rows, FoundPlan(moves, first_round, round(trial.first_score, 3)))
+        return list(found.values())[:_MOST_PLANS]
 
     def _learn_a_batch(self, pool: ThreadPoolExecutor) -> None:
         left = 1 - self.progress

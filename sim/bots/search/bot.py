@@ -37,6 +37,10 @@ from sim.core.snapshots import pack_spans, snapshot_size, spans_of
 from sim.core.state import FELL_BACK, MAX_MOVES, MAX_TRAIL, SEARCHED, UNFITTED, BaseState
 from sim.frontend.python.callbacks import Callback, Part, address_for, key_for, linked
 
+_OF_THE_REAL_GAME = (
+    *("_asked", "_searching", "_snapshot_at", "_turn_start_at", "marks_at", "stepping"),
+    *("_choices_slot", "_trial_slot"),
+)
 _TRIES = 30  # For each rollout, the determinisations that may be rejected.
 
 
@@ -186,7 +190,7 @@ class SearchBot:
             key_for(callback)
         for name, value in self.model.items():
             sandbox[name] = value
-        for name in ("_asked", "_searching", "_snapshot_at", "_turn_start_at", "marks_at", "stepping", "_choices_slot"):
+        for name in _OF_THE_REAL_GAME:
             if name in states.dtype.names:
                 sandbox[name] = 0
         pinned = Pinned(linked(self.machine.state, sandbox))

@@ -168,7 +168,7 @@ def determinisation_callback(
         if w.task == DEAL:
             return 1.0 if deal_again(s, record_like(s, w.real_at), w) else 0.0
         if w.task != GUESS:
-            return float(recall(s, record_like(s, w.real_at), w))
+            return float(int(recall(s, record_like(s, w.real_at), w)))
         chance = guess(s, w.subject)
         return float(int(WIN * min(chance, 1.0))) if chance > 0 else 0.0
 

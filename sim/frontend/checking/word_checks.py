@@ -27,7 +27,6 @@ class Words:
     tested: dict[str, Place] = field(default_factory=dict)
     of_cards: dict[str, Place] = field(default_factory=dict)  # It must be an id, or a word that cards have.
     questions: dict[str, Place] = field(default_factory=dict)
-    in_rules: set[str] = field(default_factory=set)  # All but those that only bots use.
     any_question: bool = False  # Some question is not written out.
 
 
@@ -75,7 +74,6 @@ def _scan(file: Source, function: ast.FunctionDef, names: Mapping[str, Any], col
                 roles[value] = found.made
     for node in nodes:
         for word in _words_at(node, names):
-            found.in_rules.update(() if is_bot else [word])
             roles.get(node, found.tested if is_bot else found.made).setdefault(word, file.place(node.lineno))  # type: ignore[attr-defined]
 
 
@@ -105,10 +103,6 @@ def staples_of(source: Source) -> list[str]:
     """The ids and words of the cards that the game is meant to be built on."""
     given = as_words(getattr(module_of(source), "STAPLES", ())) if declared_in(source).has_cards else ()
     return list(_within(list(given) if isinstance(given, set) else given))
-
-
-def named_by_rules(source: Source) -> set[str]:
-    return words_in(source).in_rules | {word for zone in declared_in(source).zones.values() for word, _ in zone.cards}
 
 
 def questions_of(source: Source) -> list[str]:

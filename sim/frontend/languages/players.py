@@ -49,6 +49,7 @@ class Player:
     is_human: bool = False  # The game stops at his decisions. `file` is then the script that stands in for him.
     script: TomlFile = field(default_factory=lambda: _NO_FILE)  # What a search starts from, and plays on with.
     guide: TomlFile | None = None  # The trained bot that a search goes by instead, if the designer has one.
+    plan: int | None = None  # For a trained bot that is to follow one of the plans in its file.
     is_settled: bool = False  # An `expert` that an analysis keeps as it is, whatever it then changes.
 
     @property

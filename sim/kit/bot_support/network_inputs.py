@@ -264,7 +264,7 @@ def _describing(has_cards: bool) -> Any:
         part_inputs = 2
         if has_cards:
             if s._denied[p]:
-                add_name(t, _BANNED, s._denied[p], s._denied_own)
+                add_name(t, _BANNED, s._denied[p])
             first = _add_text(s, t, p, _add_held_cards(s, t, p, first))
             first = _add_pools(s, t, p, _add_counts(s, t, p, first))
             part_inputs += from_table(t, _CARD_INPUTS) + s._zone_total + 1

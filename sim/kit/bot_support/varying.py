@@ -6,10 +6,11 @@ from sim.bots.learning.network import MOST_MOVED, MOST_STEP, Trajectory, from_ta
 from sim.compile.bits import load_word, record_address, scale, store_word
 from sim.compile.jit import routine, rule
 from sim.core.dice import word_at
-from sim.frontend.words import id_of
+from sim.frontend.words import id_of, is_word
+from sim.kit.cards.finding import set_of
 
 # One game in so many.
-_BANNING_SHARE = 3
+_BANNING_SHARE = 2
 _MOVING_SHARE = 3
 ENTRY = 4  # Of a column that may move: its offset, its stride, and its least and its most.
 
@@ -34,8 +35,10 @@ def vary(s: Any, t: Trajectory, columns_at: int, columns: int, may_ban: int) -> 
     key = t.variation
     kinds = s._numbered - s._card_total
     if key and may_ban and scale(word_at(key, 1), _BANNING_SHARE) == 0:
-        banned = s._card_at[s._card_total + scale(word_at(key, 2), kinds)]
-        s._denied[scale(word_at(key, 3), s.players)] = id_of(banned)
+        banned = abs(t.ban)  # A compound move's name is negated.
+        if not (is_word(banned) and s._printed[set_of(s, banned)] >= 0):
+            banned = id_of(s._card_at[s._card_total + scale(word_at(key, 2), kinds)])
+        s._denied[scale(word_at(key, 3), s.players)] = banned
         s._denied_own = scale(word_at(key, 4), 2)
     for k in range(MOST_MOVED if key and columns and scale(word_at(key, 5), _MOVING_SHARE) == 0 else 0):
         entry = columns_at + ENTRY * scale(word_at(key, 10 + k), columns)

@@ -5,12 +5,14 @@ from typing import Any
 from sim.compile.bits import copy_items, rarely, take_out
 from sim.compile.jit import python_rule, routine, rule
 from sim.core.dice import drawn_below
+from sim.core.state import MAX_PLAYERS
 from sim.frontend.declarations.base_fields import DECK, NO_INDEX, NOBODY, KitState
 from sim.frontend.declarations.zones import BOUGHT, DRAWN, PLACE, ROW_BITS, UNCOUNTED, CardState
 from sim.frontend.words import NO_CARD, is_card
 from sim.kit.cards.counting import note_dealt, observe
 from sim.kit.cards.finding import copy_index, finished_list, room_for_list, zone_index
 from sim.kit.cards.piles import bottom_of, flip_member, meet_copies, settle, swap
+from sim.kit.cards.trials import AT_DRAW, call_trial, is_on_trial
 
 ALL = 1_000_000  # As a number of cards.
 
@@ -283,6 +285,8 @@ def _draw_some(s: CardState, source: int, z: int, count: int) -> int:
             observe(s, event, owner, i)
             if rarely(s._dealing) and low <= top - n < high and s._counted_at[i] >> ROW_BITS != UNCOUNTED:
                 note_dealt(s, owner, i)
+            if is_on_trial(s):
+                call_trial(s, AT_DRAW, ((top - n) << 1 | (low < top - n < high)) * MAX_PLAYERS + owner)
         seers = _sight_of(s, i, source, z)
         _arrive(s, i, source, z, end + n - (source == z), seers)
         seen_by_some |= seers
@@ -327,7 +331,7 @@ def _draw(s: Any, source: int, z: int, count: int) -> int:
             _shuffle(s, source)
         some = 1 if source == z else min(count, s._size[source])
         is_usual = s._high[source] == s._size[source] > s._low[source] + some and not (s.scripted | s._dealing)
-        if is_usual and s._viewers[source] == 0 and s._viewers[z] != 0 and s._owner[z] != NOBODY:
+        if is_usual and not is_on_trial(s) and s._viewers[source] == 0 and s._viewers[z] != 0 and s._owner[z] != NOBODY:
             card = s._card_at[_deal(s, source, z, some)]
         else:
             card = s._card_at[_draw_some(s, source, z, some)]

@@ -21,6 +21,7 @@ from sim.frontend.python_files import as_move
 from sim.frontend.words import is_compound, name_of, number_of
 from sim.kit.cards.as_moves import NO_MOVE, as_listed, drop_denied, merge_copies, note_offer
 from sim.kit.cards.compound import spelt
+from sim.kit.cards.trials import AT_CHOICE, call_trial, is_on_trial
 from sim.kit.rules.lasting import lasting_of
 
 TURN = number_of("turn")
@@ -140,7 +141,10 @@ def _asking_among_listed(game: Declared, checked: Any) -> Any:
                     answer = as_listed(s, answer)
             if decisions.has_last_word(s, p):
                 answer = last_word(s, p, question, answer)
-        if has_cards:  # noqa: SIM102
+        if has_cards:
+            if is_on_trial(s):
+                s._suggested = answer
+                answer = s._moves[call_trial(s, AT_CHOICE, p)]
             if rarely(s._history_length < s._history_room):
                 s._history[s._history_length] = answer
                 s._history_length += 1

@@ -16,6 +16,7 @@ from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import column_field, setting_field
 from sim.frontend.declarations.zones import BOX, MAX_NUMBERED, SET_SIZE, ZoneState
 from sim.kit.cards.compound import PartState
+from sim.kit.cards.trials import TrialState
 from sim.kit.rules.firing import TextState
 from sim.kit.rules.in_play import TokenState
 from sim.kit.rules.lasting import Journal
@@ -83,7 +84,7 @@ def state_of(game: Declared, heard: int, has_compounds: bool) -> Any:
         bounds |= {} if game.has_play else {"_play_zone_count": (0, 0), "_may_be_altered": (0, 0)}
     else:
         state["_card_at"] = array(np.int64, 1, lasts=Lasts.MATCH, seen=Seen.BY_ALL)  # For the code that unpacks a move.
-    parts = [KitState, Reading, PartState, *([ZoneState, TextState] if game.has_cards else [])]
+    parts = [KitState, Reading, PartState, *([ZoneState, TextState, TrialState] if game.has_cards else [])]
     parts += [TokenState, Journal] if game.watches_moves else []
     return type("State", tuple(parts), state | {"_bounds": bounds})
 

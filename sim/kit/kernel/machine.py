@@ -21,6 +21,7 @@ from sim.kit.cards import compound
 from sim.kit.cards.counting import begin_counts, count_cards
 from sim.kit.cards.moving import set_out, shuffle_open_decks
 from sim.kit.cards.piles import tidy
+from sim.kit.cards.trials import AT_START, call_trial, is_on_trial
 from sim.kit.kernel.bookkeeping import charting, clearing, measuring
 from sim.kit.kernel.deciding import deciding
 from sim.kit.kernel.layouts import outcome_of, state_of
@@ -114,6 +115,8 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
         if has_cards:
             set_out(s)
             begin_counts(s)
+            if is_on_trial(s):
+                call_trial(s, AT_START, 0)
             for i in range(s._may_be_spent):
                 s._spent[i] = 0
         if rarely(s._is_rollout):  # For a decision that comes while the game is set up.

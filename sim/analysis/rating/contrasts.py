@@ -1,0 +1,119 @@
+"""From trials to effects: a regression of winning on what was got by lot, and the typical card to compare with."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.contract.design import WHOLE
+
+_SAMPLES = 1000
+_FEWEST_PRICED = 6
+_CLEAR = 4  # Standard errors of a slope.
+_UNKNOWN = 1.0  # The standard error of a card that was compared with no other.
+
+
+@dataclass
+class Moments:
+    """Sums over games, in whole numbers. `x` has a column for each card of each experiment, and `y` is a win.
+
+    The last four have a row for each seat of each table, since seats differ in what they win.
+    """
+
+    xx: Any = 0
+    xx_won: Any = 0
+    x: dict[Any, Any] = field(default_factory=dict)
+    xy: dict[Any, Any] = field(default_factory=dict)
+    y: dict[Any, Any] = field(default_factory=dict)
+    games: dict[Any, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, table: int, x: Any, won: np.ndarray) -> "Moments":
+        """`x` is a sparse matrix with a row for each seat of each game."""
+        games, players = won.shape
+        winners = x[won.ravel()]
+        sums = cls(x.T @ x, winners.T @ winners)
+        for p in range(players):
+            own = x[p::players].T
+            sums.x[table, p] = own @ np.ones(games, np.int64)
+            sums.xy[table, p] = own @ won[:, p].astype(np.int64)
+            sums.y[table, p] = int(won[:, p].sum())
+            sums.games[table, p] = games
+        return sums
+
+    def add(self, other: "Moments") -> None:
+        self.xx = self.xx + other.xx
+        self.xx_won = self.xx_won + other.xx_won
+        for name in ("x", "xy", "y", "games"):
+            own = getattr(self, name)
+            own |= {seat: own.get(seat, 0) + value for seat, value in getattr(other, name).items()}
+
+    def rate(self, seats: Any) -> float:
+        return float(sum(self.y[seat] for seat in seats) / sum(self.games[seat] for seat in seats))
+
+    def fit(self, columns: np.ndarray, seats: Any) -> tuple[Any, Any, Any]:
+        """Return the slopes by least squares, their sandwich covariance (White 1980), and which were tried together.
+
+        A weak prior keeps a card with few trials from looking certain.
+        """
+        xx, xx_won = (sums[columns][:, columns].toarray() / WHOLE**2 for sums in (self.xx, self.xx_won))
+        means = np.array([self.x[seat][columns] / WHOLE / self.games[seat] ** 0.5 for seat in seats])
+        pull = sum((self.xy[seat] - self.x[seat] * self.rate([seat]))[columns] / WHOLE for seat in seats)
+        prior = np.eye(len(columns))
+        inverse = np.linalg.inv(xx - means.T @ means + prior)
+        rate = self.rate(seats)
+        return inverse @ pull, inverse @ ((1 - 2 * rate) * xx_won + rate**2 * xx + prior) @ inverse, xx != 0
+
+
+class Contrasts(NamedTuple):
+    """`slope` is what a typical card gains for each point of its price, or 0 if that is not clear.
+
+    A typical card of the same price has an effect from `least` to `most`.
+    """
+
+    effect: np.ndarray
+    error: np.ndarray
+    slope: np.ndarray
+    least: np.ndarray
+    most: np.ndarray
+
+
+def _curve(samples: np.ndarray, prices: np.ndarray) -> tuple[float, Any, Any]:
+    """Fit Tukey's resistant line, from the median of the cheapest third to that of the dearest.
+
+    Beyond those two it may go on or level off, so both are allowed for.
+    """
+    low, high = np.quantile(prices, [1 / 3, 2 / 3])
+    ends = np.median(prices[prices <= low]), np.median(prices[prices >= high])
+    gains = np.median(samples[:, prices >= high], axis=1) - np.median(samples[:, prices <= low], axis=1)
+    if abs(gains[0]) <= _CLEAR * gains.std() or ends[0] == ends[1]:
+        return 0, 0, 0
+    slope = gains[0] / (ends[1] - ends[0])
+    lines = np.median(samples[0] - slope * prices) + slope * np.array([prices, prices.clip(*ends)])
+    return slope, lines.min(axis=0), lines.max(axis=0)
+
+
+def beside_typical(
+    worths: np.ndarray, covariance: np.ndarray, groups: np.ndarray, prices: np.ndarray, is_usual: np.ndarray
+) -> Contrasts:
+    """Set each card beside the median of its group.
+
+    A price is NaN where there is none. Only a card that `is_usual` counts for the median. The errors
+    are those of a parametric bootstrap.
+    """
+    found = Contrasts(*np.zeros((len(Contrasts._fields), len(worths))))
+    found.error[:] = _UNKNOWN
+    for own in (np.flatnonzero(groups == group) for group in np.unique(groups)):
+        if len(own) == 1 or not is_usual[own].any():
+            continue
+        root = np.linalg.cholesky(covariance[np.ix_(own, own)] + 1e-12 * np.eye(len(own)))
+        noise = np.random.default_rng(0).standard_normal((_SAMPLES, len(own))) @ root.T
+        noise -= noise.mean(axis=1, keepdims=True)
+        samples = worths[own] + np.vstack([0 * noise[0], noise])
+        samples -= np.median(samples[:, is_usual[own]], axis=1, keepdims=True)
+        found.effect[own] = samples[0]
+        if len(own) >= _FEWEST_PRICED and not np.isnan(prices[own]).any():
+            found.slope[own], found.least[own], found.most[own] = _curve(samples, prices[own])
+        # The median card's own effect is 0 in every sample, but which card that is was found by these same games.
+        found.error[own] = np.maximum(samples[1:].std(axis=0), noise.std(axis=0) * 0.75)
+    return found

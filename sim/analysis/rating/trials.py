@@ -1,0 +1,247 @@
+"""The power of cards that are picked, bought, built into a deck or drawn in play. All are measured in the same games.
+
+In each, a player gets some card by lot out of several that he might have got. In others he may not take some card.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.rating.contrasts import Moments, beside_typical
+from sim.analysis.rating.ways import MAIN, MATCH_UP, NEEDED, PICKED, STAPLE, TAKEN, averaged, joined, ways_of
+from sim.analysis.shared.naming import names_of
+from sim.analysis.shared.seating import naming, seating
+from sim.base.statistics import exact_interval, z_for
+from sim.bots.learning.strategy_file import header_of
+from sim.contract.capabilities import RunsTrials, unused_cards
+from sim.contract.design import BANNED, CHOSEN, DRAWN, LISTED, WHOLE, Sources
+from sim.contract.game import Match
+from sim.contract.totals import Totals, has_won
+from sim.running.runner import Chunk
+from sim.running.sampler import Sampler
+from sim.running.watch import unfinished_code
+from sim.sheets.cell_types import kind_of
+from sim.sheets.rows.table_spec import LABELS
+from sim.sheets.rows.tables import Row
+
+PRICES = ("cost", "price", "mana")
+# A dead card is taken less than this share of what blind picks would take, and of the players who are offered it.
+_OF_BLIND = 1 / 6
+_OF_PLAYERS = 1 / 4
+_SURVEY = range(1 << 31, (1 << 31) + 1000)  # Games that no trial is judged on.
+_TABLE_BITS = 32  # Each table has its own game numbers.
+_IGNORED = {*LABELS, "copies"}
+
+
+def _surveyed(match: Any, sampler: Sampler, survey: Sources) -> tuple[Totals, set[int]]:
+    table = match.on_trial(survey)
+    totals = Totals(sampler.seed)
+    dealt = set[int]()
+    digest = partial(_with_opening, len(match.players))
+    for part, rows in sampler.watched(table, _SURVEY, digest, table.job(sampler.seed)):
+        totals.add(part)
+        dealt |= rows
+    return totals, dealt
+
+
+def _with_opening(players: int, chunk: Chunk) -> tuple[Totals, set[int]]:
+    return chunk.totals(), set(np.unique(np.asarray(chunk.outcomes)["opening"][:, :players]).tolist())
+
+
+def sources_at(match: Match, sampler: Sampler) -> Sources:
+    """Play some games to see how the cards are come by."""
+    if not (isinstance(match, RunsTrials) and match.game.design.chosen):
+        return Sources()
+    totals, dealt = _surveyed(match, sampler, match.survey(None))
+    if (survey := match.survey(totals)).drafts:
+        totals, dealt = _surveyed(match, sampler, survey)
+    return match.sources(survey, totals, dealt)
+
+
+def price_of(row: Row) -> float:
+    """Return a card's cost, with all its resources added up; or NaN."""
+    for name in (name for name in PRICES if name in row.spec.columns):
+        value = getattr(row.card, name)
+        if resources := getattr(kind_of(row.spec.model, name), "resources", None):
+            return sum(resources.amounts(value))
+        if type(value) is int:
+            return value
+    return np.nan
+
+
+def knows_bans(match: Match) -> bool:
+    """Whether every bot was trained with cards banned. Otherwise a ban would measure only its surprise."""
+    return all(one.has_network and header_of(one.file).varied_on for one in match.as_played())
+
+
+def _lineups(match: Any, wanted: Collection[str]) -> Iterator[tuple[str, ...]]:
+    """A deck list meets the others of this table, or the next lists; and it meets itself.
+
+    A card that makes its list win nearly every game would otherwise seem to add little, as would all the others.
+    """
+    count = len(match.players)
+    lists = list(match.deck_lists())
+    for deck in wanted:
+        named = [one.who for one in match.chosen or () if one.who and one.who != deck]
+        place = lists.index(deck)
+        rivals = named or lists[place + 1 :] + lists[:place] or lists
+        yield (deck,) * count
+        for p in range(count):
+            others = [rivals[(q - p) % len(rivals)] for q in range(count - 1)]
+            yield (*others[:p], deck, *others[p:])
+
+
+def _digest(table: int, starts: np.ndarray, width: int, chunk: Chunk) -> tuple[Totals, Moments]:
+    """`starts` has the first column of each kind of trial, by seat."""
+    from scipy.sparse import csr_array
+
+    won = has_won(chunk.outcomes, starts.shape[1])
+    game, kind, p, row, value = chunk.marks[chunk.marks[:, 1] < 0].T
+    places = (game - chunk.first) * won.shape[1] + p, starts[-kind, p] + row
+    return chunk.totals(), Moments.of(table, csr_array((value, places), shape=(won.size, width)), won)
+
+
+class Trials:
+    """The trials under one bot. With `only`, the bans and the deck lists are just those of these ids."""
+
+    def __init__(self, match: Match, sampler: Sampler, sources: Sources, only: Collection[str], bans: bool) -> None:
+        self._match = match
+        self._sampler = sampler
+        self._rows = match.content.rows
+        self._names = names_of(match)
+        wanted = {i for i, row in enumerate(self._rows) if not only or row.card.id in only}
+        unlisted = [i for i in sources.unlisted if i in wanted]
+        listed = {deck: rows for deck, rows in sources.listed.items() if unlisted or wanted.intersection(rows)}
+        banned = [i for i in sources.chosen if i in wanted and bans]
+        self._sources = replace(sources, listed=listed, unlisted=unlisted, banned=banned)
+        lineups = dict.fromkeys(_lineups(match, listed)) if listed else ()
+        tables: list[Any] = [seating(match, list(map(naming, match.players, one))) for one in lineups] or [match]
+        self._tables = [table.on_trial(self._sources) for table in tables]
+        self._decks = [table.decks_by_seat() or [""] * len(match.players) for table in tables]
+        self._totals = [Totals(sampler.seed) for _ in tables]
+        self._moments = Moments()
+        # Each experiment has a column for each row, and one for no card.
+        experiments = [DRAWN, CHOSEN, BANNED, *dict.fromkeys(deck for decks in self._decks for deck in decks)]
+        self._start = {key: (len(self._rows) + 1) * place for place, key in enumerate(experiments)}
+
+    @property
+    def games(self) -> int:
+        return sum(totals.games for totals in self._totals)
+
+    @property
+    def finished(self) -> float:
+        return 1 - sum(totals.endings[unfinished_code(self._match)] for totals in self._totals) / self.games
+
+    def extend(self, games: range) -> None:
+        each = -(-games.stop // len(self._tables))
+        width = len(self._start) * (len(self._rows) + 1)
+        for n, (table, decks, totals) in enumerate(zip(self._tables, self._decks, self._totals, strict=True)):
+            starts = [[self._start.get(kind, self._start[deck]) for deck in decks] for kind in range(LISTED + 1)]
+            digest = partial(_digest, n, np.array(starts), width)
+            more = range((n << _TABLE_BITS) + totals.games, (n << _TABLE_BITS) + each)
+            for part, moments in self._sampler.watched(table, more, digest, table.job(self._sampler.seed)):
+                totals.add(part)
+                self._moments.add(moments)
+
+    def unused(self) -> set[str]:
+        """A card counts at the tables where some player has it."""
+        used = set[str]()
+        unused = set[str]()
+        for table, totals in zip(self._tables, self._totals, strict=True):
+            idle = unused_cards(table, totals)
+            unused |= idle
+            used |= {self._rows[i].card.id for i in np.flatnonzero(totals.tallies["_times"].any(axis=1))} - idle
+        return unused - used
+
+    def _row(self, i: int, way: str, where: str, scale: str, **figures: float) -> dict[str, Any]:
+        card = self._rows[i].card
+        scale = STAPLE if scale and i in self._sources.staples else scale
+        named = {"id": card.id, "kind": self._rows[i].spec.kind, "name": self._names[card.id]}
+        return named | {"way": way, "where": where, "scale": scale, "finished": self.finished, "idle": False} | figures
+
+    def _effects(self, key: int | str, rows: Sequence[int], z: float) -> Iterator[tuple[int, dict[str, float]]]:
+        """Yield the figures of each of these rows in one experiment: a kind of trial, or a deck list."""
+        from scipy.sparse.csgraph import connected_components
+
+        moments = self._moments
+        seats = [(n, p) for n, p in moments.games if key in (DRAWN, CHOSEN, self._decks[n][p])]
+        # A trial of draws has all the cards of the pile.
+        tried = np.arange(len(self._rows) + 1)
+        tried = np.union1d(rows, tried[moments.xx.diagonal()[self._start[key] + tried] > 0])
+        worths, covariance, links = moments.fit(self._start[key] + tried, seats)
+        cards = np.flatnonzero(tried < len(self._rows))
+        prices = np.array([price_of(self._rows[i]) if key == CHOSEN else np.nan for i in tried[cards]])
+        groups = connected_components(links)[1][cards]
+        is_usual = ~np.isin(tried[cards], self._sources.unlisted)
+        found = beside_typical(worths[cards], covariance[np.ix_(cards, cards)], groups, prices, is_usual)
+        counts = moments.xx.diagonal()[self._start[key] + tried] // WHOLE**2
+        records: Any = pd.DataFrame(found._asdict()).to_dict("records")
+        for i, games, figures in zip(tried.tolist(), counts, records, strict=False):
+            if i in rows:
+                effect = figures["effect"]
+                bounds = {"low": effect - z * figures["error"], "high": effect + z * figures["error"]}
+                yield i, {"games": games, "win_rate": moments.rate(seats) + effect, **figures, **bounds}
+
+    def _needed(self, z: float) -> Iterator[dict[str, Any]]:
+        """The interval is that of Agresti and Caffo, with more games added for a larger z."""
+        sums = (self._moments.x, self._moments.xy)
+        games, wins = (
+            np.sum([*one.values()], axis=0)[self._start[BANNED] :][: len(self._rows) + 1] // WHOLE for one in sums
+        )
+        rates = (wins + z * z / 4) / (games + z * z / 2)
+        variances = rates * (1 - rates) / (games + z * z / 2)
+        for i in self._sources.banned:
+            loss = rates[-1] - rates[i]
+            error = (variances[-1] + variances[i]) ** 0.5
+            figures = {"effect": loss, "low": loss - z * error, "high": loss + z * error, "error": error}
+            figures |= {"games": games[i], "win_rate": rates[i], "most": rates[-1] / 2}
+            yield self._row(i, NEEDED, "compared with having to play without it", NEEDED, **figures)
+
+    def _taken(self, alpha: float) -> Iterator[dict[str, Any]]:
+        """Of cards that are all alike, a bot needs only one. One that is on sale but never within reach is dead too."""
+        takes = {i: self._takes(i) for i in self._sources.chosen}
+        cells = {i: repr(self._rows[i].card.model_dump(exclude=_IGNORED)) for i in takes}
+        fewest = {i: min(_OF_BLIND * one.blind, _OF_PLAYERS * one.games) for i, one in takes.items()}
+        wanted = {cells[i] for i, one in takes.items() if one.takes > fewest[i]}
+        for i, one in takes.items():
+            if one.offers or i in self._sources.on_sale:
+                share = one.takes / max(one.offers, 1)
+                least = fewest[i] / one.offers if one.offers else _OF_BLIND / len(takes)
+                low, high = map(float, exact_interval(np.array(share), one.games or self.games, alpha))
+                figures = {"effect": share, "low": low, "high": high, "error": (high - low) / (2 * z_for(alpha, 1))}
+                figures |= {"games": one.offers, "least": 0 if cells[i] in wanted and share < least else least}
+                yield self._row(i, TAKEN, "as the percentage of its offers that are accepted", TAKEN, **figures)
+
+    def _takes(self, row: int) -> Any:
+        counts = [table.takes(totals, row) for table, totals in zip(self._tables, self._totals, strict=True)]
+        return type(counts[0])(*map(sum, zip(*counts, strict=True)))
+
+    def _of_lists(self, z: float) -> list[pd.DataFrame]:
+        rows = ways_of(
+            self._row(i, MATCH_UP + deck, f"for each copy in the deck {deck}", "", **figures)
+            for deck, own in self._sources.listed.items()
+            for i, figures in self._effects(deck, [*own, *self._sources.unlisted], z)
+        )
+        shared = rows[rows.id.duplicated(keep=False)]
+        overall = [part.assign(way=MAIN, where="for each copy, over its decks") for _, part in shared.groupby("way")]
+        return [rows.drop(shared.index).assign(way=MAIN), *([averaged(overall)] if overall else []), shared]
+
+    def ways(self, alpha: float) -> pd.DataFrame:
+        z = z_for(alpha, 1)
+        sources = self._sources
+        offered = [i for i in sources.chosen if self._takes(i).offers or i in sources.on_sale]
+        rows = []
+        for key, own, where, scale in (
+            (DRAWN, sources.drawn, "when it is drawn", ""),
+            (CHOSEN, offered, "when it is taken in place of a typical card", PICKED),
+        ):
+            rows += [self._row(i, MAIN, where, scale, **one) for i, one in (self._effects(key, own, z) if own else ())]
+        rows += self._needed(z)
+        # What a script leaves lying says nothing about a card.
+        is_strong = all(one.has_network or one.searches for one in self._match.players)
+        rows += self._taken(alpha) if is_strong else []
+        return joined([ways_of(rows), *self._of_lists(z)])
