@@ -199,7 +199,17 @@ class SeatsStrongBots(Match):
                 networks.setdefault((player.file.text, player.plan), []).append(p)
                 delegate(s, p)
         for (_, plan), seats in networks.items():
-            slot_for(s, LearnedBot(self.rules_machine, self.inputs(), players[seats[0]].file, tuple(seats), plan))
+            slot_for(
+                s,
+                LearnedBot(
+                    self.rules_machine,
+                    self.inputs(),
+                    players[seats[0]].file,
+                    tuple(seats),
+                    plan,
+                    players[seats[0]].whim,
+                ),
+            )
         return states
 
     def pack(self) -> np.ndarray:

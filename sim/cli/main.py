@@ -86,6 +86,7 @@ _question(
     "Which cards, and which pairs, are too strong or dead?",
     "Games for the verdicts",
     strategies=texts("--strategy", "NAME", "Show the verdicts under this strategy too. Write none to skip that."),
+    vary=texts("--vary", "KEY=2..5", "Rate the cards at each value of a setting too, as in players=2..5."),
     card=texts("--card", "ID", "Spend the games on this card. It may be given several times."),
 )
 _question(
@@ -139,13 +140,14 @@ _question(
     "Is there a dominant strategy or build that I missed? It plays as player 1.",
     "Games that the search may play",
     needs=("out",),
-    out=text("--out", "PATH", "A new .toml file for the strategy."),
+    among=text("--among", "KIND", "What to search among: strategies, or decks to build the best deck list."),
+    out=text("--out", "PATH", "A new .toml file for the strategy; or among decks, a new folder for the cards."),
     resume=_GO_ON,
 )
 command(
     sim.train,
     "Give me a strong bot. With no --out it becomes this folder's `expert`.",
-    games=text("--games -n", "N", "Games to learn from. Default: about a minute's."),
+    games=text("--games -n", "N", "Games to learn from. Default: about half a minute's."),
     force=switch("--force", "Make it `expert` even if the present one is stronger."),
     out=text("--out", "PATH", "A new .toml file for the strategy."),
 )

@@ -179,6 +179,10 @@ class HasDeckLists(ABC):
     def deck_lists(self) -> dict[str, int]:
         """Return the deck lists that a player may name, as in `aggro:random`, with their sizes."""
 
+    @abstractmethod
+    def deck_cards(self, deck: str) -> dict[str, int]:
+        """Return the copies of each card in a deck list, by id."""
+
 
 class HasCharacters(ABC):
     @abstractmethod

@@ -145,7 +145,10 @@ def _wanted(targets: GameTargets, kind: type[Source], baseline: dict[str, list[f
 def judge(
     match: Match, targets: GameTargets, baseline: dict[str, list[float]], sampler: Sampler, alpha: float
 ) -> list[Check]:
-    """Chance alone fails any check, at any look, at most `alpha` of the time. A check that is settled stays so."""
+    """Chance alone fails any check, at any look, at most `alpha` of the time. A check that has failed stays so.
+
+    One that has passed is judged again with the others, since a disagreement of the trainings shows only late.
+    """
     most_checks = 2 * (len(match.content.rows) + len(match.players)) + 64
     most_checks += _WAYS * len(match.content.rows) if "flags" in targets.bands else 0
     each = alpha / (most_checks * len(_LOOKS))
@@ -164,7 +167,7 @@ def judge(
             fresh = [of_both(*pair) for pair in zip(strict, loose, strict=True)]
             stalled = watch.finished - finished < LEAST_FINISHED * (watch.games - played)
             fresh = [_with_doubts(check, stalled) for check in fresh]
-            checks |= {c.name: c for c in fresh if c.name not in checks or checks[c.name].verdict == UNCLEAR}
+            checks |= {c.name: c for c in fresh if c.name not in checks or checks[c.name].verdict != FAILED}
             # So few games may not have dealt every card yet.
             waiting = (c for c in fresh if checks[c.name].status == UNCLEAR and not (stalled and c.withheld))
             if games >= 100 * len(match.content.rows) and not any(waiting):

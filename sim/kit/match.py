@@ -357,6 +357,10 @@ class OwnMatch(
     def deck_lists(self) -> dict[str, int]:
         return {name: rows.total() for name, rows in self.cards.decks.items()} if self.cards else {}
 
+    def deck_cards(self, deck: str) -> dict[str, int]:
+        assert self.cards
+        return {self.content.rows[i].card.id: copies for i, copies in (+self.cards.decks[deck]).items()}
+
     def decks_by_seat(self) -> list[str]:
         return [seat.deck for seat in self._seats if seat.deck]
 

@@ -23,6 +23,7 @@ from sim.rendering.report_data import Part, ReportData
 _VIEWS = {
     "power": "cards",
     "habits": "cards",
+    "feel": "games",
     "tournament": "bots",
     "skill": "bots",
     "best_play": "bots",
@@ -71,7 +72,7 @@ def _thresholds(data: ReportData) -> list[str]:
         f"A card is too strong or too weak if its whole interval is more than {tolerance} from zero. So is a combo.",
         f"A card is dead if it is clearly worth under {100 * OVER_BLANK:g} point more than a blank one.",
         *([RULE_OF_CHOICE] if TAKEN in power.tables["power"] else []),
-        "A fix is confirmed if, on games that were not used to find it, the card's estimate is within these limits.",
+        "A fix is confirmed if, on new games with all the fixes made, the card's interval is within these limits.",
         *THRESHOLDS,
     ]
 

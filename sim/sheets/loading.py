@@ -1,5 +1,6 @@
 """Finding a game's cards and settings, applying `--set`, and validating both."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from sim.sheets.formats.toml_file import TomlFile, read_toml
 from sim.sheets.gathering import Gatherer
 from sim.sheets.locating import locate, rules_file
 from sim.sheets.rows.headers import SECTION, read_headers
+from sim.sheets.rows.ids import id_for
 from sim.sheets.rows.joined_words import part_joined_words
 from sim.sheets.rows.table_spec import TableSpec
 from sim.sheets.rows.tables import CardTable, Row, TableReader, way_out
@@ -178,6 +180,26 @@ def with_copy(content: Content, original: str, name: str) -> Content:
     cells |= {"id": name, "name": name.capitalize()}
     longer = replace(table, rows=[*table.rows, Row(row.spec, place, cells, None, dict.fromkeys(cells, place))])
     return replace(content, tables=content.tables | {row.spec.name: longer})
+
+
+def with_deck(content: Content, name: str, copies: Mapping[str, int]) -> Content:
+    """Return the content with one more deck list, of so many copies of the cards of these ids.
+
+    Pass it through `changed`.
+    """
+    table = next(table for table in content.tables.values() if table.spec.id_from)
+    last = max(len(table.sheet.rows), *(row.place.row or 0 for row in table.rows))
+    names = Counter(row.card.name.casefold() for row in content.rows if not row.spec.id_from)
+    cards = [row.card for row in content.rows if copies.get(row.card.id) and not row.spec.id_from]
+    rows = []
+    for number, card in enumerate(cards, last + 1):
+        place = replace(table.rows[0].place, row=number)
+        written = card.name if names[card.name.casefold()] == 1 else card.id
+        cells = {"deck": name, "name": written, "copies": str(copies[card.id])}
+        rows.append(
+            Row(table.spec, place, cells | {"id": id_for(f"{name} {written}")}, None, dict.fromkeys(cells, place))
+        )
+    return replace(content, tables=content.tables | {table.spec.name: replace(table, rows=table.rows + rows)})
 
 
 def _as_text(value: object) -> str:

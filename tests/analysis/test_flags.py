@@ -78,8 +78,9 @@ def test_the_gate_goes_by_the_flags_only_if_it_is_told_to():
 
 def test_the_spread_between_trainings_widens_an_interval():
     """Effects of 0, 3 and 6 points have a variance of 9, of which sampling explains 1. So their mean's is 9 / 3."""
+    zeros = dict.fromkeys(("unsettled", "least", "most", "slope"), 0)
     rows = [
-        dict.fromkeys(COLUMNS, "") | {"games": 1, "win_rate": 0, "finished": 1, "idle": False, "unsettled": 0} | figures
+        dict.fromkeys(COLUMNS, "") | {"games": 1, "win_rate": 0, "finished": 1, "idle": False} | zeros | figures
         for effect in (0, 0.03, 0.06)
         for figures in [{"effect": effect, "low": effect - Z95 / 100, "high": effect + Z95 / 100, "error": 0.01}]
     ]
@@ -113,8 +114,9 @@ def tuned_by_a_formula(monkeypatch, margin, surprise):
     def ways(rounds, deck, games, sampler, only=(), trainings=0, known=None):
         rows = real(rounds, deck, games, sampler, only).query("id == 'brute' and way == ''")
         punch = int(deck.content.rows_of("adventurers")[-1].card.abilities.removeprefix("punch +"))
+        ends = {"low": -1, "high": 1, "sure_low": -1, "sure_high": 1}
         effect = punch / 200 + surprise * bool(trainings and not only)
-        return rows.assign(effect=effect, low=effect - margin, high=effect + margin, error=0.001)
+        return rows.assign(effect=effect, error=0.001, **{name: effect + sign * margin for name, sign in ends.items()})
 
     monkeypatch.setattr(Rounds, "ways", ways)
     return sim.tune("brawl", 500, cards=cards, only=["brute"], out="tuned", **SCRIPTED)

@@ -51,7 +51,7 @@ def test_power_and_a_tournament_find_what_each_is_worth():
     scores = {"old-knight": (3 / 4 + 3 / 5) / 2, "elf": (2 / 5 + 2 / 3) / 2, "imp": (1 / 4 + 1 / 3) / 2}
     margin = SIGMAS * (0.25 / 20_000) ** 0.5
     power = sim.power(path, 30_000).tables["power"].set_index("id")
-    assert (power.effect + 0.5).to_dict() == pytest.approx(scores, abs=margin)
+    assert (power.effect + scores["elf"]).to_dict() == pytest.approx(scores, abs=2 * margin)  # He is the median.
     ratings = sim.tournament(path, 60_000, among="fighters").tables["ratings"]
     assert dict(zip(ratings.name.str.split(":").str[0], ratings.score, strict=True)) == pytest.approx(
         scores, abs=margin

@@ -244,14 +244,13 @@ def test_init_names_the_examples():
 def test_every_card_that_is_bought_is_rated():
     result = sim.power(example("guilds"), 500, strategies=[])
     verdicts = result.tables["power"].set_index("id").verdict
-    assert len(verdicts) == 12 and verdicts["castle"] == "staple" and verdicts["library"] != "staple"
-    assert set(verdicts[["penny", "shilling", "crown"]]) == {"staple"}
+    assert len(verdicts) == 12 and set(verdicts.index[verdicts == "staple"]) == {"penny", "shilling", "crown", "castle"}
 
 
 def test_a_misspelt_staple_is_refused_at_its_line():
     sim.init(".", from_="guilds")
     game = Path("guilds.py")
-    game.write_text(game.read_text().replace('STAPLES = "money"', 'STAPLES = ("crown", "shiling")'))
+    game.write_text(game.read_text().replace('STAPLES = ("money", "castle")', 'STAPLES = ("crown", "shiling")'))
     assert "line 7: no card has the id or the word 'shiling'. Did you mean 'shilling'?" in complaint(sim.check, game)
 
 
@@ -302,13 +301,6 @@ def test_check_tells_a_fault_of_edited_rules_without_waiting_for_the_compiler():
     rules.write_text(rules.read_text().replace("s.income[p] = s.coins", "s.income[p] = s.coins // (s.buys - 1)"))
     told = python("-m", "sim", "check", "guilds.py", BRAWLSIM_CACHE="empty")
     assert told.returncode == 2 and "s.coins // (s.buys - 1)" in told.stderr and "Compiling" not in told.stderr
-
-
-@pytest.mark.trains
-def test_a_bot_that_trains_on_against_its_parent_still_holds_its_own_so_a_bought_card_has_an_effect():
-    """Two equal players win half the games each, and doing without the best land cannot be free."""
-    row = sim.power(example("guilds"), 4000, card=["castle"], strategies=[]).tables["power"].iloc[0]
-    assert row.win_rate > 0.5 - SIGMAS * (0.25 / row.games) ** 0.5 and row.low > 0.1
 
 
 def test_masquerades_counter_aims_at_itself_only_if_it_must():

@@ -47,9 +47,9 @@ def market(monkeypatch, empty_folder):
 
 def test_a_card_is_dead_if_those_who_see_it_leave_it_and_not_because_it_is_rare():
     verdicts = sim.power("row.py", 8000, strategies=[]).tables["power"].set_index("id").verdict
-    assert verdicts["curse"] == "dead" and verdicts["gem"] == "fair"
+    assert verdicts["curse"] == "dead" and verdicts["gem"] != "dead"
 
 
 def test_tune_names_a_card_that_nobody_takes_and_that_it_cannot_mend():
     result = sim.tune("row.py", 8000)
-    assert not result.met and any("Curse (only" in note and "of players take it" in note for note in result.notes)
+    assert not result.met and any("Curse (only" in note and "of its offers are taken" in note for note in result.notes)

@@ -12,7 +12,7 @@ from sim.analysis.rating.power import ALPHA, power_table
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import USUAL_TOLERANCE, joined, with_verdicts
 from sim.analysis.shared.found import Found
-from sim.analysis.shared.seating import as_rated, settled, strategies_at, trainings_for
+from sim.analysis.shared.seating import as_rated, covers, learns, parent_of, settled, strategies_at, trainings_for
 from sim.analysis.tuning.mending import excess_of
 from sim.base.statistics import Z95
 from sim.contract.capabilities import all_meet_all
@@ -33,7 +33,7 @@ _CARDS = Section(
         Column("before", "Before", "points", about="What having the card did to the chance of winning, in points."),
         Column("effect", "After", "points", about="What it does with the edit."),
         Column("verdict", "Verdict"),
-        Column("low", "Corrected interval", "margins"),
+        Column("low", "95% interval", "margins"),
         Column("note", "Note", about="Any other way in which it is out of line, or that it is new or removed."),
     ),
 )
@@ -69,7 +69,9 @@ def _ways(match: Match, cards: list[str], sampler: Sampler, stage: Stage) -> pd.
     there = [row.card.id for row in match.content.rows if row.card.copies and row.card.id.casefold() in cards]
     if not (there and match.game.has_power):
         return joined([])
-    bots = settled(as_rated(match) if stage.skilled else match, trainings_for(stage.games))
+    table = as_rated(match) if stage.skilled else match
+    is_covered = learns(table) and covers(parent_of(table), table)
+    bots = settled(table, 1 if is_covered else trainings_for(stage.games))
     (rating := Rating(bots, sampler, there, aside=not stage.skilled)).extend(range(stage.games))
     return with_verdicts(ways, USUAL_TOLERANCE) if len(ways := rating.together(ALPHA)) else ways
 

@@ -31,7 +31,7 @@ _SECTIONS = (
             Column("change", "Is"),
             Column("strategy", "Under"),
             Column("effect", "Effect", "points"),
-            Column("low", "Corrected interval", "margins"),
+            Column("low", "95% interval", "margins"),
             Column("verdict", "Verdict"),
         ),
     ),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.analysis.metrics import Pairing, size_of
 from sim.analysis.rating.ordered import can_order
-from sim.analysis.shared.seating import learns, parent_of, retrained, strategies_at
+from sim.analysis.shared.seating import covers, learns, parent_of, retrained, strategies_at, with_expert
 from sim.base.statistics import Z95
 from sim.contract.capabilities import never_used_cards, unused_cards
 from sim.contract.game import Match
@@ -20,10 +20,12 @@ SLIGHT = 0.001  # A change can be real, and yet no news.
 
 
 def _sides(before: Match, after: Match, trainings: int) -> list[tuple[Match, Match]]:
-    """More training alone would change a bot's play, so both sides train on alike, from one bot and with one seed."""
+    """More training alone would change a bot's play. So if either side needs any, both train on alike."""
     if not (learns(before) and learns(after)):
         return [(before, after)]
     parent = parent_of(before)
+    if covers(parent, before, after):
+        return [(with_expert(before, parent), with_expert(after, parent))]
     return [(retrained(before, parent, seed), retrained(after, parent, seed)) for seed in range(trainings)]
 
 

@@ -17,14 +17,13 @@ SECTION = Section(
     "flags",
     "Flags",
     "Each way in which a card is clearly out of line. A strong or weak card is beyond the tolerance, and a dead one is "
-    f"worth under {100 * OVER_BLANK:g} point more than a blank, or is seldom taken. "
-    "The intervals hold all together.",
+    f"worth under {100 * OVER_BLANK:g} point more than a blank, or is seldom taken.",
     "flags",
     (
         Column("name", "Card"),
         Column("verdict", "Verdict"),
         Column("effect", "Effect", "points"),
-        Column("low", "Corrected interval", "margins"),
+        Column("low", "95% interval", "margins"),
         Column("when", "When", about="The role, the opponent and the strategy with which it was measured."),
     ),
     brief=20,

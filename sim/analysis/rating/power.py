@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.rating import flags as flagging
+from sim.analysis.rating.ordered import MOST_ORDERED
 from sim.analysis.rating.rating import Rating, no_deal, power_rows
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.trials import price_of
-from sim.analysis.rating.ways import NEEDED, PICKED, STAPLE, TAKEN, beside_cost, joined, with_verdicts
+from sim.analysis.rating.ways import NEEDED, PICKED, STAPLE, TAKEN, bands_of, beside_cost, joined, with_verdicts
 from sim.analysis.shared.found import NO_VERDICT, Found, listed
 from sim.analysis.shared.mishaps import no_verdict
 from sim.analysis.shared.naming import names_of
@@ -21,6 +22,7 @@ from sim.contract.capabilities import DealsCards
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
 from sim.frontend.languages.players import EXPERT
+from sim.loading.matches import command_for
 from sim.running.progress import Goal
 from sim.running.sampler import Sampler, play_until
 from sim.running.watch import LEAST_FINISHED
@@ -29,11 +31,12 @@ from sim.running.watch import LEAST_FINISHED
 ALPHA = 0.025
 _FOR_OTHERS = 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
+_TO_SETTLE = 4  # Times the games.
 RULE_OF_CHOICE = (
     "A card that players choose is out of line if it is over twice as far from the typical card of its cost as three "
     "in four cards are, if a player who may not take it loses over half of his wins, or if it is hardly ever taken."
 )
-EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "Corrected interval", "margins"))
+EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "95% interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
 _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
 
@@ -216,7 +219,7 @@ def power(
         finding = finding.replace("Every card is within", f"{named} within").replace("No card is", "No named card is")
     elif unrated:
         finding = finding.replace("Every card is within", "Every card that is rated is within")
-    notes = [*flagging.notes_on(own_flags), *_notes(cards, combos)]
+    notes = [*flagging.notes_on(own_flags), *_on_unclear(match, own, cards, games, tolerance), *_notes(cards, combos)]
     if fair_costs := _fair_costs(match, own):
         cards["fair_cost"] = cards.id.map(fair_costs).astype(float)
         costs = (f"{names_of(match)[card]} {cost}" for card, cost in fair_costs.items())
@@ -268,9 +271,26 @@ def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: A
     return f"No card is shown to be more than {within} from fair, under {players}."
 
 
+def _on_unclear(match: Match, ways: pd.DataFrame, cards: pd.DataFrame, games: int, tolerance: float) -> Iterator[str]:
+    """A card that is well measured and yet unclear lies on the edge. For the others, give the command that tells."""
+    rows = power_rows(ways[ways.id.isin(cards.id[cards.verdict == "unclear"])])
+    least, most = bands_of(rows, tolerance)
+    rows = rows.assign(
+        gap=np.minimum(abs(rows.effect - least), abs(rows.effect - most)), reach=(rows.high - rows.low) / 2
+    )
+    on_edge = (rows.reach <= (most - least) / 4) & (rows.gap <= np.maximum(rows.unsettled, (most - least) / 8))
+    if on_edge.any():
+        told = (f"{row['name']} (about {100 * row['effect']:+.0f})" for row in rows[on_edge].to_dict("records"))
+        yield f"On the edge of the limit, in points: {listed(told, 8)}."
+    if len(rest := rows[~on_edge].sort_values("effect", key=abs, ascending=False).head(MOST_ORDERED)):
+        named = [word for card in rest.id for word in ("--card", card)]
+        command = command_for(match, "power", *named, "-n", int(float(f"{_TO_SETTLE * games:.1g}")))
+        count = (~on_edge).sum()
+        yield f"For {count} of {len(cards)} cards, the games so far do not show on which side of the limit they lie."
+        yield f"To settle {'those' if count == len(rest) else 'the furthest of those'}, run: {command}"
+
+
 def _notes(cards: pd.DataFrame, combos: pd.DataFrame) -> Iterator[str]:
-    if unclear := int((cards.verdict == "unclear").sum()):
-        yield f"For {unclear} of {len(cards)} cards, the games so far do not show on which side of the limit they lie."
     if len(staples := cards[cards.verdict == "staple"].name):
         yield f"The game is built on these staples, so they get no verdict: {listed(staples, 8)}."
     for pair in combos.head(1).query("effect > 0").to_dict("records"):
@@ -338,7 +358,7 @@ def sections(
             "power",
             "Card power",
             "What having the card does to the chance of winning, in points, in place of a typical other card. "
-            f"The intervals are corrected so that all hold together.{about}",
+            f"A card is flagged only if that is beyond chance among so many.{about}",
             "power",
             (Column("name", "Card"), Column("kind", "Kind"), *EFFECT_COLUMNS, *worth, *choice_columns(cards), *verdict),
             Effects(("name",), "effect", f"Points of win rate.{shading}", band=band),
@@ -354,7 +374,8 @@ def sections(
                 Column("first_name", "Card"),
                 Column("second_name", "With", about="The other card of the pair."),
                 Column("win_rate", "Win rate", "rate"),
-                *EFFECT_COLUMNS,
+                EFFECT_COLUMNS[0],
+                Column("low", "Corrected interval", "margins"),
             ),
             Effects(("first_name", "second_name"), "effect", "Points of win rate beyond the two cards'"),
             brief=12,

@@ -22,6 +22,7 @@ from sim.sheets.formats.toml_file import TomlFile
 
 _MOST_CARDS = 2
 _LENGTH = 6  # Times the usual adapting.
+_SURE = 4  # Standard errors.
 _GAMES = 8000
 _PLAN_GAMES = 2000
 
@@ -83,7 +84,7 @@ class Practice:
         for place, plan in enumerate(header_of(self._file).plans):
             for times in [times for _, move, times in plan.moves if move == row["id"].casefold()][:1]:
                 against = winning(self._rate_without(row["id"], place), _PLAN_GAMES)
-                if against["low"] > max(row["high"], row["most"]):
+                if against["effect"] - _SURE * against["error"] > max(row["effect"], row["most"]):
                     rival = f"against a rival who takes up to {times} from round {max(plan.first_round, 1)} on"
                     return against | {"where": f"{row['where']}, {rival}"}
         if is_suspect:
@@ -94,7 +95,8 @@ class Practice:
 
     def revised(self, ways: pd.DataFrame, z: float) -> pd.DataFrame:
         """Only a card that could be flagged is worth the time, and only the most needed are worth a training."""
-        seem_needed = ways[(ways.scale == NEEDED) & (ways.high > ways.most) & (ways.effect > z * ways.error)]
+        seem_needed = ways[(ways.scale == NEEDED) & (ways.effect + ways.error > ways.most)]
+        seem_needed = seem_needed[seem_needed.effect > _SURE * seem_needed.error]
         suspects = set(seem_needed.sort_values("effect").tail(_MOST_CARDS).id)
-        rows = ways.to_dict("records")
+        rows: list[Any] = ways.to_dict("records")
         return ways_of(self._revised(row, row["id"] in suspects, z) if row["scale"] == NEEDED else row for row in rows)

@@ -10,7 +10,7 @@ from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.ordered import Blanks, Ordered, can_order
 from sim.analysis.rating.practice import Practice
 from sim.analysis.rating.trials import Trials, knows_bans, sources_at
-from sim.analysis.rating.ways import MAIN, MATCH_UP, averaged, joined, with_spread
+from sim.analysis.rating.ways import MAIN, MATCH_UP, SURE, averaged, joined, with_spread
 from sim.analysis.shared.seating import naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
@@ -168,8 +168,10 @@ class Rating:
         return rows.assign(when=(rows["where"] + ", under " + rows.under).str.removeprefix(", "))
 
     def together(self, alpha: float) -> pd.DataFrame:
-        """Any of the intervals misses at most `alpha` of the time."""
-        return self.ways(alpha / max(len(self.ways(alpha)), 1))
+        """Return the ways with 95% intervals, and with `SURE` ones of which any misses at most `alpha` of the time."""
+        ways = self.ways(0.05)
+        sure = self.ways(alpha / max(len(ways), 1))
+        return ways.assign(**dict(zip(SURE, (sure.low, sure.high), strict=True)))
 
     def combos(self, alpha: float) -> pd.DataFrame | None:
         """Call it last, since it pools the parts' games."""

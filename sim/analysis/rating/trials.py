@@ -3,7 +3,7 @@
 In each, a player gets some card by lot out of several that he might have got. In others he may not take some card.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -106,9 +106,20 @@ def _digest(table: int, starts: np.ndarray, width: int, chunk: Chunk) -> tuple[T
 
 
 class Trials:
-    """The trials under one bot. With `only`, the bans and the deck lists are just those of these ids."""
+    """The trials under one bot. With `only`, the bans and the deck lists are just those of these ids.
 
-    def __init__(self, match: Match, sampler: Sampler, sources: Sources, only: Collection[str], bans: bool) -> None:
+    Each of the `lineups` has every seat's deck list.
+    """
+
+    def __init__(
+        self,
+        match: Match,
+        sampler: Sampler,
+        sources: Sources,
+        only: Collection[str],
+        bans: bool,
+        lineups: Iterable[tuple[str, ...]] = (),
+    ) -> None:
         self._match = match
         self._sampler = sampler
         self._rows = match.content.rows
@@ -118,7 +129,7 @@ class Trials:
         listed = {deck: rows for deck, rows in sources.listed.items() if unlisted or wanted.intersection(rows)}
         banned = [i for i in sources.chosen if i in wanted and bans]
         self._sources = replace(sources, listed=listed, unlisted=unlisted, banned=banned)
-        lineups = dict.fromkeys(_lineups(match, listed)) if listed else ()
+        lineups = dict.fromkeys(lineups or _lineups(match, listed))
         tables: list[Any] = [seating(match, list(map(naming, match.players, one))) for one in lineups] or [match]
         self._tables = [table.on_trial(self._sources) for table in tables]
         self._decks = [table.decks_by_seat() or [""] * len(match.players) for table in tables]

@@ -29,7 +29,8 @@ FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "i
 # `unsettled` is the half width that the interval would keep after endless games, since trainings differ.
 COLUMNS = ["id", "kind", "name", "way", "where", "scale", *FIGURES, "unsettled", "least", "most", "slope"]
 _UNLESS_GIVEN = dict.fromkeys(COLUMNS[-4:], 0.0)
-_BEYOND_CHANCE = 3  # Times a card's own sampling variance. With three trainings, chance passes that one time in twenty.
+SURE = ("sure_low", "sure_high")  # A wider interval, corrected for all the rows, by which a row is flagged.
+_PRIOR_FREEDOM = 8  # What the spread of the other cards counts for, in degrees of freedom.
 
 
 def as_way(effects: pd.DataFrame, way: str, where: str, scale: str = "") -> pd.DataFrame:
@@ -48,7 +49,8 @@ def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
 def _spread_of(parts: Any, means: pd.DataFrame, z: float) -> tuple[Any, Any]:
     """The variance between trainings, and how much wider Student's t makes an interval that rests on so few.
 
-    Few trainings say little of one card, so like cards are taken together. The degrees of freedom are Satterthwaite's.
+    Few trainings say little of one card, so its variance is drawn towards that of like cards, as in a moderated t-test
+    (Smyth 2004). The degrees of freedom are Satterthwaite's.
     """
     from scipy.special import ndtr, stdtrit
 
@@ -56,9 +58,10 @@ def _spread_of(parts: Any, means: pd.DataFrame, z: float) -> tuple[Any, Any]:
     sampling = parts.variance.mean().to_numpy()
     alike = pd.Series(between - sampling).groupby([means.index.get_level_values("way"), means.kind.to_numpy()])
     usual = np.maximum(alike.transform("mean").to_numpy(), 0)
-    freedom = np.maximum(parts.size().to_numpy() - 1, 1) * alike.transform("size").to_numpy()
-    freedom = freedom * (1 + sampling / np.maximum(usual, 1e-12)) ** 2
-    return np.maximum(usual, between - _BEYOND_CHANCE * sampling), -stdtrit(np.minimum(freedom, 1e9), ndtr(-z)) / z
+    own = np.maximum(parts.size().to_numpy() - 1, 1)
+    spread = np.maximum((_PRIOR_FREEDOM * usual + own * (between - sampling)) / (_PRIOR_FREEDOM + own), 0)
+    freedom = own * alike.transform("size").to_numpy() * (1 + sampling / np.maximum(usual, 1e-12)) ** 2
+    return spread, -stdtrit(np.minimum(freedom, 1e9), ndtr(-z)) / z
 
 
 def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
@@ -127,14 +130,15 @@ def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     (least, most) = bands_of(ways, tolerance)
     low = ways.low.to_numpy()
     high = ways.high.to_numpy()
+    sure_low, sure_high = (ways.get(name, own) for name, own in zip(SURE, (ways.low, ways.high), strict=True))
     # Unfinished games are nobody's win, which shrinks every effect. That must not make a card look fair.
     finished = np.maximum(ways.finished.to_numpy(float), LEAST_FINISHED)
     tests = {
         "untested": ways.idle.to_numpy(bool) | (ways.finished < LEAST_FINISHED),
         "staple": ways.scale == STAPLE,
-        "strong": low > most,
-        "dead": (high < least * finished) & ways.scale.isin([BLANK, TAKEN]),
-        "weak": high < least,
+        "strong": sure_low > most,
+        "dead": (sure_high < least * finished) & ways.scale.isin([BLANK, TAKEN]),
+        "weak": sure_high < least,
         "fair": (low >= least * finished) & (high <= most * finished),
     }
     verdicts = np.select([np.asarray(test, bool) for test in tests.values()], list(tests), "unclear")

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from sim.analysis.rating.rating import power_rows
 from sim.analysis.reporting.findings import Finding, in_points
+from sim.analysis.shared.found import listed
 from sim.analysis.tuning.knobs import knobs_of
-from sim.analysis.tuning.mending import fixes_for
+from sim.analysis.tuning.mending import Fix, excess_of, fixes_for, is_mended
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.notices import doing
 from sim.contract.capabilities import all_meet_all
@@ -19,43 +21,104 @@ MOST_MENDED = 12
 _FOR_LINEUPS = 4
 
 
-def _with_fix(finding: Finding, row: Row, match: Match, rounds: Rounds, games: int, tolerance: float) -> Finding:
-    command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
-    if games < FEWEST_GAMES:
-        return replace(finding, advice=f"These are too few games to confirm a fix. Look for one with `{command}`.")
-    if all_meet_all(match):
-        games *= _FOR_LINEUPS
-    doing(f"Looking for a fix for {row.card.name}")
-    for fix in fixes_for(match, row, rounds, games, tolerance, is_quick=True):
-        if not fix.excess:
-            advice = f"Change {fix.in_words()}. On fresh games it is then worth {in_points(fix.power)}."
+def _unlocked(row: Row) -> Row:
+    return replace(row, card=row.card.model_copy(update={"locked": ()}))
+
+
+class _Mending:
+    """The fixes of one report. Each is looked for with those before it made, since a card is measured by the others."""
+
+    def __init__(self, match: Match, sampler: Sampler, games: int, tolerance: float) -> None:
+        self._match = match
+        self._rounds = Rounds(match, sampler.fresh(), Journal())
+        self._games = games * (_FOR_LINEUPS if all_meet_all(match) else 1)
+        self._tolerance = tolerance
+        self._rows = {row.card.id: row for row in match.content.rows}
+        self._deck = match
+        self.fixes: dict[str, Fix] = {}
+
+    def _best(self, row: Row) -> Fix | None:
+        doing(f"Looking for a fix for {row.card.name}")
+        near = []
+        for fix in fixes_for(self._deck, row, self._rounds, self._games, self._tolerance, is_quick=True):
+            if fix.is_confirmed:
+                return fix
+            near += [] if fix.excess else [fix]
+        return min(near, key=lambda fix: abs(fix.power.effect), default=None)
+
+    def mend(self, card: str) -> None:
+        if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card)):
+            self._deck = fix.deck
+            row = self._rows[card]
+            cells = (self.fixes[card].cells if card in self.fixes else {}) | fix.cells
+            self.fixes[card] = fix._replace(row=row, cells={k: v for k, v in cells.items() if str(v) != row.text(k)})
+
+    def confirm(self) -> list[str]:
+        """Measure the mended cards with all the fixes made, and return those that this leaves outside."""
+        if len(self.fixes) > 1:
+            doing("Trying the fixes together")
+            ways = self._rounds.ways(self._deck, self._games, self._rounds.next_sampler(), list(self.fixes), 1)
+            excess = excess_of(ways, self._tolerance).clip(lower=0)
+            for _, power in power_rows(ways).iterrows():
+                is_confirmed = is_mended(ways, power.id, self._tolerance)
+                fix = self.fixes[power.id]
+                self.fixes[power.id] = fix._replace(excess=excess[power.id], power=power, is_confirmed=is_confirmed)
+        return [card for card, fix in self.fixes.items() if fix.excess]
+
+    def advised(self, finding: Finding, card: str) -> Finding:
+        command = command_for(self._match, "tune", "--only", card, "--out", "tuned")
+        if fix := self.fixes.get(card):
+            others = " with the other fixes made," if len(self.fixes) > 1 else ""
+            worth = f"On fresh games{others} it is then worth {in_points(fix.power)}"
+            if not fix.is_confirmed:
+                advice = f"The nearest is to change {fix.in_words()}. {worth}, which is not shown to be fair."
+                return replace(finding, advice=f"{advice} `{command}` looks with more games.")
             figures = {key: float(fix.power[key]) for key in ("effect", "low", "high")}
-            return replace(finding, advice=advice, fix={"set": fix.changes, **figures})
-    return replace(
-        finding, advice=f"No small edit of its numbers was found to mend it. `{command}` looks with more games."
-    )
+            return replace(finding, advice=f"Change {fix.in_words()}. {worth}.", fix={"set": fix.changes, **figures})
+        row = self._rows[card]
+        design = self._match.game.design
+        is_held = knobs_of(row, design) != knobs_of(_unlocked(row), design)
+        if (
+            is_held
+            and (fix := self._best(_unlocked(row)))
+            and (locks := [k for k in fix.cells if k in row.card.locked])
+        ):
+            advice = f"A fix needs its locked {listed(locks)}. If that may be edited, change {fix.in_words()}."
+            return replace(finding, advice=f"{advice} On fresh games it is then worth {in_points(fix.power)}.")
+        return replace(finding, advice=f"No small edit was found to mend it. `{command}` looks with more games.")
 
 
-def _why_not_tried(row: Row, match: Match) -> str:
-    if knobs_of(row, match.game.design):
+def _why_not_tried(row: Row, match: Match, games: int) -> str:
+    if not knobs_of(_unlocked(row), match.game.design):
+        return "It has no number that a fix could change. Give it another effect, or change the rule behind it."
+    if games >= FEWEST_GAMES:
         return (
             f"Mending the {MOST_MENDED} cards above it will move the average that it is measured against, so no fix "
             f"would hold yet. `{command_for(match, 'tune', '--out', 'tuned')}` mends them all together."
         )
-    if knobs_of(replace(row, card=row.card.model_copy(update={"locked": ()})), match.game.design):
+    if not knobs_of(row, match.game.design):
         return "All its numbers are locked. To allow a fix, take a field out of its `locked` cell."
-    return "It has no number that a fix could change. Give it another effect, or change the rule behind it."
+    command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
+    return f"These are too few games to confirm a fix. Look for one with `{command}`."
 
 
 def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: int, tolerance: float) -> list[Finding]:
-    """Each fix is tried alone, with the other cards as they are."""
+    """A card that the later fixes have moved out again is mended further, once."""
     rows = {row.card.id: row for row in match.content.rows}
-    mended = {}
-    if problems := [one for one in findings if one.card and knobs_of(rows[one.card], match.game.design)]:
-        rounds = Rounds(match, sampler.fresh(), Journal())
-        for one in problems[:MOST_MENDED]:
-            mended[one.card] = _with_fix(one, rows[one.card], match, rounds, games, tolerance)
-    return [
-        mended.get(one.card) or replace(one, advice=_why_not_tried(rows[one.card], match)) if one.card else one
-        for one in findings
-    ]
+    cards = [one.card for one in findings if one.card and knobs_of(_unlocked(rows[one.card]), match.game.design)]
+    cards = cards[:MOST_MENDED] if games >= FEWEST_GAMES else []
+    if cards:
+        mending = _Mending(match, sampler, games, tolerance)
+        for card in cards:
+            mending.mend(card)
+        if outside := mending.confirm():
+            for card in outside:
+                mending.mend(card)
+            mending.confirm()
+
+    def advised(finding: Finding, card: str) -> Finding:
+        if card in cards:
+            return mending.advised(finding, card)
+        return replace(finding, advice=_why_not_tried(rows[card], match, games))
+
+    return [advised(one, one.card) if one.card else one for one in findings]

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sim.analysis.shared.found import listed
 from sim.base.errors import Problems
-from sim.bots.learning.adapting import trained_further
+from sim.bots.learning.adapting import is_at_home, trained_further
+from sim.bots.learning.strategy_file import header_of
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT, Player, read_players, split_spec
@@ -66,19 +67,25 @@ def with_file(player: Player, file: TomlFile) -> Player:
     return replace(player, file=file, is_settled=True)
 
 
-def _with_expert(match: Match, file: TomlFile) -> Match:
+def with_expert(match: Match, file: TomlFile) -> Match:
     return seating(match, [with_file(one, file) if one.adapts else one for one in match.players])
 
 
 def retrained(match: Match, parent: TomlFile, seed: int) -> Match:
     assert isinstance(match, SeatsStrongBots)
-    return _with_expert(match, trained_further(match, parent, match.training_setup, seed))
+    return with_expert(match, trained_further(match, parent, match.training_setup, seed))
 
 
 def parent_of(match: Match) -> TomlFile:
     """The bot that further trainings start from."""
     file = next(player.file for player in match.players if player.adapts)
     return file if file.text else expert_file(match)
+
+
+def covers(file: TomlFile, *matches: Match) -> bool:
+    """Whether a bot was trained on varied cards, so that it can answer for all of these with no more training."""
+    header = header_of(file)
+    return bool(header.varied_on) and all(is_at_home(header, match) for match in matches)
 
 
 def settled(match: Match, trainings: int = 1) -> list[Match]:
@@ -89,7 +96,7 @@ def settled(match: Match, trainings: int = 1) -> list[Match]:
     if not learns(match):
         return [match]
     others = (retrained(match, parent_of(match), seed) for seed in range(1, trainings))
-    return [_with_expert(match, expert_file(match)), *others]
+    return [with_expert(match, expert_file(match)), *others]
 
 
 def with_network(match: Match) -> Match:

@@ -71,21 +71,28 @@ class CardSearch:
         return gains
 
     def _options(self) -> Iterator[tuple[Steps, float]]:
-        """Edits of one number, or of two or three of the strongest, with their expected misses."""
+        """Edits of one number, of two or three of the strongest, or of many alike, with their expected misses."""
         gains = [self._gains(k) for k in range(len(self._knobs))]
         now = self._seen[self._none]
         best = [min((self._miss(now + gain) for gain in own.values()), default=9) for own in gains]
         strongest = sorted(range(len(gains)), key=lambda k: best[k])
         strongest = strongest if self._row.spec.name in self._design.budgeted else strongest[:_COMBINED]
         groups = [*((k,) for k in range(len(gains))), *combinations(strongest, 2), *combinations(strongest[:4], 3)]
+        edits = []
         for group in groups:
             ranges = [[step for step in gains[k] if step and (len(group) == 1 or step in _NEAR)] for k in group]
-            for moves in (dict(zip(group, own, strict=True)) for own in product(*ranges)):
-                if is_allowed(self._row, self._knobs, steps := self._steps(moves), self._design):
-                    yield (
-                        steps,
-                        self._miss(self._seen.get(steps, now + sum(gains[k][step] for k, step in moves.items()))),
-                    )
+            edits += [dict(zip(group, own, strict=True)) for own in product(*ranges)]
+        for moves in (*edits, *self._broad_edits(gains, best)):
+            if is_allowed(self._row, self._knobs, steps := self._steps(moves), self._design):
+                yield steps, self._miss(self._seen.get(steps, now + sum(gains[k][step] for k, step in moves.items())))
+
+    def _broad_edits(self, gains: list[dict[int, Any]], best: list[float]) -> Iterator[dict[int, int]]:
+        """For a card that is too good all round: four or more of its numbers, all moved alike towards fair."""
+        now = self._seen[self._none]
+        helping = sorted((k for k in range(len(gains)) if best[k] < self._miss(now)), key=lambda k: best[k])
+        ways = {k: np.sign(min(gains[k], key=lambda step: self._miss(now + gains[k][step]))) for k in helping}
+        for count, far in product(range(4, len(helping) + 1), range(1, _NEAR.stop + 1)):
+            yield {k: int(np.clip(far * ways[k], min(gains[k]), max(gains[k]))) for k in helping[:count]}
 
     def _cost(self, steps: Steps, miss: float) -> float:
         return _size(steps) + 40 * miss / self._tolerance
@@ -118,7 +125,7 @@ class CardSearch:
             return []
         self._begin()
         for k, knob in enumerate(self._knobs):
-            for step in [step for step in (2, -2, 1, -1) if step in knob.reach][: 2 if knob.span else 1]:
+            for step in [step for step in (2, -2, 1, -1) if step in knob.reach][: 2 if knob.is_in_text else 1]:
                 self._try(self._steps({k: step}))
         for _ in range(_TRIES):
             if not (untried := [steps for steps in self._shortlist(dict(self._options())) if steps not in self._seen]):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from sim.contract.design import Design
 from sim.sheets.cell_types import kind_of
@@ -10,11 +11,17 @@ from sim.sheets.rows.tables import Row
 
 _NUMBER = re.compile(r"(?<![\w.])(?<!\w-)\d{1,6}(?![\w-]|\.\d)")  # Not a part of an id, a die or a fraction.
 _MOST_IN_TEXT = 8
+_SIXTHS = 6
+_CHANCE = "chance"
+_ONCE = "once"
 
 
 @dataclass(frozen=True)
 class Knob:
-    """A number in the text has its `span` there, and an amount in a cost of several resources is that `part` of it."""
+    """A number in the text has its `span` there, and an amount in a cost of several resources is that `part` of it.
+
+    Text with no number has knobs for a `clause` that could be added: a chance in sixths, and `once` at 0.
+    """
 
     field: str
     value: int
@@ -22,6 +29,11 @@ class Knob:
     most: int
     span: tuple[int, int] | None = None
     part: int | None = None
+    clause: str = ""
+
+    @property
+    def is_in_text(self) -> bool:
+        return bool(self.span or self.clause)
 
     @property
     def reach(self) -> range:
@@ -43,15 +55,29 @@ def knobs_of(row: Row, design: Design) -> list[Knob]:
             amounts = resources.amounts(row.text(name))
             parts = [part for part, amount in enumerate(amounts) if amount] or [len(amounts) - 1]
             knobs += [Knob(name, amounts[part], 0, resources.most, part=part) for part in parts]
-    numbers = list(_NUMBER.finditer(row.text(column))) if column and column not in row.card.locked else []
+    text = row.text(column) if column and column not in row.card.locked else ""
+    numbers = list(_NUMBER.finditer(text))
+    if text and not numbers:
+        knobs.append(Knob(column, _SIXTHS, 1, _SIXTHS, clause=_CHANCE))
+        knobs += [] if _ONCE in text.casefold() else [Knob(column, 1, 0, 1, clause=_ONCE)]
     return knobs + [Knob(column, int(n[0]), min(int(n[0]), 1), 10**6, n.span()) for n in numbers[:_MOST_IN_TEXT]]
+
+
+def _with_clause(text: str, knob: Knob, step: int) -> str:
+    """Put a clause before the effects of each ability."""
+    chance = Fraction(knob.value + step, _SIXTHS)
+    clause = _ONCE if knob.clause == _ONCE else f"on {chance.numerator} in {chance.denominator}"
+    abilities = (part.rpartition(":") for part in text.split(";") if part.strip())
+    return "; ".join(f"{clauses}{colon} {clause}: {effects.strip()}".strip() for clauses, colon, effects in abilities)
 
 
 def cells_after(row: Row, knobs: Sequence[Knob], steps: Sequence[int]) -> dict[str, int | str]:
     """Return the cells that change."""
     cells: dict[str, int | str] = {}
     for knob, step in reversed(list(zip(knobs, steps, strict=True))):  # From the text's end, so that spans hold.
-        if step and knob.span:
+        if step and knob.clause:
+            cells[knob.field] = _with_clause(str(cells.get(knob.field, row.text(knob.field))), knob, step)
+        elif step and knob.span:
             text = str(cells.get(knob.field, row.text(knob.field)))
             cells[knob.field] = f"{text[: knob.span[0]]}{knob.value + step}{text[knob.span[1] :]}"
         elif step and knob.part is not None:

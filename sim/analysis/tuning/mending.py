@@ -41,6 +41,14 @@ def excess_of(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
     return with_excess(ways, tolerance).groupby("id", sort=False).beyond.max()
 
 
+def is_mended(ways: pd.DataFrame, card: str, tolerance: float) -> bool:
+    """Whether the whole interval of a card's power is within its band, and it seems out of line in no other way."""
+    own = ways[ways.id == card]
+    power = power_rows(own)
+    least, most = bands_of(power, tolerance)
+    return bool(((power.low >= least) & (power.high <= most)).all() and excess_of(own, tolerance)[card] <= 0)
+
+
 class Fix(NamedTuple):
     """An edit of one card, with what it does.
 
@@ -52,6 +60,7 @@ class Fix(NamedTuple):
     deck: Match
     excess: float
     power: Any
+    is_confirmed: bool
 
     @property
     def changes(self) -> dict[str, int | str]:
@@ -99,11 +108,12 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
     def confirm(cells: dict[str, int | str]) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
         ways = rounds.ways(edited, confirming, rounds.next_sampler(), [card], 1 if is_quick else TRAININGS)
-        return Fix(row, cells, edited, max(excess_of(ways, tolerance)[card], 0), power_rows(ways).iloc[0])
+        excess = max(excess_of(ways, tolerance)[card], 0)
+        return Fix(row, cells, edited, excess, power_rows(ways).iloc[0], is_mended(ways, card, tolerance))
 
     for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         tried = [fix := confirm(first)]
-        if fix.excess or (not fix.power.scale and max(fix.power.high, -fix.power.low) > tolerance):
+        if not fix.is_confirmed:
             with suppress(BadInput):
                 tried += map(confirm, stronger)
-        yield min(tried, key=lambda one: (one.excess, abs(one.power.effect)))
+        yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, abs(one.power.effect)))

@@ -10,8 +10,8 @@ from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.power import ALPHA
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.stats import stat_table
-from sim.analysis.rating.ways import COLUMNS
-from sim.analysis.shared.seating import as_rated, learns, parent_of, retrained, seating, settled, trainings_for
+from sim.analysis.rating.ways import COLUMNS, SURE
+from sim.analysis.shared.seating import as_rated, covers, learns, parent_of, retrained, seating, settled, trainings_for
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.running.journal import Journal
@@ -46,7 +46,13 @@ class Rounds:
         """Measure the deck's cards in each way. With `trainings`, under so many that have adapted to these cards."""
 
         def play() -> tuple[int, Any]:
-            if trainings and self._parent and learns(table := as_rated(deck)):
+            # One card's fix is tried under the bot as it is, if that was trained on such edits.
+            if (
+                trainings
+                and self._parent
+                and learns(table := as_rated(deck))
+                and not (only and covers(self._parent, table))
+            ):
                 bots = [retrained(table, self._parent, seed) for seed in range(trainings_for(games, trainings))]
             else:
                 bots = [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
@@ -55,7 +61,7 @@ class Rounds:
 
         played, ways = self._journal.kept([sampler.seed, games, deck.content.changes, only, trainings], play)
         self.games += played
-        return pd.DataFrame(ways).reindex(columns=[*COLUMNS, "under", "when"])
+        return pd.DataFrame(ways).reindex(columns=[*COLUMNS, *SURE, "under", "when"])
 
     def worth(self, stats: Sequence[Stat], games: int) -> pd.DataFrame:
         table = self._journal.kept(

@@ -17,7 +17,7 @@ from sim.analysis.shared.seating import TRAININGS
 from sim.analysis.tuning.deck_search import Search, edited
 from sim.analysis.tuning.fits import Fit
 from sim.analysis.tuning.knobs import knobs_of
-from sim.analysis.tuning.mending import excess_of, fixes_for, with_excess
+from sim.analysis.tuning.mending import excess_of, fixes_for, is_mended, with_excess
 from sim.analysis.tuning.rounds import Rounds, levels
 from sim.base.errors import refusal
 from sim.contract.capabilities import HasDeckLists
@@ -33,13 +33,13 @@ _SECTIONS = (
         "fixes",
         "Fixes",
         "Different ways to mend a card, each with its power on fresh games. One is confirmed if the card's "
-        "estimate is then within the tolerance, in every way that was measured.",
+        "whole interval is then within the tolerance, and it seems out of line in no other way.",
         "fixes",
         (
             Column("name", "Card"),
             Column("fix", "Fix"),
             Column("effect", "Effect", "points"),
-            Column("low", "Corrected interval", "margins"),
+            Column("low", "95% interval", "margins"),
             Column("confirmed", "Confirmed"),
         ),
     ),
@@ -66,7 +66,7 @@ _SECTIONS = (
             Column("name", "Card"),
             Column("before", "Before", "points"),
             Column("effect", "After", "points"),
-            Column("low", "Corrected interval", "margins"),
+            Column("low", "95% interval", "margins"),
             Column("verdict", "Verdict"),
         ),
         Effects(("name",), "effect", "Points of win rate. Rings are from before the edits.", earlier="before"),
@@ -107,10 +107,10 @@ class _Tuning:
     def mend(self, card: str) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
         fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False)
-        found = sorted(fixes, key=lambda one: one.excess)
+        found = sorted(fixes, key=lambda one: (not one.is_confirmed, one.excess))
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]
-            self.fixes.append((card, fix.power["name"], str(fix), fix.changes, *figures, not fix.excess, not number))
+            self.fixes.append((card, fix.power["name"], str(fix), fix.changes, *figures, fix.is_confirmed, not number))
         self.deck = found[0].deck if found else self.deck
 
 
@@ -128,7 +128,10 @@ def _steps_in(edits: pd.DataFrame) -> int:
     numbers = (
         [list(map(int, re.findall(r"-?\d+", str(cell)))) for cell in edits[side]] for side in ("before", "after")
     )
-    return sum(abs(a - b) for was, now in zip(*numbers, strict=True) for a, b in zip(was, now, strict=True))
+    # A clause that is added to a text is one step.
+    return sum(
+        max(sum(abs(a - b) for a, b in zip(was, now, strict=False)), 1) for was, now in zip(*numbers, strict=True)
+    )
 
 
 def _tables(tuning: _Tuning, before: pd.DataFrame, after: pd.DataFrame, tolerance: float) -> dict[str, pd.DataFrame]:
@@ -148,6 +151,7 @@ def _stopped(tuning: _Tuning, before: pd.DataFrame, rounds: Rounds, tolerance: f
     tables = _tables(tuning, before, before if best is None else best, tolerance)
     power = tables["power"]
     edits = tables["edits"]
+    tables["fixes"]["confirmed"] = False  # The last games were not played.
     finding = f"Stopped after round {rounds.count - 1}. The best so far edits {edits.id.nunique()} of the cards"
     sections: tuple[Section, ...] = _SECTIONS[:2]
     if is_searching:
@@ -168,7 +172,9 @@ def _to_mend(
     rows = {row.card.id: row for row in tuning.deck.content.rows}
     flagged = flagging.general(flagging.flags_in(with_verdicts(ways, tolerance))).id.unique()
     knobs = {card: knobs_of(rows[card], tuning.deck.game.design) for card in flagged}
-    return [card for card in flagged if any(knob.span or not has_stats_tuned for knob in knobs[card])][:_MOST_MENDED]
+    return [card for card in flagged if any(knob.is_in_text or not has_stats_tuned for knob in knobs[card])][
+        :_MOST_MENDED
+    ]
 
 
 def _notes(
@@ -231,7 +237,10 @@ def tune(
     steps = _steps_in(edits)
     # The last games have the last word on the fix that was chosen.
     fixes = tables["fixes"]
-    fixes.loc[fixes.chosen.astype(bool) & fixes.id.isin(outside), "confirmed"] = False
+    for place in fixes.index[fixes.chosen.astype(bool)]:
+        card = fixes.id[place]
+        fixes.loc[place, ["effect", "low", "high"]] = power.set_index("id").loc[card, ["effect", "low", "high"]]
+        fixes.loc[place, "confirmed"] = is_mended(after, card, tolerance)
     spoilt = list(excess.index[(excess > 0) & (was <= 0)]) if steps else []
     # A bought card, and a dead one, are not held to the tolerance.
     judged = with_excess(after, tolerance)

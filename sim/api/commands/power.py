@@ -1,12 +1,16 @@
 """The command `power`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.api.questions import DEFAULT_GAMES, answer, as_list, strategies_in
 from sim.api.results.classes import Analysis
 from sim.base import arguments
 from sim.base.arguments import DEFAULT_TOLERANCE, Count, PathArg
+
+if TYPE_CHECKING:
+    from sim.analysis.shared.found import Found
+    from sim.running.sampler import Sampler
 
 
 def power(
@@ -18,6 +22,7 @@ def power(
     tolerance: Count = DEFAULT_TOLERANCE,
     strategies: Sequence[PathArg] | None = None,
     card: Sequence[str] | None = None,
+    vary: Mapping[str, object] | None = None,
     players: Sequence[PathArg] | None = None,
     cards: PathArg | None = None,
     set: Mapping[str, object] | None = None,
@@ -29,8 +34,10 @@ def power(
 
     With no `players` the cards are rated under `expert`. They are also shown with every seat playing each of
     `strategies`, by default two of the game's own. With `card`, the games are spent on those cards alone.
+    With `vary`, as in {"players": "2..5"}, they are also rated at each value of one setting.
     """
     from sim.analysis.rating import power as analysis
+    from sim.analysis.rating.by_setting import tables_for, with_settings
     from sim.analysis.rating.rating import ids_of
     from sim.loading.prepare import prepare
     from sim.running.progress import Goal
@@ -40,11 +47,10 @@ def power(
     match = prepare(game, cards, set, players)
     others = strategies_in(strategies)
     only = ids_of(match, [str(one) for one in as_list(card or [])], "--card")
-    return answer(
-        "power",
-        match,
-        seed,
-        threads,
-        cluster,
-        lambda sampler: analysis.power(match, sampler, Goal(count, wanted), allowed, others, only),
-    )
+    varying = tables_for(match, arguments.grid(vary)) if vary else None
+
+    def analyse(sampler: "Sampler") -> "Found":
+        found = analysis.power(match, sampler, Goal(count, wanted), allowed, others, only)
+        return with_settings(found, *varying, sampler, allowed, only) if varying else found
+
+    return answer("power", match, seed, threads, cluster, analyse)

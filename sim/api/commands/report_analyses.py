@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.opponents.best_play import best_play
+from sim.analysis.opponents.feel import feel
 from sim.analysis.opponents.habits import card_habits
 from sim.analysis.reporting.example_games import example_games
 from sim.analysis.reporting.findings import command_of, findings_of, run_command
@@ -26,11 +27,12 @@ from sim.rendering.report_data import ReportData
 
 # For each analysis: its games for each one of the run's, and the most.
 _SIZES = {
-    "power": (3, 300_000),
+    "power": (3, 300_000),  # Or as many as the run has.
     "rulings": (0.5, 50_000),
     "tournament": (2, 200_000),
     "skill": (1, 100_000),
     "habits": (1, 4000),
+    "feel": (1, 4000),
     "best_play": (0, 0),
 }
 
@@ -73,6 +75,8 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
     if run._saved:
         run = replace(run, _match=run._saved.match)
     sizes = {name: max(min(int(share * run.games), most), 1) for name, (share, most) in _SIZES.items()}
+    for_fixes = sizes["power"] // 2
+    sizes["power"] = max(sizes["power"], run.games)
     analyses = _commands(game, run, sizes, options)
     match = run._match
 
@@ -88,9 +92,11 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
     examples = {}
     if rated := analyses.get("power"):
         with sampler_for(rated._match, rated.seed, None, options["cluster"]) as sampler:
-            findings = with_fixes(findings, rated._match, sampler, sizes["power"] // 2, rated.tolerance)
+            findings = with_fixes(findings, rated._match, sampler, for_fixes, rated.tolerance)
             doing("Looking for a game in which each card mattered")
             furthest = rated.tables["power"].sort_values("effect", key=abs, ascending=False).id.tolist()
             examples = example_games(rated._match, sampler, run.games, furthest)
         add("habits", "report", lambda: card_habits(match, run.seed, sizes["habits"]))
+    with sampler_for(match, run.seed, None, options["cluster"]) as sampler:
+        add("feel", "report", lambda: feel(match, sampler, sizes["feel"]) if "skill" in analyses else None)
     return ReportData(run, analyses, findings, read_history(history, run.game), commands, examples)

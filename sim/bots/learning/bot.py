@@ -143,12 +143,13 @@ class LearnedBot:
     file: TomlFile
     seats: tuple[int, ...]
     plan: int | None = None  # The place of the one of its file's plans that it is committed to.
+    whim: int = 0
     source = None
 
     @cached_property
     def identity(self) -> str:
         about = self.inputs.describe.identity, self.inputs.names, self.inputs.table, self.seats, _digest(self.file.text)
-        return digest(repr((about, self.plan)))
+        return digest(repr((about, self.plan, self.whim)))
 
     def function(self) -> Callable[[Any, int], float]:
         return choose
@@ -161,7 +162,8 @@ class LearnedBot:
         trajectory = trajectory_for(network, self.inputs, self.machine, states)
         header = header_of(self.file)
         trajectory.s.patience = max(_PATIENCE * header.decisions_a_game, _LEAST_PATIENCE)
-        trajectory.s.mixes = header.mixes
+        trajectory.s.mixes = header.mixes or bool(self.whim)
+        trajectory.s.whim = self.whim
         trajectory.s.least_score = _LEAST_SCORES[header.decisions_a_game >= _LONG_GAME]
         if self.plan is not None:
             _commit(trajectory.s, network, header.plans[self.plan])

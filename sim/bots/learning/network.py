@@ -67,6 +67,7 @@ class Trajectory:
     least_score = array(np.float64)  # Beside the best move's, of one that it then still makes.
     wants_value = flag()
     value = array(np.float64)  # The critic's, above a fair score.
+    whim = number()
     follows_script = flag()
     counts_moves = flag()
 

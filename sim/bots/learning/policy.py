@@ -15,14 +15,16 @@ from sim.bots.learning.network import (
     Trajectory,
     row_for,
 )
-from sim.compile.bits import call_back, rarely, record_at
+from sim.compile.bits import call_back, rarely, record_at, scale
 from sim.compile.jit import routine, rule
 from sim.compile.vectors import VECTOR_BYTES, Vector, dot, load, plus_times, shifted, store, where_positive, zeros
 from sim.core.decisions import RANDOM
-from sim.core.dice import below, branch, drawn_below, is_exploring, weigh
+from sim.core.dice import below, branch, drawn_below, is_exploring, weigh, word_at
+from sim.core.log import mark
 from sim.core.state import MAX_MOVES, MAX_PLAYERS, BaseState
 
 SCORE_UNIT = 1 / (1 << (UNIT_BITS + WEIGHT_BITS))
+VALUE_UNIT = 1 << 16  # Of a critic's value in a mark.
 _GRAINS = 1 << 24
 
 
@@ -112,7 +114,8 @@ def _drawn_move(s: BaseState, t: Trajectory, first: int, best: int) -> int:
     _weigh_moves(t, first, best)
     if t.chance[best] < 1 and is_exploring(s):
         return _explored_move(s, t, first)
-    left = drawn_below(s, RANDOM, _GRAINS) / _GRAINS
+    grain = drawn_below(s, RANDOM, _GRAINS)
+    left = (scale(word_at(grain, t.whim), _GRAINS) if rarely(t.whim) else grain) / _GRAINS
     drawn = best
     for move in range(first, t.move_count):
         if left >= 0 and t.chance[move] > 0:
@@ -173,6 +176,8 @@ def choose(s: BaseState, who: int) -> float:
     move = _best_move(s, t, network.weights_at, decision)
     if rarely(t.wants_value):
         t.value = judged(t, network.weights_at, decision)[2]
+    if rarely(t.whim):
+        mark(s, -1, s._player, 0, int(VALUE_UNIT * judged(t, network.weights_at, decision)[2]))
     if t.learns or t.mixes:
         move = _drawn_move(s, t, first, move)
     if rarely(t.times_each_game[0]) and t.last_game != s.game:
