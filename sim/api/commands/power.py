@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from sim.analysis.shared.found import Found
     from sim.running.sampler import Sampler
 
+_OWN_GAMES = 120_000  # A designer's bots play more slowly, and each of his games tells of more cards.
+
 
 def power(
     game: PathArg,
@@ -34,6 +36,7 @@ def power(
 
     With no `players` the cards are rated under `expert`. They are also shown with every seat playing each of
     `strategies`, by default two of the game's own. With `card`, the games are spent on those cards alone.
+    By default there are 300,000, or 120,000 in your own game if its players make choices.
     With `vary`, as in {"players": "2..5"}, they are also rated at each value of one setting.
     """
     from sim.analysis.rating import power as analysis
@@ -42,9 +45,10 @@ def power(
     from sim.loading.prepare import prepare
     from sim.running.progress import Goal
 
-    count, wanted = arguments.games(games, precision, DEFAULT_GAMES["power"])
     allowed = arguments.points("--tolerance", tolerance, 0)
     match = prepare(game, cards, set, players)
+    is_slow = match.game.source and match.game.has_choices
+    count, wanted = arguments.games(games, precision, _OWN_GAMES if is_slow else DEFAULT_GAMES["power"])
     others = strategies_in(strategies)
     only = ids_of(match, [str(one) for one in as_list(card or [])], "--card")
     varying = tables_for(match, arguments.grid(vary)) if vary else None

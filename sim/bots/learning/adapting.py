@@ -32,8 +32,13 @@ _UNASKED_SHARE = 3
 _KEPT = 200
 
 
+@lru_cache(64)
+def _outline(rules: str) -> str:
+    return outline_of(rules, True)
+
+
 def _hash_of(match: Match, cards: Iterable[Mapping[str, Any]]) -> str:
-    rules = [outline_of(file.text, True) for file in match.game.source.files] if match.game.source else []
+    rules = [_outline(file.text) for file in match.game.source.files] if match.game.source else []
     unused = match.content.settings.if_unstored.items()
     settings = {name: value for name, value in match.settings().items() if (name, value) not in unused}
     described = [sorted(json.dumps(card, default=str) for card in cards), settings, len(match.players)]
