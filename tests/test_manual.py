@@ -35,7 +35,7 @@ def _small(*given, _games=sim.base.arguments.games):
 
 sim.base.arguments.games = _small
 sim.analysis.opponents.train.SEARCH = "search@rollouts=10"
-sim.analysis.opponents.train.Training = functools.partial(sim.analysis.opponents.train.Training, work=10**7)
+sim.analysis.opponents.train.Training = functools.partial(sim.analysis.opponents.train.Training, share=0.003)
 sim.bots.learning.adapting._games_for = lambda header: (200, 0)
 """
 

@@ -84,7 +84,7 @@ command(
 _question(
     sim.power,
     "Which cards, and which pairs, are too strong or dead?",
-    "Games for the verdicts",
+    "Games for the verdicts, or 120,000 in your own game with choices",
     strategies=texts("--strategy", "NAME", "Show the verdicts under this strategy too. Write none to skip that."),
     vary=texts("--vary", "KEY=2..5", "Rate the cards at each value of a setting too, as in players=2..5."),
     card=texts("--card", "ID", "Spend the games on this card. It may be given several times."),

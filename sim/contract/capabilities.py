@@ -100,6 +100,10 @@ class DealsCards:
         """Name the seats' decks, if players are dealt from decks of their own that may differ."""
         return []
 
+    def fixed_characters(self) -> list[bool]:
+        """Say whether each seat's character is the same in every game, if it can be so without being named."""
+        return []
+
     def piles_by_row(self) -> dict[int, str]:
         """Name the pile from which each card is dealt, if its power is to be beside the median card of that."""
         return {}

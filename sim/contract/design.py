@@ -64,6 +64,8 @@ class Sources:
 
     chosen: Mapping[int, float] = field(default_factory=dict)  # Each with the chance that an offer of it is a trial.
     drafts: tuple[int, ...] = ()  # The kinds of a player's own zones from which he picks them.
+    barred: tuple[int, ...] = ()  # The kinds of pick that do not gain a player the card.
+    is_survey: bool = False
     on_sale: Collection[int] = ()  # They lie in the open from the start.
     staples: Collection[int] = ()
     banned: Sequence[int] = ()  # In some games a player may not take one of these.
@@ -71,6 +73,7 @@ class Sources:
     draw_chance: float = 0.0
     listed: Mapping[str, Sequence[int]] = field(default_factory=dict)  # By deck list.
     unlisted: Sequence[int] = ()  # They are tried in each list.
+    room: int = 0  # For so many of a list's cards and of those at one table.
 
     @property
     def rows(self) -> set[int]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.analysis.rating.ways import band_of
+from sim.analysis.rating.ways import PICKED, band_of
 from sim.base.errors import BadInput, hint, quoted
 from sim.base.statistics import z_for
 from sim.contract.game import Match
@@ -167,7 +167,9 @@ def judge(
             fresh = [of_both(*pair) for pair in zip(strict, loose, strict=True)]
             stalled = watch.finished - finished < LEAST_FINISHED * (watch.games - played)
             fresh = [_with_doubts(check, stalled) for check in fresh]
-            checks |= {c.name: c for c in fresh if c.name not in checks or checks[c.name].verdict != FAILED}
+            # The band of a card that is picked is itself measured, so that may move.
+            failed = {name for name, c in checks.items() if c.verdict == FAILED and c.reading.scale != PICKED}
+            checks |= {c.name: c for c in fresh if c.name not in failed}
             # So few games may not have dealt every card yet.
             waiting = (c for c in fresh if checks[c.name].status == UNCLEAR and not (stalled and c.withheld))
             if games >= 100 * len(match.content.rows) and not any(waiting):

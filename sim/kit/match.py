@@ -63,6 +63,7 @@ from sim.kit.card_text.strategy_lines import LineBot, Lists, pack_lists, read_li
 from sim.kit.card_text.tokens import tokens_of
 from sim.kit.card_text.vocabulary import Vocabulary
 from sim.kit.cards.compound import pack_words
+from sim.kit.cards.trials import USES
 from sim.kit.kernel.callbacks import OwnBot
 from sim.kit.kernel.layouts import printed_name
 from sim.kit.kernel.machine import machine_of
@@ -364,6 +365,9 @@ class OwnMatch(
     def decks_by_seat(self) -> list[str]:
         return [seat.deck for seat in self._seats if seat.deck]
 
+    def fixed_characters(self) -> list[bool]:
+        return [bool(seat.characters) for seat in self._seats]
+
     def piles_by_row(self) -> dict[int, str]:
         return {row: pile.name for pile in reversed(self.piles) for row in +pile.rows}
 
@@ -409,7 +413,7 @@ class OwnMatch(
             shapes |= dict.fromkeys(_BY_EVENT, (rows, len(EVENTS))) | {"_fired": (len(self.abilities),)}
             shapes |= {"_tokens_lacking": (rows,)} if self.declared.has_tokens else {}
         if self._trials:
-            shapes |= {"_offers": (rows + 1, 4), "_own_picks": (len(self.declared.zones), 2)}
+            shapes |= {"_offers": (rows + 1, 4), "_own_picks": (len(self.declared.zones), 2), "_uses": (USES, 3)}
         return shapes | {"_ignored_wins": (1,)}
 
     def signs(self, totals: Totals) -> dict[Any, int]:

@@ -1,6 +1,7 @@
 """How a designer's players come by each card, and the record of the games in which that is left to lot."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from sim.frontend.declarations.base_fields import MAX_CARDS, NO_INDEX, NOBODY
 from sim.frontend.declarations.zones import BOUGHT, DRAWN, OFFERED
 from sim.frontend.python.callbacks import Part, slot_for
 from sim.kit.card_set import CardSet, Pile
-from sim.kit.cards.trials import BLIND, CERTAIN, OFFERS, PICKS, TAKES, run_trial
+from sim.kit.cards.trials import BLIND, CERTAIN, GIVEN, KEPT, OFFERS, PICKS, TAKES, USED, USES, run_trial
 
 _TRIALS = Part("the trials that rate cards", run_trial)
 _PASSED_ROUND = 0.3  # Of the picks from a zone.
@@ -24,10 +25,16 @@ _SURVEY_CHANCE = 0.03
 
 
 def for_survey(cards: CardSet, totals: Totals | None) -> Sources:
-    """Any card may be chosen. `totals` are those of an earlier survey, which show what hands are passed round."""
-    picks = totals.tallies["_own_picks"] if totals else np.zeros((0, 2))
-    passed = np.flatnonzero(picks[:, 1] > _PASSED_ROUND * picks[:, 0]).tolist()
-    return Sources(chosen=dict.fromkeys(cards.cards, _SURVEY_CHANCE), drafts=tuple(passed))
+    """Any card may be chosen. `totals` are of an earlier survey, which shows what is passed round or given away."""
+    survey = Sources(chosen=dict.fromkeys(cards.cards, _SURVEY_CHANCE), is_survey=True)
+    if not totals:
+        return survey
+    picks, of_others = totals.tallies["_own_picks"].T
+    used, kept, given = totals.tallies["_uses"][:, [USED, KEPT, GIVEN]].T
+    drafts = np.flatnonzero(of_others > _PASSED_ROUND * picks).tolist()
+    is_of_draft = np.arange(USES) % 2 * bool(drafts)
+    barred = np.flatnonzero((2 * given > used) | (is_of_draft * 2 * (used - kept) > used)).tolist()
+    return replace(survey, drafts=tuple(drafts), barred=tuple(barred))
 
 
 def _chosen(piles: Sequence[Pile], totals: Totals, is_draft: bool) -> set[int]:
@@ -63,6 +70,15 @@ def _unlisted(cards: CardSet, piles: Sequence[Pile], listed: Collection[int]) ->
     return {i for i, row in cards.cards.items() if row.card.copies and row.spec.name in tables} - placed
 
 
+def _room(piles: Sequence[Pile]) -> int:
+    """Return how many spare copies each player can have."""
+    return (MAX_CARDS - sum(pile.rows.total() for pile in piles)) // max(_players(piles), 1)
+
+
+def _players(piles: Sequence[Pile]) -> int:
+    return max(pile.owner + 1 for pile in piles)
+
+
 def sources_in(
     cards: CardSet, piles: Sequence[Pile], survey: Sources, totals: Totals, dealt: Collection[int], unrated: set[int]
 ) -> Sources:
@@ -72,7 +88,7 @@ def sources_in(
     listed = {name: rows for name, rows in lists.items() if len(rows) > 1}
     in_lists = {i for deck in cards.decks.values() for i in +deck}
     drawn = _drawn(piles, totals, dealt) - chosen - in_lists - unrated
-    seats = totals.games * max(pile.owner + 1 for pile in piles) or totals.games
+    seats = totals.games * max(_players(piles), 1)
     offers = totals.tallies["_offers"][:, OFFERS] / seats
     # Each card leads as many trials as any other, however seldom it is offered.
     each = min(offers[-1] * _FORCED_SHARE, 1) / max(len(chosen), 1)
@@ -80,17 +96,19 @@ def sources_in(
     return Sources(
         chosen={i: min(each / max(offers[i], 1 / seats), 1) for i in sorted(chosen)},
         drafts=survey.drafts,
+        barred=survey.barred,
         on_sale={i for pile in piles if pile.zone.seen is Seen.BY_ALL and not pile.is_ours for i in +pile.rows},
         drawn=sorted(drawn),
         draw_chance=min(_DRAW_TRIALS / draws, 1) if drawn else 0,
         listed=listed,
+        room=_room(piles),
         unlisted=sorted(_unlisted(cards, piles, in_lists) - chosen - unrated) if listed else (),
     )
 
 
 def spares_for(piles: Sequence[Pile], decks: Sequence[str], sources: Sources) -> list[list[int]]:
     """Return the rows of each player's spare copies, as many as there is room for."""
-    room = (MAX_CARDS - sum(pile.rows.total() for pile in piles)) // max(len(decks), 1)
+    room = _room(piles)
     return [[*sources.listed[deck], *sources.unlisted][:room] if deck in sources.listed else [] for deck in decks]
 
 
@@ -100,6 +118,8 @@ def pack_trials(s: Any, cards: CardSet, piles: Sequence[Pile], decks: Sequence[s
     s._no_card = len(cards.content.rows)
     s._draw_chance = int(CERTAIN * sources.draw_chance)
     s._draft_kinds = sum(1 << kind for kind in sources.drafts)
+    s._is_barred[list(sources.barred)] = True
+    s._is_surveying = sources.is_survey
     for i, chance in sources.chosen.items():
         s._offer_chance[i] = max(int(CERTAIN * chance), 1)
     printed: Mapping[int, int] = {i: s._card_total + place for place, i in enumerate(cards.cards)}

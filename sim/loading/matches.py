@@ -36,9 +36,10 @@ def _guide_of(game: Game) -> TomlFile | None:
     return file if file and WEIGHTS in file.values else None
 
 
-def _with_script(game: Game, content: Content, player: Player, is_guided: bool = True) -> Player:
+def _with_script(game: Game, content: Content, player: Player) -> Player:
     """A search starts from the game's default bot, unless that picks at random or it is told to do without."""
-    player = replace(player, guide=_guide_of(game) if is_guided and player.file.values[PARAMETERS]["script"] else None)
+    is_guided = player.file.values[PARAMETERS]["script"] and not player.is_settled
+    player = replace(player, guide=_guide_of(game) if is_guided else None)
     name = game.default_strategy(content)
     follows = player.file.values[PARAMETERS]["script"] and name != "random"
     entry = game.catalog().nameable.get(name) if follows else None
@@ -51,7 +52,7 @@ def _with_script(game: Game, content: Content, player: Player, is_guided: bool =
 def searcher_for(match: Match, spec: str, is_guided: bool = True) -> Player:
     """Our `search` with these parameters, even if the designer has a strategy of that name."""
     (player,) = read_players(StrategyCatalog({SEARCH: SEARCHING}), [spec], Problems())
-    return _with_script(match.game, match.content, player, is_guided)
+    return _with_script(match.game, match.content, replace(player, is_settled=not is_guided))
 
 
 def hinter_for(match: Match) -> Player:

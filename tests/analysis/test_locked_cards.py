@@ -1,4 +1,4 @@
-"""In the duel a point of attack is worth more than 5 points, so only equal cards are all fair."""
+"""In the duel a point of attack is worth more than 5 points, so only cards that are nearly equal are all fair."""
 
 from pathlib import Path
 
@@ -25,7 +25,7 @@ def test_the_others_go_up_to_a_locked_card(seed):
 
 def test_the_others_come_down_to_a_locked_card():
     result = tuned(["A,0,1,attack", "B,8,2,", "C,7,1,", "D,6,1,"])
-    assert result.met and list(result.tables["edits"].after) == [0, 0, 0]
+    assert result.met and result.tables["edits"].after.max() <= 1 and len(result.tables["edits"]) == 3
 
 
 def test_two_locked_cards_far_apart_cannot_both_be_met():

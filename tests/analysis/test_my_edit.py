@@ -181,6 +181,6 @@ def test_each_brings_a_new_card_along_with_its_line_of_a_deck_list():
     shutil.copytree("cards/harbour", "new")
     for name, line in (("cards", "Kraken,Creature,2,9,9,,"), ("decks", "Aggro,Kraken,3")):
         Path(f"new/{name}.csv").write_text(Path(f"new/{name}.csv").read_text() + f"{line}\n")
-    result = sim.compare("harbour.py", 1000, against="new", each=True, out="page.html", **ALONE)
+    result = sim.compare("harbour.py", 20_000, against="new", each=True, out="page.html", **ALONE)
     assert "Kraken is too strong" in result.notes[0] and result.tables["variants"].moved.any()
     assert "Creature" in Path("page.html").read_text(encoding="utf-8")

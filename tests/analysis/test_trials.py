@@ -28,7 +28,7 @@ PLAYERS = (2, 3)
 
 
 class Settings:
-    way = choice("bought", "How cards are come by", ("bought", "drafted", "drawn", "listed"))
+    way = choice("bought", "How cards are come by", ("bought", "drafted", "drawn", "listed", "given"))
     boost = setting(0)
 
 
@@ -50,6 +50,14 @@ def turn(s, p):
         put_all(s, s.market, s.box)
         draw(s, s.stock, s.market, 3)
         put(s, decide(s, p, cards_in(s, s.market)), s.kept[p])
+    elif s.way == "given":
+        for receiver in range(2):
+            put_all(s, s.market, s.box)
+            draw(s, s.stock, s.market, 3)
+            if receiver == p:
+                put(s, decide(s, p, cards_in(s, s.market), "keep"), s.kept[p])
+            else:
+                put(s, decide(s, p, cards_in(s, s.market), "give"), s.kept[receiver])
     elif s.way == "drafted":
         if s.round_number == 1:
             draw(s, s.stock, s.hand[p], 6)
@@ -167,11 +175,28 @@ def test_a_swap_needs_a_clear_gain_and_room():
     assert swapped(deck + Counter(z=8), effects, 8) == Counter(w=7, x=8, y=1, z=8)
 
 
-def test_a_card_that_was_compared_with_no_other_has_no_figure():
-    found = beside_typical(
-        np.array([0.1, 0.3, 0.9]), np.eye(3) / 1e4, np.array([0, 0, 1]), np.zeros(3), np.ones(3, bool)
-    )
-    assert found.effect == pytest.approx([-0.1, 0.1, 0]) and found.error[2] == 1
+def test_a_card_that_was_compared_with_no_other_has_no_figure_and_of_two_the_commoner_is_typical():
+    worths, groups, copies = np.array([0.1, 0.3, 0.9]), np.array([0, 0, 1]), np.array([30, 2, 1])
+    effects, errors = beside_typical(worths, np.eye(3) / 1e4, groups, copies)
+    assert effects == pytest.approx([0, 0.2, 0]) and errors[2] == 1
+
+
+def test_a_pick_that_hands_a_card_to_the_rival_is_no_taking():
+    table = sim.power(game(), 150_000, set={"way": "given"}, **RANDOM).tables["power"]
+    assert_near(table, POINTS)
+
+
+def test_two_broken_cards_do_not_widen_their_own_limit():
+    cards = sim.power(game(), 60_000, set={"f.points": 12, "a.points": 0}, **RANDOM).tables["power"]
+    assert set(cards.id[cards.flagged]) == {"f", "g"}
+
+
+def test_every_card_of_a_pool_is_tried_though_no_table_has_room_for_them_all():
+    game(has_lists=True)
+    with Path("cards/lot/cards.csv").open("a") as file:
+        file.write("".join(f"\npool {n},4,0,0" for n in range(200)))
+    cards = sim.power("lot.py", 20_000, set={"way": "listed"}, **RANDOM).tables["power"]
+    assert len(cards) == 208 and (cards.high - cards.low).max() < 0.6
 
 
 def test_text_with_no_number_can_be_given_a_chance_or_once():

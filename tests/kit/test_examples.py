@@ -215,11 +215,9 @@ def test_the_harbour_has_a_mana_curve_and_planted_cards_stand_out():
     curve = sim.run(example("harbour"), 5000).tables["curve"].query("group == 'player 2' and round <= 5")
     assert curve["mean"].is_monotonic_increasing and (curve["mean"] <= curve["round"]).all()
     planted = {"net-mender.attack": 7, "net-mender.health": 7, "gull.attack": 0, "gull.text": "", "gull.cost": 8}
-    result = sim.power(example("harbour"), 30_000, set=planted, players=["on-curve"] * 2, strategies=[])
-    flags = result.tables["flags"]
-    assert (flags.id[0], flags.verdict[0]) == ("net-mender", "strong") and "gull" in set(
-        flags.id[flags.verdict == "weak"]
-    )
+    result = sim.power(example("harbour"), 30_000, set=planted, players=["on-curve"] * 2, strategies=[], tolerance=1)
+    ends = result.tables["power"].iloc[[0, -1]]
+    assert (list(ends.id), list(ends.verdict)) == (["net-mender", "gull"], ["strong", "weak"])
     assert result.tables["combos"].query("'lamplighter' in first or 'lamplighter' in second").empty
     assert any("aggro and control are level" in one for one in result.warnings)
 

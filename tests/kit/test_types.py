@@ -70,7 +70,8 @@ def test_which_arrays_are_by_player_goes_by_how_the_rules_index_them():
 
 def test_a_network_is_told_every_slot_of_a_market_in_its_own_order():
     inputs = prepare(game(ARRAYS)).inputs()
-    seen = [[place for name, place in cells if name in ("market", "score")] for cells in inputs.table.cells]
+    cells = [place for name, place in inputs.table.cells if name in ("market", "score")]
+    seen = cells[: len(cells) // 2], cells[len(cells) // 2 :]
     assert [sorted(cells[:2]) for cells in seen] == [[(0,), (1,)]] * 2 and seen[0][:2] == seen[1][1::-1]
     assert seen[0][2:] == seen[1][2:] == [(0,), (1,), (2,), (3,)]
 

@@ -16,7 +16,7 @@ from sim.analysis.shared.seating import as_rated, settled, strategies_at
 from sim.base.errors import refusal
 from sim.base.notices import doing
 from sim.base.statistics import Z95, paired, z_for
-from sim.contract.capabilities import HasDeckLists, teams_of
+from sim.contract.capabilities import DealsCards, HasDeckLists, teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
 from sim.frontend.languages.players import split_spec
@@ -121,6 +121,8 @@ def best_deck(match: Match, sampler: Sampler, games: int, journal: Journal) -> t
     names = match.deck_lists() if isinstance(match, HasDeckLists) else {}
     if CHALLENGER in names:
         raise refusal("--among", f"there is a deck named {CHALLENGER} already. Rename it.")
+    if isinstance(match, DealsCards) and any(match.fixed_characters()):
+        raise refusal("--among", "each deck here belongs to a character, and a new one would have none. Leave it out.")
     if not names or len(set(teams_of(match))) == 1 or not (climb := _Climb(match, sampler, games, journal)).lists:
         raise refusal("--among", "this game's players do not bring deck lists against each other. Leave it out.")
     doing("Trying every card in each deck")

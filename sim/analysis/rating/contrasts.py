@@ -1,7 +1,7 @@
 """From trials to effects: a regression of winning on what was got by lot, and the typical card to compare with."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from sim.contract.design import WHOLE
 _SAMPLES = 1000
 _FEWEST_PRICED = 6
 _CLEAR = 4  # Standard errors of a slope.
-_UNKNOWN = 1.0  # The standard error of a card that was compared with no other.
+UNKNOWN = 1.0  # The standard error of a card that was compared with no other.
 
 
 @dataclass
@@ -65,55 +65,45 @@ class Moments:
         return inverse @ pull, inverse @ ((1 - 2 * rate) * xx_won + rate**2 * xx + prior) @ inverse, xx != 0
 
 
-class Contrasts(NamedTuple):
-    """`slope` is what a typical card gains for each point of its price, or 0 if that is not clear.
+def _noise(count: int) -> Any:
+    return np.random.default_rng(0).standard_normal((_SAMPLES, count))
 
-    A typical card of the same price has an effect from `least` to `most`.
+
+def beside_typical(worths: Any, covariance: Any, groups: Any, copies: Any) -> tuple[Any, Any]:
+    """Return each card's effect beside the median of its group, and its error by a parametric bootstrap.
+
+    One with no `copies` does not count for the median. Of only two that do, the commoner is the typical one.
     """
+    effects = np.zeros(len(worths))
+    errors = np.full(len(worths), UNKNOWN)
+    for own in (np.flatnonzero(groups == group) for group in np.unique(groups)):
+        if len(own) == 1 or not copies[own].any():
+            continue
+        is_typical = copies[own] >= (1 if np.count_nonzero(copies[own]) > 2 else copies[own].max())
+        noise = _noise(len(own)) @ np.linalg.cholesky(covariance[np.ix_(own, own)] + 1e-12 * np.eye(len(own))).T
+        noise -= noise.mean(axis=1, keepdims=True)
+        samples = worths[own] + np.vstack([0 * noise[0], noise])
+        samples -= np.median(samples[:, is_typical], axis=1, keepdims=True)
+        effects[own] = samples[0]
+        # The median card's own effect is 0 in every sample, but which card that is was found by these same games.
+        errors[own] = np.maximum(samples[1:].std(axis=0), noise.std(axis=0) * 0.75)
+    return effects, errors
 
-    effect: np.ndarray
-    error: np.ndarray
-    slope: np.ndarray
-    least: np.ndarray
-    most: np.ndarray
 
+def cost_curve(effects: Any, errors: Any, prices: Any) -> tuple[float, Any, Any]:
+    """Return what a point of price is worth, and the least and most that each card's price explains; or else zeros.
 
-def _curve(samples: np.ndarray, prices: np.ndarray) -> tuple[float, Any, Any]:
-    """Fit Tukey's resistant line, from the median of the cheapest third to that of the dearest.
-
-    Beyond those two it may go on or level off, so both are allowed for.
+    It is Tukey's resistant line, from the median of the cheapest third to that of the dearest, if its slope is clear.
+    Beyond those two it may go on or level off.
     """
+    if len(prices) < _FEWEST_PRICED or np.isnan(prices).any():
+        return 0, 0, 0
     low, high = np.quantile(prices, [1 / 3, 2 / 3])
     ends = np.median(prices[prices <= low]), np.median(prices[prices >= high])
+    samples = effects + np.vstack([0 * errors, _noise(len(errors)) * errors])
     gains = np.median(samples[:, prices >= high], axis=1) - np.median(samples[:, prices <= low], axis=1)
     if abs(gains[0]) <= _CLEAR * gains.std() or ends[0] == ends[1]:
         return 0, 0, 0
     slope = gains[0] / (ends[1] - ends[0])
-    lines = np.median(samples[0] - slope * prices) + slope * np.array([prices, prices.clip(*ends)])
+    lines = np.median(effects - slope * prices) + slope * np.array([prices, prices.clip(*ends)])
     return slope, lines.min(axis=0), lines.max(axis=0)
-
-
-def beside_typical(
-    worths: np.ndarray, covariance: np.ndarray, groups: np.ndarray, prices: np.ndarray, is_usual: np.ndarray
-) -> Contrasts:
-    """Set each card beside the median of its group.
-
-    A price is NaN where there is none. Only a card that `is_usual` counts for the median. The errors
-    are those of a parametric bootstrap.
-    """
-    found = Contrasts(*np.zeros((len(Contrasts._fields), len(worths))))
-    found.error[:] = _UNKNOWN
-    for own in (np.flatnonzero(groups == group) for group in np.unique(groups)):
-        if len(own) == 1 or not is_usual[own].any():
-            continue
-        root = np.linalg.cholesky(covariance[np.ix_(own, own)] + 1e-12 * np.eye(len(own)))
-        noise = np.random.default_rng(0).standard_normal((_SAMPLES, len(own))) @ root.T
-        noise -= noise.mean(axis=1, keepdims=True)
-        samples = worths[own] + np.vstack([0 * noise[0], noise])
-        samples -= np.median(samples[:, is_usual[own]], axis=1, keepdims=True)
-        found.effect[own] = samples[0]
-        if len(own) >= _FEWEST_PRICED and not np.isnan(prices[own]).any():
-            found.slope[own], found.least[own], found.most[own] = _curve(samples, prices[own])
-        # The median card's own effect is 0 in every sample, but which card that is was found by these same games.
-        found.error[own] = np.maximum(samples[1:].std(axis=0), noise.std(axis=0) * 0.75)
-    return found

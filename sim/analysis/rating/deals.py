@@ -88,14 +88,13 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tu
     return chunk.totals(), second[second >= 0], _tallied(by_seat, won), _tallied(pairs, won)
 
 
-def _beside_median(table: pd.DataFrame, piles: list[str]) -> pd.DataFrame:
+def _beside_median(table: pd.DataFrame, piles: list[str], copies: list[int]) -> pd.DataFrame:
     """From effects beside the mean, by which one broken card would make all the others of its pile look weak."""
     groups, _ = pd.factorize(pd.Series(piles))
     sizes = np.bincount(groups)[groups]
     # The cards of a small pile meet each other, so their errors are opposed.
     variances = table.error**2 * sizes / np.maximum(sizes - 1, 1)
-    prices = np.full(len(table), np.nan)
-    effect, error, *_ = beside_typical(table.effect.to_numpy(), np.diag(variances), groups, prices, sizes > 1)
+    effect, error = beside_typical(table.effect.to_numpy(), np.diag(variances), groups, np.array(copies))
     ends = {end: effect + (table[end] - table.effect) * error / table.error for end in ("low", "high")}
     return table.assign(effect=effect, error=error, **ends)
 
@@ -129,7 +128,10 @@ class Deals:
         return 1 - self.totals.endings[unfinished_code(self._match)] / self.games
 
     def extend(self, games: range) -> None:
-        digest = partial(_digest, [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs)))
+        fixed = self._match.fixed_characters() if isinstance(self._match, DealsCards) else []
+        digest = partial(
+            _digest, fixed or [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs))
+        )
         for totals, second, singles, pairs in self._sampler.watched(self._match, range(self.games, games.stop), digest):
             self.totals.add(totals)
             self._second_deck[second] = True
@@ -149,7 +151,9 @@ class Deals:
         idle = table.id.isin(never_used_cards(self._match, self.totals))
         table = table.assign(**against_usual(counts[seen], usual[seen], alpha), finished=self.finished, idle=idle)
         if self._piles and seen:
-            table = _beside_median(table, [self._piles.get(i, "") for i in seen])
+            table = _beside_median(
+                table, [self._piles.get(i, "") for i in seen], [self._rows[i].card.copies for i in seen]
+            )
         roles = [in_role(self._match, self.totals, alpha)] if isinstance(self._match, HasSecondRole) else []
         return joined([as_way(table, MAIN, DEALT), *roles])
 

@@ -12,7 +12,18 @@ from sim.analysis.rating.ordered import MOST_ORDERED
 from sim.analysis.rating.rating import Rating, no_deal, power_rows
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.trials import price_of
-from sim.analysis.rating.ways import NEEDED, PICKED, STAPLE, TAKEN, bands_of, beside_cost, joined, with_verdicts
+from sim.analysis.rating.ways import (
+    NEEDED,
+    PICKED,
+    SPREAD,
+    STAPLE,
+    TAKEN,
+    are_measured,
+    bands_of,
+    beside_cost,
+    joined,
+    with_verdicts,
+)
 from sim.analysis.shared.found import NO_VERDICT, Found, listed
 from sim.analysis.shared.mishaps import no_verdict
 from sim.analysis.shared.naming import names_of
@@ -33,8 +44,8 @@ _FOR_OTHERS = 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
 _TO_SETTLE = 4  # Times the games.
 RULE_OF_CHOICE = (
-    "A card that players choose is out of line if it is over twice as far from the typical card of its cost as three "
-    "in four cards are, if a player who may not take it loses over half of his wins, or if it is hardly ever taken."
+    f"A card that players choose is out of line if it is {SPREAD} times as far from the typical card of its cost as "
+    "half of the cards are, if a player who may not take it loses over half of his wins, or if it is hardly ever taken."
 )
 EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "95% interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
@@ -84,9 +95,9 @@ def left_out(match: Match, rated: pd.DataFrame) -> list[str]:
     cards = (row.card for row in match.content.rows if row.card.copies and not row.spec.id_from)
     has_lists = isinstance(match, DealsCards) and bool(decks := set(match.decks_by_seat()))
     if match.game.source and (unrated := [card.name for card in cards if card.id not in ids]):
-        warnings.append(
-            f"These cards are not rated, since no player was dealt, drew or took them: {listed(unrated, 12)}."
-        )
+        warnings.append(f"These cards are not rated, since no player drew or chose them: {listed(unrated, 12)}.")
+    if isinstance(match, DealsCards) and any(match.fixed_characters()):
+        warnings.append("A character who keeps his seat is not rated. For that, run `tournament --among fighters`.")
     if has_lists and len(decks) > 1:
         warnings.append(
             f"Each card is rated against the rest of its own deck list, so this does not say whether "
@@ -136,6 +147,7 @@ def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> tu
     def width_to_narrow() -> float:
         nonlocal widest
         rows = power_rows(some_of(rating.together(alpha), rating.match, only, "--card"))
+        rows = rows[are_measured(rows)] if are_measured(rows).any() else rows
         widths = np.maximum(rows.high - rows.effect, rows.effect - rows.low)
         widest = widths.max()
         by_chance = np.sqrt(np.maximum(widths**2 - rows.unsettled**2, 0)).max()
@@ -273,7 +285,7 @@ def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: A
 
 def _on_unclear(match: Match, ways: pd.DataFrame, cards: pd.DataFrame, games: int, tolerance: float) -> Iterator[str]:
     """A card that is well measured and yet unclear lies on the edge. For the others, give the command that tells."""
-    rows = power_rows(ways[ways.id.isin(cards.id[cards.verdict == "unclear"])])
+    rows = power_rows(ways[ways.id.isin(cards.id[cards.verdict == "unclear"]) & are_measured(ways)])
     least, most = bands_of(rows, tolerance)
     rows = rows.assign(
         gap=np.minimum(abs(rows.effect - least), abs(rows.effect - most)), reach=(rows.high - rows.low) / 2

@@ -9,8 +9,8 @@ from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.ordered import Blanks, Ordered, can_order
 from sim.analysis.rating.practice import Practice
-from sim.analysis.rating.trials import Trials, knows_bans, sources_at
-from sim.analysis.rating.ways import MAIN, MATCH_UP, SURE, averaged, joined, with_spread
+from sim.analysis.rating.trials import Trials, knows_bans, price_of, sources_at
+from sim.analysis.rating.ways import MAIN, MATCH_UP, SURE, averaged, joined, with_bands
 from sim.analysis.shared.seating import naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
@@ -159,7 +159,8 @@ class Rating:
         if self._trials:
             tried = averaged([one.ways(alpha) for one in self._trials], z_for(alpha, 1))
             tried = self._practice.revised(tried, z_for(alpha, 1)) if self._practice else tried
-            tables += [with_spread(tried).assign(under=self._tried_under)]
+            prices = {row.card.id: price_of(row) for row in self.match.content.rows}
+            tables += [with_bands(tried, prices).assign(under=self._tried_under)]
         rows = joined(tables)
         if self._only:
             rows = rows[rows.id.isin(self._only)].reset_index(drop=True)

@@ -3,7 +3,8 @@
 In each, a player gets some card by lot out of several that he might have got. In others he may not take some card.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ from sim.analysis.shared.naming import names_of
 from sim.analysis.shared.seating import naming, seating
 from sim.base.statistics import exact_interval, z_for
 from sim.bots.learning.strategy_file import header_of
-from sim.contract.capabilities import RunsTrials, unused_cards
+from sim.contract.capabilities import RunsTrials, never_used_cards, unused_cards
 from sim.contract.design import BANNED, CHOSEN, DRAWN, LISTED, WHOLE, Sources
 from sim.contract.game import Match
 from sim.contract.totals import Totals, has_won
@@ -57,7 +58,7 @@ def sources_at(match: Match, sampler: Sampler) -> Sources:
     if not (isinstance(match, RunsTrials) and match.game.design.chosen):
         return Sources()
     totals, dealt = _surveyed(match, sampler, match.survey(None))
-    if (survey := match.survey(totals)).drafts:
+    if (survey := match.survey(totals)).drafts or survey.barred:
         totals, dealt = _surveyed(match, sampler, survey)
     return match.sources(survey, totals, dealt)
 
@@ -131,9 +132,15 @@ class Trials:
         self._sources = replace(sources, listed=listed, unlisted=unlisted, banned=banned)
         lineups = dict.fromkeys(lineups or _lineups(match, listed))
         tables: list[Any] = [seating(match, list(map(naming, match.players, one))) for one in lineups] or [match]
-        self._tables = [table.on_trial(self._sources) for table in tables]
-        self._decks = [table.decks_by_seat() or [""] * len(match.players) for table in tables]
-        self._totals = [Totals(sampler.seed) for _ in tables]
+        # A table may have room for only some of the cards that are in no list.
+        room = max(sources.room - max(map(len, listed.values()), default=0), 1)
+        parts = max(-(-len(unlisted) // room), 1)
+        shares = [replace(self._sources, unlisted=unlisted[part::parts]) for part in range(parts)]
+        self._tables = [table.on_trial(share) for table in tables for share in shares]
+        self._decks = [table.decks_by_seat() or [""] * len(match.players) for table in self._tables]
+        self._totals = [Totals(sampler.seed) for _ in self._tables]
+        # What a script leaves lying, or never plays, may still be a good card.
+        self._is_strong = all(one.has_network or one.searches for one in match.players)
         self._moments = Moments()
         # Each experiment has a column for each row, and one for no card.
         experiments = [DRAWN, CHOSEN, BANNED, *dict.fromkeys(deck for decks in self._decks for deck in decks)]
@@ -158,12 +165,12 @@ class Trials:
                 totals.add(part)
                 self._moments.add(moments)
 
-    def unused(self) -> set[str]:
+    def unused(self, idle_in: Callable[[Match, Totals], set[str]] = unused_cards) -> set[str]:
         """A card counts at the tables where some player has it."""
         used = set[str]()
         unused = set[str]()
         for table, totals in zip(self._tables, self._totals, strict=True):
-            idle = unused_cards(table, totals)
+            idle = idle_in(table, totals)
             unused |= idle
             used |= {self._rows[i].card.id for i in np.flatnonzero(totals.tallies["_times"].any(axis=1))} - idle
         return unused - used
@@ -184,18 +191,23 @@ class Trials:
         tried = np.arange(len(self._rows) + 1)
         tried = np.union1d(rows, tried[moments.xx.diagonal()[self._start[key] + tried] > 0])
         worths, covariance, links = moments.fit(self._start[key] + tried, seats)
-        cards = np.flatnonzero(tried < len(self._rows))
-        prices = np.array([price_of(self._rows[i]) if key == CHOSEN else np.nan for i in tried[cards]])
-        groups = connected_components(links)[1][cards]
-        is_usual = ~np.isin(tried[cards], self._sources.unlisted)
-        found = beside_typical(worths[cards], covariance[np.ix_(cards, cards)], groups, prices, is_usual)
-        counts = moments.xx.diagonal()[self._start[key] + tried] // WHOLE**2
-        records: Any = pd.DataFrame(found._asdict()).to_dict("records")
-        for i, games, figures in zip(tried.tolist(), counts, records, strict=False):
+        groups = connected_components(links)[1]
+        copies = np.array([self._copies(key, i) for i in tried.tolist()])
+        # Taking no card is what a card is compared with only if it meets no other.
+        if len(self._rows) in tried and np.count_nonzero(groups == groups[-1]) > 2:
+            groups[-1] = -1
+        effects, errors = beside_typical(worths, covariance, groups, copies)
+        counts = moments.xx.diagonal()[self._start[key] + tried] / WHOLE**2
+        for i, games, effect, error in zip(tried.tolist(), np.ceil(counts), effects, errors, strict=True):
             if i in rows:
-                effect = figures["effect"]
-                bounds = {"low": effect - z * figures["error"], "high": effect + z * figures["error"]}
-                yield i, {"games": games, "win_rate": moments.rate(seats) + effect, **figures, **bounds}
+                bounds = {"effect": effect, "low": effect - z * error, "high": effect + z * error, "error": error}
+                yield i, {"games": int(games), "win_rate": moments.rate(seats) + effect, **bounds}
+
+    def _copies(self, key: int | str, i: int) -> int:
+        if i == len(self._rows):
+            return sys.maxsize
+        card = self._rows[i].card
+        return self._tables[0].deck_cards(key).get(card.id, 0) if isinstance(key, str) else card.copies
 
     def _needed(self, z: float) -> Iterator[dict[str, Any]]:
         """The interval is that of Agresti and Caffo, with more games added for a larger z."""
@@ -252,7 +264,6 @@ class Trials:
         ):
             rows += [self._row(i, MAIN, where, scale, **one) for i, one in (self._effects(key, own, z) if own else ())]
         rows += self._needed(z)
-        # What a script leaves lying says nothing about a card.
-        is_strong = all(one.has_network or one.searches for one in self._match.players)
-        rows += self._taken(alpha) if is_strong else []
-        return joined([ways_of(rows), *self._of_lists(z)])
+        rows += self._taken(alpha) if self._is_strong else []
+        table = joined([ways_of(rows), *self._of_lists(z)])
+        return table.assign(idle=table.id.isin(() if self._is_strong else self.unused(never_used_cards)))

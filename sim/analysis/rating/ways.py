@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.rating.contrasts import UNKNOWN, cost_curve
 from sim.base.arguments import DEFAULT_TOLERANCE
 from sim.running.watch import LEAST_FINISHED
 
@@ -19,6 +20,7 @@ NEEDED = "needed"
 MATCH_UP = "with-"  # How a way begins that is of one opponent or one deck list, among several.
 USUAL_TOLERANCE = DEFAULT_TOLERANCE / 100
 OVER_BLANK = 0.01  # What a card must be worth beyond a blank one.
+SPREAD = 5  # A card that players choose may be so many times as far from the typical one as half of them are.
 _NO_BOUND = 2.0
 PICKED = "picked"
 STAPLE = "staple"
@@ -91,15 +93,24 @@ def averaged(tables: Sequence[pd.DataFrame], z: float = 0) -> pd.DataFrame:
     ).reset_index()[COLUMNS]
 
 
-def with_spread(ways: pd.DataFrame) -> pd.DataFrame:
-    """Widen the band of the cards that players choose, which are meant to differ. Until now it is what they cost."""
-    are_picked = (ways.way == MAIN) & ways.scale.isin([PICKED, STAPLE])
-    middle = (ways.least + ways.most) / 2
-    sizes = (ways.effect - middle)[are_picked & (ways.games > 0)].abs()
-    limit = 2 * sizes.quantile(0.75) * are_picked if len(sizes) else 0
-    costs = [f", of which its cost explains {100 * one:+.1f}" for one in middle]
-    where = ways["where"].where(~are_picked | (ways.slope == 0), ways["where"] + costs)
-    return ways.assign(least=ways.least - limit, most=ways.most + limit, where=where)
+def are_measured(ways: pd.DataFrame) -> "pd.Series[bool]":
+    """The others were never compared with any card, and more games would not change that."""
+    return (ways.error < UNKNOWN / 2) | (ways.games > 0)
+
+
+def with_bands(ways: pd.DataFrame, prices: Mapping[str, float]) -> pd.DataFrame:
+    """Give their bands to the cards that players choose, which are meant to differ. `prices` goes by id."""
+    ways = ways.copy()
+    picked = ways[(ways.way == MAIN) & ways.scale.isin([PICKED, STAPLE]) & are_measured(ways)]
+    for _, rows in picked.groupby("kind"):
+        slope, least, most = cost_curve(rows.effect.to_numpy(), rows.error.to_numpy(), rows.id.map(prices).to_numpy())
+        middle = (least + most) / 2
+        limit = SPREAD * (rows.effect - middle).abs().median()
+        for name, value in {"slope": slope, "least": least - limit, "most": most + limit}.items():
+            ways.loc[rows.index, name] = value
+        if slope:
+            ways.loc[rows.index, "where"] += [f", of which its cost explains {100 * one:+.1f}" for one in middle]
+    return ways
 
 
 def band_of(scale: str, tolerance: float, least: float = 0, most: float = 0) -> tuple[float, float]:

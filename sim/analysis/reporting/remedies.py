@@ -6,7 +6,7 @@ from sim.analysis.rating.rating import power_rows
 from sim.analysis.reporting.findings import Finding, in_points
 from sim.analysis.shared.found import listed
 from sim.analysis.tuning.knobs import knobs_of
-from sim.analysis.tuning.mending import Fix, excess_of, fixes_for, is_mended
+from sim.analysis.tuning.mending import Fix, confirming_ways, excess_of, fixes_for, is_mended
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.notices import doing
 from sim.contract.capabilities import all_meet_all
@@ -57,7 +57,7 @@ class _Mending:
         """Measure the mended cards with all the fixes made, and return those that this leaves outside."""
         if len(self.fixes) > 1:
             doing("Trying the fixes together")
-            ways = self._rounds.ways(self._deck, self._games, self._rounds.next_sampler(), list(self.fixes), 1)
+            ways = confirming_ways(self._rounds, self._deck, self._games, list(self.fixes), 1, self._tolerance)
             excess = excess_of(ways, self._tolerance).clip(lower=0)
             for _, power in power_rows(ways).iterrows():
                 is_confirmed = is_mended(ways, power.id, self._tolerance)

@@ -23,6 +23,9 @@ from sim.sheets.rows.tables import Row
 _TRIAL_SHARE = 25
 _CONFIRMING_SHARE = 5
 _FEWEST_GAMES = 2000
+_GROWTH = 4
+_MOST_GAMES = 250_000
+_NARROW = 0.25  # Of a card's band.
 
 
 def with_excess(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
@@ -47,6 +50,21 @@ def is_mended(ways: pd.DataFrame, card: str, tolerance: float) -> bool:
     power = power_rows(own)
     least, most = bands_of(power, tolerance)
     return bool(((power.low >= least) & (power.high <= most)).all() and excess_of(own, tolerance)[card] <= 0)
+
+
+def confirming_ways(
+    rounds: Rounds, deck: Match, games: int, cards: list[str], trainings: int, tolerance: float
+) -> pd.DataFrame:
+    """Measure some cards on fresh games; and on more, while one seems mended but its interval is too wide to say."""
+    while True:
+        ways = rounds.ways(deck, games, rounds.next_sampler(), cards, trainings)
+        power = power_rows(ways)
+        least, most = bands_of(power, tolerance)
+        excess = excess_of(ways, tolerance)
+        wide = power.id[power.high - power.low > _NARROW * (most - least)]
+        games *= _GROWTH
+        if games > _MOST_GAMES or all(excess[card] > 0 or is_mended(ways, card, tolerance) for card in wide):
+            return ways
 
 
 class Fix(NamedTuple):
@@ -107,7 +125,7 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
 
     def confirm(cells: dict[str, int | str]) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
-        ways = rounds.ways(edited, confirming, rounds.next_sampler(), [card], 1 if is_quick else TRAININGS)
+        ways = confirming_ways(rounds, edited, confirming, [card], 1 if is_quick else TRAININGS, tolerance)
         excess = max(excess_of(ways, tolerance)[card], 0)
         return Fix(row, cells, edited, excess, power_rows(ways).iloc[0], is_mended(ways, card, tolerance))
 

@@ -109,6 +109,7 @@ def trajectory_for(
     t.table_at = pinned.keeps(np.array(table, np.int64))
     t.learns = learns
     t.patience = _ENDLESS
+    t.least_score = _LEAST_SCORES[0]
     t.units_at = pinned.keeps(vectors(MAX_WEIGHED)) if learns else 0
     return pinned
 

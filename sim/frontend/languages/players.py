@@ -51,7 +51,7 @@ class Player:
     guide: TomlFile | None = None  # The trained bot that a search goes by instead, if the designer has one.
     plan: int | None = None  # For a trained bot that is to follow one of the plans in its file.
     whim: int = 0  # With one, a trained bot marks its critic's values, and makes its close choices by this number.
-    is_settled: bool = False  # An `expert` that an analysis keeps as it is, whatever it then changes.
+    is_settled: bool = False  # An `expert` that does not adapt to an analysis's edits, or a search with no guide.
 
     @property
     def is_random(self) -> bool:

@@ -22,9 +22,13 @@ from sim.kit.cards.compound import length, part_at
 from sim.kit.cards.finding import set_of
 from sim.kit.cards.piles import bottom_of, flip_member
 
-AT_START, AT_DRAW, AT_CHOICE = range(3)
+AT_START, AT_DRAW, AT_CHOICE, AT_END = range(4)
 # By row: the decisions that offered it, those at which the bot took it, what blind picks would take, and all its picks.
 OFFERS, TAKES, BLIND, PICKS = range(4)
+# A use is a question with the words of a move. Its even places are for shared cards, and its odd ones for his own.
+USES = 1 << 11
+# By use: its picks, those that went on to a zone of the picker's, and those that a rival had when the round was over.
+USED, KEPT, GIVEN = range(3)
 CERTAIN = 1 << 30
 _WIDTH = 8  # The most cards in a trial.
 _BANNING_SHARE = 4  # One game in so many.
@@ -40,6 +44,8 @@ class TrialState:
     _offer_chance = array(np.int64, MAX_CARDS)
     _draw_chance = number()
     _draft_kinds = number()  # As a set: the players' zones from which a card is picked, and not just played.
+    _is_barred = array(np.int8, USES)  # Such a pick does not gain him the card.
+    _is_surveying = number()
     _ban_count = number()
     _bans = array(np.int16, 2 * MAX_CARDS)  # Printed cards, or NO_INDEX.
     # Each player's spare copies, which lie in no zone: first one of each card of his deck list, and then some others.
@@ -51,6 +57,8 @@ class TrialState:
     _trial_dice = number(Lasts.TURN)
     _is_banning = number(Lasts.TURN)
     _holder = array(np.int8, MAX_CARDS, lasts=Lasts.TURN)  # Who last drew or picked each card.
+    _picked = array(np.int16, MAX_CARDS, 3, lasts=Lasts.TURN)  # In this round: the use, the picker, and its zone then.
+    _picked_round = number(Lasts.TURN)
     _trial_rows = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
     _trial_places = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
     _taken_by_move = array(np.int16, MAX_MOVES, lasts=Lasts.TURN)
@@ -58,6 +66,7 @@ class TrialState:
     _listings = number(Lasts.TURN)
 
     _offers = array(np.int64, MAX_CARDS + 1, 4, lasts=Lasts.TALLY)
+    _uses = array(np.int64, USES, 3, lasts=Lasts.TALLY)
     _own_picks = array(np.int64, MAX_ZONES, 2, lasts=Lasts.TALLY)  # By kind of zone: all, and those that another held.
 
 
@@ -131,6 +140,7 @@ def _begin(s: Any) -> None:
         _vary_list(s, p)
     for i in range(s._card_total):
         s._holder[i] = s._owner[s._zone[i]]
+        s._picked[i, 0] = NO_INDEX
     s._is_banning = s._ban_count > 0 and _below(s, _BANNING_SHARE) == 0
     if s._is_banning:
         p = _below(s, s.players)
@@ -163,26 +173,8 @@ def _card_of(s: Any, part: int) -> int:
 
 
 @rule
-def _is_on_offer(s: Any, p: int, i: int) -> bool:
-    if i == NO_INDEX or s._offer_chance[s._row[i]] == 0:
-        return False
-    owner = s._owner[s._zone[i]] if i < s._card_total else NOBODY
-    return owner == NOBODY or (owner == p and (s._draft_kinds >> s._kind[s._zone[i]]) & 1 != 0)
-
-
-@rule
 def _part(s: Any, move: int, place: int) -> int:
     return part_at(s, move, place) if length(s, move) else move
-
-
-@routine
-def _taken_by(s: Any, p: int, move: int) -> int:
-    """Return the row of the card that a move takes, or NO_INDEX."""
-    for place in range(max(length(s, move), 1)):
-        i = _card_of(s, _part(s, move, place))
-        if _is_on_offer(s, p, i):
-            return s._row[i]
-    return NO_INDEX
 
 
 @routine
@@ -193,6 +185,24 @@ def _verb_of(s: Any, move: int) -> int:
         part = part_at(s, move, place)
         verb ^= part if is_word(part) and _card_of(s, part) == NO_INDEX else 0
     return verb
+
+
+@rule
+def _use_of(s: Any, move: int, owner: int) -> int:
+    return (mix(mix(s._question) ^ _verb_of(s, move)) & (USES - 2)) + (owner != NOBODY)
+
+
+@routine
+def _taken_by(s: Any, p: int, move: int) -> int:
+    """Return the row of the card that a move takes, or NO_INDEX."""
+    for place in range(max(length(s, move), 1)):
+        i = _card_of(s, _part(s, move, place))
+        if i != NO_INDEX and s._offer_chance[s._row[i]]:
+            owner = s._owner[s._zone[i]] if i < s._card_total else NOBODY
+            is_on_offer = owner == NOBODY or (owner == p and (s._draft_kinds >> s._kind[s._zone[i]]) & 1 != 0)
+            if is_on_offer and not s._is_barred[_use_of(s, move, owner)]:
+                return s._row[i]
+    return NO_INDEX
 
 
 @routine
@@ -231,15 +241,39 @@ def _force(s: Any, p: int, own: int, declining: int, offered: int) -> int:
     return s._trial_places[got]
 
 
+@routine
+def _follow_picks(s: Any, is_round_over: bool) -> None:
+    """See where the cards that were picked have gone."""
+    s._picked_round = s.round_number
+    for i in range(s._card_total):
+        use = s._picked[i, 0]
+        if use == NO_INDEX:
+            continue
+        owner = s._owner[s._zone[i]]
+        if s._picked[i, 2] != NO_INDEX and s._picked[i, 2] != s._zone[i]:
+            s._uses[use, KEPT] += owner == s._picked[i, 1]
+            s._picked[i, 2] = NO_INDEX
+        if is_round_over:
+            s._uses[use, GIVEN] += owner != s._picked[i, 1] and owner != NOBODY
+            s._picked[i, 0] = NO_INDEX
+
+
 @rule
 def _note_pick(s: Any, p: int, move: int) -> None:
-    """A zone whose cards were mostly held by another player first is a hand that is passed round."""
+    """A zone whose cards were often held by another player first is a hand that is passed round."""
+    _follow_picks(s, s.round_number != s._picked_round)
     for place in range(max(length(s, move), 1)):
         i = _card_of(s, _part(s, move, place))
-        if 0 <= i < s._card_total and s._owner[s._zone[i]] == p:
+        owner = s._owner[s._zone[i]] if 0 <= i < s._card_total else MAX_PLAYERS
+        if owner == p:
             s._own_picks[s._kind[s._zone[i]], 0] += 1
             s._own_picks[s._kind[s._zone[i]], 1] += s._holder[i] != p and s._holder[i] != NOBODY
             s._holder[i] = p
+        if (owner == p or owner == NOBODY) and s._picked[i, 0] == NO_INDEX:
+            s._picked[i, 0] = _use_of(s, move, owner)
+            s._picked[i, 1] = p
+            s._picked[i, 2] = s._zone[i]
+            s._uses[s._picked[i, 0], USED] += 1
 
 
 @routine
@@ -265,7 +299,8 @@ def _choose(s: Any, p: int) -> int:
             s._trail[p, min(s._trail_length[p], MAX_TRAIL) - 1, 1] = s._moves[own]
     if s._taken_by_move[own] != NO_INDEX:
         s._offers[s._taken_by_move[own], PICKS] += 1
-    _note_pick(s, p, s._moves[own])
+    if s._is_surveying:
+        _note_pick(s, p, s._moves[own])
     return own
 
 
@@ -276,6 +311,8 @@ def run_trial(s: Any, call: int) -> float:
         return float(_choose(s, subject))
     if call & 3 == AT_DRAW:
         _draw(s, subject % MAX_PLAYERS, subject // MAX_PLAYERS >> 1, subject // MAX_PLAYERS & 1)
-    else:
+    elif call & 3 == AT_START:
         _begin(s)
+    elif s._is_surveying:
+        _follow_picks(s, True)
     return 0.0

@@ -143,6 +143,7 @@ def _asking_among_listed(game: Declared, checked: Any) -> Any:
                 answer = last_word(s, p, question, answer)
         if has_cards:
             if is_on_trial(s):
+                s._question = question
                 s._suggested = answer
                 answer = s._moves[call_trial(s, AT_CHOICE, p)]
             if rarely(s._history_length < s._history_room):

@@ -21,7 +21,7 @@ from sim.kit.cards import compound
 from sim.kit.cards.counting import begin_counts, count_cards
 from sim.kit.cards.moving import set_out, shuffle_open_decks
 from sim.kit.cards.piles import tidy
-from sim.kit.cards.trials import AT_START, call_trial, is_on_trial
+from sim.kit.cards.trials import AT_END, AT_START, call_trial, is_on_trial
 from sim.kit.kernel.bookkeeping import charting, clearing, measuring
 from sim.kit.kernel.deciding import deciding
 from sim.kit.kernel.layouts import outcome_of, state_of
@@ -229,6 +229,8 @@ def _kernel(game: Declared, hears: bool) -> Any:
         chart(s)
         if has_cards:
             count_cards(s, outcome)
+            if is_on_trial(s):
+                call_trial(s, AT_END, 0)
         measure(s, outcome)
 
     return kernel_of(_starting(game, before, after), unrolled(step), unrolled(count))

@@ -238,7 +238,7 @@ def lasting_of(game: Declared) -> Lasting:
             i = s._lists[at]
             owner = s._owner[s._zone[i]]
             heeded |= s._aura_heeds[i]
-            _in_silence(s, s.seat if owner == NOBODY else owner, s._card_at[i], IN_PLAY)
+            _in_silence(s, s.seat % s.players if owner == NOBODY else owner, s._card_at[i], IN_PLAY)
         s._lists_length = lists_length
         s._stale = 0
         s._heeded = heeded
