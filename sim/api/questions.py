@@ -27,6 +27,13 @@ DEFAULT_GAMES = {
     "exploit": 4_000_000,
     "tune": 1_000_000,
 }
+# The bots of a designer's card game play more slowly, and each of its games tells of more cards.
+OWN_GAMES = {"power": 120_000, "compare": 30_000, "tune": 100_000}
+
+
+def default_games(command: str, match: "Match") -> int:
+    is_own = match.game.source and match.game.has_choices and match.game.has_power
+    return (OWN_GAMES if is_own else DEFAULT_GAMES)[command]
 
 
 def answer(

@@ -34,7 +34,9 @@ def _brawlsim(
 
 
 def _question(function: Any, question: str, games: str, **own: Any) -> None:
-    command(function, question, games=games_of(games, questions.DEFAULT_GAMES[function.__name__]), **own)
+    name = function.__name__
+    option = games_of(games, questions.DEFAULT_GAMES[name], questions.OWN_GAMES.get(name))
+    command(function, question, games=option, **own)
 
 
 _GO_ON = switch("--resume", "Go on with the search that was begun with this --out, and stopped.")
@@ -84,7 +86,7 @@ command(
 _question(
     sim.power,
     "Which cards, and which pairs, are too strong or dead?",
-    "Games for the verdicts, or 120,000 in your own game with choices",
+    "Games for the verdicts",
     strategies=texts("--strategy", "NAME", "Show the verdicts under this strategy too. Write none to skip that."),
     vary=texts("--vary", "KEY=2..5", "Rate the cards at each value of a setting too, as in players=2..5."),
     card=texts("--card", "ID", "Spend the games on this card. It may be given several times."),

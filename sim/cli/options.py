@@ -26,8 +26,9 @@ def argument(metavar: str, about: str) -> Any:
     return Annotated[str | None, Argument(metavar=metavar, help=about, show_default=False)]
 
 
-def games_of(what: str, default: int) -> Any:
-    return text("--games -n", "N", f"{what}: 1000000, 1e6, 1M or 250k. Default {default:,}.")
+def games_of(what: str, default: int, own: int | None = None) -> Any:
+    otherwise = f", or {own:,} in your own game if it has cards and choices" if own else ""
+    return text("--games -n", "N", f"{what}: 1000000, 1e6, 1M or 250k. Default {default:,}{otherwise}.")
 
 
 Json = switch("--json", "Print one JSON document and nothing else.")

@@ -57,7 +57,7 @@ class _Mending:
         """Measure the mended cards with all the fixes made, and return those that this leaves outside."""
         if len(self.fixes) > 1:
             doing("Trying the fixes together")
-            ways = confirming_ways(self._rounds, self._deck, self._games, list(self.fixes), 1, self._tolerance)
+            ways = confirming_ways(self._rounds, self._deck, self._games, list(self.fixes), self._tolerance)
             excess = excess_of(ways, self._tolerance).clip(lower=0)
             for _, power in power_rows(ways).iterrows():
                 is_confirmed = is_mended(ways, power.id, self._tolerance)
@@ -85,6 +85,9 @@ class _Mending:
         ):
             advice = f"A fix needs its locked {listed(locks)}. If that may be edited, change {fix.in_words()}."
             return replace(finding, advice=f"{advice} On fresh games it is then worth {in_points(fix.power)}.")
+        if not knobs_of(row, design):
+            locks = list(dict.fromkeys(knob.field for knob in knobs_of(_unlocked(row), design)))
+            return replace(finding, advice=f"A fix needs its locked {listed(locks)}, and more than a small edit.")
         return replace(finding, advice=f"No small edit was found to mend it. `{command}` looks with more games.")
 
 

@@ -12,7 +12,6 @@ from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import power_rows
 from sim.analysis.rating.ways import BLANK, TAKEN, bands_of
 from sim.analysis.shared.found import listed
-from sim.analysis.shared.seating import TRAININGS
 from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.errors import BadInput
@@ -52,12 +51,10 @@ def is_mended(ways: pd.DataFrame, card: str, tolerance: float) -> bool:
     return bool(((power.low >= least) & (power.high <= most)).all() and excess_of(own, tolerance)[card] <= 0)
 
 
-def confirming_ways(
-    rounds: Rounds, deck: Match, games: int, cards: list[str], trainings: int, tolerance: float
-) -> pd.DataFrame:
+def confirming_ways(rounds: Rounds, deck: Match, games: int, cards: list[str], tolerance: float) -> pd.DataFrame:
     """Measure some cards on fresh games; and on more, while one seems mended but its interval is too wide to say."""
     while True:
-        ways = rounds.ways(deck, games, rounds.next_sampler(), cards, trainings)
+        ways = rounds.ways(deck, games, rounds.next_sampler(), cards, trainings=1)
         power = power_rows(ways)
         least, most = bands_of(power, tolerance)
         excess = excess_of(ways, tolerance)
@@ -106,7 +103,7 @@ def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
 def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_quick: bool) -> Iterator[Fix]:
     """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
 
-    One that `is_quick` confirms a fix under one training, and passes over those that would only bring the card nearer.
+    One that `is_quick` passes over those that would only bring the card nearer.
     """
     card = row.card.id
     sampler = rounds.next_sampler()
@@ -125,7 +122,7 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
 
     def confirm(cells: dict[str, int | str]) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
-        ways = confirming_ways(rounds, edited, confirming, [card], 1 if is_quick else TRAININGS, tolerance)
+        ways = confirming_ways(rounds, edited, confirming, [card], tolerance)
         excess = max(excess_of(ways, tolerance)[card], 0)
         return Fix(row, cells, edited, excess, power_rows(ways).iloc[0], is_mended(ways, card, tolerance))
 

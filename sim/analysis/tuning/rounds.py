@@ -25,14 +25,25 @@ class Rounds:
     """
 
     def __init__(self, match: Match, sampler: Sampler, journal: Journal) -> None:
-        self._sampler, self._journal, (self._searcher,) = sampler, journal, settled(table := as_rated(match))
-        self._parent: Any = parent_of(table) if learns(table) else None
+        self._sampler = sampler
+        self._journal = journal
+        self._table = as_rated(match)
+        (self._searcher,) = settled(self._table)
         self.count = self.games = 0
 
     def next_sampler(self) -> Sampler:
         """Return a sampler on a seed of its own."""
         self.count += 1
         return self._sampler.fresh(self.count - 1)
+
+    def _bots_for(self, deck: Match, trainings: int) -> list[Match]:
+        """A bot that was trained on such edits as these needs no more practice."""
+        if not (trainings and learns(self._table) and learns(table := as_rated(deck))):
+            return [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
+        parent = parent_of(self._table)
+        if covers(parent, table):
+            return [seating(deck, bot.players) for bot in settled(self._table, trainings)]
+        return [retrained(table, parent, seed) for seed in range(trainings)]
 
     def ways(
         self,
@@ -46,16 +57,7 @@ class Rounds:
         """Measure the deck's cards in each way. With `trainings`, under so many that have adapted to these cards."""
 
         def play() -> tuple[int, Any]:
-            # One card's fix is tried under the bot as it is, if that was trained on such edits.
-            if (
-                trainings
-                and self._parent
-                and learns(table := as_rated(deck))
-                and not (only and covers(self._parent, table))
-            ):
-                bots = [retrained(table, self._parent, seed) for seed in range(trainings_for(games, trainings))]
-            else:
-                bots = [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
+            bots = self._bots_for(deck, trainings and trainings_for(games, trainings))
             (rating := Rating(bots, sampler, only, known=known, is_rough=not trainings)).extend(range(games))
             return rating.games, rating.together(ALPHA).to_dict("list")
 

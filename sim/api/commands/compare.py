@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from sim.api.questions import DEFAULT_GAMES, answer, strategies_in
+from sim.api.questions import answer, default_games, strategies_in
 from sim.api.results.classes import Analysis
 from sim.base import arguments
 from sim.base.arguments import Count, PathArg
@@ -54,8 +54,8 @@ def compare(
     if not change and not others and since is None:
         fix = "Give --change KEY=VALUE, --against PATH or --since HEAD."
         raise refusal("compare", f"there is nothing to compare with. {fix}")
-    count, wanted = arguments.games(games, precision, DEFAULT_GAMES["compare"])
     before = prepare(game, cards, set, players)
+    count, wanted = arguments.games(games, precision, default_games("compare", before))
     warnings = list[str]()
     names = [str(one) if isinstance(one, str | PathLike) else f"deck {n}" for n, one in enumerate(others, 1)]
     decks = list({name: prepare(game, one, set, players) for name, one in zip(names, others, strict=True)}.items())

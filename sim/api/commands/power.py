@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sim.api.questions import DEFAULT_GAMES, answer, as_list, strategies_in
+from sim.api.questions import answer, as_list, default_games, strategies_in
 from sim.api.results.classes import Analysis
 from sim.base import arguments
 from sim.base.arguments import DEFAULT_TOLERANCE, Count, PathArg
@@ -11,8 +11,6 @@ from sim.base.arguments import DEFAULT_TOLERANCE, Count, PathArg
 if TYPE_CHECKING:
     from sim.analysis.shared.found import Found
     from sim.running.sampler import Sampler
-
-_OWN_GAMES = 120_000  # A designer's bots play more slowly, and each of his games tells of more cards.
 
 
 def power(
@@ -36,7 +34,6 @@ def power(
 
     With no `players` the cards are rated under `expert`. They are also shown with every seat playing each of
     `strategies`, by default two of the game's own. With `card`, the games are spent on those cards alone.
-    By default there are 300,000, or 120,000 in your own game if its players make choices.
     With `vary`, as in {"players": "2..5"}, they are also rated at each value of one setting.
     """
     from sim.analysis.rating import power as analysis
@@ -47,8 +44,7 @@ def power(
 
     allowed = arguments.points("--tolerance", tolerance, 0)
     match = prepare(game, cards, set, players)
-    is_slow = match.game.source and match.game.has_choices
-    count, wanted = arguments.games(games, precision, _OWN_GAMES if is_slow else DEFAULT_GAMES["power"])
+    count, wanted = arguments.games(games, precision, default_games("power", match))
     others = strategies_in(strategies)
     only = ids_of(match, [str(one) for one in as_list(card or [])], "--card")
     varying = tables_for(match, arguments.grid(vary)) if vary else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sim.api.questions import DEFAULT_GAMES, as_list
+from sim.api.questions import as_list, default_games
 from sim.api.results.classes import Analysis
 from sim.api.searches import journal_for, search, write_cards
 from sim.base import arguments
@@ -44,9 +44,9 @@ def tune(
     from sim.sheets.editing import as_played as writing
     from sim.sheets.editing.edited_copy import Originals
 
-    count = arguments.games(games, None, DEFAULT_GAMES["tune"])[0]
     allowed = arguments.points("--tolerance", tolerance, 0)
     match = prepare(game, cards, set, players)
+    count = arguments.games(games, None, default_games("tune", match))[0]
     folder = None if out is None else user_path(out)
     chosen = ids_of(match, [str(one) for one in as_list(only or [])], "--only")
     options = {"--games": count, "--tolerance": f"{100 * allowed:.12g}", "--only": " ".join(chosen) or None}

@@ -20,7 +20,7 @@ from sim.base.files import cache_folder, forget_oldest, read_checked, write_chec
 from sim.base.hashing import digest
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.compile.jit import with_jit
-from sim.compile.layout import Seen
+from sim.compile.layout import Seen, copy_of
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import CardState
 from sim.frontend.languages.players import NO_SCRIPT
@@ -72,6 +72,7 @@ class Audit:
     def __init__(self, match: SeatsStrongBots, game: Declared) -> None:
         seats = [replace(player, file=NO_SCRIPT.read(None), is_human=True) for player in match.players]
         self._match = match.game.match(match.game, match.content, seats, Problems())
+        self._packed = self._match.seeded(_SEED)
         self._game = game
         self._rng = random.Random(_SEED)
 
@@ -108,7 +109,7 @@ class Audit:
             position, number = position._last
             answers.append(_asked(position).moves[number])
         match = copy.copy(self._match)
-        match.seeded = lambda seed: _swapped(self._match.seeded(seed), places)  # type: ignore[method-assign]
+        match.seeded = lambda seed: _swapped(copy_of(self._packed), places)  # type: ignore[method-assign]
         other = Playthrough(match, _SEED, real._game.game).first_position()
         for answer in ({a: b, b: a}.get(answer, answer) for answer in reversed(answers)):
             if other.over or answer not in _asked(other).moves:
@@ -223,7 +224,8 @@ def leaks_in(match: SeatsStrongBots, game: Declared) -> list[str]:
     hides = bool(seen - {Seen.BY_ALL})
     if not (match.game.source and match.game.has_choices and hides):
         return []
-    cards = [row.card.model_dump() for row in match.content.rows]
+    # A card's numbers make no leak, and they are what most saves edit.
+    cards = [[cell for _, cell in row.card if type(cell) is not int] for row in match.content.rows]
     about = (code_hash(), match.game.source.digest, cards, match.settings(), [one.who for one in match.players])
     path = cache_folder() / f"{digest(repr(about), 24)}.leaks"
     if kept := read_checked(path):
