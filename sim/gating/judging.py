@@ -22,7 +22,7 @@ FAILED = "failed"
 UNCLEAR = "unclear"
 EXCEPTED = "excepted"
 _LOOKS = (1 / FIRST_LOOK_SHARE, 1 / 32, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 1)
-_FALSE_PASS = 0.01  # For each check that is just outside its band. These do not add up, as false alarms do.
+_FALSE_PASS = 0.05  # For each check that is just outside its band. These do not add up, as false alarms do.
 _MOST_SUSPECTS = 8
 _SUSPECT_GAMES = 100_000
 _NEVER_DRIFT = (Dominance, DrawnOrder, Flags)
@@ -162,7 +162,7 @@ def judge(
         for games in sorted({math.ceil(targets.budget * part) for part in _LOOKS}):
             source.play_to(games)
             strict, loose = (
-                _checks(targets, source, baseline, a) for a in (each, max(each, _FALSE_PASS / len(_LOOKS)))
+                _checks(targets, source, baseline, a) for a in (each, max(each, 2 * _FALSE_PASS / len(_LOOKS)))
             )
             fresh = [of_both(*pair) for pair in zip(strict, loose, strict=True)]
             stalled = watch.finished - finished < LEAST_FINISHED * (watch.games - played)

@@ -12,7 +12,7 @@ from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import Lineups
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import STAPLE
-from sim.analysis.shared.seating import as_rated, settled, trainings_for
+from sim.analysis.shared.seating import MOST_TRAININGS, TRAININGS, as_rated, learns, settled, trainings_for
 from sim.base.statistics import cautious_ratio, exact_interval, paired, z_for
 from sim.contract.capabilities import CardsSetOrder, wins_by_order
 from sim.contract.game import Match
@@ -23,6 +23,7 @@ from sim.running.sampler import Sampler
 from sim.running.watch import LEAST_FINISHED
 
 FIRST_LOOK_SHARE = 64  # The budget, in the games that a source first plays.
+_EARLY_SHARE = 7  # The looks up to an eighth of it are early.
 
 
 @dataclass(frozen=True)
@@ -164,11 +165,18 @@ class Flags:
         self._match = match
         self._sampler = sampler
         self.games = 0
+        self._budget = 0
+        self._trainings = 0
         self._rating: Rating | None = None
 
     def play_to(self, games: int) -> None:
-        trainings = trainings_for(FIRST_LOOK_SHARE * games)
-        self._rating = self._rating or Rating(settled(as_rated(self._match), trainings), self._sampler)
+        self._budget = self._budget or FIRST_LOOK_SHARE * games
+        # A few trainings settle most decks. For the others it begins again, with as many as the budget allows.
+        trainings = trainings_for(self._budget, MOST_TRAININGS if games > self._budget // _EARLY_SHARE else TRAININGS)
+        table = as_rated(self._match)
+        if not self._rating or (learns(table) and trainings > self._trainings):
+            self._rating = Rating(settled(table, trainings), self._sampler)
+            self._trainings = trainings
         self._rating.extend(range(games))
         self.games = games
 

@@ -27,7 +27,7 @@ from sim.analysis.rating.ways import (
 from sim.analysis.shared.found import NO_VERDICT, Found, listed
 from sim.analysis.shared.mishaps import no_verdict
 from sim.analysis.shared.naming import names_of
-from sim.analysis.shared.seating import as_rated, learns, settled, strategies_at, trainings_for, under
+from sim.analysis.shared.seating import MOST_TRAININGS, as_rated, learns, settled, strategies_at, trainings_for, under
 from sim.base.errors import BadInput, refusal
 from sim.contract.capabilities import DealsCards
 from sim.contract.game import Match
@@ -42,6 +42,7 @@ from sim.running.watch import LEAST_FINISHED
 ALPHA = 0.025
 _FOR_OTHERS = 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
+_GAMES_FOR_A_POINT = 300_000  # About so many measure every card to ±1.
 _TO_SETTLE = 4  # Times the games.
 RULE_OF_CHOICE = (
     f"A card that players choose is out of line if it is {SPREAD} times as far from the typical card of its cost as "
@@ -189,7 +190,8 @@ def power(
     main = as_rated(match)
     others = dict(_other_tables(main, strategies))
     alpha = ALPHA - _FOR_OTHERS * bool(others)
-    trainings = trainings_for(goal.most)
+    expected = min(goal.most, int(_GAMES_FOR_A_POINT / (100 * goal.precision) ** 2)) if goal.precision else goal.most
+    trainings = trainings_for(max(expected, min(goal.most, _GAMES_FOR_A_POINT // 2)), MOST_TRAININGS)
     rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
     precise, too_wide = _play(rating, alpha, goal, only)
     own = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance)

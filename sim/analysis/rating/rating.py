@@ -11,7 +11,7 @@ from sim.analysis.rating.ordered import Blanks, Ordered, can_order
 from sim.analysis.rating.practice import Practice
 from sim.analysis.rating.trials import Trials, knows_bans, price_of, sources_at
 from sim.analysis.rating.ways import MAIN, MATCH_UP, SURE, averaged, joined, with_bands
-from sim.analysis.shared.seating import naming, seating, strategies_at, with_network
+from sim.analysis.shared.seating import TRAININGS, naming, seating, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
 from sim.contract.capabilities import DealsCards, HasCharacters, HasOpponents
@@ -94,7 +94,9 @@ class Rating:
         elif pairs and match.game.design.dealt and not (self._parts or self.sources.chosen):
             self._pairs = Deals(match, sampler)
         default = match.game.default_strategy(match.content)
-        self._blanks = None if aside else Blanks(bots, sampler.part(-1), only, self.under in (EXPERT, default))
+        self._blanks = (
+            None if aside else Blanks(bots[:TRAININGS], sampler.part(-1), only, self.under in (EXPERT, default))
+        )
 
     def _trials_under(self, bots: Sequence[Match], aside: bool, is_rough: bool) -> list[Trials]:
         """`optimal` has solved only the cards as they are, so a network plays for it."""

@@ -14,11 +14,14 @@ from sim.loading.matches import varied
 from sim.sheets.formats.toml_file import TomlFile
 
 TRAININGS = 3
+MOST_TRAININGS = 24
+_GAMES_FOR_EACH = 50_000
 _ENOUGH = 30_000  # With fewer games, chance is far larger than the spread between trainings.
 
 
 def trainings_for(games: int, most: int = TRAININGS) -> int:
-    return most if games >= _ENOUGH else 1
+    """More games narrow an interval only so far, unless they are shared among more trainings."""
+    return min(max(games // _GAMES_FOR_EACH, TRAININGS), most) if games >= _ENOUGH else 1
 
 
 def seating(match: Match, players: Sequence[Player]) -> Match:
