@@ -54,7 +54,7 @@ agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.exactness
 
 calibration: $(VENV)/.installed
-	status=0; for name in calibration verdicts honesty strength learning rating; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+	status=0; for name in calibration verdicts honesty strength learning rating ranking; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 # The duel needs none, since `optimal` can always play it.
 experts: $(VENV)/.installed

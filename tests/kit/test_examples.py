@@ -312,3 +312,17 @@ def test_masquerades_counter_aims_at_itself_only_if_it_must():
                 assert is_veiled or f"from player {found[1]}'s hand" not in fallen
                 aims += not is_veiled
     assert aims > 5
+
+
+def test_each_deck_list_has_its_mana_curve_beside_the_mana_that_it_leaves():
+    curves = sim.power(example("barrow"), 500, players=["random"] * 2, strategies=[]).tables["mana"]
+    ones = curves[curves.cost == 1].set_index("deck")
+    assert (ones.cards["rush"], ones.cards["beasts"]) == (10, 6) and set(curves.groupby("deck").cards.sum()) == {30}
+    assert 0 < ones.unspent["rush"] < ones.unspent["beasts"] < 1
+
+
+@pytest.mark.parametrize(("gate", "rate", "advice"), [(1000, "100%", "harder"), (1, "0%", "easier")])
+def test_no_card_is_fair_in_a_game_that_is_always_won_or_lost(gate, rate, advice):
+    result = sim.power(example("siege"), 4000, set={"first_gate": gate}, players=["random"] * 2, strategies=[])
+    assert f"No verdict: under random the players win {rate}" in result.finding and advice in result.notes[0]
+    assert set(result.tables["power"].verdict) == {"untested"}

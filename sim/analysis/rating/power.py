@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.rating import flags as flagging
+from sim.analysis.rating import mana
 from sim.analysis.rating.ordered import MOST_ORDERED
 from sim.analysis.rating.rating import Rating, no_deal, power_rows
 from sim.analysis.rating.stats import stat_table
@@ -21,6 +22,7 @@ from sim.analysis.rating.ways import (
     are_measured,
     bands_of,
     beside_cost,
+    is_one_sided,
     joined,
     with_verdicts,
 )
@@ -246,8 +248,14 @@ def power(
     if stalled:
         finding = no_verdict(rating.finished)
         notes = []
+    elif is_one_sided(own) and own_flags.empty:
+        rate = power_rows(own).win_rate.mean()
+        finding = f"{NO_VERDICT} under {rating.under} the players win {rate:.0%} of games, whichever cards they get."
+        notes = [f"Make the game {'harder' if rate > 0.5 else 'easier'}, or name other bots with --player."]
     tables = {"power": cards, "flags": flags, "combos": combos, "stats": stats, "by_strategy": by_strategy}
     tables["ways"] = joined([own, *asides]).assign(strategy=lambda rows: rows.under)[flagging.COLUMNS]
+    if rating.sources.listed and not only and (curves := mana.mana_curves(rating.match, sampler)) is not None:
+        tables["mana"] = curves
     facts = {
         "games": games,
         "tolerance": tolerance,
@@ -407,4 +415,5 @@ def sections(
             Effects(("stat",), "gain", "Points of win rate, with the 95% interval"),
             best_first="gain",
         ),
+        mana.SECTION,
     )

@@ -22,6 +22,7 @@ USUAL_TOLERANCE = DEFAULT_TOLERANCE / 100
 OVER_BLANK = 0.01  # What a card must be worth beyond a blank one.
 SPREAD = 5  # A card that players choose may be so many times as far from the typical one as half of them are.
 _NO_BOUND = 2.0
+_LEAST_DOUBT = 0.01
 PICKED = "picked"
 STAPLE = "staple"
 FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "idle"]
@@ -136,6 +137,12 @@ def beside_cost(ways: pd.DataFrame) -> "pd.Series[float]":
     return ways.effect - (ways.least + ways.most).where(ways.scale == PICKED, 0) / 2
 
 
+def is_one_sided(ways: pd.DataFrame) -> bool:
+    """Whether the players who were measured win, or lose, nearly every game. No card can then show its worth."""
+    rates = ways.win_rate[ways.way == MAIN]
+    return len(rates) > 0 and bool((rates > 1 - _LEAST_DOUBT).all() or (rates < _LEAST_DOUBT).all())
+
+
 def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     """A verdict needs the whole interval on one side of the band, a card that was used, and games that ended."""
     (least, most) = bands_of(ways, tolerance)
@@ -153,6 +160,7 @@ def with_verdicts(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
         "fair": (low >= least * finished) & (high <= most * finished),
     }
     verdicts = np.select([np.asarray(test, bool) for test in tests.values()], list(tests), "unclear")
+    verdicts[(verdicts == "fair") & is_one_sided(ways)] = "untested"
     # After very few games an interval can be wider than any difference of two chances.
     # A card that is never taken is not dead if a player must be able to take it.
     is_needed = ways.id.isin(ways.id[(ways.scale == NEEDED) & (verdicts == "strong")])

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from sim.base.errors import Problems, quoted
 from sim.base.files import cache_folder, forget_oldest, read_checked, write_checked
 from sim.base.hashing import digest
 from sim.bots.strong_bots import SeatsStrongBots
-from sim.compile.jit import with_jit
+from sim.compile.jit import jit_is_off, with_jit
 from sim.compile.layout import Seen, copy_of
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import CardState
@@ -72,7 +73,7 @@ class Audit:
     def __init__(self, match: SeatsStrongBots, game: Declared) -> None:
         seats = [replace(player, file=NO_SCRIPT.read(None), is_human=True) for player in match.players]
         self._match = match.game.match(match.game, match.content, seats, Problems())
-        self._packed = self._match.seeded(_SEED)
+        self._packed = cache(lambda _is_plain: self._match.seeded(_SEED))  # A story's record has wider numbers.
         self._game = game
         self._rng = random.Random(_SEED)
 
@@ -109,7 +110,7 @@ class Audit:
             position, number = position._last
             answers.append(_asked(position).moves[number])
         match = copy.copy(self._match)
-        match.seeded = lambda seed: _swapped(copy_of(self._packed), places)  # type: ignore[method-assign]
+        match.seeded = lambda seed: _swapped(copy_of(self._packed(jit_is_off())), places)  # type: ignore[method-assign]
         other = Playthrough(match, _SEED, real._game.game).first_position()
         for answer in ({a: b, b: a}.get(answer, answer) for answer in reversed(answers)):
             if other.over or answer not in _asked(other).moves:
