@@ -12,7 +12,7 @@ from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import Lineups
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.ways import STAPLE
-from sim.analysis.shared.seating import MOST_TRAININGS, TRAININGS, as_rated, learns, settled, trainings_for
+from sim.analysis.shared.seating import TRAININGS, as_rated, learns, most_trainings, settled, trainings_for
 from sim.base.statistics import cautious_ratio, exact_interval, paired, z_for
 from sim.contract.capabilities import CardsSetOrder, wins_by_order
 from sim.contract.game import Match
@@ -172,8 +172,9 @@ class Flags:
     def play_to(self, games: int) -> None:
         self._budget = self._budget or FIRST_LOOK_SHARE * games
         # A few trainings settle most decks. For the others it begins again, with as many as the budget allows.
-        trainings = trainings_for(self._budget, MOST_TRAININGS if games > self._budget // _EARLY_SHARE else TRAININGS)
         table = as_rated(self._match)
+        most = most_trainings(table) if games > self._budget // _EARLY_SHARE else TRAININGS
+        trainings = trainings_for(self._budget, most)
         if not self._rating or (learns(table) and trainings > self._trainings):
             self._rating = Rating(settled(table, trainings), self._sampler)
             self._trainings = trainings

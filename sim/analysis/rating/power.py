@@ -29,7 +29,7 @@ from sim.analysis.rating.ways import (
 from sim.analysis.shared.found import NO_VERDICT, Found, listed
 from sim.analysis.shared.mishaps import no_verdict
 from sim.analysis.shared.naming import names_of
-from sim.analysis.shared.seating import MOST_TRAININGS, as_rated, learns, settled, strategies_at, trainings_for, under
+from sim.analysis.shared.seating import as_rated, learns, most_trainings, settled, strategies_at, trainings_for, under
 from sim.base.errors import BadInput, refusal
 from sim.contract.capabilities import DealsCards
 from sim.contract.game import Match
@@ -193,7 +193,7 @@ def power(
     others = dict(_other_tables(main, strategies))
     alpha = ALPHA - _FOR_OTHERS * bool(others)
     expected = min(goal.most, int(_GAMES_FOR_A_POINT / (100 * goal.precision) ** 2)) if goal.precision else goal.most
-    trainings = trainings_for(max(expected, min(goal.most, _GAMES_FOR_A_POINT // 2)), MOST_TRAININGS)
+    trainings = trainings_for(max(expected, min(goal.most, _GAMES_FOR_A_POINT // 2)), most_trainings(main))
     rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
     precise, too_wide = _play(rating, alpha, goal, only)
     own = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance)

@@ -8,13 +8,14 @@ from sim.base.errors import Problems
 from sim.bots.learning.adapting import is_at_home, trained_further
 from sim.bots.learning.strategy_file import header_of
 from sim.bots.strong_bots import SeatsStrongBots
+from sim.contract.capabilities import FieldsTeams
 from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT, Player, read_players, split_spec
 from sim.loading.matches import varied
 from sim.sheets.formats.toml_file import TomlFile
 
 TRAININGS = 3
-MOST_TRAININGS = 24
+_MOST_TRAININGS = 24
 _GAMES_FOR_EACH = 50_000
 _ENOUGH = 30_000  # With fewer games, chance is far larger than the spread between trainings.
 
@@ -22,6 +23,11 @@ _ENOUGH = 30_000  # With fewer games, chance is far larger than the spread betwe
 def trainings_for(games: int, most: int = TRAININGS) -> int:
     """More games narrow an interval only so far, unless they are shared among more trainings."""
     return min(max(games // _GAMES_FOR_EACH, TRAININGS), most) if games >= _ENOUGH else 1
+
+
+def most_trainings(match: Match) -> int:
+    """Where fighters are rated, each training has hundreds of lineups to set up, which takes longer than their games."""
+    return TRAININGS if isinstance(match, FieldsTeams) else _MOST_TRAININGS
 
 
 def seating(match: Match, players: Sequence[Player]) -> Match:
