@@ -26,7 +26,7 @@ def trainings_for(games: int, most: int = TRAININGS) -> int:
 
 
 def most_trainings(match: Match) -> int:
-    """Where fighters are rated, each training has hundreds of lineups to set up, which takes longer than their games."""
+    """Where fighters are rated, each training has hundreds of lineups, which are slower to set up than to play."""
     return TRAININGS if isinstance(match, FieldsTeams) else _MOST_TRAININGS
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.rating.ways import BLANK, TAKEN, bands_of
+from sim.analysis.rating.ways import BLANK, TAKEN, band_of, bands_of
 from sim.analysis.shared.found import listed
 from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.rounds import Rounds
@@ -128,7 +128,9 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
 
     for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         tried = [fix := confirm(first)]
-        if not fix.is_confirmed:
+        least, most = band_of(fix.power.scale, tolerance, fix.power.least, fix.power.most)
+        # Another training could put a card that is near the edge beyond it.
+        if not (fix.is_confirmed and abs(fix.power.effect - (least + most) / 2) < (most - least) / 4):
             with suppress(BadInput):
                 tried += map(confirm, stronger)
         yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, abs(one.power.effect)))

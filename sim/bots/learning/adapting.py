@@ -30,6 +30,8 @@ _NO_MATTER = set(LABELS) - {"id"}
 _ADAPTING_SHARE = 12
 _UNASKED_SHARE = 3
 _KEPT = 200
+_HASTY = 1_600_000  # With no more decisions than this to adapt in, a bot needs its full pace.
+_MOST_LEISURE = 4.0
 
 
 @lru_cache(64)
@@ -110,8 +112,11 @@ def _trained(
 ) -> TomlFile:
     games, share = _games_for(header)
     games = games and games * length
+    decisions = header.adapting_games * header.decisions_a_game if header and not setup.learners else 0
+    leisure = min(max(decisions / _HASTY, 1.0), _MOST_LEISURE)
     with progress(f"Training {EXPERT}", games) as advance:
-        training = Training(setup, weights_of(file) if header else None, seed, arguments.threads(None), games, share)
+        weights = weights_of(file) if header else None
+        training = Training(setup, weights, seed, arguments.threads(None), games, share, leisure)
         shown = 0
         for _ in training.stages():
             advance(training.games - shown)

@@ -138,6 +138,7 @@ def _softened(weights: Weights) -> Weights:
 class Training:
     """Trains on from `weights`, for so many `games` or else this `share` of the usual work.
 
+    `leisure` makes its batches larger and its steps smaller, which leaves fewer quirks but finds less that is new.
     Any threads give the same result.
     """
 
@@ -149,6 +150,7 @@ class Training:
         threads: int,
         games: int | None,
         share: float = 1.0,
+        leisure: float = 1.0,
     ) -> None:
         if jit_is_off():
             raise refusal("NUMBA_DISABLE_JIT", "a bot cannot be trained in plain Python. Unset it.")
@@ -180,6 +182,7 @@ class Training:
         self._earlier: list[Pinned] = []
         self.games = self.work = self._steps = self._next_game = 0
         self.decisions_a_game = 1.0
+        self._leisure = leisure
         self._square = 0.04
         self._beta_2_power = 1.0
 
@@ -353,7 +356,7 @@ class Training:
         last = _LAST_ENTROPY_COEFFICIENT / np.sqrt(calm)
         entropy_coefficient = last + (_FIRST_ENTROPY_COEFFICIENT - last) * left * left
         batch = min(max(int(fields["length"][0]) // ROW_SIZE // _ROWS_FOR_A_DECISION, _LEAST_BATCH), _LARGEST_BATCH)
-        count = min(max(round(batch / self.decisions_a_game), 8), _MOST_AT_ONCE)
+        count = min(max(round(batch * self._leisure / self.decisions_a_game), 8), _MOST_AT_ONCE)
         if self._most_games:
             count = min(count, self._most_games - self.games)
         for worker in self._workers:
@@ -371,7 +374,8 @@ class Training:
         self._square += (squares / SQUARE_UNIT / max(decisions, 1) - self._square) / 8
         self._beta_2_power *= BETA_2
         # It fades over the second half.
-        step = calm * _LEARNING_RATE * np.sqrt(batch / _LEAST_BATCH) * min(self._steps / 20, 1.0, 0.05 + 2 * left)
+        rate = calm * _LEARNING_RATE * np.sqrt(batch / _LEAST_BATCH / self._leisure)
+        step = rate * min(self._steps / 20, 1.0, 0.05 + 2 * left)
         fields["step"][0] = step * np.sqrt(1 - self._beta_2_power)
         fields["shrinking"][0] = 1 - step * _WEIGHT_DECAY
         fields["averaging"][0] = min(20 / self._steps, 1.0)
