@@ -29,7 +29,7 @@ def best_mix(payoffs):
 
 
 def self_play(game):
-    trained = sim.train(game)
+    trained = sim.train(game, 6_000_000)
     assert trained.best_reply["low"] < 0.53
     return sim.run(game, GAMES, players=["expert"] * 2, seed=7)
 
