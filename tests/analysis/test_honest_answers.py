@@ -74,7 +74,9 @@ def test_some_unfinished_games_are_counted_as_in_a_run():
 def test_unfinished_games_do_not_make_a_card_look_fair():
     """1.5 points in all games is 2.5 in the 60% that finished."""
     effects = pd.DataFrame({"effect": 0.015, "low": 0.014, "high": 0.016, "finished": [1, 0.6, 0.4], "idle": False})
-    assert with_verdicts(effects.assign(id="card", scale="", least=0, most=0), 0.02).verdict.tolist() == [
+    assert with_verdicts(
+        effects.assign(id="card", way="", win_rate=0.5, scale="", least=0, most=0), 0.02
+    ).verdict.tolist() == [
         "fair",
         "unclear",
         "untested",

@@ -3,6 +3,7 @@
 import codecs
 import shutil
 import zipfile
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -159,7 +160,7 @@ def test_tune_changes_only_the_edited_cells_of_a_workbook():
     assert sorted(path.name for path in Path("tuned").iterdir()) == ["brawl.xlsx", "edits.csv", "rules.toml"] and len(
         edits
     )
-    assert sorted(differences(CASES / "workbook.xlsx", "tuned/brawl.xlsx")) == sorted(
+    assert Counter(differences(CASES / "workbook.xlsx", "tuned/brawl.xlsx")) == Counter(
         zip(edits.before, edits.after, strict=True)
     )
     old, new = parts_of(CASES / "workbook.xlsx"), parts_of("tuned/brawl.xlsx")

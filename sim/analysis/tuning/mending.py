@@ -130,7 +130,7 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
         tried = [fix := confirm(first)]
         least, most = band_of(fix.power.scale, tolerance, fix.power.least, fix.power.most)
         # Another training could put a card that is near the edge beyond it.
-        if not (fix.is_confirmed and abs(fix.power.effect - (least + most) / 2) < (most - least) / 4):
+        if not (fix.is_confirmed and abs(fix.power.effect - (least + most) / 2) <= (most - least) / 4):
             with suppress(BadInput):
                 tried += map(confirm, stronger)
         yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, abs(one.power.effect)))
