@@ -62,6 +62,7 @@ _SHORT_GAME = 4  # Decisions of a player.
 _MOST_PLANS = 6
 _OFTEN = 4  # Times in a game.
 _UNPLANNED_SHARE = 0.1  # Of a new training. Until then, any plan at all would win.
+_LAST_PLANS = 0.6  # If none has won by then, it goes on without, or it would learn to count on rivals' follies.
 _FIRST_SIZES = (0.1, 0.15)  # The largest first weights: of an input, and of an output.
 _LEARNING_RATE = 0.003
 _PACE_OF_MOVES = 3
@@ -320,6 +321,7 @@ class Training:
 
     def _play_with_plans(self, pool: ThreadPoolExecutor, count: int) -> int:
         is_ready = self.progress > _UNPLANNED_SHARE or not self._is_new
+        is_ready &= self.progress < _LAST_PLANS or not self._is_new or bool(self._planner.found)
         trials = self._planner.trials(min(-(-count // PLANNED_SHARE), MAX_PLANS) if is_ready else 0)
         plans = [trial.plan for trial in trials]
         packed = {
