@@ -225,8 +225,9 @@ def leaks_in(match: SeatsStrongBots, game: Declared) -> list[str]:
     hides = bool(seen - {Seen.BY_ALL})
     if not (match.game.source and match.game.has_choices and hides):
         return []
-    # A card's numbers make no leak, and they are what most saves edit.
-    cards = [[cell for _, cell in row.card if type(cell) is not int] for row in match.content.rows]
+    # Most saves edit only a card's numbers, which seldom make a leak. Its copies may bring new text into the game.
+    rows = match.content.rows
+    cards = [[cell for name, cell in row.card if name == "copies" or type(cell) is not int] for row in rows]
     about = (code_hash(), match.game.source.digest, cards, match.settings(), [one.who for one in match.players])
     path = cache_folder() / f"{digest(repr(about), 24)}.leaks"
     if kept := read_checked(path):
