@@ -151,7 +151,7 @@ def gate() -> bool:
     print(
         f"with Heracles at {100 * power:+.2f}, 2 points past his band, it fails and names him and his edit in {caught}"
     )
-    return usual["failed"] <= 1 and caught >= 95
+    return usual["failed"] <= 1 and usual["passed"] >= 95 and caught >= 95
 
 
 def main() -> int:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.rating.ordered import holder_won
+from sim.analysis.rating.deals import holder_won
 from sim.analysis.shared.naming import names_of
 from sim.base.statistics import Z95, ratio_interval, z_for
 from sim.contract.game import Match

@@ -1,9 +1,11 @@
 """Playing until each target passes or fails, and finding the edits behind a failure."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from statistics import median
 from typing import Any
 
 from sim.analysis.rating.ways import PICKED, band_of
@@ -99,12 +101,27 @@ def _drift(name: str, now: Reading, then: list[float], z: float) -> Reading:
     )
 
 
+def _aligned(baseline: dict[str, list[float]], readings: dict[str, Reading]) -> dict[str, list[float]]:
+    """Shift the cards of each kind alike, so that the typical one has not drifted.
+
+    Power is beside the median card. That may now be another one, and a baseline may have had the mean instead.
+    """
+    changes = defaultdict[str, dict[str, float]](dict)
+    for name, reading in readings.items():
+        if reading.kind and name in baseline:
+            changes[reading.kind][name] = reading.value - baseline[name][0]
+    shifts = {name: median(own.values()) for own in changes.values() if len(own) > 2 for name in own}
+    return {name: [value + shifts.get(name, 0), error] for name, (value, error) in baseline.items()}
+
+
 def _checks(targets: GameTargets, source: Source, baseline: dict[str, list[float]], alpha: float) -> Iterator[Check]:
     def check(name: str, of: str, reading: Reading, band: Band) -> Check:
         reason = next(filter(None, map(targets.exceptions.get, names_over(name))), None)
         return Check(targets.game, name, of, reading, band, source.games, reason)
 
-    for name, reading in source.read(alpha).items():
+    readings = source.read(alpha)
+    baseline = _aligned(baseline, readings)
+    for name, reading in readings.items():
         if band := targets.band_of(name):
             if reading.scale:
                 band = band_of(reading.scale, band[1], *reading.band)

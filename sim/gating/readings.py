@@ -11,7 +11,7 @@ from sim.analysis.opponents.tournament import are_near_copies, entrants_of, lead
 from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import Lineups
 from sim.analysis.rating.rating import Rating, power_rows
-from sim.analysis.rating.ways import STAPLE
+from sim.analysis.rating.ways import NEEDED, STAPLE, TAKEN
 from sim.analysis.shared.seating import TRAININGS, as_rated, learns, most_trainings, settled, trainings_for
 from sim.base.statistics import cautious_ratio, exact_interval, paired, z_for
 from sim.contract.capabilities import CardsSetOrder, wins_by_order
@@ -46,6 +46,7 @@ class Reading:
     scale: str = ""
     unsettled: float = 0.0
     band: tuple[float, float] = (0, 0)
+    kind: str = ""  # Of a card, which is measured beside the others of that kind.
 
 
 class Source(Protocol):
@@ -135,7 +136,8 @@ class DrawnOrder(Run):
 def _of_card(label: str, row: dict[Any, Any]) -> Reading:
     untested = row["idle"] or row["finished"] < LEAST_FINISHED
     figures = row["effect"], row["low"], row["high"], row["error"]
-    return Reading(label, "points", *figures, untested, row["scale"], row["unsettled"], (row["least"], row["most"]))
+    band = row["least"], row["most"]
+    return Reading(label, "points", *figures, untested, row["scale"], row["unsettled"], band, row["kind"])
 
 
 class Power:
@@ -183,10 +185,13 @@ class Flags:
 
     def read(self, alpha: float) -> dict[str, Reading]:
         assert self._rating
+        ways = self._rating.ways(alpha)
+        # As in `power`, a card that is seldom taken is not dead if a player must be able to take it.
+        needed = ways.id[(ways.scale == NEEDED) & (ways.low > ways.most)]
+        ways = ways[(ways.scale != STAPLE) & ~((ways.scale == TAKEN) & ways.id.isin(needed))]
         return {
             f"flags.{row['id']}.{row['way']}".casefold().rstrip("."): _of_card(f"{row['name']}, {row['when']},", row)
-            for row in self._rating.ways(alpha).to_dict("records")
-            if row["scale"] != STAPLE
+            for row in ways.to_dict("records")
         }
 
 
@@ -199,7 +204,7 @@ class Dealt(Run):
         super().__init__(match, sampler)
         deals = Deals(match, sampler, pairs=False)
         self._power = Power(match, sampler, deals)
-        self._totals = deals.totals
+        (self._totals,) = deals.totals
 
     def play_to(self, games: int) -> None:
         self._power.play_to(games)

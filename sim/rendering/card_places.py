@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.rating.flags import general, in_a_word, of_rating
-from sim.analysis.rating.power import EFFECT_COLUMNS, RULE_OF_CHOICE, beside_column, choice_columns
+from sim.analysis.rating.sections import EFFECT_COLUMNS, RULE_OF_CHOICE, beside_column, choice_columns
 from sim.analysis.rating.trials import PRICES
 from sim.analysis.rating.ways import BLANK, MAIN, NEEDED, TAKEN
 from sim.analysis.reporting.example_games import ExampleGame

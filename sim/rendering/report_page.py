@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.rating.power import RULE_OF_CHOICE
+from sim.analysis.rating.sections import RULE_OF_CHOICE
 from sim.analysis.rating.ways import OVER_BLANK, TAKEN
 from sim.analysis.reporting.findings import THRESHOLDS, setting_sentence
 from sim.analysis.shared.naming import names_of

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.metrics import Pairing, size_of
-from sim.analysis.rating.ordered import can_order
+from sim.analysis.rating.deals import can_order
 from sim.analysis.shared.seating import covers, learns, parent_of, retrained, strategies_at, with_expert
 from sim.base.statistics import Z95
 from sim.contract.capabilities import never_used_cards, unused_cards

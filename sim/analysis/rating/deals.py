@@ -1,6 +1,6 @@
-"""The power of cards that are dealt at random: the deal is the experiment."""
+"""The power of cards that are dealt at random: the deal is the lot."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -8,19 +8,40 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.rating.contrasts import beside_typical
+from sim.analysis.rating.gauge import Gauge, IdleIn, beside_median
 from sim.analysis.rating.ways import MAIN, as_way, joined
-from sim.analysis.shared.naming import names_of
+from sim.base.errors import BadInput
 from sim.base.statistics import exact_interval, z_for
-from sim.contract.capabilities import DealsCards, HasSecondRole, never_used_cards, unused_cards
+from sim.contract.capabilities import DealsCards, DealsToOrder, HasSecondRole, never_used_cards, unused_cards
 from sim.contract.game import Match
-from sim.contract.totals import Totals, has_won
+from sim.contract.totals import Totals, has_won, winners_of
+from sim.loading.matches import varied
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler
-from sim.running.watch import unfinished_code
 from sim.sheets.rows.tables import Row
 
-DEALT = "when it is dealt at the start"
+MOST_ORDERED = 6  # For more cards than this, ordinary games do as well.
+_ENOUGH_DEALS = 50  # With fewer for each card, the median of their win rates is too coarse, and the mean stands in.
+_ROLE_SHARE = 8  # A card is given copies until it is about one in so many of its deck.
+
+
+def can_order(match: Match, cards: Collection[str]) -> bool:
+    """Say whether each of these cards can be dealt in every game, which measures a few in far fewer games."""
+    return isinstance(match, DealsToOrder) and 0 < len(cards) <= MOST_ORDERED and all(map(match.dealing, cards))
+
+
+def holder_won(outcomes: np.ndarray, first: int, players: int) -> Any:
+    """For each game of a match that is `dealing` a card, whether the seat that had it won."""
+    return (winners_of(outcomes) >> ((first + np.arange(len(outcomes))) % players)) & 1
+
+
+def _with_more_copies(match: Match, row: Row) -> Match:
+    """Return the match in which a card often comes into its second role, into which it cannot be dealt."""
+    others = sum(one.card.copies for one in match.content.rows_of(row.spec.name)) - row.card.copies
+    try:
+        return varied(match, {f"{row.card.id}.copies": max(others // (_ROLE_SHARE - 1), row.card.copies)})
+    except BadInput:  # The deck is as large as it may be.
+        return match
 
 
 def _tallied(codes: np.ndarray, won: np.ndarray) -> tuple[Any, Any]:
@@ -38,136 +59,144 @@ def _interval(counts: np.ndarray, alpha: float) -> tuple[Any, Any, Any]:
     return wins / dealt, *exact_interval(wins / dealt, dealt**2 / repeats, alpha)
 
 
-def named_rows(match: Match, rows: Iterable[Row]) -> pd.DataFrame:
-    names = names_of(match)
-    return pd.DataFrame([(r.card.id, r.spec.kind, names[r.card.id]) for r in rows], columns=["id", "kind", "name"])
-
-
-def against_usual(counts: np.ndarray, usual: np.ndarray, alpha: float) -> dict[str, Any]:
-    """From rows of deals, wins and squared repeats."""
+def _against(counts: np.ndarray, usual: Any, alpha: float) -> dict[str, Any]:
+    """Return win rates less the usual ones, from rows of deals, wins and squared repeats."""
     rate, low, high = _interval(counts, alpha)
     error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[:, 2]) / counts[:, 0]
     bounds = {"effect": rate - usual, "low": low - usual, "high": high - usual, "error": error}
     return {"games": counts[:, 0], "win_rate": rate, **bounds}
 
 
-def in_role(match: Match, totals: Totals, alpha: float, shares: np.ndarray | None = None) -> pd.DataFrame:
-    """A card comes into its second role by chance too. `shares` has each row's part of the deck, if not this one's."""
-    assert isinstance(match, HasSecondRole)
-    rows = match.content.rows_of(match.role.table)
-    (lost, won) = match.role_counts(totals).T
-    copies = np.array([row.card.copies for row in rows])
-    drawn = lost + won
-    seen = np.flatnonzero((drawn > 0) & (drawn < drawn.sum()))
-    others = drawn.sum() - drawn[seen]
-    scale = 1 - (copies / copies.sum() if shares is None else shares)[seen]
-    usual = (won.sum() - won[seen]) / others
-    own = against_usual(np.transpose([drawn, won, drawn])[seen], usual, alpha)
-    # The two are from the same games, so their errors are added as they are, and not as squares.
-    doubt = np.sqrt(np.maximum(usual * (1 - usual), 0.01) / others)
-    own |= {"low": own["low"] - z_for(alpha, 1) * doubt, "high": own["high"] + z_for(alpha, 1) * doubt}
-    own |= {key: own[key] * scale for key in ("effect", "low", "high", "error")}
-    finished = 1 - totals.endings[unfinished_code(match)] / totals.games
-    table = named_rows(match, (rows[i] for i in seen)).assign(**own, finished=finished, idle=False)
-    return as_way(table, match.role.name, match.role.words)
+def _digest(chosen: list[bool], rows: int, with_pairs: bool, is_ordered: bool, chunk: Chunk) -> tuple[Any, ...]:
+    """`chosen` says of each player whether he named his first card, which was then not dealt.
 
-
-def _digest(chosen: list[bool], rows: int, with_pairs: bool, chunk: Chunk) -> tuple[Any, ...]:
-    """`chosen` says of each player whether he named his first card, which was then not dealt."""
+    One who was dealt a card to order tells nothing of the others. After the rows comes a code that all else count for.
+    """
     players = len(chosen)
     opening = np.asarray(chunk.outcomes)["opening"][:, :players].astype(np.int64)
     opening[:, chosen, 0] = -1
     second = np.unique(opening[:, :, 1:])
     opening = opening[:, :, (opening >= 0).any(axis=(0, 1))]
-    won = has_won(chunk.outcomes, players).ravel()
-    by_seat = np.where(opening >= 0, opening + rows * np.arange(players)[:, None], -1).reshape(len(won), -1)
-    dealt = np.sort(opening.reshape(len(won), -1))
+    won = has_won(chunk.outcomes, players)
+    codes = np.pad(opening, ((0, 0), (0, 0), (0, 1)), constant_values=rows)
+    holders = np.arange(len(won)), (chunk.first + np.arange(len(won))) % players
+    if is_ordered:
+        codes[holders] = -1
+    by_seat = np.where(codes >= 0, codes + (rows + 1) * np.arange(players)[:, None], -1).reshape(won.size, -1)
+    dealt = np.sort(opening.reshape(won.size, -1))
     places = list(combinations(range(dealt.shape[1]), 2)) if with_pairs else []
     low, high = (dealt[:, [pair[side] for pair in places]] for side in range(2))
     pairs = np.where(low >= 0, low * rows + high, -1)
-    return chunk.totals(), second[second >= 0], _tallied(by_seat, won), _tallied(pairs, won)
+    tallies = _tallied(by_seat, won.ravel()), _tallied(pairs, won.ravel())
+    return chunk.totals(), second[second >= 0], int(won[holders].sum()), *tallies
 
 
-def _beside_median(table: pd.DataFrame, piles: list[str], copies: list[int]) -> pd.DataFrame:
-    """From effects beside the mean, by which one broken card would make all the others of its pile look weak."""
-    groups, _ = pd.factorize(pd.Series(piles))
-    sizes = np.bincount(groups)[groups]
-    # The cards of a small pile meet each other, so their errors are opposed.
-    variances = table.error**2 * sizes / np.maximum(sizes - 1, 1)
-    effect, error = beside_typical(table.effect.to_numpy(), np.diag(variances), groups, np.array(copies))
-    ends = {end: effect + (table[end] - table.effect) * error / table.error for end in ("low", "high")}
-    return table.assign(effect=effect, error=error, **ends)
+class Deals(Gauge):
+    """If `only` names a few cards, each may get tables of its own, at which it comes up often.
 
-
-class Deals:
-    """With the ids of the cards that are `rated_otherwise`, each of the rest is set beside the median of its pile."""
+    The ids that are `left_out` are rated in another way.
+    """
 
     def __init__(
-        self, match: Match, sampler: Sampler, pairs: bool = True, rated_otherwise: Collection[str] | None = None
+        self,
+        match: Match,
+        sampler: Sampler,
+        pairs: bool = True,
+        only: Collection[str] = (),
+        left_out: Collection[str] = (),
     ) -> None:
-        self._left_out = rated_otherwise or ()
-        self._piles = match.piles_by_row() if isinstance(match, DealsCards) and rated_otherwise is not None else {}
-        if isinstance(match, HasSecondRole):
-            match = match.counting_role()
-        self._match = match
-        self._sampler = sampler
-        self._rows = match.content.rows
+        rows = match.content.rows
+        self._ordered = [i for i, row in enumerate(rows) if row.card.id in only] if can_order(match, only) else []
+        role = match.role.table if isinstance(match, HasSecondRole) else None
+        self._frequent = [i for i in self._ordered if rows[i].spec.name == role]
+        dealing: list[Any] = [match.dealing(rows[i].card.id) for i in self._ordered]  # type: ignore[attr-defined]
+        others: list[Any] = [_with_more_copies(match, rows[i]) for i in self._frequent] if dealing else [match]
+        self._tables = dealing + [table.counting_role() if role else table for table in others]
+        super().__init__(match, sampler, len(self._tables))
+        self._left_out = left_out
         self._players = len(match.players)
-        self.totals = Totals(sampler.seed)
-        self._names = names_of(match)
-        self._singles = np.zeros((self._players * len(self._rows), 3), np.int64)
-        self._pairs = np.zeros((len(self._rows) ** 2 * pairs, 3), np.int64)
-        self._second_deck = np.zeros(len(self._rows), bool)
-
-    @property
-    def games(self) -> int:
-        return self.totals.games
-
-    @property
-    def finished(self) -> float:
-        return 1 - self.totals.endings[unfinished_code(self._match)] / self.games
+        self._singles = np.zeros((self._players * (len(rows) + 1), 3), np.int64)
+        self._pairs = np.zeros((len(rows) ** 2 * pairs, 3), np.int64)
+        self._holders_wins = np.zeros(len(self._tables), np.int64)
+        self._second_deck = np.zeros(len(rows), bool)
 
     def extend(self, games: range) -> None:
-        fixed = self._match.fixed_characters() if isinstance(self._match, DealsCards) else []
-        digest = partial(
-            _digest, fixed or [bool(p.who) for p in self._match.players], len(self._rows), bool(len(self._pairs))
-        )
-        for totals, second, singles, pairs in self._sampler.watched(self._match, range(self.games, games.stop), digest):
-            self.totals.add(totals)
-            self._second_deck[second] = True
-            self._singles[singles[0]] += singles[1]
-            self._pairs[pairs[0]] += pairs[1]
+        fixed = self.match.fixed_characters() if isinstance(self.match, DealsCards) else []
+        chosen = fixed or [bool(player.who) for player in self.match.players]
+        digest = partial(_digest, chosen, len(self._rows), len(self._pairs) > 0, bool(self._ordered))
+        for n, (table, totals) in enumerate(zip(self._tables, self.totals, strict=True)):
+            for part, second, wins, singles, pairs in self._sampler.watched(table, self._more(n, games), digest):
+                totals.add(part)
+                if n < max(len(self._ordered), 1):
+                    self._holders_wins[n] += wins
+                    self._second_deck[second] = True
+                    self._singles[singles[0]] += singles[1]
+                    self._pairs[pairs[0]] += pairs[1]
 
     def _by_card(self) -> tuple[Any, Any]:
-        """Each card's counts, and what the seats that were dealt it win on average."""
-        counts = self._singles.reshape(self._players, -1, 3)
-        seats = np.array([self.totals.wins[p] for p in range(self._players)]) / self.games
-        return counts.sum(axis=0), seats @ counts[:, :, 0] / np.maximum(counts[:, :, 0].sum(axis=0), 1)
+        """Return each card's counts, and what the seats that were dealt it win on average."""
+        by_seat = self._singles.reshape(self._players, -1, 3)
+        seats = by_seat[:, -1, 1] / np.maximum(by_seat[:, -1, 0], 1)
+        counts = by_seat[:, :-1].sum(axis=0)
+        usual = seats @ by_seat[:, :-1, 0] / np.maximum(counts[:, 0], 1)
+        for i, totals, wins in zip(self._ordered, self.totals, self._holders_wins, strict=False):
+            counts[i] = totals.games, wins, totals.games
+            usual[i] = np.mean([totals.wins[p] for p in range(self._players)]) / totals.games
+        return counts, usual
+
+    def _beside_median(self, rows: list[int], figures: dict[str, Any], piles: list[str]) -> pd.DataFrame:
+        table = self._named(rows).assign(**figures, finished=self.finished)
+        by_pile = table.games.groupby(np.array(piles, str))
+        sizes = by_pile.transform("size").to_numpy(float)
+        # The cards of a small pile meet each other, so their errors are opposed.
+        variances = table.error.to_numpy() ** 2 * sizes / np.maximum(sizes - 1, 1)
+        moved = beside_median(table, piles, [self._rows[i].card.copies for i in rows], np.diag(variances))
+        has_enough = by_pile.transform("median") >= _ENOUGH_DEALS
+        return moved if has_enough.all() else moved.where(has_enough, table, axis=0)
+
+    def _in_role(self, totals: Totals, alpha: float) -> pd.DataFrame:
+        """A card comes into its second role by chance too. Those that one player had in turn share his result."""
+        assert isinstance(self.match, HasSecondRole)
+        role = self.match.role
+        lost, won = self.match.role_counts(totals).T
+        drawn = lost + won
+        seen = np.flatnonzero(drawn)
+        figures = _against(np.transpose([drawn, won, drawn])[seen], won.sum() / max(drawn.sum(), 1), alpha)
+        rows = np.array([i for i, row in enumerate(self._rows) if row.spec.name == role.table])[seen].tolist()
+        return as_way(self._beside_median(rows, figures, [""] * len(rows)).assign(idle=False), role.name, role.words)
 
     def ways(self, alpha: float) -> pd.DataFrame:
         counts, usual = self._by_card()
         seen = [i for i in np.flatnonzero(counts[:, 0]).tolist() if self._rows[i].card.id not in self._left_out]
-        table = named_rows(self._match, (self._rows[i] for i in seen))
-        idle = table.id.isin(never_used_cards(self._match, self.totals))
-        table = table.assign(**against_usual(counts[seen], usual[seen], alpha), finished=self.finished, idle=idle)
-        if self._piles and seen:
-            table = _beside_median(
-                table, [self._piles.get(i, "") for i in seen], [self._rows[i].card.copies for i in seen]
-            )
-        roles = [in_role(self._match, self.totals, alpha)] if isinstance(self._match, HasSecondRole) else []
-        return joined([as_way(table, MAIN, DEALT), *roles])
+        piles = self.match.piles_by_row() if isinstance(self.match, DealsCards) else {}
+        figures = _against(counts[seen], usual[seen], alpha)
+        table = self._beside_median(seen, figures, [piles.get(i, self._rows[i].spec.kind) for i in seen])
+        table = table.assign(idle=table.id.isin(self.unused(never_used_cards)))
+        tables = [as_way(table, MAIN, "when it is dealt at the start")]
+        for i, totals in zip(self._frequent, self.totals[len(self._ordered) :], strict=False):
+            roles = self._in_role(totals, alpha)
+            tables.append(roles[roles.id == self._rows[i].card.id])
+        if isinstance(self.match, HasSecondRole) and not self._ordered:
+            tables.append(self._in_role(self.totals[0], alpha))
+        return joined(tables)
+
+    def unused(self, idle_in: IdleIn = unused_cards) -> set[str]:
+        if not self._ordered:
+            return idle_in(self.match, self.totals[0])
+        cards = (self._rows[i].card.id for i in self._ordered)
+        return {card for card, totals in zip(cards, self.totals, strict=False) if card in idle_in(self.match, totals)}
 
     def take_in(self, other: "Deals") -> None:
-        """The games of the same cards under another bot."""
-        self.totals.add(other.totals)
+        """Add the games of the same cards under another bot."""
+        self.totals[0].add(other.totals[0])
         self._singles = self._singles + other._singles
         self._pairs = self._pairs + other._pairs
         self._second_deck |= other._second_deck
 
     def _in_several_decks(self) -> np.ndarray:
         """Such a card may do better in one deck than in another, which would pass for a combo with its cards."""
-        decks = np.array(self._match.decks_by_seat() if isinstance(self._match, DealsCards) else [])
-        dealt = self._singles[:, 0].reshape(self._players, -1) > 0
+        decks = np.array(self.match.decks_by_seat() if isinstance(self.match, DealsCards) else [])
+        dealt = self._singles[:, 0].reshape(self._players, -1)[:, :-1] > 0
         return sum((dealt[decks == deck].any(axis=0) for deck in set(decks)), np.zeros(len(self._rows), int)) > 1
 
     def combos(self, alpha: float) -> pd.DataFrame:
@@ -181,7 +210,7 @@ class Deals:
         effect = logit(wins / dealt) - logit(usual)
         variance = repeats / (wins * (dealt - wins))
         size = sum(row.card.copies for row, second in zip(self._rows, self._second_deck, strict=True) if second)
-        size = (isinstance(self._match, DealsCards) and self._match.deck_size()) or size
+        size = (isinstance(self.match, DealsCards) and self.match.deck_size()) or size
         a, b = np.divmod(np.flatnonzero(self._pairs[:, 0]), len(self._rows))
         one_deck = self._second_deck[a] & self._second_deck[b]
         is_fair = (~one_deck | (size > 2)) & ~self._in_several_decks()[a] & ~self._in_several_decks()[b]
@@ -202,6 +231,3 @@ class Deals:
         bounds = {"effect": rate - expected, "low": rate - expected - below, "high": rate - expected + above}
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
         return table.assign(games=pairs[:, 0], win_rate=rate, **bounds)
-
-    def unused(self) -> set[str]:
-        return unused_cards(self._match, self.totals)

@@ -1,4 +1,4 @@
-"""The power of cards that are chosen: each is put into the same lineups as the others of its kind.
+"""The power of fighters that players name: each is put into the same lineups as the others of its kind.
 
 A score is a win, or half of one when nobody wins, so that equals score 50% however many games are drawn.
 """
@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.rating.gauge import Gauge, IdleIn, beside_median
 from sim.analysis.rating.ways import MAIN, as_way, joined
-from sim.analysis.shared.naming import names_of
 from sim.base.statistics import logistic, logistic_fit, z_for
 from sim.contract.capabilities import FieldsTeams, unused_cards
 from sim.contract.game import Match
 from sim.contract.totals import Totals
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler, blocks
-from sim.running.watch import unfinished_code
 
 _AT_ONCE = 10_000
 # The games of lineups, kept while only fighters are edited: one that an edit does not touch need not play again.
@@ -32,7 +31,7 @@ def _digest(chunk: Chunk) -> tuple[Totals, Any]:
     return chunk.totals(), np.array(chunk.outcomes.winner)
 
 
-class Lineups:
+class Lineups(Gauge):
     def __init__(
         self,
         match: Match,
@@ -43,37 +42,24 @@ class Lineups:
     ) -> None:
         """`sizes` says whether it tries cards, pairs or both. With `only`, it tries the cards of those cards' kinds."""
         assert isinstance(match, FieldsTeams)
-        self._match = match
-        self._sampler = sampler
-        self._names = names_of(match)
         self._known = known
         wanted = [trial for trial in match.trials() if trial.plays and len(trial.cards) in sizes]
         kinds = {trial.kind for trial in wanted if not only or trial.cards[0].id in only}
         self._trials = [trial for trial in wanted if trial.kind in kinds]
         lineups = dict.fromkeys(lineup for trial in self._trials for lineup, _ in trial.plays)
-        self._totals = {lineup: Totals(sampler.seed) for lineup in lineups}
+        super().__init__(match, sampler, len(lineups))
+        self._fielding = match.fielding
+        self._totals = dict(zip(lineups, self.totals, strict=True))
         self._scale = np.array([1 / (2 * len(trial.plays)) for trial in self._trials])
         self._sums = np.zeros(len(self._trials))
         self._products = np.zeros((len(self._trials),) * 2)
         self._each = 0
 
-    @property
-    def games(self) -> int:
-        return self._each * len(self._totals)
-
-    @property
-    def finished(self) -> float:
-        return self._finished(self._totals)
-
-    def _finished(self, lineups: Collection[Any]) -> float:
-        code = unfinished_code(self._match)
-        return 1 - sum(self._totals[one].endings[code] for one in lineups) / max(self._each * len(lineups), 1)
-
     def _winners(self, lineup: Any, games: range) -> Any:
         known = {} if self._known is None else self._known
         key = (lineup, self._sampler.seed, games)
         if key not in known:
-            known[key] = list(self._sampler.watched(self._match.fielding(lineup), games, _digest))
+            known[key] = list(self._sampler.watched(self._fielding(lineup), games, _digest))
         for totals, _ in known[key]:
             self._totals[lineup].add(totals)
         return np.concatenate([winners for _, winners in known[key]])
@@ -89,17 +75,12 @@ class Lineups:
                 self._products += columns @ columns.T
             self._each = block.stop
 
-    def _contrasts(self, weights: np.ndarray, alpha: float) -> dict[str, Any]:
-        """For each row of weights on the trials' scores."""
-        weights = weights * self._scale
+    def _covariance(self, z: float) -> Any:
+        """Return that of the trials' scores. As in Wilson's interval, few games that never differ do not look sure."""
         n = self._each
-        z = z_for(alpha, 1)
-        effect = weights @ self._sums / n
-        variance = np.maximum(
-            np.einsum("ri,ij,rj->r", weights, self._products, weights, optimize=True) / n - effect**2, 0
-        )
-        margin = z * np.sqrt(variance / n + (z / n) ** 2)
-        return {"effect": effect, "low": effect - margin, "high": effect + margin, "error": margin / z}
+        means = self._sums / n
+        spread = (self._products / n - np.outer(means, means)) * np.outer(self._scale, self._scale)
+        return spread / n + np.eye(len(means)) * (z / n) ** 2
 
     def _scores(self, chosen: list[int]) -> dict[str, Any]:
         games = [self._each * len(self._trials[i].plays) for i in chosen]
@@ -108,20 +89,21 @@ class Lineups:
     def ways(self, alpha: float) -> pd.DataFrame:
         if not self._trials:
             return joined([])
-        kinds = np.array([trial.kind if len(trial.cards) == 1 else "" for trial in self._trials])
-        singles = np.flatnonzero(kinds != "").tolist()
-        alike = kinds[singles, None] == kinds
-        weights = np.eye(len(kinds))[singles] - alike / alike.sum(axis=1, keepdims=True)
+        z = z_for(alpha, 1)
+        singles = [i for i, trial in enumerate(self._trials) if len(trial.cards) == 1]
         trials = [self._trials[i] for i in singles]
         named = [(trial.cards[0].id, trial.kind, self._names[trial.cards[0].id]) for trial in trials]
-        table = pd.DataFrame(named, columns=["id", "kind", "name"])
+        table = pd.DataFrame(named, columns=["id", "kind", "name"]).assign(**self._scores(singles))
         table = table.assign(
-            **self._scores(singles),
-            **self._contrasts(weights, alpha),
-            finished=[self._finished([lineup for lineup, _ in trial.plays]) for trial in trials],
+            effect=table.win_rate,
+            low=table.win_rate - z,
+            high=table.win_rate + z,
+            error=1.0,
+            finished=[self._finished([self._totals[lineup] for lineup, _ in trial.plays]) for trial in trials],
             idle=table.id.isin(self.unused()),
         )
-        return as_way(table, MAIN, "")
+        covariance = self._covariance(z)[np.ix_(singles, singles)]
+        return as_way(beside_median(table, list(table.kind), [1] * len(table), covariance), MAIN, "")
 
     def combos(self, alpha: float) -> pd.DataFrame:
         """A pair's score, less what it would be if each card multiplied the odds alike in all its pairs."""
@@ -137,16 +119,16 @@ class Lineups:
         expected = logistic(members @ strengths)
         following = (members * (expected * (1 - expected))[:, None]) @ response
         weights = (np.eye(len(pairs)) - following) @ np.eye(len(self._trials))[chosen]
-        linear = self._contrasts(weights, alpha / max(len(weights), 1))
+        z = z_for(alpha, max(len(weights), 1))
         effect = smoothed - expected
-        margin = linear["high"] - linear["effect"]
+        margin = z * np.sqrt(((weights @ self._covariance(z)) * weights).sum(axis=1))
         named = [(a.id, b.id, self._names[a.id], self._names[b.id]) for a, b in pairs]
         table = pd.DataFrame(named, columns=["first", "second", "first_name", "second_name"])
         return table.assign(**scores, effect=effect, low=effect - margin, high=effect + margin)
 
-    def unused(self) -> set[str]:
+    def unused(self, idle_in: IdleIn = unused_cards) -> set[str]:
         def idle(trial: Any) -> bool:
             key = trial.cards[0].id.casefold()
-            return all(key in unused_cards(self._match.fielding(one), self._totals[one]) for one, _ in trial.plays)
+            return all(key in idle_in(self._fielding(one), self._totals[one]) for one, _ in trial.plays)
 
         return {trial.cards[0].id for trial in self._trials if len(trial.cards) == 1 and idle(trial)}

@@ -2,25 +2,22 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sim.analysis.rating import flags as flagging
-from sim.analysis.rating import mana
-from sim.analysis.rating.ordered import MOST_ORDERED
+from sim.analysis.rating import mana, wording
 from sim.analysis.rating.rating import Rating, no_deal, power_rows
+from sim.analysis.rating.sections import sections
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.trials import price_of
 from sim.analysis.rating.ways import (
     NEEDED,
     PICKED,
-    SPREAD,
     STAPLE,
     TAKEN,
     are_measured,
-    bands_of,
     beside_cost,
     is_one_sided,
     joined,
@@ -33,9 +30,7 @@ from sim.analysis.shared.seating import as_rated, learns, most_trainings, settle
 from sim.base.errors import BadInput, refusal
 from sim.contract.capabilities import DealsCards
 from sim.contract.game import Match
-from sim.contract.sections import Column, Effects, Section
 from sim.frontend.languages.players import EXPERT
-from sim.loading.matches import command_for
 from sim.running.progress import Goal
 from sim.running.sampler import Sampler, play_until
 from sim.running.watch import LEAST_FINISHED
@@ -45,12 +40,6 @@ ALPHA = 0.025
 _FOR_OTHERS = 0.005
 _MOST_OF_IT = 0.85  # If the trainings take up this share of the precision, more games would hardly reach it.
 _GAMES_FOR_A_POINT = 300_000  # About so many measure every card to ±1.
-_TO_SETTLE = 4  # Times the games.
-RULE_OF_CHOICE = (
-    f"A card that players choose is out of line if it is {SPREAD} times as far from the typical card of its cost as "
-    "half of the cards are, if a player who may not take it loses over half of his wins, or if it is hardly ever taken."
-)
-EFFECT_COLUMNS = (Column("effect", "Effect", "points"), Column("low", "95% interval", "margins"))
 _POWER = ["id", "kind", "name", "games", "win_rate", "effect", "low", "high", "verdict"]
 _COMBOS = ["first", "second", "first_name", "second_name", "games", "win_rate", "effect", "low", "high"]
 
@@ -138,6 +127,14 @@ def _holds(power: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> list[
     return answers
 
 
+def _expected_games(goal: Goal) -> int:
+    """Guess how many games will be played. The trainings are chosen before any is."""
+    if not goal.precision:
+        return goal.most
+    needed = _GAMES_FOR_A_POINT / (100 * goal.precision) ** 2
+    return min(goal.most, int(max(needed, _GAMES_FOR_A_POINT / 2)))
+
+
 def _play(rating: Rating, alpha: float, goal: Goal, only: Collection[str]) -> tuple[bool, list[str]]:
     """Whether there were games enough for the precision, and a warning if the trainings differ by too much for it.
 
@@ -192,8 +189,7 @@ def power(
     main = as_rated(match)
     others = dict(_other_tables(main, strategies))
     alpha = ALPHA - _FOR_OTHERS * bool(others)
-    expected = min(goal.most, int(_GAMES_FOR_A_POINT / (100 * goal.precision) ** 2)) if goal.precision else goal.most
-    trainings = trainings_for(max(expected, min(goal.most, _GAMES_FOR_A_POINT // 2)), most_trainings(main))
+    trainings = trainings_for(_expected_games(goal), most_trainings(main))
     rating = Rating(settled(main, trainings), sampler, only, pairs=not only)
     precise, too_wide = _play(rating, alpha, goal, only)
     own = with_verdicts(some_of(rating.together(alpha), match, only, "--card"), tolerance)
@@ -229,13 +225,17 @@ def power(
     combos = _real_combos(pairs, cards, tolerance)
     unit_name = unit["stat"] if unit else None
     unrated = [] if only else left_out(match, cards)
-    finding = _finding(cards, own_flags, tolerance, unit, rating)
+    finding = wording.finding_of(cards, own_flags, tolerance, unit, rating)
     if only:
         named = f"The card {cards.name[0]} is" if len(cards) == 1 else f"The cards {listed(cards.name, 12)} are"
         finding = finding.replace("Every card is within", f"{named} within").replace("No card is", "No named card is")
     elif unrated:
         finding = finding.replace("Every card is within", "Every card that is rated is within")
-    notes = [*flagging.notes_on(own_flags), *_on_unclear(match, own, cards, games, tolerance), *_notes(cards, combos)]
+    notes = [
+        *flagging.notes_on(own_flags),
+        *wording.on_unclear(match, own, cards, games, tolerance),
+        *wording.on_cards(cards, combos),
+    ]
     if fair_costs := _fair_costs(match, own):
         cards["fair_cost"] = cards.id.map(fair_costs).astype(float)
         costs = (f"{names_of(match)[card]} {cost}" for card, cost in fair_costs.items())
@@ -244,7 +244,7 @@ def power(
         notes.append("If your game is meant to be built on a card, list it in STAPLES.")
     if stood_in := rating.under != strategies_at(main):
         notes.append(f"`optimal` can only play the cards as they are, so {EXPERT} played in every seat.")
-    notes += _on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
+    notes += wording.on_strategies(cards, by_strategy, flags.iloc[len(own_flags) :], rating.under, tolerance)
     if stalled:
         finding = no_verdict(rating.finished)
         notes = []
@@ -269,151 +269,3 @@ def power(
     if only:
         shown = tuple(replace(one, brief=None) for one in shown)
     return Found(finding, notes, tables, shown, facts, too_wide + warnings + unrated)
-
-
-def _finding(cards: pd.DataFrame, flags: pd.DataFrame, tolerance: float, unit: Any, rating: Rating) -> str:
-    within = f"±{100 * tolerance:g} points"
-    counts = cards.verdict.value_counts()
-    players = rating.under
-    if len(flags):
-        worst = flags.iloc[0]
-        worth = (
-            f", which is worth {abs(worst.effect) / unit['gain']:.1f} points of {unit['stat']}"
-            if unit and not worst.way
-            else ""
-        )
-        return f"{flagging.verdict_of(worst)}: {flagging.figure_of(worst)}{worth}."
-    if counts.get("untested", 0) == len(cards):
-        return f"{NO_VERDICT} none of the cards was tested."
-    if rating.sources.chosen:
-        return f"No card is shown to be out of line, under {players}."
-    if counts.keys().isin(["fair", "staple", "untested"]).all():
-        tested = " that was tested" if "untested" in counts else ""
-        return f"Every card{tested} is within {within} of fair, under {players}."
-    return f"No card is shown to be more than {within} from fair, under {players}."
-
-
-def _on_unclear(match: Match, ways: pd.DataFrame, cards: pd.DataFrame, games: int, tolerance: float) -> Iterator[str]:
-    """A card that is well measured and yet unclear lies on the edge. For the others, give the command that tells."""
-    rows = power_rows(ways[ways.id.isin(cards.id[cards.verdict == "unclear"]) & are_measured(ways)])
-    least, most = bands_of(rows, tolerance)
-    rows = rows.assign(
-        gap=np.minimum(abs(rows.effect - least), abs(rows.effect - most)), reach=(rows.high - rows.low) / 2
-    )
-    on_edge = (rows.reach <= (most - least) / 4) & (rows.gap <= np.maximum(rows.unsettled, (most - least) / 8))
-    if on_edge.any():
-        told = (f"{row['name']} (about {100 * row['effect']:+.0f})" for row in rows[on_edge].to_dict("records"))
-        yield f"On the edge of the limit, in points: {listed(told, 8)}."
-    if len(rest := rows[~on_edge].sort_values("effect", key=abs, ascending=False).head(MOST_ORDERED)):
-        named = [word for card in rest.id for word in ("--card", card)]
-        command = command_for(match, "power", *named, "-n", int(float(f"{_TO_SETTLE * games:.1g}")))
-        count = (~on_edge).sum()
-        yield f"For {count} of {len(cards)} cards, the games so far do not show on which side of the limit they lie."
-        yield f"To settle {'those' if count == len(rest) else 'the furthest of those'}, run: {command}"
-
-
-def _notes(cards: pd.DataFrame, combos: pd.DataFrame) -> Iterator[str]:
-    if len(staples := cards[cards.verdict == "staple"].name):
-        yield f"The game is built on these staples, so they get no verdict: {listed(staples, 8)}."
-    for pair in combos.head(1).query("effect > 0").to_dict("records"):
-        both = f"{pair['first_name']} with {pair['second_name']}"
-        yield f"The top pair is {both}, which adds {100 * pair['effect']:.1f} points beyond its two cards."
-    reasons = {True: "the bots never used {} in these games", False: "most games with {} did not finish"}
-    for is_unused, reason in reasons.items():
-        if len(names := cards[(cards.verdict == "untested") & (cards.unused == is_unused)].name):
-            yield f"Without a verdict: {reason.format(listed(names))}."
-    if len(partly := cards[cards.unused & (cards.verdict != "untested")].name):
-        yield f"In these games the bots never used some ability of {listed(partly)}."
-
-
-def _on_skill(cards: pd.DataFrame, others: pd.DataFrame, tolerance: float) -> Iterator[str]:
-    script = others.strategy.iloc[0]
-    both = cards.merge(others[others.strategy == script], on="id", suffixes=("", "_script"))
-    doubt = np.hypot(both.high - both.low, both.high_script - both.low_script) / 2
-    both = both.assign(gap=both.effect - both.effect_script)
-    both = both[both.gap.abs() > np.maximum(doubt, tolerance)].sort_values("gap", key=abs, ascending=False)
-    if len(names := both[both.gap > 0].name):
-        yield f"These reward skill, as they do clearly better under {EXPERT} than under {script}: {listed(names)}."
-    if len(names := both[both.gap < 0].name):
-        yield f"These may trap beginners, as they look better under {script} than under {EXPERT}: {listed(names)}."
-
-
-def _on_strategies(
-    cards: pd.DataFrame, others: pd.DataFrame, flags: pd.DataFrame, players: str, tolerance: float
-) -> Iterator[str]:
-    if players == EXPERT and len(others):
-        yield from _on_skill(cards, others, tolerance)
-    elif len(fickle := cards[cards.verdict.isin(["strong", "weak"]) & (cards.holds == "no")].name):
-        bots = listed(others.strategy.unique())
-        yield f"It may be the bot and not the card: {bots} play differently with {listed(fickle)}."
-    flags = flagging.general(flags).drop_duplicates("id")
-    if len(names := flags[~flags.id.isin(cards.id[cards.flagged])].name):
-        yield f"Out of line only under other strategies: {listed(names)}."
-
-
-def choice_columns(cards: pd.DataFrame) -> list[Column]:
-    columns = (
-        Column(TAKEN, "Taken", "rate", about="The share of its offers that are accepted."),
-        Column(NEEDED, "Needed", "points", about="What a player loses if he alone may not take it."),
-    )
-    return [column for column in columns if column.key in cards and cards[column.key].notna().any()]
-
-
-def beside_column(script: str) -> Column:
-    return Column("beside", f"Under {script}", "points", about=f"Its effect when every seat plays {script}.")
-
-
-def sections(
-    unit: str | None, tolerance: float, script: str | None, cards: pd.DataFrame, rating: Rating
-) -> tuple[Section, ...]:
-    worth = (
-        (Column("worth", f"In {unit}", "signed", about=f"Its effect, counted in points of {unit}."),) if unit else ()
-    )
-    verdict = (Column("verdict", "Verdict"), *([beside_column(script)] if script else []))
-    about = " For a card of a deck list, that is for each copy." if rating.sources.listed else ""
-    about += f" {RULE_OF_CHOICE}" if rating.sources.chosen else ""
-    band = 0 if rating.sources.chosen else tolerance
-    shading = " The shaded band is the tolerance." if band else ""
-    return (
-        flagging.SECTION,
-        Section(
-            "power",
-            "Card power",
-            "What having the card does to the chance of winning, in points, in place of a typical other card. "
-            f"A card is flagged only if that is beyond chance among so many.{about}",
-            "power",
-            (Column("name", "Card"), Column("kind", "Kind"), *EFFECT_COLUMNS, *worth, *choice_columns(cards), *verdict),
-            Effects(("name",), "effect", f"Points of win rate.{shading}", band=band),
-            brief=16,
-        ),
-        Section(
-            "combos",
-            "Combos and anti-combos",
-            "What a pair wins beyond what its two cards' odds lead one to expect, "
-            "where the whole interval is beyond the tolerance.",
-            "combos",
-            (
-                Column("first_name", "Card"),
-                Column("second_name", "With", about="The other card of the pair."),
-                Column("win_rate", "Win rate", "rate"),
-                EFFECT_COLUMNS[0],
-                Column("low", "Corrected interval", "margins"),
-            ),
-            Effects(("first_name", "second_name"), "effect", "Points of win rate beyond the two cards'"),
-            brief=12,
-        ),
-        Section(
-            "stats",
-            "What one more point of each stat is worth",
-            "What it adds to the chance of winning for whoever has the card, on average over all the cards.",
-            "stats",
-            (
-                Column("stat", "Stat"),
-                Column("gain", "Points", "points", about="What one more point adds to the chance of winning."),
-                Column("low", "95% interval", "margins"),
-            ),
-            Effects(("stat",), "gain", "Points of win rate, with the 95% interval"),
-            best_first="gain",
-        ),
-        mana.SECTION,
-    )

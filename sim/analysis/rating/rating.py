@@ -5,9 +5,9 @@ from typing import Any, cast
 
 import pandas as pd
 
+from sim.analysis.rating.blanks import Blanks
 from sim.analysis.rating.deals import Deals
 from sim.analysis.rating.lineups import Known, Lineups
-from sim.analysis.rating.ordered import Blanks, Ordered, can_order
 from sim.analysis.rating.practice import Practice
 from sim.analysis.rating.trials import Trials, knows_bans, price_of, sources_at
 from sim.analysis.rating.ways import MAIN, MATCH_UP, SURE, averaged, joined, with_bands
@@ -22,7 +22,7 @@ from sim.running.sampler import Sampler
 _MOST_OPPONENTS = 12
 _GAMES_FOR_A_BLANK = 6000
 _FOR_PAIRS = 6  # Where the trials rate the cards, their pairs get one game for so many.
-_Part = Deals | Lineups | Ordered
+_Part = Deals | Lineups
 
 
 def no_deal(match: Match) -> BadInput:
@@ -114,10 +114,8 @@ class Rating:
 
     def _part(self, match: Match, opponent: str, number: int, pairs: bool) -> _Part:
         sampler = self._sampler.part(number)
-        if can_order(match, self._only):
-            return Ordered(match, sampler, self._only)
         if match.game.design.dealt:
-            return Deals(match, sampler, pairs, self._tried)
+            return Deals(match, sampler, pairs, self._only, self._tried)
         if opponent:
             match = seating(match, [match.players[0], naming(match.players[1], opponent)])
         return Lineups(match, sampler, (1, 2) if pairs else (1,), self._only, self._known)
@@ -179,7 +177,7 @@ class Rating:
     def combos(self, alpha: float) -> pd.DataFrame | None:
         """Call it last, since it pools the parts' games."""
         first: Any = self._pairs or next(iter(self._all_parts), None)
-        if first is None or not first.games or isinstance(first, Ordered) or self.sources.chosen:
+        if first is None or not first.games or self.sources.chosen:
             return None
         if isinstance(first, Deals):
             for other in self._all_parts[1:]:

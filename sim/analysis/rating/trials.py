@@ -4,7 +4,7 @@ In each, a player gets some card by lot out of several that he might have got. I
 """
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.rating.contrasts import Moments, beside_typical
+from sim.analysis.rating.gauge import Gauge, IdleIn
 from sim.analysis.rating.ways import MAIN, MATCH_UP, NEEDED, PICKED, STAPLE, TAKEN, averaged, joined, ways_of
-from sim.analysis.shared.naming import names_of
 from sim.analysis.shared.seating import naming, seating
 from sim.base.statistics import exact_interval, z_for
 from sim.bots.learning.strategy_file import header_of
@@ -24,7 +24,6 @@ from sim.contract.game import Match
 from sim.contract.totals import Totals, has_won
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler
-from sim.running.watch import unfinished_code
 from sim.sheets.cell_types import kind_of
 from sim.sheets.rows.table_spec import LABELS
 from sim.sheets.rows.tables import Row
@@ -34,7 +33,6 @@ PRICES = ("cost", "price", "mana")
 _OF_BLIND = 1 / 6
 _OF_PLAYERS = 1 / 4
 _SURVEY = range(1 << 31, (1 << 31) + 1000)  # Games that no trial is judged on.
-_TABLE_BITS = 32  # Each table has its own game numbers.
 _IGNORED = {*LABELS, "copies"}
 
 
@@ -106,7 +104,7 @@ def _digest(table: int, starts: np.ndarray, width: int, chunk: Chunk) -> tuple[T
     return chunk.totals(), Moments.of(table, csr_array((value, places), shape=(won.size, width)), won)
 
 
-class Trials:
+class Trials(Gauge):
     """The trials under one bot. With `only`, the bans and the deck lists are just those of these ids.
 
     Each of the `lineups` has every seat's deck list.
@@ -121,11 +119,7 @@ class Trials:
         bans: bool,
         lineups: Iterable[tuple[str, ...]] = (),
     ) -> None:
-        self._match = match
-        self._sampler = sampler
-        self._rows = match.content.rows
-        self._names = names_of(match)
-        wanted = {i for i, row in enumerate(self._rows) if not only or row.card.id in only}
+        wanted = {i for i, row in enumerate(match.content.rows) if not only or row.card.id in only}
         unlisted = [i for i in sources.unlisted if i in wanted]
         listed = {deck: rows for deck, rows in sources.listed.items() if unlisted or wanted.intersection(rows)}
         banned = [i for i in sources.chosen if i in wanted and bans]
@@ -138,7 +132,7 @@ class Trials:
         shares = [replace(self._sources, unlisted=unlisted[part::parts]) for part in range(parts)]
         self._tables = [table.on_trial(share) for table in tables for share in shares]
         self._decks = [table.decks_by_seat() or [""] * len(match.players) for table in self._tables]
-        self._totals = [Totals(sampler.seed) for _ in self._tables]
+        super().__init__(match, sampler, len(self._tables))
         # What a script leaves lying, or never plays, may still be a good card.
         self._is_strong = all(one.has_network or one.searches for one in match.players)
         self._moments = Moments()
@@ -146,30 +140,21 @@ class Trials:
         experiments = [DRAWN, CHOSEN, BANNED, *dict.fromkeys(deck for decks in self._decks for deck in decks)]
         self._start = {key: (len(self._rows) + 1) * place for place, key in enumerate(experiments)}
 
-    @property
-    def games(self) -> int:
-        return sum(totals.games for totals in self._totals)
-
-    @property
-    def finished(self) -> float:
-        return 1 - sum(totals.endings[unfinished_code(self._match)] for totals in self._totals) / self.games
-
     def extend(self, games: range) -> None:
-        each = -(-games.stop // len(self._tables))
         width = len(self._start) * (len(self._rows) + 1)
-        for n, (table, decks, totals) in enumerate(zip(self._tables, self._decks, self._totals, strict=True)):
+        for n, (table, decks, totals) in enumerate(zip(self._tables, self._decks, self.totals, strict=True)):
             starts = [[self._start.get(kind, self._start[deck]) for deck in decks] for kind in range(LISTED + 1)]
             digest = partial(_digest, n, np.array(starts), width)
-            more = range((n << _TABLE_BITS) + totals.games, (n << _TABLE_BITS) + each)
+            more = self._more(n, games)
             for part, moments in self._sampler.watched(table, more, digest, table.job(self._sampler.seed)):
                 totals.add(part)
                 self._moments.add(moments)
 
-    def unused(self, idle_in: Callable[[Match, Totals], set[str]] = unused_cards) -> set[str]:
+    def unused(self, idle_in: IdleIn = unused_cards) -> set[str]:
         """A card counts at the tables where some player has it."""
         used = set[str]()
         unused = set[str]()
-        for table, totals in zip(self._tables, self._totals, strict=True):
+        for table, totals in zip(self._tables, self.totals, strict=True):
             idle = idle_in(table, totals)
             unused |= idle
             used |= {self._rows[i].card.id for i in np.flatnonzero(totals.tallies["_times"].any(axis=1))} - idle
@@ -240,7 +225,7 @@ class Trials:
                 yield self._row(i, TAKEN, "as the percentage of its offers that are accepted", TAKEN, **figures)
 
     def _takes(self, row: int) -> Any:
-        counts = [table.takes(totals, row) for table, totals in zip(self._tables, self._totals, strict=True)]
+        counts = [table.takes(totals, row) for table, totals in zip(self._tables, self.totals, strict=True)]
         return type(counts[0])(*map(sum, zip(*counts, strict=True)))
 
     def _of_lists(self, z: float) -> list[pd.DataFrame]:

@@ -96,8 +96,8 @@ def _why_not_tried(row: Row, match: Match, games: int) -> str:
         return "It has no number that a fix could change. Give it another effect, or change the rule behind it."
     if games >= FEWEST_GAMES:
         return (
-            f"Mending the {MOST_MENDED} cards above it will move the average that it is measured against, so no fix "
-            f"would hold yet. `{command_for(match, 'tune', '--out', 'tuned')}` mends them all together."
+            f"Mending the {MOST_MENDED} cards above it will move the typical card that it is measured against, so no "
+            f"fix would hold yet. `{command_for(match, 'tune', '--out', 'tuned')}` mends them all together."
         )
     if not knobs_of(row, match.game.design):
         return "All its numbers are locked. To allow a fix, take a field out of its `locked` cell."

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.tuning.fits import ARRIVING, NEARING, PROBED, TOUCHING, Fit, centres_of, plan
+from sim.analysis.tuning.fits import ARRIVING, NEARING, PROBED, TOUCHING, Fit, plan
 from sim.analysis.tuning.rounds import levels, roles
 from sim.contract.game import Match
 from sim.loading.matches import varied
@@ -40,6 +40,12 @@ class Search:
         for fit, own in zip(self._fits, steps, strict=True):
             fit.steps = own
 
+    def _centres(self, effects: pd.DataFrame) -> "pd.Series[float]":
+        """Return how far the edits have moved the median card of each kind, from what they do to the average one."""
+        gains = {fit.row.card.id: fit.slopes @ fit.steps for fit in self._fits}
+        expected = effects.id.map(self._tried[0][2].effect) + effects.id.map(gains).fillna(0)
+        return (expected - effects.effect).groupby(effects.kind).mean()
+
     def _try(self, ways: pd.DataFrame | None = None) -> None:
         if ways is None:
             ways = self._measure(edited(self._match, self._fits))
@@ -52,13 +58,15 @@ class Search:
             + sum(abs(own).sum() + TOUCHING * own.any() for own in steps)
         )
         self._tried.append((cost, steps, effects.set_index("id")))
-        centres = centres_of(self._fits, _sizes(effects))
+        centres = self._centres(effects)
         fits = {fit.row.card.id: fit for fit in self._fits}
         for card, way, effect, error in roles(ways)[["id", "way", "effect", "error"]].to_numpy():
             if fit := fits.get(card):
                 fit.seen.setdefault(way, []).append((fit.steps, effect + centres[fit.row.spec.kind], error))
 
-    def _follow_models(self, sizes: dict[str, int]) -> None:
+    def _follow_models(self) -> None:
+        first = self._tried[0][2]
+        fixed = first.drop([fit.row.card.id for fit in self._fits])
         for field in range(PROBED):
             for fit in self._fits:
                 fit.probe(field, self._tolerance)
@@ -68,8 +76,9 @@ class Search:
             last = self._tried[-1][1]
             for fit in self._fits:
                 fit.weigh(self._tolerance, caution)
-            for kind, size in sizes.items():
-                plan([fit for fit in self._fits if fit.row.spec.kind == kind], size, self._tolerance)
+            for kind in dict.fromkeys(fit.row.spec.kind for fit in self._fits):
+                own = [fit for fit in self._fits if fit.row.spec.kind == kind]
+                plan(own, list(fixed.effect[fixed.kind == kind]), self._tolerance)
             settled = all((fit.steps == steps).all() for fit, steps in zip(self._fits, last, strict=True))
             if settled and (caution >= 1 or not any(steps.any() for steps in last)):
                 return
@@ -100,7 +109,7 @@ class Search:
         return int((tried[2].effect.abs() > self._tolerance).sum())
 
     def _anchors(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Locked cards that are clearly outside, in the kinds where one average could suit them all."""
+        """Locked cards that are clearly outside, in the kinds where one median could suit them all."""
         free = [fit.row.card.id for fit in self._fits if not fit.is_held]
         held = rows[~rows.index.isin(free) & (rows.effect.abs() > self._tolerance + 2 * rows.error)]
         return held.groupby("kind").filter(lambda kind: np.ptp(kind.effect) < 2 * self._tolerance)
@@ -141,7 +150,7 @@ class Search:
 
     def run(self, ways: pd.DataFrame) -> None:
         self._try(ways)
-        self._follow_models(_sizes(self._tried[0][2]))
+        self._follow_models()
         last = self._tried[-1]
         if not self._match.game.design.dealt and (last[2].effect.abs() > self._tolerance).any():
             self._nudge(min(self._tried, key=itemgetter(0)))
@@ -149,7 +158,3 @@ class Search:
         # An earlier plan that is only a little cheaper may owe that to luck.
         best = min(self._tried, key=itemgetter(0))
         self._take(self._level(best if last[0] > 1.1 * best[0] + ARRIVING else last)[1])
-
-
-def _sizes(effects: pd.DataFrame) -> dict[str, int]:
-    return {str(kind): int(size) for kind, size in effects.kind.value_counts().items()}

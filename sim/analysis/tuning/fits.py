@@ -19,7 +19,8 @@ _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a sh
 ARRIVING = 6
 NEARING = 4
 TOUCHING = 1  # What it costs to edit one more card at all.
-_PRICES = (0, -0.3, 0.3, -0.6, 0.6, -0.9, 0.9)
+_AIMS = np.linspace(0.2, 0.8, 13)  # Quantiles of the cards' levels.
+_FOLLOWED = 3
 
 
 class Fit:
@@ -131,7 +132,7 @@ class Fit:
         self.steps = steps[np.argmin(np.abs(steps).sum(axis=1) + ARRIVING * NEARING * miss)]
 
     def costs(self, centre: Any, tolerance: float) -> np.ndarray:
-        """Return the cost of each thing on its menu, if the average card is at `centre`."""
+        """Return the cost of each thing on its menu, if the median card is at `centre`."""
         _, level, room, safe_room, cost = self._menu
         off = np.abs(level - centre)
         # Where no edit is safely inside, one that is probably inside still earns half.
@@ -142,6 +143,11 @@ class Fit:
     def options(self) -> np.ndarray:
         return self._menu[0]
 
+    @property
+    def levels(self) -> np.ndarray:
+        """Return where each of its options would put it. The first is the cheapest."""
+        return self._menu[1]
+
     def changes(self) -> dict[str, int]:
         return {
             f"{self.row.card.id}.{name}": int(value + step)
@@ -150,31 +156,22 @@ class Fit:
         }
 
 
-def centres_of(fits: list[Fit], sizes: dict[str, int]) -> dict[str, float]:
-    """How far the edits move the average card of each kind, against which power is measured."""
-    moved = dict.fromkeys(sizes, 0.0)
-    for fit in fits:
-        moved[fit.row.spec.kind] += float(fit.slopes @ fit.steps) / sizes[fit.row.spec.kind]
-    return moved
+def _picks_for(fits: list[Fit], centre: float, tolerance: float) -> list[int]:
+    return [int(np.argmin(fit.costs(centre, tolerance))) for fit in fits]
 
 
-def plan(fits: list[Fit], size: int, tolerance: float) -> None:
-    """Choose the cheapest edits for the cards of one kind. Each edit also moves their average, and so all the others.
+def plan(fits: list[Fit], fixed: list[float], tolerance: float) -> None:
+    """Choose the cheapest edits for the cards of one kind. `fixed` has the levels of those that cannot be edited.
 
-    The cards choose in turn, at a price for moving it. Several prices are tried, and the cheapest plan is kept.
+    The edits move the median card, beside which all are measured. So several places for it are tried, and each is
+    followed to where the edits that it calls for would put it.
     """
-    pulls = [fit.options @ fit.slopes / size for fit in fits]
     plans = []
-    biggest_first = sorted(range(len(fits)), key=lambda i: -abs(fits[i].first_level))
-    for price in _PRICES:
-        picks = [0] * len(fits)
-        pulled = np.zeros(len(fits))
-        for i in biggest_first * 4:
-            centres = pulled.sum() - pulled[i] + pulls[i]
-            picks[i] = int(np.argmin(fits[i].costs(centres, tolerance) + price * size * pulls[i] / tolerance))
-            pulled[i] = pulls[i][picks[i]]
-        plans.append(
-            (sum(fit.costs(pulled.sum(), tolerance)[pick] for fit, pick in zip(fits, picks, strict=True)), picks)
-        )
+    for centre in np.quantile([*fixed, *(fit.levels[0] for fit in fits)], _AIMS):
+        for _ in range(_FOLLOWED):
+            picks = _picks_for(fits, centre, tolerance)
+            centre = np.median([*fixed, *(fit.levels[pick] for fit, pick in zip(fits, picks, strict=True))])
+            cost = sum(fit.costs(centre, tolerance)[pick] for fit, pick in zip(fits, picks, strict=True))
+            plans.append((cost + ARRIVING * sum(abs(level - centre) > tolerance for level in fixed), picks))
     for fit, pick in zip(fits, min(plans)[1], strict=True):
         fit.steps = fit.options[pick]

@@ -80,7 +80,8 @@ def is_at_home(header: Header, match: Match) -> bool:
 
 def header_for(match: Match, training: Training) -> Header:
     games = training.games * min(training.usual_work / max(training.work, 1), 1) / _ADAPTING_SHARE
-    numbers, rest = _numbers_and_rest(match) if training.setup.varies else ([], "")
+    is_varied = training.setup.varies or training.setup.inputs.meets_all_numbers
+    numbers, rest = _numbers_and_rest(match) if is_varied else ([], "")
     return Header(
         format=FORMAT,
         about=f"Plays as it learned in {training.games:,} games against itself.",

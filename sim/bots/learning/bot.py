@@ -44,6 +44,7 @@ class Inputs:
     table: Callable[[Any], Sequence[int]] | Sequence[int] = ()
     newer: Sequence[str] = ()  # The names that a bot which was stored with no checksum cannot have.
     can_vary: bool = False  # `describe` heeds `Trajectory.is_varying`.
+    meets_all_numbers: bool = False  # So many cards differ in their numbers that one more value is nothing new.
 
     @property
     def listed(self) -> tuple[str, ...]:

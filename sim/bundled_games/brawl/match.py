@@ -139,7 +139,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
 
     def inputs(self) -> Inputs:
         ids = [number_of(self.deck.rows[row].card.id.casefold()) for row in self.deck.copies]
-        return Inputs(NAMES, Part("brawl.inputs", describe), ids)
+        return Inputs(NAMES, Part("brawl.inputs", describe), ids, meets_all_numbers=True)
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         cards = len(self.deck.copies)
