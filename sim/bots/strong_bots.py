@@ -19,7 +19,7 @@ from sim.bots.search.workspace import MAX_ROLLOUTS
 from sim.compile.jit import jit_is_off
 from sim.contract.capabilities import seats_a_strong_bot, teams_of
 from sim.contract.game import Match
-from sim.contract.machine import Job, Machine
+from sim.contract.machine import Job
 from sim.core.decisions import delegate
 from sim.frontend.languages.parameters import PARAMETERS
 from sim.frontend.languages.players import EXPERT, LOOKAHEAD, UNTRAINED, Player
@@ -37,7 +37,7 @@ _OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_
 class SeatsStrongBots(Match):
     @abstractmethod
     def pack_scripts(self) -> Any:
-        """The record of `rules_machine`, with each player as he is `scripted`."""
+        """The record of `machine`, with each player as he is `scripted`."""
 
     @abstractmethod
     def inputs(self) -> Inputs: ...
@@ -52,11 +52,6 @@ class SeatsStrongBots(Match):
     def training_lineups(self, rng: random.Random) -> list[list[str]]:
         """What each player names before his strategy, at each table that a network is trained at."""
         return [[""] * len(self.players)]
-
-    @property
-    def rules_machine(self) -> Machine:
-        """The kernel that asks the players."""
-        return self.machine
 
     @property
     def has_strong_bots(self) -> bool:
@@ -133,7 +128,7 @@ class SeatsStrongBots(Match):
     def training_setup_of(self, tables: Sequence[Any], learners: Sequence[int] = ()) -> TrainingSetup:
         teams = teams_of(self)
         mixes = self.has_secrets() and len(set(teams)) > 1
-        return TrainingSetup(self.rules_machine, self.inputs(), tables, teams, unfinished_code(self), learners, mixes)
+        return TrainingSetup(self.machine, self.inputs(), tables, teams, unfinished_code(self), learners, mixes)
 
     def warm_up(self) -> None:
         super().warm_up()
@@ -180,7 +175,7 @@ class SeatsStrongBots(Match):
             rollouts = max(rollouts // _GUIDED_SHARE, 1)
         teams = tuple(teams_of(self))
         model = self._model_of(searcher)
-        machine = self.rules_machine
+        machine = self.machine
         guide = LearnedBot(machine, self.inputs(), searcher.guide, ()) if searcher.guide else None
         slot_for(
             s, SearchBot(machine, determiniser, p, teams, unfinished_code(self), rollouts, *model, is_hinting, guide)
@@ -202,7 +197,7 @@ class SeatsStrongBots(Match):
             slot_for(
                 s,
                 LearnedBot(
-                    self.rules_machine,
+                    self.machine,
                     self.inputs(),
                     players[seats[0]].file,
                     tuple(seats),

@@ -27,8 +27,8 @@ _SHARED = {
     "optimiser": "the bots' learning",
     "search": "the bot `search`",
     "solver": "the solver for best play",
-    "choices": "the bot `optimal`",
-    "lanes": "the fast way to play duels",
+    "tabulator": "the maker of tables for small games",
+    "lanes": "the fast way to play small games",
 }
 _OF_GAMES = {
     "inputs": "what a trained bot sees of {}",

@@ -1,7 +1,7 @@
 """What a match may add to the core of the contract. It inherits from each of these that it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
@@ -242,14 +242,25 @@ class Guide(Protocol):
         """Ready the record for a turn. A game is `on_course` until someone answers otherwise than his script."""
 
 
+class Table(Protocol):
+    """What a run walks in place of playing by the rules, from the game that is numbered `first` on."""
+
+    @property
+    def first(self) -> int: ...
+
+    def job(self, seed: int) -> Job: ...
+
+    def converter(self) -> Callable[[Any], Any]:
+        """Return what turns a chunk of that job's into the one that the rules would have given."""
+
+    def guide(self, seed: int, game: int) -> Guide:
+        """Return what makes the rules play, turn by turn, the game that was walked."""
+
+
 class PlaysFromTable(ABC):
-    """A match whose runs walk a table made from the rules, which then need help to play the same game turn by turn."""
-
-    rules: ClassVar[Machine]
-
     @abstractmethod
-    def guided(self, seed: int, game: int) -> tuple[Any, Guide] | None:
-        """A record for `rules`, and its guide; or None if the rules play this match's runs too."""
+    def table_for(self, games: int) -> Table | None:
+        """Return the table, if any of the first so many games is played from it."""
 
 
 def warnings_of(match: object, tables: Tables) -> list[str]:
@@ -280,6 +291,10 @@ def never_used_cards(match: object, totals: Totals) -> set[str]:
 def all_meet_all(match: object) -> bool:
     """Whether a fighter is rated by meeting every other. Few of those games are his own, but they are quick."""
     return isinstance(match, FieldsTeams) and not isinstance(match, HasOpponents)
+
+
+def table_for(match: object, games: int) -> Table | None:
+    return match.table_for(games) if isinstance(match, PlaysFromTable) else None
 
 
 def win_chance(match: object) -> float | None:

@@ -110,6 +110,7 @@ class Design:
     # Place 0 has one deck, and the others share a second.
     dealt: bool = False
     chosen: bool = False  # A designer's players are asked to choose among cards.
+    fielded: bool = False  # Players name their fighters.
     curve: str = ""  # What the kernel gives to `mark`.
     # An edit that the rules refuse may be the analysis's fault, so it keeps off a designer's locked cells.
     heeds_locks: bool = False

@@ -67,6 +67,7 @@ class Game:
     has_choices: bool = True  # In a game of pure chance, no bot is better than another.
     # A designer's own game has its file, that file's folder, and bots within it.
     source: Source | None = None
+    rules: Source | None = None  # Of any game that is written with the kit, whoever wrote it.
     home: Path | None = None
     bots: Mapping[str, CatalogEntry] = field(default_factory=dict)
     built_in: Mapping[str, CatalogEntry] = field(default_factory=dict)  # They play only when they are named.
@@ -75,8 +76,8 @@ class Game:
 
     @property
     def has_power(self) -> bool:
-        """Whether its cards can be measured: a game of a designer's own must deal or offer them."""
-        return self.design.dealt or self.design.chosen or not self.source
+        """Whether its cards can be measured: the game must deal them, offer them or field them."""
+        return self.design.dealt or self.design.chosen or self.design.fielded
 
     def default_strategy(self, content: Content) -> str:
         return split_spec(self.default_players(content)[0])[1]

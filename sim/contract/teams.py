@@ -26,22 +26,26 @@ _TRAINING_TABLES = 32
 _TRAINING_TEAM = 3
 
 
+def counts_in_words(counts: Sequence[int]) -> str:
+    has_gaps = counts[-1] - counts[0] >= len(counts)
+    return " or ".join(map(str, counts)) if has_gaps else " to ".join(map(str, sorted({counts[0], counts[-1]})))
+
+
 @dataclass(frozen=True)
 class Side:
-    """A player's fighters and how he plays them. An `optimal` side leaves its choices to a solver."""
+    """A player's fighters and how he plays them."""
 
     fighters: tuple[Any, ...]
     strategy: Strategy
-    optimal: bool = False
     random: bool = False
 
 
 class TeamMatch(Match, FieldsTeams):
     lists: ClassVar[Mapping[str, ListSpec]]
-    fighter_tables: ClassVar[tuple[str, ...]] = ("fighters",)
-    fighter_word: ClassVar[str] = "fighter"
-    largest_team: ClassVar[int] = 1
-    most_players: ClassVar[int] = 2
+    fighter_tables: tuple[str, ...]
+    largest_team: int
+    fighter_word = "fighter"
+    player_counts: tuple[int, ...] = (2,)
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.content = content
@@ -56,13 +60,6 @@ class TeamMatch(Match, FieldsTeams):
     @property
     def fighters(self) -> list[Any]:
         return [row.card for row in self.roster.values()]
-
-    @property
-    def remembers(self) -> bool:
-        """Whether a bot's choices may hang on more than the position."""
-        return any(
-            getattr(value, "remembers", False) for one in self.players for value in one.scripted.file.values.values()
-        )
 
     def default_team(self, p: int) -> str:
         """Return the team of a player who names no fighter: the row of his own number."""
@@ -83,8 +80,8 @@ class TeamMatch(Match, FieldsTeams):
     def check_seating(self, problems: Problems) -> None:
         word = self.fighter_word
         count = len(self.players)
-        if not 2 <= count <= self.most_players:
-            allowed = "2" + (f" to {self.most_players}" if self.most_players > 2 else "")
+        if count not in self.player_counts:
+            allowed = counts_in_words(self.player_counts)
             problems.add(Place("--player"), f"this game has {allowed} players, not {count}. Give one for each.")
         if not self.content.whole:
             return

@@ -55,7 +55,7 @@ class Dice:
     _depth = number()
     _path = array(np.int16, MAX_BRANCHES)
     _widths = array(np.int16, MAX_BRANCHES)
-    _weight = array(np.float64)
+    _chances = array(np.float64, MAX_BRANCHES)  # Of the way that is taken at each branch.
 
     # For a search that plays a turn again: the dice of it that are rolled anew, and those that then fell otherwise.
     _retracing = flag()
@@ -130,21 +130,19 @@ def branch(s: Dice, width: int) -> int:
     if s._depth == MAX_BRANCHES or width > _WIDEST_BRANCH:
         raise TooManyWays
     s._widths[s._depth] = width
+    s._chances[s._depth] = 1 / width
     s._depth += 1
     return s._path[s._depth - 1]
 
 
 @rule
 def weigh(s: Dice, chance: float) -> None:
-    """Tell a solver that the way it took has this chance."""
-    s._weight *= chance
+    """Tell a solver that the way it took at the last branch has this chance."""
+    s._chances[s._depth - 1] = chance
 
 
 @routine
 def _supplied_below(s: Dice, stream: int, n: int) -> int:
-    if s._exploring:
-        s._weight /= n
-        return branch(s, n)
     return read_script(s, stream) - 1 if in_script(s, stream) else drawn_below(s, stream, n)
 
 
@@ -159,21 +157,12 @@ def roll(s: Dice, stream: int, sides: int) -> int:
     return below(s, stream, sides) + 1
 
 
-@routine
-def _supplied_chance(s: Dice, stream: int, hits: int, out_of: int) -> bool:
-    if not s._exploring:
-        return _supplied_below(s, stream, out_of) < hits
-    yes = branch(s, 2) == 0
-    weigh(s, (hits if yes else out_of - hits) / out_of)
-    return yes
-
-
 @rule
 def happens(s: Dice, stream: int, hits: int, out_of: int) -> bool:
     """Whether a die of so many sides shows one of its first `hits` faces. Nothing is rolled for what is certain."""
     if hits <= 0 or hits >= out_of:
         return hits > 0
-    return _supplied_chance(s, stream, hits, out_of) if rarely(s.scripted) else drawn_below(s, stream, out_of) < hits
+    return below(s, stream, out_of) < hits
 
 
 @rule
@@ -253,6 +242,22 @@ def take_refilling(s: Dice, stream: int, n: int) -> int:
         s.cups[stream] = mix(wrapping_add(s.cups[stream], s.next_cups[stream]))
         s._taken[stream] = n
     return take_unscripted(s, stream, n)
+
+
+@routine
+def explored_chance(s: Dice, chance: float) -> bool:
+    """Let a solver take just two ways, however many sides the die has."""
+    comes = branch(s, 2) == 0
+    weigh(s, chance if comes else 1 - chance)
+    return comes
+
+
+@rule
+def comes_up(s: Dice, stream: int, hits: int, out_of: int) -> bool:
+    """Say what `happens` does, with a die from `take_refilling`."""
+    if hits <= 0 or hits >= out_of:
+        return hits > 0
+    return explored_chance(s, hits / out_of) if is_exploring(s) else take_refilling(s, stream, out_of) < hits
 
 
 @routine

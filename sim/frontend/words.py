@@ -16,6 +16,7 @@ from sim.compile.jit import rule
 # The numbers lie below 2**53, so that they pass unharmed through a callback's float.
 _FIRST = 9_000_000_000_000_000
 _SPREAD = 10**12
+FIRST_FIGHTER = _FIRST + _SPREAD  # From here on, each is the name of the fighter in one place at a table.
 # Below them lie the cards of a game with zones. Such a number has the card's id, and in its low bits its index.
 _FIRST_CARD = 1 << 52
 COPY_BITS = 11
@@ -26,7 +27,15 @@ _FIRST_DICE = 1 << 44
 _NO_BONUS = 1 << 20
 FIRST_ZONE = 1 << 42
 BLANK = 0  # The word of an empty cell.
-_words: dict[int, str] = {}
+
+
+class _Words(dict[int, str]):
+    """The words met so far. They must not count in the fingerprint of a kernel that can reach them by name."""
+
+    __repr__ = object.__repr__
+
+
+_words = _Words()
 # While a story is told or a table is shown: the names of the zones, and of the cards by the numbers of their ids.
 names_shown: ContextVar[Mapping[int, str] | None] = ContextVar("names_shown", default=None)
 
@@ -137,9 +146,14 @@ def name_of(number: int) -> str:
     number = int(number)
     if is_dice(number):
         return dice_text(*parts_of_dice(number))
-    names = (names_shown.get() or {}) if is_card(number) or is_zone(number) else {}
+    names = (names_shown.get() or {}) if is_card(number) or is_zone(number) or number >= FIRST_FIGHTER else {}
     key = id_of(number) if is_card(number) else number
     return "no card" if number == NO_CARD else names.get(key) or _words.get(key, str(number))
+
+
+def _as_fighter(one: Any) -> Any:
+    is_one = isinstance(one, int | np.integer) and one >= FIRST_FIGHTER
+    return (names_shown.get() or {}).get(int(one), one) if is_one else one
 
 
 def _as_told(value: Any) -> Any:
@@ -150,7 +164,7 @@ def _as_told(value: Any) -> Any:
         is_coded = isinstance(one, int) and one >= FIRST_ZONE and not is_compound(one)
         return Named(one, name_of(one)) if is_coded and names_shown.get() is not None else one
 
-    return _converted(as_words(value), told)
+    return _converted(_converted(value, _as_fighter), lambda one: told(as_words(one)))
 
 
 def _number_all(names: dict[str, Any], in_rules: list[str]) -> None:

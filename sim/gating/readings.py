@@ -262,5 +262,5 @@ def sources_of(match: Match) -> tuple[type[Source], ...]:
     if not match.game.has_power:
         return Run, Dominance
     order = (DrawnOrder,) if isinstance(match, CardsSetOrder) else ()
-    usual = (Dealt,) if match.game.design.dealt else (Run,) if match.game.source else (Run, Power)
+    usual = (Dealt,) if match.game.design.dealt else (Run, Power) if match.game.design.fielded else (Run,)
     return (*usual, *order, Flags, Dominance)

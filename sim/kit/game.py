@@ -12,14 +12,15 @@ from sim.contract.design import Design, Stat
 from sim.contract.game import Game
 from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.checking.word_checks import words_in
-from sim.frontend.declarations.base_fields import MAX_CARDS
+from sim.frontend.declarations.base_fields import MAX_CARDS, MAX_ROUNDS
 from sim.frontend.declarations.basics import Setting
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import settings_model, table_spec
 from sim.frontend.languages.players import CatalogEntry
 from sim.frontend.python.source import Source
-from sim.kit.bot_support.optimal import OPTIMAL
+from sim.kit.bot_support.optimal import OPTIMAL, Solver
 from sim.kit.card_set import DECKS
+from sim.kit.fighter_match import FighterMatch, default_players_of, schema_of
 from sim.kit.kernel.layouts import measures_of
 from sim.kit.match import OwnMatch
 from sim.kit.tables import make_tables, sections_for
@@ -53,7 +54,9 @@ def _schema(game: Declared, source: Source) -> Schema:
     counts = game.seats.counts
     limit = game.settings.get("max_rounds", _MAX_ROUNDS)
     players = Setting(game.seats.default, "Players, when no --player is given", counts[0], counts[-1])
-    rounds = Setting(limit.default, limit.about or _MAX_ROUNDS.about, 1, 100_000)
+    rounds = Setting(limit.default, limit.about or _MAX_ROUNDS.about, 1, min(limit.high or MAX_ROUNDS, MAX_ROUNDS))
+    if game.roster:
+        return schema_of(game, rounds)
     tables = [_table(name, game, source) for name in game.tables]
     if game.has_deck_lists:
         entry = create_model("Entry", __base__=Card, deck=(Name, ...))
@@ -74,7 +77,8 @@ def _bots(game: Declared, source: Source) -> dict[str, CatalogEntry]:
 
 def _stats(game: Declared) -> tuple[Stat, ...]:
     """A column that several tables have is a stat of each."""
-    numbers = [(table, name) for table, own in game.tables.items() for name, one in own.items() if one.kind == "column"]
+    declared = {game.roster.table: game.roster.columns} if game.roster else game.tables
+    numbers = [(table, name) for table, own in declared.items() for name, one in own.items() if one.kind == "column"]
     tables = Counter(name for _, name in numbers)
     return tuple(Stat(name if tables[name] == 1 else f"{table} {name}", table, (name,)) for table, name in numbers)
 
@@ -94,6 +98,8 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
     has_deck = any(zone.seen is Seen.BY_NOBODY for zone in game.zones.values())
 
     def default_players(content: Content) -> list[str]:
+        if game.roster:
+            return default_players_of(game, content)
         names = sorted({id_for(row.text("deck")) for row in content.rows_of(DECKS)})
         # A player who names nothing has his character dealt by lot.
         decks = [f"{deck}:" for deck in names if not game.seat_zone] or [""]
@@ -107,21 +113,23 @@ def game_of(source: Source, name: str, address: str, home: Path) -> Game:
         schema=_schema(game, source),
         default_players=default_players,
         endings=(*game.endings, "draw", "unfinished"),
-        match=OwnMatch,
+        match=FighterMatch if game.roster else OwnMatch,
         sections=sections_for(game.curves),
         tables=make_tables,
-        solve=lambda match: match.solver.solve(),
+        solve=lambda match: Solver(match).solve(),
         design=Design(
             stats=_stats(game),
             styles=tuple(game.bots),
             measures=tuple(measures_of(game)),
             dealt=("start" in game.hooks and has_deck) or bool(game.seat_zone),
             chosen=bool(game.zones),
+            fielded=bool(game.roster),
             curve=next(iter(game.curves), ""),
             heeds_locks=True,
         ),
         has_choices="decide" in game.called,
         source=source,
+        rules=source,
         home=home,
         bots=bots,
         built_in={"optimal": OPTIMAL},

@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from sim.base.errors import Mistake, Place, Problem, Problems, hint, quoted
+from sim.base.hashing import digest
 from sim.bots.learning.bot import Inputs
 from sim.bots.learning.self_play import MAX_TABLES
 from sim.bots.search.bot import Determiniser
@@ -26,13 +27,16 @@ from sim.contract.capabilities import (
     HasTeams,
     HasTurnOrder,
     MayLeak,
+    PlaysFromTable,
     RunsTrials,
+    Table,
     WarnsOfPlay,
     never_fired,
 )
 from sim.contract.design import Ideas, Sources, Takes
 from sim.contract.game import Game
 from sim.contract.machine import Job, Machine
+from sim.contract.teams import counts_in_words
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 from sim.core.state import MAX_HISTORY
@@ -41,7 +45,7 @@ from sim.frontend.checking.type_checks import Fault
 from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.checking.unshuffled_zones import zones_in_order
 from sim.frontend.checking.word_checks import own_words, staples_of, unknown_words
-from sim.frontend.declarations.base_fields import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, NO_BOT
+from sim.frontend.declarations.base_fields import CURVE_ROUNDS, MAX_CARDS, MAX_NOTES, MAX_ROUNDS, NO_BOT
 from sim.frontend.declarations.basics import extras_of, parameters_of
 from sim.frontend.declarations.models import pack_settings
 from sim.frontend.declarations.zones import EVENTS
@@ -50,13 +54,15 @@ from sim.frontend.languages.parameters import PARAMETERS
 from sim.frontend.languages.players import Player, is_own_bot
 from sim.frontend.languages.python_bots import PythonFile
 from sim.frontend.python.callbacks import Callback, slot_for
+from sim.frontend.python.source import Source
 from sim.frontend.words import FIRST_ZONE, number_of
 from sim.kit.bot_support.card_features import features_of
 from sim.kit.bot_support.determinisation import determiniser_of
 from sim.kit.bot_support.exploit_ideas import ideas_for
 from sim.kit.bot_support.input_table import inputs_of
 from sim.kit.bot_support.leaks import leaks_in
-from sim.kit.bot_support.optimal import OPTIMAL, Solver
+from sim.kit.bot_support.optimal import OPTIMAL, Solver, is_optimal
+from sim.kit.bot_support.tabulating import Tabulating
 from sim.kit.card_set import DECKS, CardSet, Pile
 from sim.kit.card_text.abilities import Ability, TextReader, pack_abilities, read_abilities
 from sim.kit.card_text.strategy_lines import LineBot, Lists, pack_lists, read_lists
@@ -87,13 +93,14 @@ _TOO_FEW_TOKENS = (
 _BY_EVENT = ("_times", "_games_with", "_wins_with", "_first_rounds")
 
 
-def _is_optimal(player: Player) -> bool:
-    return player.file == OPTIMAL.file
+def _own_file(player: Player) -> Source | None:
+    """Return his file, if he is one with a `@bot`."""
+    return player.file.source if isinstance(player.file, PythonFile) and player.file.source.game else None
 
 
 def _has_lines(player: Player) -> bool:
-    is_built_in = player.is_random or _is_optimal(player) or is_own_bot(player.file)
-    return bool(player.file.text or player.file.values) and not (is_built_in or isinstance(player.file, PythonFile))
+    is_built_in = player.is_random or is_optimal(player) or is_own_bot(player.file)
+    return bool(player.file.text or player.file.values) and not (is_built_in or _own_file(player))
 
 
 class OwnMatch(
@@ -106,6 +113,7 @@ class OwnMatch(
     HasIdeas,
     HasTeams,
     HasTurnOrder,
+    PlaysFromTable,
     RunsTrials,
     WarnsOfPlay,
 ):
@@ -114,16 +122,16 @@ class OwnMatch(
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         super().__init__(game, content, players, problems)
-        assert game.source
-        self._source = game.source
-        self.declared = declared_in(game.source)
+        assert game.rules
+        self._source = game.rules
+        self.declared = declared_in(game.rules)
         self.shares_wins = self.declared.shares_wins
         is_sound = content.whole and all(row.card for row in content.rows)
         self.cards = CardSet(self.declared, content) if self.declared.has_cards and is_sound else None
         self.abilities: list[Ability] = []
         self._lists: dict[int, Lists] = {}
-        self._read_by_text = set[str]()
-        self._read_by_lines = set[str]()
+        self.read_by_text = set[str]()
+        self.read_by_lines = set[str]()
         if self.cards:
             self._read_cards(self.cards, problems)
         for p, player in enumerate(players):
@@ -132,14 +140,14 @@ class OwnMatch(
         self.doubts += map(str, self.faults_in_waiting())
 
     def _type_faults(self) -> list[Fault]:
-        bots = (player.file.source for player in self._scripted if isinstance(player.file, PythonFile))
         no_ids = self.cards.having.keys() - self.cards.ids.keys() if self.cards else set()
-        faults = (fault for source in dict.fromkeys((self._source, *bots)) for fault in typed(source).faults)
+        faults = (fault for source in dict.fromkeys((self._source, *self.own_files)) for fault in typed(source).faults)
         return [fault for fault in faults if not fault.word or fault.word in no_ids]
 
     def inferred_sight(self) -> list[str]:
         arrays = ((name, held) for name, held in self.declared.state.items() if not held.each_player)
-        shared = [name for name, held in arrays if held.shape[:1] == (self.declared.most_players,)]
+        by_seat = (self.declared.most_players,)
+        shared = [name for name, held in arrays if held.shape[:1] == by_seat and not self.declared.roster]
         return [*typed(self._source).rolls.heard, *shared]
 
     def faults_in_waiting(self) -> list[Problem]:
@@ -150,35 +158,45 @@ class OwnMatch(
         return [player.scripted for player in self.players]
 
     @property
+    def own_files(self) -> list[Source]:
+        return [file for player in self._scripted if (file := _own_file(player))]
+
+    @property
     def sign_tallies(self) -> tuple[str, ...]:  # type: ignore[override]
         of_cards = ["_fired", "_times", *["_tokens_lacking"] * self.declared.has_tokens]
         return "_ignored_wins", *(of_cards if self.cards else ())
 
     def _read_cards(self, cards: CardSet, problems: Problems) -> None:
         self.doubts += cards.check(problems)
-        files = [player.file.source for player in self._scripted if isinstance(player.file, PythonFile)]
-        problems.extend(unknown_words(self._source, files, list(cards.having)))
+        problems.extend(unknown_words(self._source, self.own_files, list(cards.having)))
         vocabulary = Vocabulary(self._source, cards)
         self.abilities = read_abilities(self._source, cards, vocabulary, problems)
-        self._read_by_text = vocabulary.read
+        self.read_by_text = vocabulary.read
 
     def _read_player(self, p: int, player: Player, problems: Problems) -> None:
         game = self.declared
-        if player.who and not (game.has_deck_lists or game.seat_zone):
+        if "optimal" in player.file.values and player.file.values.keys() - {"about"} != {"optimal"}:
+            fault = "can only be true, in a file with no lists. Take one or the other out."
+            problems.add(player.file.place("optimal"), fault)
+        if player.who and not (game.has_deck_lists or game.seat_zone or game.roster):
             problems.add(player.place, "this game's players choose no card. Give only the strategy.")
         elif self.cards and (mistake := self._seating_mistake(player.who, p)):
             problems.add(player.place, mistake)
         elif _has_lines(player) and (self.cards or not game.has_cards):
-            vocabulary = Vocabulary(self._source, self.cards)
-            self._lists[p] = read_lists(self._source, player.file, vocabulary, problems)
-            self._read_by_lines |= vocabulary.read
-            for name in sorted(vocabulary.read & game.facts.keys()):
-                problems.extend(faults_of_bot(name, game.facts[name], game, "strategy's word"))
+            self._read_lines(p, player, problems)
         elif player.file.values.get(PARAMETERS) and not _has_lines(player):
             try:
                 self._parameters_of(player)
             except Mistake as mistake:
                 problems.add(player.place, mistake)
+
+    def _read_lines(self, p: int, player: Player, problems: Problems) -> None:
+        game = self.declared
+        vocabulary = Vocabulary(self._source, self.cards)
+        self._lists[p] = read_lists(self._source, player.file, vocabulary, problems)
+        self.read_by_lines |= vocabulary.read
+        for name in sorted(vocabulary.read & game.facts.keys()):
+            problems.extend(faults_of_bot(name, game.facts[name], game, "strategy's word"))
 
     def _seating_mistake(self, who: str, p: int) -> Mistake | None:
         assert self.cards
@@ -203,8 +221,8 @@ class OwnMatch(
 
     def _bot_of(self, player: Player) -> tuple[str, Callable[..., Any]] | None:
         """A player's Python, with its name."""
-        if isinstance(player.file, PythonFile):
-            return OwnBot(player.file.source).bot
+        if file := _own_file(player):
+            return OwnBot(file).bot
         name = "" if _has_lines(player) else player.file.values.get("bot", "")
         return (name, self.declared.bots[name]) if name in self.declared.bots else None
 
@@ -240,10 +258,7 @@ class OwnMatch(
         allowed = self.declared.seats.counts
         count = len(self.players)
         if count not in allowed:
-            has_gaps = allowed[-1] - allowed[0] >= len(allowed)
-            counts = (
-                " or ".join(map(str, allowed)) if has_gaps else " to ".join(map(str, sorted({allowed[0], allowed[-1]})))
-            )
+            counts = counts_in_words(allowed)
             problems.add(Place("--player"), f"this game has {counts} players, not {count}. Give one for each.")
         elif count != self.content.settings.players and "players" in self.content.changes:
             problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")
@@ -253,10 +268,15 @@ class OwnMatch(
         elif self.cards and not problems:
             problems.extend(lack_of_characters(self.cards, self._seats, self.piles[0].rows.total()))
 
+    @property
+    def max_rounds(self) -> int:
+        return int(getattr(self.content.settings, "max_rounds", MAX_ROUNDS))
+
     def _pack_rules(self, s: Any) -> None:
         game = self.declared
         teams = self.teams()
-        pack_settings(s, self.content.settings, [*game.settings, "max_rounds"], lambda name: printed_name(game, name))
+        pack_settings(s, self.content.settings, game.settings, lambda name: printed_name(game, name))
+        s.max_rounds = self.max_rounds
         s.players = len(teams)
         s.own_endings = len(game.endings)
         s._loss = len(game.endings) - 1
@@ -273,12 +293,12 @@ class OwnMatch(
                 s._denied_own = bool(sources.drafts)
 
     def _callback_of(self, player: Player, optimal: Callback | None) -> Callback | None:
-        if isinstance(player.file, PythonFile):
-            OwnBot(player.file.source).function()  # It raises the bot's faults.
-            return OwnBot(player.file.source)
-        if _is_optimal(player):
-            return optimal or self.solver.best_play()
-        return LineBot(self._source) if _has_lines(player) else None
+        if file := _own_file(player):
+            OwnBot(file).function()  # It raises the bot's faults.
+            return OwnBot(file)
+        if is_optimal(player):
+            return optimal or Solver(self).best_play()
+        return LineBot(self._source) if _has_lines(player) and not self.declared.strategies else None
 
     def pack_scripts(self, optimal: Callback | None = None) -> Any:
         """Pack the record, with each player as he is scripted.
@@ -305,28 +325,52 @@ class OwnMatch(
             if found:
                 s._parameters[p, : len(parameters_of(found[1]))] = self._parameters_of(player)
                 s._notes_length |= len(self.players) * MAX_NOTES if "memory" in extras_of(found[1]) else 0
-            if p in self._lists:
-                pack_lists(s, p, self._lists[p], self.cards, assembler)
+            self._pack_lines(s, p, assembler)
         return states
 
-    @cached_property
-    def solver(self) -> Solver:
-        def pack_open(optimal: Callback) -> Any:
-            seats = [replace(player, file=OPTIMAL.read(None), is_human=False) for player in self.players]
-            return OwnMatch(self.game, self.content, seats, Problems()).pack_scripts(optimal)
+    def _pack_lines(self, s: Any, p: int, assembler: Assembler) -> None:
+        if p in self._lists:
+            pack_lists(s, p, self._lists[p], self.cards, assembler)
 
-        bots = [player.file.source for player in self.players if isinstance(player.file, PythonFile)]
-        return Solver(self, pack_open, self.teams(), self._read_by_text, self._read_by_lines, bots)
+    def with_optimal(self, seats: Collection[int]) -> Self:
+        """Return this match with `optimal` in these seats."""
+        other = copy.copy(self)
+        best = [replace(player, file=OPTIMAL.read(None), is_human=False) for player in self.players]
+        other.players = tuple(best[p] if p in seats else player for p, player in enumerate(self.players))
+        other._lists = {p: lists for p, lists in self._lists.items() if p not in seats}
+        vars(other).pop("_as_played", None)
+        return other
+
+    @property
+    def unsolvable(self) -> str:
+        """Say why its positions cannot be listed, if that is known without trying."""
+        return ""
+
+    def solving_key(self, states: Any) -> str:
+        """Return a hash of all that best play depends on. `states` is its record."""
+        return digest(states.tobytes())
+
+    @cached_property
+    def _tabulating(self) -> Tabulating:
+        return Tabulating(self)
+
+    def table_for(self, games: int) -> Table | None:
+        return self._tabulating.table_for(games)
 
     def python(self) -> list[Callable[..., Any]]:
         machine_of(self._source)  # It gives the file its own `decide`.
         game = self.declared
-        files = (player.file for player in self._scripted)
+        parts = {name: function for name, function in game.parts.items() if name != "shows"}
         return [
-            *(function for part in (game.hooks, game.phases, game.bots, game.facts) for function in part.values()),
+            *(
+                function
+                for part in (game.hooks, game.phases, game.bots, game.facts, parts)
+                for function in part.values()
+            ),
             *game.effects,
             *filter(None, [game.estimate]),
-            *(OwnBot(file.source).function() for file in files if isinstance(file, PythonFile)),
+            *(OwnBot(file).function() for file in self.own_files),
+            *super().python(),
         ]
 
     def determiniser(self) -> Determiniser:
@@ -405,7 +449,7 @@ class OwnMatch(
 
     def tally_shapes(self) -> Mapping[str, tuple[int, ...]]:
         rows = len(self.content.rows)
-        rounds = min(self.content.settings.max_rounds, CURVE_ROUNDS)
+        rounds = min(self.max_rounds, CURVE_ROUNDS)
         shapes: dict[str, tuple[int, ...]] = {"curve_games": (rounds,), "curve_sum": (rounds,)}
         if self.declared.curves[1:]:
             shapes |= {"_later_curves": (len(self.declared.curves) - 1, rounds)}
@@ -414,7 +458,9 @@ class OwnMatch(
             shapes |= {"_tokens_lacking": (rows,)} if self.declared.has_tokens else {}
         if self._trials:
             shapes |= {"_offers": (rows + 1, 4), "_own_picks": (len(self.declared.zones), 2), "_uses": (USES, 3)}
-        return shapes | {"_ignored_wins": (1,)}
+        if self.declared.charts_fighters:
+            shapes |= {"_curve_fighters": (rounds,)}
+        return shapes | {name: held.shape for name, held in self.declared.tallies.items()} | {"_ignored_wins": (1,)}
 
     def signs(self, totals: Totals) -> dict[Any, int]:
         signs: Counter[Any] = Counter(games=totals.games, ignored=int(totals.tallies["_ignored_wins"][0]))

@@ -22,7 +22,7 @@ from sim.frontend.inference.slots import Field
 from sim.frontend.languages.players import Player
 from sim.frontend.python.error_hints import explained
 from sim.frontend.python.source import Source
-from sim.frontend.words import FIRST_ZONE, NO_CARD, Named, as_words, is_card, name_of, names_shown
+from sim.frontend.words import FIRST_FIGHTER, FIRST_ZONE, NO_CARD, Named, as_words, is_card, name_of, names_shown
 from sim.kit.card_set import Pile
 from sim.kit.cards.compound import parts_of, spelt
 from sim.kit.cards.finding import index_of
@@ -61,6 +61,11 @@ class OwnNarrator(BaseNarrator):
         return _hearing(self._said, self._names)
 
     def told(self, s: Any) -> Iterator[Line | tuple[int, str]]:
+        if self._game.has_steps:  # Its rules give their own headings.
+            self.s = s
+            said = (line for lines in self._said.values() for line in lines)
+            yield from (line._replace(depth=min(line.depth, TURN)) for line in said)
+            return
         player = self._players[max(s._mover, 0)]
         has_turns = bool(self._game.phases) or "turn" in self._game.hooks
         yield from self._told_in("start", "Setting up")
@@ -82,7 +87,13 @@ class OwnNarrator(BaseNarrator):
         return [Line(TURN, heading, reduce(or_, hearers)), *lines] if lines else []
 
     def closing(self) -> Lines:
-        winners = [self._players[p].name for p in seats_in(int(self.s._winners))] or ["nobody"]
+        s = self.s
+        winners = []
+        for p in seats_in(int(s._winners)):
+            team = range(s.first_fighter[p], s.first_fighter[p + 1]) if self._game.roster else ()
+            names = ", ".join(self._names.shown[FIRST_FIGHTER + i] for i in team)
+            winners.append(self._players[p].name + (f" ({names})" if names else ""))
+        winners = winners or ["nobody"]
         verb = "win" if winners[1:] else "wins"
         return [(HEADING, f"The end ({self._endings[self.s.ending]}): {' and '.join(winners)} {verb}")]
 
@@ -94,6 +105,15 @@ def _by_name(values: list[Any], names: Sequence[str], heading: str) -> list[Any]
     if isinstance(values[0][0], list):
         return values
     return [{heading: number} | dict(zip(names, row, strict=True)) for number, row in enumerate(values, 1)]
+
+
+def _as_data(value: Any) -> Any:
+    """Turn what a designer's function gives into plain data."""
+    if isinstance(value, dict):
+        return {str(key): _as_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [_as_data(item) for item in value]
+    return value.name if isinstance(value, Named) else value.item() if isinstance(value, np.generic) else value
 
 
 class OwnPresenter(Presenter):
@@ -129,13 +149,17 @@ class OwnPresenter(Presenter):
         Of an array that its owners see, there is only this player's row.
         """
         game = self._game
+        if shows := game.parts.get("shows"):
+            with _hearing({}, self._names), explained([self._source]):
+                return _as_data(dict(shows(s, seat)))
         view = {"round_number": s.round_number}
         if game.phases:
             view |= {"phase": as_words(s.phase) or None}
         view |= {name: self._plain(getattr(s, name), name) for name in game.settings}
         for name, held in game.state.items():
-            if held.seen is not Seen.BY_NOBODY:
+            if held.seen is not Seen.BY_NOBODY and name != "first_fighter":
                 value = getattr(s, name)[seat] if held.seen is Seen.BY_OWNER else getattr(s, name)
+                value = value[: s.fighters] if held.per_fighter else value
                 is_by_player = held.seen is Seen.BY_ALL and held.each_player
                 with _hearing({}, self._names):
                     plain = self._plain(spelt(s, value[: s.players] if is_by_player else value), name)

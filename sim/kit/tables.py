@@ -8,7 +8,9 @@ import numpy as np
 from sim.contract.capabilities import Tables
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
 from sim.contract.totals import Totals
+from sim.frontend.declarations.declared_game import curve_names
 from sim.frontend.declarations.zones import EVENTS
+from sim.frontend.words import FIRST_FIGHTER
 from sim.kit.match import OwnMatch
 
 if TYPE_CHECKING:
@@ -20,10 +22,19 @@ _MEANINGS = {
     "bought": "went from an open shared zone to a player's",
     "played": "was played",
 }
-
-
-def _curve_names(curves: Sequence[str]) -> dict[str, str]:
-    return {name: f"curve_{name}" if k else "curve" for k, name in enumerate(curves)}
+_TALLIES = Section(
+    "tallies",
+    "Tallies",
+    "What the rules have counted, over all the games.",
+    "tallies",
+    (
+        Column("tally", "Tally", about="Its name in State."),
+        Column("place", "Place", about="Its indexes."),
+        Column("per_game", "A game", "number", about="How much a game adds to it, on average."),
+    ),
+    brief=0,
+    folded=True,
+)
 
 
 def _curves(match: OwnMatch, totals: Totals) -> Tables:
@@ -31,9 +42,15 @@ def _curves(match: OwnMatch, totals: Totals) -> Tables:
 
     tables = {}
     tallies = totals.tallies
+    if match.declared.charts_fighters:
+        fighters, rounds = np.nonzero(tallies["_curve_fighters"].T)
+        seen = tallies["_curve_fighters"][rounds, fighters]
+        groups = [match.names.shown[FIRST_FIGHTER + i] for i in fighters.tolist()]
+        means = tallies["curve_sum"][rounds, fighters] / seen
+        return {"curve": pd.DataFrame({"round": rounds + 1, "games": seen, "group": groups, "mean": means})}
     games = tallies["curve_games"][tallies["curve_games"] > 0]
     running = pd.DataFrame({"round": np.arange(1, len(games) + 1), "games": games})
-    for k, (name, table) in enumerate(_curve_names(match.declared.curves).items()):
+    for k, (name, table) in enumerate(curve_names(match.declared.curves).items()):
         means = (tallies["_later_curves"][k - 1] if k else tallies["curve_sum"])[: len(games)] / games[:, None]
         groups = [player.name for player in match.players] if match.declared.state[name].shape else ["all"]
         parts = [running.assign(group=group, mean=means[:, p]) for p, group in enumerate(groups)]
@@ -69,8 +86,22 @@ def _observed(match: OwnMatch, totals: Totals) -> "DataFrame":
     return with_rate(table, "wins", "players")
 
 
+def _tallies(match: OwnMatch, totals: Totals) -> "DataFrame":
+    """Give a row to each place of each tally that was added to."""
+    import pandas as pd
+
+    rows = []
+    for name, held in match.declared.tallies.items():
+        for *first, last in np.argwhere(counts := totals.tallies[name]).tolist():
+            place = ", ".join(map(str, [*first, held.names[last] if held.names else last]))
+            rows.append((name, place, counts[(*first, last)], counts[(*first, last)] / totals.games))
+    return pd.DataFrame(rows, columns=["tally", "place", "count", "per_game"])
+
+
 def make_tables(match: OwnMatch, totals: Totals) -> Tables:
     tables = _curves(match, totals)
+    if match.declared.tallies:
+        tables["tallies"] = _tallies(match, totals)
     if match.cards:
         tables["observed"] = _observed(match, totals)
     return tables
@@ -116,5 +147,5 @@ def _event_section(event: str) -> Section:
 
 def sections_for(curves: Sequence[str]) -> tuple[Section, ...]:
     """Describe the result tables for a game that charts the fields with these names."""
-    charts = [_curve_section(curve, table) for curve, table in _curve_names(curves).items()]
-    return (*charts, *map(_event_section, reversed(EVENTS)))
+    charts = [_curve_section(curve, table) for curve, table in curve_names(curves).items()]
+    return (*charts, _TALLIES, *map(_event_section, reversed(EVENTS)))

@@ -9,7 +9,7 @@ from pathlib import Path
 from sim.base.arguments import PathArg
 from sim.base.errors import hint, quoted, refusal
 from sim.base.files import user_path
-from sim.bundled_games import NAMES
+from sim.bundled_games import NAMES, OF_THE_KIT
 from sim.contract.game import Game
 from sim.frontend.python.trust import read_source
 
@@ -51,6 +51,6 @@ def find_game(name: PathArg) -> Game:
 def own_game(path: Path, shown: str, name: str, address: str = "") -> Game:
     from sim.kit.game import game_of
 
-    if name.casefold() in (*NAMES, "all"):
+    if name.casefold() in {*NAMES, "all"} - {*OF_THE_KIT}:
         raise refusal(shown, f"the name {quoted(name)} is taken by Brawlsim. Rename the file.")
     return game_of(read_source(path, shown, is_game=True), name, address or shown, path.parent)

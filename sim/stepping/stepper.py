@@ -8,7 +8,7 @@ import numpy as np
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.compile.jit import jit_is_off
 from sim.compile.layout import Lasts, blank, fields_of
-from sim.contract.capabilities import Guide, PlaysFromTable
+from sim.contract.capabilities import table_for
 from sim.contract.game import Match
 from sim.contract.totals import winners_of
 from sim.core.decisions import Stopped
@@ -53,13 +53,10 @@ class Stepper:
 
     def __init__(self, match: Match, seed: int, game: int, hinter: tuple[int, Player] | None = None) -> None:
         self._game = game
-        self._guide: Guide | None = None
-        if isinstance(match, PlaysFromTable) and (guided := match.guided(seed, game)):
-            self.machine = match.rules
-            (states, self._guide) = guided
-        else:
-            self.machine = match.machine
-            states = match.seeded(seed)
+        table = table_for(match, game + 1)
+        self._guide = table.guide(seed, game) if table else None
+        self.machine = match.machine
+        states = match.seeded(seed)
         if hinter and isinstance(match, SeatsStrongBots):
             match.seat_search(states[0], *hinter, is_hinting=True)
         self._kernel = self.machine.compiled()

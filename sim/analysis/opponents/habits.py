@@ -82,7 +82,7 @@ def habits_table(match: SeatsStrongBots, weights: Weights, seed: int, games: int
     for states in records:
         states["seed"] = seed
     own, usual = (
-        habits_of(match.rules_machine, match.inputs(), states, players, one, games)
+        habits_of(match.machine, match.inputs(), states, players, one, games)
         for states, one in zip(records, (weights, None), strict=True)
     )
     rows = [

@@ -92,7 +92,7 @@ def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
             return [f"{character}:{strategy}" for character in match.characters()]
         if isinstance(match, HasDeckLists) and match.deck_lists():
             return [f"{deck}:{strategy}" for deck in match.deck_lists()]
-        if among == "decks" or not match.game.schema.tables or match.game.source:
+        if among == "decks" or (match.game.source and not match.game.design.fielded):
             raise refusal("--among", f"this game's players choose no {among}. Leave it out.")
         rows = next(iter(match.content.tables.values())).rows
         return [f"{row.card.id}:{strategy}" for row in rows if row.card.copies]
@@ -114,7 +114,7 @@ def entrants_of(match: Match, among: str, strategy: str = "") -> list[str]:
 def seatings_of(match: Match, first: str, second: str) -> Iterator[tuple[Match, Any]]:
     """Each way round that the rules allow, with 1 for the first's seats and -1 for the second's."""
     named = any(player.who and player.spec == spec for spec in (first, second) for player in playing(match, [spec]))
-    teams = [0, 1] if named and not match.game.source else teams_of(match)
+    teams = [0, 1] if named and (match.game.design.fielded or not match.game.source) else teams_of(match)
     errors = []
     content = replace(match.content, changes={k: v for k, v in match.content.changes.items() if k != "players"})
     for turn in range(2):

@@ -11,6 +11,8 @@ from sim.contract.capabilities import HasDeckLists
 from sim.contract.game import Match
 from sim.contract.sections import Column, Section
 from sim.contract.totals import Totals
+from sim.frontend.checking.typed_game import declared_in
+from sim.frontend.declarations.declared_game import curve_names
 from sim.running.runner import Chunk
 from sim.running.sampler import Sampler
 
@@ -36,16 +38,15 @@ SECTION = Section(
 
 def _unspent(match: Match, deck: str, sampler: Sampler) -> "pd.Series[float]":
     """By round. It is empty unless the game charts one of the `_FIELDS` for each player."""
+    curves = curve_names(declared_in(match.game.rules).curves) if match.game.rules else {}
+    if not (charted := [curves[name] for name in _FIELDS if name in curves]):
+        return pd.Series(dtype=float)
     table = seating(match, [naming(player, deck) for player in match.players])
     totals = Totals(sampler.seed)
     for part in sampler.watched(table, range(_GAMES), Chunk.totals):
         totals.add(part)
-    tables = match.game.tables(table, totals)
-    for name in _FIELDS:
-        curve = tables.get("curve" if name == match.game.design.curve else f"curve_{name}")
-        if curve is not None and curve.group.nunique() > 1:
-            return curve.groupby("round")["mean"].mean()
-    return pd.Series(dtype=float)
+    curve = match.game.tables(table, totals)[charted[0]]
+    return curve.groupby("round")["mean"].mean() if curve.group.nunique() > 1 else pd.Series(dtype=float)
 
 
 def mana_curves(match: Match, sampler: Sampler) -> pd.DataFrame | None:

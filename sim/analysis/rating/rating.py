@@ -26,7 +26,7 @@ _Part = Deals | Lineups
 
 
 def no_deal(match: Match) -> BadInput:
-    if not match.game.source or (isinstance(match, HasCharacters) and match.characters()):
+    if not match.game.source or match.game.design.fielded or (isinstance(match, HasCharacters) and match.characters()):
         fix = "Leave the card out of a --player, as in --player random."
         return refusal("--player", f"these players name their own cards, so none can be measured. {fix}")
     fix = "In `start`, draw some for the players from a zone that nobody sees; or, without zones, declare `DEALT`."
@@ -85,7 +85,7 @@ class Rating:
         self._parts: dict[str, list[_Part]] = {
             who: [self._part(bot, who, n * len(bots) + k, pairs and not is_split) for k, bot in enumerate(bots)]
             for n, who in enumerate(opponents)
-            if needs_more and (match.game.design.dealt or not match.game.source)
+            if needs_more and (match.game.design.dealt or match.game.design.fielded)
         }
         self.under = self._tried_under if self._trials and not self._parts else self.under
         self._pairs: Deals | Lineups | None = None

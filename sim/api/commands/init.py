@@ -46,12 +46,16 @@ def _material(home: Path, games: Mapping[str, PathArg], in_workbooks: bool) -> I
 
 
 def _files(example: str | None, in_workbooks: bool) -> list[_File]:
+    from sim.loading.registry import find_game
+
     name = (example or "").strip().casefold().removesuffix(".py").replace("-", "_")
     examples = _examples()
     if example is None or name in NAMES:
         own = _TARGETS
         games = {game: game for game in NAMES if name in ("", game)}
         files = list(_material(bundled(), games, in_workbooks))
+        rules = find_game(name).rules if name else None
+        files += [(Path(file.path).name, file.text.encode(), []) for file in (rules.files if rules else ())]
     elif name in examples:
         own = {}
         path = examples[name]

@@ -15,8 +15,10 @@ from sim.base.files import user_path
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
+    from sim.contract.machine import Job
     from sim.loading.run_writer import Writer
     from sim.running.progress import Goal, Progress
+    from sim.running.runner import Digest
 
 DEFAULT_GAMES = 100_000
 
@@ -94,7 +96,8 @@ def _aim(writer: "Writer", match: "Match", asked: "Goal", capped: bool) -> None:
 
 def _played(match: "Match", progress: "Progress", threads: object, cluster: Any) -> Result:
     from sim.analysis.runs.outcomes import widest_margin
-    from sim.running.runner import counted
+    from sim.contract.capabilities import table_for
+    from sim.running.runner import converted, counted
     from sim.running.sampler import play_until
 
     totals = progress.totals
@@ -102,11 +105,21 @@ def _played(match: "Match", progress: "Progress", threads: object, cluster: Any)
     with sampler_for(
         match, totals.seed, threads, cluster, None if goal.precision else goal.most - totals.games
     ) as sampler:
-        job = replace(match.job(sampler.seed), marked="rounds" in progress.records)
+        is_marked = "rounds" in progress.records
+        by_rules = replace(match.job(sampler.seed), marked=is_marked)
+        digest = partial(counted, bool(progress.records))
+
+        def play(job: "Job", games: range, digest: "Digest") -> None:
+            for digested in sampler.digests(job, games, digest) if games else ():
+                progress.add(*digested)
 
         def extend(games: range) -> None:
-            for digested in sampler.digests(job, games, partial(counted, bool(progress.records))):
-                progress.add(*digested)
+            table = table_for(match, games.stop)
+            first = max(table.first, games.start) if table else games.stop
+            play(by_rules, range(games.start, first), digest)
+            if table:
+                by_table = replace(table.job(sampler.seed), marked=is_marked)
+                play(by_table, range(first, games.stop), partial(converted, table.converter(), digest))
 
         progress.start_clock()
         precise = play_until(extend, lambda: widest_margin(match, totals), goal, totals.games)

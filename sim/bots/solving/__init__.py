@@ -1,5 +1,6 @@
-"""Games small enough to list every position.
+"""The solver, for games that are small enough to list every position.
 
-A game's rules are written once, as steps on a record. Trying every roll of each step turns them into a table of
-positions, which the exact odds, the optimal strategy, the vector kernel and the replay all share.
+Its kernels know nothing of a game. They write a position into the game's record, call the game's kernel for one turn,
+and read the record again, so they are compiled once for all games. The exact odds, best play and the vector kernel's
+table all come from the one graph that this gives.
 """

@@ -1,240 +1,368 @@
-"""Listing a game's positions, and working out its exact odds and its best play from the list."""
+"""A game's graph of positions: listing it, and getting its exact odds and its best play from it."""
 
-import heapq
-from collections import defaultdict
+import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.bots.solving.steps import COIN, COUNT, EXPLORE, NOBODY, RETRACE, TABLE
-from sim.compile.bits import mix
-from sim.compile.layout import blank
+from sim.bots.solving.following import Way, follow, list_rounds, sort_nodes
+from sim.bots.solving.layout import BARRED, DONE, END, MAX_NUMBERS, MORE, RAISED, TOO_DEEP, TOO_LARGE, Graph
+from sim.bots.solving.listing import count_positions, list_positions, read_positions, retrace_round
+from sim.bots.solving.valuing import solve
+from sim.compile.layout import Packing, blank
+from sim.compile.native import kernel_at
 from sim.contract.machine import Machine
 from sim.core.decisions import RANDOM
+from sim.core.dice import Unsolvable, word_at
+from sim.frontend.declarations.base_fields import COIN, DICE
 from sim.frontend.python.callbacks import linked
 
-MAX_POSITIONS = 60_000
-# A position less likely than this is not followed up, and counts as the game's last ending. All of them together
-# weigh less than the rounding of a float.
-NEGLIGIBLE = 1e-24
-TOO_MANY = f"these settings and strategies give the game more than {MAX_POSITIONS:,} positions"
-_EQUAL = 1e-12
-_OUTCOME = (("ending", 0), ("winner", 0), ("rounds", 0))
+MOST_WORK = 600_000_000  # About five seconds' worth.
+DISCOUNT = 1 - 1e-9  # So that of two sure wins the quicker is taken, and nobody goes round in circles.
+_MOST_PASSES = 20
+_NEGLIGIBLE = 1e-15
+_FIRST_LEVELS = 48
+_SMALL = 100_000  # Nodes. In a larger graph it pays to find the best order to visit them in.
+_LIST, _SORT, _SORT_ROUND, _SOLVE, _FOLLOW, _READ, _COUNT, _ROUNDS, _RETRACE = range(9)
+_FIELDS = {
+    "under_way": "under_way",
+    "extra_turns": "_extra_turns",
+    "turn": "turn_number",
+    "round": "round_number",
+    "depth": "_depth",
+    "path": "_path",
+    "widths": "_widths",
+    "chances": "_chances",
+    "choosers": "_choosers",
+    "situations": "_situations",
+    "moves": "_moves_taken",
+}
+Cell = tuple[str, int]  # A field of the game's record, and a place in it when it is flattened.
+ROUND_CHANGE: Cell = ("round_change", 0)  # Of an end, how many rounds its last turn added.
+_OF_EVERY_GAME = (("over", 0), ROUND_CHANGE, ("_winners", 0), ("winner", 0), ("ending", 0))
+_DICE = (("seed", 0), ("game_key", 0), ("next_cups", DICE), ("next_cups", COIN), ("streams", RANDOM))
 
-Key = bytes
-Edges = list[tuple[Key, float]]
+
+def work_on(graphs: Any, outcomes: np.ndarray, first: int) -> None:
+    g = graphs[0]
+    if g.task == _LIST:
+        g.status = list_positions(g)
+    elif g.task <= _SORT_ROUND:
+        g.status = sort_nodes(g, g.task == _SORT_ROUND)
+    elif g.task == _SOLVE:
+        g.status = solve(g)
+    elif g.task == _FOLLOW:
+        g.status = follow(g)
+    else:
+        g.status = read_positions(g)
 
 
-class TooManyPositions(Exception):
+def work_on_table(graphs: Any, outcomes: np.ndarray, first: int) -> None:
+    g = graphs[0]
+    if g.task == _COUNT:
+        g.status = count_positions(g)
+    elif g.task == _ROUNDS:
+        g.status = list_rounds(g)
+    else:
+        g.status = retrace_round(g)
+
+
+_SOLVER = Machine("solver", work_on, Graph)
+_TABULATOR = Machine("tabulator", work_on_table, Graph)
+
+
+class TooManyPositions(Unsolvable):
     pass
 
 
-@dataclass(frozen=True)
-class Node:
-    """For each choice of `chooser`, where it may lead. With NOBODY to choose there is only choice 0."""
-
-    chooser: int
-    choices: dict[int, Edges]
+class Unsound(Unsolvable):
+    """Two nodes look alike to their chooser, but call for different moves."""
 
 
-@dataclass(frozen=True)
-class Decision:
-    """Each choice's value to the chooser: his chance to win less his chance to lose, under best play."""
+class Choices(NamedTuple):
+    """The moves that best play makes: a hash of what the chooser sees, the move's place, and its chance."""
 
-    chooser: int
+    situations: Any
+    places: Any
+    chances: Any
+
+
+class Decision(NamedTuple):
+    """The first choice of a turn. `values` has what each move is worth to the player, and `visits` is for a game."""
+
+    position: Mapping[Cell, int]
+    player: int
+    best: int
     values: dict[int, float]
-
-    @property
-    def best(self) -> int:
-        return min(choice for choice, value in self.values.items() if value >= max(self.values.values()) - _EQUAL)
-
-    @property
-    def margin(self) -> float:
-        """What the next best choice would cost."""
-        best, second = sorted(self.values.values(), reverse=True)[:2]
-        return best - second if best - second > _EQUAL else 0.0
+    visits: float
 
 
-class Explorer:
-    """Drives a packed rules kernel from position to position.
-
-    `fields` are the (name, index) of all that changes in a game. For `chain` and `best_play` they must grow with
-    every step, read as one number with the first the most significant: that lets each position be visited once.
-    """
+class PositionGraph:
+    """It needs the JIT. `cells` are the numbers that make up a position, and `gains` are measures that only add up."""
 
     def __init__(
-        self, machine: Machine, states: np.ndarray, fields: Sequence[tuple[str, int]], last_ending: int
+        self, machine: Machine, states: Any, cells: Sequence[Cell], first_round: int, gains: Sequence[Cell] = ()
     ) -> None:
-        self._kernel = machine.compiled()
+        self.cells = [*_OF_EVERY_GAME, *cells, *gains]
+        if len(self.cells) > MAX_NUMBERS:
+            raise TooManyPositions
+        self.first_round = first_round
+        self._machine = machine
         self._states = linked(machine.state, states)
+        self._fields = np.asarray(states)
         self._outcomes = blank(machine.outcome)
-        self._last_ending = last_ending
-        self.s = states[0]
-        self._widths = {
-            (name, index): states.dtype[name].base.itemsize for name, index in (("over", 0), *fields, *_OUTCOME)
-        }
-        ends = accumulate(self._widths.values())
-        self._spans = {key: slice(end - self._widths[key], end) for key, end in zip(self._widths, ends, strict=True)}
-        offsets = self.offsets_in(states.dtype)
-        self.start = bytes(len(offsets))
-        self._over = self._spans["over", 0].stop - 1
-        self.s.key_length = len(offsets)
-        self.s.key_offsets[: len(offsets)] = offsets
-        names = ("task", "origin", "chooser", "edge_count", "edge_key", "edge_choice", "edge_weight")
-        self._fields = {name: np.asarray(states)[name] for name in names}
+        self._graphs = blank(Graph)
+        self._no_outcome = blank(_SOLVER.outcome)
+        self._kernel = _SOLVER.compiled()
+        g = self._g = Packing(self._graphs)
+        for name in ("stepping", "scripted", "_exploring"):
+            self._fields[name] = True
+        g.kernel_at = machine.address()
+        g.record_at = states.ctypes.data
+        g.outcome_at = self._outcomes.ctypes.data
+        for name, field in _FIELDS.items():
+            g[f"{name}_at"] = self._place((field, 0))[0]
+        g.dice_at = [self._place(cell)[0] for cell in _DICE]
+        g.first_round = first_round
+        g.number_count = len(self.cells)
+        g.first_gain = len(self.cells) - len(gains)
+        g.number_at[: len(self.cells)], g.number_width[: len(self.cells)] = np.transpose(
+            [*map(self._place, self.cells)]
+        )
+        g.most_work = MOST_WORK
+        g.most_levels = _FIRST_LEVELS
 
-    def offsets_in(self, record: np.dtype[np.void]) -> list[int]:
-        """Where the bytes of a key lie in a record of these rules. One for plain Python has wider numbers."""
-        offsets: list[int] = []
-        for (name, index), width in self._widths.items():
-            assert record.fields
-            kind, start = record.fields[name][:2]
-            start += index * kind.base.itemsize
-            offsets += reversed(range(start, start + width))
-        return offsets
+    def _place(self, cell: Cell) -> tuple[int, int]:
+        """Return a number's address and its width."""
+        name, index = cell
+        record = self._graphs if cell == ROUND_CHANGE else self._states
+        kind, offset = record.dtype.fields[name][:2]
+        return record.ctypes.data + offset + index * kind.base.itemsize, kind.base.itemsize
 
-    def read(self, key: Key, name: str, index: int = 0) -> int:
-        return int.from_bytes(key[self._spans[name, index]], "big", signed=True)
+    def _do(self, task: int) -> int:
+        self._g.task = task
+        kernel = self._kernel if task <= _READ else _TABULATOR.compiled()
+        kernel(self._graphs, self._no_outcome, 0)
+        if self._g.status == RAISED:
+            self._raise_again()
+        if self._g.status == TOO_LARGE:
+            raise TooManyPositions
+        return int(self._g.status)
 
-    def without(self, key: Key, name: str) -> Key:
-        span = self._spans[name, 0]
-        return key[: span.start] + self.start[span] + key[span.stop :]
+    def _do_to(self, task: int, positions: Any, results: np.ndarray) -> int:
+        wanted = np.ascontiguousarray(positions, np.int64)
+        self._g.wanted_at = wanted.ctypes.data
+        self._g.wanted_count = len(wanted)
+        self._g.results_at = results.ctypes.data
+        return self._do(task)
 
-    def is_over(self, key: Key) -> bool:
-        return bool(key[self._over])
+    def _raise_again(self) -> None:
+        """The record stands at the start of the turn in which the game's kernel raised something."""
+        record = self._states.view(np.uint8, np.ndarray)
+        self._fields["_move_count"] = 0
+        before = record.copy()
+        try:
+            kernel_at(self._machine.address())(self._states, self._outcomes, 0)
+        except Unsolvable:
+            raise
+        except Exception:
+            record[:] = before
+            self._machine.compiled()(self._states, self._outcomes, 0)  # It names the designer's fault.
+            raise
+        raise TooManyPositions
 
-    def outcome(self, key: Key) -> tuple[int, int, int]:
-        """(winner, ending, rounds) of a position that is not followed further."""
-        if not self.is_over(key):
-            return NOBODY, self._last_ending, self.read(key, "rounds")
-        return self.read(key, "winner"), self.read(key, "ending"), self.read(key, "rounds")
+    @property
+    def work(self) -> int:
+        return int(self._g.work)
 
-    def _run(self, task: int, key: Key) -> None:
-        self._fields["task"][0] = task
-        self._fields["origin"][0, : len(key)] = np.frombuffer(key, np.int8)
-        self._kernel(self._states, self._outcomes, 0)
+    @property
+    def _size(self) -> int:
+        return int(self._g.node_count)
 
-    def node(self, key: Key) -> Node:
-        self._run(EXPLORE, key)
-        choices: dict[int, Edges] = defaultdict(list)
-        fields = self._fields
-        count = self._fields["edge_count"][0]
-        width = len(key)
-        keys = fields["edge_key"][0, :count, :width].astype(np.int8).tobytes()
-        made, weights = (fields[name][0, :count].tolist() for name in ("edge_choice", "edge_weight"))
-        for e in range(count):
-            choices[made[e]].append((keys[e * width : (e + 1) * width], weights[e]))
-        return Node(int(fields["chooser"][0]), choices)
+    def list(self, most_work: float = math.inf) -> bool:
+        """List on, until that is done or has taken about so much work. Returns whether it is done.
 
-    def _walk(self, start: Key, policy: Mapping[Key, Decision] | None) -> Iterator[tuple[Key, float, Node | None]]:
-        """Each position in order, with its chance. With no policy every choice is followed, so that is a bound."""
-        reach = {start: 1.0}
-        waiting = [start]
-        while waiting:
-            key = heapq.heappop(waiting)
-            node = None if self.is_over(key) or reach[key] < NEGLIGIBLE else self.node(key)
-            if node and node.chooser != NOBODY and policy is not None:
-                best = policy[key].best
-                node = Node(node.chooser, {best: node.choices[best]})
-            yield key, reach[key], node
-            if node:
-                for following, weight in (edge for edges in node.choices.values() for edge in edges):
-                    if following <= key:
-                        raise ValueError("a step led back to an earlier position")
-                    if following not in reach:
-                        heapq.heappush(waiting, following)
-                    reach[following] = reach.get(following, 0) + reach[key] * weight
-            if len(reach) > MAX_POSITIONS:
-                raise TooManyPositions
+        In a small game that goes deep, the positions beyond some depth are left out if no play is likely to get there.
+        """
+        g = self._g
+        while (status := self._do(_LIST)) != DONE:
+            if status == TOO_DEEP:
+                if self._size < _SMALL and self._chance_of_unlisted() < _NEGLIGIBLE:
+                    break
+                g.most_levels *= 2
+            if self.work > most_work:
+                return False
+        return True
 
-    def chain(self, policy: Mapping[Key, Decision]) -> "Chain":
-        walked = list(self._walk(self.start, policy))
-        moves = {key: next(iter(node.choices.items())) for key, _, node in walked if node}
-        return Chain(self, moves, {key: chance for key, chance, node in walked if not node})
+    def _chance_of_unlisted(self) -> float:
+        g = self._g
+        nodes = g.position_node[g.listed : g.position_count]
+        self._iterate(nodes, 1, [1] * len(g.sign), 1, 1)
+        return float(g.value[0])
 
-    def best_play(self, start: Key) -> dict[Key, Decision]:
-        """Backward induction. Both players must be `solved`."""
-        values: dict[Key, float] = {}
-        decisions = {}
-        for key, _, node in reversed(list(self._walk(start, None))):
-            if node is None:
-                values[key] = (0, 1, -1)[self.outcome(key)[0] + 1]
-                continue
-            worth = {choice: sum(values[to] * weight for to, weight in edges) for choice, edges in node.choices.items()}
-            if node.chooser != NOBODY:
-                sign = 1 - 2 * node.chooser
-                decisions[key] = Decision(node.chooser, {choice: sign * value for choice, value in worth.items()})
-            values[key] = worth[decisions[key].best if key in decisions else 0]
-        return decisions
-
-    def best_chance(self, policy: Mapping[Key, Decision]) -> float:
-        """Player 1's chance to win if he makes the most of that alone. Another who is `solved` follows `policy`."""
-        values: dict[Key, float] = {}
-        for key, _, node in reversed(list(self._walk(self.start, None))):
-            if node is None:
-                values[key] = self.outcome(key)[0] == 0
-                continue
-            choices = [node.choices[policy[key].best]] if node.chooser == 1 else node.choices.values()
-            values[key] = max(sum(values[to] * weight for to, weight in edges) for edges in choices)
-        return values[self.start]
-
-    def tally(self, key: Key, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Any]:
-        """What one game that ends here adds to the tallies."""
-        if self.is_over(key):
-            self._run(COUNT, key)
-        found = {name: np.array(self._states[name][(0, *map(slice, shape))]) for name, shape in shapes.items()}
-        for name in shapes:
-            self._states[name] = 0
+    def numbers(self, positions: Any) -> np.ndarray:
+        """Return a row for each of these positions, with a column for each of `cells`."""
+        found = np.zeros((len(positions), len(self.cells)), np.int64)
+        self._do_to(_READ, positions, found)
         return found
 
-    def key_of(self, s: Any) -> Key:
-        """The position at which another record of these rules stands."""
-        return bytes(s.base.view(np.uint8, np.ndarray)[self.offsets_in(s.base.dtype)])
+    @cached_property
+    def ends(self) -> np.ndarray:
+        """The positions that lead nowhere, which are those of finished games and any that were left out."""
+        g = self._g
+        return np.flatnonzero(g.chooser[g.position_node[: g.position_count]] == END)
 
-    def fitting_dice(self, path: Iterable[tuple[Key, int, Key]], dice: int) -> Iterator[Any]:
-        """For each (position, choice, next position), streams with which the rules take that step."""
-        s = self.s
-        s.streams[TABLE] = dice
-        s.streams[COIN] = ~dice
-        s.streams[RANDOM] = mix(dice)
-        self._run(COUNT, self.start)  # To stand at the start.
-        for key, choice, following in path:
-            s.goal[: len(key)] = np.frombuffer(following, np.int8)
-            s.choice = choice
-            self._run(RETRACE, key)
-            yield s.fitting_streams.copy()
+    @cached_property
+    def _end_numbers(self) -> dict[Cell, Any]:
+        return dict(zip(_OF_EVERY_GAME, self.numbers(self.ends).T, strict=False))
 
+    def _set_order(self, within_round: bool) -> bool:
+        """Put later nodes first, in groups that can reach each other. Returns whether there is a cycle."""
+        if self._do(_SORT_ROUND if within_round else _SORT) == DONE:
+            return False
+        g = self._g
+        size = self._size
+        backwards = -np.arange(size, dtype=np.int32)
+        if size < _SMALL:
+            g.group[:size] = 0
+            g.order[:size] = np.lexsort((backwards, -g.owner[:size]))
+            return True
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import connected_components
 
-class BestPlay(dict[Key, Decision]):
-    """Optimal choices from the start, and on demand where only another bot's play leads, as after it has fled."""
+        edges = g.edges[: g.edge_count]
+        targets = edges >> 1
+        nowhere = g.position_node[self.ends[0]] if len(self.ends) else 0
+        targets[g.edges_from[g.position_node[self.ends]]] = nowhere
+        if within_round:
+            targets[edges & 1 == 1] = nowhere
+        graph = csr_array((np.ones(len(edges), bool), targets, g.edges_from[: size + 1].copy()), (size, size))
+        graph.sum_duplicates()  # With an edge that is there twice, SciPy never ends.
+        g.group[:size] = connected_components(graph, connection="strong")[1]
+        g.order[:size] = np.lexsort((backwards, g.group[:size]))
+        return True
 
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer.best_play(explorer.start))
-        self.explorer = explorer
+    def _iterate(self, nodes: Any, values: Any, signs: Sequence[int], discount: float, in_cycles: float) -> None:
+        g = self._g
+        g.discount = in_cycles if self._set_order(False) else discount
+        g.sign[: len(signs)] = signs
+        g.value[: self._size] = 0
+        g.value[nodes] = values
+        for _ in range(_MOST_PASSES):
+            if self._do(_SOLVE) != MORE:
+                return
+        raise TooManyPositions
 
-    def __missing__(self, key: Key) -> Decision:
-        self.update(found := self.explorer.best_play(key))
-        return found[key]
+    def solve(self, signs: Sequence[int], hurries: bool, mixes: bool = False, loss: float = -1) -> None:
+        """Settle every open choice. A win is worth 1 to those whose sign is 1, and the other side's is worth `loss`.
 
+        If best play `hurries`, it takes the quicker of two equal wins. It always does where positions can recur.
+        """
+        winners = self._end_numbers["_winners", 0]
+        sides = (sum(1 << p for p, own in enumerate(signs) if own == sign) for sign in (1, -1))
+        values = (winners & next(sides) != 0) + loss * (winners & next(sides) != 0)
+        self._g.mixes = mixes
+        self._iterate(self._g.position_node[self.ends], values, signs, DISCOUNT if hurries else 1, DISCOUNT)
+        self._values = self._g.value[: self._size].copy()
 
-@dataclass(frozen=True)
-class Chain:
-    """A game with every choice settled. `moves` has each position's choice and edges; `ends` the exact odds."""
+    def choices(self) -> Choices:
+        """Call it after `solve`. Raises `Unsound`."""
+        g = self._g
+        nodes = np.flatnonzero(g.chooser[: self._size] >= 0)
+        situations, firsts, alike = np.unique(g.situation[nodes], return_index=True, return_inverse=True)
+        starts = g.edges_from[nodes]
+        widths = (g.edges_from[nodes + 1] - starts)[firsts]
+        owners = np.repeat(np.arange(len(firsts)), widths)
+        places = np.arange(len(owners)) - (widths.cumsum() - widths)[owners]
+        chances = g.weight[starts[firsts][owners] + places]
+        made = np.flatnonzero(chances > 1e-9)
+        best = np.zeros(len(firsts), np.int64)
+        best[owners[made]] = places[made]
+        is_mixed = g.is_mixed[nodes] | g.is_mixed[g.edges[starts] >> 1]
+        losses = np.abs(self._values[g.edges[starts + best[alike]] >> 1] - self._values[nodes])
+        if (losses[is_mixed == 0] > 1e-6).any():
+            raise Unsound
+        return Choices(situations[owners[made]], places[made], chances[made])
 
-    explorer: Explorer
-    moves: dict[Key, tuple[int, Edges]]
-    ends: dict[Key, float]
+    def decisions(self) -> Iterator[Decision]:
+        """Call it after `solve` and `chances`."""
+        g = self._g
+        nodes = np.flatnonzero(g.chooser[: self._size] >= 0)
+        nodes = nodes[g.edges[g.edges_from[g.position_node[g.owner[nodes]]]] >> 1 == nodes]
+        for node, numbers in zip(nodes.tolist(), self.numbers(g.owner[nodes]).tolist(), strict=True):
+            edges = slice(g.edges_from[node], g.edges_from[node + 1])
+            player = int(g.chooser[node])
+            weighed = g.weight[edges] != BARRED
+            worths = self._values[g.edges[edges][weighed] >> 1] * g.sign[player]
+            values = dict(zip(g.move[edges][weighed].tolist(), worths.tolist(), strict=True))
+            best = int(g.move[edges][g.weight[edges].argmax()])
+            yield Decision(dict(zip(self.cells, numbers, strict=True)), player, best, values, float(g.visits[node]))
 
-    def chances(self) -> dict[tuple[int, int, int], float]:
-        found: dict[tuple[int, int, int], float] = defaultdict(float)
-        for key, chance in self.ends.items():
-            found[self.explorer.outcome(key)] += chance
-        return found
+    def chances(self, max_rounds: int, unfinished: int) -> dict[tuple[int, int, int], float]:
+        """Return that of each (set of winners, ending, rounds). It leaves each end's own chance in `end_chances`."""
+        g = self._g
+        size = self._size
+        self._set_order(True)
+        g.order[:size] = g.order[:size][::-1].copy()
+        g.group[g.order[:size]] = np.arange(size)
+        g.value[:size] = g.visits[:size] = 0
+        g.value[0] = 1
+        ends = self._end_numbers
+        endings = np.where(ends["over", 0], ends["ending", 0], unfinished)
+        kinds, alike = np.unique([ends["_winners", 0], endings, ends[ROUND_CHANGE]], axis=1, return_inverse=True)
+        nodes = g.position_node[self.ends]
+        self.end_chances = np.zeros(len(nodes))
+        found = Counter[tuple[int, int, int]]()
+        for rounds in range(self.first_round, max_rounds + 1):
+            self._do(_FOLLOW)
+            self.end_chances += g.value[nodes] * ends["over", 0]
+            for (winners, ending, change), chance in zip(
+                kinds.T.tolist(), np.bincount(alike, g.value[nodes]), strict=True
+            ):
+                found[winners, ending, rounds + change] += chance
+            g.value[nodes] = 0
+            found[0, unfinished, rounds] += g.stuck * (g.stuck > _NEGLIGIBLE) + g.left * (rounds == max_rounds)
+            if g.left < _NEGLIGIBLE:
+                break
+        return {key: float(chance) for key, chance in found.items() if chance > _NEGLIGIBLE * (key[1] == unfinished)}
 
-    def win_rates(self) -> tuple[float, float]:
-        chances = self.chances()
-        first, second = (sum(chance for (winner, *_), chance in chances.items() if winner == p) for p in (0, 1))
-        return first, second
+    def has_added_to(self, tallies: Iterable[str]) -> bool:
+        """Say whether any turn that was listed has added to one of these."""
+        return any(self._fields[name].any() for name in tallies)
+
+    def counted(self, positions: Any, cells: Sequence[Cell]) -> tuple[Any, np.ndarray]:
+        """Return the outcome of a game that ends in round 1 at each of these positions, and what it adds to tallies."""
+        g = self._g
+        outcomes = np.zeros(len(positions), self._outcomes.dtype)
+        addresses = np.array([self._place(cell)[0] for cell in cells], np.int64)
+        found = np.zeros((len(positions), len(cells)), np.int64)
+        g.outcome_at = outcomes.ctypes.data
+        g.result_room = outcomes.itemsize
+        g.cells_at = addresses.ctypes.data
+        g.cell_count = len(cells)
+        self._fields["_exploring"] = self._fields["scripted"] = False
+        self._do_to(_COUNT, positions, found)
+        g.outcome_at = self._outcomes.ctypes.data
+        return outcomes, found
+
+    def rounds(self, most_ways: int) -> tuple[np.ndarray, Any]:
+        """Return the positions at which rounds begin, and each `Way` in which a round can go from each of them."""
+        g = self._g
+        edges = g.edges[: g.edge_count]
+        starts = np.setdiff1d(np.union1d([0], g.owner[edges[edges & 1 == 1] >> 1]), self.ends)
+        ways = blank(Way, most_ways)
+        g.value[: self._size] = 0
+        g.result_room = most_ways
+        self._do_to(_ROUNDS, starts, ways)
+        return starts, np.asarray(ways[: g.result_count])
+
+    def retraced(self, start: int, goal: int, key: int) -> tuple[int, dict[Cell, int]]:
+        """Find dice with which a round goes from one position to another. Returns its turns, and those dice."""
+        self._g.game_key = key
+        while self._do_to(_RETRACE, [start, goal], self._no_outcome) == MORE:
+            pass
+        dice = {cell: word_at(int(self._g.game_key), k) for k, cell in enumerate(_DICE)}
+        return int(self._g.result_count), dice | ({} if ("turn_number", 0) in self.cells else {("turn_number", 0): 0})

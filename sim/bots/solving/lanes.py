@@ -1,211 +1,190 @@
-"""The vector kernel: many games walk a chain side by side, with one table look-up a step and no branch."""
-
-import random
-from collections.abc import Iterator, Sequence
-from typing import Any
+"""The vector kernel: many games walk a table side by side, with one look-up for a whole round and no branch."""
 
 import numpy as np
 
-from sim.bots.solving.graph import MAX_POSITIONS, Chain, Key, TooManyPositions
-from sim.compile.bits import one_at_a_time
+from sim.compile.bits import load_fraction, load_word, one_at_a_time, rarely
 from sim.compile.jit import routine, rule
-from sim.compile.layout import array, blank, number
+from sim.compile.layout import Lasts, array, number
 from sim.contract.machine import Machine
 from sim.core.dice import key_of, word_at
 from sim.core.log import mark
 from sim.core.state import BaseState
+from sim.frontend.declarations.base_fields import CURVE_ROUNDS
 
 LANES = 64
-# When only this many games are left, finishing them one by one is quicker than another step of all the lanes.
-_STRAGGLERS = 2
-_TABLE = 1 << 19
-_LONGEST = 1 << 14
+MAX_STOPS = 1 << 16
+MAX_CELLS = 1 << 20
+MAX_CHARTED = 32
+MAX_GAINS = 6
+_STRAGGLERS = 2  # With only so many games left, finishing them one by one is quicker than a step of all the lanes.
 _SCALE = 1 << 31
+_LOW = (1 << 32) - 1
 
 
 class Lanes(BaseState):
-    """Positions are numbered from 0, the start, and those from `first_end` on are ends, which lead to themselves.
+    """A stop is a position at which a round begins, from 0, the start; or from `first_end` on an end, which stays put.
 
-    Each has 2**`column_bits` cells of Walker's alias method: a threshold, the position below it, the one above it.
+    Each has a row of cells for Walker's alias method: a threshold, the stop below it, and the stop above it.
     """
 
     first_end = number()
-    column_bits = number()
-    cells = array(np.int64, _TABLE)
-    end_outcome = array(np.int64, MAX_POSITIONS)  # Rounds, winner and ending, in one load.
-    ends = array(np.int64, MAX_POSITIONS)
-    standing = array(np.int16, MAX_POSITIONS, 3)  # Rounds begun, and what is marked of each player.
+    first_round = number()
+    rows = array(np.int64, MAX_STOPS)  # Its first cell, and in the low half how many it has.
+    cells = array(np.int64, MAX_CELLS)
+    # What coming to a stop adds to the game's measures, and to the curves.
+    gain_count = number()
+    gains = array(np.int32, MAX_GAINS, MAX_STOPS)
+    charted_count = number()
+    charted = array(np.int32, MAX_CHARTED, MAX_STOPS)
+
     keys = array(np.int64, LANES)
     at = array(np.int64, LANES)
     words = array(np.int64, LANES)
-    trail = array(np.int32, _LONGEST)  # Of the last game that walked alone, as a replay does.
+    was_running = array(np.int64, LANES)
+    steps = array(np.int64, LANES)
+    gained = array(np.int64, MAX_GAINS, LANES)
+    curves = array(np.int64, CURVE_ROUNDS, MAX_CHARTED, lasts=Lasts.TALLY)
+
+    # For filling the cells: the address of each cell's chance and stop, and the cells that are light and heavy.
+    chances_at = number()
+    stops_at = number()
+    loads = array(np.float64, MAX_STOPS)
+    sorted_cells = array(np.int64, MAX_STOPS)
+
+
+class Walk:
+    """How one game went."""
+
+    end = array(np.int32)
+    steps = array(np.int32)
+    gained = array(np.int32, MAX_GAINS)
 
 
 @rule
-def draw_for(key: int, step: int) -> int:
-    """31 random bits. A word lasts two steps."""
-    return (word_at(key, step >> 1) >> (32 * (step & 1))) & (_SCALE - 1)
+def _cell_for(row: int, word: int) -> int:
+    """The high half of a word picks a column."""
+    return (row >> 32) + ((((word >> 32) & _LOW) * (row & _LOW)) >> 32)
 
 
 @rule
-def _cell_for(s: Lanes, at: int, draw: int) -> int:
-    return at << s.column_bits | (draw >> (31 - s.column_bits))
+def _side_of(cell: int, word: int) -> int:
+    return (cell >> 16 if word & (_SCALE - 1) < cell >> 32 else cell) & (MAX_STOPS - 1)
 
 
 @rule
-def _side_of(cell: int, draw: int) -> int:
-    return (cell >> 16 if draw < cell >> 32 else cell) & 0xFFFF
+def advance(s: Lanes, at: int, word: int) -> int:
+    return _side_of(s.cells[_cell_for(s.rows[at], word)], word)
 
 
-@rule
-def advance(s: Lanes, at: int, draw: int) -> int:
-    """The draw picks a column, and a side of its threshold."""
-    return _side_of(s.cells[_cell_for(s, at, draw)], draw)
-
-
-@rule
-def _walk(s: Lanes, key: int, at: int, step: int) -> int:
-    """One game alone, to its end, from the step that it has come to."""
-    while at < s.first_end:
-        s.trail[step + 1] = at = advance(s, at, draw_for(key, step))
-        step += 1
-    return at
+@routine
+def _note_arrivals(s: Lanes, step: int, first: int, last: int) -> None:
+    """Add up what these lanes have come to, where they were still running."""
+    for k in range(s.gain_count):
+        for lane in range(first, last):
+            s.gained[k, lane] += s.gains[k, s.at[lane]] * s.was_running[lane]
+    if 1 <= s.first_round + step <= CURVE_ROUNDS:
+        for k in range(s.charted_count):
+            total = 0
+            for lane in range(first, last):
+                total += s.charted[k, s.at[lane]] * s.was_running[lane]
+            s.curves[s.first_round + step - 1, k] += total
 
 
 @rule
 def _advance_all(s: Lanes, step: int) -> int:
-    """`advance` for every lane, as three loops. Returns how many are still running."""
-    if step & 1:
-        for lane in range(LANES):
-            s.words[lane] = word = s.words[lane] >> 32
-            s.at[lane] = _cell_for(s, s.at[lane], word & (_SCALE - 1))
-    else:
-        for lane in range(LANES):
-            s.words[lane] = word = word_at(s.keys[lane], step >> 1)
-            s.at[lane] = _cell_for(s, s.at[lane], word & (_SCALE - 1))
+    """Do `advance` for every lane, as loops that can be vectors. Returns how many are still running."""
+    for lane in range(LANES):
+        s.words[lane] = word_at(s.keys[lane], step)
+        s.was_running[lane] = s.at[lane] < s.first_end
+        s.steps[lane] += s.at[lane] < s.first_end
     # Plain loads: on many processors the vector gather is several times slower.
-    for lane in range(0, LANES, 8):
-        for i in range(lane, lane + 8):
-            s.at[i] = s.cells[one_at_a_time(s.at[i])]
+    for lane in range(LANES):
+        s.at[lane] = s.cells[one_at_a_time(_cell_for(s.rows[s.at[lane]], s.words[lane]))]
     running = 0
     for lane in range(LANES):
-        s.at[lane] = at = _side_of(s.at[lane], s.words[lane] & (_SCALE - 1))
+        s.at[lane] = at = _side_of(s.at[lane], s.words[lane])
         running += at < s.first_end
+    if s.gain_count | s.charted_count:
+        _note_arrivals(s, step, 0, LANES)
     return running
 
 
 @rule
-def count_end(s: Lanes, at: int, outcome: Any) -> None:
-    end = at - s.first_end
-    s.ends[end] += 1
-    packed = s.end_outcome[end]
-    outcome.rounds = packed & 0xFFFFFFFF
-    outcome.ending = (packed >> 32) & 0xFF
-    outcome.winner = packed >> 40
+def _walk(s: Lanes, lane: int, game: int) -> None:
+    """Play one game alone to its end. A mark has the step in place of the round, and the stop as its value."""
+    s.was_running[lane] = 1
+    while s.at[lane] < s.first_end:
+        step = s.steps[lane]
+        s.at[lane] = advance(s, s.at[lane], word_at(s.keys[lane], step))
+        s.steps[lane] += 1
+        _note_arrivals(s, step, lane, lane + 1)
+        if rarely(s.marks_at):
+            s.game = game
+            mark(s, step, 0, 0, s.at[lane])
+
+
+@rule
+def _play_block(s: Lanes, first: int, count: int) -> None:
+    for lane in range(LANES):
+        s.keys[lane] = key_of(s.seed, first + lane)
+        s.at[lane] = 0 if lane < count else s.first_end
+        s.steps[lane] = 0
+    for k in range(s.gain_count):
+        for lane in range(LANES):
+            s.gained[k, lane] = 0
+    step = 0
+    running = count
+    while running > _STRAGGLERS and not s.marks_at:
+        running = _advance_all(s, step)
+        step += 1
+    if running:
+        for lane in range(count):
+            _walk(s, lane, first + lane)
 
 
 @routine
-def _mark_rounds(s: Lanes, game: int) -> None:
-    """Where a player stood at a round's end is seen in the first position of a later round, or in the last of all."""
-    s.game = game
-    step = 0
-    marked = 0
-    at = 0
-    while at < s.first_end:
-        at = advance(s, at, draw_for(key_of(s.seed, game), step))
-        step = step + 1
-        while marked < s.standing[at, 0] - (at < s.first_end):
-            marked += 1
-            for p in range(2):
-                mark(s, marked, p, 0, s.standing[at, 1 + p])
+def _fill_row(s: Lanes, first: int, width: int) -> None:
+    """Vose's method: each light cell is topped up from a heavy one. Light ones are sorted in front, heavy behind."""
+    lights = 0
+    for i in range(width):
+        s.loads[i] = width * load_fraction(s.chances_at + 8 * (first + i))
+        s.cells[first + i] = load_word(s.stops_at + 8 * (first + i))
+        is_light = s.loads[i] < 1
+        s.sorted_cells[lights if is_light else width - 1 - (i - lights)] = i
+        lights += is_light
+    for place in range(width):
+        if place >= lights or lights == width:
+            break
+        light = s.sorted_cells[place]
+        heavy = s.sorted_cells[lights]
+        threshold = int(s.loads[light] * _SCALE + 0.5)
+        s.cells[first + light] = threshold << 32 | s.cells[first + light] << 16 | s.cells[first + heavy]
+        s.loads[heavy] -= 1 - s.loads[light]
+        lights += s.loads[heavy] < 1
+
+
+@rule
+def _fill_cells(s: Lanes, stops: int) -> None:
+    for stop in range(stops):
+        _fill_row(s, s.rows[stop] >> 32, s.rows[stop] & _LOW)
+    s.chances_at = 0
 
 
 def play(states: np.ndarray, outcomes: np.ndarray, first: int) -> None:
+    """While there are chances to fill the cells from, it does that for `first` stops, and plays nothing."""
     s = states[0]
+    if s.chances_at:
+        _fill_cells(s, first)
+        return
     for block in range(0, len(outcomes), LANES):
-        for lane in range(LANES):
-            s.keys[lane] = key_of(s.seed, first + block + lane)
-            s.at[lane] = 0
-        step = 0
-        running = LANES
-        while running > _STRAGGLERS and not s.stepping:
-            step, running = step + 1, _advance_all(s, step)
-        if running:
-            for lane in range(LANES):
-                s.at[lane] = _walk(s, s.keys[lane], s.at[lane], step)
-                if s.stepping:
-                    break
-        for lane in range(min(LANES, len(outcomes) - block)):
-            count_end(s, s.at[lane], outcomes[block + lane])
-    if s.marks_at:
-        for i in range(len(outcomes)):
-            _mark_rounds(s, first + i)
+        count = min(LANES, len(outcomes) - block)
+        _play_block(s, first + block, count)
+        for lane in range(count):
+            walk = outcomes[block + lane]
+            walk.end = s.at[lane] - s.first_end
+            walk.steps = s.steps[lane]
+            for k in range(s.gain_count):
+                walk.gained[k] = s.gained[k, lane]
 
 
-MACHINE = Machine("lanes", play, Lanes, style="vector")
-
-
-class Track:
-    """A chain laid out for the lanes. A position with one way on takes no step, unless `curve` changes on that way."""
-
-    def __init__(self, chain: Chain, curve: str) -> None:
-        self._chain = chain
-        self._curve = curve
-        start = chain.explorer.start
-        self._forks = [start, *(key for key in chain.moves if key != start and self._takes_a_step(key))]
-        self._numbers = {key: i for i, key in enumerate([*self._forks, *chain.ends])}
-        for key, (_, edges) in reversed(chain.moves.items()):
-            self._numbers.setdefault(key, self._numbers[edges[0][0]])
-        self._bits = (max(len(edges) for _, edges in chain.moves.values()) - 1).bit_length()
-        if (len(self._forks) + len(chain.ends)) << self._bits > _TABLE:
-            raise TooManyPositions
-
-    def _marked(self, key: Key) -> list[int]:
-        return [self._chain.explorer.read(key, self._curve, p) for p in range(2)] if self._curve else []
-
-    def _takes_a_step(self, key: Key) -> bool:
-        edges = self._chain.moves[key][1]
-        return len(edges) > 1 or self._marked(key) != self._marked(edges[0][0])
-
-    def pack(self) -> np.ndarray:
-        states = blank(Lanes)
-        chain = self._chain
-        s = states[0]
-        count = len(self._forks) + len(chain.ends)
-        s.first_end = len(self._forks)
-        s.column_bits = bits = self._bits
-        cells = [_cells([(self._numbers[to], w) for to, w in chain.moves[key][1]], 1 << bits) for key in self._forks]
-        s.cells[: len(cells) << bits] = np.ravel(cells)
-        s.cells[len(cells) << bits : count << bits] = np.repeat(np.arange(len(cells), count), 1 << bits)
-        outcomes = map(chain.explorer.outcome, chain.ends)
-        s.end_outcome[: len(chain.ends)] = [winner << 40 | ending << 32 | rounds for winner, ending, rounds in outcomes]
-        if self._curve:
-            s.standing[:count] = [
-                [chain.explorer.read(k, "rounds"), *self._marked(k)] for k in (*self._forks, *chain.ends)
-            ]
-        return states
-
-    def path(self, trail: Sequence[int], rng: random.Random) -> Iterator[tuple[Key, int, Key]]:
-        """The whole way that a lane went. Where several edges lead to its next number, one is drawn by their odds."""
-        key = self._chain.explorer.start
-        step = 0
-        while key in self._chain.moves:
-            choice, edges = self._chain.moves[key]
-            if step == 0 or self._takes_a_step(key):
-                step += 1
-                edges = [edge for edge in edges if self._numbers[edge[0]] == trail[step]]
-            following = rng.choices([to for to, _ in edges], [weight for _, weight in edges])[0]
-            yield key, choice, following
-            key = following
-
-
-def _cells(edges: list[tuple[int, float]], columns: int) -> list[int]:
-    """Fill each column from the lightest edge, and top it up from the heaviest. Odds are kept to one part in 2**31."""
-    loads = [(weight * columns, to) for to, weight in edges] + [(0.0, edges[0][0])] * (columns - len(edges))
-    cells: list[int] = []
-    while len(loads) > 1:
-        (light, below), *loads, (heavy, above) = sorted(loads)
-        threshold = round((len(cells) + min(light, 1)) * _SCALE / columns)
-        cells.append(threshold << 32 | below << 16 | (above if light < 1 else below))
-        loads.append((heavy - (1 - light), above))
-    return [*cells, loads[0][1]]
+MACHINE = Machine("lanes", play, Lanes, Walk, "vector")  # type: ignore[arg-type]

@@ -1,13 +1,26 @@
-"""Fudge conflicts, as the engine knows them."""
+"""Fudge conflicts: the rules in `rules/fudge.py`, with the tables and the checks that the bundled game adds."""
 
 from sim.bundled_games.fudge.match import Conflict
-from sim.bundled_games.fudge.schema import SCHEMA, scenario_teams
 from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
-from sim.contract.game import Game, Solution
+from sim.contract.game import Solution
 from sim.contract.sections import GAIN, SHARE, WIN_RATE, Bands, Column, Effects, Matrix, Section
 from sim.contract.totals import Totals
+from sim.kit.bundling import bundled_game
 
+_RUSSIAN = {
+    "level": "уровень",
+    "standing": "положение",
+    "initiative": "инициатива",
+    "will": "воля",
+    "count": "численность",
+    "cover": "укрытие",
+    "level_circumstances": "поправка к уровню",
+    "standing_circumstances": "поправка к положению",
+    "direction": "направление",
+    "target": "цель",
+    "ratings": "оценки",
+}
 _SECTIONS = (
     Section(
         "sides",
@@ -93,13 +106,13 @@ def _tables(match: Conflict, totals: Totals) -> Tables:
 
 
 def _solve(match: Conflict) -> Solution:
-    from sim.bundled_games.fudge.solution import solve
+    from sim.bundled_games.fudge.studies import solve
 
     return solve(match)
 
 
 def _solve_best(match: Conflict) -> Solution:
-    from sim.bundled_games.fudge.solution import solve_best
+    from sim.bundled_games.fudge.studies import solve_best
 
     return solve_best(match)
 
@@ -110,14 +123,11 @@ def _studies(match: Conflict, sampler: Sampling, games: int) -> Tables:
     return sampled(match, sampler, games)
 
 
-GAME = Game(
-    name="fudge",
-    title="Fudge conflict",
-    summary="Sides in any conflict, from a fist fight to a war, wear down each other's standing with Fudge dice.",
+GAME = bundled_game(
+    __file__,
+    "fudge",
+    _RUSSIAN,
     credit="The house rule is its author's. The rulings, the sides, the scenarios and the strategies are ours.",
-    schema=SCHEMA,
-    default_players=lambda content: ["balanced"] * max(2, len(scenario_teams(content))),
-    endings=("last_standing", "draw", "unfinished"),
     match=Conflict,
     sections=_SECTIONS,
     tables=_tables,
@@ -129,5 +139,6 @@ GAME = Game(
         stats=tuple(Stat(name, "sides") for name in ("level", "standing", "initiative", "will")),
         styles=("balanced", "all-out", "opportunist"),
         rulings={"terrible": (-3, -2)},
+        fielded=True,
     ),
 )

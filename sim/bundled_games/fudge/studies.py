@@ -1,70 +1,112 @@
-"""What level, standing, initiative, numbers and a second front are worth: the same conflict with one changed."""
+"""What level, standing, initiative, numbers and a second front are worth, and what best play is."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from sim.base.errors import BadInput
 from sim.bundled_games.fudge.match import Conflict
 from sim.contract.capabilities import Sampling
+from sim.contract.game import Solution
+from sim.core.dice import Unsolvable
+from sim.kit.bot_support.optimal import Solver
+from sim.kit.bundling import A_MOMENT, lessons_in
 from sim.running.studies import gain_of, rate_of
 
 STUDY_GAMES = 20_000
-_MOST_POSITIONS = 3000  # For each of some forty exact answers.
 _GRID = range(-2, 3)
 _FAR = 100  # More than any two initiatives differ by.
-# What is added to the fields of a player's sides, without the advantage and with it.
-_CHANGES: dict[str, tuple[dict[str, int], dict[str, int]]] = {
-    "+1 level": ({}, {"first_level": 1}),
-    "+1 standing": ({}, {"first_standing": 1}),
-    "a step in numbers": ({}, {"first_level": 1, "first_standing": 1}),
-    "acting last, not first": ({"initiative": -_FAR}, {"initiative": _FAR}),
-    "a second front to face": ({}, {"added_fronts": 1}),
-}
+_LESSONS = 24
+_TOO_LONG = "Its variations would take too long to solve. `run` gives their tables."
 
 
 def sampled(match: Conflict, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
-    studied = range(min(games, STUDY_GAMES))
-    return _tables(
-        match, lambda states, p: sampler.outcomes_of(match.machine, states, studied)["winner"] == p, rate_of, gain_of
-    )
+    def won(table: Conflict, p: int) -> Any:
+        return sampler.outcomes_of(table.machine, table.pack(), range(min(games, STUDY_GAMES)))["winner"] == p
+
+    return _tables(match, won, rate_of, gain_of)
 
 
-def exact(match: Conflict) -> dict[str, pd.DataFrame]:
-    def won(states: np.ndarray, p: int) -> float:
-        return sum(chance for (winner, *_), chance in match.chances(states, _MOST_POSITIONS).items() if winner == p)
+def solve(match: Conflict) -> Solution:
+    def won(table: Conflict, p: int) -> float:
+        return Solver(table).solve(A_MOMENT // 4).wins[p]
 
     def gain(before: float, after: float) -> dict[str, float]:
         return {"before": before, "after": after, "gain": after - before}
 
-    return _tables(match, won, lambda rate: {"win_rate": rate}, gain)
+    solution = Solver(match).solve()
+    try:
+        return replace(solution, tables=_tables(match, won, lambda rate: {"win_rate": rate}, gain))
+    except BadInput:
+        return replace(solution, warnings=(*solution.warnings, _TOO_LONG))
 
 
 def _tables(
-    match: Conflict, won: Callable[[Any, int], Any], rate: Callable[..., Any], gain: Callable[..., Any]
+    match: Conflict, won: Callable[[Conflict, int], Any], rate: Callable[..., Any], gain: Callable[..., Any]
 ) -> dict[str, pd.DataFrame]:
     @cache
     def changed(p: int, **additions: int) -> Any:
-        states = match.pack()
-        s = states[0]
-        for name, addition in additions.items():
-            s[name][: s.side_count] += addition * (s.team[: s.side_count] == p)
-        s.has_flanks |= s.added_fronts.any()
-        return won(states, p)
+        def edited(side: Any) -> Any:
+            return side.model_copy(update={name: getattr(side, name) + more for name, more in additions.items()})
 
-    s = match.pack()[0]
+        lineup = tuple(tuple(map(edited, team)) if q == p else team for q, team in enumerate(match.lineup()))
+        return won(match.fielding(lineup), p)
+
+    front = -match.content.settings.front_penalty
+    # What is added to the columns of a player's sides, without the advantage and with it.
+    changes: dict[str, tuple[dict[str, int], dict[str, int]]] = {
+        "+1 level": ({}, {"level": 1}),
+        "+1 standing": ({}, {"standing": 1}),
+        "a step in numbers": ({}, {"level": 1, "standing": 1}),
+        "acting last, not first": ({"initiative": -_FAR}, {"initiative": _FAR}),
+        "a second front to face": ({}, {"level": front, "standing": front}),
+    }
+    first_level, first_standing = match.first_steps()[0]
     grid = [
-        {"level": s.first_level[0] + level, "standing": s.first_standing[0] + standing}
-        | rate(changed(0, first_level=level, first_standing=standing))
+        {"level": first_level + level, "standing": first_standing + standing}
+        | rate(changed(0, level=level, standing=standing))
         for level, standing in product(_GRID, repeat=2)
     ]
     worth = [
         {"player": match.players[p].name, "change": name} | gain(changed(p, **without), changed(p, **having))
         for p in range(2)
-        for name, (without, having) in _CHANGES.items()
-        if "numbers" not in name or all(party.count > 1 for party in match.sides[p].fighters)
+        for name, (without, having) in changes.items()
+        if "numbers" not in name or all(side.count > 1 for side in match.sides[p].fighters)
     ]
     return {"odds": pd.DataFrame(grid), "worth": pd.DataFrame(worth)}
+
+
+def solve_best(match: Conflict) -> Solution:
+    """With the situations that best play comes to most often."""
+    solver = Solver(match)
+    try:
+        graph = solver.solved_graph(A_MOMENT)
+    except Unsolvable as error:
+        raise solver.no_answer(error) from None
+    solution = solver.solution_of(graph)
+    labels = match.declared.modules[-1].LABELS
+    rows = [
+        _situation(match, at, figures["p"]) | figures | {"choice": labels[figures["choice"]]}
+        for at, figures in lessons_in(graph)
+        if figures["often"]
+    ]
+    if not rows:
+        return solution
+    alike = pd.DataFrame(rows).groupby(["player", "when", "situation", "choice"], as_index=False)
+    lessons = alike.agg({"often": "sum", "value": "first", "margin": "first"})
+    return replace(solution, tables={"optimal": lessons.nlargest(_LESSONS, "often").reset_index(drop=True)})
+
+
+def _situation(match: Conflict, at: Any, p: int) -> dict[str, Any]:
+    facts = [f"{name} {at[name, p]:+} against {at[name, 1 - p]:+}" for name in ("standing", "cap")]
+    for name, field in (("cover", "cover"), ("wound", "strain")):
+        facts += [f"{name} {at[field, p]} against {at[field, 1 - p]}"] if at[field, p] or at[field, 1 - p] else []
+    return {
+        "player": f"{match.players[p].name} ({match.fighter_names[p]})",
+        "when": "acting last" if at["place"] else "acting first",
+        "situation": ", ".join(facts),
+    }

@@ -1,14 +1,14 @@
-"""The pillar duel, as the engine knows it."""
+"""The pillar duel: the rules in `rules/pillar.py`, with the tables and the checks that the bundled game adds."""
 
-from sim.bundled_games.pillar.match import Duel
-from sim.bundled_games.pillar.state import Fighters, Settings
-from sim.contract.capabilities import Tables
-from sim.contract.design import Design, Stat
-from sim.contract.game import Game, Solution
+from dataclasses import replace
+
+from sim.base.errors import Problems
+from sim.contract.capabilities import Tables, Warns
+from sim.contract.design import Design, Ideas, Stat
+from sim.contract.game import Solution
 from sim.contract.sections import SHARE, Bars, Column, Matrix, Section
 from sim.contract.totals import Totals
-from sim.frontend.declarations.models import declarations, settings_model, table_spec
-from sim.sheets.loading import Schema
+from sim.kit.bundling import SolvedMatch, bundled_game, solved_with_lessons
 
 _RUSSIAN = {"modifier": "модификатор", "traits": "черты, особенности"}
 _SECTIONS = (
@@ -39,30 +39,57 @@ _SECTIONS = (
 )
 
 
+class Duel(SolvedMatch, Warns):
+    def check_seating(self, problems: Problems) -> None:
+        super().check_seating(problems)
+        if self.content.settings.places % 2:
+            problems.add(self.content.setting_places["places"], "the fighters start opposite. Write an even number.")
+
+    def ideas(self) -> Ideas:
+        times = ["moves_first", "not moves_first", "other_missed", "missed"]
+        laps = [f"lap = {lap}" for lap in range(1, min(self.content.settings.laps, 5) + 1)]
+        lists = {"dance": (("throw", "hold"), times + laps), "move": (("attack", "approach", "retreat"), times)}
+        return Ideas(
+            {
+                name: [f"{when}{deed}" for when in ("", *(f"if {one}: " for one in whens)) for deed in deeds]
+                for name, (deeds, whens) in lists.items()
+            }
+        )
+
+    def wins_by_order(self, totals: Totals) -> list[int]:
+        return [int(wins) for wins in totals.tallies["first_move"][:2]]
+
+    def warnings(self, tables: Tables) -> list[str]:
+        places = self.content.settings.places
+        mover = "first" if places % 4 else "second"
+        return [
+            f"A flaw in rule P6: with {places} places only the {mover} mover can ever attack, "
+            "so he alone decides whether there is a clash."
+        ]
+
+
 # These import pandas, which only some commands need.
 def _tables(match: Duel, totals: Totals) -> Tables:
-    from sim.bundled_games.pillar.tables import TABLES
+    from sim.bundled_games.pillar.tables import make_tables
 
-    return TABLES.of_run(match, totals)
+    return make_tables(match, totals.tallies, totals.games)
 
 
 def _solve(match: Duel) -> Solution:
-    from sim.bundled_games.pillar.tables import TABLES
+    from sim.bundled_games.pillar.tables import lessons, make_tables
 
-    return TABLES.solve(match)
+    return solved_with_lessons(match, make_tables, lessons)
 
 
-GAME = Game(
-    name="pillar",
-    title="Pillar duel",
-    summary="Two fighters circle a pillar with tomahawks, then clash with fists, knives or the pipe of peace.",
+_GAME = bundled_game(
+    __file__,
+    "pillar",
+    _RUSSIAN,
     credit="The game and its three fighters are Sergei Marchenko's. The rulings and the strategies are ours.",
-    schema=Schema((table_spec("fighters", declarations(Fighters), russian=_RUSSIAN),), settings_model(Settings)),
-    default_players=lambda content: ["thrower"] * 2,
-    endings=("dance_throw", "clash_throw", "weapon", "bloodless", "peace", "standoff"),
     match=Duel,
     sections=_SECTIONS,
     tables=_tables,
     solve=_solve,
-    design=Design(stats=(Stat("modifier", "fighters"),), styles=("thrower", "closer", "optimal")),
+    design=Design(stats=(Stat("modifier", "fighters"),), styles=("thrower", "closer", "optimal"), fielded=True),
 )
+GAME = replace(_GAME, endings=_GAME.endings[:-2])  # A duel is never drawn, and never unfinished.

@@ -1,65 +1,49 @@
 """The duel's tables."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from sim.base.statistics import shares
-from sim.bots.solving.graph import Decision, Explorer, Key
-from sim.bots.solving.match import ChainMatch
-from sim.bots.solving.tables import ChainTables
-from sim.bundled_games.pillar.state import DANCE, PEACE, STANDOFF, Dance, Move
-from sim.contract.totals import Totals
+from sim.kit.bundling import SolvedMatch
 
 MATRIX_FIGHTERS = 8
 
 
-def make_tables(match: ChainMatch, tallies: Mapping[str, Any], totals: Totals | None) -> dict[str, pd.DataFrame]:
-    winners = pd.DataFrame({"winner": ["first mover", "second mover", "neither"]})
-    return {"first_move": shares(winners, tallies["mover_wins"], totals.games if totals else None)}
+def make_tables(match: SolvedMatch, tallies: Mapping[str, Any], games: int | None = None) -> dict[str, pd.DataFrame]:
+    """Without `games`, the tallies are exact."""
+    winners = pd.DataFrame({"winner": match.declared.tallies["first_move"].names})
+    return {"first_move": shares(winners, tallies["first_move"], games)} | _matchups(match)
 
 
-def matchups(match: ChainMatch) -> pd.DataFrame:
+def _matchups(match: SolvedMatch) -> dict[str, pd.DataFrame]:
     """Exact, for the two players' strategies. In a large table, their fighters and those at its top."""
-    playing = [side.fighters[0] for side in match.sides]
+    playing = [fighter for _, fighter in match.seated]
     others = [fighter for fighter in match.fighters if fighter not in playing][: MATRIX_FIGHTERS - len(set(playing))]
     fighters = [fighter for fighter in match.fighters if fighter in playing + others]
+    codes = [match.game.endings.index(ending) for ending in ("peace", "standoff")]
     rows = []
-    for pair in product(fighters, repeat=2):
-        chain = match.chain_of([replace(side, fighters=(one,)) for side, one in zip(match.sides, pair, strict=True)])
-        chances = chain.chances().items()
-        unwon = [sum(chance for (_, ending, _), chance in chances if ending == code) for code in (PEACE, STANDOFF)]
-        rows.append((*(one.id for one in pair), *(one.name for one in pair), *chain.win_rates(), *unwon))
+    for first, second in product(fighters, repeat=2):
+        if not (solution := match.fielding(((first,), (second,))).solution()):
+            return {}
+        unwon = [sum(chance for (_, ending, _), chance in solution.chances.items() if ending == one) for one in codes]
+        rows.append((first.id, second.id, first.name, second.name, *solution.wins, *map(float, unwon)))
     columns = ["first", "second", "first_name", "second_name", "first_wins", "second_wins", "peace", "standoff"]
-    return pd.DataFrame(rows, columns=columns)
+    return {"matchups": pd.DataFrame(rows, columns=columns)}
 
 
-def lessons(match: ChainMatch, explorer: Explorer, decisions: Mapping[Key, Decision]) -> pd.DataFrame:
+def lessons(match: SolvedMatch, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
     rows = []
-    for key, decision in sorted(decisions.items()):
-        p = decision.chooser
-        turns = explorer.read(key, "turns")
-        dancing = explorer.read(key, "stage") == DANCE
-        gap = explorer.read(key, "gap")
-        facts = ["moving first" if explorer.read(key, "first") == p else "moving second"]
-        facts += [] if dancing else ["next to the other" if gap == 1 else f"{gap} places apart"]
-        facts += [
-            f"{who} missed" for who, q in (("he has", p), ("the other has", 1 - p)) if explorer.read(key, "missed", q)
-        ]
-        rows.append(
-            {
-                "player": match.players[p].name,
-                "stage": "lap" if dancing else "move",
-                "situation": ", ".join(facts),
-                "choice": (Dance if dancing else Move)(decision.best).name.lower(),
-                "turn": turns // 2 + 1 if dancing else turns + 1,
-                "value": decision.values[decision.best],
-                "margin": decision.margin,
-            }
-        )
+    for at, figures in sorted(choices, key=lambda choice: choice[0]["turns"]):
+        p = figures["p"]
+        is_dancing = at["stage"] == "dance"
+        facts = ["moving first" if at["first"] == p else "moving second"]
+        facts += [] if is_dancing else ["next to the other" if at["gap"] == 1 else f"{at['gap']} places apart"]
+        facts += [f"{who} missed" for who, q in (("he has", p), ("the other has", 1 - p)) if at["missed", q]]
+        when = {"stage": "lap" if is_dancing else "move", "turn": at["turns"] // (1 + is_dancing) + 1}
+        rows.append(figures | when | {"player": match.players[p].name, "situation": ", ".join(facts)})
     table = pd.DataFrame(rows, columns=["player", "stage", "situation", "choice", "turn", "value", "margin"])
     # Runs of turns with the same choice make one line, with the figures of the first.
     situations = ["player", "stage", "situation"]
@@ -70,6 +54,3 @@ def lessons(match: ChainMatch, explorer: Explorer, decisions: Mapping[Key, Decis
     spans = zip(merged.stage, merged.low, merged.high, strict=True)
     merged["when"] = [f"{stage} {low}" if low == high else f"{stage}s {low} to {high}" for stage, low, high in spans]
     return merged[["player", "when", "situation", "choice", "value", "margin"]]
-
-
-TABLES = ChainTables(make_tables, lambda match: {"matchups": matchups(match)}, lessons)

@@ -1,13 +1,25 @@
-"""Qi bouts, as the engine knows them."""
+"""Qi bouts: the rules in `rules/qi.py`, with the tables and the checks that the bundled game adds."""
+
+from dataclasses import replace
 
 from sim.bundled_games.qi.match import Bout
-from sim.bundled_games.qi.schema import SCHEMA
 from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
-from sim.contract.game import Game, Solution
+from sim.contract.game import Solution
 from sim.contract.sections import SHARE, Bands, Column, Matrix, Section
 from sim.contract.totals import Totals
+from sim.kit.bundling import bundled_game, solved_with_lessons
 
+_RUSSIAN = {
+    "kind": "вид",
+    "rank": "ранг",
+    "attack": "атака",
+    "defence": "защита",
+    "path": "путь",
+    "form": "облик, форма",
+    "wound": "рана",
+    "qi_spent": "потрачено ци",
+}
 _SECTIONS = (
     Section(
         "scores",
@@ -97,15 +109,15 @@ _SECTIONS = (
 
 # These import pandas, which only some commands need.
 def _tables(match: Bout, totals: Totals) -> Tables:
-    from sim.bundled_games.qi.tables import TABLES
+    from sim.bundled_games.qi.tables import make_tables
 
-    return TABLES.of_run(match, totals)
+    return make_tables(match, totals.tallies, totals.games)
 
 
 def _solve(match: Bout) -> Solution:
-    from sim.bundled_games.qi.tables import TABLES
+    from sim.bundled_games.qi.tables import lessons, make_tables
 
-    return TABLES.solve(match)
+    return solved_with_lessons(match, make_tables, lessons)
 
 
 def _studies(match: Bout, sampler: Sampling, games: int) -> Tables:
@@ -114,14 +126,11 @@ def _studies(match: Bout, sampler: Sampling, games: int) -> Tables:
     return studies(match, sampler, games)
 
 
-GAME = Game(
-    name="qi",
-    title="Qi bouts",
-    summary="Hunters and okami attack or defend for three rounds, alone or in groups, and ration their qi over a day.",
+_GAME = bundled_game(
+    __file__,
+    "qi",
+    _RUSSIAN,
     credit="The rules are the game's authors'. The rulings, the passports, the chances and recovery times are ours.",
-    schema=SCHEMA,
-    default_players=lambda content: ["reader"] * 2,
-    endings=("decision", "flight", "concession", "agreement", "surprise", "day", "no_bout", "draw"),
     match=Bout,
     sections=_SECTIONS,
     tables=_tables,
@@ -132,5 +141,8 @@ GAME = Game(
         stats=(Stat("attack", "fighters"), Stat("defence", "fighters")),
         styles=("reader", "always-attack", "protect-lead"),
         rulings={"scenario": ()},
+        fielded=True,
     ),
 )
+_GAME.schema.settings.if_unstored = {"interruption_percent": 0}
+GAME = replace(_GAME, endings=_GAME.endings[:-1])  # A bout or a day is never unfinished.

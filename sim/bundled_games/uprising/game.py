@@ -178,6 +178,7 @@ GAME = Game(
     studies=_studies,
     caveats=("The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's.",),
     design=Design(
+        fielded=True,
         curve="health",
         stats=tuple(Stat(name, "builds") for name in ("vitality", *STATS[:5], "limit")),
         budgeted=("builds",),

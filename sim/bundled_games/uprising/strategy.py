@@ -14,12 +14,12 @@ _OWN = {word: meaning for word, meaning in _OF_FIGHTERS.items() if not meaning[1
 _SPREADING = [deed.name.lower() for deed in Deed if deed <= Deed.CLEANSE and deed != Deed.THROW]
 
 LISTS = {
-    "action": word_list(codes.ACTION_LINES, Deed, _ALL, counted=_SPREADING),
-    "foe": word_list(codes.FOE_LINES, None, _ALL),
-    "ally": word_list(codes.ALLY_LINES, None, _OF_FIGHTERS),
-    "stance": word_list(codes.STANCE_LINES, Stance, _ALL, counted=["offensive", "physical", "magic"]),
-    "guard": word_list(codes.GUARD_LINES, Guard, _OF_FIGHTERS),
-    "limit": word_list(codes.LIMIT_LINES, Limit, _OWN),
+    "action": word_list(codes.ACTION_LINES, list(Deed.__members__), _ALL, counted=_SPREADING),
+    "foe": word_list(codes.FOE_LINES, (), _ALL),
+    "ally": word_list(codes.ALLY_LINES, (), _OF_FIGHTERS),
+    "stance": word_list(codes.STANCE_LINES, list(Stance.__members__), _ALL, counted=["offensive", "physical", "magic"]),
+    "guard": word_list(codes.GUARD_LINES, list(Guard.__members__), _OF_FIGHTERS),
+    "limit": word_list(codes.LIMIT_LINES, list(Limit.__members__), _OWN),
 }
 
 

@@ -19,8 +19,8 @@ _CHANGE = "changes the game. Work on a copy, as in s.board.copy(), or keep notes
 _PEEK = "reads what its player may not see."
 _OWN_ROW = f"{_PEEK} It can read only his own row, with the `p` that it was given."
 _CHANGING = "draw win tie decide share_win lose again next_player put put_all shuffle peek reveal play"
-_CHANGING += " make pass_on pay"
-_CALLS = {"roll": _DICE, **dict.fromkeys(_CHANGING.split(), _CHANGE)}
+_CHANGING += " make pass_on pay aim next_round void_round"
+_CALLS = {**dict.fromkeys(("roll", "roll_sum", "happens"), _DICE), **dict.fromkeys(_CHANGING.split(), _CHANGE)}
 _ENGINE = {name: field.seen for name, field in fields_of(KitState).items()}
 _IN_PLACE = ("sort", "fill", "put", "partition", "itemset")
 _SAME_MEMORY = ("ravel", "reshape", "view", "transpose")
@@ -28,7 +28,7 @@ _SAME_MEMORY = ("ravel", "reshape", "view", "transpose")
 
 def faults_of_bot(name: str, bot: Any, game: Declared, what: str = "bot") -> list[Problem]:
     """Find what a bot must not do, in the bot itself, and in the functions that it hands the game to."""
-    s, p = (frozenset([one]) for one in bot.__code__.co_varnames[:2])
+    s, p = (frozenset([one]) for one in (*bot.__code__.co_varnames[: bot.__code__.co_argcount], "")[:2])
     found = dict.fromkeys(_faults(bot, s, p, game, set()))
     return [Problem(place, f"in {quoted(code)}, the {what} {quoted(name)} {fault}") for place, code, fault in found]
 

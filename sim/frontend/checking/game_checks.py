@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterator
 from inspect import isfunction
 
 from sim.base.errors import Problems, hint, quoted
+from sim.compile.layout import Seen
 from sim.frontend.checking.bot_checks import faults_of_bot
+from sim.frontend.checking.reads_and_writes import fields_read
+from sim.frontend.declarations.base_fields import MAX_ROUNDS
 from sim.frontend.declarations.columns import USUAL_COLUMNS
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.fighters import OF_ALL, OF_EACH
 from sim.frontend.declarations.zones import MAX_ON_CARD, MAX_ZONES
 from sim.frontend.languages.card_text import openers_of
 from sim.frontend.python.source import Source
@@ -16,6 +20,7 @@ from sim.sheets.formats.csv_file import column_key
 
 _KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds")
 _BY_NAME = ("decide", "again", "next_player", "share_win", "lose", "phase", "fact", "choice", "decide_all")
+_BY_NAME += ("aim", "shows")
 _OF_ZONES = {"cards_in", "count", "find", "kinds_in", "owned", "owner_of", "peek", "play", "put", "put_all", "reveal"}
 _OF_ZONES |= {"draw", "shuffle", "top", "unseen", "zone_of", "effect", "trigger", "make", "pass_on"}
 _MOST_KINDS = 100
@@ -27,13 +32,51 @@ def _of_numbers(game: Declared) -> Iterator[_Fault]:
     for name in (name for name, one in game.state.items() if one.each_player and one.shape[:1] < (players,)):
         yield name, f"this array needs a row for each of {players} players. Enlarge it."
     limit = game.settings["max_rounds"].default if "max_rounds" in game.settings else 1
-    if not (isinstance(limit, int) and 1 <= limit <= 100_000):
+    if not (isinstance(limit, int) and 1 <= limit <= MAX_ROUNDS):
         yield "max_rounds", "its default must be from 1 to 100,000."
     if game.phases and "turn" in game.hooks:
         yield (
             "turn",
             "a game with phases has no `turn`, since they are its turn. Mark this as a @phase, by another name.",
         )
+
+
+def _of_steps(source: Source, game: Declared) -> Iterator[_Fault]:
+    if game.has_steps and (game.phases or game.hooks.keys() - {"start"} or game.called & {"again", "next_player"}):
+        yield (
+            game.parts["step"].__name__,
+            "a game of steps has no `turn`, phase, `end_round`, `again` or `next_player`.",
+        )
+    if "next_round" in game.called and not game.has_steps:
+        yield "turn", "`next_round` is for a game with a @step. Here a round ends when everyone has had a turn."
+    for name in sorted(game.tallies.keys() & fields_read(source.files)):
+        yield name, "a tally adds up over many games, so the rules cannot read it. Only add to it, with +=."
+
+
+def _of_fighters(game: Declared) -> Iterator[_Fault]:
+    own = [name for name, held in game.state.items() if held.per_fighter or held.role is not None]
+    for name in own if not game.roster else ():
+        yield name, "this is for a game of fighters. Mark their table with @fighters()."
+    for name, one in (game.roster.columns if game.roster else game.columns).items():
+        if one.kind in (("text", "resources") if game.roster else ("numbers", "name")):
+            yield name, f"this kind of column is only for {'cards' if game.roster else 'fighters'}."
+    if bool(game.roster) != bool(game.strategies) and (game.strategies or "decide" in game.called):
+        yield "State", "a game of fighters declares its `strategies(...)`, and only such a game does."
+    if game.charts_fighters and game.curves[1:]:
+        yield "CURVE", "a number of each fighter is charted alone. Name just that one."
+    if "aim" in game.called and not game.strategies:
+        yield "State", "`aim` is for a game of fighters that declares its `strategies(...)`."
+    for name, fact in game.facts.items():
+        if fact.__code__.co_argcount not in ((1, 2) if game.roster else (2, 3)):
+            yield name, f"a fact is a function of {'(s) or (s, i)' if game.roster else '(s, p) or (s, p, card)'}."
+    if game.strategies:
+        fields = [name for name, held in game.state.items() if held.per_fighter == len(held.shape)]
+        known = [*(name for name in fields if game.state[name].seen is Seen.BY_ALL), *game.settings, "round"]
+        for word in (word for word in game.strategies.words if word not in known):
+            yield "State", f"the strategies' word {quoted(word)} is no number that all can see. {hint(word, known)}"
+        for role in (one for one in game.strategies.lists.values() if isinstance(one, str)):
+            if role not in game.roles[1:]:
+                yield "State", f"a list of scores names {quoted(role)}. Declare that as a fighter(), after the first."
 
 
 def _of_cards(game: Declared) -> Iterator[_Fault]:
@@ -101,8 +144,13 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
         if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice | ast.Tuple)
     }
     of_cards = {*game.columns, *game.on_cards, *USUAL_COLUMNS} if game.has_cards else set()
+    given = (*OF_EACH, *OF_ALL) if game.roster else ()
     for node in nodes:
         match node:
+            case ast.Attribute(_, name, ast.Store()) | ast.Subscript(ast.Attribute(_, name), _, ast.Store()) if (
+                name in given
+            ):
+                yield node.lineno, f"'{name}' is Brawlsim's to set. Keep counts of your own in State."
             case ast.Call(ast.Name(name), [_]) if names.get(name) == "draw" and not node.keywords:
                 yield node.lineno, "say from where to where, as in draw(s, s.deck, s.hand[p])."
             case ast.Call(ast.Name(name)) if names.get(name) in _OF_ZONES and not game.has_cards:
@@ -129,7 +177,8 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
 
 def check_game(source: Source, game: Declared, fault: Callable[[str, str], None], problems: Problems) -> None:
     """Report all that does not fit in a game's declarations and code. `fault` reports a declaration by its name."""
-    for name, message in (*_of_numbers(game), *_of_cards(game), *_of_zones(game), *_of_phrases(game)):
+    of_cards = (*_of_cards(game), *_of_zones(game), *_of_phrases(game))
+    for name, message in (*_of_numbers(game), *_of_steps(source, game), *_of_fighters(game), *of_cards):
         fault(name, message)
     for file in source.files:
         for line, message in _of_syntax(file, game):

@@ -21,6 +21,7 @@ from sim.frontend.declarations.base_fields import MAX_CURVES, MAX_ENDINGS, KitSt
 from sim.frontend.declarations.basics import Held, Seats, Setting, seats
 from sim.frontend.declarations.columns import Column
 from sim.frontend.declarations.declared_game import Declared, Function
+from sim.frontend.declarations.fighters import OF_ALL, OF_EACH, Roster, Strategies
 from sim.frontend.declarations.zones import BOX, SPARE, UNDEALT, OnCard, Zone
 from sim.frontend.python.source import Source
 from sim.frontend.python.syntax import HOOKS, LABELLER, kit_names, tree_of
@@ -68,12 +69,15 @@ class _Reader:
         self.names = vars(self.modules[-1])
         self.called = frozenset(name for file in source.files for name in kit_names(tree_of(file)).values())
         self.called |= {"decide"} if "decide_all" in self.called else set()
-        classes = (value for value in self.names.values() if isinstance(value, type))
-        declared = (getattr(value, name) for value in classes for name in dir(value) if hasattr(value, name))
+        classes = {name: value for name, value in self.names.items() if isinstance(value, type)}
+        self._of_fighters = next((name for name, value in classes.items() if hasattr(value, "__roster__")), "")
+        classes.pop(self._of_fighters, None)
+        declared = (getattr(value, name) for value in classes.values() for name in dir(value) if hasattr(value, name))
         self._has_cards = "table" in self.called or any(isinstance(one, Column | Zone | OnCard) for one in declared)
         self._fields: dict[str, Any] = {}
         self._taken = _TAKEN | ({BOX, "opening"} if self._has_cards else set())
         self._taken |= {"phase"} & self.called
+        self._taken |= {*OF_EACH, *OF_ALL} if self._of_fighters else set()
         self._taken |= {"max_tokens"} if "make" in self.called else set()
 
     def place(self, name: str) -> Place:
@@ -106,7 +110,7 @@ class _Reader:
         fix = f'Choose another name, and give it header="{name}".' if isinstance(value, Column) else "Choose another."
         if name != name.casefold() or name.startswith(("_", "model_", "printed_")):
             self.fault(name, f"{quoted(name)} cannot be a field's name. Begin it with another word, in small letters.")
-        elif name in self._taken and (title, name) != ("Settings", "max_rounds"):
+        elif name in self._taken and not (title == "Settings" and name in ("max_rounds", "rounds")):
             self.fault(name, f"the name {quoted(name)} is taken by Brawlsim. {fix}")
         elif earlier and not _is_one_column(earlier, value):
             self.fault(name, f"the name {quoted(name)} is taken by another field. {fix}")
@@ -117,9 +121,18 @@ class _Reader:
             for name, value in self.names.items()
             if isinstance(value, type) and vars(value).get("__is_table__") == name
         ]
-        titles = dict.fromkeys([*(name for name in self.names if name == "Cards"), *marked])
+        titles = dict.fromkeys([*(name for name in self.names if name == "Cards" != self._of_fighters), *marked])
         tables = {title.casefold(): self.fields(title) for title in titles}
         return (tables or {"cards": {}}) if self._has_cards else {}
+
+    def roster(self, players: int) -> Roster | None:
+        if not (title := self._of_fighters):
+            return None
+        if self._has_cards:
+            self.fault(title, "a game has either fighters or cards. For cards that players name, see `characters=`.")
+        given: Roster = self.names[title].__roster__
+        total = min(given.total, given.most * players)
+        return replace(given, total=total, table=title.casefold(), columns=self.fields(title))
 
     def seats(self) -> Seats:
         if isinstance(given := self.names.get("PLAYERS", 2), Seats):
@@ -167,7 +180,7 @@ class _Reader:
         fit = [
             name
             for name, one in state.items()
-            if one.kind is int and len(one.shape) < 2 and min(one.shape or [players]) >= players
+            if one.kind is int and len(one.shape) < 2 and (one.per_fighter or min(one.shape or [players]) >= players)
         ]
         if len(curves) > MAX_CURVES or any(
             name not in fit or name == "player" or state[name].optional for name in curves
@@ -212,6 +225,21 @@ def _zones_among(fields: dict[str, Any], makes_tokens: bool) -> dict[str, Zone]:
     return undealt | own | ({SPARE: Zone(False, Seen.BY_ALL)} if makes_tokens and own else {})
 
 
+def _of_fighters(roster: Roster, players: int) -> dict[str, Held]:
+    """Return the fields that are filled before play."""
+
+    def each(kind: str, *shape: int) -> Held:
+        return Held(int, (roster.total, *shape), each_player=False, per_fighter=True, given=kind)
+
+    fields = {name: each(one.kind, *filter(None, [one.width])) for name, one in roster.columns.items()}
+    fields |= {f"{name}_count": each("column") for name, one in roster.columns.items() if one.kind == "numbers"}
+    fields |= {"id": each("word"), "name": each("word"), "side": each("column")}
+    return fields | {
+        "fighters": Held(int, given="column"),
+        "first_fighter": Held(int, (players + 1,), each_player=False, given="column"),
+    }
+
+
 def declarations_in(source: Source) -> Declared:
     """Read a game's declarations, as they are before its types are known. Raises `BadInput` with every fault."""
     reader = _Reader(source)
@@ -221,12 +249,14 @@ def declarations_in(source: Source) -> Declared:
     seating = reader.seats()
     players = seating.counts[-1]
     modules = reader.modules
-    state = {
-        name: replace(held, shape=(players,)) if held.label and held.each_player else held
-        for name, held in fields.items()
-        if isinstance(held, Held)
-    }
+    roster = reader.roster(players)
+    held = {name: one for name, one in fields.items() if isinstance(one, Held)}
+    state = {name: one for name, one in held.items() if not one.is_tally}
+    state |= {name: replace(one, shape=(players,)) for name, one in state.items() if one.label and one.each_player}
+    state |= {name: replace(one, shape=(roster.total,)) for name, one in state.items() if one.per_fighter and roster}
+    state |= _of_fighters(roster, players) if roster else {}
     columns = {name for table in tables.values() for name, one in table.items() if one.kind != "text"}
+    columns |= set(roster.columns if roster else ())
     changeable = {*columns, *settings} - {"max_rounds"}
     game = Declared(
         modules=modules,
@@ -249,10 +279,14 @@ def declarations_in(source: Source) -> Declared:
         changed=frozenset(changeable & fields_changed(source.files, columns)),
         labeller=reader.labeller(),
         estimate=next((function for _, function in _marked(modules, "rounds")), None),
+        parts={function.part: function for _, function in _marked(modules, "part")},
+        tallies={name: one for name, one in held.items() if one.is_tally},
+        roster=roster,
+        strategies=next((value for value in reader.names.values() if isinstance(value, Strategies)), None),
     )
     reader.check_spelling((*_KNOWN, LABELLER))
     check_game(source, game, reader.fault, reader.problems)
     reader.problems.raise_any()
-    if not ({"turn", "end_round"} & game.hooks.keys() or game.phases):
+    if not ({"turn", "end_round"} & game.hooks.keys() or game.phases or game.has_steps):
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")
     return game

@@ -61,7 +61,7 @@ def typed(source: Source) -> Typed:
     if refused:
         raise BadInput(refused)
     game = _with_players_arrays(game, flow)
-    rolls = OpenRolls() if source.game else open_rolls(game, flow)
+    rolls = OpenRolls() if source.game or game.roster else open_rolls(game, flow)
     found = (naming_of(type_of(node).leaves) for tree in flow.trees.values() for node in ast.walk(tree))
     namings = tuple(filter(None, dict.fromkeys(found)))
     trees = {file: with_packed_moves(flow.trees[file], vars(modules[file])) for file in source.files}

@@ -9,9 +9,12 @@ from sim.frontend.declarations.basics import MAX_PARAMETERS
 
 DICE, COIN, DECK = range(3)
 NOBODY = NO_INDEX = NO_BOT = -1
+FOLLOWS_LISTS = 1 << 20  # As a bot: his strategy file has the lists that the game declares.
+MAX_CHARTED = 16  # Players or fighters.
 MAX_CARDS = 1000
 MAX_DEALT = 12
 CURVE_ROUNDS = 200
+MAX_ROUNDS = 100_000
 MAX_NOTES = 256
 MAX_ENDINGS = 100
 MAX_CURVES = 8
@@ -48,6 +51,7 @@ class _InPlay:
     _next = number()
     _passes = number()  # How often the turn has passed in this round.
     _again = flag()
+    _is_round_over = flag()  # In a game of steps.
     _extra_turns = number()  # In a row.
     _cut_short = flag()
     _ignored_a_win = flag()  # `win` was called for another player, when the game was won already.
@@ -60,8 +64,8 @@ class _InPlay:
 class KitState(BaseState, _Setup, _InPlay):
     _ignored_wins = array(np.int64, 1)  # The games in which a second `win` was ignored.
     curve_games = array(np.int64, CURVE_ROUNDS)
-    curve_sum = array(np.int64, CURVE_ROUNDS, MAX_PLAYERS)
-    _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_PLAYERS)
+    curve_sum = array(np.int64, CURVE_ROUNDS, MAX_CHARTED)
+    _later_curves = array(np.int64, MAX_CURVES - 1, CURVE_ROUNDS, MAX_CHARTED)
 
     # The lists that the rules are only reading. See `rewriting/list_syntax.py`.
     _lists_length = number(Lasts.TURN)
@@ -73,7 +77,10 @@ class KitState(BaseState, _Setup, _InPlay):
     _pool = array(np.int64, MAX_CARDS + 1, lasts=Lasts.TURN)
     _becomes = array(np.int64, MAX_CARDS, lasts=Lasts.TURN)
 
-    # For a solver: whether choices are left open, and at each branch of the turn who chooses, from 1, and in what.
-    _solving = flag(Lasts.MATCH)
+    # For a solver: the players whose choices are left open, and whether anyone may make a move that is not sensible.
+    _solving = number(Lasts.MATCH)
+    _lists_all_moves = flag(Lasts.MATCH)
+    # At each branch of the turn: who chooses, from 1, in what situation, and which move.
     _choosers = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)
     _situations = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)
+    _moves_taken = array(np.int64, MAX_BRANCHES, lasts=Lasts.TURN)

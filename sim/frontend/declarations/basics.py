@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import isfunction
 from typing import Any
 
@@ -33,6 +33,10 @@ class Held:
     each_player: bool | None = None
     optional: bool = False
     names: tuple[str, ...] = ()
+    is_tally: bool = False
+    per_fighter: bool = False
+    role: str | None = None  # For a `fighter()`: its prefix, if that is not its name.
+    given: str = ""  # For a field that is filled before play: what it holds, as a column's kind.
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,11 @@ def measure(label: str, each_player: bool = False, optional: bool = False) -> An
     return Held(int, (), str(label) or "?", each_player=bool(each_player), optional=bool(optional))
 
 
+def tally(*shape: Any) -> Any:
+    """Counts in `State` that the rules only add to, and that add up over all the games. Give sizes as for `array`."""
+    return replace(array(*shape or (1,), each_player=False), is_tally=True)
+
+
 def setting(default: int, about: str = "", low: int | None = None, high: int = MAX_VALUE) -> Any:
     """A whole number or a switch in `Settings`, which `--set` can change. `low` is 0, unless the default is less."""
     if not isinstance(default, bool):
@@ -147,6 +156,26 @@ def phase(function: F) -> F:
         raise TypeError("a phase is a function of (s, p)")
     function.is_phase = True  # type: ignore[attr-defined]
     return function
+
+
+def _marker(part: str, parameters: str, about: str) -> Any:
+    def mark(function: F) -> F:
+        if not isfunction(function) or function.__code__.co_argcount != len(parameters.split(",")):
+            raise TypeError(f"@{part} goes above a function of ({parameters})")
+        vars(function)["part"] = part
+        return function
+
+    mark.__name__ = part
+    mark.__doc__ = f"Marks `function({parameters})` as {about}."
+    return mark
+
+
+step = _marker("step", "s", "what is called again and again, in place of `turn`. It calls `next_round` itself")
+at_end = _marker("at_end", "s", "what adds to the tallies when a game is over")
+sensible = _marker(
+    "sensible", "s, p, move", "saying whether `optimal` is to weigh a move, for itself and for its rival"
+)
+shows = _marker("shows", "s, p", "plain Python that gives a dict of what a person in this seat is shown")
 
 
 def estimate(rounds: int) -> Callable[[F], F]:

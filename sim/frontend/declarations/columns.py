@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, hint, quoted
-from sim.compile.jit import rule
 from sim.frontend.declarations.basics import MAX_VALUE, check_range
 from sim.frontend.declarations.costs import GENERIC, Cost, Resources
 from sim.frontend.words import as_words, dice_text, number_of, number_of_dice
+from sim.sheets import cell_types
 from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
 from sim.sheets.rows.joined_words import listed_in, parts_of
 
@@ -36,20 +36,24 @@ class Column:
     blank: int | None = None
     suffix: str = ""
     resources: Resources | None = None
+    default: Any = None  # What an empty cell is the same as, or `...` if it must be filled.
+    read: Callable[[str], int] | None = None
+    most: int = 0
 
     @property
     def width(self) -> int:
         """How many numbers a card has in it, if that is a row of them, and otherwise 0."""
-        return len(self.resources.parts) if self.resources else MAX_LISTED if self.kind == "words" else 0
+        return len(self.resources.parts) if self.resources else MAX_LISTED if self.kind == "words" else self.most
 
     @property
     def is_required(self) -> bool:
-        return self.kind == "column" and self.blank is None
+        return self.default is ... or (self.kind == "column" and self.blank is None and self.default is None)
 
     @property
     def empty(self) -> Any:
         """What a card has if its cell is blank."""
-        return {"words": (), "checkbox": False, "column": None}.get(self.kind, "")
+        usual = {"words": (), "numbers": (), "checkbox": False, "column": None}.get(self.kind, "")
+        return usual if self.default is None else self.default
 
     @property
     def validator(self) -> PlainValidator:
@@ -64,22 +68,15 @@ class Column:
         """A card's value as the rules read it."""
         if self.kind == "words":
             return [*map(number_of, value), *[0] * (MAX_LISTED - len(value))]
+        if self.kind == "numbers":
+            return [*value, *[0] * (self.most - len(value))]
         if self.resources:
             return self.resources.amounts(value)
         if self.kind == "dice":
             return number_of_dice(*dice_in(value or "0"))
         if isinstance(value, str):
-            return number_of(value)
+            return number_of(value.casefold() if self.kind == "name" else value)
         return (self.blank or 0) if value is None else int(value)
-
-
-@rule
-def is_listed(column: Any, card: int, word: int) -> bool:
-    """Say whether a card has this word, for a bundled game's kernel, which cannot take a row of a column by itself."""
-    found = False
-    for place in range(MAX_LISTED):
-        found |= column[card, place] == word
-    return found
 
 
 def dice_in(text: str) -> tuple[int, int, int]:
@@ -101,9 +98,16 @@ def _number(column: Column, cell: str) -> int | str | None:
     if word := next((word for word in column.words if word.casefold() == cell.casefold()), None):
         return word
     if is_blank(cell):
+        if column.default is not None:
+            return int(column.default)
         if column.blank is None:
             raise Mistake(f"{quoted(cell)} is not a whole number. To allow a blank, give the column blank=0.")
         return None
+    if column.read and cell[:1].isalpha():
+        try:
+            cell = str(column.read(cell))
+        except ValueError as error:
+            raise Mistake(str(error)) from None
     try:
         return whole_number(cell, column.low, column.high, column.suffix)
     except Mistake as mistake:
@@ -116,11 +120,17 @@ def _number(column: Column, cell: str) -> int | str | None:
         raise
 
 
+def _numbers(column: Column, cell: str) -> tuple[Any, ...]:
+    if len(items := cell_types.words(cell)) > column.most:
+        raise Mistake(f"has {len(items)} numbers, and the limit is {column.most}. Take some out.")
+    return tuple(_number(column, item) for item in items)
+
+
 def _word(column: Column, cell: str) -> str:
     word = " ".join(cell.casefold().split())
     choices = {word.casefold(): word for word in column.words}
-    if word in DASHES:
-        return ""
+    if word in DASHES and column.default is not ...:
+        return str(column.default or "")
     if choices and word not in choices:
         raise Mistake(f"{quoted(cell)} is not a choice here. {hint(word, choices)}")
     return choices.get(word, word)
@@ -155,6 +165,8 @@ def _cost(column: Column, cell: str) -> str:
 
 _READERS: dict[str, Callable[[Column, str], Any]] = {
     "column": _number,
+    "numbers": _numbers,
+    "name": lambda column, cell: "" if cell in DASHES else " ".join(cell.split()),
     "word": _word,
     "words": _words,
     "checkbox": _checkbox,
@@ -172,21 +184,48 @@ def _declared(kind: str, header: str, words: Any = (), **more: Any) -> Any:
 
 
 def column(
-    low: int, high: int, *, blank: int | None = None, words: Any = (), suffix: str = "", header: str = ""
+    low: int,
+    high: int,
+    *,
+    blank: int | None = None,
+    default: int | None = None,
+    words: Any = (),
+    read: Callable[[str], int] | None = None,
+    suffix: str = "",
+    header: str = "",
 ) -> Any:
     """A whole number on each card. `tune` keeps it from `low` to `high`.
 
-    An empty cell reads as `blank`, if that is given. A cell may hold one of `words`, such as "X", in place of a number,
-    and a number may end in `suffix`, as in "2+". `header` is the column's heading, if that is not its name.
+    An empty cell reads as `blank`, and is left alone by `tune`; or it is just as if it held `default`. A cell may hold
+    one of `words`, such as "X", in place of a number, or any word that the function `read` turns into one. A number may
+    end in `suffix`, as in "2+". `header` is the column's heading, if that is not its name.
     """
-    check_range(low, high)
+    check_range(low, *[] if default is None else [default], high)
     check_range(*[] if blank is None else [blank])
-    return _declared("column", header, words, low=low, high=high, blank=blank, suffix=str(suffix))
+    more = {"blank": blank, "default": default, "read": read, "suffix": str(suffix)}
+    return _declared("column", header, words, low=low, high=high, **more)
 
 
-def word(*choices: str, header: str = "") -> Any:
-    """A word on each card, such as its type. Without `choices` it is any word, in small letters."""
-    return _declared("word", header, choices)
+def numbers(low: int, high: int, *, most: int, read: Callable[[str], int] | None = None, header: str = "") -> Any:
+    """At `most` so many whole numbers for each fighter. `s.NAME_count[i]` says how many he has."""
+    check_range(low, high)
+    check_range(1, most, MAX_DICE)
+    return _declared("numbers", header, low=low, high=high, most=most, read=read)
+
+
+def word(*choices: str, default: Any = None, header: str = "") -> Any:
+    """A word on each card, such as its type. Without `choices` it is any word, in small letters.
+
+    An empty cell is as if it held `default`. With `default=...` it must be filled.
+    """
+    if as_words(default) not in (None, ..., *as_words(choices)):
+        raise ValueError('the default must be one of the choices, as in word("foot", "horse", default="foot")')
+    return _declared("word", header, choices, default=as_words(default))
+
+
+def label(*, header: str = "") -> Any:
+    """Any text for each fighter, such as another's id. The rules can only compare it, and capitals do not count."""
+    return _declared("name", header)
 
 
 def words(*choices: str, header: str = "") -> Any:

@@ -1,15 +1,21 @@
 """A designer's game as it was declared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
 from sim.frontend.declarations.basics import Held, Seats, Setting
 from sim.frontend.declarations.columns import Column
+from sim.frontend.declarations.fighters import Roster, Strategies
 from sim.frontend.declarations.zones import SPARE, Zone
 
 Function = Callable[..., Any]
+
+
+def curve_names(curves: Sequence[str]) -> dict[str, str]:
+    """Return the name of each charted field's table."""
+    return {name: f"curve_{name}" if k else "curve" for k, name in enumerate(curves)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,27 @@ class Declared:
     changed: frozenset[str]  # The settings and columns that its rules may change.
     labeller: Function | None
     estimate: Function | None
+    parts: dict[str, Function]  # By their mark, such as `step`.
+    tallies: dict[str, Held]
+    roster: Roster | None
+    strategies: Strategies | None
+
+    @property
+    def has_steps(self) -> bool:
+        return "step" in self.parts
+
+    @property
+    def first_round(self) -> int:
+        return 0 if self.has_steps else 1
+
+    @property
+    def charts_fighters(self) -> bool:
+        return any(self.state[name].per_fighter for name in self.curves if name in self.state)
+
+    @property
+    def roles(self) -> list[str]:
+        """Return the fields that are declared with `fighter()`."""
+        return [name for name, held in self.state.items() if held.role is not None]
 
     @property
     def has_cards(self) -> bool:
@@ -82,4 +109,4 @@ class Declared:
     def named_places(self) -> dict[str, tuple[str, ...]]:
         """Return the words that index each array that has them, and each column of costs."""
         costs = {name: one.resources.parts for name, one in self.columns.items() if one.resources}
-        return costs | {name: held.names for name, held in self.state.items() if held.names}
+        return costs | {name: held.names for name, held in (self.state | self.tallies).items() if held.names}

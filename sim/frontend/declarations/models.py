@@ -78,12 +78,6 @@ def column_field(
     return array(np.int64, *shape, lasts=lasts, seen=seen, used=used)
 
 
-def fields_for(settings: type, columns: type, cards: int) -> type:
-    """A part of a record, with the settings, and the columns of so many cards."""
-    own = {name: column_field(column, cards) for name, column in declarations(columns).items()}
-    return type("Setup", (), own | {name: setting_field() for name in declarations(settings)})
-
-
 def pack_settings(s: Any, settings: Any, names: Collection[str], field_for: Callable[[str], str] = str) -> None:
     """Pack the settings that are among `names`. A choice is the number of its word."""
     for name, value in settings.model_dump().items():

@@ -49,13 +49,18 @@ class Flow:
         self.definitions: dict[Hashable, Definition] = {}
         self.stores: dict[ast.AST, tuple[set[str], Kinds]] = {}  # The fields that a target may be, and its value.
         self._game = game
-        self._files = files
         self._found: dict[ast.AST, Kinds] = {}
         self._scopes: list[tuple[ast.AST, set[str]]] = []
         self._indexes: set[tuple[Field, ast.expr]] = set()  # An array, and a first index that it is given.
         self._seats: set[Hashable] = set()  # The arrays of which a place is taken as a player.
         self._side_by_side: set[frozenset[Hashable]] = set()
-        self._settle()
+        self._functions = [
+            (file, module, node)
+            for file, (tree, module) in files.items()
+            for node in tree.body
+            if isinstance(node, ast.FunctionDef)
+        ]
+        self._define_all()
         self._enter(bots)
         self._settle()
         # A function that nothing here calls may be given anything.
@@ -102,6 +107,8 @@ class Flow:
         entered: dict[Any, list[Kinds]] = {}
         for function in (*game.hooks.values(), *game.phases.values(), *filter(None, [game.estimate])):
             entered[function] = []
+        for function in game.parts.values():
+            entered[function] = [{WORD, WHOLE}]
         for function in game.facts.values():
             entered[function] = [{CARD, WORD, WHOLE}]
         for function in filter(None, [game.labeller]):
@@ -115,13 +122,15 @@ class Flow:
         for function, more in entered.items():
             self._bind(key_of(function), [{RECORD}, {PLAYER}, *more], {})
 
+    def _define_all(self) -> None:
+        self.slots.has_grown = False
+        for self._file, self._module, node in self._functions:  # noqa: B020
+            self._define(node)
+        self._functions.reverse()  # Arguments flow one way through a file, and results the other.
+
     def _settle(self) -> None:
-        self.slots.has_grown = True
         while self.slots.has_grown:
-            self.slots.has_grown = False
-            for self._file, (tree, self._module) in self._files.items():  # noqa: B020
-                for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-                    self._define(node)
+            self._define_all()
 
     @contextmanager
     def _scope(self, owner: ast.AST, names: set[str]) -> Iterator[None]:

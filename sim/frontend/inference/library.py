@@ -50,8 +50,8 @@ def of_function(slots: Slots, name: str, call: ast.Call, given: Sequence[Kinds])
             return {_RESULTS[name]} | (rolled if _RESULTS[name] in (TRUTH, FRACTION) else set())
         case _ if name in LISTERS:
             return slots.list_of(call, {CARD})
-        case "roll":
-            return {WHOLE, Kind(Sort.ROLLED, (call,))}
+        case "roll" | "roll_sum" | "happens":
+            return {TRUTH if name == "happens" else WHOLE, Kind(Sort.ROLLED, (call,))}
         case "range" if not all(given):
             return set()  # Whether it counts players is not known yet.
         case "range":

@@ -33,6 +33,7 @@ from sim.frontend.words import NO_CARD, as_words
 MOVES = "moves"  # The slot for the moves of all decisions.
 _LONGEST_TUPLE = 8  # The places of a longer constant are not told apart.
 _OF_THE_ENGINE = {"players": Kind(Sort.PLAYERS), "seat": PLAYER, "winner": PLAYER, "over": TRUTH, "phase": WORD}
+_GIVEN = {"": Kind(Sort.UNSET), "word": WORD, "words": WORD, "name": WORD, "dice": Kind(Sort.DICE)}
 
 
 class Field(NamedTuple):
@@ -61,8 +62,8 @@ class Slots:
             self.add(Field(name), kinds)
             self.fields[name] = {Kind(sort, Field(name), axes)} if sort else self.held[Field(name)]
 
-        for name, held in game.state.items():
-            first = FRACTION if held.kind is float else Kind(Sort.UNSET)
+        for name, held in (game.state | game.tallies).items():
+            first = FRACTION if held.kind is float else _GIVEN.get(held.given, WHOLE)
             field(name, {first}, Sort.ARRAY if held.shape else None, len(held.shape))
         for name, setting in game.settings.items():
             field(name, {WORD if setting.choices else TRUTH if isinstance(setting.default, bool) else WHOLE})

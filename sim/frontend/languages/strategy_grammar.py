@@ -1,6 +1,6 @@
 """The strategy language of games whose bots need only plain words: `if lead > 0 and other_attacks: defend`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import cache
@@ -47,7 +47,7 @@ def parse(text: str, start: str) -> Any:
 
 
 def word_list(
-    code: int, actions: type[IntEnum] | None, words: Mapping[str, tuple[int, int]], counted: Collection[str] = ()
+    code: int, actions: Sequence[str], words: Mapping[str, tuple[int, int]], counted: Collection[str] = ()
 ) -> ListSpec:
     """Describe one list of a strategy file. `words` gives each word's feature and whose it is."""
 
@@ -56,7 +56,7 @@ def word_list(
             raise Mistake(f"{quoted(step.word)} is not a word of this list. {hint(step.word, words)}")
         return replace(step, feature=words[step.word][0], who=words[step.word][1])
 
-    names = {action.name.lower(): action.value for action in actions or ()}
+    names = {"_".join(action.lower().replace("-", " ").split()): place for place, action in enumerate(actions)}
     return ListSpec(code, names, lambda expression: expression.with_reads(resolved), counted)
 
 

@@ -11,6 +11,8 @@ from sim.frontend.python.source import Source
 HOOKS = ("start", "turn", "end_round")  # The functions of a game that the kit calls.
 LABELLER = "move_label"
 TELLERS = ("say", "print")
+_MAY_BE_NO_RULE = {ast.Expr, ast.Raise, ast.JoinedStr, ast.Call, ast.FunctionDef}
+_LEAVES = {ast.Name, ast.Constant, ast.Load, ast.Store}
 
 
 @cache
@@ -43,13 +45,26 @@ def is_telling(node: ast.AST) -> bool:
     return isinstance(node, ast.Raise | ast.JoinedStr) or called_name(node) in TELLERS
 
 
+def _is_only_shown(node: ast.AST) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    return node.name == LABELLER or any(getattr(mark, "id", "") == "shows" for mark in node.decorator_list)
+
+
+def _is_no_rule(node: ast.AST) -> bool:
+    is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_remark or is_telling(node) or _is_only_shown(node)
+
+
 def rule_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """Yield all within a node, but for what is only said or shown."""
-    is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    if not (is_remark or is_telling(node) or (isinstance(node, ast.FunctionDef) and node.name == LABELLER)):
-        yield node
-        for child in ast.iter_child_nodes(node):
-            yield from rule_nodes(child)
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if not (type(node) in _MAY_BE_NO_RULE and _is_no_rule(node)):
+            yield node
+            if type(node) not in _LEAVES:
+                waiting += reversed([*ast.iter_child_nodes(node)])
 
 
 def names_in_rules(tree: ast.Module) -> set[str]:
@@ -58,8 +73,9 @@ def names_in_rules(tree: ast.Module) -> set[str]:
     The rules are the hooks, the marked functions, and those that nothing uses, which a bot's own file may.
     """
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} | {LABELLER}
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     names = [name for name, node in functions.items() if name in HOOKS or node.decorator_list or name not in used]
+    names = [name for name in names if not _is_only_shown(functions[name])]
     for name in names:
         if name in functions:
             names += {node.id for node in rule_nodes(functions[name]) if isinstance(node, ast.Name)} - set(names)

@@ -11,12 +11,12 @@ from sim.base.errors import Problems
 from sim.bots.scripts import NO_LINE, line_finder
 from sim.compile.bits import bit
 from sim.compile.jit import rule
-from sim.core.dice import take_refilling
+from sim.core.dice import comes_up, take_refilling
 from sim.core.expression_machine import NO_PROGRAM
 from sim.core.lines import MAX_LISTS
 from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.checking.word_checks import questions_of, words_in
-from sim.frontend.declarations.base_fields import COIN, KitState
+from sim.frontend.declarations.base_fields import COIN
 from sim.frontend.declarations.zones import MAX_NUMBERED
 from sim.frontend.languages.expressions import Assembler
 from sim.frontend.languages.strategies import Line, ListSpec, pack_lines, read_strategy
@@ -102,11 +102,6 @@ def _subject_of(s: Any, move: int) -> int:
     return card if is_card(card) else number
 
 
-@rule
-def _toss(s: KitState, coin: int, hits: int, out_of: int) -> bool:
-    return take_refilling(s, coin, out_of) < hits
-
-
 @cache
 def _following(source: Source) -> Any:
     evaluate = evaluator_of(source)
@@ -140,7 +135,7 @@ def _following(source: Source) -> Any:
                         s._found = s._candidates[n, 0]
         return tied > 0
 
-    first_line = line_finder(holds, _toss, COIN)
+    first_line = line_finder(holds, comes_up, COIN)
 
     @rule
     def follow(s: Any, at: int) -> float:

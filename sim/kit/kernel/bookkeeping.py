@@ -11,17 +11,20 @@ from sim.core.log import mark
 from sim.frontend.declarations.base_fields import CURVE_ROUNDS
 from sim.frontend.declarations.basics import MAX_VALUE, NEVER
 from sim.frontend.declarations.declared_game import Declared
+from sim.frontend.declarations.fighters import ABSENT
 from sim.kit.kernel.layouts import measures_of, printed_name
 
 
 def clearing(game: Declared) -> Any:
     """Return `clear(s)`, which gives each field the value that a game begins with."""
-    firsts = {name: NEVER if held.optional else 0 for name, held in game.state.items()}
-    numbers = [(name, firsts[name]) for name, held in game.state.items() if not held.shape]
+    state = {name: held for name, held in game.state.items() if not held.given}
+    firsts = {name: NEVER if held.optional else 0 for name, held in state.items()}
+    numbers = [(name, firsts[name]) for name, held in state.items() if not held.shape]
     numbers += [("phase", 0)] if game.phases else []
-    arrays = [(name, firsts[name], math.prod(held.shape)) for name, held in game.state.items() if held.shape]
+    arrays = [(name, firsts[name], math.prod(held.shape)) for name, held in state.items() if held.shape]
     changed = [(name, printed_name(game, name)) for name in sorted(game.changed)]
     settings = [pair for pair in changed if pair[0] in game.settings]
+    given = [(*pair, math.prod(game.state[pair[0]].shape)) for pair in changed if pair[0] in game.state]
     widths = {name: column.width or 1 for name, column in game.columns.items()}
     columns = [(name, printed, widths[name]) for name, printed in changed if name in widths]
 
@@ -34,6 +37,9 @@ def clearing(game: Declared) -> Any:
                 s[name].flat[place] = first
         for name, printed in each(settings):
             s[name] = s[printed]
+        for name, printed, size in each(given):
+            for place in range(size):
+                s[name].flat[place] = s[printed].flat[place]
         for name, printed, width in each(columns):
             for place in range(s._numbered * width):
                 s[name].flat[place] = s[printed].flat[place]
@@ -41,14 +47,35 @@ def clearing(game: Declared) -> Any:
     return unrolled(clear)
 
 
+def _charting_fighters(game: Declared) -> Any:
+    name = game.curves[0]
+    has_absent = ABSENT in game.state
+
+    @rule
+    def chart(s: Any) -> None:
+        for i in range(s.fighters):
+            if s.round_number and not (has_absent and s.absent[i]):
+                mark(s, s.round_number, s.side[i], i - s.first_fighter[s.side[i]], s[name][i])
+                if s.round_number <= CURVE_ROUNDS:
+                    s.curve_sum[s.round_number - 1, i] += s[name][i]
+                    s._curve_fighters[s.round_number - 1, i] += 1
+
+    return unrolled(chart)
+
+
 def charting(game: Declared) -> Any:
     """Return `chart(s)`, which adds the round that has ended to the curves."""
+    if game.charts_fighters:
+        return _charting_fighters(game)
+    has_steps = game.has_steps
     curves = [(name, bool(game.state[name].shape)) for name in game.curves]
     first = curves[:1]
     later = [(place, *curve) for place, curve in enumerate(curves[1:])]
 
     @rule
     def chart(s: Any) -> None:
+        if has_steps and not s.round_number:
+            return
         for name, is_by_player in each(first):
             if rarely(s.marks_at):
                 for p in range(s.players):

@@ -11,9 +11,9 @@ from sim.compile.bits import call_back, rarely, view_of
 from sim.compile.jit import BODIES, compiled_as, python_rule, routine, rule
 from sim.compile.unrolling import each, unrolled
 from sim.core import decisions
-from sim.core.decisions import TOO_MANY, only_picks, random_place
+from sim.core.decisions import TOO_MANY, is_steered, only_picks, random_place
 from sim.core.state import MAX_MOVES
-from sim.frontend.declarations.base_fields import DICE, MAX_NOTES, KitState
+from sim.frontend.declarations.base_fields import DICE, FOLLOWS_LISTS, MAX_NOTES, KitState
 from sim.frontend.declarations.basics import arguments_of, parameters_of
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.python.source import Source
@@ -22,6 +22,7 @@ from sim.frontend.words import is_compound, name_of, number_of
 from sim.kit.cards.as_moves import NO_MOVE, as_listed, drop_denied, merge_copies, note_offer
 from sim.kit.cards.compound import spelt
 from sim.kit.cards.trials import AT_CHOICE, call_trial, is_on_trial
+from sim.kit.kernel.scripting import following
 from sim.kit.rules.lasting import lasting_of
 
 TURN = number_of("turn")
@@ -200,6 +201,65 @@ def deciding(game: Declared) -> Any:
         return asked(s, p, asks)
 
     return unrolled(decide)
+
+
+def deciding_by_lists(game: Declared) -> tuple[Any, Any]:
+    """Return the functions that stand for `decide` and `aim`, in a game that declares its strategies' lists."""
+    assert game.strategies
+    follow = following(game)
+    checked = _checking(game)
+    aims = [(number_of(name), role) for name, role in game.strategies.lists.items() if isinstance(role, str)]
+
+    @routine
+    def of_any_bot(s: Any, p: int, question: int) -> int:
+        moves = view_of(s._moves, 0, s._move_count)
+        return checked(s, p, question, moves) if s.bot_of[p] >= 0 else moves[0]
+
+    @routine
+    def overruled(s: Any, p: int, question: int, answer: int) -> int:
+        answer = decisions.suggestion(s, p, answer)
+        return decisions.last_word(s, p, question, answer) if decisions.has_last_word(s, p) else answer
+
+    @python_rule
+    def offer_all(s: Any, moves: Any) -> None:
+        s._move_count = 0
+        for move in moves:
+            decisions.offer(s, as_move(move))
+
+    @python_rule
+    def scripted(s: Any, p: int, moves: Any, question: int) -> int:
+        if p < 0 or p >= s.players:
+            raise ValueError(_NO_PLAYER)
+        if len(moves) == 0:
+            raise ValueError(_NO_MOVE)
+        if rarely(s.bot_of[p] != FOLLOWS_LISTS):
+            offer_all(s, moves)
+            return of_any_bot(s, p, question)
+        return follow(s, p, question, moves)
+
+    @python_rule
+    def aim(s: Any, p: int, moves: Any, question: Any, naming: int = 0) -> int:
+        answer = scripted(s, p, moves, question)
+        for name, role in each(aims):
+            if question == name:
+                s[role] = answer
+        return answer
+
+    @python_rule
+    def decide(s: Any, p: int, moves: Any, question: Any = TURN, naming: int = 0) -> int:
+        for name, role in each(aims):
+            if question == name:
+                if is_steered(s, p) and len(moves) > 1:
+                    offer_all(s, moves)
+                    s[role] = overruled(s, p, question, s[role])
+                return s[role]
+        answer = scripted(s, p, moves, question)
+        if is_steered(s, p):
+            offer_all(s, moves)
+            return overruled(s, p, question, answer)
+        return answer
+
+    return unrolled(decide), unrolled(aim)
 
 
 def _asker() -> FrameType:

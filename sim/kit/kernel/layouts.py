@@ -1,6 +1,7 @@
 """The record and the outcome of a designer's game."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sim.contract.totals import OF, PER, WINNERS
 from sim.core.expression_machine import Programs
 from sim.core.lines import MAX_LINES, MAX_LISTS, Lines
 from sim.core.state import MAX_MOVES, MAX_PLAYERS, Outcome
-from sim.frontend.declarations.base_fields import HEARD, MAX_CARDS, MAX_DEALT, KitState
+from sim.frontend.declarations.base_fields import CURVE_ROUNDS, HEARD, MAX_CARDS, MAX_CHARTED, MAX_DEALT, KitState
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import column_field, setting_field
 from sim.frontend.declarations.zones import BOX, MAX_NUMBERED, SET_SIZE, ZoneState
@@ -57,6 +58,11 @@ def measures_of(game: Declared) -> Iterator[Measure]:
 def state_of(game: Declared, heard: int, has_compounds: bool) -> Any:
     """Build the layout of a game's record. `heard` is the number of things that its bots may hear of rolls."""
     state = {name: array(np.dtype(held.kind), *held.shape, seen=held.seen) for name, held in game.state.items()}
+    for name, held in game.state.items():
+        state[name] = replace(state[name], used=("fighters",) if held.per_fighter else ())
+        if held.given:
+            state[printed_name(game, name)] = replace(state[name], lasts=Lasts.MATCH)
+    state |= {name: array(np.int64, *held.shape, lasts=Lasts.TALLY) for name, held in game.tallies.items()}
     for name in (name for name in (*game.settings, *game.columns) if name != "max_rounds"):
         for field, lasts in {name: Lasts.GAME, printed_name(game, name): Lasts.MATCH}.items():
             if name in game.columns:
@@ -70,6 +76,9 @@ def state_of(game: Declared, heard: int, has_compounds: bool) -> Any:
         state["_has_heard"] = flag()
     counts = game.seats.counts[0], game.most_players
     bounds = {"players": counts, "_has_compounds": (int(has_compounds),) * 2}
+    if game.roster:
+        bounds["fighters"] = counts[0], game.roster.total
+        state["_curve_fighters"] = array(np.int64, CURVE_ROUNDS, MAX_CHARTED, lasts=Lasts.TALLY)
     if game.has_cards:
         shapes = {name: (game.most_players,) if zone.each_player else () for name, zone in game.zones.items()}
         shapes |= {BOX: (), "id": (MAX_NUMBERED,), "copies": (MAX_NUMBERED,)}

@@ -23,7 +23,7 @@ from sim.kit.cards.moving import set_out, shuffle_open_decks
 from sim.kit.cards.piles import tidy
 from sim.kit.cards.trials import AT_END, AT_START, call_trial, is_on_trial
 from sim.kit.kernel.bookkeeping import charting, clearing, measuring
-from sim.kit.kernel.deciding import deciding
+from sim.kit.kernel.deciding import deciding, deciding_by_lists
 from sim.kit.kernel.layouts import outcome_of, state_of
 from sim.kit.rules import actions
 from sim.kit.rules.actions import give_up, next_turn
@@ -60,6 +60,7 @@ def _bracketing(game: Declared, hears: bool) -> tuple[Any, Any]:
     """Return what comes before the designer's code, at a game's start and at each step, and what comes after it."""
     has_cards = game.has_cards
     has_play = game.has_play
+    roles = game.roles
     undoing = [lasting_of(game).undo] if has_play else []
 
     @rule
@@ -73,6 +74,8 @@ def _bracketing(game: Declared, hears: bool) -> tuple[Any, Any]:
 
     @rule
     def after(s: Any) -> None:
+        for role in each(roles):
+            s[role] = 0
         for undo in each(undoing):  # So a snapshot has no auras, whichever cards a search then deals.
             if rarely(s._heeded):
                 undo(s, AURA)
@@ -93,14 +96,15 @@ def _starting(game: Declared, before: Any, after: Any) -> Any:
     own = [game.hooks["start"]] if "start" in game.hooks else []
     seated = [(kind, zone.characters[1]) for kind, zone in enumerate(game.zones.values()) if zone.characters]
     watches_moves = game.watches_moves
+    first_round = game.first_round
     watching = [after_moves(game)] if game.watches_moves else []
     expiring = _expiring(game)
 
     @rule
     def start(s: Any) -> None:
-        s.over = s._again = s._cut_short = s._ignored_a_win = False
+        s.over = s._again = s._is_round_over = s._cut_short = s._ignored_a_win = False
         s.seat = s.turn_number = s.winner = s.ending = s._winners = s._next = s._passes = s._extra_turns = 0
-        s.round_number = 1
+        s.round_number = first_round
         s._mover = NOBODY
         clear(s)
         if watches_moves:
@@ -184,6 +188,36 @@ def _turning(game: Declared) -> Any:
     return unrolled(take_turn)
 
 
+def _stepping(game: Declared, before: Any, after: Any, chart: Any) -> Any:
+    own_step = game.parts["step"]
+    has_cards = game.has_cards
+    expiring = _expiring(game)
+
+    @rule
+    def step(s: KitState) -> bool:
+        before(s)
+        if not s.over:
+            next_turn(s)
+            if has_cards:
+                restart(s, DECK, s.turn_number)
+            s._mover = 0
+            if not s._is_round_over:  # Or else `start` has ended round 0.
+                own_step(s)
+            for expire in each(expiring):
+                expire(s, THIS_TURN)
+            s._extra_turns = 0 if s._is_round_over else s._extra_turns + 1
+            if rarely(s._extra_turns > MAX_EXTRA_TURNS) or (s._is_round_over and s.round_number >= s.max_rounds):
+                give_up(s)
+            if s._is_round_over and not s.over:
+                chart(s)
+                s.round_number += 1
+            s._is_round_over = False
+        after(s)
+        return not s.over
+
+    return step
+
+
 def _kernel(game: Declared, hears: bool) -> Any:
     before, after = _bracketing(game, hears)
     take_turn = _turning(game)
@@ -192,6 +226,7 @@ def _kernel(game: Declared, hears: bool) -> Any:
     has_cards = game.has_cards
     reorders = "next_player" in game.called
     own = [game.hooks["end_round"]] if "end_round" in game.hooks else []
+    at_end = [game.parts["at_end"]] if "at_end" in game.parts else []
     expiring = _expiring(game)
 
     @rule
@@ -227,13 +262,17 @@ def _kernel(game: Declared, hears: bool) -> Any:
         outcome.cut_short = s._cut_short
         s._ignored_wins[0] += s._ignored_a_win
         chart(s)
+        for add_up in each(at_end):
+            if not s._exploring:
+                add_up(s)
         if has_cards:
             count_cards(s, outcome)
             if is_on_trial(s):
                 call_trial(s, AT_END, 0)
         measure(s, outcome)
 
-    return kernel_of(_starting(game, before, after), unrolled(step), unrolled(count))
+    own_step = _stepping(game, before, after, chart) if game.has_steps else step
+    return kernel_of(_starting(game, before, after), unrolled(own_step), unrolled(count))
 
 
 @cache
@@ -243,7 +282,8 @@ def make_ready(source: Source) -> None:
     game = checked.game
     helpers = operations_for(checked.namings) | compound.HELPERS | {"__hear__": hear, "__is_listening__": is_listening}
     helpers |= lasting_of(game).helpers if game.has_play else {}
-    own = dict.fromkeys((actions.decide, actions.decide_all), deciding(game))
+    decide, aim = deciding_by_lists(game) if game.strategies else (deciding(game), None)
+    own = {actions.decide: decide, actions.decide_all: decide, actions.aim: aim}
     own[play] = playing(game.effects, after_moves(game) if game.watches_moves else None, game.has_play)
     own |= movers_for(game) if game.watches_moves else {}
     for file, module in zip(source.files, modules_of(source).values(), strict=True):

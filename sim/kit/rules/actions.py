@@ -4,11 +4,12 @@ from typing import Any
 
 from sim.compile.bits import lowest_bit, rarely
 from sim.compile.jit import routine, rule
-from sim.core.dice import MAX_TAKEN, retraced, shake_ahead, take_refilling
+from sim.core.dice import MAX_TAKEN, branch, explored_chance, is_exploring, retraced, shake_ahead, take_refilling, weigh
 from sim.frontend.declarations.base_fields import COIN, DICE, NOBODY, KitState
 from sim.frontend.words import is_dice, is_word, parts_of_dice
 
 _NO_DIE = "a die needs a whole number of sides, from 1 to 268,435,456"
+_MOST_SUMMED = 8  # For more dice, the formula would lose digits.
 
 
 @rule
@@ -45,6 +46,45 @@ def roll(s: KitState, sides: int) -> int:
     if sides < 1 or sides != int(sides):
         raise ValueError(_NO_DIE)
     return _roll_dice(s, int(sides)) if rarely(sides > MAX_TAKEN) else die(s, int(sides)) + 1
+
+
+@routine
+def _explored_sum(s: KitState, count: int, sides: int) -> int:
+    """A solver tries each total. Its ways are counted by inclusion and exclusion (de Moivre)."""
+    above = branch(s, count * (sides - 1) + 1)
+    ways = 0.0
+    overflows = 1.0
+    for k in range(above // sides + 1):
+        splits = overflows
+        for n in range(1, count):
+            splits *= (above - k * sides + n) / n
+        ways += splits
+        overflows *= (k - count) / (k + 1)
+    for _ in range(count):
+        ways /= sides
+    weigh(s, ways)
+    return count + above
+
+
+@rule
+def roll_sum(s: KitState, count: int, sides: int) -> int:
+    """The sum of so many dice. `exact` goes through its totals, which are far fewer than the ways to roll them."""
+    if sides < 1 or sides > MAX_TAKEN:
+        raise ValueError(_NO_DIE)
+    if is_exploring(s) and 1 < count <= _MOST_SUMMED:
+        return _explored_sum(s, count, sides)
+    total = 0
+    for _ in range(count):
+        total += die(s, sides) + 1
+    return total
+
+
+@rule
+def happens(s: KitState, hits: int, out_of: int) -> bool:
+    """Say whether a die of so many sides shows one of its first `hits` faces. Nothing is rolled for what is certain."""
+    if hits <= 0 or hits >= out_of:
+        return hits > 0
+    return explored_chance(s, hits / out_of) if is_exploring(s) else roll(s, out_of) <= hits
 
 
 @rule
@@ -122,12 +162,25 @@ def next_player(s: KitState, p: int) -> None:
 
 
 @rule
-def tie(s: KitState) -> None:
-    """The game is over, and nobody has won."""
+def next_round(s: KitState) -> None:
+    """In a game of steps, a new round begins when this step is done."""
+    s._is_round_over = True
+
+
+@rule
+def void_round(s: KitState) -> None:
+    """In a game of steps, the round that is under way does not count."""
+    s.round_number = max(s.round_number - 1, 0)
+
+
+@rule
+def tie(s: KitState, ending: Any = NOBODY) -> None:
+    """The game is over, and nobody has won. Its ending is this one of `ENDINGS`, or else `draw`."""
+    place = s.own_endings if ending == NOBODY else _ending_for(s, 0, ending)
     if not s.over:
         s.over = True
         s.winner = NOBODY
-        s.ending = s.own_endings
+        s.ending = place
 
 
 @rule
@@ -152,4 +205,13 @@ def decide_all(s: KitState, moves: Any, question: Any = "turn") -> Any:
     raise NameError("Hint: import it by its name, as in: from sim.kit import decide_all.")
 
 
+def aim(s: KitState, p: int, moves: Any, question: Any) -> Any:
+    """Let the scores of a strategy pick one of these fighters, and put him in the question's `fighter()`.
+
+    Nobody is asked yet. A later `decide` of that question asks a person or a strong bot, and leaves a script its aim.
+    """
+    raise NameError("Hint: import it by its name, as in: from sim.kit import aim.")
+
+
+aim.__name__ = decide.__name__
 decide_all.__name__ = decide.__name__  # `rewriting/plain_syntax.py` turns it into a call for each player.

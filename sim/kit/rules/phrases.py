@@ -131,8 +131,11 @@ def trigger(phrase: str, *, others: str = "", yours: str = "", rivals: str = "")
 
 
 def fact(function: F) -> F:
-    """Marks `function(s, p)`, or `function(s, p, card)`, as a number that card text and strategies may name."""
-    if not isfunction(function) or function.__code__.co_argcount not in (2, 3):
+    """Marks `function(s, p)`, or `function(s, p, card)`, as a number that card text and strategies may name.
+
+    In a game of fighters it is `function(s, i)`, of any fighter, or else `function(s)`.
+    """
+    if not isfunction(function) or function.__code__.co_argcount not in (1, 2, 3):
         raise TypeError("a fact is a function of (s, p), or of (s, p, card)")
     vars(function)["is_fact"] = True
     return function
