@@ -1,4 +1,4 @@
-"""1,000,000 simulated games against `exact` for every bundled matchup and switch, and `optimal` against every bot."""
+"""`exact` beside 200,000 games and the last release for every bundled matchup, and `optimal` against every bot."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -8,10 +8,12 @@ from typing import Any
 from benchmarks.agreement import bound
 from sim.base.errors import BadInput
 from sim.frontend.languages.players import strategy_files
+from sim.kit.bot_support.optimal import Solver
 from sim.loading.prepare import prepare
 from sim.running import runner
+from tests.stored import released_odds
 
-GAMES = 1_000_000
+GAMES = 200_000
 SWITCHES = {
     "pillar": [
         *({"sixth_face": face} for face in ("pipe", "fist", "tomahawk", "knives")),
@@ -54,7 +56,8 @@ def cases(game: str) -> Iterator[Any]:
 
 def gaps(match: Any, seed: int) -> Iterator[float]:
     """Of each player's wins and each ending, in standard errors. Those expected under 25 times are only bounded."""
-    totals, chances = runner.play(match.job(seed), range(GAMES), runner.Threads(1)), match.chain.chances().items()
+    totals = runner.play(match.job(seed), range(GAMES), runner.Threads(2))
+    chances = Solver(match).solve().chances.items()
     figures = [(0, p, totals.wins[p]) for p in (0, 1)]
     figures += [(1, code, totals.endings[code]) for code in range(len(match.game.endings))]
     for part, value, count in figures:
@@ -67,7 +70,7 @@ def gaps(match: Any, seed: int) -> Iterator[float]:
 
 def best_gain_over_optimal(game: str) -> float:
     def edge(pair: tuple[str, ...], rules: dict[str, Any], *bots: str) -> float:
-        first, second = match_of(game, pair, bots, rules).chain.win_rates()
+        first, second = Solver(match_of(game, pair, bots, rules)).solve().wins
         return first - second
 
     gains = []
@@ -79,7 +82,9 @@ def best_gain_over_optimal(game: str) -> float:
 
 
 def main() -> int:
-    failed = False
+    apart = max(map(released_odds.gap_in, released_odds.CASES))
+    print(f"{len(released_odds.CASES):,} cases are within {apart:.1e} of the odds that e41d5ce gave", flush=True)
+    failed = apart > 1e-9
     for game in SWITCHES:
         found = [list(gaps(match, seed)) for seed, match in enumerate(cases(game))]
         every = [gap for case in found for gap in case]

@@ -10,22 +10,21 @@ from sim.compile.backend.pipeline import compile_entry
 from sim.compile.layout import blank
 from sim.contract.machine import Machine
 from sim.core.dice import key_of, word_at
-from sim.core.state import Outcome
 from sim.loading.prepare import prepare
 
 GAMES, PYTHON_GAMES, TURNS = 250_000, 5_000, 21
 CASES = (("pillar", ["shatterhand:thrower", "blade:thrower"]), ("qi", ["reader", "reader"]))
+_LOW = 2**32 - 1
 _WORD, _STEP = 2**64 - 1, 0x9E3779B97F4A7C15
 
 
 def scalar(states: Any, outcomes: Any, first: int) -> None:
     s = states[0]
     for i in range(len(outcomes)):
-        key, at, step, word = key_of(s.seed, first + i), 0, 0, 0
+        key, at, step = key_of(s.seed, first + i), 0, 0
         while at < s.first_end:
-            word = word >> 32 if step & 1 else word_at(key, step >> 1)
-            at, step = lanes.advance(s, at, word & 0x7FFFFFFF), step + 1
-        lanes.count_end(s, at, outcomes[i])
+            at, step = lanes.advance(s, at, word_at(key, step)), step + 1
+        outcomes[i].end, outcomes[i].steps = at - s.first_end, step
 
 
 def _mix(z: int) -> int:
@@ -34,35 +33,35 @@ def _mix(z: int) -> int:
     return z ^ z >> 31
 
 
-def plain_python(cells: list[int], bits: int, first_end: int, winners: list[int], games: int) -> list[int]:
+def plain_python(rows: list[int], cells: list[int], first_end: int, games: int) -> list[int]:
     found, seed = [], _mix(_STEP)
     for game in range(games):
         state, at = _mix(seed + _mix(game) & _WORD), 0
         while at < first_end:
             word, state = _mix(state), state + _STEP & _WORD
-            for draw in (word & 0x7FFFFFFF, word >> 32 & 0x7FFFFFFF):
-                cell = cells[at << bits | draw >> 31 - bits]
-                at = (cell >> 16 if draw < cell >> 32 else cell) & 0xFFFF
-        found.append(winners[at - first_end])
+            cell = cells[(rows[at] >> 32) + ((word >> 32) * (rows[at] & _LOW) >> 32)]
+            at = (cell >> 16 if word & 0x7FFFFFFF < cell >> 32 else cell) & 0xFFFF
+        found.append(at - first_end)
     return found
 
 
 def measure(game: str, players: list[str]) -> bool:
-    match = prepare(game, players=players)
-    states, rules, ours, theirs = match.seeded(0), match.pack_rules(match.sides), *(blank(Outcome, GAMES) for _ in "ab")
-    vector, one_by_one = match.machine.compiled(), Machine("scalar-walk", scalar, lanes.Lanes).compiled()
-    s = states[0]
-    table = s.cells.tolist(), int(s.column_bits), int(s.first_end), (s.end_outcome >> 40).tolist(), PYTHON_GAMES
+    match: Any = prepare(game, players=players)
+    states, ours, theirs = match.table_for(1 << 26).job(0).states, *(blank(lanes.Walk, GAMES) for _ in "ab")
+    vector, one_by_one = lanes.MACHINE.compiled(), Machine("scalar-walk", scalar, lanes.Lanes, lanes.Walk).compiled()
+    s, rules = states[0], match.machine
+    s.charted_count = 0  # The other two chart nothing.
+    table = s.rows.tolist(), s.cells.tolist(), int(s.first_end), PYTHON_GAMES
     turns = [
         {
             "lanes": seconds(vector, states, ours, 0) / GAMES,
             "scalar numba": seconds(one_by_one, states, theirs, 0) / GAMES,
             "plain Python": seconds(plain_python, *table) / PYTHON_GAMES,
-            "the rules kernel": seconds(match.rules.compiled(), rules, blank(Outcome, GAMES), 0) / GAMES,
+            "the rules kernel": seconds(rules.compiled(), match.seeded(0), blank(rules.outcome, GAMES), 0) / GAMES,
         }
         for _ in range(TURNS)
     ]
-    if (ours != theirs).any() or plain_python(*table) != ours.winner[:PYTHON_GAMES].tolist():
+    if (ours != theirs).any() or plain_python(*table) != ours["end"][:PYTHON_GAMES].tolist():
         raise SystemExit("the three did not play the same games")
     print(f"{game}: {1e-6 / statistics.median(turn['lanes'] for turn in turns):.0f} million games a second, one thread")
     met = True
@@ -77,7 +76,7 @@ def measure(game: str, players: list[str]) -> bool:
 
 def vector_instructions() -> list[str]:
     """Those on wide x86 registers, or on Arm's vector registers."""
-    compiled = compile_entry(lanes.play, (lanes.Lanes, Outcome), "vector")
+    compiled = compile_entry(lanes.play, (lanes.Lanes, lanes.Walk), "vector")
     return re.findall(r"^\s+(\w+)\s.*(?:%[yz]mm|\bv\d+\.2d)", compiled.library.get_asm_str(), re.MULTILINE)
 
 

@@ -44,6 +44,14 @@ def pig() -> int:
     held = sim.run(PIG, "20M").players.iloc[0]
     print(f"hold-at-20: he wins {held.win_rate:.3%} ({held.low:.3%} to {held.high:.3%}), where 53.47% is known")
     wrong = abs(gap) > 3.3 or abs(held.win_rate - 0.5347) > 3.3 * (0.25 / held.games) ** 0.5 + 0.00005
+    whole = [
+        {
+            "20,000,000 games of hold-at-20, listing included": 20e6 / seconds(sim.run, PIG, "20M"),
+            "OpenSpiel": turn["OpenSpiel"],
+        }
+        for turn in turns[:5]
+    ]
+    wrong |= report_ratios(whole, [(*whole[0], 30)])
     return report_ratios(turns, [("Pig", "OpenSpiel", 12), ("the barest Pig in C", "OpenSpiel", None)]) | wrong
 
 

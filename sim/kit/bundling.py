@@ -33,7 +33,7 @@ def bundled_game(beside: str, name: str, russian: Mapping[str, str], **differenc
     game = game_of(with_imports(Source(str(path), path.read_text("utf-8")), path), name, "", path.parent)
     fighters, *others = game.schema.tables
     schema = replace(game.schema, tables=(replace(fighters, russian=russian), *others))
-    return replace(game, **{"schema": schema, "source": None, "home": None, "built_in": {}} | differences)
+    return replace(replace(game, schema=schema, source=None, home=None, built_in={}), **differences)
 
 
 class SolvedMatch(FighterMatch, HasExactChances):
@@ -57,7 +57,7 @@ def lessons_in(graph: PositionGraph) -> Iterator[tuple[dict[Any, Any], dict[str,
     """Yield each choice of best play: its position, where a number is under its name, and its own figures."""
     for decision in graph.decisions():
         values = sorted((round(value, _DIGITS) + 0.0 for value in decision.values.values()), reverse=True)
-        position = {cell: as_words(value) for cell, value in decision.position.items()}
+        position: dict[Any, Any] = {cell: as_words(value) for cell, value in decision.position.items()}
         position |= {name: value for (name, place), value in position.items() if place == 0}
         figures = {"p": decision.player, "choice": as_words(decision.best), "often": decision.visits}
         yield position, figures | {"value": values[0], "margin": values[0] - values[1]}

@@ -1,7 +1,7 @@
 """A game of the kit whose players name their fighters, and whose strategy files have the lists that it declares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate, product
 from typing import Annotated, Any, Self
@@ -22,7 +22,7 @@ from sim.frontend.declarations.base_fields import FOLLOWS_LISTS, NO_BOT
 from sim.frontend.declarations.basics import Setting
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import kind_in, pack_columns, settings_model, table_spec
-from sim.frontend.languages.expressions import Assembler
+from sim.frontend.languages.expressions import Assembler, Step
 from sim.frontend.languages.players import Player
 from sim.frontend.languages.strategies import ListSpec, pack_lines, read_strategy
 from sim.frontend.languages.strategy_grammar import parse, word_list
@@ -89,6 +89,11 @@ def lists_of(game: Declared) -> dict[str, ListSpec]:
     }
 
 
+def _reads_in(strategies: Iterable[Any]) -> list[Step]:
+    lines = (line for strategy in strategies for lines in strategy.values() for line in lines)
+    return [step for line in lines for one in (line.condition, line.amount) if one for step in one.reads]
+
+
 class FighterMatch(TeamMatch, OwnMatch):
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         assert game.rules
@@ -106,9 +111,7 @@ class FighterMatch(TeamMatch, OwnMatch):
         game = self.declared
         if game.strategies:
             self._lists[p] = read_strategy(player.file, lists_of(game), parse, problems, others=["optimal"])
-            lines = (line for lines in self._lists[p].values() for line in lines)
-            expressions = (one for line in lines for one in (line.condition, line.amount) if one)
-            read = {words_of(game)[step.feature] for one in expressions for step in one.reads}
+            read = {words_of(game)[step.feature] for step in _reads_in([self._lists[p]])}
             self.read_by_lines |= read
             self.remembers |= any(getattr(value, "remembers", False) for value in player.file.values.values())
             for name in sorted(read & game.facts.keys()) if self.game.source else ():
@@ -134,6 +137,14 @@ class FighterMatch(TeamMatch, OwnMatch):
         if self.remembers:
             return "a bot has a memory"
         return "it is not one against one" if len(self.seated) > 2 else ""
+
+    @property
+    def last_tested_round(self) -> int:
+        if "round" not in self.read_by_lines or "round" in self.declared.facts:
+            return 0
+        feature = words_of(self.declared).index("round")
+        tests = [step.test for step in _reads_in(self._lists.values()) if step.feature == feature]
+        return max([1, *(int(test[1]) + 1 for test in tests if test)]) if all(tests) else 0
 
     def fielding(self, lineup: Lineup) -> Self:
         other = super().fielding(lineup)
@@ -219,5 +230,5 @@ class FighterMatch(TeamMatch, OwnMatch):
         return told_apart([fighter.name for _, fighter in self.seated])
 
     @property
-    def names(self) -> Names:  # type: ignore[override]
+    def names(self) -> Names:
         return Names(shown=dict(enumerate(self.fighter_names, FIRST_FIGHTER)))

@@ -99,7 +99,8 @@ def _own_file(player: Player) -> Source | None:
 
 
 def _has_lines(player: Player) -> bool:
-    is_built_in = player.is_random or is_optimal(player) or is_own_bot(player.file)
+    is_optimal_alone = is_optimal(player) and player.file.values.keys() <= {"about", "optimal"}
+    is_built_in = player.is_random or is_optimal_alone or is_own_bot(player.file)
     return bool(player.file.text or player.file.values) and not (is_built_in or _own_file(player))
 
 
@@ -340,6 +341,11 @@ class OwnMatch(
         other._lists = {p: lists for p, lists in self._lists.items() if p not in seats}
         vars(other).pop("_as_played", None)
         return other
+
+    @property
+    def last_tested_round(self) -> int:
+        """The round from which on the bots' lines take all rounds alike; or 0, if that is not known."""
+        return 0
 
     @property
     def unsolvable(self) -> str:

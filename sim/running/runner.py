@@ -52,10 +52,6 @@ def counted(keep: bool, chunk: Chunk) -> tuple[Totals, Chunk | None]:
     return chunk.totals(), chunk._replace(tallies={}) if keep else None
 
 
-def converted(convert: Callable[[Chunk], Chunk], digest: Digest, chunk: Chunk) -> Any:
-    return digest(convert(chunk))
-
-
 class ChunkPlayer:
     """Plays chunks of one job in this process, on as many threads as call it."""
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.base.arguments import MAX_SEED
-from sim.contract.capabilities import WarnsOfPlay
+from sim.contract.capabilities import WarnsOfPlay, table_for
 from sim.contract.game import Match
 from sim.contract.machine import Job, Machine
 from sim.contract.totals import Totals
@@ -45,6 +45,16 @@ class Sampler:
         for count, digested in runner.chunks(job, games, self.executor, digest=partial(_counted, digest)):
             self.advance(count)
             yield digested
+
+    def digests_of_run(self, match: Match, games: range, digest: runner.Digest, is_marked: bool) -> Iterator[Any]:
+        """Play the games as `run` and `replay` do: the later ones of a small game come from its table."""
+        table = table_for(match, games.stop)
+        first = max(table.first, games.start) if table else games.stop
+        if first > games.start:
+            yield from self.digests(replace(match.job(self.seed), marked=is_marked), range(games.start, first), digest)
+        if table:
+            job = replace(table.job(self.seed), marked=is_marked)
+            yield from self.digests(job, range(first, games.stop), partial(_converted, table.converter(), digest))
 
     def totals(self, job: Job, games: range) -> Iterator[Totals]:
         return self.digests(job, games, runner.Chunk.totals)
@@ -84,6 +94,10 @@ class Sampler:
 
 def _counted(digest: runner.Digest, chunk: runner.Chunk) -> tuple[int, Any]:
     return len(chunk.outcomes), digest(chunk)
+
+
+def _converted(convert: Callable[[runner.Chunk], runner.Chunk], digest: runner.Digest, chunk: runner.Chunk) -> Any:
+    return digest(convert(chunk))
 
 
 def _inspected(digest: runner.Digest, unfinished: int, kept: tuple[str, ...], chunk: runner.Chunk) -> tuple[Any, ...]:

@@ -56,7 +56,7 @@ class Stepper:
         table = table_for(match, game + 1)
         self._guide = table.guide(seed, game) if table else None
         self.machine = match.machine
-        states = match.seeded(seed)
+        states: Any = match.seeded(seed)
         if hinter and isinstance(match, SeatsStrongBots):
             match.seat_search(states[0], *hinter, is_hinting=True)
         self._kernel = self.machine.compiled()

@@ -8,21 +8,26 @@ from random import Random
 from sim.base.errors import Mistake
 from sim.bundled_games.brawl import language
 from sim.bundled_games.brawl.strategy import strategy_lists
-from sim.bundled_games.fudge import state as fudge
-from sim.bundled_games.pillar import state as pillar
-from sim.bundled_games.qi import state as qi
 from sim.bundled_games.uprising.kernel import codes as uprising
 from sim.bundled_games.uprising.schema import CHANGEABLE_STATS, STATUS_NAMES
+from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.languages.strategy_grammar import parse, words_of
+from sim.kit import fighter_match
+from sim.kit.kernel import scripting
 from sim.loading.registry import find_game
 from sim.sheets.cell_types import OneOf, Whole, kind_of
 from tests.fuzz import lines
 
+
+def words_of_kit_game(name):
+    game = declared_in(find_game(name).rules)
+    personal = [f"{prefix}_{word}" for prefix in scripting.prefixes_of(game) for word in scripting.personal_words(game)]
+    return [*scripting.words_of(game), *personal]
+
+
 WORDS = {
     "brawl": lines.BRAWL_WORDS,
-    "pillar": words_of(pillar.Feature, pillar.Feature.LAP, "other"),
-    "qi": words_of(qi.Feature, qi.Feature.ROUND, "other"),
-    "fudge": words_of(fudge.Feature, fudge.Feature.ROUND, "target", "ally"),
+    **{game: words_of_kit_game(game) for game in ("pillar", "qi", "fudge")},
     "uprising": words_of(uprising.Feature, uprising.Feature.ROUND, "target"),
 }
 POOL = 300  # Of abilities of a kind, and of lines for a list. Parsing is slow, so cases share them.
@@ -71,6 +76,8 @@ def pooled_ability(kind, number):
 
 @cache
 def lists_of(game):
+    if rules := find_game(game).rules:
+        return fighter_match.lists_of(declared_in(rules))
     return strategy_lists(lines.LABELS) if game == "brawl" else find_game(game).match.lists
 
 

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 
-from sim.bots.solving.match import ChainMatch
 from sim.bundled_games.brawl.kernel.codes import AT_ODDS, MAX_AMOUNT, TURNS_LEFT
 from sim.compile.layout import blank
 from sim.frontend.python.callbacks import linked
@@ -41,22 +40,22 @@ def _brawl(s):
 
 
 def _pillar(s):
-    assert s.mover_wins.min() >= 0
-    assert s.mover_wins.sum() <= 1
+    assert s.first_move.min() >= 0
+    assert s.first_move.sum() == 1
 
 
 def _qi(s):
-    count = s.fighter_count
-    assert 0 <= s.qi[:count].min() <= s.qi[:count].max() <= s.full_qi
-    assert 0 <= s.wound[:count].min() <= s.wound[:count].max() <= 4
+    count = s.fighters
+    assert 0 <= s.store[:count].min() <= s.store[:count].max() <= s.full_qi
+    assert 0 <= s.hurt[:count].min() <= s.hurt[:count].max() <= 3
     assert s.bouts[:count].max() <= s.max_bouts
 
 
 def _fudge(s):
-    assert s.fighting >> s.side_count == 0
+    assert not s.fighting[s.fighters :].any()
     assert s.cover.min() >= 0
     assert s.wound.min() >= 0
-    assert s.dropped.max() <= 1
+    assert s.totals[:, 2].max() <= 1  # None drops out twice.
 
 
 def _uprising(s):
@@ -79,11 +78,8 @@ def _assert_possible(match, outcomes):
 
 def play(match, seed):
     """A game alone on a fresh record, then a batch that ends with that game, which must go the same way."""
-    if isinstance(match, ChainMatch):
-        machine, states = match.rules, match.pack_rules(match.sides)
-    else:
-        machine, states = match.machine, match.pack()
-    states = linked(machine.state, states)
+    machine = match.machine
+    states = linked(machine.state, match.pack())
     states["seed"] = seed
     kernel, alone, batch = machine.compiled(), blank(machine.outcome), blank(machine.outcome, GAMES)
     kernel(states, alone, GAMES - 1)
@@ -100,7 +96,6 @@ def assert_adds_up(result):
 
 
 def replay(match, seed):
-    """By the way that a run takes, which for a small game is its table of positions."""
     job = match.job(seed)
     batch = blank(job.machine.outcome, GAMES)
     job.machine.compiled()(linked(job.machine.state, job.states), batch, 0)

@@ -49,24 +49,24 @@ def parts_that_change(change):
     ("path", "old", "new", "parts"),
     [
         ("sheets/formats/archives.py", "\ndef ", "\n# A comment.\ndef ", []),
-        ("bundled_games/fudge/rules.py", '"""F12."""', '"""Rule F12."""  # A comment.', []),
-        ("bundled_games/fudge/narration.py", "The sides", "The parties", []),
-        ("bundled_games/qi/bout.py", "s.round_number + 1", "s.round_number + 2", []),
-        ("bundled_games/fudge/rules.py", "s.cap[i] += change", "s.cap[i] -= change", ["engine"]),
+        ("bundled_games/fudge/rules/fudge.py", '"""F12."""', '"""Rule F12."""  # A comment.', []),
+        ("bundled_games/fudge/tables.py", "\ndef ", "\nUNUSED = 1\ndef ", []),
+        ("bundled_games/qi/rules/qi_bout.py", "s.bout_round += 1", "s.bout_round += 2", []),
+        ("bundled_games/fudge/rules/fudge.py", "s.cap[i] += change", "s.cap[i] -= change", ["engine"]),
         ("core/dice.py", "0x5851F42D", "0x5851F42F", ["engine"]),
-        ("bundled_games/fudge/match.py", "party.level + ", "party.level + 1 + ", ["engine"]),
+        ("kit/fighter_match.py", "s.side[:count] = sides", "s.side[:count] = sides[::-1]", ["engine"]),
     ],
 )
 def test_it_follows_only_the_code_that_decides_the_games(path, old, new, parts):
     assert parts_that_change(lambda: edit(f"copy/sim/{path}", old, new)) == parts
 
 
-@pytest.mark.parametrize(("change", "parts"), [("change", []), ("1", ["engine"])])
-def test_code_that_has_moved_still_counts(change, parts):
+@pytest.mark.parametrize(("step", "parts"), [("1", []), ("2", ["engine"])])
+def test_code_that_has_moved_still_counts(step, parts):
     def move():
-        Path("copy/sim/bundled_games/fudge/rules.py").rename("copy/sim/moved.py")
-        edit("copy/sim/moved.py", "s.cap[i] += change", f"s.cap[i] += {change}")
-        edit("copy/sim/bundled_games/fudge/match.py", "sim.bundled_games.fudge.rules", "sim.moved")
+        shutil.copy("copy/sim/core/loop.py", "copy/sim/moved.py")
+        edit("copy/sim/moved.py", "s._turns_played += 1", f"s._turns_played += {step}")
+        edit("copy/sim/kit/kernel/machine.py", "sim.core.loop", "sim.moved")
 
     assert parts_that_change(move) == parts
 

@@ -1,7 +1,6 @@
 """The command `run`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +14,8 @@ from sim.base.files import user_path
 
 if TYPE_CHECKING:
     from sim.contract.game import Match
-    from sim.contract.machine import Job
     from sim.loading.run_writer import Writer
     from sim.running.progress import Goal, Progress
-    from sim.running.runner import Digest
 
 DEFAULT_GAMES = 100_000
 
@@ -96,8 +93,7 @@ def _aim(writer: "Writer", match: "Match", asked: "Goal", capped: bool) -> None:
 
 def _played(match: "Match", progress: "Progress", threads: object, cluster: Any) -> Result:
     from sim.analysis.runs.outcomes import widest_margin
-    from sim.contract.capabilities import table_for
-    from sim.running.runner import converted, counted
+    from sim.running.runner import counted
     from sim.running.sampler import play_until
 
     totals = progress.totals
@@ -106,20 +102,11 @@ def _played(match: "Match", progress: "Progress", threads: object, cluster: Any)
         match, totals.seed, threads, cluster, None if goal.precision else goal.most - totals.games
     ) as sampler:
         is_marked = "rounds" in progress.records
-        by_rules = replace(match.job(sampler.seed), marked=is_marked)
         digest = partial(counted, bool(progress.records))
 
-        def play(job: "Job", games: range, digest: "Digest") -> None:
-            for digested in sampler.digests(job, games, digest) if games else ():
-                progress.add(*digested)
-
         def extend(games: range) -> None:
-            table = table_for(match, games.stop)
-            first = max(table.first, games.start) if table else games.stop
-            play(by_rules, range(games.start, first), digest)
-            if table:
-                by_table = replace(table.job(sampler.seed), marked=is_marked)
-                play(by_table, range(first, games.stop), partial(converted, table.converter(), digest))
+            for digested in sampler.digests_of_run(match, games, digest, is_marked):
+                progress.add(*digested)
 
         progress.start_clock()
         precise = play_until(extend, lambda: widest_margin(match, totals), goal, totals.games)

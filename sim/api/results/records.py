@@ -1,6 +1,5 @@
 """The records of a run, saved or played again."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sim.analysis.runs.results import RunData
@@ -27,9 +26,8 @@ def records_of(result: RunData, kind: str) -> "LazyFrame":
     if saved and not saved.has_our_code:
         raise refusal(saved.path, f"kept no records of {kind}, and the rules have changed since. Run it anew.")
     check_kinds(match, [kind])
-    job = replace(match.job(result.seed), tallies={}, marked=kind == "rounds")
     with sampler_for(match, result.seed, None, None, result.games) as sampler:
-        parts = [
-            frame_of(match, kind, list(sampler.digests(job, block, whole))) for block in blocks(range(result.games))
-        ]
+        is_marked = kind == "rounds"
+        played = (sampler.digests_of_run(match, block, whole, is_marked) for block in blocks(range(result.games)))
+        parts = [frame_of(match, kind, list(chunks)) for chunks in played]
     return pl.concat(parts).lazy()

@@ -101,15 +101,18 @@ class Decision(NamedTuple):
 
 
 class PositionGraph:
-    """It needs the JIT. `cells` are the numbers that make up a position, and `gains` are measures that only add up."""
+    """It needs the JIT. `cells` are the numbers that make up a position, and `gains` are measures that only add up.
+
+    Of `rounds`, the last stands for all later ones.
+    """
 
     def __init__(
-        self, machine: Machine, states: Any, cells: Sequence[Cell], first_round: int, gains: Sequence[Cell] = ()
+        self, machine: Machine, states: Any, cells: Sequence[Cell], rounds: range, gains: Sequence[Cell] = ()
     ) -> None:
         self.cells = [*_OF_EVERY_GAME, *cells, *gains]
         if len(self.cells) > MAX_NUMBERS:
             raise TooManyPositions
-        self.first_round = first_round
+        self.first_round = rounds.start
         self._machine = machine
         self._states = linked(machine.state, states)
         self._fields = np.asarray(states)
@@ -126,7 +129,8 @@ class PositionGraph:
         for name, field in _FIELDS.items():
             g[f"{name}_at"] = self._place((field, 0))[0]
         g.dice_at = [self._place(cell)[0] for cell in _DICE]
-        g.first_round = first_round
+        g.first_round = rounds.start
+        g.last_round = rounds.stop - 1
         g.number_count = len(self.cells)
         g.first_gain = len(self.cells) - len(gains)
         g.number_at[: len(self.cells)], g.number_width[: len(self.cells)] = np.transpose(
@@ -359,8 +363,9 @@ class PositionGraph:
         self._do_to(_ROUNDS, starts, ways)
         return starts, np.asarray(ways[: g.result_count])
 
-    def retraced(self, start: int, goal: int, key: int) -> tuple[int, dict[Cell, int]]:
+    def retraced(self, start: int, goal: int, game: int, key: int) -> tuple[int, dict[Cell, int]]:
         """Find dice with which a round goes from one position to another. Returns its turns, and those dice."""
+        self._g.game = game
         self._g.game_key = key
         while self._do_to(_RETRACE, [start, goal], self._no_outcome) == MORE:
             pass

@@ -43,6 +43,7 @@ class Graph(BaseState):
     moves_at = number()
     dice_at = array(np.int64, DICE_WORDS)
     first_round = number()
+    last_round = number()  # Later rounds count as this one, since nothing tells them from it.
 
     # The numbers that make up a position. The first is whether the game is over, and the second is `round_change`.
     # Those from `first_gain` on only add up, so they are counted from the start of the round.

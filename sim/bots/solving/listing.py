@@ -144,6 +144,7 @@ def _arrive(g: Graph, began_in: int) -> int:
     """Return the edge to where the turn that has just been played has led."""
     goes_on = _load(g.under_way_at, 1) != 0
     change = load_word(g.round_at) - began_in
+    store_word(g.round_at, min(began_in + change, g.last_round))
     g.round_change = change if not goes_on or g.first_gain < g.number_count else 0
     return 2 * g.position_node[_position(g)] + (goes_on and change > 0)
 
@@ -279,7 +280,7 @@ def retrace_round(g: Graph) -> int:
         began_in = load_word(g.round_at)
         g.result_count = 0
         while g.result_count == 0 or (_load(g.under_way_at, 1) and load_word(g.round_at) <= began_in):
-            if call_kernel(g.kernel_at, g.record_at, g.outcome_at, 0):
+            if call_kernel(g.kernel_at, g.record_at, g.outcome_at, g.game):
                 return RAISED
             g.result_count += 1
         if _arrive(g, began_in) >> 1 == goal:

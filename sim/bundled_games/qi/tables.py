@@ -106,7 +106,9 @@ def _worth(match: Bout) -> dict[str, pd.DataFrame]:
 def _juniors(match: Bout, sampler: Sampling, games: range) -> pd.DataFrame:
     """Plain juniors, who initiate and always attack, against a plain senior."""
     plain = {"id": "plain", "name": "Plain", "kind": "hunter", "attack": 0, "defence": 0}
-    junior, senior = (match.game.schema.tables[0].model(rank=rank, **plain) for rank in ("junior", "senior"))
+    junior, senior = (
+        match.game.schema.tables[0].model.model_validate(plain | {"rank": rank}) for rank in ("junior", "senior")
+    )
     rows = []
     for name, plan in _PLANS.items():
         table = _table(match, [_following(match.players[0], ["attack"]), _following(match.players[1], plan)], "bout")

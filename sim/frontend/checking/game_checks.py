@@ -19,8 +19,8 @@ from sim.frontend.python.syntax import kit_names, tree_of
 from sim.sheets.formats.csv_file import column_key
 
 _KEPT_BY_US = ("over", "winner", "ending", "players", "round_number", "seat", "max_rounds")
-_BY_NAME = ("decide", "again", "next_player", "share_win", "lose", "phase", "fact", "choice", "decide_all")
-_BY_NAME += ("aim", "shows")
+_BY_NAME = {"decide", "again", "next_player", "share_win", "lose", "phase", "fact", "choice", "decide_all"}
+_BY_NAME |= {"aim", "shows"}
 _OF_ZONES = {"cards_in", "count", "find", "kinds_in", "owned", "owner_of", "peek", "play", "put", "put_all", "reveal"}
 _OF_ZONES |= {"draw", "shuffle", "top", "unseen", "zone_of", "effect", "trigger", "make", "pass_on"}
 _MOST_KINDS = 100

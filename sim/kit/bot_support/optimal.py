@@ -26,7 +26,7 @@ from sim.sheets.formats.toml_file import TomlFile
 
 _ABOUT = "Plays as well as is possible, in a small game of one or two sides where nothing is hidden."
 OPTIMAL = CatalogEntry(Path("optimal"), "optimal", TomlFile("", "", {"about": _ABOUT, "optimal": True}))
-_REASONS = {
+_REASONS: dict[type, str] = {
     TooManyPositions: f"it has too many positions (the limit is {MAX_POSITIONS:,}), or too many ways between them",
     TooManyWays: f"a die is too large, or a turn can have over {MAX_BRANCHES} rolls and choices (`again` splits one)",
     Hidden: "a player chooses while some card is hidden",
@@ -59,7 +59,7 @@ class Solver:
         return not {"round", "round_number", "max_rounds"}.isdisjoint(names)
 
     def read_by_bots(self) -> set[str]:
-        words = self._match.read_by_lines
+        words = self._match.read_by_lines - ({"round"} if self._match.last_tested_round else set())
         fields = words - self._game.facts.keys() | fields_read_by(self._source.files, words)
         fields |= fields_read(self._match.own_files)
         return fields | ({"round_number"} if self._reads_round(fields) else set())
@@ -85,10 +85,15 @@ class Solver:
         if game.has_cards:
             names += [name for name, one in fields_of(ZoneState).items() if one.seen is Seen.AS_TRACKED]
             names += ["_spent", *fields_of(Journal), *fields_of(TokenState)]
+        last_round = int(states["max_rounds"][0])
         if "round_number" not in names:
-            states["max_rounds"] = 2  # Every turn then begins in the first round, and the rounds are counted outside.
+            is_scripted = states["_solving"][0] != (1 << len(self._signs)) - 1
+            last_round = max(self._match.last_tested_round * is_scripted, 1)
+            states["max_rounds"] = last_round + 1  # No turn comes to it, and the rounds are counted outside.
+            names += ["round_number"] if last_round > 1 else []
         cells = [*self.cells_of(states, names)]
-        return PositionGraph(self._match.machine, states, cells, game.first_round, [*self.cells_of(states, gains)])
+        rounds = range(game.first_round, last_round + 1)
+        return PositionGraph(self._match.machine, states, cells, rounds, [*self.cells_of(states, gains)])
 
     def graph_as_played(self, more: Collection[str] = (), gains: Collection[str] = ()) -> PositionGraph:
         return self.graph(self._match.pack(), {*self.read_by_bots(), *more}, gains)

@@ -182,12 +182,12 @@ class _Table:
     def guide(self, seed: int, game: int) -> _Guide:
         s = self._states[0]
         key = key_of(seed, game)
-        dice = {}
+        dice: dict[int, dict[Cell, int]] = {}
         turn = stop = 0
         with with_jit():
             while stop < s.first_end:
                 following = lanes.advance(s, stop, lanes.word_at(key, len(dice)))
-                turns, dice[turn] = self._graph.retraced(self._positions[stop], self._positions[following], key + turn)
+                turns, dice[turn] = self._graph.retraced(*self._positions[[stop, following]], game, key + turn)
                 turn += turns
                 stop = following
         return _Guide(dice)

@@ -283,7 +283,7 @@ def make_ready(source: Source) -> None:
     helpers = operations_for(checked.namings) | compound.HELPERS | {"__hear__": hear, "__is_listening__": is_listening}
     helpers |= lasting_of(game).helpers if game.has_play else {}
     decide, aim = deciding_by_lists(game) if game.strategies else (deciding(game), None)
-    own = {actions.decide: decide, actions.decide_all: decide, actions.aim: aim}
+    own: dict[Any, Any] = {actions.decide: decide, actions.decide_all: decide, actions.aim: aim}
     own[play] = playing(game.effects, after_moves(game) if game.watches_moves else None, game.has_play)
     own |= movers_for(game) if game.watches_moves else {}
     for file, module in zip(source.files, modules_of(source).values(), strict=True):

@@ -64,6 +64,17 @@ def test_the_simulation_agrees_with_exact(rules):
         assert abs(result.mean_rounds - odds.mean_rounds) < 2 * (result.mean_rounds_high - result.mean_rounds)
 
 
+def test_rounds_that_no_line_tells_apart_have_the_odds_of_rounds_that_are_counted():
+    tested, counted = (
+        sim.exact(
+            "fudge", players=[write_strategy(f'action = ["if {when}: defend"]'), "all-out"], set={"max_rounds": 9}
+        )
+        for when in ("round = 2 or round > 4", "round + level = 2 + level or round + level > 4 + level")
+    )
+    assert tested.endings == pytest.approx(counted.endings)
+    assert tested.mean_rounds == pytest.approx(counted.mean_rounds)
+
+
 def test_teams_have_no_exact_answer():
     assert "it is not one against one. Use `brawlsim run fudge`" in complaint(
         sim.exact, "fudge", set={"scenario": "ambush"}

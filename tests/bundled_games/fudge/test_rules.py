@@ -1,10 +1,8 @@
-from collections import Counter
-
 import pytest
 
 import sim
 from tests.bundled_games.fudge.stage import ATTACK, DEFEND, RESCUE, Stage, rolled, write_sides
-from tests.bundled_games.scripted import write_fighters
+from tests.bundled_games.scripted import Die, write_fighters
 from tests.helpers import assert_rate, complaint
 
 HIGH = {"standing": 10}
@@ -36,10 +34,9 @@ def test_a_word_that_is_not_on_the_ladder():
 
 
 def test_the_dice_are_4df():
-    s = Stage().s
-    assert Counter(s.roll_total[: s.roll_count]) == dict(
-        zip(range(-4, 5), (1, 4, 10, 16, 19, 16, 10, 4, 1), strict=True)
-    )
+    """A side at Fair falls to Terrible in a round if the other's roll is 3 above its own: 927 ways of 81 * 81."""
+    odds = sim.exact("fudge", cards=write_sides({"a": {}, "b": {}}), set={"max_rounds": 1})
+    assert odds.players.win_rate[0] == pytest.approx((504 + 266 + 112 + 36 + 8 + 1) / 81**2)
 
 
 @pytest.mark.parametrize(("terrible", "result"), [(-3, None), (-2, ("last_standing", 0, 1))])
@@ -92,24 +89,21 @@ def test_f4_at_first_only_starting_targets_count():
 
 def test_f4_f12_a_front_closes_when_its_side_drops_out():
     stage = flanked(b={"direction": "north", "standing": -2}).play(2, 0, 0, 0)
-    assert (stage.s.fighting, stage.fronts[0], stage.level[0], stage.standing[0], stage.cap[0]) == (
-        0b1101,
-        1,
-        0,
-        10,
-        10,
-    )
+    assert stage.fighting == [1, 0, 1, 1]
+    stage.play(0)
+    assert (stage.fronts[0], stage.level[0], stage.standing[0], stage.cap[0]) == (1, 0, 10, 10)
 
 
 def test_f4_f12_a_front_opens_in_the_round_after_an_enemy_turns_on_him():
     sides = {"b": HIGH, "c": {"direction": "n", "target": "a"}, "d": {"direction": "s", "target": "b"}}
     stage = Stage(["a+b", "c+d"], **sides).play(0, 0, 0)
     assert stage.fronts[0] == 1
-    assert (stage.play(0).fronts[0], stage.level[0], stage.standing[0]) == (2, -1, -1)
+    assert stage.play(0).standing[0] == 0
+    assert (stage.play(1).fronts[0], stage.level[0], stage.standing[0]) == (2, -1, -1)
 
 
 def test_f4_one_who_defends_aims_at_nobody():
-    assert flanked(bots=["balanced", DEFEND]).play(1, 0, 0, 0).fronts[0] == 1
+    assert flanked(bots=["balanced", DEFEND]).play(1, 0, 0, 0, 0).fronts[0] == 1
 
 
 def test_f5_a_side_that_starts_at_terrible_cannot_fight():
@@ -136,17 +130,17 @@ def test_f6_the_quickest_acts_last_and_knows_the_results():
 
 @pytest.mark.parametrize(("face", "order"), [(1, [1, 0]), (2, [0, 1])])
 def test_f6_a_tie_is_drawn_once(face, order):
-    assert Stage(a={"initiative": 1}, opening=[face]).play(0, 0, 0, 0).order == order
+    assert Stage(a={"initiative": 1}, opening=[Die(face, 2)]).play(0, 0, 0, 0).order == order
 
 
 def test_f6_every_order_of_a_tie_is_as_likely():
-    orders = [tuple(Stage(["a", "b", "c"], a={"initiative": 2}, b={"initiative": 2}, opening=[i, j]).order)
-              for i in (1, 2) for j in (1, 2, 3)]  # fmt: skip
+    level = {"a": {"initiative": 2}, "b": {"initiative": 2}}
+    orders = [tuple(Stage("abc", opening=[Die(i, 2), Die(j, 3)], **level).order) for i in (1, 2) for j in (1, 2, 3)]
     assert len(set(orders)) == 6
 
 
 def test_f7_the_result_is_level_rating_and_dice():
-    assert Stage(a={"level": 2, "ratings": "0 -1 Great"}, b=HIGH).step(3, rolled(-1)).standing == [3, 7]
+    assert Stage(a={"level": 2, "ratings": "0 -1 Great"}, b=HIGH).step(Die(3, 3), *rolled(-1)).standing == [3, 7]
     assert Stage(a={"ratings": "1"}).play(0).standing == [1, -1]
 
 
@@ -222,7 +216,7 @@ def test_f16_wounds_do_not_count_in_the_fight():
 
 def test_f17_the_last_team_standing_wins_and_max_rounds_ends_it():
     stage = Stage(["a", "b", "c"], b={"standing": -1}, c={"standing": 1}).play(2, 0, 0)
-    assert (stage.result, stage.s.fighting) == (None, 0b101)
+    assert (stage.result, stage.fighting) == (None, [1, 0, 1])
     assert stage.play(4, 0).result == ("last_standing", 0, 2)
     assert Stage(set={"max_rounds": 2}).play(0, 0, 0, 0).result == ("unfinished", -1, 2)
 

@@ -19,11 +19,8 @@ def match_of(bots=(ATTACK, ATTACK), teams=("a", "b"), rules=None, **fighters):
 class Bout(Scripted):
     def round(self, dice, **options):
         """Up to the start of the next round, with its order settled."""
-        number = max(self.s.round_number, 1) if self.s.under_way else 1
+        number = max(self.s.round_number, 1)
         return self.play(dice, lambda s: s.round_number > number, **options)
-
-    def each(self, field):
-        return self.s[field][: self.s.fighter_count].tolist()
 
     @property
     def scores(self):

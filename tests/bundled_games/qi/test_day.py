@@ -3,13 +3,14 @@
 import pytest
 
 import sim
-from sim.bundled_games.qi.state import WAITING
 from sim.compile.layout import blank
 from tests.bundled_games.qi.bouts import ATTACK, FLEE, match_of
+from tests.bundled_games.scripted import at_stage
 from tests.helpers import SIGMAS, complaint, steps
 
 STRONG, OKAMI = {"attack": 50, "defence": 50}, {"kind": "okami"}
 STOPS = 'declare = ["attack"]\nstop = ["stop"]'
+FIELDS = {"qi": "store", "wound": "hurt", "bouts": "bouts"}
 BUSY = {"scenario": "day", "day_hours": 1, "encounters": 60, "rest_minutes": 1000, "healing_minutes": 1000}
 
 
@@ -19,8 +20,8 @@ def day(bots=(ATTACK, ATTACK), teams=("a", "b"), rules=None, **fighters):
     after = []
     for s in steps(match, match.seeded(0), 0, blank(match.machine.outcome)):
         s.log_count = 0
-        if s.stage == WAITING and not s.over:
-            after.append({name: s[name][: s.fighter_count].tolist() for name in ("qi", "wound", "bouts")})
+        if at_stage("waiting")(s) and not s.over:
+            after.append({name: s[field][: s.fighters].tolist() for name, field in FIELDS.items()})
             after[-1]["minute"] = s.minute
     return after, s
 
@@ -31,7 +32,7 @@ def column(after, name):
 
 def test_q21_three_rounds_empty_full_qi_and_then_nobody_can_begin():
     after, s = day()
-    assert (column(after, "qi"), s.winner, s.rounds) == ([[0, 0]], 0, 3)
+    assert (column(after, "qi"), s.winner, s.round_number) == ([[0, 0]], 0, 3)
 
 
 def test_q21_bouts_cut_to_one_round_allow_three():
@@ -40,7 +41,7 @@ def test_q21_bouts_cut_to_one_round_allow_three():
 
 def test_q21_any_qi_is_enough_for_a_whole_bout():
     after, s = day(a=STRONG | {"qi_spent": 2})
-    assert (after[0]["qi"], s.rounds) == ([0, 0], 3)
+    assert (after[0]["qi"], s.round_number) == ([0, 0], 3)
 
 
 def test_q21_fleeing_uses_none():
@@ -77,12 +78,12 @@ def test_q22_a_surprise_or_a_shield_that_nobody_attacks_is_no_bout():
 
 def test_q23_hunters_regain_qi_by_resting():
     after, s = day(rules={"rest_minutes": 20, "max_bouts": 1})
-    assert (after[0]["minute"], s.qi[:2].tolist()) == (1, [2, 2])
+    assert (after[0]["minute"], s.store[:2].tolist()) == (1, [2, 2])
 
 
 def test_q23_an_okami_never_does_and_feeds_in_the_canteen_only_once_empty():
     _, s = day((STOPS, STOPS), rules={"rest_minutes": 1, "max_bouts": 1, "canteen_minutes": 5}, b=OKAMI)
-    assert s.qi[:2].tolist() == [3, 2]
+    assert s.store[:2].tolist() == [3, 2]
     after, _ = day(rules={"rest_minutes": 1, "canteen_minutes": 25}, b=OKAMI)
     assert column(after, "minute") == [1, 26, 51]
 
@@ -111,7 +112,7 @@ def test_q23_setting_feeding_harm(harm, wound, back):
 
 def test_q8_q23_bodily_wounds_are_carried_over_and_heal():
     after, s = day(rules={"healing_minutes": 25, "max_bouts": 1})
-    assert (after[0]["wound"], s.wound[:2].tolist()) == ([0, 3], [0, 1])
+    assert (after[0]["wound"], s.hurt[:2].tolist()) == ([0, 3], [0, 1])
     assert day(a=STRONG | {"path": "laughter"})[0][0]["wound"] == [0, 0]
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 import sim
-from tests.bundled_games.qi.bouts import AREA, ATTACK, DEFEND, FLEE, SENIOR, bout, match_of
-from tests.bundled_games.scripted import NO, YES
+from tests.bundled_games.qi.bouts import AREA, ATTACK, DEFEND, FLEE, SENIOR, bout
+from tests.bundled_games.scripted import NO, YES, Die
 from tests.helpers import complaint
 
 MANY = ("a+b+c", "x")
@@ -31,9 +31,8 @@ def test_q16_a_lone_defender_rolls_once_against_the_highest_and_only_that_can_hi
 
 def test_q16_of_equal_highest_attacks_one_is_picked_evenly():
     # The second takes over on 1 in 2, and the third on 1 in 3.
-    hitters = [
-        bout((ATTACK, DEFEND), MANY).round([5, 5, 5, *picks, 1]).each("hit_by")[3] for picks in ([2, 3], [1, 2], [2, 1])
-    ]
+    picks = [(Die(second, 2), Die(third, 3)) for second, third in ((2, 3), (1, 2), (2, 1))]
+    hitters = [bout((ATTACK, DEFEND), MANY).round([5, 5, 5, *dice, 1]).each("hit_by")[3] for dice in picks]
     assert hitters == [0b001, 0b010, 0b100]
 
 
@@ -82,7 +81,7 @@ def test_q20_the_higher_mean_wins_and_not_the_higher_sum():
     ours = 'declare = ["if attack < 0: defend", "attack"]\ntarget = ["other_defence = defence"]'
     theirs = 'declare = ["attack"]\ntarget = ["other_defence = 1 - defence"]'
     fighters = {"b": {"defence": 1}, "y": {"defence": 1}, "c": {"attack": -1, "kind": "okami", "form": "beast"}}
-    t = bout((ours, theirs), ("a+b+c", "x+y"), rules={"rounds": 1}, **fighters).play([1, 1, 1, 1], coin=[1, 1])
+    t = bout((ours, theirs), ("a+b+c", "x+y"), rules={"rounds": 1}, **fighters).play([1, 1, 1, 1], coin=[Die(1, 2)])
     assert (t.scores, t.result) == ("0:1 0:1 0:0 0:1 0:1", ("decision", 0))
 
 
@@ -95,7 +94,7 @@ def test_q13_in_a_group_a_concession_makes_a_bout_and_scores_for_whoever_aimed_a
 
 def test_groups_have_no_exact_answer_and_no_optimal_play():
     assert "Use `brawlsim run qi`" in complaint(sim.exact, "qi", players=["hothead+warden:pack", "reader"])
-    assert "there is no optimal play" in complaint(match_of, (ATTACK, "optimal"), MANY)
+    assert "there is no optimal play" in complaint(sim.check, "qi", players=["hothead+warden:pack", "optimal"])
 
 
 def test_a_side_has_up_to_eight():

@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from tests.bundled_games.qi.bouts import A_HITS, ATTACK, B_HITS, CONCEDE, DEFEND, FLEE, SENIOR, TIE, bout, match_of
-from tests.bundled_games.scripted import NO, YES
+from tests.bundled_games.scripted import NO, YES, Die
 from tests.helpers import complaint
 
 EAGER = 'declare = ["attack"]\norder = ["first"]'
@@ -21,17 +21,20 @@ EAGER = 'declare = ["attack"]\norder = ["first"]'
         ({"wound": "minimal"}, {"minimal_penalty": 2}, [3], 1),
         (SENIOR, {"two_dice": "sum"}, [3, 5], 8),
         (SENIOR, {"two_dice": "best"}, [3, 5], 5),
-        (SENIOR, {"senior_dice": 3, "die_sides": 8}, [3, 5, 8], 16),
+        (SENIOR, {"senior_dice": 3, "die_sides": 8}, [Die(3, 8), Die(5, 8), Die(8, 8)], 16),
     ],
 )
 def test_q1_a_roll_and_switch_two_dice(a, rules, dice, roll):
-    assert bout(a=a, rules=rules).round([*dice, 4]).each("roll") == [roll, 4]
+    """The other wins with one more, and only ties with as much."""
+    lowest = Die(1, rules.get("die_sides", 6))
+    scores = [bout(a=a, b={"attack": roll - 1 + more}, rules=rules).round([*dice, lowest]).scores for more in (0, 1)]
+    assert scores == ["1:1 1:1", "0:1 1:0"]
 
 
 @pytest.mark.parametrize("rounds", [1, 3, 5])
 def test_q1_setting_rounds(rounds):
     t = bout(rules={"rounds": rounds}).play(A_HITS * rounds)
-    assert (t.result, t.s.rounds) == (("decision", 0), rounds)
+    assert (t.result, t.s.round_number) == (("decision", 0), rounds)
 
 
 def test_q2_the_initiator_declares_first_and_must_attack():
@@ -56,7 +59,7 @@ def test_q4_the_defender_wins_on_an_equal_roll(dice, scores, hits):
 
 
 def test_q5_two_defences_score_nothing_and_spend_qi():
-    t = bout((DEFEND, DEFEND)).play([*A_HITS, 1])
+    t = bout((DEFEND, DEFEND)).play([*A_HITS, Die(1, 2)])
     assert (t.scores, t.each("spent")) == ("1:0 0:1", [3, 3])
 
 
@@ -81,7 +84,7 @@ def test_q6_after_a_tie_the_choice_stays():
 
 @pytest.mark.parametrize(("toss", "first"), [(1, 1), (2, 0)])
 def test_q6_after_two_defences_a_roll_gives_the_choice(toss, first):
-    assert bout((DEFEND, DEFEND)).round(A_HITS).round([toss]).s.first == first
+    assert bout((DEFEND, DEFEND)).round(A_HITS).round([Die(toss, 2)]).s.first == first
 
 
 @pytest.mark.parametrize(
@@ -108,7 +111,7 @@ def test_q7_rounds_decide_and_margins_do_not():
         ((ATTACK, ATTACK), A_HITS * 3, ["unharmed", "light"]),
         ((ATTACK, ATTACK), A_HITS * 2 + B_HITS, ["minimal", "significant"]),
         ((ATTACK, ATTACK), A_HITS * 2 + TIE, ["minimal", "significant"]),
-        ((DEFEND, DEFEND), [*A_HITS, 1], ["unharmed", "minimal"]),
+        ((DEFEND, DEFEND), [*A_HITS, Die(1, 2)], ["unharmed", "minimal"]),
         ((ATTACK, DEFEND), B_HITS * 3, ["unharmed", "unharmed"]),
     ],
 )
@@ -125,14 +128,14 @@ def test_q8_unseen_paths_do_no_bodily_harm(path):
 def test_q9_a_shield_is_round_1s_defence_at_plus_2():
     t = bout(rules={"target_shield_percent": 100}).round([5, 3])
     assert t.scores == "0:1 1:0"
-    assert (t.round([5, 3]).scores, t.each("roll")) == ("1:1 1:1", [5, 3])
+    assert t.round([5, 4]).scores == "1:1 1:1"
 
 
 def test_q9_the_initiator_may_open_with_one_and_if_nobody_attacks_there_is_no_bout():
     rules = {"initiator_shield_percent": 50, "shield_bonus": 3}
     assert bout(rules=rules).round([YES, 5, 2]).scores == "1:0 0:1"
     t = bout((ATTACK, DEFEND), rules=rules).play([YES])
-    assert (t.result, t.each("spent"), t.s.rounds) == (("no_bout", -1), [1, 0], 0)
+    assert (t.result, t.each("spent"), t.s.round_number) == (("no_bout", -1), [1, 0], 0)
 
 
 def test_q10_an_unanswered_surprise_hits_with_no_roll():
@@ -186,7 +189,7 @@ def test_q13_with_no_qi_he_may_flee_and_takes_the_first_hit():
 def test_q14_it_takes_both_to_stop():
     willing = 'declare = ["attack"]\nstop = ["stop"]'
     t = bout((willing, willing)).play(A_HITS)
-    assert (t.result, t.s.rounds, t.damage(1)[0]) == (("agreement", 0), 1, "minimal")
+    assert (t.result, t.s.round_number, t.damage(1)[0]) == (("agreement", 0), 1, "minimal")
     assert bout((willing, ATTACK)).play(A_HITS * 3).result == ("decision", 0)
 
 

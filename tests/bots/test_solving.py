@@ -1,9 +1,9 @@
 """Exact odds, optimal play and the lanes, for the games that have them."""
 
-import json
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,14 +12,15 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 import sim
-from sim.bots.solving import graph
-from sim.bots.solving.lanes import _cells
+from sim.bots.solving import lanes
+from sim.compile.layout import blank
 from sim.frontend.languages.players import strategy_files
+from sim.kit.bot_support.optimal import Solver
+from sim.kit.bot_support.tabulating import FEWEST_GAMES
 from sim.loading.prepare import prepare
 from sim.running import runner
-from sim.running.sampler import Sampler
-from sim.stepping.positions import Playthrough
-from tests.helpers import assert_rate, complaint, python, write_strategy
+from tests.helpers import PIG, SIGMAS, complaint, python, write_strategy
+from tests.stored import released_odds
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +35,30 @@ CASES = [
     ("qi", ["pack-mother:reader", "spent-scout:reader"], SPECIAL),
 ]
 
+HANDS = """
+from sim.kit import *
+
+ENDINGS = ("same", "different")
+
+
+class State:
+    pass
+
+
+@step
+def show_hands(s):
+    first, second = decide_all(s, ["rock", "paper", "scissors"])
+    edge = (first == "rock" and second == "scissors") * 3 - (second == "rock" and first == "scissors") * 3
+    edge += (first == "paper" and second == "rock") - (second == "paper" and first == "rock")
+    edge += (first == "scissors" and second == "paper") - (second == "scissors" and first == "paper")
+    win(s, 0 if roll(s, 6) <= 3 + edge else 1, "same" if first == second else "different")
+
+
+@bot
+def rock(s, p):
+    return "rock"
+"""
+
 
 def assert_drawn_from(outcomes, chances):
     """Each count lies within its exact binomial bounds, which all hold but once in 10,000 tries."""
@@ -47,30 +72,58 @@ def assert_drawn_from(outcomes, chances):
         assert low <= counted.get(outcome, 0) <= high
 
 
-@pytest.mark.parametrize(("game", "players", "rules"), CASES)
-def test_the_lanes_agree_with_the_exact_odds(game, players, rules):
+def outcomes_of(job, games, convert=lambda chunk: chunk):
+    return np.concatenate([convert(chunk).outcomes for chunk in runner.chunks(job, range(games), runner.Threads(2))])
+
+
+@pytest.mark.parametrize(("game", "players", "rules"), [*CASES, (PIG, ["hold-at-20", "random"], {"goal": 30})])
+def test_the_rules_and_the_lanes_agree_with_the_exact_odds(game, players, rules):
     match = prepare(game, None, rules, players)
-    assert sum(match.chain.chances().values()) == pytest.approx(1, abs=1e-12)
-    outcomes = np.concatenate(
-        [chunk.outcomes for chunk in runner.chunks(match.job(0), range(1_000_000), runner.Threads(2))]
-    )
-    assert_drawn_from(outcomes, match.chain.chances())
+    chances = Solver(match).solve().chances
+    assert sum(chances.values()) == pytest.approx(1, abs=1e-9)
+    assert_drawn_from(outcomes_of(match.job(0), 300_000), chances)
+    table = match.table_for(1 << 26)
+    assert_drawn_from(outcomes_of(table.job(0), 1_000_000, table.converter()), chances)
 
 
-@pytest.mark.parametrize(("game", "players", "rules"), [case for case in CASES if "optimal" not in str(case)])
-def test_so_do_the_rules_played_die_by_die(game, players, rules):
-    match = prepare(game, None, rules, players)
-    outcomes = Sampler(0, runner.Threads(2)).outcomes_of(match.rules, match.pack_rules(match.sides), range(300_000))
-    assert_drawn_from(outcomes.view(np.recarray), match.chain.chances())
+@pytest.mark.parametrize(("game", "players", "rules"), [*CASES[::2], (PIG, ["hold-at-20"] * 2, {"goal": 30})])
+def test_a_game_from_the_table_is_the_same_in_its_replay_and_in_a_longer_run(game, players, rules):
+    first = prepare(game, None, rules, players).table_for(1 << 26).first
+    result, longer = (sim.run(game, games, players=players, set=rules) for games in (first + 100, 2 * first + 1))
+    columns = ("winner", "ending", "rounds")
+    records = result.records().collect()[columns]
+    assert records.equals(longer.records().head(first + 100).collect()[columns])
+    assert (records["winner"] == "player 1").sum() == result.players.wins[0]
+    for number in range(first - 4, first + 100):
+        told = result.replay(number)
+        assert records.row(number) == (told.winner, told.ending, told.rounds)
 
 
-@pytest.mark.parametrize(("game", "players", "rules"), CASES)
-def test_a_replay_ends_as_its_lane_did(game, players, rules):
-    match = prepare(game, None, rules, players)
-    (chunk,) = runner.chunks(match.job(0), range(100), runner.Threads(1), size=100)
-    for number in range(0, 100, 4):
-        end = Playthrough(match, 0, number).first_position()._halt
-        assert (end.rounds, end.winner, end.ending) == chunk.outcomes[number].tolist()[:3]
+def test_the_lanes_give_the_tallies_and_curves_that_the_rules_do():
+    options = {"players": ["trickster:reader", "hothead:survivor"]}
+    by_rules, by_lanes = (sim.run("qi", games, **options).tables for games in (FEWEST_GAMES, 8 * FEWEST_GAMES))
+    error = SIGMAS / FEWEST_GAMES**0.5
+    assert by_lanes["damage"].rate.to_numpy() == pytest.approx(by_rules["damage"].rate, abs=error / 2)
+    by_rules, by_lanes = (sim.run(PIG, games, set={"goal": 30}).tables for games in (FEWEST_GAMES, 64 * FEWEST_GAMES))
+    for name in (name for name in by_rules if "mean" in by_rules[name]):
+        assert by_lanes[name]["mean"][:2].to_numpy() == pytest.approx(by_rules[name]["mean"][:2], abs=15 * error)
+
+
+@pytest.mark.parametrize("game", ["pillar", "qi", "fudge"])
+def test_the_odds_are_those_of_the_last_release(game):
+    """`make agreement` checks all of them."""
+    cases = [case for case in released_odds.CASES if case["game"] == game]
+    assert max(map(released_odds.gap_in, cases[:: len(cases) // 12])) < 1e-9
+
+
+def test_best_play_mixes_where_players_choose_at_once():
+    """Rock wins 3 where the others win 1, so the mix is (1, 3, 1) / 5, and two such players tie 11 times in 25."""
+    Path("hands.py").write_text(HANDS)
+    odds = sim.exact("hands.py", players=["optimal", "optimal"])
+    assert odds.players.win_rate.tolist() == pytest.approx([0.5, 0.5])
+    assert odds.endings["same"] == pytest.approx(11 / 25)
+    for bot in ("rock", "random"):
+        assert sim.exact("hands.py", players=["optimal", bot]).players.win_rate[0] == pytest.approx(0.5)
 
 
 def test_known_odds():
@@ -148,7 +201,7 @@ def minimax_of_a_bout(attack, defence):
      (("trickster", "half-wolf"), (1, 2), (1, 0))],
 )  # fmt: skip
 def test_optimal_qi_has_the_value_that_an_independent_minimax_gives(fighters, attack, defence):
-    first, second = prepare("qi", players=[f"{who}:optimal" for who in fighters]).chain.win_rates()
+    first, second = Solver(prepare("qi", players=[f"{who}:optimal" for who in fighters])).solve().wins
     assert first - second == pytest.approx(float(minimax_of_a_bout(attack, defence)), abs=1e-12)
 
 
@@ -165,9 +218,8 @@ def test_optimal_qi_has_the_value_that_an_independent_minimax_gives(fighters, at
 )
 def test_no_bundled_strategy_does_better_than_optimal_against_optimal(game, fighters, rules):
     def edge(*bots):
-        first, second = prepare(
-            game, None, rules, [f"{f}:{b}" for f, b in zip(fighters, bots, strict=True)]
-        ).chain.win_rates()
+        match = prepare(game, None, rules, [f"{f}:{b}" for f, b in zip(fighters, bots, strict=True)])
+        first, second = Solver(match).solve().wins
         return first - second
 
     value = edge("optimal", "optimal")
@@ -195,22 +247,8 @@ def test_where_there_is_no_exact_answer_it_points_to_run():
     assert "Use `brawlsim run brawl`" in complaint(sim.exact, "brawl")
 
 
-def test_a_game_with_too_many_positions_is_played_die_by_die(monkeypatch):
-    odds = sim.exact("qi").players.win_rate[0]
-    monkeypatch.setattr(graph, "MAX_POSITIONS", 100)
-    assert "optimal play is not shown" in sim.exact("qi").warnings[0]
-    assert "there is no optimal play" in complaint(sim.check, "qi", players=["optimal"] * 2)
-    monkeypatch.setattr(graph, "MAX_POSITIONS", 10)
-    assert "Use `brawlsim run qi`" in complaint(sim.exact, "qi")
-    result = sim.run("qi", 20_000)
-    assert_rate(result.players.wins[0], 20_000, odds)
-    assert result.replay(7).rounds == 3
-
-
-def test_with_the_jit_off_the_odds_are_the_same():
-    rules = ["max_exchanges=1", "laps=1", "max_moves=2", "shatterhand.copies=0", "blade.copies=0"]
-    done = python("-m", "sim", "exact", "pillar", "--json", *(f"--set={rule}" for rule in rules), NUMBA_DISABLE_JIT="1")
-    assert json.loads(done.stdout) == sim.exact("pillar", set=dict(rule.split("=") for rule in rules)).to_dict()
+def test_with_the_jit_off_nothing_is_solved():
+    assert "cannot be solved in plain Python" in python("-m", "sim", "exact", "pillar", NUMBA_DISABLE_JIT="1").stderr
 
 
 def test_mistakes_in_a_strategy_of_words():
@@ -227,9 +265,17 @@ def test_mistakes_in_a_strategy_of_words():
 @given(st.lists(st.floats(1e-9, 1), min_size=1, max_size=8))
 def test_alias_cells_keep_the_odds(weights):
     chances = np.array(weights) / sum(weights)
-    found = np.zeros(len(weights))
-    for column, cell in enumerate(_cells(list(enumerate(chances.tolist())), 8)):
-        share = max(0, (cell >> 32) / 2**28 - column)
-        found[cell >> 16 & 0xFFFF] += share / 8
-        found[cell & 0xFFFF] += (1 - share) / 8
+    width = len(weights)
+    stops = np.arange(width)
+    states = blank(lanes.Lanes)
+    s = states[0]
+    s.rows[0] = width
+    s.chances_at = chances.ctypes.data
+    s.stops_at = stops.ctypes.data
+    lanes.MACHINE.compiled()(states, blank(lanes.Walk), 1)
+    found = np.zeros(width)
+    for cell in s.cells[:width]:
+        share = (cell >> 32) / 2**31
+        found[cell >> 16 & 0xFFFF] += share / width
+        found[cell & 0xFFFF] += (1 - share) / width
     assert found == pytest.approx(chances, abs=8 / 2**31)
