@@ -143,6 +143,8 @@ def weigh(s: Dice, chance: float) -> None:
 
 @routine
 def _supplied_below(s: Dice, stream: int, n: int) -> int:
+    if s._exploring:
+        return branch(s, n)
     return read_script(s, stream) - 1 if in_script(s, stream) else drawn_below(s, stream, n)
 
 

@@ -49,7 +49,7 @@ def test_with_no_players_the_expert_rates_and_the_scripts_stand_beside_it():
 
 def test_a_build_is_rated_against_every_encounter():
     options = {"cards": RELEASED / "uprising", "players": ["tactician"] * 2, "strategies": []}
-    result = sim.power("uprising", 40_000, card=["slicer"], **options)
+    result = sim.power("uprising", 120_000, card=["slicer"], **options)
     verdicts = flags_of(result, "slicer").set_index("when").verdict
     assert verdicts["against checkpoint, under tactician"] == "weak"
     assert verdicts["against factory, under tactician"] == "strong"

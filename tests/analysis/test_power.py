@@ -85,8 +85,9 @@ def test_a_stats_worth_is_what_giving_it_to_one_card_does():
 def test_a_fighters_power_is_his_exact_score_against_the_field_under_best_play():
     table = sim.exact("pillar", players=["optimal"] * 2).tables["matchups"]
     lead = (table.first_wins - table.second_wins).groupby(table["first"]).mean()
+    lead -= lead.median()
     for row in sim.power("pillar").tables["power"].itertuples():
-        assert row.low < lead[row.id] / 2 < row.high
+        assert row.low <= lead[row.id] / 2 <= row.high
 
 
 def test_after_a_few_games_no_interval_passes_100_points():

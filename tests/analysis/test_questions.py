@@ -9,6 +9,7 @@ import sim
 from sim.analysis.metrics import Pairing
 from sim.analysis.opponents.equilibrium import equilibrium
 from sim.bundled_games import NAMES
+from sim.kit.bot_support.optimal import Solver
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
 from sim.rendering.cells import sections_of
@@ -102,7 +103,7 @@ def test_pairing_needs_under_a_quarter_of_the_games():
 def test_intervals_cover_exact_answers(precision):
     before = prepare("fudge")
     after, seeds = varied(before, {"duellist.standing": 2}), 300
-    old, new = (sum(c for (winner, *_), c in m.chances(m.pack()).items() if winner == 0) for m in (before, after))
+    old, new = (Solver(match).solve().wins[0] for match in (before, after))
     covered = np.zeros(2)
     for seed in range(seeds):
         pairing = Pairing(Sampler(seed, Threads(1)), before, after, only=["player_1.win_rate"])

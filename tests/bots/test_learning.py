@@ -154,7 +154,7 @@ def test_where_optimal_exists_it_is_the_expert(game):
 def test_where_it_does_not_the_trained_one_is():
     teams = ["pack-mother+veteran", "hothead+warden"]
     usual, expert = (
-        sim.run("qi", 5000, players=[f"{teams[1]}:{name}", f"{teams[0]}:reader"]) for name in ("reader", "expert")
+        sim.run("qi", 30_000, players=[f"{teams[1]}:{name}", f"{teams[0]}:reader"]) for name in ("reader", "expert")
     )
     assert expert.players.low[0] > usual.players.high[0]
 

@@ -205,7 +205,6 @@ def test_the_terminal_gives_a_hint_and_makes_no_move(monkeypatch):
 def test_optimal_play_that_is_looked_up_has_its_exact_odds():
     players = ["optimal", "random"]
     match = prepare("qi", players=players)
-    vars(match)["track"] = None
     wins = runner.play(match.job(0), range(20_000), runner.Threads(1)).wins[0]
     assert_rate(wins, 20_000, sim.exact("qi", players=players).players.win_rate[0])
     assert sim.run("pillar", 20, players=["search@rollouts=10", "optimal"]).games == 20

@@ -274,7 +274,7 @@ def test_a_person_who_leaves_the_game_of_the_run_still_has_fair_dice():
     for number in range(600):
         position = Playthrough(match, 0, number).first_position()
         if not position.over and (position := position.apply("hold")).question == "dance":
-            faces["no throw" in position.apply("throw").story[len(position.story)]] += 1
+            faces["tomahawk" not in position.apply("throw").story[len(position.story)]] += 1
     assert faces.total() > 400
     assert_rate(faces[False], faces.total(), 1 / 6)
 

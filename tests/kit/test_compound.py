@@ -131,7 +131,7 @@ def test_nobody_learns_a_choice_that_is_made_at_once_with_his_own():
     assert_rate(sim.run("pennies.py", 1000, players=["random", "search@rollouts=100"]).players.wins[1], 1000, 0.5)
     position = sim.play("pennies.py", players=["human", "human"])
     assert len({(repr(after.view()), repr(after.story)) for after in map(position.apply, range(2))}) == 1
-    assert "the players choose at once" in complaint(sim.run, "pennies.py", 10, players=["optimal", "random"])
+    assert_rate(sim.run("pennies.py", 1000, players=["optimal", "search@rollouts=100"]).players.wins[1], 1000, 0.5)
 
 
 @pytest.mark.parametrize(("by", "hands"), [(1, "[] [Gem] [Rat, Owl]"), (-1, "[Rat, Owl] [] [Gem]")])

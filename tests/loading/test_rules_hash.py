@@ -52,7 +52,7 @@ def parts_that_change(change):
         ("bundled_games/fudge/rules/fudge.py", '"""F12."""', '"""Rule F12."""  # A comment.', []),
         ("bundled_games/fudge/tables.py", "\ndef ", "\nUNUSED = 1\ndef ", []),
         ("bundled_games/qi/rules/qi_bout.py", "s.bout_round += 1", "s.bout_round += 2", []),
-        ("bundled_games/fudge/rules/fudge.py", "s.cap[i] += change", "s.cap[i] -= change", ["engine"]),
+        ("bundled_games/fudge/rules/fudge.py", "s.cap[i] += change", "s.cap[i] -= change", ["python", "engine"]),
         ("core/dice.py", "0x5851F42D", "0x5851F42F", ["engine"]),
         ("kit/fighter_match.py", "s.side[:count] = sides", "s.side[:count] = sides[::-1]", ["engine"]),
     ],

@@ -213,10 +213,10 @@ def test_a_bouts_rounds_are_the_scores_that_its_replay_shows(game, players):
         stepper = Stepper(match, 0, number)
         for halt in stepper.turns(stepper.start, (), NEVER):
             s = stepper.s
-            shown[int(s.rounds)] = s.score[: s.fighter_count].tolist()
+            shown[int(s.round_number)] = s.score[: s.fighters].tolist()
             if halt:
                 break
-        expected = [(r, score) for r, scores in shown.items() if 0 < r <= s.rounds for score in scores]
+        expected = [(r, score) for r, scores in shown.items() if 0 < r <= s.round_number for score in scores]
         assert rounds.filter(game=number)["round", "score"].rows() == expected
 
 

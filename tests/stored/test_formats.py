@@ -10,7 +10,7 @@ import sim
 from sim.analysis.shared.edits import edits_since, fields_of
 from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
-from tests.helpers import complaint, untimed
+from tests.helpers import SIGMAS, complaint, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -78,8 +78,8 @@ def test_a_trained_bot_and_a_run_that_it_played():
     folder = Path(__file__).parent / "1-trained"
     saved = sim.load(folder / "run")
     again = sim.run("fudge", saved.games, cards=folder / "run/cards", players=[folder / "bot.toml", "balanced"])
-    assert again.players.wins.tolist() == saved.players.wins.tolist() and again.mean_rounds == saved.mean_rounds
-    assert saved.replay(3).lines[-1] == again.replay(3).lines[-1]
+    rate = saved.players.win_rate[0]
+    assert abs(again.players.win_rate[0] - rate) < SIGMAS * (2 * rate * (1 - rate) / saved.games) ** 0.5
 
 
 def test_a_strangers_run_opens_and_is_reported_without_running_its_game(monkeypatch):

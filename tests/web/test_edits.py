@@ -31,7 +31,7 @@ def test_power_before_and_after_agrees_with_the_exact_odds():
     edit = Comparison(before, varied(before, {"c.modifier": 2}), [])
     found = before_and_after(edit, Sampler(1, Threads(1)), Stage(90_000, False))
     odds = sim.exact("pillar", cards="duel", set={"c.modifier": 2}, players=["c:thrower", "a:thrower"]).players.win_rate
-    exact = (odds[0] - odds[1]) / 2 * 2 / 3  # He meets two others and himself.
+    exact = (odds[0] - odds[1]) / 2  # He gains that from two of the three whom he meets, and they lose it to him.
     (row,) = found.tables["cards"].to_dict("records")
     assert row["before"] == pytest.approx(0) and abs(row["effect"] - exact) < SIGMAS * 0.5 / 10_000**0.5
     assert row["verdict"] == "strong" and found.facts["nearer"] == pytest.approx(-row["effect"])

@@ -168,7 +168,8 @@ class Deals(Gauge):
     def ways(self, alpha: float) -> pd.DataFrame:
         counts, usual = self._by_card()
         seen = [i for i in np.flatnonzero(counts[:, 0]).tolist() if self._rows[i].card.id not in self._left_out]
-        piles = self.match.piles_by_row() if isinstance(self.match, DealsCards) else {}
+        piles = dict.fromkeys(np.flatnonzero(self._second_deck).tolist(), "")
+        piles |= self.match.piles_by_row() if isinstance(self.match, DealsCards) else {}
         figures = _against(counts[seen], usual[seen], alpha)
         table = self._beside_median(seen, figures, [piles.get(i, self._rows[i].spec.kind) for i in seen])
         table = table.assign(idle=table.id.isin(self.unused(never_used_cards)))

@@ -120,7 +120,8 @@ class Fit:
         cost = np.abs(steps).sum(axis=1) + 0.02 * (steps**2).sum(axis=1) + 0.2 * (steps != self.steps).any(axis=1)
         cost += TOUCHING * steps.any(axis=1)
         order = np.argsort(cost, kind="stable")
-        kept = order[np.unique(np.rint((level + 1j * wary_reach)[order] * 20 / tolerance), return_index=True)[1]]
+        firsts = np.unique(np.rint((level + 1j * wary_reach)[order] * 20 / tolerance), return_index=True)[1]
+        kept = order[np.sort(firsts)]
         room = max(tolerance - 1.5 * error, tolerance / 2)
         self._menu = steps[kept], level[kept], room - reach[kept], room - wary_reach[kept], cost[kept]
 

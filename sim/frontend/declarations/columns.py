@@ -12,7 +12,7 @@ from sim.frontend.declarations.basics import MAX_VALUE, check_range
 from sim.frontend.declarations.costs import GENERIC, Cost, Resources
 from sim.frontend.words import as_words, dice_text, number_of, number_of_dice
 from sim.sheets import cell_types
-from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, Whole, is_blank, whole_number
+from sim.sheets.cell_types import DASHES, TICKED, UNTICKED, OneOf, Whole, is_blank, whole_number
 from sim.sheets.rows.joined_words import listed_in, parts_of
 
 USUAL_COLUMNS = ("id", "copies")  # Those that the rules can read without declaring them.
@@ -60,6 +60,8 @@ class Column:
         read = _READERS[self.kind]
         if self.kind == "column":
             return Whole(lambda cell: read(self, str(cell)), low=self.low, high=self.high)
+        if self.kind == "word" and self.words:
+            return OneOf(lambda cell: read(self, str(cell)), choices=self.words)
         if self.resources:
             return Cost(lambda cell: read(self, str(cell)), resources=self.resources)
         return PlainValidator(lambda cell: read(self, str(cell)))
