@@ -24,8 +24,13 @@ def start(s):
         draw(s, s.deck, s.hand[p])
 
 
+@fact
+def out(s, p):
+    return count(s, s.hand[p]) == 0
+
+
 def turn(s, p):
-    if count(s, s.hand[p]) == 0:
+    if out(s, p):
         return
     s.veiled[p] = 0
     draw(s, s.deck, s.hand[p])

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 _SHOWN = 200
@@ -17,6 +17,7 @@ class Place:
     row: int | None = None
     column: str | None = None
     row_word: str = "row"
+    card: str = field(default="", compare=False)  # The name in that row, for a page to show.
 
     def at(self, column: str) -> "Place":
         return replace(self, column=column)

@@ -114,12 +114,8 @@ class TerminalGame:
 
     def _leave(self) -> None:
         game = self._game
-        numbers = []
-        position = self.position
-        while position._last:
-            position, number = position._last
-            numbers.append(str(number + 1))
-        moves = ["--moves", ",".join(reversed(numbers))] if numbers or self._people else []
+        numbers = [str(move + 1) for _, move in self.position._history()]
+        moves = ["--moves", ",".join(numbers)] if numbers or self._people else []
         options = ["--seed", game.seed, "--game", game.game, *moves]
         if not self.position.over:
             self._screen.say(f"\nTo go on from here:\n  {command_for(game.match, 'play', *options)}")

@@ -98,6 +98,8 @@ class Match(ABC):
     This is all that a game needs. `capabilities.py` has what it may add.
     """
 
+    player_counts: Sequence[int] = (2,)
+
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game = game
         self.content = content

@@ -1,14 +1,20 @@
 """Showing a decision to a person: the table as he may see it, the question, and a label for each move."""
 
+import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.compile.layout import Seen, fields_of
+from sim.sheets.loading import Content
+from sim.sheets.rows.table_spec import LABELS
+from sim.sheets.rows.tables import Row as CardRow
 
 HIDDEN = -1
+_OWNER = re.compile(r"player (\d+)")
 
 
 class Visible:
@@ -32,42 +38,84 @@ class Visible:
 
 
 class Piece(NamedTuple):
-    """A card on the table or in the hand. `health` is what it has, and the most that it may."""
+    """A card, or so many like copies. `values` are its cells under their headings, and `note` is what has changed.
+
+    `health` is what it has, and the most that it may. A move names the card by its `key`.
+    """
 
     name: str
-    kind: str
-    text: str
+    kind: str = ""
+    text: str = ""
+    values: Sequence[tuple[str, str]] = ()
     health: tuple[int, int] | None = None
     note: str = ""
+    copies: int = 1
+    key: str = ""
+
+
+class Row(NamedTuple):
+    """The cards that a player can see in one zone, and how many more it has."""
+
+    title: str
+    pieces: list[Piece]
+    unseen: int = 0
+    is_hand: bool = False
 
 
 class Seat(NamedTuple):
-    """What lies before one player. `score` is its name, what he has, and what he needs. Of his `hand`, others know only
-    how many cards it has."""
+    """What lies before one player. `score` is its name, what he has, and what he needs."""
 
     player: int
-    score: tuple[str, int, int]
+    numbers: dict[str, Any]
     notes: list[str]
-    pieces: list[Piece]
-    hand: list[Piece | None]
+    rows: list[Row]
+    score: tuple[str, int, int] | None = None
 
 
 class Board(NamedTuple):
-    """The table as a player sees it.
+    """The table as a player sees it. `facts` and `rows` are nobody's own.
 
     `dice` are the faces that show, under the name of the place where they lie. `event` is what is under way.
     """
 
     facts: dict[str, Any]
-    dice: dict[str, list[str]]
-    event: str
     seats: list[Seat]
+    rows: Sequence[Row] = ()
+    dice: Sequence[tuple[str, list[str]]] = ()
+    event: str = ""
+
+
+def printed_piece(content: Content, row: CardRow) -> Piece:
+    """Return a card as its sheet has it, with the columns that no rule reads."""
+    table = content.tables[row.spec.name]
+    headings = dict(zip(table.header, table.sheet.rows[table.top], strict=False)) if table.header else {}
+    cells = ((key, cell) for key, cell in row.cells.items() if cell and key not in (*LABELS, "copies"))
+    return Piece(row.card.name, values=[(headings.get(key, key).replace("_", " "), cell) for key, cell in cells])
+
+
+def _fighter(cells: dict[str, Any]) -> Piece:
+    texts = {key: ", ".join(map(str, cell)) if isinstance(cell, list) else cell for key, cell in cells.items()}
+    shown = ((key, "yes" if cell is True else str(cell)) for key, cell in texts.items() if cell or type(cell) is int)
+    values = [(key.replace("_", " ").capitalize(), cell) for key, cell in shown if key not in ("player", "name")]
+    return Piece(str(cells.get("name", "")), values=values)
 
 
 class Presenter(ABC):
-    def board(self, s: Any, seat: int) -> Board | None:
-        """The same as `view`, for a page that draws the table. With None, it shows the view's own tables."""
-        return None
+    def board(self, s: Any, seat: int) -> Board:
+        """Return the same as `view`, for a page that draws the table. A row that names its `player` is in his panel."""
+        facts = self.view(s, seat)
+        pieces = defaultdict[int, list[Piece]](list)
+        for key, rows in list(facts.items()):
+            rows = rows if isinstance(rows, list) else ()
+            owners = [_OWNER.fullmatch(str(row.get("player"))) if isinstance(row, dict) else None for row in rows]
+            if owners and all(owners):
+                for owner, row in zip(filter(None, owners), facts.pop(key), strict=True):
+                    pieces[int(owner[1]) - 1].append(_fighter(row))
+        return Board(facts, [Seat(p, {}, [], [Row("", own)]) for p, own in sorted(pieces.items())])
+
+    def cards_in_move(self, s: Any, seat: int, question: int, move: int) -> list[str]:
+        """Return the keys of the pieces that a person clicks, in turn, to make this move."""
+        return []
 
     @abstractmethod
     def view(self, s: Any, seat: int) -> dict[str, Any]:

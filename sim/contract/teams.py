@@ -45,7 +45,6 @@ class TeamMatch(Match, FieldsTeams):
     fighter_tables: tuple[str, ...]
     largest_team: int
     fighter_word = "fighter"
-    player_counts: tuple[int, ...] = (2,)
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.content = content

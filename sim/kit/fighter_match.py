@@ -103,7 +103,6 @@ class FighterMatch(TeamMatch, OwnMatch):
         self.fighter_tables = (self._roster.table,)
         self.fighter_word = kind_in(self._roster.table)
         self.largest_team = self._roster.most
-        self.player_counts = declared.seats.counts
         self.remembers = False
         super().__init__(game, content, players, problems)
 

@@ -56,6 +56,7 @@ from sim.frontend.languages.python_bots import PythonFile
 from sim.frontend.python.callbacks import Callback, slot_for
 from sim.frontend.python.source import Source
 from sim.frontend.words import FIRST_ZONE, number_of
+from sim.kit.board import TablePresenter
 from sim.kit.bot_support.card_features import features_of
 from sim.kit.bot_support.determinisation import determiniser_of
 from sim.kit.bot_support.exploit_ideas import ideas_for
@@ -73,7 +74,7 @@ from sim.kit.cards.trials import USES
 from sim.kit.kernel.callbacks import OwnBot
 from sim.kit.kernel.layouts import printed_name
 from sim.kit.kernel.machine import machine_of
-from sim.kit.presenter import OwnNarrator, OwnPresenter
+from sim.kit.presenter import OwnNarrator
 from sim.kit.rules.saying import Names
 from sim.kit.seating import Seat, lack_of_characters, seat_of
 from sim.kit.sourcing import for_survey, pack_trials, sources_in, spares_for, takes_in
@@ -127,6 +128,7 @@ class OwnMatch(
         self._source = game.rules
         self.declared = declared_in(game.rules)
         self.shares_wins = self.declared.shares_wins
+        self.player_counts = self.declared.seats.counts
         is_sound = content.whole and all(row.card for row in content.rows)
         self.cards = CardSet(self.declared, content) if self.declared.has_cards and is_sound else None
         self.abilities: list[Ability] = []
@@ -256,7 +258,7 @@ class OwnMatch(
         return super().settings() | {"players": len(self.players)}
 
     def check_seating(self, problems: Problems) -> None:
-        allowed = self.declared.seats.counts
+        allowed = self.player_counts
         count = len(self.players)
         if count not in allowed:
             counts = counts_in_words(allowed)
@@ -522,8 +524,8 @@ class OwnMatch(
     def narrator(self) -> OwnNarrator:
         return OwnNarrator(self.players, self.names, self.game.endings, self.declared)
 
-    def presenter(self) -> OwnPresenter:
-        return OwnPresenter(self._source, self.content.rows, self.names, self.piles)
+    def presenter(self) -> TablePresenter:
+        return TablePresenter(self._source, self.content, self.names, self.piles)
 
     def leaks(self) -> list[str]:
         return leaks_in(self, self.declared)

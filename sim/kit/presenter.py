@@ -29,6 +29,7 @@ from sim.kit.cards.finding import index_of
 from sim.kit.rules.operations import named
 from sim.kit.rules.saying import Names, Story, story
 from sim.kit.rules.zone_actions import cards_in, top
+from sim.sheets.loading import Content
 from sim.sheets.rows.tables import Row
 
 
@@ -117,11 +118,11 @@ def _as_data(value: Any) -> Any:
 
 
 class OwnPresenter(Presenter):
-    def __init__(self, source: Source, rows: Sequence[Row], names: Names, piles: Sequence[Pile]) -> None:
+    def __init__(self, source: Source, content: Content, names: Names, piles: Sequence[Pile]) -> None:
         self._source = source
         self._typed = typed(source)
         self._game = self._typed.game
-        self._rows = rows
+        self._content = content
         self._names = names
         self._piles = piles
 
@@ -148,10 +149,13 @@ class OwnPresenter(Presenter):
 
         Of an array that its owners see, there is only this player's row.
         """
-        game = self._game
-        if shows := game.parts.get("shows"):
+        if shows := self._game.parts.get("shows"):
             with _hearing({}, self._names), explained([self._source]):
                 return _as_data(dict(shows(s, seat)))
+        return self._fields(s, seat) | (self._zones(s, seat) if self._piles else {})
+
+    def _fields(self, s: Any, seat: int) -> dict[str, Any]:
+        game = self._game
         view = {"round_number": s.round_number}
         if game.phases:
             view |= {"phase": as_words(s.phase) or None}
@@ -164,7 +168,7 @@ class OwnPresenter(Presenter):
                 with _hearing({}, self._names):
                     plain = self._plain(spelt(s, value[: s.players] if is_by_player else value), name)
                 view[name] = _by_name(plain, held.names, "player" if is_by_player else "row") if held.names else plain
-        return view | self._zones(s, seat) if self._piles else view
+        return view
 
     def _zones(self, s: Any, seat: int) -> dict[str, Any]:
         """Each zone with the cards that he knows to be there, and once the text of each card that he can look at."""
@@ -188,11 +192,15 @@ class OwnPresenter(Presenter):
                 }
             )
             in_sight |= dict.fromkeys(int(s._row[index_of(s, card)]) for card in (() if pile.is_shuffled else known))
-        texts = sorted((self._printed(self._rows[row]) for row in in_sight), key=lambda card: card["name"])
+        texts = sorted((self._printed(self._content.rows[row]) for row in in_sight), key=lambda card: card["name"])
         return {"zones": [zone for zone in zones if zone["size"]], "cards": texts}
 
     def _card(self, s: Any, card: int) -> str:
-        """Name a card, with what is on it, and what has changed since it was printed."""
+        changes = self._changes(s, card)
+        return self._names.rows[s._row[index_of(s, card)]] + (f" ({changes})" if changes else "")
+
+    def _changes(self, s: Any, card: int) -> str:
+        """Say what is on a card, and what has changed since it was printed."""
         i = index_of(s, card)
         game = self._game
         numbers = {name: s._on_cards[i, k] for k, name in enumerate(game.on_cards) if s._on_cards[i, k]}
@@ -201,8 +209,7 @@ class OwnPresenter(Presenter):
             value = getattr(s, name)[i]
             if column.kind != "words" and np.any(value != getattr(s, f"printed_{name}")[i]):
                 numbers[name] = (column.resources.text(value) or 0) if column.resources else value
-        facts = ", ".join(f"{name.replace('_', ' ')} {self._plain(value, name)}" for name, value in numbers.items())
-        return self._names.rows[s._row[i]] + (f" ({facts})" if facts else "")
+        return ", ".join(f"{name.replace('_', ' ')} {self._plain(value, name)}" for name, value in numbers.items())
 
     def _printed(self, row: Row) -> dict[str, Any]:
         names = dict.fromkeys(name for table in self._game.tables.values() for name in table)

@@ -10,11 +10,13 @@ from sim.analysis.rating.sections import EFFECT_COLUMNS, RULE_OF_CHOICE, beside_
 from sim.analysis.rating.trials import PRICES
 from sim.analysis.rating.ways import BLANK, MAIN, NEEDED, TAKEN
 from sim.analysis.reporting.example_games import ExampleGame
-from sim.analysis.reporting.findings import Finding
+from sim.analysis.reporting.finding import Finding
 from sim.analysis.runs.results import Findings
 from sim.analysis.shared.naming import names_of
+from sim.analysis.shared.seating import strategies_at
 from sim.contract.game import Match
 from sim.contract.sections import Column, Scatter, Section
+from sim.frontend.languages.players import EXPERT
 from sim.rendering.cells import rows_of
 from sim.rendering.report_data import Part, ReportData
 from sim.sheets.rows.table_spec import LABELS
@@ -23,9 +25,12 @@ from sim.sheets.rows.tables import Row
 _FEWEST_NAMED = 4
 _MOST_NAMED = 14
 _WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of its offers that are taken"}
+# Said of a figure that is not held to the tolerance, where "fair" would read as "near zero".
+_IN_LINE = "in line"
 _VERDICTS = {
+    _IN_LINE: "Cards that players choose are meant to differ, and this one differs no more than others do.",
     "": "Its power is not measured with these players.",
-    "fair": "It is clearly within the tolerance, so it needs no change.",
+    "fair": "It is clearly as good as a typical card, or near enough, so it needs no change.",
     "unclear": "It is not shown to be out of line, but it would take more games to show that it is fair.",
     "untested": "It has no verdict, since the bots never used it or its games did not finish.",
     "staple": "The game is meant to be built on it, so it gets no verdict.",
@@ -72,6 +77,8 @@ def _ratings(data: ReportData) -> pd.DataFrame:
         verdict=[worst.get(card, own) for card, own in zip(cards.id, cards.verdict, strict=True)],
         flagged=cards.id.isin(worst.index),
     )
+    if TAKEN in cards:
+        cards["verdict"] = cards.verdict.mask(cards[TAKEN].notna() & (cards.verdict == "fair"), _IN_LINE)
     return cards.filter(["id", "verdict", "effect", "low", "high", TAKEN, NEEDED, "beside", "flagged"]).dropna(
         axis=1, how="all"
     )
@@ -97,6 +104,7 @@ def all_cards(data: ReportData) -> Part | None:
     names = names_of(match)
     stats = _stats(rows)
     table = pd.DataFrame([(r.card.id, names[r.card.id], r.spec.kind) for r in rows], columns=["id", "name", "kind"])
+    table["search_words"] = [" ".join(row.cells.values()) + f" {row.card.id}" for row in rows]
     table = table.merge(_ratings(data), "left", "id").join(stats)
     script = next(iter(power.tables["by_strategy"].strategy), None) if power else None
     if power:
@@ -167,7 +175,11 @@ def _ways(power: Findings) -> tuple[Section, pd.DataFrame]:
         else f"{_WAYS[MAIN]} {when}".replace("power as what", "power, which is what")
         for way, when, strategy in zip(ways.way, ways.when, ways.strategy, strict=True)
     ]
-    return Section("ways", "Power by skill and role", "", "ways", _WAY_COLUMNS), ways.assign(what=what)
+    cards = power.tables["power"]
+    chosen = cards.id[cards[TAKEN].notna()] if TAKEN in cards else ()
+    has_other_limits = ways.way.isin([BLANK, TAKEN, NEEDED]) | ways.id.isin(chosen)
+    ways = ways.assign(what=what, verdict=ways.verdict.mask(has_other_limits & (ways.verdict == "fair"), _IN_LINE))
+    return Section("ways", "Power by skill and role", "", "ways", _WAY_COLUMNS), ways
 
 
 def _by_card(data: ReportData) -> list[tuple[Section, pd.DataFrame]]:
@@ -181,7 +193,8 @@ def _by_card(data: ReportData) -> list[tuple[Section, pd.DataFrame]]:
             tables.append((replace(section, columns=section.columns[1:]), both.drop_duplicates(["id", "second_name"])))
         elif "id" in rows and source != "power":
             columns = tuple(column for column in section.columns if column.key not in ("name", "name_ru", "move"))
-            tables.append((replace(section, columns=columns), rows))
+            bots = EXPERT if source else strategies_at(data.run._match)
+            tables.append((replace(section, columns=columns, title=f"{section.title}, played by {bots}"), rows))
     return tables
 
 

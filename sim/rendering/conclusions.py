@@ -67,6 +67,17 @@ def _of_bars(rows: Any, chart: Bars) -> str:
     return f"Half of the games are over by round {middle}, and eight in ten end in rounds {early} to {late}."
 
 
+def _pulling_ahead(rows: Any) -> str:
+    """Winners have pulled ahead once the middle one of them has more than three losers in four."""
+    if not {"winners", "losers"} <= set(rows.group):
+        return ""
+    winners, losers = (rows[rows.group == group].set_index("round") for group in ("winners", "losers"))
+    is_ahead = (winners.p50 - losers.p75 > 0)[winners.games >= winners.games.max() / 2]
+    if not is_ahead.any():
+        return "In most games the winner does not pull ahead until the end. "
+    return f"Winners pull ahead in round {is_ahead.idxmax()}. "
+
+
 def _of_bands(section: Section, rows: Any, chart: Bands) -> str:
     if chart.groups:
         rows = rows[rows.group.isin(chart.groups)]
@@ -74,14 +85,14 @@ def _of_bands(section: Section, rows: Any, chart: Bands) -> str:
     means = rows[rows[chart.x] == at]
     figures = (f"{_figure(section, means, label, 'mean')} for {means.group[label]}" for label in means.index)
     reached = ", the last that half of the games reach" if rows.games.min() < rows.games.max() else ""
-    return f"At the end of {chart.x} {at}{reached}, the mean is {listed(figures, 6)}."
+    return f"{_pulling_ahead(rows)}At the end of {chart.x} {at}{reached}, the mean is {listed(figures, 6)}."
 
 
 def _of_matrix(section: Section, rows: Any, chart: Matrix) -> str:
     key, title = next(iter(chart.panels.items()))
     highest, lowest = (
-        f"{_figure(section, rows, label, key)} (for {_named(section, rows.loc[label], chart.y)} and "
-        f"{_named(section, rows.loc[label], chart.x)})"
+        f"{_figure(section, rows, label, key)} ({chart.y_label.lower()}: {rows[chart.y][label]}, "
+        f"{chart.x_label.lower()}: {rows[chart.x][label]})"
         for label in (rows[key].idxmax(), rows[key].idxmin())
     )
     return f"“{title}” runs from {lowest} to {highest}."

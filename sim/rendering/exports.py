@@ -31,7 +31,8 @@ def _markdown(data: ReportData) -> str:
     run = data.run
     text = markdown.escaped
     findings = [
-        f"{n}. **{text(one.sentence)}** {text(f'{one.evidence} {one.advice}')}\\\n   {markdown.code(one.command)}"
+        f"{n}. **{text(one.sentence)}** {text(f'{one.evidence} {one.advice} {one.detail}')}\\\n"
+        f"   {markdown.code(one.command)}"
         for n, one in enumerate(data.findings, 1)
     ]
     parts = [f"# {text(run._match.game.title)}: balance report", "## Findings, worst first", "\n".join(findings)]

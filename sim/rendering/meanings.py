@@ -1,5 +1,7 @@
 """What the columns mean that many tables have."""
 
+import re
+
 from sim.contract.sections import Column
 
 _BY_LABEL = {
@@ -31,8 +33,8 @@ _BY_LABEL = {
     "Stat": "The number on the cards that is raised by one.",
     "Strategy": "The bot that plays.",
     "Value": "The figure that was measured.",
-    "Verdict": "Strong or weak: clearly beyond the tolerance. Fair: clearly within it. Unclear: it takes more games to "
-    "tell. Dead: hardly better than a blank, or seldom taken. Untested: the bots never used it. "
+    "Verdict": "Strong or weak: clearly outside the fair band. Fair: clearly within it. Unclear: it takes more games "
+    "to tell. Dead: hardly better than a blank, or seldom taken. Untested: the bots never used it. "
     "Staple: the game is meant to be built on it.",
     "What": "What is measured.",
     "Win rate": "The share of games that were won.",
@@ -40,6 +42,13 @@ _BY_LABEL = {
     "With": "The chance of winning with it.",
     "Without": "The chance of winning without it.",
 }
+_IN_POINTS = ("points", "margins")
+
+
+def column_heading(column: Column) -> str:
+    """Return its label in plain words, with its unit where the cells do not show one."""
+    label = re.sub(r"^(95%|Corrected) interval", "Likely range", column.label)
+    return f"{label} (games in 100)" if column.style in _IN_POINTS and label == column.label else label
 
 
 def column_meaning(column: Column) -> str:

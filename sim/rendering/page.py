@@ -16,7 +16,8 @@ from sim.contract.sections import Section
 from sim.rendering.cells import cells_of, equal_share, rows_of, sections_of, summary_of
 from sim.rendering.conclusions import conclusion
 from sim.rendering.links import Links, anchor, as_command
-from sim.rendering.meanings import column_meaning
+from sim.rendering.meanings import column_heading, column_meaning
+from sim.rendering.position import ending_of, laid_out
 
 _SAY_IT_BEST = ("tournament", "rulings")  # The finding of each is the conclusion of its first chart.
 _LOADER = PackageLoader("sim.rendering")
@@ -29,6 +30,8 @@ _PAGES = Environment(
     finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
 )
 _PAGES.filters |= {"isolated": isolated, "command": as_command, "meaning": column_meaning, "counted": counted}
+_PAGES.filters |= {"heading": column_heading, "zip": lambda a, b: list(zip(a, b, strict=True))}
+_PAGES.globals |= {"laid_out": laid_out, "ending_of": ending_of}
 _PAGES.globals |= {"anchor": anchor, "cells_of": cells_of, "version": __version__, "linked": Links({})}
 
 

@@ -14,6 +14,11 @@ def show_story(screen: Screen, lines: Iterable[str]) -> None:
             screen.say(f"\n{line}", "bold")
 
 
+def ending_of(story: Sequence[str]) -> list[str]:
+    """Return the lines that say why a game ended: its last, and if that is a heading, those that lead up to it."""
+    return [line.strip() for line in (story[-1:] if story[-1].startswith(" ") else story[-3:])]
+
+
 class Listing(NamedTuple):
     """One with no `headers` is a grid, such as a board."""
 

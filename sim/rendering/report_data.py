@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sim.analysis.reporting.example_games import ExampleGame
-from sim.analysis.reporting.findings import Finding
+from sim.analysis.reporting.finding import Finding
 from sim.analysis.runs.replays import replay_of
 from sim.analysis.runs.results import AnalysisData, Findings, Replay, RunData
 from sim.base.errors import BadInput

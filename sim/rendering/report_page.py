@@ -1,7 +1,7 @@
 """The report's page, which needs no other file and no network. It shows one view at a time."""
 
-import base64
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +9,17 @@ from typing import Any
 
 from sim.analysis.rating.sections import RULE_OF_CHOICE
 from sim.analysis.rating.ways import OVER_BLANK, TAKEN
-from sim.analysis.reporting.findings import THRESHOLDS, setting_sentence
+from sim.analysis.reporting.findings import THRESHOLDS
+from sim.analysis.reporting.plain_words import setting_sentence
 from sim.analysis.shared.naming import names_of
+from sim.analysis.shared.seating import strategies_at
+from sim.base.files import bundled
 from sim.contract.game import Match
 from sim.frontend.languages.parameters import split_parameters
+from sim.frontend.languages.players import EXPERT
 from sim.rendering.card_places import all_cards, card_places, card_rows
 from sim.rendering.cells import rows_of, summary_of
-from sim.rendering.exports import csv_of
+from sim.rendering.fair_band import band_of_cards
 from sim.rendering.links import Links, anchor
 from sim.rendering.page import rendered, shown
 from sim.rendering.report_data import Part, ReportData
@@ -38,11 +42,20 @@ def strategies_of(match: Match) -> dict[str, str]:
     return own | {name: entry.about() for name, entry in match.game.catalog().nameable.items()}
 
 
+def rules_of(match: Match) -> dict[str, str]:
+    """Return a bundled game's rules by their numbers, from its page of the manual."""
+    page = bundled("docs", "games", f"{match.game.name}.md")
+    text = "" if match.game.source or not page.is_file() else page.read_text("utf-8")
+    text = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", text).replace("**", "")
+    return dict(re.findall(r"^\| ([A-Z]\d+) \| (.+) \|$", text, re.MULTILINE))
+
+
 def links_for(match: Match) -> Links:
     """An id that is a plain word would turn up in sentences that are not about its card."""
     names = names_of(match)
     cards = [row.card.id for row in card_rows(match)]
     places = {name: anchor("strategy", name) for name in strategies_of(match)}
+    places |= {number: anchor("rule", number) for number in rules_of(match)}
     places |= {card: anchor("card", card) for card in cards if "-" in card}
     return Links(places | {names[card]: anchor("card", card) for card in cards})
 
@@ -52,16 +65,45 @@ def _view_of(part: Part) -> str:
     return _VIEWS.get(part.source) or ("cards" if any(key in columns for key in _OF_CARDS) else "games")
 
 
+def _bots_of(data: ReportData, part: Part) -> str:
+    """Say who played a part's games, unless its table does."""
+    if part.source == "power":
+        return str(data.analyses["power"].rated_under)
+    if part.source in ("habits", "feel"):
+        return EXPERT
+    return strategies_at(data.run._match) if part.source in ("", "rulings") else ""
+
+
+def _command_of(data: ReportData, part: Part) -> str:
+    """A table that the terminal cuts short or leaves out is printed whole as JSON."""
+    if part.source not in data.commands:
+        return data.command
+    is_whole = part.section.brief is None and part.name != "all_cards"
+    return data.commands[part.source] + ("" if is_whole else " --json")
+
+
 def _section(data: ReportData, part: Part) -> dict[str, Any]:
-    """What is of single cards is in each card's place too, so here it starts closed."""
+    """What is of single cards is in each card's place too, so here it starts closed. So does what has raw names."""
     rows = rows_of(part.result, part.section)
     return shown(part.result, part.section, charts=True) | {
         "id": part.name,
         "view": _view_of(part),
-        "closed": "id" in rows and part.name != "all_cards",
-        "command": data.commands.get(part.source, data.command),
-        "csv": base64.b64encode(csv_of(rows.drop(columns="named", errors="ignore"))).decode(),
+        "closed": ("id" in rows and part.name != "all_cards") or part.source == "rulings",
+        "command": _command_of(data, part),
+        "bots": _bots_of(data, part),
+        "search_words": list(rows.get("search_words", ())),
     }
+
+
+def _rounds_of(lines: list[str]) -> list[tuple[str, list[str]]]:
+    """Split a story at its headings."""
+    rounds: list[tuple[str, list[str]]] = []
+    for line in lines:
+        if rounds and line.startswith(" "):
+            rounds[-1][1].append(line[2:])
+        else:
+            rounds.append((line, []))
+    return rounds
 
 
 def _thresholds(data: ReportData) -> list[str]:
@@ -98,6 +140,10 @@ def report_context(data: ReportData, page_folder: Path | None) -> dict[str, Any]
         "summary": summary_of(data.run),
         "sections": sorted(sections, key=lambda one: (one["closed"], not one["id"].startswith("best_play"))),
         "cards": card_places(data),
+        "band": band_of_cards(data),
+        "rules": rules_of(match),
+        "replay": (replay := data.replay),
+        "rounds": _rounds_of(replay.lines) if replay else [],
         "strategies": strategies_of(match),
         "settings": [
             (name, setting_sentence(described[name].description or ""), str(value).lower())

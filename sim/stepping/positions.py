@@ -159,12 +159,16 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A snapshot holds addresses of this process, so a pickle has the moves that led here."""
+        return _after, (self._game, [move for _, move in self._history()])
+
+    def _history(self) -> "list[tuple[Position, int]]":
+        """Return each earlier position, with the place of the move that was made there."""
+        made = []
         position = self
-        moves = []
         while position._last:
-            position, move = position._last
-            moves.append(move)
-        return _after, (self._game, moves[::-1])
+            made.append(position._last)
+            position = position._last[0]
+        return made[::-1]
 
     def __repr__(self) -> str:
         if self.player is None:
@@ -206,9 +210,16 @@ class Position:
             game.shown = self._halt
         return Visible(game.stepper.s, game.stepper.machine.state, seat)
 
-    def _board(self, seat: int) -> Board | None:
+    def _board(self, seat: int) -> Board:
         with self._game.lock:
             return self._game.presenter.board(self._visible(seat), seat)
+
+    def _cards_in_moves(self) -> list[list[str]]:
+        if not isinstance(halt := self._halt, Asked):
+            return []
+        with self._game.lock:
+            s = self._visible(halt.player)
+            return [self._game.presenter.cards_in_move(s, halt.player, halt.question, move) for move in halt.moves]
 
     def _estimates(self, searcher: Player) -> list[float | None]:
         """What each move scores in a search by this player, or None where it cannot be tried."""

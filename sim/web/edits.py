@@ -1,8 +1,10 @@
 """An edit whose effect the page shows: a save, or a variant that was typed on the page."""
 
+import math
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from sim.analysis.comparing.comparison import Comparison
@@ -33,6 +35,12 @@ class Edit:
     result: AnalysisData | None = None
     faults: tuple[Problem, ...] = ()
     time: str = field(default_factory=lambda: time.strftime("%H:%M:%S"))
+    is_overtaken: bool = False  # A later save has edited the same card, or the rules.
+
+    def overlaps(self, later: Comparison) -> bool:
+        assert self.comparison
+        ours, theirs = ({edit["id"] for edit in one.edits} for one in (self.comparison, later))
+        return bool(ours & theirs or theirs - set(later.cards))
 
 
 def open_settings(match: Match) -> dict[str, tuple[str, ...]]:
@@ -75,10 +83,16 @@ def comparison_for(match: Match, changes: Mapping[str, str]) -> Comparison:
 def ranked(variants: list[Edit]) -> list[tuple[Edit, int | None]]:
     """Each with its rank, from the one that brings its cards nearest to fair.
 
-    One has none if it rates no card, or if it has only rough figures while others have a strong bot's.
+    One has none if it rates no card, if its figures are rougher than the others', or if it is too close to call.
     """
     rated = {one: one.result for one in variants if one.result and one.result.nearer is not None}
     skilled = any(result.skilled for result in rated.values())
     order = sorted((one for one in rated if rated[one].skilled == skilled), key=lambda one: -rated[one].nearer)
-    ranks = {one: rank if len(order) > 1 else None for rank, one in enumerate(order, 1)}
+    close = {
+        one
+        for pair in pairwise(order)
+        if rated[pair[0]].nearer - rated[pair[1]].nearer <= math.hypot(*(rated[one].doubt for one in pair))
+        for one in pair
+    }
+    ranks = {one: rank if len(order) > 1 and one not in close else None for rank, one in enumerate(order, 1)}
     return [*((one, None) for one in reversed(variants) if one not in ranks), *ranks.items()]

@@ -5,24 +5,29 @@ import threading
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.reporting.findings import setting_sentence
+from sim.analysis.reporting.plain_words import setting_sentence
 from sim.analysis.shared.found import listed
 from sim.analysis.shared.naming import names_with_decks
 from sim.base.errors import BadInput, quoted, refusal
 from sim.base.notices import told_to
-from sim.frontend.languages.players import split_spec
+from sim.contract.game import Match
+from sim.contract.presenting import printed_piece
+from sim.frontend.languages.players import HUMAN
 from sim.loading.matches import command_for
+from sim.rendering.card_places import card_rows
 from sim.rendering.cells import sections_of
 from sim.rendering.page import rendered, script_of, shown
 from sim.rendering.report_page import folder_of, links_for, strategies_of
 from sim.web.edits import WHAT_IF, Edit, open_fields, open_settings, ranked
-from sim.web.tables import PlayedGame, WatchedGame, bots_of
+from sim.web.seating import TABLE, Setup, bots_of, nameable_in
+from sim.web.tables import PlayedGame, WatchedGame
 from sim.web.workbench import Workbench
 
-PARTS = ("status", "saves", "editor", "variants", "play", "watch", "report")
+PARTS = ("status", "saves", "editor", "variants", "play", "deck", "watch", "report")
 Body = dict[str, Any]
 
 
@@ -30,6 +35,7 @@ class Pages:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._table = threading.Lock()
+        self._reviewing = threading.Lock()
         self._played: PlayedGame | None = None
         self._watched: WatchedGame | None = None
         self.actions: dict[str, Callable[[Body], None]] = {
@@ -39,6 +45,7 @@ class Pages:
             "move": lambda body: self._go_on(body, lambda game: game.after(body.get("move"))),
             "undo": lambda body: self._go_on(body, PlayedGame.undone),
             "hint": lambda body: self._go_on(body, PlayedGame.with_hint),
+            "review": self._review,
             "watch": self._watch,
             "turn": self._turn,
         }
@@ -46,7 +53,13 @@ class Pages:
     def versions(self) -> dict[str, int]:
         return {part: self._bench.versions[part] for part in PARTS}
 
+    @property
+    def is_ready(self) -> bool:
+        return self._bench.is_ready
+
     def whole(self) -> str:
+        if not self.is_ready:
+            return rendered("live/waiting.html", bench=self._bench, script=script_of("waiting.js"))
         versions = self.versions()
         parts = {name: (versions[name], self.part(name)) for name in PARTS}
         return rendered(
@@ -65,11 +78,20 @@ class Pages:
             context |= {"edits": [self._shown(one) | {"rank": rank} for one, rank in edits], "linked": links_for(match)}
         elif name == "editor":
             context |= {"choices": self._editable()}
+        elif name == "deck":
+            context |= {"cards": [printed_piece(match.content, row) for row in card_rows(match) if row.card.copies]}
         elif name in ("play", "watch"):
             game = self._played if name == "play" else self._watched
-            seats = [split_spec(p.spec)[1] for p in match.players]
-            context |= {"table": game and game.context(), "step": version, "seats": seats}
-            context |= {"bots": bots_of(match), "strategies": strategies_of(match)}
+            context |= {
+                "table": game and game.context(),
+                "step": version,
+                "setup": game.setup if game else Setup.usual(match, name == "play"),
+                "counts": list(match.player_counts),
+                "bots": bots_of(match),
+                "nameable": nameable_in(match),
+                "variants": [(one.number, f"as in variant {one.number}") for one in bench.variants if one.comparison],
+                "strategies": strategies_of(match),
+            }
         return rendered(f"live/{name}.html", **context)
 
     def _shown(self, edit: Edit) -> dict[str, Any]:
@@ -134,6 +156,8 @@ class Pages:
         with self._bench.lock:
             variant = self._variant(number)
             save = self._bench.save
+        if self._bench.faults:
+            raise refusal(WHAT_IF, "your last save has a fault, so a copy would lack its edits. Mend that first.")
         if not variant.comparison:
             raise BadInput(variant.faults)
         copy = save.originals.edited(variant.comparison.after.content)
@@ -160,7 +184,7 @@ class Pages:
     def _at_the_table(self, part: str) -> Iterator[None]:
         """Requests do not queue up behind a bot that is thinking."""
         if not self._table.acquire(blocking=False):
-            raise refusal("The table", "the bots are still at work on your last request. Wait for them.")
+            raise refusal(TABLE, "the bots are still at work on your last request. Wait for them.")
         try:
             with told_to(lambda text: None):
                 yield
@@ -168,33 +192,53 @@ class Pages:
         finally:
             self._table.release()
 
+    def _cards_for(self, setup: Setup) -> Match:
+        if not setup.variant:
+            return self._bench.save.match
+        if not (variant := self._variant(setup.variant)).comparison:
+            raise BadInput(variant.faults)
+        return variant.comparison.after
+
     def _begin(self, body: Body) -> None:
-        bench = self._bench
         with self._at_the_table("play"):
-            game = PlayedGame.begun(bench.save.match, bench.options["seed"], body.get("seats"), body.get("number"))
+            setup = Setup.asked_in(body, self._bench.save.match)
+            game = PlayedGame.begun(self._cards_for(setup), self._bench.options["seed"], setup)
             game.context()  # A fault in telling it is then this request's.
             self._played = game
 
     def _go_on(self, body: Body, step: Callable[[PlayedGame], PlayedGame]) -> None:
         with self._at_the_table("play"):
             if not self._played or body.get("step") != self._bench.versions["play"]:
-                raise refusal("The table", "the game has moved on since this was shown. Look again, and choose.")
+                raise refusal(TABLE, "the game has moved on since this was shown. Look again, and choose.")
             (game := step(self._played)).context()
             self._played = game
+
+    def _review(self, body: Body) -> None:
+        """It takes some seconds, in which the table stays free."""
+        if (game := self._played) and game.position.over and game.review is None:
+            with self._reviewing, told_to(lambda text: None):
+                reviewed = game.reviewed() if self._played is game else game
+            with self._table:
+                if self._played is game:
+                    self._played = reviewed
+                    self._bench.changed("play")
 
     def _watch(self, body: Body) -> None:
         bench = self._bench
         with self._at_the_table("watch"):
             if "card" not in body:
-                seed = bench.options["seed"]
-                self._watched = WatchedGame.between(bench.save.match, seed, body.get("seats"), body.get("number"))
+                setup = Setup.asked_in(body, bench.save.match)
+                table = setup.table_of(self._cards_for(setup))
+                seat = setup.seats.index(HUMAN) if HUMAN in setup.seats else 0
+                self._watched = WatchedGame.of(table, bench.options["seed"], setup, seat, body.get("moves"))
             elif bench.report and (example := bench.report.data.examples.get(str(body["card"]))):
-                self._watched = WatchedGame.of(example.match, example.seed, example.number, example.seat)
+                setup = replace(Setup.usual(example.match, False), number=example.number)
+                self._watched = WatchedGame.of(example.match, example.seed, setup, example.seat)
             else:
-                raise refusal("The table", f"the report has no game for {quoted(body['card'])}.")
+                raise refusal(TABLE, f"the report has no game for {quoted(body['card'])}.")
 
     def _turn(self, body: Body) -> None:
         with self._at_the_table("watch"):
             if not self._watched:
-                raise refusal("The table", "no game is being shown. Choose one first.")
+                raise refusal(TABLE, "no game is being shown. Choose one first.")
             self._watched = self._watched.at(body.get("turn"))

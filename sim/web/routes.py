@@ -34,7 +34,7 @@ def app_for(bench: Workbench, token: str, hosts: list[str]) -> ASGIApp:
         return JSONResponse(pages.versions())
 
     def part(request: Request) -> Response:
-        if (name := request.path_params["name"]) not in PARTS:
+        if (name := request.path_params["name"]) not in PARTS or not pages.is_ready:
             raise HTTPException(404)
         return _html(pages.part(name))
 
@@ -48,7 +48,7 @@ def app_for(bench: Workbench, token: str, hosts: list[str]) -> ASGIApp:
 
     async def act(request: Request) -> Response:
         """A designer's slip is an answer like any other, which a browser would otherwise log as an error."""
-        if not (action := pages.actions.get(request.path_params["name"])):
+        if not (action := pages.actions.get(request.path_params["name"])) or not pages.is_ready:
             raise HTTPException(404)
         try:
             body = await request.json()

@@ -1,137 +1,174 @@
-"""The game that the designer plays on the page, and the one between bots that he steps through."""
+"""The game that the designer plays on the page, and the one that he steps through."""
 
+import json
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from sim.analysis.shared.naming import names_by_folded_id
 from sim.base import arguments
-from sim.base.errors import hint, quoted, refusal
+from sim.base.errors import refusal
 from sim.contract.game import Match
-from sim.frontend.languages.players import HUMAN, split_spec
-from sim.loading.matches import command_for, hinter_for, playing, varied
-from sim.loading.prepare import with_people
-from sim.rendering.position import laid_out
+from sim.contract.presenting import Board
+from sim.frontend.languages.players import HUMAN, SEARCH
+from sim.loading.matches import command_for, hinter_for, searcher_for
+from sim.rendering.position import ending_of
 from sim.stepping.positions import Playthrough, Position
 from sim.stepping.recording import MOST_TURNS, Frame, frames_of
+from sim.web.seating import TABLE, Setup
 
-
-def bots_of(match: Match) -> list[str]:
-    """All that a request may name: the strategies that the command line has seated, and those of the folder."""
-    return list(dict.fromkeys([*(split_spec(one.spec)[1] for one in match.players), *match.game.catalog().nameable]))
-
-
-def _specs(match: Match, seats: Any, people: int) -> list[str]:
-    """Each seat keeps the cards that it has named."""
-    known = bots_of(match) + [HUMAN] * people
-    if not (isinstance(seats, list) and len(seats) == len(match.players)):
-        raise refusal("The table", f"it has {len(match.players)} seats. Choose who plays in each.")
-    for name in (name for name in seats if name not in known):
-        raise refusal("The table", f"there is no strategy {quoted(name)} here. {hint(str(name), known)}")
-    if seats.count(HUMAN) != people:
-        raise refusal("The table", "take one seat yourself, and give each of the others to a bot.")
-    return [f"{split_spec(one.spec)[0]}:{name}".lstrip(":") for one, name in zip(match.players, seats, strict=True)]
-
-
-def _number(value: Any) -> int:
-    return arguments.number("The game's number", value, 0, arguments.MAX_GAMES - 1)
+_MOST_REVIEWED = 60
+_REVIEWER = f"{SEARCH}@rollouts=1000"
+_COSTLY = 0.05  # A smaller loss may be only the search's chance.
+_MOST_MARKED = 3
 
 
 def _players(match: Match) -> list[str]:
     names = names_by_folded_id(match)
     return [
-        ("you" if one.is_human else one.strategy)
-        + (f", as {names[who]}" if (who := one.who.casefold()) in names else "")
+        ("you" if one.is_human else one.strategy) + (f", as {names.get(one.who.casefold(), one.who)}" * bool(one.who))
         for one in match.players
     ]
+
+
+def _replay_command(game: Playthrough, moves: list[int]) -> str:
+    made = ["--moves", ",".join(str(move + 1) for move in moves)] if moves else []
+    return command_for(game.match, "replay", "--game", game.game, "--seed", game.seed, *made)
+
+
+class Judged(NamedTuple):
+    """One of a person's moves, counted from 1, with his estimated chance after it and after the best one."""
+
+    number: int
+    made: str
+    chance: float
+    best: str
+    best_chance: float
+
+    @property
+    def loss(self) -> float:
+        return self.best_chance - self.chance
 
 
 @dataclass(frozen=True)
 class PlayedGame:
     """A game that a person plays on the page.
 
-    It keeps the cards that it began with. `estimates` are a hint for this position.
+    It keeps the cards that it began with. `estimates` are a hint for this position, and `review` is of a finished game.
     """
 
+    setup: Setup
     position: Position
-    seat: int
     estimates: list[float | None] | None = None
+    review: list[Judged] | None = None
 
     @classmethod
-    def begun(cls, match: Match, seed: int, seats: Any, number: Any) -> "PlayedGame":
-        table = with_people(match, _specs(match, seats, 1))
-        return cls(Playthrough(table, seed, _number(number)).first_position(), seats.index(HUMAN))
+    def begun(cls, match: Match, seed: int, setup: Setup) -> "PlayedGame":
+        if setup.seats.count(HUMAN) != 1:
+            raise refusal(TABLE, "take one seat yourself, and give each of the others to a bot.")
+        return cls(setup, Playthrough(setup.table_of(match), seed, setup.number).first_position())
+
+    @property
+    def seat(self) -> int:
+        return self.setup.seats.index(HUMAN)
 
     def after(self, move: Any) -> "PlayedGame":
-        return PlayedGame(self.position.apply(move), self.seat)
+        return PlayedGame(self.setup, self.position.apply(move))
 
     def undone(self) -> "PlayedGame":
         if not self.position._last:
             raise refusal("Undo", "there is no move to take back.")
-        return PlayedGame(self.position._last[0], self.seat)
+        return PlayedGame(self.setup, self.position._last[0])
 
     def with_hint(self) -> "PlayedGame":
         if self.position.over or self.estimates:
             return self
         return replace(self, estimates=self.position._estimates(hinter_for(self.position._game.match)))
 
+    def reviewed(self) -> "PlayedGame":
+        """Of a long game, only moves that are spread evenly through it are judged."""
+        if not self.position.over or self.review is not None:
+            return self
+        choices = [(n, *made) for n, made in enumerate(self.position._history(), 1) if len(made[0].moves) > 1]
+        searcher = searcher_for(self.position._game.match, _REVIEWER)
+        review = []
+        for number, position, move in choices[:: len(choices) // _MOST_REVIEWED + 1]:
+            estimates = dict(zip(position.moves, position._estimates(searcher), strict=True))
+            known = {label: chance for label, chance in estimates.items() if chance is not None}
+            if (made := position.moves[move]) in known:
+                best = max(known, key=known.__getitem__)
+                review.append(Judged(number, made, known[made], best, known[best]))
+        return replace(self, review=review)
+
+    def _board(self) -> Board:
+        """Once the game is over, each player's panel is as he sees it himself."""
+        board = self.position._board(self.seat)
+        if not self.position.over:
+            return board
+        own = [one for seat in board.seats for one in self.position._board(seat.player).seats if one[0] == seat.player]
+        return board._replace(seats=own)
+
     def context(self) -> dict[str, Any]:
         """Give the template only what this seat may know."""
         position = self.position
-        earlier = self.position._last
-        story = position._story_for(self.seat)
-        (facts, listings) = laid_out(position.view(self.seat))
+        earlier = position._last
+        moves = [move for _, move in position._history()]
+        costly = sorted((one for one in self.review or () if one.loss >= _COSTLY), key=lambda one: -one.loss)
         return {
-            "number": position._game.game,
+            "setup": self.setup,
             "seat": self.seat,
             "players": _players(position._game.match),
-            "board": position._board(self.seat),
-            "facts": facts,
-            "listings": listings,
-            "story": story,
+            "board": self._board(),
+            "story": (story := position._story_for(self.seat)),
+            "ending": ending_of(story),
             "read": len(earlier[0]._story_for(self.seat)) if earlier else 0,
             "over": position.over,
             "winners": position.winners,
             "question": position.question,
             "moves": position.moves,
+            "cards_in_moves": position._cards_in_moves(),
             "estimates": self.estimates,
             "can_undo": earlier is not None,
+            "review": self.review,
+            "costliest": costly[:_MOST_MARKED],
+            "link": "#replay=" + quote(json.dumps(self.setup.to_dict() | {"moves": moves}, separators=(",", ":"))),
+            "command": _replay_command(position._game, moves),
         }
 
 
 @dataclass(frozen=True)
 class WatchedGame:
-    game: Playthrough
+    setup: Setup
+    end: Position
     seat: int
     frames: list[Frame]
     turn: int = 0
 
     @classmethod
-    def of(cls, match: Match, seed: int, number: Any, seat: int = 0) -> "WatchedGame":
-        return cls(game := Playthrough(match, seed, _number(number)), seat, frames_of(game, seat))
-
-    @classmethod
-    def between(cls, match: Match, seed: int, seats: Any, number: Any) -> "WatchedGame":
-        return cls.of(varied(match, players=playing(match, _specs(match, seats, 0)), what_if=False), seed, number)
+    def of(cls, match: Match, seed: int, setup: Setup, seat: int = 0, moves: Any = ()) -> "WatchedGame":
+        """`moves` are those of any person at the table, by their places in his lists."""
+        end = Playthrough(match, seed, setup.number).first_position()
+        for move in moves if isinstance(moves, list) else ():
+            end = end.apply(move)
+        if not end.over:
+            raise refusal(TABLE, "give each seat to a bot. A game that you played replays only with the same cards.")
+        return cls(setup, end, seat, frames_of(end, seat))
 
     def at(self, turn: Any) -> "WatchedGame":
         return replace(self, turn=arguments.number("The turn", turn, 1, len(self.frames)) - 1)
 
     def context(self) -> dict[str, Any]:
         frame = self.frames[self.turn]
-        game = self.game
         story = [line for one in self.frames[: self.turn + 1] for line in one.lines]
-        (facts, listings) = laid_out(frame.view)
         return {
-            "number": game.game,
+            "setup": self.setup,
             "seat": self.seat,
-            "players": _players(game.match),
+            "players": _players(self.end._game.match),
             "board": frame.board,
-            "facts": facts,
-            "listings": listings,
             "story": story,
             "read": len(story) - len(frame.lines),
             "turn": self.turn + 1,
             "turns": len(self.frames),
             "is_cut": len(self.frames) == MOST_TURNS,
-            "command": command_for(game.match, "replay", "--game", game.game, "--seed", game.seed),
+            "command": _replay_command(self.end._game, [move for _, move in self.end._history()]),
         }

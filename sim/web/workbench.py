@@ -21,7 +21,7 @@ from sim.api.watched_files import next_save, stamps_of
 from sim.base import arguments
 from sim.base.errors import BadInput, Problem, refusal
 from sim.base.files import user_path
-from sim.base.notices import doing, told_to
+from sim.base.notices import doing, notice, told_to
 from sim.base.waiting import dropped_when
 from sim.contract.game import Match
 from sim.loading.prepare import is_saved_run, prepare
@@ -29,13 +29,15 @@ from sim.rendering.page import rendered
 from sim.rendering.report_data import ReportData
 from sim.rendering.report_page import report_context
 from sim.sheets.editing.edited_copy import Originals
+from sim.sheets.formats.text import UNREADABLE
 from sim.web.edits import MOST_VARIANTS, WHAT_IF, Edit, checked_changes, comparison_for
-from sim.web.tables import bots_of
+from sim.web.seating import bots_of, nameable_in
 
 _KEPT_SAVES = 5
 _ROUGH_SHARE = 40
 _FEWEST_GAMES = 1000
 _IDLE_SECONDS = 0.02
+_LOCK_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +73,8 @@ class Workbench:
         self.lock = threading.RLock()
         self._stamps = stamps_of(game, options)
         self._is_stopped = False
-        self.save = self._read()
-        self.stages = stages_for(self.save.match, games)
-        self._seating = len(self.save.match.players), bots_of(self.save.match)
+        self.is_ready = False  # The files have been without a fault at least once.
+        self._seating: object = None
         self.faults: tuple[Problem, ...] = ()  # Of the files as they are now.
         self.saves: list[Edit] = []  # The newest first.
         self.variants: list[Edit] = []
@@ -81,8 +82,20 @@ class Workbench:
         self.report_faults: tuple[Problem, ...] = ()
         self.activity = ""
         self._numbers = count(1)
+        self._open()
         jobs = self._follow_saves, self._measure_edits, self._make_reports
         self._workers = [threading.Thread(target=job, daemon=True) for job in jobs]
+
+    def _open(self) -> None:
+        """A fault that a save can mend is waited for, and any other is refused."""
+        try:
+            self._take_in(self._read())
+        except BadInput as error:
+            files = [path.name for path in self._stamps]
+            if not all(any(name in one.place.source for name in files) for one in error.problems):
+                raise
+            self.faults = error.problems
+            notice(f"{error}\nThe page waits until that is mended.")
 
     def start(self) -> None:
         for worker in self._workers:
@@ -116,9 +129,15 @@ class Workbench:
             return refusal("Brawlsim", f"failed with {error!r}. The terminal has the details.").problems
         return ()
 
+    def _is_to_read_again(self, since: float) -> bool:
+        """A spreadsheet may hold its file for a moment after a save, and letting go of it is no new save."""
+        is_locked = any(one.message.startswith(UNREADABLE) for one in self.faults)
+        return self._is_stopped or (is_locked and time.monotonic() > since + _LOCK_SECONDS)
+
     def _follow_saves(self) -> None:
         while True:
-            self._stamps = next_save(self._stamps, self.game, self.options, lambda: self._is_stopped)
+            gives_up = partial(self._is_to_read_again, time.monotonic())
+            self._stamps = next_save(self._stamps, self.game, self.options, gives_up)
             if self._is_stopped:
                 return
             self.faults = self._attempt(lambda: self._take_in(self._read()))
@@ -128,19 +147,26 @@ class Workbench:
     def _take_in(self, save: Save) -> None:
         """A save that has had no answer is merged with this one, so that its edits are not lost from sight."""
         with self.lock:
+            if not self.is_ready:
+                self.save: Save = save
+                self.stages = stages_for(save.match, self.games)
             before = self.save.match
             answered = self.saves
             if answered and answered[0].result is None and (unanswered := answered[0].comparison):
                 before = unanswered.before
                 answered = answered[1:]
             comparison = Comparison(before, save.match, [])
+            for earlier in answered if comparison.edits else ():
+                earlier.is_overtaken |= earlier.overlaps(comparison)
             self.saves = [Edit(comparison), *answered[: _KEPT_SAVES - 1]] if comparison.edits else answered
-            seating = len(save.match.players), bots_of(save.match)
+            seating = len(save.match.players), bots_of(save.match), nameable_in(save.match)
             if seating != self._seating:
                 self._seating = seating
                 self.changed("play", "watch")
-            self.save, self.variants = save, [self._rebased(one, save.match) for one in self.variants]
-            self.changed("editor")
+            self.save = save
+            self.variants = [self._rebased(one, save.match) for one in self.variants]
+            self.is_ready = True
+            self.changed("editor", "deck")
 
     def _rebased(self, variant: Edit, match: Match) -> Edit:
         try:
@@ -158,16 +184,17 @@ class Workbench:
             if not (comparison := comparison_for(self.save.match, changes)).edits:
                 raise refusal(WHAT_IF, "the cards have these values already. Change one first.")
             self.variants = [*self.variants, Edit(comparison, changes, next(self._numbers))]
-            self.changed("variants")
+            self.changed("variants", "play", "watch")
 
     def remove_variant(self, number: int) -> None:
         with self.lock:
             self.variants = [one for one in self.variants if one.number != number]
-            self.changed("variants")
+            self.changed("variants", "play", "watch")
 
     def _waiting(self) -> list[Edit]:
-        """Work for any save but the newest is dropped. So is all work while the files have a fault."""
-        edits = [*self.saves[:1], *self.variants] if not (self.faults or self._is_stopped) else []
+        """Work for a save is dropped once a later one edits the same. So is all work while the files have a fault."""
+        saves = (one for one in self.saves if not one.is_overtaken)
+        edits = [*saves, *self.variants] if not (self.faults or self._is_stopped) else []
         return [one for one in edits if one.stages < len(self.stages) and not one.faults]
 
     def is_measuring(self, edit: Edit) -> bool:
@@ -208,7 +235,7 @@ class Workbench:
         """The edits come first. The first report is a rough one, since until then there is none to look at."""
         done: Save | None = None
         while not self._is_stopped:
-            if (save := self.save) is done or self.faults or self._waiting():
+            if self.faults or (save := self.save) is done or self._waiting():
                 time.sleep(_IDLE_SECONDS)
                 continue
             rough = self.games // _ROUGH_SHARE

@@ -43,7 +43,8 @@ def test_it_says_when_the_bots_never_played_the_card():
 
 def test_it_says_when_best_play_disagrees():
     result = sim.compare("pillar", 40_000, change={"places": 6})
-    assert result.finding.startswith("Nothing clearly moved") and "expert (best play) disagrees" in result.finding
+    assert result.finding.startswith("Nothing clearly moved") and result.finding.endswith("but expert disagrees.")
+    assert "expert (best play) disagrees about" in result.notes[1]
     row = result.tables["by_strategy"].set_index("metric").loc["endings.standoff"]
     assert (row.before, row.after) == pytest.approx((0.29, 0.57), abs=0.02) and result.disagreeing == ["expert"]
 

@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 from itertools import combinations
 from pathlib import Path
@@ -71,6 +72,8 @@ def test_a_page_is_quiet_and_its_labels_are_whole(browser, site, name, width):
     assert page.locator("th[title='']").count() == 0
     assert page.locator("section:has(> picture):not(:has(> .conclusion))").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    boxes = page.locator(".scroll").evaluate_all("all => all.map((box) => [box.ariaLabel, box.scrollWidth])")
+    assert width > 400 or [label for label, wide in boxes if wide > width] == []
     charts, faults = page.evaluate(LABELS), []
     for chart in charts:
         assert chart["scale"] >= 1 and len(chart["labels"]) > 3
@@ -104,7 +107,7 @@ def test_the_table_of_cards_sorts_and_filters_and_keeps_its_filter_after_back(br
     expect(section.get_by_role("button", name="Verdict")).to_be_in_viewport()
     section.get_by_label("Filter rows").fill("no such card")
     expect(section.get_by_role("status")).to_contain_text("No row matches")
-    section.get_by_label("Filter rows").fill("koschei")
+    section.get_by_label("Filter rows").fill("koschei deathless")
     for link in ("Koschei the Deathless", "All games"):
         page.get_by_role("link", name=link).first.click()
         expect(section).to_be_hidden()
@@ -127,14 +130,60 @@ def test_a_card_leads_from_its_finding_to_its_place_with_its_fix_and_its_downloa
     place = page.locator("#card-heracles")
     expect(place).to_be_focused()
     expect(page.locator("#summary")).to_be_hidden()
-    expect(place.locator(".fix")).to_contain_text(re.compile(r"Change .+ On fresh games it is then worth"))
+    expect(place.locator(".fix")).to_contain_text(re.compile(r"Change .+ On fresh games it then wins"))
     expect(place.locator(".values")).to_contain_text("vigor15")
     expect(place).to_contain_text("as a replacement leader")
     assert all(len(word) == 1 for word in place.locator(".command span:visible").evaluate_all(RECTANGLES))
     page.get_by_role("link", name="All the cards").click()
+    page.locator("#all_cards").get_by_label("Filter rows").fill("геракл")
     with page.expect_download() as download:
         page.locator("#all_cards").get_by_role("link", name="Download this table").click()
-    first = next(csv.DictReader(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()))
-    assert (first["id"], first["verdict"], first["card_vigor"]) == ("heracles", "strong", "15")
+    (row,) = csv.DictReader(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines())
+    assert list(row) == page.locator("#all_cards th").all_text_contents()
+    assert (row["Card"], row["Verdict"], row["Vigor"]) == ("Heracles", "strong", "15")
+    assert row["Effect (games in 100)"] == page.locator("#all_cards tbody tr:visible .points").first.inner_text()
     expect(page.locator("#all_cards tbody .verdict").first).to_have_text("strong")
     assert page.locator("#all_cards tbody .verdict").first.bounding_box()["x"] < 375 - 60 and noise == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_first_screen_has_a_picture_and_plain_words(browser, site, name):
+    page = browser.new_page(viewport={"width": 1200, "height": 800})
+    page.goto((site / name / "index.html").as_uri())
+    document = json.loads((site / name / "report.json").read_bytes())
+    rated = [card for card in document["power"]["tables"]["power"] if card["verdict"] != "untested"]
+    assert page.locator("#band .dot").count() == len(rated)
+    expect(page.locator("#band h2")).to_be_in_viewport()
+    to_do = [one["sentence"] for one in document["findings"] if one["level"] != "note"][:3]
+    assert page.locator("#to-do .finding > p:first-child > b").all_inner_texts() == to_do
+    assert page.locator("#summary").inner_text().count("strongest bot") == 1
+    for view in ("summary", "bots", "games", "rules"):
+        page.evaluate("view => location.hash = view", view)
+        expect(page.locator(f"#{view}")).to_be_visible()
+        text = page.locator(f"#{view}").inner_text()
+        assert not re.search(r"(?i)corrected interval|tolerance|\bmix\b|for for|place \d in the turn order", text)
+        assert view != "summary" or not re.search(r"\b(knockout_takes|sixth_face|negative_results)\b", text)
+
+
+def test_rules_and_rounds_are_linked_and_back_returns_to_the_place(browser, site):
+    page = browser.new_page(viewport={"width": 1200, "height": 500})
+    page.goto((site / "pillar" / "index.html").as_uri())
+    expect(page.locator("#summary")).to_contain_text("in the laps, always throw")
+    link = page.locator("#summary").get_by_role("link", name="P6", exact=True)
+    link.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    link.click()
+    expect(page.locator("#rule-p6 + dd")).to_be_in_viewport()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    assert page.evaluate("scrollY") == place > 0
+    page.goto((site / "brawl" / "index.html").as_uri() + "#games")
+    expect(page.locator("#mana_curve .conclusion")).to_contain_text(re.compile("pull ahead"))
+    assert page.locator("#turn_order img").count() == 0
+    expect(page.locator("#turn_order")).to_contain_text("differ from those of “Turn order”")
+    expect(page.locator("#replay > pre")).to_contain_text("wins")
+    page.locator("#replay").get_by_role("link", name="Round 2", exact=True).click()
+    expect(page.get_by_role("heading", name="Round 2", exact=True)).to_be_in_viewport()
+    expect(page.locator("#influences")).to_contain_text("Played by influence-asap")
+    expect(page.locator("#all_cards")).to_contain_text("Played by expert")
+    expect(page.locator("#influences .command")).to_contain_text("--json")

@@ -12,7 +12,7 @@ from tests.helpers import write_deck
 pytestmark = pytest.mark.slow
 
 NAME = "<img src=x onerror=alert(1)>'\"孙"
-expect.set_options(timeout=180_000)
+expect.set_options(timeout=60_000)
 
 
 def save(vigor):
@@ -24,7 +24,7 @@ def page(browser):
     save(10)
     context, noise = browser.new_context(permissions=["clipboard-read", "clipboard-write"]), []
     page = context.new_page()
-    page.set_default_timeout(180_000)
+    page.set_default_timeout(60_000)
     page.on("console", lambda message: noise.append(message.text))
     for event in ("pageerror", "dialog"):
         page.on(event, noise.append)
@@ -37,16 +37,19 @@ def page(browser):
 
 
 def test_a_save_a_bad_save_a_fix_and_a_what_if(page):
-    save(20)
+    save(40)
     newest = page.locator("#saves .edit").first
-    expect(newest).to_contain_text(f"{NAME}, vigor: 10 → 20")
+    expect(newest).to_contain_text(f"{NAME}, vigor: 10 → 40")
     expect(newest).to_contain_text("From 10,000 games")
     expect(newest.locator(".verdict")).to_have_text("strong")
+    expect(newest.locator(".headline")).to_contain_text(re.compile(r"is about \d+ points stronger, and now too strong"))
+    expect(newest.locator("h3").first).to_contain_text("under hit-hardest")
     save("lots")
+    expect(page.locator(".fault")).to_contain_text(f"{NAME}, in deck/adventurers.csv")
     expect(page.locator(".fault")).to_contain_text("adventurers.csv, row 2, column vigor: 'lots' is not a whole number")
     expect(newest.locator("h2")).to_contain_text("old")
     expect(newest.locator(".verdict")).to_have_text("strong")
-    save(20)
+    save(40)
     expect(page.locator("#report-status")).to_contain_text("up to date")
     saved = Path("deck/adventurers.csv").read_bytes()
     newest.get_by_role("link", name=NAME).first.click()
@@ -62,10 +65,18 @@ def test_a_save_a_bad_save_a_fix_and_a_what_if(page):
     with page.expect_download() as download:
         page.locator("#variant-2").get_by_role("link", name="Download an edited copy").click()
     assert download.value.suggested_filename == "variant-2.zip"
+    expect(page.locator("#what-if")).to_contain_text("no fix that Brawlsim offers will")
+    page.locator("#fields").get_by_label("abilities").fill("on round end: if round > 150: gain 1 mana")
+    page.get_by_role("button", name="Try these edits").click()
+    expect(page.locator("#variant-3")).to_contain_text("An ability of it never fired")
     page.locator("#fields").get_by_label("abilities").fill("pnuch +9")
     page.get_by_role("button", name="Try these edits").click()
     expect(page.locator("#message")).to_contain_text("Did you mean 'punch'?")
     assert Path("deck/adventurers.csv").read_bytes() == saved
+    address = page.locator("#variant-2").get_by_role("link", name="Download an edited copy").get_attribute("href")
+    save("more")
+    expect(page.locator("#variant-2")).to_contain_text("Mend your last save to download")
+    assert "would lack its edits" in page.request.get(page.url.partition("#")[0] + address).text()
 
 
 def test_a_whole_game_from_the_keyboard_with_a_hint_an_undo_and_a_reload(page):
@@ -80,6 +91,7 @@ def test_a_whole_game_from_the_keyboard_with_a_hint_an_undo_and_a_reload(page):
     press(table.get_by_role("button", name="Begin"))
     first = table.locator(".felt").inner_text()
     assert table.locator(".seat").count() == 4 and table.locator(".die").count() == 6 and "/20 mana" in first
+    assert "Player 1 rolled" in first
     press(table.get_by_role("button", name="Hint"))
     expect(table.locator(".best").first).to_contain_text("%")
     press(None)

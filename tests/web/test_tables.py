@@ -31,9 +31,9 @@ def pages_of(game):
     ],
 )
 def test_a_game_turn_by_turn_is_its_replay(game, players):
-    frames = frames_of(Playthrough(prepare(game, players=players), 2, 5), 0)
+    frames = frames_of(Playthrough(prepare(game, players=players), 2, 5).first_position(), 0)
     assert [line for frame in frames for line in frame.lines] == sim.replay(game, 5, seed=2, players=players).lines
-    assert len(frames) > 1 and frames[0].view != frames[-1].view
+    assert len(frames) > 1 and frames[0].board != frames[-1].board
 
 
 @pytest.mark.parametrize("game", [*NAMES, MASQUERADE])
@@ -61,9 +61,10 @@ def test_a_card_in_a_rivals_hand_never_reaches_the_browser():
             ]
             # One that he has seen before, as when it was stolen from him, is in his story.
             secret = [card for card in held if not any(card["name"] in line for line in position.story)]
+            if position.over:
+                break
             assert not any(card["name"] in page or card["text"] in page for card in secret)
-            assert len(re.findall('class="back"', page)) == len(held)
+            assert len(re.findall('class="back"', page)) == len(held) + (position.view()["cards_in_deck"] > 0)
             hidden += len(secret)
-            if not position.over:
-                pages.actions["move"]({"step": pages.versions()["play"], "move": 0})
+            pages.actions["move"]({"step": pages.versions()["play"], "move": 0})
     assert hidden > 100

@@ -137,22 +137,22 @@ class Comparison:
             ranked = ranked[differs].sort_values("gap", ascending=False)
             yield from ((name, row) for row in ranked.to_dict("records")[:1])
 
-    def finding(self) -> str:
+    def _what_moved(self) -> str:
         if self.main.identical:
-            return " ".join([*self._out_of_line()[:1], "Nothing changes: for these players the two are the same game."])
+            return "Nothing changes: for these players the two are the same game."
         moved = clearly_moved(self.changes)
-        count = int(self.changes.moved.sum())
-        if moved.empty:
-            slight = f", apart from {count} of the figures, by under {SLIGHT:.1%}" if count else ""
-            text = f"Nothing clearly moved in {self.main.games:,} paired games{slight}"
-        else:
-            more = f"; {count} figures moved in all" if count > 1 else ""
-            text = f"The largest change is in {_in_sentence(moved.iloc[0])}{more}"
+        text = f"Nothing clearly moved in {self.main.games:,} paired games"
+        if len(moved):
+            text = f"The largest change is in {_in_sentence(moved.iloc[0])}"
         if never := [self.names[card] for card in self.cards if card in self.main.idle()[0]]:
-            text += f", and these bots never played {listed(never, 12)}"
-        for name, row in list(self.disagreements())[:1]:
-            text += f"; but {self._differently(name, row)}"
-        return " ".join([*self._out_of_line()[:1], f"{text}."])
+            text += f", and these bots never played {listed(never, 3)}"
+        for name, _ in list(self.disagreements())[:1]:
+            text += f"; but {name} disagrees"
+        return f"{text}."
+
+    def finding(self) -> str:
+        """A card that is out of line is the whole headline, and what moved then leads the notes."""
+        return next(iter(self._out_of_line()), self._what_moved())
 
     def _out_of_line(self) -> list[str]:
         """A sentence for each card that is flagged after the edit, the worst first."""
@@ -205,13 +205,14 @@ class Comparison:
             yield f"Under {contrast.under} some ability of {listed(partly, 50)} never fired."
 
     def notes(self) -> Iterator[str]:
+        yield from [self._what_moved()] if self._out_of_line() else []
         yield from self._on_edits()
         differing = dict(self.disagreements())
         (cards, flags) = self.rated()
         for name, rows in self.checked.items():
-            if name in list(differing)[1:]:
-                yield f"Also, {self._differently(name, differing[name])}."
-            elif name not in differing:
+            if name in differing:
+                yield f"The strategy {self._differently(name, differing[name])}."
+            else:
                 top = clearly_moved(rows)
                 moves = f"its largest change is in {_in_sentence(top.iloc[0])}" if len(top) else "nothing clearly moved"
                 yield f"Under {name} the answer is much the same: {moves}."

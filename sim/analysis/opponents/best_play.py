@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from sim.analysis.opponents.best_play_words import in_words
 from sim.analysis.runs.outcomes import OPTIMAL, exact_tables
 from sim.analysis.shared.found import Found
 from sim.analysis.shared.naming import names_by_folded_id
@@ -72,7 +73,8 @@ def best_play(match: Match, usual: Solution | None = None) -> Found | None:
     tables = {"best_odds": odds} | {
         one.table: best.tables[one.table] for one in sections[1:] if one.table in best.tables
     }
-    return Found(finding, [], tables, sections, {"games": 0}, list(best.warnings))
+    notes = [in_words(tables["optimal"], list(odds.outcome[:-1]))] if "optimal" in tables else []
+    return Found(finding, list(filter(None, notes)), tables, sections, {"games": 0}, list(best.warnings))
 
 
 def seating_best_play(match: Match) -> Match:

@@ -18,6 +18,7 @@ from sim.analysis.rating.ways import (
     STAPLE,
     TAKEN,
     are_measured,
+    bands_of,
     beside_cost,
     is_one_sided,
     joined,
@@ -212,7 +213,10 @@ def power(
     unit = next((row for row in units if row["low"] > 0), None)
     cards = power_table(own)
     script = next(iter(by_strategy.strategy), None)
+    least, most = (dict(zip(power_rows(own).id, ends, strict=True)) for ends in bands_of(power_rows(own), tolerance))
     cards = cards.assign(
+        fair_low=cards.id.map(least).where(cards.verdict != "staple"),
+        fair_high=cards.id.map(most).where(cards.verdict != "staple"),
         worth=cards.effect / unit["gain"] if unit else np.nan,
         holds=pd.Series(_holds(cards, by_strategy, tolerance)),
         unused=cards.id.isin(rating.unused()),

@@ -53,16 +53,35 @@ class _Lead(NamedTuple):
     number: int
     seat: int
     why: str
+    without: Match | None = None  # The table at which the game goes otherwise, for lack of the card.
+
+
+def _under_headings(story: list[str]) -> list[tuple[str, str]]:
+    heading = ""
+    lines = []
+    for line in story:
+        if line.startswith(" "):
+            lines.append((heading, line))
+        else:
+            heading = line
+    return lines
+
+
+def _moment(story: list[str], without: list[str], row: Row) -> list[tuple[str, str]]:
+    """Return the lines up to the first, not about the card itself, that would be another without it."""
+    lines = _under_headings(story)
+    others = [line for _, line in _under_headings(without) if row.card.name not in line]
+    rest = [n for n, (_, line) in enumerate(lines) if row.card.name not in line]
+    parting = next((n for n, other in zip(rest, others, strict=False) if lines[n][1] != other), len(lines) - 1)
+    named = [n for n, (_, line) in enumerate(lines) if row.card.name in line]
+    cause = [n for n in named if n < parting][-1:] or named[:1]
+    shown = sorted({*cause, *range(max(parting - _LINES // 2, 0), min(parting + 2, len(lines)))})
+    return [(lines[n][0], lines[n][1].strip()) for n in shown]
 
 
 def _lines_about(story: list[str], row: Row) -> list[tuple[str, str]]:
     """Where the story quotes the card's text, those lines with what follows. Or else the first that name it."""
-    heading = ""
-    lines = []
-    for line in story:
-        heading = heading if line.startswith(" ") else line
-        if line.startswith(" "):
-            lines += [(heading, line)]
+    lines = _under_headings(story)
     named = [n for n, (_, line) in enumerate(lines) if row.card.name in line]
     parts = [part.strip() for part in row.text(row.spec.text_column).split(";") if part.strip()]
     quoting = [n for n in named if any(part in lines[n][1] for part in parts)]
@@ -125,7 +144,7 @@ class _Finder:
         if wins and (other := self._without_text(row)):
             for number, seat in self._lost_at(other, wins):
                 why = f"Player {seat + 1} is dealt it, and wins. With its text rubbed out, he does not win this game."
-                yield _Lead(self._shown, number, seat, why)
+                yield _Lead(self._shown, number, seat, why, other)
         for number, seat in wins:
             yield _Lead(self._shown, number, seat, f"Player {seat + 1} is dealt it, and wins.")
 
@@ -135,8 +154,8 @@ class _Finder:
             if any("optimal" in player.file.values for player in self._bots.players):  # It is solved with every card.
                 return
             wins = np.argwhere(has_won(self._outcomes, 1))[:_FEW_GAMES].tolist()
-            for number, seat in self._lost_at(self._bots.denying(self._sources, place, 0), wins):
-                yield _Lead(self._shown, number, seat, "Player 1 wins. If he must go without it, he does not.")
+            for number, seat in self._lost_at(other := self._bots.denying(self._sources, place, 0), wins):
+                yield _Lead(self._shown, number, seat, "Player 1 wins. If he must go without it, he does not.", other)
 
     def _fielded(self, row: Row) -> Iterator[_Lead]:
         match = self._match
@@ -160,8 +179,10 @@ class _Finder:
 
     def example(self, place: int, row: Row) -> ExampleGame | None:
         for leads in (self._chosen(place), self._dealt(place, row), self._fielded(row), self._appearing(row)):
-            for match, number, seat, why in islice(leads, 1):
-                lines = _lines_about(self._story(match, number), row)
+            for match, number, seat, why, without in islice(leads, 1):
+                story = self._story(match, number)
+                lines = _moment(story, self._story(without, number), row) if without else _lines_about(story, row)
+                why += " This is where the two games part." if without and lines else ""
                 return ExampleGame(match, self._sampler.seed, number, seat, why, lines)
         return None
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 from sim.analysis.metrics import shown
 from sim.analysis.opponents.best_play import seating_best_play
 from sim.analysis.opponents.ladder import LITTLE, MUCH
-from sim.analysis.rating import flags as flagging
-from sim.analysis.rating.ways import TAKEN
+from sim.analysis.reporting.card_findings import of_power
+from sim.analysis.reporting.finding import EACH_KIND, Finding
+from sim.analysis.reporting.plain_words import games_in_100, going, how_sure, in_100, rule_and_text
 from sim.analysis.runs.results import AnalysisData, RunData
 from sim.analysis.shared.found import NO_VERDICT, listed
 from sim.base.statistics import wilson, z_for
@@ -18,8 +17,6 @@ from sim.frontend.languages.players import EXPERT
 from sim.loading.matches import command_for
 from sim.running.watch import LEAST_FINISHED
 
-LEVELS = ("problem", "question", "note")
-_EACH_KIND = 3
 # In points: what an order of turns, a ruling and a strategy's worst matchup must be worth to be news.
 _UNFAIR = 0.02
 _MATTERS = 0.02
@@ -30,29 +27,10 @@ THRESHOLDS = (
     f"Unfinished games are a problem if they are over {_STUCK:.0%} of all.",
     f"A ruling is a question if it moves a rate by {100 * _MATTERS:g} points, or another figure by {_MATTERS:.0%}.",
     f"A strategy is a question if it clearly scores over {_DOMINANT:.0%} against every other.",
-    f"The findings name up to {_EACH_KIND} combos and {_EACH_KIND} rulings. The tables have the rest.",
+    f"The findings name up to {EACH_KIND} combos and {EACH_KIND} rulings. The tables have the rest.",
     f"Skill matters if {EXPERT} scores clearly over {100 * LITTLE:g} points more than random play, and a great deal "
     f"if over {100 * MUCH:g}.",
 )
-_AGREEMENT = {"yes": " Other bots agree.", "no": " Other bots disagree, so it depends on how it is played."}
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A `problem` is shown by the figures, a `question` is for the author to settle, and a `note` is good to know."""
-
-    level: str
-    size: float
-    sentence: str
-    evidence: str
-    command: str
-    card: str | None = None  # The id, if it is about one card.
-    fix: dict[str, Any] | None = None
-    advice: str = ""  # The fix in words, or why there is none.
-
-    def to_dict(self) -> dict[str, Any]:
-        keys = ("level", "sentence", "evidence", "command", *(("card", "fix", "advice") if self.card else ()))
-        return {key: getattr(self, key) for key in keys}
 
 
 def run_command(run: RunData) -> str:
@@ -66,6 +44,30 @@ def _wins_by_order(run: RunData) -> list[int]:
     return run.tables[DRAWN_ORDER].wins.tolist() if DRAWN_ORDER in run.tables else []
 
 
+def _of_turn_order(run: RunData, command: str) -> Iterator[Finding]:
+    if not sum(wins := _wins_by_order(run)):
+        return
+    fair = 1 / len(wins)
+    place = max(range(len(wins)), key=lambda p: (abs(len(wins) * wins[p] - sum(wins)), wins[p]))
+    share = wins[place] / sum(wins)
+    gap = share - fair
+    if abs(gap) - z_for(0.05, len(wins)) * (fair * (1 - fair) / sum(wins)) ** 0.5 > _UNFAIR:
+        named = going(place, len(wins))
+        figure = f"it wins {games_in_100(share, gap)}, where {in_100(fair, gap)} is even"
+        detail = "Games that nobody wins are left out."
+        if isinstance(run._match, CardsSetOrder):
+            detail += " For this the order was drawn by lot, so that the cards play no part."
+        yield Finding(
+            "problem",
+            abs(gap),
+            f"{named} {'helps' if gap > 0 else 'hurts'}: {figure}.",
+            how_sure(*wilson(wins[place], sum(wins)), gap),
+            command,
+            detail=detail,
+            advice=f"Give {'the other places' if gap > 0 else 'that place'} a small head start, and measure again.",
+        )
+
+
 def _of_run(run: RunData) -> Iterator[Finding]:
     command = run_command(run)
     endings = run.tables["endings"].set_index("ending")
@@ -73,35 +75,19 @@ def _of_run(run: RunData) -> Iterator[Finding]:
         replay = command_for(run._match, "replay", "--game", endings.first_game["unfinished"], "--seed", run.seed)
         level = "problem" if stuck > _STUCK * run.games else "note"
         share = stuck / run.games
-        yield Finding(
-            level,
-            share,
-            f"{share:.2%} of games never finish.",
-            f"{stuck:,} of {run.games:,} reach the limit on rounds.",
-            replay,
-        )
+        evidence = f"{stuck:,} of {run.games:,} reach the limit on rounds."
+        advice = "Replay one, and give the game a way out of what goes round in circles there."
+        yield Finding(level, share, f"{share:.2%} of games never finish.", evidence, replay, advice=advice)
     if run.games - stuck < LEAST_FINISHED * run.games:
         return
-    if sum(wins := _wins_by_order(run)):
-        fair = 1 / len(wins)
-        z = z_for(0.05, len(wins))
-        place = max(range(len(wins)), key=lambda p: (abs(len(wins) * wins[p] - sum(wins)), wins[p]))
-        share = wins[place] / sum(wins)
-        error = (fair * (1 - fair) / sum(wins)) ** 0.5
-        low, high = wilson(wins[place], sum(wins))
-        if abs(share - fair) - z * error > _UNFAIR:
-            evidence = f"It takes {share:.1%} of the wins ({low:.1%} to {high:.1%}), where {fair:.1%} would be even."
-            if isinstance(run._match, CardsSetOrder):
-                evidence += " For this the order was drawn by lot, so that the cards play no part."
-            sentence = f"Place {place + 1} in the turn order {'has an edge' if share > fair else 'is behind'}."
-            yield Finding("problem", abs(share - fair), sentence, evidence, command)
+    yield from _of_turn_order(run, command)
     if isinstance(run._match, RaisesQuestions):
         for question in run._match.questions(run.tables):
             yield Finding("question", *question, command)
     if len(set(teams_of(run._match))) == 1:
         first = run.players.iloc[0]
-        evidence = f"The 95% interval is {first.low:.1%} to {first.high:.1%}."
-        yield Finding("note", 2, f"The players win {first.win_rate:.1%} of games.", evidence, command)
+        sentence = f"The players win {games_in_100(first.win_rate)}."
+        yield Finding("note", 2, sentence, how_sure(first.low, first.high), command)
     shortest, median, longest = run.tables["landmarks"].rounds
     evidence = f"The shortest had {shortest}, the middle one {median} and the longest {longest}."
     if shortest == longest:
@@ -110,70 +96,27 @@ def _of_run(run: RunData) -> Iterator[Finding]:
 
 
 def _of_power(power: AnalysisData, games: int) -> Iterator[Finding]:
-    command = command_of(power, games)
-    cards = power.tables["power"]
-    own = flagging.of_rating(power)
-    off = flagging.general(own).drop_duplicates("id")
-    holds = dict(zip(cards.id, cards.holds, strict=True))
-    for row in off.to_dict("records"):
-        evidence = f"It is worth {in_points(row)} {row['when']}."
-        if row["way"] == TAKEN:
-            evidence = f"O{flagging.figure_of(row)[1:]}."
-        evidence += _AGREEMENT.get("" if row["way"] else holds[row["id"]], "")
-        yield Finding("problem", flagging.size_of(row), f"{flagging.verdict_of(row)}.", evidence, command, row["id"])
-    if len(match_ups := own.drop(flagging.general(own).index)):
-        sentence = f"Some match-up makes {match_ups.id.nunique()} of the cards too strong or too weak."
-        yield Finding("question", 0.02, sentence, " ".join(flagging.notes_on(match_ups)[:1]), command)
-    if own.empty:
-        unclear = f"For {(cards.verdict == 'unclear').sum()} of {len(cards)} cards it takes more games to be sure."
-        yield Finding(
-            "note",
-            1,
-            power.finding,
-            unclear if (cards.verdict == "unclear").any() else "Every verdict is fair.",
-            command,
-        )
-    combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
-    for row in combos.head(_EACH_KIND).to_dict("records"):
-        first = row["first_name"]
-        second = row["second_name"]
-        pair = f"Two copies of {first}" if row["first"] == row["second"] else f"{first} and {second}"
-        sentence = f"{pair} {'are a combo' if row['effect'] > 0 else 'get in the way of each other'}."
-        evidence = f"Together they win {'more' if row['effect'] > 0 else 'less'} than they are worth apart"
-        yield Finding("question", abs(row["effect"]), sentence, f"{evidence}: {in_points(row)}.", command)
-    if len(unused := cards[cards.unused]):
-        sentence = f"The bots leave {len(unused)} of the cards unused, wholly or in part."
-        evidence = f"So these are not really tested: {listed(unused.name, 12)}."
-        if untested := (unused.verdict == "untested").sum():
-            evidence += f" The wholly unused, {untested} of them, get no verdict."
-        yield Finding("note", 0.5, sentence, evidence, command)
-
-
-def in_points(row: Any) -> str:
-    return f"{100 * row['effect']:+.1f} points ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})"
-
-
-def setting_sentence(description: str) -> str:
-    """A setting's description as a sentence, with the number of its rule at the end."""
-    rule, text = match.groups() if (match := re.fullmatch(r"([A-Z]\d+): (.+)", description)) else ("", description)
-    return f"{text[0].upper()}{text[1:].rstrip('.')}.{f' This is rule {rule}.' if rule else ''}" if text else ""
+    return of_power(power, command_of(power, games))
 
 
 def _of_rulings(rulings: AnalysisData, games: int) -> Iterator[Finding]:
-    table = rulings.tables["rulings"].drop_duplicates("setting") if rulings.tables else None
-    if table is not None:
-        for row in table[table.impact >= _MATTERS].head(_EACH_KIND).to_dict("records"):
-            before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
-            evidence = (
-                f"With {row['value']} instead of {row['present']}, '{row['label']}' goes from {before} to {after}."
-            )
-            evidence = f"{setting_sentence(row['meaning'])} {evidence}".lstrip()
-            command = command_for(
-                rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed
-            )
-            yield Finding(
-                "question", row["impact"], f"The ruling {row['setting']} changes the game.", evidence, command
-            )
+    if not rulings.tables:
+        return
+    table = rulings.tables["rulings"].drop_duplicates("setting")
+    for row in table[table.impact >= _MATTERS].head(EACH_KIND).to_dict("records"):
+        before, after = (shown(row[key], row["is_rate"]) for key in ("before", "after"))
+        rule, text = rule_and_text(re.sub(r" \(\w+\)", "", row["meaning"]))
+        change = f"With “{row['value']}” instead of “{row['present']}”, “{row['label']}” goes from {before} to {after}."
+        yield Finding(
+            "question",
+            row["impact"],
+            f"{f'How you read rule {rule}' if rule else 'One of your settings'} changes the game.",
+            f"{text} {change.replace('_', ' ')}".lstrip(),
+            command_for(rulings._match, "compare", "--change", row["flip"], "-n", games, "--seed", rulings.seed),
+            detail=f"The setting is `{row['setting']}`, and the value that was tried is `{row['value']}`.",
+            advice="Settle which you mean before you balance anything else by it.",
+            is_in_wins=False,
+        )
 
 
 def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
@@ -183,19 +126,25 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
     copies = rivals.second.isin([name for pair in tournament.near_copies if best in pair for name in pair])
     distinct = rivals if copies.all() else rivals[~copies]
     hardest = distinct.iloc[0]
-    evidence = (
-        f"Its lowest score is {hardest.score:.1%} ({hardest.low:.1%} to {hardest.high:.1%}), against {hardest.second}."
-    )
+    score = games_in_100(hardest.score, hardest.score - 0.5)
+    sure = how_sure(hardest.low, hardest.high, hardest.score - 0.5)
+    evidence = f"Against its hardest rival, {hardest.second}, it wins {score}. {sure}"
+    detail = "A game that nobody wins counts as half."
     if (entry := tournament._match.game.catalog().nameable.get(best)) and (about := entry.about()):
-        evidence += f' Its description says: "{about}"'
+        detail += f" Its description says: “{about}”"
     command = command_of(tournament, games)
+    beats = f"The strategy {best} beats each rival that it met"
+    if set(distinct.second) == {"random"}:
+        return  # The finding on skill says that.
     if hardest.beats and hardest.low > _DOMINANT:
-        sentence = f"The strategy {best} beats each rival that it met: {listed(distinct.second, 8)}."
-        yield Finding("question", hardest.score - 0.5, sentence, evidence, command)
+        sentence = f"{beats}: {listed(distinct.second, 8)}."
+        advice = "If players are meant to have a choice of plans, make another one pay."
+        yield Finding("question", 0, sentence, evidence, command, detail=detail, advice=advice, is_in_wins=False)
+    elif distinct.beats.all():
+        yield Finding("note", 0.1, f"{beats}, though one of them only narrowly.", evidence, command, detail=detail)
     else:
-        yield Finding(
-            "note", 0.1, f"{best} rates highest among the strategies, but is not shown to dominate.", evidence, command
-        )
+        sentence = f"The strategy {best} does best, but is not shown to beat every rival."
+        yield Finding("note", 0.1, sentence, evidence, command, detail=detail)
 
 
 def _of_skill(skill: AnalysisData, games: int) -> Iterator[Finding]:
@@ -207,7 +156,8 @@ def _of_skill(skill: AnalysisData, games: int) -> Iterator[Finding]:
 
 def _of_best_play(best: AnalysisData, games: int) -> Iterator[Finding]:
     sentence, _, evidence = best.finding.rpartition(". ")
-    yield Finding("note", 1.5, f"{sentence}.", f"{evidence} Both are exact.", command_of(best, games))
+    evidence = " ".join([evidence, "Both are exact.", *best.notes])
+    yield Finding("note", 1.5, f"{sentence}.", evidence, command_of(best, games))
 
 
 def command_of(analysis: AnalysisData, games: int) -> str:
@@ -230,4 +180,4 @@ def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str
             found.append(Finding("note", 1, analysis.finding, evidence, command_of(analysis, sizes[name])))
         else:
             found += makers[name](analysis, sizes[name])
-    return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.size))
+    return sorted(found, key=lambda finding: finding.urgency, reverse=True)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.reporting.findings import Finding, in_points
+from sim.analysis.reporting.finding import Finding, in_points
+from sim.analysis.reporting.plain_words import more_or_fewer
 from sim.analysis.shared.found import listed
 from sim.analysis.tuning.knobs import knobs_of
 from sim.analysis.tuning.mending import Fix, confirming_ways, excess_of, fixes_for, is_mended
@@ -23,6 +24,10 @@ _FOR_LINEUPS = 4
 
 def _unlocked(row: Row) -> Row:
     return replace(row, card=row.card.model_copy(update={"locked": ()}))
+
+
+def _worth_after(fix: Fix, others: str = "") -> str:
+    return f"On fresh games{others} it then wins {more_or_fewer(fix.power.effect)} than a typical card"
 
 
 class _Mending:
@@ -68,13 +73,14 @@ class _Mending:
     def advised(self, finding: Finding, card: str) -> Finding:
         command = command_for(self._match, "tune", "--only", card, "--out", "tuned")
         if fix := self.fixes.get(card):
-            others = " with the other fixes made," if len(self.fixes) > 1 else ""
-            worth = f"On fresh games{others} it is then worth {in_points(fix.power)}"
+            worth = _worth_after(fix, " with the other fixes made," if len(self.fixes) > 1 else "")
+            finding = replace(finding, detail=f"{finding.detail} After the edit it is {in_points(fix.power)}.")
             if not fix.is_confirmed:
                 advice = f"The nearest is to change {fix.in_words()}. {worth}, which is not shown to be fair."
                 return replace(finding, advice=f"{advice} `{command}` looks with more games.")
             figures = {key: float(fix.power[key]) for key in ("effect", "low", "high")}
-            return replace(finding, advice=f"Change {fix.in_words()}. {worth}.", fix={"set": fix.changes, **figures})
+            advice = f"Change {fix.in_words()}. {worth}, which is fair."
+            return replace(finding, advice=advice, fix={"set": fix.changes, **figures})
         row = self._rows[card]
         design = self._match.game.design
         is_held = knobs_of(row, design) != knobs_of(_unlocked(row), design)
@@ -83,8 +89,8 @@ class _Mending:
             and (fix := self._best(_unlocked(row)))
             and (locks := [k for k in fix.cells if k in row.card.locked])
         ):
-            advice = f"A fix needs its locked {listed(locks)}. If that may be edited, change {fix.in_words()}."
-            return replace(finding, advice=f"{advice} On fresh games it is then worth {in_points(fix.power)}.")
+            advice = f"The sheet locks its {listed(locks)}. If you can unlock that, change {fix.in_words()}."
+            return replace(finding, advice=f"{advice} {_worth_after(fix)}.")
         if not knobs_of(row, design):
             locks = list(dict.fromkeys(knob.field for knob in knobs_of(_unlocked(row), design)))
             return replace(finding, advice=f"A fix needs its locked {listed(locks)}, and more than a small edit.")

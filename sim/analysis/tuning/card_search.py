@@ -109,17 +109,18 @@ class CardSearch:
         return chosen
 
     def _onwards(self, steps: Steps) -> list[dict[str, int | str]]:
-        """Return this edit, and then the same with its largest change taken a step further, where that is allowed."""
+        """Return this edit, and then the same with its largest change a step further and a step back."""
         k = int(np.argmax(np.abs(steps)))
-        further = (*steps[:k], steps[k] + int(np.sign(steps[k])), *steps[k + 1 :])
-        is_open = further[k] in self._knobs[k].reach and is_allowed(self._row, self._knobs, further, self._design)
-        return [cells_after(self._row, self._knobs, one) for one in ((steps, further) if is_open else (steps,))]
+        near = ((*steps[:k], steps[k] + way * int(np.sign(steps[k])), *steps[k + 1 :]) for way in (1, -1))
+        row, knobs = self._row, self._knobs
+        allowed = [one for one in near if one[k] in knobs[k].reach and is_allowed(row, knobs, one, self._design)]
+        return [cells_after(row, knobs, one) for one in (steps, *filter(any, allowed))]
 
     def fixes(self, must_mend: bool) -> list[list[dict[str, int | str]]]:
         """Up to three different edits of its cells, the best first. Each at least brings it nearer.
 
-        With `must_mend`, those that clearly leave it outside are not offered. Each comes with a stronger one to fall
-        back on, for a bot that has adapted may get more out of the card.
+        With `must_mend`, those that clearly leave it outside are not offered. Each comes with its neighbours to fall
+        back on, since the trials are rough, and a bot that has adapted may get more out of the card.
         """
         if not self._knobs:
             return []

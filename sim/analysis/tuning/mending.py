@@ -126,11 +126,14 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
         excess = max(excess_of(ways, tolerance)[card], 0)
         return Fix(row, cells, edited, excess, power_rows(ways).iloc[0], is_mended(ways, card, tolerance))
 
-    for first, *stronger in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
+    for first, *neighbours in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         tried = [fix := confirm(first)]
         least, most = band_of(fix.power.scale, tolerance, fix.power.least, fix.power.most)
         # Another training could put a card that is near the edge beyond it.
         if not (fix.is_confirmed and abs(fix.power.effect - (least + most) / 2) <= (most - least) / 4):
             with suppress(BadInput):
-                tried += map(confirm, stronger)
+                for cells in neighbours:
+                    tried.append(confirm(cells))
+                    if any(one.is_confirmed for one in tried):
+                        break
         yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, abs(one.power.effect)))

@@ -62,10 +62,11 @@ _SECTIONS = (
     Section(
         "turn_order",
         "Turn order and cards together",
-        "Win rate by place in the first round, as played. Wisdom sets that place, so this mixes it with the cards.",
+        "Win rate by place in the first round, as played. Wisdom sets that place, so these figures also count the "
+        "leaders who get it, and differ from those of “Turn order”.",
         "turn_order",
         _PLACES,
-        Intervals("position"),
+        folded=True,
     ),
     Section(
         "mana_curve",

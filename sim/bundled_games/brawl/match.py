@@ -62,6 +62,7 @@ def _packed(match: "Brawl", _is_plain: bool) -> np.ndarray:
 
 
 class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, DealsToOrder, HasIdeas, HasSecondRole):
+    player_counts = range(2, MAX_GANGS + 1)
     machine = Machine("brawl", play, State, BrawlOutcome)
     sign_tallies = ("attacks_with", "entered", "fired")
     role = Role("replacement", "as a replacement leader", "adventurers")
@@ -90,7 +91,7 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
     def check_seating(self, problems: Problems) -> None:
         count = len(self.players)
         settings = self.content.settings
-        if not 2 <= count <= MAX_GANGS:
+        if count not in self.player_counts:
             problems.add(Place("--player"), f"a brawl has 2 to {MAX_GANGS} players, not {count}. Give one for each.")
         elif count != settings.players and "players" in self.content.changes:
             problems.add(Place("--set players"), f"there are {count} --player options. Leave out one or the other.")

@@ -9,7 +9,7 @@ from sim.bundled_games.brawl.kernel.targets import kind_of, target_of
 from sim.bundled_games.brawl.lingering import borne_by_gang, in_brackets
 from sim.bundled_games.brawl.schema import KIND_NAMES
 from sim.contract.narration import counted
-from sim.contract.presenting import Board, Piece, Presenter, Seat
+from sim.contract.presenting import Board, Piece, Presenter, Row, Seat
 
 _TURN_MOVES = {TAKE_LUCK: "take the Luck, and draw", TAKE_BEER: "drink the Beer", PASS: "leave the Beer, and pass"}
 
@@ -41,23 +41,46 @@ class BrawlPresenter(Presenter):
         }
 
     def board(self, s: Any, seat: int) -> Board:
-        facts = {"Round": s.round_number, "Cards in the deck": s.cards_left, "Discards": s.discard_count}
-        dice = {
-            "Rolled": [name for kind, name in enumerate(KIND_NAMES) for _ in range(s.rolled[kind])],
-            "Bank": ["beer"] * s.beer + ["luck"] * s.luck,
-            "Attack die": [str(s.d20)] if s.attacking and s.d20 else [],
-        }
         seats = [self._seat(s, p, seat) for p in s.ring[: s.players].tolist()]
-        facts["Players from left to right"] = ", ".join(str(one.player + 1) for one in seats)
-        return Board(facts, dice, self._attack(s) if s.attacking else "", seats)
+        facts = {"round": s.round_number, "players_from_left_to_right": [one.player + 1 for one in seats]}
+        discards = [self._piece(s, card) for card in s.discards[: s.discard_count].tolist()]
+        roller = s.order[min(s.turn, s.players - 1)] + 1
+        dice = [
+            (f"Player {roller} rolled", [name for kind, name in enumerate(KIND_NAMES) for _ in range(s.rolled[kind])]),
+            ("Bank", ["beer"] * s.beer + ["luck"] * s.luck),
+            ("Attack die", [str(s.d20)] if s.attacking and s.d20 else []),
+        ]
+        rows = [Row("deck", [], s.cards_left), Row("discards", discards)]
+        return Board(facts, seats, rows, dice, self._attack(s) if s.attacking else "")
+
+    def _piece(self, s: Any, card: int) -> Piece:
+        tags = ", ".join(self._cards[card].tags) if card < s.character_count else ""
+        return Piece(**self._card(s, card), values=[("Tags", tags)] if tags else [])
 
     def _seat(self, s: Any, p: int, viewer: int) -> Seat:
-        pieces = [
-            Piece(**self._card(s, card), health=(int(s.health[card]), int(s.vigor[card])), note=in_brackets(s, card))
+        members = [
+            self._piece(s, card)._replace(
+                health=(int(s.health[card]), int(s.vigor[card])),
+                note=in_brackets(s, card).strip(" ()[]"),
+                key=str(card),
+            )
             for card in _members(s, p)
         ]
-        hand = [Piece(**self._card(s, card)) if p == viewer else None for card in s.hand[p, : s.hand_count[p]].tolist()]
-        return Seat(p, ("Mana", int(s.mana[p]), s.mana_to_win), self._gang(s, p)["notes"], pieces, hand)
+        held = s.hand[p, : s.hand_count[p]].tolist()
+        known = [self._piece(s, card)._replace(key=f"row {self._deck.copies[card]}") for card in held if p == viewer]
+        rows = [Row("", members), Row("hand", known, len(held) - len(known), is_hand=True)]
+        notes = self._gang(s, p)["notes"] + ["no leader"] * (not s.stands[p])
+        return Seat(p, {}, notes, rows, ("Mana", int(s.mana[p]), s.mana_to_win))
+
+    def cards_in_move(self, s: Any, seat: int, question: int, move: int) -> list[str]:
+        match Question(question):
+            case Question.TARGET:
+                return [str(move)]
+            case Question.INFLUENCE if move != HOLD:
+                return [f"row {self._deck.all_abilities[move][0]}"]
+            case Question.MUGS | Question.PAYER | Question.DEFENCE | Question.INFLUENCE:
+                return []
+        return [] if move in _TURN_MOVES else [str(target_of(move))]
 
     def _attack(self, s: Any) -> str:
         attack = f"{self._cards[s.attacker].name} attacks {self._cards[s.target].name} with {KIND_NAMES[s.kind]}"

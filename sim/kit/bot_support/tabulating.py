@@ -187,7 +187,8 @@ class _Table:
         with with_jit():
             while stop < s.first_end:
                 following = lanes.advance(s, stop, lanes.word_at(key, len(dice)))
-                turns, dice[turn] = self._graph.retraced(*self._positions[[stop, following]], game, key + turn)
+                start, goal = self._positions[[stop, following]]
+                turns, dice[turn] = self._graph.retraced(start, goal, game, key + turn)
                 turn += turns
                 stop = following
         return _Guide(dice)

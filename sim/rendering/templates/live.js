@@ -1,6 +1,8 @@
 // The server draws every part. This fetches those that have changed, and sends what the buttons say.
 const LOOK_MS = 200;
 const SLOW_MS = 1500;
+const TRIES = 10; // So many failures in a row mean that the server has stopped.
+const STOPPED = "Brawlsim has stopped, so this page is old. Run brawlsim serve again, and open its new address.";
 const byId = (id) => document.getElementById(id);
 let refreshing = Promise.resolve();
 let answeredTables = null; // While the server works on a press, the tables that it was made on.
@@ -41,32 +43,87 @@ function redraw(part, html) {
   if (focused) (same || otherwise).focus({ preventScroll: !isTable });
   if (part.dataset.part === "editor") listEditable();
   if (isTable) showNews();
+  if (part.dataset.part === "play") readyTable();
 }
 
+// What has happened since the last move is shown from its beginning.
 function showNews() {
-  for (const story of document.querySelectorAll(".story")) story.scrollTop = story.scrollHeight;
+  for (const story of document.querySelectorAll(".story")) {
+    story.scrollTop = story.querySelector(".fresh")?.offsetTop ?? story.scrollHeight;
+  }
+}
+
+async function fetched(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(response.statusText);
+  return response;
 }
 
 async function fetchChanged() {
-  const versions = await (await fetch("versions")).json();
+  const versions = await (await fetched("versions")).json();
   for (const part of document.querySelectorAll("[data-part]")) {
     const version = String(versions[part.dataset.part]);
     if (version === part.dataset.version) continue;
-    redraw(part, await (await fetch(`parts/${part.dataset.part}`)).text());
+    redraw(part, await (await fetched(`parts/${part.dataset.part}`)).text());
     part.dataset.version = version;
   }
 }
 
+let failures = 0;
+
 function refresh() {
-  return (refreshing = refreshing.then(fetchChanged));
+  const succeeded = () => {
+    if (byId("message").firstChild.textContent === STOPPED) say("");
+    failures = 0;
+  };
+  const failed = () => ++failures === TRIES && say(STOPPED);
+  return (refreshing = refreshing.then(fetchChanged).then(succeeded, failed));
 }
 
-function sayStopped() {
-  say("Brawlsim has stopped, so this page is old. Run brawlsim serve again, and open its new address.");
+async function keepLooking() {
+  await refresh();
+  setTimeout(keepLooking, failures < TRIES ? LOOK_MS : SLOW_MS);
 }
 
-function keepLooking() {
-  refresh().then(() => setTimeout(keepLooking, LOOK_MS), sayStopped);
+// The cards that have been clicked so far, towards a move of several.
+let picked = [];
+
+function movesAfter(keys) {
+  return [...byId("part-play").querySelectorAll("[data-cards]")].filter((move) =>
+    keys.every((key, n) => JSON.parse(move.dataset.cards)[n] === key),
+  );
+}
+
+function showPicked() {
+  const moves = movesAfter(picked);
+  const next = new Set(moves.map((move) => JSON.parse(move.dataset.cards)[picked.length]));
+  for (const move of movesAfter([])) move.hidden = !moves.includes(move);
+  for (const piece of byId("part-play").querySelectorAll("[data-key]")) {
+    piece.classList.toggle("playable", next.has(piece.dataset.key));
+    piece.classList.toggle("picked", picked.includes(piece.dataset.key));
+  }
+}
+
+// A card that leaves one move makes it. Otherwise only its moves stay listed, until it is clicked again.
+function pick(piece) {
+  picked = piece.matches(".playable") ? [...picked, piece.dataset.key] : [];
+  const [only, ...others] = movesAfter(picked);
+  const isWhole = picked.length && !others.length && JSON.parse(only.dataset.cards).length === picked.length;
+  if (isWhole) act("move", JSON.parse(only.dataset.body));
+  else showPicked();
+}
+
+function readyTable() {
+  picked = [];
+  showPicked();
+  if (document.querySelector("[data-review]")) fetch("do/review", { method: "POST", body: "{}" }).catch(() => {});
+}
+
+function followLink() {
+  if (!location.hash.startsWith("#replay=")) return;
+  const game = JSON.parse(decodeURIComponent(location.hash.slice("#replay=".length)));
+  location.replace("#watch");
+  act("watch", game);
 }
 
 // A second press on the same table is dropped. One on the next table counts, however soon that is drawn.
@@ -85,7 +142,7 @@ async function act(action, body, then) {
     if (then && !faults.length) location.hash = then;
     return !faults.length;
   } catch {
-    sayStopped();
+    say("That may not have reached Brawlsim. See whether it was done, and try again.");
     return false;
   } finally {
     clearTimeout(slow);
@@ -156,11 +213,16 @@ byId("message").lastChild.addEventListener("click", () => say(""));
 document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = new FormData(event.target);
-  if (event.target.id !== "editor") act(event.target.dataset.action, { seats: form.getAll("seats"), number: form.get("number") });
-  else tryEdits(new Map(pending));
+  if (event.target.id === "editor") return tryEdits(new Map(pending));
+  if ("dropsGame" in event.target.dataset && !confirm("Drop the game that you are playing?")) return;
+  const setup = { seats: form.getAll("seats"), named: form.getAll("named"), number: form.get("number") };
+  act(event.target.dataset.action, { ...setup, variant: form.get("variant") ?? 0 });
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
+  // The second half of a double click would land on the next table.
+  if (clicks > 1 && target.closest("#part-play")) return;
+  if (target.closest("#part-play [data-key]")) pick(target.closest("[data-key]"));
   const button = target.closest("button");
   const { post, body, then, copy, edit } = button?.dataset ?? {};
   if (post) act(post, JSON.parse(body), then);
@@ -173,6 +235,12 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("change", async ({ target }) => {
+  if (target.name === "players") {
+    for (const seat of target.form.querySelectorAll("[data-seat]")) seat.hidden = seat.disabled = +seat.dataset.seat >= +target.value;
+  }
+  if (target.name === "seats" && target.value === "human") {
+    for (const other of target.form.querySelectorAll("[name=seats]")) if (other !== target && other.value === "human") other.selectedIndex = 1;
+  }
   if (target.id !== "turn") return;
   const isUnderWay = wantedTurn !== null;
   wantedTurn = +target.value;
@@ -182,6 +250,9 @@ document.addEventListener("change", async ({ target }) => {
 });
 
 addEventListener("hashchange", showNews);
+addEventListener("hashchange", followLink);
 listEditable();
 showNews();
+readyTable();
+followLink();
 keepLooking();

@@ -8,12 +8,35 @@ function showView(moves) {
   for (const link of document.querySelectorAll("header nav a")) {
     link.ariaCurrent = link.hash === `#${shown?.dataset.menu ?? shown?.id}` ? "page" : null;
   }
+  if (moves && history.state?.scrolls) return returnTo(history.state);
   if (!moves || !target) return;
   target.querySelector(":scope > .closed")?.setAttribute("open", "");
+  target.closest("details")?.setAttribute("open", "");
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
   if (target === shown) scrollTo(0, 0);
   else target.scrollIntoView();
+}
+
+// Where the reader stands is kept with the page's entry in the history, for Back.
+function keepPlace() {
+  history.replaceState({ y: scrollY, scrolls: [...document.querySelectorAll(".scroll")].map((box) => box.scrollTop) }, "");
+}
+
+function returnTo({ y, scrolls }) {
+  document.querySelectorAll(".scroll").forEach((box, n) => (box.scrollTop = scrolls[n]));
+  scrollTo(0, y);
+}
+
+// A spreadsheet would run text that begins with such a sign as a formula.
+function csvOf(table) {
+  const quoted = (cell) => {
+    const text = cell.textContent.replace(/[\u200e\u2066-\u2069]/g, "").trim().replace(/^–$/, "");
+    const isFormula = /^[=+\-@]/.test(text) && !/^[-+][\d,.]+%?$/.test(text);
+    return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  };
+  const rows = [table.tHead.rows[0], ...table.tBodies[0].rows].filter((row) => !row.hidden);
+  return `\ufeff${rows.map((row) => [...row.cells].map(quoted).join(",")).join("\r\n")}\r\n`;
 }
 
 // A cell counts as a number if it begins with one. An empty one is null.
@@ -74,7 +97,7 @@ function addFilters(table, byColumn) {
   const rows = [...table.tBodies[0].rows];
   const filter = () => {
     for (const row of rows) {
-      const text = [...row.cells].map((cell) => cell.textContent).join(" ");
+      const text = [...row.cells].map((cell) => cell.textContent).join(" ") + (row.dataset.words ?? "");
       row.hidden = !(hasWords(text, whole.value) && columns.every((input, x) => passes(row.cells[x], input.value)));
     }
     const left = rows.filter((row) => !row.hidden).length;
@@ -91,12 +114,27 @@ function addFilters(table, byColumn) {
 function enliven(root) {
   for (const table of root.querySelectorAll(".scroll > table:has(thead)")) {
     const rows = table.tBodies[0].rows.length;
+    const headings = [...table.tHead.rows[0].cells].map((header) => header.textContent);
+    table.classList.toggle("stacks", headings.length > 3 || Boolean(table.querySelector(".long, code")));
+    for (const cell of table.tBodies[0].querySelectorAll("td")) {
+      cell.dataset.heading = headings[cell.cellIndex];
+      cell.classList.toggle("empty", valueOf(cell) === null);
+    }
     if (rows > 2) makeSortable(table);
     if (table.closest("#all_cards") || rows > 12) addFilters(table, Boolean(table.closest("#all_cards")));
   }
 }
 
 enliven(document);
+history.scrollRestoration = "manual";
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("a");
+  if (link?.matches("[data-table]")) {
+    link.href = `data:text/csv;charset=utf-8,${encodeURIComponent(csvOf(link.closest("section").querySelector("table")))}`;
+  } else if (link && link.hash !== location.hash) {
+    keepPlace();
+  }
+});
 addEventListener("hashchange", () => showView(true));
 addEventListener("load", () => showView(true));
 showView(false);

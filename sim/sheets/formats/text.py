@@ -18,6 +18,8 @@ _CODE_PAGES = {"cp1252": "Western European", "cp1251": "Cyrillic"}
 # With a terminal's colour codes, which a name would carry into a replay.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 
+UNREADABLE = "cannot be read: "
+
 
 def read_bytes(path: Path, shown: str) -> bytes:
     try:
@@ -25,7 +27,7 @@ def read_bytes(path: Path, shown: str) -> bytes:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         near = nearest_file(path) if isinstance(error, FileNotFoundError) else ""
-        raise refusal(shown, f"cannot be read: {error.strerror}.{near}") from None
+        raise refusal(shown, f"{UNREADABLE}{error.strerror}.{near}") from None
     if len(content) > MAX_FILE_BYTES:
         raise refusal(shown, f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Take out pictures or notes.")
     return content

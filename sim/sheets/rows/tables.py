@@ -208,7 +208,7 @@ class TableReader:
             cell = cells[x] if x < len(cells) else ""
             if key not in others:
                 named[key or f"number {x + 1}"] = cell if self.headers.as_played else spec.plain(key, cell)
-        return Row(spec, place, named)
+        return Row(spec, replace(place, card=named.get("name", "")[:80]), named)
 
     def _read_copies(
         self,
