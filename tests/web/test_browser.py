@@ -11,7 +11,7 @@ from tests.helpers import write_deck
 
 pytestmark = pytest.mark.slow
 
-NAME = "<img src=x onerror=alert(1)>'\"孙"
+NAME = "Z<img src=x onerror=alert(1)>'\"孙"
 expect.set_options(timeout=60_000)
 
 
@@ -37,9 +37,9 @@ def page(browser):
 
 
 def test_a_save_a_bad_save_a_fix_and_a_what_if(page):
-    save(40)
+    save(20)
     newest = page.locator("#saves .edit").first
-    expect(newest).to_contain_text(f"{NAME}, vigor: 10 → 40")
+    expect(newest).to_contain_text(f"{NAME}, vigor: 10 → 20")
     expect(newest).to_contain_text("From 10,000 games")
     expect(newest.locator(".verdict")).to_have_text("strong")
     expect(newest.locator(".headline")).to_contain_text(re.compile(r"is about \d+ points stronger, and now too strong"))
@@ -49,7 +49,7 @@ def test_a_save_a_bad_save_a_fix_and_a_what_if(page):
     expect(page.locator(".fault")).to_contain_text("adventurers.csv, row 2, column vigor: 'lots' is not a whole number")
     expect(newest.locator("h2")).to_contain_text("old")
     expect(newest.locator(".verdict")).to_have_text("strong")
-    save(40)
+    save(20)
     expect(page.locator("#report-status")).to_contain_text("up to date")
     saved = Path("deck/adventurers.csv").read_bytes()
     newest.get_by_role("link", name=NAME).first.click()

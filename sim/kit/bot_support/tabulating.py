@@ -1,7 +1,8 @@
 """A small game as a table of its rounds, which the vector kernel walks in place of playing by the rules.
 
-Listing the positions takes time, so a run's first games are played by the rules: about as many as cost what the listing
-does. Which those are depends only on the match, so game N is the same game in a run of any length.
+Listing the positions takes time, so a run's first games are played by the rules: as many as cost four times what the
+listing does. So a listing that comes to nothing slows a run by a quarter at most. Which those are depends only on the
+match, so game N is the same game in a run of any length.
 """
 
 from collections.abc import Callable
@@ -30,7 +31,7 @@ from sim.running.runner import Chunk
 FEWEST_GAMES = 1 << 17
 _MOST_GAMES = 1 << 26
 _SAMPLE = 32  # The games by which the turns of one are guessed.
-_PLAIN_TURN = TURN_WORK // 3  # What a turn costs in a run, as the solver counts work.
+_PLAIN_TURN = TURN_WORK / 24  # A quarter of what a turn costs in a run, as the solver counts work.
 _MOST_TALLIED = 1 << 22
 _UNFINISHED = 1e-12  # The table has no limit on rounds, so no more than this share of games may reach it.
 
