@@ -58,6 +58,8 @@ jobs:
           brawlsim report saved --out page
       - run: >-
           python -m pytest --numprocesses auto --dist loadgroup
-          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots/test_chains.py tests/stored
+          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots/test_solving.py tests/stored
           tests/cli/test_given_twice.py tests/cli/test_windows.py
           tests/sheets/test_libreoffice.py tests/sheets/test_saved_forms.py
+          tests/compile tests/frontend tests/loading/test_open_files.py tests/loading/test_known_python.py
+          tests/web/test_edits.py tests/web/test_tables.py

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from sim.sheets.rows.table_spec import LABELS
 from sim.sheets.rows.tables import Row as CardRow
 
 HIDDEN = -1
+_HEAPS = ("discard", "grave", "trash", "compost", "exile", "waste")
 _OWNER = re.compile(r"player (\d+)")
 
 
@@ -61,6 +62,11 @@ class Row(NamedTuple):
     unseen: int = 0
     is_hand: bool = False
 
+    @property
+    def is_spent(self) -> bool:
+        """Whether its name says that its cards are done with, so that they can lie in a heap."""
+        return any(word in self.title for word in _HEAPS)
+
 
 class Seat(NamedTuple):
     """What lies before one player. `score` is its name, what he has, and what he needs."""
@@ -83,6 +89,7 @@ class Board(NamedTuple):
     rows: Sequence[Row] = ()
     dice: Sequence[tuple[str, list[str]]] = ()
     event: str = ""
+    settings: Mapping[str, Any] | None = None
 
 
 def printed_piece(content: Content, row: CardRow) -> Piece:

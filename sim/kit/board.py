@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.compile.layout import Seen
 from sim.contract.presenting import Board, Piece, Row, Seat, printed_piece
+from sim.frontend.checking.reads_and_writes import fields_read
 from sim.frontend.declarations.base_fields import NOBODY
 from sim.frontend.words import FIRST_ZONE, NO_CARD, is_card
 from sim.kit.cards.compound import parts_of
@@ -33,7 +34,11 @@ class TablePresenter(OwnPresenter):
         for panel in seats:
             if panel.numbers.pop(_OUT, False) or self._is_out(s, panel.player):
                 panel.notes.append(_OUT)
-        return Board(facts, seats, self._rows_of(s, NOBODY))
+        settings = {name: facts.pop(name) for name in game.settings}
+        # A measure that no rule reads is for the report, and means nothing at the table.
+        in_play = fields_read(self._source.files)
+        facts = {name: value for name, value in facts.items() if name in in_play or name not in game.measures}
+        return Board(facts, seats, self._rows_of(s, NOBODY), settings=settings)
 
     def _is_out(self, s: Any, p: int) -> bool:
         fact = self._game.facts.get(_OUT)

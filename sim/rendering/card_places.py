@@ -24,7 +24,7 @@ from sim.sheets.rows.tables import Row
 
 _FEWEST_NAMED = 4
 _MOST_NAMED = 14
-_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card", TAKEN: "The percentage of its offers that are taken"}
+_WAYS = {MAIN: "Its power", BLANK: "Beside a blank card"}
 # Said of a figure that is not held to the tolerance, where "fair" would read as "near zero".
 _IN_LINE = "in line"
 _VERDICTS = {
@@ -169,15 +169,16 @@ class CardPlace:
 
 def _ways(power: Findings) -> tuple[Section, pd.DataFrame]:
     ways = power.tables["ways"]
+    ways = ways[ways.way != TAKEN]  # That is no effect, and the table of cards has it.
     what = [
         f"{_WAYS[way]}, under {strategy}"
-        if way in (BLANK, TAKEN)
+        if way == BLANK
         else f"{_WAYS[MAIN]} {when}".replace("power as what", "power, which is what")
         for way, when, strategy in zip(ways.way, ways.when, ways.strategy, strict=True)
     ]
     cards = power.tables["power"]
     chosen = cards.id[cards[TAKEN].notna()] if TAKEN in cards else ()
-    has_other_limits = ways.way.isin([BLANK, TAKEN, NEEDED]) | ways.id.isin(chosen)
+    has_other_limits = ways.way.isin([BLANK, NEEDED]) | ways.id.isin(chosen)
     ways = ways.assign(what=what, verdict=ways.verdict.mask(has_other_limits & (ways.verdict == "fair"), _IN_LINE))
     return Section("ways", "Power by skill and role", "", "ways", _WAY_COLUMNS), ways
 

@@ -34,11 +34,13 @@ def _of_intervals(section: Section, rows: Any, chart: Intervals, even: float) ->
         return f"The win rate of {_named(section, rows.iloc[0], chart.label)} is {rows.win_rate.iloc[0]:.1%}."
     if not _are_clear(rows, "win_rate", ("low", "high"), even, False).any():
         return f"None is clearly above or below an equal share, which is {even:.1%}."
+    are_unlike = "spec" in rows and rows.spec.nunique() > 1
+    shared = " Players can win together." if "spec" in rows and rows.win_rate.sum() > 1.001 else ""
     best, worst = (
-        f"{_named(section, row, chart.label)} ({row.win_rate:.1%})"
+        f"{_named(section, row, chart.label)}{f', as {row.spec}' if are_unlike else ''} ({row.win_rate:.1%})"
         for row in (rows.loc[rows.win_rate.idxmax()], rows.loc[rows.win_rate.idxmin()])
     )
-    return f"The win rate is highest for {best} and lowest for {worst}, where {even:.1%} is an equal share."
+    return f"The win rate is highest for {best} and lowest for {worst}, where {even:.1%} is an equal share.{shared}"
 
 
 def _of_effects(section: Section, rows: Any, chart: Effects) -> str:

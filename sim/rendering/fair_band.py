@@ -57,7 +57,9 @@ def _dot(card: Any, flag: Any) -> Dot:
     if flag and flag["way"]:
         note = _NOTES.get(flag["way"]) or flag["when"].rpartition(", under")[0]
         figures = card if flag["way"] in _NOTES else flag
-    fair = None if pd.isna(card["fair_low"]) else (card["fair_low"], card["fair_high"])
+    fair = (
+        None if pd.isna(card["fair_low"]) or (flag and flag["way"] in _NOTES) else (card["fair_low"], card["fair_high"])
+    )
     return Dot(card["id"], card["name"], figures["effect"], figures["low"], figures["high"], fair, bool(flag), note)
 
 
@@ -69,7 +71,8 @@ def band_of_cards(data: ReportData) -> Band | None:
     if not (dots := [_dot(card, flags.get(card["id"])) for card in cards.to_dict("records")]):
         return None
     dots.sort(key=lambda dot: (not dot.is_flagged, not dot.note, -abs(dot.effect)))
-    count = len(dots) if len(dots) <= _MOST_NAMED + 2 else min(max(len(flags), 3), _MOST_NAMED)
+    notable = sum(dot.is_flagged or bool(dot.note) for dot in dots)
+    count = len(dots) if len(dots) <= _MOST_NAMED + 2 else min(max(notable, 3), _MOST_NAMED)
     bands = cards[["fair_low", "fair_high"]].median()
     fair = (-power.tolerance, power.tolerance) if bands.isna().any() else (bands.fair_low, bands.fair_high)
     reach = [*(dot.effect for dot in dots), 1.5 * fair[0], 1.5 * fair[1], -0.01, 0.01]

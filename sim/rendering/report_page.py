@@ -14,6 +14,7 @@ from sim.analysis.reporting.plain_words import setting_sentence
 from sim.analysis.shared.naming import names_of
 from sim.analysis.shared.seating import strategies_at
 from sim.base.files import bundled
+from sim.contract.capabilities import DRAWN_ORDER
 from sim.contract.game import Match
 from sim.frontend.languages.parameters import split_parameters
 from sim.frontend.languages.players import EXPERT
@@ -27,6 +28,7 @@ from sim.rendering.report_data import Part, ReportData
 _VIEWS = {
     "power": "cards",
     "habits": "cards",
+    "decks": "cards",
     "feel": "games",
     "tournament": "bots",
     "skill": "bots",
@@ -69,7 +71,7 @@ def _bots_of(data: ReportData, part: Part) -> str:
     """Say who played a part's games, unless its table does."""
     if part.source == "power":
         return str(data.analyses["power"].rated_under)
-    if part.source in ("habits", "feel"):
+    if part.source in ("habits", "feel", "decks"):
         return EXPERT
     return strategies_at(data.run._match) if part.source in ("", "rulings") else ""
 
@@ -85,7 +87,8 @@ def _command_of(data: ReportData, part: Part) -> str:
 def _section(data: ReportData, part: Part) -> dict[str, Any]:
     """What is of single cards is in each card's place too, so here it starts closed. So does what has raw names."""
     rows = rows_of(part.result, part.section)
-    return shown(part.result, part.section, charts=True) | {
+    is_confounded = part.name == "turn_order" and DRAWN_ORDER in data.run.tables  # Its chart would rival that one.
+    return shown(part.result, part.section, charts=not is_confounded) | {
         "id": part.name,
         "view": _view_of(part),
         "closed": ("id" in rows and part.name != "all_cards") or part.source == "rulings",
@@ -111,7 +114,8 @@ def _thresholds(data: ReportData) -> list[str]:
         return list(THRESHOLDS)
     tolerance = f"{100 * power.tolerance:g} points"
     return [
-        f"A card is too strong or too weak if its whole interval is more than {tolerance} from zero. So is a combo.",
+        f"A card that is dealt, listed or fielded is too strong or too weak if its whole interval is over {tolerance} "
+        "from zero. So is a combo.",
         f"A card is dead if it is clearly worth under {100 * OVER_BLANK:g} point more than a blank one.",
         *([RULE_OF_CHOICE] if TAKEN in power.tables["power"] else []),
         "A fix is confirmed if, on new games with all the fixes made, the card's interval is within these limits.",

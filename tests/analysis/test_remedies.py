@@ -53,3 +53,12 @@ def test_lineups_that_an_edit_does_not_touch_are_not_played_again_and_give_the_s
 
     (before, _), (kept, few), (plain, all_) = rated(match, known), rated(edited, known), rated(edited, None)
     assert kept.equals(plain) and not kept.equals(before) and 0 < few < all_ / 4
+
+
+def test_a_deck_that_beats_the_others_is_a_problem_and_findings_go_by_size():
+    """Thirty copies of the example's worst card."""
+    sim.init(".", from_="barrow")
+    with Path("cards/barrow/decks.csv").open("a", encoding="utf-8") as file:
+        file.write("snails,Sleepy Snail,30\n")
+    findings = sim.report("barrow.py", 600, out="page").to_dict()["findings"]
+    assert findings[0]["sentence"] == "The deck “snails” is too weak." and "--among decks" in findings[0]["command"]

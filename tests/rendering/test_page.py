@@ -27,9 +27,8 @@ def test_a_report_has_its_findings_first_and_the_same_in_every_form():
         findings[0]["sentence"] == "The card Spent Scout is too weak."
         and {"path": "team/index.html"} | document == report.to_dict()
     )
-    assert [one["level"] for one in findings] == sorted(
-        (one["level"] for one in findings), key=["problem", "question", "note"].index
-    )
+    are_notes = [one["level"] == "note" for one in findings]
+    assert are_notes == sorted(are_notes)
     sheet = CalamineWorkbook.from_path("team/report.xlsx").get_sheet_by_name("findings").to_python()
     texts = [
         {key: one.get(key, "") for key in ("level", "sentence", "evidence", "command", "advice")} for one in findings

@@ -57,7 +57,8 @@ def test_a_draft_is_played_by_clicking_cards_and_then_reviewed_and_replayed(serv
         pressed(page, page.locator("#undo").click)
         expect(page.locator("#undo")).to_be_disabled()
         while page.locator(".moves").count():
-            assert page.locator("#undo").evaluate("one => one.getBoundingClientRect().y + scrollY") == undo["y"]
+            page.evaluate("scrollTo(0, 0)")
+            assert page.locator("#undo").bounding_box() == undo
             story = page.locator("#play .story")
             assert story.evaluate("box => box.scrollTop <= box.querySelector('.fresh').offsetTop")
             cards = page.locator(".playable")

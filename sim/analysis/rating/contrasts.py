@@ -8,6 +8,7 @@ import numpy as np
 from sim.contract.design import WHOLE
 
 _SAMPLES = 1000
+_HUBER_STEPS = 3
 _FEWEST_PRICED = 6
 _CLEAR = 4  # Standard errors of a slope.
 UNKNOWN = 1.0  # The standard error of a card that was compared with no other.
@@ -69,10 +70,12 @@ def _noise(count: int) -> Any:
     return np.random.default_rng(0).standard_normal((_SAMPLES, count))
 
 
-def beside_typical(worths: Any, covariance: Any, groups: Any, copies: Any) -> tuple[Any, Any]:
+def beside_typical(worths: Any, covariance: Any, groups: Any, copies: Any, reach: float = 0) -> tuple[Any, Any]:
     """Return each card's effect beside the median of its group, and its error by a parametric bootstrap.
 
     One with no `copies` does not count for the median. Of only two that do, the commoner is the typical one.
+    With a `reach`, worths within so many errors of the median are averaged, as in Huber's estimate. That is far
+    steadier where they are rough, and comes to the median as they sharpen.
     """
     effects = np.zeros(len(worths))
     errors = np.full(len(worths), UNKNOWN)
@@ -84,6 +87,9 @@ def beside_typical(worths: Any, covariance: Any, groups: Any, copies: Any) -> tu
         noise -= noise.mean(axis=1, keepdims=True)
         samples = worths[own] + np.vstack([0 * noise[0], noise])
         samples -= np.median(samples[:, is_typical], axis=1, keepdims=True)
+        bounds = reach * noise.std(axis=0)[is_typical]
+        for _ in range(_HUBER_STEPS if reach else 0):
+            samples -= samples[:, is_typical].clip(-bounds, bounds).mean(axis=1, keepdims=True)
         effects[own] = samples[0]
         # The median card's own effect is 0 in every sample, but which card that is was found by these same games.
         errors[own] = np.maximum(samples[1:].std(axis=0), noise.std(axis=0) * 0.75)

@@ -22,6 +22,7 @@ from sim.sheets.rows.tables import Row
 
 MOST_ORDERED = 6  # For more cards than this, ordinary games do as well.
 _ENOUGH_DEALS = 50  # With fewer for each card, the median of their win rates is too coarse, and the mean stands in.
+_REACH = 2  # Beside a card that is dealt to order, the others are measured only roughly.
 _ROLE_SHARE = 8  # A card is given copies until it is about one in so many of its deck.
 
 
@@ -150,7 +151,8 @@ class Deals(Gauge):
         sizes = by_pile.transform("size").to_numpy(float)
         # The cards of a small pile meet each other, so their errors are opposed.
         variances = table.error.to_numpy() ** 2 * sizes / np.maximum(sizes - 1, 1)
-        moved = beside_median(table, piles, [self._rows[i].card.copies for i in rows], np.diag(variances))
+        copies = [self._rows[i].card.copies for i in rows]
+        moved = beside_median(table, piles, copies, np.diag(variances), _REACH if self._ordered else 0)
         has_enough = by_pile.transform("median") >= _ENOUGH_DEALS
         return moved if has_enough.all() else moved.where(has_enough, table, axis=0)
 

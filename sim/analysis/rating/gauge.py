@@ -66,9 +66,11 @@ class Gauge(ABC):
         """Return the ids of the cards that the bots had, and that were idle wherever they had them."""
 
 
-def beside_median(table: pd.DataFrame, groups: Sequence[Any], copies: Sequence[int], covariance: Any) -> pd.DataFrame:
+def beside_median(
+    table: pd.DataFrame, groups: Sequence[Any], copies: Sequence[int], covariance: Any, reach: float = 0
+) -> pd.DataFrame:
     """Move effects, with their intervals, from beside any one level for each group to beside its median card."""
     codes, _ = pd.factorize(pd.Series(groups))
-    effect, error = beside_typical(table.effect.to_numpy(float), covariance, codes, np.array(copies))
+    effect, error = beside_typical(table.effect.to_numpy(float), covariance, codes, np.array(copies), reach)
     ends = {end: effect + (table[end] - table.effect) * error / table.error for end in ("low", "high")}
     return table.assign(effect=effect, error=error, **ends)

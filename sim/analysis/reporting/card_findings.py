@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.ways import BLANK, NEEDED, TAKEN
 from sim.analysis.reporting.finding import EACH_KIND, Finding, in_points
-from sim.analysis.reporting.plain_words import how_sure, in_100, instead_of, more_or_fewer
+from sim.analysis.reporting.plain_words import how_sure, instead_of, more_or_fewer
 from sim.analysis.runs.results import AnalysisData
 from sim.analysis.shared.found import listed
 
@@ -23,7 +23,7 @@ def _evidence(flag: Any, usual: float) -> str:
     effect, low, high = (flag[key] for key in ("effect", "low", "high"))
     when = flag["when"].rpartition("under ")[0].rstrip(", ").partition(", of which")[0]
     if flag["way"] == TAKEN:
-        return f"Of 100 times that it is on offer, it is taken {in_100(effect, effect)}. {how_sure(low, high, effect)}"
+        return f"When it is on offer, the bot takes it less than once in {int(1 / max(high, 0.001)):,} times."
     if flag["way"] == NEEDED:
         return f"A player who may not take it wins {more_or_fewer(-effect)}. {how_sure(low, high, effect)}"
     if flag["way"] == BLANK:
@@ -33,7 +33,8 @@ def _evidence(flag: Any, usual: float) -> str:
         return f"{when.capitalize()}, it wins {more_or_fewer(effect)} than others do. {sure}"
     who = f"{when.capitalize()}, a player" if when else "With it, a player"
     if when.startswith("for each copy"):
-        who = f"With one more copy of it, {when.partition(' in ')[2] or 'a deck'}"
+        deck = when.partition(" in the deck ")[2]
+        who = f"With one more copy of it, {f'the deck “{deck}”' if deck else 'a deck'}"
     return f"{who} wins {instead_of(usual + effect, usual)}. {how_sure(usual + low, usual + high, effect)}"
 
 
@@ -77,8 +78,8 @@ def of_power(power: AnalysisData, command: str) -> Iterator[Finding]:
         yield Finding(
             "problem", flagging.size_of(flag), sentence, f"{evidence} {opinions}".strip(), command, flag["id"], detail
         )
-    if len(match_ups := own.drop(flagging.general(own).index)):
-        sentence = f"Some match-up makes {match_ups.id.nunique()} of the cards too strong or too weak."
+    if len(match_ups := own[~own.id.isin(flagging.general(own).id)]):
+        sentence = f"In some match-ups, these are too strong or too weak: {listed(match_ups.name.unique(), 4)}."
         evidence = "Each card's own page has its figure for every match-up."
         detail = " ".join(flagging.notes_on(match_ups)[:1])
         yield Finding("question", 0, sentence, evidence, command, detail=detail, is_in_wins=False)

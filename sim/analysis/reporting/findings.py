@@ -22,11 +22,13 @@ _UNFAIR = 0.02
 _MATTERS = 0.02
 _DOMINANT = 0.55
 _STUCK = 0.01
+_SHARED = " This is its share of all the wins, which are more than the games since players can win together."
 THRESHOLDS = (
     f"A place in the order of turns is a problem if it is clearly over {100 * _UNFAIR:g} points from an even share.",
     f"Unfinished games are a problem if they are over {_STUCK:.0%} of all.",
     f"A ruling is a question if it moves a rate by {100 * _MATTERS:g} points, or another figure by {_MATTERS:.0%}.",
     f"A strategy is a question if it clearly scores over {_DOMINANT:.0%} against every other.",
+    f"A deck is a problem if against the others it clearly scores over {_DOMINANT:.0%}, or under {1 - _DOMINANT:.0%}.",
     f"The findings name up to {EACH_KIND} combos and {EACH_KIND} rulings. The tables have the rest.",
     f"Skill matters if {EXPERT} scores clearly over {100 * LITTLE:g} points more than random play, and a great deal "
     f"if over {100 * MUCH:g}.",
@@ -61,7 +63,7 @@ def _of_turn_order(run: RunData, command: str) -> Iterator[Finding]:
             "problem",
             abs(gap),
             f"{named} {'helps' if gap > 0 else 'hurts'}: {figure}.",
-            how_sure(*wilson(wins[place], sum(wins)), gap),
+            how_sure(*wilson(wins[place], sum(wins)), gap) + (_SHARED if run.players.win_rate.sum() > 1.001 else ""),
             command,
             detail=detail,
             advice=f"Give {'the other places' if gap > 0 else 'that place'} a small head start, and measure again.",
@@ -147,6 +149,23 @@ def _of_tournament(tournament: AnalysisData, games: int) -> Iterator[Finding]:
         yield Finding("note", 0.1, sentence, evidence, command, detail=detail)
 
 
+def _of_decks(decks: AnalysisData, games: int) -> Iterator[Finding]:
+    """The deck that is furthest from even, over all its match-ups."""
+    ratings = decks.tables["ratings"]
+    row = ratings.iloc[int(ratings.edge.abs().argmax())]
+    if min(abs(row.edge_low), abs(row.edge_high)) > _DOMINANT - 0.5 and row.edge_low * row.edge_high > 0:
+        wins = f"Against the other decks it wins {games_in_100(row.score)}, where 50 is even."
+        yield Finding(
+            "problem",
+            abs(row.edge),
+            f"The deck “{row['name']}” is too {'strong' if row.edge > 0 else 'weak'}.",
+            f"{wins} {how_sure(0.5 + row.edge_low, 0.5 + row.edge_high)}",
+            command_of(decks, games),
+            advice=f"Swap its {'best' if row.edge > 0 else 'worst'} cards for others, or mend those cards.",
+            detail="A game that nobody wins counts as half. Each card is rated only beside the rest of its own deck.",
+        )
+
+
 def _of_skill(skill: AnalysisData, games: int) -> Iterator[Finding]:
     sentence, _, evidence = (skill.skill or "").partition(": against")
     command = command_of(skill, games)
@@ -165,14 +184,15 @@ def command_of(analysis: AnalysisData, games: int) -> str:
     match = analysis._match
     if analysis.command == "exact":
         return command_for(seating_best_play(match), "exact")
-    field = ("--field", analysis.field) if "field" in analysis.facts else ()
+    field: tuple[str, ...] = ("--field", analysis.field) if "field" in analysis.facts else ()
+    field = ("--among", "decks") if analysis.facts.get("among") == "decks" else field
     return command_for(match, analysis.command, *field, "-n", games, "--seed", analysis.seed)
 
 
 def findings_of(run: RunData, analyses: dict[str, AnalysisData], sizes: dict[str, int]) -> list[Finding]:
     """Gather a report's findings, worst first. `sizes` has the `-n` that each analysis was given."""
     makers = {"power": _of_power, "rulings": _of_rulings, "tournament": _of_tournament, "skill": _of_skill}
-    makers["best_play"] = _of_best_play
+    makers |= {"decks": _of_decks, "best_play": _of_best_play}
     found = list(_of_run(run))
     for name, analysis in ((name, analyses[name]) for name in makers if name in analyses):
         if analysis.finding.startswith(NO_VERDICT):

@@ -108,7 +108,7 @@ def _why_not_tried(row: Row, match: Match, games: int) -> str:
     if not knobs_of(row, match.game.design):
         return "All its numbers are locked. To allow a fix, take a field out of its `locked` cell."
     command = command_for(match, "tune", "--only", row.card.id, "--out", "tuned")
-    return f"These are too few games to confirm a fix. Look for one with `{command}`."
+    return f"To find the edit that mends it, run `{command}`. A report of so few games does not look."
 
 
 def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: int, tolerance: float) -> list[Finding]:

@@ -22,6 +22,7 @@ from sim.api.results.classes import Result
 from sim.base.arguments import PathArg
 from sim.base.errors import BadInput
 from sim.base.notices import doing
+from sim.contract.capabilities import HasDeckLists
 from sim.gating.baseline import read_history
 from sim.rendering.report_data import ReportData
 
@@ -31,6 +32,7 @@ _SIZES = {
     "rulings": (0.5, 50_000),
     "tournament": (2, 200_000),
     "skill": (1, 100_000),
+    "decks": (1, 30_000),
     "habits": (1, 4000),
     "feel": (1, 4000),
     "best_play": (0, 0),
@@ -59,11 +61,16 @@ def _commands(game: PathArg, run: Result, sizes: dict[str, int], options: dict[s
         if rules.has_choices:
             default = rules.default_strategy(run._match.content)
             analyses["skill"] = tournament(game, sizes["skill"], field=default, **table)
+        if isinstance(run._match, HasDeckLists) and len(run._match.deck_lists()) > 1:
+            analyses["decks"] = tournament(game, sizes["decks"], among="decks", **table)
     except BadInput as error:
         run.warnings.append(f"The strategies are not compared. {error}")
     for name, analysis in analyses.items():
         told = {text.partition(": ")[0] for text in run.warnings}  # Another list after the same words is no news.
-        run.warnings.extend(f"In {name}: {text}" for text in analysis.warnings if text.partition(": ")[0] not in told)
+        news = (text for text in analysis.warnings if text.partition(": ")[0] not in told)
+        run.warnings.extend(
+            f"In {name}: {text}" for text in news if not ("decks" in analyses and "--among decks" in text)
+        )
     return analyses
 
 

@@ -53,6 +53,8 @@ def tournament(
     elif among != "strategies" and not all(split_spec(spec)[0] for spec in specs):
         fix = "Give one --player for the bot that plays them all, or write each entrant as NAME:STRATEGY."
         raise refusal("--player", f"among {among}, the entrants are not strategies. {fix}")
-    return answer(
+    result = answer(
         "tournament", match, seed, threads, cluster, lambda sampler: analysis.tournament(match, sampler, count, specs)
     )
+    result.facts["among"] = among
+    return result

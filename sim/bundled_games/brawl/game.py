@@ -66,6 +66,7 @@ _SECTIONS = (
         "leaders who get it, and differ from those of “Turn order”.",
         "turn_order",
         _PLACES,
+        Intervals("position"),
         folded=True,
     ),
     Section(
