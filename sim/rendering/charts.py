@@ -210,7 +210,7 @@ def _scatter(figure: Figure, rows: pd.DataFrame, chart: Scatter) -> None:
     axes.axhline(0, color=_GREY, linewidth=0.8)
     axes.plot(rows[chart.x], rows.effect, "o", color=_BLUE, markersize=4, alpha=0.7)
     named = rows[rows.named].sort_values("effect", kind="stable")
-    axes.plot(named[chart.x], named.effect, "o", color=_ORANGE, markersize=5)
+    axes.plot(rows[chart.x][rows.flagged], rows.effect[rows.flagged], "o", color=_ORANGE, markersize=5)
     line: Any = {"arrowstyle": "-", "color": "#aaaaaa", "linewidth": 0.6, "relpos": (0, 0.5), "patchA": None}
     for n, (name, *dot) in enumerate(
         zip(_labels(named.name, 13 if narrow else 24), named[chart.x], named.effect, strict=True)

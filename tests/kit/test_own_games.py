@@ -146,7 +146,7 @@ def test_it_gets_every_command():
     assert sim.sweep("pig.py", 3000, vary={"goal": "50,100"}, metric="mean_rounds", target=10).nearest == {"goal": 100}
     assert sim.tournament("pig.py", 2000).finding.startswith("hold-at-20 beats every other")
     page = sim.report("pig.py", 20_000).path.read_text("utf-8")
-    assert "Score by round" in page and "Place 1 in the turn order has an edge" in page
+    assert "Score by round" in page and "Going first helps: it wins 5" in page
     Path("reports/balance.toml").write_text('["pig.py"]\nrounds = [9, 11]\nrounds_drift = 3\nbudget = 50000')
     assert [sim.gate(accept=True).status, sim.gate("pig.py").status] == ["accepted", "passed"]
     write(Path(PIG).read_text().replace("limit=20", "limit=9"), "pig.py")

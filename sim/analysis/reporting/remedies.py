@@ -20,6 +20,7 @@ from sim.sheets.rows.tables import Row
 FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 MOST_MENDED = 12
 _FOR_LINEUPS = 4
+_NEXT_TO_NOTHING = 0.005
 
 
 def _unlocked(row: Row) -> Row:
@@ -27,7 +28,9 @@ def _unlocked(row: Row) -> Row:
 
 
 def _worth_after(fix: Fix, others: str = "") -> str:
-    return f"On fresh games{others} it then wins {more_or_fewer(fix.power.effect)} than a typical card"
+    effect = fix.power.effect
+    wins = f"{more_or_fewer(effect)} than" if abs(effect) >= _NEXT_TO_NOTHING else "about as often as"
+    return f"On fresh games{others} it then wins {wins} a typical card"
 
 
 class _Mending:

@@ -10,7 +10,7 @@ function showView(moves) {
   }
   if (moves && history.state?.scrolls) return returnTo(history.state);
   if (!moves || !target) return;
-  target.querySelector(":scope > .closed")?.setAttribute("open", "");
+  if (target !== shown) target.querySelector(":scope > .closed")?.setAttribute("open", "");
   target.closest("details")?.setAttribute("open", "");
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
