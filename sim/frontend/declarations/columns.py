@@ -103,7 +103,8 @@ def _number(column: Column, cell: str) -> int | str | None:
         if column.default is not None:
             return int(column.default)
         if column.blank is None:
-            raise Mistake(f"{quoted(cell)} is not a whole number. To allow a blank, give the column blank=0.")
+            fix = f"Write one from {column.low} to {column.high}. To allow a blank, give the column blank=0."
+            raise Mistake(f"{quoted(cell)} is not a whole number. {fix}")
         return None
     if column.read and cell[:1].isalpha():
         try:
