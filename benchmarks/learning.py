@@ -15,7 +15,7 @@ import numpy as np
 
 import sim
 from benchmarks.harness import HERE, missed, report, y_seconds
-from sim.analysis.opponents.strength import strength_of
+from sim.analysis.shared.strength import strength_of
 from sim.base import arguments
 from sim.frontend.languages.players import expert_path
 from sim.loading.matches import playing, searcher_for

@@ -17,8 +17,8 @@ import numpy as np
 
 import sim
 from benchmarks.harness import EXAMPLES, HERE, RELEASED, missed, report, y_seconds
-from sim.analysis.opponents.strength import strength_of
 from sim.analysis.opponents.tournament import entrants_of
+from sim.analysis.shared.strength import strength_of
 from sim.base import arguments
 from sim.loading.matches import playing, varied
 from sim.loading.prepare import prepare

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import sim
 from sim import kit
-from sim.analysis.opponents.strength import Strength
 from sim.analysis.opponents.train import _verdict
+from sim.analysis.shared.strength import Strength
 from sim.bots.learning.adapting import trained_on
 from sim.bots.learning.bot import LoadedNetwork
 from sim.bots.learning.strategy_file import Header, Scaled, Weights, as_file, header_of, weights_of

@@ -19,6 +19,7 @@ from sim.analysis.shared.seating import (
     expert_file,
     learns,
     parent_of,
+    practised,
     settled,
     strategies_at,
     trainings_for,
@@ -82,8 +83,11 @@ def _bots(match: Match, before: Match, stage: Stage) -> list[Match]:
     table = as_rated(match)
     if not learns(table) or covers(parent_of(table), table):
         return settled(table)
-    if stage.skilled or not learns(earlier := as_rated(before)):
-        return settled(table, trainings_for(stage.games))
+    earlier = as_rated(before)
+    if match is before or not learns(earlier):
+        return settled(table, trainings_for(stage.games) if stage.skilled else 1)
+    if stage.skilled:
+        return practised(earlier, table, trainings_for(stage.games))
     return [with_expert(table, expert_file(earlier))]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sim.analysis.opponents.strength import Strength, strength_of
+from sim.analysis.shared.strength import Strength, strength_of
 from sim.base.notices import progress
 from sim.base.statistics import Z95
 from sim.bots.learning.adapting import header_for

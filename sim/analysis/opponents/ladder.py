@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import pandas as pd
 
-from sim.analysis.opponents.strength import Strength, strength_of
 from sim.analysis.opponents.tournament import MAX_ENTRANTS, entrants_of
 from sim.analysis.shared.found import Found, listed
 from sim.analysis.shared.seating import has_expert, settled, under
+from sim.analysis.shared.strength import Strength, strength_of
 from sim.base.errors import BadInput, quoted, refusal
 from sim.base.statistics import z_for
 from sim.contract.game import Match

@@ -8,10 +8,10 @@ import pandas as pd
 
 from sim.analysis.opponents import habits
 from sim.analysis.opponents.best_reply import as_player, hardened, in_words, is_clearly_ahead
-from sim.analysis.opponents.strength import Strength, strength_of
 from sim.analysis.opponents.tournament import entrants_of
 from sim.analysis.shared.found import Found, listed
 from sim.analysis.shared.seating import settled, under
+from sim.analysis.shared.strength import Strength, strength_of
 from sim.base.errors import BadInput
 from sim.base.notices import progress
 from sim.base.statistics import Z95, z_for

@@ -7,6 +7,7 @@ import pandas as pd
 
 from sim.analysis.rating.blanks import Blanks
 from sim.analysis.rating.deals import Deals
+from sim.analysis.rating.gauge import Gauge
 from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.practice import Practice
 from sim.analysis.rating.trials import Trials, knows_bans, price_of, sources_at
@@ -45,6 +46,13 @@ def ids_of(match: Match, asked: Collection[str], option: str) -> list[str]:
         if not card.copies:
             raise refusal(f"{option} {text}", f"it has no copies. Add one with --set {card.id}.copies=1.")
     return list(dict.fromkeys(known[text.strip().casefold()].id for text in asked))
+
+
+def _over_trainings(gauges: Sequence[Gauge], alpha: float) -> pd.DataFrame:
+    """Average the gauges of several trainings. Those that go on from one start count as one for the spread."""
+    tables = [gauge.ways(alpha) for gauge in gauges]
+    by_start = [averaged(tables[start::TRAININGS]) for start in range(min(len(tables), TRAININGS))]
+    return averaged(by_start, z_for(alpha, 1))
 
 
 class Rating:
@@ -145,7 +153,7 @@ class Rating:
             self._blanks.extend(range(max(total // 2, min(2 * total, _GAMES_FOR_A_BLANK * self._blanks.cards))))
 
     def _of_parts(self, alpha: float) -> list[pd.DataFrame]:
-        tables = {who: averaged([p.ways(alpha) for p in parts], z_for(alpha, 1)) for who, parts in self._parts.items()}
+        tables = {who: _over_trainings(parts, alpha) for who, parts in self._parts.items()}
         if len(tables) < 2:
             return list(tables.values())
         each = [table.assign(way=MATCH_UP + who, where=f"against {who}") for who, table in tables.items()]
@@ -157,7 +165,7 @@ class Rating:
         if self._blanks:
             tables += [self._blanks.ways(alpha).assign(under=self.under)]
         if self._trials:
-            tried = averaged([one.ways(alpha) for one in self._trials], z_for(alpha, 1))
+            tried = _over_trainings(self._trials, alpha)
             tried = self._practice.revised(tried, z_for(alpha, 1)) if self._practice else tried
             prices = {row.card.id: price_of(row) for row in self.match.content.rows}
             tables += [with_bands(tried, prices).assign(under=self._tried_under)]

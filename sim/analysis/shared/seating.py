@@ -4,25 +4,36 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sim.analysis.shared.found import listed
+from sim.analysis.shared.strength import strength_of
 from sim.base.errors import Problems
 from sim.bots.learning.adapting import is_at_home, trained_further
 from sim.bots.learning.strategy_file import header_of
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.capabilities import FieldsTeams
 from sim.contract.game import Match
-from sim.frontend.languages.players import EXPERT, Player, read_players, split_spec
+from sim.frontend.languages.players import EXPERT, UNTRAINED, Player, read_players, split_spec
 from sim.loading.matches import varied
+from sim.running.runner import Threads
+from sim.running.sampler import Sampler
 from sim.sheets.formats.toml_file import TomlFile
 
-TRAININGS = 3
+TRAININGS = 3  # So many start from nothing. Any others train on from each of those in turn.
 _MOST_TRAININGS = 24
 _GAMES_FOR_EACH = 50_000
 _ENOUGH = 30_000  # With fewer games, chance is far larger than the spread between trainings.
+# A start is tried against `expert` for so many decisions, in games that nothing else is judged on.
+_SPARRING_DECISIONS = 200_000
+_SPARRING_SEED = 2_000_003
+_CLEAR = 3  # Standard errors.
+_NEARLY = 0.9  # Of an even score. A start that is clearly below this says little of skilled play.
 
 
 def trainings_for(games: int, most: int = TRAININGS) -> int:
     """More games narrow an interval only so far, unless they are shared among more trainings."""
-    return min(max(games // _GAMES_FOR_EACH, TRAININGS), most) if games >= _ENOUGH else 1
+    if games < _ENOUGH:
+        return 1
+    for_each_start = max(games // _GAMES_FOR_EACH // TRAININGS, 1)
+    return min(TRAININGS * for_each_start, most)
 
 
 def most_trainings(match: Match) -> int:
@@ -97,15 +108,44 @@ def covers(file: TomlFile, *matches: Match) -> bool:
     return bool(header.varied_on) and all(is_at_home(header, match) for match in matches)
 
 
+def _new_start(match: Match, seed: int) -> TomlFile:
+    """Return a bot that has learned from nothing. If it is far weaker than `expert`, one that trains on from him."""
+    assert isinstance(match, SeatsStrongBots)
+    file = trained_further(match, UNTRAINED.read(None), match.training_setup, seed)
+    bot, expert = (with_file(match.players[0], one) for one in (file, expert_file(match)))
+    games = max(_SPARRING_DECISIONS // header_of(file).decisions_a_game // len(match.players), 100)
+    strength = strength_of(match, bot, expert, Sampler(_SPARRING_SEED, Threads(1)), games)
+    if strength.score + _CLEAR * strength.error < _NEARLY * strength.fair:
+        return trained_further(match, parent_of(match), match.training_setup, seed)
+    doubt = f"A new bot beats `{EXPERT}`, whose training may have missed something. Run `train` again, with more games."
+    if strength.score - _CLEAR * strength.error > strength.fair and doubt not in match.doubts:
+        match.doubts.append(doubt)
+    return file
+
+
+def starts_of(match: Match, trainings: int) -> list[TomlFile]:
+    """Return the bots that so many trainings go on from. They have no ancestor in common, and so no blind spot."""
+    return [parent_of(match), *(_new_start(match, seed) for seed in range(1, min(trainings, TRAININGS)))]
+
+
 def settled(match: Match, trainings: int = 1) -> list[Match]:
-    """Return the match with `expert` as it plays here, and then as other seeds train it on.
+    """Return the match with `expert` as it plays here, and then as other trainings leave it.
 
     It no longer adapts to an edit.
     """
     if not learns(match):
         return [match]
-    others = (retrained(match, parent_of(match), seed) for seed in range(1, trainings))
-    return [with_expert(match, expert_file(match)), *others]
+    starts = starts_of(match, trainings)
+    first = [with_expert(match, file) for file in (expert_file(match), *starts[1:])]
+    return first + [retrained(match, starts[seed % TRAININGS], seed) for seed in range(TRAININGS, trainings)]
+
+
+def practised(match: Match, edited: Match, trainings: int) -> list[Match]:
+    """Return the edited table under the trainings of `match`, after such practice as the edit calls for."""
+    if covers(parent_of(match), edited):
+        return [seating(edited, bot.players) for bot in settled(match, trainings)]
+    starts = starts_of(match, trainings)
+    return [retrained(edited, starts[seed % TRAININGS], seed) for seed in range(trainings)]
 
 
 def with_network(match: Match) -> Match:

@@ -11,7 +11,7 @@ from sim.analysis.rating.power import ALPHA
 from sim.analysis.rating.rating import Rating, power_rows
 from sim.analysis.rating.stats import stat_table
 from sim.analysis.rating.ways import COLUMNS, SURE
-from sim.analysis.shared.seating import as_rated, covers, learns, parent_of, retrained, seating, settled, trainings_for
+from sim.analysis.shared.seating import as_rated, learns, practised, seating, settled, trainings_for
 from sim.contract.design import Stat
 from sim.contract.game import Match
 from sim.running.journal import Journal
@@ -37,13 +37,9 @@ class Rounds:
         return self._sampler.fresh(self.count - 1)
 
     def _bots_for(self, deck: Match, trainings: int) -> list[Match]:
-        """A bot that was trained on such edits as these needs no more practice."""
         if not (trainings and learns(self._table) and learns(table := as_rated(deck))):
             return [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
-        parent = parent_of(self._table)
-        if covers(parent, table):
-            return [seating(deck, bot.players) for bot in settled(self._table, trainings)]
-        return [retrained(table, parent, seed) for seed in range(trainings)]
+        return practised(self._table, table, trainings)
 
     def ways(
         self,
