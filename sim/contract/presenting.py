@@ -19,16 +19,18 @@ _OWNER = re.compile(r"player (\d+)")
 
 
 class Visible:
-    """A record as one player may see it, by its fields' declarations. Presenters are given nothing else."""
+    """A record as one player may see it, by its fields' declarations. Presenters are given nothing else.
 
-    def __init__(self, s: Any, layout: type, seat: int) -> None:
+    With `shows_cards`, every card lies face up.
+    """
+
+    def __init__(self, s: Any, layout: type, seat: int, shows_cards: bool = False) -> None:
         self._s = s
         self._fields = fields_of(layout)
         self._seat = seat
+        self._viewer = 0 if shows_cards else 1 << seat  # The functions of zones answer as they do to this player's bot.
 
     def __getattr__(self, name: str) -> Any:
-        if name == "_viewer":  # The functions of zones then answer as they do to this player's bot.
-            return 1 << self._seat
         if name not in self._fields or self._fields[name].seen is Seen.BY_NOBODY:
             raise AttributeError(f"a player cannot see a field named '{name}'")
         value = self._s[name]
@@ -61,11 +63,12 @@ class Row(NamedTuple):
     pieces: list[Piece]
     unseen: int = 0
     is_hand: bool = False
+    is_deck: bool = False
 
     @property
-    def is_spent(self) -> bool:
-        """Whether its name says that its cards are done with, so that they can lie in a heap."""
-        return any(word in self.title for word in _HEAPS)
+    def is_heap(self) -> bool:
+        """Whether its cards can lie in a heap: it is a deck, or its name says that they are done with."""
+        return self.is_deck or any(word in self.title for word in _HEAPS)
 
 
 class Seat(NamedTuple):

@@ -49,7 +49,7 @@ class TablePresenter(OwnPresenter):
         for z, pile in enumerate(self._piles):
             if pile.owner == owner and not pile.is_ours:
                 known = cards_in(s, FIRST_ZONE + z)
-                if pile.is_shuffled:
+                if pile.is_shuffled and s._viewer:
                     known = [card for card in [top(s, FIRST_ZONE + z)] if card != NO_CARD]
                 keys = [self._key(s, card) for card in known]
                 counts = Counter(keys)
@@ -57,7 +57,8 @@ class TablePresenter(OwnPresenter):
                     self._piece(s, card, counts[key]) for key, card in dict(zip(keys, known, strict=True)).items()
                 ]
                 is_hand = pile.zone.seen is Seen.BY_OWNER
-                rows.append(Row(pile.name.replace("_", " "), pieces, int(s._size[z]) - len(known), is_hand))
+                unseen = int(s._size[z]) - len(known)
+                rows.append(Row(pile.name.replace("_", " "), pieces, unseen, is_hand, pile.is_shuffled))
         return rows
 
     def _key(self, s: Any, card: int) -> str:

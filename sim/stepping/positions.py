@@ -202,17 +202,17 @@ class Position:
             labels = told_apart(labels)
         return labels
 
-    def _visible(self, seat: int) -> Visible:
+    def _visible(self, seat: int, shows_cards: bool = False) -> Visible:
         game = self._game
         if game.shown is not self._halt:
             game.shown = None
             game.run_on(game.stepper, self._turn.snapshot, self._answers, self._strayed)
             game.shown = self._halt
-        return Visible(game.stepper.s, game.stepper.machine.state, seat)
+        return Visible(game.stepper.s, game.stepper.machine.state, seat, shows_cards)
 
     def _board(self, seat: int) -> Board:
         with self._game.lock:
-            return self._game.presenter.board(self._visible(seat), seat)
+            return self._game.presenter.board(self._visible(seat, self.over), seat)
 
     def _cards_in_moves(self) -> list[list[str]]:
         if not isinstance(halt := self._halt, Asked):

@@ -101,7 +101,7 @@ class PlayedGame:
         return replace(self, review=review)
 
     def _board(self) -> Board:
-        """Once the game is over, each player's panel is as he sees it himself."""
+        """Once the game is over, all cards are shown, and each player's numbers as he sees them himself."""
         board = self.position._board(self.seat)
         if not self.position.over:
             return board

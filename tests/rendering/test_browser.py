@@ -165,6 +165,16 @@ def test_the_first_screen_has_a_picture_and_plain_words(browser, site, name):
         assert view != "summary" or not re.search(r"\b(knockout_takes|sixth_face|negative_results)\b", text)
 
 
+def test_a_game_in_which_a_card_mattered_shows_where_it_parts_from_the_game_without_its_text(browser):
+    """Only the Healer's text heals, so the games part at the line in which its player does."""
+    game = ROOT / "docs/examples/skirmish.py"
+    page = browser.new_page()
+    page.goto(sim.report(game, 500, players=["random"] * 2).path.absolute().as_uri() + "#card-healer")
+    place = page.locator("#card-healer")
+    expect(place).to_contain_text("This is where the two games part.")
+    expect(place.get_by_role("listitem").filter(has_text="Healer: “if wounds > 10: heal 6”")).to_be_visible()
+
+
 def test_rules_and_rounds_are_linked_and_back_returns_to_the_place(browser, site):
     page = browser.new_page(viewport={"width": 1200, "height": 500})
     page.goto((site / "pillar" / "index.html").as_uri())

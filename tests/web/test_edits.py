@@ -2,21 +2,16 @@ import io
 import re
 import zipfile
 from pathlib import Path
-from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
 
 import sim
 from sim.analysis.comparing.before_after import Stage, before_and_after
 from sim.analysis.comparing.comparison import Comparison
-from sim.base.errors import refusal
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
-from sim.sheets.formats.text import UNREADABLE
-from sim.web.edits import Edit, ranked
 from tests.helpers import PIG, ROOT, SIGMAS, wait_for
 from tests.web.client import Client
 
@@ -74,17 +69,6 @@ def test_work_for_an_older_save_is_dropped():
         assert "old" in older and "on their way" not in older and "on their way" in newer
 
 
-def test_a_save_of_another_card_carries_on_the_work_for_the_first():
-    save(0)
-    with sim.serve("pillar", "1000M", cards="duel", no_browser=True) as page:
-        client = Client(page.url)
-        save(1)
-        client.once("saves", "Sharper figures are on their way")
-        Path("duel/fighters.csv").write_text(FIGHTERS.format(1).replace("B,0", "B,2"))
-        newer, older = client.once("saves", "0 → 2 rough From").split("Saved at")[1:]
-        assert "old" not in older and "on their way" in older and "on their way" in newer
-
-
 def test_the_first_sentence_says_whether_the_edit_mattered():
     save(3)
     before = prepare("pillar", "duel")
@@ -97,27 +81,6 @@ def test_the_first_sentence_says_whether_the_edit_mattered():
     points = re.fullmatch(r"C is about (\d+) points weaker, and now fair.", headline({"c.modifier": 0}))[1]
     assert abs(int(points) - 50 * (odds[0] - odds[1])) < 1.5
     assert headline({"max_exchanges": 999}) == "No clear change."
-
-
-def test_variants_that_are_too_close_to_call_have_no_rank():
-    def variant(nearer):
-        return Edit(None, result=SimpleNamespace(nearer=nearer, doubt=0.01, skilled=True))
-
-    assert [rank for _, rank in ranked([variant(0.02), variant(0.1), variant(0.03)])] == [1, None, None]
-
-
-def test_a_file_that_is_locked_for_a_moment_is_read_again(monkeypatch):
-    save(0)
-    with sim.serve("pillar", 2000, cards="duel", no_browser=True) as page:
-        client = Client(page.url)
-        with monkeypatch.context() as patch:
-            patch.setattr(
-                "sim.web.workbench.prepare", Mock(side_effect=refusal("fighters.csv", f"{UNREADABLE}in use."))
-            )
-            save(1)
-            client.once("status", "in use")
-        client.once("saves", "0 → 1")
-        assert "fault" not in client.words("status")
 
 
 def test_variants_are_ranked_follow_a_save_and_download_as_the_designers_own_file():

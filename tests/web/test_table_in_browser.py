@@ -1,15 +1,19 @@
 """The table of a designer's own game, and what the page does when things go wrong."""
 
+import re
 import shlex
 import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from playwright.sync_api import expect
 
 import sim
+from sim.base.errors import refusal
+from sim.sheets.formats.text import UNREADABLE
 from sim.web.workbench import Workbench
 from tests.helpers import ROOT, python
 
@@ -25,8 +29,8 @@ def served(browser, monkeypatch):
     monkeypatch.setattr(Workbench, "_make_reports", lambda bench: None)
 
     @contextmanager
-    def serving(game, view, **options):
-        with sim.serve(game, 2000, no_browser=True, **options) as live, browser.new_page() as page:
+    def serving(game, view, games=2000, **options):
+        with sim.serve(game, games, no_browser=True, **options) as live, browser.new_page() as page:
             errors = []
             page.on("pageerror", errors.append)
             page.set_default_timeout(60_000)
@@ -84,6 +88,7 @@ def test_the_table_is_set_up_and_kept_and_cards_show_the_sheets_own_columns(serv
         expect(page.locator(".own")).to_contain_text("Player 2 (you)")
         expect(page.locator(".own .piece").first).to_contain_text("What it does")
         assert page.locator("#play .seat").count() == 3 and page.locator("#play .seat:not(.own) .back").count()
+        expect(page.locator("#play .zone").filter(has_text="Aside").locator(".back")).to_be_visible()
         page.locator("#every-card summary").click()
         expect(page.locator("#every-card")).to_contain_text("Look at a rival's guest.")
         page.get_by_text("Begin another game").click()
@@ -96,7 +101,8 @@ def test_the_table_is_set_up_and_kept_and_cards_show_the_sheets_own_columns(serv
             pressed(page, page.locator(".moves button").last.click)
         expect(page.locator("#play h1")).to_have_text("Play: game 0")
         expect(page.locator(".seat.out").first).to_contain_text("out")
-        assert page.locator("#play .seat .back").count() == 0
+        assert page.locator("#play .back").count() == 0
+        expect(page.locator("#play .zone").filter(has_text="Aside").locator(".piece")).to_be_visible()
 
 
 def test_a_duel_is_played_with_a_chosen_deck_and_an_attack_is_two_clicks(served):
@@ -119,15 +125,14 @@ def test_a_duel_is_played_with_a_chosen_deck_and_an_attack_is_two_clicks(served)
 
 
 def test_a_typo_is_waited_for_a_failed_request_is_retried_and_a_variant_can_be_played(served):
-    Path("duel").mkdir()
-    Path("duel/fighters.csv").write_text(FIGHTERS.format("lots"))
+    save_fighters(FIGHTERS.format("lots"))
     with served("pillar", "saves", cards="duel") as page:
         expect(page.locator(".fault")).to_contain_text("Clara, in duel/fighters.csv, row 4")
-        Path("duel/fighters.csv").write_text(FIGHTERS.format(0))
+        save_fighters(FIGHTERS.format(0))
         expect(page.locator("#saves")).to_contain_text("No save has changed anything yet")
         page.route("**/versions", lambda route: route.abort(), times=2)
         page.route("**/parts/saves", lambda route: route.fulfill(status=500, body="Oops"), times=1)
-        Path("duel/fighters.csv").write_text(FIGHTERS.format(9))
+        save_fighters(FIGHTERS.format(9))
         expect(page.locator("#saves .headline")).to_contain_text("Clara is about")
         expect(page.locator("#message")).to_be_hidden()
         page.get_by_role("link", name="What if").first.click()
@@ -137,6 +142,51 @@ def test_a_typo_is_waited_for_a_failed_request_is_retried_and_a_variant_can_be_p
         page.locator("#play [name=variant]").select_option("1")
         begin(page)
         expect(page.locator(".own")).to_contain_text("Modifier 7")
+
+
+def save_fighters(text):
+    Path("duel").mkdir(exist_ok=True)
+    Path("duel/fighters.csv").write_text(text)
+
+
+def test_a_second_save_carries_on_the_work_for_the_first(served):
+    save_fighters(FIGHTERS.format(0))
+    with served("pillar", "saves", "1000M", cards="duel") as page:
+        edits = page.locator("#saves .edit")
+        save_fighters(FIGHTERS.format(1))
+        expect(edits.first).to_contain_text("Sharper figures are on their way")
+        save_fighters(FIGHTERS.format(1).replace("Boris,0", "Boris,2"))
+        expect(edits.first).to_contain_text("Boris, modifier: 0 → 2")
+        expect(edits.first).to_contain_text("Sharper figures are on their way")
+        expect(edits.last).to_contain_text("Clara, modifier: 0 → 1")
+        expect(edits.last).to_contain_text("Sharper figures are on their way")
+        expect(page.locator("#saves .old")).to_have_count(0)
+
+
+def test_a_file_that_is_locked_for_a_moment_is_read_again(served, monkeypatch):
+    save_fighters(FIGHTERS.format(0))
+    with served("pillar", "saves", cards="duel") as page:
+        with monkeypatch.context() as patch:
+            locked = refusal("fighters.csv", f"{UNREADABLE}in use.")
+            patch.setattr("sim.web.workbench.prepare", Mock(side_effect=locked))
+            save_fighters(FIGHTERS.format(1))
+            expect(page.locator(".fault")).to_contain_text("in use")
+        expect(page.locator("#saves .edit")).to_contain_text("0 → 1")
+        expect(page.locator(".fault")).to_have_count(0)
+
+
+def test_variants_that_are_too_close_to_call_have_no_rank(served):
+    """Clara is as far from the others at 1 below them as at 1 above, and much further at 6."""
+    save_fighters(FIGHTERS.format(3))
+    with served("pillar", "what-if", 20_000, cards="duel", players=["thrower"] * 2) as page:
+        page.get_by_label("Card or settings").select_option("c")
+        for number, modifier in enumerate(("1", "-1", "6"), 1):
+            page.locator("#fields").get_by_label("modifier").fill(modifier)
+            page.get_by_role("button", name="Try these edits").click()
+            expect(page.locator(f"#variant-{number}")).to_contain_text("From 20,000 games")
+        expect(page.locator("#variant-3 h2")).to_have_text(re.compile(r"^3\. Variant 3: .* further from fair"))
+        for number in (1, 2):
+            expect(page.locator(f"#variant-{number} h2")).to_have_text(re.compile(r"^Variant .* nearer to fair"))
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed.")
