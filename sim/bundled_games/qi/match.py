@@ -57,10 +57,14 @@ class Bout(SolvedMatch):
             message = "the first player opens with an attack, which takes qi and a form that is not beast."
             problems.add(self.players[0].place, f"{message} Name this side second.")
 
+    def _as_it_plays(self, fighter: Any) -> tuple[Any, ...]:
+        """Return what bears on a fighter's chances in a bout. His kind does only if a strategy asks about it."""
+        kind = fighter.kind if "okami" in self.read_by_lines else None
+        is_beast = fighter.form == "beast"
+        return fighter.rank, fighter.attack, fighter.defence, fighter.wound, fighter.qi_spent, is_beast, kind
+
     def wins_by_order(self, totals: Totals) -> list[int]:
         """The first initiates. That can be told from the fighters only if they are alike, as are their bots."""
-        first, second = (
-            [(f.rank, f.attack, f.defence, f.wound, f.qi_spent) for f in side.fighters] for side in self.sides
-        )
-        alike = first == second and self._lists.get(0) == self._lists.get(1)
+        first, second = ([self._as_it_plays(fighter) for fighter in side.fighters] for side in self.sides)
+        alike = first == second and self.players[0].as_data() == self.players[1].as_data()
         return [totals.wins[0], totals.wins[1]] if alike and not self.is_day else []

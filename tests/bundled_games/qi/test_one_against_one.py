@@ -1,8 +1,11 @@
 """Q1 to Q14."""
 
+from collections import Counter
+
 import pytest
 
 import sim
+from sim.contract.totals import Totals
 from tests.bundled_games.qi.bouts import A_HITS, ATTACK, B_HITS, CONCEDE, DEFEND, FLEE, SENIOR, TIE, bout, match_of
 from tests.bundled_games.scripted import NO, YES, Die
 from tests.helpers import complaint
@@ -217,3 +220,21 @@ def test_q14_an_interrupted_bout_is_scored_as_it_stands():
     assert odds(100).players.win_rate.tolist() == pytest.approx([15 / 36] * 2)  # One d6 against another.
     assert odds(50).mean_rounds == pytest.approx(1 + 1 / 2 + 1 / 4)
     assert any("is interrupted" in line for line in sim.replay("qi", set={"interruption_percent": 100}).lines)
+
+
+OKAMI_DEFENDS = 'declare = ["if okami: defend", "attack"]'
+
+
+@pytest.mark.parametrize(
+    ("bots", "second", "alike"),
+    [
+        ((ATTACK, ATTACK), {"kind": "okami", "form": "part-changed", "path": "mind"}, True),
+        (("optimal", "optimal"), {}, True),
+        (("random", "optimal"), {}, False),
+        ((ATTACK, ATTACK), {"kind": "okami", "form": "beast"}, False),
+        ((OKAMI_DEFENDS, OKAMI_DEFENDS), {"kind": "okami"}, False),
+    ],
+)
+def test_wins_are_put_down_to_initiating_only_if_nothing_else_tells_the_sides_apart(bots, second, alike):
+    totals = Totals(seed=0, wins=Counter({0: 3, 1: 5}))
+    assert match_of(bots, b=second).wins_by_order(totals) == ([3, 5] if alike else [])
