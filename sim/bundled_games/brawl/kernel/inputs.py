@@ -136,7 +136,7 @@ def _health(s: State, q: int) -> int:
 @rule
 def _of_goal(s: State, mana: int) -> int:
     """Scale mana from -ONE with no mana to ONE at the goal."""
-    return min(int(2.0 * ONE * mana / s.mana_to_win), _MOST) - ONE
+    return min(int(2.0 * ONE * mana / max(s.mana_to_win, 1)), _MOST) - ONE
 
 
 @rule

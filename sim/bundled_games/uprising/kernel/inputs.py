@@ -153,7 +153,8 @@ def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float
     effect = s.move_effect[move]
     if effect <= Effect.ELEMENT:
         damage = min(mean_damage(s, move, dice, target), s.health[target])
-        return damage, damage * _threat(s, target) / s.health[target]
+        # The targets of the blind stand only for their number, so one may be dead.
+        return damage, damage * _threat(s, target) / max(s.health[target], 1)
     if effect == Effect.HEAL:
         return 0.0, min(s.full_health[target] - s.health[target], 2 + dice) * _threat(s, target) / s.full_health[target]
     weight = 2.0 if effect == Effect.CLEANSE and (s.conditions[target] >> DOOM) & 1 else 1.0
