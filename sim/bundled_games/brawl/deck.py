@@ -1,11 +1,15 @@
 """The three tables as one deck, with the names that cards call each other by checked."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from sim.base.errors import Place, Problems, hint, quoted
 from sim.bundled_games.brawl.abilities import Ability, read_abilities
-from sim.bundled_games.brawl.kernel.codes import MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
+from sim.bundled_games.brawl.kernel.codes import KINDS, MAX_ABILITIES, MAX_DECK, MAX_EFFECTS, MAX_LABELS
 from sim.bundled_games.brawl.vocabulary import Labels
 from sim.frontend.languages.card_text import MAX_CARD_ABILITIES, MAX_WORDS, ability_texts
 from sim.frontend.languages.grammar import words_and_signs
@@ -37,6 +41,24 @@ class Deck:
 
     def count(self, kind: str) -> int:
         return sum(row.card.copies for row in self.rows if row.card and row.spec.kind == kind)
+
+    def by_row(self, counts: np.ndarray) -> np.ndarray:
+        """Sum the kernel's counts over the copies of each card."""
+        summed = np.zeros((len(self.rows), *counts.shape[1:]), np.int64)
+        np.add.at(summed, self.copies[: len(counts)], counts)
+        return summed
+
+    def ability_rows(self, tallies: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+        """List each ability's row, id, name and text, and how often its card entered play and it fired."""
+        attacks = self.by_row(tallies["attacks_with"])
+        entered = self.by_row(tallies["entered"])
+        rows = []
+        for fired, (row, ability) in zip(tallies["fired"], self.all_abilities, strict=True):
+            if ability.is_flat:  # It has no step of its own in the kernel, and fires with each attack of its kind.
+                fired = sum(attacks[row, kind] for kind in range(KINDS) if (ability.trigger.details >> kind) & 1)
+            card = self.rows[row].card
+            rows.append((row, card.id, card.name, ability.text, entered[row], fired))
+        return rows
 
 
 def names_in(row: Row, *columns: str) -> list[str]:

@@ -1,12 +1,12 @@
 """The brawl, as the engine knows it."""
 
+from sim.bundled_games import on_demand
 from sim.bundled_games.brawl.match import Brawl
 from sim.bundled_games.brawl.schema import KIND_NAMES, SCHEMA
-from sim.contract.capabilities import DRAWN_ORDER, Sampling, Tables
+from sim.contract.capabilities import DRAWN_ORDER
 from sim.contract.design import Design, Measure, Stat
 from sim.contract.game import Game
 from sim.contract.sections import WIN_RATE, Bands, Column, Intervals, Section
-from sim.contract.totals import Totals
 
 
 def _cards(name: str, kind: str, used: str) -> Section:
@@ -106,19 +106,6 @@ _SECTIONS = (
 )
 
 
-# These import pandas, which only some commands need.
-def _tables(match: Brawl, totals: Totals) -> Tables:
-    from sim.bundled_games.brawl.tables import make_tables
-
-    return make_tables(match.deck, totals)
-
-
-def _studies(match: Brawl, sampler: Sampling, games: int) -> Tables:
-    from sim.bundled_games.brawl.studies import make_tables
-
-    return make_tables(match, sampler, games)
-
-
 GAME = Game(
     name="brawl",
     title="Tavern brawl",
@@ -129,8 +116,8 @@ GAME = Game(
     endings=("claim", "last_standing", "draw", "unfinished"),
     match=Brawl,
     sections=_SECTIONS,
-    tables=_tables,
-    studies=_studies,
+    tables=on_demand("brawl.tables:make_tables"),
+    studies=on_demand("brawl.tables:studies"),
     design=Design(
         curve="mana",
         stats=(

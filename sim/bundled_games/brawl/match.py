@@ -158,11 +158,8 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
 
     def signs(self, totals: Totals) -> dict[Any, int]:
         """How often each ability fired, by its card's id and its text, for the cards that entered play."""
-        from sim.bundled_games.brawl.tables import ability_rows
-
-        rows = ability_rows(self.deck, totals.tallies)
         signs = Counter[Any]()
-        for _, card, _, text, entered, fired in rows:
+        for _, card, _, text, entered, fired in self.deck.ability_rows(totals.tallies):
             if entered:
                 signs[card, text] += int(fired)
         return signs

@@ -7,28 +7,36 @@ import pandas as pd
 
 from sim.base.statistics import percentiles, with_rate
 from sim.bundled_games.brawl.deck import Deck
-from sim.bundled_games.brawl.kernel.codes import CURVE_MANA, KINDS
+from sim.bundled_games.brawl.kernel.codes import CURVE_MANA
+from sim.bundled_games.brawl.match import Brawl
+from sim.contract.capabilities import DRAWN_ORDER, Sampling, Tables
 from sim.contract.totals import Totals
 
+# So many games show a place's share to 0.4 points. A long run gives a part of its own.
+_ENOUGH = 50_000
+_PART = 20
 
-def make_tables(deck: Deck, totals: Totals) -> dict[str, pd.DataFrame]:
-    abilities = _abilities(deck, totals.tallies)
+
+def make_tables(match: Brawl, totals: Totals) -> Tables:
+    abilities = _abilities(match.deck, totals.tallies)
     return {
-        "turn_order": turn_order(totals),
+        "turn_order": _turn_order(totals),
         "mana_curve": _mana_curve(totals.tallies),
-        "cards": _cards(deck, totals.tallies, abilities),
+        "cards": _cards(match.deck, totals.tallies, abilities),
         "abilities": abilities.drop(columns="row"),
     }
 
 
-def _by_row(deck: Deck, counts: np.ndarray) -> np.ndarray:
-    """Copies of a card are counted together."""
-    summed = np.zeros((len(deck.rows), *counts.shape[1:]), np.int64)
-    np.add.at(summed, deck.copies[: len(counts)], counts)
-    return summed
+def studies(match: Brawl, sampler: Sampling, games: int) -> Tables:
+    """Play the same deals with the order of turns drawn by lot, which shows a place's worth apart from the cards."""
+    studied = range(min(games, max(_ENOUGH, games // _PART)))
+    totals = Totals(sampler.seed)
+    for part in sampler.totals(match.drawn_order(sampler.seed), studied):
+        totals.add(part)
+    return {DRAWN_ORDER: _turn_order(totals)}
 
 
-def turn_order(totals: Totals) -> pd.DataFrame:
+def _turn_order(totals: Totals) -> pd.DataFrame:
     wins = totals.tallies["order_wins"]
     table = pd.DataFrame({"position": np.arange(1, len(wins) + 1), "games": totals.games, "wins": wins})
     return with_rate(table, "wins", "games")
@@ -52,21 +60,8 @@ def _mana_curve(tallies: dict[str, Any]) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def ability_rows(deck: Deck, tallies: dict[str, Any]) -> list[tuple[Any, ...]]:
-    """A flat bonus has no step of its own in the kernel: it fires with each attack of its kind."""
-    attacks = _by_row(deck, tallies["attacks_with"])
-    entered = _by_row(deck, tallies["entered"])
-    rows = []
-    for fired, (row, ability) in zip(tallies["fired"], deck.all_abilities, strict=True):
-        if ability.is_flat:
-            fired = sum(attacks[row, kind] for kind in range(KINDS) if (ability.trigger.details >> kind) & 1)
-        card = deck.rows[row].card
-        rows.append((row, card.id, card.name, ability.text, entered[row], fired))
-    return rows
-
-
 def _abilities(deck: Deck, tallies: dict[str, Any]) -> pd.DataFrame:
-    table = pd.DataFrame(ability_rows(deck, tallies), columns=["row", "id", "name", "ability", "entered", "fired"])
+    table = pd.DataFrame(deck.ability_rows(tallies), columns=["row", "id", "name", "ability", "entered", "fired"])
     return table.astype(dict.fromkeys(("row", "entered", "fired"), "int64"))
 
 
@@ -82,13 +77,13 @@ def _cards(deck: Deck, tallies: dict[str, Any], abilities: pd.DataFrame) -> pd.D
         }
     ).pipe(with_rate, "dealt_wins", "dealt")
     fired = abilities.groupby("row").fired.sum().reindex(table.index, fill_value=0)
-    uses = [_by_row(deck, tallies["attacks_with"]).sum(axis=1), _by_row(deck, tallies["played"])]
+    uses = [deck.by_row(tallies["attacks_with"]).sum(axis=1), deck.by_row(tallies["played"])]
     table = table.assign(
-        entered=_by_row(deck, tallies["entered"]),
+        entered=deck.by_row(tallies["entered"]),
         used=np.select([table.kind == "adventurer", table.kind == "influence"], uses, fired),
-        knocked_out=_by_row(deck, tallies["knocked_out"]),
-        damage=_by_row(deck, tallies["damage"]),
-        mana=_by_row(deck, tallies["mana_brought"]),
+        knocked_out=deck.by_row(tallies["knocked_out"]),
+        damage=deck.by_row(tallies["damage"]),
+        mana=deck.by_row(tallies["mana_brought"]),
     )
     entries = table.entered.where(table.entered > 0)
     per_entry = {f"{name}_per_entry": table[name] / entries for name in ("used", "knocked_out", "damage", "mana")}

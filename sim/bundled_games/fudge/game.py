@@ -1,11 +1,9 @@
 """Fudge conflicts: the rules in `rules/fudge.py`, with the tables and the checks that the bundled game adds."""
 
+from sim.bundled_games import on_demand
 from sim.bundled_games.fudge.match import Conflict
-from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
-from sim.contract.game import Solution
 from sim.contract.sections import GAIN, SHARE, WIN_RATE, Bands, Column, Effects, Matrix, Section
-from sim.contract.totals import Totals
 from sim.kit.bundling import bundled_game
 
 _RUSSIAN = {
@@ -98,31 +96,6 @@ _SECTIONS = (
 )
 
 
-# These import pandas, which only some commands need.
-def _tables(match: Conflict, totals: Totals) -> Tables:
-    from sim.bundled_games.fudge.tables import make_tables
-
-    return make_tables(match, totals)
-
-
-def _solve(match: Conflict) -> Solution:
-    from sim.bundled_games.fudge.studies import solve
-
-    return solve(match)
-
-
-def _solve_best(match: Conflict) -> Solution:
-    from sim.bundled_games.fudge.studies import solve_best
-
-    return solve_best(match)
-
-
-def _studies(match: Conflict, sampler: Sampling, games: int) -> Tables:
-    from sim.bundled_games.fudge.studies import sampled
-
-    return sampled(match, sampler, games)
-
-
 GAME = bundled_game(
     __file__,
     "fudge",
@@ -130,10 +103,10 @@ GAME = bundled_game(
     credit="The house rule is its author's. The rulings, the sides, the scenarios and the strategies are ours.",
     match=Conflict,
     sections=_SECTIONS,
-    tables=_tables,
-    solve=_solve,
-    solve_best=_solve_best,
-    studies=_studies,
+    tables=on_demand("fudge.tables:make_tables"),
+    solve=on_demand("fudge.studies:solve"),
+    solve_best=on_demand("fudge.studies:solve_best"),
+    studies=on_demand("fudge.studies:sampled"),
     design=Design(
         curve="standing",
         stats=tuple(Stat(name, "sides") for name in ("level", "standing", "initiative", "will")),

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim.base.errors import BadInput
 from sim.bundled_games.fudge.match import Conflict
-from sim.contract.capabilities import Sampling
+from sim.contract.capabilities import Sampling, Tables
 from sim.contract.game import Solution
 from sim.core.dice import Unsolvable
 from sim.kit.bot_support.optimal import Solver
@@ -24,7 +24,7 @@ _LESSONS = 24
 _TOO_LONG = "Its variations would take too long to solve. `run` gives their tables."
 
 
-def sampled(match: Conflict, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
+def sampled(match: Conflict, sampler: Sampling, games: int) -> Tables:
     def won(table: Conflict, p: int) -> Any:
         return sampler.outcomes_of(table.machine, table.pack(), range(min(games, STUDY_GAMES)))["winner"] == p
 
@@ -47,7 +47,7 @@ def solve(match: Conflict) -> Solution:
 
 def _tables(
     match: Conflict, won: Callable[[Conflict, int], Any], rate: Callable[..., Any], gain: Callable[..., Any]
-) -> dict[str, pd.DataFrame]:
+) -> Tables:
     @cache
     def changed(p: int, **additions: int) -> Any:
         def edited(side: Any) -> Any:

@@ -5,12 +5,13 @@ import pandas as pd
 
 from sim.base.statistics import shares, with_rate
 from sim.bundled_games.fudge.match import Conflict
+from sim.contract.capabilities import Tables
 from sim.contract.totals import Totals
 
 _CURVE_ROUNDS = 60
 
 
-def make_tables(match: Conflict, totals: Totals) -> dict[str, pd.DataFrame]:
+def make_tables(match: Conflict, totals: Totals) -> Tables:
     return {"sides": _sides(match, totals), "wounds": _wounds(match, totals), "standing_curve": _curve(match, totals)}
 
 

@@ -1,21 +1,22 @@
 """The pillar duel: the rules in `rules/pillar.py`, with the tables and the checks that the bundled game adds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sim.base.errors import Problems
+from sim.bundled_games import on_demand
 from sim.contract.capabilities import Tables, Warns
 from sim.contract.design import Design, Ideas, Stat
-from sim.contract.game import Solution
 from sim.contract.sections import SHARE, Bars, Column, Matrix, Section
 from sim.contract.totals import Totals
-from sim.kit.bundling import SolvedMatch, bundled_game, solved_with_lessons
+from sim.kit.bundling import SolvedMatch, bundled_game
 
 _RUSSIAN = {"modifier": "модификатор", "traits": "черты, особенности"}
 _SECTIONS = (
     Section(
         "first_move",
         "Moving first",
-        "Who wins, by who won the opening roll. The first mover throws first in each lap, and the second attacks.",
+        "Who wins, by who won the opening roll. The first mover throws first in each lap.",
         "first_move",
         (Column("winner", "Winner", about="Who won, by the opening roll."), *SHARE),
         Bars("winner", "rate", "Winner", "Share of games"),
@@ -39,6 +40,10 @@ _SECTIONS = (
 )
 
 
+def _lines(deeds: Sequence[str], conditions: Sequence[str]) -> list[str]:
+    return [*deeds, *(f"if {condition}: {deed}" for condition in conditions for deed in deeds)]
+
+
 class Duel(SolvedMatch, Warns):
     def check_seating(self, problems: Problems) -> None:
         super().check_seating(problems)
@@ -48,13 +53,8 @@ class Duel(SolvedMatch, Warns):
     def ideas(self) -> Ideas:
         times = ["moves_first", "not moves_first", "other_missed", "missed"]
         laps = [f"lap = {lap}" for lap in range(1, min(self.content.settings.laps, 5) + 1)]
-        lists = {"dance": (("throw", "hold"), times + laps), "move": (("attack", "approach", "retreat"), times)}
-        return Ideas(
-            {
-                name: [f"{when}{deed}" for when in ("", *(f"if {one}: " for one in whens)) for deed in deeds]
-                for name, (deeds, whens) in lists.items()
-            }
-        )
+        dance = _lines(("throw", "hold"), times + laps)
+        return Ideas({"dance": dance, "move": _lines(("attack", "approach", "retreat"), times)})
 
     def wins_by_order(self, totals: Totals) -> list[int]:
         return [int(wins) for wins in totals.tallies["first_move"][:2]]
@@ -68,19 +68,6 @@ class Duel(SolvedMatch, Warns):
         ]
 
 
-# These import pandas, which only some commands need.
-def _tables(match: Duel, totals: Totals) -> Tables:
-    from sim.bundled_games.pillar.tables import make_tables
-
-    return make_tables(match, totals.tallies, totals.games)
-
-
-def _solve(match: Duel) -> Solution:
-    from sim.bundled_games.pillar.tables import lessons, make_tables
-
-    return solved_with_lessons(match, make_tables, lessons)
-
-
 _GAME = bundled_game(
     __file__,
     "pillar",
@@ -88,8 +75,8 @@ _GAME = bundled_game(
     credit="The game and its three fighters are Sergei Marchenko's. The rulings and the strategies are ours.",
     match=Duel,
     sections=_SECTIONS,
-    tables=_tables,
-    solve=_solve,
+    tables=on_demand("pillar.tables:make_tables"),
+    solve=on_demand("pillar.tables:solve"),
     design=Design(stats=(Stat("modifier", "fighters"),), styles=("thrower", "closer", "optimal"), fielded=True),
 )
 GAME = replace(_GAME, endings=_GAME.endings[:-2])  # A duel is never drawn, and never unfinished.

@@ -7,18 +7,29 @@ from typing import Any
 import pandas as pd
 
 from sim.base.statistics import shares
-from sim.kit.bundling import SolvedMatch
+from sim.contract.capabilities import Tables
+from sim.contract.game import Solution
+from sim.contract.totals import Totals
+from sim.kit.bundling import SolvedMatch, solved_with_lessons
 
 MATRIX_FIGHTERS = 8
 
 
-def make_tables(match: SolvedMatch, tallies: Mapping[str, Any], games: int | None = None) -> dict[str, pd.DataFrame]:
+def make_tables(match: SolvedMatch, totals: Totals) -> Tables:
+    return _tables(match, totals.tallies, totals.games)
+
+
+def solve(match: SolvedMatch) -> Solution:
+    return solved_with_lessons(match, _tables, _lessons)
+
+
+def _tables(match: SolvedMatch, tallies: Mapping[str, Any], games: int | None = None) -> Tables:
     """Without `games`, the tallies are exact."""
     winners = pd.DataFrame({"winner": match.declared.tallies["first_move"].names})
     return {"first_move": shares(winners, tallies["first_move"], games)} | _matchups(match)
 
 
-def _matchups(match: SolvedMatch) -> dict[str, pd.DataFrame]:
+def _matchups(match: SolvedMatch) -> Tables:
     """Exact, for the two players' strategies. In a large table, their fighters and those at its top."""
     playing = [fighter for _, fighter in match.seated]
     others = [fighter for fighter in match.fighters if fighter not in playing][: MATRIX_FIGHTERS - len(set(playing))]
@@ -34,7 +45,7 @@ def _matchups(match: SolvedMatch) -> dict[str, pd.DataFrame]:
     return {"matchups": pd.DataFrame(rows, columns=columns)}
 
 
-def lessons(match: SolvedMatch, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
+def _lessons(match: SolvedMatch, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
     rows = []
     for at, figures in sorted(choices, key=lambda choice: choice[0]["turns"]):
         p = figures["p"]

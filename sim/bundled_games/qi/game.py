@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
+from sim.bundled_games import on_demand
 from sim.bundled_games.qi.match import Bout
-from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
-from sim.contract.game import Solution
 from sim.contract.sections import SHARE, Bands, Column, Matrix, Section
-from sim.contract.totals import Totals
-from sim.kit.bundling import bundled_game, solved_with_lessons
+from sim.kit.bundling import bundled_game
 
 _RUSSIAN = {
     "kind": "вид",
@@ -107,25 +105,6 @@ _SECTIONS = (
 )
 
 
-# These import pandas, which only some commands need.
-def _tables(match: Bout, totals: Totals) -> Tables:
-    from sim.bundled_games.qi.tables import make_tables
-
-    return make_tables(match, totals.tallies, totals.games)
-
-
-def _solve(match: Bout) -> Solution:
-    from sim.bundled_games.qi.tables import lessons, make_tables
-
-    return solved_with_lessons(match, make_tables, lessons)
-
-
-def _studies(match: Bout, sampler: Sampling, games: int) -> Tables:
-    from sim.bundled_games.qi.tables import studies
-
-    return studies(match, sampler, games)
-
-
 _GAME = bundled_game(
     __file__,
     "qi",
@@ -133,9 +112,9 @@ _GAME = bundled_game(
     credit="The rules are the game's authors'. The rulings, the passports, the chances and recovery times are ours.",
     match=Bout,
     sections=_SECTIONS,
-    tables=_tables,
-    solve=_solve,
-    studies=_studies,
+    tables=on_demand("qi.tables:make_tables"),
+    solve=on_demand("qi.tables:solve"),
+    studies=on_demand("qi.tables:studies"),
     design=Design(
         curve="score",
         stats=(Stat("attack", "fighters"), Stat("defence", "fighters")),

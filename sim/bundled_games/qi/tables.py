@@ -11,10 +11,12 @@ import pandas as pd
 from sim.base.errors import Problems
 from sim.base.statistics import percentiles, shares, with_rate
 from sim.bundled_games.qi.match import Bout
-from sim.contract.capabilities import Sampling
+from sim.contract.capabilities import Sampling, Tables
+from sim.contract.game import Solution
 from sim.contract.totals import Totals
 from sim.frontend.languages.players import Player
 from sim.kit.bot_support.optimal import is_optimal
+from sim.kit.bundling import solved_with_lessons
 from sim.sheets.formats.toml_file import TomlFile
 
 STUDY_GAMES = 10_000
@@ -22,7 +24,15 @@ _WOUNDS = ("none", "minimal", "significant", "light")
 _PLANS = {"attacks": ["attack"], "defends": ["defend"], "area, else defends": ["area", "defend"]}
 
 
-def make_tables(match: Bout, tallies: Mapping[str, Any], games: int | None = None) -> dict[str, pd.DataFrame]:
+def make_tables(match: Bout, totals: Totals) -> Tables:
+    return _tables(match, totals.tallies, totals.games)
+
+
+def solve(match: Bout) -> Solution:
+    return solved_with_lessons(match, _tables, _lessons)
+
+
+def _tables(match: Bout, tallies: Mapping[str, Any], games: int | None = None) -> Tables:
     """Without `games`, the tallies are exact."""
     tables = {"scores": _scores(match, tallies["scores"], games), "damage": _damage(match, tallies["damage"], games)}
     return tables | (_days(match, tallies, games) if games and match.is_day else _worth(match))
@@ -37,7 +47,7 @@ def _following(player: Player, plan: Sequence[str]) -> Player:
     return replace(player, file=TomlFile("", "", {"declare": list(plan)}))
 
 
-def studies(match: Bout, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
+def studies(match: Bout, sampler: Sampling, games: int) -> Tables:
     studied = range(min(games, STUDY_GAMES))
     tables = {"juniors": _juniors(match, sampler, studied)}
     if not match.is_day:
@@ -50,7 +60,7 @@ def studies(match: Bout, sampler: Sampling, games: int) -> dict[str, pd.DataFram
     return tables
 
 
-def _days(match: Bout, tallies: Mapping[str, Any], days: int) -> dict[str, pd.DataFrame]:
+def _days(match: Bout, tallies: Mapping[str, Any], days: int) -> Tables:
     meetings = pd.DataFrame(
         {"outcome": match.declared.tallies["meetings"].names, "per_day": tallies["meetings"] / days}
     )
@@ -79,7 +89,7 @@ def _damage(match: Bout, damage: np.ndarray, games: int | None) -> pd.DataFrame:
     return _by_player(match, pd.DataFrame(names, columns=["level", "harm"]), counts, games)
 
 
-def _worth(match: Bout) -> dict[str, pd.DataFrame]:
+def _worth(match: Bout) -> Tables:
     """Exact. Initiating is set against the same bout with the other initiating."""
     if not (base := match.solution()):
         return {}
@@ -133,7 +143,7 @@ def _qi_curve(match: Bout, seen: np.ndarray) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def lessons(match: Bout, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
+def _lessons(match: Bout, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
     rows = []
     settings = match.content.settings
     for at, figures in choices:

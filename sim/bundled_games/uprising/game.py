@@ -1,12 +1,11 @@
 """The galactic uprising, as the engine knows it."""
 
+from sim.bundled_games import on_demand
 from sim.bundled_games.uprising.match import SPREADING, Uprising
 from sim.bundled_games.uprising.schema import SCHEMA, STATS
-from sim.contract.capabilities import Sampling, Tables
 from sim.contract.design import Design, Stat
 from sim.contract.game import Game
 from sim.contract.sections import GAIN, WIN_RATE, Bands, Column, Effects, Matrix, Section
-from sim.contract.totals import Totals
 
 _USE = (
     Column("per_game", "Uses a game", "number", about="How often it is used in a game."),
@@ -150,19 +149,6 @@ _SECTIONS = (
 )
 
 
-# These import pandas, which only some commands need.
-def _tables(match: Uprising, totals: Totals) -> Tables:
-    from sim.bundled_games.uprising.tables import make_tables
-
-    return make_tables(match, totals)
-
-
-def _studies(match: Uprising, sampler: Sampling, games: int) -> Tables:
-    from sim.bundled_games.uprising.studies import make_tables
-
-    return make_tables(match, sampler, games)
-
-
 GAME = Game(
     name="uprising",
     title="Galactic uprising",
@@ -174,8 +160,8 @@ GAME = Game(
     endings=("wipeout", "rout", "draw", "unfinished"),
     match=Uprising,
     sections=_SECTIONS,
-    tables=_tables,
-    studies=_studies,
+    tables=on_demand("uprising.tables:make_tables"),
+    studies=on_demand("uprising.studies:make_tables"),
     caveats=("The game's text gives no formula for a hit. The formula here (U14 to U18) is ours, not its author's.",),
     design=Design(
         fielded=True,

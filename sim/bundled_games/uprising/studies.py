@@ -12,7 +12,7 @@ from sim.bundled_games.uprising.kernel.codes import Effect
 from sim.bundled_games.uprising.match import SPREADING, Uprising
 from sim.bundled_games.uprising.packing import Wave, cast_of
 from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
-from sim.contract.capabilities import Sampling
+from sim.contract.capabilities import Sampling, Tables
 from sim.running.studies import gain_of, rate_of
 
 MATRIX_ROWS = 12
@@ -25,7 +25,7 @@ _GAINS = ["games", "before", "after", "gain", "low", "high"]
 Winners = Callable[[Sequence[Fighter], Sequence[Wave]], Any]
 
 
-def make_tables(match: Uprising, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
+def make_tables(match: Uprising, sampler: Sampling, games: int) -> Tables:
     studied = range(min(games, max(games // _PART, _FEWEST), _MOST))
     states = match.pack()
 

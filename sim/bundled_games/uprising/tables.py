@@ -8,12 +8,13 @@ from sim.bundled_games.uprising.kernel.codes import Count, Effect
 from sim.bundled_games.uprising.match import Uprising
 from sim.bundled_games.uprising.packing import cast_of
 from sim.bundled_games.uprising.schema import STATUS_NAMES
+from sim.contract.capabilities import Tables
 from sim.contract.totals import Totals
 
 _MOVING_HEALTH = (Effect.MELEE, Effect.RANGED, Effect.ELEMENT, Effect.HEAL, Effect.REVIVE)
 
 
-def make_tables(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
+def make_tables(match: Uprising, totals: Totals) -> Tables:
     tallies = totals.tallies
     moves = _moves(match, totals)
     fights = pd.DataFrame({"fight": range(1, len(match.waves) + 1), "name": [wave.name for wave in match.waves]})
@@ -48,7 +49,7 @@ def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
     return table.assign(health_per_use=table.health_moved / table.used.where((table.used > 0) & table.pop("direct")))
 
 
-def _curves(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
+def _curves(match: Uprising, totals: Totals) -> Tables:
     """Tabulate health and limit points at the end of each round, over the fights that reached it.
 
     Round 0 is the start.
