@@ -1,7 +1,7 @@
 """What must hold across the tables: that every name is known, and that builds keep to U1 to U5."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from sim.base.errors import Place, Problems, closest, hint, quoted
 from sim.bundled_games.uprising.kernel.codes import (
@@ -19,7 +19,6 @@ from sim.bundled_games.uprising.schema import (
     STATS,
     STATUS_NAMES,
     VIRTUES,
-    WHITE_EFFECTS,
     Fighter,
     Settings,
     Spell,
@@ -39,19 +38,23 @@ def check_content(content: Content, problems: Problems) -> list[str]:
     """Returns doubts about what is legal, but probably not meant."""
     if not content.whole:
         return []
-    if (types := len({kind for row in content.rows for kind in _types_in(row)})) > MAX_TYPES:
+    types = len({kind for row in content.rows for kind in _types_in(row, ("types", *_TYPE_LISTS))})
+    if types > MAX_TYPES:
         problems.add(Place(content.source), f"names {types} types in all, and the limit is {MAX_TYPES}. Merge some.")
         return []
     for name, most in (("spells", MAX_SPELLS), ("elements", MAX_ELEMENTS), ("skills", MAX_SKILLS)):
         if len(content.rows_of(name)) > most:
             problems.add(Place(content.tables[name].shown), f"has more than {most} rows. Take some out.")
-    if (settings := content.settings).success_from > settings.die_sides:
+    settings = content.settings
+    if settings.success_from > settings.die_sides:
         place = content.setting_places.get("success_from") or content.setting_places["die_sides"]
         problems.add(place, f"no face of a d{settings.die_sides} reaches {settings.success_from}. Change one of them.")
     ids = {name: [row.text("id").casefold() for row in table.rows] for name, table in content.tables.items()}
     spells = {row.card.id.casefold(): row.card for row in content.rows_of("spells") if row.card}
     doubts = []
-    for row in (row for row in content.rows if row.card):
+    for row in content.rows:
+        if not row.card:
+            continue
         _check_names(row, ids, problems)
         if row.spec.kind == "spell":
             _check_subject(row, ids["elements"], problems)
@@ -63,8 +66,8 @@ def check_content(content: Content, problems: Problems) -> list[str]:
     return doubts + list(_unknown_types(content))
 
 
-def _types_in(row: Row) -> list[str]:
-    entries = (entry for name in ("types", *_TYPE_LISTS) for entry in getattr(row.card, name, ()))
+def _types_in(row: Row, columns: Sequence[str]) -> list[str]:
+    entries = (entry for name in columns for entry in getattr(row.card, name, ()))
     return [kind for entry in entries for kind in entry.split(UNLESS)]
 
 
@@ -120,31 +123,21 @@ def _check_fighter(row: Row, settings: Settings, problems: Problems) -> None:
 
 
 def _uncastable(fighter: Fighter, spells: Mapping[str, Spell]) -> list[str]:
-    def magic_for(name: str) -> int:
-        return fighter.white_magic if spells[name].effect in WHITE_EFFECTS else fighter.black_magic
-
-    names = ", ".join(name for name in dict.fromkeys(fighter.spells) if name in spells and not magic_for(name))
+    known = [name for name in dict.fromkeys(fighter.spells) if name in spells]
+    names = ", ".join(name for name in known if not getattr(fighter, spells[name].magic))
     return [f"{quoted(fighter.id)} cannot cast {names}, having no magic of that colour."] if names else []
 
 
-def points_of(build: Fighter) -> int:
-    return sum(getattr(build, stat) for stat in STATS) + sum(points for _, points in build.skills)
-
-
 def _budgets(build: Fighter, spells: Mapping[str, Spell], settings: Settings) -> list[Budget]:
-    white = sum(spells[name].effect in WHITE_EFFECTS for name in build.spells)
+    points = sum(getattr(build, stat) for stat in STATS) + sum(dict(build.skills).values())
+    virtues = sum(getattr(build, virtue) for virtue in VIRTUES)
+    white = sum(spells[name].magic == "white_magic" for name in build.spells)
     places = len(build.potions) + settings.strong_potion_places * len(build.strong_potions)
     return [
-        ("", "points in stats and skills (U1)", points_of(build), settings.build_points, "build_points"),
+        ("", "points in stats and skills (U1)", points, settings.build_points, "build_points"),
         ("spells", "white spells (U3)", white, build.white_magic, "its white_magic"),
         ("spells", "black spells (U3)", len(build.spells) - white, build.black_magic, "its black_magic"),
-        (
-            "",
-            "points in virtues (U4)",
-            sum(getattr(build, v) for v in VIRTUES),
-            settings.virtue_points,
-            "virtue_points",
-        ),
+        ("", "points in virtues (U4)", virtues, settings.virtue_points, "virtue_points"),
         ("potions", "places for potions (U5)", places, settings.potion_places, "potion_places"),
     ]
 
@@ -166,13 +159,11 @@ def _check_build(row: Row, spells: Mapping[str, Spell], settings: Settings, prob
 
 
 def _unknown_types(content: Content) -> Iterator[str]:
-    entries = [
-        entry for row in content.rows if row.card for name in _TYPE_LISTS for entry in getattr(row.card, name, ())
-    ]
-    meant = {kind for entry in entries for kind in entry.split(UNLESS)}
+    meant = {kind for row in content.rows for kind in _types_in(row, _TYPE_LISTS)}
     had = {kind for row in content.rows if isinstance(row.card, Fighter) for kind in row.card.all_types}
     for kind in sorted(had - meant)[:_MOST_DOUBTS]:
-        guess = f" Did you mean '{match}'?" if (match := closest(kind, meant)) else ""
+        match = closest(kind, meant)
+        guess = f" Did you mean '{match}'?" if match else ""
         yield f"No element and no skill names the type {quoted(kind)}, so it does nothing.{guess}"
     for kind in sorted(meant - had - {"petrified"})[:_MOST_DOUBTS]:
         if match := closest(kind, had | {"petrified"}, 0.8):

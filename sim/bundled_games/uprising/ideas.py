@@ -4,9 +4,10 @@ import random
 from collections.abc import Sequence
 
 from sim.bundled_games.uprising.kernel.codes import MAX_STAT
-from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, VIRTUES, WHITE_EFFECTS, Fighter, Settings, Spell
+from sim.bundled_games.uprising.schema import MAGICS, STATS, STATUS_NAMES, VIRTUES, Fighter, Settings, Spell
 
 _SPREADS = ("2", "4", "8", "1 + (dice >= 4) + 2 * (dice >= 6) + 4 * (dice >= 9)")
+_AT_LEAST_ONE = {stat for stat in STATS if Fighter.model_fields[stat].is_required()}  # U1
 IDEAS = {
     "action": [
         *(f"if mean_damage > {least}: attack {spread}" for least in (2, 4) for spread in _SPREADS),
@@ -31,9 +32,7 @@ def refitted(
 ) -> dict[str, str]:
     """The cells of a build with some points moved, or one spell, potion or point of virtue changed."""
     points = {name: getattr(build, name) for name in (*STATS, *VIRTUES)} | dict.fromkeys(skills, 0) | dict(build.skills)
-    colour = {
-        spell.id.casefold(): "white_magic" if spell.effect in WHITE_EFFECTS else "black_magic" for spell in spells
-    }
+    colour = {spell.id.casefold(): spell.magic for spell in spells}
     in_play = [spell.id.casefold() for spell in spells if spell.copies]
     known = list(build.spells)
     potions = list(build.potions)
@@ -44,24 +43,24 @@ def refitted(
         potions[rng.randrange(len(potions))] = rng.choice(in_play)
     else:
         names = VIRTUES if what == "virtue" else (*STATS, *STATS, *skills)
-        spare = {
-            name: points[name] - Fighter.model_fields[name].is_required() if name in STATS else points[name]
-            for name in names
-        }
+        spare = {name: points[name] - (name in _AT_LEAST_ONE) for name in names}
         source = rng.choice([name for name in names if spare[name]] or names)
         sink = rng.choice(names)
         moved = min(rng.choice((1, 2, 3, MAX_STAT)), spare[source])
         points[source] -= moved
         points[sink] += moved
-    for magic in ("white_magic", "black_magic"):
-        while len(own := [name for name in known if colour.get(name) == magic]) != points[magic]:
+    for magic in MAGICS:
+        own = [name for name in known if colour.get(name) == magic]
+        while len(own) > points[magic]:
+            forgotten = rng.choice(own)
+            own.remove(forgotten)
+            known.remove(forgotten)
+        while len(own) < points[magic]:
             open_ = [name for name in in_play if colour[name] == magic and own.count(name) < settings.spell_copies]
-            if len(own) > points[magic]:
-                known.remove(rng.choice(own))
-            elif open_:
-                known.append(rng.choice(open_))
-            else:
+            if not open_:
                 break
+            own.append(rng.choice(open_))
+            known.append(own[-1])
     return {name: str(points[name]) for name in (*STATS, *VIRTUES)} | {
         "skills": ", ".join(f"{name} {points[name]}" for name in skills if points[name]),
         "spells": " ".join(sorted(known)),

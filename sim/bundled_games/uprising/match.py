@@ -1,7 +1,7 @@
 """A fight, or a chapter of them, that is ready to play."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -18,7 +18,7 @@ from sim.bundled_games.uprising.kernel.state import State
 from sim.bundled_games.uprising.narration import Narrator
 from sim.bundled_games.uprising.packing import Packer, Wave, cast_of
 from sim.bundled_games.uprising.presenter import UprisingPresenter
-from sim.bundled_games.uprising.schema import WHITE_EFFECTS, Fighter
+from sim.bundled_games.uprising.schema import MAGICS, Fighter
 from sim.bundled_games.uprising.strategy import LISTS, pack_bots
 from sim.compile.layout import Packing
 from sim.contract.capabilities import (
@@ -47,6 +47,16 @@ SPREADING = "several_targets"
 _DECISIVE = 0.2
 
 
+def _in_play(content: Content, table: str) -> dict[str, Any]:
+    """Return the cards that have copies, by id. A faulty row has None, so that its name is still known."""
+    return {row.text("id").casefold(): row.card for row in content.rows_of(table) if not row.card or row.card.copies}
+
+
+def _taught(fighter: Fighter, spell: str, forgotten: Container[str]) -> Fighter:
+    kept = (name for name in fighter.spells if name not in forgotten)
+    return fighter.model_copy(update={"spells": (*kept, spell)})
+
+
 class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsUse, HasIdeas, HasBuilds, HasOpponents):
     machine = Machine("uprising", play, State)
     sign_tallies = ("used",)
@@ -55,10 +65,8 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
     largest_team = MAX_PARTY
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
-        self.encounters, self.chapters = (
-            {row.text("id").casefold(): row.card for row in content.rows_of(name) if not row.card or row.card.copies}
-            for name in ("encounters", "chapters")
-        )
+        self.encounters = _in_play(content, "encounters")
+        self.chapters = _in_play(content, "chapters")
         super().__init__(game, content, players, problems)
         self.doubts += check_content(content, problems)
 
@@ -70,10 +78,13 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
     def builds(self) -> list[Fighter]:
         return [row.card for row in self.roster.values() if row.spec.kind == "build"]
 
+    def _heroes(self) -> list[str]:
+        """List the ids from which a party is made: the builds, or with none the monsters."""
+        return [who for who, row in self.roster.items() if row.spec.kind == "build"] or list(self.roster)
+
     def default_team(self, p: int) -> str:
         """The first four builds, against the first encounter or else against their like."""
-        builds = [who for who, row in self.roster.items() if row.spec.kind == "build"] or list(self.roster)
-        return next(iter(self.encounters)) if p and self.encounters else "+".join(builds[:_USUAL_PARTY])
+        return next(iter(self.encounters)) if p and self.encounters else "+".join(self._heroes()[:_USUAL_PARTY])
 
     def nameable(self) -> list[str]:
         return [*self.roster, *self.encounters, *self.chapters]
@@ -108,11 +119,17 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
         waves = map(self.wave_of, self._fights_of(self.players[1]))
         return [Wave(wave.name, wave.fighters, wave.start or start) for wave in waves]
 
+    def moves_of(self, p: int) -> set[int]:
+        """Return the numbers of the moves that a player's fighters have, in any of his fights."""
+        fighters = cast_of((), self.waves) if p else self.sides[0].fighters
+        return {move for fighter in fighters for move, _ in self.packer.known_by(fighter)}
+
     def check_seating(self, problems: Problems) -> None:
         earlier = len(problems)
         for p, player in enumerate(self.players):
             named = super().members(player)
-            if (chapter := next((who for who in named if who in self.chapters), None)) and (p != 1 or len(named) > 1):
+            chapter = next((who for who in named if who in self.chapters), None)
+            if chapter and (p != 1 or len(named) > 1):
                 problems.add(player.place, f"{quoted(chapter)} is a chapter. Name it by itself, as the second player.")
         if len(problems) == earlier:
             super().check_seating(problems)
@@ -134,7 +151,7 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def training_lineups(self, rng: Random) -> list[list[str]]:
         """The usual party and others drawn by lot, against their like, each encounter and each chapter."""
-        builds = sorted(who for who, row in self.roster.items() if row.spec.kind == "build") or sorted(self.roster)
+        builds = sorted(self._heroes())
         usual = self.default_team(0)
         foes = [*sorted(self.encounters), *sorted(self.chapters)]
         drawn = ["+".join(rng.sample(builds, min(len(builds), _USUAL_PARTY))) for _ in range(2 * _TRAINING_PARTIES)]
@@ -152,13 +169,10 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def signs(self, totals: Totals) -> dict[Any, int]:
         """How often each spell and skill that a side has was used, in any form."""
-        moves = self.packer.moves
         signs = Counter[Any]()
-        for fighters, used in zip(
-            (self.sides[0].fighters, cast_of((), self.waves)), totals.tallies["used"], strict=True
-        ):
-            had = {move for fighter in fighters for move, _ in self.packer.known_by(fighter)}
-            for m, move in enumerate(moves):
+        for p, used in enumerate(totals.tallies["used"]):
+            had = self.moves_of(p)
+            for m, move in enumerate(self.packer.moves):
                 if move.form != "action" and (m in had or used[m]):
                     signs[move.id] += int(used[m])
         return signs
@@ -183,7 +197,7 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
 
     def unused(self, totals: Totals) -> set[str]:
         moves = self.packer.moves
-        had = {moves[move].id for fighter in self.sides[0].fighters for move, _ in self.packer.known_by(fighter)}
+        had = {moves[move].id for move in self.moves_of(0)}
         return had - {move.id for move, uses in zip(moves, totals.tallies["used"][0], strict=True) if uses}
 
     def opponents(self) -> list[str]:
@@ -194,33 +208,28 @@ class Uprising(TeamMatch, SeatsStrongBots, RaisesQuestions, WarnsOfPlay, CountsU
     def trials(self) -> list[Trial]:
         """The foes stay as they are. A spell is the only one of its colour that player 1's casters know."""
         trials = self.trials_in_team(self.builds, "build")
-        (party, foes) = self.lineup()
+        party, foes = self.lineup()
         spells = [row.card for row in self.content.rows_of("spells") if row.card.copies]
-        for colour, is_white in (("white", True), ("black", False)):
-            alike = {spell.id.casefold(): spell for spell in spells if (spell.effect in WHITE_EFFECTS) == is_white}
-            if any(getattr(one, f"{colour}_magic") for one in party):
-                for who, spell in alike.items():
-                    taught = [(*(name for name in one.spells if name not in alike), who) for one in party]
-                    team = tuple(
-                        one.model_copy(update={"spells": known}) for one, known in zip(party, taught, strict=True)
-                    )
-                    trials.append(Trial((spell,), f"{colour} spell", (((team, foes), 0),)))
+        for magic in MAGICS:
+            if not any(getattr(one, magic) for one in party):
+                continue
+            alike = {spell.id.casefold(): spell for spell in spells if spell.magic == magic}
+            for who, spell in alike.items():
+                team = tuple(_taught(one, who, alike) for one in party)
+                trials.append(Trial((spell,), magic.replace("_magic", " spell"), (((team, foes), 0),)))
         return trials
 
     def ideas(self) -> Ideas:
         return Ideas(IDEAS, scores=("foe",))
 
     def refit(self, rng: Random) -> dict[str, str]:
-        spells, skills = ([row.card for row in self.content.rows_of(name)] for name in ("spells", "skills"))
         build = self.sides[0].fighters[0]
-        if (
-            self.roster[build.id.casefold()].spec.kind != "build"
-            or self.players[0].who.split("+")[0] in self.encounters
-        ):
+        first_named = super().members(self.players[0])[0]
+        if self.roster[build.id.casefold()].spec.kind != "build" or first_named in self.encounters:
             return {}
-        open_skills = [
-            skill.id.casefold() for skill in skills if skill.copies or skill.id.casefold() in dict(build.skills)
-        ]
+        spells = [row.card for row in self.content.rows_of("spells")]
+        skills = {row.card.id.casefold(): row.card for row in self.content.rows_of("skills")}
+        open_skills = [name for name, skill in skills.items() if skill.copies or name in dict(build.skills)]
         return refitted(build, spells, open_skills, self.content.settings, rng)
 
     def narrator(self) -> Narrator:

@@ -15,11 +15,11 @@ from sim.bundled_games.uprising.kernel.codes import MAX_ELEMENTS, PLAIN_MOVES, D
 from sim.bundled_games.uprising.kernel.state import Numbers, State
 from sim.bundled_games.uprising.schema import (
     CHANGEABLE_STATS,
+    MAGICS,
     STARTS,
     STATS,
     STATUS_NAMES,
     VIRTUES,
-    WHITE_EFFECTS,
     Element,
     Fighter,
     Skill,
@@ -58,17 +58,13 @@ class Wave:
 def _plain_moves() -> list[Move]:
     physical = codes.PHYSICAL_DEFENCE
     magic = codes.MAGIC_DEFENCE
-    details: list[tuple[Any, ...]] = [
-        ("Melee attack", Effect.MELEE, (Deed.ATTACK,), 0, codes.MELEE, physical),
-        ("Ranged attack", Effect.RANGED, (Deed.ATTACK,), 0, codes.RANGED, physical),
-        ("Full physical defence", Effect.DEFEND, (), physical),
-        ("Full magic defence", Effect.DEFEND, (), magic),
-        ("Closing in", Effect.CLOSE, ()),
-        ("Withdrawing", Effect.WITHDRAW, ()),
-    ]
     return [
-        Move(deed.name.lower(), name, "action", effect, (deed, *deeds), *rest)
-        for deed, (name, effect, deeds, *rest) in zip(PLAIN_MOVES, details, strict=True)
+        Move("melee", "Melee attack", "action", Effect.MELEE, (Deed.MELEE, Deed.ATTACK), 0, codes.MELEE, physical),
+        Move("ranged", "Ranged attack", "action", Effect.RANGED, (Deed.RANGED, Deed.ATTACK), 0, codes.RANGED, physical),
+        Move("defend_physical", "Full physical defence", "action", Effect.DEFEND, (Deed.DEFEND_PHYSICAL,), physical),
+        Move("defend_magic", "Full magic defence", "action", Effect.DEFEND, (Deed.DEFEND_MAGIC,), magic),
+        Move("close", "Closing in", "action", Effect.CLOSE, (Deed.CLOSE,)),
+        Move("withdraw", "Withdrawing", "action", Effect.WITHDRAW, (Deed.WITHDRAW,)),
     ]
 
 
@@ -78,15 +74,15 @@ def _spell_moves(spell: Spell, elements: list[str]) -> Iterator[Move]:
     deeds = [Deed[effect.name]]
     code = 0
     if effect == Effect.ELEMENT:
-        deeds = [*deeds, Deed.ATTACK]
+        deeds.append(Deed.ATTACK)
         code = elements.index(subject)
     elif effect == Effect.STATUS:
-        deeds = [*deeds, Deed[subject.upper()]]
+        deeds.append(Deed[subject.upper()])
         code = STATUS_NAMES.index(subject)
     elif effect in (Effect.RAISE, Effect.LOWER):
         deeds.append(Deed[f"{effect.name}_{subject.upper()}"])
         code = (codes.RAISED if effect == Effect.RAISE else codes.LOWERED) + CHANGEABLE_STATS.index(subject)
-    stat = codes.WHITE_MAGIC if spell.effect in WHITE_EFFECTS else codes.BLACK_MAGIC
+    stat = STATS.index(spell.magic)
     for form in FORMS:
         thrown = effect == Effect.ELEMENT and form != "spell"
         yield Move(spell.id.casefold(), spell.name, form, effect, (Deed.THROW,) if thrown else tuple(deeds), code, stat)
@@ -94,9 +90,10 @@ def _spell_moves(spell: Spell, elements: list[str]) -> Iterator[Move]:
 
 def _skill_moves(skill: Skill, row: int) -> Iterator[Move]:
     details = MAX_ELEMENTS + row, codes.SKILLS + row, STATS.index(skill.opposed_by)
-    for effect in (Effect[skill.effect.upper()], *([Effect.FLEE] if skill.effect == "vanish" else [])):
-        name = skill.name + (" (to flee)" if effect == Effect.FLEE else "")
-        yield Move(skill.id.casefold(), name, "skill", effect, (Deed[effect.name],), *details)
+    effect = Effect[skill.effect.upper()]
+    yield Move(skill.id.casefold(), skill.name, "skill", effect, (Deed[effect.name],), *details)
+    if effect == Effect.VANISH:
+        yield Move(skill.id.casefold(), f"{skill.name} (to flee)", "skill", Effect.FLEE, (Deed.FLEE,), *details)
 
 
 def _is_among(types: frozenset[str], entries: Sequence[str]) -> bool:
@@ -109,15 +106,18 @@ def affinity(element: Element, types: frozenset[str]) -> int:
         return codes.NORMAL
     if _is_among(types, element.no_effect):
         return codes.NO_EFFECT
-    return (codes.NORMAL << _is_among(types, element.strong_against)) >> _is_among(types, element.weak_against)
+    is_strong = _is_among(types, element.strong_against)
+    if is_strong == _is_among(types, element.weak_against):
+        return codes.NORMAL
+    return codes.DOUBLED if is_strong else codes.HALVED
 
 
 class Packer:
     def __init__(self, content: Content) -> None:
         self._settings = content.settings
-        spells, self._skills, self._elements = (
-            [row.card for row in content.rows_of(name)] for name in ("spells", "skills", "elements")
-        )
+        self._skills = [row.card for row in content.rows_of("skills")]
+        self._elements = [row.card for row in content.rows_of("elements")]
+        spells = [row.card for row in content.rows_of("spells")]
         elements = [element.id.casefold() for element in self._elements]
         self.moves = [
             *_plain_moves(),
@@ -139,9 +139,8 @@ class Packer:
         held += [(name, "potion", 0) for name in fighter.potions]
         held += [(name, "strong potion", 0) for name in fighter.strong_potions]
         known = [(move, bonus) for name, form, bonus in held for move in self._numbers.get((name, form), ())]
-        return [
-            (m, b) for m, b in known if self.moves[m].form != "spell" or getattr(fighter, STATS[self.moves[m].stat])
-        ]
+        uncastable = {STATS.index(magic) for magic in MAGICS if not getattr(fighter, magic)}
+        return [(m, b) for m, b in known if self.moves[m].form != "spell" or self.moves[m].stat not in uncastable]
 
     def _affinities_of(self, types: frozenset[str]) -> list[int]:
         elements = [affinity(element, types) for element in self._elements]
@@ -153,14 +152,9 @@ class Packer:
         settings = self._settings
         s = Packing(states)
         pack_settings(s, settings, vars(Numbers))
-        weighed = (
-            settings.die_sides,
-            settings.success_from,
-            settings.base_damage,
-            settings.status_margin,
-            settings.doom_margin,
-        )
-        for name, table in odds.tables(*weighed).items():
+        margins = settings.status_margin, settings.doom_margin
+        tables = odds.tables(settings.die_sides, settings.success_from, settings.base_damage, *margins)
+        for name, table in tables.items():
             s[name] = table
         potion_dice = {"potion": settings.potion_dice, "strong potion": settings.strong_potion_dice}
         for name in ("effect", "subject", "stat", "opposed"):
@@ -181,7 +175,8 @@ class Packer:
             s.cast_stats[role] = [getattr(fighter, stat) for stat in STATS]
             s.cast_virtues[role] = [getattr(fighter, virtue) for virtue in VIRTUES]
             s.cast_known_count[role] = len(known)
-            s.cast_known[role, : len(known)], s.cast_bonus[role, : len(known)] = zip(*known, strict=True)
+            s.cast_known[role, : len(known)] = [move for move, _ in known]
+            s.cast_bonus[role, : len(known)] = [bonus for _, bonus in known]
             s.affinity[role] = self._affinities(types), self._affinities(types | {"petrified"})
 
 

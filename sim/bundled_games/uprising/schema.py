@@ -22,7 +22,8 @@ CHANGEABLE_STATS = (*STATS[:5], "magic")
 STATUS_NAMES = ("doom", "petrify", "sleep", "confusion", "silence", "blind", "poison")
 VIRTUES = ("courage", "compassion", "conviction")
 STARTS = ("near", "engaged", "distant")
-WHITE_EFFECTS = ("heal", "revive", "raise", "cleanse")
+MAGICS = ("white_magic", "black_magic")
+_WHITE_EFFECTS = ("heal", "revive", "raise", "cleanse")
 
 Stat = Annotated[int, whole(0, MAX_STAT)]
 NeededStat = Annotated[int, whole(1, MAX_STAT)]
@@ -31,7 +32,8 @@ Small = Annotated[int, whole(0, 10)]
 
 def _skill_points(value: object) -> tuple[tuple[str, int], ...]:
     pair = rf"[\s,;]*({ID_PATTERN})[\s:=]+([-+−]?\d[\d.]*)[\s,;]*"
-    if not re.fullmatch(f"(?>{pair})*", text := str(value).casefold()):
+    text = str(value).casefold()
+    if not re.fullmatch(f"(?>{pair})*", text):
         raise Mistake(f"{quoted(value)} is not a list of skills with points. Write it as in 'steal 3, vanish 2'.")
     points = [(name, whole_number(number, 0, MAX_STAT)) for name, number in re.findall(pair, text)]
     if len(dict(points)) < len(points):
@@ -68,8 +70,13 @@ class Fighter(Card):
 
 
 class Spell(Card):
-    effect: Annotated[str, one_of(*WHITE_EFFECTS, "element", "status", "lower")]
+    effect: Annotated[str, one_of(*_WHITE_EFFECTS, "element", "status", "lower")]
     subject: Id = ""
+
+    @property
+    def magic(self) -> str:
+        """U3: the stat that casts it."""
+        return "white_magic" if self.effect in _WHITE_EFFECTS else "black_magic"
 
 
 class Skill(Card):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim.bundled_games.uprising.kernel.codes import Effect
 from sim.bundled_games.uprising.match import SPREADING, Uprising
-from sim.bundled_games.uprising.packing import Wave, cast_of
+from sim.bundled_games.uprising.packing import Wave
 from sim.bundled_games.uprising.schema import STATS, STATUS_NAMES, Fighter
 from sim.contract.capabilities import Sampling, Tables
 from sim.running.studies import gain_of, rate_of
@@ -60,7 +60,8 @@ def _spreading(match: Uprising, sampler: Sampling, studied: range) -> Iterator[d
 
 def _builds(match: Uprising, play: Winners) -> Iterator[dict[str, Any]]:
     *kept, _ = match.sides[0].fighters
-    waves = [(who, wave) for who in match.encounters if (wave := match.wave_of([who])).fighters]
+    encounters = {who: match.wave_of([who]) for who in match.encounters}
+    waves = [(who, wave) for who, wave in encounters.items() if wave.fighters]
     for build, (who, wave) in product(match.builds[:MATRIX_ROWS], waves[:MATRIX_ROWS]):
         named = {"build": build.id, "encounter": who, "build_name": build.name, "encounter_name": wave.name}
         yield named | rate_of(play([*kept, build], [wave]) == 0)
@@ -95,17 +96,21 @@ def _worth(match: Uprising, play: Winners, used: Any) -> Iterator[dict[str, Any]
     """What a player never `used` in these games would seem to be worth nothing, so it is left out."""
     party = match.sides[0].fighters
     waves = match.waves
-    for p, fighters in enumerate((party, cast_of((), waves))):
-        numbers = sorted({m for fighter in fighters for m, _ in match.packer.known_by(fighter) if used[p, m]})
-        moves = [
-            move for m in numbers if (move := match.packer.moves[m]).form != "action" and move.effect != Effect.FLEE
-        ]
-        groups = {(move.id, "skill" if move.form == "skill" else "spell", move.name): {move.id} for move in moves}
-        for move in (move for move in moves if move.effect == Effect.STATUS):
-            status = STATUS_NAMES[move.subject]
-            groups.setdefault((status, "status", status.capitalize()), set()).add(move.id)
-        for (key, kind, name), ids in groups.items():
-            poorer = [replace(wave, fighters=_without(wave.fighters, ids)) for wave in waves] if p else waves
-            without = play(party if p else _without(party, ids), poorer)
-            named = {"player": match.players[p].name, "id": key, "kind": kind, "name": name}
+    for p, player in enumerate(match.players):
+        groups: dict[tuple[str, str, str], set[str]] = {}
+        statuses: dict[tuple[str, str, str], set[str]] = {}
+        for number in sorted(match.moves_of(p)):
+            move = match.packer.moves[number]
+            if not used[p, number] or move.form == "action" or move.effect == Effect.FLEE:
+                continue
+            groups[move.id, "skill" if move.form == "skill" else "spell", move.name] = {move.id}
+            if move.effect == Effect.STATUS:
+                status = STATUS_NAMES[move.subject]
+                statuses.setdefault((status, "status", status.capitalize()), set()).add(move.id)
+        for (key, kind, name), ids in (groups | statuses).items():
+            if p == 0:
+                without = play(_without(party, ids), waves)
+            else:
+                without = play(party, [replace(wave, fighters=_without(wave.fighters, ids)) for wave in waves])
+            named = {"player": player.name, "id": key, "kind": kind, "name": name}
             yield named | gain_of(without == p, play(party, waves) == p)

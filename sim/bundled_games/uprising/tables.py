@@ -6,7 +6,6 @@ import pandas as pd
 from sim.base.statistics import with_rate
 from sim.bundled_games.uprising.kernel.codes import Count, Effect
 from sim.bundled_games.uprising.match import Uprising
-from sim.bundled_games.uprising.packing import cast_of
 from sim.bundled_games.uprising.schema import STATUS_NAMES
 from sim.contract.capabilities import Tables
 from sim.contract.totals import Totals
@@ -37,12 +36,12 @@ def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
     """Tabulate the moves that a player has, or came by."""
     rows = []
     tallies = totals.tallies
-    for p, fighters in enumerate((match.sides[0].fighters, cast_of((), match.waves))):
-        had = {move for fighter in fighters for move, _ in match.packer.known_by(fighter)}
+    for p, player in enumerate(match.players):
+        had = match.moves_of(p)
         for m, move in enumerate(match.packer.moves):
             if m in had or tallies["used"][p, m]:
                 status = STATUS_NAMES[move.subject] if move.effect == Effect.STATUS else None
-                named = {"player": match.players[p].name, "id": move.id, "name": move.name, "form": move.form}
+                named = {"player": player.name, "id": move.id, "name": move.name, "form": move.form}
                 counts = {name: tallies[name][p, m] for name in ("used", "aimed", "landed", "health_moved")}
                 rows.append(named | counts | {"status": status, "direct": move.effect in _MOVING_HEALTH})
     table = pd.DataFrame(rows)

@@ -23,7 +23,7 @@ from sim.bundled_games.uprising.kernel.codes import (
     Note,
 )
 from sim.bundled_games.uprising.kernel.fighters import (
-    allies_of,
+    allies_beside,
     count,
     disengage,
     foes_of,
@@ -40,7 +40,7 @@ from sim.bundled_games.uprising.kernel.fighters import (
     successes,
     try_virtue,
 )
-from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, give_potion, take_potion
+from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, doublings_for, give_potion, take_potion
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
@@ -59,8 +59,7 @@ def _margin_over(s: State, target: int, move: int, rolled: int) -> int:
 @rule
 def _whoever_takes_it(s: State, i: int, target: int) -> int:
     """U9: the healthiest of those who guard that side of him, stand with him and can act; else himself."""
-    beside = s.distant if (s.distant >> target) & 1 else ~s.distant
-    guards = s.guards[target, has(s, i, BEHIND)] & allies_of(s, target) & beside & ~helpless(s) & ~(1 << i)
+    guards = s.guards[target, has(s, i, BEHIND)] & allies_beside(s, target) & ~helpless(s) & ~(1 << i)
     if not guards:
         return target
     guard = lowest_bit(guards)
@@ -76,14 +75,16 @@ def _whoever_takes_it(s: State, i: int, target: int) -> int:
 @rule
 def _afflict(s: State, i: int, target: int, condition: int, margin: int) -> bool:
     """U17. A second doom neither hastens the first nor puts it off."""
-    if margin < (s.doom_margin if condition == DOOM else s.status_margin if (STATUSES >> condition) & 1 else 1):
+    is_status = (STATUSES >> condition) & 1
+    needed = s.status_margin if is_status else 1
+    if margin < (s.doom_margin if condition == DOOM else needed):
         return False
     if condition != DOOM:
         gain(s, target, condition, s.base_turns + margin)
     elif not has(s, target, DOOM):
         s.doomed_by[target] = i
         gain(s, target, DOOM, s.doom_turns)
-    if (STATUSES >> condition) & 1 and s.side[i] != s.side[target]:
+    if is_status and s.side[i] != s.side[target]:
         try_virtue(s, target, CONVICTION)
     return True
 
@@ -239,15 +240,13 @@ def act(s: State, i: int, option: int, targets: int) -> None:
     """U11: he rolls once, at -1 for each doubling of the targets, and each of them defends separately."""
     move = s.known[i, option]
     p = s.side[i]
-    doublings = 0
     effect = s.move_effect[move]
     count(s, i, Count.ACTIONS)
     s.used[p, move] += 1
     if effect >= Effect.DEFEND:
         _act_without_dice(s, i, move, lowest_bit(targets))
         return
-    while 1 << doublings < count_bits(targets):
-        doublings += 1
+    doublings = doublings_for(count_bits(targets))
     s.counts[p, Count.ACTIONS_ON_SEVERAL_TARGETS.value] += doublings > 0
     dice = dice_for(s, i, option, doublings)
     rolled = successes(s, TABLE, dice)

@@ -27,9 +27,8 @@ NEAR, ENGAGED, DISTANT = range(3)
 COURAGE, COMPASSION, CONVICTION = range(3)
 
 # The first six can be raised and lowered, and for that black magic goes with white. A skill is SKILLS + its row.
-MELEE, RANGED, PHYSICAL_DEFENCE, MAGIC_DEFENCE, INITIATIVE, WHITE_MAGIC, BLACK_MAGIC, VITALITY, LIMIT, SKILLS = range(
-    10
-)
+SKILLS = 9
+MELEE, RANGED, PHYSICAL_DEFENCE, MAGIC_DEFENCE, INITIATIVE, WHITE_MAGIC, BLACK_MAGIC, VITALITY, LIMIT = range(SKILLS)
 CHANGEABLE = 6
 
 # What lasts some turns. The statuses come first, in the order in which they are cleansed.

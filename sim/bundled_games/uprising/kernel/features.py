@@ -18,6 +18,8 @@ from sim.compile.bits import count_bits
 from sim.compile.jit import routine, rule
 from sim.core.expression_machine import evaluator
 
+_HIT, _MORE_SUCCESSES, _STATUS, _DOOM = range(4)  # The columns of `chance_table`.
+
 
 @rule
 def mean_damage(s: State, move: int, dice: int, target: int) -> float:
@@ -36,7 +38,10 @@ def chance_of(s: State, i: int, move: int, dice: int, target: int) -> float:
         target = most_watchful(s, i, s.move_opposed[move])
     if (effect == Effect.ELEMENT or effect >= Effect.STEAL) and not affinity_of(s, target, s.move_subject[move]):
         return 0.0
-    needed = 0 if effect <= Effect.ELEMENT else 2 + (s.move_subject[move] == DOOM) if effect == Effect.STATUS else 1
+    if effect == Effect.STATUS:
+        needed = _DOOM if s.move_subject[move] == DOOM else _STATUS
+    else:
+        needed = _HIT if effect <= Effect.ELEMENT else _MORE_SUCCESSES
     defence = opposing_dice(s, target, s.move_opposed[move])
     return s.chance_table[min(dice, MAX_WEIGHED), min(defence, MAX_WEIGHED), needed]
 

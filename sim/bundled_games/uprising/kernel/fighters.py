@@ -62,6 +62,13 @@ def allies_of(s: State, i: int) -> int:
 
 
 @rule
+def allies_beside(s: State, i: int) -> int:
+    """U9: his other allies who are distant if he is, and near if he is near."""
+    beside = s.distant if (s.distant >> i) & 1 else ~s.distant
+    return allies_of(s, i) & beside & ~(1 << i)
+
+
+@rule
 def foes_of(s: State, i: int) -> int:
     return s.standing & s.fighting_for[1 - s.side[i]]
 

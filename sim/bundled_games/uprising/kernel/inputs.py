@@ -17,7 +17,6 @@ from sim.bots.learning.network import (
 )
 from sim.bundled_games.uprising.kernel.codes import (
     BLACK_MAGIC,
-    DISABLED,
     DOOM,
     INITIATIVE,
     MAGIC_DEFENCE,
@@ -35,7 +34,7 @@ from sim.bundled_games.uprising.kernel.codes import (
 )
 from sim.bundled_games.uprising.kernel.features import chance_of, mean_damage
 from sim.bundled_games.uprising.kernel.fighters import allies_of, foes_of, helpless, is_engaged, opposing_dice, stat_of
-from sim.bundled_games.uprising.kernel.moves import dice_for
+from sim.bundled_games.uprising.kernel.moves import dice_for, doublings_for, first_option
 from sim.bundled_games.uprising.kernel.policy import of_use_on
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit, record_at
@@ -111,12 +110,12 @@ def _add_side(s: State, t: Trajectory, first: int, members: int) -> int:
     left = members
     while left:
         i = lowest_bit(left)
-        left = left & (left - 1)
-        health = health + s.health[i]
+        left &= left - 1
+        health += s.health[i]
         least = min(least, s.health[i])
-        threat = threat + _threat(s, i)
-        magic = magic + stat_of(s, i, BLACK_MAGIC)
-        afflicted = afflicted + (s.conditions[i] & STATUSES != 0)
+        threat += _threat(s, i)
+        magic += stat_of(s, i, BLACK_MAGIC)
+        afflicted += s.conditions[i] & STATUSES != 0
     facts = count_bits(members), health, least, threat, magic, count_bits(members & helpless(s)), afflicted
     for k, fact in enumerate(facts):
         add_number(t, first + k, fact)
@@ -139,14 +138,6 @@ def _add_fighter(s: State, t: Trajectory, first: int, i: int) -> None:
     add_name(t, first + 8, is_engaged(s, i) + 2 * ((s.distant >> i) & 1), is_guarded + 2 * has_acted)
 
 
-@rule
-def _doublings(count: int) -> int:
-    doublings = 0
-    while 1 << doublings < count:
-        doublings += 1
-    return doublings
-
-
 @routine
 def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float, float]:
     """The damage, and how much the move matters: the threat that it removes or hinders, or the good that it does."""
@@ -159,7 +150,7 @@ def _gain_on(s: State, i: int, move: int, dice: int, target: int) -> tuple[float
         return 0.0, min(s.full_health[target] - s.health[target], 2 + dice) * _threat(s, target) / s.full_health[target]
     weight = 2.0 if effect == Effect.CLEANSE and (s.conditions[target] >> DOOM) & 1 else 1.0
     weight *= 3.0 if effect == Effect.CLEANSE and (helpless(s) >> target) & 1 else 1.0
-    if effect == Effect.STATUS and s.move_subject[move] < DISABLED:
+    if effect == Effect.STATUS:
         weight = 0.5 + 0.5 * s.health[target] / s.full_health[target]
     return 0.0, weight * chance_of(s, i, move, dice, target) * _threat(s, target)
 
@@ -174,12 +165,11 @@ def _add_gains(s: State, t: Trajectory, option: int, targets: int, count: int, o
     effect = s.move_effect[move]
     if effect >= Effect.DEFEND:
         return
-    dice = dice_for(s, i, option, _doublings(count))
+    dice = dice_for(s, i, option, doublings_for(count))
     while targets:
         its_damage, its_gain = _gain_on(s, i, move, dice, lowest_bit(targets))
-        damage, gain = (
-            (damage + its_damage, gain + its_gain) if of_all else (max(damage, its_damage), max(gain, its_gain))
-        )
+        damage = damage + its_damage if of_all else max(damage, its_damage)
+        gain = gain + its_gain if of_all else max(gain, its_gain)
         targets &= targets - 1
     if effect <= Effect.ELEMENT:
         add_number(t, Input.DAMAGE.value + of_all, int(_FINE * damage) + _FINE)
@@ -191,9 +181,7 @@ def _add_gains(s: State, t: Trajectory, option: int, targets: int, count: int, o
 
 @rule
 def _add_action(s: State, t: Trajectory, i: int, move: int) -> None:
-    option = 0
-    while s.known[i, option] != move:
-        option += 1
+    option = first_option(s, i, move)
     effect = s.move_effect[move]
     useful = of_use_on(s, i, option)
     add_move(t, from_table(t, move))

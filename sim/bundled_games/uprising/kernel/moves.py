@@ -24,6 +24,24 @@ def effect_of(s: State, i: int, option: int) -> int:
 
 
 @rule
+def first_option(s: State, i: int, move: int) -> int:
+    """Return the move's first place in his list. Like potions each have a place, and are one move."""
+    option = 0
+    while s.known[i, option] != move:
+        option += 1
+    return option
+
+
+@rule
+def doublings_for(targets: int) -> int:
+    """U11: how often one target must be doubled to cover so many. Three count as four."""
+    doublings = 0
+    while 1 << doublings < targets:
+        doublings += 1
+    return doublings
+
+
+@rule
 def _stat_used(s: State, i: int, option: int) -> int:
     """The value of the attacking stat behind a move, which is the most that a defensive stance can give up."""
     stat = s.move_stat[s.known[i, option]]

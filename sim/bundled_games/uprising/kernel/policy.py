@@ -17,7 +17,7 @@ from sim.bundled_games.uprising.kernel.codes import (
     Effect,
 )
 from sim.bundled_games.uprising.kernel.features import chance_of, evaluate, mean_damage
-from sim.bundled_games.uprising.kernel.fighters import allies_of, foes_of
+from sim.bundled_games.uprising.kernel.fighters import allies_beside, foes_of
 from sim.bundled_games.uprising.kernel.moves import affinity_of, dice_for, effect_of, within_reach
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
@@ -60,7 +60,9 @@ def of_use_on(s: State, i: int, option: int) -> int:
         reached &= s.fighting_for[s.side[i]]
         if effect == Effect.CLEANSE:
             return reached & _afflicted(s)
-        return reached & (s.hurt if effect == Effect.HEAL else ~s.having[subject] if effect == Effect.RAISE else -1)
+        if effect == Effect.HEAL:
+            return reached & s.hurt
+        return reached & ~s.having[subject] if effect == Effect.RAISE else reached
     if effect <= Effect.TAME:
         return reached & foes_of(s, i) & (-1 if effect == Effect.STEAL else ~(s.having[DISABLED] | s.having[CALM]))
     return reached & ~(s.having[BEHIND] * (effect == Effect.VANISH))
@@ -104,13 +106,9 @@ def _weigh(s: State, i: int, deed: int) -> int:
 def _useful(s: State, deed: int) -> int:
     """The targets of a deed of the fighter who decides, weighed once for all the lines that it ends."""
     if deed != s.weighed:
-        s.weighed, s.useful = deed, _weigh(s, s.me, deed)
+        s.weighed = deed
+        s.useful = _weigh(s, s.me, deed)
     return s.useful
-
-
-@rule
-def possible_wards(s: State, i: int) -> int:
-    return allies_of(s, i) & ~(1 << i) & (s.distant if (s.distant >> i) & 1 else ~s.distant)
 
 
 @rule
@@ -121,7 +119,7 @@ def _holds(s: State, p: int, lines: int, line: int) -> bool:
     elif s.line_plain[p, lines, line]:
         fitting = 1 << s.me
     else:
-        fitting = _useful(s, s.line_action[p, lines, line]) if lines == ACTION_LINES else possible_wards(s, s.me)
+        fitting = _useful(s, s.line_action[p, lines, line]) if lines == ACTION_LINES else allies_beside(s, s.me)
     condition = s.line_condition[p, lines, line]
     left = fitting
     while left and condition != NO_PROGRAM:
@@ -173,7 +171,9 @@ def plan_action(s: State, i: int) -> None:
     p = s.side[i]
     s.me = i
     s.targets = 0
-    s.weighed, deeds, line = NOBODY, s.deeds[i] & ~_needless(s, p), NO_LINE
+    s.weighed = NOBODY
+    deeds = s.deeds[i] & ~_needless(s, p)
+    line = NO_LINE
     while True:
         line = _first_line(s, p, ACTION_LINES, deeds, line + 1)
         if line == NO_LINE:
@@ -207,6 +207,6 @@ def choose_ward(s: State, i: int) -> tuple[int, int]:
         line = _first_line(s, p, GUARD_LINES, ANY_ACTION, line + 1)
         if line == NO_LINE:
             return NOBODY, 0
-        candidates = possible_wards(s, i) if s.line_plain[p, GUARD_LINES, line] else s.fitting
+        candidates = allies_beside(s, i) if s.line_plain[p, GUARD_LINES, line] else s.fitting
         if candidates:
             return _choose(s, p, ALLY_LINES, candidates), int(s.line_action[p, GUARD_LINES, line])

@@ -4,22 +4,18 @@ Each function takes what his script would do, and puts in its place what he deci
 """
 
 from sim.bundled_games.uprising.kernel.codes import BLIND, NO_MORE, NOBODY, SEVERAL, Effect, Question, Stance
-from sim.bundled_games.uprising.kernel.fighters import has
-from sim.bundled_games.uprising.kernel.moves import effect_of, largest_stance, may_defend_fully, within_reach
-from sim.bundled_games.uprising.kernel.policy import possible_wards
+from sim.bundled_games.uprising.kernel.fighters import allies_beside, has
+from sim.bundled_games.uprising.kernel.moves import (
+    effect_of,
+    first_option,
+    largest_stance,
+    may_defend_fully,
+    within_reach,
+)
 from sim.bundled_games.uprising.kernel.state import State
 from sim.compile.bits import count_bits, lowest_bit
 from sim.compile.jit import routine, rule
 from sim.core.decisions import OFFERED, decide, decide_unless_forced, offer
-
-
-@rule
-def _first_option(s: State, i: int, move: int) -> int:
-    """Return the move's first place in his list. Like potions each have a place in his list, and are one move."""
-    option = 0
-    while s.known[i, option] != move:
-        option += 1
-    return option
 
 
 @rule
@@ -75,7 +71,7 @@ def ask_action(s: State, i: int) -> None:
     scripted = s.known[i, s.option] if s.targets else NOBODY
     wanted = s.targets
     for option in range(s.known_count[i]):
-        if within_reach(s, i, option) and _first_option(s, i, s.known[i, option]) == option:
+        if within_reach(s, i, option) and first_option(s, i, s.known[i, option]) == option:
             offer(s, s.known[i, option])
     if not may_defend_fully(s, i):
         offer(s, NOBODY)
@@ -84,7 +80,7 @@ def ask_action(s: State, i: int) -> None:
     if move == NOBODY:
         return
     if move != scripted:
-        s.option = _first_option(s, i, move)
+        s.option = first_option(s, i, move)
     s.targets = _ask_targets(s, i, wanted)
     if move != scripted or s.targets != wanted:
         # The script's stance lines are read next, and they look at the move in mind.
@@ -111,7 +107,7 @@ def ask_stance(s: State, i: int, stance: int, size: int) -> tuple[int, int]:
 @routine
 def ask_ward(s: State, i: int, ward: int, rear: int) -> tuple[int, int]:
     """U9. A move is twice the ward's slot, and 1 more for his rear."""
-    wards = possible_wards(s, i)
+    wards = allies_beside(s, i)
     if not wards:
         return NOBODY, 0
     offer(s, NOBODY)
