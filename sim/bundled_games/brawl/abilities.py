@@ -81,7 +81,10 @@ def read_ability(text: str, kind: str, labels: Labels | None) -> Ability:
     if len({deed.whom.among for deed in deeds} - {0}) > 1:
         raise Mistake("an ability has one chosen target. Name him alike each time, or write two abilities.")
     for deed in deeds:
-        (_check_lasting if deed.turns else _check_timing)(deed, trigger)
+        if deed.turns:
+            _check_lasting(deed, trigger)
+        else:
+            _check_timing(deed, trigger)
         _check_deed(deed, kind)
         require(deed.whom.who.name.lower(), needs_of(deed.whom.who), given)
     return Ability(
@@ -132,7 +135,7 @@ def _check_timing(deed: Deed, trigger: Trigger) -> None:
     if event == Event.STANDING and effect > Effect.UNBLOCKABLE:
         raise Mistake("with no trigger an ability can only change attacks. Begin with one, such as 'on turn start:'.")
     if effect <= Effect.BLOCK and event not in (Event.STANDING, Event.ATTACK):
-        later = " For later attacks, add 'for 2 turns'." * (effect in _MAY_LAST)
+        later = " For later attacks, add 'for 2 turns'." if effect in _MAY_LAST else ""
         raise Mistake(f"an attack can be changed only before it lands. Use 'on attack' or 'when attacked'.{later}")
     if effect <= Effect.UNBLOCKABLE and not deed.detail & trigger.details:
         raise Mistake("the trigger is for one kind of attack and the effect for another. Make them agree.")
@@ -154,7 +157,7 @@ def _check_deed(deed: Deed, kind: str) -> None:
     if any(amount.constant is None and not amount.reads for amount in deed.amounts):
         fix = "Write weak and strong values as '1 to 3'" if effect == Effect.SET_VALUES else "Write one whole number"
         raise Mistake(f"'/' and '-' between numbers would be worked out as a sum. {fix}.")
-    for amount in (a.constant for a in deed.amounts if a.constant is not None):
-        low = -MAX_AMOUNT if effect <= Effect.UNBLOCKABLE else 0
-        if amount.denominator != 1 or not low <= amount <= MAX_AMOUNT:
+    low = -MAX_AMOUNT if effect <= Effect.UNBLOCKABLE else 0
+    for amount in (one.constant for one in deed.amounts):
+        if amount is not None and (amount.denominator != 1 or not low <= amount <= MAX_AMOUNT):
             raise Mistake(f"{float(amount):g} is not possible. Write a whole number from {low} to {MAX_AMOUNT}.")

@@ -24,6 +24,8 @@ def check_stray_abilities(content: Content, problems: Problems) -> list[str]:
     """
     doubts = []
     for table in content.tables.values():
+        if "abilities" in table.settled:
+            continue
         notes = (
             (row, column, text)
             for row in table.rows
@@ -33,7 +35,7 @@ def check_stray_abilities(content: Content, problems: Problems) -> list[str]:
         following = dict(pairwise(table.header)).get("abilities")
         settle = settled_in(table.spec.name)
         told = set()
-        for row, column, text in islice(notes, 0 if "abilities" in table.settled else _MOST_NOTES):
+        for row, column, text in islice(notes, _MOST_NOTES):
             if column in told or not _reads_as_ability(text.partition(";")[0]):
                 continue
             told.add(column)

@@ -81,9 +81,9 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         files = [player.scripted.file for player in players]
         self.strategies = [read_strategy(one, strategy_lists(self.deck.labels), parse, problems) for one in files]
         settings = content.settings
-        places = content.setting_places
         if settings.miss_up_to >= settings.attack_die:
-            problems.add(places["miss_up_to"], f"every roll would miss. Keep it below {settings.attack_die}.")
+            message = f"every roll would miss. Keep it below {settings.attack_die}."
+            problems.add(content.setting_places["miss_up_to"], message)
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"players": len(self.players)}
@@ -102,7 +102,8 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         if sum(copies.values()) < count:
             problems.add(Place(table.shown), f"has {sum(copies.values())} cards for {count} players. Add some.")
         for player in self.players:
-            if (who := player.who.casefold()) and who not in copies:
+            who = player.who.casefold()
+            if who and who not in copies:
                 problems.add(player.place, f"there is no adventurer {quoted(player.who)}. {hint(who, copies)}")
             elif who and not copies[who]:
                 problems.add(player.place, f"no copy is left in the deck. Add some with --set {who}.copies={count}.")
@@ -195,11 +196,13 @@ class Brawl(SeatsStrongBots, WarnsOfPlay, CardsSetOrder, CountsUse, DealsCards, 
         return other
 
     def dealing(self, card: str) -> Self | None:
-        row = self.deck.rows[i := self._row_of(card)]
-        is_open = not any(player.who for player in self.players)
-        if not row.card.copies or not (
-            is_open if row.spec.kind == "adventurer" else self.content.settings.opening_cards
-        ):
+        i = self._row_of(card)
+        row = self.deck.rows[i]
+        if row.spec.kind == "adventurer":
+            can_be_dealt = not any(player.who for player in self.players)
+        else:
+            can_be_dealt = self.content.settings.opening_cards > 0
+        if not (row.card.copies and can_be_dealt):
             return None
         other = self._copy()
         other._ordered = self.deck.copies.index(i)

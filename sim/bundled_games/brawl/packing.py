@@ -75,7 +75,7 @@ def _seats_reached(players: int, empty_gang_blocks: bool) -> Any:
     ]
 
 
-def precedence(adventurer: Adventurer) -> tuple[int, list[float]]:
+def _precedence(adventurer: Adventurer) -> tuple[int, list[float]]:
     """B4: by wisdom, then by the Russian alphabet, in which ё comes after е."""
     name = (adventurer.name_ru or adventurer.name).casefold()
     return adventurer.wisdom, [ord("е") + 0.5 if letter == "ё" else ord(letter) for letter in name]
@@ -93,7 +93,7 @@ def _pack_cards(s: Any, deck: Deck, settings: Settings) -> None:
         s[field][:adventurers] = [getattr(card, field) for card in cards[:adventurers]]
     for field, (kind, name) in product(("weak", "strong"), enumerate(KIND_NAMES)):
         s[field][:adventurers, kind] = [getattr(card, f"{name}_{field}") for card in cards[:adventurers]]
-    keys = [precedence(card) for card in cards[:adventurers]]
+    keys = [_precedence(card) for card in cards[:adventurers]]
     in_order = sorted(keys)
     s.rank[:adventurers] = [in_order.index(key) for key in keys]
 
@@ -127,7 +127,8 @@ def _pack_relations(s: Any, deck: Deck) -> None:
 
 def _pack_abilities(s: Any, deck: Deck, assembler: Assembler, ask_again: bool) -> None:
     starts = np.cumsum([0, *map(len, deck.abilities)])
-    listens, wakes = np.zeros((2, len(deck.rows)), np.int64)
+    listens = np.zeros(len(deck.rows), np.int64)
+    wakes = np.zeros(len(deck.rows), np.int64)
     flat = np.zeros((len(deck.rows), KINDS + 1), np.int64)
     f = 0
     for a, (row, ability) in enumerate(deck.all_abilities):

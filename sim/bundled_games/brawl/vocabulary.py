@@ -176,8 +176,8 @@ def needs_of(who: Who) -> frozenset[str]:
 
 
 def require(word: str, needs: Set[str], given: Set[str]) -> None:
-    for need in sorted(needs - given):
-        raise Mistake(f"{quoted(word)} means nothing here. It needs {NEEDS[need]}.")
+    if missing := needs - given:
+        raise Mistake(f"{quoted(word)} means nothing here. It needs {NEEDS[min(missing)]}.")
 
 
 def resolve(expression: Expression, given: Set[str], labels: Labels | None) -> Expression:

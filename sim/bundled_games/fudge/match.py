@@ -10,8 +10,11 @@ class Conflict(FighterMatch, Warns):
     def check_seating(self, problems: Problems) -> None:
         rows = self.content.rows_of("sides")
         known = [row.text("id").casefold() for row in rows]
-        for row in (row for row in rows if self.content.whole and row.card and row.card.target):
-            if (who := row.card.target.casefold()) not in known:
+        for row in rows:
+            if not (self.content.whole and row.card and row.card.target):
+                continue
+            who = row.card.target.casefold()
+            if who not in known:
                 problems.add(row.at("target"), f"there is no side {quoted(who)}. {hint(who, known)}")
             elif who == row.card.id.casefold():
                 problems.add(row.at("target"), "a side cannot aim at itself. Name an enemy.")
@@ -24,9 +27,9 @@ class Conflict(FighterMatch, Warns):
         steps = []
         for _, side in self.seated:
             bonus = numbers_bonus(side.count, settings.scale, settings.numbers_percent)
-            steps.append(
-                (side.level + side.level_circumstances + bonus, side.standing + side.standing_circumstances + bonus)
-            )
+            level = side.level + side.level_circumstances + bonus
+            standing = side.standing + side.standing_circumstances + bonus
+            steps.append((level, standing))
         return steps
 
     def ideas(self) -> Ideas:

@@ -104,7 +104,8 @@ def solve_best(match: Conflict) -> Solution:
 def _situation(match: Conflict, at: Any, p: int) -> dict[str, Any]:
     facts = [f"{name} {at[name, p]:+} against {at[name, 1 - p]:+}" for name in ("standing", "cap")]
     for name, field in (("cover", "cover"), ("wound", "strain")):
-        facts += [f"{name} {at[field, p]} against {at[field, 1 - p]}"] if at[field, p] or at[field, 1 - p] else []
+        if at[field, p] or at[field, 1 - p]:
+            facts.append(f"{name} {at[field, p]} against {at[field, 1 - p]}")
     return {
         "player": f"{match.players[p].name} ({match.fighter_names[p]})",
         "when": "acting last" if at["place"] else "acting first",

@@ -37,7 +37,8 @@ def _matchups(match: SolvedMatch) -> Tables:
     codes = [match.game.endings.index(ending) for ending in ("peace", "standoff")]
     rows = []
     for first, second in product(fighters, repeat=2):
-        if not (solution := match.fielding(((first,), (second,))).solution()):
+        solution = match.fielding(((first,), (second,))).solution()
+        if not solution:
             return {}
         unwon = [sum(chance for (_, ending, _), chance in solution.chances.items() if ending == one) for one in codes]
         rows.append((first.id, second.id, first.name, second.name, *solution.wins, *map(float, unwon)))
@@ -51,7 +52,8 @@ def _lessons(match: SolvedMatch, choices: Iterable[tuple[Any, Any]]) -> pd.DataF
         p = figures["p"]
         is_dancing = at["stage"] == "dance"
         facts = ["moving first" if at["first"] == p else "moving second"]
-        facts += [] if is_dancing else ["next to the other" if at["gap"] == 1 else f"{at['gap']} places apart"]
+        if not is_dancing:
+            facts.append("next to the other" if at["gap"] == 1 else f"{at['gap']} places apart")
         facts += [f"{who} missed" for who, q in (("he has", p), ("the other has", 1 - p)) if at["missed", q]]
         when = {"stage": "lap" if is_dancing else "move", "turn": at["turns"] // (1 + is_dancing) + 1}
         rows.append(figures | when | {"player": match.players[p].name, "situation": ", ".join(facts)})

@@ -46,10 +46,9 @@ class Bout(SolvedMatch):
 
     def check_seating(self, problems: Problems) -> None:
         super().check_seating(problems)
-        if (settings := self.content.settings).rounds < settings.light_from:
-            self.doubts.append(
-                "A bout has fewer `rounds` than `light_from`, so there are no light wounds and no feeding."
-            )
+        if self.content.settings.rounds < self.content.settings.light_from:
+            doubt = "A bout has fewer `rounds` than `light_from`, so there are no light wounds and no feeding."
+            self.doubts.append(doubt)
         for row in self.content.rows:
             if row.card and row.card.kind == "hunter" and row.card.form != "human":
                 problems.add(row.at("form"), "only an okami changes form. Leave it empty, or change the kind.")

@@ -20,7 +20,7 @@ from sim.kit.bundling import solved_with_lessons
 from sim.sheets.formats.toml_file import TomlFile
 
 STUDY_GAMES = 10_000
-_WOUNDS = ("none", "minimal", "significant", "light")
+_WOUNDS = ("minimal", "significant", "light")
 _PLANS = {"attacks": ["attack"], "defends": ["defend"], "area, else defends": ["area", "defend"]}
 
 
@@ -82,10 +82,8 @@ def _scores(match: Bout, scores: np.ndarray, games: int | None) -> pd.DataFrame:
 
 
 def _damage(match: Bout, damage: np.ndarray, games: int | None) -> pd.DataFrame:
-    levels = range(1, len(_WOUNDS))
-    kinds = [(0, 0), *((level, bodily) for bodily in (1, 0) for level in levels)]
-    names = [("unharmed", "none"), *((_WOUNDS[level], ("unseen", "bodily")[bodily]) for level, bodily in kinds[1:])]
-    counts = np.array([[side[kind] for kind in kinds] for side in damage])
+    names = [("unharmed", "none"), *((wound, harm) for harm in ("bodily", "unseen") for wound in _WOUNDS)]
+    counts = np.hstack([damage[:, :1, 0], damage[:, 1:, 1], damage[:, 1:, 0]])  # The tally is by level and harm.
     return _by_player(match, pd.DataFrame(names, columns=["level", "harm"]), counts, games)
 
 
@@ -109,16 +107,17 @@ def _worth(match: Bout) -> Tables:
             changes["initiating"] = (base.wins, swapped.wins[::-1]) if p else (swapped.wins[::-1], base.wins)
         for name, (before, after) in changes.items():
             gain = after[p] - before[p]
-            rows.append((match.players[p].name, name, before[p], after[p], gain, gain - after[1 - p] + before[1 - p]))
+            net_gain = gain - after[1 - p] + before[1 - p]
+            rows.append((match.players[p].name, name, before[p], after[p], gain, net_gain))
     return {"worth": pd.DataFrame(rows, columns=["player", "change", "before", "after", "gain", "net_gain"])}
 
 
 def _juniors(match: Bout, sampler: Sampling, games: range) -> pd.DataFrame:
     """Plain juniors, who initiate and always attack, against a plain senior."""
     plain = {"id": "plain", "name": "Plain", "kind": "hunter", "attack": 0, "defence": 0}
-    junior, senior = (
-        match.game.schema.tables[0].model.model_validate(plain | {"rank": rank}) for rank in ("junior", "senior")
-    )
+    passport = match.game.schema.tables[0].model
+    junior = passport.model_validate(plain | {"rank": "junior"})
+    senior = passport.model_validate(plain | {"rank": "senior"})
     rows = []
     for name, plan in _PLANS.items():
         table = _table(match, [_following(match.players[0], ["attack"]), _following(match.players[1], plan)], "bout")
