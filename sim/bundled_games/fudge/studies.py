@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim.base.errors import BadInput
 from sim.bundled_games.fudge.match import Conflict
-from sim.contract.capabilities import Sampling
+from sim.contract.capabilities import Sampling, Tables
 from sim.contract.game import Solution
 from sim.core.dice import Unsolvable
 from sim.kit.bot_support.optimal import Solver
@@ -24,7 +24,7 @@ _LESSONS = 24
 _TOO_LONG = "Its variations would take too long to solve. `run` gives their tables."
 
 
-def sampled(match: Conflict, sampler: Sampling, games: int) -> dict[str, pd.DataFrame]:
+def sampled(match: Conflict, sampler: Sampling, games: int) -> Tables:
     def won(table: Conflict, p: int) -> Any:
         return sampler.outcomes_of(table.machine, table.pack(), range(min(games, STUDY_GAMES)))["winner"] == p
 
@@ -47,7 +47,7 @@ def solve(match: Conflict) -> Solution:
 
 def _tables(
     match: Conflict, won: Callable[[Conflict, int], Any], rate: Callable[..., Any], gain: Callable[..., Any]
-) -> dict[str, pd.DataFrame]:
+) -> Tables:
     @cache
     def changed(p: int, **additions: int) -> Any:
         def edited(side: Any) -> Any:
@@ -104,7 +104,8 @@ def solve_best(match: Conflict) -> Solution:
 def _situation(match: Conflict, at: Any, p: int) -> dict[str, Any]:
     facts = [f"{name} {at[name, p]:+} against {at[name, 1 - p]:+}" for name in ("standing", "cap")]
     for name, field in (("cover", "cover"), ("wound", "strain")):
-        facts += [f"{name} {at[field, p]} against {at[field, 1 - p]}"] if at[field, p] or at[field, 1 - p] else []
+        if at[field, p] or at[field, 1 - p]:
+            facts.append(f"{name} {at[field, p]} against {at[field, 1 - p]}")
     return {
         "player": f"{match.players[p].name} ({match.fighter_names[p]})",
         "when": "acting last" if at["place"] else "acting first",

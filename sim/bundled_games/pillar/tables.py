@@ -7,18 +7,29 @@ from typing import Any
 import pandas as pd
 
 from sim.base.statistics import shares
-from sim.kit.bundling import SolvedMatch
+from sim.contract.capabilities import Tables
+from sim.contract.game import Solution
+from sim.contract.totals import Totals
+from sim.kit.bundling import SolvedMatch, solved_with_lessons
 
 MATRIX_FIGHTERS = 8
 
 
-def make_tables(match: SolvedMatch, tallies: Mapping[str, Any], games: int | None = None) -> dict[str, pd.DataFrame]:
+def make_tables(match: SolvedMatch, totals: Totals) -> Tables:
+    return _tables(match, totals.tallies, totals.games)
+
+
+def solve(match: SolvedMatch) -> Solution:
+    return solved_with_lessons(match, _tables, _lessons)
+
+
+def _tables(match: SolvedMatch, tallies: Mapping[str, Any], games: int | None = None) -> Tables:
     """Without `games`, the tallies are exact."""
     winners = pd.DataFrame({"winner": match.declared.tallies["first_move"].names})
     return {"first_move": shares(winners, tallies["first_move"], games)} | _matchups(match)
 
 
-def _matchups(match: SolvedMatch) -> dict[str, pd.DataFrame]:
+def _matchups(match: SolvedMatch) -> Tables:
     """Exact, for the two players' strategies. In a large table, their fighters and those at its top."""
     playing = [fighter for _, fighter in match.seated]
     others = [fighter for fighter in match.fighters if fighter not in playing][: MATRIX_FIGHTERS - len(set(playing))]
@@ -26,7 +37,8 @@ def _matchups(match: SolvedMatch) -> dict[str, pd.DataFrame]:
     codes = [match.game.endings.index(ending) for ending in ("peace", "standoff")]
     rows = []
     for first, second in product(fighters, repeat=2):
-        if not (solution := match.fielding(((first,), (second,))).solution()):
+        solution = match.fielding(((first,), (second,))).solution()
+        if not solution:
             return {}
         unwon = [sum(chance for (_, ending, _), chance in solution.chances.items() if ending == one) for one in codes]
         rows.append((first.id, second.id, first.name, second.name, *solution.wins, *map(float, unwon)))
@@ -34,13 +46,14 @@ def _matchups(match: SolvedMatch) -> dict[str, pd.DataFrame]:
     return {"matchups": pd.DataFrame(rows, columns=columns)}
 
 
-def lessons(match: SolvedMatch, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
+def _lessons(match: SolvedMatch, choices: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
     rows = []
     for at, figures in sorted(choices, key=lambda choice: choice[0]["turns"]):
         p = figures["p"]
         is_dancing = at["stage"] == "dance"
         facts = ["moving first" if at["first"] == p else "moving second"]
-        facts += [] if is_dancing else ["next to the other" if at["gap"] == 1 else f"{at['gap']} places apart"]
+        if not is_dancing:
+            facts.append("next to the other" if at["gap"] == 1 else f"{at['gap']} places apart")
         facts += [f"{who} missed" for who, q in (("he has", p), ("the other has", 1 - p)) if at["missed", q]]
         when = {"stage": "lap" if is_dancing else "move", "turn": at["turns"] // (1 + is_dancing) + 1}
         rows.append(figures | when | {"player": match.players[p].name, "situation": ", ".join(facts)})

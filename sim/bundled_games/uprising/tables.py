@@ -6,14 +6,14 @@ import pandas as pd
 from sim.base.statistics import with_rate
 from sim.bundled_games.uprising.kernel.codes import Count, Effect
 from sim.bundled_games.uprising.match import Uprising
-from sim.bundled_games.uprising.packing import cast_of
 from sim.bundled_games.uprising.schema import STATUS_NAMES
+from sim.contract.capabilities import Tables
 from sim.contract.totals import Totals
 
 _MOVING_HEALTH = (Effect.MELEE, Effect.RANGED, Effect.ELEMENT, Effect.HEAL, Effect.REVIVE)
 
 
-def make_tables(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
+def make_tables(match: Uprising, totals: Totals) -> Tables:
     tallies = totals.tallies
     moves = _moves(match, totals)
     fights = pd.DataFrame({"fight": range(1, len(match.waves) + 1), "name": [wave.name for wave in match.waves]})
@@ -36,19 +36,19 @@ def _moves(match: Uprising, totals: Totals) -> pd.DataFrame:
     """Tabulate the moves that a player has, or came by."""
     rows = []
     tallies = totals.tallies
-    for p, fighters in enumerate((match.sides[0].fighters, cast_of((), match.waves))):
-        had = {move for fighter in fighters for move, _ in match.packer.known_by(fighter)}
+    for p, player in enumerate(match.players):
+        had = match.moves_of(p)
         for m, move in enumerate(match.packer.moves):
             if m in had or tallies["used"][p, m]:
                 status = STATUS_NAMES[move.subject] if move.effect == Effect.STATUS else None
-                named = {"player": match.players[p].name, "id": move.id, "name": move.name, "form": move.form}
+                named = {"player": player.name, "id": move.id, "name": move.name, "form": move.form}
                 counts = {name: tallies[name][p, m] for name in ("used", "aimed", "landed", "health_moved")}
                 rows.append(named | counts | {"status": status, "direct": move.effect in _MOVING_HEALTH})
     table = pd.DataFrame(rows)
     return table.assign(health_per_use=table.health_moved / table.used.where((table.used > 0) & table.pop("direct")))
 
 
-def _curves(match: Uprising, totals: Totals) -> dict[str, pd.DataFrame]:
+def _curves(match: Uprising, totals: Totals) -> Tables:
     """Tabulate health and limit points at the end of each round, over the fights that reached it.
 
     Round 0 is the start.
