@@ -62,6 +62,7 @@ experts: $(VENV)/.installed
 
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.fuzz
+	$(BIN)/python -m tests.fuzz.rules
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Brawlsim needs Python 3.11 to 3.14: make PYTHON=python3.11")'

@@ -1,7 +1,7 @@
 """Checking that a game's declarations fit each other, and that its code keeps to them."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from inspect import isfunction
 
 from sim.base.errors import Problems, hint, quoted
@@ -113,8 +113,12 @@ def _of_zones(game: Declared) -> Iterator[_Fault]:
 
 def _of_phrases(game: Declared) -> Iterator[_Fault]:
     reserved = {*openers_of([*game.triggers, *game.answers]), "if", "once"}
+    texts = set[str]()
     for function in game.effects:
         for phrase in function.phrases:
+            if phrase.text in texts:
+                yield function.__name__, f"the phrase {quoted(phrase.text)} is declared twice. Take one out."
+            texts.add(phrase.text)
             if isinstance(phrase.parts[0], tuple) and set(phrase.parts[0]) & reserved:
                 yield (
                     function.__name__,
@@ -175,11 +179,11 @@ def _of_syntax(file: Source, game: Declared) -> Iterator[tuple[int, str]]:
                 yield node.lineno, f"each card has its own '{name}'. Say whose, as in s.{name}[card]."
 
 
-def check_game(source: Source, game: Declared, fault: Callable[[str, str], None], problems: Problems) -> None:
-    """Report all that does not fit in a game's declarations and code. `fault` reports a declaration by its name."""
+def check_game(source: Source, game: Declared, problems: Problems) -> None:
+    """Report all that does not fit in a game's declarations and code."""
     of_cards = (*_of_cards(game), *_of_zones(game), *_of_phrases(game))
     for name, message in (*_of_numbers(game), *_of_steps(source, game), *_of_fighters(game), *of_cards):
-        fault(name, message)
+        problems.add(source.place_of(name), message)
     for file in source.files:
         for line, message in _of_syntax(file, game):
             problems.add(file.place(line), message)

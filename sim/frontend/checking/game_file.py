@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.base.errors import Place, Problems, closest, quoted, refusal
+from sim.base.errors import Problems, closest, quoted, refusal
 from sim.compile.layout import Seen
 from sim.core.expression_machine import Programs
 from sim.core.lines import Lines
@@ -80,14 +80,8 @@ class _Reader:
         self._taken |= {*OF_EACH, *OF_ALL} if self._of_fighters else set()
         self._taken |= {"max_tokens"} if "make" in self.called else set()
 
-    def place(self, name: str) -> Place:
-        for file in reversed(self.source.files):
-            if found := re.search(rf"^[ \t]*(?:(?:def|class) {name}\b|{name}\s*[=:])", file.text, re.MULTILINE):
-                return file.place(file.text.count("\n", 0, found.start()) + 1)
-        return self.source.place(None)
-
     def fault(self, name: str, message: str) -> None:
-        self.problems.add(self.place(name), message)
+        self.problems.add(self.source.place_of(name), message)
 
     def fields(self, title: str) -> dict[str, Any]:
         kind, example = _CLASSES.get(title, _CLASSES["Cards"])
@@ -285,7 +279,7 @@ def declarations_in(source: Source) -> Declared:
         strategies=next((value for value in reader.names.values() if isinstance(value, Strategies)), None),
     )
     reader.check_spelling((*_KNOWN, LABELLER))
-    check_game(source, game, reader.fault, reader.problems)
+    check_game(source, game, reader.problems)
     reader.problems.raise_any()
     if not ({"turn", "end_round"} & game.hooks.keys() or game.phases or game.has_steps):
         raise refusal(source.path, "is no game, since it has no `def turn(s, p):`. A bot's file goes after --player.")

@@ -158,6 +158,12 @@ def _of_copies(node: ast.AST, nodes: list[ast.AST]) -> Iterator[_Fault]:
                 yield node, _ONE_COPY.format(ast.unparse(left), ast.unparse(right))
 
 
+def _of_no_effect(node: ast.AST) -> Iterator[_Fault]:
+    match node:
+        case ast.Expr(ast.Compare() | ast.BinOp(_, ast.Add() | ast.Sub()) as value):
+            yield value, "is worked out, and then thrown away. To change a number, write =, += or -="
+
+
 def _words_asked_of_cards(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
     """Yield the cards and the word of each test that can hold only if that word is a card's id."""
     pairs = []
@@ -189,7 +195,7 @@ def type_faults(file: Source, tree: ast.Module, declared_words: Collection[str])
         for node in nodes:
             for part, said in _not_compiled(node, bool(record)):
                 yield Fault(Problem(file.place(part.lineno), f"{quoted(ast.unparse(part))} {said}."), "", False)
-            for part, said in (*_of_numbers(node), *_of_copies(node, nodes)):
+            for part, said in (*_of_numbers(node), *_of_copies(node, nodes), *_of_no_effect(node)):
                 fault = f"{quoted(ast.unparse(part))} {said}."
                 _stop_before(lines[node], part, f"Hint: {fault}")
                 yield Fault(Problem(file.place(part.lineno), fault))

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from sim.base.errors import BadInput
+from sim.frontend.checking.call_checks import faults_of_calls
 from sim.frontend.checking.game_file import bots_in, declarations_in
 from sim.frontend.checking.open_rolls import OpenRolls, open_rolls
 from sim.frontend.checking.type_checks import Fault, misused_helpers, type_faults, unlike_purses
@@ -56,7 +57,9 @@ def typed(source: Source) -> Typed:
     words = {word for column in game.columns.values() for word in column.words}
     faults = tuple(fault for file in source.files for fault in type_faults(file, flow.trees[file], words))
     refused = [fault.problem for fault in faults if not (fault.word or fault.stops_the_game)]
-    refused += (fault for file in source.files for fault in unlike_purses(file, flow.trees[file], game.named_places))
+    for file in source.files:
+        refused += faults_of_calls(file, flow.trees[file], vars(modules[file]))
+        refused += unlike_purses(file, flow.trees[file], game.named_places)
     refused += misused_helpers(typed(source.game).flow, flow) if source.game else ()
     if refused:
         raise BadInput(refused)

@@ -12,7 +12,7 @@ from sim.frontend.declarations.columns import USUAL_COLUMNS
 from sim.frontend.declarations.zones import UNDEALT
 from sim.frontend.inference.kinds import library_name
 from sim.frontend.python.source import Source
-from sim.frontend.python.syntax import argument, rule_nodes, tree_of
+from sim.frontend.python.syntax import argument, rule_nodes
 from sim.frontend.python_files import module_of, modules_of
 from sim.frontend.words import as_words
 
@@ -88,15 +88,10 @@ def words_in(source: Source) -> Words:
             node for node in rule_nodes(typed(source).flow.trees[file]) if isinstance(node, ast.FunctionDef)
         ):
             _scan(file, function, vars(module), columns, found)
-    if not (source.game):
+    if not source.game:
         for word in staples_of(source):
-            found.of_cards.setdefault(word, source.place(_line_of("STAPLES", source)))
+            found.of_cards.setdefault(word, source.place_of("STAPLES"))
     return found
-
-
-def _line_of(constant: str, source: Source) -> int | None:
-    names = (node for node in ast.walk(tree_of(source)) if isinstance(node, ast.Name))
-    return next((node.lineno for node in names if node.id == constant), None)
 
 
 def staples_of(source: Source) -> list[str]:
@@ -141,4 +136,4 @@ def unknown_words(source: Source, bots: Sequence[Source], of_cards: Sequence[str
         for word in (word for word, _ in zone.cards if word not in of_cards):
             shown = game.seat_zone if name == UNDEALT else name
             fault = f"the zone {quoted(shown)} begins with {quoted(word)}, but no card has that id or word."
-            yield Problem(source.place(None), f"{fault} {hint(word, of_cards)}")
+            yield Problem(source.place_of(shown), f"{fault} {hint(word, of_cards)}")

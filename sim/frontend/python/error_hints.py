@@ -59,15 +59,35 @@ _HINTS = {
         "this is one number, so it takes no [index]. Declare it with array(...)."
     ),
     r"[gs]etitem\(.*, float64[,)]|only integers, slices|indices must be": "an index must be whole. Use // or int(...).",
+    r"index \d{13,} is out of bounds": "a card, a word or a zone is no place in this array. Index it by a number.",
     r"index (-?\d+) is out of bounds for axis \d+ with size (\d+)": (
         "there is no place {0} in an array of {1}, whose places count from 0. Check the index, or enlarge the array."
     ),
+    r"(?:list|tuple) index out of range": "there is no such place in this list or zone. Test its len(...) first.",
     r"could not (?:be )?broadcast|boolean index did not match": (
         "these arrays differ in length. One with a place for each player is as long as there are players."
     ),
     r"divide by zero|by zero|invalid value encountered in \w* ?divide": "it divides by 0. Test for that first.",
     r"unicode_type|Literal\[str\]|dtype\('<U|'str' and|and 'str'|concatenate str": (
         "text cannot be used here. Give each thing a number, as in ROLL, HOLD = 0, 1."
+    ),
+    r"[gs]etitem\(Record|attribute name must be string|'record' object does not support": (
+        "the game takes no [index]. Name one of its fields, as in s.score[p]."
+    ),
+    r"(?:'(?:int|numpy.int64|Named)' object has no|Unknown) attribute '(\w+)'(?:$| of type (?:Literal.)?int)": (
+        "only the game has fields, and a number, a card or a zone has no '.{0}'. "
+        "Read a column as in s.cost[card], and move cards with `put`."
+    ),
+    r"(?:(?:ndarray|list|tuple)' object has no|Unknown) attribute '(\w+)'": "this has no '.{0}'. Is it misspelt?",
+    r"object is not callable|No type info available for .* as a callable": (
+        "something here is no function, so it takes no round brackets. An index goes in square ones, as in s.hand[p]."
+    ),
+    r"(?:int|bool|float)(?:64)?' (?:object is not iterable|has no len)|must be an iterable, not (?:numpy.)?int"
+    r"|getiter with parameters \((?:Literal.)?(?:int|bool|float)|\blen\((?:Literal.)?(?:int|bool|float)": (
+        "this is one number or one card, and no list. To count up to a number, write range(...)."
+    ),
+    r"values to unpack|cannot unpack|failed to unpack|wrong tuple length": (
+        "there are not as many values here as there are names to take them."
     ),
     r"STORE_GLOBAL|readonly": "rules cannot change what lies outside them. Keep it in State.",
 }

@@ -1,5 +1,6 @@
 """A designer's Python file: a game or a bot. It is kept as text, so that it can be saved, and sent to a cluster."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,3 +34,10 @@ class Source:
 
     def place(self, line: int | None) -> Place:
         return Place(self.path, line, None, "line")
+
+    def place_of(self, name: str) -> Place:
+        """Return the place where a name is declared, in this file or in one that it imports."""
+        for file in reversed(self.files):
+            if found := re.search(rf"^[ \t]*(?:(?:def|class) {name}\b|{name}\s*[=:])", file.text, re.MULTILINE):
+                return file.place(file.text.count("\n", 0, found.start()) + 1)
+        return self.place(None)
