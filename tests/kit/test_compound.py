@@ -147,3 +147,8 @@ def test_hands_pass_round_and_are_known_to_who_held_them(by, hands):
         say(">", *[unseen(s, p, "gem") for p in range(3)])
     """
     assert said(game(rules)) == [hands, "0 0 1" if by == 1 else "0 1 0"]
+
+
+@pytest.mark.parametrize("zones", ["[s.hand[0], s.board[0]]", "[s.hand[1], s.hand[0]]", "[s.deck, s.pile]"])
+def test_only_one_zone_of_all_the_players_can_be_passed_on(zones):
+    assert "one zone of all the players" in complaint(run, game(f"def start(s):\n    pass_on(s, {zones})"))

@@ -97,8 +97,10 @@ def merge_copies(s: KitState) -> None:
         if is_card(move) or is_compound(move):
             for earlier in range(kept):
                 is_new &= not _are_alike(s, s._moves[earlier], move)
-        s._moves[n], s._moves[kept] = s._moves[kept] if is_new else move, move if is_new else s._moves[kept]
-        kept += is_new
+        if is_new:
+            s._moves[n] = s._moves[kept]
+            s._moves[kept] = move
+            kept += 1
     s._move_count = kept
 
 

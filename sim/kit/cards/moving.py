@@ -227,7 +227,11 @@ def _pass_on(s: Any, first: int, by: int) -> None:
 
 @python_rule
 def pass_on(s: KitState, zones: Any, by: int = 1) -> None:
-    _pass_on(s, zone_index(s, zones[0]), by)
+    first = zone_index(s, zones[0])
+    for p in range(s.players):
+        if p >= len(zones) or zones[p] != zones[0] + p or s._owner[first + p] != p:
+            raise ValueError("Hint: `pass_on` takes one zone of all the players, as in pass_on(s, s.hand).")
+    _pass_on(s, first, by)
 
 
 @routine
