@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate, product
 from typing import Annotated, Any, Self
@@ -16,18 +17,18 @@ from sim.contract.game import Game
 from sim.contract.presenting import told_apart
 from sim.contract.teams import Side, TeamMatch
 from sim.contract.totals import Totals
-from sim.frontend.checking.bot_checks import faults_of_bot
 from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.declarations.base_fields import FOLLOWS_LISTS, NO_BOT
 from sim.frontend.declarations.basics import Setting
 from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.models import kind_in, pack_columns, settings_model, table_spec
-from sim.frontend.languages.expressions import Assembler, Step
+from sim.frontend.languages.expressions import Assembler, Expression, Step
 from sim.frontend.languages.players import Player
-from sim.frontend.languages.strategies import ListSpec, pack_lines, read_strategy
+from sim.frontend.languages.strategies import ListSpec, Strategy, pack_lines, read_strategy
 from sim.frontend.languages.strategy_grammar import parse, word_list
 from sim.frontend.words import FIRST_FIGHTER, number_of
 from sim.kit.bot_support.word_inputs import word_inputs
+from sim.kit.kernel.facts import check_asking_of_another, faults_of_fact, secret_in
 from sim.kit.kernel.layouts import printed_name
 from sim.kit.kernel.scripting import personal_words, prefixes_of, words_of
 from sim.kit.match import OwnMatch
@@ -83,8 +84,17 @@ def lists_of(game: Declared) -> dict[str, ListSpec]:
     words = {word: (place, 0) for place, word in enumerate(words_of(game))}
     for who, prefix in enumerate(prefixes_of(game), 1):
         words |= {f"{prefix}_{word}": (place, who) for place, word in enumerate(personal_words(game))}
+    plain = word_list(0, (), words)
+
+    def resolve(expression: Expression) -> Expression:
+        resolved = plain.resolve(expression)
+        for step in resolved.reads:
+            if step.who:
+                check_asking_of_another(game, words_of(game)[step.feature])
+        return resolved
+
     return {
-        name: word_list(code, () if isinstance(moves, str) else moves, words)
+        name: replace(word_list(code, () if isinstance(moves, str) else moves, words), resolve=resolve)
         for code, (name, moves) in enumerate(game.strategies.lists.items())
     }
 
@@ -106,15 +116,14 @@ class FighterMatch(TeamMatch, OwnMatch):
         self.remembers = False
         super().__init__(game, content, players, problems)
 
-    def _read_lines(self, p: int, player: Player, problems: Problems) -> None:
+    def _read_lines(self, player: Player, problems: Problems) -> tuple[Strategy, set[str]]:
         game = self.declared
-        if game.strategies:
-            self._lists[p] = read_strategy(player.file, lists_of(game), parse, problems, others=["optimal"])
-            read = {words_of(game)[step.feature] for step in _reads_in([self._lists[p]])}
-            self.read_by_lines |= read
-            self.remembers |= any(getattr(value, "remembers", False) for value in player.file.values.values())
-            for name in sorted(read & game.facts.keys()) if self.game.source else ():
-                problems.extend(faults_of_bot(name, game.facts[name], game, "strategy's word"))
+        if not game.strategies:
+            problems.add(player.place, "this game has no choices, so it reads no strategy file. Use `random`.")
+            return {}, set()
+        lists = read_strategy(player.file, lists_of(game), parse, problems, others=["optimal"])
+        self.remembers |= any(getattr(value, "remembers", False) for value in player.file.values.values())
+        return lists, {words_of(game)[step.feature] for step in _reads_in([lists])}
 
     def read_side(self, player: Player, problems: Problems) -> Side:
         return Side(self.cards_of(self.members(player)), {})
@@ -202,17 +211,19 @@ class FighterMatch(TeamMatch, OwnMatch):
             pack_lines(s, p, self._lists.get(p, {}), assembler)
 
     def inputs(self) -> Inputs:
-        return word_inputs(self._source)
+        return word_inputs(self._source) if self.declared.strategies else super().inputs()
 
     def ideas(self) -> Ideas:
         game = self.declared
         assert game.strategies
-        words = [*words_of(game), *(f"{prefixes_of(game)[0]}_{word}" for word in personal_words(game))]
+        own = [word for word in words_of(game) if not faults_of_fact(game, word)]
+        public = [word for word in personal_words(game) if word in own and not secret_in(game, word)]
+        words = [*own, *(f"{prefixes_of(game)[0]}_{word}" for word in public)]
         lines = {}
         for name, moves in game.strategies.lists.items():
             if isinstance(moves, str):
                 prefix = game.state[moves].role or moves
-                lines[name] = [f"{sign}{prefix}_{word}" for word in personal_words(game) for sign in ("", "-")]
+                lines[name] = [f"{sign}{prefix}_{word}" for word in public for sign in ("", "-")]
             else:
                 lines[name] = [
                     *moves,

@@ -40,7 +40,6 @@ from sim.contract.teams import counts_in_words
 from sim.contract.totals import Totals
 from sim.core.decisions import pack_random
 from sim.core.state import MAX_HISTORY
-from sim.frontend.checking.bot_checks import faults_of_bot
 from sim.frontend.checking.type_checks import Fault
 from sim.frontend.checking.typed_game import declared_in, typed
 from sim.frontend.checking.unshuffled_zones import zones_in_order
@@ -72,6 +71,7 @@ from sim.kit.card_text.vocabulary import Vocabulary
 from sim.kit.cards.compound import pack_words
 from sim.kit.cards.trials import USES
 from sim.kit.kernel.callbacks import OwnBot
+from sim.kit.kernel.facts import faults_of_fact
 from sim.kit.kernel.layouts import printed_name
 from sim.kit.kernel.machine import machine_of
 from sim.kit.presenter import OwnNarrator
@@ -99,9 +99,12 @@ def _own_file(player: Player) -> Source | None:
     return player.file.source if isinstance(player.file, PythonFile) and player.file.source.game else None
 
 
+def _is_optimal_alone(player: Player) -> bool:
+    return is_optimal(player) and player.file.values.keys() <= {"about", "optimal"}
+
+
 def _has_lines(player: Player) -> bool:
-    is_optimal_alone = is_optimal(player) and player.file.values.keys() <= {"about", "optimal"}
-    is_built_in = player.is_random or is_optimal_alone or is_own_bot(player.file)
+    is_built_in = player.is_random or _is_optimal_alone(player) or is_own_bot(player.file)
     return bool(player.file.text or player.file.values) and not (is_built_in or _own_file(player))
 
 
@@ -178,28 +181,28 @@ class OwnMatch(
 
     def _read_player(self, p: int, player: Player, problems: Problems) -> None:
         game = self.declared
-        if "optimal" in player.file.values and player.file.values.keys() - {"about"} != {"optimal"}:
-            fault = "can only be true, in a file with no lists. Take one or the other out."
+        if "optimal" in player.file.values and not _is_optimal_alone(player):
+            fault = "can only be true, in a file with no lists. Take it out, or write just: optimal = true"
             problems.add(player.file.place("optimal"), fault)
         if player.who and not (game.has_deck_lists or game.seat_zone or game.roster):
             problems.add(player.place, "this game's players choose no card. Give only the strategy.")
         elif self.cards and (mistake := self._seating_mistake(player.who, p)):
             problems.add(player.place, mistake)
         elif _has_lines(player) and (self.cards or not game.has_cards):
-            self._read_lines(p, player, problems)
+            self._lists[p], words = self._read_lines(player, problems)
+            self.read_by_lines |= words
+            for name in sorted(words):
+                problems.extend(faults_of_fact(game, name))
         elif player.file.values.get(PARAMETERS) and not _has_lines(player):
             try:
                 self._parameters_of(player)
             except Mistake as mistake:
                 problems.add(player.place, mistake)
 
-    def _read_lines(self, p: int, player: Player, problems: Problems) -> None:
-        game = self.declared
+    def _read_lines(self, player: Player, problems: Problems) -> tuple[Lists, set[str]]:
+        """Return the lists of his strategy file, and the words that they read."""
         vocabulary = Vocabulary(self._source, self.cards)
-        self._lists[p] = read_lists(self._source, player.file, vocabulary, problems)
-        self.read_by_lines |= vocabulary.read
-        for name in sorted(vocabulary.read & game.facts.keys()):
-            problems.extend(faults_of_bot(name, game.facts[name], game, "strategy's word"))
+        return read_lists(self._source, player.file, vocabulary, problems), vocabulary.read
 
     def _seating_mistake(self, who: str, p: int) -> Mistake | None:
         assert self.cards

@@ -13,6 +13,7 @@ from sim.frontend.checking.typed_game import declared_in
 from sim.frontend.python.source import Source
 from sim.frontend.words import is_word, number_of
 from sim.kit.kernel.callbacks import OwnCallback
+from sim.kit.kernel.facts import faults_of_fact, secret_in
 from sim.kit.kernel.machine import machine_of
 from sim.kit.kernel.scripting import personal_words, reading, words_of
 
@@ -23,7 +24,11 @@ _A_FIGHTER = number_of("a fighter")
 def _describing(source: Source) -> Any:
     machine_of(source)
     game = declared_in(source)
-    read, read_of = reading(game)
+    # A network is told only what a strategy may read.
+    barred = frozenset(name for name in game.facts if faults_of_fact(game, name))
+    private = frozenset(name for name in game.facts if secret_in(game, name))
+    read_own, _ = reading(game, barred)
+    read_other, read_of = reading(game, barred | private)
     total = len(words_of(game))
     own = len(personal_words(game))
 
@@ -32,13 +37,16 @@ def _describing(source: Source) -> Any:
         t = record_at(address, Trajectory)
         s._me = s._player
         ask(t, s._question, s.round_number)
-        for i in range(total + own):
-            add_number(t, FIRST_INPUT + i, int(read(s, i if i < total else i - total, int(i >= total), 0)))
+        for word in range(total):
+            add_number(t, FIRST_INPUT + word, int(read_own(s, word, 0, 0)))
+        for word in range(own):
+            add_number(t, FIRST_INPUT + total + word, int(read_other(s, word, 1, 0)))
         for place in range(s._move_count):
             move = s._moves[place]
             add_move(t, move if is_word(move) else _A_FIGHTER)
-            for word in range(0 if is_word(move) else own):
-                add_number(t, FIRST_INPUT + total + own + word, int(read_of(s, word, move)))
+            if not is_word(move):
+                for word in range(own):
+                    add_number(t, FIRST_INPUT + total + own + word, int(read_of(s, word, move)))
         return 0.0
 
     return unrolled(describe)

@@ -17,9 +17,10 @@ from sim.frontend.declarations.declared_game import Declared
 from sim.frontend.declarations.zones import ALL_CARDS, BOX, MAX_NUMBERED, CardState
 from sim.frontend.languages.expressions import Expression, Step
 from sim.frontend.python.source import Source
-from sim.frontend.words import is_card, is_word, number_of, parts_of_dice
+from sim.frontend.words import NO_CARD, is_card, is_word, number_of, parts_of_dice
 from sim.kit.card_set import CardSet
-from sim.kit.cards.finding import count_in, has, owned_of, set_of, unseen_of
+from sim.kit.cards.finding import count_in, has, is_known, owned_of, set_of, unseen_of
+from sim.kit.kernel.facts import check_asking_of_another
 from sim.kit.kernel.machine import machine_of
 from sim.kit.rules.actions import die, roll
 
@@ -113,6 +114,13 @@ def _rolled(s: CardState, dice: int) -> float:
 
 
 @rule
+def _other_card(s: Any) -> int:
+    """Return the card whose event is being answered. To a bot whose player has not seen it, there is none."""
+    i = s._other & (MAX_NUMBERED - 1)
+    return s._other if i >= s._card_total or is_known(s, i) else NO_CARD
+
+
+@rule
 def _of_zones(s: Any, feature: int, p: int, it: int, who: int, cards: int) -> int:
     if feature == Feature.DICE:
         total = 0
@@ -152,7 +160,7 @@ def reader_of(source: Source) -> Any:
         it = s._it
         if has_play:  # noqa: SIM102
             if who == OF_OTHER:
-                it = s._other
+                it = _other_card(s)
         if has_cards:  # noqa: SIM102
             if feature != Feature.OWN:
                 return float(_of_zones(s, feature, p, it, who, arg))
@@ -284,5 +292,7 @@ class Vocabulary:
             raise Mistake(f"{quoted(name)} is no player's own. Write just '{name}'.")
         if for_bot and (reading.seen is Seen.BY_NOBODY or (who and reading.seen is Seen.BY_OWNER)):
             raise Mistake(f"a player cannot see {quoted(step.word)}, so his strategy cannot either.")
+        if for_bot and who:
+            check_asking_of_another(self._game, name)
         self.read.add(name)
         return replace(step, who=who, arg=list(self._readings).index(name))

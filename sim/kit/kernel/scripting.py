@@ -35,10 +35,13 @@ def prefixes_of(game: Declared) -> list[str]:
 
 
 @cache
-def reading(game: Declared) -> Any:
-    """Return `read(s, word, who)`, where `who` counts the prefixes from 1; and the same for a fighter by his number."""
+def reading(game: Declared, withheld: frozenset[str] = frozenset()) -> Any:
+    """Return `read(s, word, who)`, where `who` counts the prefixes from 1; and the same for a fighter by his number.
+
+    The words that are `withheld` read as 0.
+    """
     personal = personal_words(game)
-    words = list(enumerate(words_of(game)))
+    words = [(k, word) for k, word in enumerate(words_of(game)) if word not in withheld]
     facts = [(k, game.facts[word]) for k, word in words if word in game.facts]
     own_facts = [(k, fact) for k, fact in facts if k < len(personal)]
     shared_facts = [(k, fact) for k, fact in facts if k >= len(personal)]
