@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -35,6 +35,8 @@ _OF_THE_MODEL = ("_callback_count", "_callback_key", "_random", "_delegated", "_
 
 
 class SeatsStrongBots(Match):
+    cached_from: ClassVar[dict[str, set[str]]] = {"_as_played": {"players"}, "_models": {"players"}}
+
     @abstractmethod
     def pack_scripts(self) -> Any:
         """The record of `machine`, with each player as he is `scripted`."""
@@ -194,17 +196,8 @@ class SeatsStrongBots(Match):
                 networks.setdefault((player.file.text, player.plan), []).append(p)
                 delegate(s, p)
         for (_, plan), seats in networks.items():
-            slot_for(
-                s,
-                LearnedBot(
-                    self.machine,
-                    self.inputs(),
-                    players[seats[0]].file,
-                    tuple(seats),
-                    plan,
-                    players[seats[0]].whim,
-                ),
-            )
+            first = players[seats[0]]
+            slot_for(s, LearnedBot(self.machine, self.inputs(), first.file, tuple(seats), plan, first.whim))
         return states
 
     def pack(self) -> np.ndarray:

@@ -1,10 +1,11 @@
 """What a game provides. The engine, the analysis, the report and the command line know games only by this."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -99,6 +100,8 @@ class Match(ABC):
     """
 
     player_counts: Sequence[int] = (2,)
+    # The cached properties that a copy may outdate, each with the fields that it is worked out from.
+    cached_from: ClassVar[dict[str, set[str]]] = {}
 
     def __init__(self, game: Game, content: Content, players: Sequence[Player], problems: Problems) -> None:
         self.game = game
@@ -111,6 +114,15 @@ class Match(ABC):
         """Copy the fields as they are. Otherwise `copy` would build the match anew, as pickling does."""
         other = object.__new__(type(self))
         vars(other).update(vars(self))
+        return other
+
+    def replaced(self, **changes: Any) -> Self:
+        """Return a copy with other values in these fields, and without what was worked out from the old ones."""
+        other = copy.copy(self)
+        vars(other).update(changes)
+        for name, fields in self.cached_from.items():
+            if not fields.isdisjoint(changes):
+                vars(other).pop(name, None)
         return other
 
     @property

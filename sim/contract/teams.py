@@ -1,6 +1,5 @@
 """The part of a match that all games share in which each player brings named fighters: `a+b:STRATEGY`."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
@@ -86,13 +85,13 @@ class TeamMatch(Match, FieldsTeams):
             return
         if not self.roster:
             problems.add(Place(self.content.source), f"has no {word}s. Add one.")
-        if self.roster:
-            for player in self.players:
-                for who in self.members(player):
-                    if who not in self.roster:
-                        problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
-                if len(self.members(player)) > self.largest_team:
-                    problems.add(player.place, f"a player has at most {counted(self.largest_team, word)}. Name fewer.")
+            return
+        for player in self.players:
+            for who in self.members(player):
+                if who not in self.roster:
+                    problems.add(player.place, f"there is no {word} {quoted(who)}. {hint(who, self.nameable())}")
+            if len(self.members(player)) > self.largest_team:
+                problems.add(player.place, f"a player has at most {counted(self.largest_team, word)}. Name fewer.")
 
     def nameable(self) -> list[str]:
         """What `--player` may name."""
@@ -113,9 +112,8 @@ class TeamMatch(Match, FieldsTeams):
         return True
 
     def fielding(self, lineup: Lineup) -> Self:
-        other = copy.copy(self)
-        other.sides = tuple(replace(side, fighters=team) for side, team in zip(self.sides, lineup, strict=True))
-        return other
+        sides = tuple(replace(side, fighters=team) for side, team in zip(self.sides, lineup, strict=True))
+        return self.replaced(sides=sides)
 
     def trials(self) -> list[Trial]:
         """One against one, each fighter meets up to twelve of the table from both seats."""

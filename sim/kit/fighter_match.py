@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate, product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
 from sim.base.errors import Mistake, Place, Problems, hint, quoted
 from sim.base.hashing import digest
 from sim.bots.learning.bot import Inputs
-from sim.contract.design import Ideas, Lineup
+from sim.contract.design import Ideas
 from sim.contract.game import Game
 from sim.contract.presenting import told_apart
 from sim.contract.teams import Side, TeamMatch
@@ -153,11 +153,6 @@ class FighterMatch(TeamMatch, OwnMatch):
         feature = words_of(self.declared).index("round")
         tests = [step.test for step in _reads_in(self._lists.values()) if step.feature == feature]
         return max([1, *(int(test[1]) + 1 for test in tests if test)]) if all(tests) else 0
-
-    def fielding(self, lineup: Lineup) -> Self:
-        other = super().fielding(lineup)
-        vars(other).pop("_tabulating", None)
-        return other
 
     def solving_key(self, states: Any) -> str:
         fighters = [(p, fighter.model_dump()) for p, fighter in self.seated]

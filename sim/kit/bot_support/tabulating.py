@@ -232,29 +232,30 @@ class Tabulating:
             games += not states[0].under_way
         return _PLAIN_TURN * turns / games
 
-    def _tabulate(self, games: int) -> None:
-        affordable = min(1 << (games - 1).bit_length() - 1, _MOST_GAMES)
+    def _tabulated(self, games: int) -> _Table | None:
+        """Return the table, unless listing it is more work than so many games are worth."""
+        power_of_two = 1 << ((games - 1).bit_length() - 1)
+        affordable = min(power_of_two, _MOST_GAMES) * self._work_of_a_game
         graph = self._graph
-        if not graph.list(affordable * self._work_of_a_game) or graph.work > affordable * self._work_of_a_game:
-            return
+        if not graph.list(affordable) or graph.work > affordable:
+            return None
         gains = [cell for cell in graph.cells if cell[0] in self._gains]
         if len(gains) > lanes.MAX_GAINS or graph.has_added_to(self._match.declared.tallies):
             raise Unsolvable
         first = FEWEST_GAMES
         while first * self._work_of_a_game < graph.work:
             first *= 2
-        self._table = _Table(self._match, self._solver, graph, gains, first)
+        return _Table(self._match, self._solver, graph, gains, first)
 
     def table_for(self, games: int) -> _Table | None:
         if games <= FEWEST_GAMES or self._is_hopeless:
             return None
-        if not self._table:
-            with with_jit():
-                try:
-                    self._is_hopeless = jit_is_off()
-                    if not self._is_hopeless:
-                        self._tabulate(games)
-                except Unsolvable:
-                    self._is_hopeless = True
-                    vars(self).pop("_graph", None)
+        with with_jit():
+            if jit_is_off():
+                return None
+            try:
+                self._table = self._table or self._tabulated(games)
+            except Unsolvable:
+                self._is_hopeless = True
+                vars(self).pop("_graph", None)
         return self._table if self._table and self._table.first < games else None

@@ -1,0 +1,1 @@
+"""The parts that `OwnMatch` inherits, each with one job."""
