@@ -11,7 +11,6 @@ import sim
 from sim.analysis.opponents.deck_building import swapped
 from sim.analysis.opponents.feel import by_game, feel
 from sim.analysis.rating.contrasts import beside_typical
-from sim.analysis.tuning.knobs import cells_after, knobs_of
 from sim.bots.learning.policy import VALUE_UNIT
 from sim.loading.prepare import prepare
 from sim.running.runner import Chunk, Threads
@@ -197,14 +196,6 @@ def test_every_card_of_a_pool_is_tried_though_no_table_has_room_for_them_all():
         file.write("".join(f"\npool {n},4,0,0" for n in range(200)))
     cards = sim.power("lot.py", 20_000, set={"way": "listed"}, **RANDOM).tables["power"]
     assert len(cards) == 208 and (cards.high - cards.low).max() < 0.6
-
-
-def test_text_with_no_number_can_be_given_a_chance_or_once():
-    match = prepare("brawl", changes={"desperate-dodge.locked": ""})
-    row = next(row for row in match.content.rows if row.card.id == "desperate-dodge")
-    knobs = knobs_of(row, match.game.design)
-    assert cells_after(row, knobs, [-3, 0]) == {"abilities": "when attacked: if dangerous: on 1 in 2: block"}
-    assert cells_after(row, knobs, [0, -1]) == {"abilities": "when attacked: if dangerous: once: block"}
 
 
 def test_the_lead_is_followed_through_a_game():

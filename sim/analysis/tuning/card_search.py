@@ -112,7 +112,8 @@ class CardSearch:
         """Return this edit, and then the same with its largest change a step further and a step back."""
         k = int(np.argmax(np.abs(steps)))
         near = ((*steps[:k], steps[k] + way * int(np.sign(steps[k])), *steps[k + 1 :]) for way in (1, -1))
-        row, knobs = self._row, self._knobs
+        row = self._row
+        knobs = self._knobs
         allowed = [one for one in near if one[k] in knobs[k].reach and is_allowed(row, knobs, one, self._design)]
         return [cells_after(row, knobs, one) for one in (steps, *filter(any, allowed))]
 
@@ -126,7 +127,7 @@ class CardSearch:
             return []
         self._begin()
         for k, knob in enumerate(self._knobs):
-            for step in [step for step in (2, -2, 1, -1) if step in knob.reach][: 2 if knob.is_in_text else 1]:
+            for step in knob.probes:
                 self._try(self._steps({k: step}))
         for _ in range(_TRIES):
             if not (untried := [steps for steps in self._shortlist(dict(self._options())) if steps not in self._seen]):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.rating.ways import MAIN
+from sim.analysis.tuning.knobs import keeps_order
 from sim.contract.design import Design, Stat
 from sim.sheets.cell_types import kind_of
 from sim.sheets.rows.tables import Row
@@ -36,12 +37,12 @@ class Fit:
         self.is_held = len(stats) < len(own)
         self._keeps_sum = row.spec.name in design.budgeted
         moving = [stat for stat in stats if worth.low[stat.name] > 0 or worth.high[stat.name] < 0]
-        stats = sorted(stats if self._keeps_sum else moving or stats, key=lambda stat: -abs(worth.gain[stat.name]))[
-            :PROBED
-        ]
+        if moving and not self._keeps_sum:
+            stats = moving
+        stats = sorted(stats, key=lambda stat: -abs(worth.gain[stat.name]))[:PROBED]
         self.row = row
         self.fields = [stat.columns[0] for stat in stats]
-        self._ordered = design.ordered
+        self._design = design
         self._values = np.array([getattr(row.card, name) for name in self.fields], int)
         kinds = [kind_of(row.spec.model, name) for name in self.fields]
         least = [kind.low if stat.least is None else stat.least for stat, kind in zip(stats, kinds, strict=True)]
@@ -83,12 +84,7 @@ class Fit:
     def allowed(self, steps: np.ndarray) -> np.ndarray:
         values = self._values + steps
         legal = ((values >= self._least) & (values <= self._most)).all(axis=1)
-        edited = dict(zip(self.fields, values.T, strict=True))
-        for names in (names for names in self._ordered if edited.keys() & names):
-            old = [getattr(self.row.card, name) for name in names]
-            legal &= np.subtract(*(edited.get(name, was) for name, was in zip(names, old, strict=True))) <= max(
-                old[0] - old[1], 0
-            )
+        legal &= keeps_order(self.row, dict(zip(self.fields, values.T, strict=True)), self._design)
         return steps[legal & ((steps.sum(axis=1) == 0) | (not self._keeps_sum))]
 
     def probe(self, field: int, tolerance: float) -> None:

@@ -1,9 +1,10 @@
 """The numbers on a card that may be changed: its stats, and those within its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from sim.contract.design import Design
 from sim.sheets.cell_types import kind_of
@@ -14,13 +15,16 @@ _MOST_IN_TEXT = 8
 _SIXTHS = 6
 _CHANCE = "chance"
 _ONCE = "once"
+_FROM_ROUND = "round"  # Every game's text knows this word, and a later round can only make an ability rarer.
+_LATEST_ROUND = 10
 
 
 @dataclass(frozen=True)
 class Knob:
     """A number in the text has its `span` there, and an amount in a cost of several resources is that `part` of it.
 
-    Text with no number has knobs for a `clause` that could be added: a chance in sixths, and `once` at 0.
+    Text with no number has knobs for a `clause` that could be added: a chance in sixths, `once` at 0, and the first
+    round in which it works.
     """
 
     field: str
@@ -38,8 +42,14 @@ class Knob:
     @property
     def reach(self) -> range:
         """The steps that are still a small change."""
-        far = max(4, min(abs(self.value), 10))
+        far = _LATEST_ROUND if self.clause == _FROM_ROUND else max(4, min(abs(self.value), 10))
         return range(max(self.least - self.value, -far), min(self.most - self.value, far) + 1)
+
+    @property
+    def probes(self) -> list[int]:
+        """The steps to try first. A number in the text may work either way, and the first rounds may hardly matter."""
+        steps = (3, 6) if self.clause == _FROM_ROUND else (2, -2, 1, -1)
+        return [step for step in steps if step in self.reach][: 2 if self.is_in_text else 1]
 
 
 def knobs_of(row: Row, design: Design) -> list[Knob]:
@@ -47,7 +57,7 @@ def knobs_of(row: Row, design: Design) -> list[Knob]:
     column = row.spec.text_column
     for stat in (stat for stat in design.stats if stat.table == row.spec.name and len(stat.columns) == 1):
         name = stat.columns[0]
-        kind = kind_of(row.spec.model, stat.columns[0])
+        kind = kind_of(row.spec.model, name)
         if name not in row.card.locked and isinstance(value := getattr(row.card, name), int) and row.text(name):
             knobs.append(Knob(name, value, min(kind.low if stat.least is None else stat.least, value), kind.high))
     for name in (name for name in row.spec.model.model_fields if name not in row.card.locked and row.text(name)):
@@ -59,15 +69,22 @@ def knobs_of(row: Row, design: Design) -> list[Knob]:
     numbers = list(_NUMBER.finditer(text))
     if text and not numbers:
         knobs.append(Knob(column, _SIXTHS, 1, _SIXTHS, clause=_CHANCE))
-        knobs += [] if _ONCE in text.casefold() else [Knob(column, 1, 0, 1, clause=_ONCE)]
+        if _ONCE not in re.findall(r"[\w-]+", text.casefold()):
+            knobs.append(Knob(column, 1, 0, 1, clause=_ONCE))
+        knobs.append(Knob(column, 1, 1, _LATEST_ROUND, clause=_FROM_ROUND))
     return knobs + [Knob(column, int(n[0]), min(int(n[0]), 1), 10**6, n.span()) for n in numbers[:_MOST_IN_TEXT]]
 
 
 def _with_clause(text: str, knob: Knob, step: int) -> str:
     """Put a clause before the effects of each ability."""
-    chance = Fraction(knob.value + step, _SIXTHS)
-    clause = _ONCE if knob.clause == _ONCE else f"on {chance.numerator} in {chance.denominator}"
-    abilities = (part.rpartition(":") for part in text.split(";") if part.strip())
+    value = knob.value + step
+    chance = Fraction(value, _SIXTHS)
+    clause = {
+        _CHANCE: f"on {chance.numerator} in {chance.denominator}",
+        _ONCE: _ONCE,
+        _FROM_ROUND: f"if round >= {value}",
+    }[knob.clause]
+    abilities = (part.rpartition(":") for part in re.split("[;\n]", text) if part.strip())
     return "; ".join(f"{clauses}{colon} {clause}: {effects.strip()}".strip() for clauses, colon, effects in abilities)
 
 
@@ -90,12 +107,18 @@ def cells_after(row: Row, knobs: Sequence[Knob], steps: Sequence[int]) -> dict[s
     return dict(reversed(cells.items()))
 
 
+def keeps_order(row: Row, values: Mapping[str, Any], design: Design) -> Any:
+    """Whether no weak value passes its strong one, or passes it further than it did. `values` may be arrays."""
+    keeps: Any = True
+    for weak, strong in design.ordered:
+        if weak in values or strong in values:
+            old_weak = getattr(row.card, weak)
+            old_strong = getattr(row.card, strong)
+            keeps &= values.get(weak, old_weak) - values.get(strong, old_strong) <= max(old_weak - old_strong, 0)
+    return keeps
+
+
 def is_allowed(row: Row, knobs: Sequence[Knob], steps: Sequence[int], design: Design) -> bool:
-    """A weak value does not pass its strong one, and a build keeps its points."""
-    cells = cells_after(row, knobs, steps)
-    for names in (names for names in design.ordered if cells.keys() & names):
-        old = [getattr(row.card, name) for name in names]
-        first, second = (int(cells.get(name, was)) for name, was in zip(names, old, strict=True))
-        if first - second > max(old[0] - old[1], 0):
-            return False
-    return row.spec.name not in design.budgeted or sum(steps) == 0
+    """Whether an edit keeps the order of the card's values, and a build's points."""
+    keeps_points = row.spec.name not in design.budgeted or sum(steps) == 0
+    return keeps_points and bool(keeps_order(row, cells_after(row, knobs, steps), design))

@@ -10,7 +10,7 @@ import pandas as pd
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.lineups import Known
 from sim.analysis.rating.rating import power_rows
-from sim.analysis.rating.ways import BLANK, TAKEN, band_of, bands_of
+from sim.analysis.rating.ways import BLANK, TAKEN, bands_of, with_verdicts
 from sim.analysis.shared.found import listed
 from sim.analysis.tuning.card_search import CardSearch
 from sim.analysis.tuning.rounds import Rounds
@@ -25,6 +25,7 @@ _FEWEST_GAMES = 2000
 _GROWTH = 4
 _MOST_GAMES = 250_000
 _NARROW = 0.25  # Of a card's band.
+_CENTRAL = 0.5  # Another training could put a card that is nearer to the edge of its band beyond it.
 
 
 def with_excess(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
@@ -44,21 +45,30 @@ def excess_of(ways: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
 
 
 def is_mended(ways: pd.DataFrame, card: str, tolerance: float) -> bool:
-    """Whether the whole interval of a card's power is within its band, and it seems out of line in no other way."""
-    own = ways[ways.id == card]
-    power = power_rows(own)
+    """Whether `power` would call the card fair, and it seems out of line in no other way."""
+    own = with_verdicts(ways[ways.id == card], tolerance)
+    return bool((power_rows(own).verdict == "fair").all() and excess_of(own, tolerance)[card] <= 0)
+
+
+def _off_centre(power: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
+    """Return how far each estimate is from the middle of its band, where the edges are at 1."""
     least, most = bands_of(power, tolerance)
-    return bool(((power.low >= least) & (power.high <= most)).all() and excess_of(own, tolerance)[card] <= 0)
+    return (2 * power.effect - least - most).abs() / np.maximum(most - least, 1e-9)
 
 
-def confirming_ways(rounds: Rounds, deck: Match, games: int, cards: list[str], tolerance: float) -> pd.DataFrame:
-    """Measure some cards on fresh games; and on more, while one seems mended but its interval is too wide to say."""
+def confirming_ways(
+    rounds: Rounds, deck: Match, games: int, cards: list[str], tolerance: float, hope: float = np.inf
+) -> pd.DataFrame:
+    """Measure some cards on fresh games; and on more, while one seems mended but its interval is too wide to say.
+
+    A card that is further off the centre of its band than `hope` gets no more games.
+    """
     while True:
         ways = rounds.ways(deck, games, rounds.next_sampler(), cards, trainings=1)
         power = power_rows(ways)
         least, most = bands_of(power, tolerance)
         excess = excess_of(ways, tolerance)
-        wide = power.id[power.high - power.low > _NARROW * (most - least)]
+        wide = power.id[(power.high - power.low > _NARROW * (most - least)) & (_off_centre(power, tolerance) <= hope)]
         games *= _GROWTH
         if games > _MOST_GAMES or all(excess[card] > 0 or is_mended(ways, card, tolerance) for card in wide):
             return ways
@@ -68,6 +78,7 @@ class Fix(NamedTuple):
     """An edit of one card, with what it does.
 
     `excess` is how far it leaves the card outside, and `power` is the card's row after it.
+    That is `off_centre` by 1 at the edges of its band.
     """
 
     row: Row
@@ -76,6 +87,7 @@ class Fix(NamedTuple):
     excess: float
     power: Any
     is_confirmed: bool
+    off_centre: float
 
     @property
     def changes(self) -> dict[str, int | str]:
@@ -120,20 +132,25 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
                 raise
             return None
 
-    def confirm(cells: dict[str, int | str]) -> Fix:
+    def confirm(cells: dict[str, int | str], hope: float = np.inf) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
-        ways = confirming_ways(rounds, edited, confirming, [card], tolerance)
+        ways = confirming_ways(rounds, edited, confirming, [card], tolerance, hope)
+        power = power_rows(ways)
         excess = max(excess_of(ways, tolerance)[card], 0)
-        return Fix(row, cells, edited, excess, power_rows(ways).iloc[0], is_mended(ways, card, tolerance))
+        is_confirmed = is_mended(ways, card, tolerance)
+        return Fix(row, cells, edited, excess, power.iloc[0], is_confirmed, _off_centre(power, tolerance).iloc[0])
 
     for first, *neighbours in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
-        tried = [fix := confirm(first)]
-        least, most = band_of(fix.power.scale, tolerance, fix.power.least, fix.power.most)
-        # Another training could put a card that is near the edge beyond it.
-        if not (fix.is_confirmed and abs(fix.power.effect - (least + most) / 2) <= (most - least) / 4):
+        # Near the edge it takes many games to confirm an edit, and a neighbour that is confirmed would be preferred.
+        fix = confirm(first, _CENTRAL if neighbours else np.inf)
+        tried = [fix]
+        is_at_edge = fix.off_centre > _CENTRAL
+        if neighbours and (is_at_edge or not fix.is_confirmed):
             with suppress(BadInput):
                 for cells in neighbours:
                     tried.append(confirm(cells))
                     if any(one.is_confirmed for one in tried):
                         break
-        yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, abs(one.power.effect)))
+            if is_at_edge and not (fix.excess or any(one.is_confirmed for one in tried)):
+                tried[0] = confirm(first)
+        yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, one.off_centre))

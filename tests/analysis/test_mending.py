@@ -1,0 +1,113 @@
+"""The search for one card's fix, on figures that come from a formula and not from games."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import sim
+from sim.analysis.rating.ways import ways_of
+from sim.analysis.tuning.knobs import cells_after, knobs_of
+from sim.analysis.tuning.mending import fixes_for, is_mended
+from sim.loading.matches import varied
+from sim.loading.prepare import prepare
+from tests.helpers import write_deck
+
+TOLERANCE = 0.02
+
+
+def row_of(match, card):
+    return next(row for row in match.content.rows if row.card.id == card)
+
+
+def henchman(text):
+    return prepare("brawl", write_deck({"hero": {"copies": 8}}, {"card": text}))
+
+
+def texts_after(match, card, *edits):
+    """The text after each of these steps of its clauses. The game must accept it."""
+    row = row_of(match, card)
+    knobs = [knob for knob in knobs_of(row, match.game.design) if knob.clause]
+    texts = [cells_after(row, knobs, steps)[row.spec.text_column] for steps in edits]
+    for text in texts:
+        varied(match, {f"{card}.{row.spec.text_column}": text}).verify()
+    return texts
+
+
+def test_text_with_no_number_can_be_given_a_chance_once_or_a_condition():
+    match = henchman("when attacked: if dangerous: block")
+    assert texts_after(match, "card", [-3, 0, 0], [0, -1, 0], [0, 0, 3]) == [
+        "when attacked: if dangerous: on 1 in 2: block",
+        "when attacked: if dangerous: once: block",
+        "when attacked: if dangerous: if round >= 4: block",
+    ]
+
+
+def test_abilities_on_lines_of_their_own_each_get_the_clause():
+    match = henchman("when attacked: block\non attack: reroll")
+    assert texts_after(match, "card", [0, -1, 0]) == ["when attacked: once: block; on attack: once: reroll"]
+
+
+def test_a_designers_game_takes_the_condition_too():
+    sim.init(".", from_="barrow")
+    assert texts_after(prepare(Path("barrow.py")), "banish", [0, 0, 5]) == ["if round >= 6: destroy an enemy minion"]
+
+
+def measured(effect, margin, **figures):
+    row = {"id": "card", "name": "Card", "way": "", "scale": "", "win_rate": 0.25, "finished": 1, "idle": False}
+    bounds = {"effect": effect, "low": effect - margin, "high": effect + margin, "error": margin / 2}
+    return ways_of([row | bounds | figures])
+
+
+class Formula:
+    """In place of `Rounds`. An interval is ±0.8 points in 20,000 games."""
+
+    def __init__(self, effect_of):
+        self.effect_of = effect_of
+        self.confirmations = []
+
+    def next_sampler(self):
+        return None
+
+    def ways(self, deck, games, sampler, only=(), trainings=0, known=None) -> pd.DataFrame:
+        text = row_of(deck, "card").card.abilities
+        if trainings:
+            self.confirmations.append((text, games))
+        return measured(self.effect_of(text, bool(trainings)), 0.008 * (20_000 / games) ** 0.5)
+
+
+def best_fix(text, formula):
+    match = henchman(text)
+    return next(fixes_for(match, row_of(match, "card"), formula, 100_000, TOLERANCE, is_quick=False))
+
+
+def test_a_condition_is_found_where_nothing_else_helps():
+    """It is worth 12 points, and 2 less for each round that it waits."""
+
+    def effect_of(text, has_adapted):
+        return 0.12 - sum(0.02 * (int(first) - 1) for first in re.findall(r"round >= (\d+)", text))
+
+    fix = best_fix("when attacked: block", Formula(effect_of))
+    assert fix.cells == {"abilities": "when attacked: if round >= 7: block"} and fix.is_confirmed
+
+
+@pytest.mark.parametrize(("weaker", "kept", "most_games"), [(0.0, 2, 20_000), (-0.05, 3, 80_000)])
+def test_an_edit_near_the_edge_gets_more_games_only_if_no_neighbour_is_confirmed(weaker, kept, most_games):
+    """The search takes `heal 3` to be just right, but it is worth 1.5 points to a bot that has adapted."""
+
+    def effect_of(text, has_adapted):
+        amount = int(text.split()[-1])
+        return {2: weaker, 3: 0.015, 4: 0.05}[amount] if has_adapted else 0.03 * (amount - 3)
+
+    fix = best_fix("when hurt: heal 6", formula := Formula(effect_of))
+    assert fix.cells == {"abilities": f"when hurt: heal {kept}"} and fix.is_confirmed
+    assert max(games for _, games in formula.confirmations) == most_games
+
+
+@pytest.mark.parametrize(
+    ("figures", "expected"), [({}, True), ({"finished": 0.6}, False), ({"idle": True}, False), ({"win_rate": 1}, False)]
+)
+def test_games_that_cannot_show_a_cards_worth_confirm_no_fix(figures, expected):
+    """1.5 points in all games is 2.5 in the 60% that finished."""
+    assert is_mended(measured(0.015, 0.001, **figures), "card", TOLERANCE) == expected
