@@ -138,6 +138,12 @@ def test_a_table_with_no_pairs_to_try_has_no_combos():
     assert result.tables["combos"].empty and result.pairs_tested == 0 and len(result.tables["power"]) == 9
 
 
+def test_tune_does_not_vouch_for_a_card_that_was_never_used():
+    cards = write_deck(HEROES | {"sleeper": EVEN | {"abilities": "on rival influence: heal 9"}}, THUGS)
+    result = sim.tune("brawl", 2000, cards=cards, only=["sleeper"], tolerance=20, **SCRIPTED)
+    assert "is estimated to be" in result.finding and "did not test" in result.notes[-1]
+
+
 def test_tune_says_in_which_way_a_card_is_still_out():
     cards = write_deck(HEROES, CROWD, {"dud": "on rival influence: cancel"})
     result = sim.tune("brawl", 10_000, cards=cards, only=["dud"], **SCRIPTED)

@@ -133,6 +133,7 @@ def test_a_sweep_finds_the_even_duel():
     assert_rate(result.confirmed["value"] * 20_000, 20_000, 0.5)
     short = sim.sweep("fudge", 2000, vary={"max_rounds": "1,9,30"}, metric="mean_rounds", target=1)
     assert short.nearest == {"max_rounds": 9} and "did not finish at max_rounds=1," in short.notes[-1]
+    assert "from 1.00" not in short.notes[0] and short.notes[1] == "The target lies outside this range."
 
 
 @pytest.mark.parametrize(
@@ -163,6 +164,13 @@ def test_rulings_flips_every_switch_and_ranks_them_as_the_exact_odds_do():
     assert table.impact.iloc[0] == pytest.approx(max(abs(flipped[key] - usual[key]) for key in usual), abs=0.008)
 
 
+def test_a_ruling_that_never_arises_changes_no_game_of_expert():
+    """No card here has an ability, so nobody is ever asked again."""
+    cards = ROOT / "benchmarks" / "yardstick" / "plain-deck"
+    table = sim.rulings("brawl", 100, cards=cards, players=["expert"] * 4).tables["rulings"].set_index("setting")
+    assert table.winners_changed["ask_again"] == 0 < table.winners_changed.max()
+
+
 def test_a_tournament_finds_a_cycle_and_its_even_mix():
     """Each one's element is strong against the next."""
     from tests.bundled_games.uprising.stage import mage, write_cards
@@ -182,6 +190,17 @@ def test_a_tournaments_scores_and_ratings():
     assert np.ptp(result.tables["ratings"].rating) == pytest.approx(400 * np.log10(score / (1 - score)), abs=0.1)
     assert "2 to 24 different entrants, not 50" in complaint(sim.tournament, "brawl", among="fighters")
     assert "there is no fighter 'nobody'" in complaint(sim.tournament, "qi", players=["reader", "nobody:reader"])
+
+
+def test_like_rivals_on_the_same_games_do_not_make_a_rating_look_surer():
+    """Six twins are one rival, met six times on the same dice. Ratings average 0, so the star has 6/7 of its lead."""
+    twins = {f"twin-{i}": {"level": 0, "standing": 2} for i in range(6)}
+    cards = write_fighters({"star": {"level": 1, "standing": 1}} | twins, "sides")
+    result = sim.tournament("fudge", 42_000, among="fighters", players=["balanced"], cards=cards)
+    star, met = result.tables["ratings"].iloc[0], result.tables["matrix"].iloc[1]
+    low, high = (6 / 7 * 400 * np.log10(score / (1 - score)) for score in (met.low, met.high))
+    # The 95th percentile of 200 draws has a standard error of 7% of itself.
+    assert star.rating_high - star.rating_low == pytest.approx(high - low, rel=SIGMAS * 0.07)
 
 
 def test_a_tournament_invents_no_result():

@@ -208,14 +208,14 @@ class Comparison:
         yield from [self._what_moved()] if self._out_of_line() else []
         yield from self._on_edits()
         differing = dict(self.disagreements())
-        (cards, flags) = self.rated()
+        cards, flags = self.rated()
         for name, rows in self.checked.items():
             if name in differing:
                 yield f"The strategy {self._differently(name, differing[name])}."
             else:
                 top = clearly_moved(rows)
                 moves = f"its largest change is in {_in_sentence(top.iloc[0])}" if len(top) else "nothing clearly moved"
-                yield f"Under {name} the answer is much the same: {moves}."
+                yield f"Under {name} the answer is not clearly different: {moves}."
         for contrast in (self.main, *self.checks.values()):
             yield from self._on_use(contrast)
         yield from self._out_of_line()[1:]

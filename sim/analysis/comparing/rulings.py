@@ -1,11 +1,13 @@
 """Which unclear rules actually matter?"""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
 from sim.analysis.metrics import Pairing, shown
 from sim.analysis.shared.found import Found, listed
+from sim.analysis.shared.seating import settled
 from sim.base.errors import BadInput
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Section
@@ -52,7 +54,22 @@ def _units(changes: pd.DataFrame) -> "pd.Series[float]":
     return changes.before.where(changes.before != 0, changes.after).abs().where(~changes.is_rate, 1)
 
 
+def _largest(changes: pd.DataFrame) -> dict[str, Any]:
+    """Return the metric that clearly moved most, with that `change` in its units, and its size as the `impact`."""
+    units = _units(changes)
+    shares = (changes.difference / units).where(changes.moved, 0)
+    most = int(shares.abs().argmax())
+    top = changes.iloc[most]
+    change = shares.iloc[most]
+    reach = (top.high - top.low) / 2 / units.iloc[most] if change else 0
+    figures: dict[Any, Any] = {}
+    for key, size in (("impact", abs(change)), ("change", change)):
+        figures |= {key: size, f"{key}_low": size - reach, f"{key}_high": size + reach}
+    return figures | top.drop(["main", "moved"]).to_dict() | {"moved": int(changes.moved.sum())}
+
+
 def rulings(match: Match, sampler: Sampler, games: int) -> Found:
+    (match,) = settled(match)  # Training for each flip would change `expert`'s play, and the flip would get the blame.
     others = {}
     warnings = []
     for name, now, value in _flips(match):
@@ -67,22 +84,10 @@ def rulings(match: Match, sampler: Sampler, games: int) -> Found:
             pairing.add(block, usual, sampler.outcomes(others[flip], block))
     rows = []
     for (name, now, value), pairing in pairings.items():
-        changes = pairing.changes(0.05 / len(pairings))
-        units = _units(changes)
-        shares = (changes.difference / units).where(changes.moved, 0)
-        most = int(shares.abs().argmax())
-        top = changes.iloc[most]
-        change = shares.iloc[most]
-        reach = (top.high - top.low) / 2 / units.iloc[most] if change else 0
-        named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}"}
-        named["meaning"] = type(match.content.settings).model_fields[name].description or ""
-        spread = {
-            f"{key}{end}": size + sign * reach
-            for key, size in (("impact", abs(change)), ("change", change))
-            for end, sign in (("", 0), ("_low", -1), ("_high", 1))
-        }
-        counts = {"moved": int(changes.moved.sum()), "winners_changed": pairing.winners_changed / games}
-        rows.append(named | spread | top.drop(["main", "moved"]).to_dict() | counts)
+        meaning = type(match.content.settings).model_fields[name].description or ""
+        named = {"setting": name, "present": now, "value": value, "flip": f"{name}={value}", "meaning": meaning}
+        largest = _largest(pairing.changes(0.05 / len(pairings)))
+        rows.append(named | largest | {"winners_changed": pairing.winners_changed / games})
     if not rows:
         return Found("This game has no switches to flip.", [], {}, (), {"games": games}, warnings)
     table = pd.DataFrame(rows).sort_values("impact", ascending=False, kind="stable", ignore_index=True)

@@ -93,10 +93,7 @@ def sweep(
         journal.stop = stop
         stopped = f"Stopped after {len(rows)} of {len(cells)} values."
         return Found(stopped, [], {"sweep": pd.DataFrame(rows)}, sections, facts)
-    least, most = (shown(value, metric.is_rate) for value in (table.value.min(), table.value.max()))
-    span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
-    if table.value.isna().any():
-        span += " At some of the values it could not be measured."
+    span = _span(metric, table.value[sound] if sound.any() else table.value)
     finding = span
     notes = []
     if target is None and not extreme:
@@ -110,13 +107,21 @@ def sweep(
         close = [_spelled(cells[i]) for i in table.index[sound & (table.high >= best.low) & (table.low <= best.high)]]
         if extreme and len(close) > 1:
             notes.append(f"The intervals of {listed(close)} overlap, so any of them may be the {extreme[0]}.")
-        if target is not None and not table.low.min() <= target <= table.high.max():
+        if target is not None and not table.low[sound].min() <= target <= table.high[sound].max():
             notes.append("The target lies outside this range.")
         facts |= {"nearest": nearest, "confirmed": confirmed | {"seed": fresh.seed}}
     if sound.any() and not sound.all():
         stalled = (_spelled(cells[i]) for i in sound.index[~sound])
         notes.append(f"Most games did not finish at {listed(stalled)}, so nothing is concluded there.")
     return Found(finding, notes, {"sweep": table}, sections, facts, sifted=bool(sound.any()))
+
+
+def _span(metric: Metric, values: "pd.Series[float]") -> str:
+    if values.isna().all():
+        return f"{metric.label} could not be measured at any of the values."
+    least, most = (shown(value, metric.is_rate) for value in (values.min(), values.max()))
+    span = f"{metric.label} ranges from {least} to {most}." if least != most else f"{metric.label} stays at {least}."
+    return f"{span} At some of the values it could not be measured." if values.isna().any() else span
 
 
 def _spelled(cell: Mapping[str, Any]) -> str:

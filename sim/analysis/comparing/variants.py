@@ -8,7 +8,8 @@ import pandas as pd
 
 from sim.analysis.comparing.comparison import REMOVED, Comparison, went
 from sim.analysis.rating.flags import general, in_a_word
-from sim.analysis.rating.ways import USUAL_TOLERANCE
+from sim.analysis.rating.rating import power_rows
+from sim.analysis.rating.ways import USUAL_TOLERANCE, beside_cost
 from sim.contract.sections import Column, Effects, Section
 
 _FIGURES = ["metric", "label", "is_rate", "before", "after", "difference", "low", "high", "moved"]
@@ -30,7 +31,8 @@ def _fairness(one: Comparison) -> _Fairness | None:
         cards, flags = one.rated()
         cards = cards[cards.change != REMOVED]
         flags = general(flags[flags.id.isin(cards.id)])
-        cards = cards.assign(distance=cards.effect.abs())
+        # A card that is bought is meant to be worth what its cost explains.
+        cards = cards.assign(distance=cards.id.map(beside_cost(power_rows(one.ways).set_index("id")).abs()))
         for worst in cards.sort_values("distance").tail(1).to_dict("records"):
             verdict = flags.verdict.iloc[0] if len(flags) else worst["verdict"]
             is_flagged = bool(len(flags)) or verdict == "untested"

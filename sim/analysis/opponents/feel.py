@@ -9,7 +9,7 @@ import pandas as pd
 
 from sim.analysis.shared.found import Found
 from sim.analysis.shared.seating import as_rated, learns, seating, settled
-from sim.base.statistics import Z95
+from sim.base.statistics import Z95, wilson
 from sim.bots.learning.policy import VALUE_UNIT
 from sim.contract.capabilities import teams_of
 from sim.contract.game import Match
@@ -23,8 +23,8 @@ _CLEAR_LEAD = 0.1  # In the chance of winning. Anything less may be only the cri
 _FEWEST_GAMES = 50
 _LABELS = {
     "luck": "Luck: how far the deal and the dice fix the winner",
-    "halfway_leader_wins": "The leader at halfway wins",
-    "lead_changes": "Changes of lead in a game",
+    "halfway_leader_wins": f"The player whom {EXPERT} favours at halfway wins",
+    "lead_changes": f"Changes of lead in a game, as {EXPERT} judges it",
     "decisions": "Decisions in a game, of all players",
 }
 _SECTION = Section(
@@ -32,8 +32,9 @@ _SECTION = Section(
     "In skilled hands",
     f"Each game is played twice by {EXPERT}, with the same deal and dice but with other choices where it thinks them "
     "close. Luck is 100% if the same player always wins both, and 0% if that is no likelier than in two different "
-    "games. It is understated where one choice changes all the later draws. Who leads is the bot's own judgment, "
-    f"and a change of lead is from {100 * _CLEAR_LEAD:g} points ahead to as far behind.",
+    "games. It is understated where one choice changes all the later draws. The lead is the bot's own judgment of who "
+    f"will win, and it changes by going from {100 * _CLEAR_LEAD:g} points ahead to as far behind. So it can differ from "
+    "any lead that the game itself counts, which goes by the score and is from the run's own players.",
     "skilled",
     (Column("label", "What"), Column("value", "Value", "metric"), Column("low", "95% interval", "metrics")),
 )
@@ -73,6 +74,11 @@ def _mean(values: Any, most: float) -> dict[str, float]:
     return {key: min(max(mean + sign * margin, 0), most) for key, sign in (("value", 0), ("low", -1), ("high", 1))}
 
 
+def _rate(happened: Any) -> dict[str, float]:
+    low, high = wilson(happened.sum(), len(happened))
+    return {"value": float(happened.mean()), "low": float(low), "high": float(high)}
+
+
 def feel(match: Match, sampler: Sampler, games: int) -> Found | None:
     """Returns None where `expert` is no network, and so has no critic."""
     if games < _FEWEST_GAMES or not (learns(table := as_rated(match)) and all(one.adapts for one in table.players)):
@@ -85,7 +91,7 @@ def feel(match: Match, sampler: Sampler, games: int) -> Found | None:
     # The correlation of the two plays' wins.
     facts = {"luck": _mean((wins[0] * wins[1]).mean(axis=1) / max((wins**2).mean(), 1e-9), 1)}
     if len(set(teams_of(table))) > 1 and first.decisions.any():
-        facts["halfway_leader_wins"] = _mean(first.halfway_leader_wins.dropna(), 1)
+        facts["halfway_leader_wins"] = _rate(first.halfway_leader_wins.dropna())
         facts["lead_changes"] = _mean(first.lead_changes, np.inf)
     facts["decisions"] = _mean(first.decisions, np.inf)
     rates = ("luck", "halfway_leader_wins")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from sim.analysis.opponents.equilibrium import mean_equilibrium
 from sim.analysis.shared.found import Found, listed
 from sim.analysis.shared.seating import has_expert
 from sim.base.errors import BadInput, Problems, quoted, refusal
-from sim.base.statistics import logistic_fit, paired, z_for
+from sim.base.statistics import Z95, logistic_fit, paired, z_for
 from sim.contract.capabilities import HasCharacters, HasDeckLists, teams_of
 from sim.contract.game import Match
 from sim.contract.sections import Column, Effects, Matrix, Section
@@ -28,6 +28,7 @@ from sim.running.sampler import Sampler, blocks
 MAX_ENTRANTS = 24
 _ELO = 400 / np.log(10)
 _RESAMPLES = 400
+_SAMPLED = 4000  # So many games of each pair show how its error goes with those of the others.
 # For near copies: the most points from even, the least likeness of their words, and the most games that differ.
 _LEVEL = 0.02
 _ALIKE = 0.85
@@ -134,13 +135,18 @@ def _lead(winners: np.ndarray, signs: np.ndarray) -> np.ndarray:
     return first.astype(np.int64) - second
 
 
+def _leads(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -> Any:
+    """Return, for each game, the first's wins less the second's in all seatings."""
+    return sum(_lead(winners_of(sampler.outcomes(match, games)), signs) for match, signs in seatings)
+
+
 def lead_of(seatings: list[tuple[Match, Any]], sampler: Sampler, games: range) -> tuple[int, int]:
     """The sum over games of the first's wins less the second's in all seatings, and of its square."""
     total = squares = 0
     for block in blocks(games):
-        lead: Any = sum(_lead(winners_of(sampler.outcomes(match, block)), signs) for match, signs in seatings)
-        total = total + int(np.sum(lead))
-        squares = squares + int(np.sum(lead**2))
+        leads = _leads(seatings, sampler, block)
+        total += int(leads.sum())
+        squares += int(leads @ leads)
     return total, squares
 
 
@@ -148,8 +154,6 @@ def are_near_copies(match: Match, first: str, second: str, total: int, squares: 
     """Say whether two entrants are much the same, or None if that is not clear yet.
 
     They are level, by the sums of `lead_of`; and they are written nearly alike, or they nearly always end alike.
-
-    None if there are too few games to say whether they are level.
     """
     _, low, high = paired(total, squares, games)
     if low > 4 * _LEVEL or high < -4 * _LEVEL:
@@ -186,105 +190,152 @@ def _who_played(match: Match, specs: Sequence[str], bots: list[str]) -> list[str
     return []
 
 
+class _League:
+    """Every pair of entrants on the same games. The matrices go by the entrants' places in `specs`."""
+
+    def __init__(self, match: Match, sampler: Sampler, games: int, specs: Sequence[str]) -> None:
+        self._match = match
+        self._sampler = sampler
+        self._specs = specs
+        pairs = list(combinations(range(len(specs)), 2))
+        self._each = -(-games // (2 * len(pairs)))
+        self._z = z_for(0.05, len(pairs))
+        self._samples: dict[tuple[int, int], np.ndarray] = {}  # Each pair's leads in its first games.
+        self.games = 0
+        self.scores = np.full((len(specs), len(specs)), 0.5)
+        self.margins = np.zeros(self.scores.shape)
+        self.met = np.zeros(self.scores.shape, bool)
+        self.beats: set[tuple[int, int]] = set()
+        self.copies: set[tuple[int, int]] = set()
+        self.unmet: dict[tuple[int, int], BadInput] = {}
+        for a, b in pairs:
+            try:
+                seatings = list(seatings_of(match, specs[a], specs[b]))
+            except BadInput as error:
+                self.unmet[a, b] = error
+            else:
+                self._play(a, b, seatings)
+        for (a, b), reason in self.unmet.items():
+            if not (self.met[a].any() and self.met[b].any()):
+                raise reason
+
+    def _play(self, a: int, b: int, seatings: list[tuple[Match, Any]]) -> None:
+        each = self._each
+        sample = self._samples[a, b] = _leads(seatings, self._sampler, range(min(each, _SAMPLED)))
+        total, squares = lead_of(seatings, self._sampler, range(len(sample), each))
+        sums = total + int(sample.sum()), squares + int(sample @ sample)
+        lead, _, high = paired(*sums, each)
+        _, least, most = paired(*sums, each, self._z)
+        self.games += each * len(seatings)
+        self.met[a, b] = self.met[b, a] = True
+        self.scores[a, b] = 0.5 + lead / (2 * len(seatings))
+        self.scores[b, a] = 0.5 - lead / (2 * len(seatings))
+        self.margins[a, b] = self.margins[b, a] = (high - lead) / (2 * len(seatings))
+        if are_near_copies(self._match, self._specs[a], self._specs[b], *sums, each):
+            self.copies |= {(a, b), (b, a)}
+        if least > 0:
+            self.beats.add((a, b))
+        elif most < 0:
+            self.beats.add((b, a))
+
+    def _resampled(self) -> np.ndarray:
+        """Draw a stack of scores within their errors, by a multiplier bootstrap.
+
+        An entrant's luck against one rival is its luck against any like rival, since the games are the same. So
+        each game has one weight in all the pairs.
+        """
+        rng = np.random.default_rng(self._sampler.seed)
+        first, second = np.transpose(list(self._samples))
+        leads = np.array(list(self._samples.values()), float)
+        leads -= leads.mean(axis=1, keepdims=True)
+        # The z² that `paired` adds to the squares is each pair's own.
+        own = Z95 * (leads.shape[1] / self._each) ** 0.5
+        draws = rng.normal(size=(_RESAMPLES // 2, leads.shape[1])) @ leads.T
+        draws += own * rng.normal(size=draws.shape)
+        draws *= self.margins[first, second] / Z95 / np.hypot(np.linalg.norm(leads, axis=1), own)
+        noise = np.zeros((_RESAMPLES, *self.scores.shape))
+        noise[:, first, second] = np.concatenate([draws, -draws])
+        return np.clip(self.scores + noise - noise.swapaxes(1, 2), 0, 1)
+
+    def ratings(self) -> pd.DataFrame:
+        """Return a row for each entrant, indexed by its place, from the highest rating down."""
+        resampled = self._resampled()
+        low, high = np.percentile(_ratings(resampled, self.met, 2 * self._each), [2.5, 97.5], axis=0)
+        mean = self.scores.mean(axis=1, where=self.met)
+        reach = self.margins.mean(axis=1, where=self.met)  # It is never less than the margin of the mean.
+        columns = {
+            "spec": self._specs,
+            "score": mean,
+            "edge": mean - 0.5,
+            "rating": _ratings(self.scores, self.met, 2 * self._each),
+            "rating_low": low,
+            "rating_high": high,
+            "mix": mean_equilibrium(resampled),
+            "edge_low": mean - 0.5 - reach,
+            "edge_high": mean - 0.5 + reach,
+        }
+        return pd.DataFrame(columns).sort_values("rating", ascending=False, kind="stable")
+
+    def matrix(self, order: list[int], names: list[str]) -> pd.DataFrame:
+        low = np.maximum(self.scores - self.margins, 0)
+        high = np.minimum(self.scores + self.margins, 1)
+        rows = [
+            (names[a], names[b], self.scores[a, b], low[a, b], high[a, b], (a, b) in self.beats)
+            for a, b in product(order, order)
+            if self.met[a, b] or a == b
+        ]
+        return pd.DataFrame(rows, columns=["first", "second", "score", "low", "high", "beats"])
+
+    def cycles(self, order: list[int]) -> list[tuple[int, int, int]]:
+        return [
+            (a, b, c) for a, b, c in permutations(order, 3) if a < min(b, c) and {(a, b), (b, c), (c, a)} <= self.beats
+        ]
+
+
+def _about_best(league: _League, ratings: pd.DataFrame, names: list[str]) -> tuple[str, bool]:
+    """Return the finding, and whether the entrant that rates highest dominates."""
+    best, *others = ratings.index
+    mean = ratings.score[best]
+    unbeaten = [names[other] for other in others if (best, other) not in league.beats]
+    twins = [names[other] for other in others if (best, other) in league.copies]
+    rivals = [other for other in others if (best, other) not in league.copies]
+    if not unbeaten:
+        return f"{names[best]} beats every other entrant, with a mean score of {mean:.1%}.", True
+    if rivals and all((best, other) in league.beats for other in rivals):
+        alike = f"its near cop{'ies' if twins[1:] else 'y'} {listed(twins)}"
+        least = league.scores[best, rivals].min()
+        return f"{names[best]} beats every other entrant but {alike}, scoring at least {least:.1%}.", True
+    return f"{names[best]} rates highest, scoring {mean:.1%}, but does not beat {listed(unbeaten)}.", False
+
+
 def tournament(match: Match, sampler: Sampler, games: int, specs: Sequence[str]) -> Found:
     if not 2 <= len(specs := list(dict.fromkeys(specs))) <= MAX_ENTRANTS:
         fix = "Name some with --player, or use `power` for a whole deck."
         raise refusal("tournament", f"it takes 2 to {MAX_ENTRANTS} different entrants, not {len(specs)}. {fix}")
     bots = list(dict.fromkeys(split_spec(spec)[1] for spec in specs))
-    one_bot = len(bots) == 1
-    names = [split_spec(spec)[0] or spec if one_bot else spec for spec in specs]
-    pairs = dict.fromkeys(combinations(range(len(specs)), 2), 0)
-    each = -(-games // (2 * len(pairs)))
-    z = z_for(0.05, len(pairs))
-    scores = np.full((len(specs),) * 2, 0.5)
-    margins = np.zeros((len(specs),) * 2)
-    beats = set()
-    met = np.zeros(scores.shape)
-    refusals = {}
-    copies = set()
-    for a, b in pairs:
-        try:
-            seatings = list(seatings_of(match, specs[a], specs[b]))
-        except BadInput as error:
-            refusals[a, b] = error
-        else:
-            pairs[a, b] = len(seatings)
-            met[a, b] = 1
-            met[b, a] = 1
-            sums = lead_of(seatings, sampler, range(each))
-            (lead, _, high) = paired(*sums, each)
-            (_, least, most) = paired(*sums, each, z)
-            scores[a, b], scores[b, a] = (0.5 + sign * lead / (2 * len(seatings)) for sign in (1, -1))
-            margins[a, b] = margins[b, a] = (high - lead) / (2 * len(seatings))
-            if are_near_copies(match, specs[a], specs[b], *sums, each):
-                copies |= {(a, b), (b, a)}
-            beats |= {(a, b)} if least > 0 else {(b, a)} if most < 0 else set()
-    for pair, reason in refusals.items():
-        if not met[list(pair)].any(axis=1).all():
-            raise reason
-    noise = np.random.default_rng(sampler.seed).normal(size=(_RESAMPLES // 2, *scores.shape))
-    noise = np.triu(np.concatenate([noise, -noise]) * margins / z_for(0.05, 1))
-    resampled = np.clip(scores + noise - noise.swapaxes(1, 2), 0, 1)
-    low, high = np.percentile(_ratings(resampled, met, 2 * each), [2.5, 97.5], axis=0)
-    mean = (scores * met).sum(axis=1) / met.sum(axis=1)
-    ratings = pd.DataFrame(
-        {"name": names, "spec": specs, "score": mean, "edge": mean - 0.5, "rating": _ratings(scores, met, 2 * each)}
-    )
-    ratings = ratings.assign(rating_low=low, rating_high=high, mix=mean_equilibrium(resampled)).sort_values(
-        "rating", ascending=False, kind="stable"
-    )
-    # The mean of the margins is never less than the margin of the mean.
-    reach = pd.Series(margins.sum(axis=1) / met.sum(axis=1))
-    ratings = ratings.assign(edge_low=ratings.edge - reach, edge_high=ratings.edge + reach)
+    names = [split_spec(spec)[0] or spec for spec in specs] if len(bots) == 1 else list(specs)
+    league = _League(match, sampler, games, specs)
+    ratings = league.ratings()
     order = ratings.index.tolist()
-    rows = [
-        (
-            names[a],
-            names[b],
-            scores[a, b],
-            max(scores[a, b] - margins[a, b], 0),
-            min(scores[a, b] + margins[a, b], 1),
-            (a, b) in beats,
-        )
-        for a in order
-        for b in order
-        if met[a, b] or a == b
-    ]
-    rings = [
-        ring
-        for ring in permutations(order, 3)
-        if ring[0] == min(ring) and set(zip(ring, ring[1:] + ring[:1], strict=True)) <= beats
-    ]
+    ratings.insert(0, "name", [names[i] for i in order])
+    cycles = [[names[i] for i in cycle] for cycle in league.cycles(order)]
     tables = {
         "ratings": ratings.reset_index(drop=True),
-        "matrix": pd.DataFrame(rows, columns=["first", "second", "score", "low", "high", "beats"]),
-        "cycles": pd.DataFrame([[names[i] for i in ring] for ring in rings], columns=["first", "second", "third"]),
+        "matrix": league.matrix(order, names),
+        "cycles": pd.DataFrame(cycles, columns=["first", "second", "third"]),
     }
-    best = order[0]
-    unbeaten = [names[other] for other in order[1:] if (best, other) not in beats]
-    rivals, twins = (
-        [other for other in order[1:] if ((best, other) in copies) == is_copy] for is_copy in (False, True)
-    )
-    dominates = bool(rivals) and all((best, other) in beats for other in rivals)
-    finding = f"{names[best]} beats every other entrant, with a mean score of {mean[best]:.1%}."
-    if unbeaten and dominates:
-        alike = f"its near cop{'ies' if twins[1:] else 'y'} {listed(names[other] for other in twins)}"
-        finding = (
-            f"{names[best]} beats every other entrant but {alike}, scoring at least {scores[best, rivals].min():.1%}."
-        )
-    elif unbeaten:
-        finding = f"{names[best]} rates highest, scoring {mean[best]:.1%}, but does not beat {listed(unbeaten)}."
-    notes = [f"{names[a]} beats {names[b]}, who beats {names[c]}, who beats {names[a]}." for a, b, c in rings[:1]]
+    finding, dominates = _about_best(league, ratings, names)
+    notes = [f"{a} beats {b}, who beats {c}, who beats {a}." for a, b, c in cycles[:1]]
     notes += _who_played(match, specs, bots)
-    unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for (a, b), seatings in pairs.items() if not seatings]
+    unmet = [f"{quoted(names[a])} and {quoted(names[b])}" for a, b in league.unmet]
     warning = (
         f"Under the rules, these cannot meet: {'; '.join(unmet)}. Their scores and ratings leave that game out, and "
         "the mix counts it as even."
     )
     facts = {
-        "games": each * sum(pairs.values()),
+        "games": league.games,
         "played_by": bots,
-        "dominant": names[best] if dominates or not unbeaten else None,
-        "near_copies": [[names[a], names[b]] for a, b in sorted(copies) if a < b],
+        "dominant": names[order[0]] if dominates else None,
+        "near_copies": [[names[a], names[b]] for a, b in sorted(league.copies) if a < b],
     }
     return Found(finding, notes, tables, _SECTIONS, facts, [warning] if unmet else [])

@@ -22,6 +22,7 @@ from sim.analysis.tuning.rounds import Rounds, levels
 from sim.base.errors import refusal
 from sim.contract.capabilities import HasDeckLists
 from sim.contract.game import Match
+from sim.contract.narration import counted
 from sim.contract.sections import Column, Effects, Section
 from sim.running.journal import Journal
 from sim.running.sampler import Sampler
@@ -125,13 +126,12 @@ def _edits(match: Match, tuned: Match) -> pd.DataFrame:
 
 
 def _steps_in(edits: pd.DataFrame) -> int:
-    numbers = (
-        [list(map(int, re.findall(r"-?\d+", str(cell)))) for cell in edits[side]] for side in ("before", "after")
-    )
-    # A clause that is added to a text is one step.
-    return sum(
-        max(sum(abs(a - b) for a, b in zip(was, now, strict=False)), 1) for was, now in zip(*numbers, strict=True)
-    )
+    steps = 0
+    for cells in zip(edits.before, edits.after, strict=True):
+        was, now = (map(int, re.findall(r"-?\d+", str(cell))) for cell in cells)
+        # A clause that is added to a text is one step.
+        steps += max(sum(abs(a - b) for a, b in zip(was, now, strict=False)), 1)
+    return steps
 
 
 def _tables(tuning: _Tuning, before: pd.DataFrame, after: pd.DataFrame, tolerance: float) -> dict[str, pd.DataFrame]:
@@ -172,13 +172,12 @@ def _to_mend(
     rows = {row.card.id: row for row in tuning.deck.content.rows}
     flagged = flagging.general(flagging.flags_in(with_verdicts(ways, tolerance))).id.unique()
     knobs = {card: knobs_of(rows[card], tuning.deck.game.design) for card in flagged}
-    return [card for card in flagged if any(knob.is_in_text or not has_stats_tuned for knob in knobs[card])][
-        :_MOST_MENDED
-    ]
+    cards = [card for card in flagged if any(knob.is_in_text or not has_stats_tuned for knob in knobs[card])]
+    return cards[:_MOST_MENDED]
 
 
 def _notes(
-    tuning: _Tuning, after: pd.DataFrame, outside: Collection[str], spoilt: Collection[str], unclear: int
+    tuning: _Tuning, after: pd.DataFrame, outside: Collection[str], spoilt: Collection[str], asked: pd.DataFrame
 ) -> Iterator[str]:
     names = names_of(tuning.match)
     rows = {row.card.id: row for row in tuning.deck.content.rows}
@@ -201,8 +200,22 @@ def _notes(
         note = f"These were within the tolerance before the edits, and now seem to be outside: {named(spoilt)}."
         is_sure = with_verdicts(after[after.id.isin(spoilt)], tuning.tolerance).verdict.isin(flagging.FLAGGED).any()
         yield note if is_sure else f"{note} None is clearly outside, so chance may explain it."
-    if unclear:
+    if unclear := (asked.verdict == "unclear").sum():
         yield f"For {unclear} of the cards, the interval crosses the edge of the tolerance. More games would tell."
+    if untested := list(asked.name[asked.verdict == "untested"]):
+        yield f"These games did not test {listed(untested, 12)}, so the estimate may be far from the truth."
+
+
+def _finding(asked: pd.DataFrame, outside: list[str], cards: str, made: str, within: str, is_only: bool) -> str:
+    """`cards` names those that were `asked` about, and `made` the edits, if there are any."""
+    if outside:
+        some = listed(asked.name[asked.id.isin(outside)], 12) if is_only else f"{len(outside)} of {len(asked)}"
+        done = f"after {made}, " if made else ""
+        return f"The target is not met: {done}{some} {'is' if len(outside) == 1 else 'are'} not {within}."
+    are = "is" if len(asked) == 1 else "are"
+    if asked.verdict.isin(["unclear", "untested"]).any():
+        are += " estimated to be"
+    return f"With {made or 'no edits'}, {cards} {are} {within}."
 
 
 def tune(
@@ -221,9 +234,8 @@ def tune(
             ways = tuning.tune_stats(before)
         for card in _to_mend(tuning, ways, tolerance, only, tunes_stats):
             tuning.mend(card)
-        after = rounds.ways(
-            tuning.deck, games * (1 if only else 2), fresh := rounds.next_sampler(), trainings=TRAININGS
-        )
+        fresh = rounds.next_sampler()
+        after = rounds.ways(tuning.deck, games * (1 if only else 2), fresh, trainings=TRAININGS)
     except KeyboardInterrupt as stop:
         journal.stop = stop
         return _stopped(tuning, before, rounds, tolerance), match
@@ -247,17 +259,9 @@ def tune(
     is_plain = not is_bought and (judged.scale[(judged.beyond > 0) & judged.id.isin(outside)] == "").all()
     within = f"within ±{100 * tolerance:g} points" if is_plain else "in line"
     warnings = [] if only else left_out(match, power)
-    made = f"{steps} one-step edit{'s' if steps != 1 else ''} to {edits.id.nunique()} of the cards"
-    unclear = int((asked.verdict == "unclear").sum())
-    is_one = len(asked) == 1
+    made = f"{counted(steps, 'one-step edit')} to {edits.id.nunique()} of the cards" if steps else ""
     cards = listed(asked.name, 12) if only else f"all {len(asked)} {'rated cards' if warnings else 'cards'}"
-    are = ("is" if is_one else "are") + (" estimated to be" if unclear else "")
-    finding = f"{f'With {made}' if steps else 'With no edits'}, {cards} {are} {within}."
-    if outside:
-        some = f"{listed(asked.name[asked.id.isin(outside)], 12)}" if only else f"{len(outside)} of {len(asked)}"
-        done = f"after {made}, " if steps else ""
-        verb = "is" if len(outside) == 1 else "are"
-        finding = f"The target is not met: {done}{some} {verb} not {within}."
+    finding = _finding(asked, outside, cards, made, within, bool(only))
     facts = {
         "games": rounds.games,
         "tolerance": tolerance,
@@ -267,5 +271,5 @@ def tune(
         "newly_outside": spoilt,
         "asked": list(only),
     }
-    notes = list(_notes(tuning, judged, outside, spoilt, unclear))
+    notes = list(_notes(tuning, judged, outside, spoilt, asked))
     return Found(finding, notes, tables, _SECTIONS, facts, warnings), tuning.deck
