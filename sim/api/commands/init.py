@@ -16,7 +16,7 @@ _OWN_TARGETS = """# What `brawlsim gate` holds the game to. Add more, such as tu
 ["{}"]
 unfinished = 1  # Percent of games, at most.
 """
-_CARD_TARGET = "flags = 3  # Points from an average card, in skilled hands; and no card is dead.\n"
+_CARD_TARGET = "flags = 3  # Points from a typical card, in skilled hands; and no card is dead.\n"
 # A file's path and bytes, and the patterns of files beside it that it must not come to rival.
 _File = tuple[str, bytes, list[str]]
 
