@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ from sim.loading.prepare import prepare
 from sim.rendering.terminal import show
 from sim.sheets.editing.as_played import workbook_bytes, write_folder
 from sim.sheets.editing.edited_copy import Originals
+from sim.sheets.rows.ids import id_for
 from tests.helpers import CASES, ROOT, complaint
 
 GAME = str(CASES / "sheets/deck-forms/g.py")
@@ -67,6 +69,7 @@ SHAPES = [
     'Name,Cards,Sideboard / Red,"4 Imp, 2 Ogre",Ward / Blue,Imp; 3 Ward,',
     "Deck,Imp,Ogre,Ward,Total / Red,4,2,,6 / Blue,1,,3,4",
     "Red / 4 Imp / 2 Ogre / Sideboard / 1 Ward /  / Blue (4) / 1 Imp / 3 Ward",
+    "Red / 4 Imp / 2 Ogre /  / Sideboard / 1 Ward / Blue / 1 Imp / 3 Ward",
     "Qty,Card / ,Red / 4,Imp / 2,Ogre / Blue, / 1,Imp / 3,Ward",
 ]
 
@@ -124,6 +127,11 @@ def test_names_with_commas_apostrophes_and_numbers(name):
     assert found == {"a": {"bo-the-kings-fool": 2, "7-dwarves": 3}}
 
 
+def test_a_name_that_its_comma_has_cut_makes_no_second_list():
+    found = decks(folder({"decks.csv": "Red: / Imp x4 / Bo, the King's Fool x2"}))
+    assert found == {"red": {"imp": 4, "bo-the-kings-fool": 2}}
+
+
 @pytest.mark.parametrize(
     ("files", "said"),
     [
@@ -143,6 +151,18 @@ def test_names_with_commas_apostrophes_and_numbers(name):
         ({"decks.csv": "Deck,Card,Qty / Red,Imp,4 / Red,Imp+,2"}, "'Imp+' is not the name"),
         ({"decks.csv": "Deck,Card,Qty,Section / Red,Imp,4,Side / Red,Ogre,2,"}, "row 3, column Section: is empty"),
         ({"decks/a.txt": ""}, "has no card"),
+        ({"decks/a.txt": "Imp (4) / Wyvern (2) / Ogre (2)"}, "'Wyvern (2)' is not the name"),
+        ({"decks/a.txt": "Ogr (2) / 4 Imp"}, "'Ogr (2)' is not the name"),
+        ({"decks/a.txt": "4 Imp / Wyvern (2)"}, "'Wyvern (2)' is not the name"),
+        ({"decks/a.txt": "Wyvern: 2 / Imp: 4"}, "'Wyvern: 2' is not the name"),
+        ({"decks/a.txt": "Wyvern x2 / Imp x4"}, "'Wyvern' is not the name"),
+        ({"decks/a.csv": "Wyvern,2 / Imp,4"}, "'Wyvern' is not the name"),
+        ({"decks.csv": "Red,Green,Blue / 4 Imp,2 Wyvern,3 Ward"}, "'Wyvern' is not the name"),
+        ({"decks.csv": ",Red,Blue / Wyvern,1,0 / Imp,4,1"}, "'Wyvern' is not the name"),
+        ({"decks.csv": "Red,Blue / 2 Wyvern,1 Drake / 4 Imp,3 Ward"}, "'Wyvern' is not the name"),
+        ({"decks.csv": "Red /  / 4 Imp / Sideboard / 1 Ward / Blue / 3 Ward"}, "'Blue' is not the name"),
+        ({"decks.csv": "Green,2 Wyvern / Red,4 Imp"}, "'Wyvern' is not the name"),
+        ({"decks.csv": "Red,4 Imp / Green,Wyvern"}, "'Wyvern' is not the name"),
         ({"decks/a.txt": "4 Imp", "decks/A.csv": "4 Imp"}, "has both"),
         ({"decks/a.txt": "4 Imp", "decks.csv": "4 Imp"}, "Keep only those that you edit"),
         ({"decks.csv": "Creatures / 4 Imp / Spells / 2 Ward"}, "may name a deck, or a part of one"),
@@ -160,6 +180,43 @@ def test_names_with_commas_apostrophes_and_numbers(name):
 )
 def test_what_is_unclear_stops_the_command(files, said):
     assert said in complaint(prepare, GAME, folder(files))
+
+
+@pytest.mark.parametrize("deck", ["Mana Ramp", "Low Cost", "Cost"])
+def test_a_deck_that_is_named_like_a_figure_is_not_lost_in_silence(deck):
+    text = "Card,Red,{} / Imp,4,2 / Ogre,2,"
+    (warning,) = prepare(GAME, folder({"decks.csv": text.format(deck)})).content.warnings
+    assert f"column {deck}: is not read as a deck" in warning and f"'Deck: {deck}'" in warning
+    assert decks(folder({"decks.csv": text.format(f"Deck: {deck}")})) == {"red": RED, id_for(deck): {"imp": 2}}
+
+
+def test_plain_figures_beside_the_decks_get_no_warning():
+    text = "Card,Cost,Mana value,In stock,Red / Imp,1,1,9,4 / Ogre,2,2,9,2"
+    assert not prepare(GAME, folder({"decks.csv": text})).content.warnings and decks("deck") == {"red": RED}
+
+
+@pytest.mark.parametrize(
+    ("text", "merged"),
+    [
+        ("Card,Red,Blue / Imp,4, / Ogre,2,1", "B2:C2"),
+        ("Card,Qty / Imp,4 / Ogre,", "B2:B3"),
+        ("Deck,Imp,Ogre / Red,4, / Blue,1,2", "B2:C2"),
+        ("Red,Qty,Blue,Qty / Imp,4,Imp,1 / Ogre,,Ward,3", "B2:B3"),
+        ("Deck,Card,Qty / Red,Imp,4 / Red,Imp,", "C2:C3"),
+    ],
+)
+def test_copies_that_are_merged_over_several_cells_are_refused(text, merged):
+    with xlsxwriter.Workbook(f"{folder({})}/decks.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range(merged, "")
+        for y, row in enumerate(text.split(" / ")):
+            sheet.write_row(y, 0, row.split(","))
+    assert "is merged with another cell" in complaint(prepare, GAME, "deck")
+
+
+def test_the_headings_that_were_passed_over_are_listed():
+    table = prepare(GAME, folder({"decks/a.txt": "Wyvern / 4 Imp"})).content.tables["decks"]
+    assert table.passed_over == ("deck/decks/a.txt, line 1, card: 'Wyvern'",)
 
 
 def test_a_slip_in_a_decks_name_is_named_by_its_cell():

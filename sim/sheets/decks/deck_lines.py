@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sim.base.errors import Place, Problems, closest, quoted
@@ -20,6 +21,8 @@ _COUNTED = [
         r"(?P<name>.+?)( [x×х] ?|[,;:] ?| \()(?P<copies>\d+)\)?",
     )
 ]
+_SIZED = re.compile(r"(.+?)( ?[(\[]\d+[)\]]|: ?\d+)")  # A card with its copies, or a heading with its size.
+NAMES_A_DECK = re.compile(r"^deck ?: ?", re.IGNORECASE)
 _PRINTING = re.compile(r" [(\[][A-Z0-9]{2,6}[)\]]( \S+)*$")  # As in "Imp (M21) 123".
 _LONGEST_LINE = 300
 # One program writes its sideboard after an empty line, with no heading.
@@ -33,6 +36,7 @@ class Line(NamedTuple):
     place: Place
     name: str
     copies: str = ""
+    is_sized: bool = False  # Its card was written as a heading may be, as in `Imp (4)`.
 
 
 class Entry(NamedTuple):
@@ -47,7 +51,9 @@ class LineReader:
 
     def __init__(self, names: Collection[str], problems: Problems) -> None:
         self._names = {id_for(name) for name in names if name}
+        self._have_commas = any("," in name for name in names)
         self._problems = problems
+        self.passed_over: list[str] = []  # The headings within decks, each with its place.
 
     def is_card(self, text: str) -> bool:
         """A bare number is taken for a count, though it might be an id."""
@@ -56,12 +62,15 @@ class LineReader:
     def line(self, place: Place, text: str) -> Line:
         if self.is_card(text) or len(text) > _LONGEST_LINE:
             return Line(place, text)
-        readings = [pattern.fullmatch(text) for pattern in _COUNTED]
-        for found in filter(None, readings):
+        readings = [found for pattern in _COUNTED if (found := pattern.fullmatch(text))]
+        is_sized = bool(_SIZED.fullmatch(text))
+        for found in readings:
             for name in (found["name"], _PRINTING.sub("", found["name"])):
                 if self.is_card(name):
-                    return Line(place, name, found["copies"])
-        return Line(place, readings[0]["name"], readings[0]["copies"]) if readings[0] else Line(place, text)
+                    return Line(place, name, found["copies"], is_sized)
+        if readings and not (is_sized or is_marked(text) or NAMES_A_DECK.match(text)):
+            return Line(place, readings[0]["name"], readings[0]["copies"])
+        return Line(place, text)
 
     def lines_in(self, place: Place, cell: str) -> list[Line]:
         """A cell may have a whole list, as in `4 Imp, 2 Ogre`."""
@@ -73,8 +82,27 @@ class LineReader:
     def has_card(self, cell: str) -> bool:
         return any(self.is_card(line.name) for line in self.lines_in(Place(""), cell[:_LONGEST_LINE]))
 
+    def rejoined(self, row: list[str]) -> list[str]:
+        """Return a row in which the names that were cut in two at a comma are whole again."""
+        if not self._have_commas:
+            return row
+        cells = row[:1]
+        for cell in row[1:]:
+            joined = f"{cells[-1]}, {cell}"
+            is_cut = cells[-1] and cell and not (self.has_card(cells[-1]) or self.has_card(cell))
+            if is_cut and self.is_card(self.line(Place(""), joined).name):
+                cells[-1] = joined
+            else:
+                cells.append(cell)
+        return cells
+
+    def is_counted(self, cell: str) -> bool:
+        """Whether a cell is written as a line of a list is, though its card may be unknown."""
+        line = self.line(Place(""), cell)
+        return not is_a_count(cell) and bool(line.copies or _SIZED.fullmatch(cell[:_LONGEST_LINE]))
+
     def entries(self, lines: Sequence[Line], deck: str) -> Iterator[Entry]:
-        """The main deck's. With no `deck` given, each heading names the deck below it."""
+        """Yield the cards of the main deck. With no `deck` given, each heading names the deck below it."""
         filled = [y for y, line in enumerate(lines) if line.name]
         lines = lines[filled[0] : filled[-1] + 1] if filled else []
         headings = self._headings(lines, names_decks=not deck)
@@ -86,7 +114,9 @@ class LineReader:
         for y, line in enumerate(lines):
             label = headings.get(y)
             if label is None:
-                if line.name and not is_aside and not line.name.casefold().startswith("sb:"):
+                # An unknown name with no copies may head the next deck, so a sideboard must not swallow it.
+                is_doubtful = not (deck or line.copies or self.is_card(line.name))
+                if line.name and (is_doubtful or not is_aside) and not line.name.casefold().startswith("sb:"):
                     empty = None
                     yield Entry(line.place, current, line.name, line.copies)
             elif SIDE.fullmatch(id_for(label)) or MAIN.fullmatch(id_for(label)):
@@ -94,19 +124,26 @@ class LineReader:
             elif label and not deck:
                 self._check_deck_heading(line, label, empty)
                 empty = line
-                current = re.sub(r"(?i)^deck ?: ?", "", label)
+                current = NAMES_A_DECK.sub("", label)
                 is_aside = False
+            elif label:
+                self.passed_over.append(f"{line.place}: {quoted(line.name)}")
 
     def _headings(self, lines: Sequence[Line], names_decks: bool) -> dict[int, str]:
         """The lines that are no cards, by their places. A remark or a sum has an empty label."""
         are_counted = all(line.copies for line in lines if self.is_card(line.name))
-        has_gaps = not all(line.name for line in lines)
+        are_sized = any(line.is_sized for line in lines)
+        after_gaps = [after.name[:_LONGEST_LINE] for line, after in pairwise(lines) if not line.name]
+        # A gap before a sideboard does not show that the decks are parted by gaps.
+        has_gaps = not all(SIDE.fullmatch(id_for(name)) for name in after_gaps)
         are_remarks_decks = names_decks and bool(lines) and lines[0].name.startswith(("#", "//"))
         found: dict[int, str] = {}
         for y, line in enumerate(lines):
             label = re.sub(r"^[\W_]+|[\W_]+$", "", re.sub(r"[(\[]\d+[)\]]:?$", "", line.name[:_LONGEST_LINE]))
             opens = y == 0 or not lines[y - 1].name or y - 1 in found
             is_remark = line.name.startswith(("#", "//"))
+            sized = _SIZED.fullmatch(line.name[:_LONGEST_LINE])
+            is_a_kind = sized and _KINDS_OF_CARD.fullmatch(id_for(sized[1]))
             if not line.name or (self.is_card(line.name) and not (is_remark or is_marked(line.name))):
                 continue
             if SIDE.fullmatch(id_for(label)) or MAIN.fullmatch(id_for(label)):
@@ -115,11 +152,13 @@ class LineReader:
                 found[y] = ""
             elif line.copies:
                 continue
-            elif is_remark or is_marked(line.name) or re.match(r"(?i)deck ?:|.*\(\d+\)$", line.name):
+            elif is_remark or is_marked(line.name) or NAMES_A_DECK.match(line.name) or is_a_kind:
                 found[y] = label
-            elif y < len(lines) - 1 and not closest(id_for(label), self._names, 0.8):
+            elif y < len(lines) - 1 and not closest(id_for(sized[1] if sized else label), self._names, 0.8):
                 is_placed = opens or (0 in found and not has_gaps)
-                if (are_counted and is_placed) or (y == 0 and names_decks):
+                stands_out = (are_counted and is_placed) or (y == 0 and names_decks)
+                # `Wyvern (2)` is a heading with its size, unless the cards are written so too.
+                if (sized and not are_sized) or (not sized and stands_out):
                     found[y] = label
         return found
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import dropwhile
 from unicodedata import normalize
 
-from sim.base.errors import Place
+from sim.base.errors import Place, quoted
 from sim.sheets.cell_types import TICKED, is_blank
-from sim.sheets.decks.deck_lines import Entry, Line, LineReader
+from sim.sheets.decks.deck_lines import NAMES_A_DECK, Entry, Line, LineReader
 from sim.sheets.decks.sideboards import is_aside, main_deck_rows, marks_a_section
 from sim.sheets.formats.csv_file import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, Body, Sheet, Unreadable, column_key
 from sim.sheets.rows.headers import fields_in
@@ -24,7 +25,9 @@ ALIASES = {
 }
 _ONLY_DECK = "Deck"
 _MOST_CELLS = 20 * MAX_ROWS
-_NO_DECK = re.compile(r"(.*_)?(cost|mana|price|owned|print|stock|have|need|needed|page|id|rarity)(_.*)?")
+# A column of numbers with one of these words in its header is taken for no deck.
+_FIGURES = {"cost", "mana", "price", "owned", "print", "stock", "have", "need", "needed", "page", "id", "rarity"}
+_BESIDE_FIGURES = {"card", "total", "unit", "value", "in", "to", "no", "qty", "copies"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ class _Grid:
         if y is None:
             y = self.top
         return "".join(self.sheet.rows[y][x : x + 1]) if y >= 0 else ""
+
+    def key(self, x: int) -> str:
+        return column_key(self.heading(x)[:200])
 
     def place(self, number: int, x: int) -> Place:
         if len(self.fields) == 1 and not self.sheet.in_workbook:
@@ -113,7 +119,7 @@ class DeckReader:
         if len(rows) > MAX_ROWS:
             self._problems.add(Place(sheet.shown), f"lists more cards than the limit of {MAX_ROWS}. Take some out.")
             return None
-        return CardTable(self._spec, sheet, rows, {"id"}, keys=tuple(keys))
+        return CardTable(self._spec, sheet, rows, {"id"}, keys=tuple(keys), passed_over=tuple(self._lines.passed_over))
 
     def _fields(self, sheet: Sheet, y: int) -> list[str]:
         return fields_in(self._spec, keys_of(sheet, y), self._reader.headers)
@@ -162,6 +168,8 @@ class DeckReader:
         if sum(bool(cell) for _, row in grid.body for cell in row) > _MOST_CELLS:
             self._problems.add(Place(grid.sheet.shown), f"has more than {_MOST_CELLS:,} cells. Take some out.")
             return
+        if grid.top < 0 and not grid.sheet.in_workbook:
+            grid = self._grid(replace(grid.sheet, rows=[self._lines.rejoined(row) for row in grid.sheet.rows]), -1)
         places = range(len(grid.fields))
         with_cards = [x for x in places if any(map(self._lines.has_card, grid.cells(x)))]
         name = grid.fields.index("name") if "name" in grid.fields else None
@@ -182,21 +190,34 @@ class DeckReader:
     def _with_no_header(self, grid: _Grid, with_cards: list[int], deck: str) -> Iterator[Entry]:
         listing = [(number, row) for number, row in grid.body if any(map(self._lines.has_card, row))]
         counts = [x for x in range(len(grid.fields)) if looks_like_counts([row[x] for _, row in listing])]
-        above = range(listing[0][0] - 2 if listing else -1, -1, -1)
-        headed = replace(grid, top=next((y for y in above if sum(map(bool, grid.sheet.rows[y])) > 1), -1))
-        if len(with_cards) > 1 and not deck:
-            yield from self._deck_in_each_column(headed, with_cards, counts)
+        above = [(number, row) for number, row in grid.body if listing and number < listing[0][0]]
+        headers = [number - 1 for number, row in above if self._may_be_a_header(row, with_cards, counts)]
+        headed = replace(grid, top=max(headers, default=grid.top if listing else -1))
+        # A list may have only cards that are misspelt.
+        lists = [x for x in range(len(grid.fields)) if x in with_cards or self._are_counted(headed.cells(x))]
+        if len(lists) > 1 and not deck:
+            yield from self._deck_in_each_column(headed, lists, counts)
         elif with_cards and counts and all(map(headed.heading, counts)):
             yield from self._beside_names(headed, with_cards[0], deck)
         else:
-            # A name with a comma in it has been cut in two.
             texts = [(number, ", ".join(filter(None, row))) for number, row in grid.body]
             lines = [self._lines.line(grid.place(number, 0), text) for number, text in texts]
             yield from self._lines.entries(lines, deck)
 
+    def _may_be_a_header(self, row: list[str], with_cards: list[int], counts: list[int]) -> bool:
+        """A row of cards that are misspelt must not be taken for one."""
+        filled = [cell for cell in row if cell]
+        has_copies = any(row[x] for x in with_cards) and looks_like_counts([row[x] for x in counts])
+        return len(filled) > 1 and not has_copies and not all(self._lines.line(Place(""), one).copies for one in filled)
+
+    def _are_counted(self, cells: list[str]) -> bool:
+        filled = [cell for cell in cells if cell and not is_aside(cell)]
+        return bool(filled) and all(map(self._lines.is_counted, filled))
+
     def _beside_names(self, grid: _Grid, name: int, deck: str) -> Iterator[Entry]:
         """One column of cards, and beside it either their copies or a column for each deck."""
-        fields = ["name" if x == name else "" if key == "name" else key for x, key in enumerate(grid.fields)]
+        fields = ["" if key == "name" else key for key in grid.fields]
+        fields[name] = "name"
         grid = replace(grid, fields=fields)
         given = self._reader.headers.of(self._spec)
         counts = [] if "copies" in given else self._columns_of_counts(grid)
@@ -209,9 +230,11 @@ class DeckReader:
             fields[counts.pop()] = "copies"
         counts = [x for x in counts if not is_a_sum(fields[x])]
         body = self._main_rows(grid)
-        if counts and not is_one_list and "copies" not in fields:
-            yield from self._deck_in_each_count(grid, body, name, counts)
-            return
+        if not (is_one_list or "copies" in fields or "copies" in given):
+            self._warn_of_figures(grid)
+            if counts:
+                yield from self._deck_in_each_count(grid, body, name, counts)
+                return
         if counts and not (is_one_list and "copies" in fields):
             self._refuse_counts(grid, counts[0])
         if not is_one_list and "deck" not in given:
@@ -220,7 +243,7 @@ class DeckReader:
         for number, row in body:
             copies = row[fields.index("copies")] if "copies" in fields else ""
             place = grid.place(number, name)
-            if row[name] and copies:
+            if (row[name] and copies) or (isinstance(copies, Unreadable) and self._lines.is_card(row[name])):
                 lines = [Line(place, row[name], copies)]
             else:
                 # A heading may stand in any column.
@@ -230,28 +253,52 @@ class DeckReader:
         for own, lines in by_deck.items():
             yield from self._lines.entries(lines, own)
 
-    def _columns_of_counts(self, grid: _Grid) -> list[int]:
-        """List the columns that are no field, but may hold numbers of copies."""
+    def _columns_of_numbers(self, grid: _Grid) -> list[int]:
+        """List the columns that are no field, and whose cells might be numbers of copies."""
         found = []
         for x, key in enumerate(grid.fields):
-            heading = column_key(grid.heading(x)[:200])
+            heading = grid.key(x)
             cells = grid.cells(x)
             filled = [cell for cell in cells if cell]
             are_signs = bool(filled) and not any(letter.isalpha() for cell in filled for letter in cell[:20])
             has_counts = looks_like_counts(cells) or are_signs or any(isinstance(one, Unreadable) for one in filled)
-            is_other = key in self._spec.columns or _NO_DECK.fullmatch(heading) or marks_a_section(heading)
-            if heading and has_counts and not (is_other or numbers_rows(heading, cells) or self._is_of_cards(grid, x)):
+            is_other = key in self._spec.columns or marks_a_section(heading) or numbers_rows(heading, cells)
+            if heading and has_counts and not is_other:
                 found.append(x)
         return found
 
-    def _is_of_cards(self, grid: _Grid, x: int) -> bool:
-        """Whether a column only repeats one of the cards' own, as a look-up does."""
+    def _columns_of_counts(self, grid: _Grid) -> list[int]:
+        """List those columns of numbers that are not figures about the cards, such as their costs."""
+        return [x for x in self._columns_of_numbers(grid) if not self._is_a_figure(grid, x)]
+
+    def _beside_cards(self, grid: _Grid, x: int) -> list[tuple[Row, str]]:
+        """Pair each cell of a column with the card in its row."""
         if "name" not in grid.fields:
-            return False
-        key = column_key(grid.heading(x)[:200])
+            return []
         cards = [self._cards.get(id_for(name[:200])) for name in grid.cells(grid.fields.index("name"))]
-        pairs = [(card, cell) for card, cell in zip(cards, grid.cells(x), strict=True) if card]
-        return bool(pairs) and all(key in card.spec.spellings or card.cells.get(key) == cell for card, cell in pairs)
+        return [(card, cell) for card, cell in zip(cards, grid.cells(x), strict=True) if card]
+
+    def _is_a_figure(self, grid: _Grid, x: int) -> bool:
+        key = grid.key(x)
+        if NAMES_A_DECK.match(grid.heading(x)):
+            return False
+        pairs = self._beside_cards(grid, x)
+        is_of_cards = all(key in card.spec.spellings or card.cells.get(key) == cell for card, cell in pairs)
+        return bool(_FIGURES.intersection(key.split("_")) or (pairs and is_of_cards))
+
+    def _warn_of_figures(self, grid: _Grid) -> None:
+        """A deck may well be called `Mana Ramp`, or `Attack` like a column of the cards."""
+        for x in self._columns_of_numbers(grid):
+            key = grid.key(x)
+            beside = self._beside_cards(grid, x)
+            pairs = [(card.cells.get(card.spec.spellings.get(key, key)), cell) for card, cell in beside]
+            if any(own is not None for own, _ in pairs):
+                is_sure = all(own in (None, cell) for own, cell in pairs)
+            else:
+                is_sure = set(key.split("_")) <= _FIGURES | _BESIDE_FIGURES
+            if self._is_a_figure(grid, x) and not is_sure:
+                fix = f"If it is one, head it {quoted('Deck: ' + grid.heading(x))}. If not, you may take it out."
+                self._reader.warnings.append(f"{grid.place(grid.top + 1, x)}: is not read as a deck. {fix}")
 
     def _refuse_counts(self, grid: _Grid, x: int) -> None:
         settle = settled_in(self._spec.name)
@@ -276,13 +323,17 @@ class DeckReader:
                 return
 
     def _deck_in_each_count(self, grid: _Grid, body: Body, name: int, counts: list[int]) -> Iterator[Entry]:
-        decks = [id_for(grid.heading(x)) for x in counts]
+        decks = [NAMES_A_DECK.sub("", grid.heading(x)) for x in counts]
         for k, x in enumerate(counts):
-            if decks[k] in decks[:k]:
+            if id_for(decks[k]) in map(id_for, decks[:k]):
                 self._problems.add(grid.place(grid.top + 1, x), "is in the header twice. Give each deck its own name.")
-            rows = [(number, row) for number, row in body if not is_blank(row[x]) or is_aside(row[name])]
+            rows = [(number, row) for number, row in body if self._has_copies(row[name], row[x]) or is_aside(row[name])]
             lines = [Line(grid.place(number, x), row[name], _count(row[x])) for number, row in rows]
-            yield from self._lines.entries(lines, grid.heading(x))
+            yield from self._lines.entries(lines, decks[k])
+
+    def _has_copies(self, card: str, cell: str) -> bool:
+        """A cell that is merged into another only seems to be empty, and is refused once it is read."""
+        return not is_blank(cell) or (isinstance(cell, Unreadable) and self._lines.is_card(card))
 
     def _cards_across(self, grid: _Grid) -> Iterator[Entry]:
         """A row for each deck, and a column for each card."""
@@ -292,7 +343,7 @@ class DeckReader:
             if x != first and card and key not in self._spec.columns and not is_a_sum(card):
                 rows = grid.body if looks_like_counts(grid.cells(x)) or self._lines.is_card(card) else []
                 for number, row in rows:
-                    if not is_blank(row[x]) and not is_a_sum(row[first]):
+                    if self._has_copies(card, row[x]) and not is_a_sum(row[first]):
                         yield Entry(grid.place(number, x), row[first], card, _count(row[x]))
 
     def _column_of_decks(self, grid: _Grid, with_cards: list[int]) -> int | None:
@@ -310,11 +361,15 @@ class DeckReader:
             is_a_slot = x in with_cards or not heading or re.search(r"\d|^card", heading.casefold())
             if is_a_slot and not is_aside(heading.rstrip("0123456789")):
                 places.append(x)
-        # With no header that we know, what stands above the first deck is one that we do not.
-        body = grid.body if grid.top >= 0 else [one for one in grid.body if any(map(self._lines.has_card, one[1]))]
-        for number, row in body:
+
+        def is_above_decks(numbered: tuple[int, list[str]]) -> bool:
+            """With no header that we know, what stands above the first deck is one that we do not."""
+            cells = numbered[1][first + 1 :]
+            return grid.top < 0 and not any(self._lines.has_card(one) or self._lines.is_counted(one) for one in cells)
+
+        for number, row in dropwhile(is_above_decks, grid.body):
             for x in places:
-                if not (is_blank(row[x])):
+                if not (is_blank(row[x]) or is_a_sum(row[first])):
                     for line in self._lines.lines_in(grid.place(number, x), row[x]):
                         yield Entry(line.place, row[first], line.name, line.copies)
 
@@ -332,7 +387,7 @@ class DeckReader:
             lines = []
             for number, row in grid.body:
                 place = grid.place(number, x)
-                has_copies = len(pair) > 1 and row[pair[1]]
+                has_copies = len(pair) > 1 and (row[pair[1]] or self._has_copies(row[x], row[pair[1]]))
                 lines.append(Line(place, row[x], row[pair[1]]) if has_copies else self._lines.line(place, row[x]))
             yield from self._lines.entries(lines, deck)
 

@@ -294,6 +294,8 @@ def _added(*cells: str) -> str:
     """The sum of these copies; or a faulty one, which is reported when its row is checked."""
     total = 0
     for cell in cells:
+        if isinstance(cell, Unreadable):
+            return cell
         try:
             total += copies_in(cell or 1, MAX_ROWS)
         except Mistake:
