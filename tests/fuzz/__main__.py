@@ -1,4 +1,4 @@
-"""`python -m tests.fuzz [COUNT] [--first NUMBER]` runs many cases, and counts them by kind and outcome."""
+"""`python -m tests.fuzz [COUNT] [--first NUMBER] [--only NAME]` runs many cases, and counts their outcomes."""
 
 import argparse
 import os
@@ -21,11 +21,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", type=int, nargs="?", default=100_000)
     parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--only", help="Run only the cases of this game, such as own, or of this kind.")
     options = parser.parse_args()
     (BUILD / "fuzz").mkdir(parents=True, exist_ok=True)
     os.chdir(BUILD / "fuzz")
     counts, faults, slowest, started = Counter(), Counter(), (0, 0), time.perf_counter()
     for number in range(options.first, options.first + options.count):
+        if options.only and options.only not in named(number):
+            continue
         began = time.perf_counter()
         try:
             with told_to(lambda text: None):  # Thousands of notices would bury the failures.
@@ -40,7 +43,7 @@ def main():
         if counts.total() % 10_000 == 0:
             print(f"{counts.total():,} cases, {faults.total()} failed", flush=True)
     for (kind, outcome), count in sorted(counts.items()):
-        print(f"{kind:10}{outcome:10}{count:8,}")
+        print(f"{kind:15}{outcome:10}{count:8,}")
     seconds = time.perf_counter() - started
     print(f"{counts.total():,} cases in {seconds:.0f} s. The slowest, number {slowest[1]}, took {slowest[0]:.1f} s.")
     print(f"The last one's files are in {BUILD / 'fuzz' / 'deck'}.")

@@ -2,6 +2,7 @@
 
 import faulthandler
 import re
+import shutil
 import sys
 from pathlib import Path
 from random import Random
@@ -10,16 +11,23 @@ import sim
 from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
 from sim.loading.registry import find_game
-from tests.fuzz import decks, invariants, lines, mangling, saving
+from tests.fuzz import decks, invariants, lines, mangling, own_games, saving
 
 PATIENCE = 300  # Seconds, enough to compile a kernel.
+OWN = "own"  # Stands for the games that designers write.
+_OWN_SHARE = 3
+GAMES = (*NAMES, *[OWN] * _OWN_SHARE)
 KINDS = ("csv", "cells", "xlsx", "ods", "rules", "strategy", "line", "ability", "valid", "valid")
 _ABILITY_WORDS = [*lines.BRAWL_WORDS, *lines.WHOM, *" ".join(lines.EFFECTS).split(), "on attack:", "influence0"]
 
 
 def named(number):
     """The game and the kind. Only the brawl has abilities, and the others get another line in their place."""
-    game, kind = NAMES[number % len(NAMES)], KINDS[number // len(NAMES) % len(KINDS)]
+    game = GAMES[number % len(GAMES)]
+    turn = number // len(GAMES)
+    if game == OWN:
+        return game, own_games.KINDS[(turn * _OWN_SHARE + number % _OWN_SHARE) % len(own_games.KINDS)].__name__
+    kind = KINDS[turn % len(KINDS)]
     return game, "line" if kind == "ability" and game != "brawl" else kind
 
 
@@ -57,33 +65,40 @@ def assert_clear(error):
         assert problem.place.source.startswith(("deck", "--player")), problem
         assert problem.message.endswith((".", "?")) or "Its header:" in problem.message, problem
         assert len(str(problem)) < 2000, problem
-        assert not re.search("Value error|Input should|object at 0x|recursion|int_max_str", problem.message), problem
+        # A library's words may be an aside in a message about a file that nobody should edit.
+        own_words = re.sub(r"(?<=was edited) \(.*\)", "", problem.message)
+        assert not re.search("Value error|Input should|object at 0x|recursion|int_max_str", own_words), problem
+
+
+def _bundled_case(number):
+    rng = Random(number)
+    game, kind = named(number)
+    made = decks.material(rng, game)
+    for name, content in files_of(rng, made, kind).items():
+        Path("deck", name).write_bytes(content)
+    players = [f"{team}{':' * bool(team)}deck/bot{p % 2}.toml" for p, team in enumerate(made.teams)]
+    match = prepare(game, "deck", players=players)
+    if any(getattr(side, "optimal", False) for side in getattr(match, "sides", ())):
+        return "read"
+    invariants.play(match, number)
+    # Listing a small game's positions takes a hundred times as long as the rest of a case.
+    if kind == "valid" and rng.random() < (0.01 if game in ("pillar", "qi") else 0.2):
+        invariants.replay(match, number)
+    if kind == "valid" and rng.random() < 0.01:
+        invariants.assert_adds_up(sim.run(game, 5, cards="deck", players=players, seed=number, threads=1))
+    return "played"
 
 
 def _outcome(number):
-    rng, (game, kind) = Random(number), named(number)
-    made, folder = decks.material(rng, game), Path("deck")
-    folder.mkdir(exist_ok=True)
-    for path in folder.iterdir():
-        path.unlink()
-    for name, content in files_of(rng, made, kind).items():
-        (folder / name).write_bytes(content)
-    players = [f"{team}{':' * bool(team)}deck/bot{p % 2}.toml" for p, team in enumerate(made.teams)]
+    game, kind = named(number)
+    shutil.rmtree("deck", ignore_errors=True)
+    Path("deck").mkdir()
     try:
-        match = prepare(game, folder, players=players)
-        if any(getattr(side, "optimal", False) for side in getattr(match, "sides", ())):
-            return "read"
-        invariants.play(match, number)
-        # Listing a small game's positions takes a hundred times as long as the rest of a case.
-        if kind == "valid" and rng.random() < (0.01 if game in ("pillar", "qi") else 0.2):
-            invariants.replay(match, number)
-        if kind == "valid" and rng.random() < 0.01:
-            invariants.assert_adds_up(sim.run(game, 5, cards=folder, players=players, seed=number, threads=1))
+        return getattr(own_games, kind)(Random(number)) if game == OWN else _bundled_case(number)
     except sim.BadInput as error:
         assert kind != "valid", f"valid material was refused: {error}"
         assert_clear(error)
         return "refused"
-    return "played"
 
 
 def run_case(number):

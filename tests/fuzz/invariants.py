@@ -83,7 +83,8 @@ def play(match, seed):
     states["seed"] = seed
     kernel, alone, batch = machine.compiled(), blank(machine.outcome), blank(machine.outcome, GAMES)
     kernel(states, alone, GAMES - 1)
-    AT_THE_END[match.game.name](states[0])
+    if match.game.name in AT_THE_END:
+        AT_THE_END[match.game.name](states[0])
     kernel(states, batch, 0)
     assert batch[-1:].tobytes() == alone.tobytes()
     _assert_possible(match, batch)

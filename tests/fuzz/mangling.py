@@ -102,6 +102,25 @@ def toml(rng, text):
     return "\n".join(lines).encode()
 
 
+def trained_bot(rng, text):
+    """Mangle the header, the list of rows, or one row of the weights."""
+    header, mark, table = text.partition("weights = '''\n")
+    rows = table.splitlines()
+    way = rng.random()
+    if way < 0.1:
+        return raw(rng, text.encode())
+    if way < 0.4:
+        return toml(rng, header) + f"\n{mark}{table}".encode()
+    if way < 0.5:
+        rows = pieces(rng, rows, ["", "[]", "<<<<<<< HEAD", "'''"])
+    else:
+        y = rng.randrange(len(rows) - 1)
+        cells = rows[y].split(", ")
+        cells[rng.randrange(1, len(cells) - 1)] = rng.choice([*ODD_TOML, str(2**63 - 1), str(1 - 2**63), "9" * 30])
+        rows[y] = ", ".join(cells)
+    return (header + mark + "\n".join(rows)).encode()
+
+
 def xml(rng, parts):
     name, way = rng.choice(list(parts)[-1:] * 2 + list(parts)), rng.random()
     if way < 0.05:
