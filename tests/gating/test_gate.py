@@ -143,6 +143,12 @@ def test_a_users_files_and_the_baseline_are_safe():
     assert complaint(sim.gate, "qi").startswith("reports/balance.toml, line 5, set: there is no setting 'rouds'")
 
 
+def test_a_fault_is_at_its_own_line_under_a_games_file_or_in_an_inner_table():
+    write_targets('[qi]\ndrift = 2\n["pig.py"]\ndrift = -1\n["pig.py".metrics]\nbusts = 3\n')
+    faults = complaint(read_targets, Path("reports/balance.toml")).splitlines()
+    assert [fault.partition(":")[0].partition(", ")[2] for fault in faults] == ["line 4, drift", "line 5, metrics"]
+
+
 def test_faults_in_the_targets_and_the_baseline():
     assert "`brawlsim init .` writes one" in complaint(sim.gate)
     write_targets('[qi]\nrounds = [1, 9]\n[brawl]\ncard_powr = 3\nrounds = [14, 10]\ndrift = "2"\n[brwal]\n')

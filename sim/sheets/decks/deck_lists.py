@@ -87,7 +87,8 @@ class DeckReader:
             return self._reader.read(self._spec, sheet, grid.top, self._main_rows(grid), set())
         entries = list(self._entries(grid, ""))
         unnamed = [entry for entry in entries if not entry.deck]
-        if 0 < len(unnamed) < len(entries):
+        names_none = "deck" in grid.fields and not any(grid.cells(grid.fields.index("deck")))
+        if unnamed and (len(unnamed) < len(entries) or names_none):
             self._problems.add(
                 unnamed[0].place, "this card is in no deck. Write the deck's name above it, or beside it."
             )
@@ -337,14 +338,17 @@ class DeckReader:
 
     def _cards_across(self, grid: _Grid) -> Iterator[Entry]:
         """A row for each deck, and a column for each card."""
-        first = next(x for x, key in enumerate(grid.fields) if key in ("deck", "name") or grid.heading(x))
-        for x, key in enumerate(grid.fields):
+        headed = [x for x in range(len(grid.fields)) if grid.heading(x)]
+        counted = [x for x in headed if self._lines.is_card(grid.heading(x)) or looks_like_counts(grid.cells(x))]
+        names = next((x for x in headed if grid.fields[x] in ("deck", "name") or x not in counted), headed[0])
+        for x in counted:
             card = grid.heading(x)
-            if x != first and card and key not in self._spec.columns and not is_a_sum(card):
-                rows = grid.body if looks_like_counts(grid.cells(x)) or self._lines.is_card(card) else []
-                for number, row in rows:
-                    if self._has_copies(card, row[x]) and not is_a_sum(row[first]):
-                        yield Entry(grid.place(number, x), row[first], card, _count(row[x]))
+            is_serial = numbers_rows(grid.key(x), grid.cells(x)) and not self._lines.is_card(card)
+            if x == names or grid.fields[x] in self._spec.columns or is_a_sum(card) or is_serial:
+                continue
+            for number, row in grid.body:
+                if self._has_copies(card, row[x]) and not is_a_sum(row[names]):
+                    yield Entry(grid.place(number, x), row[names], card, _count(row[x]))
 
     def _column_of_decks(self, grid: _Grid, with_cards: list[int]) -> int | None:
         """The one that names the decks, if each row is a deck."""
@@ -355,7 +359,7 @@ class DeckReader:
         return next((x for x in before if all(row[x] and not is_a_count(row[x]) for row in listing)), None)
 
     def _deck_in_each_row(self, grid: _Grid, first: int, with_cards: list[int]) -> Iterator[Entry]:
-        places = []
+        places = [x for x in range(first) if re.fullmatch(r"(card|slot)?_?\d+", grid.key(x))]
         for x in range(first + 1, len(grid.fields)):
             heading = grid.heading(x)
             is_a_slot = x in with_cards or not heading or re.search(r"\d|^card", heading.casefold())

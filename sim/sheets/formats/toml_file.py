@@ -17,6 +17,13 @@ WEIGHTS = "weights"  # The key of a trained bot's table. It is one long text, wh
 _TOO_DEEP = f"is nested more than {MAX_TOML_DEPTH} deep. Write plain `name = value` lines."
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+# What may stand before a name in its line: as in `[brawl]`; and as in `drift = 2` or `[brawl.metrics]`.
+_TABLE = r"[ \t]*\[[ \t]*"
+_KEY = r"[ \t\[]*|[ \t]*\[[^\]\n]*\."
+
+
+def _named(before: str, name: str) -> re.Pattern[str]:
+    return re.compile(rf"^(?:{before})[\"']?{re.escape(name)}[\"']?\s*[=\].]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,8 @@ class TomlFile:
 
     def place(self, key: str, item: str = "", under: str = "") -> Place:
         """tomllib keeps no positions, so the line is found by searching for the key, and then for the item."""
-        start = max(self.text.find(f"[{under}"), 0) if under else 0
-        found = re.compile(rf"^[ \t\[]*[\"']?{re.escape(key)}[\"']?\s*[=\].]", re.MULTILINE).search(self.text, start)
+        table = _named(_TABLE, under).search(self.text) if under else None
+        found = _named(_KEY, key).search(self.text, table.start() if table else 0)
         if not found:
             return Place(self.shown, None, key, "line")
         within = re.compile(rf"[\"']{re.escape(item)}[\"']").search(self.text, found.start()) if item else None
