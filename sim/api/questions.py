@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sim.running.sampler import Sampler
 
 DEFAULT_GAMES = {
-    "power": 300_000,
+    "power": 600_000,
     "compare": 200_000,
     "sweep": 100_000,
     "rulings": 100_000,

@@ -54,7 +54,7 @@ def _units(changes: pd.DataFrame) -> "pd.Series[float]":
     return changes.before.where(changes.before != 0, changes.after).abs().where(~changes.is_rate, 1)
 
 
-def _largest(changes: pd.DataFrame) -> dict[str, Any]:
+def _largest(changes: pd.DataFrame) -> dict[Any, Any]:
     """Return the metric that clearly moved most, with that `change` in its units, and its size as the `impact`."""
     units = _units(changes)
     shares = (changes.difference / units).where(changes.moved, 0)

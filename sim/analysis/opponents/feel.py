@@ -33,8 +33,8 @@ _SECTION = Section(
     f"Each game is played twice by {EXPERT}, with the same deal and dice but with other choices where it thinks them "
     "close. Luck is 100% if the same player always wins both, and 0% if that is no likelier than in two different "
     "games. It is understated where one choice changes all the later draws. The lead is the bot's own judgment of who "
-    f"will win, and it changes by going from {100 * _CLEAR_LEAD:g} points ahead to as far behind. So it can differ from "
-    "any lead that the game itself counts, which goes by the score and is from the run's own players.",
+    f"will win, and it changes by going from {100 * _CLEAR_LEAD:g} points ahead to as far behind. So it can "
+    "differ from any lead that the game itself counts, which goes by the score and is from the run's own players.",
     "skilled",
     (Column("label", "What"), Column("value", "Value", "metric"), Column("low", "95% interval", "metrics")),
 )

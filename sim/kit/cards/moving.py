@@ -226,7 +226,7 @@ def _pass_on(s: Any, first: int, by: int) -> None:
 
 
 @python_rule
-def pass_on(s: KitState, zones: Any, by: int = 1) -> None:
+def pass_on(s: Any, zones: Any, by: int = 1) -> None:
     first = zone_index(s, zones[0])
     for p in range(s.players):
         if p >= len(zones) or zones[p] != zones[0] + p or s._owner[first + p] != p:
