@@ -76,6 +76,32 @@ def end_round(s):
             lead += (1 - 2 * p) * sum(s.points[card] + s.boost * (card == "c") for card in cards_in(s, s.kept[p]))
         win(s, 0 if roll(s, 100) <= 50 + lead else 1)
 """
+COIN = """
+from sim.kit import *
+
+PLAYERS = seats(2{teams})
+
+
+class Cards:
+    points = column(0, 9)
+
+
+class State:
+    deck = shared_zone(seen_by="nobody", cards="cards")
+    hand = player_zone(seen_by="owner")
+
+
+def start(s):
+    for p in range(2):
+        draw(s, s.deck, s.hand[p])
+
+
+def turn(s, p):
+    if roll(s, 2) == 1:
+        win(s, 0)
+    else:
+        {otherwise}
+"""
 POINTS = {"a": -3, "b": -1, "c": 0, "d": 0, "e": 0, "f": 2, "g": 12}
 COPIES = {"a": 10, "b": 10, "c": 40, "d": 3, "e": 10, "f": 10, "g": 10}
 RANDOM = {"players": ["random"] * 2, "strategies": []}
@@ -153,6 +179,30 @@ def test_a_bot_takes_the_good_cards_and_misses_only_those(monkeypatch):
     table = sim.power(game(), 25_000, strategies=[]).tables["power"].set_index("id")
     assert table.taken["g"] > 0.95 and table.taken["a"] < table.taken["f"] < table.taken["g"]
     assert table.needed.idxmax() == "g"
+
+
+@pytest.mark.trains
+def test_new_starts_show_up_a_weak_expert_and_give_way_to_a_strong_one(monkeypatch):
+    """A bot that picks blindly takes g from about a third of its offers, and one that has learned from nearly all."""
+    monkeypatch.setitem(POINTS, "g", 24)  # So that skill is worth far more than a tenth of an even score.
+    sim.train(game(), 10)
+    monkeypatch.setattr("sim.bots.learning.adapting._games_for", lambda header: (60_000, 0))
+    assert any("A new bot beats `expert`" in warning for warning in sim.power("lot.py", 30_000, strategies=[]).warnings)
+
+    sim.train("lot.py", 60_000, force=True)
+    monkeypatch.setattr("sim.bots.learning.adapting._games_for", lambda header: (1, 0))
+    result = sim.power("lot.py", 30_000, strategies=[])
+    assert result.tables["power"].set_index("id").taken["g"] > 0.95 and not result.warnings
+
+
+@pytest.mark.parametrize("teams", ["", ", teams=1"], ids=["rivals", "partners"])
+def test_players_who_hold_the_same_card_are_one_game(teams):
+    """A coin decides. Only games in which the two hold different cards tell, so the gap's variance is 1 / (2 games)."""
+    Path("coin.py").write_text(COIN.format(teams=teams, otherwise="lose(s)" if teams else "win(s, 1)"))
+    Path("cards/coin").mkdir(parents=True)
+    Path("cards/coin/cards.csv").write_text("name,qty,points\ncommon,101,0\nother,100,0\n")
+    row = sim.power("coin.py", 20_000, strategies=[]).tables["power"].set_index("id").loc["other"]
+    assert (row.high - row.low) / 3.92 == pytest.approx((0.5 / 20_000) ** 0.5, rel=0.1)
 
 
 def test_exploit_builds_the_best_deck_and_writes_it_beside_the_others():

@@ -22,6 +22,7 @@ from sim.sheets.rows.tables import Row
 
 MOST_ORDERED = 6  # For more cards than this, ordinary games do as well.
 _ENOUGH_DEALS = 50  # With fewer for each card, the median of their win rates is too coarse, and the mean stands in.
+_PRIOR = 2
 _REACH = 2  # Beside a card that is dealt to order, the others are measured only roughly.
 _ROLE_SHARE = 8  # A card is given copies until it is about one in so many of its deck.
 
@@ -54,6 +55,34 @@ def _tallied(codes: np.ndarray, won: np.ndarray) -> tuple[Any, Any]:
     return keys, np.transpose([np.bincount(numbers, weight, len(keys)) for weight in weights]).astype(np.int64)
 
 
+def _products(codes: np.ndarray, won: np.ndarray, size: int) -> Any:
+    """For each code, the sums over games of the products that `_repeats_by_game` names."""
+    from scipy.sparse import csr_array
+
+    games, seats, places = np.nonzero(codes >= 0)
+    cells = games, codes[games, seats, places]
+    dealt = csr_array((np.ones(len(games), np.int64), cells), (len(codes), size))
+    wins = csr_array((won[games, seats].astype(np.int64), cells), (len(codes), size))
+    winners = (won & (codes[:, :, -1] >= 0)).sum(axis=1)
+    squares = [(a * b).sum(axis=0) for a, b in ((dealt, dealt), (dealt, wins), (wins, wins))]
+    return np.transpose([*squares, dealt.T @ winners, wins.T @ winners])
+
+
+def _repeats_by_game(counts: np.ndarray, products: np.ndarray, games: float) -> Any:
+    """Return the repeats at which each card's lead over the seats would vary as it does from game to game.
+
+    Rivals who hold the same card cancel out, and partners who do are one result. The last row is of all the seats.
+    """
+    dealt, wins, repeats = counts.T
+    dealt_dealt, dealt_wins, wins_wins, dealt_winners, wins_winners = products.T
+    rate = wins / np.maximum(dealt, 1)
+    share = dealt / max(dealt[-1], 1)
+    squares = wins_wins - 2 * rate * dealt_wins + rate**2 * dealt_dealt
+    squares += share**2 * (wins_wins[-1] - wins[-1] ** 2 / games) - 2 * share * (wins_winners - rate * dealt_winners)
+    # A few more deals, in which only a player's own repeats count, keep a short run from looking certain.
+    return (squares * dealt + _PRIOR * repeats) / (rate * (1 - rate) * dealt + _PRIOR)
+
+
 def _interval(counts: np.ndarray, alpha: float) -> tuple[Any, Any, Any]:
     """The win rate and its bounds. A player who drew a card twice counts twice, but is trusted as one."""
     dealt, wins, repeats = counts.T.astype(float)
@@ -65,7 +94,7 @@ def _against(counts: np.ndarray, usual: Any, alpha: float) -> dict[str, Any]:
     rate, low, high = _interval(counts, alpha)
     error = np.sqrt(np.maximum(rate * (1 - rate), 0.01) * counts[:, 2]) / counts[:, 0]
     bounds = {"effect": rate - usual, "low": low - usual, "high": high - usual, "error": error}
-    return {"games": counts[:, 0], "win_rate": rate, **bounds}
+    return {"games": counts[:, 0].astype(np.int64), "win_rate": rate, **bounds}
 
 
 def _digest(chosen: list[bool], rows: int, with_pairs: bool, is_ordered: bool, chunk: Chunk) -> tuple[Any, ...]:
@@ -88,7 +117,7 @@ def _digest(chosen: list[bool], rows: int, with_pairs: bool, is_ordered: bool, c
     places = list(combinations(range(dealt.shape[1]), 2)) if with_pairs else []
     low, high = (dealt[:, [pair[side] for pair in places]] for side in range(2))
     pairs = np.where(low >= 0, low * rows + high, -1)
-    tallies = _tallied(by_seat, won.ravel()), _tallied(pairs, won.ravel())
+    tallies = _tallied(by_seat, won.ravel()), _tallied(pairs, won.ravel()), _products(codes, won, rows + 1)
     return chunk.totals(), second[second >= 0], int(won[holders].sum()), *tallies
 
 
@@ -117,6 +146,7 @@ class Deals(Gauge):
         self._left_out = left_out
         self._players = len(match.players)
         self._singles = np.zeros((self._players * (len(rows) + 1), 3), np.int64)
+        self._products = np.zeros((len(rows) + 1, 5), np.int64)
         self._pairs = np.zeros((len(rows) ** 2 * pairs, 3), np.int64)
         self._holders_wins = np.zeros(len(self._tables), np.int64)
         self._second_deck = np.zeros(len(rows), bool)
@@ -126,13 +156,15 @@ class Deals(Gauge):
         chosen = fixed or [bool(player.who) for player in self.match.players]
         digest = partial(_digest, chosen, len(self._rows), len(self._pairs) > 0, bool(self._ordered))
         for n, (table, totals) in enumerate(zip(self._tables, self.totals, strict=True)):
-            for part, second, wins, singles, pairs in self._sampler.watched(table, self._more(n, games), digest):
+            digests = self._sampler.watched(table, self._more(n, games), digest)
+            for part, second, wins, singles, pairs, products in digests:
                 totals.add(part)
                 if n < max(len(self._ordered), 1):
                     self._holders_wins[n] += wins
                     self._second_deck[second] = True
                     self._singles[singles[0]] += singles[1]
                     self._pairs[pairs[0]] += pairs[1]
+                    self._products += products
 
     def _by_card(self) -> tuple[Any, Any]:
         """Return each card's counts, and what the seats that were dealt it win on average."""
@@ -172,7 +204,11 @@ class Deals(Gauge):
         seen = [i for i in np.flatnonzero(counts[:, 0]).tolist() if self._rows[i].card.id not in self._left_out]
         piles = dict.fromkeys(np.flatnonzero(self._second_deck).tolist(), "")
         piles |= self.match.piles_by_row() if isinstance(self.match, DealsCards) else {}
-        figures = _against(counts[seen], usual[seen], alpha)
+        by_code = self._singles.reshape(self._players, -1, 3).sum(axis=0)
+        games = max(by_code[-1, 0], 1) / max(self._players - bool(self._ordered), 1)
+        repeats = _repeats_by_game(by_code, self._products, games)[:-1]
+        repeats[self._ordered] = counts[self._ordered, 2]
+        figures = _against(np.column_stack([counts[:, :2], repeats])[seen], usual[seen], alpha)
         table = self._beside_median(seen, figures, [piles.get(i, self._rows[i].spec.kind) for i in seen])
         table = table.assign(idle=table.id.isin(self.unused(never_used_cards)))
         tables = [as_way(table, MAIN, "when it is dealt at the start")]
@@ -194,6 +230,7 @@ class Deals(Gauge):
         self.totals[0].add(other.totals[0])
         self._singles = self._singles + other._singles
         self._pairs = self._pairs + other._pairs
+        self._products = self._products + other._products
         self._second_deck |= other._second_deck
 
     def _in_several_decks(self) -> np.ndarray:
