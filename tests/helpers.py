@@ -74,11 +74,14 @@ def python(*arguments, **environment):
     return subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8", env=env, check=False)
 
 
+needs_signals = pytest.mark.skipif(os.name != "posix", reason="Windows cannot send these signals.")
+
+
 def started(*arguments, **options):
     """A fresh interpreter that goes on running. A job that a shell put in the background would ignore Ctrl-C."""
     env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | options.pop("env", {})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL) if os.name == "posix" else None
     return subprocess.Popen([sys.executable, *arguments], env=env, encoding="utf-8", preexec_fn=heed, **pipes)
 
 

@@ -38,8 +38,9 @@ def test_other_systems_run_tests_that_exist_and_need_no_posix():
     job = yaml.safe_load((ROOT / ".github/workflows/tests.yml").read_text())["jobs"]["other-systems"]
     named = [ROOT / word for word in job["steps"][-1]["run"].split() if word.startswith("tests/")]
     files = [file for path in named for file in (path.rglob("test_*.py") if path.is_dir() else [path])]
-    posix = rb"import pty|playwright|send_signal|\bstarted\("
-    assert files and [file.name for file in files if re.search(posix, file.read_bytes())] == []
+    tests = [test for file in files for test in file.read_text("utf-8").split("\n\n\n") if "def test_" in test]
+    assert tests and not [file.name for file in files if b"import pty" in file.read_bytes()]
+    assert [test for test in tests if "send_signal" in test and "@needs_signals" not in test] == []
 
 
 def test_inits_workflow_gates_and_reports_on_a_designers_own_game():

@@ -23,7 +23,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
 
-  # The other tests need make, Chromium, a pseudo-terminal or POSIX signals.
+  # The other tests need make, a pseudo-terminal or POSIX signals.
   other-systems:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
@@ -44,6 +44,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --constraint constraints.txt --editable '.[dev]'
+      - run: python -m playwright install chromium
       - name: Use it as a designer does
         env:
           PYTHONUTF8: "0"
@@ -58,8 +59,8 @@ jobs:
           brawlsim report saved --out page
       - run: >-
           python -m pytest --numprocesses auto --dist loadgroup
-          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots/test_solving.py tests/stored
+          tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots tests/stored
           tests/cli/test_given_twice.py tests/cli/test_windows.py
           tests/sheets/test_libreoffice.py tests/sheets/test_saved_forms.py
           tests/compile tests/frontend tests/loading/test_open_files.py tests/loading/test_known_python.py
-          tests/web/test_edits.py tests/web/test_tables.py
+          tests/running tests/web

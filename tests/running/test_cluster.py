@@ -14,7 +14,7 @@ from distributed import Client
 
 import sim
 from sim.running import cluster
-from tests.helpers import PIG, ROOT, SKIRMISH, complaint, python, started, untimed, wait_for
+from tests.helpers import PIG, ROOT, SKIRMISH, complaint, needs_signals, python, started, untimed, wait_for
 
 pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.slow]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -147,6 +147,7 @@ def test_so_is_one_on_which_a_games_file_reads_other_numbers(client, monkeypatch
     assert "has other numbers or code behind your Python" in complaint(sim.run, "pig.py", 9, cluster=client)
 
 
+@needs_signals
 def test_no_scheduler_and_no_worker_are_clear_errors(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
     monkeypatch.setattr(cluster, "UNMANNED_SECONDS", 0.5)

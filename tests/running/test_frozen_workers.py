@@ -1,7 +1,6 @@
 """Worker processes of our own on loopback, frozen with SIGSTOP."""
 
 import logging
-import signal
 import time
 from contextlib import suppress
 
@@ -11,12 +10,12 @@ from distributed import Client, LocalCluster
 
 import sim
 from sim.running import cluster, progress, workers
-from tests.helpers import complaint, untimed, wait_for
+from tests.helpers import complaint, needs_signals, untimed, wait_for
 
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.xdist_group("cluster"),
-    pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="There is no SIGSTOP here."),
+    needs_signals,
 ]
 GAMES = 30_000
 

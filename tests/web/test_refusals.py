@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.web.serve import _listening
-from tests.helpers import complaint, started
+from tests.helpers import complaint, needs_signals, started
 from tests.web.client import Client
 
 pytestmark = pytest.mark.slow
@@ -88,6 +88,7 @@ def test_what_cannot_be_served_is_refused_at_once():
     assert "never changes" in complaint(sim.serve, "saved")
 
 
+@needs_signals
 def test_the_command_prints_its_address_and_ctrl_c_stops_it_while_it_works():
     with started("-m", "sim", "serve", "pillar", "-n", "100M", "--no-browser", "--json") as process:
         try:
