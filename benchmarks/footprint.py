@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.harness import missed, report
+
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
@@ -48,8 +50,8 @@ def main() -> int:
     for name, (seconds, megabytes) in figures.items():
         print(f"{name:32} {seconds:6.1f} s {megabytes:5.0f} MB")
     ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in zip(warm, least, strict=True))
-    print(f"The warm run takes {ratio:.2f} x the script's time, target 1.5: {'met' if ratio <= 1.5 else 'MISSED'}")
-    return int(ratio > 1.5)
+    report("A warm run beside a bare numba script", ratio, 1.5, "{:.2f} x", is_most=True)
+    return int(bool(missed))
 
 
 if __name__ == "__main__":

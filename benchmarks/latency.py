@@ -93,7 +93,7 @@ def live_page() -> None:
 def whole_deck() -> None:
     forget_experts()
     command("power brawl to ±1 point, training its experts", None, "power", "brawl", "--precision", "1")
-    command("the same, once they are kept", 2, "power", "brawl", "--precision", "1")
+    command("power brawl --precision 1", 2, "power", "brawl", "--precision", "1")
     command("report brawl -n 1M", 8, "report", "brawl", "-n", "1M", "--out", "report")
 
 
@@ -151,10 +151,9 @@ def network() -> None:
 
     edits = ({"max_rounds": rounds} for rounds in range(100, 200))  # Each is new to it, so it trains on.
     cost = statistics.median(play("expert") / play("influence-asap") for _ in range(9))
-    report("the cost of expert, beside influence-asap", cost, 2, "{:.2f} x", is_most=True)
-    report(
-        "training on two threads, beside one", statistics.median(train(1) / train(2) for _ in range(3)), 1.8, "{:.2f} x"
-    )
+    report("The cost of expert beside influence-asap", cost, 2, "{:.2f} x", is_most=True)
+    gain = statistics.median(train(1) / train(2) for _ in range(3))
+    report("Adapting on two threads beside one", gain, 1.8, "{:.2f} x")
 
 
 if __name__ == "__main__":

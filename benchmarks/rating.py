@@ -41,7 +41,9 @@ def timed(most: float, command: str, game: str, *words: str) -> None:
 def times() -> None:
     timed(3, "power", "barrow.py")
     timed(3, "power", "fete.py")
-    timed(0.7, "compare", "barrow.py", "--change", "gilded-tyrant.cost=4")
+    timed(6, "power", "kiln.py")
+    timed(10, "power", "big.py")
+    timed(0.7, "compare", "barrow.py", "--change", "gilded-tyrant.cost=4", "--precision", "0.5")
 
 
 def tuning() -> None:

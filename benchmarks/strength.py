@@ -91,7 +91,7 @@ def brawl() -> None:
         ]
         for _ in range(9)
     ]
-    report("brawl: its cost beside influence-asap", np.median([a / b for a, b in seconds]), 2, "{:.2f} x", True)
+    report("The cost of expert beside influence-asap", np.median([a / b for a, b in seconds]), 2, "{:.2f} x", True)
 
 
 def adapting() -> None:
