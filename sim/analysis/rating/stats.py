@@ -1,4 +1,8 @@
-"""What one more point of each stat is worth."""
+"""What one more point of each stat is worth.
+
+All the stats move at once: every other card gets a point more and the rest a point less, and then the reverse on the
+same deals. Each stat has its own pattern of signs, so that a regression tells them apart.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,8 @@
 """Training by self-play: batches of games on all the threads, each followed by one step of the optimiser.
 
 The method is a synchronous advantage actor-critic (A2C, after Mnih and others 2016). Some games are played against
-earlier copies of the bot, as in fictitious self-play (Heinrich and others 2015).
+earlier copies of the bot, as in fictitious self-play (Heinrich and others 2015), or it would forget how to beat
+simple play.
 """
 
 import hashlib

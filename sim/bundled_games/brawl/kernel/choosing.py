@@ -65,7 +65,11 @@ def _matters_to(s: State, f: int, effect: int, candidate: int) -> bool:
 
 @routine
 def _usual_worth(s: State, f: int, candidate: int) -> int:
-    """How any bot ranks him for effect `f`: a row of reasons, each of which outweighs all the later ones."""
+    """How any bot ranks him for effect `f`: a row of reasons, each of which outweighs all the later ones.
+
+    They are: an escape; help for its own gang or harm for another; that the effect matters to him; a knock-out, over
+    all the turns of a poison; a leader; a claim; the most mana; and the least health.
+    """
     effect = s.lasting_effect[f] if s.effect[f] == Effect.LASTING else s.effect[f]
     amount = whole(s, s.effect_amounts[f, 0])
     q = s.gang[candidate]
