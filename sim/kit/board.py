@@ -10,6 +10,7 @@ from sim.frontend.declarations.base_fields import NOBODY
 from sim.frontend.words import FIRST_ZONE, NO_CARD, is_card
 from sim.kit.cards.compound import parts_of
 from sim.kit.cards.finding import index_of
+from sim.kit.cards.piles import bottom_of
 from sim.kit.presenter import OwnPresenter
 from sim.kit.rules.zone_actions import cards_in, top
 
@@ -48,9 +49,7 @@ class TablePresenter(OwnPresenter):
         rows = []
         for z, pile in enumerate(self._piles):
             if pile.owner == owner and not pile.is_ours:
-                known = cards_in(s, FIRST_ZONE + z)
-                if pile.is_shuffled and s._viewer:
-                    known = [card for card in [top(s, FIRST_ZONE + z)] if card != NO_CARD]
+                known = self._shown_in(s, z)
                 keys = [self._key(s, card) for card in known]
                 counts = Counter(keys)
                 pieces = [
@@ -60,6 +59,14 @@ class TablePresenter(OwnPresenter):
                 unseen = int(s._size[z]) - len(known)
                 rows.append(Row(pile.name.replace("_", " "), pieces, unseen, is_hand, pile.is_shuffled))
         return rows
+
+    def _shown_in(self, s: Any, z: int) -> list[int]:
+        if not s._viewer:  # All lie face up. `cards_in` would draw the order of a shuffled pile, which has none yet.
+            bottom = bottom_of(s, z)
+            return s._card_at[s._pile[bottom : bottom + s._size[z]]].tolist()
+        if self._piles[z].is_shuffled:
+            return [card for card in [top(s, FIRST_ZONE + z)] if card != NO_CARD]
+        return list(cards_in(s, FIRST_ZONE + z))
 
     def _key(self, s: Any, card: int) -> str:
         return f"{s._zone[index_of(s, card)]} {self._card(s, card)}"

@@ -31,7 +31,7 @@ def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_no
     again = sim.run("brawl", 100_000, players=PLAYERS, set=spoilt | fix["set"], seed=77).tables["cards"].set_index("id")
     error = (0.25 * 0.75 / 8000 + 0.25 * 0.75 / 1500) ** 0.5  # He is dealt in 8% of these, and in half of the fix's.
     assert abs(again.win_rate["heracles"] - 0.25 - fix["effect"]) < SIGMAS * error and abs(fix["effect"]) <= 0.02
-    assert found["desperate-dodge"]["fix"] is None and "locks its abilities" in found["desperate-dodge"]["advice"]
+    assert found["desperate-dodge"]["fix"] is None and "locked abilities" in found["desperate-dodge"]["advice"]
 
 
 def test_a_fighter_gets_a_fix_too_which_the_exact_odds_bear_out():

@@ -259,7 +259,7 @@ def test_mistakes_in_a_strategy_of_words():
         "bot.toml, line 1, declare: in 'flee if okami', 'if' is not understood. The line should end before it; "
         "a condition goes first, as in 'if round = 1: ...'.",
         "bot.toml, line 2, optimal: can only be true, in a file with no lists. "
-        "Take it out, or write just: optimal = true",
+        "Take it out, or let it be the only line.",
     ]
 
 

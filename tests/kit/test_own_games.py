@@ -207,7 +207,7 @@ def test_a_bot_in_its_own_file_costs_no_new_kernel(capsys):
         ("s.pot += die", "print(die)", 29, "only with --no-jit"),
         ("s.pot += die", "s.pot += f'{die}'", 29, "text cannot be used"),
         ("s.pot += die", "s.pot += TABLE[die]\nTABLE = [1] * 7\ndef f(s, p):\n    if p:", 29, "Make it a tuple"),
-        ("roll(s, s.sides)", "roll(s.sides)", 24, "wrong number of arguments"),
+        ("roll(s, s.sides)", "roll(s.sides)", 24, "Call it as roll(s, sides)"),
         ("return HOLD if s.pot >= 20 or", "HOLD if s.pot >= 20 or", 38, "must return a number"),
         ("s.score[p] += s.pot", "s.score[p + 1] += s.pot", 31, "no place 2 in an array of 2"),
         ("s.pot += die", "s.pot += 6 // (die - 2)", 29, "divides by 0. Test for that first. That was in game 0"),

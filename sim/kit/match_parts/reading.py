@@ -103,7 +103,7 @@ class ReadsContent(SeatsStrongBots, DealsCards, HasCharacters, HasDeckLists, Has
     def _read_player(self, p: int, player: Player, problems: Problems) -> None:
         game = self.declared
         if "optimal" in player.file.values and not _is_optimal_alone(player):
-            fault = "can only be true, in a file with no lists. Take it out, or write just: optimal = true"
+            fault = "can only be true, in a file with no lists. Take it out, or let it be the only line."
             problems.add(player.file.place("optimal"), fault)
         if player.who and not (game.has_deck_lists or game.seat_zone or game.roster):
             problems.add(player.place, "this game's players choose no card. Give only the strategy.")

@@ -17,7 +17,7 @@ WEIGHTS = "weights"  # The key of a trained bot's table. It is one long text, wh
 _TOO_DEEP = f"is nested more than {MAX_TOML_DEPTH} deep. Write plain `name = value` lines."
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
-# What may stand before a name in its line: as in `[brawl]`; and as in `drift = 2` or `[brawl.metrics]`.
+# What may stand before a name in its line: as in `[game]`; and as in `drift = 2` or `[game.metrics]`.
 _TABLE = r"[ \t]*\[[ \t]*"
 _KEY = r"[ \t\[]*|[ \t]*\[[^\]\n]*\."
 
