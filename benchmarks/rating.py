@@ -41,8 +41,7 @@ def timed(most: float, command: str, game: str, *words: str) -> None:
 def times() -> None:
     timed(3, "power", "barrow.py")
     timed(3, "power", "fete.py")
-    timed(6, "power", "kiln.py")
-    timed(10, "power", "big.py")
+    timed(6, "power", "engine/kiln.py")
     timed(0.7, "compare", "barrow.py", "--change", "gilded-tyrant.cost=4", "--precision", "0.5")
 
 
@@ -79,6 +78,7 @@ if __name__ == "__main__":
             TESTS / "stored" / "1-e41d5ce", ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("trained")
         )
         shutil.copytree(TESTS / "cases" / "games", ".", dirs_exist_ok=True)
+        sim.init("engine", from_="kiln")
         print(f"Y is {y_seconds():.1f} s")
         for name in sys.argv[1:] or parts:
             parts[name]()

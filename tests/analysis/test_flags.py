@@ -139,8 +139,9 @@ def test_a_table_with_no_pairs_to_try_has_no_combos():
 
 
 def test_tune_does_not_vouch_for_a_card_that_was_never_used():
-    cards = write_deck(HEROES, THUGS, {"sleeper": "on turn start: if round > 900: heal 9", "awake": "on hit: heal 1"})
-    result = sim.tune("brawl", 2000, cards=cards, only=["sleeper"], tolerance=20, **SCRIPTED)
+    cards = write_deck(HEROES, THUGS, {"sleeper": "on turn start: if round > 900: heal 9"})
+    players = ["hit-hardest"] * 4  # Under a bot of one's own choice, no card is set beside a blank.
+    result = sim.tune("brawl", 2000, cards=cards, only=["sleeper"], tolerance=20, players=players)
     assert "is estimated to be" in result.finding and "did not test" in result.notes[-1]
 
 

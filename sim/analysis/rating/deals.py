@@ -180,9 +180,9 @@ class Deals(Gauge):
     def _beside_median(self, rows: list[int], figures: dict[str, Any], piles: list[str]) -> pd.DataFrame:
         table = self._named(rows).assign(**figures, finished=self.finished)
         by_pile = table.games.groupby(np.array(piles, str))
-        sizes = by_pile.transform("size").to_numpy(float)
-        # The cards of a small pile meet each other, so their errors are opposed.
-        variances = table.error.to_numpy() ** 2 * sizes / np.maximum(sizes - 1, 1)
+        shares = (table.games / by_pile.transform("sum")).to_numpy(float)
+        # The cards of a pile meet each other, so their errors are opposed, and the more so for a common one.
+        variances = table.error.to_numpy() ** 2 / np.where(shares < 1, 1 - shares, 1)
         copies = [self._rows[i].card.copies for i in rows]
         moved = beside_median(table, piles, copies, np.diag(variances), _REACH if self._ordered else 0)
         has_enough = by_pile.transform("median") >= _ENOUGH_DEALS
