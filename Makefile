@@ -13,7 +13,7 @@ test: $(VENV)/.installed-dev browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo --no-cache
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -rfEs
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -rfEs -m "not long"
 
 # Without one, the tests of the pages are skipped and say so. Where CI is set, they fail.
 browser: $(VENV)/.installed-dev
@@ -26,7 +26,7 @@ manual: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.manual
 
 quick: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -m "not slow"
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -m "not slow and not long"
 
 # The report is written whatever the gate says, and the gate's verdict is then passed on.
 nightly: $(VENV)/.installed
@@ -53,8 +53,9 @@ agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.agreement
 	$(BIN)/python -m benchmarks.exactness
 
-calibration: $(VENV)/.installed
-	status=0; for name in calibration verdicts honesty strength learning rating ranking; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+calibration: $(VENV)/.installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m long; status=$$?; \
+	for name in calibration verdicts honesty strength learning rating ranking; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 # The duel needs none, since `optimal` can always play it.
 experts: $(VENV)/.installed

@@ -31,6 +31,12 @@ EVEN = {"name": "Hero"} | {
 }
 
 
+def few_of(cases, *usual):
+    """Parameters of a test that compiles for each. Those that are not `usual`, by their files' stems, are `long`."""
+    marks = {False: [pytest.mark.long], True: []}
+    return [pytest.param(case, id=Path(case).stem, marks=marks[Path(case).stem in usual]) for case in cases]
+
+
 def write_deck(adventurers, henchmen=None, influences=None, folder="deck"):
     """Each table is {id: columns}. Plain text stands for the card's abilities."""
     Path(folder).mkdir(parents=True, exist_ok=True)

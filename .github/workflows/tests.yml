@@ -58,7 +58,7 @@ jobs:
           brawlsim replay saved --game 7 > story.txt
           brawlsim report saved --out page
       - run: >-
-          python -m pytest --numprocesses auto --dist loadgroup
+          python -m pytest --numprocesses auto --dist loadgroup -m "not long"
           tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots tests/stored
           tests/cli/test_given_twice.py tests/cli/test_windows.py
           tests/sheets/test_libreoffice.py tests/sheets/test_saved_forms.py

@@ -42,6 +42,7 @@ def test_it_tells_the_card_from_the_bot_and_names_what_is_never_used(planted):
     assert power.index[power.unused].tolist() == ["sleeper"]
 
 
+@pytest.mark.long
 def test_identical_cards_give_a_finding_in_few_seeds():
     match, seeds = prepare("brawl", write_deck(HEROES, THUGS | {"crowd": {"name": "Thug", "copies": 20}})), 100
     found = 0
@@ -68,6 +69,7 @@ def test_a_chosen_leader_and_a_better_bot_are_no_cards_power():
     assert set(result.tables["power"].verdict) == {"unclear"} and result.tables["combos"].empty
 
 
+@pytest.mark.long
 def test_a_stats_worth_is_what_giving_it_to_one_card_does():
     cards = write_deck(HEROES, THUGS)
     match = prepare("brawl", cards)

@@ -37,7 +37,7 @@ def changes_of(result):
 
 @pytest.mark.parametrize("game", NAMES)
 @pytest.mark.parametrize("command", ["power", "compare", "sweep", "rulings", "tournament", "exploit", "tune"])
-def test_every_question_of_every_game_even_on_a_handful_of_games(game, command):
+def test_every_question_of_every_game_even_on_a_handful_of_games(game, command, monkeypatch):
     key, value = EDITS[game]
     options = {
         "compare": {"change": {key: value}},
@@ -48,6 +48,8 @@ def test_every_question_of_every_game_even_on_a_handful_of_games(game, command):
         options[command] = options.get(command, {}) | {
             "set": dict.fromkeys(("warden.copies", "hothead.copies", "veteran.copies"), 0)
         }
+    if (command, game) == ("tune", "fudge"):  # Among so many fighters it would try some fifty edits, one at a time.
+        monkeypatch.setattr("sim.analysis.tuning.deck_search._NUDGES", 2)
     if command == "tune" and game in ("qi", "fudge"):  # Solving each bout that it tries would take a minute.
         options[command] = options.get(command, {}) | {"players": ["reader" if game == "qi" else "balanced"] * 2}
     result = getattr(sim, command)(game, 3, **options.get(command, {}))
@@ -100,6 +102,7 @@ def test_pairing_needs_under_a_quarter_of_the_games():
 
 
 @pytest.mark.parametrize("precision", [None, 0.015])
+@pytest.mark.long
 def test_intervals_cover_exact_answers(precision):
     before = prepare("fudge")
     after, seeds = varied(before, {"duellist.standing": 2}), 300

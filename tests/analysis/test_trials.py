@@ -184,7 +184,7 @@ def test_a_bot_takes_the_good_cards_and_misses_only_those(monkeypatch):
 @pytest.mark.trains
 def test_new_starts_show_up_a_weak_expert_and_give_way_to_a_strong_one(monkeypatch):
     """A bot that picks blindly takes g from about a third of its offers, and one that has learned from nearly all."""
-    monkeypatch.setitem(POINTS, "g", 24)  # So that skill is worth far more than a tenth of an even score.
+    monkeypatch.setattr("sim.analysis.shared.seating._NEARLY", 0.99)  # This game is mostly luck.
     sim.train(game(), 10)
     monkeypatch.setattr("sim.bots.learning.adapting._games_for", lambda header: (60_000, 0))
     assert any("A new bot beats `expert`" in warning for warning in sim.power("lot.py", 30_000, strategies=[]).warnings)

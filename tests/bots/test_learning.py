@@ -21,7 +21,7 @@ from sim.frontend.languages.players import expert_path
 from sim.loading.prepare import prepare
 from sim.sheets.formats.toml_file import read_toml
 from sim.stepping.positions import Playthrough
-from tests.helpers import CASES, EXAMPLES, PIG, ROOT, complaint, untimed, write_deck
+from tests.helpers import CASES, EXAMPLES, PIG, ROOT, complaint, few_of, untimed, write_deck
 
 pytestmark = [pytest.mark.slow, pytest.mark.trains]
 
@@ -84,7 +84,7 @@ def test_a_seed_gives_the_same_bot_on_any_threads():
     assert text("one", threads=1) == text("three", threads=3) != text("other", seed=1)
 
 
-@pytest.mark.parametrize("game", ["pillar", *EXAMPLES], ids=lambda game: Path(game).stem)
+@pytest.mark.parametrize("game", few_of(["pillar", *EXAMPLES], "pillar", "barrow", "bids", "kuhn"))
 def test_any_game_can_be_learned_and_its_bot_plays_alike_in_plain_python(game):
     match = prepare(game)
     training = Training(match.training_setup(), None, 0, 2, 100)
@@ -262,14 +262,13 @@ def test_an_empty_or_cut_bot_is_refused_wherever_it_is_cut(is_released):
 
 
 def test_a_weaker_bot_takes_the_experts_place_only_by_force():
-    shutil.copytree(ROOT / "tests/stored/1-e41d5ce", ".", dirs_exist_ok=True)
-    path = expert_path("guilds")
+    path = Path(sim.train(market(), 200_000).path)
     strong = path.read_bytes()
-    result = sim.train("guilds.py", 100)
+    result = sim.train("market.py", 1)
     assert path.read_bytes() == strong and not result.is_expert and "--force" in result.finding
-    assert sim.run("guilds.py", 1, players=[result.path] * 2).games == 1
-    assert sim.train("guilds.py", 100, force=True).is_expert and path.read_bytes() != strong
-    assert sim.train("guilds.py", 5000).is_expert
+    assert sim.run("market.py", 1, players=[result.path] * 2).games == 1
+    assert sim.train("market.py", 1, force=True).is_expert and path.read_bytes() != strong
+    assert sim.train("market.py", 200_000).is_expert
 
 
 def test_nor_does_it_hide_the_bundled_one():

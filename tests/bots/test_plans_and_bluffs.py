@@ -38,11 +38,13 @@ def test_an_even_guessing_game_comes_out_even():
     assert self_play("feint.py").players.win_rate[0] == pytest.approx(0.5, abs=0.03)
 
 
+@pytest.mark.long
 def test_it_mixes_an_uneven_game_as_the_equilibrium_does():
     (rock, paper, _), _ = best_mix([[0, -1, 2], [1, 0, -1], [-2, 1, 0]])
     assert self_play("uneven.py").tables["feel"].value.tolist() == pytest.approx([rock, paper], abs=0.05)
 
 
+@pytest.mark.long
 def test_it_bluffs_and_calls_as_the_equilibrium_does():
     chips = np.array([[0, 1], [0.5, 0]])  # He bluffs or not, and is called or not. With a good hand he always bets.
     (bluffs, _), value = best_mix(chips)

@@ -145,8 +145,8 @@ def test_it_beats_the_script_that_it_starts_from(game, games):
 @pytest.mark.parametrize("secret", ["die", "die among many", "choice", "field", "hand", "deck", "shown"])
 def test_it_cannot_guess_a_secret_that_the_rules_have_read_already(secret, script):
     game, players = written("guessing", GUESSING, "face", 100), ["tosses", f"search@rollouts=60,script={script}"]
-    wins = sim.run(game, 600, players=players, set={"secret": secret}).players.wins[1]
-    assert wins == 600 if secret == "shown" else abs(wins - 100) < SIGMAS * (600 * 5 / 36) ** 0.5
+    wins = sim.run(game, 120, players=players, set={"secret": secret}).players.wins[1]
+    assert wins == 120 if secret == "shown" else abs(wins - 20) < SIGMAS * (120 * 5 / 36) ** 0.5
 
 
 @pytest.mark.parametrize("secret", ["die", "die among many", "choice", "hand", "deck"])

@@ -13,7 +13,7 @@ from sim.bundled_games import NAMES
 from sim.loading.prepare import prepare
 from sim.rendering.cells import sections_of
 from sim.running import runner
-from tests.helpers import EXAMPLES, ROOT, SKIRMISH, assert_rate, python, untimed
+from tests.helpers import EXAMPLES, ROOT, SKIRMISH, assert_rate, few_of, python, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -123,7 +123,7 @@ def test_the_golden_transcript_is_unchanged(game):
     assert told == path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("game", [*NAMES, SKIRMISH], ids=name_of)
+@pytest.mark.parametrize("game", few_of([*NAMES, SKIRMISH], "brawl", "plain_skirmish"))
 def test_the_machine_code_that_users_get_plays_the_same_games(game):
     """In a process of its own, since every other test compiles with bounds checks."""
     done = python("-m", "sim", "run", game, "-n", "2000", "--json", NUMBA_BOUNDSCHECK="0")

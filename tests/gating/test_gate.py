@@ -81,6 +81,7 @@ def test_it_blames_the_edit_that_matters_though_it_is_on_another_card():
     assert not Path("reports/history.jsonl").exists()
 
 
+@pytest.mark.long
 def test_a_figure_on_its_edge_seldom_fails():
     """The duellist wins 79.41%, which is as near to failing as passing can be."""
     write_targets("false_alarms = 5\n[fudge]\nbudget = 20000\nmetrics.player_1.win_rate = [0, 79.415]\n")

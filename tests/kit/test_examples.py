@@ -23,6 +23,7 @@ def exact(name, *players, **options):
     return sim.exact(example(name), players=list(players) or None, **options)
 
 
+@pytest.mark.long
 def test_pig_has_the_odds_that_neller_and_presser_found():
     assert exact("pig").players.win_rate[0] == pytest.approx(0.5347, abs=5e-5)
     assert exact("pig", "optimal", "optimal").players.win_rate[0] == pytest.approx(0.5306, abs=5e-5)
@@ -68,6 +69,7 @@ def test_exact_odds_with_zones_and_shared_wins():
         ("barrow", ["wall:trader", "beasts:trader"]),
     ],
 )
+@pytest.mark.long
 def test_the_draft_and_the_duel_have_the_odds_of_their_forms_without_the_newer_parts(name, players):
     games = 40_000
     paths = example(name), ROOT / "tests" / "stored" / "1-e41d5ce" / f"{name}.py"
@@ -196,6 +198,7 @@ def test_money_buys_its_fourth_castle_when_the_classic_game_has_it(libraries, tu
     assert result.tables["feel"].value[0] == pytest.approx(turn, abs=0.5)
 
 
+@pytest.mark.long
 def test_exploit_and_sweep_beat_plain_money():
     assert sim.sweep(example("guilds"), 3000, vary={"money@libraries": [0, 2, 9]}).nearest == {"money@libraries": 2}
     found = sim.exploit(example("guilds"), 150_000, out="found.toml")

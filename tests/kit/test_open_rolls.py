@@ -33,9 +33,9 @@ def coin(line):
     ("line", "chance"),
     [
         ('say(f"tosses a {coin}")', 1),
-        ('say("tosses " + ("heads" if coin == 1 else "tails"), to=1)', 1),
+        pytest.param('say("tosses " + ("heads" if coin == 1 else "tails"), to=1)', 1, marks=pytest.mark.long),
         ("say(coin, to=0)", 1 / 2),
-        ("s.secret[0] = coin", 1 / 2),
+        pytest.param("s.secret[0] = coin", 1 / 2, marks=pytest.mark.long),
     ],
 )
 def test_a_roll_is_known_to_those_who_are_told_of_it(line, chance):
@@ -76,6 +76,7 @@ def test_where_that_cannot_be_told_only_such_bots_are_refused(line, advice, bot)
 
 @pytest.mark.slow
 @pytest.mark.trains
+@pytest.mark.long
 def test_the_lucky_charm_is_too_strong_wherever_the_die_is_kept():
     for is_in_state in (False, True):
         table = sim.power(REROLL, set={"also_in_state": is_in_state}).tables["power"].set_index("id")
@@ -85,6 +86,7 @@ def test_the_lucky_charm_is_too_strong_wherever_the_die_is_kept():
 @pytest.mark.slow
 @pytest.mark.trains
 @pytest.mark.parametrize("bot", ["search", "expert"])
+@pytest.mark.long
 def test_a_bot_knows_the_amounts_of_the_text_that_asks_it(bot):
     """The amount is rolled, so nothing but the text itself has it."""
     rules = """

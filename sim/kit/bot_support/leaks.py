@@ -86,13 +86,14 @@ class Audit:
 
     def _places(self, s: CardState, p: int) -> tuple[int, int] | None:
         """Two places of the deck as it is before the game."""
-        unseen = np.flatnonzero((~s._seen[: s._card_total] >> p) & 1).tolist()
-        unseen = [i for i in unseen if s._viewers[s._first_zone[i]] == 0]
-        if not unseen:
+        first_zone = s._first_zone[: s._card_total]
+        zone = s._zone[: s._card_total]
+        is_unseen = ((s._seen[: s._card_total] >> p) & 1 == 0) & (s._viewers[first_zone] == 0)
+        if not (unseen := np.flatnonzero(is_unseen).tolist()):
             return None
-        held = [i for i in unseen if s._viewers[s._zone[i]] or s._zone[i] != s._first_zone[i]]
+        held = np.flatnonzero(is_unseen & ((s._viewers[zone] != 0) | (zone != first_zone))).tolist()
         a = self._rng.choice(held if held and self._rng.random() < 0.7 else unseen)
-        b = self._rng.choice([i for i in unseen if s._first_zone[i] == s._first_zone[a]])
+        b = self._rng.choice(np.flatnonzero(is_unseen & (first_zone == first_zone[a])).tolist())
         start = int(s._first_zone[a]) * int(s._pile_room)
         pile = s._first_pile[start : start + s._first_size[s._first_zone[a]]].tolist()
         return (start + pile.index(a), start + pile.index(b)) if s._row[a] != s._row[b] else None

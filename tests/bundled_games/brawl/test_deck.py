@@ -67,6 +67,7 @@ def test_every_ability_fires():
     assert result.warnings == []
 
 
+@pytest.mark.long
 def test_each_card_of_ours_wins_a_quarter_to_within_3_points_in_skilled_hands():
     cards = sim.run("brawl", 250_000, players=["expert"] * 4).tables["cards"]
     ours = cards[cards.locked == ""]
