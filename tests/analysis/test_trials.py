@@ -15,7 +15,7 @@ from sim.bots.learning.policy import VALUE_UNIT
 from sim.loading.prepare import prepare
 from sim.running.runner import Chunk, Threads
 from sim.running.sampler import Sampler
-from tests.helpers import SIGMAS, complaint
+from tests.helpers import SIGMAS, assert_rate, complaint
 
 pytestmark = pytest.mark.slow
 
@@ -193,6 +193,14 @@ def test_new_starts_show_up_a_weak_expert_and_give_way_to_a_strong_one(monkeypat
     monkeypatch.setattr("sim.bots.learning.adapting._games_for", lambda header: (1, 0))
     result = sim.power("lot.py", 30_000, strategies=[])
     assert result.tables["power"].set_index("id").taken["g"] > 0.95 and not result.warnings
+
+
+@pytest.mark.trains
+def test_a_short_adapting_costs_a_bot_that_mixes_its_moves_no_strength():
+    """The edit means nothing in this game, so it should stay level with the bot that it was."""
+    path = sim.train(game(), 60_000).path
+    wins = sim.run("lot.py", 40_000, players=["expert", path], set={"max_rounds": 999}).players.wins[0]
+    assert_rate(wins, 40_000, 0.5)
 
 
 @pytest.mark.parametrize("teams", ["", ", teams=1"], ids=["rivals", "partners"])

@@ -115,9 +115,11 @@ def _trained(
     games = games and games * length
     decisions = header.adapting_games * header.decisions_a_game if header and not setup.learners else 0
     leisure = min(max(decisions / _HASTY, 1.0), _MOST_LEISURE)
+    # A bot that draws its moves by chance plays worse once it is softened, and a short training does not undo that.
+    softening = min(decisions / _HASTY, 1.0) ** 2 if setup.mixes and not setup.learners else 1.0
     with progress(f"Training {EXPERT}", games) as advance:
         weights = weights_of(file) if header else None
-        training = Training(setup, weights, seed, arguments.threads(None), games, share, leisure)
+        training = Training(setup, weights, seed, arguments.threads(None), games, share, leisure, softening)
         shown = 0
         for _ in training.stages():
             advance(training.games - shown)

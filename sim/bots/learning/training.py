@@ -129,10 +129,10 @@ class _Worker:
         return count
 
 
-def _softened(weights: Weights) -> Weights:
+def _softened(weights: Weights, softening: float) -> Weights:
     """Raise the policy's temperature. Otherwise it would never try a card again that it has given up."""
     outputs = (COMMON[ANSWER], COMMON[MOVE])
-    divisors = np.repeat([_TEMPERATURE, 1], ROW_SIZE // 2)
+    divisors = np.repeat([_TEMPERATURE**softening, 1], ROW_SIZE // 2)
     met = {key: np.rint(row / divisors) if key[0] in outputs else row for key, row in weights.met.items()}
     return Weights(weights.listed, met)
 
@@ -141,7 +141,7 @@ class Training:
     """Trains on from `weights`, for so many `games` or else this `share` of the usual work.
 
     `leisure` makes its batches larger and its steps smaller, which leaves fewer quirks but finds less that is new.
-    Any threads give the same result.
+    `softening`, from 0 to 1, is how far it first loosens its habits. Any threads give the same result.
     """
 
     def __init__(
@@ -153,6 +153,7 @@ class Training:
         games: int | None,
         share: float = 1.0,
         leisure: float = 1.0,
+        softening: float = 1.0,
     ) -> None:
         if jit_is_off():
             raise refusal("NUMBA_DISABLE_JIT", "a bot cannot be trained in plain Python. Unset it.")
@@ -169,7 +170,7 @@ class Training:
         self._self_play = SELF_PLAY.compiled()
         self._adam_step = OPTIMISER.compiled()
         self._parent = weights or Weights({}, {})
-        self._network = LoadedNetwork(setup.inputs.listed, _softened(self._parent))
+        self._network = LoadedNetwork(setup.inputs.listed, _softened(self._parent, softening))
         # A run with this seed must not meet the games that it learned from.
         own_seed = hashed_number(b"training %d" % seed)
         self._workers = [_Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
