@@ -1,4 +1,14 @@
-"""The games. To register one, add its folder's name here; the folder's `game.py` defines `GAME`."""
+"""The bundled games.
+
+To add one with a hand-written kernel:
+
+1. Declare the record's fields, each with how long it lasts and who may see it (`compile/layout.py`).
+2. Write `start`, `step` and `count`, and make a kernel of them with `core.loop.kernel_of`. A step is one turn.
+3. Put every choice of a player through `core.decisions.decide`.
+4. Write a `Match` and a `Game`, as `contract/game.py` describes them. `contract/capabilities.py` has the optional
+   parts, and `SeatsStrongBots` adds `expert` and `search`.
+5. Define `GAME` in the folder's `game.py`, and add the folder's name here. `tests/contract/` then runs over it.
+"""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
