@@ -42,7 +42,7 @@ def times() -> None:
     timed(3, "power", "barrow.py")
     timed(3, "power", "fete.py")
     timed(6, "power", "engine/kiln.py")
-    timed(0.7, "compare", "barrow.py", "--change", "gilded-tyrant.cost=4", "--precision", "0.5")
+    timed(0.7, "compare", "barrow.py", "--change", "gilded-tyrant.cost=4")
 
 
 def tuning() -> None:

@@ -90,14 +90,19 @@ def _of_bands(section: Section, rows: Any, chart: Bands) -> str:
     return f"{_pulling_ahead(rows)}At the end of {chart.x} {at}{reached}, the mean is {listed(figures, 6)}."
 
 
+def _cell_of(row: Any, chart: Matrix) -> str:
+    if chart.x_label == "Against":
+        return f"{row[chart.y]} against {row[chart.x]}"
+    return f"{chart.y_label.lower()} {row[chart.y]} and {chart.x_label.lower()} {row[chart.x]}"
+
+
 def _of_matrix(section: Section, rows: Any, chart: Matrix) -> str:
     key, title = next(iter(chart.panels.items()))
     highest, lowest = (
-        f"{_figure(section, rows, label, key)} ({chart.y_label.lower()}: {rows[chart.y][label]}, "
-        f"{chart.x_label.lower()}: {rows[chart.x][label]})"
+        f"{_figure(section, rows, label, key)} for {_cell_of(rows.loc[label], chart)}"
         for label in (rows[key].idxmax(), rows[key].idxmin())
     )
-    return f"“{title}” runs from {lowest} to {highest}."
+    return f"“{title}” is highest at {highest}, and lowest at {lowest}."
 
 
 def _of_curve(section: Section, rows: Any) -> str:

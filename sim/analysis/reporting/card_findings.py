@@ -32,10 +32,12 @@ def _evidence(flag: Any, usual: float) -> str:
         sure = how_sure(abs(low), abs(high), effect)
         return f"{when.capitalize()}, it wins {more_or_fewer(effect)} than others do. {sure}"
     who = f"{when.capitalize()}, a player" if when else "With it, a player"
+    figure = instead_of(usual + effect, usual)
     if when.startswith("for each copy"):
         deck = when.partition(" in the deck ")[2]
         who = f"With one more copy of it, {f'the deck “{deck}”' if deck else 'a deck'}"
-    return f"{who} wins {instead_of(usual + effect, usual)}. {how_sure(usual + low, usual + high, effect)}"
+        figure += ", counting its games against itself" if deck else ""
+    return f"{who} wins {figure}. {how_sure(usual + low, usual + high, effect)}"
 
 
 def _second_opinions(flag: Any, others: pd.DataFrame, tolerance: float) -> str:
@@ -75,9 +77,10 @@ def of_power(power: AnalysisData, command: str) -> Iterator[Finding]:
         opinions = _second_opinions(flag, power.tables["by_strategy"], power.tolerance)
         detail = f"O{flagging.figure_of(flag)[1:]}." if flag["way"] == TAKEN else f"That is {in_points(flag)}."
         sentence = f"{flagging.verdict_of(flag)}."
-        yield Finding(
-            "problem", flagging.size_of(flag), sentence, f"{evidence} {opinions}".strip(), command, flag["id"], detail
-        )
+        evidence = f"{evidence} {opinions}".strip()
+        size = flagging.size_of(flag)
+        is_too_strong = flag["verdict"] == "strong"
+        yield Finding("problem", size, sentence, evidence, command, flag["id"], detail, is_too_strong=is_too_strong)
     if len(match_ups := own[~own.id.isin(flagging.general(own).id)]):
         sentence = f"In some match-ups, these are too strong or too weak: {listed(match_ups.name.unique(), 4)}."
         evidence = "Each card's own page has its figure for every match-up."

@@ -22,6 +22,7 @@ class Finding:
     detail: str = ""
     fix: dict[str, Any] | None = None
     advice: str = ""  # What to do; or for a card, why there is no fix.
+    is_too_strong: bool = False  # Of its card, which is otherwise too weak or dead.
     is_in_wins: bool = True  # Its size is a share of the wins, and so can be set beside a card's.
 
     @property

@@ -11,6 +11,7 @@ from sim.analysis.reporting.finding import EACH_KIND, Finding
 from sim.analysis.reporting.plain_words import games_in_100, going, how_sure, in_100, rule_and_text
 from sim.analysis.runs.results import AnalysisData, RunData
 from sim.analysis.shared.found import NO_VERDICT, listed
+from sim.analysis.shared.seating import strategies_at
 from sim.base.statistics import wilson, z_for
 from sim.contract.capabilities import DRAWN_ORDER, CardsSetOrder, RaisesQuestions, teams_of
 from sim.frontend.languages.players import EXPERT
@@ -22,7 +23,7 @@ _UNFAIR = 0.02
 _MATTERS = 0.02
 _DOMINANT = 0.55
 _STUCK = 0.01
-_SHARED = " This is its share of all the wins, which are more than the games since players can win together."
+_SHARED = " Players can win together, so this is out of 100 wins."
 THRESHOLDS = (
     f"A place in the order of turns is a problem if it is clearly over {100 * _UNFAIR:g} points from an even share.",
     f"Unfinished games are a problem if they are over {_STUCK:.0%} of all.",
@@ -59,11 +60,13 @@ def _of_turn_order(run: RunData, command: str) -> Iterator[Finding]:
         detail = "Games that nobody wins are left out."
         if isinstance(run._match, CardsSetOrder):
             detail += " For this the order was drawn by lot, so that the cards play no part."
+        sure = how_sure(*wilson(wins[place], sum(wins)), gap)
+        shared = _SHARED if run.players.win_rate.sum() > 1.001 else ""
         yield Finding(
             "problem",
             abs(gap),
             f"{named} {'helps' if gap > 0 else 'hurts'}: {figure}.",
-            how_sure(*wilson(wins[place], sum(wins)), gap) + (_SHARED if run.players.win_rate.sum() > 1.001 else ""),
+            f"{sure} These games were played by {strategies_at(run._match)}.{shared}",
             command,
             detail=detail,
             advice=f"Give {'the other places' if gap > 0 else 'that place'} a small head start, and measure again.",

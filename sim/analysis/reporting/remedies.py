@@ -97,7 +97,8 @@ class _Mending:
         if not knobs_of(row, design):
             locks = list(dict.fromkeys(knob.field for knob in knobs_of(_unlocked(row), design)))
             return replace(finding, advice=f"A fix needs its locked {listed(locks)}, and more than a small edit.")
-        return replace(finding, advice=f"No small edit was found to mend it. `{command}` looks with more games.")
+        advice = f"Make it much {'weaker' if finding.is_too_strong else 'stronger'}, or take it out."
+        return replace(finding, advice=f"{advice} No small edit was found, but `{command}` looks with more games.")
 
 
 def _why_not_tried(row: Row, match: Match, games: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sim.analysis.shared.found import listed
 from sim.analysis.shared.strength import strength_of
+from sim.base import arguments
 from sim.base.errors import Problems
 from sim.bots.learning.adapting import is_at_home, trained_further
 from sim.bots.learning.strategy_file import header_of
@@ -114,7 +115,7 @@ def _new_start(match: Match, seed: int) -> TomlFile:
     file = trained_further(match, UNTRAINED.read(None), match.training_setup, seed)
     bot, expert = (with_file(match.players[0], one) for one in (file, expert_file(match)))
     games = max(_SPARRING_DECISIONS // header_of(file).decisions_a_game // len(match.players), 100)
-    strength = strength_of(match, bot, expert, Sampler(_SPARRING_SEED, Threads(1)), games)
+    strength = strength_of(match, bot, expert, Sampler(_SPARRING_SEED, Threads(arguments.threads(None))), games)
     if strength.score + _CLEAR * strength.error < _NEARLY * strength.fair:
         return trained_further(match, parent_of(match), match.training_setup, seed)
     doubt = f"A new bot beats `{EXPERT}`, whose training may have missed something. Run `train` again, with more games."
