@@ -1,4 +1,7 @@
-"""Barrow duel: play minions and spells, pick attackers and targets, and bring the enemy hero to 0."""
+"""Barrow duel: play minions and spells, pick attackers and targets, and bring the enemy hero to 0.
+
+A minion with Taunt must be attacked first, one with Charge may attack at once, and a Shield stops the first blow.
+"""
 
 from sim.kit import *
 
@@ -26,12 +29,12 @@ class State:
     hand = player_zone(seen_by="owner")
     board = player_zone(in_play=True)
     graveyard = player_zone()
-    rested = on_card()
-    unshielded = on_card()
+    ready = on_card()
+    shield_lost = on_card()
     life = array(2)
     fatigue = array(2)
     mana = array(2)
-    blow = number()
+    damage_to_deal = number()
 
 
 def start(s):
@@ -44,22 +47,24 @@ def turn(s, p):
     s.mana[p] = min(s.round_number, 10)
     draw_cards(s, p, 1)
     for card in s.board[p]:
-        s.rested[card] = 1
+        s.ready[card] = True
     while not s.over:
         room = len(s.board[p]) < s.board_size
         playable = [card for card in s.hand[p] if s.cost[card] <= s.mana[p] and (room or s.type[card] == "spell")]
-        ready = [card for card in s.board[p] if s.attack[card] and s.rested[card] + ("charge" in s.keywords[card]) > 0]
+        ready = [card for card in s.board[p] if s.attack[card] and s.ready[card]]
         targets = cards_in(s, s.board[1 - p], "taunt") or ["hero", *s.board[1 - p]]
         match decide(s, p, [*playable, *((card, target) for card in ready for target in targets), "done"], "act"):
             case "done":
                 break
             case (attacker, target):
-                s.rested[attacker] = -1
+                say(f"{attacker} attacks {'the hero' if target == 'hero' else target}")
+                s.ready[attacker] = False
                 hurt(s, p, attacker, 0 if target == "hero" else s.attack[target])
                 hurt(s, p, target, s.attack[attacker])
             case card:
                 s.mana[p] -= s.cost[card]
                 play(s, p, card, s.graveyard[p] if s.type[card] == "spell" else s.board[p])
+                s.ready[card] = "charge" in s.keywords[card]
         while dead := [card for q in range(2) for card in s.board[q] if s.health[card] <= 0]:
             dies(s, owner_of(s, dead[0]), dead[0])
 
@@ -70,8 +75,8 @@ def hurt(s, p, target, n):
         say(f"player {2 - p} loses {n} life, and has {s.life[1 - p]}")
         if s.life[1 - p] <= 0:
             win(s, p, "knockout")
-    elif n and "shield" in s.keywords[target] and not s.unshielded[target]:
-        s.unshielded[target] = True
+    elif n and "shield" in s.keywords[target] and not s.shield_lost[target]:
+        s.shield_lost[target] = True
     else:
         s.health[target] -= n
 
@@ -99,8 +104,9 @@ def bless(s, p, card, a, h):
 
 @effect("deal {n} to any target")
 def zap(s, p, n):
-    s.blow = n
+    s.damage_to_deal = n
     hurt(s, p, decide(s, p, ["hero", *s.board[1 - p]], "zap"), n)
+    s.damage_to_deal = 0
 
 
 @effect("deal {n} to the enemy hero")
@@ -141,6 +147,18 @@ def draw_cards(s, p, n):
                 win(s, 1 - p, "fatigue")
 
 
+def move_label(s, p, move, question):
+    def named(target):
+        return "the enemy hero" if target == "hero" else f"{target} ({s.attack[target]}/{s.health[target]})"
+
+    if isinstance(move, tuple):
+        return f"attack {named(move[1])} with {named(move[0])}"
+    if question == "act":
+        return "end the turn" if move == "done" else f"play {move} for {s.cost[move]} mana"
+    verbs = {"zap": f"deal {s.damage_to_deal} to", "bless": "give the bonus to", "destroy": "destroy"}
+    return f"{verbs[question]} {named(move)}"
+
+
 @bot
 def trader(s, p, question, moves):
     """Plays its dearest card, takes good trades, and otherwise goes for the hero."""
@@ -156,7 +174,7 @@ def trader(s, p, question, moves):
         own = [move for move in attacks if move[0] is attacker]
         return max(own, key=lambda move: worth_of_hitting(s, p, move[1], s.attack[attacker], attacker))
     if question == "zap":
-        return max(moves, key=lambda target: worth_of_hitting(s, p, target, s.blow, NO_CARD))
+        return max(moves, key=lambda target: worth_of_hitting(s, p, target, s.damage_to_deal, NO_CARD))
     return max(moves, key=lambda card: size(s, card))
 
 
@@ -165,7 +183,7 @@ def size(s, card):
 
 
 def is_shielded(s, card):
-    return "shield" in s.keywords[card] and not s.unshielded[card]
+    return "shield" in s.keywords[card] and not s.shield_lost[card]
 
 
 def worth_of_playing(s, p, card):
@@ -178,7 +196,7 @@ def worth_of_playing(s, p, card):
 
 def worth_of_hitting(s, p, target, blow, attacker):
     if target == "hero":
-        ready = [one for one in s.board[p] if one is not attacker and s.rested[one] + ("charge" in s.keywords[one]) > 0]
+        ready = [one for one in s.board[p] if one is not attacker and s.ready[one]]
         return 99.0 if blow + sum(s.attack[one] for one in ready) >= s.life[1 - p] else 0.5
     kills = blow >= s.health[target] and not is_shielded(s, target)
     worth = s.attack[target] + s.health[target] if kills else -1.0

@@ -60,24 +60,31 @@ def show(s, p, card):
     play(s, p, card, s.cellar[p] if s.kind[card] == "bulb" else s.stall[p])
     have = count(s, s.stall[p], card)
     if s.kind[card] == "set" and have % s.set_size[card] == 0:
-        s.score[p] += s.points[card]
+        score(s, p, s.points[card])
     elif s.kind[card] == "chain" and have <= 5:
-        s.score[p] += CHAIN[have] - CHAIN[have - 1]
+        score(s, p, CHAIN[have] - CHAIN[have - 1])
     elif s.kind[card] == "rose":
         vases = [vase for vase in cards_in(s, s.stall[p], "vase") if not s.filled[vase]]
-        s.score[p] += s.points[card] * (s.multiplier[vases[0]] if vases else 1)
+        score(s, p, s.points[card] * (s.multiplier[vases[0]] if vases else 1))
         if vases:
             s.filled[vases[0]] = True
 
 
+def score(s, p, points):
+    s.score[p] += points
+    say(f"player {p + 1} scores {points}, and has {s.score[p]}")
+
+
 def award(s, amounts, level, prize):
     for p in range(s.players):
-        s.score[p] += int(prize / amounts.count(level)) if amounts[p] == level else 0
+        if prize and amounts[p] == level:
+            score(s, p, int(prize / amounts.count(level)))
 
 
 def end_day(s):
     flags = [sum(s.pennants[card] for card in s.stall[p]) for p in range(s.players)]
     most, second = sorted(flags, reverse=True)[:2]
+    say(f"day {s.day} ends, and the prizes go to the most flags: {' to '.join(str(n) for n in flags)}")
     award(s, flags, most, s.first_prize if most else 0)
     award(s, flags, second, s.second_prize if most > second > 0 else 0)
     for p in range(s.players):
@@ -87,11 +94,19 @@ def end_day(s):
         return
     bulbs = [len(s.cellar[p]) for p in range(s.players)]
     if max(bulbs) > min(bulbs):
+        say(f"the Bulbs are counted: {' to '.join(str(n) for n in bulbs)}")
         award(s, bulbs, max(bulbs), s.points["bulb"])
         award(s, bulbs, min(bulbs), -s.points["bulb"] if s.players > 2 else 0)
+    say(f"the highest score wins: {' to '.join(str(s.score[p]) for p in range(s.players))}")
     for p in range(s.players):
         if (s.score[p], bulbs[p]) == max((s.score[q], bulbs[q]) for q in range(s.players)):
             share_win(s, p)
+
+
+def move_label(s, p, move, question):
+    if question == "swap":
+        return "keep the Basket" if move == "keep" else f"take {move} too, and pass the Basket on"
+    return f"take {move}"
 
 
 @bot

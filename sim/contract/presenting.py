@@ -29,6 +29,7 @@ class Visible:
         self._fields = fields_of(layout)
         self._seat = seat
         self._viewer = 0 if shows_cards else 1 << seat  # The functions of zones answer as they do to this player's bot.
+        self._stale = self._heeded = 0  # A decision has brought the auras up to date.
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._fields or self._fields[name].seen is Seen.BY_NOBODY:

@@ -209,7 +209,13 @@ class OwnPresenter(Presenter):
             value = getattr(s, name)[i]
             if column.kind != "words" and np.any(value != getattr(s, f"printed_{name}")[i]):
                 numbers[name] = (column.resources.text(value) or 0) if column.resources else value
-        return ", ".join(f"{name.replace('_', ' ')} {self._plain(value, name)}" for name, value in numbers.items())
+        return ", ".join(self._change(name, self._plain(value, name)) for name, value in numbers.items())
+
+    def _change(self, name: str, value: Any) -> str:
+        words = name.replace("_", " ")
+        if value is True:
+            return words
+        return f"{words} now {value}" if name in self._game.columns else f"{words} {value}"
 
     def _printed(self, row: Row) -> dict[str, Any]:
         names = dict.fromkeys(name for table in self._game.tables.values() for name in table)

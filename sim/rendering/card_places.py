@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analysis.rating.flags import general, in_a_word, of_rating
 from sim.analysis.rating.sections import EFFECT_COLUMNS, RULE_OF_CHOICE, beside_column, choice_columns
 from sim.analysis.rating.trials import PRICES
-from sim.analysis.rating.ways import BLANK, MAIN, NEEDED, TAKEN
+from sim.analysis.rating.ways import BLANK, IN_LINE, MAIN, NEEDED, TAKEN
 from sim.analysis.reporting.example_games import ExampleGame
 from sim.analysis.reporting.finding import Finding
 from sim.analysis.runs.results import Findings
@@ -25,10 +25,8 @@ from sim.sheets.rows.tables import Row
 _FEWEST_NAMED = 4
 _MOST_NAMED = 14
 _WAYS = {MAIN: "Its power", BLANK: "Beside a blank card"}
-# Said of a figure that is not held to the tolerance, where "fair" would read as "near zero".
-_IN_LINE = "in line"
 _VERDICTS = {
-    _IN_LINE: "Cards that players choose are meant to differ, and this one differs no more than others do.",
+    IN_LINE: "Cards that players choose are meant to differ, and this one differs no more than others do.",
     "": "Its power is not measured with these players.",
     "fair": "It is clearly as good as a typical card, or near enough, so it needs no change.",
     "unclear": "It is not shown to be out of line, but it would take more games to show that it is fair.",
@@ -78,7 +76,7 @@ def _ratings(data: ReportData) -> pd.DataFrame:
         flagged=cards.id.isin(worst.index),
     )
     if TAKEN in cards:
-        cards["verdict"] = cards.verdict.mask(cards[TAKEN].notna() & (cards.verdict == "fair"), _IN_LINE)
+        cards["verdict"] = cards.verdict.mask(cards[TAKEN].notna() & (cards.verdict == "fair"), IN_LINE)
     return cards.filter(["id", "verdict", "effect", "low", "high", TAKEN, NEEDED, "beside", "flagged"]).dropna(
         axis=1, how="all"
     )
@@ -179,7 +177,7 @@ def _ways(power: Findings) -> tuple[Section, pd.DataFrame]:
     cards = power.tables["power"]
     chosen = cards.id[cards[TAKEN].notna()] if TAKEN in cards else ()
     has_other_limits = ways.way.isin([BLANK, NEEDED]) | ways.id.isin(chosen)
-    ways = ways.assign(what=what, verdict=ways.verdict.mask(has_other_limits & (ways.verdict == "fair"), _IN_LINE))
+    ways = ways.assign(what=what, verdict=ways.verdict.mask(has_other_limits & (ways.verdict == "fair"), IN_LINE))
     return Section("ways", "Power by skill and role", "", "ways", _WAY_COLUMNS), ways
 
 

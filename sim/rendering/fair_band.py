@@ -38,6 +38,7 @@ class Band:
     ends: tuple[float, float]
     height: float
     bots: str
+    is_wide: bool  # Players choose some of the cards, whose band is then not the tolerance.
 
     def at(self, effect: float) -> float:
         """Return how far along the picture this lies, in percent."""
@@ -52,7 +53,7 @@ class Band:
 
 def _dot(card: Any, flag: Any) -> Dot:
     """A card that is out of line only in a second role is drawn as it is in that role."""
-    note = "a staple" if card["verdict"] == "staple" else ""
+    note = "meant to be bought" if card["verdict"] == "staple" else ""
     figures = card
     if flag and flag["way"]:
         note = _NOTES.get(flag["way"]) or flag["when"].rpartition(", under")[0]
@@ -86,4 +87,4 @@ def band_of_cards(data: ReportData) -> Band | None:
     rows = max(columns.values(), default=0) + 2
     others = [(dot, round(50 + 100 * level / rows, 1)) for dot, level in zip(dots[count:], levels, strict=True)]
     named = sorted(dots[:count], key=lambda dot: -dot.effect)
-    return Band(named, others, fair, ends, min(0.7 * rows, 12), power.rated_under)
+    return Band(named, others, fair, ends, min(0.7 * rows, 12), power.rated_under, TAKEN in cards)

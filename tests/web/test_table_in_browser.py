@@ -68,6 +68,7 @@ def test_a_draft_is_played_by_clicking_cards_and_then_reviewed_and_replayed(serv
             cards = page.locator(".playable")
             pressed(page, (cards if cards.count() else page.locator(".moves button")).first.click)
         expect(page.locator("#ending")).to_contain_text("wins")
+        expect(page.locator("#play .story")).to_contain_text(re.compile(r"the highest score wins: \d+ to \d+"))
         expect(page.locator(".chances circle").first).to_be_visible()
         expect(page.locator(".costliest li").first).to_contain_text("would have given")
         ending = page.locator("#ending .event").inner_text()
@@ -110,7 +111,7 @@ def test_a_duel_is_played_with_a_chosen_deck_and_an_attack_is_two_clicks(served)
         page.get_by_label("Cards of player 1").first.select_option("rush")
         begin(page)
         expect(page.locator(".own h3")).to_contain_text("as rush")
-        attacks = page.locator(".moves button").filter(has_text=", hero")
+        attacks = page.locator(".moves button").filter(has_text="attack the enemy hero with")
         while not attacks.count():
             pressed(page, page.locator(".moves button").first.click)
         every = page.locator(".moves button").count()
@@ -121,6 +122,7 @@ def test_a_duel_is_played_with_a_chosen_deck_and_an_attack_is_two_clicks(served)
             assert page.locator(".moves button:visible").count() < every
             attacks.first.click()
         expect(page.locator("#part-play")).not_to_have_attribute("data-version", version)
+        expect(page.locator("#play .story")).to_contain_text("attacks the hero")
         expect(page.locator("#play .story")).to_contain_text("player 2 loses 2 life, and has 26")
 
 

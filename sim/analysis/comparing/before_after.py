@@ -11,7 +11,7 @@ from sim.analysis.metrics import shown
 from sim.analysis.rating import flags as flagging
 from sim.analysis.rating.power import ALPHA, power_table
 from sim.analysis.rating.rating import Rating, power_rows
-from sim.analysis.rating.ways import USUAL_TOLERANCE, joined, with_verdicts
+from sim.analysis.rating.ways import IN_LINE, TAKEN, USUAL_TOLERANCE, joined, with_verdicts
 from sim.analysis.shared.found import Found
 from sim.analysis.shared.seating import (
     as_rated,
@@ -114,6 +114,8 @@ def _cards(edit: Comparison, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFra
     for card in (card for card in edit.cards if card in before or card in after):
         row = {"id": card, "name": edit.names[card], "before": before.get(card, {}).get("effect")}
         row |= {key: after.get(card, {}).get(key) for key in ("effect", "low", "high", "verdict")}
+        if row["verdict"] == "fair" and pd.notna(after[card].get(TAKEN)):
+            row["verdict"] = IN_LINE
         notes = [] if card in before and card in after else [f"It is {edit.cards[card]}."]
         for flag in [flag for flag in flags if flag["id"].casefold() == card and flag["way"]][:1]:
             also = "also " if flag["verdict"] == row["verdict"] != "dead" else ""
@@ -145,7 +147,7 @@ def _nearer(old: pd.DataFrame, new: pd.DataFrame) -> tuple[float | None, float]:
 
 def _of_card(row: Any, errors: pd.Series) -> str:
     """Say what the edit did to one card, or nothing if that is not clear."""
-    verdict = flagging.in_a_word(row.verdict) if row.verdict in ("fair", *flagging.FLAGGED) else ""
+    verdict = flagging.in_a_word(row.verdict) if row.verdict in ("fair", IN_LINE, *flagging.FLAGGED) else ""
     if pd.isna(row.effect):
         return f"{row.name} is gone"
     if pd.isna(row.before):

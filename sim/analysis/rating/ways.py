@@ -25,6 +25,7 @@ _NO_BOUND = 2.0
 _LEAST_DOUBT = 0.01
 PICKED = "picked"
 STAPLE = "staple"
+IN_LINE = "in line"  # Said of a figure that is not held to the tolerance, where "fair" would read as "near zero".
 FIGURES = ["games", "win_rate", "effect", "low", "high", "error", "finished", "idle"]
 # `scale` says what the row is held to: the tolerance if it is empty, or else one of the names above.
 # Some of those go by the row's own `least` and `most`.

@@ -87,9 +87,9 @@ def of_power(power: AnalysisData, command: str) -> Iterator[Finding]:
         detail = " ".join(flagging.notes_on(match_ups)[:1])
         yield Finding("question", 0, sentence, evidence, command, detail=detail, is_in_wins=False)
     if own.empty:
-        unclear = (cards.verdict == "unclear").sum()
-        doubt = f"For {unclear} of {len(cards)} cards it takes more games to be sure."
-        evidence = doubt if unclear else "Every verdict is fair."
+        unclear = cards.name[cards.verdict == "unclear"]
+        doubt = f"It takes more games to be sure of {listed(unclear, 4)}."
+        evidence = doubt if len(unclear) else "Every verdict is fair."
         yield Finding("note", 1, "No card is shown to be out of line.", evidence, command, detail=power.finding)
     combos = power.tables["combos"].sort_values("effect", key=abs, ascending=False)
     yield from (_of_combo(row, command) for row in combos.head(EACH_KIND).to_dict("records"))
