@@ -66,7 +66,7 @@ def _of_turn_order(run: RunData, command: str) -> Iterator[Finding]:
             "problem",
             abs(gap),
             f"{named} {'helps' if gap > 0 else 'hurts'}: {figure}.",
-            f"{sure} These games were played by {strategies_at(run._match)}.{shared}",
+            f"{sure} These games were played by the bot {strategies_at(run._match)}.{shared}",
             command,
             detail=detail,
             advice=f"Give {'the other places' if gap > 0 else 'that place'} a small head start, and measure again.",
