@@ -2,6 +2,7 @@
 
 import ctypes
 import pickle
+import sys
 from collections.abc import Callable
 from ctypes import POINTER, byref, c_int32, c_int64, c_void_p
 from functools import cache
@@ -50,10 +51,10 @@ def address_of(code: Code) -> int:
 
     It stays there until the process ends. Each gets an engine of its own, so that names cannot clash.
     """
-    # With `use_lmm` its sections lie together, within reach of short jumps.
-    engine = llvm.create_mcjit_compiler(
-        llvm.parse_assembly(""), _target().create_target_machine(jit=True), use_lmm=True
-    )
+    # With `use_lmm` its sections lie together, within reach of the short jumps that we compile on Linux.
+    use_lmm = sys.platform == "linux" or None
+    machine = _target().create_target_machine(jit=True)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine, use_lmm=use_lmm)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
     engine.finalize_object()
     _engines.append((engine, code))

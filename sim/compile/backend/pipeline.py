@@ -38,6 +38,9 @@ _OURS = _BARE | {"_nrt": False, "error_model": "numpy"}
 _USERS = _BARE | {"_nrt": True, "error_model": "python", "boundscheck": True}
 _SMALL_FUNCTION = 700  # In bytes of Python's code.
 _FREE = "NRT_MemInfo_call_dtor"
+# llvmlite's loader reserves no room for the addresses of outside functions, and aborts the process if the last page of
+# data has none left. It counts this section, but never loads it, since nothing refers to it.
+_SPARE_ROOM = r'module asm ".section .spare,\22aw\22,%nobits; .zero 4096; .previous"'
 _SHAPES = (
     (types.Integer, Shape.WHOLE),
     (types.NoneType, Shape.NONE),
@@ -323,7 +326,10 @@ def code_of(result: CompileResult) -> Code:
     outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
     # Outside Linux, numba also supplies the functions of the C library.
     needs_numba = sys.platform != "linux" or any(not name.startswith(("llvm.", "sqrt")) for name in outside)
-    codegen = result.library.codegen
+    return Code(object_file_of(module, result.library.codegen), result.fndesc.llvm_func_name, needs_numba)
+
+
+def object_file_of(module: llvm.ModuleRef, codegen: Any) -> bytes:
     machine = codegen._tm
     if machine.triple.startswith("x86_64") and sys.platform == "linux":
         # numba's own makes every call through a register, in case the callee lies far away.
@@ -332,8 +338,10 @@ def code_of(result: CompileResult) -> Code:
             **options, reloc="pic", codemodel="small", jit=True
         )
     with global_compiler_lock, _switched_off("x86-cmov-converter"):
-        content = machine.emit_object(module)
-    return Code(content, result.fndesc.llvm_func_name, needs_numba)
+        if sys.platform == "linux":
+            llvm.initialize_native_asmparser()
+            module.link_in(llvm.parse_assembly(_SPARE_ROOM))
+        return bytes(machine.emit_object(module))
 
 
 @cache
