@@ -53,7 +53,7 @@ class Band:
 
 def _dot(card: Any, flag: Any) -> Dot:
     """A card that is out of line only in a second role is drawn as it is in that role."""
-    note = "meant to be bought" if card["verdict"] == "staple" else ""
+    note = "a basic card" if card["verdict"] == "staple" else ""
     figures = card
     if flag and flag["way"]:
         note = _NOTES.get(flag["way"]) or flag["when"].rpartition(", under")[0]

@@ -23,7 +23,8 @@ def _evidence(flag: Any, usual: float) -> str:
     effect, low, high = (flag[key] for key in ("effect", "low", "high"))
     when = flag["when"].rpartition("under ")[0].rstrip(", ").partition(", of which")[0]
     if flag["way"] == TAKEN:
-        return f"When it is on offer, the bot takes it less than once in {int(1 / max(high, 0.001)):,} times."
+        rarely = f"less than once in {int(1 / max(high, 0.001)):,} times"
+        return f"When it is on offer, the bot takes it {rarely}. That is far too seldom to be chance."
     if flag["way"] == NEEDED:
         return f"A player who may not take it wins {more_or_fewer(-effect)}. {how_sure(low, high, effect)}"
     if flag["way"] == BLANK:

@@ -60,16 +60,17 @@ def _of_turn_order(run: RunData, command: str) -> Iterator[Finding]:
         detail = "Games that nobody wins are left out."
         if isinstance(run._match, CardsSetOrder):
             detail += " For this the order was drawn by lot, so that the cards play no part."
+        others = f"the {('second', 'first')[place]} player" if len(wins) == 2 else "the other places"
         sure = how_sure(*wilson(wins[place], sum(wins)), gap)
         shared = _SHARED if run.players.win_rate.sum() > 1.001 else ""
         yield Finding(
             "problem",
             abs(gap),
             f"{named} {'helps' if gap > 0 else 'hurts'}: {figure}.",
-            f"{sure} These games were played by the bot {strategies_at(run._match)}.{shared}",
+            f"{sure} For this the players were the bot {strategies_at(run._match)}.{shared}",
             command,
             detail=detail,
-            advice=f"Give {'the other places' if gap > 0 else 'that place'} a small head start, and measure again.",
+            advice=f"Give {others if gap > 0 else 'that place'} a small head start, and measure again.",
         )
 
 
