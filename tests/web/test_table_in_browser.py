@@ -57,7 +57,7 @@ def test_a_draft_is_played_by_clicking_cards_and_then_reviewed_and_replayed(serv
     with served(game, "play") as page:
         begin(page)
         undo = page.locator("#undo").bounding_box()
-        pressed(page, page.locator(".own .playable").first.dblclick)
+        pressed(page, page.locator(".in-front .playable").first.dblclick)
         pressed(page, page.locator("#undo").click)
         expect(page.locator("#undo")).to_be_disabled()
         while page.locator(".moves").count():
@@ -87,7 +87,7 @@ def test_the_table_is_set_up_and_kept_and_cards_show_the_sheets_own_columns(serv
         form.locator("[name=seats]").nth(2).select_option("random")
         begin(page)
         expect(page.locator(".own")).to_contain_text("Player 2 (you)")
-        expect(page.locator(".own .piece").first).to_contain_text("What it does")
+        expect(page.locator(".in-front .piece").first).to_contain_text("What it does")
         assert page.locator("#play .seat").count() == 3 and page.locator("#play .seat:not(.own) .back").count()
         expect(page.locator("#play .zone").filter(has_text="Aside").locator(".back")).to_be_visible()
         page.locator("#every-card summary").click()
@@ -114,6 +114,8 @@ def test_a_duel_is_played_with_a_chosen_deck_and_an_attack_is_two_clicks(served)
         attacks = page.locator(".moves button").filter(has_text="attack the enemy hero with")
         while not attacks.count():
             pressed(page, page.locator(".moves button").first.click)
+        page.evaluate("scrollTo(0, 0)")
+        expect(page.locator(".in-front .piece").first).to_be_in_viewport(ratio=1)
         every = page.locator(".moves button").count()
         key = attacks.first.evaluate("move => JSON.parse(move.dataset.cards)[0]")
         version = page.locator("#part-play").get_attribute("data-version")
