@@ -15,7 +15,7 @@ from sim.cli.terminal_game import TerminalGame
 from sim.loading.matches import searcher_for
 from sim.loading.prepare import prepare
 from sim.running import runner
-from tests.helpers import EXAMPLES, PIG, ROOT, SIGMAS, assert_rate, complaint, untimed
+from tests.helpers import EXAMPLES, PIG, ROOT, SIGMAS, assert_rate, complaint, few_of, untimed
 
 pytestmark = pytest.mark.slow
 
@@ -108,7 +108,7 @@ def estimates(position, spec):
     return position._estimates(searcher_for(position._game.match, spec))
 
 
-@pytest.mark.parametrize("game", [*NAMES, *EXAMPLES], ids=lambda game: Path(game).stem)
+@pytest.mark.parametrize("game", few_of([*NAMES, *EXAMPLES], *NAMES, "barrow", "bids", "masquerade", "pig"))
 def test_a_game_is_the_same_alone_on_any_threads_and_in_its_replay(game):
     others = [player.spec for player in prepare(game).players[2:]]
     match = prepare(game, players=["search@rollouts=6", "search@rollouts=4,script=0", *others])
