@@ -20,6 +20,7 @@ from sim.sheets.rows.tables import Row
 FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 MOST_MENDED = 12
 _FOR_LINEUPS = 4
+_SECOND_SEARCH = 2
 _NEXT_TO_NOTHING = 0.005
 
 
@@ -47,12 +48,16 @@ class _Mending:
 
     def _best(self, row: Row) -> Fix | None:
         doing(f"Looking for a fix for {row.card.name}")
-        near = []
-        for fix in fixes_for(self._deck, row, self._rounds, self._games, self._tolerance, is_quick=True):
-            if fix.is_confirmed:
-                return fix
-            near += [] if fix.excess else [fix]
-        return min(near, key=lambda fix: abs(fix.power.effect), default=None)
+        tried: list[Fix] = []
+        # Trials that promised a fix and gave none were unlucky, so there is a second search with more games.
+        for games in (self._games, _SECOND_SEARCH * self._games):
+            for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, is_quick=True):
+                if fix.is_confirmed:
+                    return fix
+                tried.append(fix)
+            if not tried or not all(fix.excess for fix in tried):
+                break
+        return min((fix for fix in tried if not fix.excess), key=lambda fix: abs(fix.power.effect), default=None)
 
     def mend(self, card: str) -> None:
         if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card)):

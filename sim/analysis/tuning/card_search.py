@@ -1,6 +1,6 @@
 """Mending one card. Each of its numbers is tried alone, and then the small edits that those trials promise most of."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import combinations, product
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.rating.ways import bands_of, beside_cost
+from sim.analysis.tuning.card_model import CardModel, Steps
 from sim.analysis.tuning.knobs import Knob, cells_after, is_allowed, knobs_of
 from sim.contract.design import Design
 from sim.sheets.rows.tables import Row
@@ -15,9 +16,9 @@ from sim.sheets.rows.tables import Row
 MOST_FIXES = 3
 _TRIES = 12
 _COMBINED = 5
+_LEAST_WORTH = 0.5  # Of the tolerance.
 _NEAR = range(-3, 4)
 _INSIDE = 0.35  # Of the tolerance: how far inside its band an estimate should be, so that fresh games agree.
-Steps = tuple[int, ...]
 # The card's ways after these edits of its cells; or None if the game refuses them.
 Measure = Callable[[dict[str, int | str]], pd.DataFrame | None]
 
@@ -34,7 +35,7 @@ class CardSearch:
         self._measure = measure
         self._knobs: list[Knob] = knobs_of(row, design)
         self._none = (0,) * len(self._knobs)
-        self._seen: dict[Steps, Any] = {}  # The effect in each of the card's ways.
+        self._seen: dict[Steps, Any] = {}  # The effect and its error in each of the card's ways.
 
     def _begin(self) -> None:
         ways = self._measure({})
@@ -43,37 +44,40 @@ class CardSearch:
         margin = _INSIDE * self._tolerance
         self._ways = list(ways.way)
         self._band = (least + margin, most - margin)
-        self._seen[self._none] = beside_cost(ways).to_numpy(float)
+        self._note(self._none, ways)
+
+    def _note(self, steps: Steps, ways: pd.DataFrame | None) -> None:
+        figures = pd.DataFrame() if ways is None else ways.assign(effect=beside_cost(ways)).set_index("way")
+        self._seen[steps] = figures.reindex(index=self._ways, columns=["effect", "error"]).to_numpy(float)
 
     def _miss(self, effects: np.ndarray) -> float:
         """How far its ways are from well within their bands."""
         return float(np.nan_to_num(np.maximum(self._band[0] - effects, effects - self._band[1]), nan=9).clip(0).sum())
 
     def _try(self, steps: Steps) -> None:
-        ways = self._measure(cells_after(self._row, self._knobs, steps))
-        effects = pd.Series(dtype=float) if ways is None else beside_cost(ways.set_index("way"))
-        self._seen[steps] = effects.reindex(self._ways).to_numpy(float)
+        self._note(steps, self._measure(cells_after(self._row, self._knobs, steps)))
 
     def _steps(self, moves: dict[int, int]) -> Steps:
         return tuple(moves.get(k, 0) for k in range(len(self._knobs)))
 
-    def _gains(self, k: int) -> dict[int, Any]:
-        """What each step of one number should do: between the steps that were tried, and straight on beyond them."""
-        tried = {steps[k]: effects for steps, effects in self._seen.items() if steps == self._steps({k: steps[k]})}
-        known = sorted(step for step, effects in tried.items() if not np.isnan(effects).any())
-        gains = {}
-        if len(known) > 1:
-            for step in self._knobs[k].reach:
-                place = min(max(int(np.searchsorted(known, step)), 1), len(known) - 1)
-                a = known[place - 1]
-                b = known[place]
-                gains[step] = tried[a] + (tried[b] - tried[a]) * (step - a) / (b - a) - tried[0]
-        return gains
+    def _gains(self, k: int, model: CardModel, tried: Collection[Steps]) -> dict[int, Any]:
+        """What each step of one number should do, if any could be tried."""
+        if not any(steps[k] for steps in tried):
+            return {}
+        reach = self._knobs[k].reach
+        effects = model.expected([self._steps({k: step}) for step in reach])
+        return dict(zip(reach, effects - effects[reach.index(0)], strict=True))
 
     def _options(self) -> Iterator[tuple[Steps, float]]:
         """Edits of one number, of two or three of the strongest, or of many alike, with their expected misses."""
-        gains = [self._gains(k) for k in range(len(self._knobs))]
-        now = self._seen[self._none]
+        known = {steps: figures for steps, figures in self._seen.items() if np.isfinite(figures[:, 0]).all()}
+        if self._none not in known:
+            return
+        effects, errors = np.transpose(list(known.values()), (2, 0, 1))
+        model = CardModel(list(known), effects, np.fmin(errors, 1), _LEAST_WORTH * self._tolerance)
+        fitted = dict.fromkeys(self._seen, np.nan) | dict(zip(known, model.fitted, strict=True))
+        gains = [self._gains(k, model, known) for k in range(len(self._knobs))]
+        now = fitted[self._none]
         best = [min((self._miss(now + gain) for gain in own.values()), default=9) for own in gains]
         strongest = sorted(range(len(gains)), key=lambda k: best[k])
         strongest = strongest if self._row.spec.name in self._design.budgeted else strongest[:_COMBINED]
@@ -82,13 +86,12 @@ class CardSearch:
         for group in groups:
             ranges = [[step for step in gains[k] if step and (len(group) == 1 or step in _NEAR)] for k in group]
             edits += [dict(zip(group, own, strict=True)) for own in product(*ranges)]
-        for moves in (*edits, *self._broad_edits(gains, best)):
+        for moves in (*edits, *self._broad_edits(now, gains, best)):
             if is_allowed(self._row, self._knobs, steps := self._steps(moves), self._design):
-                yield steps, self._miss(self._seen.get(steps, now + sum(gains[k][step] for k, step in moves.items())))
+                yield steps, self._miss(fitted.get(steps, now + sum(gains[k][step] for k, step in moves.items())))
 
-    def _broad_edits(self, gains: list[dict[int, Any]], best: list[float]) -> Iterator[dict[int, int]]:
+    def _broad_edits(self, now: Any, gains: list[dict[int, Any]], best: list[float]) -> Iterator[dict[int, int]]:
         """For a card that is too good all round: four or more of its numbers, all moved alike towards fair."""
-        now = self._seen[self._none]
         helping = sorted((k for k in range(len(gains)) if best[k] < self._miss(now)), key=lambda k: best[k])
         ways = {k: np.sign(min(gains[k], key=lambda step: self._miss(now + gains[k][step]))) for k in helping}
         for count, far in product(range(4, len(helping) + 1), range(1, _NEAR.stop + 1)):
@@ -133,6 +136,6 @@ class CardSearch:
             if not (untried := [steps for steps in self._shortlist(dict(self._options())) if steps not in self._seen]):
                 break
             self._try(untried[0])
-        most = min(0.8 * self._miss(self._seen[self._none]), self._tolerance if must_mend else np.inf)
+        most = min(0.8 * self._miss(self._seen[self._none][:, 0]), self._tolerance if must_mend else np.inf)
         tried = {steps: miss for steps, miss in self._options() if steps in self._seen and miss < most}
         return [self._onwards(steps) for steps in self._shortlist(tried)]
