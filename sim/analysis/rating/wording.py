@@ -52,7 +52,7 @@ def on_unclear(match: Match, ways: pd.DataFrame, cards: pd.DataFrame, games: int
     )
     on_edge = (rows.reach <= (most - least) / 4) & (rows.gap <= np.maximum(rows.unsettled, (most - least) / 8))
     if on_edge.any():
-        told = (f"{row['name']} (about {100 * row['effect']:+.0f})" for row in rows[on_edge].to_dict("records"))
+        told = (f"{row['name']} (about {100 * row['effect']:+.1f})" for row in rows[on_edge].to_dict("records"))
         yield f"On the edge of the limit, in points: {listed(told, 8)}."
     if len(rest := rows[~on_edge].sort_values("effect", key=abs, ascending=False).head(MOST_ORDERED)):
         named = [word for card in rest.id for word in ("--card", card)]

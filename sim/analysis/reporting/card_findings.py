@@ -49,7 +49,8 @@ def _second_opinions(flag: Any, others: pd.DataFrame, tolerance: float) -> str:
         return ""
     same = rows.strategy[rows.verdict == flag["verdict"]]
     though = f", though it is with {listed(same)}" if len(same) else ""
-    return f"It depends on who plays: this is not so with the bot {listed(rows.strategy[is_ruled_out])}{though}."
+    bots = "bot" if is_ruled_out.sum() == 1 else "bots"
+    return f"It depends on who plays: this is not so with the {bots} {listed(rows.strategy[is_ruled_out])}{though}."
 
 
 def _of_combo(row: Any, command: str) -> Finding:
