@@ -74,6 +74,7 @@ class Sources:
     listed: Mapping[str, Sequence[int]] = field(default_factory=dict)  # By deck list.
     unlisted: Sequence[int] = ()  # They are tried in each list.
     room: int = 0  # For so many of a list's cards and of those at one table.
+    undealt: Collection[int] = ()  # No card of their table is dealt at the start.
 
     @property
     def rows(self) -> set[int]:

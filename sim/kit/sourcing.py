@@ -93,6 +93,7 @@ def sources_in(
     # Each card leads as many trials as any other, however seldom it is offered.
     each = min(offers[-1] * _FORCED_SHARE, 1) / max(len(chosen), 1)
     draws = totals.tallies["_times"][:, DRAWN].sum() / seats
+    dealt_tables = {row.spec.name for i, row in enumerate(cards.content.rows) if i in dealt}
     return Sources(
         chosen={i: min(each / max(offers[i], 1 / seats), 1) for i in sorted(chosen)},
         drafts=survey.drafts,
@@ -103,6 +104,7 @@ def sources_in(
         listed=listed,
         room=_room(piles),
         unlisted=sorted(_unlisted(cards, piles, in_lists) - chosen - unrated) if listed else (),
+        undealt={i for i, row in cards.cards.items() if row.spec.name not in dealt_tables},
     )
 
 

@@ -11,6 +11,7 @@ import sim
 from sim.analysis.opponents.deck_building import swapped
 from sim.analysis.opponents.feel import by_game, feel
 from sim.analysis.rating.contrasts import beside_typical
+from sim.analysis.rating.rating import Rating
 from sim.bots.learning.policy import VALUE_UNIT
 from sim.loading.prepare import prepare
 from sim.running.runner import Chunk, Threads
@@ -131,6 +132,19 @@ def test_a_copy_is_worth_its_points_beside_the_median_card_however_many_copies_t
     assert_near(result.tables["power"], POINTS)
     assert result.finding.startswith("The card g is too strong")
     assert set(result.tables["power"].set_index("id").verdict[["c", "e"]]) == {"fair"}
+
+
+def test_no_games_are_spent_on_a_table_of_cards_that_nobody_is_dealt_or_chooses():
+    rules = Path(game())
+    text = rules.read_text().replace("class State:", 'class State:\n    sky = shared_zone(cards="events")')
+    text += "\n\n@table\nclass Events:\n    points = column(-20, 30)\n"
+    rules.write_text(f"{text}\n\ndef start(s):\n    draw(s, s.stock, s.market, 3)\n")
+    Path("cards/lot/events.csv").write_text("name,points\nStorm,1\nCalm,0\n")
+    played = []
+    rating = Rating([prepare(rules, players=RANDOM["players"])], Sampler(0, Threads(1), played.append), aside=True)
+    played.clear()
+    rating.extend(range(500))
+    assert sum(played) == rating.games == 500
 
 
 def test_in_a_draft_the_pick_counts_and_not_the_deal():

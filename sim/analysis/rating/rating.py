@@ -86,7 +86,8 @@ class Rating:
         self._trials = self._trials_under(bots, aside, is_rough)
         tokens = match.only_tokens() if isinstance(match, DealsCards) else ()
         rated = only or [row.card.id for row in match.content.rows if row.card.copies and not row.spec.id_from]
-        needs_more = not set(rated) <= {*self._tried, *tokens}
+        undealt = [match.content.rows[i].card.id for i in self.sources.undealt if self._trials]
+        needs_more = not set(rated) <= {*self._tried, *tokens, *undealt}
         opponents = match.opponents()[:_MOST_OPPONENTS] if isinstance(match, HasOpponents) else []
         opponents = opponents if len(opponents) > 1 else [""]
         is_split = len(opponents) * len(bots) > 1 and not match.game.design.dealt
