@@ -1,4 +1,4 @@
-"""How soon `power`, `tune` and `compare` answer for a designer's game, and whether the answers are right.
+"""How soon `power`, `tune`, `compare` and `report` answer for a designer's game, and whether the answers are right.
 
 Name some of the parts to run only those. Times are in Y, for the whole command, once it is compiled and trained.
 """
@@ -26,7 +26,8 @@ def brawlsim(*words: str) -> float:
 
 @cache
 def train(game: str) -> None:
-    brawlsim("train", game, *SETTINGS.get(game, ()))
+    if game.endswith(".py"):  # A bundled game comes with its bot.
+        brawlsim("train", game, *SETTINGS.get(game, ()))
 
 
 def timed(most: float, command: str, game: str, *words: str) -> None:
@@ -47,6 +48,11 @@ def times() -> None:
 
 def tuning() -> None:
     timed(5, "tune", "barrow.py", "--only", "gilded-tyrant")
+
+
+def reports() -> None:
+    for game in ("guilds.py", "qi", "fudge", "uprising"):
+        timed(12, "report", game)
 
 
 def verdicts() -> None:
@@ -71,7 +77,7 @@ def verdicts() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (times, verdicts, tuning)}
+    parts = {part.__name__: part for part in (times, verdicts, tuning, reports)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         shutil.copytree(
