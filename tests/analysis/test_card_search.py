@@ -40,6 +40,17 @@ def test_luck_in_the_trials_seldom_hides_a_fix():
     assert sum(map(is_found, range(12))) >= 10
 
 
+def test_a_step_that_would_overshoot_by_far_is_not_offered_to_fall_back_on():
+    match = prepare("brawl", changes={"heracles.vigor": 15})
+    row = next(row for row in match.content.rows if row.card.id == "heracles")
+
+    def measure(cells):
+        effect = 0.2 * (cells.get("vigor", 15) - 13)
+        return pd.DataFrame([{"way": "", "effect": effect, "error": 0.001, "scale": "", "least": 0.0, "most": 0.0}])
+
+    assert CardSearch(row, match.game.design, 0.02, measure).fixes(must_mend=True)[0] == [{"vigor": 13}]
+
+
 def test_exact_trials_are_kept_and_tell_of_a_number_that_only_changed_with_another():
     tried = [(0, 0), (2, 0), (2, 2)]
     effects = np.array([[0.1], [0.14], [0.08]])

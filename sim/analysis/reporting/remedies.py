@@ -20,7 +20,7 @@ from sim.sheets.rows.tables import Row
 FEWEST_GAMES = 15_000  # With fewer, chance alone would confirm a fix.
 MOST_MENDED = 12
 _FOR_LINEUPS = 4
-_SECOND_SEARCH = 2
+_ROUGH_GAMES = 100_000  # With fewer, a trial's error is as large as the tolerance.
 _NEXT_TO_NOTHING = 0.005
 
 
@@ -49,8 +49,8 @@ class _Mending:
     def _best(self, row: Row) -> Fix | None:
         doing(f"Looking for a fix for {row.card.name}")
         tried: list[Fix] = []
-        # Trials that promised a fix and gave none were unlucky, so there is a second search with more games.
-        for games in (self._games, _SECOND_SEARCH * self._games):
+        # Rough trials that promised a fix and gave none were unlucky, so there is a second search with more games.
+        for games in (self._games, 2 * self._games)[: 2 if self._games < _ROUGH_GAMES else 1]:
             for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, is_quick=True):
                 if fix.is_confirmed:
                     return fix

@@ -17,6 +17,7 @@ MOST_FIXES = 3
 _TRIES = 12
 _COMBINED = 5
 _LEAST_WORTH = 0.5  # Of the tolerance.
+_HOPELESS = 3  # Tolerances outside its band.
 _NEAR = range(-3, 4)
 _INSIDE = 0.35  # Of the tolerance: how far inside its band an estimate should be, so that fresh games agree.
 # The card's ways after these edits of its cells; or None if the game refuses them.
@@ -68,14 +69,16 @@ class CardSearch:
         effects = model.expected([self._steps({k: step}) for step in reach])
         return dict(zip(reach, effects - effects[reach.index(0)], strict=True))
 
+    def _model(self) -> tuple[CardModel, list[Steps]]:
+        """Return the model of the trials that gave figures, and those trials."""
+        known = {steps: figures for steps, figures in self._seen.items() if np.isfinite(figures[:, 0]).all()}
+        effects, errors = np.transpose(list(known.values()), (2, 0, 1))
+        return CardModel(list(known), effects, np.fmin(errors, 1), _LEAST_WORTH * self._tolerance), list(known)
+
     def _options(self) -> Iterator[tuple[Steps, float]]:
         """Edits of one number, of two or three of the strongest, or of many alike, with their expected misses."""
-        known = {steps: figures for steps, figures in self._seen.items() if np.isfinite(figures[:, 0]).all()}
-        if self._none not in known:
-            return
-        effects, errors = np.transpose(list(known.values()), (2, 0, 1))
-        model = CardModel(list(known), effects, np.fmin(errors, 1), _LEAST_WORTH * self._tolerance)
-        fitted = dict.fromkeys(self._seen, np.nan) | dict(zip(known, model.fitted, strict=True))
+        model, known = self._model()
+        fitted = dict.fromkeys(self._seen, np.array(np.nan)) | dict(zip(known, model.fitted, strict=True))
         gains = [self._gains(k, model, known) for k in range(len(self._knobs))]
         now = fitted[self._none]
         best = [min((self._miss(now + gain) for gain in own.values()), default=9) for own in gains]
@@ -111,14 +114,22 @@ class CardSearch:
                 break
         return chosen
 
+    def _is_hopeful(self, effects: np.ndarray) -> bool:
+        return self._miss(effects) < _HOPELESS * self._tolerance * len(self._ways)
+
     def _onwards(self, steps: Steps) -> list[dict[str, int | str]]:
-        """Return this edit, and then the same with its largest change a step further and a step back."""
+        """Return this edit, and then the same with its largest change a step further and a step back.
+
+        A step that would carry the card far across its band is not worth the training that its games need.
+        """
         k = int(np.argmax(np.abs(steps)))
         near = ((*steps[:k], steps[k] + way * int(np.sign(steps[k])), *steps[k + 1 :]) for way in (1, -1))
         row = self._row
         knobs = self._knobs
         allowed = [one for one in near if one[k] in knobs[k].reach and is_allowed(row, knobs, one, self._design)]
-        return [cells_after(row, knobs, one) for one in (steps, *filter(any, allowed))]
+        effects = self._model()[0].expected(allowed)
+        hopeful = [one for one, own in zip(allowed, effects, strict=True) if any(one) and self._is_hopeful(own)]
+        return [cells_after(row, knobs, one) for one in (steps, *hopeful)]
 
     def fixes(self, must_mend: bool) -> list[list[dict[str, int | str]]]:
         """Up to three different edits of its cells, the best first. Each at least brings it nearer.
@@ -129,6 +140,8 @@ class CardSearch:
         if not self._knobs:
             return []
         self._begin()
+        if np.isnan(self._seen[self._none][:, 0]).any():
+            return []
         for k, knob in enumerate(self._knobs):
             for step in knob.probes:
                 self._try(self._steps({k: step}))
