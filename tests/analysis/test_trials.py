@@ -12,6 +12,7 @@ from sim.analysis.opponents.deck_building import swapped
 from sim.analysis.opponents.feel import by_game, feel
 from sim.analysis.rating.contrasts import beside_typical
 from sim.analysis.rating.rating import Rating
+from sim.analysis.reporting.card_findings import of_power
 from sim.bots.learning.policy import VALUE_UNIT
 from sim.loading.prepare import prepare
 from sim.running.runner import Chunk, Threads
@@ -177,6 +178,13 @@ def test_a_card_that_is_off_the_curve_gets_the_cost_that_it_should_have():
     costs = {"a": 0, "b": 0, "c": 1, "d": 2, "e": 3, "f": 4, "g": 1}
     table = sim.power(game(costs=costs), 200_000, set=points, **RANDOM).tables["power"].set_index("id")
     assert list(table.index[table.flagged]) == ["g"] and table.fair_cost["g"] == 5
+
+
+def test_a_report_asks_whether_a_card_that_is_needed_is_meant_to_be():
+    result = sim.power(game(), 20_000, set={"g.points": 30}, **RANDOM)
+    assert "STAPLES" not in next(of_power(result, "")).evidence
+    result.tables["flags"]["way"] = "needed"
+    assert "list it in `STAPLES`" in next(of_power(result, "")).evidence
 
 
 def test_it_says_at_which_values_of_a_setting_a_verdict_changes():

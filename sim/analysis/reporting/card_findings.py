@@ -12,6 +12,8 @@ from sim.analysis.reporting.plain_words import how_sure, instead_of, more_or_few
 from sim.analysis.runs.results import AnalysisData
 from sim.analysis.shared.found import listed
 
+_IF_MEANT = "If your game is meant to be built on this card, leave it as it is, and list it in `STAPLES`."
+
 
 def typical_rate(card: Any, players: int) -> float:
     """Return what a player wins with a typical card in this one's place. `card` is its row of `power`."""
@@ -26,7 +28,7 @@ def _evidence(flag: Any, usual: float) -> str:
         rarely = f"less than once in {int(1 / max(high, 0.001)):,} times"
         return f"When it is on offer, the bot takes it {rarely}. That is far too seldom to be chance."
     if flag["way"] == NEEDED:
-        return f"A player who may not take it wins {more_or_fewer(-effect)}. {how_sure(low, high, effect)}"
+        return f"Forbid one player to take it, and he wins {more_or_fewer(-effect)}. {how_sure(low, high, effect)}"
     if flag["way"] == BLANK:
         return f"With it, a player wins {more_or_fewer(effect)} than with a blank card."
     if flag["way"]:
@@ -79,7 +81,8 @@ def of_power(power: AnalysisData, command: str) -> Iterator[Finding]:
         opinions = _second_opinions(flag, power.tables["by_strategy"], power.tolerance)
         detail = f"O{flagging.figure_of(flag)[1:]}." if flag["way"] == TAKEN else f"That is {in_points(flag)}."
         sentence = f"{flagging.verdict_of(flag)}."
-        evidence = f"{evidence} {opinions}".strip()
+        is_needed = ((own.id == flag["id"]) & (own.way == NEEDED)).any()
+        evidence = " ".join(filter(None, [evidence, opinions, _IF_MEANT * bool(is_needed)]))
         size = flagging.size_of(flag)
         is_too_strong = flag["verdict"] == "strong"
         yield Finding("problem", size, sentence, evidence, command, flag["id"], detail, is_too_strong=is_too_strong)

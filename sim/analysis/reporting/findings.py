@@ -23,7 +23,7 @@ _UNFAIR = 0.02
 _MATTERS = 0.02
 _DOMINANT = 0.55
 _STUCK = 0.01
-_SHARED = " Players can win together, so this is out of 100 wins."
+_SHARED = " A shared win counts for each winner, and the figure is a share of all the wins."
 THRESHOLDS = (
     f"A place in the order of turns is a problem if it is clearly over {100 * _UNFAIR:g} points from an even share.",
     f"Unfinished games are a problem if they are over {_STUCK:.0%} of all.",
@@ -67,7 +67,7 @@ def _of_turn_order(run: RunData, command: str) -> Iterator[Finding]:
             "problem",
             abs(gap),
             f"{named} {'helps' if gap > 0 else 'hurts'}: {figure}.",
-            f"{sure} For this the players were the bot {strategies_at(run._match)}.{shared}",
+            f"{sure} These games were played by the bot {strategies_at(run._match)}.{shared}",
             command,
             detail=detail,
             advice=f"Give {others if gap > 0 else 'that place'} a small head start, and measure again.",

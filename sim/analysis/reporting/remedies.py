@@ -85,7 +85,7 @@ class _Mending:
             finding = replace(finding, detail=f"{finding.detail} After the edit it is {in_points(fix.power)}.")
             if not fix.is_confirmed:
                 advice = f"The nearest is to change {fix.in_words()}. {worth}, which is not shown to be fair."
-                return replace(finding, advice=f"{advice} `{command}` looks with more games.")
+                return replace(finding, advice=f"{advice} To search for longer, run `{command}`.")
             figures = {key: float(fix.power[key]) for key in ("effect", "low", "high")}
             advice = f"Change {fix.in_words()}. {worth}, which is fair."
             return replace(finding, advice=advice, fix={"set": fix.changes, **figures})
@@ -103,7 +103,7 @@ class _Mending:
             locks = list(dict.fromkeys(knob.field for knob in knobs_of(_unlocked(row), design)))
             return replace(finding, advice=f"A fix needs its locked {listed(locks)}, and more than a small edit.")
         advice = f"Make it much {'weaker' if finding.is_too_strong else 'stronger'}, or take it out."
-        return replace(finding, advice=f"{advice} No small edit was found, but `{command}` looks with more games.")
+        return replace(finding, advice=f"{advice} No small edit was found. To search for longer, run `{command}`.")
 
 
 def _why_not_tried(row: Row, match: Match, games: int) -> str:
