@@ -81,7 +81,7 @@ def test_a_label_reads_a_number_that_an_aura_may_change():
     position = sim.play(example("barrow"), players=["rush:human", "trader"])
     while not (attacks := [move for move in position.moves if move.startswith("attack the enemy hero")]):
         position = position.apply(0)
-    attack, health = re.match(r"attack the enemy hero with .+ \((\d+)/(\d+)\)", attacks[0]).groups()
+    attack, health = re.fullmatch(r"attack the enemy hero with .+ \((\d+)/(\d+)\)(?: #\d+)?", attacks[0]).groups()
     assert f"player 2 loses {attack} life" in "".join(position.apply(attacks[0]).story[len(position.story) :])
     assert int(health) > 0
 
