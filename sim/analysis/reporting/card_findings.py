@@ -81,8 +81,9 @@ def of_power(power: AnalysisData, command: str) -> Iterator[Finding]:
         opinions = _second_opinions(flag, power.tables["by_strategy"], power.tolerance)
         detail = f"O{flagging.figure_of(flag)[1:]}." if flag["way"] == TAKEN else f"That is {in_points(flag)}."
         sentence = f"{flagging.verdict_of(flag)}."
-        is_needed = ((own.id == flag["id"]) & (own.way == NEEDED)).any()
-        evidence = " ".join(filter(None, [evidence, opinions, _IF_MEANT * bool(is_needed)]))
+        evidence = f"{evidence} {opinions}".strip()
+        if NEEDED in set(own.way[own.id == flag["id"]]):
+            evidence += f" {_IF_MEANT}"
         size = flagging.size_of(flag)
         is_too_strong = flag["verdict"] == "strong"
         yield Finding("problem", size, sentence, evidence, command, flag["id"], detail, is_too_strong=is_too_strong)

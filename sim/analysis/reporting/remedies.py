@@ -50,7 +50,8 @@ class _Mending:
         doing(f"Looking for a fix for {row.card.name}")
         tried: list[Fix] = []
         # Rough trials that promised a fix and gave none were unlucky, so there is a second search with more games.
-        for games in (self._games, 2 * self._games)[: 2 if self._games < _ROUGH_GAMES else 1]:
+        sizes = [self._games, 2 * self._games] if self._games < _ROUGH_GAMES else [self._games]
+        for games in sizes:
             for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, is_quick=True):
                 if fix.is_confirmed:
                     return fix
