@@ -17,7 +17,7 @@ from sim.bots.learning.policy import VALUE_UNIT
 from sim.loading.prepare import prepare
 from sim.running.runner import Chunk, Threads
 from sim.running.sampler import Sampler
-from tests.helpers import SIGMAS, assert_rate, complaint
+from tests.helpers import PIG, SIGMAS, assert_rate, complaint
 
 pytestmark = pytest.mark.slow
 
@@ -285,6 +285,13 @@ def test_the_lead_is_followed_through_a_game():
     games = by_game([0, 1], Chunk(0, 7, np.array([(0,), (0,), (1,)], [("winner", "i1")]), {}, marks))
     assert (games.decisions.tolist(), games.lead_changes.tolist()) == ([5, 0, 1], [2, 0, 0])
     assert games.halfway_leader_wins.fillna(-1).tolist() == [0, -1, 1]
+
+
+def test_a_game_that_optimal_plays_has_a_feel_too_if_the_report_is_large_enough_to_train_for(capsys):
+    match, sampler = prepare(PIG, changes={"goal": 20}), Sampler(0, Threads(2))
+    assert feel(match, sampler, 500) is None
+    assert {"luck", "halfway_leader_wins", "lead_changes", "decisions"} <= feel(match, sampler, 4000).facts.keys()
+    assert "short training" not in capsys.readouterr().err
 
 
 def test_a_game_that_the_last_die_decides_is_all_luck():

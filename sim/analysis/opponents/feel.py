@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.shared.found import Found
-from sim.analysis.shared.seating import as_rated, learns, seating, settled
+from sim.analysis.shared.seating import as_rated, seating, settled, solves, with_network
 from sim.base.statistics import Z95, wilson
 from sim.bots.learning.policy import VALUE_UNIT
 from sim.contract.capabilities import teams_of
@@ -21,6 +21,7 @@ from sim.running.sampler import Sampler
 
 _CLEAR_LEAD = 0.1  # In the chance of winning. Anything less may be only the critic's doubt.
 _FEWEST_GAMES = 50
+_WORTH_A_TRAINING = 4000
 _LABELS = {
     "luck": "Luck: how far the deal and the dice fix the winner",
     "halfway_leader_wins": f"The player whom {EXPERT} favours at halfway wins",
@@ -34,7 +35,8 @@ _SECTION = Section(
     "close. Luck is 100% if the same player always wins both, and 0% if that is no likelier than in two different "
     "games. It is understated where one choice changes all the later draws. The lead is the bot's own judgment of who "
     f"will win, and it changes by going from {100 * _CLEAR_LEAD:g} points ahead to as far behind. So it can "
-    "differ from any lead that the game itself counts, which goes by the score and is from the run's own players.",
+    "differ from any lead that the game itself counts, which goes by the score and is from the run's own players. "
+    "Even in a game that is small enough to solve, a trained bot plays these games.",
     "skilled",
     (Column("label", "What"), Column("value", "Value", "metric"), Column("low", "95% interval", "metrics")),
 )
@@ -80,10 +82,14 @@ def _rate(happened: Any) -> dict[str, float]:
 
 
 def feel(match: Match, sampler: Sampler, games: int) -> Found | None:
-    """Returns None where `expert` is no network, and so has no critic."""
-    if games < _FEWEST_GAMES or not (learns(table := as_rated(match)) and all(one.adapts for one in table.players)):
+    """Returns None unless everyone is `expert`. Where that is `optimal`, which has no critic, a network plays."""
+    table = as_rated(match)
+    if games >= _FEWEST_GAMES and all(one.adapts for one in table.players):
+        (table,) = settled(table)
+    elif games >= _WORTH_A_TRAINING and solves(table) and not match.chosen:
+        table = with_network(table)
+    else:
         return None
-    (table,) = settled(table)
     first, second = (_played(table, sampler, games, whim) for whim in (1, 2))
     seats = list(range(len(table.players)))
     wins = np.array([first[seats], second[seats]], float)

@@ -12,7 +12,7 @@ from sim.analysis.rating.lineups import Known, Lineups
 from sim.analysis.rating.practice import Practice
 from sim.analysis.rating.trials import Trials, knows_bans, price_of, sources_at
 from sim.analysis.rating.ways import MAIN, MATCH_UP, SURE, averaged, joined, with_bands
-from sim.analysis.shared.seating import TRAININGS, naming, seating, strategies_at, with_network
+from sim.analysis.shared.seating import TRAININGS, naming, seating, solves, strategies_at, with_network
 from sim.base.errors import BadInput, hint, quoted, refusal
 from sim.base.statistics import z_for
 from sim.contract.capabilities import DealsCards, HasCharacters, HasOpponents
@@ -110,8 +110,7 @@ class Rating:
     def _trials_under(self, bots: Sequence[Match], aside: bool, is_rough: bool) -> list[Trials]:
         """`optimal` has solved only the cards as they are, so a network plays for it."""
         self._tried_under = self.under
-        is_solved = any("optimal" in player.file.values for player in self.match.players)
-        if is_solved and (self.sources.chosen or self.sources.listed):
+        if solves(self.match) and (self.sources.chosen or self.sources.listed):
             bots = [] if aside else [with_network(self.match)]
             self._tried_under = EXPERT
             self.doubts = bots[0].doubts if bots else self.doubts

@@ -78,6 +78,10 @@ def learns(match: Match) -> bool:
     return any(player.adapts for player in match.players)
 
 
+def solves(match: Match) -> bool:
+    return any("optimal" in player.file.values for player in match.players)
+
+
 def expert_file(match: Match) -> TomlFile:
     """The one that plays at a table where some player `learns`."""
     return next(player.file for player in match.as_played() if player.adapts)
@@ -153,5 +157,5 @@ def with_network(match: Match) -> Match:
     """Everyone is a settled `expert` that can learn, even in a game where `optimal` would play."""
     table = under(match, EXPERT)
     assert isinstance(table, SeatsStrongBots)
-    file = expert_file(table if learns(table) else table.learners([one.who for one in table.players]))
+    file = expert_file(table) if learns(table) else trained_further(table, UNTRAINED.read(None), table.training_setup)
     return seating(table, [with_file(one, file) for one in table.players])
