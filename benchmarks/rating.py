@@ -51,7 +51,7 @@ def tuning() -> None:
 
 
 def reports() -> None:
-    for game in ("guilds.py", "qi", "fudge"):
+    for game in ("guilds.py", "qi", "fudge", "uprising"):
         timed(12, "report", game)
 
 

@@ -29,6 +29,7 @@ class Sampler:
     executor: runner.Executor
     advance: Callable[[int], None] = lambda games: None
     watch: Watch = field(default_factory=Watch, compare=False)  # Its copies share it.
+    chunk: int | None = None  # Games in each chunk. Without it, they start small and grow with the pace.
 
     def fresh(self, step: int = 1) -> "Sampler":
         """Return a sampler on a seed that a search has not seen."""
@@ -41,8 +42,12 @@ class Sampler:
         """
         return replace(self, seed=(self.seed + 1_000_000_000_039 * number) % MAX_SEED)
 
+    def in_one_go(self, games: int) -> "Sampler":
+        """Return a sampler for one of very many short jobs, which would be over before their pace was known."""
+        return replace(self, chunk=-(-games // self.executor.size))
+
     def digests(self, job: Job, games: range, digest: runner.Digest) -> Iterator[Any]:
-        for count, digested in runner.chunks(job, games, self.executor, digest=partial(_counted, digest)):
+        for count, digested in runner.chunks(job, games, self.executor, self.chunk, partial(_counted, digest)):
             self.advance(count)
             yield digested
 

@@ -6,6 +6,7 @@ import pytest
 
 import sim
 from sim.analysis.rating.rating import Rating
+from sim.analysis.tuning.rounds import Rounds
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
 from sim.running.runner import Threads
@@ -34,12 +35,21 @@ def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_no
     assert found["desperate-dodge"]["fix"] is None and "locked abilities" in found["desperate-dodge"]["advice"]
 
 
-def test_a_fighter_gets_a_fix_too_which_the_exact_odds_bear_out():
+def test_fighters_get_fixes_too_and_a_bot_adapts_only_to_all_of_them_together(monkeypatch):
+    adapted, ways = [], Rounds.ways
+
+    def spy(self, deck, games, sampler, only=(), trainings=0, known=None):
+        adapted.extend([set(only)] * trainings)
+        return ways(self, deck, games, sampler, only, trainings, known)
+
+    monkeypatch.setattr(Rounds, "ways", spy)
     Path("duel").mkdir()
-    Path("duel/fighters.csv").write_text("id,name,modifier\na,A,0\nb,B,0\nc,C,0\ngiant,Giant,3\n")
+    Path("duel/fighters.csv").write_text("id,name,modifier\na,A,0\nb,B,0\nc,C,0\ngiant,Giant,3\ndwarf,Dwarf,-2\n")
     report = sim.report("pillar", 10_000, cards="duel", players=["thrower"] * 2)
-    (giant,) = (one for one in report.to_dict()["findings"] if one.get("card") == "giant")
-    assert giant["fix"]["set"] == {"giant.modifier": 0} and "from 3 to 0" in giant["advice"]
+    found = {one.get("card"): one for one in report.to_dict()["findings"]}
+    assert found["giant"]["fix"]["set"] == {"giant.modifier": 0} and "from 3 to 0" in found["giant"]["advice"]
+    assert found["dwarf"]["fix"]["set"] == {"dwarf.modifier": 0}
+    assert adapted and all(cards == {"giant", "dwarf"} for cards in adapted)
 
 
 def test_lineups_that_an_edit_does_not_touch_are_not_played_again_and_give_the_same_figures():

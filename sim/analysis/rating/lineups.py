@@ -19,6 +19,7 @@ from sim.running.runner import Chunk
 from sim.running.sampler import Sampler, blocks
 
 _AT_ONCE = 10_000
+_SHORT = 2000  # Games of one lineup.
 # The games of lineups, kept while only fighters are edited: one that an edit does not touch need not play again.
 Known = dict[Any, list[tuple[Totals, Any]]]
 
@@ -59,7 +60,8 @@ class Lineups(Gauge):
         known = {} if self._known is None else self._known
         key = (lineup, self._sampler.seed, games)
         if key not in known:
-            known[key] = list(self._sampler.watched(self._fielding(lineup), games, _digest))
+            sampler = self._sampler.in_one_go(len(games)) if len(games) <= _SHORT else self._sampler
+            known[key] = list(sampler.watched(self._fielding(lineup), games, _digest))
         for totals, _ in known[key]:
             self._totals[lineup].add(totals)
         return np.concatenate([winners for _, winners in known[key]])

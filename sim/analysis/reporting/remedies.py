@@ -46,13 +46,13 @@ class _Mending:
         self._deck = match
         self.fixes: dict[str, Fix] = {}
 
-    def _best(self, row: Row) -> Fix | None:
+    def _best(self, row: Row, adapts: bool = True) -> Fix | None:
         doing(f"Looking for a fix for {row.card.name}")
         tried: list[Fix] = []
         # Rough trials that promised a fix and gave none were unlucky, so there is a second search with more games.
         sizes = [self._games, 2 * self._games] if self._games < _ROUGH_GAMES else [self._games]
         for games in sizes:
-            for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, is_quick=True):
+            for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, is_quick=True, adapts=adapts):
                 if fix.is_confirmed:
                     return fix
                 tried.append(fix)
@@ -60,8 +60,8 @@ class _Mending:
                 break
         return min((fix for fix in tried if not fix.excess), key=lambda fix: abs(fix.power.effect), default=None)
 
-    def mend(self, card: str) -> None:
-        if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card)):
+    def mend(self, card: str, adapts: bool) -> None:
+        if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card), adapts):
             self._deck = fix.deck
             row = self._rows[card]
             cells = (self.fixes[card].cells if card in self.fixes else {}) | fix.cells
@@ -69,9 +69,10 @@ class _Mending:
 
     def confirm(self) -> list[str]:
         """Measure the mended cards with all the fixes made, and return those that this leaves outside."""
-        if len(self.fixes) > 1:
+        if self.fixes:
             doing("Trying the fixes together")
             ways = confirming_ways(self._rounds, self._deck, self._games, list(self.fixes), self._tolerance)
+            self._rounds.adapt_to(self._deck)
             excess = excess_of(ways, self._tolerance).clip(lower=0)
             for _, power in power_rows(ways).iterrows():
                 is_confirmed = is_mended(ways, power.id, self._tolerance)
@@ -122,17 +123,20 @@ def _why_not_tried(row: Row, match: Match, games: int) -> str:
 
 
 def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: int, tolerance: float) -> list[Finding]:
-    """A card that the later fixes have moved out again is mended further, once."""
+    """Where there are several, `expert` adapts only to all of them together, since a training takes seconds.
+
+    A card that this leaves outside is mended further, once.
+    """
     rows = {row.card.id: row for row in match.content.rows}
     cards = [one.card for one in findings if one.card and knobs_of(_unlocked(rows[one.card]), match.game.design)]
     cards = cards[:MOST_MENDED] if games >= FEWEST_GAMES else []
     if cards:
         mending = _Mending(match, sampler, games, tolerance)
         for card in cards:
-            mending.mend(card)
-        if outside := mending.confirm():
+            mending.mend(card, adapts=len(cards) == 1)
+        if len(cards) > 1 and (outside := mending.confirm()):
             for card in outside:
-                mending.mend(card)
+                mending.mend(card, adapts=False)
             mending.confirm()
 
     def advised(finding: Finding, card: str) -> Finding:

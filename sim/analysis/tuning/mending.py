@@ -57,14 +57,20 @@ def _off_centre(power: pd.DataFrame, tolerance: float) -> "pd.Series[float]":
 
 
 def confirming_ways(
-    rounds: Rounds, deck: Match, games: int, cards: list[str], tolerance: float, hope: float = np.inf
+    rounds: Rounds,
+    deck: Match,
+    games: int,
+    cards: list[str],
+    tolerance: float,
+    hope: float = np.inf,
+    adapts: bool = True,
 ) -> pd.DataFrame:
     """Measure some cards on fresh games; and on more, while one seems mended but its interval is too wide to say.
 
     A card that is further off the centre of its band than `hope` gets no more games.
     """
     while True:
-        ways = rounds.ways(deck, games, rounds.next_sampler(), cards, trainings=1)
+        ways = rounds.ways(deck, games, rounds.next_sampler(), cards, trainings=int(adapts))
         power = power_rows(ways)
         least, most = bands_of(power, tolerance)
         excess = excess_of(ways, tolerance)
@@ -112,10 +118,13 @@ def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
     return {f"{row.card.id}.{field}": value for field, value in cells.items()}
 
 
-def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_quick: bool) -> Iterator[Fix]:
+def fixes_for(
+    deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_quick: bool, adapts: bool = True
+) -> Iterator[Fix]:
     """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
 
-    One that `is_quick` passes over those that would only bring the card nearer.
+    One that `is_quick` passes over those that would only bring the card nearer. Unless the bot `adapts` to each
+    edit, it is for the caller to confirm the fix under one that has.
     """
     card = row.card.id
     sampler = rounds.next_sampler()
@@ -132,25 +141,27 @@ def fixes_for(deck: Match, row: Row, rounds: Rounds, games: int, tolerance: floa
                 raise
             return None
 
-    def confirm(cells: dict[str, int | str], hope: float = np.inf) -> Fix:
+    def confirm(cells: dict[str, int | str], hope: float) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
-        ways = confirming_ways(rounds, edited, confirming, [card], tolerance, hope)
+        ways = confirming_ways(rounds, edited, confirming, [card], tolerance, hope, adapts)
         power = power_rows(ways)
         excess = max(excess_of(ways, tolerance)[card], 0)
         is_confirmed = is_mended(ways, card, tolerance)
         return Fix(row, cells, edited, excess, power.iloc[0], is_confirmed, _off_centre(power, tolerance).iloc[0])
 
+    hope = np.inf
     for first, *neighbours in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         # Near the edge it takes many games to confirm an edit, and a neighbour that is confirmed would be preferred.
-        fix = confirm(first, _CENTRAL if neighbours else np.inf)
+        fix = confirm(first, _CENTRAL if neighbours else hope)
         tried = [fix]
-        is_at_edge = fix.off_centre > _CENTRAL
-        if neighbours and (is_at_edge or not fix.is_confirmed):
+        if neighbours and (fix.off_centre > _CENTRAL or not fix.is_confirmed):
             with suppress(BadInput):
                 for cells in neighbours:
-                    tried.append(confirm(cells))
+                    tried.append(confirm(cells, hope))
                     if any(one.is_confirmed for one in tried):
                         break
-            if is_at_edge and not (fix.excess or any(one.is_confirmed for one in tried)):
-                tried[0] = confirm(first)
+            if _CENTRAL < fix.off_centre <= hope and not (fix.excess or any(one.is_confirmed for one in tried)):
+                tried[0] = confirm(first, hope)
+        if any(one.is_confirmed for one in tried):
+            hope = _CENTRAL  # One fix is sure, so no other is worth those games.
         yield min(tried, key=lambda one: (not one.is_confirmed, one.excess, one.off_centre))

@@ -36,6 +36,10 @@ class Rounds:
         self.count += 1
         return self._sampler.fresh(self.count - 1)
 
+    def adapt_to(self, deck: Match) -> None:
+        """From now on, the search is played by a bot that has adapted to these cards."""
+        (self._searcher,) = self._bots_for(deck, 1)
+
     def _bots_for(self, deck: Match, trainings: int) -> list[Match]:
         if not (trainings and learns(self._table) and learns(table := as_rated(deck))):
             return [seating(deck, self._searcher.players) if self._searcher.chosen else deck]

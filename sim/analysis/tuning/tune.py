@@ -223,7 +223,9 @@ def tune(
 ) -> tuple[Found, Match]:
     rounds = Rounds(match, sampler, journal)
     tuning = _Tuning(match, rounds, games, tolerance)
-    before = ways = some_of(rounds.ways(match, games, rounds.next_sampler()), match, only, "--only")
+    # With `only`, the first games are just to set beside the last: no edit is planned from them.
+    first = rounds.ways(match, -(-games // 2) if only else games, rounds.next_sampler())
+    before = ways = some_of(first, match, only, "--only")
     for card in before.id[(before.scale == STAPLE) & before.id.isin(only)]:
         raise refusal(f"--only {card}", "STAPLES lists this card, so it gets no verdict. Try edits with `compare`.")
     is_bought = (before.scale == PICKED).any()
