@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test browser manual quick bench scale agreement calibration experts fuzz nightly notebooks sample
+.PHONY: run test browser manual quick long bench scale agreement calibration experts fuzz nightly notebooks sample
 
 run: $(VENV)/.installed
 	$(BIN)/brawlsim report brawl -n 1M --out reports/latest
@@ -13,7 +13,7 @@ test: $(VENV)/.installed-dev browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo --no-cache
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -rfEs -m "not long"
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rfEs -m "not long"
 
 # Without one, the tests of the pages are skipped and say so. Where CI is set, they fail.
 browser: $(VENV)/.installed-dev
@@ -26,7 +26,10 @@ manual: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.manual
 
 quick: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -m "not slow and not long"
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m "not slow and not long"
+
+long: $(VENV)/.installed-dev browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rfEs -m long
 
 # The report is written whatever the gate says, and the gate's verdict is then passed on.
 nightly: $(VENV)/.installed
@@ -54,7 +57,7 @@ agreement: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.exactness
 
 calibration: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m long; status=$$?; \
+	$(MAKE) long; status=$$?; \
 	for name in calibration verdicts honesty strength learning rating ranking; do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 # The duel needs none, since `optimal` can always play it.

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -5,7 +6,6 @@ from pathlib import Path
 # Before numba is imported: in tests a bad index must raise, and not overwrite the next field.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ.setdefault("BRAWLSIM_CACHE", str(Path(__file__).parents[1] / "build" / "kernels"))
-
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,6 +15,7 @@ pytest.register_assert_rewrite(
 )
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # As the command line does. numba leaves millions of objects that are no garbage.
 
 
 @pytest.fixture(autouse=True)

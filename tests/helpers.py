@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[1]
 PIG = str(ROOT / "docs" / "examples" / "pig.py")
 SKIRMISH = str(ROOT / "tests" / "cases" / "plain_skirmish.py")
 EXAMPLES = sorted(str(path) for path in (ROOT / "docs" / "examples").glob("*.py"))
+LARGE = ("kiln", "hearts")  # The examples that take longest to compile, and to play in plain Python.
 CASES = ROOT / "tests" / "cases"  # Small inputs in the shapes that designers have.
 RELEASED = ROOT / "tests" / "stored" / "1" / "cards"
 LOOPING_PIG = str(CASES / "looping_pig.py")
@@ -35,6 +36,10 @@ def few_of(cases, *usual):
     """Parameters of a test that compiles for each. Those that are not `usual`, by their files' stems, are `long`."""
     marks = {False: [pytest.mark.long], True: []}
     return [pytest.param(case, id=Path(case).stem, marks=marks[Path(case).stem in usual]) for case in cases]
+
+
+def all_but(cases, *costly):
+    return few_of(cases, *({Path(case).stem for case in cases} - set(costly)))
 
 
 def write_deck(adventurers, henchmen=None, influences=None, folder="deck"):

@@ -18,7 +18,7 @@ from sim.frontend.languages.players import SEARCH
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
 from sim.web.serve import LivePage
-from tests.helpers import ROOT
+from tests.helpers import ROOT, all_but, few_of
 from tests.manual import PAGES, blocks_in, files_in, follow
 
 pytestmark = pytest.mark.slow
@@ -48,8 +48,7 @@ def test_a_tutorial_shows_its_example_whole(page, count):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if {"sh", "python"} & {one[0] for one in blocks_in(page)}],
-    ids=lambda page: page.name,
+    all_but([page for page in PAGES if {"sh", "python"} & {one[0] for one in blocks_in(page)}], "opponents"),
 )
 def test_the_commands_of_a_page(page, monkeypatch, capsys):
     """`make manual` also checks the output that depends on the number of games."""
@@ -74,7 +73,7 @@ def test_the_commands_of_a_page(page, monkeypatch, capsys):
             exec(text, {})
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", few_of(sorted(ROOT.glob("notebooks/*.ipynb")), "1-first-look", "3-writing-a-bot"))
 def test_a_notebook(path):
     book = nbformat.read(path, 4)
     code = "\n".join(cell.source for cell in book.cells if cell.cell_type == "code")

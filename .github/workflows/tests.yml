@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "43 3 * * *"
 
 permissions:
   contents: read
@@ -22,6 +24,17 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
+
+  long:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: CI=true make long
 
   # The other tests need make, a pseudo-terminal or POSIX signals.
   other-systems:
@@ -58,7 +71,7 @@ jobs:
           brawlsim replay saved --game 7 > story.txt
           brawlsim report saved --out page
       - run: >-
-          python -m pytest --numprocesses auto --dist loadgroup -m "not long"
+          python -m pytest --numprocesses auto --dist worksteal -m "not long"
           tests/api tests/bundled_games tests/contract tests/core tests/kit tests/bots tests/stored
           tests/cli/test_given_twice.py tests/cli/test_windows.py
           tests/sheets/test_libreoffice.py tests/sheets/test_saved_forms.py

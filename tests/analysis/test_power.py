@@ -54,6 +54,7 @@ def test_identical_cards_give_a_finding_in_few_seeds():
     assert found <= 0.05 * seeds + 2 * (0.05 * 0.95 * seeds) ** 0.5
 
 
+@pytest.mark.long
 def test_the_top_pair_of_the_bundled_deck():
     result = sim.power("brawl", 100_000, players=SCRIPTED, strategies=[])
     assert result.tables["combos"].iloc[0][["first", "second"]].tolist() == ["evil-sorcerer", "goblin-spy"]

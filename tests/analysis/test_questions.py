@@ -94,6 +94,7 @@ def test_compare_gives_the_figures_of_two_runs_and_a_game_whose_winner_changed()
     assert untimed(result) == untimed(sim.compare("brawl", 20_000, change=change, seed=2, strategies=[], threads=1))
 
 
+@pytest.mark.long
 def test_pairing_needs_under_a_quarter_of_the_games():
     cards = ROOT / "benchmarks" / "yardstick" / "plain-deck"
     changes = changes_of(sim.compare("brawl", 60_000, cards=cards, change={"hero-01.vigor": 11}))

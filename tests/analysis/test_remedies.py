@@ -23,6 +23,7 @@ def problems(games, spoilt):
     return {one["card"]: one for one in report.to_dict()["findings"] if "card" in one}
 
 
+@pytest.mark.long
 def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_none():
     spoilt = {"heracles.vigor": 15, "desperate-dodge.abilities": "on turn start: heal 5, draw 4, gain 12 mana"}
     found = problems(10_000, spoilt)
@@ -65,6 +66,7 @@ def test_lineups_that_an_edit_does_not_touch_are_not_played_again_and_give_the_s
     assert kept.equals(plain) and not kept.equals(before) and 0 < few < all_ / 4
 
 
+@pytest.mark.long
 def test_a_deck_that_beats_the_others_is_a_problem_and_findings_go_by_size():
     """Thirty copies of the example's worst card."""
     sim.init(".", from_="barrow")

@@ -103,6 +103,7 @@ def best_reply_to_attacks():
     return chance(1, 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("bot", ["always-attack", "reader", "protect-lead", "optimal"])
 def test_in_qi_exploit_comes_within_a_point_of_the_best_reply(bot):
     result = sim.exploit("qi", players=["always-attack", bot], out="found.toml")
@@ -113,6 +114,7 @@ def test_in_qi_exploit_comes_within_a_point_of_the_best_reply(bot):
     assert "found.toml: is there already" in complaint(sim.exploit, "qi", out="found.toml")
 
 
+@pytest.mark.long
 @pytest.mark.long
 def test_exploit_beats_three_hit_hardest_on_fresh_seeds():
     result = sim.exploit("brawl", 100_000, players=["hit-hardest"], out="found")

@@ -28,6 +28,7 @@ def test_quantiles_agree_with_numpy(percent):
     assert (histogram_quantile(counts, percent) == np.percentile(values, percent, axis=1, method="inverted_cdf")).all()
 
 
+@pytest.mark.long
 def test_95_percent_intervals_cover_a_known_answer_that_often():
     """Equal cards: each of four players wins a quarter, and so does a seat of a strategy that has three."""
     deck = write_deck({"a": {"copies": 60}})

@@ -135,6 +135,7 @@ def test_a_copy_is_worth_its_points_beside_the_median_card_however_many_copies_t
     assert set(result.tables["power"].set_index("id").verdict[["c", "e"]]) == {"fair"}
 
 
+@pytest.mark.long
 def test_no_games_are_spent_on_a_table_of_cards_that_nobody_is_dealt_or_chooses():
     rules = Path(game())
     text = rules.read_text().replace("class State:", 'class State:\n    sky = shared_zone(cards="events")')
@@ -203,6 +204,7 @@ def test_a_bot_takes_the_good_cards_and_misses_only_those(monkeypatch):
     assert table.needed.idxmax() == "g"
 
 
+@pytest.mark.long
 @pytest.mark.trains
 def test_new_starts_show_up_a_weak_expert_and_give_way_to_a_strong_one(monkeypatch):
     """A bot that picks blindly takes g from about a third of its offers, and one that has learned from nearly all."""
@@ -217,6 +219,7 @@ def test_new_starts_show_up_a_weak_expert_and_give_way_to_a_strong_one(monkeypat
     assert result.tables["power"].set_index("id").taken["g"] > 0.95 and not result.warnings
 
 
+@pytest.mark.long
 @pytest.mark.trains
 def test_a_short_adapting_costs_a_bot_that_mixes_its_moves_no_strength():
     """The edit means nothing in this game, so it should stay level with the bot that it was."""

@@ -65,6 +65,7 @@ def bought(player, **options):
     return next(line for line in lines if "player 1 plays" in line).split()[-1]
 
 
+@pytest.mark.long
 def test_it_learns_which_card_to_buy_and_says_so():
     result = sim.train(market(), 200_000)
     assert Path(result.path) == expert_path("market") and bought("expert") == "Gem"
@@ -84,7 +85,7 @@ def test_a_seed_gives_the_same_bot_on_any_threads():
     assert text("one", threads=1) == text("three", threads=3) != text("other", seed=1)
 
 
-@pytest.mark.parametrize("game", few_of(["pillar", *EXAMPLES], "pillar", "barrow", "bids", "kuhn"))
+@pytest.mark.parametrize("game", few_of(["pillar", *EXAMPLES], "pillar", "barrow", "kuhn"))
 def test_any_game_can_be_learned_and_its_bot_plays_alike_in_plain_python(game):
     match = prepare(game)
     training = Training(match.training_setup(), None, 0, 2, 100)
@@ -165,7 +166,9 @@ def test_a_shipped_expert_is_of_todays_cards(game):
     assert header_of(read_toml(expert_path(game, ROOT), "")).trained_on == trained_on(prepare(game))
 
 
-@pytest.mark.parametrize(("game", "least"), [("brawl", 0.38), ("fudge", 0.6), ("uprising", 0.7)])
+@pytest.mark.parametrize(
+    ("game", "least"), [("brawl", 0.38), ("fudge", 0.6), pytest.param("uprising", 0.7, marks=pytest.mark.long)]
+)
 def test_a_shipped_expert_beats_the_default_bot(game, least):
     usual = prepare(game).players
     rivals = [f"{usual[0].who}:{usual[0].spec}".lstrip(":")] * (len(usual) - 1)

@@ -34,6 +34,7 @@ def self_play(game):
     return sim.run(game, GAMES, players=["expert"] * 2, seed=7)
 
 
+@pytest.mark.long
 def test_an_even_guessing_game_comes_out_even():
     assert self_play("feint.py").players.win_rate[0] == pytest.approx(0.5, abs=0.03)
 
@@ -54,6 +55,7 @@ def test_it_bluffs_and_calls_as_the_equilibrium_does():
     assert result.players.win_rate[0] == pytest.approx(0.5 + value / 4, abs=0.01)
 
 
+@pytest.mark.long
 def test_it_finds_another_way_to_win_and_says_how():
     result = sim.train("shrine.py", 100_000)
     assert sim.run("shrine.py", 1000, players=["expert", "pilgrim"]).players.win_rate[0] > 0.9

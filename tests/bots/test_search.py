@@ -166,8 +166,10 @@ def test_it_knows_that_the_rival_cannot_hold_its_own_card():
 
 @pytest.mark.parametrize(
     "game",
-    ["brawl", *map(EXAMPLE.format, ("masquerade", "guilds", "harbour", "bids", "skirmish"))],
-    ids=lambda game: Path(game).stem,
+    few_of(
+        ["brawl", *map(EXAMPLE.format, ("masquerade", "guilds", "harbour", "bids", "skirmish"))],
+        *("brawl", "masquerade", "bids"),
+    ),
 )
 def test_a_world_that_looks_the_same_gives_the_same_estimates(game):
     leaks, searched = audited(game, 60)

@@ -46,7 +46,7 @@ def test_the_command_line_prints_what_the_function_returns(brawlsim):
         ("exact pillar", "Optimal play", "endings"),
         ("run qi -n 10 --set scenario=day", "Encounters in a day", "players"),
         ("replay brawl --game 4711 -n 1M", "Round 1", "lines"),
-        ("report brawl -n 10 --out page", "The report is in page/index.html", "path"),
+        ("report pillar -n 10 --out page", "The report is in page/index.html", "path"),
     ],
 )
 def test_each_command_answers_in_words_or_in_json(brawlsim, line, text, key):

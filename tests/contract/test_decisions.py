@@ -21,7 +21,18 @@ from sim.loading.prepare import prepare
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
 from sim.stepping.positions import Playthrough
-from tests.helpers import EXAMPLES, PIG, ROOT, SKIRMISH, assert_rate, complaint, write_deck, write_strategy
+from tests.helpers import (
+    EXAMPLES,
+    LARGE,
+    PIG,
+    ROOT,
+    SKIRMISH,
+    all_but,
+    assert_rate,
+    complaint,
+    write_deck,
+    write_strategy,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -58,6 +69,10 @@ def name_of(table):
     return f"{Path(table[0]).stem}-{TABLES.index(table)}"
 
 
+def marked(tables):
+    return [pytest.param(one, marks=[pytest.mark.long] * (Path(one[0]).stem in LARGE)) for one in tables]
+
+
 def asking_everyone(table):
     """Each seat's bot stands in for a person."""
     match = prepare(table[0], None, table[2], table[1])
@@ -83,7 +98,7 @@ def seen(position):
     return position.player, position.question, position.moves, position.view(), position.story
 
 
-@pytest.mark.parametrize("game", [*EXAMPLES, SKIRMISH], ids=lambda game: Path(game).stem)
+@pytest.mark.parametrize("game", all_but([*EXAMPLES, SKIRMISH], *LARGE))
 def test_a_game_that_begins_in_plain_python_gives_hints_and_goes_on_compiled(game, monkeypatch):
     people = asking_everyone((game, None, {}))
     searcher = searcher_for(people, "search@rollouts=24")
@@ -105,7 +120,7 @@ def test_a_game_that_begins_in_plain_python_gives_hints_and_goes_on_compiled(gam
     assert onward(plain) == onward(compiled)
 
 
-@pytest.mark.parametrize("table", TABLES, ids=name_of)
+@pytest.mark.parametrize("table", marked(TABLES), ids=name_of)
 def test_the_bots_answers_give_the_very_game_of_a_batch(table):
     game, players, changes = table
     people, count = asking_everyone(table), 3 if game == "uprising" else 12
@@ -118,7 +133,7 @@ def test_the_bots_answers_give_the_very_game_of_a_batch(table):
             assert end._story_for(None) == sim.replay(game, number, players=players, set=changes, seed=4).lines
 
 
-@pytest.mark.parametrize("table", TABLES, ids=name_of)
+@pytest.mark.parametrize("table", marked(TABLES), ids=name_of)
 def test_random_legal_moves_finish_and_each_position_can_be_shown(table):
     people = asking_everyone(table)
     for number in range(2):
@@ -142,7 +157,7 @@ def test_every_choice_in_the_rules_is_asked(game):
     assert asked - {None} == QUESTIONS[game]
 
 
-@pytest.mark.parametrize("table", DEFAULTS, ids=name_of)
+@pytest.mark.parametrize("table", marked(DEFAULTS), ids=name_of)
 def test_an_illegal_move_is_refused_and_no_move_changes_a_position(table):
     *_, position, end = along(sim.play(table[0], seed=2), at_random(0))
     before = seen(position)
@@ -155,7 +170,7 @@ def test_an_illegal_move_is_refused_and_no_move_changes_a_position(table):
     assert seen(position) == before
 
 
-@pytest.mark.parametrize("table", TABLES, ids=name_of)
+@pytest.mark.parametrize("table", marked(TABLES), ids=name_of)
 def test_a_position_does_not_depend_on_what_else_was_tried(table):
     """Else some field that a turn changes is declared not to last."""
     people, rng = asking_everyone(table), random.Random(0)
@@ -170,7 +185,7 @@ def test_a_position_does_not_depend_on_what_else_was_tried(table):
     assert position.story == later.story
 
 
-@pytest.mark.parametrize("table", DEFAULTS, ids=name_of)
+@pytest.mark.parametrize("table", marked(DEFAULTS), ids=name_of)
 def test_no_field_that_is_hidden_from_a_player_changes_his_view_or_his_moves(table):
     rng = np.random.default_rng(0)
     for position in list(along(Playthrough(asking_everyone(table), 0, 0).first_position(), at_random(1)))[:-1][:25]:
@@ -207,7 +222,7 @@ def test_other_cards_in_the_rivals_hands_and_the_deck_change_nothing_for_a_brawl
         assert twins[-1]._story_for(None) != real[-1]._story_for(None) and twins[-1].view(1) != real[-1].view(1)
 
 
-@pytest.mark.parametrize("game", WITH_HANDS, ids=lambda game: Path(game).stem)
+@pytest.mark.parametrize("game", all_but(WITH_HANDS, *LARGE))
 def test_cards_that_a_player_cannot_place_may_trade_places_and_nothing_changes_for_him(game):
     rng, traded = np.random.default_rng(0), 0
     for position in list(along(Playthrough(asking_everyone((game, None, {})), 0, 0).first_position(), at_random(1)))[

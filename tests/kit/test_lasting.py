@@ -302,7 +302,7 @@ def test_compiled_lasting_effects_agree_with_a_plain_model():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("zone", ["shared_zone()", "shared_zone(in_play=True)"])
+@pytest.mark.parametrize("zone", ["shared_zone()", pytest.param("shared_zone(in_play=True)", marks=pytest.mark.long)])
 def test_a_change_to_a_hidden_card_does_not_mark_it_for_a_search(zone):
     """Only the card in the hand costs over 4, so a search that kept that change would know which of the three it is."""
     rules = """

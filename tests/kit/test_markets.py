@@ -45,6 +45,7 @@ def market(monkeypatch, empty_folder):
     Path("cards/row/cards.csv").write_text("name,qty,worth,locked\nCoin,56,2,worth\nGem,2,9,worth\nCurse,2,-9,worth\n")
 
 
+@pytest.mark.long
 def test_a_card_is_dead_if_those_who_see_it_leave_it_and_not_because_it_is_rare():
     verdicts = sim.power("row.py", 8000, strategies=[]).tables["power"].set_index("id").verdict
     assert verdicts["curse"] == "dead" and verdicts["gem"] != "dead"

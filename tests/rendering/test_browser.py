@@ -11,7 +11,7 @@ import sim
 from sim.bundled_games import NAMES
 from tests.helpers import ROOT
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]  # So the site is made once.
+pytestmark = pytest.mark.slow
 
 RECTANGLES = "spans => spans.map((span) => [...span.getClientRects()])"
 # Every label of every chart that the page shows, as the browser lays it out: its text, and its corners in the chart.
@@ -44,7 +44,7 @@ def site(tmp_path_factory):
         sim.init(".")
         for seed in range(2):
             sim.gate("pillar", seed=seed)
-        return sim.report("all", 3000, out=folder / "site").path.parent
+        return sim.report("all", 1000, out=folder / "site").path.parent
 
 
 def overlap(a, b):

@@ -103,7 +103,9 @@ def test_a_users_file_with_the_name_of_a_new_table_is_not_written_over():
     assert "new.csv: is not a Brawlsim report" in complaint(write, "new") and seen() == before
 
 
-@pytest.mark.parametrize(("game", "workbook"), [("pillar", "report.xlsx"), ("all", "fudge/report.xlsx")])
+@pytest.mark.parametrize(
+    ("game", "workbook"), [("pillar", "report.xlsx"), pytest.param("all", "fudge/report.xlsx", marks=pytest.mark.long)]
+)
 def test_the_command_with_its_workbook_open_in_excel(monkeypatch, game, workbook):
     monkeypatch.setattr(registry, "game_names", lambda: ["pillar", "fudge"])
     monkeypatch.setattr(page, "_chart", lambda *given: "")

@@ -16,7 +16,7 @@ import sim
 from sim.running import cluster
 from tests.helpers import PIG, ROOT, SKIRMISH, complaint, needs_signals, python, started, untimed, wait_for
 
-pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.slow]
+pytestmark = pytest.mark.slow
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 

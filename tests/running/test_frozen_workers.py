@@ -14,7 +14,6 @@ from tests.helpers import complaint, needs_signals, untimed, wait_for
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.xdist_group("cluster"),
     needs_signals,
 ]
 GAMES = 30_000
@@ -42,7 +41,7 @@ def processes(client, monkeypatch):
             process.resume()
 
 
-@pytest.mark.parametrize("when", ["before", "during"])
+@pytest.mark.parametrize("when", [pytest.param("before", marks=pytest.mark.long), "during"])
 def test_it_is_named_and_the_others_finish_its_work(client, processes, monkeypatch, capsys, when):
     here, real = sim.run("fudge", GAMES), progress.Progress.add
     if when == "before":

@@ -20,7 +20,7 @@ from sim.loading.prepare import prepare
 from sim.sheets.editing.edited_copy import Originals
 from sim.sheets.loading import with_copy
 from tests.fuzz.saving import ods_parts, xlsx_parts, zipped
-from tests.helpers import CASES
+from tests.helpers import CASES, few_of
 
 pytestmark = pytest.mark.slow
 
@@ -155,7 +155,7 @@ def test_data_frames_are_written_as_tables():
 
 def test_tune_changes_only_the_edited_cells_of_a_workbook():
     Path("rules.toml").write_text('[headers]\ncopies = ""')  # Its column `number` is one of the designer's own.
-    result = sim.tune("brawl", 5000, cards=shutil.copy(CASES / "workbook.xlsx", "."), tolerance=5, out="tuned")
+    result = sim.tune("brawl", 2500, cards=shutil.copy(CASES / "workbook.xlsx", "."), tolerance=5, out="tuned")
     edits = result.tables["edits"]
     assert sorted(path.name for path in Path("tuned").iterdir()) == ["brawl.xlsx", "edits.csv", "rules.toml"] and len(
         edits
@@ -247,7 +247,7 @@ def test_the_copy_is_of_the_file_as_it_was_played():
     assert files == {"cards.csv": b"name,attack,copies\nA,5,2\nB,2,2\n"}
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+@pytest.mark.parametrize("suffix", few_of(["xlsx", "ods"], "xlsx"))
 def test_exploit_adds_its_build_to_a_copy_of_the_workbook(suffix):
     book = SAVED / f"uprising.{suffix}"
     result = sim.exploit(

@@ -13,7 +13,7 @@ import sim
 from sim.api.watched_files import stamps_of
 from sim.loading.matches import content_hash
 from sim.loading.prepare import prepare
-from tests.helpers import CASES, ROOT, complaint
+from tests.helpers import CASES, ROOT, complaint, few_of
 
 DUEL = str(CASES / "duel.py")
 
@@ -106,7 +106,7 @@ def test_a_missing_file_of_any_kind_is_told_with_the_one_that_is_there(there):
     assert "nearest" not in complaint(sim.gate, targets="other.toml")
 
 
-@pytest.mark.parametrize("column", ["qty", "count"])
+@pytest.mark.parametrize("column", few_of(["qty", "count"], "qty"))
 def test_a_column_that_the_game_declares_keeps_its_meaning(column):
     Path("game.py").write_text(Path(DUEL).read_text().replace("attack", column))
     cards = sheet(f"id,name,{column}\na,A,3\nb,B,0\nc,C,5\nd,D,5")

@@ -74,6 +74,7 @@ def test_each_card_of_ours_wins_a_quarter_to_within_3_points_in_skilled_hands():
     assert len(ours) == 74 and ours.high.min() > 0.22 and ours.low.max() < 0.28
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("bot", ["influence-asap", "hit-hardest"])
 def test_evil_sorcerer_with_goblin_spy_is_the_strongest_pair(bot):
     match = prepare("brawl", players=[bot] * 4)

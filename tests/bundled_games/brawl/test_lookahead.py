@@ -11,6 +11,7 @@ pytestmark = pytest.mark.slow
 LINES = (ROOT / "strategies" / "brawl" / "lookahead.toml").read_text(encoding="utf-8")
 
 
+@pytest.mark.long
 def test_it_beats_three_hit_hardest():
     assert sim.run("brawl", 2500, players=["lookahead", *["hit-hardest"] * 3]).players.low[0] > 0.3
 

@@ -114,6 +114,7 @@ def test_a_standing_that_never_changes_gives_a_flat_curve():
     assert set(mine["mean"]) == {2} and mine.games.is_monotonic_decreasing and mine.games.iloc[-1] < 100
 
 
+@pytest.mark.long
 def test_in_the_bundled_scenarios_every_action_occurs_and_conflicts_end():
     actions = Counter()
     for scenario, bot in product(SCENARIOS, BOTS):

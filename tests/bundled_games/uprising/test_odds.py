@@ -45,6 +45,7 @@ def test_hit_and_status_chances_are_binomial(mine, his, face, move, holds):
     assert_rate(landed, 100_000, chance(mine, his, holds, (11 - face) / 10))
 
 
+@pytest.mark.long
 def test_in_the_bundled_scenarios_everything_occurs_and_fights_end():
     used, counts, statuses = Counter(), 0, Counter()
     unowned = {"archdemon.spells": "shadow flare doom sunder confusion"}
