@@ -12,6 +12,7 @@ permissions:
 
 jobs:
   test:
+    if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
     timeout-minutes: 45
     strategy:
@@ -38,6 +39,7 @@ jobs:
 
   # The other tests need make, a pseudo-terminal or POSIX signals.
   other-systems:
+    if: github.event_name != 'schedule'
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
     strategy:

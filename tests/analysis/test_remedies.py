@@ -23,7 +23,6 @@ def problems(games, spoilt):
     return {one["card"]: one for one in report.to_dict()["findings"] if "card" in one}
 
 
-@pytest.mark.long
 def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_none():
     spoilt = {"heracles.vigor": 15, "desperate-dodge.abilities": "on turn start: heal 5, draw 4, gain 12 mana"}
     found = problems(10_000, spoilt)
@@ -36,7 +35,7 @@ def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_no
     assert found["desperate-dodge"]["fix"] is None and "locked abilities" in found["desperate-dodge"]["advice"]
 
 
-def test_fighters_get_fixes_too_and_a_bot_adapts_only_to_all_of_them_together(monkeypatch):
+def test_fighters_get_fixes_too_and_a_training_is_asked_for_only_with_all_of_them_made(monkeypatch):
     adapted, ways = [], Rounds.ways
 
     def spy(self, deck, games, sampler, only=(), trainings=0, known=None):

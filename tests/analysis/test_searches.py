@@ -115,7 +115,6 @@ def test_in_qi_exploit_comes_within_a_point_of_the_best_reply(bot):
 
 
 @pytest.mark.long
-@pytest.mark.long
 def test_exploit_beats_three_hit_hardest_on_fresh_seeds():
     result = sim.exploit("brawl", 100_000, players=["hit-hardest"], out="found")
     wins = sim.run("brawl", 20_000, players=[result.path, *["hit-hardest"] * 3], seed=77).players.iloc[0]

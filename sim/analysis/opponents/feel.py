@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.shared.found import Found
-from sim.analysis.shared.seating import as_rated, seating, settled, solves, with_network
+from sim.analysis.shared.seating import as_rated, seating, settled, solves, strategies_at, with_network
+from sim.base.notices import told_to
 from sim.base.statistics import Z95, wilson
 from sim.bots.learning.policy import VALUE_UNIT
 from sim.contract.capabilities import teams_of
@@ -82,12 +83,13 @@ def _rate(happened: Any) -> dict[str, float]:
 
 
 def feel(match: Match, sampler: Sampler, games: int) -> Found | None:
-    """Returns None unless everyone is `expert`. Where that is `optimal`, which has no critic, a network plays."""
+    """Returns None where scripts were named. `optimal` has no critic, so a network plays in its place."""
     table = as_rated(match)
     if games >= _FEWEST_GAMES and all(one.adapts for one in table.players):
         (table,) = settled(table)
-    elif games >= _WORTH_A_TRAINING and solves(table) and not match.chosen:
-        table = with_network(table)
+    elif games >= _WORTH_A_TRAINING and solves(table) and strategies_at(table) in (EXPERT, "optimal"):
+        with told_to(lambda text: None):  # What is said of its training is not true of `expert` elsewhere.
+            table = with_network(table)
     else:
         return None
     first, second = (_played(table, sampler, games, whim) for whim in (1, 2))
@@ -102,4 +104,5 @@ def feel(match: Match, sampler: Sampler, games: int) -> Found | None:
     facts["decisions"] = _mean(first.decisions, np.inf)
     rates = ("luck", "halfway_leader_wins")
     rows = pd.DataFrame({"label": _LABELS[key], **figures, "is_rate": key in rates} for key, figures in facts.items())
-    return Found("", [], {"skilled": rows}, (_SECTION,), {"games": games, **facts})
+    doubts = [doubt for doubt in table.doubts if doubt not in match.doubts]
+    return Found("", [], {"skilled": rows}, (_SECTION,), {"games": games, **facts}, doubts)

@@ -60,7 +60,8 @@ class Lineups(Gauge):
         known = {} if self._known is None else self._known
         key = (lineup, self._sampler.seed, games)
         if key not in known:
-            sampler = self._sampler.in_one_go(len(games)) if len(games) <= _SHORT else self._sampler
+            is_short = len(games) <= _SHORT and not any(one.searches for one in self.match.players)
+            sampler = self._sampler.in_one_go(len(games)) if is_short else self._sampler
             known[key] = list(sampler.watched(self._fielding(lineup), games, _digest))
         for totals, _ in known[key]:
             self._totals[lineup].add(totals)

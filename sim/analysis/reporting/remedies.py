@@ -35,10 +35,14 @@ def _worth_after(fix: Fix, others: str = "") -> str:
 
 
 class _Mending:
-    """The fixes of one report. Each is looked for with those before it made, since a card is measured by the others."""
+    """The fixes of one report. Each is looked for with those before it made, since a card is measured by the others.
 
-    def __init__(self, match: Match, sampler: Sampler, games: int, tolerance: float) -> None:
+    Unless `expert` `adapts` to each fix, only `confirm` says whether they hold.
+    """
+
+    def __init__(self, match: Match, sampler: Sampler, games: int, tolerance: float, adapts: bool) -> None:
         self._match = match
+        self._adapts = adapts
         self._rounds = Rounds(match, sampler.fresh(), Journal())
         self._games = games * (_FOR_LINEUPS if all_meet_all(match) else 1)
         self._tolerance = tolerance
@@ -46,7 +50,7 @@ class _Mending:
         self._deck = match
         self.fixes: dict[str, Fix] = {}
 
-    def _best(self, row: Row, adapts: bool = True) -> Fix | None:
+    def _best(self, row: Row, adapts: bool) -> Fix | None:
         doing(f"Looking for a fix for {row.card.name}")
         tried: list[Fix] = []
         # Rough trials that promised a fix and gave none were unlucky, so there is a second search with more games.
@@ -60,8 +64,8 @@ class _Mending:
                 break
         return min((fix for fix in tried if not fix.excess), key=lambda fix: abs(fix.power.effect), default=None)
 
-    def mend(self, card: str, adapts: bool) -> None:
-        if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card), adapts):
+    def mend(self, card: str) -> None:
+        if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card), self._adapts):
             self._deck = fix.deck
             row = self._rows[card]
             cells = (self.fixes[card].cells if card in self.fixes else {}) | fix.cells
@@ -69,10 +73,11 @@ class _Mending:
 
     def confirm(self) -> list[str]:
         """Measure the mended cards with all the fixes made, and return those that this leaves outside."""
-        if self.fixes:
+        if len(self.fixes) > 1 or (self.fixes and not self._adapts):
             doing("Trying the fixes together")
             ways = confirming_ways(self._rounds, self._deck, self._games, list(self.fixes), self._tolerance)
-            self._rounds.adapt_to(self._deck)
+            if not self._adapts:
+                self._rounds.adapt_to(self._deck)
             excess = excess_of(ways, self._tolerance).clip(lower=0)
             for _, power in power_rows(ways).iterrows():
                 is_confirmed = is_mended(ways, power.id, self._tolerance)
@@ -96,7 +101,7 @@ class _Mending:
         is_held = knobs_of(row, design) != knobs_of(_unlocked(row), design)
         if (
             is_held
-            and (fix := self._best(_unlocked(row)))
+            and (fix := self._best(_unlocked(row), adapts=True))
             and (locks := [k for k in fix.cells if k in row.card.locked])
         ):
             advice = f"The sheet locks its {listed(locks)}. If you can unlock that, change {fix.in_words()}."
@@ -123,20 +128,20 @@ def _why_not_tried(row: Row, match: Match, games: int) -> str:
 
 
 def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: int, tolerance: float) -> list[Finding]:
-    """Where there are several, `expert` adapts only to all of them together, since a training takes seconds.
+    """A card that the later fixes have moved out again is mended further, once.
 
-    A card that this leaves outside is mended further, once.
+    A training on every lineup of fighters takes seconds, so `expert` adapts to their fixes only all together.
     """
     rows = {row.card.id: row for row in match.content.rows}
     cards = [one.card for one in findings if one.card and knobs_of(_unlocked(rows[one.card]), match.game.design)]
     cards = cards[:MOST_MENDED] if games >= FEWEST_GAMES else []
     if cards:
-        mending = _Mending(match, sampler, games, tolerance)
+        mending = _Mending(match, sampler, games, tolerance, adapts=len(cards) == 1 or not match.game.design.fielded)
         for card in cards:
-            mending.mend(card, adapts=len(cards) == 1)
-        if len(cards) > 1 and (outside := mending.confirm()):
+            mending.mend(card)
+        if outside := mending.confirm():
             for card in outside:
-                mending.mend(card, adapts=False)
+                mending.mend(card)
             mending.confirm()
 
     def advised(finding: Finding, card: str) -> Finding:

@@ -7,7 +7,7 @@ from sim.analysis.shared.found import listed
 from sim.analysis.shared.strength import strength_of
 from sim.base import arguments
 from sim.base.errors import Problems
-from sim.bots.learning.adapting import is_at_home, trained_further
+from sim.bots.learning.adapting import adapted, is_at_home, trained_further
 from sim.bots.learning.strategy_file import header_of
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.contract.capabilities import FieldsTeams
@@ -157,5 +157,6 @@ def with_network(match: Match) -> Match:
     """Everyone is a settled `expert` that can learn, even in a game where `optimal` would play."""
     table = under(match, EXPERT)
     assert isinstance(table, SeatsStrongBots)
-    file = expert_file(table) if learns(table) else trained_further(table, UNTRAINED.read(None), table.training_setup)
+    (network,) = read_players(match.game.catalog(), [EXPERT], Problems())
+    file = expert_file(table) if learns(table) else adapted(table, network.file, table.training_setup)
     return seating(table, [with_file(one, file) for one in table.players])

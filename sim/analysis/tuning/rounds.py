@@ -21,7 +21,7 @@ from sim.running.sampler import Sampler
 class Rounds:
     """The measurements of one `tune`.
 
-    In the search, `expert` plays as it does with the cards as they were. It adapts for what is reported.
+    `expert` searches as it plays the cards as they were, until `adapt_to`. It adapts for what is reported.
     """
 
     def __init__(self, match: Match, sampler: Sampler, journal: Journal) -> None:

@@ -218,14 +218,21 @@ def _finding(asked: pd.DataFrame, outside: list[str], cards: str, made: str, wit
     return f"With {made or 'no edits'}, {cards} {are} {within}."
 
 
+def _first_ways(match: Match, rounds: Rounds, games: int, tolerance: float, only: Sequence[str]) -> pd.DataFrame:
+    """Half the games are enough if they show that all the cards named are outside, since no edit rests on them."""
+    if only:
+        ways = some_of(rounds.ways(match, -(-games // 2), rounds.next_sampler()), match, only, "--only")
+        if (excess_of(ways, tolerance).reindex(list(only)) > 0).all():
+            return ways
+    return some_of(rounds.ways(match, games, rounds.next_sampler()), match, only, "--only")
+
+
 def tune(
     match: Match, sampler: Sampler, games: int, tolerance: float, journal: Journal, only: Sequence[str] = ()
 ) -> tuple[Found, Match]:
     rounds = Rounds(match, sampler, journal)
     tuning = _Tuning(match, rounds, games, tolerance)
-    # With `only`, the first games are just to set beside the last: no edit is planned from them.
-    first = rounds.ways(match, -(-games // 2) if only else games, rounds.next_sampler())
-    before = ways = some_of(first, match, only, "--only")
+    before = ways = _first_ways(match, rounds, games, tolerance, only)
     for card in before.id[(before.scale == STAPLE) & before.id.isin(only)]:
         raise refusal(f"--only {card}", "STAPLES lists this card, so it gets no verdict. Try edits with `compare`.")
     is_bought = (before.scale == PICKED).any()

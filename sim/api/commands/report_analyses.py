@@ -104,6 +104,12 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
             furthest = rated.tables["power"].sort_values("effect", key=abs, ascending=False).id.tolist()
             examples = example_games(rated._match, sampler, run.games, furthest)
         add("habits", "report", lambda: card_habits(match, run.seed, sizes["habits"]))
-    with sampler_for(match, run.seed, None, options["cluster"]) as sampler:
-        add("feel", "report", lambda: feel(match, sampler, sizes["feel"]) if "skill" in analyses else None)
+    try:
+        with sampler_for(match, run.seed, None, options["cluster"]) as sampler:
+            add("feel", "report", lambda: feel(match, sampler, sizes["feel"]) if "skill" in analyses else None)
+    except BadInput as error:
+        run.warnings.append(f"The report cannot say how the game feels in skilled hands. {error}")
+    for text in analyses["feel"].warnings if "feel" in analyses else ():
+        if not any(text in told for told in run.warnings):
+            run.warnings.append(f"In skilled hands: {text}")
     return ReportData(run, analyses, findings, read_history(history, run.game), commands, examples)
