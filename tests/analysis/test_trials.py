@@ -288,6 +288,8 @@ def test_the_lead_is_followed_through_a_game():
     games = by_game([0, 1], Chunk(0, 7, np.array([(0,), (0,), (1,)], [("winner", "i1")]), {}, marks))
     assert (games.decisions.tolist(), games.lead_changes.tolist()) == ([5, 0, 1], [2, 0, 0])
     assert games.halfway_leader_wins.fillna(-1).tolist() == [0, -1, 1]
+    drawn = by_game([0, 1], Chunk(0, 7, np.array([(0,), (0,), (-1,)], [("winner", "i1")]), {}, marks))
+    assert drawn.halfway_leader_wins.fillna(-1).tolist() == [0, -1, -1]
 
 
 def test_a_game_that_optimal_plays_has_a_feel_too_if_the_report_is_large_enough_to_train_for(capsys):

@@ -25,7 +25,7 @@ _FEWEST_GAMES = 50
 _WORTH_A_TRAINING = 4000
 _LABELS = {
     "luck": "Luck: how far the deal and the dice fix the winner",
-    "halfway_leader_wins": f"The player whom {EXPERT} favours at halfway wins",
+    "halfway_leader_wins": f"The player whom {EXPERT} favours at halfway wins, if anyone does",
     "lead_changes": f"Changes of lead in a game, as {EXPERT} judges it",
     "decisions": "Decisions in a game, of all players",
 }
@@ -58,8 +58,9 @@ def by_game(teams: list[int], chunk: Chunk) -> pd.DataFrame:
     decided = np.flatnonzero(counts)
     halfway = leader[(counts.cumsum() - (counts + 1) // 2)[decided]]
     first_seats = [teams.index(team) for team in range(max(teams) + 1)]
+    leader_won = pd.Series(won[decided, np.take(first_seats, halfway)], decided, float)
     return pd.DataFrame(won).assign(
-        halfway_leader_wins=pd.Series(won[decided, np.take(first_seats, halfway)], decided, float),
+        halfway_leader_wins=leader_won[won[decided].any(axis=1)],
         lead_changes=np.bincount(game[is_clear][1:][is_change], minlength=len(won)),
         decisions=counts,
     )
@@ -99,7 +100,8 @@ def feel(match: Match, sampler: Sampler, games: int) -> Found | None:
     # The correlation of the two plays' wins.
     facts = {"luck": _mean((wins[0] * wins[1]).mean(axis=1) / max((wins**2).mean(), 1e-9), 1)}
     if len(set(teams_of(table))) > 1 and first.decisions.any():
-        facts["halfway_leader_wins"] = _rate(first.halfway_leader_wins.dropna())
+        if first.halfway_leader_wins.count():
+            facts["halfway_leader_wins"] = _rate(first.halfway_leader_wins.dropna())
         facts["lead_changes"] = _mean(first.lead_changes, np.inf)
     facts["decisions"] = _mean(first.decisions, np.inf)
     rates = ("luck", "halfway_leader_wins")
