@@ -60,7 +60,7 @@ def by_game(teams: list[int], chunk: Chunk) -> pd.DataFrame:
     first_seats = [teams.index(team) for team in range(max(teams) + 1)]
     leader_won = pd.Series(won[decided, np.take(first_seats, halfway)], decided, float)
     return pd.DataFrame(won).assign(
-        halfway_leader_wins=leader_won[won[decided].any(axis=1)],
+        halfway_leader_wins=leader_won.where(np.asarray(won[decided].any(axis=1))),
         lead_changes=np.bincount(game[is_clear][1:][is_change], minlength=len(won)),
         decisions=counts,
     )
