@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.analysis.rating.trials import sources_at
-from sim.analysis.shared.seating import as_rated, naming, seating, settled
+from sim.analysis.shared.seating import as_rated, naming, seating, settled, solves
 from sim.base.errors import BadInput
 from sim.compile.layout import blank
 from sim.contract.capabilities import DealsToOrder, FieldsTeams, RunsTrials
@@ -151,7 +151,7 @@ class _Finder:
     def _chosen(self, place: int) -> Iterator[_Lead]:
         if self._match.game.design.chosen and place in self._sources.chosen:
             assert isinstance(self._bots, RunsTrials)
-            if any("optimal" in player.file.values for player in self._bots.players):  # It is solved with every card.
+            if solves(self._bots):  # It is solved with every card.
                 return
             wins = np.argwhere(has_won(self._outcomes, 1))[:_FEW_GAMES].tolist()
             for number, seat in self._lost_at(other := self._bots.denying(self._sources, place, 0), wins):
