@@ -98,9 +98,9 @@ def test_plain_python_plays_the_same_games_and_tells_them_alike(game):
 
 
 def test_a_replay_ends_as_its_game_did_in_the_run(game):
-    result = sim.run(game, 10, seed=3)
+    result = sim.run(game, 30, seed=3)
     outcomes = np.concatenate(
-        [chunk.outcomes for chunk in runner.chunks(result._match.job(3), range(10), runner.Threads(2))]
+        [chunk.outcomes for chunk in runner.chunks(result._match.job(3), range(30), runner.Threads(2))]
     )
     for number, outcome in enumerate(outcomes):
         told = result.replay(number)
@@ -110,7 +110,7 @@ def test_a_replay_ends_as_its_game_did_in_the_run(game):
             list(result.endings)[outcome["ending"]],
             outcome["rounds"],
         )
-    assert sim.replay(game, game=9, seed=3) == told
+    assert sim.replay(game, game=29, seed=3) == told
 
 
 @pytest.mark.parametrize("game", NAMES, ids=name_of)
@@ -150,7 +150,7 @@ def test_it_checks(game):
 
 @pytest.mark.parametrize("game", EQUALS, ids=name_of)
 def test_equal_players_win_equally_often(game):
-    wins = sim.run(game, 20_000, players=EQUALS[game]).players.wins
+    wins = sim.run(game, 60_000, players=EQUALS[game]).players.wins
     for count in wins:
         assert_rate(count, wins.sum(), 1 / len(wins))
 

@@ -164,7 +164,7 @@ def check(seed, lines, games):
     return expected
 
 
-@pytest.mark.parametrize(("seed", "is_compiled"), [(seed, seed == 0) for seed in range(14)])
+@pytest.mark.parametrize(("seed", "is_compiled"), [(seed, seed < 2) for seed in range(14)])
 def test_random_rules_mean_what_they_do_in_a_plain_model(seed, is_compiled):
     with nullcontext() if is_compiled else kit.no_jit():
         assert len(set(check(seed, *((14, 100) if is_compiled else (25, 3))))) > 1

@@ -104,7 +104,7 @@ def test_so_is_every_card_of_a_random_deck_and_its_games_replay(rng):
     assert Playthrough(match, 0, 0).first_position().story
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(st.randoms(use_true_random=True))
 def test_the_masks_that_spare_work_change_no_game(rng):
     match = random_match(rng)
