@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import sim
-from benchmarks.harness import HERE, PLAIN_DECK, identical_deck, yardstick
+from benchmarks.harness import HERE, PLAIN_DECK, identical_deck, report, yardstick
 from sim.loading.prepare import prepare
 
 SEEDS = range(1200)
@@ -100,11 +100,10 @@ def tuning() -> bool:
     result = sim.tune("brawl", cards=PLAIN_DECK, players=["hit-hardest"] * 4, tolerance=2, out=folder)
     seconds, judged = time.perf_counter() - started, yardstick(3_000_000, 1, ["hit-hardest"] * 4, {}, folder)
     rates = [card["dealt_wins"] / card["dealt"] for card in judged["cards"] if card["id"].startswith("hero")]
-    print(
-        f"tune: {result.steps} steps in {seconds:.0f} s; by the yardstick they win {min(rates):.2%} to {max(rates):.2%}"
-    )
+    print(f"{result.finding}\nIt took {seconds:.0f} s. By the yardstick they win {min(rates):.2%} to {max(rates):.2%}")
     shutil.rmtree(folder.parent)
-    return result.steps <= 120 and all(abs(rate - 0.25) <= 0.02 for rate in rates)
+    is_small = report("The steps of tune on the plain deck", result.steps, 120, "{}", is_most=True)
+    return is_small and seconds <= 600 and all(abs(rate - 0.25) <= 0.02 for rate in rates)
 
 
 def skill() -> bool:

@@ -62,9 +62,11 @@ def judge(what: str, value: float, target: float, is_most: bool = False) -> str:
     return "MISSED"
 
 
-def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> None:
+def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> bool:
+    """Print a figure with its verdict, and say whether it passes."""
     verdict = judge(what, value, target, is_most)
     print(f"{what:64} {shown.format(value):>8}  target {shown.format(target)}: {verdict}", flush=True)
+    return what not in missed
 
 
 def tenfold_deck(folder: Path) -> Path:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.tuning.fits import ARRIVING, NEARING, PROBED, TOUCHING, Fit, plan
+from sim.analysis.tuning.mending import with_excess
 from sim.analysis.tuning.rounds import levels, roles
 from sim.contract.game import Match
 from sim.loading.matches import varied
@@ -24,7 +25,7 @@ def edited(match: Match, fits: list[Fit]) -> Match:
 
 
 class Search:
-    """A plan is each card's steps. Its cost is their number, and more for each card that it leaves outside."""
+    """A plan is each card's steps. Its cost is their number, and more for each role that it leaves outside."""
 
     def __init__(
         self, match: Match, fits: list[Fit], tolerance: float, measure: Callable[[Match], pd.DataFrame]
@@ -40,45 +41,39 @@ class Search:
         for fit, own in zip(self._fits, steps, strict=True):
             fit.steps = own
 
-    def _centres(self, effects: pd.DataFrame) -> "pd.Series[float]":
-        """Return how far the edits have moved the median card of each kind, from what they do to the average one."""
-        gains = {fit.row.card.id: fit.slopes @ fit.steps for fit in self._fits}
-        expected = effects.id.map(self._tried[0][2].effect) + effects.id.map(gains).fillna(0)
-        return (expected - effects.effect).groupby(effects.kind).mean()
+    def _learn(self, rows: pd.DataFrame) -> None:
+        """Show each card's model its effects, with what the edits did to the median card added back.
+
+        That is how far the cards fall short of their models, above all those whose models are surest.
+        """
+        fits = {fit.row.card.id: fit for fit in self._fits}
+        for (_, role), own in rows[rows.id.isin(fits)].groupby(["kind", "way"], sort=False):
+            expected, variances = np.hstack([fits[card].expected(fits[card].steps[None], role) for card in own.id])
+            weights = np.nan_to_num(1 / (variances + own.error.to_numpy() ** 2))
+            centre = np.nansum(weights * (expected - own.effect)) / weights.sum() if weights.any() else 0
+            for card, effect, error in zip(own.id, own.effect, own.error, strict=True):
+                fits[card].seen.setdefault(role, []).append((fits[card].steps, effect + centre, error))
 
     def _try(self, ways: pd.DataFrame | None = None) -> None:
         if ways is None:
             ways = self._measure(edited(self._match, self._fits))
-        effects = levels(ways, self._tolerance)
-        over = (effects.effect.abs() / self._tolerance - 1).clip(lower=0)
+        over = with_excess(roles(ways), self._tolerance).beyond.clip(lower=0) / self._tolerance
         steps = [fit.steps for fit in self._fits]
-        cost = (
-            ARRIVING * (over > 0).sum()
-            + NEARING * over.sum()
-            + sum(abs(own).sum() + TOUCHING * own.any() for own in steps)
-        )
-        self._tried.append((cost, steps, effects.set_index("id")))
-        centres = self._centres(effects)
-        fits = {fit.row.card.id: fit for fit in self._fits}
-        for card, way, effect, error in roles(ways)[["id", "way", "effect", "error"]].to_numpy():
-            if fit := fits.get(card):
-                fit.seen.setdefault(way, []).append((fit.steps, effect + centres[fit.row.spec.kind], error))
+        size = sum(abs(own).sum() + TOUCHING * own.any() for own in steps)
+        cost = size + ARRIVING * (over > 0).sum() + NEARING * over.sum()
+        self._tried.append((cost, steps, levels(ways, self._tolerance).set_index("id")))
+        self._learn(roles(ways))
 
     def _follow_models(self) -> None:
-        first = self._tried[0][2]
-        fixed = first.drop([fit.row.card.id for fit in self._fits])
         for field in range(PROBED):
             for fit in self._fits:
-                fit.probe(field, self._tolerance)
+                fit.probe(field)
             if any(fit.steps.any() for fit in self._fits):
                 self._try()
         for caution in _CAUTION:
             last = self._tried[-1][1]
-            for fit in self._fits:
-                fit.weigh(self._tolerance, caution)
             for kind in dict.fromkeys(fit.row.spec.kind for fit in self._fits):
-                own = [fit for fit in self._fits if fit.row.spec.kind == kind]
-                plan(own, list(fixed.effect[fixed.kind == kind]), self._tolerance)
+                plan([fit for fit in self._fits if fit.row.spec.kind == kind], self._tolerance, caution)
             settled = all((fit.steps == steps).all() for fit, steps in zip(self._fits, last, strict=True))
             if settled and (caution >= 1 or not any(steps.any() for steps in last)):
                 return
@@ -128,7 +123,7 @@ class Search:
             rows = now[2]
             aims = rows[rows.index.isin(anchors.index)].groupby("kind").effect.agg(["min", "max"]).mean(axis=1)
             for fit in (fit for fit in movers if fit.row.card.id in rows.index and fit.row.spec.kind in aims):
-                fit.move(aims[fit.row.spec.kind] - rows.effect[fit.row.card.id], self._tolerance)
+                fit.move(aims[fit.row.spec.kind] - rows.effect[fit.row.card.id])
             if all((fit.steps == steps).all() for fit, steps in zip(self._fits, now[1], strict=True)):
                 break
             self._try()

@@ -1,7 +1,7 @@
 """For `tune`: a linear model of each card's power, and the cheapest edits that those models promise."""
 
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,9 @@ PROBED = 7
 _KNOBS = 5
 _REACH = 2
 _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.
-# In steps: what it is worth to get within the tolerance, and to get a whole tolerance nearer to it.
+_LEAST_SPREAD = 0.125  # Of the tolerance. A stat that does nothing for most cards may matter on one.
+_DRIFT = 0.05  # Of the tolerance: how far a card's level moves from round to round as the others are edited.
+# In steps: what it is worth to get within the tolerance in one role, and to get a whole tolerance nearer to it.
 ARRIVING = 6
 NEARING = 4
 TOUCHING = 1  # What it costs to edit one more card at all.
@@ -24,17 +26,36 @@ _AIMS = np.linspace(0.2, 0.8, 13)  # Quantiles of the cards' levels.
 _FOLLOWED = 3
 
 
+class Menu(NamedTuple):
+    """Edits of one card, the cheapest first. `levels`, `doubts` and `room` have a column for each role."""
+
+    steps: np.ndarray
+    sizes: np.ndarray
+    levels: np.ndarray
+    doubts: np.ndarray
+    room: np.ndarray
+
+    def costs(self, centres: np.ndarray, tolerance: float) -> np.ndarray:
+        """Return the cost of each edit, if the median card is at these levels."""
+        off = np.abs(self.levels - centres)
+        beyond = off + self.doubts - self.room
+        # Where no edit is safely inside, one that is probably inside still earns half.
+        outside = np.mean([off > self.room, beyond > 0], axis=0)
+        return self.sizes + np.nansum(ARRIVING * outside + (NEARING * beyond.clip(0) + 0.1 * off) / tolerance, axis=1)
+
+
 class Fit:
     """One card's power, as its own level plus a slope for each step of its open fields.
 
     Each of its roles has a model of its own, since an edit may be worth more in one role than in another.
+    A card with no open field has one too, as it still counts for the median.
     """
 
-    def __init__(self, row: Row, stats: list[Stat], worth: pd.DataFrame, design: Design) -> None:
+    def __init__(self, row: Row, stats: list[Stat], worth: pd.DataFrame, design: Design, tolerance: float) -> None:
         own = [stat for stat in stats if stat.table == row.spec.name]
         own = [stat for stat in own if isinstance(getattr(row.card, stat.columns[0]), int)]  # Not blank, nor a word.
         stats = [stat for stat in own if stat.columns[0] not in row.card.locked]
-        self.is_held = len(stats) < len(own)
+        self.is_held = len(stats) < len(own) or not own
         self._keeps_sum = row.spec.name in design.budgeted
         moving = [stat for stat in stats if worth.low[stat.name] > 0 or worth.high[stat.name] < 0]
         if moving and not self._keeps_sum:
@@ -43,6 +64,7 @@ class Fit:
         self.row = row
         self.fields = [stat.columns[0] for stat in stats]
         self._design = design
+        self._tolerance = tolerance
         self._values = np.array([getattr(row.card, name) for name in self.fields], int)
         kinds = [kind_of(row.spec.model, name) for name in self.fields]
         least = [kind.low if stat.least is None else stat.least for stat, kind in zip(stats, kinds, strict=True)]
@@ -51,7 +73,7 @@ class Fit:
         known = worth.loc[[stat.name for stat in stats]]
         self.slopes = known.gain.to_numpy(float)
         spread = _SLOPE_SPREAD * (np.abs(self.slopes) + np.abs(self.slopes).max(initial=0)) / 2
-        self._spread = np.hypot(spread, (known.high - known.low).to_numpy(float) / 4) + 1e-6
+        self._spread = np.hypot(spread, (known.high - known.low).to_numpy(float) / 4).clip(_LEAST_SPREAD * tolerance)
         self.steps = np.zeros(len(stats), int)
         self.seen: dict[str, list[tuple[Any, float, float]]] = {}  # By role: steps, level and standard error.
 
@@ -60,18 +82,26 @@ class Fit:
         """Return the card's power before any edit, in the role where it is furthest from fair."""
         return max((seen[0][1] for seen in self.seen.values()), key=abs)
 
-    def _posterior(self, drift: float, role: str = MAIN) -> tuple[Any, Any]:
+    def _posterior(self, role: str) -> tuple[Any, Any]:
         """A round counts for less as it ages, since other cards change; and from afar, since win rates bend."""
         precision = np.diag([1e-2, *self._spread**-2])
         pull = precision @ [0, *self.slopes]
         for age, (steps, level, error) in enumerate(reversed(self.seen[role])):
             bend = (level - self.seen[role][-1][1]) ** 2
             x = np.array([1, *steps])
-            weight = 1 / (error**2 + age * drift**2 + bend**2)
+            weight = 1 / (error**2 + age * (_DRIFT * self._tolerance) ** 2 + bend**2)
             precision = precision + weight * np.outer(x, x)
             pull = pull + weight * level * x
         covariance = np.linalg.inv(precision)
         return covariance @ pull, covariance
+
+    def expected(self, steps: np.ndarray, role: str) -> tuple[np.ndarray, np.ndarray]:
+        """Return the level that each row of steps should give it, and the variance of that; or NaN in a new role."""
+        if role not in self.seen:
+            return np.full(len(steps), np.nan), np.full(len(steps), np.nan)
+        mean, covariance = self._posterior(role)
+        x = np.column_stack([np.ones(len(steps)), steps])
+        return x @ mean, ((x @ covariance) * x).sum(axis=1)
 
     def _options(self, slopes: np.ndarray) -> np.ndarray:
         """Near the card as it was, and as it is now, in its steepest fields. A budget takes from the flattest."""
@@ -87,63 +117,39 @@ class Fit:
         legal &= keeps_order(self.row, dict(zip(self.fields, values.T, strict=True)), self._design)
         return steps[legal & ((steps.sum(axis=1) == 0) | (not self._keeps_sum))]
 
-    def probe(self, field: int, tolerance: float) -> None:
+    def probe(self, field: int) -> None:
         """Plan a trial of two steps of one field towards fair, if the card is out, to learn its own slope."""
         level = self.first_level
         steps = np.zeros((3, len(self.fields)), int)
-        if field < len(self.fields) and abs(level) > tolerance:
+        if field < len(self.fields) and abs(level) > self._tolerance:
             steps[:, field] = -np.sign(level * self.slopes[field]) * np.array([2, 1, 0])
         self.steps = self.allowed(steps)[0]
 
-    def weigh(self, tolerance: float, caution: float) -> None:
+    def menu(self, roles: list[str], caution: float) -> Menu:
         """List what is worth considering in this round: for each level that the card could have, the cheapest way."""
-        models = {role: self._posterior(tolerance / 20, role) for role in self.seen}
+        tolerance = self._tolerance
+        steps = self._options(self._posterior(MAIN)[0][1:])
         errors = {role: seen[-1][2] for role, seen in self.seen.items()}
-        steps = self._options(models[MAIN][0][1:])
-        error = errors[MAIN]
-        if error > tolerance / 4 and all(abs(mean[0]) < 2 * errors[role] for role, (mean, _) in models.items()):
+        is_noise = all(abs(self._posterior(role)[0][0]) < 2 * error for role, error in errors.items())
+        if is_noise and errors[MAIN] > tolerance / 4:
             steps = 0 * steps[:1]  # So few games cannot tell that anything is wrong.
-        x = np.column_stack([np.ones(len(steps)), steps])
-        likely = np.array([x @ mean for mean, _ in models.values()])
-        doubt = caution * np.array([np.sqrt(((x @ spread) * x).sum(axis=1)) for _, spread in models.values()])
-        # A further role is out of line only by more than chance explains.
-        chance = np.array([[2 * errors[role] * (role != MAIN)] for role in models])
-        top = (likely - chance).max(axis=0)
-        bottom = (likely + chance).min(axis=0)
-        level = (top + bottom) / 2
-        reach = (top - bottom) / 2
-        wary_reach = (np.abs(likely - level) + doubt - chance).max(axis=0)
         cost = np.abs(steps).sum(axis=1) + 0.02 * (steps**2).sum(axis=1) + 0.2 * (steps != self.steps).any(axis=1)
         cost += TOUCHING * steps.any(axis=1)
         order = np.argsort(cost, kind="stable")
-        firsts = np.unique(np.rint((level + 1j * wary_reach)[order] * 20 / tolerance), return_index=True)[1]
-        kept = order[np.sort(firsts)]
-        room = max(tolerance - 1.5 * error, tolerance / 2)
-        self._menu = steps[kept], level[kept], room - reach[kept], room - wary_reach[kept], cost[kept]
+        levels, variances = np.transpose([self.expected(steps[order], role) for role in roles], (1, 2, 0))
+        doubts = caution * np.sqrt(variances)
+        is_new = ~pd.DataFrame(np.rint(np.hstack([levels, doubts]) * 20 / tolerance)).duplicated().to_numpy()
+        # A further role is out of line only by more than chance explains.
+        chance = np.array([2 * errors.get(role, 0) * (role != MAIN) for role in roles])
+        room = max(tolerance - 1.5 * errors[MAIN], tolerance / 2) + chance
+        return Menu(steps[order][is_new], cost[order][is_new], levels[is_new], doubts[is_new], room)
 
-    def move(self, gap: float, tolerance: float) -> None:
+    def move(self, gap: float) -> None:
         """Take the fewest steps that add about `gap` to its power as it is now, or else come nearest to that."""
-        slopes = self._posterior(tolerance / 20)[0][1:]
+        slopes = self._posterior(MAIN)[0][1:]
         steps = self._options(slopes)
-        miss = np.maximum(np.abs((steps - self.steps) @ slopes - gap) / tolerance - 0.5, 0)
+        miss = np.maximum(np.abs((steps - self.steps) @ slopes - gap) / self._tolerance - 0.5, 0)
         self.steps = steps[np.argmin(np.abs(steps).sum(axis=1) + ARRIVING * NEARING * miss)]
-
-    def costs(self, centre: Any, tolerance: float) -> np.ndarray:
-        """Return the cost of each thing on its menu, if the median card is at `centre`."""
-        _, level, room, safe_room, cost = self._menu
-        off = np.abs(level - centre)
-        # Where no edit is safely inside, one that is probably inside still earns half.
-        outside = np.mean([off > room, off > safe_room], axis=0)
-        return cost + ARRIVING * outside + (NEARING * np.maximum(off - safe_room, 0) + 0.1 * off) / tolerance
-
-    @property
-    def options(self) -> np.ndarray:
-        return self._menu[0]
-
-    @property
-    def levels(self) -> np.ndarray:
-        """Return where each of its options would put it. The first is the cheapest."""
-        return self._menu[1]
 
     def changes(self) -> dict[str, int]:
         return {
@@ -153,22 +159,20 @@ class Fit:
         }
 
 
-def _picks_for(fits: list[Fit], centre: float, tolerance: float) -> list[int]:
-    return [int(np.argmin(fit.costs(centre, tolerance))) for fit in fits]
-
-
-def plan(fits: list[Fit], fixed: list[float], tolerance: float) -> None:
-    """Choose the cheapest edits for the cards of one kind. `fixed` has the levels of those that cannot be edited.
+def plan(fits: list[Fit], tolerance: float, caution: float) -> None:
+    """Choose the cheapest edits for the cards of one kind.
 
     The edits move the median card, beside which all are measured. So several places for it are tried, and each is
     followed to where the edits that it calls for would put it.
     """
+    roles = list(dict.fromkeys(role for fit in fits for role in fit.seen))
+    menus = [fit.menu(roles, caution) for fit in fits]
     plans = []
-    for centre in np.quantile([*fixed, *(fit.levels[0] for fit in fits)], _AIMS):
+    for centres in np.nanquantile([menu.levels[0] for menu in menus], _AIMS, axis=0):
         for _ in range(_FOLLOWED):
-            picks = _picks_for(fits, centre, tolerance)
-            centre = np.median([*fixed, *(fit.levels[pick] for fit, pick in zip(fits, picks, strict=True))])
-            cost = sum(fit.costs(centre, tolerance)[pick] for fit, pick in zip(fits, picks, strict=True))
-            plans.append((cost + ARRIVING * sum(abs(level - centre) > tolerance for level in fixed), picks))
-    for fit, pick in zip(fits, min(plans)[1], strict=True):
-        fit.steps = fit.options[pick]
+            picks = [int(np.argmin(menu.costs(centres, tolerance))) for menu in menus]
+            chosen = list(zip(menus, picks, strict=True))
+            centres = np.nanmedian([menu.levels[pick] for menu, pick in chosen], axis=0)
+            plans.append((sum(menu.costs(centres, tolerance)[pick] for menu, pick in chosen), picks))
+    for fit, menu, pick in zip(fits, menus, min(plans)[1], strict=True):
+        fit.steps = menu.steps[pick]

@@ -100,7 +100,7 @@ class _Tuning:
         stats = [stat for stat in design.stats if len(stat.columns) == 1]
         effects = levels(before, self.tolerance)
         worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
-        self.fits += [fit for key in effects.id if (fit := Fit(rows[key], stats, worth, design)).fields]
+        self.fits += [Fit(rows[key], stats, worth, design, self.tolerance) for key in effects.id]
         self.search.run(before)
         self.deck = edited(self.match, self.fits)
         return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
