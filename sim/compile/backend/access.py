@@ -16,7 +16,7 @@ from numba.core.base import BaseContext
 from numba.core.datamodel import models
 from numba.core.typing import Context, Signature
 from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, register_model
-from numba.np.arrayobj import make_array, record_getattr, record_setattr
+from numba.np.arrayobj import record_setattr
 
 from sim.base.hashing import digest
 from sim.compile.layout import Lasts, bounds_of, dtype_of, fields_of, fixed_fields_of
@@ -28,6 +28,10 @@ class Fields(types.Record):
 
     def can_convert_to(self, typingctx: Context, other: types.Type) -> None:
         """numba would let a longer record pass for a shorter one, and use the code that was compiled for that."""
+
+    def __repr__(self) -> str:
+        """numba's own lists every field, and it is asked for in every pass over every function."""
+        return str(self.name)
 
 
 class FieldArray(types.NestedArray):
@@ -118,12 +122,20 @@ def _member(context: BaseContext, builder: ir.IRBuilder, record: types.Record, v
     return cgutils.get_record_member(builder, value, record.offset(field), context.get_data_type(record.typeof(field)))
 
 
+def _array_at(context: BaseContext, builder: ir.IRBuilder, kind: types.NestedArray, member: ir.Value) -> ir.Value:
+    """Return a field as an array. numba would fill in its shape at run time, in dozens of instructions to compile."""
+    model = context.data_model_manager[kind]
+    known = {"nitems": kind.nitems, "itemsize": kind.size, "shape": kind.shape, "strides": kind.strides}
+    empty = ir.Constant(model.get_value_type(), [known.get(name) for name in model._fields])
+    return model.set(builder, empty, builder.bitcast(member, context.get_data_type(kind.dtype).as_pointer()), "data")
+
+
 @lower_getattr_generic(Fields)
 def _get_field(
     context: BaseContext, builder: ir.IRBuilder, record: types.Record, value: ir.Value, field: str
 ) -> ir.Value:
     if isinstance(record.typeof(field), types.NestedArray):
-        return record_getattr(context, builder, record, value, field)
+        return _array_at(context, builder, record.typeof(field), _member(context, builder, record, value, field))
     bounds = record.bounds.get(field)
     if bounds and bounds[0] == bounds[1]:
         return context.get_constant(record.typeof(field), bounds[0])
@@ -156,7 +168,7 @@ def _item(context: BaseContext, builder: ir.IRBuilder, signature: Signature, arg
             with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", position, extent)):
                 context.call_conv.return_user_exc(builder, IndexError, (f"index out of bounds for '{array.field}'",))
         offset = builder.add(builder.mul(offset, extent, flags=["nsw"]), position, flags=["nsw"])
-    return builder.gep(make_array(array)(context, builder, args[0]).data, [offset], inbounds=True)
+    return builder.gep(context.data_model_manager[array].get(builder, args[0], "data"), [offset], inbounds=True)
 
 
 @lower_builtin(operator.getitem, FieldArray, types.Integer)
