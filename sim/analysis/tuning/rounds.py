@@ -41,9 +41,11 @@ class Rounds:
         (self._searcher,) = self._bots_for(deck, 1)
 
     def _bots_for(self, deck: Match, trainings: int) -> list[Match]:
-        if not (trainings and learns(self._table) and learns(table := as_rated(deck))):
+        if not (trainings and learns(self._table)):
             return [seating(deck, self._searcher.players) if self._searcher.chosen else deck]
-        return practised(self._table, table, trainings)
+        table = as_rated(deck)
+        # An edit may leave a game so small that `optimal` plays for `expert`.
+        return practised(self._table, table, trainings) if learns(table) else [table]
 
     def ways(
         self,
