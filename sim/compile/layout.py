@@ -157,6 +157,12 @@ def field_names(layout: type) -> list[str]:
     return list(dtype_of(layout).names or ())
 
 
+def views_of(states: Any) -> dict[str, Any]:
+    """Return each field of the records as an array. A record's attributes are ten times slower."""
+    plain = np.asarray(states)
+    return {name: plain[name] for name in states.dtype.names}
+
+
 def as_plain_record(states: Any) -> Any:
     """Return `states[0]` for rules that run as plain Python.
 
@@ -169,8 +175,7 @@ def as_plain_record(states: Any) -> Any:
 
         return property(lambda _: view[0], put)
 
-    fields = np.asarray(states)
-    members: dict[str, Any] = {name: attribute(fields[name]) for name in states.dtype.names}
+    members: dict[str, Any] = {name: attribute(view) for name, view in views_of(states).items()}
     members |= {"__slots__": ("__weakref__",), "base": states[0].base, "__getitem__": lambda s, name: getattr(s, name)}
     PLAIN_RECORDS[states.ctypes.data] = record = type("record", (), members)()
     return record

@@ -3,7 +3,7 @@
 import ast
 import linecache
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -38,6 +38,12 @@ def syntax_of(function: FunctionType) -> ast.AST | None:
 def _read(function: FunctionType) -> tuple[Any, tuple[str, ...]]:
     if (node := syntax_of(function)) is None:
         return function.__code__, function.__code__.co_names
+    return _read_syntax(node)
+
+
+@lru_cache(4096)
+def _read_syntax(node: ast.AST) -> tuple[str, tuple[str, ...]]:
+    """A cluster asks for every job that it plays."""
     outline = _outline(node, _NOT_MEANING + _DECLARATIONS)
     return repr(outline), tuple(dict.fromkeys(_names(outline)))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.compile.jit import jit_is_off
-from sim.compile.layout import Lasts, blank, fields_of
+from sim.compile.layout import Lasts, blank, fields_of, views_of
 from sim.contract.capabilities import table_for
 from sim.contract.game import Match
 from sim.contract.totals import winners_of
@@ -75,8 +75,7 @@ class Stepper:
         self._buffer = self._bytes[self._places]
         s._snapshot_at = self._buffer.ctypes.data
         self.start = self.snapshot()
-        # A record's attributes are ten times slower than these views.
-        self._fields = {name: np.asarray(states)[name] for name in states.dtype.names}
+        self._fields = views_of(states)
 
     def snapshot(self) -> bytes:
         """Return the snapshot of the start of the turn that the last run ended in, or before."""

@@ -35,7 +35,7 @@ from sim.bots.learning.self_play import BANS, MAX_EARLIER, MAX_PLANS, PLANNED_SH
 from sim.bots.learning.strategy_file import FoundPlan, Weights
 from sim.bots.scoring import WIN, link_scoring
 from sim.compile.jit import jit_is_off
-from sim.compile.layout import Pinned, blank, copy_of
+from sim.compile.layout import Pinned, blank, copy_of, views_of
 from sim.compile.vectors import vectors
 from sim.contract.machine import Machine
 from sim.core.state import Outcome
@@ -100,7 +100,7 @@ class _Worker:
         self.pinned = Pinned(blank(SelfPlay))
         self.gradients = vectors(MAX_ROWS, 2)
         worker = self.pinned.s
-        self.fields = {name: np.asarray(self.pinned.states)[name] for name in worker.dtype.names}
+        self.fields = views_of(self.pinned.states)
         link_scoring(self.pinned, setup.machine, setup.teams, setup.unfinished)
         worker.players = len(setup.teams)
         worker.teams[: len(setup.teams)] = setup.teams
@@ -176,7 +176,7 @@ class Training:
         self._workers = [_Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
         self._optimiser = blank(Optimiser)
         self._counter = blank(Outcome, _MOST_AT_ONCE)
-        self._fields = {name: np.asarray(self._optimiser)[name] for name in self._optimiser.dtype.names}
+        self._fields = views_of(self._optimiser)
         o = self._optimiser[0]
         o.weights_at = self._network.table.ctypes.data
         o.thread_count = len(self._workers)
