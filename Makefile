@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# The tests make and drop thousands of large records. glibc would give each back, and then fault it in again.
+MALLOC := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=1000000000:glibc.malloc.hugetlb=1
+PYTEST := GLIBC_TUNABLES=$(MALLOC) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rfEs
 
 .PHONY: run test browser manual quick long bench scale agreement calibration experts fuzz nightly notebooks sample
 
@@ -13,7 +16,7 @@ test: $(VENV)/.installed-dev browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo --no-cache
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rfEs -m "not long"
+	$(PYTEST) -m "not long"
 
 # Without one, the tests of the pages are skipped and say so. Where CI is set, they fail.
 browser: $(VENV)/.installed-dev
@@ -26,10 +29,10 @@ manual: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.manual
 
 quick: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m "not slow and not long"
+	$(PYTEST) -m "not slow and not long"
 
 long: $(VENV)/.installed-dev browser
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rfEs -m long
+	$(PYTEST) -m long
 
 # The report is written whatever the gate says, and the gate's verdict is then passed on.
 nightly: $(VENV)/.installed

@@ -48,4 +48,8 @@ def pytest_runtest_protocol(item):
     with pytest.MonkeyPatch.context() as patch:
         if not item.get_closest_marker("trains"):
             patch.setattr(adapting, "_games_for", lambda header: (200, 1))
-        return (yield)
+        try:
+            return (yield)
+        finally:
+            gc.collect()
+            gc.freeze()  # So that no later collection goes through all that numba has kept.

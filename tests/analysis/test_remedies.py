@@ -23,6 +23,7 @@ def problems(games, spoilt):
     return {one["card"]: one for one in report.to_dict()["findings"] if "card" in one}
 
 
+@pytest.mark.long
 def test_a_problem_card_has_a_fix_that_holds_on_other_games_or_the_reason_for_none():
     spoilt = {"heracles.vigor": 15, "desperate-dodge.abilities": "on turn start: heal 5, draw 4, gain 12 mana"}
     found = problems(10_000, spoilt)

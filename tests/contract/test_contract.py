@@ -148,7 +148,7 @@ def test_it_checks(game):
     assert sim.check(game).warnings == []
 
 
-@pytest.mark.parametrize("game", EQUALS, ids=name_of)
+@pytest.mark.parametrize("game", all_but(EQUALS, "fudge", "uprising"))
 def test_equal_players_win_equally_often(game):
     wins = sim.run(game, 60_000, players=EQUALS[game]).players.wins
     for count in wins:

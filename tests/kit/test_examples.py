@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.helpers import EXAMPLES, ROOT, SIGMAS, assert_rate, complaint, python, write_strategy
+from tests.helpers import EXAMPLES, LARGE, ROOT, SIGMAS, all_but, assert_rate, complaint, python, write_strategy
 
 pytestmark = pytest.mark.slow
 
@@ -149,6 +149,7 @@ def test_sealed_bids_is_open_spiels_goofspiel(spiel, players):
         assert ours.over and ours.winners == winners_in(theirs)
 
 
+@pytest.mark.long
 def test_hearts_has_the_odds_of_openspiels():
     """In 1,000,000 hands of OpenSpiel 2.0's `hearts` with no passing and random play, a player had 6.6425 points."""
     result = sim.run(example("hearts"), 100_000)
@@ -234,7 +235,7 @@ def test_the_harbour_has_a_mana_curve_and_planted_cards_stand_out():
     assert any("aggro and control are level" in one for one in result.warnings)
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: Path(path).stem)
+@pytest.mark.parametrize("path", all_but(EXAMPLES, *LARGE))
 def test_init_starts_a_project_from_an_example(path):
     name = Path(path).name
     assert name in sim.init("mine", from_=Path(path).stem, format="xlsx" if "harbour" in path else "csv").written

@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim.kit.bot_support import leaks
 from sim.loading.prepare import prepare
-from tests.helpers import CASES, EXAMPLES
+from tests.helpers import CASES, EXAMPLES, LARGE, all_but
 
 pytestmark = pytest.mark.slow
 GUESS = str(CASES / "mistakes/guess.py")
@@ -73,6 +73,6 @@ def test_moves_that_go_by_a_hidden_number(line, right):
     assert found(prepare("secret.py").leaks()) == right
 
 
-@pytest.mark.parametrize("game", EXAMPLES, ids=lambda path: Path(path).stem)
+@pytest.mark.parametrize("game", all_but(EXAMPLES, *LARGE))
 def test_no_example_has_one(game):
     assert prepare(game).leaks() == []

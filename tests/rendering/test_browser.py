@@ -1,4 +1,5 @@
 import csv
+import html
 import json
 import re
 from itertools import combinations
@@ -83,6 +84,20 @@ def test_a_page_is_quiet_and_its_labels_are_whole(browser, site, name, width):
         faults += [(chart["name"], a[0], b[0]) for a, b in combinations(chart["labels"], 2) if overlap(a[1], b[1])]
     assert faults == [] and (len(charts) > 4 or not name)
     assert [line for line in noise if not str(line).startswith("data:")] == [address]
+
+
+def test_cards_show_their_text_and_what_is_locked(site):
+    page = (site / "brawl" / "index.html").read_text(encoding="utf-8")
+    billy = page[page.index('id="card-billy-bones"') :].partition("</article>")[0]
+    assert '<dt>vigor</dt><dd class="locked">8<' in billy and "<dt>punch weak</dt><dd>4<" in billy
+    assert 'class="locked">if beer &gt;= 1: punch = 1 to 3' in billy
+    assert 'id="players"' not in page and 'id="strategies"' not in page  # Four equal players say nothing.
+    assert "the victim's gang the prize" in html.unescape(page) and "1 rows" not in page
+
+
+def test_the_report_says_that_the_uprisings_formula_is_ours(site):
+    page = (site / "uprising" / "index.html").read_text(encoding="utf-8")
+    assert '<a href="#rule-u18">U18</a>) is ours, not its author' in page
 
 
 def test_the_table_of_cards_sorts_and_filters_and_keeps_its_filter_after_back(browser, site):

@@ -47,15 +47,6 @@ def test_a_report_has_its_findings_first_and_the_same_in_every_form():
     assert again["tables"]["power"] == document["power"]["tables"]["power"]
 
 
-def test_cards_show_their_text_and_what_is_locked():
-    page = sim.report("brawl", 20).path.read_text(encoding="utf-8")
-    billy = page[page.index('id="card-billy-bones"') :].partition("</article>")[0]
-    assert '<dt>vigor</dt><dd class="locked">8<' in billy and "<dt>punch weak</dt><dd>4<" in billy
-    assert 'class="locked">if beer &gt;= 1: punch = 1 to 3' in billy
-    assert 'id="players"' not in page and 'id="strategies"' not in page  # Four equal players say nothing.
-    assert "the victim's gang the prize" in words_of(page) and "1 rows" not in page
-
-
 def words_of(page):
     return html.unescape(re.sub("<[^>]*>", "", page))
 

@@ -84,11 +84,6 @@ def test_the_studies_equal_runs_with_the_same_change():
     assert tables["worth"].query("id == 'radiance'").before.item() == wins(**{"radiance.copies": 0})
 
 
-def test_the_report_says_that_the_formula_is_ours():
-    page = sim.report("uprising", 20).path.read_text(encoding="utf-8")
-    assert '<a href="#rule-u18">U18</a>) is ours, not its author' in page
-
-
 _TEAM = st.lists(st.sampled_from(sorted(BUNDLED.roster)), min_size=1, max_size=8).map("+".join)
 
 
