@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ class Content:
     warnings: tuple[str, ...] = ()  # Of what the designer gave, but is not read.
     as_played: bool = False  # They are a saved run's.
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         return [row for table in self.tables.values() for row in table.rows]
 
@@ -96,9 +97,8 @@ def load_content(
         headers.check_found([(table.spec, table.keys) for table in tables.values()], problems)
     rows = [row for table in tables.values() for row in table.rows]
     texts = {str(key).strip(): _as_text(value) for key, value in changes.items()}
-    for key, text in texts.items():
-        if "." in key and whole:
-            _change_card(rows, key, text, Place(f"--set {key}"), problems)
+    if whole:
+        _change_cards(rows, texts, "--set", problems)
     part_joined_words(rows, problems, only_edited=as_played)
     for table in tables.values():
         for row in table.rows:
@@ -136,8 +136,7 @@ def changed(content: Content, changes: Mapping[str, object], option: str, proble
         for name, table in content.tables.items()
     }
     rows = [row for table in tables.values() for row in table.rows]
-    for key in (key for key in texts if "." in key):
-        _change_card(rows, key, texts[key], Place(f"{option} {key}"), problems)
+    _change_cards(rows, texts, option, problems)
     if any("." in key for key in texts):
         part_joined_words(rows, problems, only_edited=True)
     for row, old in zip(rows, content.rows, strict=True):
@@ -209,24 +208,33 @@ def _as_text(value: object) -> str:
     return tidy(value) if isinstance(value, str) else str(text_of(value))
 
 
-def _change_card(rows: list[Row], key: str, text: str, place: Place, problems: Problems) -> None:
-    card, _, field = key.rpartition(".")
-    row = next((row for row in rows if row.text("id").casefold() == card.casefold()), None)
-    if row is None:
-        problems.add(place, f"there is no card {quoted(card)}. {hint(card, (row.text('id') for row in rows))}")
-    elif (column := row.spec.spellings.get(column_key(field))) is None:
-        problems.add(place, f"this {row.spec.kind} has no field {quoted(field)}. {hint(field, row.spec.columns)}")
-    else:
-        row.cells[column] = row.spec.plain(column, text)
-        row.set_by[column] = place
-        if column == "copies":
-            row.by_players = {}
+def _by_id(rows: list[Row]) -> dict[str, Row]:
+    """Of rows that share an id, it has the first."""
+    return {row.text("id").casefold(): row for row in reversed(rows)}
+
+
+def _change_cards(rows: list[Row], changes: Mapping[str, str], option: str, problems: Problems) -> None:
+    by_id = _by_id(rows)
+    for key in (key for key in changes if "." in key):
+        card, _, field = key.rpartition(".")
+        place = Place(f"{option} {key}")
+        if (row := by_id.get(card.casefold())) is None:
+            problems.add(place, f"there is no card {quoted(card)}. {hint(card, (row.text('id') for row in rows))}")
+        elif (column := row.spec.spellings.get(column_key(field))) is None:
+            problems.add(place, f"this {row.spec.kind} has no field {quoted(field)}. {hint(field, row.spec.columns)}")
+        else:
+            row.cells[column] = row.spec.plain(column, changes[key])
+            row.set_by[column] = place
+            if column == "copies":
+                row.by_players = {}
+            elif column == "id":
+                by_id = _by_id(rows)
 
 
 def _check_ids(rows: list[Row], problems: Problems) -> None:
-    seen: dict[str, Row] = {}
+    by_id = _by_id(rows)
     for row in rows:
-        first = seen.setdefault(row.text("id").casefold(), row)
+        first = by_id[row.text("id").casefold()]
         if first is not row and row.text("id"):
             problems.add(row.at("id"), f"{quoted(row.text('id'))} is also the id at {first.place}. Change one.")
 

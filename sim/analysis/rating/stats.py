@@ -45,7 +45,7 @@ def _arms(match: Match, fields: Sequence[_Field], signs: np.ndarray) -> tuple[li
         kind = kind_of(row.spec.model, name)
         ends = value + (value < kind.high), value - (value > max(kind.low, 0))
         for arm, end in zip(arms, ends[:: signs[i, j]], strict=True):
-            arm[f"{row.card.id}.{name}"] = end
+            arm[f"{row.card.id}.{name}"] = str(end)
         apart[i, j] = signs[i, j] * (ends[0] - ends[1])
     return [varied(match, arm) for arm in arms], apart
 

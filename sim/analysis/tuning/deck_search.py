@@ -47,7 +47,8 @@ class Search:
         That is how far the cards fall short of their models, above all those whose models are surest.
         """
         fits = {fit.row.card.id: fit for fit in self._fits}
-        for (_, role), own in rows[rows.id.isin(fits)].groupby(["kind", "way"], sort=False):
+        for _, own in rows[rows.id.isin(fits)].groupby(["kind", "way"], sort=False):
+            role = own.way.iloc[0]
             expected, variances = np.hstack([fits[card].expected(fits[card].steps[None], role) for card in own.id])
             weights = np.nan_to_num(1 / (variances + own.error.to_numpy() ** 2))
             centre = np.nansum(weights * (expected - own.effect)) / weights.sum() if weights.any() else 0
