@@ -18,22 +18,24 @@ UNKNOWN = 1.0  # The standard error of a card that was compared with no other.
 class Moments:
     """Sums over games, in whole numbers. `x` has a column for each card of each experiment, and `y` is a win.
 
+    `links` joins the cards of each trial. `xx` would also join two piles from which one player draws.
     The last four have a row for each seat of each table, since seats differ in what they win.
     """
 
     xx: Any = 0
     xx_won: Any = 0
+    links: Any = 0
     x: dict[Any, Any] = field(default_factory=dict)
     xy: dict[Any, Any] = field(default_factory=dict)
     y: dict[Any, Any] = field(default_factory=dict)
     games: dict[Any, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: int, x: Any, won: np.ndarray) -> "Moments":
+    def of(cls, table: int, x: Any, links: Any, won: np.ndarray) -> "Moments":
         """`x` is a sparse matrix with a row for each seat of each game."""
         games, players = won.shape
         winners = x[won.ravel()]
-        sums = cls(x.T @ x, winners.T @ winners)
+        sums = cls(x.T @ x, winners.T @ winners, links)
         for p in range(players):
             own = x[p::players].T
             sums.x[table, p] = own @ np.ones(games, np.int64)
@@ -45,6 +47,7 @@ class Moments:
     def add(self, other: "Moments") -> None:
         self.xx = self.xx + other.xx
         self.xx_won = self.xx_won + other.xx_won
+        self.links = self.links + other.links
         for name in ("x", "xy", "y", "games"):
             own = getattr(self, name)
             own |= {seat: own.get(seat, 0) + value for seat, value in getattr(other, name).items()}
@@ -63,7 +66,8 @@ class Moments:
         prior = np.eye(len(columns))
         inverse = np.linalg.inv(xx - means.T @ means + prior)
         rate = self.rate(seats)
-        return inverse @ pull, inverse @ ((1 - 2 * rate) * xx_won + rate**2 * xx + prior) @ inverse, xx != 0
+        covariance = inverse @ ((1 - 2 * rate) * xx_won + rate**2 * xx + prior) @ inverse
+        return inverse @ pull, covariance, self.links[columns][:, columns]
 
 
 def _noise(count: int) -> Any:

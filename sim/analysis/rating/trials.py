@@ -100,8 +100,12 @@ def _digest(table: int, starts: np.ndarray, width: int, chunk: Chunk) -> tuple[T
 
     won = has_won(chunk.outcomes, starts.shape[1])
     game, kind, p, row, value = chunk.marks[chunk.marks[:, 1] < 0].T
-    places = (game - chunk.first) * won.shape[1] + p, starts[-kind, p] + row
-    return chunk.totals(), Moments.of(table, csr_array((value, places), shape=(won.size, width)), won)
+    columns = starts[-kind, p] + row
+    x = csr_array((value, ((game - chunk.first) * won.shape[1] + p, columns)), shape=(won.size, width))
+    # The marks of a trial follow each other, and only its last brings their sum to 0. A ban is a mark by itself.
+    goes_on = np.flatnonzero(np.cumsum(value * (-kind != BANNED)))
+    links = csr_array((np.ones_like(goes_on), (columns[goes_on], columns[goes_on + 1])), shape=(width, width))
+    return chunk.totals(), Moments.of(table, x, links, won)
 
 
 class Trials(Gauge):
