@@ -43,7 +43,7 @@ def _read(function: FunctionType) -> tuple[Any, tuple[str, ...]]:
 
 @lru_cache(4096)
 def _read_syntax(node: ast.AST) -> tuple[str, tuple[str, ...]]:
-    """A cluster asks for every job that it plays."""
+    """Cached, since a cluster hashes the rules again for every job."""
     outline = _outline(node, _NOT_MEANING + _DECLARATIONS)
     return repr(outline), tuple(dict.fromkeys(_names(outline)))
 

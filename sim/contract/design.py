@@ -116,5 +116,9 @@ class Design:
     # An edit that the rules refuse may be the analysis's fault, so it keeps off a designer's locked cells.
     heeds_locks: bool = False
 
+    @property
+    def begins_with_cards(self) -> bool:
+        return self.dealt or self.fielded
+
     def measures_for(self, players: int) -> list[Measure]:
         return [measure for measure in self.measures if measure.seat < players]

@@ -78,7 +78,7 @@ class Game:
     @property
     def has_power(self) -> bool:
         """Whether its cards can be measured: the game must deal them, offer them or field them."""
-        return self.design.dealt or self.design.chosen or self.design.fielded
+        return self.design.begins_with_cards or self.design.chosen
 
     def default_strategy(self, content: Content) -> str:
         return split_spec(self.default_players(content)[0])[1]

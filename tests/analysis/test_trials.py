@@ -104,6 +104,43 @@ def turn(s, p):
     else:
         {otherwise}
 """
+OMENS = """
+from sim.kit import *
+
+
+@table
+class Heroes:
+    might = column(0, 9)
+
+
+@table
+class Omens:
+    luck = column(0, 9)
+
+
+class State:
+    camp = shared_zone(seen_by="nobody", cards="heroes")
+    sky = shared_zone(seen_by="nobody", cards="omens")
+    hero = player_zone(seen_by="owner")
+    omen = player_zone()
+
+
+def start(s):
+    for p in range(2):
+        draw(s, s.camp, s.hero[p])
+
+
+def turn(s, p):
+    decide(s, p, ["wait"])
+    draw(s, s.sky, s.omen[p])
+
+
+def end_round(s):
+    lead = 0
+    for p in range(2):
+        lead += (1 - 2 * p) * (s.might[top(s, s.hero[p])] + s.luck[top(s, s.omen[p])])
+    win(s, 0 if roll(s, 100) <= 50 + lead else 1)
+"""
 POINTS = {"a": -3, "b": -1, "c": 0, "d": 0, "e": 0, "f": 2, "g": 12}
 COPIES = {"a": 10, "b": 10, "c": 40, "d": 3, "e": 10, "f": 10, "g": 10}
 RANDOM = {"players": ["random"] * 2, "strategies": []}
@@ -303,3 +340,28 @@ def test_a_game_that_the_last_die_decides_is_all_luck():
     match = prepare(game(), changes={f"{card}.points": 0 for card in POINTS})
     found = feel(match, Sampler(0, Threads(2)), 500).facts
     assert found["luck"]["low"] > 0.99 and found["halfway_leader_wins"]["value"] == pytest.approx(0.5, abs=0.09)
+
+
+def test_tune_mends_a_card_that_is_in_no_opening_hand():
+    """So the deal says nothing of its stats. A point is worth one of win rate, and the median card has none."""
+    result = sim.tune(game(), 60_000, set={"way": "drawn", "g.points": 7, "a.points": 0}, players=["random"] * 2)
+    points = result.tables["edits"].query("field == 'points'").set_index("id").after
+    assert abs(points["g"]) <= 2
+
+
+def omens():
+    """A hero is dealt, an omen is drawn in play, and each point of either is worth one of win rate."""
+    Path("omens.py").write_text(OMENS)
+    Path("cards/omens").mkdir(parents=True)
+    Path("cards/omens/heroes.csv").write_text("name,qty,might\na,4,1\nb,4,1\nc,4,1")
+    Path("cards/omens/omens.csv").write_text("name,qty,luck\nw,10,0\nx,10,0\ny,10,0\nz,10,8")
+    return "omens.py"
+
+
+def test_a_card_is_set_beside_its_own_pile_though_its_holder_draws_from_another_too():
+    assert_near(sim.power(omens(), 100_000, **RANDOM).tables["power"], dict.fromkeys("abcwxy", 0) | {"z": 8})
+
+
+def test_tune_mends_a_drawn_card_where_other_cards_are_dealt():
+    result = sim.tune(omens(), 100_000, players=["random"] * 2)
+    assert result.met and list(result.tables["edits"].id) == ["z"] and result.tables["edits"].after[0] <= 2

@@ -173,7 +173,7 @@ def _real_combos(combos: pd.DataFrame, cards: pd.DataFrame, tolerance: float) ->
 def _stats(rating: Rating, sampler: Sampler, is_wanted: bool, warnings: list[str]) -> pd.DataFrame:
     match = rating.match
     games = max(rating.games // (40 if rating.sources.listed else 20), min(rating.games, 1000))
-    can_tell = is_wanted and not rating.sources.chosen and (match.game.design.dealt or match.game.design.fielded)
+    can_tell = is_wanted and not rating.sources.chosen and match.game.design.begins_with_cards
     stats = stat_table(match, sampler, match.game.design.stats if can_tell else (), games, warnings)
     # One that changed no game, as where both decks have the same cards, was not measured.
     return stats[stats.high > stats.low].reset_index(drop=True) if match.game.source else stats

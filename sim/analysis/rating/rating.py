@@ -94,7 +94,7 @@ class Rating:
         self._parts: dict[str, list[_Part]] = {
             who: [self._part(bot, who, n * len(bots) + k, pairs and not is_split) for k, bot in enumerate(bots)]
             for n, who in enumerate(opponents)
-            if needs_more and (match.game.design.dealt or match.game.design.fielded)
+            if needs_more and match.game.design.begins_with_cards
         }
         self.under = self._tried_under if self._trials and not self._parts else self.under
         self._pairs: Deals | Lineups | None = None

@@ -118,12 +118,12 @@ class CardSearch:
         return self._miss(effects) < _HOPELESS * self._tolerance * len(self._ways)
 
     def _onwards(self, steps: Steps) -> list[dict[str, int | str]]:
-        """Return this edit, and then the same with its largest change a step further and a step back.
+        """Return this edit, and then the same with its largest change a step further, a step back and two further.
 
         A step that would carry the card far across its band is not worth the training that its games need.
         """
         k = int(np.argmax(np.abs(steps)))
-        near = ((*steps[:k], steps[k] + way * int(np.sign(steps[k])), *steps[k + 1 :]) for way in (1, -1))
+        near = ((*steps[:k], steps[k] + way * int(np.sign(steps[k])), *steps[k + 1 :]) for way in (1, -1, 2))
         row = self._row
         knobs = self._knobs
         allowed = [one for one in near if one[k] in knobs[k].reach and is_allowed(row, knobs, one, self._design)]

@@ -16,7 +16,7 @@ PROBED = 7
 _KNOBS = 5
 _REACH = 2
 _SLOPE_SPREAD = 0.4  # How far one card's slope may be from its table's, as a share of that and of the steepest.
-_LEAST_SPREAD = 0.125  # Of the tolerance. A stat that does nothing for most cards may matter on one.
+_LEAST_SPREAD = 0.125  # Of the tolerance. A stat that does little for most cards may matter on one.
 _DRIFT = 0.05  # Of the tolerance: how far a card's level moves from round to round as the others are edited.
 # In steps: what it is worth to get within the tolerance in one role, and to get a whole tolerance nearer to it.
 ARRIVING = 6

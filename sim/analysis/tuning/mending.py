@@ -23,6 +23,7 @@ _TRIAL_SHARE = 25
 _CONFIRMING_SHARE = 5
 _FEWEST_GAMES = 2000
 _GROWTH = 4
+_NEAREST = 2  # Of an edit's neighbours. A further one is tried only if all leave the card outside.
 _MOST_GAMES = 250_000
 _NARROW = 0.25  # Of a card's band.
 _CENTRAL = 0.5  # Another training could put a card that is nearer to the edge of its band beyond it.
@@ -158,7 +159,8 @@ def fixes_for(
             with suppress(BadInput):
                 for cells in neighbours:
                     tried.append(confirm(cells, hope))
-                    if any(one.is_confirmed for one in tried):
+                    is_near = len(tried) > _NEAREST and not all(one.excess for one in tried)
+                    if is_near or any(one.is_confirmed for one in tried):
                         break
             if _CENTRAL < fix.off_centre <= hope and not (fix.excess or any(one.is_confirmed for one in tried)):
                 tried[0] = confirm(first, hope)

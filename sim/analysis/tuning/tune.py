@@ -99,7 +99,8 @@ class _Tuning:
         rows = {row.card.id: row for row in self.match.content.rows}
         stats = [stat for stat in design.stats if len(stat.columns) == 1]
         effects = levels(before, self.tolerance)
-        worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000)))
+        # The deal says nothing of the stats of cards that are only drawn later.
+        worth = self._rounds.worth(stats, max(self._games // 8, min(self._games, 1000))).fillna(0)
         self.fits += [Fit(rows[key], stats, worth, design, self.tolerance) for key in effects.id]
         self.search.run(before)
         self.deck = edited(self.match, self.fits)
@@ -163,16 +164,15 @@ def _stopped(tuning: _Tuning, before: pd.DataFrame, rounds: Rounds, tolerance: f
     return Found(f"{finding}.", notes, tables, sections, {"games": rounds.games})
 
 
-def _to_mend(
-    tuning: _Tuning, ways: pd.DataFrame, tolerance: float, only: Sequence[str], has_stats_tuned: bool
-) -> list[str]:
+def _to_mend(tuning: _Tuning, ways: pd.DataFrame, tolerance: float, only: Sequence[str]) -> list[str]:
     """Pick the cards to mend: those named that are outside, or else the worst of the flagged that can change."""
     if only:
         return [card for card in only if excess_of(ways, tolerance)[card] > 0]
     rows = {row.card.id: row for row in tuning.deck.content.rows}
     flagged = flagging.general(flagging.flags_in(with_verdicts(ways, tolerance))).id.unique()
     knobs = {card: knobs_of(rows[card], tuning.deck.game.design) for card in flagged}
-    cards = [card for card in flagged if any(knob.is_in_text or not has_stats_tuned for knob in knobs[card])]
+    tuned = {fit.row.card.id for fit in tuning.fits if fit.slopes.any()}
+    cards = [card for card in flagged if any(knob.is_in_text or card not in tuned for knob in knobs[card])]
     return cards[:_MOST_MENDED]
 
 
@@ -236,12 +236,13 @@ def tune(
     for card in before.id[(before.scale == STAPLE) & before.id.isin(only)]:
         raise refusal(f"--only {card}", "STAPLES lists this card, so it gets no verdict. Try edits with `compare`.")
     is_bought = (before.scale == PICKED).any()
+    has_lists = isinstance(match, HasDeckLists) and match.deck_lists()
     # The stats' worth is measured in the deal, which says little of a card that is bought or built into a deck.
-    tunes_stats = not (only or is_bought or (isinstance(match, HasDeckLists) and match.deck_lists()))
+    tunes_stats = match.game.design.begins_with_cards and not (only or is_bought or has_lists)
     try:
         if tunes_stats:
             ways = tuning.tune_stats(before)
-        for card in _to_mend(tuning, ways, tolerance, only, tunes_stats):
+        for card in _to_mend(tuning, ways, tolerance, only):
             tuning.mend(card)
         fresh = rounds.next_sampler()
         after = rounds.ways(tuning.deck, games * (1 if only else 2), fresh, trainings=TRAININGS)
