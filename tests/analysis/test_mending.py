@@ -77,9 +77,19 @@ class Formula:
         return measured(self.effect_of(text, bool(trainings)), 0.008 * (20_000 / games) ** 0.5)
 
 
-def best_fix(text, formula):
+def best_fix(text, formula, before=None):
     match = henchman(text)
-    return next(fixes_for(match, row_of(match, "card"), formula, 100_000, TOLERANCE, is_quick=False))
+    return next(fixes_for(match, row_of(match, "card"), formula, 100_000, TOLERANCE, is_quick=False, before=before))
+
+
+def test_luck_that_all_the_trials_share_does_not_hide_a_fix():
+    """`heal 6` is worth 9 points, and each step 3. In the trials' games it happens to seem fair."""
+
+    def effect_of(text, is_fresh):
+        return 0.03 * (int(text.split()[-1]) - 3) - (0 if is_fresh else 0.09)
+
+    fix = best_fix("when hurt: heal 6", Formula(effect_of), before=measured(0.09, 0.004))
+    assert fix.cells == {"abilities": "when hurt: heal 3"} and fix.is_confirmed
 
 
 def test_a_condition_is_found_where_nothing_else_helps():

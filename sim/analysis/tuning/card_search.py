@@ -137,8 +137,6 @@ class CardSearch:
         With `must_mend`, those that clearly leave it outside are not offered. Each comes with its neighbours to fall
         back on, since the trials are rough, and a bot that has adapted may get more out of the card.
         """
-        if not self._knobs:
-            return []
         self._begin()
         if np.isnan(self._seen[self._none][:, 0]).any():
             return []

@@ -13,6 +13,7 @@ from sim.analysis.rating.rating import power_rows
 from sim.analysis.rating.ways import BLANK, TAKEN, bands_of, with_verdicts
 from sim.analysis.shared.found import listed
 from sim.analysis.tuning.card_search import CardSearch
+from sim.analysis.tuning.knobs import knobs_of
 from sim.analysis.tuning.rounds import Rounds
 from sim.base.errors import BadInput
 from sim.contract.game import Match
@@ -22,6 +23,7 @@ from sim.sheets.rows.tables import Row
 _TRIAL_SHARE = 25
 _CONFIRMING_SHARE = 5
 _FEWEST_GAMES = 2000
+_LEVELS = ["effect", "least", "most"]
 _GROWTH = 4
 _NEAREST = 2  # Of an edit's neighbours. A further one is tried only if all leave the card outside.
 _MOST_GAMES = 250_000
@@ -119,13 +121,28 @@ def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
     return {f"{row.card.id}.{field}": value for field, value in cells.items()}
 
 
+def _moved_to(before: pd.DataFrame, unedited: pd.DataFrame, trial: pd.DataFrame) -> pd.DataFrame:
+    """Return a trial's ways, less the luck that all the trials share because they play the same games."""
+    luck = unedited.set_index("way")[_LEVELS] - before.set_index("way")[_LEVELS]
+    return trial.assign(**{name: trial[name] - trial.way.map(luck[name]).fillna(0) for name in _LEVELS})
+
+
 def fixes_for(
-    deck: Match, row: Row, rounds: Rounds, games: int, tolerance: float, is_quick: bool, adapts: bool = True
+    deck: Match,
+    row: Row,
+    rounds: Rounds,
+    games: int,
+    tolerance: float,
+    is_quick: bool,
+    adapts: bool = True,
+    before: pd.DataFrame | None = None,
 ) -> Iterator[Fix]:
     """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
 
     One that `is_quick` passes over those that would only bring the card nearer. Unless the bot `adapts` to each
     edit, it is for the caller to confirm the fix under one that has.
+
+    `before` has the card's ways from a whole round. A trial by itself may be too rough to show that it is outside.
     """
     card = row.card.id
     sampler = rounds.next_sampler()
@@ -133,14 +150,15 @@ def fixes_for(
 
     known: Known = {}
 
+    def played(cells: dict[str, int | str]) -> pd.DataFrame:
+        return flagging.general(rounds.ways(varied(deck, _changes(row, cells)), trial, sampler, [card], known=known))
+
     def measure(cells: dict[str, int | str]) -> pd.DataFrame | None:
         try:
-            edited = varied(deck, _changes(row, cells))
-            return flagging.general(rounds.ways(edited, trial, sampler, [card], known=known))
+            ways = played(cells) if cells else unedited
         except BadInput:
-            if not cells:
-                raise
             return None
+        return ways if before is None else _moved_to(before, unedited, ways)
 
     def confirm(cells: dict[str, int | str], hope: float) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)
@@ -150,6 +168,9 @@ def fixes_for(
         is_confirmed = is_mended(ways, card, tolerance)
         return Fix(row, cells, edited, excess, power.iloc[0], is_confirmed, _off_centre(power, tolerance).iloc[0])
 
+    if not knobs_of(row, deck.game.design):
+        return
+    unedited = played({})
     hope = np.inf
     for first, *neighbours in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
         # Near the edge it takes many games to confirm an edit, and a neighbour that is confirmed would be preferred.

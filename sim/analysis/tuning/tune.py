@@ -106,9 +106,11 @@ class _Tuning:
         self.deck = edited(self.match, self.fits)
         return self._measured(self.deck) if any(fit.steps.any() for fit in self.fits) else before
 
-    def mend(self, card: str) -> None:
+    def mend(self, card: str, ways: pd.DataFrame) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
-        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False)
+        # A fighter's level moves too much as the others are mended.
+        before = None if self.match.game.design.fielded else ways[ways.id == card]
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False, before=before)
         found = sorted(fixes, key=lambda one: (not one.is_confirmed, one.excess))
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]
@@ -243,7 +245,7 @@ def tune(
         if tunes_stats:
             ways = tuning.tune_stats(before)
         for card in _to_mend(tuning, ways, tolerance, only):
-            tuning.mend(card)
+            tuning.mend(card, ways)
         fresh = rounds.next_sampler()
         after = rounds.ways(tuning.deck, games * (1 if only else 2), fresh, trainings=TRAININGS)
     except KeyboardInterrupt as stop:
