@@ -16,7 +16,7 @@ from sim.analysis.rating.ways import USUAL_TOLERANCE, with_verdicts
 from sim.analysis.shared.edits import edits_between, fields_of
 from sim.analysis.shared.found import listed
 from sim.analysis.shared.naming import names_with_decks
-from sim.analysis.shared.seating import TRAININGS, has_expert, under
+from sim.analysis.shared.seating import has_expert, trainings_for, under
 from sim.contract.game import Match
 from sim.frontend.languages.players import EXPERT
 from sim.running.sampler import Sampler
@@ -84,7 +84,7 @@ class Comparison:
         return edit["id"] in self._rows and not self._rows[edit["id"]].spec.id_from
 
     def play(self, sampler: Sampler, games: int, precision: float | None, alpha: float) -> None:
-        trainings = TRAININGS if games >= _ENOUGH else 1
+        trainings = trainings_for(games, enough=_ENOUGH)
         cards = dict.fromkeys([*(edit["id"] for edit in self.edits), *self.cards])
         alpha /= 1 + bool(self._tables)  # The other strategies get half of the chance of a false finding.
         self.main = Contrast(self.before, self.after, sampler, cards, trainings, alpha)

@@ -29,9 +29,9 @@ _CLEAR = 3  # Standard errors.
 _NEARLY = 0.9  # Of an even score. A start that is clearly below this says little of skilled play.
 
 
-def trainings_for(games: int, most: int = TRAININGS) -> int:
+def trainings_for(games: int, most: int = TRAININGS, enough: int = _ENOUGH) -> int:
     """More games narrow an interval only so far, unless they are shared among more trainings."""
-    if games < _ENOUGH:
+    if games < enough:
         return 1
     for_each_start = max(games // _GAMES_FOR_EACH // TRAININGS, 1)
     return min(TRAININGS * for_each_start, most)

@@ -58,12 +58,13 @@ class Search:
     def _try(self, ways: pd.DataFrame | None = None) -> None:
         if ways is None:
             ways = self._measure(edited(self._match, self._fits))
-        over = with_excess(roles(ways), self._tolerance).beyond.clip(lower=0) / self._tolerance
+        rows = roles(ways)
+        over = with_excess(rows, self._tolerance).beyond.clip(lower=0) / self._tolerance
         steps = [fit.steps for fit in self._fits]
         size = sum(abs(own).sum() + TOUCHING * own.any() for own in steps)
         cost = size + ARRIVING * (over > 0).sum() + NEARING * over.sum()
         self._tried.append((cost, steps, levels(ways, self._tolerance).set_index("id")))
-        self._learn(roles(ways))
+        self._learn(rows)
 
     def _follow_models(self) -> None:
         for field in range(PROBED):
