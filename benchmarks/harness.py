@@ -51,22 +51,20 @@ def listed_misses() -> dict[str, float]:
     return {what.replace("`", ""): float(figure) for what, figure in rows}
 
 
-def judge(what: str, value: float, target: float, is_most: bool = False) -> str:
+def judge(what: str, value: float, target: float, is_most: bool = False, slack: float = _SLACK) -> str:
     """A miss that the manual lists fails only if it has grown, so that it does not hide a new one."""
     if value <= target if is_most else value >= target:
         return "met"
     listed = listed_misses().get(what)
-    if listed and (value <= listed * _SLACK if is_most else value >= listed / _SLACK):
+    if listed and (value <= listed * slack if is_most else value >= listed / slack):
         return "missed, as the manual lists"
     missed.append(what)
     return "MISSED"
 
 
-def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> bool:
-    """Print a figure with its verdict, and say whether it passes."""
+def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> None:
     verdict = judge(what, value, target, is_most)
     print(f"{what:64} {shown.format(value):>8}  target {shown.format(target)}: {verdict}", flush=True)
-    return what not in missed
 
 
 def tenfold_deck(folder: Path) -> Path:
