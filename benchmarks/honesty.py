@@ -1,9 +1,11 @@
 """Whether `search` goes by anything that its player cannot see.
 
 Each decision is searched again in a world that looks the same to him, and every move's estimate must be the same.
+Name some of the games to audit only those.
 """
 
 import random
+import sys
 from collections.abc import Iterator
 from itertools import count, islice, pairwise
 from pathlib import Path
@@ -102,7 +104,7 @@ def audited(game: str, decisions: int) -> tuple[int, int]:
 
 def main() -> int:
     failed = False
-    for name in ("brawl", "masquerade", "guilds", "harbour", "bids", "skirmish"):
+    for name in sys.argv[1:] or ("brawl", "masquerade", "guilds", "harbour", "bids", "skirmish"):
         leaks, searched = audited(name if name == "brawl" else str(EXAMPLES / f"{name}.py"), DECISIONS)
         print(f"{name:12} {leaks} leaks in {DECISIONS:,} decisions, of which it could search {searched:,}", flush=True)
         failed |= leaks > 0

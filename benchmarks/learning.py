@@ -55,10 +55,15 @@ def score(game: str, bot: str, rival: str, games: int) -> float:
 
 
 @cache
+def _compile(game: str) -> None:
+    sim.train(game, 50, out=tempfile.mkdtemp(dir="."), set=SETTINGS.get(game, {}))
+
+
+@cache
 def trained(game: str, seed: int = 1, **changes: object) -> tuple[str, float]:
     """Return the bot's file, and the time that the command took."""
     options = {"set": SETTINGS.get(game, {}) | changes, "seed": seed}
-    sim.train(game, 50, out=tempfile.mkdtemp(dir="."), **options)
+    _compile(game)
     started = time.perf_counter()
     result = sim.train(game, out=Path(tempfile.mkdtemp(dir=".")) / "trained.toml", **options)
     return result.path, (time.perf_counter() - started) / y_seconds()

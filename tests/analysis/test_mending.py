@@ -2,16 +2,21 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 import sim
-from sim.analysis.rating.ways import ways_of
+from sim.analysis.rating.ways import ways_of, with_fair_ends
+from sim.analysis.reporting import remedies
+from sim.analysis.reporting.finding import Finding
 from sim.analysis.tuning.knobs import cells_after, knobs_of
 from sim.analysis.tuning.mending import fixes_for, is_mended
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
+from sim.running.runner import Threads
+from sim.running.sampler import Sampler
 from tests.helpers import write_deck
 
 TOLERANCE = 0.02
@@ -88,8 +93,20 @@ def test_luck_that_all_the_trials_share_does_not_hide_a_fix():
     def effect_of(text, is_fresh):
         return 0.03 * (int(text.split()[-1]) - 3) - (0 if is_fresh else 0.09)
 
-    fix = best_fix("when hurt: heal 6", Formula(effect_of), before=measured(0.09, 0.004))
+    before = pd.concat([measured(-0.05, 0.004, id="other"), measured(0.09, 0.004)])
+    fix = best_fix("when hurt: heal 6", Formula(effect_of), before=before)
     assert fix.cells == {"abilities": "when hurt: heal 3"} and fix.is_confirmed
+
+
+def test_a_report_starts_its_search_from_the_power_that_it_found(monkeypatch):
+    """The same card and the same luck."""
+    formula = Formula(lambda text, is_fresh: 0.03 * (int(text.split()[-1]) - 3) - (0 if is_fresh else 0.09))
+    monkeypatch.setattr(remedies, "Rounds", lambda *_: formula)
+    ways = with_fair_ends(measured(0.09, 0.004), TOLERANCE)[["id", "way", "effect", "fair_low", "fair_high"]]
+    rated = SimpleNamespace(_match=henchman("when hurt: heal 6"), tables={"ways": ways}, tolerance=TOLERANCE)
+    finding = Finding("problem", 0.09, "It is too strong.", "", "", "card")
+    (advised,) = remedies.with_fixes([finding], rated, Sampler(0, Threads(1)), 100_000)
+    assert advised.fix["set"] == {"card.abilities": "when hurt: heal 3"}
 
 
 def test_a_condition_is_found_where_nothing_else_helps():

@@ -18,10 +18,10 @@ from sim.analysis.rating.ways import (
     STAPLE,
     TAKEN,
     are_measured,
-    bands_of,
     beside_cost,
     is_one_sided,
     joined,
+    with_fair_ends,
     with_verdicts,
 )
 from sim.analysis.shared.found import NO_VERDICT, Found, listed
@@ -213,10 +213,10 @@ def power(
     unit = next((row for row in units if row["low"] > 0), None)
     cards = power_table(own)
     script = next(iter(by_strategy.strategy), None)
-    least, most = (dict(zip(power_rows(own).id, ends, strict=True)) for ends in bands_of(power_rows(own), tolerance))
+    bands = with_fair_ends(power_rows(own), tolerance).set_index("id")
     cards = cards.assign(
-        fair_low=cards.id.map(least).where(cards.verdict != "staple"),
-        fair_high=cards.id.map(most).where(cards.verdict != "staple"),
+        fair_low=cards.id.map(bands.fair_low),
+        fair_high=cards.id.map(bands.fair_high),
         worth=cards.effect / unit["gain"] if unit else np.nan,
         holds=pd.Series(_holds(cards, by_strategy, tolerance)),
         unused=cards.id.isin(rating.unused()),
@@ -257,7 +257,8 @@ def power(
         finding = f"{NO_VERDICT} under {rating.under} the players win {rate:.0%} of games, whichever cards they get."
         notes = [f"Make the game {'harder' if rate > 0.5 else 'easier'}, or name other bots with --player."]
     tables = {"power": cards, "flags": flags, "combos": combos, "stats": stats, "by_strategy": by_strategy}
-    tables["ways"] = joined([own, *asides]).assign(strategy=lambda rows: rows.under)[flagging.COLUMNS]
+    ways = with_fair_ends(joined([own, *asides]), tolerance)
+    tables["ways"] = ways.assign(strategy=ways.under)[[*flagging.COLUMNS, "fair_low", "fair_high"]]
     if rating.sources.listed and not only and (curves := mana.mana_curves(rating.match, sampler)) is not None:
         tables["mana"] = curves
     facts = {

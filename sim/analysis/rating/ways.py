@@ -133,6 +133,13 @@ def bands_of(ways: pd.DataFrame, tolerance: float) -> np.ndarray:
     return np.array(bands).reshape(-1, 2).T
 
 
+def with_fair_ends(ways: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """Add `fair_low` and `fair_high`, which are missing where there is no bound."""
+    bands = bands_of(ways, tolerance)
+    least, most = np.where(np.abs(bands) == _NO_BOUND, np.nan, bands)
+    return ways.assign(fair_low=least, fair_high=most)
+
+
 def beside_cost(ways: pd.DataFrame) -> "pd.Series[float]":
     """Return the effects, less what a card's cost explains."""
     return ways.effect - (ways.least + ways.most).where(ways.scale == PICKED, 0) / 2

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from sim.analysis.rating.rating import power_rows
 from sim.analysis.reporting.finding import Finding, in_points
 from sim.analysis.reporting.plain_words import more_or_fewer
+from sim.analysis.runs.results import AnalysisData
 from sim.analysis.shared.found import listed
 from sim.analysis.tuning.knobs import knobs_of
 from sim.analysis.tuning.mending import Fix, confirming_ways, excess_of, fixes_for, is_mended
@@ -40,12 +43,13 @@ class _Mending:
     Unless `expert` `adapts` to each fix, only `confirm` says whether they hold.
     """
 
-    def __init__(self, match: Match, sampler: Sampler, games: int, tolerance: float, adapts: bool) -> None:
-        self._match = match
+    def __init__(self, rated: AnalysisData, sampler: Sampler, games: int, adapts: bool) -> None:
+        self._match = match = rated._match
+        self._ways = rated.tables["ways"].rename(columns={"fair_low": "least", "fair_high": "most"})
         self._adapts = adapts
         self._rounds = Rounds(match, sampler.fresh(), Journal())
         self._games = games * (_FOR_LINEUPS if all_meet_all(match) else 1)
-        self._tolerance = tolerance
+        self._tolerance = rated.tolerance
         self._rows = {row.card.id: row for row in match.content.rows}
         self._deck = match
         self.fixes: dict[str, Fix] = {}
@@ -56,7 +60,9 @@ class _Mending:
         # Rough trials that promised a fix and gave none were unlucky, so there is a second search with more games.
         sizes = [self._games, 2 * self._games] if self._games < _ROUGH_GAMES else [self._games]
         for games in sizes:
-            for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, is_quick=True, adapts=adapts):
+            for fix in fixes_for(
+                self._deck, row, self._rounds, games, self._tolerance, is_quick=True, adapts=adapts, before=self._ways
+            ):
                 if fix.is_confirmed:
                     return fix
                 tried.append(fix)
@@ -76,6 +82,7 @@ class _Mending:
         if len(self.fixes) > 1 or (self.fixes and not self._adapts):
             doing("Trying the fixes together")
             ways = confirming_ways(self._rounds, self._deck, self._games, list(self.fixes), self._tolerance)
+            self._ways = pd.concat([ways, self._ways[~self._ways.id.isin(ways.id)]])
             if not self._adapts:
                 self._rounds.adapt_to(self._deck)
             excess = excess_of(ways, self._tolerance).clip(lower=0)
@@ -127,16 +134,17 @@ def _why_not_tried(row: Row, match: Match, games: int) -> str:
     return f"To find the edit that mends it, run `{command}`. A report of so few games does not look."
 
 
-def with_fixes(findings: list[Finding], match: Match, sampler: Sampler, games: int, tolerance: float) -> list[Finding]:
+def with_fixes(findings: list[Finding], rated: AnalysisData, sampler: Sampler, games: int) -> list[Finding]:
     """A card that the later fixes have moved out again is mended further, once.
 
     A training on every lineup of fighters takes seconds, so `expert` adapts to their fixes only all together.
     """
+    match = rated._match
     rows = {row.card.id: row for row in match.content.rows}
     cards = [one.card for one in findings if one.card and knobs_of(_unlocked(rows[one.card]), match.game.design)]
     cards = cards[:MOST_MENDED] if games >= FEWEST_GAMES else []
     if cards:
-        mending = _Mending(match, sampler, games, tolerance, adapts=len(cards) == 1 or not match.game.design.fielded)
+        mending = _Mending(rated, sampler, games, adapts=len(cards) == 1 or not match.game.design.fielded)
         for card in cards:
             mending.mend(card)
         if outside := mending.confirm():

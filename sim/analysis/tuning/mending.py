@@ -123,7 +123,8 @@ def _changes(row: Row, cells: dict[str, int | str]) -> dict[str, int | str]:
 
 def _moved_to(before: pd.DataFrame, unedited: pd.DataFrame, trial: pd.DataFrame) -> pd.DataFrame:
     """Return a trial's ways, less the luck that all the trials share because they play the same games."""
-    luck = unedited.set_index("way")[_LEVELS] - before.set_index("way")[_LEVELS]
+    known = before[before.id.isin(unedited.id)].drop_duplicates("way")
+    luck = unedited.set_index("way")[_LEVELS] - known.set_index("way")[_LEVELS]
     return trial.assign(**{name: trial[name] - trial.way.map(luck[name]).fillna(0) for name in _LEVELS})
 
 
@@ -142,7 +143,7 @@ def fixes_for(
     One that `is_quick` passes over those that would only bring the card nearer. Unless the bot `adapts` to each
     edit, it is for the caller to confirm the fix under one that has.
 
-    `before` has the card's ways from a whole round. A trial by itself may be too rough to show that it is outside.
+    `before` has the deck's ways from a whole round. A trial by itself may be too rough to show the card outside.
     """
     card = row.card.id
     sampler = rounds.next_sampler()
@@ -158,7 +159,8 @@ def fixes_for(
             ways = played(cells) if cells else unedited
         except BadInput:
             return None
-        return ways if before is None else _moved_to(before, unedited, ways)
+        # A fighter's level moves too much as the others are mended.
+        return ways if before is None or deck.game.design.fielded else _moved_to(before, unedited, ways)
 
     def confirm(cells: dict[str, int | str], hope: float) -> Fix:
         edited = varied(deck, _changes(row, cells), what_if=False)

@@ -108,9 +108,7 @@ class _Tuning:
 
     def mend(self, card: str, ways: pd.DataFrame) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
-        # A fighter's level moves too much as the others are mended.
-        before = None if self.match.game.design.fielded else ways[ways.id == card]
-        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False, before=before)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False, before=ways)
         found = sorted(fixes, key=lambda one: (not one.is_confirmed, one.excess))
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]

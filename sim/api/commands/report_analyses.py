@@ -99,7 +99,7 @@ def report_data(game: PathArg, run: Result, history: Path, options: dict[str, An
     examples = {}
     if rated := analyses.get("power"):
         with sampler_for(rated._match, rated.seed, None, options["cluster"]) as sampler:
-            findings = with_fixes(findings, rated._match, sampler, for_fixes, rated.tolerance)
+            findings = with_fixes(findings, rated, sampler, for_fixes)
             doing("Looking for a game in which each card mattered")
             furthest = rated.tables["power"].sort_values("effect", key=abs, ascending=False).id.tolist()
             examples = example_games(rated._match, sampler, run.games, furthest)
