@@ -12,7 +12,7 @@ from sim.frontend.declarations.base_fields import MAX_CARDS, NOBODY, KitState
 from sim.frontend.declarations.zones import CardState
 from sim.frontend.words import FIRST_ZONE, NO_CARD, as_numbers, is_card, name_of
 from sim.kit.cards import finding as zones
-from sim.kit.cards import moving
+from sim.kit.cards import moving, sight
 from sim.kit.cards.finding import ANY, index_of, set_of, zone_index
 from sim.kit.cards.piles import bottom_of
 from sim.kit.rules.saying import tell
@@ -159,24 +159,24 @@ def draw(s: CardState, source: int, zone: int, count: int = 1) -> int:
     return card
 
 
-@compiled_as(moving.peek)
-def peek(s: CardState, p: int, zone: int, count: int = moving.ALL) -> list[int]:
+@compiled_as(sight.peek)
+def peek(s: CardState, p: int, zone: int, count: int = sight.ALL) -> list[int]:
     """Show player `p` a zone's cards, or so many from its top. Gives them, from the top down."""
-    cards = _listed(moving.list_peeked, s, p, zone_index(s, zone), count)
+    cards = _listed(sight.list_peeked, s, p, zone_index(s, zone), count)
     looks = f"player {p + 1} looks at {'' if count >= s._size[zone - FIRST_ZONE] else 'the top of '}{name_of(zone)}"
-    tell(f"{looks}: {_names(cards) or 'no card'}", moving.audience(s, p), looks)
+    tell(f"{looks}: {_names(cards) or 'no card'}", sight.audience(s, p), looks)
     return cards
 
 
-@compiled_as(moving.reveal)
+@compiled_as(sight.reveal)
 def reveal(s: CardState, what: int, to: int = NOBODY) -> None:
     """Show everyone a card, or all the cards of a zone; or show them only `to` one player."""
     zone = zones.zone_of(s, what) if is_card(what) or what == NO_CARD else what
-    moving.reveal(s, what, to)
+    sight.reveal(s, what, to)
     base = bottom_of(s, zone - FIRST_ZONE)
     cards = [what] if is_card(what) else s._card_at[np.sort(s._pile[base : base + count(s, zone)])].tolist()
     whom = "" if to == NOBODY else f" to player {to + 1}"
-    seers = moving.audience(s, to) | s._viewers[zone - FIRST_ZONE]
+    seers = sight.audience(s, to) | s._viewers[zone - FIRST_ZONE]
     shown = f"{'a card in ' if is_card(what) else ''}{name_of(zone)} is shown{whom}"
     tell(f"{shown}: {_names(cards) or 'no card'}", int(seers), shown)
 
