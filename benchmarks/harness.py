@@ -20,6 +20,8 @@ PLAIN_DECK = HERE / "yardstick" / "plain-deck"
 missed: list[str] = []  # What `report` has found to fall short.
 SPEED_PAGE = HERE.parent / "docs" / "internals" / "speed.md"
 _SLACK = 1.3  # Timings vary by a fifth from minute to minute.
+_RATE = "{:.1%}"
+_RATE_SLACK = 1.02  # Two trainings differ by up to a point.
 
 
 @cache
@@ -47,8 +49,8 @@ def y_seconds() -> float:
 def listed_misses() -> dict[str, float]:
     """Return the figures in the manual's table of targets that we miss, by the names that the benchmarks print."""
     section = SPEED_PAGE.read_text("utf-8").partition("## Targets that we miss")[2].partition("\n## ")[0]
-    rows = re.findall(r"^\| (.+?) \| [\d.]+[^|]*\| ([\d.]+)", section, re.MULTILINE)
-    return {what.replace("`", ""): float(figure) for what, figure in rows}
+    rows = re.findall(r"^\| (.+?) \| [\d.]+[^|]*\| ([\d.]+)(%?)", section, re.MULTILINE)
+    return {what.replace("`", ""): float(figure) / (100 if percent else 1) for what, figure, percent in rows}
 
 
 def judge(what: str, value: float, target: float, is_most: bool = False, slack: float = _SLACK) -> str:
@@ -62,8 +64,8 @@ def judge(what: str, value: float, target: float, is_most: bool = False, slack: 
     return "MISSED"
 
 
-def report(what: str, value: float, target: float, shown: str = "{:.1%}", is_most: bool = False) -> None:
-    verdict = judge(what, value, target, is_most)
+def report(what: str, value: float, target: float, shown: str = _RATE, is_most: bool = False) -> None:
+    verdict = judge(what, value, target, is_most, _RATE_SLACK if shown == _RATE else _SLACK)
     print(f"{what:64} {shown.format(value):>8}  target {shown.format(target)}: {verdict}", flush=True)
 
 

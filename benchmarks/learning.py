@@ -96,7 +96,6 @@ def released() -> None:
     for game, target in (("barrow.py", 0.55), ("harbour.py", 0.55), ("fete.py", 0.27), ("brawl", 0.27)):
         found = score(game, trained(game)[0], f"released/{Path(game).stem}/trained/expert.toml", 30_000)
         report(f"{game}: against the bot of e41d5ce", found, target)
-    report("guilds.py: against landlord", score("guilds.py", trained("guilds.py")[0], "landlord", 40_000), 0.56)
     for game, target in (("guilds.py", 3), ("barrow.py", 5), ("fete.py", 5)):
         report(f"{game}: training", trained(game)[1], target, "{:.1f} Y", True)
 

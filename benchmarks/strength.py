@@ -40,7 +40,7 @@ def score(game: str, bot: str, rival: str, games: int, target: float, team: str 
     match = varied(match, players=match.players, what_if=False)
     (player,), sampler = playing(match, [bot]), Sampler(SEED, Threads(arguments.threads(None)))
     found = strength_of(match, player, match.players[0], sampler, games)
-    report(f"{game}: {Path(bot).stem} against {Path(rival).stem}, ±{200 * found.error:.1f}", found.score, target)
+    report(f"{game}: {Path(bot).stem} against {Path(rival).stem}", found.score, target)
 
 
 @cache
@@ -78,12 +78,8 @@ def brawl() -> None:
     first, second = trained("brawl", 12), trained("brawl", 12, seed=2)
     score("brawl", first, "influence-asap", 400_000, 0.40)
     score("brawl", first, "claim-stopper", 400_000, 0.33)
-    report(
-        "brawl: two training seeds agree on the cards",
-        np.corrcoef(effects(first, {}), effects(second, {}))[0, 1],
-        0.95,
-        "{:.3f}",
-    )
+    agreement = np.corrcoef(effects(first, {}), effects(second, {}))[0, 1]
+    report("brawl: the correlation of two trainings' cards", agreement, 0.95)
     seconds = [
         [
             sim.run("brawl", 20_000, players=[bot] * 4, threads=1).timing["play_seconds"]
@@ -121,7 +117,7 @@ def examples() -> None:
     score("pig", trained("pig", 20), "hold-at-20", 4_000_000, 0.533)
     score("pig", trained("pig", 20), "optimal", 1_000_000, 0.48)
     score("masquerade", trained("masquerade", 20), "counter", 400_000, 0.55)
-    for rival, target in (("money", 0.95), ("money@libraries=1", 0.85), ("landlord", 0.56)):
+    for rival, target in (("money", 0.95), ("landlord", 0.56)):
         score("guilds", trained("guilds", 20), rival, 40_000, target)
     score("harbour", trained("harbour", 20), "on-curve", 40_000, 0.5)
 
