@@ -43,12 +43,6 @@ def plus_times(total: Vector, vector: Vector, factor: int) -> Vector:
     return total + vector * np.int32(factor)
 
 
-def plus_floats_times(total: Vector, vector: Vector, factor_at: int) -> Vector:
-    """Like `plus_times`, where the lanes hold the bits of floats, and the factor is the float at this address."""
-    factor = np.float32(ctypes.c_float.from_address(int(factor_at)).value)
-    return (total.view(np.float32) + vector.view(np.float32) * factor).view(np.int32)
-
-
 def shifted(vector: Vector, bits: int) -> Vector:
     """Divided by a power of two, to the nearest."""
     return (vector + np.int32((1 << bits) >> 1)) >> np.int32(bits)

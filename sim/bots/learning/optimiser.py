@@ -1,14 +1,13 @@
-"""The optimiser: AdamW (Loshchilov and Hutter 2019) with orthogonal steps, which also keeps a mean of the weights.
+"""The optimiser: AdamW (Loshchilov and Hutter 2019), which also keeps a running mean of the weights.
 
-It is the only part of the learner that works in fractions. It runs on one thread, so their order is fixed.
+It is the only part of the learner that works in fractions, and it takes one number at a time.
 """
 
 from typing import Any
 
 import numpy as np
 
-from sim.bots.learning.network import CRITIC, MAX_ROWS, ROW_BYTES, WEIGHT_BITS
-from sim.bots.learning.orthogonal import orthogonalise
+from sim.bots.learning.network import MAX_ROWS, WEIGHT_BITS
 from sim.compile.bits import record_at
 from sim.compile.jit import rule
 from sim.compile.layout import array, number
@@ -30,16 +29,9 @@ class Table:
     numbers = array(np.int32, _SIZE)
 
 
-class Direction:
-    """Which way each weight is to move."""
-
-    numbers = array(np.float32, _SIZE)
-
-
 class Optimiser:
     length = number()
     weights_at = number()
-    direction_at = number()  # It has SCRATCH_ROWS more than the table can.
     thread_count = number()
     gradients_at = array(np.int64, MAX_THREADS)
     step = array(np.float32)
@@ -65,7 +57,6 @@ def _adam_step(optimisers: Any, outcomes: np.ndarray, first: int) -> None:
     o = optimisers[0]
     gradients = record_at(o.gradients_at[0], Table)
     weights = record_at(o.weights_at, Table)
-    direction = record_at(o.direction_at, Direction)
     for thread in range(1, o.thread_count):
         _gather(gradients, record_at(o.gradients_at[thread], Table), o.length)
     largest = np.float32(LARGEST_WEIGHT)
@@ -75,11 +66,7 @@ def _adam_step(optimisers: Any, outcomes: np.ndarray, first: int) -> None:
         gradient = np.float32(gradients.numbers[i])
         o.gradient[i] = np.float32(BETA_1) * o.gradient[i] + np.float32(1 - BETA_1) * gradient + tiny
         o.square[i] = np.float32(BETA_2) * o.square[i] + np.float32(1 - BETA_2) * gradient * gradient + tiny
-        direction.numbers[i] = o.gradient[i] / (np.sqrt(o.square[i]) + o.epsilon)
-    for half_at in (o.direction_at, o.direction_at + CRITIC):
-        orthogonalise(half_at, o.length // ROW_SIZE, half_at + MAX_ROWS * ROW_BYTES)
-    for i in range(ROW_SIZE, o.length):
-        moved = o.shrinking * o.exact[i] + o.step * o.pace[i] * direction.numbers[i]
+        moved = o.shrinking * o.exact[i] + o.step * o.pace[i] * o.gradient[i] / (np.sqrt(o.square[i]) + o.epsilon)
         o.exact[i] = min(max(moved, -largest), largest)
         o.average[i] += o.averaging * (o.exact[i] - o.average[i])
     for i in range(o.length):

@@ -30,7 +30,6 @@ from sim.bots.learning.network import (
     WEIGHT_BITS,
 )
 from sim.bots.learning.optimiser import BETA_2, LARGEST_WEIGHT, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
-from sim.bots.learning.orthogonal import SCRATCH_ROWS
 from sim.bots.learning.plans import Planner
 from sim.bots.learning.self_play import BANS, MAX_EARLIER, MAX_PLANS, PLANNED_SHARE, SELF_PLAY, SQUARE_UNIT, SelfPlay
 from sim.bots.learning.strategy_file import FoundPlan, Weights
@@ -178,9 +177,7 @@ class Training:
         self._optimiser = blank(Optimiser)
         self._counter = blank(Outcome, _MOST_AT_ONCE)
         self._fields = views_of(self._optimiser)
-        self._direction = vectors(MAX_ROWS + SCRATCH_ROWS, 2)
         o = self._optimiser[0]
-        o.direction_at = self._direction.ctypes.data
         o.weights_at = self._network.table.ctypes.data
         o.thread_count = len(self._workers)
         o.gradients_at[: len(self._workers)] = [worker.gradients.ctypes.data for worker in self._workers]

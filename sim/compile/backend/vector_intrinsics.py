@@ -9,7 +9,6 @@ from sim.compile.backend.intrinsics import VECTOR, VECTOR_IR, emits
 
 _LANE = VECTOR_IR.element
 _ZEROS = VECTOR_IR(None)
-_FLOATS = ir.VectorType(ir.FloatType(), vectors.LANES)
 
 
 def _in_every_lane(builder: ir.IRBuilder, word: ir.Value) -> ir.Value:
@@ -29,13 +28,6 @@ emits(vectors.store, types.none)(lambda builder, at, vector: builder.store(vecto
 @emits(vectors.plus_times, VECTOR)
 def _plus_times(builder: ir.IRBuilder, total: ir.Value, vector: ir.Value, factor: ir.Value) -> ir.Value:
     return builder.add(total, builder.mul(vector, _in_every_lane(builder, factor)))
-
-
-@emits(vectors.plus_floats_times, VECTOR)
-def _plus_floats_times(builder: ir.IRBuilder, total: ir.Value, vector: ir.Value, factor_at: ir.Value) -> ir.Value:
-    factor = _in_every_lane(builder, builder.load(builder.inttoptr(factor_at, _LANE.as_pointer()), align=4))
-    total, vector, factor = (builder.bitcast(one, _FLOATS) for one in (total, vector, factor))
-    return builder.bitcast(builder.fadd(total, builder.fmul(vector, factor)), VECTOR_IR)
 
 
 @emits(vectors.shifted, VECTOR)
