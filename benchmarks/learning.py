@@ -111,12 +111,17 @@ def _answer(game: str, bot: str, changes: dict[str, int]) -> float:
 
 
 def edits() -> None:
-    """A bot that was trained once must find what one does that is trained on the edited cards."""
+    """A bot that was trained once must find what one does that is trained on the edited cards.
+
+    The limit is a point, or a fifth of the effect.
+    """
+    gaps = []
     for game, changes in ((game, one) for game, own in EDITS.items() for one in own):
         before = _answer(game, trained(game)[0], {})
         once, anew = (_answer(game, bot, changes) - before for bot, _ in (trained(game), trained(game, **changes)))
         print(f"  {changes}: {100 * once:+.1f} points with no more training, and {100 * anew:+.1f} trained anew")
-        report(f"{game}: their difference", abs(once - anew), max(0.01, abs(anew) / 5), is_most=True)
+        gaps.append(abs(once - anew) / max(0.01, abs(anew) / 5))
+    report("An edit's worst gap to a new training, beside its limit", max(gaps), 1, "{:.1f} x", True)
 
 
 def search() -> None:
