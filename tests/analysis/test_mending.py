@@ -109,6 +109,19 @@ def test_a_report_starts_its_search_from_the_power_that_it_found(monkeypatch):
     assert advised.fix["set"] == {"card.abilities": "when hurt: heal 3"}
 
 
+def test_an_edit_that_a_rough_trial_puts_a_little_outside_is_still_tried_afresh():
+    """Only `heal 1` is fair, and its trial of ±7 points has it at 5."""
+
+    class Rough(Formula):
+        def ways(self, deck, games, sampler, only=(), trainings=0, known=None):
+            effect = 0.1 * (int(row_of(deck, "card").card.abilities.split()[-1]) - 1)
+            return measured(effect, 0.005) if trainings else measured(effect + 0.05, 0.07)
+
+    match = henchman("when hurt: heal 4")
+    (fix,) = fixes_for(match, row_of(match, "card"), Rough(None), 100_000, TOLERANCE, is_quick=True)
+    assert fix.cells == {"abilities": "when hurt: heal 1"} and fix.is_confirmed
+
+
 def test_a_condition_is_found_where_nothing_else_helps():
     """It is worth 12 points, and 2 less for each round that it waits."""
 

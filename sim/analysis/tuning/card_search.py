@@ -147,6 +147,10 @@ class CardSearch:
             if not (untried := [steps for steps in self._shortlist(dict(self._options())) if steps not in self._seen]):
                 break
             self._try(untried[0])
-        most = min(0.8 * self._miss(self._seen[self._none][:, 0]), self._tolerance if must_mend else np.inf)
+        effects, errors = self._seen[self._none].T
+        # In a rough trial, chance alone can put the right edit further out than the tolerance.
+        luck = max(2 * errors.sum() - self._tolerance, 0) * must_mend
+        most = min(0.8 * self._miss(effects), self._tolerance + luck if must_mend else np.inf)
         tried = {steps: miss for steps, miss in self._options() if steps in self._seen and miss < most}
-        return [self._onwards(steps) for steps in self._shortlist(tried)]
+        beyond_luck = {steps: max(miss - luck, 0) for steps, miss in tried.items()}
+        return [self._onwards(steps) for steps in self._shortlist(beyond_luck)]
