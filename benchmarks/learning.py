@@ -121,7 +121,7 @@ def edits() -> None:
         once, anew = (_answer(game, bot, changes) - before for bot, _ in (trained(game), trained(game, **changes)))
         print(f"  {changes}: {100 * once:+.1f} points with no more training, and {100 * anew:+.1f} trained anew")
         gaps.append(abs(once - anew) / max(0.01, abs(anew) / 5))
-    report("An edit's worst gap to a new training, beside its limit", max(gaps), 1, "{:.1f} x", True)
+    report("The worst of six edits, beside its limit", max(gaps), 1, "{:.1f} x", True)
 
 
 def search() -> None:
