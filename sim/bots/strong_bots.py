@@ -13,7 +13,7 @@ from sim.base.errors import Mistake, Place, Problems, quoted
 from sim.bots.learning.adapting import adapted, is_at_home, trained_on
 from sim.bots.learning.bot import Inputs, LearnedBot
 from sim.bots.learning.strategy_file import cut_short, header_of, weights_of
-from sim.bots.learning.training import TrainingSetup
+from sim.bots.learning.workers import TrainingSetup
 from sim.bots.search.bot import Determiniser, SearchBot
 from sim.bots.search.workspace import MAX_ROLLOUTS
 from sim.compile.jit import jit_is_off

@@ -7,7 +7,8 @@ from sim.base.notices import progress
 from sim.base.statistics import Z95
 from sim.bots.learning.adapting import header_for
 from sim.bots.learning.strategy_file import as_file
-from sim.bots.learning.training import ANY_SEAT, Training
+from sim.bots.learning.training import Training
+from sim.bots.learning.workers import ANY_SEAT
 from sim.bots.strong_bots import SeatsStrongBots
 from sim.frontend.languages.players import Player
 from sim.running.sampler import Sampler

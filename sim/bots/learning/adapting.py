@@ -15,7 +15,8 @@ from sim.base.shell import command_line
 from sim.bots.learning.network import MOST_MOVED, MOST_STEP
 from sim.bots.learning.sparring import stronger_scripts
 from sim.bots.learning.strategy_file import FORMAT, Header, as_file, header_of, weights_of
-from sim.bots.learning.training import Training, TrainingSetup
+from sim.bots.learning.training import Training
+from sim.bots.learning.workers import TrainingSetup
 from sim.compile.jit import with_jit
 from sim.compile.meaning import outline_of
 from sim.contract.game import Match

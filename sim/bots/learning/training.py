@@ -6,40 +6,35 @@ simple play.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
 from sim.base.errors import refusal
 from sim.base.hashing import hashed_number
 from sim.base.waiting import awaited
-from sim.bots.learning.bot import Inputs, LoadedNetwork, seat_network, trajectory_for
+from sim.bots.learning.bot import LoadedNetwork
 from sim.bots.learning.network import (
     ANSWER,
     COMMITMENTS,
     COMMON,
-    GAIN_BITS,
     MAX_LISTED,
-    MAX_ROWS,
     MOVE,
-    ONE,
     QUESTION,
     WEIGHT_BITS,
 )
-from sim.bots.learning.optimiser import BETA_2, LARGEST_WEIGHT, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
+from sim.bots.learning.optimiser import BETA_2, MAX_THREADS, OPTIMISER, ROW_SIZE, Optimiser
 from sim.bots.learning.plans import Planner
-from sim.bots.learning.self_play import BANS, MAX_EARLIER, MAX_PLANS, PLANNED_SHARE, SELF_PLAY, SQUARE_UNIT, SelfPlay
+from sim.bots.learning.scaling import scale_new_inputs, widen_scales
+from sim.bots.learning.self_play import BANS, MAX_EARLIER, MAX_PLANS, PLANNED_SHARE, SELF_PLAY, SQUARE_UNIT
 from sim.bots.learning.strategy_file import FoundPlan, Weights
-from sim.bots.scoring import WIN, link_scoring
+from sim.bots.learning.workers import LEAST_USUAL, TrainingSetup, Worker
+from sim.bots.scoring import WIN
 from sim.compile.jit import jit_is_off
-from sim.compile.layout import Pinned, blank, copy_of, views_of
-from sim.compile.vectors import vectors
-from sim.contract.machine import Machine
+from sim.compile.layout import Pinned, blank, views_of
 from sim.core.state import Outcome
-from sim.frontend.python.callbacks import linked
 
 # With no number of games, it trains for an amount of work that follows the size of its table, within these bounds.
 # A decision is as much work as so many inputs.
@@ -48,7 +43,6 @@ _USUAL_ROWS = 1800
 _SMALL = 0.7
 _LARGE = 1.8
 _DECISION_WORK = 10
-ANY_SEAT = -1
 STAGES = 24  # After each, it looks for new rows, and keeps a copy to play against.
 # In decisions.
 _FIRST_SURVEY = 100_000
@@ -58,7 +52,6 @@ _LEAST_BATCH = 2048
 _LARGEST_BATCH = 8192
 _ROWS_FOR_A_DECISION = 2
 _MOST_AT_ONCE = 4096  # Games.
-_LEAST_USUAL = 20
 _SHORT_GAME = 4  # Decisions of a player.
 _MOST_PLANS = 6
 _OFTEN = 4  # Times in a game.
@@ -73,60 +66,6 @@ _TEMPERATURE = 4
 _FIRST_ENTROPY_COEFFICIENT = 0.12
 _LAST_ENTROPY_COEFFICIENT = 0.012
 _STEADY_GAME = 20  # Decisions.
-
-
-@dataclass(frozen=True, eq=False)
-class TrainingSetup:
-    """What a bot is trained on: a packed record for each lineup, in which no seat has a bot."""
-
-    machine: Machine
-    inputs: Inputs
-    tables: Sequence[Any]
-    teams: Sequence[int]
-    unfinished: int  # The number of that ending.
-    learners: Sequence[int] = ()  # If given, each table's seat that learns to beat the bot as it was at first.
-    mixes: bool = False  # Something is hidden, so the bot must not be predictable.
-
-    @property
-    def varies(self) -> bool:
-        """Whether some games have a card banned or its numbers moved. A lone learner is spared that."""
-        return self.inputs.can_vary and not self.learners
-
-
-class _Worker:
-    """One thread of a training, with its own games and its own sums of gradients."""
-
-    def __init__(self, setup: TrainingSetup, network: LoadedNetwork, seed: int) -> None:
-        self.pinned = Pinned(blank(SelfPlay))
-        self.gradients = vectors(MAX_ROWS, 2)
-        worker = self.pinned.s
-        self.fields = views_of(self.pinned.states)
-        link_scoring(self.pinned, setup.machine, setup.teams, setup.unfinished)
-        worker.players = len(setup.teams)
-        worker.teams[: len(setup.teams)] = setup.teams
-        worker.network_at = network.address
-        worker.gradients_at = self.gradients.ctypes.data
-        worker.failed_game = -1
-        worker.varies = setup.varies
-        worker.usual = _LEAST_USUAL
-        worker.lone_learner[: len(setup.learners)] = [ANY_SEAT if p == ANY_SEAT else p + 1 for p in setup.learners]
-        self.tables = [linked(setup.machine.state, copy_of(states)) for states in setup.tables]
-        worker.table_count = len(self.tables)
-        worker.table_at[: len(self.tables)] = [one.ctypes.data for one in self.tables]
-        self.trajectories: list[Pinned] = []
-        for p in range(len(setup.teams)):
-            trajectory = trajectory_for(network, setup.inputs, setup.machine, self.tables[0], learns=True)
-            self.trajectories.append(trajectory)
-            trajectory.s.mixes = setup.mixes
-            worker.seat_at[p] = self.pinned.keeps(trajectory)
-            for states in self.tables:
-                states["seed"] = seed
-                seat_network(states, p, trajectory)
-
-    def taken(self, name: str) -> int:
-        count = int(self.fields[name][0])
-        self.fields[name][0] = 0
-        return count
 
 
 def _softened(weights: Weights, softening: float) -> Weights:
@@ -173,7 +112,7 @@ class Training:
         self._network = LoadedNetwork(setup.inputs.listed, _softened(self._parent, softening))
         # A run with this seed must not meet the games that it learned from.
         own_seed = hashed_number(b"training %d" % seed)
-        self._workers = [_Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
+        self._workers = [Worker(setup, self._network, own_seed) for _ in range(min(threads, MAX_THREADS))]
         self._optimiser = blank(Optimiser)
         self._counter = blank(Outcome, _MOST_AT_ONCE)
         self._fields = views_of(self._optimiser)
@@ -204,7 +143,7 @@ class Training:
         rows = self._fields["average"][0, : self._fields["length"][0]].reshape(-1, ROW_SIZE)
         return np.rint(rows * (1 << WEIGHT_BITS)).astype(np.int32)
 
-    def _fail(self, worker: _Worker) -> NoReturn:
+    def _fail(self, worker: Worker) -> NoReturn:
         """Raise the worker's fault. Playing its game again by the guarded kernel gives the designer's line."""
         record = worker.pinned.s
         machine = self.setup.machine
@@ -252,12 +191,8 @@ class Training:
         self._workers[0].gradients[: s.row_count] = 0
         for name in ("inputs", "squares"):
             self._workers[0].taken(name)
-        new = (s.gain == 0) & (s.sums[:, 0] > 0)
-        count, total, squares = s.sums[new].T
-        s.centre[new] = np.rint(total / count)
-        spread = np.sqrt(np.maximum(squares / count - (total / count) * (total / count), 1.0))
-        s.gain[new] = np.maximum(np.rint((ONE << GAIN_BITS) / spread), 1)
-        self._widen_scales()
+        scale_new_inputs(self._network)
+        widen_scales(self._network, self._fields)
         self._list_bans(games)
         self._planner.survey(self._untried_moves(games), self._workers[0].taken("rounds_played") // games)
 
@@ -278,23 +213,6 @@ class Training:
             one.s.counts_moves = False
         rows = np.flatnonzero(passed[1:] > 0) + 1 if self.decisions_a_game > _SHORT_GAME * len(seats) else ()
         return {int(row): min(float(passed[row]), _OFTEN) for row in rows}
-
-    def _widen_scales(self) -> None:
-        """Better play takes some numbers further than they went at first. Their rows grow as their gains shrink."""
-        s = self._network.s
-        count, total, squares = s.sums[: len(self._network.listed)].T
-        centre = s.centre[: len(count)]
-        spread = np.sqrt(np.maximum((squares - 2 * centre * total) / np.maximum(count, 1) + centre**2.0, 1.0))
-        gains = np.maximum(np.rint((ONE << GAIN_BITS) / spread), 1)
-        known = np.arange(len(count)) < self._fields["length"][0] // ROW_SIZE
-        for row in np.flatnonzero(known & (count > 0) & (2 * gains < s.gain[: len(count)])):
-            for name in ("exact", "average"):
-                weights = self._fields[name][0, row * ROW_SIZE : (row + 1) * ROW_SIZE]
-                weights[:] = np.clip(weights * s.gain[row] / gains[row], -LARGEST_WEIGHT, LARGEST_WEIGHT)
-            self._network.table[row] = self._fields["exact"][0, row * ROW_SIZE : (row + 1) * ROW_SIZE] * (
-                1 << WEIGHT_BITS
-            )
-            s.gain[row] = gains[row]
 
     def _take_up_rows(self) -> None:
         """Give new rows their first weights. Only those that must differ from unit to unit begin at random."""
@@ -367,7 +285,7 @@ class Training:
             worker.fields["gae_lambda"][0] = _GAE_LAMBDA
             worker.fields["entropy_coefficient"][0] = entropy_coefficient
             worker.fields["advantage_scale"][0] = 1 / np.sqrt(self._square + 1e-4)
-            worker.fields["usual"][0] = max(self.decisions_a_game / len(self.setup.teams), _LEAST_USUAL)
+            worker.fields["usual"][0] = max(self.decisions_a_game / len(self.setup.teams), LEAST_USUAL)
             worker.fields["earlier_count"][0] = len(self._earlier)
         decisions = self._play_with_plans(pool, count)
         inputs, squares = (sum(worker.taken(name) for worker in self._workers) for name in ("inputs", "squares"))
