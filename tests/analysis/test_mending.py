@@ -11,10 +11,13 @@ import sim
 from sim.analysis.rating.ways import ways_of, with_fair_ends
 from sim.analysis.reporting import remedies
 from sim.analysis.reporting.finding import Finding
+from sim.analysis.shared.seating import as_rated, learns, solves
+from sim.analysis.tuning import rounds
 from sim.analysis.tuning.knobs import cells_after, knobs_of
 from sim.analysis.tuning.mending import fixes_for, is_mended
 from sim.loading.matches import varied
 from sim.loading.prepare import prepare
+from sim.running.journal import Journal
 from sim.running.runner import Threads
 from sim.running.sampler import Sampler
 from tests.helpers import write_deck
@@ -151,3 +154,47 @@ def test_an_edit_near_the_edge_gets_more_games_only_if_no_neighbour_is_confirmed
 def test_games_that_cannot_show_a_cards_worth_confirm_no_fix(figures, expected):
     """1.5 points in all games is 2.5 in the 60% that finished."""
     assert is_mended(measured(0.015, 0.001, **figures), "card", TOLERANCE) == expected
+
+
+DICE = """
+from sim.kit import *
+
+
+class Cards:
+    dice = column(1, 200)
+
+
+class State:
+    market = shared_zone(cards="cards")
+    kept = player_zone()
+    score = array(2)
+
+
+def turn(s, p):
+    card = decide(s, p, cards_in(s, s.market))
+    put(s, card, s.kept[p])
+    for _ in range(s.dice[card]):
+        s.score[p] += roll(s, 2)
+
+
+def end_round(s):
+    win(s, int(s.score[1] >= s.score[0]))
+"""
+
+
+@pytest.mark.long
+def test_an_edit_that_lets_the_game_be_solved_is_confirmed_under_optimal(monkeypatch):
+    """A turn of 200 rolls is too long to solve."""
+    Path("dice.py").write_text(DICE)
+    Path("cards/dice").mkdir(parents=True)
+    Path("cards/dice/cards.csv").write_text("id,name,dice\nhuge,Huge,200\ntwo,Two,2\none,One,1\n")
+    match = prepare(Path("dice.py"))
+    assert learns(as_rated(match))
+    tables = []
+    rating = rounds.Rating
+    monkeypatch.setattr(
+        rounds, "Rating", lambda bots, *rest, **options: tables.extend(bots) or rating(bots, *rest, **options)
+    )
+    search = rounds.Rounds(match, Sampler(0, Threads(1)), Journal())
+    search.ways(varied(match, {"huge.dice": 3}), 1000, search.next_sampler(), ["huge"], trainings=1)
+    assert [solves(table) for table in tables] == [True]
