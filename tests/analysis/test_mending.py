@@ -87,7 +87,7 @@ class Formula:
 
 def best_fix(text, formula, before=None):
     match = henchman(text)
-    return next(fixes_for(match, row_of(match, "card"), formula, 100_000, TOLERANCE, is_quick=False, before=before))
+    return next(fixes_for(match, row_of(match, "card"), formula, 100_000, TOLERANCE, must_mend=False, before=before))
 
 
 def test_luck_that_all_the_trials_share_does_not_hide_a_fix():
@@ -112,6 +112,53 @@ def test_a_report_starts_its_search_from_the_power_that_it_found(monkeypatch):
     assert advised.fix["set"] == {"card.abilities": "when hurt: heal 3"}
 
 
+def advice_for_fighters(monkeypatch, effect_of, changes=()):
+    """Of a report that has found two of Fudge's fighters too strong. `effect_of` is given a card and all the cards."""
+
+    class Fighters(Formula):
+        def adapt_to(self, deck):
+            pass
+
+        def ways(self, deck, games, sampler, only=(), trainings=0, known=None):
+            cards = {row.card.id: row.card for row in deck.content.rows}
+            return pd.concat([measured(effect_of(cards[one], cards), 0.004, id=one) for one in only], ignore_index=True)
+
+    monkeypatch.setattr(remedies, "Rounds", lambda *_: Fighters(None))
+    match = varied(prepare("fudge"), dict(changes))
+    names = ["duellist", "knight"]
+    ways = with_fair_ends(Fighters(None).ways(match, 0, None, names), TOLERANCE)
+    tables = {"ways": ways[["id", "way", "effect", "fair_low", "fair_high"]]}
+    rated = SimpleNamespace(_match=match, tables=tables, tolerance=TOLERANCE)
+    findings = [Finding("problem", 0.2, "It is too strong.", "", "", name) for name in names]
+    return [one.advice for one in remedies.with_fixes(findings, rated, Sampler(0, Threads(1)), 100_000)]
+
+
+def test_a_fighter_that_no_edit_makes_fair_is_given_the_nearest(monkeypatch):
+    """A level is worth 20 points, so the choice is between 8 too many and 12 too few."""
+    duellist, knight = advice_for_fighters(monkeypatch, lambda card, _: 0.28 + 0.2 * card.level)
+    assert duellist.startswith("The nearest is to change level from 1 to -1. ") and "8 more games" in duellist
+    assert knight.startswith("The nearest is to change level from 0 to -1. ")
+
+
+def test_a_lock_that_stands_in_the_way_is_named_before_an_edit_that_only_comes_nearer(monkeypatch):
+    def effect_of(card, _):
+        return 0.2 * (card.level + 1) + 0.015 * (card.initiative if card.id == "knight" else 0)
+
+    _, knight = advice_for_fighters(monkeypatch, effect_of, {"knight.locked": "level"})
+    assert knight.startswith("The sheet locks its level. If you can unlock that, change level from 0 to -1. ")
+
+
+def test_an_edit_that_a_later_one_undoes_is_not_advised(monkeypatch):
+    """The duellist is too strong only until the knight is mended. The sheet gives his level as a word."""
+
+    def effect_of(card, cards):
+        return 0.2 * (card.level + (1 if card.id == "knight" else cards["knight"].level))
+
+    duellist, knight = advice_for_fighters(monkeypatch, effect_of)
+    assert knight.startswith("Change level from 0 to -1. ")
+    assert duellist.startswith("Leave it as it is, and mend the other cards first. ") and "about as often" in duellist
+
+
 def test_an_edit_that_a_rough_trial_puts_a_little_outside_is_still_tried_afresh():
     """Only `heal 1` is fair, and its trial of ±7 points has it at 5."""
 
@@ -121,7 +168,7 @@ def test_an_edit_that_a_rough_trial_puts_a_little_outside_is_still_tried_afresh(
             return measured(effect, 0.005) if trainings else measured(effect + 0.05, 0.07)
 
     match = henchman("when hurt: heal 4")
-    (fix,) = fixes_for(match, row_of(match, "card"), Rough(None), 100_000, TOLERANCE, is_quick=True)
+    (fix,) = fixes_for(match, row_of(match, "card"), Rough(None), 100_000, TOLERANCE, must_mend=True)
     assert fix.cells == {"abilities": "when hurt: heal 1"} and fix.is_confirmed
 
 

@@ -31,6 +31,11 @@ def _unlocked(row: Row) -> Row:
     return replace(row, card=row.card.model_copy(update={"locked": ()}))
 
 
+def _holds(row: Row, field: str, value: int | str) -> bool:
+    """A sheet may give a number as a word, such as Good."""
+    return value == (row.text(field) if isinstance(value, str) else getattr(row.card, field))
+
+
 def _worth_after(fix: Fix, others: str = "") -> str:
     effect = fix.power.effect
     wins = f"{more_or_fewer(effect)} than" if abs(effect) >= _NEXT_TO_NOTHING else "about as often as"
@@ -40,7 +45,8 @@ def _worth_after(fix: Fix, others: str = "") -> str:
 class _Mending:
     """The fixes of one report. Each is looked for with those before it made, since a card is measured by the others.
 
-    Unless `expert` `adapts` to each fix, only `confirm` says whether they hold.
+    Unless `expert` `adapts` to each fix, only `confirm` says whether they hold. An edit that merely brings its card
+    nearer is then kept too, since the later fixes move the typical card.
     """
 
     def __init__(self, rated: AnalysisData, sampler: Sampler, games: int, adapts: bool) -> None:
@@ -54,28 +60,33 @@ class _Mending:
         self._deck = match
         self.fixes: dict[str, Fix] = {}
 
+    def _is_held(self, row: Row) -> bool:
+        design = self._match.game.design
+        return knobs_of(row, design) != knobs_of(_unlocked(row), design)
+
     def _best(self, row: Row, adapts: bool) -> Fix | None:
         doing(f"Looking for a fix for {row.card.name}")
+        must_mend = adapts or self._is_held(row)  # To unlock a number may do better than to come near without it.
         tried: list[Fix] = []
         # Rough trials that promised a fix and gave none were unlucky, so there is a second search with more games.
         sizes = [self._games, 2 * self._games] if self._games < _ROUGH_GAMES else [self._games]
         for games in sizes:
-            for fix in fixes_for(
-                self._deck, row, self._rounds, games, self._tolerance, is_quick=True, adapts=adapts, before=self._ways
-            ):
+            for fix in fixes_for(self._deck, row, self._rounds, games, self._tolerance, must_mend, adapts, self._ways):
                 if fix.is_confirmed:
                     return fix
                 tried.append(fix)
             if not tried or not all(fix.excess for fix in tried):
                 break
-        return min((fix for fix in tried if not fix.excess), key=lambda fix: abs(fix.power.effect), default=None)
+        kept = [fix for fix in tried if not (must_mend and fix.excess)]
+        return min(kept, key=lambda fix: (fix.excess, abs(fix.power.effect)), default=None)
 
     def mend(self, card: str) -> None:
         if fix := self._best(next(row for row in self._deck.content.rows if row.card.id == card), self._adapts):
             self._deck = fix.deck
             row = self._rows[card]
             cells = (self.fixes[card].cells if card in self.fixes else {}) | fix.cells
-            self.fixes[card] = fix._replace(row=row, cells={k: v for k, v in cells.items() if str(v) != row.text(k)})
+            cells = {field: value for field, value in cells.items() if not _holds(row, field, value)}
+            self.fixes[card] = fix._replace(row=row, cells=cells)
 
     def confirm(self) -> list[str]:
         """Measure the mended cards with all the fixes made, and return those that this leaves outside."""
@@ -96,6 +107,8 @@ class _Mending:
         command = command_for(self._match, "tune", "--only", card, "--out", "tuned")
         if fix := self.fixes.get(card):
             worth = _worth_after(fix, " with the other fixes made," if len(self.fixes) > 1 else "")
+            if not fix.cells:
+                return replace(finding, advice=f"Leave it as it is, and mend the other cards first. {worth}.")
             finding = replace(finding, detail=f"{finding.detail} After the edit it is {in_points(fix.power)}.")
             if not fix.is_confirmed:
                 advice = f"The nearest is to change {fix.in_words()}. {worth}, which is not shown to be fair."
@@ -105,9 +118,8 @@ class _Mending:
             return replace(finding, advice=advice, fix={"set": fix.changes, **figures})
         row = self._rows[card]
         design = self._match.game.design
-        is_held = knobs_of(row, design) != knobs_of(_unlocked(row), design)
         if (
-            is_held
+            self._is_held(row)
             and (fix := self._best(_unlocked(row), adapts=True))
             and (locks := [k for k in fix.cells if k in row.card.locked])
         ):

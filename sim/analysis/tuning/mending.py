@@ -134,13 +134,13 @@ def fixes_for(
     rounds: Rounds,
     games: int,
     tolerance: float,
-    is_quick: bool,
+    must_mend: bool,
     adapts: bool = True,
     before: pd.DataFrame | None = None,
 ) -> Iterator[Fix]:
     """Different ones, the most promising first. `games` are those of a round, and each trial has a share of them.
 
-    One that `is_quick` passes over those that would only bring the card nearer. Unless the bot `adapts` to each
+    With `must_mend`, it passes over those that would only bring the card nearer. Unless the bot `adapts` to each
     edit, it is for the caller to confirm the fix under one that has.
 
     `before` has the deck's ways from a whole round. A trial by itself may be too rough to show the card outside.
@@ -174,7 +174,7 @@ def fixes_for(
         return
     unedited = played({})
     hope = np.inf
-    for first, *neighbours in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend=is_quick):
+    for first, *neighbours in CardSearch(row, deck.game.design, tolerance, measure).fixes(must_mend):
         # Near the edge it takes many games to confirm an edit, and a neighbour that is confirmed would be preferred.
         fix = confirm(first, _CENTRAL if neighbours else hope)
         tried = [fix]

@@ -108,7 +108,7 @@ class _Tuning:
 
     def mend(self, card: str, ways: pd.DataFrame) -> None:
         row = next(row for row in self.deck.content.rows if row.card.id == card)
-        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, is_quick=False, before=ways)
+        fixes = fixes_for(self.deck, row, self._rounds, self._games, self.tolerance, must_mend=False, before=ways)
         found = sorted(fixes, key=lambda one: (not one.is_confirmed, one.excess))
         for number, fix in enumerate([one for one in found if not one.excess] or found[:1]):
             figures = fix.power[["effect", "low", "high"]]
