@@ -21,6 +21,7 @@ from benchmarks.harness import HERE, PLAIN_DECK, seconds, tenfold_deck
 
 BRAWLSIM = (sys.executable, "-m", "sim")
 KILLS = 20
+GAMES = "4M"  # On two cores, the run must outlast all the kills.
 _HEED = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
 
 
@@ -45,8 +46,8 @@ def running(*command: object, **options: object) -> Iterator[subprocess.Popen[by
 
 def kills(folder: Path) -> bool:
     """Half the moments are so early that the folder is still being made."""
-    alone, rng = sim.run("brawl", "2M"), random.Random(0)
-    command = [*BRAWLSIM, "run", "brawl", "-n", "2M", "--records", "rounds", "--out", str(folder / "run"), "--resume"]
+    alone, rng = sim.run("brawl", GAMES), random.Random(0)
+    command = [*BRAWLSIM, "run", "brawl", "-n", GAMES, "--records", "rounds", "--out", str(folder / "run"), "--resume"]
     killed = 0
     for kill in range(KILLS):
         with running(*command) as process:
@@ -59,7 +60,7 @@ def kills(folder: Path) -> bool:
     whole &= rounds.select("game").count().collect().item() == 4 * round(alone.mean_rounds * alone.games)
     same = untimed(resumed) == untimed(alone.to_dict())
     return verdict(
-        f"Killed {killed} times, the JSON is the same and the records whole", same and whole and killed == KILLS
+        f"Killed {killed} times of {KILLS}, with the same JSON and whole records", same and whole and killed == KILLS
     )
 
 
